@@ -1,0 +1,126 @@
+//! The commands and their flags. Doc comments here are the `--help` text.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::scenario::{Scenario, ScenarioError, ScenarioSource};
+
+/// A battle between two armies of bee-like agents, in a window or headless.
+///
+/// With no command, opens the battle in a window.
+#[derive(Parser)]
+#[command(name = "warhive", version, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub watch: Watch,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Fight a battle without a window, and print an account of it
+    Run(Run),
+    /// Save a picture of a battle at one moment
+    Shot(Shot),
+    /// Check a scenario without fighting it
+    Check {
+        /// A RON file, or the name of a built-in scenario
+        scenario: PathBuf,
+        #[command(flatten)]
+        overrides: Overrides,
+    },
+    /// List the built-in scenarios
+    List,
+}
+
+#[derive(Args, Clone)]
+pub struct Overrides {
+    /// Override one field, as in time_limit=60 or aggressors.units.0.count=40
+    #[arg(long, value_name = "PATH=VALUE")]
+    pub set: Vec<String>,
+}
+
+#[derive(Args, Clone)]
+pub struct Choice {
+    /// A RON file, or the name of a built-in scenario
+    #[arg(default_value = ScenarioSource::built_in_names()[0])]
+    scenario: PathBuf,
+    /// The seed [default: the scenario's]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl Choice {
+    pub fn source(&self) -> ScenarioSource {
+        ScenarioSource::new(&self.scenario).with(&self.overrides.set)
+    }
+
+    /// The scenario, and the seed to fight it with.
+    pub fn load(&self) -> Result<(Scenario, u64), ScenarioError> {
+        let scenario = self.source().load()?;
+        let seed = self.seed.unwrap_or(scenario.seed());
+        Ok((scenario, seed))
+    }
+}
+
+#[derive(Args)]
+pub struct Watch {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Simulated seconds for each real second, from 0.25 to 64
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = speed, allow_negative_numbers = true)]
+    pub speed: f32,
+    /// Open paused
+    #[arg(long)]
+    pub paused: bool,
+    /// Close the window when the battle ends, and print the result as `run --json` does
+    #[arg(long)]
+    pub exit_at_end: bool,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Print the result as one JSON object instead of an account
+    #[arg(long)]
+    pub json: bool,
+    /// Write every event to this file, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    pub events: Option<PathBuf>,
+    /// Stop after this many ticks
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u32>,
+    /// Threads to use. The result is the same for any number [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct Shot {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// The moment to picture: simulated seconds, or `end`
+    #[arg(long, value_name = "SECONDS|end", value_parser = moment, allow_negative_numbers = true)]
+    pub at: f64,
+    /// Where to save the picture
+    #[arg(long, value_name = "FILE.png")]
+    pub out: PathBuf,
+}
+
+fn speed(text: &str) -> Result<f32, &'static str> {
+    let speed = text.trim_end_matches(['x', '×']).parse().ok();
+    speed.filter(|speed| (0.25..=64.0).contains(speed)).ok_or("expected a number from 0.25 to 64")
+}
+
+fn moment(text: &str) -> Result<f64, &'static str> {
+    if text.eq_ignore_ascii_case("end") {
+        return Ok(f64::INFINITY);
+    }
+    let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    seconds.ok_or("expected a number of seconds from 0 up, or `end`")
+}

@@ -1,0 +1,102 @@
+//! The command line.
+
+mod arguments;
+mod run;
+mod watch;
+
+use std::{
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+};
+
+use clap::Parser;
+
+use arguments::{Arguments, Command};
+
+use crate::scenario::{ScenarioError, ScenarioSource, Side};
+
+/// Why a command did not finish.
+enum Failure {
+    /// Exit status 2.
+    BadInput(String),
+    /// Exit status 1.
+    Other(String),
+    /// Whoever was reading has gone, as `head` does. That is no error.
+    ClosedPipe,
+}
+
+impl Failure {
+    fn cannot_write(path: &Path, error: &io::Error) -> Self {
+        Self::Other(format!("cannot write {}: {error}", path.display()))
+    }
+}
+
+impl From<ScenarioError> for Failure {
+    fn from(error: ScenarioError) -> Self {
+        Self::BadInput(error.to_string())
+    }
+}
+
+/// An error in writing to standard output.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Other(format!("cannot write the output: {error}")),
+        }
+    }
+}
+
+/// Runs the `warhive` command with the process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let out = &mut io::stdout();
+    let result = match arguments.command {
+        None => watch::window(&arguments.watch, out),
+        Some(Command::Run(run)) => run::run(&run, out),
+        Some(Command::Shot(shot)) => watch::shot(&shot),
+        Some(Command::Check { scenario, overrides }) => {
+            check(&ScenarioSource::new(scenario).with(overrides.set), out)
+        }
+        Some(Command::List) => list(out),
+    };
+    let (message, status) = match result {
+        Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
+        Err(Failure::BadInput(message)) => (message, 2),
+        Err(Failure::Other(message)) => (format!("error: {message}"), 1),
+    };
+    tell(&message);
+    ExitCode::from(status)
+}
+
+/// Writes to standard error, and does not panic if that is closed.
+fn tell(message: &str) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+fn refuse_to_overwrite_scenario(output: &Path, source: &ScenarioSource) -> Result<(), Failure> {
+    match (output.canonicalize(), source.location().canonicalize()) {
+        (Ok(a), Ok(b)) if a == b => Err(Failure::BadInput(format!(
+            "error: {} is the scenario itself; name another file for the output",
+            output.display()
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn check(source: &ScenarioSource, out: &mut impl Write) -> Result<(), Failure> {
+    let scenario = source.load()?;
+    let [defenders, aggressors] = Side::BOTH.map(|side| scenario.army_size(side));
+    let (location, name) = (source.location().display(), scenario.name());
+    Ok(writeln!(out, "{location} is valid: \"{name}\", {defenders} against {aggressors}.")?)
+}
+
+fn list(out: &mut impl Write) -> Result<(), Failure> {
+    for name in ScenarioSource::built_in_names() {
+        let scenario = ScenarioSource::built_in(name).load()?;
+        let [defenders, aggressors] = Side::BOTH.map(|side| scenario.army_size(side));
+        writeln!(out, "{name:<12}{}: {defenders} against {aggressors}", scenario.name())?;
+    }
+    Ok(())
+}

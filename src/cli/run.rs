@@ -1,0 +1,138 @@
+//! `warhive run`: a battle with no window.
+
+use std::{
+    fs::File,
+    io::{self, BufWriter, Write},
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
+
+use super::{Failure, arguments::Run};
+use crate::{
+    scenario::Side,
+    sim::{Battle, Event, EventKind, RetreatScope},
+    study::{Narrator, RunResult, clock_time, verdict},
+};
+
+/// A large battle has hundreds of captains' retreats; the account gives this many for each side.
+const MOST_RETREATS_TOLD: u32 = 6;
+
+pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
+    let (scenario, seed) = arguments.choice.load()?;
+    let mut log =
+        arguments.events.as_deref().map(|path| EventLog::create(path, arguments)).transpose()?;
+    let mut battle = Battle::new(&scenario, seed);
+    if let Some(threads) = arguments.threads {
+        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads.into()).build());
+    }
+    battle.use_threads(arguments.threads != Some(1));
+
+    let mut account = Account::default();
+    if !arguments.json {
+        writeln!(out, "{}, seed {seed}\n", scenario.name())?;
+    }
+    let mut stepping = Duration::ZERO;
+    while battle.outcome().is_none() && arguments.ticks.is_none_or(|last| battle.tick() < last) {
+        let started = Instant::now();
+        battle.step();
+        stepping += started.elapsed();
+        if let Some(log) = &mut log {
+            log.write(battle.events())?;
+        }
+        if !arguments.json {
+            account.tell(&battle, out)?;
+        }
+    }
+    log.map(EventLog::finish).transpose()?;
+
+    let result = RunResult::of(&battle, stepping);
+    if arguments.json { print_json(&result, out) } else { Ok(print_summary(&result, out)?) }
+}
+
+pub fn print_json(result: &RunResult, out: &mut impl Write) -> Result<(), Failure> {
+    serde_json::to_writer(&mut *out, result).map_err(io::Error::from)?;
+    Ok(writeln!(out)?)
+}
+
+fn print_summary(result: &RunResult, out: &mut impl Write) -> io::Result<()> {
+    writeln!(
+        out,
+        "\n{}, after {}.\n",
+        verdict(result.winner, result.ending),
+        clock_time(result.seconds)
+    )?;
+    writeln!(out, "            deployed  recruited    dead  standing  retreats")?;
+    for (side, tally) in Side::BOTH.into_iter().zip([result.defenders, result.aggressors]) {
+        writeln!(
+            out,
+            "{:<10}{:>10}{:>11}{:>8}{:>10}{:>10}",
+            side.title(),
+            tally.deployed,
+            tally.recruited,
+            tally.dead,
+            tally.standing,
+            tally.retreats
+        )?;
+    }
+    writeln!(out, "\nState hash {}", result.state_hash)
+}
+
+/// The turning points of the battle, printed as they come.
+#[derive(Default)]
+struct Account {
+    narrator: Narrator,
+    retreats: [u32; 2],
+}
+
+impl Account {
+    fn tell(&mut self, battle: &Battle, out: &mut impl Write) -> io::Result<()> {
+        for event in battle.events() {
+            let Some(mut line) = self.narrator.narrate(battle, event).filter(|line| line.is_key)
+            else {
+                continue;
+            };
+            match (&event.kind, event.side) {
+                (EventKind::End { .. }, _) => continue,
+                (EventKind::Retreat { scope, .. }, Some(side)) if *scope != RetreatScope::Side => {
+                    let retreats = &mut self.retreats[side as usize];
+                    *retreats += 1;
+                    match retreats.saturating_sub(MOST_RETREATS_TOLD) {
+                        0 => {}
+                        1 => line.text = "More captains retreat".into(),
+                        _ => continue,
+                    }
+                }
+                _ => {}
+            }
+            writeln!(out, "{line}")?;
+        }
+        Ok(())
+    }
+}
+
+struct EventLog<'a> {
+    path: &'a Path,
+    file: BufWriter<File>,
+}
+
+impl<'a> EventLog<'a> {
+    fn create(path: &'a Path, arguments: &Run) -> Result<Self, Failure> {
+        super::refuse_to_overwrite_scenario(path, &arguments.choice.source())?;
+        let file = File::create(path).map_err(|error| Failure::cannot_write(path, &error))?;
+        Ok(Self { path, file: BufWriter::new(file) })
+    }
+
+    fn write(&mut self, events: &[Event]) -> Result<(), Failure> {
+        let written = events.iter().try_for_each(|event| {
+            serde_json::to_writer(&mut self.file, event)?;
+            writeln!(self.file)
+        });
+        written.map_err(|error| Failure::cannot_write(self.path, &error))
+    }
+
+    fn finish(mut self) -> Result<(), Failure> {
+        self.file.flush().map_err(|error| Failure::cannot_write(self.path, &error))
+    }
+}

@@ -1,0 +1,57 @@
+//! The commands that need graphics: the window, and `warhive shot`.
+
+use std::io::Write;
+
+use super::{
+    Failure,
+    arguments::{Run, Shot, Watch},
+    run, tell,
+};
+
+#[cfg(not(feature = "window"))]
+const NO_WINDOW: &str = "this build has no window; build it again with the default features";
+
+/// Opens the window, or says why it cannot and fights the battle headless.
+pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
+    let (scenario, seed) = arguments.choice.load()?;
+
+    #[cfg(feature = "window")]
+    let reason = {
+        let playback =
+            crate::view::Playback::new(arguments.speed, arguments.paused, arguments.exit_at_end);
+        match crate::view::open_window(arguments.choice.source(), &scenario, seed, playback) {
+            Ok(None) => return Ok(()),
+            Ok(Some(result)) => return run::print_json(&result, out),
+            Err(reason) => reason,
+        }
+    };
+    #[cfg(not(feature = "window"))]
+    let (reason, ..) = (NO_WINDOW, scenario, seed);
+
+    tell(&format!(
+        "No window: {reason}.\nRunning the battle headless instead, as `warhive run` does.\n"
+    ));
+    let headless = Run {
+        choice: arguments.choice.clone(),
+        json: arguments.exit_at_end,
+        events: None,
+        ticks: None,
+        threads: None,
+    };
+    run::run(&headless, out)
+}
+
+pub fn shot(arguments: &Shot) -> Result<(), Failure> {
+    let (scenario, seed) = arguments.choice.load()?;
+    let source = arguments.choice.source();
+    super::refuse_to_overwrite_scenario(&arguments.out, &source)?;
+
+    #[cfg(feature = "window")]
+    let picture = crate::view::take_picture(source, &scenario, seed, arguments.at);
+    #[cfg(not(feature = "window"))]
+    let (picture, ..) = (Err::<Vec<u8>, _>(NO_WINDOW), scenario, seed);
+
+    let png = picture.map_err(|reason| Failure::Other(format!("no picture: {reason}")))?;
+    std::fs::write(&arguments.out, png)
+        .map_err(|error| Failure::cannot_write(&arguments.out, &error))
+}

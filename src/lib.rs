@@ -1,0 +1,33 @@
+//! Warhive simulates battles between two armies of agents modelled on honey bees.
+//!
+//! Load a [`Scenario`], start a [`Battle`] from it, and step it:
+//!
+//! ```
+//! use warhive::{Battle, Narrator, ScenarioSource};
+//!
+//! let scenario = ScenarioSource::new("last-stand").load()?;
+//! let mut battle = Battle::new(&scenario, 7);
+//! let mut narrator = Narrator::default();
+//! while battle.outcome().is_none() {
+//!     battle.step();
+//!     for line in battle.events().iter().filter_map(|event| narrator.narrate(&battle, event)) {
+//!         println!("{line}");
+//!     }
+//! }
+//! # Ok::<(), warhive::ScenarioError>(())
+//! ```
+
+pub mod cli;
+mod scenario;
+mod sim;
+mod study;
+#[cfg(feature = "window")]
+mod view;
+
+pub use scenario::{Look, OrderKind, Scenario, ScenarioError, ScenarioSource, Side, State};
+pub use sim::{
+    Base, Battle, Beliefs, BlowResult, Ending, Event, EventKind, Obstacle, ObstacleKind, Outcome,
+    Rank, Response, RetreatCondition, RetreatScope, SideStatus, Site, Snapshot, Tally, Terrain,
+    Unit, UnitId,
+};
+pub use study::{Line, Narrator, RunResult};

@@ -1,0 +1,16 @@
+//! RON text to checked values, without losing track of where each value was written.
+//!
+//! Every layer (defaults, the file, `--set`) is parsed into the same [`Node`] tree and merged.
+//! The merged tree is then read into settings, which reports all its flaws in one go.
+
+mod error;
+mod parse;
+mod read;
+mod tree;
+
+pub(super) use error::Flaw;
+pub use error::ScenarioError;
+pub(super) use parse::{parse_file, parse_override};
+pub(super) use read::{Flaws, Record, Setting, choose, names, settings};
+pub(crate) use read::{Named, Table};
+pub(super) use tree::{Node, Value};

@@ -1,0 +1,221 @@
+//! Builds a [`Node`] tree from RON text.
+//!
+//! `ron::Value` drops names such as `Militia` and every position. So `ron` is asked for raw
+//! slices of the text instead, one level at a time, and each slice's address gives its position.
+
+use std::{fmt, sync::Arc};
+
+use ron::value::RawValue;
+use serde::de::{self, Deserializer, IgnoredAny};
+
+use super::{
+    Flaw,
+    tree::{Document, Field, Node, Origin, Value},
+};
+
+/// Parses a whole scenario file.
+pub fn parse_file(name: &str, text: &str) -> Result<Node, Flaw> {
+    // `ron` neither skips a byte order mark nor lets a comment end the text.
+    let text = format!("{}\n", text.trim_start_matches('\u{feff}').trim_end());
+    let document = Arc::new(Document { name: name.into(), text });
+    if document.text.trim().is_empty() {
+        let message = "the file is empty; the smallest scenario is `()`";
+        return Err(Flaw::new(&origin_of(&document, &document.text, ""), message));
+    }
+    parse(&document, &document.text, "")
+}
+
+/// Parses `PATH=VALUE` into the path's parts and the value.
+pub fn parse_override(assignment: &str) -> Result<(Vec<(String, Origin)>, Node), Flaw> {
+    let document = Arc::new(Document { name: "--set".into(), text: assignment.into() });
+    let halves = document.text.split_once('=');
+    let halves = halves.map(|(path, value)| (path.trim(), value.trim()));
+    let Some((path, value)) = halves.filter(|(path, value)| !path.is_empty() && !value.is_empty())
+    else {
+        let message = "expected PATH=VALUE, such as time_limit=60";
+        return Err(Flaw::new(&origin_of(&document, &document.text, ""), message));
+    };
+    let parts = path.split('.');
+    let parts = parts.map(|part| (part.to_owned(), origin_of(&document, part, path)));
+    let node = parse(&document, value, path).or_else(|flaw| {
+        // The shell has eaten the quotes of `name="A small raid"`.
+        if value.starts_with(char::is_alphanumeric) && !value.contains('(') {
+            Ok(Node { value: Value::Text(value.into()), origin: origin_of(&document, value, path) })
+        } else {
+            Err(flaw)
+        }
+    })?;
+    Ok((parts.collect(), node))
+}
+
+fn origin_of(document: &Arc<Document>, slice: &str, path: &str) -> Origin {
+    let start = slice.as_ptr().addr() - document.text.as_ptr().addr();
+    Origin { document: document.clone(), bytes: start..start + slice.len(), path: path.into() }
+}
+
+fn parse(document: &Arc<Document>, text: &str, path: &str) -> Result<Node, Flaw> {
+    let syntax = |error| syntax_flaw(document, text, path, &error);
+    ron::from_str::<IgnoredAny>(text).map_err(syntax)?;
+    build(document, ron::from_str(text).map_err(syntax)?, path)
+}
+
+fn build(document: &Arc<Document>, raw: &RawValue, path: &str) -> Result<Node, Flaw> {
+    let text = raw.trim().get_ron();
+    let origin = origin_of(document, text, path);
+    let name = &text[..text.find(|c| !is_word_char(c)).unwrap_or(text.len())];
+    let is_named = name.starts_with(|c: char| c.is_alphabetic() || c == '_');
+
+    let value = if let Some(scalar) = scalar(text) {
+        scalar
+    } else if is_named && name == text {
+        Value::Name(name.into(), Vec::new())
+    } else {
+        let body = if is_named { &text[name.len()..] } else { text };
+        let unusable = |_| Flaw::new(&origin, "a scenario has no use for this kind of value");
+        match split(body).map_err(unusable)? {
+            Parts::Items(items) => {
+                let items = items.iter().enumerate();
+                let items = items.map(|(index, item)| build(document, item, &join(path, index)));
+                let items = items.collect::<Result<Vec<_>, _>>()?;
+                match &items[..] {
+                    [only] if name == "Some" => only.value.clone(),
+                    _ if is_named => Value::Name(name.into(), items),
+                    [] if body.starts_with('(') => Value::Fields(Vec::new()),
+                    _ => Value::List(items),
+                }
+            }
+            Parts::Entries(entries) => Value::Fields(build_fields(document, entries, path)?),
+        }
+    };
+    Ok(Node { value, origin })
+}
+
+fn scalar(text: &str) -> Option<Value> {
+    (ron::from_str(text).map(Value::Bool))
+        .or_else(|_| ron::from_str(text).map(Value::Whole))
+        .or_else(|_| ron::from_str(text).map(Value::Real))
+        .or_else(|_| ron::from_str(text).map(Value::Text))
+        .ok()
+}
+
+fn build_fields(
+    document: &Arc<Document>,
+    entries: Vec<(&str, &RawValue)>,
+    path: &str,
+) -> Result<Vec<Field>, Flaw> {
+    let mut fields: Vec<Field> = Vec::new();
+    for (written_key, raw) in entries {
+        let key = ron::from_str(written_key).unwrap_or_else(|_| written_key.to_owned());
+        let path = join(path, &key);
+        let key_origin = origin_of(document, written_key, &path);
+        if fields.iter().any(|field| field.key == key) {
+            return Err(Flaw::new(&key_origin, "given twice; keep one"));
+        }
+        let node = build(document, raw, &path)?;
+        fields.push(Field { key, key_origin, node });
+    }
+    Ok(fields)
+}
+
+fn join(path: &str, part: impl fmt::Display) -> String {
+    match path {
+        "" => part.to_string(),
+        _ => format!("{path}.{part}"),
+    }
+}
+
+fn is_word_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+fn syntax_flaw(
+    document: &Arc<Document>,
+    text: &str,
+    path: &str,
+    error: &ron::error::SpannedError,
+) -> Flaw {
+    let position = error.span.end;
+    let lines = text.split_inclusive('\n');
+    let line_start: usize = lines.take(position.line - 1).map(str::len).sum();
+    let columns = text[line_start..].chars().take(position.col - 1);
+    let offset = line_start + columns.map(char::len_utf8).sum::<usize>();
+    let offset = offset.min(text.trim_end().len());
+
+    let mut message = match &error.code {
+        ron::Error::ExpectedComma | ron::Error::ExpectedStructLikeEnd => {
+            "expected a comma or a closing bracket".into()
+        }
+        ron::Error::Eof => "the text ends too early; a bracket is still open".into(),
+        ron::Error::ExceededRecursionLimit => "brackets are nested too deeply".into(),
+        other => {
+            let mut message = other.to_string();
+            if let Some(initial) = message.get_mut(..1) {
+                initial.make_ascii_lowercase();
+            }
+            message
+        }
+    };
+    if let Some(field) = last_field_name(&text[..offset]) {
+        message = format!("{message} (after the field `{field}`)");
+    }
+    let origin = origin_of(document, &text[offset..offset], path);
+    Flaw::new(&origin, format!("syntax error: {message}"))
+}
+
+/// Text that does not parse has no tree, so the field is found by looking back for `name:`.
+fn last_field_name(text: &str) -> Option<&str> {
+    text.lines().rev().find_map(|line| {
+        let code = line.split(['/', '"']).next()?;
+        let (before_colon, _) = code.rsplit_once(':')?;
+        let name = before_colon.trim_end().rsplit(|c| !is_word_char(c)).next();
+        name.filter(|name| !name.is_empty())
+    })
+}
+
+/// One level of a bracketed value.
+enum Parts<'a> {
+    Items(Vec<&'a RawValue>),
+    Entries(Vec<(&'a str, &'a RawValue)>),
+}
+
+fn split(body: &str) -> Result<Parts<'_>, ron::Error> {
+    let visitor = PartsVisitor { keys_are_values: body.starts_with('{') };
+    ron::Deserializer::from_str(body)?.deserialize_any(visitor)
+}
+
+struct PartsVisitor {
+    /// In `{ }` a key is any value; in `( )` it is a bare name.
+    keys_are_values: bool,
+}
+
+impl<'de> de::Visitor<'de> for PartsVisitor {
+    type Value = Parts<'de>;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a bracketed value")
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Self::Value, E> {
+        Ok(Parts::Items(Vec::new()))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<Self::Value, A::Error> {
+        let items = std::iter::from_fn(|| seq.next_element().transpose());
+        items.collect::<Result<_, _>>().map(Parts::Items)
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut entries = Vec::new();
+        loop {
+            let key = if self.keys_are_values {
+                map.next_key::<&RawValue>()?.map(|key| key.trim().get_ron())
+            } else {
+                map.next_key::<&str>()?
+            };
+            match key {
+                Some(key) => entries.push((key, map.next_value()?)),
+                None => return Ok(Parts::Entries(entries)),
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Resolves a scenario in layers: the defaults, the file and `--set`; then each side inherits
+//! the shared settings, each unit its role, and each MDP action the blank one.
+
+use std::sync::LazyLock;
+
+use super::{
+    Side,
+    format::{Flaw, Flaws, Node, Setting, Value, choose, parse_file, parse_override},
+    settings::{CommandSettings, Formation, MdpAction, Messages, Retreat, UnitKind},
+};
+
+const DEFAULT_FILES: [(&str, &str); 4] = [
+    ("assets/defaults.ron", include_str!("../../assets/defaults.ron")),
+    ("assets/roles.ron", include_str!("../../assets/roles.ron")),
+    ("assets/mdp.ron", include_str!("../../assets/mdp.ron")),
+    ("assets/actions.ron", include_str!("../../assets/actions.ron")),
+];
+
+static DEFAULTS: LazyLock<Node> = LazyLock::new(|| {
+    let [mut defaults, others @ ..] = DEFAULT_FILES
+        .map(|(name, text)| parse_file(name, text).expect("the embedded defaults parse"));
+    others.into_iter().for_each(|file| defaults.overlay(file));
+    defaults
+});
+
+/// The top-level fields that exist only to be inherited.
+pub const TEMPLATES: [&str; 7] =
+    ["formation", "command", "messages", "retreat", "unit", "roles", "mdp_action"];
+
+/// Lays a file and its overrides over the defaults.
+pub fn merge(name: &str, text: &str, overrides: &[String]) -> Result<Node, Flaw> {
+    let file = parse_file(name, text)?;
+    if !matches!(file.value, Value::Fields(_)) {
+        return Err(file.flaw("a scenario is a set of fields in brackets, as in (seed: 7)"));
+    }
+    let mut tree = DEFAULTS.clone();
+    tree.overlay(file);
+    for assignment in overrides {
+        let (path, value) = parse_override(assignment)?;
+        tree.set(&path, value)?;
+    }
+    Ok(tree)
+}
+
+/// Copies each template into its heirs. Templates are checked here too, so that a mistake in
+/// one is found even when no heir uses the value.
+pub fn inherit(tree: &mut Node, flaws: &mut Flaws) {
+    share::<Formation>(tree, "formation", flaws);
+    share::<CommandSettings>(tree, "command", flaws);
+    share::<Messages>(tree, "messages", flaws);
+    share::<Retreat>(tree, "retreat", flaws);
+
+    let unit = template::<UnitKind>(tree, "unit", flaws);
+    let mut roles = tree.nearest(&["roles"]).clone();
+    if !matches!(roles.value, Value::Fields(_)) {
+        flaws.expected::<()>(&roles, "named roles, as in { Pikeman: (reach: 2) }");
+    }
+    for role in roles.children_mut() {
+        role.inherit(&unit);
+        UnitKind::read(role, &(), flaws);
+    }
+    for side in Side::BOTH {
+        let units = tree.get_mut(side.key()).and_then(|army| army.get_mut("units"));
+        for entry in units.map_or_else(Vec::new, Node::children_mut) {
+            inherit_role(entry, &roles, flaws);
+            entry.inherit(&unit);
+        }
+    }
+
+    let blank_action = template::<MdpAction>(tree, "mdp_action", flaws);
+    let actions = tree.get_mut("mdp").and_then(|mdp| mdp.get_mut("actions"));
+    for action in actions.map_or_else(Vec::new, Node::children_mut) {
+        action.inherit(&blank_action);
+    }
+}
+
+fn template<T: Setting<Allowed = ()>>(tree: &Node, key: &str, flaws: &mut Flaws) -> Node {
+    let node = tree.nearest(&[key]);
+    T::read(node, &(), flaws);
+    node.clone()
+}
+
+fn share<T: Setting<Allowed = ()>>(tree: &mut Node, key: &str, flaws: &mut Flaws) {
+    let shared = template::<T>(tree, key, flaws);
+    for side in Side::BOTH {
+        if let Some(own) = tree.get_mut(side.key()).and_then(|army| army.get_mut(key)) {
+            own.inherit(&shared);
+        }
+    }
+}
+
+fn inherit_role(entry: &mut Node, roles: &Node, flaws: &mut Flaws) {
+    if !matches!(entry.value, Value::Fields(_)) {
+        return;
+    }
+    let names: Vec<_> = roles.fields().iter().map(|role| role.key.as_str()).collect();
+    let Some(written) = entry.get_mut("role") else {
+        let message = format!("the field `role` is missing. Roles: {}", names.join(", "));
+        return flaws.0.push(entry.flaw(message));
+    };
+    let Some(word) = written.word() else { return };
+    match choose(word, &names, "role") {
+        Ok(index) => {
+            written.value = Value::Name(names[index].into(), Vec::new());
+            entry.inherit(&roles.fields()[index].node);
+        }
+        Err(message) => flaws.0.push(written.flaw(message)),
+    }
+}

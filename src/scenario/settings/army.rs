@@ -1,0 +1,187 @@
+//! The two sides, and the units that they field.
+
+use std::{
+    collections::BTreeMap,
+    ops::{Index, IndexMut, RangeInclusive},
+};
+
+use bevy::math::Vec2;
+use serde::Serialize;
+
+use super::{CommandSettings, Formation, Messages, Retreat};
+use crate::scenario::format::{Flaws, Node, Setting, names, settings};
+
+/// The most units that a side may deploy, and the most that it may recruit.
+pub const MOST_UNITS: u32 = 200_000;
+
+/// One of the two armies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    /// The side with the castle, in the west.
+    Defenders,
+    /// The side with the camp, in the east.
+    Aggressors,
+}
+
+impl Side {
+    /// Defenders, then aggressors.
+    pub const BOTH: [Self; 2] = [Self::Defenders, Self::Aggressors];
+
+    /// The other side.
+    pub fn enemy(self) -> Self {
+        match self {
+            Self::Defenders => Self::Aggressors,
+            Self::Aggressors => Self::Defenders,
+        }
+    }
+
+    /// The side's name in scenario files and results: `defenders` or `aggressors`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Defenders => "defenders",
+            Self::Aggressors => "aggressors",
+        }
+    }
+
+    /// The side's name at the start of a sentence.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Defenders => "Defenders",
+            Self::Aggressors => "Aggressors",
+        }
+    }
+}
+
+/// One value for each side.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct PerSide<T>([T; 2]);
+
+impl<T> PerSide<T> {
+    pub fn from_fn(value: impl FnMut(Side) -> T) -> Self {
+        Self(Side::BOTH.map(value))
+    }
+}
+
+impl<T> Index<Side> for PerSide<T> {
+    type Output = T;
+
+    fn index(&self, side: Side) -> &T {
+        &self.0[side as usize]
+    }
+}
+
+impl<T> IndexMut<Side> for PerSide<T> {
+    fn index_mut(&mut self, side: Side) -> &mut T {
+        &mut self.0[side as usize]
+    }
+}
+
+settings! {
+    pub struct Army checked by check {
+        units: Vec<UnitKind>,
+        stock: f32 = 0.0..=1e9,
+        max_recruits: u32 = 0..=MOST_UNITS,
+        assaults: Option<bool>,
+        formation: Formation,
+        command: CommandSettings,
+        messages: Messages,
+        retreat: Retreat,
+    }
+}
+
+impl Army {
+    const MOST_KINDS: usize = 100;
+
+    pub fn size(&self) -> u32 {
+        self.units.iter().fold(0, |sum, kind| kind.count.saturating_add(sum))
+    }
+
+    /// The depth and width of a line of all its fighters.
+    pub fn line_size(&self) -> Vec2 {
+        let fighting = self.units.iter().filter(|kind| kind.fights);
+        let (files, ranks) = self.formation.shape(fighting.map(|kind| kind.count).sum());
+        Vec2::new(ranks as f32, files as f32) * self.spacing()
+    }
+
+    pub fn widest_radius(&self) -> f32 {
+        self.units.iter().map(|kind| kind.radius).fold(0.0, f32::max)
+    }
+
+    /// The distance between places in the line, widened if the units would not fit it.
+    pub fn spacing(&self) -> f32 {
+        self.formation.spacing.max(2.3 * self.widest_radius())
+    }
+
+    fn check(&self, node: &Node, flaws: &mut Flaws) {
+        let units = node.nearest(&["units"]);
+        let size = self.size();
+        flaws.require(
+            (1..=MOST_UNITS).contains(&size),
+            units,
+            &format!("an army needs from 1 to {MOST_UNITS} units, and this one has {size}"),
+        );
+        flaws.require(
+            self.units.len() <= Self::MOST_KINDS,
+            units,
+            &format!("an army may list at most {} entries", Self::MOST_KINDS),
+        );
+    }
+}
+
+settings! {
+    /// One entry of an army's `units`: a role's stats, with the entry's own laid over them.
+    pub struct UnitKind {
+        role: String,
+        count: u32 = 0..=MOST_UNITS,
+        look: Look,
+        gathers: bool,
+        fights: bool,
+        scouts: bool,
+        hunts: bool,
+        health: f32 = 1.0..=100_000.0,
+        stamina: f32 = 1.0..=100_000.0,
+        radius: f32 = 0.2..=1.5,
+        walk_speed: f32 = 0.1..=20.0,
+        run_speed: f32 = 0.1..=20.0,
+        sight: f32 = 5.0..=300.0,
+        wary: f32 = 0.0..=300.0,
+        range: f32 = 10.0..=50_000.0,
+        reach: f32 = 0.3..=5.0,
+        strength: f32 = 0.0..=1_000.0,
+        parry: f32 = 0.0..=1.0,
+        parry_recovery: f32 = 0.05..=60.0,
+        gather_rate: f32 = 0.01..=1_000.0,
+        temperament: BTreeMap<String, Bonus> = -100.0..=100.0,
+    }
+}
+
+/// A role's extra reward for one MDP action. It keeps its place in the file, because the
+/// action's name can be checked only once the MDP has been read.
+#[derive(Clone, Debug)]
+pub struct Bonus {
+    pub reward: f32,
+    pub(super) written: Node,
+}
+
+impl Setting for Bonus {
+    type Allowed = RangeInclusive<f32>;
+
+    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
+        Some(Self { reward: f32::read(node, allowed, flaws)?, written: node.clone() })
+    }
+}
+
+names! {
+    /// The sprite that a role is drawn with. It has no effect on the battle.
+    pub enum Look as "look" {
+        /// A straw hat, a sickle and a basket.
+        Harvester,
+        /// A kettle helmet, a spear and a six-sided shield.
+        Militia,
+        /// A hood, a cloak and a knife.
+        Scout,
+        /// A horned helmet, an axe and a round shield.
+        Attacker,
+    }
+}

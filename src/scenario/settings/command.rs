@@ -1,0 +1,120 @@
+//! How a side is led: its line, its orders, its messages and its rules for retreat.
+
+use crate::scenario::format::{Flaws, Node, Table, names, settings};
+
+use super::State;
+
+settings! {
+    pub struct Formation {
+        spacing: f32 = 0.5..=20.0,
+        aspect: f32 = 0.01..=1_000.0,
+        march_speed: f32 = 0.1..=20.0,
+        charge_speed: f32 = 0.1..=20.0,
+    }
+}
+
+impl Formation {
+    /// The files and ranks of a line of `fighters`.
+    pub fn shape(&self, fighters: u32) -> (u32, u32) {
+        let fighters = fighters.max(1);
+        let ranks = ((fighters as f32 / self.aspect).sqrt().ceil() as u32).clamp(1, fighters);
+        (fighters.div_ceil(ranks), ranks)
+    }
+}
+
+settings! {
+    pub struct CommandSettings {
+        general_leads: bool,
+        general_behind: f32 = 0.0..=500.0,
+        alarm_range: f32 = 0.0..=5_000.0,
+        host_share: f32 = 0.0..=1.0,
+        guard_distance: f32 = 0.0..=1_000.0,
+        muster_distance: f32 = 0.0..=5_000.0,
+        muster_share: f32 = 0.0..=1.0,
+        muster_time: (f32, f32) = 0.0..=3_600.0,
+        charge_range: f32 = 1.0..=500.0,
+        stand_down: f32 = 1.0..=86_400.0,
+        engage_odds: f32 = 0.0..=1_000.0,
+        engage_range: f32 = 0.0..=1_000.0,
+        engage_time: f32 = 1.0..=3_600.0,
+        general_weight: f32 = 0.0..=100.0,
+        captain_weight: f32 = 0.0..=100.0,
+        orders: Table<OrderKind, OrderSettings>,
+        thresholds: Table<State, f32> = 0.0..=1_000.0,
+    }
+}
+
+names! {
+    /// The orders that officers give.
+    pub enum OrderKind as "order" {
+        /// Go about your work.
+        Forage,
+        /// A captain sends the troops after a small enemy party.
+        Engage,
+        /// The call to arms: form a line.
+        Muster,
+        /// March in line.
+        Advance,
+        /// Run at the enemy.
+        Charge,
+        /// Leave a skirmish, heal at the base and come back.
+        Regroup,
+        /// Leave the battle.
+        Retreat,
+        /// The General ends the side's retreat, and forms a new line.
+        Rally,
+        /// A captain ends the troops' retreat.
+        Rejoin,
+    }
+}
+
+settings! {
+    pub struct OrderSettings {
+        action: String,
+        priority: f32 = 0.0..=1_000.0,
+    }
+}
+
+settings! {
+    pub struct Messages checked by check {
+        delay: f32 = 0.0..=600.0,
+        loss: f32 = 0.0..=1.0,
+        blur: f32 = 0.0..=100.0,
+        interval: f32 = 0.2..=600.0,
+        silence: f32 = 1.0..=86_400.0,
+    }
+}
+
+impl Messages {
+    fn check(&self, node: &Node, flaws: &mut Flaws) {
+        // Point at whichever of the two the user wrote.
+        let (silence, interval) = (node.nearest(&["silence"]), node.nearest(&["interval"]));
+        let is_written = std::sync::Arc::ptr_eq(&silence.origin.document, &node.origin.document);
+        flaws.require(
+            self.silence >= 2.0 * self.interval,
+            if is_written { silence } else { interval },
+            &format!(
+                "`silence` ({} s) must be at least twice `interval` ({} s), or the living are \
+                 presumed dead between their reports",
+                self.silence, self.interval
+            ),
+        );
+    }
+}
+
+settings! {
+    pub struct Retreat {
+        c1: bool,
+        c2: bool,
+        c3: bool,
+        c4: bool,
+        c5: bool,
+        outnumbered_share: f32 = 0.0..=1.0,
+        injured_share: f32 = 0.0..=1.0,
+        injured_below: f32 = 0.0..=1.0,
+        c2_as_printed: bool,
+        conflict_range: f32 = 1.0..=100.0,
+        stand: f32 = 0.0..=3_600.0,
+        rally: bool,
+    }
+}

@@ -1,0 +1,167 @@
+//! How units move and fight: bodies, flocking, exchanges and the defensive MDP's tables.
+
+use std::collections::BTreeMap;
+
+use super::State;
+use crate::scenario::format::{Flaws, Named, Node, Table, names, settings};
+
+/// How many of its latest wounds a unit can count.
+pub const WOUNDS_REMEMBERED: usize = 8;
+
+settings! {
+    pub struct Bodies {
+        acceleration: f32 = 1.0..=100.0,
+        turn_rate: f32 = 45.0..=3_600.0,
+        stamina_recovery: f32 = 0.0..=1_000.0,
+        run_cost: f32 = 0.0..=1_000.0,
+        parry_cost: f32 = 0.0..=1_000.0,
+        braced_parry: f32 = 0.0..=1.0,
+        front_arc: f32 = 20.0..=360.0,
+        spent_speed: f32 = 0.1..=1.0,
+    }
+}
+
+settings! {
+    pub struct Flocking {
+        separation: f32 = 0.0..=10.0,
+        alignment: f32 = 0.0..=10.0,
+        cohesion: f32 = 0.0..=10.0,
+        place: f32 = 0.05..=3.0,
+        personal_space: f32 = 0.0..=10.0,
+        hold_range: f32 = 0.0..=100.0,
+        break_range: f32 = 0.0..=100.0,
+    }
+}
+
+names! {
+    /// One unit's half of a blow.
+    pub enum Exchange as "pair action" {
+        /// Strikes.
+        Attack,
+        /// Parries.
+        Defend,
+        /// Is struck at.
+        Hit,
+        /// Is killed.
+        Death,
+    }
+}
+
+names! {
+    /// The phases of a honey bee's defence.
+    pub enum Phase as "phase" {
+        Alerting,
+        Activating,
+        Attracting,
+        Culminating,
+        Absconding,
+    }
+}
+
+names! {
+    /// What disturbs a unit, from nothing to repeated blows.
+    pub enum Stimulus as "stimulus" {
+        Quiet,
+        /// It heard an alarm, or has just lost sight of an enemy.
+        Alarm,
+        /// It sees an enemy near enough to matter.
+        Sight,
+        /// An enemy is within reach.
+        Contact,
+        /// In contact, and wounded again and again.
+        Battered,
+    }
+}
+
+settings! {
+    pub struct Mdp checked by check {
+        discount: f32 = 0.0..=0.99,
+        temperature: f32 = 0.01..=100.0,
+        weariness: f32 = 0.0..=100.0,
+        absconding: Absconding,
+        /// How the stimulus changes over one action, unless that action says otherwise.
+        stimuli: Table<Stimulus, Table<Stimulus, f32>> = 0.0..=1.0,
+        actions: BTreeMap<String, MdpAction>,
+    }
+}
+
+settings! {
+    pub struct Absconding {
+        enabled: bool,
+        blows: u32 = 1..=WOUNDS_REMEMBERED as u32,
+        within: f32 = 0.1..=600.0,
+        chance: f32 = 0.0..=1.0,
+    }
+}
+
+settings! {
+    pub struct MdpAction checked by check {
+        enabled: bool,
+        phase: Phase,
+        state: State,
+        plan: String,
+        for_fighters: bool,
+        cost: f32 = 0.0..=100_000.0,
+        reward: Table<Stimulus, f32> = -100.0..=100.0,
+        next: Table<Phase, f32> = 0.0..=1.0,
+        stimuli: Table<Stimulus, Table<Stimulus, f32>> = 0.0..=1.0,
+        strike: Option<Strike>,
+    }
+}
+
+settings! {
+    pub struct Strike {
+        damage: f32 = 0.0..=100_000.0,
+        chance: f32 = 0.0..=1.0,
+        recovery: f32 = 0.3..=60.0,
+    }
+}
+
+impl Mdp {
+    const MOST_ACTIONS: usize = 64;
+
+    fn check(&self, node: &Node, flaws: &mut Flaws) {
+        let actions = node.nearest(&["actions"]);
+        flaws.require(
+            self.actions.len() <= Self::MOST_ACTIONS,
+            actions,
+            &format!("the MDP may have at most {} actions", Self::MOST_ACTIONS),
+        );
+        for &phase in Phase::ALL {
+            let is_always_open = |action: &MdpAction| {
+                action.enabled
+                    && action.phase == phase
+                    && action.cost == 0.0
+                    && !action.for_fighters
+            };
+            flaws.require(
+                self.actions.values().any(is_always_open),
+                actions,
+                &format!("{phase:?} needs an enabled action with no cost that any unit can take"),
+            );
+        }
+        check_odds(&self.stimuli, node.nearest(&["stimuli"]), flaws);
+    }
+}
+
+impl MdpAction {
+    fn check(&self, node: &Node, flaws: &mut Flaws) {
+        flaws.require(
+            self.state.parent() == super::ParentState::Conflict && self.state != State::Flock,
+            node.nearest(&["state"]),
+            "expected one of Alert, CallToArms, Charge, Attack, Defend, Hunt, Flee",
+        );
+        check_odds(&self.stimuli, node.nearest(&["stimuli"]), flaws);
+    }
+}
+
+fn check_odds(rows: &Table<Stimulus, Table<Stimulus, f32>>, node: &Node, flaws: &mut Flaws) {
+    for (stimulus, row) in rows.iter() {
+        let name = Stimulus::NAMES[stimulus.index()];
+        flaws.require(
+            row.total() > 0.0,
+            node.nearest(&[name]),
+            "at least one of these odds must be above 0",
+        );
+    }
+}

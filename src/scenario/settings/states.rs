@@ -1,0 +1,85 @@
+//! The hierarchical state machine: its states, their parents, and the transitions between them.
+
+use crate::scenario::format::names;
+
+names! {
+    /// What a unit is doing.
+    pub enum State as "state" {
+        /// Just deployed or recruited.
+        SetUp,
+        /// Walking to places that it has not lately visited.
+        Search,
+        /// On its way to a resource site, or working there.
+        Collect,
+        /// On its way home.
+        Return,
+        /// At the base, unloading and dancing.
+        Report,
+        /// Staying at the base, to heal or to command from there.
+        Rest,
+        /// Standing on guard.
+        Alert,
+        /// Raising the alarm.
+        CallToArms,
+        /// Taking or keeping its place in the line.
+        Flock,
+        /// Running at the enemy.
+        Charge,
+        /// Striking.
+        Attack,
+        /// Guarding without striking.
+        Defend,
+        /// Looking for, or closing on, a stray enemy.
+        Hunt,
+        /// Running from danger of its own accord.
+        Flee,
+        /// Going home, or staying there, on an officer's order.
+        Retreating,
+        /// Its side has given up.
+        Surrendered,
+        /// Killed.
+        Dead,
+    }
+}
+
+/// The upper level of the state machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParentState {
+    SetUp,
+    Foraging,
+    Conflict,
+    Retreating,
+    Ended,
+}
+
+impl State {
+    pub(crate) fn parent(self) -> ParentState {
+        use State::*;
+        match self {
+            SetUp => ParentState::SetUp,
+            Search | Collect | Return | Report | Rest => ParentState::Foraging,
+            Alert | CallToArms | Flock | Charge | Attack | Defend | Hunt | Flee => {
+                ParentState::Conflict
+            }
+            Retreating => ParentState::Retreating,
+            Surrendered | Dead => ParentState::Ended,
+        }
+    }
+
+    /// Whether a unit can be in this state and still run a plan.
+    pub(crate) fn runs_a_plan(self) -> bool {
+        !matches!(self.parent(), ParentState::SetUp | ParentState::Ended)
+    }
+
+    /// Whether the director may move a unit from this state to `next`. A state changer may
+    /// move it anywhere, and is the only way from a retreat back to work or to the line.
+    pub(crate) fn leads_to(self, next: Self) -> bool {
+        match self.parent() {
+            ParentState::Ended => false,
+            ParentState::Retreating => {
+                next.runs_a_plan() && next.parent() != ParentState::Foraging && next != Self::Flock
+            }
+            _ => next.runs_a_plan(),
+        }
+    }
+}

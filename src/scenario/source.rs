@@ -1,0 +1,89 @@
+//! Where a scenario comes from: a file, or the name of a built-in.
+
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use super::{Scenario, ScenarioError, format::choose};
+
+const BUILT_INS: [(&str, &str); 3] = [
+    ("raid", include_str!("../../scenarios/raid.ron")),
+    ("pitched", include_str!("../../scenarios/pitched.ron")),
+    ("last-stand", include_str!("../../scenarios/last-stand.ron")),
+];
+
+const LARGEST_FILE_BYTES: u64 = 1 << 20;
+
+/// A scenario by path or built-in name, with overrides. Each [`load`](Self::load) reads it afresh.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScenarioSource {
+    location: PathBuf,
+    overrides: Vec<String>,
+    ignores_files: bool,
+}
+
+impl ScenarioSource {
+    /// A path, or the name of a built-in. A file of the same name as a built-in comes first.
+    pub fn new(location: impl Into<PathBuf>) -> Self {
+        Self { location: location.into(), overrides: Vec::new(), ignores_files: false }
+    }
+
+    /// A built-in scenario, even if there is a file of the same name.
+    pub fn built_in(name: &str) -> Self {
+        Self { ignores_files: true, ..Self::new(name) }
+    }
+
+    /// Adds overrides, each `PATH=VALUE` as for `--set`.
+    pub fn with(mut self, overrides: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.overrides.extend(overrides.into_iter().map(Into::into));
+        self
+    }
+
+    /// The names of the scenarios that are built into the program. The first is the default.
+    pub fn built_in_names() -> [&'static str; BUILT_INS.len()] {
+        BUILT_INS.map(|(name, _)| name)
+    }
+
+    /// The path or name that was given.
+    pub fn location(&self) -> &Path {
+        &self.location
+    }
+
+    /// Reads and checks the scenario.
+    pub fn load(&self) -> Result<Scenario, ScenarioError> {
+        let name = self.location.to_string_lossy();
+        let built_in = choose(&name, &Self::built_in_names(), "built-in scenario");
+        let text = match built_in {
+            Ok(index) if self.ignores_files || !self.location.is_file() => {
+                BUILT_INS[index].1.to_owned()
+            }
+            Err(unknown) if self.ignores_files || !self.location.exists() => {
+                let message = format!("there is no file `{name}`, and it is an {unknown}");
+                return Err(ScenarioError::unreadable(message));
+            }
+            _ => read_text(&self.location)
+                .map_err(|cause| ScenarioError::unreadable(format!("{name}: {cause}")))?,
+        };
+        Scenario::parse(&name, &text, &self.overrides)
+    }
+}
+
+fn read_text(path: &Path) -> Result<String, String> {
+    if path.is_dir() {
+        return Err("this is a folder; name a scenario file".into());
+    }
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| format!("cannot read it: {error}"))?;
+    if bytes.len() as u64 > LARGEST_FILE_BYTES {
+        return Err("a scenario file may be at most 1 MiB".into());
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = valid.split(|&byte| byte == b'\n').count();
+        format!("line {line} is not UTF-8 text; save the file as UTF-8")
+    })
+}

@@ -1,0 +1,40 @@
+//! Which units look and think on this tick. They take turns, at the same rate in any army.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use crate::sim::{UnitId, clock::Clock, dice::Purpose, rules::Rules};
+
+#[derive(Component, Clone, Copy, Debug, Serialize)]
+pub struct Attention {
+    /// Its turn within the think period. The dead have none.
+    turn: Option<u32>,
+    pub looks: bool,
+    /// Set with `looks`, and between looks when an order comes or a plan ends.
+    pub thinks: bool,
+    pub thinks_next_tick: bool,
+}
+
+impl Attention {
+    pub fn new(rules: &Rules, id: UnitId) -> Self {
+        let turn = rules.dice.hash(Purpose::Stagger, [id.0, 0, 0]) % u64::from(rules.think_period);
+        Self { turn: Some(turn as u32), looks: false, thinks: false, thinks_next_tick: false }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.turn.is_some()
+    }
+
+    pub fn die(&mut self) {
+        self.turn = None;
+        self.thinks_next_tick = false;
+    }
+}
+
+pub fn attend(rules: Res<Rules>, clock: Res<Clock>, mut units: Query<&mut Attention>) {
+    let turn = Some(clock.now % rules.think_period);
+    for mut attention in &mut units {
+        attention.looks = attention.turn == turn;
+        attention.thinks = std::mem::take(&mut attention.thinks_next_tick) || attention.looks;
+    }
+}

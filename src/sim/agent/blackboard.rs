@@ -1,0 +1,118 @@
+//! The private blackboard: what a unit has seen or been told, and when. Every part is bounded.
+//!
+//! What it knows of its superiors is in `command::chain`, and its orders in `command::orders`.
+
+use arrayvec::ArrayVec;
+use bevy::prelude::*;
+use serde::Serialize;
+
+use crate::sim::{UnitId, clock::Tick, unit::remember, world::crowd::Figure};
+
+/// How many enemies, and how many friends, a unit keeps in mind at once.
+pub const ATTENDED: usize = 6;
+
+/// An enemy as it was when last seen.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Contact {
+    pub id: UnitId,
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub radius: f32,
+    pub seen: Tick,
+    pub fights: bool,
+    pub injured: bool,
+    pub fleeing: bool,
+}
+
+impl Contact {
+    pub fn of(id: UnitId, figure: &Figure, seen: Tick) -> Self {
+        Self {
+            id,
+            position: figure.position,
+            velocity: figure.velocity,
+            radius: figure.radius,
+            seen,
+            fights: figure.fights,
+            injured: figure.injured,
+            fleeing: figure.fleeing,
+        }
+    }
+
+    /// The gap between its body and one of this radius at `position`.
+    pub fn gap(&self, position: Vec2, radius: f32) -> f32 {
+        self.position.distance(position) - self.radius - radius
+    }
+}
+
+/// A friend close by, at the last look.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Neighbour {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub radius: f32,
+}
+
+/// A resource site as it was when last seen.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SiteNote {
+    pub site: u32,
+    pub position: Vec2,
+    pub amount: f32,
+    pub seen: Tick,
+}
+
+#[derive(Component, Clone, Debug, Default, Serialize)]
+pub struct Blackboard {
+    pub looked: Tick,
+    /// Those in sight, nearest first, and then those only remembered.
+    pub enemies: ArrayVec<Contact, ATTENDED>,
+    pub neighbours: ArrayVec<Neighbour, ATTENDED>,
+    /// Where danger was last shouted of, or slipped from sight, and when.
+    pub alarm: Option<(Vec2, Tick)>,
+    pub enemy_base: Option<Vec2>,
+    /// The site that it is working, or has found empty and must strike off.
+    pub site: Option<SiteNote>,
+    /// When it last read the dances at the base.
+    pub read_dances: Option<Tick>,
+    /// Where it has lately searched.
+    pub visited: ArrayVec<Vec2, 12>,
+    /// Deaths that it has not yet reported.
+    pub fallen: ArrayVec<UnitId, 4>,
+    /// It knows something that should not wait for its next regular report.
+    pub has_news: bool,
+}
+
+impl Blackboard {
+    pub fn in_sight(&self) -> impl Iterator<Item = &Contact> + Clone {
+        self.enemies.iter().take_while(|enemy| enemy.seen == self.looked)
+    }
+
+    pub fn nearest_in_sight(&self) -> Option<&Contact> {
+        self.in_sight().next()
+    }
+
+    /// Where the danger is, as far as it knows.
+    pub fn threat(&self) -> Option<Vec2> {
+        let seen = self.nearest_in_sight().map(|enemy| enemy.position);
+        seen.or(self.alarm.map(|(position, _)| position))
+    }
+
+    /// The site that it believes still has something in it.
+    pub fn working_site(&self) -> Option<SiteNote> {
+        self.site.filter(|note| note.amount > 0.0)
+    }
+
+    pub fn note_death(&mut self, id: UnitId) {
+        if !self.fallen.contains(&id) {
+            remember(&mut self.fallen, id);
+        }
+    }
+
+    /// Returns whether this is the first that it has learnt of the base.
+    pub fn note_enemy_base(&mut self, position: Vec2) -> bool {
+        let is_news = self.enemy_base.is_none();
+        self.enemy_base.get_or_insert(position);
+        self.has_news |= is_news;
+        is_news
+    }
+}

@@ -1,0 +1,214 @@
+//! The director picks a unit's state and plan. Orders come first, then the MDP if anything
+//! disturbs the unit, and otherwise the routine of its duty.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{
+    attention::Attention, blackboard::Blackboard, controller::Controller, mdp::phase_odds,
+    plan::Plan, stimulus::stimulus,
+};
+use crate::{
+    scenario::{Named, ParentState, Phase, State, Stimulus},
+    sim::{
+        EventKind,
+        clock::Clock,
+        command::orders::Orders,
+        dice::{Purpose, pick},
+        outbox::{Outbox, Tray},
+        rules::Rules,
+        unit::{Body, Identity},
+    },
+};
+
+#[derive(Component, Clone, Debug, Serialize)]
+pub struct Mind {
+    pub state: State,
+    /// The state that it goes back to when nothing disturbs it. Only state changers set this.
+    pub duty: State,
+    /// The MDP's last choice, by its place among the actions, until all is quiet again.
+    pub reaction: Option<u8>,
+    pub plan: Option<Plan>,
+    motive: Motive,
+}
+
+/// Why the present plan was started.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+enum Motive {
+    Routine,
+    Order,
+    Reaction(Stimulus),
+}
+
+impl Default for Mind {
+    fn default() -> Self {
+        Self {
+            state: State::SetUp,
+            duty: State::Search,
+            reaction: None,
+            plan: None,
+            motive: Motive::Routine,
+        }
+    }
+}
+
+impl Mind {
+    /// What a state changer does: no transition need lead to `state`.
+    pub fn take_up(&mut self, state: State) {
+        (self.state, self.duty) = (state, state);
+    }
+
+    /// Enters `Dead` or `Surrendered`.
+    pub fn end(&mut self, state: State) {
+        self.take_up(state);
+        self.plan = None;
+    }
+
+    fn is_busy_despite(&self, stimulus: Stimulus) -> bool {
+        self.plan.is_some()
+            && match self.motive {
+                Motive::Routine => false,
+                Motive::Order => stimulus < Stimulus::Contact,
+                Motive::Reaction(cause) => cause >= stimulus.min(Stimulus::Contact),
+            }
+    }
+}
+
+struct Director<'a> {
+    rules: &'a Rules,
+    clock: Clock,
+    unit: &'a Identity,
+    body: &'a Body,
+    blackboard: &'a Blackboard,
+    orders: &'a Orders,
+}
+
+impl Director<'_> {
+    fn react(
+        &self,
+        mind: &mut Mind,
+        stimulus: Stimulus,
+        controller: &mut Controller,
+        tray: &mut Tray,
+    ) {
+        let rules = self.rules;
+        let rng = &mut rules.dice.stream(Purpose::Mdp, self.unit.id, self.clock.now);
+        let last = mind.reaction.map(|action| &rules.reactions[usize::from(action)].0);
+        let odds = phase_odds(&rules.settings.mdp, last, stimulus);
+        let mut phase = pick(rng, Phase::ALL.iter().copied().zip(odds)).unwrap_or(Phase::Alerting);
+        if stimulus == Stimulus::Sight && mind.duty.parent() != ParentState::Foraging {
+            // An order to fight has already alerted and activated it.
+            phase = Phase::Attracting;
+        }
+        mind.reaction = rules.policy(self.unit).sample(rng, phase, self.body.stamina, stimulus);
+        let Some(chosen) = mind.reaction else { return };
+
+        let (action, plan) = &rules.reactions[usize::from(chosen)];
+        let is_charging = mind.duty == State::Charge && action.state == State::Hunt;
+        mind.state = if is_charging { State::Charge } else { action.state };
+        mind.plan = Some(Plan::new(*plan, self.clock));
+        mind.motive = Motive::Reaction(stimulus);
+        // A strike is paid for when it is swung.
+        if action.strike.is_none() {
+            controller.effort += action.cost;
+        }
+        if phase == Phase::Absconding {
+            tray.record(self.unit, EventKind::Abscond);
+        }
+    }
+
+    fn follow_routine(&self, mind: &mut Mind) {
+        mind.reaction = None;
+        let is_under_way = mind.plan.is_some() && mind.motive == Motive::Routine;
+        let state = match mind.duty {
+            State::Flock | State::Charge | State::Hunt if !self.rules.kind(self.unit).fights => {
+                State::Flee
+            }
+            State::Charge if self.orders.keeps_back => State::Flock,
+            State::Charge if self.has_lost_the_enemy() => State::Search,
+            State::Search | State::Collect | State::Return | State::Report => {
+                self.foraging_state(is_under_way.then_some(mind.state))
+            }
+            duty => duty,
+        };
+        if !(is_under_way && state == mind.state) && mind.state.leads_to(state) {
+            mind.state = state;
+            mind.plan = self.rules.behaviour(state).map(|action| Plan::new(action, self.clock));
+            mind.motive = Motive::Routine;
+        }
+    }
+
+    fn has_lost_the_enemy(&self) -> bool {
+        let objective =
+            self.orders.objective(self.rules, self.clock, self.unit, self.body, self.blackboard);
+        objective.is_none()
+            && self.orders.course().is_none_or(|course| course.has_arrived(self.clock))
+    }
+
+    fn foraging_state(&self, under_way: Option<State>) -> State {
+        let (rules, body, blackboard) = (self.rules, self.body, self.blackboard);
+        let economy = &rules.settings.economy;
+        let is_home = rules.terrain.base(self.unit.side).contains(body.position);
+        if rules.is_injured(self.unit, body.health) {
+            let is_in_danger = !is_home && !blackboard.enemies.is_empty();
+            return if is_in_danger { State::Flee } else { State::Rest };
+        }
+        if let Some(state) = under_way {
+            return state;
+        }
+        if self.orders.keeps_back {
+            return State::Rest;
+        }
+        if !rules.kind(self.unit).gathers {
+            return State::Search;
+        }
+        let wants_news =
+            blackboard.read_dances.is_none_or(|read| self.clock.since(read) > economy.patience);
+        let has_errand = body.load > 0.0 || blackboard.site.is_some() || wants_news;
+        match blackboard.working_site() {
+            Some(_) if body.load < economy.load => State::Collect,
+            _ if has_errand && is_home => State::Report,
+            _ if has_errand => State::Return,
+            _ => State::Search,
+        }
+    }
+}
+
+pub fn direct(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    mut outbox: ResMut<Outbox>,
+    mut units: Query<(
+        &Attention,
+        &Identity,
+        &Body,
+        &Blackboard,
+        &mut Orders,
+        &mut Mind,
+        &mut Controller,
+    )>,
+) {
+    let clock = *clock;
+    outbox.each_unit(
+        &mut units,
+        |(attention, unit, body, blackboard, mut orders, mut mind, mut controller), tray| {
+            if !attention.thinks {
+                return;
+            }
+            if let Some(order) = orders.weigh(&rules.army(unit.side).command, mind.state, mind.duty)
+            {
+                mind.plan = Some(Plan::new(order.action, clock));
+                mind.motive = Motive::Order;
+                return;
+            }
+            let stimulus = stimulus(&rules, clock, unit, body, blackboard, &orders, mind.duty);
+            let director =
+                Director { rules: &rules, clock, unit, body, blackboard, orders: &orders };
+            match stimulus {
+                _ if mind.is_busy_despite(stimulus) => {}
+                Stimulus::Quiet => director.follow_routine(&mut mind),
+                _ => director.react(&mut mind, stimulus, &mut controller, tray),
+            }
+        },
+    );
+}

@@ -1,0 +1,122 @@
+//! The paper's three experts. Each proposes how to steer, and none decides.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{
+    attention::Attention,
+    blackboard::{Blackboard, Contact},
+    intent::Intent,
+};
+use crate::{
+    scenario::{Flocking, Pace, UnitKind},
+    sim::{
+        outbox::Outbox,
+        rules::Rules,
+        unit::{Body, Identity},
+    },
+};
+
+/// Speed for each metre still to go, a second. Higher would overshoot between two looks.
+const BRAKING: f32 = 2.0;
+
+/// The share of its reach at which a fighter likes to stand.
+const FIGHTING_DISTANCE: f32 = 0.65;
+
+/// A unit farther than this from its place, in metres, is not yet part of the flock.
+const FLOCK_RANGE: f32 = 5.0;
+
+/// Velocities in metres a second. An expert that the intent did not wake proposes nothing.
+#[derive(Component, Clone, Copy, Debug, Default, Serialize)]
+pub struct Proposals {
+    pub pathfinder: Option<Vec2>,
+    pub attacker: Option<Vec2>,
+    pub flocker: Option<Flock>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Flock {
+    pub separation: Vec2,
+    pub alignment: Vec2,
+    pub cohesion: Vec2,
+    pub place: Vec2,
+}
+
+fn pathfinder(kind: &UnitKind, body: &Body, to: Vec2, pace: Pace, is_last: bool) -> Vec2 {
+    let speed = match pace {
+        Pace::Walk => kind.walk_speed,
+        Pace::Run => kind.run_speed,
+    };
+    let offset = to - body.position;
+    let speed = if is_last { speed.min(BRAKING * offset.length()) } else { speed };
+    offset.normalize_or_zero() * speed
+}
+
+fn attacker(kind: &UnitKind, body: &Body, enemy: &Contact) -> Vec2 {
+    let towards = (enemy.position - body.position).normalize_or_zero();
+    let excess = enemy.gap(body.position, kind.radius) - FIGHTING_DISTANCE * kind.reach;
+    // It keeps up with one who runs away, but does not give ground to one who comes on.
+    let pursuit = enemy.velocity.dot(towards).max(0.0);
+    towards * (BRAKING * excess + pursuit).clamp(0.0, kind.run_speed)
+}
+
+fn flocker(
+    weights: &Flocking,
+    kind: &UnitKind,
+    body: &Body,
+    blackboard: &Blackboard,
+    intent: &Intent,
+) -> Flock {
+    let mut flock = Flock::default();
+    for neighbour in &blackboard.neighbours {
+        let away = body.position - neighbour.position;
+        let gap = away.length() - kind.radius - neighbour.radius;
+        if gap < weights.personal_space {
+            let crowding = 1.0 - gap.max(0.0) / weights.personal_space.max(f32::EPSILON);
+            flock.separation += away.normalize_or_zero() * crowding * weights.separation;
+        }
+    }
+    let Intent::KeepPlace { place, velocity, .. } = *intent else {
+        return flock;
+    };
+    let offset = place - body.position;
+    flock.place = (velocity + offset * weights.place).clamp_length_max(kind.run_speed);
+    let count = blackboard.neighbours.len() as f32;
+    if count > 0.0 && offset.length() < FLOCK_RANGE {
+        let neighbours = blackboard.neighbours.iter();
+        let centre = neighbours.clone().map(|other| other.position).sum::<Vec2>() / count;
+        let drift = neighbours.map(|other| other.velocity).sum::<Vec2>() / count;
+        flock.cohesion = (centre - body.position) * weights.cohesion;
+        flock.alignment = (drift - flock.place) * weights.alignment / (1.0 + weights.alignment);
+    }
+    flock
+}
+
+pub fn advise(
+    rules: Res<Rules>,
+    mut outbox: ResMut<Outbox>,
+    mut units: Query<(&Attention, &Identity, &Body, &Blackboard, &Intent, &mut Proposals)>,
+) {
+    outbox.each_unit(
+        &mut units,
+        |(attention, unit, body, blackboard, intent, mut proposals), _| {
+            if !attention.thinks {
+                return;
+            }
+            let kind = rules.kind(unit);
+            *proposals = Proposals {
+                pathfinder: match *intent {
+                    Intent::Walk { to, pace, is_last } => {
+                        Some(pathfinder(kind, body, to, pace, is_last))
+                    }
+                    _ => None,
+                },
+                attacker: match intent {
+                    Intent::Engage { enemy, .. } => Some(attacker(kind, body, enemy)),
+                    _ => None,
+                },
+                flocker: Some(flocker(&rules.settings.flocking, kind, body, blackboard, intent)),
+            };
+        },
+    );
+}

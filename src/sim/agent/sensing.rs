@@ -1,0 +1,197 @@
+//! The senses: the only way from the true state of the world to a blackboard.
+
+use arrayvec::ArrayVec;
+use bevy::prelude::*;
+
+use super::{
+    attention::Attention,
+    blackboard::{ATTENDED, Blackboard, Contact, Neighbour, SiteNote},
+};
+use crate::{
+    scenario::BUILDING_SIZE,
+    sim::{
+        EventKind, Rank, UnitId,
+        clock::Clock,
+        command::{
+            chain::{Chain, Superior},
+            orders::Orders,
+        },
+        outbox::{Outbox, Tray},
+        rules::Rules,
+        unit::{Body, Identity},
+        world::{
+            crowd::{Crowd, Figure},
+            economy::{Economy, Site},
+        },
+    },
+};
+
+/// What one unit can see from where it stands.
+pub struct Eyes<'a> {
+    pub rules: &'a Rules,
+    pub crowd: &'a Crowd,
+    pub clock: Clock,
+    pub unit: &'a Identity,
+    pub position: Vec2,
+    pub sight: f32,
+}
+
+impl<'a> Eyes<'a> {
+    pub fn of(
+        rules: &'a Rules,
+        crowd: &'a Crowd,
+        clock: Clock,
+        unit: &'a Identity,
+        body: &Body,
+    ) -> Self {
+        Self { rules, crowd, clock, unit, position: body.position, sight: rules.kind(unit).sight }
+    }
+
+    pub fn sees(&self, point: Vec2) -> bool {
+        self.rules.terrain.is_visible(self.position, self.sight, point)
+    }
+
+    /// A unit, living or dead, if it is in sight.
+    pub fn find(&self, id: UnitId) -> Option<&'a Figure> {
+        Some(self.crowd.figure(id)).filter(|figure| self.sees(figure.position))
+    }
+
+    fn look_for_enemies(&self, blackboard: &mut Blackboard, tray: &mut Tray) {
+        let last_seen = blackboard.in_sight().last();
+        let guess = match last_seen {
+            Some(farthest) => farthest.position.distance(self.position) + 1.0,
+            None => 0.0,
+        };
+        let enemies = &self.crowd.living[self.unit.side.enemy()];
+        let seen = enemies.nearest::<ATTENDED>(self.position, guess, self.sight, |enemy| {
+            self.sees(enemy.position)
+        });
+        let seen = seen.iter().map(|(_, enemy)| enemy.id);
+        let mut contacts: ArrayVec<_, ATTENDED> =
+            seen.map(|id| Contact::of(id, self.crowd.figure(id), self.clock.now)).collect();
+
+        if let (Some(nearest), true) = (contacts.first(), blackboard.enemies.is_empty()) {
+            let position = nearest.position;
+            tray.record(self.unit, EventKind::Sighting { position });
+            blackboard.has_news = true;
+        }
+        for old in &blackboard.enemies {
+            let is_kept = !contacts.is_full()
+                && self.clock.since(old.seen) <= self.rules.settings.senses.memory
+                && contacts.iter().all(|contact| contact.id != old.id)
+                && self.find(old.id).is_none();
+            if is_kept {
+                contacts.push(*old);
+                let wary = self.rules.kind(self.unit).wary;
+                if old.seen == blackboard.looked && old.position.distance(self.position) <= wary {
+                    blackboard.alarm = Some((old.position, self.clock.now));
+                }
+            }
+        }
+        blackboard.enemies = contacts;
+    }
+
+    /// Notes the nearest friends, and returns the nearest captain among them who is not in flight.
+    fn look_at_neighbours(&self, blackboard: &mut Blackboard) -> Option<Superior> {
+        let friends = &self.crowd.living[self.unit.side];
+        let range = self.rules.settings.senses.neighbourhood.min(self.sight);
+        let near = friends.nearest::<ATTENDED>(self.position, 3.0, range, |friend| {
+            friend.id != self.unit.id && self.sees(friend.position)
+        });
+        let near = near.iter().map(|(_, friend)| (friend.id, self.crowd.figure(friend.id)));
+        blackboard.neighbours.clear();
+        blackboard.neighbours.extend(near.clone().map(|(_, figure)| Neighbour {
+            position: figure.position,
+            velocity: figure.velocity,
+            radius: figure.radius,
+        }));
+        self.crowd.fallen.within(self.position, range, |fallen, _| {
+            if self.sees(fallen.position) {
+                blackboard.note_death(fallen.id);
+            }
+        });
+        let mut captains =
+            near.filter(|(_, figure)| figure.rank == Rank::Captain && !figure.fleeing);
+        captains.next().map(|(id, figure)| Superior {
+            id,
+            position: figure.position,
+            heard: self.clock.now,
+        })
+    }
+
+    fn look_for_superiors(&self, chain: &mut Chain, blackboard: &mut Blackboard) {
+        let superiors = [chain.captain.map(|captain| captain.id), chain.living_commander()];
+        for id in superiors.into_iter().flatten() {
+            match self.find(id) {
+                Some(figure) if figure.died.is_some() => {
+                    chain.learn_of_death(id, self.clock, blackboard)
+                }
+                Some(figure) => chain.hear_from(id, figure.position, self.clock),
+                None => {}
+            }
+        }
+    }
+
+    fn look_for_sites(&self, sites: &[Site], blackboard: &mut Blackboard) {
+        let range = self.rules.settings.senses.site_sight.max(Site::RADIUS);
+        let note = |(site, index): (&Site, u32)| {
+            let is_seen = self.rules.terrain.is_visible(self.position, range, site.position);
+            is_seen.then_some(SiteNote {
+                site: index,
+                position: site.position,
+                amount: site.amount,
+                seen: self.clock.now,
+            })
+        };
+        let distance = |note: &SiteNote| note.position.distance_squared(self.position);
+        blackboard.site = match blackboard.site {
+            Some(known) => note((&sites[known.site as usize], known.site)).or(Some(known)),
+            None => (sites.iter().zip(0..))
+                .filter(|(site, _)| site.amount > 0.0)
+                .filter_map(note)
+                .min_by(|a, b| distance(a).total_cmp(&distance(b))),
+        };
+    }
+
+    /// A castle or a camp stands above the rocks, so only distance hides it.
+    fn look_for_enemy_base(&self, blackboard: &mut Blackboard, tray: &mut Tray) {
+        let base = self.rules.terrain.base(self.unit.side.enemy());
+        let is_seen = base.building.distance(self.position) <= self.sight + BUILDING_SIZE / 2.0;
+        if is_seen && blackboard.note_enemy_base(base.yard) {
+            tray.record(self.unit, EventKind::BaseFound);
+        }
+    }
+}
+
+pub fn look(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    crowd: Res<Crowd>,
+    economy: Res<Economy>,
+    mut outbox: ResMut<Outbox>,
+    mut units: Query<(&Attention, &Identity, &Body, &Orders, &mut Blackboard, &mut Chain)>,
+) {
+    outbox.each_unit(
+        &mut units,
+        |(attention, unit, body, orders, mut blackboard, mut chain), tray| {
+            if !attention.looks {
+                return;
+            }
+            let eyes = Eyes::of(&rules, &crowd, *clock, unit, body);
+            eyes.look_for_enemies(&mut blackboard, tray);
+            let met = eyes.look_at_neighbours(&mut blackboard);
+            eyes.look_for_superiors(&mut chain, &mut blackboard);
+            eyes.look_for_enemy_base(&mut blackboard, tray);
+            if rules.kind(unit).gathers && !orders.is_called_to_arms() {
+                eyes.look_for_sites(&economy.sites, &mut blackboard);
+            }
+            let is_foraging = orders.is_foraging() && blackboard.enemies.is_empty();
+            chain.review_captain(&rules, *clock, unit, body.position, met, is_foraging, tray);
+
+            blackboard.looked = clock.now;
+            blackboard
+                .alarm
+                .take_if(|(_, heard)| clock.since(*heard) > rules.settings.senses.memory / 2.0);
+        },
+    );
+}

@@ -1,0 +1,146 @@
+//! An officer's senses. Others notice only the few nearest; an officer counts heads.
+
+use arrayvec::ArrayVec;
+use bevy::prelude::*;
+
+use super::{
+    assess::Beliefs,
+    chain::Chain,
+    officer::{Ledger, Officer},
+    reports,
+};
+use crate::{
+    scenario::Side,
+    sim::{
+        Rank, UnitId,
+        agent::{
+            attention::Attention,
+            blackboard::{Blackboard, Contact},
+            sensing::Eyes,
+        },
+        clock::Clock,
+        outbox::Outbox,
+        rules::Rules,
+        unit::{Body, Identity},
+        world::crowd::{Crowd, Figure},
+    },
+};
+
+/// How many of his own people a captain picks out by eye at each look.
+const MOST_WATCHED: usize = 16;
+
+impl Eyes<'_> {
+    fn each_in_sight(
+        &self,
+        side: Side,
+        centre: Vec2,
+        radius: f32,
+        mut visit: impl FnMut(UnitId, &Figure),
+    ) {
+        self.crowd.living[side].within(centre, radius, |point, _| {
+            if self.sees(point.position) {
+                visit(point.id, self.crowd.figure(point.id));
+            }
+        });
+    }
+
+    fn each_enemy(&self, mut visit: impl FnMut(Contact)) {
+        self.each_in_sight(self.unit.side.enemy(), self.position, self.sight, |id, figure| {
+            visit(Contact::of(id, figure, self.clock.now));
+        });
+    }
+
+    /// Counts both sides over one disc, centred where they meet. Counted around the captain
+    /// himself, it would hold more of whichever side he stood deeper in.
+    fn count_conflict(&self, blackboard: &Blackboard) -> Option<Beliefs> {
+        let side = self.unit.side;
+        let range = self.rules.army(side).retreat.conflict_range;
+        let stands = |figure: &Figure| figure.fights && !figure.fleeing;
+        let enemy = blackboard.in_sight().find(|enemy| enemy.fights && !enemy.fleeing)?.position;
+        let distance = enemy.distance(self.position);
+        if distance > range {
+            return None;
+        }
+        let foremost = self.crowd.living[side].nearest::<1>(enemy, 0.0, distance, |friend| {
+            stands(self.crowd.figure(friend.id)) && self.sees(friend.position)
+        });
+        let friend = foremost.first().map_or(self.position, |(_, friend)| friend.position);
+        let (centre, radius) = (friend.midpoint(enemy), range + friend.distance(enemy) / 2.0);
+        let count = |side| {
+            let (mut troops, mut injured) = (0, 0);
+            self.each_in_sight(side, centre, radius, |id, figure| {
+                if stands(figure) || (id == self.unit.id && figure.fights) {
+                    troops += 1;
+                    injured += u32::from(figure.injured);
+                }
+            });
+            (troops, injured)
+        };
+        let ((troops, troops_injured), (enemy_troops, enemy_injured)) =
+            (count(side), count(side.enemy()));
+        Some(Beliefs { troops, enemy_troops, troops_injured, enemy_injured, ..default() })
+    }
+
+    fn count_for_captain(
+        &self,
+        officer: &mut Officer,
+        blackboard: &Blackboard,
+        report_is_due: bool,
+    ) {
+        officer.conflict = self.count_conflict(blackboard).unwrap_or_default();
+        let people = officer.squad.everyone().map(|status| status.id);
+        for id in people.take(MOST_WATCHED).collect::<ArrayVec<_, MOST_WATCHED>>() {
+            if let Some(figure) = self.find(id) {
+                officer.squad.see(id, figure, self.clock.now);
+            }
+        }
+        blackboard.in_sight().for_each(|enemy| officer.track(*enemy));
+        officer
+            .tracked
+            .retain(|enemy| self.clock.since(enemy.seen) <= self.rules.settings.senses.memory);
+        if report_is_due && blackboard.nearest_in_sight().is_some() {
+            self.each_enemy(|enemy| officer.census.push(enemy));
+        }
+    }
+
+    fn count_for_commander(&self, ledger: &mut Ledger) {
+        let now = self.clock.now;
+        self.each_enemy(|enemy| ledger.note_enemy(enemy, now));
+        self.each_in_sight(self.unit.side, self.position, self.sight, |id, figure| {
+            ledger.roll.see(id, figure, now)
+        });
+        self.crowd.fallen.within(self.position, self.sight, |fallen, _| {
+            if self.sees(fallen.position) {
+                ledger.note_death(fallen.id);
+            }
+        });
+    }
+}
+
+pub fn count(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    crowd: Res<Crowd>,
+    mut outbox: ResMut<Outbox>,
+    mut officers: Query<(&Attention, &Identity, &Body, &Blackboard, &Chain, &mut Officer)>,
+) {
+    outbox.each_unit(
+        &mut officers,
+        |(attention, unit, body, blackboard, chain, mut officer), _| {
+            if !attention.looks {
+                return;
+            }
+            let eyes = Eyes::of(&rules, &crowd, *clock, unit, body);
+            if unit.rank == Rank::Captain {
+                eyes.count_for_captain(
+                    &mut officer,
+                    blackboard,
+                    reports::is_due(*clock, chain, blackboard),
+                );
+            }
+            if let Some(ledger) = &mut officer.ledger {
+                eyes.count_for_commander(ledger);
+            }
+        },
+    );
+}

@@ -1,0 +1,187 @@
+//! What a unit believes about those above it, and how the commander's bulletins reach it.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{
+    board::{Board, Boards, Bulletin, HEIRS},
+    orders::Orders,
+    post::{Channel, Message},
+};
+use crate::sim::{
+    Rank, UnitId,
+    agent::{attention::Attention, blackboard::Blackboard},
+    clock::{Clock, Tick},
+    dice::Purpose,
+    outbox::Tray,
+    rules::Rules,
+    unit::{Body, Identity},
+};
+
+/// An officer, with where and when he was last seen or heard.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Superior {
+    pub id: UnitId,
+    pub position: Vec2,
+    pub heard: Tick,
+}
+
+#[derive(Component, Clone, Debug, Serialize)]
+pub struct Chain {
+    /// With none, it answers to the commander.
+    pub captain: Option<Superior>,
+    pub commander: Superior,
+    commander_rank: Rank,
+    /// When it saw, or was told of, the commander's death.
+    commander_fell: Option<Tick>,
+    /// The captain who is next in command, and how many come before this unit.
+    heir: Option<UnitId>,
+    pub heirs_before: u8,
+    next_bulletin: u32,
+    pub next_report: Tick,
+}
+
+impl Chain {
+    pub fn new(rules: &Rules, clock: Clock, unit: &Identity, board: &Board) -> Self {
+        let interval = rules.army(unit.side).messages.interval;
+        let bulletin = board.latest();
+        let mut chain = Self {
+            captain: None,
+            commander: Superior {
+                id: bulletin.sender,
+                position: bulletin.origin,
+                heard: clock.now,
+            },
+            commander_rank: bulletin.sender_rank,
+            commander_fell: None,
+            heir: None,
+            heirs_before: 0,
+            next_bulletin: board.next_serial(),
+            next_report: clock
+                .after(interval * rules.dice.share(Purpose::Stagger, [unit.id.0, 1, 0])),
+        };
+        chain.read(bulletin, unit.id, clock);
+        chain
+    }
+
+    fn read(&mut self, bulletin: &Bulletin, own_id: UnitId, clock: Clock) {
+        // A dead man's last bulletin can arrive after the news of his death.
+        if bulletin.sender != self.commander.id {
+            self.commander_fell = None;
+        }
+        self.commander.id = bulletin.sender;
+        self.commander_rank = bulletin.sender_rank;
+        self.hear_from(bulletin.sender, bulletin.origin, clock);
+        self.heir = bulletin.heirs.first().copied();
+        self.heirs_before =
+            bulletin.heirs.iter().position(|&heir| heir == own_id).unwrap_or(HEIRS) as u8;
+    }
+
+    pub fn take_command(&mut self, unit: &Identity, clock: Clock) {
+        (self.commander.id, self.commander.heard) = (unit.id, clock.now);
+        (self.commander_rank, self.commander_fell) = (unit.rank, None);
+    }
+
+    /// Notes that a superior is alive, and where.
+    pub fn hear_from(&mut self, id: UnitId, position: Vec2, clock: Clock) {
+        for superior in
+            self.captain.iter_mut().chain([&mut self.commander]).filter(|it| it.id == id)
+        {
+            (superior.position, superior.heard) = (position, clock.now);
+        }
+    }
+
+    pub fn learn_of_death(&mut self, id: UnitId, clock: Clock, blackboard: &mut Blackboard) {
+        let was_captain = self.captain.take_if(|captain| captain.id == id).is_some();
+        let was_commander = self.living_commander() == Some(id);
+        if was_commander {
+            self.commander_fell = Some(clock.now);
+        }
+        if was_captain || was_commander {
+            blackboard.note_death(id);
+            blackboard.has_news = true;
+        }
+    }
+
+    /// The commander, unless it knows him to be dead. Silence alone does not stop it reporting.
+    pub fn living_commander(&self) -> Option<UnitId> {
+        self.commander_fell.is_none().then_some(self.commander.id)
+    }
+
+    /// Whom it reports to.
+    pub fn superior(&self) -> Option<UnitId> {
+        self.captain.map(|captain| captain.id).or(self.living_commander()).or(self.heir)
+    }
+
+    /// Seconds for which it has believed the commander dead, if it does.
+    pub fn leaderless_for(&self, clock: Clock, silence: f32) -> Option<f32> {
+        let presumed = clock.since(self.commander.heard) - silence;
+        self.commander_fell.map(|fell| clock.since(fell)).or((presumed > 0.0).then_some(presumed))
+    }
+
+    pub fn believes_general_dead(&self, clock: Clock, silence: f32) -> bool {
+        self.commander_rank != Rank::General || self.leaderless_for(clock, silence).is_some()
+    }
+
+    /// Gives up on a silent captain, and takes the one just `met` if the rules allow.
+    pub fn review_captain(
+        &mut self,
+        rules: &Rules,
+        clock: Clock,
+        unit: &Identity,
+        position: Vec2,
+        met: Option<Superior>,
+        is_foraging: bool,
+        tray: &mut Tray,
+    ) {
+        let silence = rules.army(unit.side).messages.silence;
+        self.captain.take_if(|captain| clock.since(captain.heard) > silence);
+        let Some(met) = met.filter(|_| unit.rank == Rank::Private) else {
+            return;
+        };
+        if let Some(own) = self.captain {
+            let is_nearer = met.position.distance(position) < own.position.distance(position);
+            if own.id == met.id || !is_foraging || !is_nearer {
+                return;
+            }
+            tray.send(unit, own.id, Message::Leaving);
+        }
+        self.captain = Some(met);
+        self.next_report = clock.now;
+    }
+}
+
+pub fn hear_bulletins(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    boards: Res<Boards>,
+    mut outbox: ResMut<crate::sim::outbox::Outbox>,
+    mut units: Query<(&mut Attention, &Identity, &Body, &mut Chain, &mut Orders, &mut Blackboard)>,
+) {
+    outbox.each_unit(
+        &mut units,
+        |(mut attention, unit, body, mut chain, mut orders, mut blackboard), _| {
+            while attention.is_alive()
+                && let Some((serial, bulletin)) =
+                    boards[unit.side].bulletin_from(chain.next_bulletin)
+            {
+                let channel =
+                    Channel::new(&rules.army(unit.side).messages, bulletin.origin, body.position);
+                if clock.now < bulletin.sent.saturating_add(clock.ticks(channel.delay())) {
+                    break;
+                }
+                chain.next_bulletin = serial + 1;
+                let Some(blur) = channel.carry(rules.dice, Purpose::Bulletin, [unit.id.0, serial])
+                else {
+                    continue;
+                };
+                chain.read(bulletin, unit.id, *clock);
+                orders.hear_standing(&rules, unit, bulletin, blur);
+                if let (None, Some(base)) = (blackboard.enemy_base, bulletin.enemy_base) {
+                    blackboard.enemy_base = Some(base + blur);
+                }
+                attention.thinks |= orders.has_one_to_weigh();
+            }
+        },
+    );
+}

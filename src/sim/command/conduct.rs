@@ -1,0 +1,191 @@
+//! The commander's turn: he assesses the whole side, and sends his bulletin.
+
+use bevy::prelude::*;
+
+use super::{
+    assess::Beliefs,
+    board::{Board, Boards, Bulletin, HEIRS, StandingOrder},
+    chain::Chain,
+    line::Line,
+    officer::{Ledger, Officer},
+    orders::Orders,
+    post::Channel,
+    roll::Status,
+    tactics::Tactics,
+};
+use crate::{
+    scenario::{OrderKind, Side},
+    sim::{
+        EventKind, Rank, RetreatScope,
+        agent::{attention::Attention, blackboard::Blackboard},
+        clock::Clock,
+        outbox::Outbox,
+        rules::Rules,
+        unit::{Body, Identity, Roster},
+    },
+};
+
+/// A new standing order, and the event that announces it.
+pub struct Decision {
+    pub kind: OrderKind,
+    pub line: Option<Line>,
+    pub event: EventKind,
+}
+
+impl Ledger {
+    fn generals_beliefs(
+        &self,
+        rules: &Rules,
+        clock: Clock,
+        unit: &Identity,
+        body: &Body,
+    ) -> Beliefs {
+        let army = rules.army(unit.side);
+        let troops = self.troops(clock, army, unit.id);
+        let enemies = self.enemy_troops(clock, rules.settings.senses.memory);
+        let subordinates = troops.clone().count() as u32;
+        let subordinates_injured = troops.filter(|status| status.injured).count() as u32;
+        let fights = rules.kind(unit).fights;
+        let survivors = |belongs: fn(&&Status) -> bool| {
+            let has_had_any = self.roll.everyone().any(|status| belongs(&status));
+            has_had_any.then(|| {
+                self.roll.living(clock, army.messages.silence).filter(belongs).count() as u32
+            })
+        };
+        Beliefs {
+            troops: subordinates + u32::from(fights),
+            enemy_troops: enemies.clone().count() as u32,
+            troops_injured: subordinates_injured
+                + u32::from(fights && rules.is_injured(unit, body.health)),
+            enemy_injured: enemies.filter(|enemy| enemy.injured).count() as u32,
+            subordinates,
+            subordinates_injured,
+            general_dead: false,
+            captains: survivors(|status| status.rank == Rank::Captain),
+            harvesters: survivors(|status| status.is_harvester),
+        }
+    }
+}
+
+/// A retreat of the whole side, if the commander has cause for one.
+fn retreat(
+    tactics: &Tactics,
+    officer: &Officer,
+    orders: &Orders,
+    beliefs: Beliefs,
+) -> Option<Decision> {
+    let Tactics { clock, army, ledger, standing, .. } = *tactics;
+    let own_order =
+        orders.held.filter(|order| order.sender == tactics.unit.id && order.rank == Rank::Captain);
+    // A captain who had already left the battle brings his reason with him into the command.
+    let earlier_cause = officer.cause.filter(|_| own_order.is_some() && orders.is_withdrawn());
+    let cause =
+        beliefs.cause(&army.retreat).map(|condition| (condition, beliefs)).or(earlier_cause);
+
+    // A new commander cannot tell who is left until everyone has had time to report.
+    let knows_his_side = ledger.opened == 0 || clock.since(ledger.opened) > army.messages.silence;
+    let mut troops = ledger.troops(clock, army, tactics.unit.id).peekable();
+    let last_fighters_left = knows_his_side
+        && troops.peek().is_some()
+        && troops.all(|status| {
+            status.withdrawn
+                && (standing.kind != OrderKind::Rally
+                    || status.dated > standing.issued + clock.ticks(army.messages.silence))
+        });
+
+    let event = match cause {
+        Some((condition, beliefs)) => {
+            EventKind::Retreat { condition, scope: RetreatScope::Side, beliefs }
+        }
+        None if last_fighters_left => EventKind::Withdrawal,
+        None => return None,
+    };
+    Some(Decision { kind: OrderKind::Retreat, line: None, event })
+}
+
+fn send_bulletin(tactics: &Tactics, board: &mut Board, order: StandingOrder) {
+    let Tactics { rules, clock, unit, army, ledger, .. } = *tactics;
+    let living = ledger.roll.living(clock, army.messages.silence);
+    let heirs = living.filter(|status| status.rank == Rank::Captain && status.id != unit.id);
+    let bulletin = Bulletin {
+        sender: unit.id,
+        sender_rank: unit.rank,
+        origin: tactics.position,
+        sent: clock.now,
+        order,
+        objective: tactics.objective(),
+        enemy_base: tactics.enemy_base,
+        heirs: heirs.map(|status| status.id).take(HEIRS).collect(),
+    };
+    let longest_delay = Channel::new(&army.messages, Vec2::ZERO, rules.terrain.size()).delay();
+    board.post(bulletin, clock.now.saturating_sub(clock.ticks(longest_delay)));
+}
+
+pub fn command(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    roster: Res<Roster>,
+    mut boards: ResMut<Boards>,
+    mut outbox: ResMut<Outbox>,
+    mut officers: Query<(
+        &Attention,
+        &Identity,
+        &Body,
+        &Blackboard,
+        &Chain,
+        &mut Orders,
+        &mut Officer,
+    )>,
+) {
+    let clock = *clock;
+    for side in Side::BOTH {
+        let board = &mut boards[side];
+        let commander = officers.get_mut(roster.entity(board.commander)).ok();
+        let Some((_, unit, body, blackboard, chain, mut orders, mut officer)) =
+            commander.filter(|it| it.0.looks)
+        else {
+            continue;
+        };
+        let standing = board.standing_order().clone();
+        let is_retreating = standing.kind == OrderKind::Retreat;
+        let stand_is_over = is_retreating && officer.stand_is_over(&rules, clock, unit, body);
+        let Some(ledger) = &officer.ledger else { continue };
+
+        let army = rules.army(side);
+        let tactics = Tactics {
+            rules: &rules,
+            clock,
+            unit,
+            army,
+            ledger,
+            standing: &standing,
+            position: body.position,
+            enemy_base: blackboard.enemy_base,
+        };
+        let beliefs = match unit.rank {
+            Rank::General => ledger.generals_beliefs(&rules, clock, unit, body),
+            _ => officer.captains_beliefs(clock, army, chain),
+        };
+        let rallies = stand_is_over && army.retreat.rally && beliefs.cause(&army.retreat).is_none();
+        board.surrender_called |= stand_is_over && !rallies;
+        let decision = match is_retreating {
+            true => (rallies && !board.surrender_called).then(|| tactics.rally()),
+            false => retreat(&tactics, &officer, &orders, beliefs).or_else(|| tactics.next_order()),
+        };
+
+        orders.keeps_back = tactics.keeps_back();
+        let is_charging = orders.held.is_some_and(|order| order.kind == OrderKind::Charge);
+        orders.command_post = tactics.command_post().filter(|_| orders.keeps_back && is_charging);
+        let is_due = clock.since(board.latest().sent) >= army.messages.interval
+            || board.latest().sender != unit.id;
+        match decision {
+            Some(Decision { kind, line, event }) => {
+                send_bulletin(&tactics, board, StandingOrder { kind, issued: clock.now, line });
+                outbox.tray.record(unit, event);
+                officer.stand_began = None;
+            }
+            None if is_due => send_bulletin(&tactics, board, standing.clone()),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The chain of command: reports go up, orders come down, and officers assess what they believe.
+
+pub mod assess;
+pub mod board;
+pub mod captain;
+pub mod census;
+pub mod chain;
+pub mod conduct;
+pub mod line;
+pub mod officer;
+pub mod orders;
+pub mod post;
+pub mod reports;
+pub mod roll;
+pub mod succession;
+mod tactics;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,175 @@
+//! The part of the private blackboard that only officers have.
+
+use arrayvec::ArrayVec;
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{
+    assess::{Beliefs, RetreatCondition},
+    chain::Chain,
+    reports::News,
+    roll::{Roll, Status},
+};
+use crate::{
+    scenario::Army,
+    sim::{
+        Response, UnitId,
+        agent::blackboard::{Blackboard, Contact},
+        clock::{Clock, Tick},
+        unit::{Identity, remember},
+    },
+};
+
+#[derive(Component, Clone, Debug, Default, Serialize)]
+pub struct Officer {
+    /// A captain's own people.
+    pub squad: Roll,
+    /// A captain's last count of both sides in the fight around him.
+    pub conflict: Beliefs,
+    /// Enemies that a captain or his people have lately seen.
+    pub tracked: ArrayVec<Contact, 12>,
+    /// Every enemy in a captain's sight, counted for his next totals.
+    pub census: Vec<Contact>,
+    /// What a captain is doing about the tracked enemies, and since when.
+    pub response: Option<(Response, Tick)>,
+    /// Why and when a captain last ordered a retreat.
+    pub cause: Option<(RetreatCondition, Beliefs)>,
+    pub retreated: Option<Tick>,
+    /// When he reached the base in retreat.
+    pub stand_began: Option<Tick>,
+    /// Only the side's commander keeps one.
+    pub ledger: Option<Box<Ledger>>,
+}
+
+/// The commander's picture of the whole field.
+#[derive(Clone, Debug, Serialize)]
+pub struct Ledger {
+    pub roll: Roll,
+    /// By id, so that an enemy reported by many is counted once.
+    enemies: Vec<Enemy>,
+    pub opened: Tick,
+    /// When he last had word of any enemy.
+    pub last_contact: Tick,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+enum Enemy {
+    Unknown,
+    /// With the time at which word of it came.
+    Seen(Contact, Tick),
+    Dead,
+}
+
+impl Ledger {
+    pub fn new(clock: Clock) -> Self {
+        Self {
+            roll: Roll::default(),
+            enemies: Vec::new(),
+            opened: clock.now,
+            last_contact: clock.now,
+        }
+    }
+
+    fn enemy_mut(&mut self, id: UnitId) -> &mut Enemy {
+        self.enemies.resize(self.enemies.len().max(id.index() + 1), Enemy::Unknown);
+        &mut self.enemies[id.index()]
+    }
+
+    pub fn note_enemy(&mut self, contact: Contact, now: Tick) {
+        self.last_contact = now;
+        match self.enemy_mut(contact.id) {
+            Enemy::Dead => {}
+            Enemy::Seen(known, _) if known.seen >= contact.seen => {}
+            entry => *entry = Enemy::Seen(contact, now),
+        }
+    }
+
+    pub fn note_death(&mut self, id: UnitId) {
+        if !self.roll.note_death(id) {
+            *self.enemy_mut(id) = Enemy::Dead;
+        }
+    }
+
+    /// The enemy fighters that he has had word of within `memory` seconds.
+    pub fn enemy_troops(
+        &self,
+        clock: Clock,
+        memory: f32,
+    ) -> impl Iterator<Item = &Contact> + Clone {
+        self.enemies(clock, memory).filter(|enemy| enemy.fights)
+    }
+
+    pub fn enemies(&self, clock: Clock, memory: f32) -> impl Iterator<Item = &Contact> + Clone {
+        let earliest = clock.now.saturating_sub(clock.ticks(memory));
+        self.enemies.iter().filter_map(move |enemy| match enemy {
+            Enemy::Seen(contact, heard) if *heard >= earliest => Some(contact),
+            _ => None,
+        })
+    }
+
+    /// The fighters, other than the commander himself, that he believes alive.
+    pub fn troops(
+        &self,
+        clock: Clock,
+        army: &Army,
+        commander: UnitId,
+    ) -> impl Iterator<Item = &Status> + Clone {
+        let living = self.roll.living(clock, army.messages.silence);
+        living.filter(move |status| status.fights && status.id != commander)
+    }
+}
+
+impl Officer {
+    pub fn hear(
+        &mut self,
+        unit: &Identity,
+        clock: Clock,
+        news: News,
+        blur: Vec2,
+        blackboard: &mut Blackboard,
+        chain: &mut Chain,
+    ) {
+        for status in news.people {
+            let status = Status { position: status.position + blur, ..*status };
+            if status.captain == Some(unit.id) {
+                self.squad.note(status, clock.now);
+            }
+            if let Some(ledger) = &mut self.ledger {
+                ledger.roll.note(status, clock.now);
+            }
+        }
+        for enemy in news.enemies {
+            let enemy = Contact { position: enemy.position + blur, ..*enemy };
+            match &mut self.ledger {
+                Some(ledger) => ledger.note_enemy(enemy, clock.now),
+                None => self.track(enemy),
+            }
+        }
+        for &id in news.fallen {
+            self.note_death(id, blackboard);
+            chain.learn_of_death(id, clock, blackboard);
+        }
+        if let Some(base) = news.enemy_base {
+            blackboard.note_enemy_base(base + blur);
+        }
+    }
+
+    pub fn track(&mut self, enemy: Contact) {
+        match self.tracked.iter_mut().find(|known| known.id == enemy.id) {
+            Some(known) if known.seen < enemy.seen => *known = enemy,
+            Some(_) => {}
+            None => remember(&mut self.tracked, enemy),
+        }
+    }
+
+    fn note_death(&mut self, id: UnitId, blackboard: &mut Blackboard) {
+        self.tracked.retain(|enemy| enemy.id != id);
+        let is_own = self.squad.note_death(id);
+        match &mut self.ledger {
+            Some(ledger) => ledger.note_death(id),
+            // His own dead go up with his roll; the rest he passes on as news.
+            None if !is_own => blackboard.note_death(id),
+            None => {}
+        }
+    }
+}

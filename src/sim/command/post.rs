@@ -1,0 +1,210 @@
+//! Messages in flight. Delay, loss and blur all grow with the range.
+
+use std::{collections::BTreeMap, f32::consts::TAU};
+
+use bevy::{math::ops, prelude::*};
+use serde::Serialize;
+
+use super::{
+    chain::Chain,
+    officer::Officer,
+    orders::{Order, Orders},
+    reports::{Report, Totals},
+};
+use crate::{
+    scenario::Messages,
+    sim::{
+        UnitId,
+        agent::{attention::Attention, blackboard::Blackboard},
+        clock::{Clock, Tick},
+        dice::{Dice, Purpose},
+        outbox::Outbox,
+        rules::Rules,
+        unit::{Identity, Roster},
+        world::crowd::Crowd,
+    },
+};
+
+/// The scenario gives its rates for this many metres.
+const RATED_RANGE: f32 = 100.0;
+
+/// How many friends a shout can reach.
+const MOST_HEARERS: usize = 8;
+
+#[derive(Clone, Debug, Serialize)]
+pub enum Message {
+    /// From a unit to its captain, or to the commander if it has none.
+    Report(Report),
+    /// From a captain to the commander.
+    Totals(Box<Totals>),
+    /// From a captain to each of the troops: he lives, he is here, and this is his order.
+    RollCall(Vec2, Option<Order>),
+    /// The sender has joined another captain.
+    Leaving,
+    /// There is an enemy here.
+    Alarm(Vec2),
+}
+
+pub enum Address {
+    Unit(UnitId),
+    Earshot,
+}
+
+/// The way between a sender and a receiver.
+pub struct Channel<'a> {
+    rates: &'a Messages,
+    /// In multiples of [`RATED_RANGE`].
+    range: f32,
+}
+
+impl<'a> Channel<'a> {
+    pub fn new(rates: &'a Messages, from: Vec2, to: Vec2) -> Self {
+        Self { rates, range: from.distance(to) / RATED_RANGE }
+    }
+
+    pub fn delay(&self) -> f32 {
+        self.rates.delay * self.range
+    }
+
+    /// The error that the message's positions pick up on the way, or `None` if it is lost.
+    pub fn carry(&self, dice: Dice, purpose: Purpose, key: [u32; 2]) -> Option<Vec2> {
+        let throw = |which| dice.share(purpose, [key[0], key[1], which]);
+        let arrives = throw(0) < ops::powf(1.0 - self.rates.loss, self.range);
+        arrives.then(|| {
+            Vec2::from_angle(throw(1) * TAU) * throw(2).sqrt() * self.rates.blur * self.range
+        })
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Envelope {
+    from: UnitId,
+    to: UnitId,
+    blur: Vec2,
+    message: Message,
+}
+
+#[derive(Resource, Clone, Default, Serialize)]
+pub struct Post {
+    /// By the tick of arrival, and then in the order of sending.
+    in_flight: BTreeMap<Tick, Vec<Envelope>>,
+}
+
+impl Post {
+    /// `serial` tells this message from the others of its tick.
+    pub fn send(
+        &mut self,
+        rules: &Rules,
+        clock: Clock,
+        crowd: &Crowd,
+        sender: &Identity,
+        address: Address,
+        message: Message,
+        serial: u32,
+    ) {
+        let origin = crowd.figure(sender.id).position;
+        let mut send_to = |to: UnitId, copy: u32, message| {
+            let channel =
+                Channel::new(&rules.army(sender.side).messages, origin, crowd.figure(to).position);
+            let key = [clock.now, serial * MOST_HEARERS as u32 + copy];
+            if let Some(blur) = channel.carry(rules.dice, Purpose::Post, key) {
+                let arrival = clock.after(channel.delay()).max(clock.now + 1);
+                let envelope = Envelope { from: sender.id, to, blur, message };
+                self.in_flight.entry(arrival).or_default().push(envelope);
+            }
+        };
+        match address {
+            Address::Unit(to) => send_to(to, 0, message),
+            Address::Earshot => {
+                let earshot = rules.settings.senses.shout;
+                let friends = &crowd.living[sender.side];
+                let hearers =
+                    friends.nearest::<MOST_HEARERS>(origin, 0.0, earshot, |it| it.id != sender.id);
+                for ((_, hearer), copy) in hearers.into_iter().zip(0..) {
+                    send_to(hearer.id, copy, message.clone());
+                }
+            }
+        }
+    }
+}
+
+pub fn deliver(
+    clock: Res<Clock>,
+    roster: Res<Roster>,
+    mut post: ResMut<Post>,
+    mut outbox: ResMut<Outbox>,
+    mut units: Query<(
+        &mut Attention,
+        &Identity,
+        &mut Blackboard,
+        &mut Chain,
+        &mut Orders,
+        Option<&mut Officer>,
+    )>,
+) {
+    for Envelope { from, to, blur, message } in
+        post.in_flight.remove(&clock.now).unwrap_or_default()
+    {
+        let receiver = units.get_mut(roster.entity(to)).ok().filter(|unit| unit.0.is_alive());
+        let Some((mut attention, unit, mut blackboard, mut chain, mut orders, officer)) = receiver
+        else {
+            continue;
+        };
+        match (message, officer) {
+            (Message::Report(report), Some(mut officer)) => {
+                officer.hear(unit, *clock, report.news(), blur, &mut blackboard, &mut chain);
+            }
+            (Message::Totals(totals), Some(mut officer)) => {
+                officer.hear(unit, *clock, totals.news(), blur, &mut blackboard, &mut chain);
+            }
+            (Message::Leaving, Some(mut officer)) => officer.squad.release(from),
+            (Message::RollCall(position, order), _)
+                if chain.captain.is_some_and(|it| it.id == from) =>
+            {
+                chain.hear_from(from, position + blur, *clock);
+                if let Some(order) = order {
+                    let course = order.course.map(|course| course.shifted(blur));
+                    orders.offer(Order { course, ..order });
+                    attention.thinks |= orders.has_one_to_weigh();
+                }
+            }
+            // Its old captain missed the first word of its leaving.
+            (Message::RollCall(..), _) => outbox.tray.send(unit, from, Message::Leaving),
+            (Message::Alarm(position), _) => blackboard.alarm = Some((position + blur, clock.now)),
+            (Message::Report(_) | Message::Totals(_) | Message::Leaving, None) => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::testing::scenario;
+
+    /// The delay, the share lost and the largest error, over many messages.
+    fn measure(rates: &str, metres: f32) -> (f32, f32, f32) {
+        let settings = scenario(&format!("(messages: ({rates}))")).settings;
+        let channel = Channel::new(&settings.defenders.messages, Vec2::ZERO, Vec2::X * metres);
+        let blurs =
+            (0..10_000).filter_map(|key| channel.carry(Dice { seed: 1 }, Purpose::Post, [key, 0]));
+        let blurs: Vec<_> = blurs.map(Vec2::length).collect();
+        (channel.delay(), 1.0 - blurs.len() as f32 / 1e4, blurs.into_iter().fold(0.0, f32::max))
+    }
+
+    #[test]
+    fn delay_loss_and_blur_grow_with_range_as_the_scenario_says() {
+        for (metres, expected) in [(100.0, (3.0, 0.2, 5.0)), (200.0, (6.0, 0.36, 10.0))] {
+            let (delay, loss, blur) = measure("delay: 3, loss: 0.2, blur: 5", metres);
+            assert_eq!(delay, expected.0);
+            assert!(
+                (loss - expected.1).abs() < 0.02 && (blur - expected.2).abs() < 0.05,
+                "{loss} {blur}"
+            );
+        }
+    }
+
+    #[test]
+    fn zero_rates_give_instant_and_perfect_call_outs() {
+        assert_eq!(measure("delay: 0, loss: 0, blur: 0", 900.0), (0.0, 0.0, 0.0));
+    }
+}

@@ -1,0 +1,257 @@
+//! How a commander brings his side to battle: the call to arms, the advance and the charge.
+//! All of it is read from his ledger.
+
+use bevy::{math::ops, prelude::*};
+
+use super::{
+    board::StandingOrder,
+    conduct::Decision,
+    line::{Course, Line},
+    officer::Ledger,
+    roll::Status,
+};
+use crate::{
+    scenario::{Army, Layout, Opening, OrderKind},
+    sim::{
+        EventKind, Rank, agent::blackboard::Contact, clock::Clock, rules::Rules, unit::Identity,
+    },
+};
+
+/// Enemy troops this near to their own centre, in metres, count as one host, however few we are.
+const HOST_RADIUS: f32 = 30.0;
+
+/// A guarding line turns to face a host that is more than this many degrees off its front,
+/// if it has stood for this many seconds and has time left to form again.
+const REFACE: (f32, f32) = (25.0, 8.0);
+
+/// The bearings that he tries, in degrees off the best, to find clear ground for a line.
+const BEARINGS_TRIED: [f32; 7] = [0.0, 8.0, -8.0, 16.0, -16.0, 24.0, -24.0];
+
+/// The share of the gap that a charge crosses in line. The enemy is expected to cross the rest.
+const CHARGE_IN_LINE: f32 = 0.5;
+
+#[derive(Clone, Copy)]
+pub struct Tactics<'a> {
+    pub rules: &'a Rules,
+    pub clock: Clock,
+    pub unit: &'a Identity,
+    pub army: &'a Army,
+    pub ledger: &'a Ledger,
+    pub standing: &'a StandingOrder,
+    pub position: Vec2,
+    pub enemy_base: Option<Vec2>,
+}
+
+fn centre_of(points: impl Iterator<Item = Vec2>) -> Option<Vec2> {
+    let (sum, count) = points.fold((bevy::math::DVec2::ZERO, 0), |(sum, count), point| {
+        (sum + point.as_dvec2(), count + 1)
+    });
+    (count > 0).then(|| (sum / f64::from(count)).as_vec2())
+}
+
+impl Tactics<'_> {
+    fn troops_in_field(&self) -> impl Iterator<Item = &Status> + Clone {
+        self.ledger.troops(self.clock, self.army, self.unit.id).filter(|status| !status.withdrawn)
+    }
+
+    fn enemy_troops(&self) -> impl Iterator<Item = &Contact> + Clone {
+        self.ledger.enemy_troops(self.clock, self.rules.settings.senses.memory)
+    }
+
+    fn yard(&self) -> Vec2 {
+        self.rules.terrain.base(self.unit.side).yard
+    }
+
+    /// The base that he means to take, once he knows where it is.
+    fn target(&self) -> Option<Vec2> {
+        self.enemy_base.filter(|_| self.assaults())
+    }
+
+    fn assaults(&self) -> bool {
+        self.army.assaults.unwrap_or(self.rules.settings.opening == Opening::Pitched)
+    }
+
+    fn is_host(&self, enemies: usize) -> bool {
+        let ours = self.troops_in_field().count() + 1;
+        enemies > 0 && enemies as f32 >= self.army.command.host_share * ours as f32
+    }
+
+    /// The centre of the enemy's troops, if enough of them are together to be an army.
+    fn host(&self) -> Option<Vec2> {
+        let positions = self.enemy_troops().map(|enemy| enemy.position);
+        let centre = centre_of(positions.clone())?;
+        let radius = HOST_RADIUS.max(self.army.line_size().y);
+        let together = positions.filter(|position| position.distance(centre) <= radius);
+        centre_of(together.clone()).filter(|_| self.is_host(together.count()))
+    }
+
+    /// What would make him call the side to guard its base.
+    fn threat(&self) -> Option<Vec2> {
+        let base = self.rules.terrain.base(self.unit.side);
+        let is_near_home = |position: &Vec2| {
+            position.distance(base.yard) <= base.radius + self.army.command.alarm_range
+        };
+        if self.assaults() {
+            // Raiders expect to come upon the enemy. Only an army at the gate stops their search.
+            return self.host().filter(is_near_home);
+        }
+        self.host().or_else(|| self.enemy_troops().map(|enemy| enemy.position).find(is_near_home))
+    }
+
+    /// The gap to the enemy's front, if it is near enough to charge and no mere scout.
+    fn gap_to_charge(&self, line: &Line) -> Option<f32> {
+        let range = self.army.command.charge_range;
+        let distances = self.enemy_troops().map(|enemy| line.distance(self.clock, enemy.position));
+        let nearest = distances.clone().reduce(f32::min).filter(|&nearest| nearest <= range)?;
+        let behind_it =
+            distances.filter(|&distance| distance <= nearest + line.depth().max(range / 2.0));
+        self.is_host(behind_it.count()).then_some(nearest)
+    }
+
+    pub fn next_order(&self) -> Option<Decision> {
+        let settings = &self.army.command;
+        let Some(line) = &self.standing.line else {
+            return self.target().or_else(|| self.threat()).map(|towards| self.muster(towards));
+        };
+        let elapsed = self.clock.since(self.standing.issued);
+        let is_quiet =
+            self.clock.since(self.ledger.last_contact).min(elapsed) > settings.stand_down;
+        if is_quiet && self.target().is_none() {
+            return Some(Decision {
+                kind: OrderKind::Forage,
+                line: None,
+                event: EventKind::StandDown,
+            });
+        }
+        let is_forming = matches!(self.standing.kind, OrderKind::Muster | OrderKind::Rally);
+        if self.standing.kind == OrderKind::Charge
+            || (is_forming && elapsed < settings.muster_time.0)
+        {
+            return None;
+        }
+        let has_arrived = !is_forming && line.front.has_arrived(self.clock);
+        if let Some(gap) = self.gap_to_charge(line).or(has_arrived.then_some(0.0)) {
+            let line =
+                line.moving(self.clock, CHARGE_IN_LINE * gap, self.army.formation.charge_speed);
+            return Some(Decision {
+                kind: OrderKind::Charge,
+                line: Some(line),
+                event: EventKind::Charge,
+            });
+        }
+        match self.target() {
+            _ if !is_forming => None,
+            Some(target) => self.advance(line, target, elapsed),
+            None => self.reface(line, elapsed),
+        }
+    }
+
+    fn advance(&self, line: &Line, target: Vec2, elapsed: f32) -> Option<Decision> {
+        let settings = &self.army.command;
+        let troops = self.troops_in_field();
+        let is_in_place = |status: &&Status| status.in_place && status.dated > self.standing.issued;
+        let is_formed = troops.clone().filter(is_in_place).count() as f32
+            >= settings.muster_share * troops.count() as f32;
+        (is_formed || elapsed >= settings.muster_time.1).then(|| {
+            let metres = (target - line.front.to).dot(line.front.facing) - settings.charge_range;
+            let line = line.moving(self.clock, metres, self.army.formation.march_speed);
+            Decision { kind: OrderKind::Advance, line: Some(line), event: EventKind::Advance }
+        })
+    }
+
+    fn reface(&self, line: &Line, elapsed: f32) -> Option<Decision> {
+        let host = self.host().filter(|_| elapsed >= REFACE.1)?;
+        let is_askew = (host - self.yard()).normalize_or_zero().dot(line.front.facing)
+            < ops::cos(REFACE.0.to_radians());
+        let has_time = line.distance(self.clock, host) > self.army.command.charge_range;
+        (is_askew && has_time).then(|| self.muster(host))
+    }
+
+    pub fn rally(&self) -> Decision {
+        let ahead = self.yard() + Layout::forward(self.unit.side);
+        let line = self.line_towards(self.host().or(self.enemy_base).unwrap_or(ahead), None, true);
+        Decision { kind: OrderKind::Rally, line: Some(line), event: EventKind::Rally }
+    }
+
+    fn muster(&self, towards: Vec2) -> Decision {
+        let line = self.line_towards(towards, self.target(), false);
+        Decision { kind: OrderKind::Muster, line: Some(line), event: EventKind::CallToArms }
+    }
+
+    /// A line short of the `target`, or with none, one that guards the base.
+    fn line_towards(&self, towards: Vec2, target: Option<Vec2>, recalls_withdrawn: bool) -> Line {
+        let terrain = &self.rules.terrain;
+        let settings = &self.army.command;
+        let base = terrain.base(self.unit.side);
+        let size = self.army.line_size();
+        let guard_distance = base.radius + settings.guard_distance.max(size.x);
+        let best_facing = (towards - base.yard).normalize_or(Layout::forward(self.unit.side));
+        let ground = |degrees: f32| {
+            let facing = Vec2::from_angle(degrees.to_radians()).rotate(best_facing);
+            let front = match target {
+                Some(target) => {
+                    let room = (target.distance(base.yard) - guard_distance).max(0.0);
+                    target - facing * settings.muster_distance.min(room)
+                }
+                None => base.yard + facing * guard_distance,
+            };
+            (front, facing)
+        };
+        let is_clear = |&(front, facing): &(Vec2, Vec2)| {
+            let wing = facing.perp() * size.y / 2.0;
+            [front, front - facing * size.x / 2.0, front - facing * size.x].iter().all(|&rank| {
+                let (left, right) = (rank + wing, rank - wing);
+                terrain.is_open(left, 1.0)
+                    && terrain.is_open(right, 1.0)
+                    && terrain.is_clear(left, right, 2.0)
+            })
+        };
+        let (front, facing) =
+            BEARINGS_TRIED.into_iter().map(ground).find(is_clear).unwrap_or(ground(0.0));
+
+        // Each squad stands together, on the wing that its captain is already nearest to.
+        let living = self.ledger.roll.living(self.clock, self.army.messages.silence);
+        let mut fighters: Vec<_> = (living
+            .filter(|status| status.fights && (recalls_withdrawn || !status.withdrawn)))
+        .map(|status| {
+            let leader = status.captain.and_then(|id| self.ledger.roll.get(id)).unwrap_or(status);
+            let leftness = |status: &Status| status.position.dot(facing.perp());
+            (leftness(leader), leader.id, leftness(status), status.id)
+        })
+        .collect();
+        fighters.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)).then(a.2.total_cmp(&b.2)));
+        let fighters = fighters.into_iter().map(|(.., id)| id).collect();
+        Line::new(
+            self.army,
+            front,
+            facing,
+            fighters,
+            (self.unit.rank == Rank::General).then_some(self.unit.id),
+        )
+    }
+
+    /// The known enemy nearest to his troops, preferring one that stands to one that runs.
+    pub fn objective(&self) -> Option<Vec2> {
+        let centre = centre_of(self.troops_in_field().map(|status| status.position))
+            .unwrap_or(self.position);
+        let distance = |enemy: &Contact| enemy.position.distance_squared(centre);
+        let enemies = self.ledger.enemies(self.clock, self.rules.settings.senses.memory);
+        let nearest = enemies
+            .min_by(|a, b| a.fleeing.cmp(&b.fleeing).then(distance(a).total_cmp(&distance(b))));
+        nearest.map(|enemy| enemy.position)
+    }
+
+    pub fn keeps_back(&self) -> bool {
+        self.unit.rank == Rank::General
+            && !self.army.command.general_leads
+            && self.troops_in_field().next().is_some()
+    }
+
+    /// Where a General follows a charge from.
+    pub fn command_post(&self) -> Option<Course> {
+        let line = self.standing.line.as_ref()?;
+        let centre = centre_of(self.troops_in_field().map(|status| status.position))?;
+        let behind = line.depth() / 2.0 + self.army.command.general_behind;
+        Some(Course::standing(centre - line.front.facing * behind, line.front.facing))
+    }
+}

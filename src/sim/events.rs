@@ -1,0 +1,168 @@
+//! What happened in a tick. The log, the scene and `--events` are all made from these.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{Beliefs, Ending, Rank, RetreatCondition, UnitId, unit::Identity};
+use crate::scenario::Side;
+
+/// Something that happened. It serialises as one line of `--events`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// When it happened. The first tick is 1.
+    pub tick: u32,
+    /// What happened.
+    #[serde(flatten)]
+    pub kind: EventKind,
+    /// The side that did it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<Side>,
+    /// The unit that did it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<UnitId>,
+    /// That unit's rank.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rank: Option<Rank>,
+}
+
+impl Event {
+    pub(super) fn by_unit(tick: u32, unit: &Identity, kind: EventKind) -> Self {
+        Self {
+            unit: Some(unit.id),
+            rank: Some(unit.rank),
+            ..Self::by_side(tick, Some(unit.side), kind)
+        }
+    }
+
+    pub(super) fn by_side(tick: u32, side: Option<Side>, kind: EventKind) -> Self {
+        Self { tick, kind, side, unit: None, rank: None }
+    }
+}
+
+/// The kinds of [`Event`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum EventKind {
+    /// A unit that knew of no enemy sees one.
+    Sighting {
+        /// Where the nearest is.
+        position: Vec2,
+    },
+    /// A unit that did not know where the enemy's base is sees it.
+    BaseFound,
+    /// A captain decides what to do about the sightings that he has.
+    Response {
+        /// What he decided.
+        response: Response,
+        /// How many enemies he knows of.
+        enemies: u32,
+    },
+    /// A unit shouts a warning.
+    Alarm,
+    /// A gatherer tells the base about a resource site.
+    WaggleDance {
+        /// The site's place in [`Battle::sites`](crate::Battle::sites).
+        site: u32,
+        /// What it last saw there. At 0 the site is struck off.
+        amount: f32,
+        /// Whether this adds the site to the shared blackboard, or strikes it off.
+        news: bool,
+    },
+    /// A unit is recruited.
+    Recruit,
+    /// The highest officer tells the side to form a line.
+    CallToArms,
+    /// The highest officer tells the line to march.
+    Advance,
+    /// The highest officer tells the line to charge.
+    Charge,
+    /// The highest officer sends the side back to work.
+    StandDown,
+    /// A unit strikes.
+    Blow {
+        /// Whom it struck at.
+        target: UnitId,
+        /// What came of it.
+        result: BlowResult,
+        /// The health that the target lost.
+        damage: f32,
+    },
+    /// The battle's first blow that does damage.
+    FirstBlood,
+    /// A unit dies.
+    Death {
+        /// Who killed it.
+        killer: UnitId,
+    },
+    /// A unit runs from repeated blows.
+    Abscond,
+    /// A captain takes the place of a commander whom he believes dead.
+    Succession,
+    /// An officer orders a retreat.
+    Retreat {
+        /// The rule that fired.
+        condition: RetreatCondition,
+        /// Who retreats.
+        scope: RetreatScope,
+        /// The counts that the officer believed.
+        #[serde(flatten)]
+        beliefs: Beliefs,
+    },
+    /// A side is in retreat because its last fighters have left the field.
+    Withdrawal,
+    /// An officer ends a retreat.
+    Rally,
+    /// A side gives up.
+    Surrender,
+    /// The battle is over.
+    End {
+        /// The side that won, if one did.
+        winner: Option<Side>,
+        /// How it ended.
+        ending: Ending,
+    },
+}
+
+/// What a captain does about a sighting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Response {
+    /// Sends the troops after it.
+    Engage,
+    /// Passes it to the General.
+    Pass,
+    /// Only keeps track of it.
+    Track,
+}
+
+/// What came of a blow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BlowResult {
+    /// The target turned it aside.
+    Parried,
+    /// It went wide.
+    Missed,
+    /// It wounded.
+    Hit,
+    /// It killed.
+    Killed,
+}
+
+/// Whom a retreat takes home.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RetreatScope {
+    /// A captain's troops, before the call to arms. They heal and come back.
+    Skirmish,
+    /// A captain's troops, from the battle.
+    Troops,
+    /// The whole side.
+    Side,
+}
+
+/// The events of the last tick.
+#[derive(Resource, Clone, Default)]
+pub struct Events(pub Vec<Event>);

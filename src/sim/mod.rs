@@ -1,0 +1,35 @@
+//! The simulation. [`Battle`] is its only door, and `tick` gives the order of one step.
+//!
+//! The true state of other units is the `world::Crowd`. Only senses and physics read it;
+//! everything that decides reads blackboards.
+
+mod agent;
+mod battle;
+mod clock;
+mod combat;
+mod command;
+mod deploy;
+mod dice;
+mod events;
+mod observe;
+mod outbox;
+mod referee;
+mod rules;
+mod snapshot;
+#[cfg(test)]
+mod testing;
+mod tick;
+mod unit;
+mod world;
+
+pub use battle::Battle;
+pub use command::assess::{Beliefs, RetreatCondition};
+pub use events::{BlowResult, Event, EventKind, Response, RetreatScope};
+pub use observe::{SideStatus, Unit};
+pub use referee::{Ending, Outcome, Tally};
+pub use snapshot::Snapshot;
+pub use unit::{Rank, UnitId};
+pub use world::{
+    economy::Site,
+    terrain::{Base, Obstacle, ObstacleKind, Terrain},
+};

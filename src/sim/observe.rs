@@ -1,0 +1,200 @@
+//! Read-only views of a battle, for the window, for reports and for other programs.
+
+use bevy::prelude::*;
+
+use super::{
+    Battle, Event, Outcome, Rank, Site, Tally, Terrain, UnitId,
+    agent::director::Mind,
+    clock::Clock,
+    command::board::Boards,
+    events::Events,
+    referee::Referee,
+    rules::Rules,
+    unit::{Body, Identity, Roster},
+    world::{crowd::Crowd, economy::Economy},
+};
+use crate::scenario::{Look, OrderKind, Scenario, Side, State};
+
+/// One unit as it truly is.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Unit<'a> {
+    /// Its id in events.
+    pub id: UnitId,
+    /// Its side.
+    pub side: Side,
+    /// Its rank.
+    pub rank: Rank,
+    /// Its place in its side's deployment, counted from 1: the 15 of "Captain 15".
+    pub number: u32,
+    /// The name of its role.
+    pub role: &'a str,
+    /// The sprite of its role.
+    pub look: Look,
+    /// Whether its role can fight.
+    pub fights: bool,
+    /// What it is doing.
+    pub state: State,
+    /// Metres from the map's south-west corner.
+    pub position: Vec2,
+    /// Where it was one tick earlier.
+    pub last_position: Vec2,
+    /// The unit vector that it faces along.
+    pub facing: Vec2,
+    /// The radius of its body, in metres.
+    pub radius: f32,
+    /// The widest gap between bodies that it can strike across, in metres.
+    pub reach: f32,
+    /// Its share of full health.
+    pub health: f32,
+    /// Its share of full stamina.
+    pub stamina: f32,
+    /// The resources that it carries.
+    pub load: f32,
+    /// The tick of its last blow.
+    pub last_strike: Option<u32>,
+    /// The tick of its last wound.
+    pub last_wound: Option<u32>,
+    /// The tick of its death.
+    pub died: Option<u32>,
+}
+
+impl Unit<'_> {
+    /// What the log calls it: "the General", "Captain 15" or "Scout 7".
+    pub fn name(&self) -> String {
+        match self.rank {
+            Rank::General => "the General".into(),
+            Rank::Captain => format!("Captain {}", self.number),
+            Rank::Private => format!("{} {}", self.role, self.number),
+        }
+    }
+}
+
+/// One side as it truly is.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SideStatus {
+    /// Its head count.
+    pub tally: Tally,
+    /// Living units that can fight.
+    pub fighters: u32,
+    /// Living units that are injured.
+    pub injured: u32,
+    /// Living fighters that have been ordered out of the battle.
+    pub withdrawn: u32,
+    /// Resources at its base.
+    pub stock: f32,
+    /// The last order that its highest officer gave to everyone.
+    pub standing_order: OrderKind,
+    /// Whether the whole side is in retreat.
+    pub retreating: bool,
+    /// Whether it has given up.
+    pub surrendered: bool,
+}
+
+impl Battle {
+    /// The scenario that this battle was started from.
+    pub fn scenario(&self) -> &Scenario {
+        &self.rules().scenario
+    }
+
+    /// The seed that this battle was started with.
+    pub fn seed(&self) -> u64 {
+        self.rules().dice.seed
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u32 {
+        self.world.resource::<Clock>().now
+    }
+
+    /// Ticks in a simulated second.
+    pub fn tick_rate(&self) -> u32 {
+        self.world.resource::<Clock>().rate
+    }
+
+    /// Simulated seconds so far.
+    pub fn seconds(&self) -> f64 {
+        f64::from(self.tick()) / f64::from(self.tick_rate())
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[Event] {
+        &self.world.resource::<Events>().0
+    }
+
+    /// How the battle ended, once it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.world.resource::<Referee>().outcome
+    }
+
+    /// Living units, summed over the ticks so far.
+    pub fn agent_steps(&self) -> u64 {
+        self.world.resource::<Referee>().agent_steps
+    }
+
+    /// The ground.
+    pub fn terrain(&self) -> &Terrain {
+        &self.rules().terrain
+    }
+
+    /// The resource sites, empty ones included.
+    pub fn sites(&self) -> &[Site] {
+        &self.world.resource::<Economy>().sites
+    }
+
+    /// Every unit, living or dead, in the order of their ids.
+    pub fn units(&self) -> impl ExactSizeIterator<Item = Unit<'_>> {
+        let count = self.world.resource::<Roster>().0.len() as u32;
+        (0..count).map(|id| self.unit(UnitId(id)))
+    }
+
+    /// One unit. Panics if the id is not from this battle.
+    pub fn unit(&self, id: UnitId) -> Unit<'_> {
+        let entity = self.world.entity(self.world.resource::<Roster>().entity(id));
+        let (identity, body, mind) = entity.components::<(&Identity, &Body, &Mind)>();
+        let kind = self.rules().kind(identity);
+        Unit {
+            id,
+            side: identity.side,
+            rank: identity.rank,
+            number: identity.number,
+            role: &kind.role,
+            look: kind.look,
+            fights: kind.fights,
+            state: mind.state,
+            position: body.position,
+            last_position: body.last_position,
+            facing: body.facing,
+            radius: kind.radius,
+            reach: kind.reach,
+            health: body.health / kind.health,
+            stamina: body.stamina / kind.stamina,
+            load: body.load,
+            last_strike: body.last_strike,
+            last_wound: body.wounds.last().copied(),
+            died: body.died,
+        }
+    }
+
+    /// One side's strength, stock and orders.
+    pub fn side(&self, side: Side) -> SideStatus {
+        let strength = self.world.resource::<Crowd>().strength[side];
+        let record = &self.world.resource::<Referee>().records[side];
+        let board = &self.world.resource::<Boards>()[side];
+        SideStatus {
+            tally: Tally { standing: strength.living, ..record.tally },
+            fighters: strength.fighters,
+            injured: strength.injured,
+            withdrawn: strength.withdrawn,
+            stock: self.world.resource::<Economy>().stores[side].stock,
+            standing_order: board.standing_order().kind,
+            retreating: board.retreat_ordered().or(record.leaderless_retreat).is_some(),
+            surrendered: record.surrendered,
+        }
+    }
+
+    fn rules(&self) -> &Rules {
+        self.world.resource()
+    }
+}

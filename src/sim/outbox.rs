@@ -1,0 +1,118 @@
+//! How a unit affects anything but itself: it leaves an output, and the tick's last system
+//! carries all outputs out in an order that no thread count can change.
+
+use bevy::{
+    ecs::query::{IterQueryData, QueryItem},
+    prelude::*,
+    utils::Parallel,
+};
+
+use super::{
+    Event, EventKind, UnitId,
+    agent::blackboard::SiteNote,
+    clock::Clock,
+    command::{
+        board::Boards,
+        post::{Address, Message, Post},
+    },
+    events::Events,
+    referee::Referee,
+    rules::Rules,
+    unit::Identity,
+    world::crowd::Crowd,
+};
+
+/// With fewer units than this, waking other threads costs more than it saves.
+const FEWEST_UNITS_TO_SHARE: usize = 512;
+
+enum Output {
+    Letter(Address, Message),
+    Event(EventKind),
+    Dance(SiteNote),
+}
+
+/// Where units leave their outputs.
+#[derive(Default)]
+pub struct Tray(Vec<(Identity, Output)>);
+
+impl Tray {
+    pub fn send(&mut self, from: &Identity, to: UnitId, message: Message) {
+        self.0.push((*from, Output::Letter(Address::Unit(to), message)));
+    }
+
+    /// Sends a message to the friends within earshot.
+    pub fn shout(&mut self, from: &Identity, message: Message) {
+        self.0.push((*from, Output::Letter(Address::Earshot, message)));
+    }
+
+    pub fn record(&mut self, unit: &Identity, event: EventKind) {
+        self.0.push((*unit, Output::Event(event)));
+    }
+
+    /// Writes a site on the side's shared blackboard.
+    pub fn dance(&mut self, unit: &Identity, note: SiteNote) {
+        self.0.push((*unit, Output::Dance(note)));
+    }
+}
+
+/// Empty between ticks.
+#[derive(Resource, Default)]
+pub struct Outbox {
+    pub uses_threads: bool,
+    /// For systems that visit units in an order of their own.
+    pub tray: Tray,
+    per_thread: Parallel<Tray>,
+}
+
+impl Outbox {
+    /// Runs `work` on every unit of a query, on several threads if that is worth it.
+    pub fn each_unit<D: IterQueryData>(
+        &mut self,
+        units: &mut Query<D>,
+        work: impl Fn(QueryItem<D>, &mut Tray) + Send + Sync,
+    ) {
+        let first = self.tray.0.len();
+        if self.uses_threads && units.count() >= FEWEST_UNITS_TO_SHARE {
+            let per_thread = &self.per_thread;
+            units
+                .par_iter_mut()
+                .for_each_init(|| per_thread.borrow_local_mut(), |tray, unit| work(unit, tray));
+            for tray in self.per_thread.iter_mut() {
+                self.tray.0.append(&mut tray.0);
+            }
+        } else {
+            units.iter_mut().for_each(|unit| work(unit, &mut self.tray));
+        }
+        // The sort is stable, so one unit's outputs keep their order.
+        self.tray.0[first..].sort_by_cached_key(|(unit, _)| unit.id);
+    }
+}
+
+pub fn dispatch(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    crowd: Res<Crowd>,
+    mut outbox: ResMut<Outbox>,
+    mut post: ResMut<Post>,
+    mut boards: ResMut<Boards>,
+    mut events: ResMut<Events>,
+    mut referee: ResMut<Referee>,
+) {
+    events.0.clear();
+    for (serial, (unit, output)) in outbox.tray.0.drain(..).enumerate() {
+        let event = match output {
+            Output::Letter(address, message) => {
+                post.send(&rules, *clock, &crowd, &unit, address, message, serial as u32);
+                continue;
+            }
+            Output::Event(event) => event,
+            Output::Dance(note) => EventKind::WaggleDance {
+                site: note.site,
+                amount: note.amount,
+                news: boards[unit.side].note_site(note),
+            },
+        };
+        referee.count(unit.side, &event);
+        events.0.push(Event::by_unit(clock.now, &unit, event));
+    }
+}

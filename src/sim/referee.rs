@@ -1,0 +1,214 @@
+//! Keeps the score and ends the battle. The referee sees the truth, and is no unit.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{
+    Event, EventKind,
+    agent::director::Mind,
+    clock::{Clock, Tick},
+    command::board::{Board, Boards},
+    events::Events,
+    rules::Rules,
+    unit::Identity,
+    world::crowd::{Crowd, Strength},
+};
+use crate::scenario::{PerSide, Side, State};
+
+/// How a battle ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The side that won, if one did.
+    pub winner: Option<Side>,
+    /// What ended it.
+    pub ending: Ending,
+}
+
+/// What ends a battle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Ending {
+    /// A side gave up.
+    Surrender,
+    /// A side has no one left.
+    Annihilation,
+    /// The scenario's time ran out.
+    TimeLimit,
+    /// Whoever was stepping it stopped first. Only a [`RunResult`](crate::RunResult) says this.
+    Stopped,
+}
+
+/// A side's head count: `deployed + recruited = dead + captured + standing`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Units at the start.
+    pub deployed: u32,
+    /// Units raised since.
+    pub recruited: u32,
+    /// Units killed.
+    pub dead: u32,
+    /// Units taken prisoner in a pursuit. No rule takes any yet.
+    pub captured: u32,
+    /// Units alive, those that surrendered with their side included.
+    pub standing: u32,
+    /// Retreats that its officers ordered.
+    pub retreats: u32,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct SideRecord {
+    /// All but `standing`, which is counted from the bodies.
+    pub tally: Tally,
+    /// When the last fighters left the field with no officer alive to order it.
+    pub leaderless_retreat: Option<Tick>,
+    /// When the side began its stand with no officer alive to end it.
+    leaderless_stand: Option<Tick>,
+    pub surrendered: bool,
+}
+
+#[derive(Resource, Clone, Default, Serialize)]
+pub struct Referee {
+    pub records: PerSide<SideRecord>,
+    pub outcome: Option<Outcome>,
+    pub agent_steps: u64,
+    pub blood_is_drawn: bool,
+}
+
+impl Referee {
+    pub fn new(rules: &Rules) -> Self {
+        let mut referee = Self::default();
+        for side in Side::BOTH {
+            referee.records[side].tally.deployed = rules.army(side).size();
+        }
+        referee
+    }
+
+    pub fn count(&mut self, side: Side, event: &EventKind) {
+        let tally = &mut self.records[side].tally;
+        match event {
+            EventKind::Recruit => tally.recruited += 1,
+            EventKind::Death { .. } => tally.dead += 1,
+            EventKind::Retreat { .. } => tally.retreats += 1,
+            _ => {}
+        }
+    }
+}
+
+/// Where a side stands at the end of a tick.
+#[derive(Clone, Copy)]
+struct Position {
+    wiped_out: bool,
+    retreat_began: Option<Tick>,
+    gives_up: bool,
+}
+
+impl SideRecord {
+    fn position(
+        &mut self,
+        board: &Board,
+        strength: Strength,
+        clock: Clock,
+        stand: f32,
+    ) -> Position {
+        let is_leaderless = strength.officers == 0 && strength.living > 0;
+        if is_leaderless
+            && strength.withdrawn == strength.fighters
+            && board.retreat_ordered().is_none()
+        {
+            self.leaderless_retreat.get_or_insert(clock.now);
+        }
+        let retreat_began = board.retreat_ordered().or(self.leaderless_retreat);
+        if is_leaderless && retreat_began.is_some() {
+            self.leaderless_stand.get_or_insert(clock.now);
+        }
+        let stand_is_over = self.leaderless_stand.is_some_and(|began| clock.since(began) >= stand);
+        Position {
+            wiped_out: strength.living == 0,
+            retreat_began,
+            gives_up: board.surrender_called || stand_is_over,
+        }
+    }
+}
+
+/// The sides that have lost, and how.
+fn losers(positions: &PerSide<Position>) -> Option<(PerSide<bool>, Ending)> {
+    if Side::BOTH.iter().any(|&side| positions[side].wiped_out) {
+        return Some((PerSide::from_fn(|side| positions[side].wiped_out), Ending::Annihilation));
+    }
+    // When both sides retreat, the first to order it loses, even if it is the last to get home.
+    let began = Side::BOTH.map(|side| positions[side].retreat_began);
+    let first = began.into_iter().flatten().min()?;
+    let lost = PerSide::from_fn(|side| positions[side].retreat_began == Some(first));
+    let is_over = Side::BOTH.iter().any(|&side| lost[side] && positions[side].gives_up);
+    is_over.then_some((lost, Ending::Surrender))
+}
+
+pub fn conclude(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    crowd: Res<Crowd>,
+    boards: Res<Boards>,
+    mut referee: ResMut<Referee>,
+    mut events: ResMut<Events>,
+    mut units: Query<(&Identity, &mut Mind)>,
+) {
+    let mut announce = |side, kind| events.0.push(Event::by_side(clock.now, side, kind));
+    let positions = PerSide::from_fn(|side| {
+        referee.agent_steps += u64::from(crowd.strength[side].living);
+        let record = &mut referee.records[side];
+        let stand = rules.army(side).retreat.stand;
+        let position = record.position(&boards[side], crowd.strength[side], *clock, stand);
+        if record.leaderless_retreat == Some(clock.now) {
+            announce(Some(side), EventKind::Withdrawal);
+        }
+        position
+    });
+
+    let is_late = clock.now >= clock.ticks(rules.settings.time_limit);
+    let time_limit = is_late.then(|| (PerSide::from_fn(|_| true), Ending::TimeLimit));
+    let Some((lost, ending)) = losers(&positions).or(time_limit) else {
+        return;
+    };
+    if ending == Ending::Surrender {
+        for side in Side::BOTH.into_iter().filter(|&side| lost[side]) {
+            referee.records[side].surrendered = true;
+            announce(Some(side), EventKind::Surrender);
+        }
+        for (unit, mut mind) in &mut units {
+            if lost[unit.side] && mind.state != State::Dead {
+                mind.end(State::Surrendered);
+            }
+        }
+    }
+    let winner = Side::BOTH.into_iter().find(|&side| !lost[side]);
+    referee.outcome = Some(Outcome { winner, ending });
+    announce(None, EventKind::End { winner, ending });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn verdict(sides: [(Option<Tick>, bool); 2]) -> Option<[bool; 2]> {
+        let positions = PerSide::from_fn(|side| Position {
+            wiped_out: false,
+            retreat_began: sides[side as usize].0,
+            gives_up: sides[side as usize].1,
+        });
+        losers(&positions).map(|(lost, _)| Side::BOTH.map(|side| lost[side]))
+    }
+
+    #[test]
+    fn the_first_side_to_retreat_loses_even_if_the_other_gets_home_sooner() {
+        assert_eq!(verdict([(Some(10), false), (Some(11), true)]), None);
+        assert_eq!(verdict([(Some(10), true), (Some(11), true)]), Some([true, false]));
+    }
+
+    #[test]
+    fn neither_side_wins_when_both_retreat_on_one_tick() {
+        assert_eq!(verdict([(Some(10), false), (Some(10), true)]), Some([true, true]));
+    }
+}

@@ -1,0 +1,109 @@
+//! What never changes during a battle: the settings, the ground and the solved MDPs.
+
+use std::{ops::Deref, sync::Arc};
+
+use bevy::prelude::*;
+
+use super::{
+    agent::mdp::Policy,
+    dice::Dice,
+    unit::Identity,
+    world::{generate::generate, navigation::Navigation, terrain::Terrain},
+};
+use crate::scenario::{
+    Army, MdpAction, Named, OrderKind, PerSide, Scenario, Settings, Side, State, StepId, UnitKind,
+};
+
+/// The ground is common knowledge, so any system may read this. Resource sites are not here.
+#[derive(Resource, Clone)]
+pub struct Rules(Arc<Fixed>);
+
+pub struct Fixed {
+    pub scenario: Scenario,
+    pub settings: Arc<Settings>,
+    pub dice: Dice,
+    pub terrain: Terrain,
+    pub navigation: Navigation,
+    /// The MDP's actions, each with its plan.
+    pub reactions: Vec<(MdpAction, StepId)>,
+    /// The radius of the widest unit on either side.
+    pub widest_radius: f32,
+    /// Ticks between one look and the next.
+    pub think_period: u32,
+    policies: PerSide<Vec<Policy>>,
+    behaviours: Vec<Option<StepId>>,
+    orders: PerSide<Vec<(StepId, f32)>>,
+}
+
+impl Deref for Rules {
+    type Target = Fixed;
+
+    fn deref(&self) -> &Fixed {
+        &self.0
+    }
+}
+
+impl Rules {
+    /// Also returns where the resource sites lie.
+    pub fn new(scenario: &Scenario, seed: u64) -> (Self, Vec<Vec2>) {
+        let settings = scenario.settings.clone();
+        let dice = Dice { seed };
+        let widest_radius = settings.defenders.widest_radius();
+        let widest_radius = widest_radius.max(settings.aggressors.widest_radius());
+        let (terrain, sites) = generate(&settings, dice, widest_radius);
+        let action = |name: &String| settings.actions.find(name).expect("checked at load");
+
+        let fixed = Fixed {
+            scenario: scenario.clone(),
+            dice,
+            navigation: Navigation::new(&terrain, widest_radius, &sites),
+            terrain,
+            reactions: (settings.mdp.actions.values())
+                .map(|reaction| (reaction.clone(), action(&reaction.plan)))
+                .collect(),
+            widest_radius,
+            think_period: ((settings.tick_rate as f32 / settings.senses.think_rate) as u32).max(1),
+            policies: PerSide::from_fn(|side| {
+                let kinds = settings.army(side).units.iter();
+                kinds.map(|kind| Policy::solve(&settings, kind)).collect()
+            }),
+            behaviours: (State::ALL.iter())
+                .map(|&state| settings.behaviours.get(state).map(action))
+                .collect(),
+            orders: PerSide::from_fn(|side| {
+                let orders = settings.army(side).command.orders.iter();
+                orders.map(|(_, order)| (action(&order.action), order.priority)).collect()
+            }),
+            settings,
+        };
+        (Self(Arc::new(fixed)), sites)
+    }
+}
+
+impl Fixed {
+    pub fn army(&self, side: Side) -> &Army {
+        self.settings.army(side)
+    }
+
+    pub fn kind(&self, unit: &Identity) -> &UnitKind {
+        &self.army(unit.side).units[usize::from(unit.kind)]
+    }
+
+    pub fn policy(&self, unit: &Identity) -> &Policy {
+        &self.policies[unit.side][usize::from(unit.kind)]
+    }
+
+    /// The plan that a state runs.
+    pub fn behaviour(&self, state: State) -> Option<StepId> {
+        self.behaviours[state.index()]
+    }
+
+    /// The action and priority that an order carries.
+    pub fn order(&self, side: Side, kind: OrderKind) -> (StepId, f32) {
+        self.orders[side][kind.index()]
+    }
+
+    pub fn is_injured(&self, unit: &Identity, health: f32) -> bool {
+        health < self.army(unit.side).retreat.injured_below * self.kind(unit).health
+    }
+}

@@ -1,0 +1,152 @@
+//! The whole state of a battle as plain data, and its hash.
+//!
+//! Every battle is built from a snapshot, its opening included. So a resource or component
+//! that is missing here is missing from the first tick, and cannot be forgotten quietly.
+
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
+use serde::Serialize;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::{
+    clock::Clock,
+    combat::exchange::Exchanges,
+    command::{board::Boards, officer::Officer, post::Post},
+    deploy::Musters,
+    events::Events,
+    outbox::Outbox,
+    referee::Referee,
+    rules::Rules,
+    unit::{Roster, UnitBundle},
+    world::{
+        crowd::{self, Crowd},
+        economy::Economy,
+    },
+};
+
+/// A battle at one tick. See [`Battle::snapshot`](crate::Battle::snapshot).
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(super) rules: Rules,
+    pub(super) events: Events,
+    pub(super) shared: Shared,
+    pub(super) units: Vec<UnitRecord>,
+}
+
+/// The changing state that belongs to no one unit.
+#[derive(Clone, Serialize)]
+pub struct Shared {
+    pub clock: Clock,
+    pub boards: Boards,
+    pub post: Post,
+    pub economy: Economy,
+    pub musters: Musters,
+    pub exchanges: Exchanges,
+    pub referee: Referee,
+}
+
+#[derive(Clone, Serialize)]
+pub struct UnitRecord {
+    pub unit: UnitBundle,
+    pub officer: Option<Officer>,
+}
+
+impl Snapshot {
+    pub(super) fn of(world: &World) -> Self {
+        Self {
+            rules: world.resource::<Rules>().clone(),
+            events: world.resource::<Events>().clone(),
+            shared: Shared::of(world),
+            units: unit_records(world).collect(),
+        }
+    }
+
+    pub(super) fn to_world(&self) -> World {
+        let Shared { clock, boards, post, economy, musters, exchanges, referee } =
+            self.shared.clone();
+        let mut world = World::new();
+        world.insert_resource(clock);
+        world.insert_resource(boards);
+        world.insert_resource(post);
+        world.insert_resource(economy);
+        world.insert_resource(musters);
+        world.insert_resource(exchanges);
+        world.insert_resource(referee);
+        world.insert_resource(self.rules.clone());
+        world.insert_resource(self.events.clone());
+        world.init_resource::<Outbox>();
+        world.init_resource::<Roster>();
+        world.init_resource::<Crowd>();
+        for record in &self.units {
+            record.clone().spawn(&mut world);
+        }
+        world.run_system_once(crowd::publish).expect("its resources were just inserted");
+        world
+    }
+}
+
+impl Shared {
+    fn of(world: &World) -> Self {
+        Self {
+            clock: *world.resource::<Clock>(),
+            boards: world.resource::<Boards>().clone(),
+            post: world.resource::<Post>().clone(),
+            economy: world.resource::<Economy>().clone(),
+            musters: world.resource::<Musters>().clone(),
+            exchanges: world.resource::<Exchanges>().clone(),
+            referee: world.resource::<Referee>().clone(),
+        }
+    }
+}
+
+impl UnitRecord {
+    /// Units must be spawned in the order of their ids.
+    pub fn spawn(self, world: &mut World) {
+        let entity = match self.officer {
+            Some(officer) => world.spawn((self.unit, officer)).id(),
+            None => world.spawn(self.unit).id(),
+        };
+        world.resource_mut::<Roster>().0.push(entity);
+    }
+
+    fn of(entity: EntityRef) -> Self {
+        fn part<T: Component + Clone>(entity: EntityRef) -> T {
+            entity.get::<T>().expect("a unit has every part of its bundle").clone()
+        }
+        Self {
+            unit: UnitBundle {
+                identity: part(entity),
+                body: part(entity),
+                attention: part(entity),
+                blackboard: part(entity),
+                chain: part(entity),
+                orders: part(entity),
+                mind: part(entity),
+                registers: part(entity),
+                intent: part(entity),
+                proposals: part(entity),
+                controller: part(entity),
+            },
+            officer: entity.get::<Officer>().cloned(),
+        }
+    }
+}
+
+fn unit_records(world: &World) -> impl Iterator<Item = UnitRecord> {
+    let entities = world.resource::<Roster>().0.iter();
+    entities.map(|&entity| UnitRecord::of(world.entity(entity)))
+}
+
+pub fn hash(world: &World) -> u64 {
+    fn feed(hasher: &mut Xxh3Default, buffer: Vec<u8>, state: &impl Serialize) -> Vec<u8> {
+        let mut bytes = postcard::to_extend(state, buffer).expect("state is plain data");
+        hasher.update(&bytes);
+        bytes.clear();
+        bytes
+    }
+    let mut hasher = Xxh3Default::new();
+    let mut buffer = feed(&mut hasher, Vec::new(), &Shared::of(world));
+    for record in unit_records(world) {
+        buffer = feed(&mut hasher, buffer, &record);
+    }
+    hasher.digest()
+}

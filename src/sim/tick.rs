@@ -1,0 +1,78 @@
+//! The order of one tick.
+
+use bevy::{
+    ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor},
+    prelude::*,
+};
+
+use super::{agent, clock, combat, command, deploy, outbox, referee, world};
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct OneTick;
+
+/// The stages of a tick, in order. They follow the paper's agent architecture.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Stage {
+    /// Units look at the world as the last tick left it, and write what they see on their
+    /// private blackboards.
+    Sense,
+    /// Messages arrive, and reports set out.
+    Communicate,
+    /// Officers weigh what they believe, and give orders.
+    Assess,
+    /// The director weighs orders and percepts, and picks a state and a plan.
+    Direct,
+    /// The plan resolves to one axiom, which states an intent.
+    Plan,
+    /// The experts propose how to steer.
+    Advise,
+    /// The unifier merges the proposals into the virtual controller.
+    Unify,
+    /// The `SyncManager` pairs attackers with their targets.
+    Sync,
+    /// Blows land and bodies move.
+    Act,
+    /// Gathering, healing and recruiting.
+    Supply,
+    /// The new state is published, outputs are carried out, and the battle may end.
+    Conclude,
+}
+
+pub fn schedule() -> Schedule {
+    use Stage::*;
+
+    let mut schedule = Schedule::new(OneTick);
+    // Bevy's pool is one per process, so heavy systems share out their own work instead.
+    schedule.set_executor(SingleThreadedExecutor::new());
+    schedule.set_build_settings(ScheduleBuildSettings {
+        ambiguity_detection: LogLevel::Error,
+        ..default()
+    });
+    schedule.configure_sets(
+        (Sense, Communicate, Assess, Direct, Plan, Advise, Unify, Sync, Act, Supply, Conclude)
+            .chain(),
+    );
+    schedule.add_systems((
+        (clock::advance, agent::attention::attend, agent::sensing::look, command::census::count)
+            .chain()
+            .in_set(Sense),
+        (command::post::deliver, command::chain::hear_bulletins, command::reports::report)
+            .chain()
+            .in_set(Communicate),
+        // An heir takes command first, so that his retreat is the whole side's.
+        (command::succession::succeed, command::captain::lead, command::conduct::command)
+            .chain()
+            .in_set(Assess),
+        agent::director::direct.in_set(Direct),
+        agent::plan::run_plans.in_set(Plan),
+        agent::experts::advise.in_set(Advise),
+        agent::controller::unify.in_set(Unify),
+        combat::exchange::pair_up.in_set(Sync),
+        // Blows first: they were paired on the positions that movement is about to change.
+        (combat::exchange::land_blows, world::movement::move_bodies).chain().in_set(Act),
+        (world::economy::work, deploy::recruit).chain().in_set(Supply),
+        // Letters are carried over the distances that were just published.
+        (world::crowd::publish, outbox::dispatch, referee::conclude).chain().in_set(Conclude),
+    ));
+    schedule
+}

@@ -1,0 +1,116 @@
+//! Who a unit is, its body, and the bundle of components that make it up.
+
+use arrayvec::ArrayVec;
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{
+    agent::{
+        attention::Attention, blackboard::Blackboard, controller::Controller, director::Mind,
+        experts::Proposals, intent::Intent, plan::Registers,
+    },
+    clock::Tick,
+    command::{chain::Chain, orders::Orders},
+};
+use crate::scenario::{Side, WOUNDS_REMEMBERED};
+
+/// A unit's number within its battle, counted from 0 across both sides and never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct UnitId(pub u32);
+
+impl UnitId {
+    /// The unit's place in [`Battle::units`](crate::Battle::units).
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A unit's rank, which is separate from its role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Rank {
+    /// No officer.
+    Private,
+    /// Every fifth unit of a side.
+    Captain,
+    /// A side's first unit.
+    General,
+}
+
+impl Rank {
+    pub(super) const UNITS_PER_CAPTAIN: u32 = 5;
+
+    /// The rank of a side's unit with this number, counted from 1.
+    pub(super) fn of(number: u32) -> Self {
+        match number {
+            1 => Self::General,
+            _ if number.is_multiple_of(Self::UNITS_PER_CAPTAIN) => Self::Captain,
+            _ => Self::Private,
+        }
+    }
+}
+
+#[derive(Component, Clone, Copy, Debug, Serialize)]
+pub struct Identity {
+    pub id: UnitId,
+    pub side: Side,
+    pub rank: Rank,
+    /// Its entry in its army's `units`.
+    pub kind: u8,
+    /// Its place in its side's deployment, counted from 1.
+    pub number: u32,
+    /// Its own spot in the yard, so that a crowd at home spreads out.
+    pub bunk: Vec2,
+}
+
+/// What physics knows of a unit. A unit may read its own.
+#[derive(Component, Clone, Debug, Serialize)]
+pub struct Body {
+    pub position: Vec2,
+    pub last_position: Vec2,
+    pub velocity: Vec2,
+    pub facing: Vec2,
+    pub health: f32,
+    pub stamina: f32,
+    pub load: f32,
+    pub strike_ready: Tick,
+    pub parry_ready: Tick,
+    pub last_strike: Option<Tick>,
+    /// When its latest wounds came, oldest first.
+    pub wounds: ArrayVec<Tick, WOUNDS_REMEMBERED>,
+    pub died: Option<Tick>,
+}
+
+/// Every component of a unit, except the `Officer` that only officers have.
+#[derive(Bundle, Clone, Serialize)]
+pub struct UnitBundle {
+    pub identity: Identity,
+    pub body: Body,
+    pub attention: Attention,
+    pub blackboard: Blackboard,
+    pub chain: Chain,
+    pub orders: Orders,
+    pub mind: Mind,
+    pub registers: Registers,
+    pub intent: Intent,
+    pub proposals: Proposals,
+    pub controller: Controller,
+}
+
+/// Each unit's entity, by id. The dead stay, so that an id is always a valid index.
+#[derive(Resource, Default)]
+pub struct Roster(pub Vec<Entity>);
+
+impl Roster {
+    pub fn entity(&self, id: UnitId) -> Entity {
+        self.0[id.index()]
+    }
+}
+
+/// Appends to a bounded memory, forgetting the oldest item if it is full.
+pub fn remember<T, const N: usize>(memory: &mut ArrayVec<T, N>, item: T) {
+    if memory.is_full() {
+        memory.remove(0);
+    }
+    memory.push(item);
+}

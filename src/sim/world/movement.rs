@@ -1,0 +1,117 @@
+//! Turns each controller's stick into motion. Nothing else moves a unit.
+
+use bevy::{math::ops, prelude::*};
+
+use super::{crowd::Crowd, terrain::Terrain};
+use crate::{
+    scenario::{Bodies, Side, UnitKind},
+    sim::{
+        UnitId,
+        agent::controller::Controller,
+        clock::Clock,
+        outbox::Outbox,
+        rules::Rules,
+        unit::{Body, Identity},
+    },
+};
+
+/// Below this share of its stamina or health, a unit begins to slow.
+const FLAGGING: f32 = 0.35;
+
+/// How fast overlapping bodies part, in metres a second for each metre of overlap.
+const STIFFNESS: f32 = 6.0;
+
+/// A unit that moves more slowly than this, in metres a second, does not turn to face its way.
+const SHUFFLE: f32 = 0.5;
+
+pub fn move_bodies(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    crowd: Res<Crowd>,
+    mut outbox: ResMut<Outbox>,
+    mut units: Query<(&Identity, &mut Controller, &mut Body)>,
+) {
+    let bodies = &rules.settings.bodies;
+    let step = clock.step();
+    let widest_turn = Vec2::from_angle((bodies.turn_rate * step).min(180.0).to_radians());
+    outbox.each_unit(&mut units, |(unit, mut controller, body), _| {
+        let body = body.into_inner();
+        body.last_position = body.position;
+        if body.died.is_some() {
+            return;
+        }
+        let kind = rules.kind(unit);
+        let wanted = controller.stick * top_speed(bodies, kind, body);
+        body.velocity = body.velocity.move_towards(wanted, bodies.acceleration * step);
+        let shove = jostle(&crowd, rules.widest_radius, unit.id, kind.radius, body, step);
+        step_over(&rules.terrain, body, kind.radius, (body.velocity + shove) * step, step);
+
+        let heading = (wanted.length() > SHUFFLE).then(|| wanted.normalize());
+        if let Some(aim) = controller.aim.or(heading) {
+            body.facing = turned(body.facing, aim, widest_turn);
+        }
+        let is_running = body.velocity.length() > 1.1 * kind.walk_speed;
+        let upkeep = bodies.stamina_recovery - if is_running { bodies.run_cost } else { 0.0 };
+        let effort = std::mem::take(&mut controller.effort);
+        body.stamina = (body.stamina + upkeep * step - effort).clamp(0.0, kind.stamina);
+        debug_assert!(body.position.is_finite() && body.facing.is_finite());
+    });
+}
+
+fn top_speed(bodies: &Bodies, kind: &UnitKind, body: &Body) -> f32 {
+    let vigour = f32::min(body.stamina / kind.stamina, body.health / kind.health);
+    kind.run_speed * bodies.spent_speed.lerp(1.0, (vigour / FLAGGING).min(1.0))
+}
+
+/// Stops a body from walking into others, and returns the push from those that it overlaps.
+fn jostle(crowd: &Crowd, widest: f32, id: UnitId, radius: f32, body: &mut Body, step: f32) -> Vec2 {
+    let range = radius + widest + 2.0 * body.velocity.length() * step;
+    let mut shove = Vec2::ZERO;
+    for side in Side::BOTH {
+        crowd.living[side].within(body.position, range, |other, squared| {
+            if other.id == id {
+                return;
+            }
+            let distance = squared.sqrt();
+            let towards = match distance > 1e-4 {
+                true => (other.position - body.position) / distance,
+                false => Vec2::X * if id < other.id { 1.0 } else { -1.0 },
+            };
+            let figure = crowd.figure(other.id);
+            let gap = distance - radius - figure.radius;
+            let receding = figure.velocity.dot(towards).max(0.0);
+            // Each may close only half of the gap, since the other may be closing it too.
+            let excess = body.velocity.dot(towards) - receding - gap.max(0.0) / (2.0 * step);
+            body.velocity -= towards * excess.max(0.0);
+            shove += towards * gap.min(0.0) * STIFFNESS.min(0.5 / step);
+        });
+    }
+    shove
+}
+
+fn step_over(terrain: &Terrain, body: &mut Body, radius: f32, stride: Vec2, step: f32) {
+    if stride == Vec2::ZERO {
+        return;
+    }
+    let wanted = body.position + stride;
+    let reached = terrain.nearest_open(wanted, radius);
+    if reached == wanted && stride.length() <= radius {
+        body.position = reached;
+        return;
+    }
+    // A long stride could end beyond a thin obstacle, and a push could end inside another.
+    if terrain.is_open(reached, 0.95 * radius) && terrain.is_clear(body.position, reached, 0.0) {
+        body.position = reached;
+    }
+    let made_good = (body.position - body.last_position) / step;
+    body.velocity = made_good.clamp_length_max(body.velocity.length());
+}
+
+/// Turns `facing` towards `aim` by at most the rotation `widest`.
+fn turned(facing: Vec2, aim: Vec2, widest: Vec2) -> Vec2 {
+    if facing.dot(aim) >= widest.x {
+        return aim;
+    }
+    let turn = vec2(widest.x, ops::copysign(widest.y, facing.perp_dot(aim)));
+    turn.rotate(facing).normalize()
+}

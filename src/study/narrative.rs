@@ -1,0 +1,152 @@
+//! Events in plain words, for the window's log and for `run`'s account.
+
+use std::fmt;
+
+use crate::{
+    scenario::{PerSide, Side},
+    sim::{
+        Battle, Beliefs, Ending, Event, EventKind, Rank, Response, RetreatCondition, RetreatScope,
+    },
+};
+
+/// One line of a battle's log.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    /// When it happened, in simulated seconds.
+    pub seconds: f64,
+    /// Whose doing it was.
+    pub side: Option<Side>,
+    /// What happened: "Captain 15 retreats: 4 troops against 11".
+    pub text: String,
+    /// Whether it is a turning point, and not just colour.
+    pub is_key: bool,
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let side = self.side.map_or("", Side::title);
+        write!(out, "{:>6}  {side:<10}  {}", clock_time(self.seconds), self.text)
+    }
+}
+
+/// Minutes and seconds, as in "2:41".
+pub fn clock_time(seconds: f64) -> String {
+    let seconds = seconds as u64;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// Puts one battle's events into plain words. Give it each of them, in order.
+#[derive(Clone, Debug, Default)]
+pub struct Narrator {
+    has_found_base: PerSide<bool>,
+}
+
+impl Narrator {
+    /// An event in plain words, or `None` for one too common to log, such as a blow.
+    pub fn narrate(&mut self, battle: &Battle, event: &Event) -> Option<Line> {
+        // Many units come upon the base before word of it has gone round.
+        let is_old_news = event.kind == EventKind::BaseFound
+            && std::mem::replace(&mut self.has_found_base[event.side?], true);
+        line(battle, event).filter(|_| !is_old_news)
+    }
+}
+
+fn line(battle: &Battle, event: &Event) -> Option<Line> {
+    let name = || event.unit.map_or_else(String::new, |id| battle.unit(id).name());
+    let side = event.side.map_or("", Side::key);
+    let is_officer = event.rank != Some(Rank::Private);
+    let key = |text| (text, true);
+    let aside = |text| (text, false);
+    let (mut text, is_key) = match event.kind {
+        EventKind::BaseFound => match event.side? {
+            Side::Aggressors => key(format!("{} sights the castle", name())),
+            Side::Defenders => aside(format!("{} sights the camp", name())),
+        },
+        EventKind::Response { response: Response::Engage, enemies } => aside(format!(
+            "{} sends his troops after {}",
+            name(),
+            count(enemies, "enemy", "enemies")
+        )),
+        EventKind::Response { response: Response::Pass, enemies } => {
+            aside(format!("{} reports {}", name(), count(enemies, "enemy", "enemies")))
+        }
+        EventKind::WaggleDance { news: true, amount, .. } => match amount > 0.0 {
+            true => aside(format!("{} dances the way to a new site", name())),
+            false => aside(format!("{} strikes off an empty site", name())),
+        },
+        EventKind::Recruit => aside(format!("{} is recruited", name())),
+        EventKind::CallToArms => key(format!("{} calls the {side} to form a line", name())),
+        EventKind::Advance => key(format!("{} orders the advance", name())),
+        EventKind::Charge => key(format!("{} orders the charge", name())),
+        EventKind::StandDown => key(format!("{} sends the {side} back to work", name())),
+        EventKind::FirstBlood => key(format!("{} draws first blood", name())),
+        EventKind::Death { .. } if is_officer => {
+            (format!("{} falls", name()), event.rank == Some(Rank::General))
+        }
+        EventKind::Succession => key(format!("{} takes command", name())),
+        EventKind::Retreat { condition, scope, ref beliefs } => {
+            let act = match scope {
+                RetreatScope::Skirmish => "breaks off",
+                RetreatScope::Troops => "retreats",
+                RetreatScope::Side => "orders a full retreat",
+            };
+            let as_printed = battle.scenario().settings.army(event.side?).retreat.c2_as_printed;
+            key(format!("{} {act}: {}", name(), reason(condition, beliefs, as_printed)))
+        }
+        EventKind::Withdrawal => key(format!("the last of the {side}' fighters leave the field")),
+        EventKind::Rally => key(format!("{} rallies the troops", name())),
+        EventKind::Surrender => key(format!("the {side} surrender")),
+        EventKind::End { winner, ending } => key(verdict(winner, ending)),
+        _ => return None,
+    };
+    if let Some(initial) = text.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    Some(Line {
+        seconds: f64::from(event.tick) / f64::from(battle.tick_rate()),
+        side: event.side,
+        text,
+        is_key,
+    })
+}
+
+fn count(number: u32, one: &str, many: &str) -> String {
+    format!("{number} {}", if number == 1 { one } else { many })
+}
+
+fn reason(condition: RetreatCondition, beliefs: &Beliefs, c2_as_printed: bool) -> String {
+    match condition {
+        RetreatCondition::C1 => {
+            format!("{} against {}", count(beliefs.troops, "troop", "troops"), beliefs.enemy_troops)
+        }
+        RetreatCondition::C2 if c2_as_printed => {
+            format!(
+                "{} injured against the enemy's {}",
+                beliefs.troops_injured, beliefs.enemy_injured
+            )
+        }
+        RetreatCondition::C2 => {
+            format!(
+                "{} of {} injured",
+                beliefs.subordinates_injured,
+                count(beliefs.subordinates, "troop", "troops")
+            )
+        }
+        RetreatCondition::C3 => "he believes the General dead".into(),
+        RetreatCondition::C4 => "he believes all his captains dead".into(),
+        RetreatCondition::C5 => "he believes all the harvesters dead".into(),
+    }
+}
+
+/// A battle's result in a sentence.
+pub fn verdict(winner: Option<Side>, ending: Ending) -> String {
+    match (winner.map(Side::key), ending) {
+        (Some(side), Ending::Annihilation) => format!("The {side} win: no enemy is left"),
+        (Some(side), _) => format!("The {side} win"),
+        (None, Ending::Surrender) => "No winner: both sides broke at once".into(),
+        (None, Ending::Annihilation) => "No winner: nobody is left".into(),
+        (None, Ending::TimeLimit) => "No winner: time has run out".into(),
+        (None, Ending::Stopped) => "Stopped before the end".into(),
+    }
+}
