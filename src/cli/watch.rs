@@ -17,9 +17,9 @@ pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
 
     #[cfg(feature = "window")]
     let reason = {
-        let playback =
-            crate::view::Playback::new(arguments.speed, arguments.paused, arguments.exit_at_end);
-        match crate::view::open_window(arguments.choice.source(), &scenario, seed, playback) {
+        let playback = crate::view::Playback::new(arguments.speed, arguments.paused);
+        let source = arguments.choice.source();
+        match crate::view::open_window(source, &scenario, seed, playback, arguments.exit_at_end) {
             Ok(None) => return Ok(()),
             Ok(Some(result)) => return run::print_json(&result, out),
             Err(reason) => reason,

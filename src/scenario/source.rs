@@ -1,6 +1,7 @@
 //! Where a scenario comes from: a file, or the name of a built-in.
 
 use std::{
+    fmt,
     fs::File,
     io::Read,
     path::{Path, PathBuf},
@@ -67,6 +68,14 @@ impl ScenarioSource {
                 .map_err(|cause| ScenarioError::unreadable(format!("{name}: {cause}")))?,
         };
         Scenario::parse(&name, &text, &self.overrides)
+    }
+}
+
+/// As it would be typed on the command line.
+impl fmt::Display for ScenarioSource {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}", self.location.display())?;
+        self.overrides.iter().try_for_each(|assignment| write!(out, " --set {assignment}"))
     }
 }
 

@@ -177,6 +177,7 @@ fn new_unit(
             last_position: position,
             velocity: Vec2::ZERO,
             facing: Layout::forward(identity.side),
+            last_facing: Layout::forward(identity.side),
             health: kind.health,
             stamina: kind.stamina,
             load: 0.0,

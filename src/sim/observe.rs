@@ -41,12 +41,16 @@ pub struct Unit<'a> {
     pub last_position: Vec2,
     /// The unit vector that it faces along.
     pub facing: Vec2,
+    /// The way it faced one tick earlier.
+    pub last_facing: Vec2,
     /// The radius of its body, in metres.
     pub radius: f32,
     /// The widest gap between bodies that it can strike across, in metres.
     pub reach: f32,
     /// Its share of full health.
     pub health: f32,
+    /// Whether its side counts that as injured.
+    pub is_injured: bool,
     /// Its share of full stamina.
     pub stamina: f32,
     /// The resources that it carries.
@@ -166,6 +170,8 @@ impl Battle {
             position: body.position,
             last_position: body.last_position,
             facing: body.facing,
+            last_facing: body.last_facing,
+            is_injured: self.rules().is_injured(identity, body.health),
             radius: kind.radius,
             reach: kind.reach,
             health: body.health / kind.health,

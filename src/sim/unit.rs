@@ -70,6 +70,7 @@ pub struct Body {
     pub last_position: Vec2,
     pub velocity: Vec2,
     pub facing: Vec2,
+    pub last_facing: Vec2,
     pub health: f32,
     pub stamina: f32,
     pub load: f32,

@@ -1,1 +1,102 @@
-//! x
+//! The window: a scene that draws the battle, and an egui overlay that drives it.
+//!
+//! Both only read the [`Battle`](crate::Battle) that the [`Session`] holds, so nothing that is
+//! drawn can disturb the result.
+
+mod camera;
+mod graphics;
+mod overlay;
+mod palette;
+mod picture;
+mod playback;
+mod scene;
+mod session;
+
+use std::sync::mpsc;
+
+use bevy::{log::LogPlugin, prelude::*, window::WindowResizeConstraints};
+
+use graphics::Adapter;
+pub use picture::take_picture;
+pub use playback::Playback;
+use session::Session;
+
+use crate::{
+    scenario::{Scenario, ScenarioSource},
+    study::RunResult,
+};
+
+/// The size of a new window, and of a picture, in logical pixels.
+const SIZE: UVec2 = uvec2(1280, 720);
+
+/// The order of one frame. The overlay comes after these, in egui's own pass.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Frame {
+    Step,
+    Aim,
+    Draw,
+}
+
+/// Runs the window until it is closed. With `exits_at_end` it closes itself when the battle is
+/// over, and returns the result. An error says why no window could open, and what to install.
+pub fn open_window(
+    source: ScenarioSource,
+    scenario: &Scenario,
+    seed: u64,
+    playback: Playback,
+    exits_at_end: bool,
+) -> Result<Option<RunResult>, String> {
+    graphics::check_display()?;
+    let adapter = Adapter::find()?;
+    let (sender, results) = mpsc::channel();
+    graphics::guard_start_up(|has_opened| {
+        let window = Window {
+            title: "Warhive".into(),
+            resolution: SIZE.into(),
+            resize_constraints: WindowResizeConstraints {
+                min_width: 900.0,
+                min_height: 480.0,
+                ..default()
+            },
+            ..default()
+        };
+        let mut app = App::new();
+        app.add_plugins(engine().set(WindowPlugin { primary_window: Some(window), ..default() }));
+        add_view(&mut app, Session::new(source, scenario, seed), playback, &adapter);
+        app.add_systems(Last, move |frames: Res<bevy::diagnostic::FrameCount>| {
+            has_opened(frames.0)
+        });
+        if exits_at_end {
+            app.add_systems(
+                Last,
+                move |session: Res<Session>, mut exit: MessageWriter<AppExit>| {
+                    if session.battle.outcome().is_some() && sender.send(session.result()).is_ok() {
+                        exit.write(AppExit::Success);
+                    }
+                },
+            );
+        }
+        app.run()
+    })?;
+    Ok(results.try_recv().ok())
+}
+
+fn engine() -> bevy::app::PluginGroupBuilder {
+    DefaultPlugins.set(LogPlugin {
+        level: bevy::log::Level::ERROR,
+        filter: String::new(),
+        ..default()
+    })
+}
+
+/// Adds all that the window and a picture have in common, and returns the camera.
+fn add_view(app: &mut App, session: Session, playback: Playback, adapter: &Adapter) -> Entity {
+    app.insert_resource(session)
+        .insert_resource(playback)
+        .configure_sets(Update, (Frame::Step, Frame::Aim, Frame::Draw).chain())
+        .add_plugins((playback::plugin, camera::plugin, scene::plugin, overlay::plugin));
+    // Multisampling halves the frame rate of a software renderer.
+    let msaa = if adapter.is_software { Msaa::Off } else { Msaa::Sample4 };
+    let tonemapping = bevy::core_pipeline::tonemapping::Tonemapping::None;
+    app.world_mut().spawn((Camera2d, msaa, tonemapping, bevy_egui::PrimaryEguiContext)).id()
+}

@@ -21,7 +21,7 @@ use crate::{
 const BRAKING: f32 = 2.0;
 
 /// The share of its reach at which a fighter likes to stand.
-const FIGHTING_DISTANCE: f32 = 0.65;
+const FIGHTING_DISTANCE: f32 = 0.75;
 
 /// A unit farther than this from its place, in metres, is not yet part of the flock.
 const FLOCK_RANGE: f32 = 5.0;
@@ -55,9 +55,11 @@ fn pathfinder(kind: &UnitKind, body: &Body, to: Vec2, pace: Pace, is_last: bool)
 fn attacker(kind: &UnitKind, body: &Body, enemy: &Contact) -> Vec2 {
     let towards = (enemy.position - body.position).normalize_or_zero();
     let excess = enemy.gap(body.position, kind.radius) - FIGHTING_DISTANCE * kind.reach;
-    // It keeps up with one who runs away, but does not give ground to one who comes on.
-    let pursuit = enemy.velocity.dot(towards).max(0.0);
-    towards * (BRAKING * excess + pursuit).clamp(0.0, kind.run_speed)
+    // It keeps up with one who runs away, and slows early for one who comes on.
+    let along = enemy.velocity.dot(towards);
+    let lead = if enemy.fleeing { along.max(0.0) } else { along.min(0.0) / 2.0 };
+    let backing = (BRAKING * excess / 2.0).min(0.0);
+    towards * (BRAKING * excess + lead).min(kind.run_speed).max(backing)
 }
 
 fn flocker(

@@ -9,6 +9,9 @@ use crate::sim::{UnitId, unit::Body};
 /// How far ahead a unit looks for someone in its way, in seconds of travel and at most in metres.
 const LOOKAHEAD: (f32, f32) = (0.6, 1.5);
 
+/// The room that it leaves between itself and those it passes or waits behind, in metres.
+const ELBOW_ROOM: f32 = 0.2;
+
 /// The turns that it will make to get by, as the cosine and sine of 0°, 25°, 50° and 75°.
 const SWERVES: [Vec2; 4] =
     [vec2(1.0, 0.0), vec2(0.906, 0.423), vec2(0.643, 0.766), vec2(0.259, 0.966)];
@@ -34,14 +37,15 @@ pub fn give_way(
     // Someone going the same way about as fast is not in the way.
     let in_the_way =
         friends.chain(enemies).filter(|(_, velocity, _)| velocity.dot(heading) < 0.6 * speed);
-    let blockers: ArrayVec<_, { 2 * ATTENDED }> =
-        in_the_way.map(|(position, _, other)| (position - body.position, radius + other)).collect();
+    let blockers: ArrayVec<_, { 2 * ATTENDED }> = in_the_way
+        .map(|(position, _, other)| (position - body.position, radius + other + ELBOW_ROOM))
+        .collect();
 
     let ahead = (speed * LOOKAHEAD.0).min(LOOKAHEAD.1);
     let is_free = |direction: &Vec2| {
         blockers.iter().all(|&(offset, touching)| {
             let along = offset.dot(*direction);
-            along <= 0.1 * touching || offset.distance(*direction * along.min(ahead)) >= touching
+            along <= 0.25 * touching || offset.distance(*direction * along.min(ahead)) >= touching
         })
     };
     // It keeps to the side that it has begun on. Two that meet head on both go right.

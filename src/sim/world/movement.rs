@@ -36,7 +36,7 @@ pub fn move_bodies(
     let widest_turn = Vec2::from_angle((bodies.turn_rate * step).min(180.0).to_radians());
     outbox.each_unit(&mut units, |(unit, mut controller, body), _| {
         let body = body.into_inner();
-        body.last_position = body.position;
+        (body.last_position, body.last_facing) = (body.position, body.facing);
         if body.died.is_some() {
             return;
         }

@@ -1,0 +1,201 @@
+//! The camera. It follows the action until the user takes it over.
+
+use bevy::{math::StableInterpolate, prelude::*};
+
+use super::{Frame, Playback, SIZE, Session};
+use crate::{
+    scenario::{BUILDING_SIZE, OrderKind, Side, State},
+    sim::Battle,
+};
+
+/// The closest zoom, in logical pixels for each metre.
+const CLOSEST: f32 = 60.0;
+
+/// Following shows at least this much ground, and leaves this margin, in metres.
+const LEAST_SHOWN: Vec2 = vec2(50.0, 32.0);
+const MARGIN: f32 = 7.0;
+
+/// The share of units at each edge of the action that following may leave out of the picture.
+const STRAGGLERS: f32 = 0.04;
+
+/// How quickly following closes on its aim at normal speed, a second.
+const EASING: f32 = 1.1;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Framing {
+    Action,
+    WholeField,
+    ByHand,
+}
+
+#[derive(Resource)]
+pub struct Lens {
+    pub framing: Framing,
+    /// The point on the ground at the middle of `field`.
+    centre: Vec2,
+    /// Logical pixels for each metre.
+    pub zoom: f32,
+    /// The part of the window that the panels leave, in logical pixels from its top left.
+    field: Rect,
+    window: Vec2,
+    /// The battle and the field that it last jumped for. When either changes it does not glide.
+    jumped_for: Option<(u32, Rect)>,
+}
+
+impl Lens {
+    pub fn set_field(&mut self, field: Rect, window: Vec2) {
+        if field.size().min_element() >= 1.0 {
+            (self.field, self.window) = (field, window);
+        }
+    }
+
+    pub fn to_screen(&self, ground: Vec2) -> Vec2 {
+        self.field.center() + (ground - self.centre) * vec2(self.zoom, -self.zoom)
+    }
+
+    fn to_ground(&self, screen: Vec2) -> Vec2 {
+        self.centre + (screen - self.field.center()) / vec2(self.zoom, -self.zoom)
+    }
+
+    /// The ground that is in view.
+    pub fn view(&self) -> Rect {
+        Rect::from_center_size(self.centre, self.field.size() / self.zoom)
+    }
+
+    /// Drags the ground by this many logical pixels.
+    pub fn pan(&mut self, pixels: Vec2) {
+        if pixels != Vec2::ZERO {
+            self.centre = self.to_ground(self.field.center() - pixels);
+            self.framing = Framing::ByHand;
+        }
+    }
+
+    /// Zooms, keeping the ground under `anchor` (or else the middle) where it is.
+    pub fn zoom_by(&mut self, factor: f32, anchor: Option<Vec2>, map: Vec2) {
+        if factor != 1.0 {
+            let anchor = anchor.unwrap_or(self.field.center());
+            let ground = self.to_ground(anchor);
+            self.zoom = (self.zoom * factor).max(0.7 * self.zoom_to_fit(map)).min(CLOSEST);
+            self.centre += ground - self.to_ground(anchor);
+            self.framing = Framing::ByHand;
+        }
+    }
+
+    fn zoom_to_fit(&self, size: Vec2) -> f32 {
+        (self.field.size() / size).min_element()
+    }
+}
+
+/// Both sides' fighters once either is called to arms; in a rout, those who run and their base.
+fn action(battle: &Battle) -> Option<Rect> {
+    let sides = Side::BOTH.map(|side| battle.side(side));
+    if sides.iter().all(|side| side.standing_order == OrderKind::Forage && !side.retreating) {
+        return None;
+    }
+    let beaten = Side::BOTH.into_iter().find(|&side| sides[side as usize].surrendered);
+    let beaten = beaten.or(Side::BOTH.into_iter().find(|&side| sides[side as usize].retreating));
+    let beaten = beaten.filter(|&side| sides[side as usize].tally.standing > 0);
+
+    let mut bounds = Rect::EMPTY;
+    for side in Side::BOTH.into_iter().filter(|&side| beaten.is_none_or(|beaten| beaten == side)) {
+        let units = battle.units().filter(|unit| unit.side == side && unit.died.is_none());
+        let units = units
+            .filter(|unit| beaten.is_some() || (unit.fights && unit.state != State::Retreating));
+        let (xs, ys): (Vec<_>, Vec<_>) =
+            units.map(|unit| (unit.position.x, unit.position.y)).unzip();
+        if let (Some(x), Some(y)) = (span(xs), span(ys)) {
+            bounds = bounds.union(Rect::new(x.0, y.0, x.1, y.1));
+        }
+    }
+    if let Some(side) = beaten {
+        bounds = bounds.union(Rect::from_center_size(
+            battle.terrain().base(side).building,
+            Vec2::splat(BUILDING_SIZE),
+        ));
+    }
+    (bounds != Rect::EMPTY).then(|| {
+        Rect::from_center_size(bounds.center(), (bounds.size() + 2.0 * MARGIN).max(LEAST_SHOWN))
+    })
+}
+
+/// The least and greatest value, leaving out the stragglers.
+fn span(mut values: Vec<f32>) -> Option<(f32, f32)> {
+    let last = values.len().checked_sub(1)?;
+    let skipped = (values.len() as f32 * STRAGGLERS) as usize;
+    let mut nth = |index| *values.select_nth_unstable_by(index, f32::total_cmp).1;
+    Some((nth(skipped), nth(last - skipped)))
+}
+
+pub fn plugin(app: &mut App) {
+    let lens = Lens {
+        framing: Framing::Action,
+        centre: Vec2::ZERO,
+        zoom: 1.0,
+        field: Rect::from_corners(Vec2::ZERO, SIZE.as_vec2()),
+        window: SIZE.as_vec2(),
+        jumped_for: None,
+    };
+    app.insert_resource(lens).add_systems(Update, aim.in_set(Frame::Aim));
+}
+
+fn aim(
+    time: Res<Time<Real>>,
+    session: Res<Session>,
+    playback: Res<Playback>,
+    mut lens: ResMut<Lens>,
+    camera: Single<(&mut Transform, &mut Projection), With<Camera2d>>,
+) {
+    let map = Rect::from_corners(Vec2::ZERO, session.battle.terrain().size());
+    if lens.jumped_for.is_some_and(|(number, _)| number != session.number) {
+        lens.framing = Framing::Action;
+    }
+    let subject = Some((session.number, lens.field));
+    let jumps = std::mem::replace(&mut lens.jumped_for, subject) != subject;
+    let whole_field = map.inflate(4.0);
+    let wanted = match lens.framing {
+        Framing::Action => Some(action(&session.battle).unwrap_or(whole_field)),
+        Framing::WholeField => Some(whole_field),
+        Framing::ByHand => None,
+    };
+    if let Some(wanted) = wanted {
+        let zoom = lens.zoom_to_fit(wanted.size()).max(lens.zoom_to_fit(whole_field.size()));
+        // It does not look past the map's edge when there is map to spare on the other side.
+        let slack = ((whole_field.size() - lens.field.size() / zoom) / 2.0).max(Vec2::ZERO);
+        let centre = wanted.center().clamp(map.center() - slack, map.center() + slack);
+        let is_eager = playback.is_paused || lens.framing == Framing::WholeField;
+        let pace = if is_eager { 5.0 } else { playback.speed.clamp(1.0, 8.0) };
+        let (rate, seconds) = (EASING * pace, if jumps { 1e3 } else { time.delta_secs() });
+        lens.centre.smooth_nudge(&centre, rate, seconds);
+        let mut metres_per_pixel = lens.zoom.recip();
+        metres_per_pixel.smooth_nudge(&zoom.recip(), rate, seconds);
+        lens.zoom = metres_per_pixel.recip();
+    }
+    lens.centre = lens.centre.clamp(map.min, map.max);
+
+    let (mut transform, mut projection) = camera.into_inner();
+    transform.translation = lens.to_ground(lens.window / 2.0).extend(0.0);
+    if let Projection::Orthographic(orthographic) = &mut *projection {
+        orthographic.scaling_mode =
+            bevy::camera::ScalingMode::Fixed { width: lens.window.x, height: lens.window.y };
+        orthographic.scale = lens.zoom.recip();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::ScenarioSource;
+
+    #[test]
+    fn every_built_in_opens_with_both_sides_in_view() {
+        for name in ScenarioSource::built_in_names() {
+            let battle = Battle::new(&ScenarioSource::built_in(name).load().unwrap(), 1);
+            let shown =
+                action(&battle).unwrap_or(Rect::from_corners(Vec2::ZERO, battle.terrain().size()));
+            assert!(
+                battle.units().all(|unit| shown.inflate(1.0).contains(unit.position)),
+                "{name}"
+            );
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The bar along the top, and the keys that do the same things.
+
+use bevy_egui::egui::{self, Align, Button, Event, Key, Layout, RichText, Ui};
+
+use super::{picker::Picker, theme};
+use crate::{
+    study::clock_time,
+    view::{
+        Session,
+        camera::{Framing, Lens},
+        playback::{Playback, Request, SPEEDS},
+    },
+};
+
+const CAMERA_HELP: &str = "Let the camera follow the action (F).\nDrag, or use the arrows or WASD, to pan. \
+    Scroll, pinch, or press + and - to zoom. Home shows the whole field.";
+
+pub fn read_keys(context: &egui::Context, playback: &mut Playback, lens: &mut Lens) {
+    // Someone who has tabbed to a button expects Space to press it, and nothing else.
+    let has_focus = context.memory(|memory| memory.focused().is_some());
+    for event in context.input(|input| input.events.clone()) {
+        let Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { continue };
+        match key {
+            _ if modifiers.command || modifiers.alt => {}
+            Key::Period => playback.request = Some(Request::Step),
+            Key::OpenBracket => playback.shift_speed(false),
+            Key::CloseBracket => playback.shift_speed(true),
+            _ if repeat => {}
+            Key::Space if !has_focus => playback.is_paused ^= true,
+            Key::N => playback.request = Some(Request::SkipToKeyEvent),
+            Key::R if modifiers.shift => playback.request = Some(Request::NextSeed),
+            Key::R => playback.request = Some(Request::Rerun),
+            Key::F => toggle_following(lens),
+            Key::Home => lens.framing = Framing::WholeField,
+            _ => {}
+        }
+    }
+}
+
+fn toggle_following(lens: &mut Lens) {
+    lens.framing = if lens.framing == Framing::Action { Framing::ByHand } else { Framing::Action };
+}
+
+pub fn show(
+    ui: &mut Ui,
+    session: &Session,
+    playback: &mut Playback,
+    lens: &mut Lens,
+    picker: &mut Picker,
+) {
+    ui.horizontal(|ui| {
+        if let Some(source) = picker.show(ui, &session.source) {
+            playback.request = Some(Request::Open(source));
+        }
+        if ui.button("Rerun").on_hover_text("Read the scenario again and start over (R)").clicked()
+        {
+            playback.request = Some(Request::Rerun);
+        }
+        if ui.button("New seed").on_hover_text("Start over with the next seed (Shift+R)").clicked()
+        {
+            playback.request = Some(Request::NextSeed);
+        }
+        ui.separator();
+        ui.add_enabled_ui(session.battle.outcome().is_none(), |ui| transport(ui, playback));
+        speed(ui, playback);
+        ui.separator();
+        let follow = Button::new("Follow").selected(lens.framing == Framing::Action);
+        if ui.add(follow).on_hover_text(CAMERA_HELP).clicked() {
+            toggle_following(lens);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.label(RichText::new(clock_time(session.battle.seconds())).monospace().size(18.0));
+            if let Some(reached) = playback.lagging_at.filter(|_| !playback.is_paused) {
+                ui.add(
+                    egui::Label::new(
+                        RichText::new(format!("reaching {reached:.1}×")).color(theme::QUIET),
+                    )
+                    .truncate(),
+                );
+            }
+        });
+    });
+}
+
+fn transport(ui: &mut Ui, playback: &mut Playback) {
+    let label = if playback.is_paused { "▶ Play" } else { "⏸ Pause" };
+    if ui.add(Button::new(label).min_size(egui::vec2(76.0, 0.0))).on_hover_text("Space").clicked() {
+        playback.is_paused ^= true;
+    }
+    if ui.button("Step").on_hover_text("Pause, and run one tick (.)").clicked() {
+        playback.request = Some(Request::Step);
+    }
+    let skip = Button::new("⏭ Next event").selected(playback.is_skipping);
+    if ui.add(skip).on_hover_text("Skip to the next key event (N)").clicked() {
+        playback.request = Some(Request::SkipToKeyEvent);
+    }
+}
+
+fn speed(ui: &mut Ui, playback: &mut Playback) {
+    let mut notch = SPEEDS.iter().rposition(|&speed| speed <= playback.speed).unwrap_or(0);
+    let slider =
+        egui::Slider::new(&mut notch, 0..=SPEEDS.len() - 1).show_value(false).trailing_fill(true);
+    if ui.add(slider).on_hover_text("Speed ([ and ])").changed() {
+        playback.speed = SPEEDS[notch];
+    }
+    ui.add_sized([40.0, 24.0], egui::Label::new(format!("{}×", playback.speed)));
+}

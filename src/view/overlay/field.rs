@@ -1,0 +1,72 @@
+//! Pan and zoom. The field is an egui widget like any other, so a pointer over a panel or a
+//! card is never over the field.
+
+use bevy::math::{Rect, Vec2, ops, vec2};
+use bevy_egui::egui::{self, Event, InputState, Key, MouseWheelUnit, Sense, Ui};
+
+use crate::view::camera::Lens;
+
+/// Zoom for each notch of a wheel, and for each second that a key is held.
+const WHEEL_ZOOM: f32 = 1.18;
+const KEY_ZOOM: f32 = 3.0;
+
+/// Logical pixels for each second that a key is held, and for each sideways notch.
+const KEY_PAN: f32 = 700.0;
+const WHEEL_PAN: f32 = 40.0;
+
+/// A tap too short to span a frame counts as being held for this many seconds.
+const TAP_SECONDS: f32 = 0.05;
+
+fn from_egui(vector: egui::Vec2) -> Vec2 {
+    vec2(vector.x, vector.y)
+}
+
+pub fn steer_camera(ui: &mut Ui, field: egui::Rect, lens: &mut Lens, map: Vec2) {
+    let window = from_egui(ui.ctx().viewport_rect().size());
+    lens.set_field(Rect::new(field.left(), field.top(), field.right(), field.bottom()), window);
+    let response = ui.interact(field, "field".into(), Sense::DRAG);
+    if response.contains_pointer() {
+        lens.pan(from_egui(response.drag_delta()));
+    }
+    let pointer = response.hover_pos().filter(|_| response.contains_pointer());
+    ui.input(|input| {
+        if let Some(pointer) = pointer {
+            let (pan, zoom) = gestures(input);
+            lens.pan(pan);
+            lens.zoom_by(zoom, Some(from_egui(pointer.to_vec2())), map);
+        }
+        let seconds = |keys: [Key; 2]| match keys {
+            _ if input.modifiers.command => 0.0,
+            _ if keys.iter().any(|&key| input.key_down(key)) => input.unstable_dt.min(0.1),
+            _ if keys.iter().any(|&key| input.key_pressed(key)) => TAP_SECONDS,
+            _ => 0.0,
+        };
+        let left = seconds([Key::ArrowLeft, Key::A]) - seconds([Key::ArrowRight, Key::D]);
+        let up = seconds([Key::ArrowUp, Key::W]) - seconds([Key::ArrowDown, Key::S]);
+        let inwards = seconds([Key::Plus, Key::Equals]) - seconds([Key::Minus; 2]);
+        lens.pan(vec2(left, up) * KEY_PAN);
+        lens.zoom_by(ops::powf(KEY_ZOOM, inwards), None, map);
+    });
+}
+
+/// A wheel zooms. A trackpad, which scrolls by pixels, pans with two fingers and zooms by pinch.
+fn gestures(input: &InputState) -> (Vec2, f32) {
+    let (mut pan, mut zoom) = (Vec2::ZERO, 1.0);
+    for event in &input.events {
+        match *event {
+            Event::Zoom(factor) => zoom *= factor,
+            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } => {
+                match modifiers.command {
+                    true => zoom *= ops::powf(WHEEL_ZOOM, delta.y / WHEEL_PAN),
+                    false => pan += from_egui(delta),
+                }
+            }
+            Event::MouseWheel { delta, .. } => {
+                pan.x += delta.x * WHEEL_PAN;
+                zoom *= ops::powf(WHEEL_ZOOM, delta.y);
+            }
+            _ => {}
+        }
+    }
+    (pan, zoom)
+}

@@ -1,0 +1,95 @@
+//! Each side's strength, stock and standing order.
+
+use bevy_egui::egui::{self, Align, Color32, Label, Layout, RichText, Sense, Ui};
+
+use super::theme;
+use crate::{
+    scenario::{OrderKind, Side},
+    sim::{Battle, SideStatus},
+};
+
+pub fn show(ui: &mut Ui, battle: &Battle) {
+    let scenario = battle.scenario();
+    ui.spacing_mut().interact_size.y = 0.0;
+    let title = ui
+        .add(Label::new(RichText::new(scenario.name()).size(19.0).color(theme::ACCENT)).truncate());
+    if !scenario.briefing().is_empty() {
+        title.on_hover_text(scenario.briefing());
+    }
+    ui.label(RichText::new(format!("Seed {}", battle.seed())).small().color(theme::QUIET));
+    for side in Side::BOTH {
+        let frame = theme::panel(10, 8).fill(theme::RAISED).corner_radius(6);
+        frame.show(ui, |ui| card(ui, side, &battle.side(side), !battle.sites().is_empty()));
+    }
+}
+
+fn card(ui: &mut Ui, side: Side, status: &SideStatus, has_economy: bool) {
+    let colour = if status.surrendered { Color32::WHITE } else { theme::colour_of(Some(side)) };
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(side.title()).size(16.0).color(colour));
+        ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            let is_beaten = status.retreating && !status.surrendered;
+            let order = RichText::new(order(status)).color(if is_beaten {
+                theme::ALERT
+            } else {
+                theme::TEXT
+            });
+            ui.label(order).on_hover_text("The standing order");
+        });
+    });
+    strength_bar(ui, status, colour);
+
+    let tally = status.tally;
+    let mut figures = vec![
+        ("standing", tally.standing.to_string()),
+        ("injured", status.injured.to_string()),
+        ("dead", tally.dead.to_string()),
+        ("withdrawn", status.withdrawn.to_string()),
+    ];
+    if has_economy || status.stock > 0.0 {
+        figures.extend([
+            ("stock", format!("{:.0}", status.stock.floor())),
+            ("recruited", tally.recruited.to_string()),
+        ]);
+    }
+    for row in figures.chunks(2) {
+        ui.columns(2, |columns| {
+            for (column, (name, value)) in columns.iter_mut().zip(row) {
+                column.horizontal(|ui| {
+                    ui.label(value);
+                    ui.label(RichText::new(*name).color(theme::QUIET));
+                });
+            }
+        });
+    }
+}
+
+fn order(status: &SideStatus) -> &'static str {
+    match status.standing_order {
+        _ if status.surrendered => "Surrendered",
+        _ if status.tally.standing == 0 => "Wiped out",
+        _ if status.retreating => "Retreat",
+        OrderKind::Muster => "Form a line",
+        OrderKind::Advance => "Advance",
+        OrderKind::Charge => "Charge",
+        OrderKind::Rally => "Rally",
+        _ => "Forage",
+    }
+}
+
+/// The fit, the injured and the dead, as shares of all who have served.
+fn strength_bar(ui: &mut Ui, status: &SideStatus, colour: Color32) {
+    let (bar, response) =
+        ui.allocate_exact_size(egui::vec2(ui.available_width(), 9.0), Sense::hover());
+    let served = (status.tally.deployed + status.tally.recruited) as f32;
+    let fit = status.tally.standing - status.injured;
+    ui.painter().rect_filled(bar, 3, theme::PANEL);
+    for (count, colour) in [(status.tally.standing, colour.gamma_multiply(0.45)), (fit, colour)] {
+        ui.painter().rect_filled(
+            bar.with_max_x(bar.left() + bar.width() * count as f32 / served),
+            3,
+            colour,
+        );
+    }
+    response.on_hover_text("Bright: fit. Dim: injured. Dark: dead.");
+}

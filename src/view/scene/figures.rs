@@ -1,0 +1,247 @@
+//! The units: the fallen, the living, their health and their officers' banners.
+
+use bevy::{math::ops, prelude::*};
+
+use super::{
+    Moment,
+    atlas::{FIGURE_CELL, FIGURE_RADIUS, Sprite},
+    canvas::{Canvas, UPRIGHT, shade},
+    landmarks::Flag,
+    noise::any_way,
+};
+use crate::{
+    scenario::{Look, Side, State},
+    sim::{Battle, Rank, Unit},
+    view::palette::{rgb, side_colour},
+};
+
+pub const BLOOD: Srgba = rgb(0x6E1414);
+const FADED: Srgba = rgb(0x5A5A50);
+const HEALTHY: Srgba = rgb(0xA8E07A);
+const INJURED: Srgba = rgb(0xF0443A);
+const HONEY: Srgba = rgb(0xFFE27A);
+
+/// Far out, a body is drawn larger than life so that it stays this many logical pixels wide,
+/// but never more than this many times larger.
+const ENLARGEMENT: (f32, f32) = (9.0, 2.0);
+
+/// Below this zoom, in logical pixels a metre, weapons, shadows and health are too small to see.
+const DETAIL_ZOOM: f32 = 2.2;
+
+/// How long each of these is shown, in simulated seconds.
+const SWING_SECONDS: f32 = 0.4;
+const FLINCH_SECONDS: f32 = 0.22;
+const FALL_SECONDS: f32 = 0.35;
+
+/// A unit as it is drawn in this frame.
+struct Figure<'a> {
+    unit: Unit<'a>,
+    position: Vec2,
+    facing: Vec2,
+    /// Metres drawn for each metre of the sprite.
+    scale: f32,
+    colour: Srgba,
+    /// Simulated seconds since each.
+    struck: f32,
+    wounded: f32,
+    died: f32,
+}
+
+impl<'a> Figure<'a> {
+    fn new(unit: Unit<'a>, battle: &Battle, moment: &Moment) -> Self {
+        let since = |tick: Option<u32>| {
+            tick.map_or(f32::INFINITY, |tick| {
+                (moment.seconds - (tick - 1) as f32 / battle.tick_rate() as f32).max(0.0)
+            })
+        };
+        let enlargement =
+            (ENLARGEMENT.0 / (2.0 * FIGURE_RADIUS * moment.zoom)).clamp(1.0, ENLARGEMENT.1);
+        Self {
+            position: unit.last_position.lerp(unit.position, moment.blend),
+            facing: unit.last_facing.lerp(unit.facing, moment.blend).normalize_or(unit.facing),
+            scale: enlargement * unit.radius / FIGURE_RADIUS,
+            colour: if unit.state == State::Surrendered {
+                Srgba::WHITE
+            } else {
+                side_colour(unit.side)
+            },
+            struck: since(unit.last_strike),
+            wounded: since(unit.last_wound),
+            died: since(unit.died),
+            unit,
+        }
+    }
+
+    fn key(&self) -> [i32; 2] {
+        [self.unit.id.0 as i32, 0]
+    }
+
+    fn stain(&self, canvas: &mut Canvas) {
+        let spread = (self.died / 3.0).min(1.0).sqrt();
+        canvas.sprite(
+            Sprite::Stain,
+            self.position,
+            2.3 * spread * self.scale,
+            any_way(1, self.key()),
+            BLOOD.with_alpha(0.5),
+        );
+    }
+
+    fn fallen(&self, canvas: &mut Canvas) {
+        let fall = (self.died / FALL_SECONDS).min(1.0);
+        let lying = (0.7 * any_way(0, self.key()) - self.facing).normalize_or(self.facing);
+        let size = FIGURE_CELL * self.scale * (0.6 + 0.22 * fall);
+        let colour = self.colour.mix(&FADED, 0.62 * (self.died / 2.0).min(1.0));
+        canvas.sprite(
+            Sprite::FallenGear,
+            self.position,
+            size,
+            lying,
+            Srgba::gray(0.85).with_alpha(0.85),
+        );
+        canvas.sprite(Sprite::FallenClothes, self.position, size, lying, colour.with_alpha(0.85));
+    }
+
+    fn shadow(&self, canvas: &mut Canvas) {
+        canvas.sprite(
+            Sprite::Glow,
+            self.position + vec2(0.14, -0.2) * self.scale,
+            2.1 * self.scale,
+            UPRIGHT,
+            shade(0.42),
+        );
+    }
+
+    fn living(&self, canvas: &mut Canvas, moment: &Moment, has_detail: bool) {
+        let unit = &self.unit;
+        let beat = |rate: f32| ops::sin(rate * moment.seconds + unit.id.0 as f32);
+        let is_walking =
+            unit.position.distance(unit.last_position) > 0.02 && unit.state != State::Surrendered;
+        let sway = match unit.state {
+            State::Report => 0.55 * beat(22.0),
+            _ if is_walking => 0.11 * beat(10.0),
+            _ => 0.0,
+        };
+        // Out fast and back slowly, from 0 to 1 and down again.
+        let swing =
+            ops::sin(std::f32::consts::PI * (self.struck / SWING_SECONDS).min(1.0).sqrt()).max(0.0);
+        let flinch = (1.0 - self.wounded / FLINCH_SECONDS).max(0.0);
+        let facing = Vec2::from_angle(sway + 0.3 * swing).rotate(self.facing);
+        let position = self.position + self.facing * (0.25 * swing - 0.15 * flinch) * self.scale;
+        let size = FIGURE_CELL * self.scale;
+
+        canvas.sprite(
+            Sprite::Clothes(unit.look),
+            position,
+            size,
+            facing,
+            self.colour.mix(&INJURED, 0.7 * flinch),
+        );
+        canvas.sprite(Sprite::Gear(unit.look), position, size, facing, LinearRgba::WHITE);
+        if unit.load > 0.0 {
+            canvas.sprite(
+                Sprite::Load,
+                position - facing * 0.62 * self.scale,
+                0.95 * self.scale,
+                facing,
+                LinearRgba::WHITE,
+            );
+        }
+        if !has_detail || unit.state == State::Surrendered {
+            return;
+        }
+        let is_reaping = unit.state == State::Collect && !is_walking;
+        let (thrust, turn) = match (unit.look, unit.state) {
+            (_, State::Retreating | State::Flee) => (-0.3, -2.6),
+            _ if is_reaping => (0.0, 0.5 * beat(7.0)),
+            (Look::Militia | Look::Scout, _) => (0.55 * swing, 0.12 * (1.0 - swing)),
+            (_, State::Attack | State::Charge) => (0.2 * swing, 1.5 * swing - 0.75),
+            _ => (0.0, -0.2),
+        };
+        let hand = position + facing.rotate(vec2(0.56 + thrust, -0.47)) * self.scale;
+        canvas.sprite(
+            Sprite::Weapon(unit.look),
+            hand,
+            size,
+            Vec2::from_angle(turn).rotate(facing),
+            LinearRgba::WHITE,
+        );
+    }
+
+    /// The waggle dance, as a ripple round the dancer and a run of dots towards the site.
+    fn dance(&self, canvas: &mut Canvas, moment: &Moment) {
+        let pulse = (1.5 * moment.seconds).fract();
+        canvas.sprite(
+            Sprite::Ring,
+            self.position,
+            (1.6 + 1.8 * pulse) * self.scale,
+            UPRIGHT,
+            HONEY.with_alpha(0.7 * (1.0 - pulse)),
+        );
+        for dot in 0..3 {
+            let out = (dot as f32 + pulse) / 3.0;
+            let position = self.position + self.facing * (1.0 + 2.2 * out) * self.scale;
+            canvas.sprite(
+                Sprite::Glow,
+                position,
+                0.45 * self.scale,
+                UPRIGHT,
+                HONEY.with_alpha(1.0 - out),
+            );
+        }
+    }
+
+    fn health(&self, canvas: &mut Canvas) {
+        let (width, height) = (1.15 * self.scale, 0.15 * self.scale);
+        let left = self.position + vec2(-width / 2.0, -0.95 * self.scale);
+        let border = Vec2::X * 0.3 * height;
+        canvas.line(left - border, left + Vec2::X * width + border, 1.6 * height, shade(0.85));
+        let colour = if self.unit.is_injured { INJURED } else { HEALTHY };
+        canvas.line(left, left + Vec2::X * width * self.unit.health, height, colour);
+    }
+
+    fn banner(&self, canvas: &mut Canvas, moment: &Moment) {
+        let is_general = self.unit.rank == Rank::General;
+        let flag = Flag {
+            side: self.unit.side,
+            is_white: self.unit.state == State::Surrendered,
+            size: self.scale * if is_general { 2.2 } else { 1.35 },
+            // An officer in retreat trails his colours.
+            lean: match (self.unit.state, self.unit.side) {
+                (State::Retreating, Side::Defenders) => -0.7,
+                (State::Retreating, Side::Aggressors) => 0.7,
+                _ => 0.0,
+            },
+            is_crowned: is_general,
+        };
+        flag.paint(
+            canvas,
+            self.position - self.facing * 0.3 * self.scale,
+            moment.breeze + self.unit.id.0 as f32,
+        );
+    }
+}
+
+pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
+    let view = moment.view.inflate(12.0);
+    let shown = battle.units().filter(|unit| view.contains(unit.position));
+    let figures = shown.map(|unit| Figure::new(unit, battle, moment));
+    let (fallen, living): (Vec<_>, Vec<_>) = figures.partition(|figure| figure.unit.died.is_some());
+    let has_detail = moment.zoom >= DETAIL_ZOOM;
+    let detailed = || living.iter().filter(|_| has_detail);
+
+    fallen.iter().for_each(|figure| figure.stain(canvas));
+    fallen.iter().for_each(|figure| figure.fallen(canvas));
+    detailed().for_each(|figure| figure.shadow(canvas));
+    detailed()
+        .filter(|figure| figure.unit.state == State::Report)
+        .for_each(|figure| figure.dance(canvas, moment));
+    living.iter().for_each(|figure| figure.living(canvas, moment, has_detail));
+    let is_hurt =
+        |figure: &&Figure| figure.unit.health < 0.99 && figure.unit.state != State::Surrendered;
+    detailed().filter(is_hurt).for_each(|figure| figure.health(canvas));
+    let bears_a_banner = |figure: &&Figure| {
+        figure.unit.rank >= if has_detail { Rank::Captain } else { Rank::General }
+    };
+    living.iter().filter(bears_a_banner).for_each(|figure| figure.banner(canvas, moment));
+}
