@@ -25,6 +25,7 @@ use super::{
 /// With fewer units than this, waking other threads costs more than it saves.
 const FEWEST_UNITS_TO_SHARE: usize = 512;
 
+#[expect(clippy::large_enum_variant, reason = "boxing would allocate for every report")]
 enum Output {
     Letter(Address, Message),
     Event(EventKind),

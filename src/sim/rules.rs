@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::{
     agent::mdp::Policy,
+    clock::Clock,
     dice::Dice,
     unit::Identity,
     world::{generate::generate, navigation::Navigation, terrain::Terrain},
@@ -101,6 +102,12 @@ impl Fixed {
     /// The action and priority that an order carries.
     pub fn order(&self, side: Side, kind: OrderKind) -> (StepId, f32) {
         self.orders[side][kind.index()]
+    }
+
+    /// How far from its base a unit now searches and hunts.
+    pub fn range(&self, unit: &Identity, clock: Clock) -> f32 {
+        let kind = self.kind(unit);
+        kind.range + kind.range_growth * clock.since(0)
     }
 
     pub fn is_injured(&self, unit: &Identity, health: f32) -> bool {

@@ -106,6 +106,11 @@ fn action(battle: &Battle) -> Option<Rect> {
         if let (Some(x), Some(y)) = (span(xs), span(ys)) {
             bounds = bounds.union(Rect::new(x.0, y.0, x.1, y.1));
         }
+        // A General keeps back, and so would pass for a straggler.
+        let general = battle.units().find(|unit| unit.side == side);
+        if let Some(general) = general.filter(|unit| unit.died.is_none() && beaten.is_none()) {
+            bounds = bounds.union_point(general.position);
+        }
     }
     if let Some(side) = beaten {
         bounds = bounds.union(Rect::from_center_size(

@@ -147,6 +147,7 @@ settings! {
         sight: f32 = 5.0..=300.0,
         wary: f32 = 0.0..=300.0,
         range: f32 = 10.0..=50_000.0,
+        range_growth: f32 = 0.0..=100.0,
         reach: f32 = 0.3..=5.0,
         strength: f32 = 0.0..=1_000.0,
         parry: f32 = 0.0..=1.0,

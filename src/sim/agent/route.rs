@@ -17,6 +17,9 @@ use crate::sim::{
 const MOST_WAYPOINTS: usize = 6;
 const MOST_FRUITLESS_SPLITS: u8 = 6;
 
+/// The radius, in metres, of the largest obstacle that a unit goes round by eye.
+const LARGEST_TO_ROUND: f32 = 15.0;
+
 /// The room left between a body and a corner that it rounds, in metres.
 const BERTH: f32 = 0.9;
 
@@ -94,7 +97,8 @@ impl Route {
                 return Some(target);
             };
             self.splits += 1;
-            match corner_to_round(terrain, obstacle, position, target, radius) {
+            let corner = corner_to_round(terrain, obstacle, position, target, radius);
+            match corner.filter(|_| obstacle.radius <= LARGEST_TO_ROUND) {
                 Some(corner) => self.waypoints.push(corner),
                 None => self.splits = MOST_FRUITLESS_SPLITS,
             }

@@ -72,7 +72,7 @@ pub fn trail_to_unvisited(
     let is_new = |&node: &IVec2| {
         let place = point(node);
         inland.contains(place)
-            && place.distance(home) <= kind.range
+            && place.distance(home) <= rules.range(unit, clock)
             && visited.iter().all(|old| old.distance(place) >= apart)
     };
     let (nodes, _) = dijkstra(&IVec2::ZERO, steps, is_new)?;

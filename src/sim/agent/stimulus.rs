@@ -52,7 +52,9 @@ pub fn stimulus(
         });
         let has_prey =
             kind.hunts && !orders.keeps_back && blackboard.in_sight().count() <= STRAY_PARTY;
-        kind.fights && (is_sent || has_prey) && body.position.distance(base.yard) <= kind.range
+        kind.fights
+            && (is_sent || has_prey)
+            && body.position.distance(base.yard) <= rules.range(unit, clock)
     };
     let range = match duty {
         State::Charge | State::Flock | State::Retreating if !kind.fights => 0.0,

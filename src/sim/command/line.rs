@@ -39,7 +39,8 @@ impl Course {
     }
 
     pub fn velocity(&self, clock: Clock) -> Vec2 {
-        if self.has_arrived(clock) { Vec2::ZERO } else { self.facing * self.speed }
+        let speed = if self.has_arrived(clock) { 0.0 } else { self.speed };
+        (self.to - self.from).normalize_or_zero() * speed
     }
 
     pub fn shifted(self, offset: Vec2) -> Self {
@@ -85,13 +86,13 @@ impl Line {
         }
     }
 
-    /// The same line, setting off now from where it is to go `metres` forward.
-    pub fn moving(&self, clock: Clock, metres: f32, speed: f32) -> Self {
+    /// The same line, setting off now from where it is to go so many metres forward and left.
+    pub fn moving(&self, clock: Clock, metres: Vec2, speed: f32) -> Self {
         let from = self.front.position(clock);
         Self {
             front: Course {
                 from,
-                to: from + self.front.facing * metres.max(0.0),
+                to: from + self.front.facing.rotate(metres.with_x(metres.x.max(0.0))),
                 start: clock.now,
                 speed,
                 facing: self.front.facing,

@@ -22,10 +22,14 @@ const HOST_RADIUS: f32 = 30.0;
 
 /// A guarding line turns to face a host that is more than this many degrees off its front,
 /// if it has stood for this many seconds and has time left to form again.
-const REFACE: (f32, f32) = (25.0, 8.0);
+const REFACE: (f32, f32) = (12.0, 8.0);
 
 /// The bearings that he tries, in degrees off the best, to find clear ground for a line.
 const BEARINGS_TRIED: [f32; 7] = [0.0, 8.0, -8.0, 16.0, -16.0, 24.0, -24.0];
+
+/// The share of a forming line that must be in place for it to charge: an enemy in range, and
+/// one that is already upon it.
+const FORMED_TO_CHARGE: (f32, f32) = (0.7, 0.3);
 
 /// The share of the gap that a charge crosses in line. The enemy is expected to cross the rest.
 const CHARGE_IN_LINE: f32 = 0.5;
@@ -98,14 +102,27 @@ impl Tactics<'_> {
         self.host().or_else(|| self.enemy_troops().map(|enemy| enemy.position).find(is_near_home))
     }
 
-    /// The gap to the enemy's front, if it is near enough to charge and no mere scout.
-    fn gap_to_charge(&self, line: &Line) -> Option<f32> {
+    /// The share of his troops that have reported from their places since his last order.
+    fn share_in_place(&self) -> f32 {
+        let troops = self.troops_in_field();
+        let is_in_place = |status: &&Status| status.in_place && status.dated > self.standing.issued;
+        let absent = troops.clone().filter(|status| !is_in_place(status)).count();
+        1.0 - absent as f32 / troops.count().max(1) as f32
+    }
+
+    /// The gap to the enemy's front, if it is near enough to charge and no mere scouting party.
+    fn gap_to_charge(&self, line: &Line, is_forming: bool) -> Option<f32> {
         let range = self.army.command.charge_range;
         let distances = self.enemy_troops().map(|enemy| line.distance(self.clock, enemy.position));
         let nearest = distances.clone().reduce(f32::min).filter(|&nearest| nearest <= range)?;
         let behind_it =
             distances.filter(|&distance| distance <= nearest + line.depth().max(range / 2.0));
-        self.is_host(behind_it.count()).then_some(nearest)
+        let is_upon_us = nearest <= self.rules.settings.flocking.break_range;
+        let least_in_place = if is_upon_us { FORMED_TO_CHARGE.1 } else { FORMED_TO_CHARGE.0 };
+        // A guard leaves its ground only for twice the host that called it out.
+        let hosts = if self.assaults() || is_upon_us { 1 } else { 2 };
+        let is_ready = !is_forming || self.share_in_place() >= least_in_place;
+        (is_ready && self.is_host(behind_it.count() / hosts)).then_some(nearest)
     }
 
     pub fn next_order(&self) -> Option<Decision> {
@@ -130,9 +147,13 @@ impl Tactics<'_> {
             return None;
         }
         let has_arrived = !is_forming && line.front.has_arrived(self.clock);
-        if let Some(gap) = self.gap_to_charge(line).or(has_arrived.then_some(0.0)) {
-            let line =
-                line.moving(self.clock, CHARGE_IN_LINE * gap, self.army.formation.charge_speed);
+        let may_wait = is_forming && elapsed < settings.muster_time.1;
+        if let Some(gap) = self.gap_to_charge(line, may_wait).or(has_arrived.then_some(0.0)) {
+            // It slants towards the enemy's middle, or the two lines would only clip each other.
+            let to_host = self.host().map(|host| host - line.front.position(self.clock));
+            let aside = to_host.map_or(0.0, |offset| line.front.facing.perp_dot(offset));
+            let metres = CHARGE_IN_LINE * vec2(gap, aside.clamp(-gap, gap));
+            let line = line.moving(self.clock, metres, self.army.formation.charge_speed);
             return Some(Decision {
                 kind: OrderKind::Charge,
                 line: Some(line),
@@ -148,22 +169,20 @@ impl Tactics<'_> {
 
     fn advance(&self, line: &Line, target: Vec2, elapsed: f32) -> Option<Decision> {
         let settings = &self.army.command;
-        let troops = self.troops_in_field();
-        let is_in_place = |status: &&Status| status.in_place && status.dated > self.standing.issued;
-        let is_formed = troops.clone().filter(is_in_place).count() as f32
-            >= settings.muster_share * troops.count() as f32;
+        let is_formed = self.share_in_place() >= settings.muster_share;
         (is_formed || elapsed >= settings.muster_time.1).then(|| {
             let metres = (target - line.front.to).dot(line.front.facing) - settings.charge_range;
-            let line = line.moving(self.clock, metres, self.army.formation.march_speed);
+            let line = line.moving(self.clock, Vec2::X * metres, self.army.formation.march_speed);
             Decision { kind: OrderKind::Advance, line: Some(line), event: EventKind::Advance }
         })
     }
 
     fn reface(&self, line: &Line, elapsed: f32) -> Option<Decision> {
         let host = self.host().filter(|_| elapsed >= REFACE.1)?;
-        let is_askew = (host - self.yard()).normalize_or_zero().dot(line.front.facing)
-            < ops::cos(REFACE.0.to_radians());
-        let has_time = line.distance(self.clock, host) > self.army.command.charge_range;
+        // Rocks may have turned the line aside, and would do so again.
+        let (_, facing) = self.ground_for_line(host, None);
+        let is_askew = facing.dot(line.front.facing) < ops::cos(REFACE.0.to_radians());
+        let has_time = line.distance(self.clock, host) > 1.2 * self.army.command.charge_range;
         (is_askew && has_time).then(|| self.muster(host))
     }
 
@@ -178,8 +197,8 @@ impl Tactics<'_> {
         Decision { kind: OrderKind::Muster, line: Some(line), event: EventKind::CallToArms }
     }
 
-    /// A line short of the `target`, or with none, one that guards the base.
-    fn line_towards(&self, towards: Vec2, target: Option<Vec2>, recalls_withdrawn: bool) -> Line {
+    /// The front and facing of a line short of the `target`, or with none, one that guards the base.
+    fn ground_for_line(&self, towards: Vec2, target: Option<Vec2>) -> (Vec2, Vec2) {
         let terrain = &self.rules.terrain;
         let settings = &self.army.command;
         let base = terrain.base(self.unit.side);
@@ -206,9 +225,11 @@ impl Tactics<'_> {
                     && terrain.is_clear(left, right, 2.0)
             })
         };
-        let (front, facing) =
-            BEARINGS_TRIED.into_iter().map(ground).find(is_clear).unwrap_or(ground(0.0));
+        BEARINGS_TRIED.into_iter().map(ground).find(is_clear).unwrap_or(ground(0.0))
+    }
 
+    fn line_towards(&self, towards: Vec2, target: Option<Vec2>, recalls_withdrawn: bool) -> Line {
+        let (front, facing) = self.ground_for_line(towards, target);
         // Each squad stands together, on the wing that its captain is already nearest to.
         let living = self.ledger.roll.living(self.clock, self.army.messages.silence);
         let mut fighters: Vec<_> = (living

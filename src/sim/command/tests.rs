@@ -212,7 +212,7 @@ fn c4_and_c5_do_not_fire_for_a_side_that_never_had_captains_or_harvesters() {
 #[test]
 fn a_retreat_stays_ordered_out_of_sight_of_the_enemy_and_ends_in_surrender_after_the_stand() {
     let mut battle = pitched(30, 90, "retreat: (stand: 20),");
-    battle.run_for(3.0);
+    battle.run_until(20.0, |event| matches!(event, EventKind::Retreat { .. }));
     for id in battle.ids(|unit| unit.side == Aggressors && unit.number > 1) {
         battle.put(id, battle.part::<Identity>(id).bunk);
         battle.edit(id, Attention::die);
@@ -233,7 +233,7 @@ fn a_retreat_stays_ordered_out_of_sight_of_the_enemy_and_ends_in_surrender_after
 #[test]
 fn with_rally_on_a_side_whose_cause_has_cleared_forms_up_again() {
     let mut battle = pitched(30, 90, "retreat: (rally: true),");
-    battle.run_for(3.0);
+    battle.run_until(20.0, |event| matches!(event, EventKind::Retreat { .. }));
     assert!(battle.side(Defenders).retreating);
     let spared = |unit: &crate::Unit| unit.number <= 30;
     battle
@@ -253,7 +253,7 @@ fn with_rally_on_a_side_whose_cause_has_cleared_forms_up_again() {
 #[test]
 fn a_retreating_side_with_no_officers_surrenders_after_the_same_stand() {
     let mut battle = pitched(30, 90, "retreat: (stand: 4),");
-    battle.run_for(3.0);
+    battle.run_until(20.0, |event| matches!(event, EventKind::Retreat { .. }));
     defenders_where(&battle, |unit| unit.rank != Rank::Private)
         .into_iter()
         .for_each(|id| battle.kill(id));
