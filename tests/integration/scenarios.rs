@@ -1,0 +1,220 @@
+//! The scenario format: defaults, layers, and errors that name the place and the cause.
+
+use proptest::{prelude::*, test_runner::RngSeed};
+use warhive::{Battle, Rank, Scenario, ScenarioSource, Side};
+
+use crate::support::{built_in, parse};
+
+fn error(text: &str, overrides: &[&str]) -> String {
+    let overrides: Vec<_> = overrides.iter().map(|&text| text.to_owned()).collect();
+    Scenario::parse("test.ron", text, &overrides).expect_err(text).to_string()
+}
+
+#[track_caller]
+fn assert_mentions(message: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(message.contains(part), "no `{part}` in:\n{message}");
+    }
+}
+
+#[test]
+fn empty_brackets_are_the_papers_battle() {
+    let hash_after_a_second = |scenario| {
+        let mut battle = Battle::new(&scenario, 1);
+        (0..20).for_each(|_| battle.step());
+        battle.state_hash()
+    };
+    assert_eq!(
+        hash_after_a_second(parse("(map: (size: (260, 160)))")),
+        hash_after_a_second(built_in("raid", &[]))
+    );
+    assert_eq!(Side::BOTH.map(|side| parse("()").army_size(side)), [40, 40]);
+}
+
+#[test]
+fn spelling_that_means_the_same_has_the_same_hash() {
+    let plain =
+        parse("(time_limit: 300, map: (size: (400, 300)), defenders: (units: [(role: Militia)]))");
+    for same in [
+        "// A comment\r\n(map: (size: (400.0, 300)),\ttime_limit: 3e2, defenders: (units: [(role: militia)])) // end",
+        "\u{feff}Scenario(time_limit: 300, map: (size: Some((400, 300))), defenders: (units: [(role: \"Militia\")]))",
+        "#![enable(implicit_some)]\n(time_limit: 300, map: (size: (400, 300)), defenders: (units: [(role: Militia)]))",
+    ] {
+        assert_eq!(parse(same).hash(), plain.hash(), "{same}");
+    }
+    assert_ne!(parse("(time_limit: 301)").hash(), parse("(time_limit: 300)").hash());
+}
+
+#[test]
+fn layers_run_from_the_defaults_through_role_and_entry_to_set() {
+    let text = "(unit: (radius: 0.5), roles: { Scout: (radius: 0.4), Pikeman: (reach: 3) },
+        aggressors: (units: [(role: Attacker), (role: Scout), (role: Scout, radius: 0.3), (role: Scout), (role: Pikeman)]))";
+    let scenario =
+        Scenario::parse("test.ron", text, &["aggressors.units.3.radius=0.2".into()]).unwrap();
+    let battle = Battle::new(&scenario, 1);
+    let units = battle.units().filter(|unit| unit.side == Side::Aggressors);
+    let stats: Vec<_> = units.map(|unit| (unit.role, unit.radius, unit.reach)).collect();
+    let expected = [
+        ("Attacker", 0.5, 1.3),
+        ("Scout", 0.4, 1.3),
+        ("Scout", 0.3, 1.3),
+        ("Scout", 0.2, 1.3),
+        ("Pikeman", 0.5, 3.0),
+    ];
+    assert_eq!(stats, expected);
+}
+
+#[test]
+fn set_reaches_into_default_lists_and_takes_text_without_quotes() {
+    let overrides = [
+        "aggressors.units.0.count=50".into(),
+        "name=A small raid".into(),
+        "seed=18446744073709551615".into(),
+    ];
+    let scenario = Scenario::parse("test.ron", "()", &overrides).unwrap();
+    assert_eq!(
+        (scenario.army_size(Side::Aggressors), scenario.name(), scenario.seed()),
+        (57, "A small raid", u64::MAX)
+    );
+}
+
+#[test]
+fn the_first_unit_is_the_general_every_fifth_a_captain_and_all_of_them_fighters() {
+    let scenario =
+        parse("(defenders: (units: [(role: Harvester, count: 24), (role: Militia, count: 7)]))");
+    let battle = Battle::new(&scenario, 1);
+    let officers =
+        battle.units().filter(|unit| unit.side == Side::Defenders && unit.rank != Rank::Private);
+    let officers: Vec<_> = officers.map(|unit| (unit.number, unit.rank, unit.fights)).collect();
+    let captains = (5..=30).step_by(5).map(|number| (number, Rank::Captain, true));
+    assert_eq!(
+        officers,
+        [(1, Rank::General, true)].into_iter().chain(captains).collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn each_mistake_is_named_with_its_line_its_field_and_what_is_allowed() {
+    let cases: &[(&str, &[&str])] = &[
+        ("(\n seed: 1\n time_limit: 5)", &["test.ron:3", "syntax error", "comma", "`seed`"]),
+        ("(\n map: (sites: 3,\n", &["test.ron:2", "syntax error", "`sites`"]),
+        (
+            "(\n time_limt: 5)",
+            &["test.ron:2:2", "unknown field `time_limt`", "did you mean `time_limit`?"],
+        ),
+        ("(\n\n map: (sizes: 1))", &["test.ron:3", "map.sizes", "Allowed: size, rocks"]),
+        ("(\n time_limit: -5)", &["test.ron:2:14", "time_limit", "from 0.1 to 86400", "`-5`"]),
+        (
+            "(retreat: (\n outnumbered_share: 45))",
+            &["test.ron:2", "retreat.outnumbered_share", "from 0 to 1"],
+        ),
+        ("(\n time_limit: NaN)", &["test.ron:2", "time_limit", "`NaN`"]),
+        ("(map: (size: (100,\n inf)))", &["test.ron:2", "map.size.1", "`inf`"]),
+        ("(\n time_limit: 1e300)", &["test.ron:2", "`1e300`"]),
+        (
+            "(defenders: (units: [\n(role: Militia, count: 2.5)]))",
+            &["test.ron:2", "defenders.units.0.count", "whole number"],
+        ),
+        (
+            "(defenders: (units: [\n(role: Milita)]))",
+            &["test.ron:2", "units.0.role", "did you mean `Militia`?"],
+        ),
+        ("(defenders: (units: [\n(count: 3)]))", &["test.ron:2", "`role` is missing"]),
+        ("(defenders: (\n units: []))", &["test.ron:2", "defenders.units", "from 1 to 200000"]),
+        ("(roles: { Unused: (\n health: 0) })", &["test.ron:2", "roles.Unused.health"]),
+        ("(\n opening: Siege)", &["test.ron:2", "Forage, Pitched"]),
+        ("(seed: 1,\n seed: 2)", &["test.ron:2", "given twice"]),
+        ("(\n version: 2)", &["test.ron:2", "newer Warhive"]),
+        ("(map: (\n size: (50, 50)))", &["test.ron:2", "map.size", "at least (88, 28)"]),
+        ("(messages: (\n interval: 20))", &["test.ron:2", "messages.interval", "twice"]),
+        ("(\n pairs: [(Hit, Death)])", &["test.ron:2", "must join Attack"]),
+        ("(actions: {\n A: [Wiat(1)] })", &["test.ron:2", "actions.A.0", "did you mean `Wait`?"]),
+        ("(actions: {\n A: [GoTo(Home)] })", &["test.ron:2", "`GoTo(place, pace)`"]),
+        ("(actions: { A: [B],\n B: [A] })", &["test.ron:2", "A > B > A"]),
+        ("(behaviours: (\n Search: Explor))", &["test.ron:2", "did you mean `Explore`?"]),
+        ("(unit: (temperament: (\n Fle: 1)))", &["test.ron:2", "did you mean `Flee`?"]),
+        (
+            "(mdp: (actions: {\n Watch: (cost: 1) }))",
+            &["test.ron", "Activating needs an enabled action"],
+        ),
+        ("[1]", &["test.ron:1", "set of fields"]),
+        ("", &["test.ron", "empty"]),
+    ];
+    for (text, parts) in cases {
+        assert_mentions(&error(text, &[]), parts);
+    }
+}
+
+#[test]
+fn all_the_bad_values_are_reported_once_each() {
+    let message = error("(tick_rate: 0, unit: (health: -1), flocking: (cohesion: true))", &[]);
+    assert_mentions(&message, &["tick_rate", "unit.health", "flocking.cohesion"]);
+    assert_eq!(message.matches("error:").count(), 3, "{message}");
+}
+
+#[test]
+fn a_bad_override_is_blamed_on_the_flag() {
+    assert_mentions(&error("()", &["time_limit=-1"]), &["--set", "time_limit", "from 0.1"]);
+    assert_mentions(&error("()", &["retreat.rallly=true"]), &["--set", "did you mean `rally`?"]);
+    assert_mentions(&error("()", &["defenders.units.2.count=1"]), &["--set", "has 2 items"]);
+    assert_mentions(&error("()", &["seed.x=1"]), &["--set", "single value"]);
+    assert_mentions(&error("()", &["seed"]), &["PATH=VALUE"]);
+}
+
+#[test]
+fn every_ron_example_in_the_manual_loads() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let mut examples = 0;
+    for page in pages.chain([root.join("README.md")]) {
+        for block in std::fs::read_to_string(page).unwrap().split("```ron").skip(1) {
+            parse(block.split("```").next().unwrap());
+            examples += 1;
+        }
+    }
+    assert!(examples >= 3);
+}
+
+#[test]
+fn a_missing_file_is_told_from_a_misspelt_built_in() {
+    let message = |name| ScenarioSource::new(name).load().unwrap_err().to_string();
+    assert_mentions(&message("laststand"), &["no file `laststand`", "did you mean `last-stand`?"]);
+    assert_mentions(&message("."), &["folder"]);
+}
+
+const SAMPLES: [&str; 5] = [
+    include_str!("../../scenarios/raid.ron"),
+    include_str!("../../assets/defaults.ron"),
+    include_str!("../../assets/roles.ron"),
+    include_str!("../../assets/mdp.ron"),
+    include_str!("../../assets/actions.ron"),
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_damaged_file_is_refused_with_its_name_or_else_runs(
+        sample in prop::sample::select(&SAMPLES[..]),
+        at in any::<prop::sample::Index>(),
+        removed in 0usize..6,
+        inserted in "([-\\[\\](){},:\"'/*#.0-9é×\n]|inf|None|r#|\\.\\.){0,3}",
+    ) {
+        let mut text: Vec<char> = sample.chars().collect();
+        let at = at.index(text.len());
+        text.splice(at..(at + removed).min(text.len()), inserted.chars());
+        match Scenario::parse("test.ron", &text.into_iter().collect::<String>(), &[]) {
+            Ok(scenario) => {
+                let mut battle = Battle::new(&scenario, 1);
+                (0..10).for_each(|_| battle.step());
+                prop_assert!(battle.units().all(|unit| unit.position.is_finite()));
+            }
+            Err(error) => prop_assert!(error.to_string().contains("test.ron:"), "{error}"),
+        }
+    }
+}

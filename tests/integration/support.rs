@@ -1,0 +1,63 @@
+//! What the tests share.
+
+use std::ops::RangeInclusive;
+
+use assert_cmd::Command;
+use bevy::tasks::{ComputeTaskPool, TaskPool};
+use warhive::{Battle, Event, Scenario, ScenarioSource};
+
+pub fn parse(text: &str) -> Scenario {
+    Scenario::parse("test.ron", text, &[]).unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub fn built_in(name: &str, overrides: &[&str]) -> Scenario {
+    let source = ScenarioSource::built_in(name).with(overrides.iter().copied());
+    source.load().unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Militia against Attackers, with every other setting at its default.
+pub fn pitched(defenders: u32, aggressors: u32) -> Scenario {
+    parse(&format!(
+        "(opening: Pitched,
+          defenders: (units: [(role: Militia, count: {defenders})]),
+          aggressors: (units: [(role: Attacker, count: {aggressors})]))"
+    ))
+}
+
+/// Fights a battle to its end, calling `watch` after each tick.
+pub fn fight(scenario: &Scenario, seed: u64, mut watch: impl FnMut(&Battle)) -> Battle {
+    let mut battle = Battle::new(scenario, seed);
+    while battle.outcome().is_none() {
+        battle.step();
+        watch(&battle);
+    }
+    battle
+}
+
+pub fn events_of(scenario: &Scenario, seed: u64) -> Vec<Event> {
+    let mut events = Vec::new();
+    fight(scenario, seed, |battle| events.extend_from_slice(battle.events()));
+    events
+}
+
+/// Works through the seeds on all cores.
+pub fn each_seed<T: Send + 'static>(
+    seeds: RangeInclusive<u64>,
+    work: impl Fn(u64) -> T + Sync,
+) -> Vec<T> {
+    let work = &work;
+    let pool = ComputeTaskPool::get_or_init(TaskPool::new);
+    pool.scope(|scope| seeds.for_each(|seed| scope.spawn(async move { work(seed) })))
+}
+
+/// The command, with no display to find.
+pub fn warhive(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_warhive"));
+    command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+/// The result that a command prints as JSON.
+pub fn result_of(mut command: Command) -> serde_json::Value {
+    serde_json::from_slice(&command.assert().success().get_output().stdout).unwrap()
+}
