@@ -18,16 +18,20 @@
 //! ```
 
 pub mod cli;
+mod geometry;
 mod scenario;
 mod sim;
 mod study;
 #[cfg(feature = "window")]
 mod view;
 
-pub use scenario::{Look, OrderKind, Scenario, ScenarioError, ScenarioSource, Side, State};
+pub use scenario::{
+    Address, Base, Look, OrderKind, Rank, Scenario, ScenarioError, ScenarioSource, Side, State,
+    UnitId,
+};
 pub use sim::{
-    Base, Battle, Beliefs, BlowResult, Ending, Event, EventKind, Obstacle, ObstacleKind, Outcome,
-    Rank, Response, RetreatCondition, RetreatScope, SideStatus, Site, Snapshot, Tally, Terrain,
-    Unit, UnitId,
+    Battle, Beliefs, BlowResult, Ending, Event, EventKind, Input, Loss, OrderNote, Outcome, Pad,
+    Refusal, Response, RetreatCondition, RetreatScope, SideStatus, Site, Snapshot, Tally, Terrain,
+    Unit,
 };
 pub use study::{Line, Narrator, RunResult};

@@ -110,6 +110,9 @@ pub struct Shot {
     /// Where to save the picture
     #[arg(long, value_name = "FILE.png")]
     pub out: PathBuf,
+    /// Show the whole map, with a grid, a scale bar and place names
+    #[arg(long)]
+    pub grid: bool,
 }
 
 fn speed(text: &str) -> Result<f32, &'static str> {

@@ -13,7 +13,7 @@ use super::{Failure, arguments::Run};
 use crate::{
     scenario::Side,
     sim::{Battle, Event, EventKind, RetreatScope},
-    study::{Narrator, RunResult, clock_time, verdict},
+    study::{Narrator, RunResult, clock_time, cut_off, verdict},
 };
 
 /// A large battle has hundreds of captains' retreats; the account gives this many for each side.
@@ -34,12 +34,20 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
         writeln!(out, "{}, seed {seed}\n", scenario.name())?;
     }
     let mut stepping = Duration::ZERO;
+    let mut plans_cut_off = std::collections::BTreeSet::new();
     while battle.outcome().is_none() && arguments.ticks.is_none_or(|last| battle.tick() < last) {
         let started = Instant::now();
         battle.step();
         stepping += started.elapsed();
         if let Some(log) = &mut log {
             log.write(battle.events())?;
+        }
+        for event in battle.events() {
+            if let EventKind::PlanCutOff { action } = &event.kind
+                && plans_cut_off.insert(action.clone())
+            {
+                super::tell(&format!("warning: {}", cut_off(action)));
+            }
         }
         if !arguments.json {
             account.tell(&battle, out)?;
@@ -94,7 +102,7 @@ impl Account {
                 continue;
             };
             match (&event.kind, event.side) {
-                (EventKind::End { .. }, _) => continue,
+                (EventKind::End { .. } | EventKind::PlanCutOff { .. }, _) => continue,
                 (EventKind::Retreat { scope, .. }, Some(side)) if *scope != RetreatScope::Side => {
                     let retreats = &mut self.retreats[side as usize];
                     *retreats += 1;

@@ -47,7 +47,7 @@ pub fn shot(arguments: &Shot) -> Result<(), Failure> {
     super::refuse_to_overwrite_scenario(&arguments.out, &source)?;
 
     #[cfg(feature = "window")]
-    let picture = crate::view::take_picture(source, &scenario, seed, arguments.at);
+    let picture = crate::view::take_picture(source, &scenario, seed, arguments.at, arguments.grid);
     #[cfg(not(feature = "window"))]
     let (picture, ..) = (Err::<Vec<u8>, _>(NO_WINDOW), scenario, seed);
 

@@ -9,16 +9,17 @@ use super::{
     settings::{CommandSettings, Formation, MdpAction, Messages, Retreat, UnitKind},
 };
 
-const DEFAULT_FILES: [(&str, &str); 4] = [
+const DEFAULT_FILES: [(&str, &str); 5] = [
     ("assets/defaults.ron", include_str!("../../assets/defaults.ron")),
     ("assets/roles.ron", include_str!("../../assets/roles.ron")),
     ("assets/mdp.ron", include_str!("../../assets/mdp.ron")),
     ("assets/actions.ron", include_str!("../../assets/actions.ron")),
+    ("assets/tactics.ron", include_str!("../../assets/tactics.ron")),
 ];
 
 static DEFAULTS: LazyLock<Node> = LazyLock::new(|| {
     let [mut defaults, others @ ..] = DEFAULT_FILES
-        .map(|(name, text)| parse_file(name, text).expect("the embedded defaults parse"));
+        .map(|(name, text)| parse_file(name, text, true).expect("the embedded defaults parse"));
     others.into_iter().for_each(|file| defaults.overlay(file));
     defaults
 });
@@ -29,17 +30,53 @@ pub const TEMPLATES: [&str; 7] =
 
 /// Lays a file and its overrides over the defaults.
 pub fn merge(name: &str, text: &str, overrides: &[String]) -> Result<Node, Flaw> {
-    let file = parse_file(name, text)?;
+    let file = parse_file(name, text, false)?;
     if !matches!(file.value, Value::Fields(_)) {
         return Err(file.flaw("a scenario is a set of fields in brackets, as in (seed: 7)"));
     }
     let mut tree = DEFAULTS.clone();
+    make_way_for_actions(&mut tree, &file);
     tree.overlay(file);
     for assignment in overrides {
         let (path, value) = parse_override(assignment)?;
         tree.set(&path, value)?;
     }
+    for side in Side::BOTH {
+        let Some(army) = tree.get_mut(side.key()) else { continue };
+        // Someone who lists groups does not want the default army as well.
+        let has_groups = army
+            .get("groups")
+            .is_some_and(|it| matches!(&it.value, Value::List(all) if !all.is_empty()));
+        if let Some(units) = army.get_mut("units").filter(|units| has_groups && units.is_built_in())
+        {
+            units.value = Value::List(Vec::new());
+        }
+    }
     Ok(tree)
+}
+
+/// The name that a built-in action keeps when a scenario gives its own to another.
+pub fn overload(name: &str, parameters: usize) -> String {
+    format!("{name}/{parameters}")
+}
+
+/// A file's action replaces a built-in one whole. If it takes a different number of arguments the
+/// built-in stays as well, for the other built-ins that call it.
+fn make_way_for_actions(defaults: &mut Node, file: &Node) {
+    let parameters = |action: &Node| match action.get("takes").map(|takes| &takes.value) {
+        Some(Value::List(takes)) => takes.len(),
+        _ => 0,
+    };
+    let Some(Node { value: Value::Fields(built_in), .. }) = defaults.get_mut("actions") else {
+        return;
+    };
+    built_in.retain_mut(|action| {
+        let Some(own) = file.get("actions").and_then(|own| own.get(&action.key)) else {
+            return true;
+        };
+        action.key = overload(&action.key, parameters(&action.node));
+        parameters(own) != parameters(&action.node)
+    });
 }
 
 /// Copies each template into its heirs. Templates are checked here too, so that a mistake in
@@ -60,11 +97,18 @@ pub fn inherit(tree: &mut Node, flaws: &mut Flaws) {
         UnitKind::read(role, &(), flaws);
     }
     for side in Side::BOTH {
-        let units = tree.get_mut(side.key()).and_then(|army| army.get_mut("units"));
-        for entry in units.map_or_else(Vec::new, Node::children_mut) {
-            inherit_role(entry, &roles, flaws);
-            entry.inherit(&unit);
-        }
+        let Some(army) = tree.get_mut(side.key()) else { continue };
+        let mut fill_in = |body: &mut Node| {
+            for entry in body.get_mut("units").map_or_else(Vec::new, Node::children_mut) {
+                inherit_role(entry, &roles, flaws);
+                entry.inherit(&unit);
+            }
+        };
+        fill_in(army);
+        army.get_mut("groups")
+            .map_or_else(Vec::new, Node::children_mut)
+            .into_iter()
+            .for_each(fill_in);
     }
 
     let blank_action = template::<MdpAction>(tree, "mdp_action", flaws);

@@ -2,7 +2,10 @@
 
 use bevy::math::{Vec2, vec2};
 
-use super::{Army, Opening, Settings, Side};
+use super::{
+    Army, LARGEST_MAP, Opening, Settings, Side,
+    format::{Flaws, Node},
+};
 
 /// The side of a castle's or a camp's square footprint, in metres.
 pub const BUILDING_SIZE: f32 = 16.0;
@@ -17,7 +20,7 @@ pub struct Layout {
     /// The radius of the open yard in front of each building.
     pub yard: f32,
     /// The least map that holds both armies.
-    pub least_size: Vec2,
+    least_size: Vec2,
 }
 
 impl Layout {
@@ -30,8 +33,9 @@ impl Layout {
         let front = most(&|army| army.line_size().y).max(2.0 * yard);
         let base = MARGIN + BUILDING_SIZE + 2.0 * yard;
 
+        let bases_only = vec2(2.0 * base + 10.0, 2.0 * yard);
         let (least_size, room) = match settings.opening {
-            Opening::Forage => (vec2(2.0 * base + 10.0, 2.0 * yard), vec2(170.0, 0.0)),
+            Opening::Forage => (bases_only, vec2(170.0, 0.0)),
             Opening::Pitched => {
                 (vec2(2.0 * (base + depth) + settings.map.line_gap, front), vec2(30.0, 0.0))
             }
@@ -39,20 +43,27 @@ impl Layout {
         let least_size = (least_size + Vec2::Y * 2.0 * MARGIN).ceil();
         let width = least_size.x + room.x;
         let fitted = vec2(width, (0.6 * width).max(front + 50.0)).ceil();
+        // What is placed by hand is checked where it stands.
+        let least_size =
+            if settings.is_laid_out() { Vec2::splat(2.0 * yard).ceil() } else { least_size };
         Self { size: settings.map.size.unwrap_or(fitted), yard, least_size }
     }
 
-    /// The direction from a side's base towards the other's.
-    pub fn forward(side: Side) -> Vec2 {
-        match side {
-            Side::Defenders => Vec2::X,
-            Side::Aggressors => Vec2::NEG_X,
+    pub(super) fn check(&self, tree: &Node, flaws: &mut Flaws) -> Option<()> {
+        if self.size.cmpge(self.least_size).all() && self.size.max_element() <= LARGEST_MAP {
+            return Some(());
         }
+        let Vec2 { x, y } = self.least_size;
+        let message = format!(
+            "these armies need a map of at least ({x}, {y}) metres, and no side of a map may be \
+             longer than {LARGEST_MAP}"
+        );
+        flaws.add(tree.nearest(&["map"]).get("size").unwrap_or(tree).flaw(message))
     }
 
     /// The centre of a side's yard when it lies on the map's middle line.
     pub fn home(&self, side: Side) -> Vec2 {
         let from_centre = self.size.x / 2.0 - MARGIN - BUILDING_SIZE - self.yard;
-        self.size / 2.0 - Self::forward(side) * from_centre
+        self.size / 2.0 + Vec2::X * if side == Side::Defenders { -from_centre } else { from_centre }
     }
 }

@@ -1,30 +1,45 @@
 //! The scenario file format: parsing, defaults, overrides and validation.
 
+mod battlefield;
 mod format;
 mod layers;
 mod layout;
 mod library;
+mod order_of_battle;
+mod places;
+mod ranks;
 mod settings;
+mod shapes;
 mod source;
 
 use std::sync::Arc;
 
+pub use battlefield::Base;
+pub(crate) use battlefield::{Battlefield, SITE_RADIUS};
 pub(crate) use format::Named;
 pub use format::ScenarioError;
-use format::{Flaws, Setting};
+use format::{Flaws, Node, Setting};
 pub(crate) use layout::{BUILDING_SIZE, Layout};
-pub(crate) use library::{Action, Axiom, Condition, Library, Pace, Place, StepId};
+pub use library::Address;
+#[cfg(feature = "window")]
+pub(crate) use library::MenuItem;
+pub(crate) use library::{
+    Action, Axiom, COUNTERS, Condition, Instruction, Library, News, Pace, Place, Register, StepId,
+};
+pub(crate) use order_of_battle::OrderOfBattle;
+pub(crate) use ranks::deal;
+pub use ranks::{Rank, UnitId};
 pub(crate) use settings::*;
 pub use settings::{Look, OrderKind, Side, State};
 pub use source::ScenarioSource;
-
-/// The longest side of a map, in metres.
-const LARGEST_MAP: f32 = 20_000.0;
 
 /// A checked scenario with every default filled in. Cloning it is cheap.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub(crate) settings: Arc<Settings>,
+    pub(crate) field: Arc<Battlefield>,
+    pub(crate) orders_of_battle: Arc<PerSide<OrderOfBattle>>,
+    pub(crate) library: Arc<Library>,
     hash: u64,
 }
 
@@ -35,24 +50,25 @@ impl Scenario {
         let mut tree = layers::merge(name, text, overrides)?;
         let mut flaws = Flaws::default();
         layers::inherit(&mut tree, &mut flaws);
-        let settings = match Settings::read(&tree, &(), &mut flaws) {
-            Some(settings) if flaws.0.is_empty() => settings,
-            _ => return Err(flaws.0.into()),
-        };
+        let scenario = Self::read(&tree, &mut flaws);
+        scenario.filter(|_| flaws.0.is_empty()).ok_or_else(|| flaws.0.into())
+    }
 
-        let layout = Layout::of(&settings);
-        let Layout { size, least_size, .. } = layout;
-        if size.cmplt(least_size).any() || size.max_element() > LARGEST_MAP {
-            let message = format!(
-                "these armies need a map of at least ({}, {}) metres, and no side of a map may \
-                 be longer than {LARGEST_MAP}",
-                least_size.x, least_size.y
-            );
-            let size = tree.nearest(&["map"]).get("size");
-            return Err(size.unwrap_or(&tree).flaw(message).into());
-        }
-        Ok(Self {
+    /// Each stage needs the one before: troops stand on the ground, and plans name both.
+    fn read(tree: &Node, flaws: &mut Flaws) -> Option<Self> {
+        let settings = Settings::read(tree, &(), flaws).filter(|_| flaws.0.is_empty())?;
+        let field = Battlefield::read(&settings, tree, flaws)?;
+        let orders =
+            Side::BOTH.map(|side| OrderOfBattle::read(&settings, tree, &field, side, flaws));
+        let [Some(defenders), Some(aggressors)] = orders else { return None };
+        let orders_of_battle = PerSide::from([defenders, aggressors]);
+        let scope = library::Scope::new(&settings, tree, field.land.size, &orders_of_battle, flaws);
+        let library = Library::expand(scope, flaws);
+        Some(Self {
             settings: Arc::new(settings),
+            field: Arc::new(field),
+            orders_of_battle: Arc::new(orders_of_battle),
+            library: Arc::new(library),
             hash: xxhash_rust::xxh3::xxh3_64(tree.to_string().as_bytes()),
         })
     }
@@ -75,6 +91,21 @@ impl Scenario {
     /// How many units a side starts with.
     pub fn army_size(&self, side: Side) -> u32 {
         self.settings.army(side).size()
+    }
+
+    /// The names of a side's groups, in the order of [`Address::Group`].
+    pub fn groups(&self, side: Side) -> impl ExactSizeIterator<Item = &str> {
+        self.settings.army(side).groups.iter().map(|group| group.name.text.as_str())
+    }
+
+    /// The named places, in the order of their names.
+    pub fn places(&self) -> impl Iterator<Item = (&str, bevy::math::Vec2)> {
+        self.settings.map.places.iter().map(|(name, &point)| (name.as_str(), point))
+    }
+
+    /// What a side's officers can send, in the order of [`Input::Order`](crate::Input::Order).
+    pub fn orders(&self, side: Side) -> impl ExactSizeIterator<Item = &str> {
+        self.library.menus[side].iter().map(|item| &*item.label)
     }
 
     /// A hash of every setting. Comments, spacing and the order of fields do not change it.

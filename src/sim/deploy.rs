@@ -7,14 +7,16 @@ use serde::Serialize;
 
 use super::{
     EventKind, Rank, Snapshot, UnitId,
-    agent::{attention::Attention, blackboard::Blackboard},
+    agent::{attention::Attention, blackboard::Blackboard, registers::Brief},
     clock::Clock,
     command::{
         board::{Board, Boards, StandingOrder},
         chain::{Chain, Superior},
         line::Line,
         officer::{Ledger, Officer},
+        orders::{Offer, Order},
         reports::status_of,
+        station::Station,
     },
     dice::{Purpose, in_disc},
     outbox::Outbox,
@@ -24,62 +26,51 @@ use super::{
     unit::{Body, Identity, Roster, UnitBundle},
     world::economy::Economy,
 };
-use crate::scenario::{Army, Layout, Opening, OrderKind, PerSide, Side};
+use crate::scenario::{Opening, OrderKind, PerSide, Side, StepId, deal};
 
-/// How many units of each entry of its `units` each side has fielded.
+/// How many units of each of its kinds each side has fielded.
 #[derive(Resource, Clone, Serialize)]
 pub struct Musters(PerSide<Vec<u32>>);
 
 impl Musters {
-    /// The next unit's number and kind. Kinds are dealt out in proportion, so that they mix
-    /// evenly, and officers' places go to fighters while there are any.
-    fn next(&mut self, side: Side, army: &Army) -> (u32, u8) {
-        let fielded = &mut self.0[side];
-        let number = fielded.iter().sum::<u32>() + 1;
-        let is_deployment = number <= army.size();
-        let left = |kind: usize| army.units[kind].count.saturating_sub(fielded[kind]);
-        let kinds = (0..army.units.len())
-            .filter(|&kind| army.units[kind].count > 0 && (!is_deployment || left(kind) > 0));
-
-        let fighters_left: u32 =
-            kinds.clone().filter(|&kind| army.units[kind].fights).map(left).sum();
-        let per_captain = Rank::UNITS_PER_CAPTAIN;
-        let captains_left = (army.size() / per_captain).saturating_sub(number / per_captain);
-        let is_officer = Rank::of(number) != Rank::Private;
-        let is_ill_suited = |kind: usize| match army.units[kind].fights {
-            true => !is_officer && is_deployment && fighters_left <= captains_left,
-            false => is_officer,
-        };
-        let progress = |kind: usize| (fielded[kind] as f32 + 0.5) / army.units[kind].count as f32;
-        let best = kinds.min_by(|&a, &b| {
-            (is_ill_suited(a).cmp(&is_ill_suited(b))).then(progress(a).total_cmp(&progress(b)))
-        });
-        let kind = best.expect("an army has at least one unit");
-        fielded[kind] += 1;
-        (number, kind as u8)
-    }
-
+    /// Recruits keep the army's kinds in proportion, and belong to no group.
     fn enlist(&mut self, rules: &Rules, side: Side, id: UnitId) -> Identity {
-        let army = rules.army(side);
-        let (number, kind) = self.next(side, army);
-        // A sunflower's spiral fills the yard evenly. Recruits start again from its centre.
-        let base = rules.terrain.base(side);
-        let outwards = (((number - 1) % army.size()) as f32 + 0.5) / army.size().max(12) as f32;
-        let turn = Vec2::from_angle(number as f32 * PI * (3.0 - 5f32.sqrt()));
-        let offset = turn.rotate(Layout::forward(side)) * outwards.sqrt() * 0.85 * base.radius;
-        Identity { id, side, rank: Rank::of(number), kind, number, bunk: base.yard + offset }
+        let number = self.0[side].iter().sum::<u32>() + 1;
+        let is_captain = number.is_multiple_of(rules.army(side).command.troops_per_captain + 1);
+        let kind = deal(
+            &rules.kinds[side],
+            &mut self.0[side],
+            |_, _| true,
+            |kind| kind.fights || !is_captain,
+        );
+        let rank = if is_captain { Rank::Captain } else { Rank::Private };
+        Identity {
+            id,
+            side,
+            rank,
+            kind: kind as u8,
+            group: None,
+            number,
+            bunk: bunk(rules, side, number),
+        }
     }
 }
 
+/// A sunflower's spiral fills the yard evenly. Recruits start again from its centre.
+fn bunk(rules: &Rules, side: Side, number: u32) -> Vec2 {
+    let base = rules.terrain.base(side);
+    let size = rules.scenario.orders_of_battle[side].billets.len() as u32;
+    let outwards = (((number - 1) % size) as f32 + 0.5) / size.max(12) as f32;
+    let turn = Vec2::from_angle(number as f32 * PI * (3.0 - 5f32.sqrt()));
+    base.yard + turn.rotate(base.forward) * outwards.sqrt() * 0.85 * base.radius
+}
+
 /// The state before the first tick.
-pub fn opening(rules: Rules, sites: &[Vec2]) -> Snapshot {
+pub fn opening(rules: Rules, sites: &[(Vec2, f32)]) -> Snapshot {
     let clock = Clock { now: 0, rate: rules.settings.tick_rate };
-    let mut musters = Musters(PerSide::from_fn(|side| vec![0; rules.army(side).units.len()]));
     let mut units: Vec<UnitRecord> = Vec::new();
     let boards = PerSide::from_fn(|side| {
-        let ids = (units.len() as u32..).take(rules.army(side).size() as usize);
-        let army: Vec<_> = ids.map(|id| musters.enlist(&rules, side, UnitId(id))).collect();
-        let (board, records) = deploy_side(&rules, clock, &army);
+        let (board, records) = deploy_side(&rules, clock, side);
         units.extend(records);
         board
     });
@@ -90,53 +81,76 @@ pub fn opening(rules: Rules, sites: &[Vec2]) -> Snapshot {
             boards: Boards(boards),
             post: default(),
             economy: Economy::new(&rules.settings, sites),
-            musters,
+            musters: Musters(PerSide::from_fn(|side| {
+                rules.kinds[side].iter().map(|it| it.count).collect()
+            })),
             exchanges: default(),
             referee: Referee::new(&rules),
+            inputs: default(),
         },
         units,
         rules,
     }
 }
 
-fn deploy_side(rules: &Rules, clock: Clock, army: &[Identity]) -> (Board, Vec<UnitRecord>) {
-    let general = &army[0];
-    let side = general.side;
-    let is_pitched = rules.settings.opening == Opening::Pitched;
-    let line = is_pitched.then(|| opening_line(rules, army));
-    let position_of = |unit: &Identity| match &line {
-        Some(line) if rules.kind(unit).fights => {
+fn deploy_side(rules: &Rules, clock: Clock, side: Side) -> (Board, Vec<UnitRecord>) {
+    let deployed = &rules.scenario.orders_of_battle[side];
+    let billets = deployed.billets.iter().zip(1..);
+    let army: Vec<_> = billets
+        .map(|(billet, number)| Identity {
+            id: deployed.id(number as usize - 1),
+            side,
+            rank: billet.rank,
+            kind: billet.kind,
+            group: billet.group,
+            number,
+            bunk: bunk(rules, side, number),
+        })
+        .collect();
+    let index_of = |id: UnitId| (id.0 - deployed.first_id) as usize;
+    let stand_of = |unit: &Identity| match deployed.billets[index_of(unit.id)].stand {
+        Some((position, facing)) => {
             // Without this unevenness, every seed of a pitched battle would begin alike.
             let mut rng = rules.dice.stream(Purpose::Deploy, unit.id, 0);
-            line.course_of(unit.id).from + in_disc(&mut rng, 0.15)
+            (position + in_disc(&mut rng, 0.15), facing)
         }
-        _ => unit.bunk,
+        None => (unit.bunk, rules.terrain.base(side).forward),
     };
+    let plans = plans(rules, side);
+
+    let is_pitched = rules.settings.opening == Opening::Pitched;
     let order = StandingOrder {
         kind: if is_pitched { OrderKind::Muster } else { OrderKind::Forage },
         issued: 0,
-        line: line.clone(),
+        number: 0,
+        line: is_pitched.then(|| opening_line(rules, &army, &plans)),
     };
     let enemy_base = is_pitched.then(|| rules.terrain.base(side.enemy()).yard);
-    let captains = army.iter().filter(|unit| unit.rank == Rank::Captain);
-    let heirs = captains.map(|captain| captain.id);
-    let board = Board::new(general, position_of(general), order, enemy_base, heirs);
+    let heirs = army.iter().filter(|unit| unit.rank == Rank::Captain).map(|captain| captain.id);
+    let board = Board::new(&army[0], stand_of(&army[0]).0, order, enemy_base, heirs);
 
-    let mut records: Vec<_> = (army.iter())
-        .map(|unit| new_unit(rules, clock, *unit, position_of(unit), &board))
-        .collect();
+    let mut records: Vec<_> =
+        army.iter().map(|unit| new_unit(rules, clock, *unit, stand_of(unit), &board)).collect();
     let mut ledger = Ledger::new(clock);
-    for index in 0..records.len() {
-        let captain = captain_index(index, records.len());
-        records[index].unit.chain.captain = captain.map(|captain| Superior {
-            id: army[captain].id,
-            position: position_of(&army[captain]),
+    for (index, billet) in deployed.billets.iter().enumerate() {
+        let UnitBundle { identity, body, chain, orders, mind, .. } = &mut records[index].unit;
+        chain.captain = billet.captain.map(|id| Superior {
+            id,
+            position: stand_of(&army[index_of(id)]).0,
             heard: 0,
         });
-        let UnitBundle { identity, body, chain, orders, .. } = &records[index].unit;
+        if let Some((action, station)) = plans[index] {
+            let order = Order { action, ..Order::new(rules, &army[0], OrderKind::Plan, 0, 0) };
+            orders.held = Some(order);
+            mind.take_on(
+                Offer { order, brief: Some(Box::new(Brief { station, ..default() })) },
+                clock,
+            );
+        }
         let status = status_of(rules, clock, identity, body, chain, orders);
         ledger.roll.note(status, clock.now);
-        if let Some(officer) = captain.and_then(|captain| records[captain].officer.as_mut()) {
+        if let Some(officer) = billet.captain.and_then(|id| records[index_of(id)].officer.as_mut())
+        {
             officer.squad.note(status, clock.now);
         }
     }
@@ -144,40 +158,63 @@ fn deploy_side(rules: &Rules, clock: Clock, army: &[Identity]) -> (Board, Vec<Un
     (board, records)
 }
 
-/// Privates start under the next captain to be deployed, or else the last.
-fn captain_index(index: usize, army_size: usize) -> Option<usize> {
-    let number = index as u32 + 1;
-    let last_captain = army_size as u32 / Rank::UNITS_PER_CAPTAIN * Rank::UNITS_PER_CAPTAIN;
-    let captain = number.next_multiple_of(Rank::UNITS_PER_CAPTAIN).min(last_captain);
-    (Rank::of(number) == Rank::Private && captain > 0).then(|| captain as usize - 1)
+/// The plan that each unit was given before the battle: its own, or else its group's.
+fn plans(rules: &Rules, side: Side) -> Vec<Option<(StepId, Option<Station>)>> {
+    let deployed = &rules.scenario.orders_of_battle[side];
+    let action = |plan| rules.scenario.library.plan(Some(side), plan);
+    let groups: Vec<_> =
+        rules.army(side).groups.iter().map(|group| group.plan.as_ref().map(action)).collect();
+    let plan_of = |index| {
+        let id = deployed.id(index);
+        match deployed.plans.get(&id) {
+            Some(own) => Some((action(own), None)),
+            None => Some((
+                groups[usize::from(deployed.billets[index].group?)]?,
+                Station::as_deployed(deployed, id),
+            )),
+        }
+    };
+    (0..deployed.billets.len()).map(plan_of).collect()
 }
 
-fn opening_line(rules: &Rules, army: &[Identity]) -> Line {
-    let side = army[0].side;
-    let facing = Layout::forward(side);
-    let front = rules.terrain.size() / 2.0 - facing * rules.settings.map.line_gap / 2.0;
-    let fighters = army.iter().filter(|unit| rules.kind(unit).fights);
-    let fighters: Vec<_> = fighters.map(|unit| unit.id).collect();
-    Line::new(rules.army(side), front, facing, fighters, Some(army[0].id))
+fn opening_line<T>(rules: &Rules, army: &[Identity], plans: &[Option<T>]) -> Line {
+    let deployed = &rules.scenario.orders_of_battle[army[0].side];
+    let stand_of =
+        |index: usize| deployed.billets[index].stand.unwrap_or((army[index].bunk, deployed.facing));
+    let stands: Vec<_> = (0..army.len())
+        .map(|index| (army[index].id, stand_of(index).0, stand_of(index).1))
+        .collect();
+    // Its front is that of the fighters who wait for the General's orders, if there are any.
+    let claim = |index: usize| {
+        (
+            deployed.billets[index].place.is_some(),
+            rules.kind(&army[index]).fights,
+            plans[index].is_none(),
+        )
+    };
+    let best = (0..army.len()).map(claim).max();
+    let in_front =
+        (0..army.len()).filter(|&index| Some(claim(index)) == best).map(|index| stand_of(index).0);
+    Line::as_drawn_up(rules.army(army[0].side), deployed.facing, &stands, in_front)
 }
 
 fn new_unit(
     rules: &Rules,
     clock: Clock,
     identity: Identity,
-    position: Vec2,
+    (position, facing): (Vec2, Vec2),
     board: &Board,
 ) -> UnitRecord {
     let kind = rules.kind(&identity);
-    let position = rules.terrain.nearest_open(position, kind.radius);
+    let position = rules.terrain.land.nearest_open(position, kind.radius);
     let mut unit = UnitBundle {
         identity,
         body: Body {
             position,
             last_position: position,
             velocity: Vec2::ZERO,
-            facing: Layout::forward(identity.side),
-            last_facing: Layout::forward(identity.side),
+            facing,
+            last_facing: facing,
             health: kind.health,
             stamina: kind.stamina,
             load: 0.0,
@@ -197,7 +234,7 @@ fn new_unit(
         proposals: default(),
         controller: default(),
     };
-    unit.orders.hear_standing(rules, &identity, board.latest(), Vec2::ZERO);
+    unit.orders.hear_standing(rules, &identity, board.latest(), 0.0, Vec2::ZERO);
     unit.blackboard.enemy_base = board.latest().enemy_base;
     UnitRecord { unit, officer: (identity.rank != Rank::Private).then(Officer::default) }
 }
@@ -217,9 +254,10 @@ pub fn recruit(world: &mut World) {
         let identity = world.resource_mut::<Musters>().enlist(&rules, side, id);
         let clock = *world.resource::<Clock>();
         let mut rng = rules.dice.stream(Purpose::Deploy, id, clock.now);
-        let gate = rules.terrain.base(side).gate() + Layout::forward(side) * 2.0;
+        let base = rules.terrain.base(side);
+        let stand = (base.gate() + base.forward * 2.0 + in_disc(&mut rng, 1.0), base.forward);
         let board = &world.resource::<Boards>()[side];
-        new_unit(&rules, clock, identity, gate + in_disc(&mut rng, 1.0), board).spawn(world);
+        new_unit(&rules, clock, identity, stand, board).spawn(world);
         world.resource_mut::<Outbox>().tray.record(&identity, EventKind::Recruit);
     }
 }

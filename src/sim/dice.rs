@@ -6,7 +6,7 @@
 use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{clock::Tick, unit::UnitId};
+use super::{UnitId, clock::Tick};
 
 #[derive(Clone, Copy)]
 pub enum Purpose {
@@ -20,6 +20,7 @@ pub enum Purpose {
     Blow,
     TieBreak,
     SearchCost,
+    Order,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,10 +1,12 @@
 //! What happened in a tick. The log, the scene and `--events` are all made from these.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{Beliefs, Ending, Rank, RetreatCondition, UnitId, unit::Identity};
-use crate::scenario::Side;
+use crate::scenario::{Side, State};
 
 /// Something that happened. It serialises as one line of `--events`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -80,6 +82,74 @@ pub enum EventKind {
     Charge,
     /// The highest officer sends the side back to work.
     StandDown,
+    /// An officer sends an order or a signal.
+    OrderSent {
+        /// Which.
+        #[serde(flatten)]
+        order: OrderNote,
+        /// Whom it is for, in words.
+        to: Arc<str>,
+        /// A signal has none.
+        priority: Option<f32>,
+        /// How many units it is for.
+        receivers: u32,
+    },
+    /// An order or a signal does not reach a unit. A standing order may yet, with a later bulletin.
+    OrderLost {
+        /// Which.
+        #[serde(flatten)]
+        order: OrderNote,
+        /// What became of it.
+        why: Loss,
+        /// The metres that it had to go.
+        range: f32,
+    },
+    /// A unit refuses an order. It may obey a standing order later.
+    OrderRefused {
+        /// Which.
+        #[serde(flatten)]
+        order: OrderNote,
+        /// What stood in its way.
+        why: Refusal,
+        /// Its priority, weighted by its sender's rank.
+        weight: f32,
+        /// What that had to beat.
+        threshold: f32,
+        /// What the unit was doing.
+        state: State,
+    },
+    /// A unit obeys an order.
+    OrderObeyed {
+        /// Which.
+        #[serde(flatten)]
+        order: OrderNote,
+        /// Its priority, weighted by its sender's rank.
+        weight: f32,
+        /// What that had to beat.
+        threshold: f32,
+        /// The metres that it came.
+        range: f32,
+        /// The metres by which its places are out.
+        error: f32,
+        /// The seconds since it was given.
+        delay: f32,
+    },
+    /// A unit hears a signal.
+    SignalHeard {
+        /// Which.
+        #[serde(flatten)]
+        order: OrderNote,
+    },
+    /// A unit cannot carry out the plan that it was given.
+    PlanFailed {
+        /// The plan.
+        action: Arc<str>,
+    },
+    /// A unit's plan went round and round without waiting for anything, and was stopped.
+    PlanCutOff {
+        /// The plan.
+        action: Arc<str>,
+    },
     /// A unit strikes.
     Blow {
         /// Whom it struck at.
@@ -110,6 +180,11 @@ pub enum EventKind {
         #[serde(flatten)]
         beliefs: Beliefs,
     },
+    /// An officer orders a retreat because his plan, or the person playing him, says so.
+    Recall {
+        /// Who retreats.
+        scope: RetreatScope,
+    },
     /// A side is in retreat because its last fighters have left the field.
     Withdrawal,
     /// An officer ends a retreat.
@@ -125,12 +200,53 @@ pub enum EventKind {
     },
 }
 
+/// Which order an event is about.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct OrderNote {
+    /// Who gave it.
+    pub sender: UnitId,
+    /// Its place among that officer's orders, from 1.
+    pub number: u32,
+    /// What it says: `Charge`, `Assault(Bridge)`, or a signal's name.
+    pub action: Arc<str>,
+    /// Whether it is from a plan or a person, and no built-in order.
+    pub scripted: bool,
+}
+
+/// Why an order did not arrive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Loss {
+    /// It went astray.
+    OnTheWay,
+    /// The unit was dead when it came.
+    Dead,
+}
+
+/// Why an order was not obeyed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Refusal {
+    /// It did not beat the threshold of the unit's state.
+    Busy,
+    /// The order in hand outweighs it.
+    HoldsWeightierOrder,
+    /// A person is driving the unit.
+    Driven,
+}
+
 /// What a captain does about a sighting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Response {
     /// Sends the troops after it.
     Engage,
+    /// Draws the troops near him into a line, and attacks it.
+    Gather,
     /// Passes it to the General.
     Pass,
     /// Only keeps track of it.

@@ -11,6 +11,7 @@ mod command;
 mod deploy;
 mod dice;
 mod events;
+mod input;
 mod observe;
 mod outbox;
 mod referee;
@@ -24,12 +25,11 @@ mod world;
 
 pub use battle::Battle;
 pub use command::assess::{Beliefs, RetreatCondition};
-pub use events::{BlowResult, Event, EventKind, Response, RetreatScope};
+pub use events::{BlowResult, Event, EventKind, Loss, OrderNote, Refusal, Response, RetreatScope};
+pub use input::{Input, Pad};
 pub use observe::{SideStatus, Unit};
 pub use referee::{Ending, Outcome, Tally};
 pub use snapshot::Snapshot;
-pub use unit::{Rank, UnitId};
-pub use world::{
-    economy::Site,
-    terrain::{Base, Obstacle, ObstacleKind, Terrain},
-};
+pub use world::{economy::Site, terrain::Terrain};
+
+pub(crate) use crate::scenario::{Rank, UnitId};

@@ -6,7 +6,7 @@ use super::{
     Battle, Event, Outcome, Rank, Site, Tally, Terrain, UnitId,
     agent::director::Mind,
     clock::Clock,
-    command::board::Boards,
+    command::{board::Boards, orders::Orders},
     events::Events,
     referee::Referee,
     rules::Rules,
@@ -27,6 +27,16 @@ pub struct Unit<'a> {
     pub rank: Rank,
     /// Its place in its side's deployment, counted from 1: the 15 of "Captain 15".
     pub number: u32,
+    /// The name that the scenario gives it.
+    pub given_name: Option<&'a str>,
+    /// The name of its group.
+    pub group: Option<&'a str>,
+    /// The order that it is carrying out: `Charge`, say, or `Assault(Bridge)`.
+    pub order: Option<&'a str>,
+    /// Whether it is the General, or the captain who has taken his place.
+    pub commands_side: bool,
+    /// Whether a person is driving it.
+    pub is_driven: bool,
     /// The name of its role.
     pub role: &'a str,
     /// The sprite of its role.
@@ -64,8 +74,11 @@ pub struct Unit<'a> {
 }
 
 impl Unit<'_> {
-    /// What the log calls it: "the General", "Captain 15" or "Scout 7".
+    /// What the log calls it: its given name, or "the General", "Captain 15" or "Scout 7".
     pub fn name(&self) -> String {
+        if let Some(name) = self.given_name {
+            return name.into();
+        }
         match self.rank {
             Rank::General => "the General".into(),
             Rank::Captain => format!("Captain {}", self.number),
@@ -86,6 +99,8 @@ pub struct SideStatus {
     pub injured: u32,
     /// Living fighters that have been ordered out of the battle.
     pub withdrawn: u32,
+    /// Living fighters that are under a plan, and not the standing order.
+    pub detached: u32,
     /// Resources at its base.
     pub stock: f32,
     /// The last order that its highest officer gave to everyone.
@@ -156,13 +171,22 @@ impl Battle {
     /// One unit. Panics if the id is not from this battle.
     pub fn unit(&self, id: UnitId) -> Unit<'_> {
         let entity = self.world.entity(self.world.resource::<Roster>().entity(id));
-        let (identity, body, mind) = entity.components::<(&Identity, &Body, &Mind)>();
-        let kind = self.rules().kind(identity);
+        let (identity, body, mind, orders) =
+            entity.components::<(&Identity, &Body, &Mind, &Orders)>();
+        let rules = self.rules();
+        let kind = rules.kind(identity);
+        let names = &rules.scenario.orders_of_battle[identity.side].names;
+        let groups = &rules.army(identity.side).groups;
         Unit {
             id,
             side: identity.side,
             rank: identity.rank,
             number: identity.number,
+            given_name: names.get(&id).map(|name| name.text.as_str()),
+            group: identity.group.map(|group| groups[usize::from(group)].name.text.as_str()),
+            order: orders.held.as_ref().map(|order| &**rules.label(order)),
+            commands_side: self.world.resource::<Boards>()[identity.side].commander == id,
+            is_driven: mind.pad.is_some(),
             role: &kind.role,
             look: kind.look,
             fights: kind.fights,
@@ -171,7 +195,7 @@ impl Battle {
             last_position: body.last_position,
             facing: body.facing,
             last_facing: body.last_facing,
-            is_injured: self.rules().is_injured(identity, body.health),
+            is_injured: rules.is_injured(identity, body.health),
             radius: kind.radius,
             reach: kind.reach,
             health: body.health / kind.health,
@@ -193,6 +217,7 @@ impl Battle {
             fighters: strength.fighters,
             injured: strength.injured,
             withdrawn: strength.withdrawn,
+            detached: strength.detached,
             stock: self.world.resource::<Economy>().stores[side].stock,
             standing_order: board.standing_order().kind,
             retreating: board.retreat_ordered().or(record.leaderless_retreat).is_some(),

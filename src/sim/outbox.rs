@@ -13,12 +13,14 @@ use super::{
     clock::Clock,
     command::{
         board::Boards,
-        post::{Address, Message, Post},
+        chain::Chain,
+        dispatch::Dispatch,
+        post::{Hearers, Message, Post},
     },
     events::Events,
     referee::Referee,
     rules::Rules,
-    unit::Identity,
+    unit::{Body, Identity, Roster},
     world::crowd::Crowd,
 };
 
@@ -27,7 +29,8 @@ const FEWEST_UNITS_TO_SHARE: usize = 512;
 
 #[expect(clippy::large_enum_variant, reason = "boxing would allocate for every report")]
 enum Output {
-    Letter(Address, Message),
+    Letter(Hearers, Message),
+    Dispatch(Box<Dispatch>),
     Event(EventKind),
     Dance(SiteNote),
 }
@@ -38,12 +41,16 @@ pub struct Tray(Vec<(Identity, Output)>);
 
 impl Tray {
     pub fn send(&mut self, from: &Identity, to: UnitId, message: Message) {
-        self.0.push((*from, Output::Letter(Address::Unit(to), message)));
+        self.0.push((*from, Output::Letter(Hearers::Unit(to), message)));
     }
 
     /// Sends a message to the friends within earshot.
     pub fn shout(&mut self, from: &Identity, message: Message) {
-        self.0.push((*from, Output::Letter(Address::Earshot, message)));
+        self.0.push((*from, Output::Letter(Hearers::Earshot, message)));
+    }
+
+    pub fn dispatch(&mut self, from: &Identity, dispatch: Dispatch) {
+        self.0.push((*from, Output::Dispatch(Box::new(dispatch))));
     }
 
     pub fn record(&mut self, unit: &Identity, event: EventKind) {
@@ -98,12 +105,19 @@ pub fn dispatch(
     mut boards: ResMut<Boards>,
     mut events: ResMut<Events>,
     mut referee: ResMut<Referee>,
+    roster: Res<Roster>,
+    units: Query<(&Identity, &Body, &Chain)>,
 ) {
     events.0.clear();
     for (serial, (unit, output)) in outbox.tray.0.drain(..).enumerate() {
         let event = match output {
             Output::Letter(address, message) => {
                 post.send(&rules, *clock, &crowd, &unit, address, message, serial as u32);
+                continue;
+            }
+            Output::Dispatch(dispatch) => {
+                let find = |id: UnitId| units.get(*roster.0.get(id.index())?).ok();
+                dispatch.carry(&rules, *clock, &unit, find, &mut post, &mut events.0);
                 continue;
             }
             Output::Event(event) => event,

@@ -91,7 +91,7 @@ impl Referee {
         match event {
             EventKind::Recruit => tally.recruited += 1,
             EventKind::Death { .. } => tally.dead += 1,
-            EventKind::Retreat { .. } => tally.retreats += 1,
+            EventKind::Retreat { .. } | EventKind::Recall { .. } => tally.retreats += 1,
             _ => {}
         }
     }

@@ -7,10 +7,12 @@ use bevy::prelude::*;
 use super::{
     agent::mdp::Policy,
     clock::Clock,
+    command::orders::Order,
     dice::Dice,
     unit::Identity,
-    world::{generate::generate, navigation::Navigation, terrain::Terrain},
+    world::{generate::generate, terrain::Terrain},
 };
+use crate::geometry::Drill;
 use crate::scenario::{
     Army, MdpAction, Named, OrderKind, PerSide, Scenario, Settings, Side, State, StepId, UnitKind,
 };
@@ -24,7 +26,11 @@ pub struct Fixed {
     pub settings: Arc<Settings>,
     pub dice: Dice,
     pub terrain: Terrain,
-    pub navigation: Navigation,
+    pub drill: Drill,
+    /// Between places in a formation.
+    pub spacing: PerSide<f32>,
+    /// The entries of each side's `units` and groups.
+    pub kinds: PerSide<Vec<UnitKind>>,
     /// The MDP's actions, each with its plan.
     pub reactions: Vec<(MdpAction, StepId)>,
     /// The radius of the widest unit on either side.
@@ -34,6 +40,7 @@ pub struct Fixed {
     policies: PerSide<Vec<Policy>>,
     behaviours: Vec<Option<StepId>>,
     orders: PerSide<Vec<(StepId, f32)>>,
+    order_names: Vec<Arc<str>>,
 }
 
 impl Deref for Rules {
@@ -45,19 +52,22 @@ impl Deref for Rules {
 }
 
 impl Rules {
-    /// Also returns where the resource sites lie.
-    pub fn new(scenario: &Scenario, seed: u64) -> (Self, Vec<Vec2>) {
+    /// Also returns where the resource sites lie, and what each holds.
+    pub fn new(scenario: &Scenario, seed: u64) -> (Self, Vec<(Vec2, f32)>) {
         let settings = scenario.settings.clone();
         let dice = Dice { seed };
         let widest_radius = settings.defenders.widest_radius();
         let widest_radius = widest_radius.max(settings.aggressors.widest_radius());
-        let (terrain, sites) = generate(&settings, dice, widest_radius);
-        let action = |name: &String| settings.actions.find(name).expect("checked at load");
+        let (terrain, sites) = generate(scenario, dice, widest_radius);
+        let action = |plan| scenario.library.plan(None, plan);
 
         let fixed = Fixed {
             scenario: scenario.clone(),
             dice,
-            navigation: Navigation::new(&terrain, widest_radius, &sites),
+            drill: Drill::default(),
+            spacing: PerSide::from_fn(|side| settings.army(side).spacing()),
+            kinds: PerSide::from_fn(|side| settings.army(side).kinds().cloned().collect()),
+            order_names: OrderKind::ALL.iter().map(|kind| kind.name().into()).collect(),
             terrain,
             reactions: (settings.mdp.actions.values())
                 .map(|reaction| (reaction.clone(), action(&reaction.plan)))
@@ -65,7 +75,7 @@ impl Rules {
             widest_radius,
             think_period: ((settings.tick_rate as f32 / settings.senses.think_rate) as u32).max(1),
             policies: PerSide::from_fn(|side| {
-                let kinds = settings.army(side).units.iter();
+                let kinds = settings.army(side).kinds();
                 kinds.map(|kind| Policy::solve(&settings, kind)).collect()
             }),
             behaviours: (State::ALL.iter())
@@ -73,9 +83,13 @@ impl Rules {
                 .collect(),
             orders: PerSide::from_fn(|side| {
                 let orders = settings.army(side).command.orders.iter();
-                orders.map(|(_, order)| (action(&order.action), order.priority)).collect()
+                orders
+                    .map(|(_, order)| {
+                        (scenario.library.plan(Some(side), &order.action), order.priority)
+                    })
+                    .collect()
             }),
-            settings,
+            settings: settings.clone(),
         };
         (Self(Arc::new(fixed)), sites)
     }
@@ -87,7 +101,7 @@ impl Fixed {
     }
 
     pub fn kind(&self, unit: &Identity) -> &UnitKind {
-        &self.army(unit.side).units[usize::from(unit.kind)]
+        &self.kinds[unit.side][usize::from(unit.kind)]
     }
 
     pub fn policy(&self, unit: &Identity) -> &Policy {
@@ -102,6 +116,14 @@ impl Fixed {
     /// The action and priority that an order carries.
     pub fn order(&self, side: Side, kind: OrderKind) -> (StepId, f32) {
         self.orders[side][kind.index()]
+    }
+
+    /// What an order says: its plan as written, or the name of a built-in order.
+    pub fn label(&self, order: &Order) -> &Arc<str> {
+        match order.kind {
+            OrderKind::Plan => self.scenario.library.label(order.action),
+            kind => &self.order_names[kind.index()],
+        }
     }
 
     /// How far from its base a unit now searches and hunts.

@@ -13,6 +13,7 @@ use super::{
     command::{board::Boards, officer::Officer, post::Post},
     deploy::Musters,
     events::Events,
+    input::Inputs,
     outbox::Outbox,
     referee::Referee,
     rules::Rules,
@@ -42,6 +43,7 @@ pub struct Shared {
     pub musters: Musters,
     pub exchanges: Exchanges,
     pub referee: Referee,
+    pub inputs: Inputs,
 }
 
 #[derive(Clone, Serialize)]
@@ -61,7 +63,7 @@ impl Snapshot {
     }
 
     pub(super) fn to_world(&self) -> World {
-        let Shared { clock, boards, post, economy, musters, exchanges, referee } =
+        let Shared { clock, boards, post, economy, musters, exchanges, referee, inputs } =
             self.shared.clone();
         let mut world = World::new();
         world.insert_resource(clock);
@@ -71,6 +73,7 @@ impl Snapshot {
         world.insert_resource(musters);
         world.insert_resource(exchanges);
         world.insert_resource(referee);
+        world.insert_resource(inputs);
         world.insert_resource(self.rules.clone());
         world.insert_resource(self.events.clone());
         world.init_resource::<Outbox>();
@@ -94,6 +97,7 @@ impl Shared {
             musters: world.resource::<Musters>().clone(),
             exchanges: world.resource::<Exchanges>().clone(),
             referee: world.resource::<Referee>().clone(),
+            inputs: world.resource::<Inputs>().clone(),
         }
     }
 }

@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{agent, clock, combat, command, deploy, outbox, referee, world};
+use super::{agent, clock, combat, command, deploy, input, outbox, referee, world};
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct OneTick;
@@ -13,8 +13,8 @@ struct OneTick;
 /// The stages of a tick, in order. They follow the paper's agent architecture.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Stage {
-    /// Units look at the world as the last tick left it, and write what they see on their
-    /// private blackboards.
+    /// A person's inputs enter. Units look at the world as the last tick left it, and write
+    /// what they see on their private blackboards.
     Sense,
     /// Messages arrive, and reports set out.
     Communicate,
@@ -53,7 +53,13 @@ pub fn schedule() -> Schedule {
             .chain(),
     );
     schedule.add_systems((
-        (clock::advance, agent::attention::attend, agent::sensing::look, command::census::count)
+        (
+            clock::advance,
+            agent::attention::attend,
+            input::obey,
+            agent::sensing::look,
+            command::census::count,
+        )
             .chain()
             .in_set(Sense),
         (command::post::deliver, command::chain::hear_bulletins, command::reports::report)
@@ -64,7 +70,7 @@ pub fn schedule() -> Schedule {
             .chain()
             .in_set(Assess),
         agent::director::direct.in_set(Direct),
-        agent::plan::run_plans.in_set(Plan),
+        agent::execution::run_plans.in_set(Plan),
         agent::experts::advise.in_set(Advise),
         agent::controller::unify.in_set(Unify),
         combat::exchange::pair_up.in_set(Sync),

@@ -7,56 +7,21 @@ use serde::Serialize;
 use super::{
     agent::{
         attention::Attention, blackboard::Blackboard, controller::Controller, director::Mind,
-        experts::Proposals, intent::Intent, plan::Registers,
+        experts::Proposals, intent::Intent, registers::Registers,
     },
     clock::Tick,
     command::{chain::Chain, orders::Orders},
 };
-use crate::scenario::{Side, WOUNDS_REMEMBERED};
-
-/// A unit's number within its battle, counted from 0 across both sides and never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-pub struct UnitId(pub u32);
-
-impl UnitId {
-    /// The unit's place in [`Battle::units`](crate::Battle::units).
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// A unit's rank, which is separate from its role.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Rank {
-    /// No officer.
-    Private,
-    /// Every fifth unit of a side.
-    Captain,
-    /// A side's first unit.
-    General,
-}
-
-impl Rank {
-    pub(super) const UNITS_PER_CAPTAIN: u32 = 5;
-
-    /// The rank of a side's unit with this number, counted from 1.
-    pub(super) fn of(number: u32) -> Self {
-        match number {
-            1 => Self::General,
-            _ if number.is_multiple_of(Self::UNITS_PER_CAPTAIN) => Self::Captain,
-            _ => Self::Private,
-        }
-    }
-}
+use crate::scenario::{Rank, Side, UnitId, WOUNDS_REMEMBERED};
 
 #[derive(Component, Clone, Copy, Debug, Serialize)]
 pub struct Identity {
     pub id: UnitId,
     pub side: Side,
     pub rank: Rank,
-    /// Its entry in its army's `units`.
+    /// Its place among its army's kinds.
     pub kind: u8,
+    pub group: Option<u8>,
     /// Its place in its side's deployment, counted from 1.
     pub number: u32,
     /// Its own spot in the yard, so that a crowd at home spreads out.

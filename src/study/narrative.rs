@@ -1,7 +1,8 @@
 //! Events in plain words, for the window's log and for `run`'s account.
 
-use std::fmt;
+use std::{collections::BTreeSet, fmt, sync::Arc};
 
+use super::dispatches::Dispatches;
 use crate::{
     scenario::{PerSide, Side},
     sim::{
@@ -40,25 +41,43 @@ pub fn clock_time(seconds: f64) -> String {
 #[derive(Clone, Debug, Default)]
 pub struct Narrator {
     has_found_base: PerSide<bool>,
+    dispatches: Dispatches,
+    /// The plans that it has said went wrong, and whether by being cut off.
+    faulty_plans: BTreeSet<(Side, Arc<str>, bool)>,
 }
 
 impl Narrator {
     /// An event in plain words, or `None` for one too common to log, such as a blow.
     pub fn narrate(&mut self, battle: &Battle, event: &Event) -> Option<Line> {
-        // Many units come upon the base before word of it has gone round.
-        let is_old_news = event.kind == EventKind::BaseFound
-            && std::mem::replace(&mut self.has_found_base[event.side?], true);
-        line(battle, event).filter(|_| !is_old_news)
+        // Many units do the same thing, and the first speaks for all.
+        let is_news = match &event.kind {
+            EventKind::BaseFound => !std::mem::replace(&mut self.has_found_base[event.side?], true),
+            EventKind::PlanFailed { action } => {
+                self.faulty_plans.insert((event.side?, action.clone(), false))
+            }
+            EventKind::PlanCutOff { action } => {
+                self.faulty_plans.insert((event.side?, action.clone(), true))
+            }
+            _ => true,
+        };
+        let told = self.dispatches.tell(battle, event).or_else(|| tell(battle, event));
+        let (mut text, is_key) = told.filter(|_| is_news)?;
+        if let Some(initial) = text.get_mut(..1) {
+            initial.make_ascii_uppercase();
+        }
+        let seconds = f64::from(event.tick) / f64::from(battle.tick_rate());
+        Some(Line { seconds, side: event.side, text, is_key })
     }
 }
 
-fn line(battle: &Battle, event: &Event) -> Option<Line> {
+/// An event in words, and whether it is a turning point.
+fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
     let name = || event.unit.map_or_else(String::new, |id| battle.unit(id).name());
     let side = event.side.map_or("", Side::key);
     let is_officer = event.rank != Some(Rank::Private);
     let key = |text| (text, true);
     let aside = |text| (text, false);
-    let (mut text, is_key) = match event.kind {
+    Some(match event.kind {
         EventKind::BaseFound => match event.side? {
             Side::Aggressors => key(format!("{} sights the castle", name())),
             Side::Defenders => aside(format!("{} sights the camp", name())),
@@ -68,6 +87,9 @@ fn line(battle: &Battle, event: &Event) -> Option<Line> {
             name(),
             count(enemies, "enemy", "enemies")
         )),
+        EventKind::Response { response: Response::Gather, enemies } => {
+            aside(format!("{} forms a line to attack {enemies} enemies", name()))
+        }
         EventKind::Response { response: Response::Pass, enemies } => {
             aside(format!("{} reports {}", name(), count(enemies, "enemy", "enemies")))
         }
@@ -81,9 +103,10 @@ fn line(battle: &Battle, event: &Event) -> Option<Line> {
         EventKind::Charge => key(format!("{} orders the charge", name())),
         EventKind::StandDown => key(format!("{} sends the {side} back to work", name())),
         EventKind::FirstBlood => key(format!("{} draws first blood", name())),
-        EventKind::Death { .. } if is_officer => {
-            (format!("{} falls", name()), event.rank == Some(Rank::General))
-        }
+        EventKind::Death { .. } if is_officer => (
+            format!("{} falls", name()),
+            event.rank == Some(Rank::General) || battle.unit(event.unit?).given_name.is_some(),
+        ),
         EventKind::Succession => key(format!("{} takes command", name())),
         EventKind::Retreat { condition, scope, ref beliefs } => {
             let act = match scope {
@@ -92,30 +115,39 @@ fn line(battle: &Battle, event: &Event) -> Option<Line> {
                 RetreatScope::Side => "orders a full retreat",
             };
             let as_printed = battle.scenario().settings.army(event.side?).retreat.c2_as_printed;
-            key(format!("{} {act}: {}", name(), reason(condition, beliefs, as_printed)))
+            let general = battle.unit(battle.scenario().orders_of_battle[event.side?].id(0)).name();
+            key(format!("{} {act}: {}", name(), reason(condition, beliefs, as_printed, &general)))
         }
+        EventKind::Recall { scope: RetreatScope::Side } => {
+            key(format!("{} sounds a full retreat", name()))
+        }
+        EventKind::Recall { .. } => key(format!("{} calls his troops back", name())),
         EventKind::Withdrawal => key(format!("the last of the {side}' fighters leave the field")),
         EventKind::Rally => key(format!("{} rallies the troops", name())),
         EventKind::Surrender => key(format!("the {side} surrender")),
         EventKind::End { winner, ending } => key(verdict(winner, ending)),
+        EventKind::PlanFailed { ref action } => {
+            aside(format!("{} cannot carry out {action}", name()))
+        }
+        EventKind::PlanCutOff { ref action } => key(cut_off(action)),
         _ => return None,
-    };
-    if let Some(initial) = text.get_mut(..1) {
-        initial.make_ascii_uppercase();
-    }
-    Some(Line {
-        seconds: f64::from(event.tick) / f64::from(battle.tick_rate()),
-        side: event.side,
-        text,
-        is_key,
     })
+}
+
+pub fn cut_off(action: &str) -> String {
+    format!("the plan {action} is cut off: it repeats without ever waiting or moving")
 }
 
 fn count(number: u32, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })
 }
 
-fn reason(condition: RetreatCondition, beliefs: &Beliefs, c2_as_printed: bool) -> String {
+fn reason(
+    condition: RetreatCondition,
+    beliefs: &Beliefs,
+    c2_as_printed: bool,
+    general: &str,
+) -> String {
     match condition {
         RetreatCondition::C1 => {
             format!("{} against {}", count(beliefs.troops, "troop", "troops"), beliefs.enemy_troops)
@@ -133,7 +165,7 @@ fn reason(condition: RetreatCondition, beliefs: &Beliefs, c2_as_printed: bool) -
                 count(beliefs.subordinates, "troop", "troops")
             )
         }
-        RetreatCondition::C3 => "he believes the General dead".into(),
+        RetreatCondition::C3 => format!("he believes {general} dead"),
         RetreatCondition::C4 => "he believes all his captains dead".into(),
         RetreatCondition::C5 => "he believes all the harvesters dead".into(),
     }

@@ -4,7 +4,7 @@ use bevy::{math::StableInterpolate, prelude::*};
 
 use super::{Frame, Playback, SIZE, Session};
 use crate::{
-    scenario::{BUILDING_SIZE, OrderKind, Side, State},
+    scenario::{BUILDING_SIZE, OrderKind, Side, State, UnitId},
     sim::Battle,
 };
 
@@ -18,6 +18,9 @@ const MARGIN: f32 = 7.0;
 /// The share of units at each edge of the action that following may leave out of the picture.
 const STRAGGLERS: f32 = 0.04;
 
+/// For how many simulated seconds a scenario's terrain is shown whole.
+const SURVEY_SECONDS: f64 = 8.0;
+
 /// How quickly following closes on its aim at normal speed, a second.
 const EASING: f32 = 1.1;
 
@@ -25,12 +28,14 @@ const EASING: f32 = 1.1;
 pub enum Framing {
     Action,
     WholeField,
+    Unit(UnitId),
     ByHand,
 }
 
 #[derive(Resource)]
 pub struct Lens {
     pub framing: Framing,
+    pub shows_grid: bool,
     /// The point on the ground at the middle of `field`.
     centre: Vec2,
     /// Logical pixels for each metre.
@@ -53,7 +58,7 @@ impl Lens {
         self.field.center() + (ground - self.centre) * vec2(self.zoom, -self.zoom)
     }
 
-    fn to_ground(&self, screen: Vec2) -> Vec2 {
+    pub fn to_ground(&self, screen: Vec2) -> Vec2 {
         self.centre + (screen - self.field.center()) / vec2(self.zoom, -self.zoom)
     }
 
@@ -76,8 +81,10 @@ impl Lens {
             let anchor = anchor.unwrap_or(self.field.center());
             let ground = self.to_ground(anchor);
             self.zoom = (self.zoom * factor).max(0.7 * self.zoom_to_fit(map)).min(CLOSEST);
-            self.centre += ground - self.to_ground(anchor);
-            self.framing = Framing::ByHand;
+            if !matches!(self.framing, Framing::Unit(_)) {
+                self.centre += ground - self.to_ground(anchor);
+                self.framing = Framing::ByHand;
+            }
         }
     }
 
@@ -89,7 +96,11 @@ impl Lens {
 /// Both sides' fighters once either is called to arms; in a rout, those who run and their base.
 fn action(battle: &Battle) -> Option<Rect> {
     let sides = Side::BOTH.map(|side| battle.side(side));
-    if sides.iter().all(|side| side.standing_order == OrderKind::Forage && !side.retreating) {
+    // Ground that was laid out by hand is part of the story, so it is shown first.
+    let is_opening = battle.scenario().field.has_terrain && battle.seconds() < SURVEY_SECONDS;
+    if is_opening
+        || sides.iter().all(|side| side.standing_order == OrderKind::Forage && !side.retreating)
+    {
         return None;
     }
     let beaten = Side::BOTH.into_iter().find(|&side| sides[side as usize].surrendered);
@@ -114,7 +125,7 @@ fn action(battle: &Battle) -> Option<Rect> {
     }
     if let Some(side) = beaten {
         bounds = bounds.union(Rect::from_center_size(
-            battle.terrain().base(side).building,
+            battle.terrain().base(side).building(),
             Vec2::splat(BUILDING_SIZE),
         ));
     }
@@ -134,6 +145,7 @@ fn span(mut values: Vec<f32>) -> Option<(f32, f32)> {
 pub fn plugin(app: &mut App) {
     let lens = Lens {
         framing: Framing::Action,
+        shows_grid: false,
         centre: Vec2::ZERO,
         zoom: 1.0,
         field: Rect::from_corners(Vec2::ZERO, SIZE.as_vec2()),
@@ -160,6 +172,11 @@ fn aim(
     let wanted = match lens.framing {
         Framing::Action => Some(action(&session.battle).unwrap_or(whole_field)),
         Framing::WholeField => Some(whole_field),
+        Framing::Unit(id) => {
+            let position = session.battle.unit(id).position;
+            lens.centre.smooth_nudge(&position, 4.0 * playback.speed.max(1.0), time.delta_secs());
+            None
+        }
         Framing::ByHand => None,
     };
     if let Some(wanted) = wanted {

@@ -5,6 +5,7 @@
 
 mod camera;
 mod graphics;
+mod order_book;
 mod overlay;
 mod palette;
 mod picture;

@@ -15,7 +15,11 @@ use bevy::{
     winit::WinitPlugin,
 };
 
-use super::{Adapter, Playback, SIZE, Session, add_view, engine};
+use super::{
+    Adapter, Playback, SIZE, Session, add_view,
+    camera::{Framing, Lens},
+    engine,
+};
 use crate::scenario::{Scenario, ScenarioSource};
 
 /// Frames for shaders and textures to load, and for egui's layout to settle.
@@ -30,6 +34,7 @@ pub fn take_picture(
     scenario: &Scenario,
     seed: u64,
     seconds: f64,
+    shows_grid: bool,
 ) -> Result<Vec<u8>, String> {
     let adapter = Adapter::find()?;
     let mut app = App::new();
@@ -52,6 +57,11 @@ pub fn take_picture(
         session.age(1.0 / session.battle.tick_rate() as f32);
     }
     let camera = add_view(&mut app, session, Playback::new(1.0, true), &adapter);
+    if shows_grid {
+        let mut lens = app.world_mut().resource_mut::<Lens>();
+        (lens.shows_grid, lens.framing) = (true, Framing::WholeField);
+        app.world_mut().resource_mut::<Session>().briefing_seconds_left = 0.0;
+    }
     let canvas = Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None);
     let canvas = app.world_mut().resource_mut::<Assets<Image>>().add(canvas);
     app.world_mut().entity_mut(camera).insert(RenderTarget::from(canvas.clone()));

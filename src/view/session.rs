@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use super::scene::Effects;
+use super::{order_book::OrderBook, scene::Effects};
 use crate::{
     scenario::{Scenario, ScenarioError, ScenarioSource},
     sim::{Battle, Event, EventKind, Response, RetreatScope, UnitId},
@@ -46,6 +46,7 @@ pub struct Session {
     pub banners: Vec<Banner>,
     pub calls: Vec<Call>,
     pub effects: Effects,
+    pub order_book: OrderBook,
     pub briefing_seconds_left: f32,
     /// The last scenario that was asked for, and why it did not load.
     pub error: Option<(ScenarioSource, ScenarioError)>,
@@ -63,6 +64,7 @@ impl Session {
             banners: Vec::new(),
             calls: Vec::new(),
             effects: Effects::default(),
+            order_book: OrderBook::default(),
             briefing_seconds_left: BRIEFING_SECONDS,
             error: None,
             narrator: Narrator::default(),
@@ -112,6 +114,7 @@ impl Session {
         self.stepping += started.elapsed();
 
         self.effects.note(&self.battle);
+        self.order_book.note(&self.battle);
         let mut held_key_event = false;
         for event in self.battle.events() {
             if let Some(line) = self.narrator.narrate(&self.battle, event) {
@@ -154,7 +157,9 @@ fn push_bounded<T>(items: &mut Vec<T>, item: T, most: usize, can_go: impl Fn(&T)
 
 fn raise_banner(banners: &mut Vec<Banner>, event: &Event, line: &Line) {
     let is_whole_side = match event.kind {
-        EventKind::Retreat { scope, .. } => scope == RetreatScope::Side,
+        EventKind::Retreat { scope, .. } | EventKind::Recall { scope } => {
+            scope == RetreatScope::Side
+        }
         EventKind::Withdrawal => true,
         _ => return,
     };
@@ -166,12 +171,17 @@ fn words_for(event: &EventKind) -> Option<&'static str> {
     Some(match event {
         EventKind::BaseFound => "There it is!",
         EventKind::Response { response: Response::Engage, .. } => "After them!",
+        EventKind::Response { response: Response::Gather, .. } => "Form on me!",
+        EventKind::OrderSent { priority: None, .. } => "Now!",
+        EventKind::OrderLost { .. } => "No word…",
+        EventKind::OrderObeyed { .. } => "Orders!",
+        EventKind::OrderRefused { .. } => "Not now!",
         EventKind::CallToArms => "To arms!",
         EventKind::Advance => "Advance!",
         EventKind::Charge => "Charge!",
         EventKind::Succession => "Follow me!",
         EventKind::Retreat { scope: RetreatScope::Side, .. } | EventKind::Withdrawal => "Retreat!",
-        EventKind::Retreat { .. } => "Fall back!",
+        EventKind::Retreat { .. } | EventKind::Recall { .. } => "Fall back!",
         EventKind::Rally => "Rally!",
         _ => return None,
     })

@@ -18,6 +18,11 @@ impl Flaw {
         Self { origin: Box::new(origin.clone()), message: message.into() }
     }
 
+    pub fn is_at(&self, node: &super::Node) -> bool {
+        Arc::ptr_eq(&self.origin.document, &node.origin.document)
+            && self.origin.bytes == node.origin.bytes
+    }
+
     /// An inherited value is read once for each heir, but is one mistake.
     fn repeats(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.origin.document, &other.origin.document)

@@ -13,4 +13,5 @@ pub use error::ScenarioError;
 pub(super) use parse::{parse_file, parse_override};
 pub(super) use read::{Flaws, Record, Setting, choose, names, settings};
 pub(crate) use read::{Named, Table};
-pub(super) use tree::{Node, Value};
+pub(crate) use tree::Node;
+pub(super) use tree::Value;

@@ -14,10 +14,10 @@ use super::{
 };
 
 /// Parses a whole scenario file.
-pub fn parse_file(name: &str, text: &str) -> Result<Node, Flaw> {
+pub fn parse_file(name: &str, text: &str, is_built_in: bool) -> Result<Node, Flaw> {
     // `ron` neither skips a byte order mark nor lets a comment end the text.
     let text = format!("{}\n", text.trim_start_matches('\u{feff}').trim_end());
-    let document = Arc::new(Document { name: name.into(), text });
+    let document = Arc::new(Document { is_built_in, ..Document::new(name, text) });
     if document.text.trim().is_empty() {
         let message = "the file is empty; the smallest scenario is `()`";
         return Err(Flaw::new(&origin_of(&document, &document.text, ""), message));
@@ -27,7 +27,7 @@ pub fn parse_file(name: &str, text: &str) -> Result<Node, Flaw> {
 
 /// Parses `PATH=VALUE` into the path's parts and the value.
 pub fn parse_override(assignment: &str) -> Result<(Vec<(String, Origin)>, Node), Flaw> {
-    let document = Arc::new(Document { name: "--set".into(), text: assignment.into() });
+    let document = Arc::new(Document::new("--set", assignment.into()));
     let halves = document.text.split_once('=');
     let halves = halves.map(|(path, value)| (path.trim(), value.trim()));
     let Some((path, value)) = halves.filter(|(path, value)| !path.is_empty() && !value.is_empty())

@@ -175,6 +175,9 @@ pub fn choose(word: &str, choices: &[&str], noun: &str) -> Result<usize, String>
     exact.or_else(any_case).ok_or_else(|| unknown(word, choices, noun))
 }
 
+/// A longer list would bury the rest of the message.
+const MOST_CHOICES_LISTED: usize = 45;
+
 fn unknown(word: &str, choices: &[&str], noun: &str) -> String {
     let likeness = |choice: &str| {
         strsim::normalized_damerau_levenshtein(&choice.to_lowercase(), &word.to_lowercase())
@@ -182,7 +185,13 @@ fn unknown(word: &str, choices: &[&str], noun: &str) -> String {
     let nearest = choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     let hint = nearest.filter(|choice| likeness(choice) >= 0.5);
     let hint = hint.map_or(".".into(), |choice| format!("; did you mean `{choice}`?"));
-    format!("unknown {noun} `{word}`{hint} Allowed: {}", choices.join(", "))
+    match choices.len() {
+        0 => format!("unknown {noun} `{word}`; the scenario defines none"),
+        1..=MOST_CHOICES_LISTED => {
+            format!("unknown {noun} `{word}`{hint} Allowed: {}", choices.join(", "))
+        }
+        _ => format!("unknown {noun} `{word}`{hint}"),
+    }
 }
 
 /// A set of fields with fixed names.

@@ -10,6 +10,14 @@ pub struct Document {
     /// A file's path, or `--set`.
     pub name: String,
     pub text: String,
+    /// Whether it is one of the embedded defaults.
+    pub is_built_in: bool,
+}
+
+impl Document {
+    pub fn new(name: &str, text: String) -> Self {
+        Self { name: name.into(), text, is_built_in: false }
+    }
 }
 
 /// Where something was written.
@@ -61,6 +69,34 @@ impl Node {
             Value::Text(text) => Some(text),
             _ => None,
         }
+    }
+
+    /// The name and arguments of `GoTo(Home, Run)`, or of a bare `Strike`.
+    pub fn call(&self) -> Option<(&str, &[Node])> {
+        match &self.value {
+            Value::Name(name, arguments) => Some((name, arguments)),
+            Value::Text(name) => Some((name, &[])),
+            _ => None,
+        }
+    }
+
+    /// A value that was written nowhere, and is right for nothing.
+    pub fn blank() -> Self {
+        let document = Arc::new(Document::new("", String::new()));
+        Self {
+            value: Value::Bool(false),
+            origin: Origin { document, bytes: 0..0, path: String::new() },
+        }
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.origin.document.is_built_in
+    }
+
+    /// Whether `other` was written inside this value.
+    pub fn encloses(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.origin.document, &other.origin.document)
+            && self.origin.bytes.contains(&other.origin.bytes.start)
     }
 
     pub fn fields(&self) -> &[Field] {
@@ -141,7 +177,7 @@ impl Node {
                 });
                 fields[index].node.set(rest, node)
             }
-            Value::List(items) => {
+            Value::List(items) | Value::Name(_, items) if !items.is_empty() => {
                 let count = items.len();
                 let item = key.parse().ok().and_then(|index: usize| items.get_mut(index));
                 let Some(item) = item else {
@@ -150,6 +186,7 @@ impl Node {
                 };
                 item.set(rest, node)
             }
+            Value::List(_) => Err(Flaw::new(key_origin, "this list is empty")),
             _ => {
                 let message = format!("`{}` is a single value, with no parts", self.origin.path);
                 Err(Flaw::new(key_origin, message))

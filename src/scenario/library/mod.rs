@@ -3,17 +3,25 @@
 //! The steps lie in depth-first, left-to-right order, so a running plan is only an index into
 //! the list, and a unit needs no stack.
 
+mod definition;
+mod expand;
+mod scope;
 mod vocabulary;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::Serialize;
 
-pub use vocabulary::{Axiom, Condition, Pace, Place};
+pub use definition::Definition;
+pub use scope::{Address, Place, Register, Scope};
+pub use vocabulary::{Axiom, Condition, News, Pace};
 
-use super::format::{Flaws, Node, Setting, Value, choose, settings};
+use super::{OrderKind, PerSide, Side, format::Node};
 
-/// An index into the library's steps. A named action is its first step.
+/// How deeply `For` and counted `Repeat`s may lie within one another.
+pub const COUNTERS: usize = 4;
+
+/// An index into the library's steps. An action is its first step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct StepId(u32);
 
@@ -25,24 +33,54 @@ impl StepId {
 
 #[derive(Clone, Debug)]
 pub struct Step {
-    /// The compound that this step is part of.
+    /// The step that this one is part of. A whole plan has none.
     pub parent: Option<StepId>,
     /// The first step after this one and all its parts.
     pub end: StepId,
     pub action: Action,
 }
 
+/// All but an axiom are followed by their parts.
 #[derive(Clone, Debug)]
 pub enum Action {
     Axiom(Axiom),
-    Compound { possible: Option<Condition>, complete: Option<Condition> },
+    /// Each part in turn.
+    Compound {
+        possible: Option<Condition>,
+        complete: Option<Condition>,
+    },
+    /// The first part, or else the second if there is one.
+    If(Condition),
+    /// Its one part for ever, or so many times by one of the plan's counters.
+    Repeat(Option<(u32, u8)>),
+    /// Its one part for at most so many seconds, by one of the plan's counters.
+    For(f32, u8),
+    /// Its one part, whose failure does not fail the plan.
+    Try,
 }
 
-#[derive(Clone, Debug, Default)]
+/// What an officer can send.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Instruction {
+    Command(OrderKind),
+    Action(StepId),
+    Signal(u8),
+}
+
+#[derive(Clone, Debug)]
+pub struct MenuItem {
+    pub label: Arc<str>,
+    pub instruction: Instruction,
+}
+
+#[derive(Debug, Default)]
 pub struct Library {
     steps: Vec<Step>,
-    names: Vec<String>,
-    roots: Vec<StepId>,
+    /// Whole plans, by the side that may run them and their spelling.
+    roots: BTreeMap<(Option<Side>, String), StepId>,
+    labels: BTreeMap<StepId, Arc<str>>,
+    /// What a person playing an officer can send.
+    pub menus: PerSide<Vec<MenuItem>>,
 }
 
 impl Library {
@@ -50,127 +88,31 @@ impl Library {
         &self.steps[id.0 as usize]
     }
 
-    /// The action with this name, or a message that lists the names.
-    pub fn find(&self, name: &str) -> Result<StepId, String> {
-        let names: Vec<_> = self.names.iter().map(String::as_str).collect();
-        choose(name, &names, "action").map(|index| self.roots[index])
-    }
-}
-
-settings! {
-    struct LongForm {
-        possible: Option<Condition>,
-        complete: Option<Condition>,
-        steps: Vec<Node>,
-    }
-}
-
-/// A compound as written: `(possible: …, complete: …, steps: […])`, or only the list of steps.
-struct Definition(LongForm);
-
-impl Setting for Definition {
-    type Allowed = ();
-
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
-        match &node.value {
-            Value::List(steps) => {
-                Some(Self(LongForm { possible: None, complete: None, steps: steps.clone() }))
-            }
-            _ => LongForm::read(node, &(), flaws).map(Self),
-        }
-    }
-}
-
-impl Setting for Library {
-    type Allowed = ();
-
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
-        let definitions = BTreeMap::<String, Definition>::read(node, &(), flaws)?;
-        for name in Axiom::names().filter(|&name| definitions.contains_key(name)) {
-            let message = format!("`{name}` is an axiom; give this action another name");
-            flaws.0.push(node.nearest(&[name]).flaw(message));
-        }
-        let mut expander = Expander {
-            names: definitions.keys().map(String::as_str).chain(Axiom::names()).collect(),
-            definitions: definitions.values().map(|definition| &definition.0).collect(),
-            steps: Vec::new(),
-            within: Vec::new(),
-            flaws,
-        };
-        let roots = definitions.keys().enumerate();
-        let roots =
-            roots.map(|(index, name)| expander.compound(index, None, node.nearest(&[name])));
-        let roots = roots.collect::<Option<_>>()?;
-        Some(Self { steps: expander.steps, names: definitions.keys().cloned().collect(), roots })
-    }
-}
-
-struct Expander<'a> {
-    /// The compounds' names, then the axioms'.
-    names: Vec<&'a str>,
-    definitions: Vec<&'a LongForm>,
-    steps: Vec<Step>,
-    /// The compounds now being expanded, outermost first.
-    within: Vec<usize>,
-    flaws: &'a mut Flaws,
-}
-
-impl Expander<'_> {
-    const MOST_STEPS: usize = 100_000;
-    const DEEPEST_NESTING: usize = 32;
-
-    fn compound(&mut self, index: usize, parent: Option<StepId>, used: &Node) -> Option<StepId> {
-        if let Some(start) = self.within.iter().position(|&outer| outer == index) {
-            let cycle = self.within[start..].iter().chain([&index]);
-            let cycle: Vec<_> = cycle.map(|&outer| self.names[outer]).collect();
-            let message = format!("these actions contain each other: {}", cycle.join(" > "));
-            return self.flaws.add(used.flaw(message));
-        }
-        if self.within.len() == Self::DEEPEST_NESTING || self.steps.len() > Self::MOST_STEPS {
-            return self.flaws.add(used.flaw(format!(
-                "actions may nest {} deep and expand to {} steps in all",
-                Self::DEEPEST_NESTING,
-                Self::MOST_STEPS
-            )));
-        }
-        let definition = self.definitions[index];
-        let id = self.push(
-            parent,
-            Action::Compound {
-                possible: definition.possible.clone(),
-                complete: definition.complete.clone(),
-            },
-        );
-        self.within.push(index);
-        for step in &definition.steps {
-            self.step(step, id)?;
-        }
-        self.within.pop();
-        self.steps[id.0 as usize].end = StepId(self.steps.len() as u32);
-        Some(id)
+    /// The plan that a setting names. It must be one that was expanded at load.
+    pub fn plan(&self, side: Option<Side>, call: &Node) -> StepId {
+        self.roots[&(side, call.to_string())]
     }
 
-    fn step(&mut self, node: &Node, parent: StepId) -> Option<StepId> {
-        let Some((name, arguments)) = vocabulary::call(node) else {
-            return self.flaws.expected(node, "an action, such as Wait(2)");
-        };
-        let index = match choose(name, &self.names, "action") {
-            Ok(index) => index,
-            Err(message) => return self.flaws.add(node.flaw(message)),
-        };
-        match index.checked_sub(self.definitions.len()) {
-            Some(axiom) => {
-                let axiom = Axiom::read(axiom, node, self.flaws)?;
-                Some(self.push(Some(parent), Action::Axiom(axiom)))
-            }
-            None if arguments.is_empty() => self.compound(index, Some(parent), node),
-            None => self.flaws.expected(node, &format!("`{name}` with no arguments")),
-        }
+    /// Whether a plan goes to, or looks at, the place that its order names.
+    #[cfg(feature = "window")]
+    pub fn names_a_place(&self, plan: StepId) -> bool {
+        use Axiom::*;
+        let steps = &self.steps[plan.0 as usize..self.step(plan).end.0 as usize];
+        steps.iter().any(|step| match step.action {
+            Action::Axiom(
+                GoTo(place, _)
+                | MoveTo(place, _)
+                | Follow(place)
+                | Face(place)
+                | SelectTowards(place, _)
+                | Mark(_, place),
+            ) => place == Place::Ordered,
+            _ => false,
+        })
     }
 
-    fn push(&mut self, parent: Option<StepId>, action: Action) -> StepId {
-        let id = StepId(self.steps.len() as u32);
-        self.steps.push(Step { parent, end: id.next(), action });
-        id
+    /// A whole plan as it was written, such as `Assault(Bridge)`.
+    pub fn label(&self, plan: StepId) -> &Arc<str> {
+        &self.labels[&plan]
     }
 }

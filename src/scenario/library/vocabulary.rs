@@ -1,8 +1,12 @@
-//! The words that plans are written in: axioms, conditions and places.
+//! The words that plans are written in. `docs/actions.md` says what each means.
 
-use crate::scenario::{
-    State,
-    format::{Flaws, Node, Setting, Value, choose, names},
+use super::{Address, Place, Register, Scope, StepId};
+use crate::{
+    geometry::Shape,
+    scenario::{
+        OrderKind, State,
+        format::{Flaws, Named, Node, Setting, Value, choose, names},
+    },
 };
 
 /// An action that cannot be resolved into smaller ones by the library.
@@ -10,6 +14,10 @@ use crate::scenario::{
 pub enum Axiom {
     // Effectors
     GoTo(Place, Pace),
+    MoveTo(Place, Pace),
+    Follow(Place),
+    Face(Place),
+    Form(Shape),
     KeepPlace,
     CloseOn(f32),
     Strike,
@@ -24,29 +32,20 @@ pub enum Axiom {
     SelectEnemy,
     SelectNearThreat(f32),
     SelectAwayFromThreat(f32),
+    SelectTowards(Place, f32),
+    Mark(Register, Place),
+    Set(Register, f32),
+    Add(Register, f32),
+    Forget(u8),
     // Communicators
     WaggleDance(f32),
     RaiseAlarm,
+    Order(Address, StepId, f32),
+    Signal(Address, u8),
+    Command(OrderKind),
     // State changers
     Become(State),
     Resume,
-}
-
-names! {
-    /// Somewhere that a unit can name from its blackboards.
-    pub enum Place as "place" {
-        /// Its own spot in its base's yard.
-        Home,
-        /// The resource site that it knows.
-        Site,
-        /// The point that a `Select…` axiom last chose.
-        Spot,
-        /// The point named in its order.
-        Ordered,
-        /// The nearest enemy that it remembers, else where its General says the enemy is, else
-        /// the enemy's base.
-        Objective,
-    }
 }
 
 names! {
@@ -56,21 +55,42 @@ names! {
     }
 }
 
+/// Something that a unit may have been told.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum News {
+    Signal(u8),
+    Order(OrderKind),
+}
+
 /// A question that a unit can answer from its blackboards.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Condition {
     Not(Box<Condition>),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+    EnemyInSight,
+    EnemyWithin(f32),
+    EnemiesNear(Place, f32, u32),
+    Alarmed,
+    HealthBelow(f32),
+    StaminaBelow(f32),
+    TroopsBelow(f32),
+    After(f32),
+    Received(News),
+    Arrived(Place),
+    Near(Place, f32),
+    AtLeast(Register, f32),
+    Leads,
     AtHome,
     Laden,
     KnowsSite,
-    EnemyInSight,
     LineArrived,
     Regrouping,
 }
 
 /// How to spell one word, and how to build it from its arguments.
-struct Word<T> {
-    usage: &'static str,
+pub(super) struct Word<T> {
+    pub usage: &'static str,
     build: fn(&mut Arguments) -> Option<T>,
 }
 
@@ -78,8 +98,13 @@ const fn word<T>(usage: &'static str, build: fn(&mut Arguments) -> Option<T>) ->
     Word { usage, build }
 }
 
-const AXIOMS: &[Word<Axiom>] = &[
-    word("GoTo(place, pace)", |it| Some(Axiom::GoTo(it.name()?, it.name()?))),
+/// All but `Order`, which holds an action and so is read by the expander.
+pub(super) const AXIOMS: &[Word<Axiom>] = &[
+    word("GoTo(place, pace)", |it| Some(Axiom::GoTo(it.place()?, it.name()?))),
+    word("MoveTo(place, pace)", |it| Some(Axiom::MoveTo(it.place()?, it.name()?))),
+    word("Follow(place)", |it| it.place().map(Axiom::Follow)),
+    word("Face(place)", |it| it.place().map(Axiom::Face)),
+    word("Form(formation)", |it| it.name().map(Axiom::Form)),
     word("KeepPlace", |_| Some(Axiom::KeepPlace)),
     word("CloseOn(seconds)", |it| it.amount().map(Axiom::CloseOn)),
     word("Strike", |_| Some(Axiom::Strike)),
@@ -93,91 +118,168 @@ const AXIOMS: &[Word<Axiom>] = &[
     word("SelectEnemy", |_| Some(Axiom::SelectEnemy)),
     word("SelectNearThreat(metres)", |it| it.amount().map(Axiom::SelectNearThreat)),
     word("SelectAwayFromThreat(metres)", |it| it.amount().map(Axiom::SelectAwayFromThreat)),
+    word("SelectTowards(place, metres)", |it| {
+        Some(Axiom::SelectTowards(it.place()?, it.amount()?))
+    }),
+    word("Mark(register, place)", |it| Some(Axiom::Mark(it.register()?, it.place()?))),
+    word("Set(register, number)", |it| Some(Axiom::Set(it.register()?, it.number()?))),
+    word("Add(register, number)", |it| Some(Axiom::Add(it.register()?, it.number()?))),
+    word("Forget(signal)", |it| it.signal().map(Axiom::Forget)),
     word("WaggleDance(seconds)", |it| it.amount().map(Axiom::WaggleDance)),
     word("RaiseAlarm", |_| Some(Axiom::RaiseAlarm)),
+    word("Signal(to, signal)", |it| Some(Axiom::Signal(it.address()?, it.signal()?))),
+    word("Command(order)", |it| it.command().map(Axiom::Command)),
     word("Become(state)", |it| it.active_state().map(Axiom::Become)),
     word("Resume", |_| Some(Axiom::Resume)),
 ];
 
 const CONDITIONS: &[Word<Condition>] = &[
-    word("Not(condition)", |it| Some(Condition::Not(Box::new(it.name()?)))),
+    word("Not(condition)", |it| Some(Condition::Not(Box::new(it.condition()?)))),
+    word("All([conditions])", |it| it.conditions().map(Condition::All)),
+    word("Any([conditions])", |it| it.conditions().map(Condition::Any)),
+    word("EnemyInSight", |_| Some(Condition::EnemyInSight)),
+    word("EnemyWithin(metres)", |it| it.amount().map(Condition::EnemyWithin)),
+    word("EnemiesNear(place, metres, count)", |it| {
+        Some(Condition::EnemiesNear(it.place()?, it.amount()?, it.count()?))
+    }),
+    word("Alarmed", |_| Some(Condition::Alarmed)),
+    word("HealthBelow(share)", |it| it.share().map(Condition::HealthBelow)),
+    word("StaminaBelow(share)", |it| it.share().map(Condition::StaminaBelow)),
+    word("TroopsBelow(share)", |it| it.share().map(Condition::TroopsBelow)),
+    word("After(seconds)", |it| it.amount().map(Condition::After)),
+    word("Received(signal or order)", |it| it.news().map(Condition::Received)),
+    word("Arrived(place)", |it| it.place().map(Condition::Arrived)),
+    word("Near(place, metres)", |it| Some(Condition::Near(it.place()?, it.amount()?))),
+    word("AtLeast(register, number)", |it| Some(Condition::AtLeast(it.register()?, it.number()?))),
+    word("Leads", |_| Some(Condition::Leads)),
     word("AtHome", |_| Some(Condition::AtHome)),
     word("Laden", |_| Some(Condition::Laden)),
     word("KnowsSite", |_| Some(Condition::KnowsSite)),
-    word("EnemyInSight", |_| Some(Condition::EnemyInSight)),
     word("LineArrived", |_| Some(Condition::LineArrived)),
     word("Regrouping", |_| Some(Condition::Regrouping)),
 ];
 
 impl<T> Word<T> {
-    fn name(&self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         self.usage.split('(').next().unwrap_or(self.usage)
     }
 
-    fn read(&self, node: &Node, flaws: &mut Flaws) -> Option<T> {
-        let given = call(node).map_or(&[][..], |(_, arguments)| arguments);
+    pub fn read(&self, node: &Node, scope: &Scope, flaws: &mut Flaws) -> Option<T> {
+        let given = node.call().map_or(&[][..], |(_, arguments)| arguments);
         if given.len() != self.usage.matches(['(', ',']).count() {
             return flaws.expected(node, &format!("`{}`", self.usage));
         }
-        let nodes = given.iter();
-        (self.build)(&mut Arguments { nodes, flaws })
+        (self.build)(&mut Arguments { nodes: given.iter(), scope, flaws })
     }
 }
 
 struct Arguments<'a> {
     nodes: std::slice::Iter<'a, Node>,
+    scope: &'a Scope<'a>,
     flaws: &'a mut Flaws,
 }
 
 impl Arguments<'_> {
+    fn read<T: Setting>(&mut self, allowed: T::Allowed) -> Option<T> {
+        T::read(self.nodes.next()?, &allowed, self.flaws)
+    }
+
     fn name<T: Setting<Allowed = ()>>(&mut self) -> Option<T> {
-        T::read(self.nodes.next()?, &(), self.flaws)
+        self.read(())
     }
 
     fn amount(&mut self) -> Option<f32> {
-        f32::read(self.nodes.next()?, &(0.0..=86_400.0), self.flaws)
+        self.read(0.0..=86_400.0)
+    }
+
+    fn number(&mut self) -> Option<f32> {
+        self.read(-1e6..=1e6)
+    }
+
+    fn share(&mut self) -> Option<f32> {
+        self.read(0.0..=1.0)
+    }
+
+    fn count(&mut self) -> Option<u32> {
+        self.read(1..=1_000_000)
+    }
+
+    fn place(&mut self) -> Option<Place> {
+        self.scope.place(self.nodes.next()?, self.flaws)
+    }
+
+    fn address(&mut self) -> Option<Address> {
+        self.scope.address(self.nodes.next()?, self.flaws)
+    }
+
+    fn register(&mut self) -> Option<Register> {
+        self.scope.register(self.nodes.next()?, self.flaws)
+    }
+
+    fn condition(&mut self) -> Option<Condition> {
+        Condition::read(self.nodes.next()?, self.scope, self.flaws)
+    }
+
+    fn conditions(&mut self) -> Option<Vec<Condition>> {
+        let node = self.nodes.next()?;
+        let Value::List(items) = &node.value else {
+            return self.flaws.expected(node, "a list of conditions in square brackets");
+        };
+        items.iter().map(|item| Condition::read(item, self.scope, self.flaws)).collect()
+    }
+
+    /// The index of one of the scenario's signals, or of one of `others` after them.
+    fn signal_or(&mut self, others: &[&str], noun: &str) -> Option<usize> {
+        let node = self.nodes.next()?;
+        let signals = self.scope.settings.signals.iter().map(|signal| signal.text.as_str());
+        let names: Vec<_> = signals.chain(others.iter().copied()).collect();
+        match choose(&String::read(node, &(), self.flaws)?, &names, noun) {
+            Ok(index) => Some(index),
+            Err(message) => {
+                self.flaws.add(node.flaw(format!("{message}. Signals are declared in `signals`")))
+            }
+        }
+    }
+
+    fn signal(&mut self) -> Option<u8> {
+        self.signal_or(&[], "signal").map(|index| index as u8)
+    }
+
+    fn news(&mut self) -> Option<News> {
+        let index = self.signal_or(OrderKind::NAMES, "signal or order")?;
+        Some(match index.checked_sub(self.scope.settings.signals.len()) {
+            Some(kind) => News::Order(OrderKind::ALL[kind]),
+            None => News::Signal(index as u8),
+        })
+    }
+
+    fn name_where<T: Setting<Allowed = ()> + Copy>(
+        &mut self,
+        fits: fn(T) -> bool,
+        allowed: &str,
+    ) -> Option<T> {
+        let node = self.nodes.next()?;
+        let name = T::read(node, &(), self.flaws)?;
+        if fits(name) { Some(name) } else { self.flaws.expected(node, allowed) }
+    }
+
+    fn command(&mut self) -> Option<OrderKind> {
+        self.name_where(|kind| kind != OrderKind::Plan, "any order but Plan, which `Order` sends")
     }
 
     fn active_state(&mut self) -> Option<State> {
-        let node = self.nodes.next()?;
-        let state = State::read(node, &(), self.flaws)?;
-        if state.runs_a_plan() {
-            return Some(state);
-        }
-        self.flaws.expected(node, "any state but SetUp, Surrendered or Dead")
+        self.name_where(State::runs_a_plan, "any state but SetUp, Surrendered or Dead")
     }
 }
 
-/// The name and arguments of `GoTo(Home, Run)`, or of a bare `Strike`.
-pub(super) fn call(node: &Node) -> Option<(&str, &[Node])> {
-    match &node.value {
-        Value::Name(name, arguments) => Some((name, arguments)),
-        Value::Text(name) => Some((name, &[])),
-        _ => None,
-    }
-}
-
-impl Axiom {
-    pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
-        AXIOMS.iter().map(|word| word.name())
-    }
-
-    /// Reads the axiom at `index` of [`Self::names`].
-    pub(super) fn read(index: usize, node: &Node, flaws: &mut Flaws) -> Option<Self> {
-        AXIOMS[index].read(node, flaws)
-    }
-}
-
-impl Setting for Condition {
-    type Allowed = ();
-
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
-        let Some((name, _)) = call(node) else {
-            return flaws.expected(node, "a condition, such as AtHome");
+impl Condition {
+    pub(super) fn read(node: &Node, scope: &Scope, flaws: &mut Flaws) -> Option<Self> {
+        let Some((name, _)) = node.call() else {
+            return flaws.expected(node, "a condition, such as EnemyWithin(20)");
         };
         let names: Vec<_> = CONDITIONS.iter().map(Word::name).collect();
         match choose(name, &names, "condition") {
-            Ok(index) => CONDITIONS[index].read(node, flaws),
+            Ok(index) => CONDITIONS[index].read(node, scope, flaws),
             Err(message) => flaws.add(node.flaw(message)),
         }
     }
@@ -185,13 +287,20 @@ impl Setting for Condition {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{
+        super::{expand::CONTROLS, scope},
+        *,
+    };
 
     #[test]
-    fn the_manual_lists_every_axiom_and_condition() {
+    fn the_manual_lists_every_word() {
         let manual = include_str!("../../../docs/actions.md");
-        let axioms = AXIOMS.iter().map(|word| word.usage);
-        for usage in axioms.chain(CONDITIONS.iter().map(|word| word.usage)) {
+        let usages = (AXIOMS.iter().map(|word| word.usage))
+            .chain(CONDITIONS.iter().map(|word| word.usage))
+            .chain(CONTROLS.into_iter().flatten().copied())
+            .chain(scope::PLACES.map(|(name, _)| name))
+            .chain(scope::ADDRESSES);
+        for usage in usages {
             assert!(manual.contains(&format!("| `{usage}` |")), "{usage} is missing");
         }
     }

@@ -8,8 +8,11 @@ use std::{
 use bevy::math::Vec2;
 use serde::Serialize;
 
-use super::{CommandSettings, Formation, Messages, Retreat};
-use crate::scenario::format::{Flaws, Node, Setting, names, settings};
+use super::{CommandSettings, Commander, Formation, Group, Messages, Retreat};
+use crate::{
+    geometry::{Block, Shape},
+    scenario::format::{Flaws, Node, Setting, names, settings},
+};
 
 /// The most units that a side may deploy, and the most that it may recruit.
 pub const MOST_UNITS: u32 = 200_000;
@@ -63,6 +66,12 @@ impl<T> PerSide<T> {
     }
 }
 
+impl<T> From<[T; 2]> for PerSide<T> {
+    fn from(values: [T; 2]) -> Self {
+        Self(values)
+    }
+}
+
 impl<T> Index<Side> for PerSide<T> {
     type Output = T;
 
@@ -80,6 +89,10 @@ impl<T> IndexMut<Side> for PerSide<T> {
 settings! {
     pub struct Army checked by check {
         units: Vec<UnitKind>,
+        groups: Vec<Group>,
+        general: Commander,
+        captains: Vec<Commander>,
+        base: Option<Node>,
         stock: f32 = 0.0..=1e9,
         max_recruits: u32 = 0..=MOST_UNITS,
         assaults: Option<bool>,
@@ -91,21 +104,36 @@ settings! {
 }
 
 impl Army {
-    const MOST_KINDS: usize = 100;
+    const MOST_KINDS: usize = 200;
+
+    /// The entries of its `units`, and then those of each group's.
+    pub fn kinds(&self) -> impl Iterator<Item = &UnitKind> {
+        self.units.iter().chain(self.groups.iter().flat_map(|group| &group.units))
+    }
+
+    /// So many of its units in a shape. Without `files`, a column is as wide as a line is deep.
+    pub fn block(&self, shape: Shape, count: u32, files: Option<u32>) -> Block {
+        let (across, deep) = self.formation.shape(count);
+        Block {
+            shape,
+            count,
+            files: files.unwrap_or(if shape == Shape::Column { deep.max(2) } else { across }),
+        }
+    }
 
     pub fn size(&self) -> u32 {
-        self.units.iter().fold(0, |sum, kind| kind.count.saturating_add(sum))
+        self.kinds().fold(0, |sum, kind| kind.count.saturating_add(sum))
     }
 
     /// The depth and width of a line of all its fighters.
     pub fn line_size(&self) -> Vec2 {
-        let fighting = self.units.iter().filter(|kind| kind.fights);
+        let fighting = self.kinds().filter(|kind| kind.fights);
         let (files, ranks) = self.formation.shape(fighting.map(|kind| kind.count).sum());
         Vec2::new(ranks as f32, files as f32) * self.spacing()
     }
 
     pub fn widest_radius(&self) -> f32 {
-        self.units.iter().map(|kind| kind.radius).fold(0.0, f32::max)
+        self.kinds().map(|kind| kind.radius).fold(0.0, f32::max)
     }
 
     /// The distance between places in the line, widened if the units would not fit it.
@@ -114,7 +142,7 @@ impl Army {
     }
 
     fn check(&self, node: &Node, flaws: &mut Flaws) {
-        let units = node.nearest(&["units"]);
+        let units = node.nearest(&[if self.groups.is_empty() { "units" } else { "groups" }]);
         let size = self.size();
         flaws.require(
             (1..=MOST_UNITS).contains(&size),
@@ -122,7 +150,7 @@ impl Army {
             &format!("an army needs from 1 to {MOST_UNITS} units, and this one has {size}"),
         );
         flaws.require(
-            self.units.len() <= Self::MOST_KINDS,
+            self.kinds().count() <= Self::MOST_KINDS,
             units,
             &format!("an army may list at most {} entries", Self::MOST_KINDS),
         );

@@ -24,6 +24,7 @@ impl Formation {
 
 settings! {
     pub struct CommandSettings {
+        troops_per_captain: u32 = 1..=1_000,
         general_leads: bool,
         general_behind: f32 = 0.0..=500.0,
         alarm_range: f32 = 0.0..=5_000.0,
@@ -37,20 +38,26 @@ settings! {
         engage_odds: f32 = 0.0..=1_000.0,
         engage_range: f32 = 0.0..=1_000.0,
         engage_time: f32 = 1.0..=3_600.0,
+        group_battles: bool,
+        gather_range: f32 = 0.0..=1_000.0,
         general_weight: f32 = 0.0..=100.0,
         captain_weight: f32 = 0.0..=100.0,
         orders: Table<OrderKind, OrderSettings>,
+        menu: Vec<Node>,
         thresholds: Table<State, f32> = 0.0..=1_000.0,
     }
 }
 
 names! {
     /// The orders that officers give.
+    #[non_exhaustive]
     pub enum OrderKind as "order" {
         /// Go about your work.
         Forage,
         /// A captain sends the troops after a small enemy party.
         Engage,
+        /// A captain draws the troops near him into a line, and attacks an enemy party with it.
+        Gather,
         /// The call to arms: form a line.
         Muster,
         /// March in line.
@@ -65,12 +72,14 @@ names! {
         Rally,
         /// A captain ends the troops' retreat.
         Rejoin,
+        /// A plan from the scenario, given before the battle or sent during it.
+        Plan,
     }
 }
 
 settings! {
     pub struct OrderSettings {
-        action: String,
+        action: Node,
         priority: f32 = 0.0..=1_000.0,
     }
 }

@@ -99,7 +99,7 @@ settings! {
         enabled: bool,
         phase: Phase,
         state: State,
-        plan: String,
+        plan: Node,
         for_fighters: bool,
         cost: f32 = 0.0..=100_000.0,
         reward: Table<Stimulus, f32> = -100.0..=100.0,
@@ -147,7 +147,11 @@ impl Mdp {
 impl MdpAction {
     fn check(&self, node: &Node, flaws: &mut Flaws) {
         flaws.require(
-            self.state.parent() == super::ParentState::Conflict && self.state != State::Flock,
+            self.state.parent() == super::ParentState::Conflict
+                && !matches!(
+                    self.state,
+                    State::Flock | State::Manoeuvre | State::Ambush | State::Withdraw
+                ),
             node.nearest(&["state"]),
             "expected one of Alert, CallToArms, Charge, Attack, Defend, Hunt, Flee",
         );

@@ -4,23 +4,30 @@
 mod army;
 mod command;
 mod fighting;
+mod groups;
+mod map;
 mod states;
 
-use bevy::math::Vec2;
+use std::collections::BTreeMap;
 
 pub use army::*;
 pub use command::*;
 pub use fighting::*;
+pub use groups::*;
+pub use map::*;
 pub use states::*;
 
 use super::{
     format::{Flaws, Node, Table, names, settings},
     layers::TEMPLATES,
-    library::Library,
+    library::Definition,
 };
 
 /// The scenario format that this release reads.
 pub const FORMAT_VERSION: u32 = 1;
+
+/// A unit keeps one bit for each.
+const MOST_SIGNALS: usize = 32;
 
 settings! {
     /// A whole scenario, with every default filled in.
@@ -33,6 +40,7 @@ settings! {
         tick_rate: u32 = 5..=200,
         opening: Opening,
         map: MapSettings,
+        ground: GroundSettings,
         economy: Economy,
         defenders: Army,
         aggressors: Army,
@@ -41,9 +49,10 @@ settings! {
         flocking: Flocking,
         pairs: Vec<(Exchange, Exchange)>,
         mdp: Mdp,
-        /// The plan that each state runs, by its name in `actions`.
-        behaviours: Table<State, String>,
-        actions: Library,
+        signals: Vec<Name>,
+        /// The plan that each state runs.
+        behaviours: Table<State, Node>,
+        actions: BTreeMap<String, Definition>,
     }
 }
 
@@ -54,17 +63,6 @@ names! {
         Forage,
         /// Both sides in line, facing, and called to arms. There is no economy.
         Pitched,
-    }
-}
-
-settings! {
-    pub struct MapSettings {
-        size: Option<Vec2> = 40.0..=20_000.0,
-        rocks: Option<u32> = 0..=5_000,
-        rock_size: (f32, f32) = 1.0..=40.0,
-        sites: u32 = 0..=200,
-        site_amount: f32 = 1.0..=1_000_000.0,
-        line_gap: f32 = 4.0..=2_000.0,
     }
 }
 
@@ -99,6 +97,19 @@ impl Settings {
         }
     }
 
+    /// Whether anything is placed by hand, so that the seed must not move the bases.
+    pub fn is_laid_out(&self) -> bool {
+        let has_placed = |army: &Army| {
+            let mut officers = army.captains.iter().chain([&army.general]);
+            army.base.is_some() || !army.groups.is_empty() || officers.any(|it| it.0.at.is_some())
+        };
+        !self.map.terrain.is_empty()
+            || !self.map.places.is_empty()
+            || matches!(self.map.sites, Sites::Placed(_))
+            || has_placed(&self.defenders)
+            || has_placed(&self.aggressors)
+    }
+
     fn check(&self, node: &Node, flaws: &mut Flaws) {
         flaws.require(
             self.version <= FORMAT_VERSION,
@@ -113,28 +124,11 @@ impl Settings {
             "each pair must join Attack with Defend, Hit or Death",
         );
         flaws.require(
-            self.map.rock_size.0 <= self.map.rock_size.1,
-            node.nearest(&["map", "rock_size"]),
-            "give the smallest radius first, then the largest",
+            self.signals.len() <= MOST_SIGNALS,
+            node.nearest(&["signals"]),
+            &format!("a scenario may have at most {MOST_SIGNALS} signals"),
         );
-        self.check_action_names(node, flaws);
-    }
-
-    fn check_action_names(&self, node: &Node, flaws: &mut Flaws) {
-        let mut uses: Vec<&Node> = Vec::new();
-        let children = |path: &[&str]| node.nearest(path).fields().iter().map(|field| &field.node);
-        uses.extend(children(&["behaviours"]));
-        uses.extend(children(&["mdp", "actions"]).filter_map(|action| action.get("plan")));
-        for side in Side::BOTH {
-            let orders = children(&[side.key(), "command", "orders"]);
-            uses.extend(orders.filter_map(|order| order.get("action")));
-        }
-        for used in uses {
-            if let Err(message) = self.actions.find(used.word().unwrap_or_default()) {
-                flaws.0.push(used.flaw(message));
-            }
-        }
-        for kind in self.defenders.units.iter().chain(&self.aggressors.units) {
+        for kind in self.defenders.kinds().chain(self.aggressors.kinds()) {
             let known: Vec<_> = self.mdp.actions.keys().map(String::as_str).collect();
             for (name, bonus) in &kind.temperament {
                 if let Err(message) = super::format::choose(name, &known, "MDP action") {

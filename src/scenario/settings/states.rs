@@ -4,6 +4,7 @@ use crate::scenario::format::names;
 
 names! {
     /// What a unit is doing.
+    #[non_exhaustive]
     pub enum State as "state" {
         /// Just deployed or recruited.
         SetUp,
@@ -33,6 +34,12 @@ names! {
         Hunt,
         /// Running from danger of its own accord.
         Flee,
+        /// Carrying out a plan, and fighting whoever comes close.
+        Manoeuvre,
+        /// Lying in wait, and fighting only when touched.
+        Ambush,
+        /// Moving off under a plan, without stopping to fight. To the enemy it looks like flight.
+        Withdraw,
         /// Going home, or staying there, on an officer's order.
         Retreating,
         /// Its side has given up.
@@ -58,12 +65,16 @@ impl State {
         match self {
             SetUp => ParentState::SetUp,
             Search | Collect | Return | Report | Rest => ParentState::Foraging,
-            Alert | CallToArms | Flock | Charge | Attack | Defend | Hunt | Flee => {
-                ParentState::Conflict
-            }
+            Alert | CallToArms | Flock | Charge | Attack | Defend | Hunt | Flee | Manoeuvre
+            | Ambush | Withdraw => ParentState::Conflict,
             Retreating => ParentState::Retreating,
             Surrendered | Dead => ParentState::Ended,
         }
+    }
+
+    /// Whether a unit in this state is seen to be running away.
+    pub(crate) fn is_flight(self) -> bool {
+        matches!(self, Self::Flee | Self::Withdraw | Self::Retreating)
     }
 
     /// Whether a unit can be in this state and still run a plan.

@@ -6,10 +6,18 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
 
-use crate::sim::{UnitId, clock::Tick, unit::remember, world::crowd::Figure};
+use crate::sim::{
+    UnitId,
+    clock::{Clock, Tick},
+    unit::remember,
+    world::crowd::Figure,
+};
 
 /// How many enemies, and how many friends, a unit keeps in mind at once.
 pub const ATTENDED: usize = 6;
+
+/// For how many seconds a shout counts as just heard.
+const ALARM_RINGS: f32 = 2.0;
 
 /// An enemy as it was when last seen.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -52,6 +60,15 @@ pub struct Neighbour {
     pub radius: f32,
 }
 
+/// An officer whom its plan has it look out for.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Ward {
+    pub id: UnitId,
+    pub position: Vec2,
+    pub known: Tick,
+    pub is_dead: bool,
+}
+
 /// A resource site as it was when last seen.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct SiteNote {
@@ -69,7 +86,10 @@ pub struct Blackboard {
     pub neighbours: ArrayVec<Neighbour, ATTENDED>,
     /// Where danger was last shouted of, or slipped from sight, and when.
     pub alarm: Option<(Vec2, Tick)>,
+    /// When it last heard a friend shout.
+    pub shouted_to: Option<Tick>,
     pub enemy_base: Option<Vec2>,
+    pub ward: Option<Ward>,
     /// The site that it is working, or has found empty and must strike off.
     pub site: Option<SiteNote>,
     /// When it last read the dances at the base.
@@ -95,6 +115,10 @@ impl Blackboard {
     pub fn threat(&self) -> Option<Vec2> {
         let seen = self.nearest_in_sight().map(|enemy| enemy.position);
         seen.or(self.alarm.map(|(position, _)| position))
+    }
+
+    pub fn heard_alarm(&self, clock: Clock) -> bool {
+        self.shouted_to.is_some_and(|heard| clock.since(heard) <= ALARM_RINGS)
     }
 
     /// The site that it believes still has something in it.

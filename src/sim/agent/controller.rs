@@ -6,11 +6,12 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
-    attention::Attention, blackboard::Blackboard, experts::Proposals, intent::Intent,
-    steering::give_way,
+    attention::Attention, blackboard::Blackboard, director::Mind, experts::Proposals,
+    intent::Intent, steering::give_way,
 };
+use crate::geometry::Land;
 use crate::sim::{
-    UnitId,
+    Pad, Site, UnitId,
     outbox::Outbox,
     rules::Rules,
     unit::{Body, Identity},
@@ -55,6 +56,7 @@ pub enum Work {
 }
 
 fn velocity(
+    land: &Land,
     intent: &Intent,
     proposals: &Proposals,
     body: &Body,
@@ -76,7 +78,7 @@ fn velocity(
                 || matches!(intent, Intent::KeepPlace { .. })
         });
     let elbowing = if must_get_through { ELBOWING_SPEED } else { 0.0 };
-    let drive = give_way(drive, body, radius, blackboard, target)
+    let drive = give_way(land, drive, body, radius, blackboard, target)
         .unwrap_or(drive.clamp_length_max(elbowing));
     Some(drive + flock.separation).filter(|merged| merged.length() > DEAD_ZONE).unwrap_or_default()
 }
@@ -93,6 +95,47 @@ fn aim(intent: &Intent, position: Vec2) -> Option<Vec2> {
     (point - position).try_normalize()
 }
 
+/// A person presses the buttons. Whom they are pressed at is still what the unit itself can see.
+fn by_hand(
+    rules: &Rules,
+    unit: &Identity,
+    body: &Body,
+    blackboard: &Blackboard,
+    pad: Pad,
+) -> Controller {
+    let strikes = rules.reactions.iter().map(|(action, _)| action).zip(0..);
+    let strikes = strikes.filter(|(action, _)| action.enabled && action.cost <= body.stamina);
+    let strikes = strikes.filter_map(|(action, index)| {
+        Some((
+            if pad.strike_hard {
+                action.strike.as_ref()?.damage
+            } else {
+                action.strike.as_ref().and(Some(-action.cost))?
+            },
+            index,
+        ))
+    });
+    let is_striking = (pad.strike || pad.strike_hard) && !pad.guard && rules.kind(unit).fights;
+    let strike = strikes.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| is_striking);
+    let enemy = blackboard.nearest_in_sight().filter(|_| is_striking || pad.guard);
+    let site = blackboard
+        .working_site()
+        .filter(|note| note.position.distance(body.position) <= Site::RADIUS);
+    let work = match site {
+        Some(note) => Work::Collect(note.site),
+        None if body.load > 0.0 => Work::Unload,
+        None => Work::Recover,
+    };
+    Controller {
+        stick: if pad.guard || pad.work { Vec2::ZERO } else { pad.stick.clamp_length_max(1.0) },
+        aim: enemy.and_then(|enemy| (enemy.position - body.position).try_normalize()),
+        strike: enemy.zip(strike).map(|(enemy, (_, strike))| (enemy.id, strike)),
+        guard: if pad.guard { Some(Guard::Braced) } else { is_striking.then_some(Guard::Ready) },
+        work: pad.work.then_some(work),
+        effort: 0.0,
+    }
+}
+
 pub fn unify(
     rules: Res<Rules>,
     mut outbox: ResMut<Outbox>,
@@ -101,6 +144,7 @@ pub fn unify(
         &Identity,
         &Body,
         &Blackboard,
+        &Mind,
         &Intent,
         &Proposals,
         &mut Controller,
@@ -108,12 +152,17 @@ pub fn unify(
 ) {
     outbox.each_unit(
         &mut units,
-        |(attention, unit, body, blackboard, intent, proposals, mut controller), _| {
+        |(attention, unit, body, blackboard, mind, intent, proposals, mut controller), _| {
             if !attention.thinks {
                 return;
             }
+            if let Some(pad) = mind.pad {
+                *controller = by_hand(&rules, unit, body, blackboard, pad);
+                return;
+            }
             let kind = rules.kind(unit);
-            let velocity = velocity(intent, proposals, body, kind.radius, blackboard);
+            let velocity =
+                velocity(&rules.terrain.land, intent, proposals, body, kind.radius, blackboard);
             *controller = Controller {
                 stick: (velocity / kind.run_speed).clamp_length_max(1.0),
                 aim: aim(intent, body.position),

@@ -5,15 +5,15 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
-    attention::Attention, blackboard::Blackboard, controller::Controller, mdp::phase_odds,
-    plan::Plan, stimulus::stimulus,
+    attention::Attention, blackboard::Blackboard, controller::Controller, execution::Task,
+    mdp::phase_odds, plan::Plan, registers::Registers, stimulus::stimulus,
 };
 use crate::{
     scenario::{Named, ParentState, Phase, State, Stimulus},
     sim::{
-        EventKind,
+        EventKind, Pad,
         clock::Clock,
-        command::orders::Orders,
+        command::orders::{Offer, Orders},
         dice::{Purpose, pick},
         outbox::{Outbox, Tray},
         rules::Rules,
@@ -29,15 +29,12 @@ pub struct Mind {
     /// The MDP's last choice, by its place among the actions, until all is quiet again.
     pub reaction: Option<u8>,
     pub plan: Option<Plan>,
-    motive: Motive,
-}
-
-/// Why the present plan was started.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-enum Motive {
-    Routine,
-    Order,
-    Reaction(Stimulus),
+    /// What the plan is a reaction to. With nothing, it is the routine of the unit's duty.
+    cause: Option<Stimulus>,
+    pub task: Option<Box<Task>>,
+    /// A person's hands on its controls. While they are there, it has no plans.
+    pub pad: Option<Pad>,
+    pub was_cut_off: bool,
 }
 
 impl Default for Mind {
@@ -47,7 +44,10 @@ impl Default for Mind {
             duty: State::Search,
             reaction: None,
             plan: None,
-            motive: Motive::Routine,
+            cause: None,
+            task: None,
+            pad: None,
+            was_cut_off: false,
         }
     }
 }
@@ -55,22 +55,24 @@ impl Default for Mind {
 impl Mind {
     /// What a state changer does: no transition need lead to `state`.
     pub fn take_up(&mut self, state: State) {
-        (self.state, self.duty) = (state, state);
+        (self.state, self.duty, self.plan) = (state, state, None);
     }
 
-    /// Enters `Dead` or `Surrendered`.
+    /// Starts on an order's action, which may put the unit in another state at once.
+    pub fn take_on(&mut self, offer: Offer, clock: Clock) {
+        self.take_up(State::Manoeuvre);
+        self.task = Some(Task::new(offer.order.action, clock, offer.brief));
+    }
+
+    /// Drops everything, and enters a state.
     pub fn end(&mut self, state: State) {
         self.take_up(state);
-        self.plan = None;
+        (self.task, self.pad) = (None, None);
     }
 
     fn is_busy_despite(&self, stimulus: Stimulus) -> bool {
         self.plan.is_some()
-            && match self.motive {
-                Motive::Routine => false,
-                Motive::Order => stimulus < Stimulus::Contact,
-                Motive::Reaction(cause) => cause >= stimulus.min(Stimulus::Contact),
-            }
+            && self.cause.is_some_and(|cause| cause >= stimulus.min(Stimulus::Contact))
     }
 }
 
@@ -107,7 +109,7 @@ impl Director<'_> {
         let is_charging = mind.duty == State::Charge && action.state == State::Hunt;
         mind.state = if is_charging { State::Charge } else { action.state };
         mind.plan = Some(Plan::new(*plan, self.clock));
-        mind.motive = Motive::Reaction(stimulus);
+        mind.cause = Some(stimulus);
         // A strike is paid for when it is swung.
         if action.strike.is_none() {
             controller.effort += action.cost;
@@ -119,7 +121,11 @@ impl Director<'_> {
 
     fn follow_routine(&self, mind: &mut Mind) {
         mind.reaction = None;
-        let is_under_way = mind.plan.is_some() && mind.motive == Motive::Routine;
+        if mind.task.is_some() {
+            mind.take_up(mind.duty);
+            return;
+        }
+        let is_under_way = mind.plan.is_some() && mind.cause.is_none();
         let state = match mind.duty {
             State::Flock | State::Charge | State::Hunt if !self.rules.kind(self.unit).fights => {
                 State::Flee
@@ -134,7 +140,7 @@ impl Director<'_> {
         if !(is_under_way && state == mind.state) && mind.state.leads_to(state) {
             mind.state = state;
             mind.plan = self.rules.behaviour(state).map(|action| Plan::new(action, self.clock));
-            mind.motive = Motive::Routine;
+            mind.cause = None;
         }
     }
 
@@ -183,6 +189,7 @@ pub fn direct(
         &Identity,
         &Body,
         &Blackboard,
+        &Registers,
         &mut Orders,
         &mut Mind,
         &mut Controller,
@@ -191,17 +198,22 @@ pub fn direct(
     let clock = *clock;
     outbox.each_unit(
         &mut units,
-        |(attention, unit, body, blackboard, mut orders, mut mind, mut controller), tray| {
+        |(attention, unit, body, blackboard, registers, mut orders, mut mind, mut controller),
+         tray| {
             if !attention.thinks {
                 return;
             }
-            if let Some(order) = orders.weigh(&rules.army(unit.side).command, mind.state, mind.duty)
-            {
-                mind.plan = Some(Plan::new(order.action, clock));
-                mind.motive = Motive::Order;
+            if let Some(offer) = orders.weigh(&rules, clock, unit, &mind, tray) {
+                mind.take_on(offer, clock);
                 return;
             }
-            let stimulus = stimulus(&rules, clock, unit, body, blackboard, &orders, mind.duty);
+            if mind.pad.is_some() {
+                return;
+            }
+            let route = mind.task.as_ref().map_or(&registers.route, |task| &task.registers.route);
+            let is_cornered = mind.state == mind.duty && route.is_stalled(clock);
+            let stimulus =
+                stimulus(&rules, clock, unit, body, blackboard, &orders, mind.duty, is_cornered);
             let director =
                 Director { rules: &rules, clock, unit, body, blackboard, orders: &orders };
             match stimulus {

@@ -9,7 +9,7 @@ use super::{
     intent::Intent,
 };
 use crate::{
-    scenario::{Flocking, Pace, UnitKind},
+    scenario::{Flocking, UnitKind},
     sim::{
         outbox::Outbox,
         rules::Rules,
@@ -42,11 +42,7 @@ pub struct Flock {
     pub place: Vec2,
 }
 
-fn pathfinder(kind: &UnitKind, body: &Body, to: Vec2, pace: Pace, is_last: bool) -> Vec2 {
-    let speed = match pace {
-        Pace::Walk => kind.walk_speed,
-        Pace::Run => kind.run_speed,
-    };
+fn pathfinder(body: &Body, to: Vec2, speed: f32, is_last: bool) -> Vec2 {
     let offset = to - body.position;
     let speed = if is_last { speed.min(BRAKING * offset.length()) } else { speed };
     offset.normalize_or_zero() * speed
@@ -108,8 +104,8 @@ pub fn advise(
             let kind = rules.kind(unit);
             *proposals = Proposals {
                 pathfinder: match *intent {
-                    Intent::Walk { to, pace, is_last } => {
-                        Some(pathfinder(kind, body, to, pace, is_last))
+                    Intent::Walk { to, speed, is_last } => {
+                        Some(pathfinder(body, to, speed, is_last))
                     }
                     _ => None,
                 },

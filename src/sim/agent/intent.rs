@@ -4,14 +4,13 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{blackboard::Contact, controller::Work};
-use crate::scenario::Pace;
 
 #[derive(Component, Clone, Copy, Debug, Default, Serialize)]
 pub enum Intent {
     #[default]
     Idle,
     /// Go straight to a point, and slow down for it if it is the last.
-    Walk { to: Vec2, pace: Pace, is_last: bool },
+    Walk { to: Vec2, speed: f32, is_last: bool },
     /// Stand on a place in the line, which may be moving.
     KeepPlace { place: Vec2, velocity: Vec2, facing: Vec2 },
     /// Come within reach of an enemy, and strike with one of the MDP's actions if one is given.

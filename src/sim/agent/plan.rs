@@ -1,41 +1,27 @@
 //! Runs a plan from the action library: depth first, left to right, down to one axiom.
 
-use bevy::prelude::*;
 use serde::Serialize;
 
-use super::{
-    attention::Attention, axioms::Actor, blackboard::Blackboard, director::Mind, intent::Intent,
-    route::Route, search::Trail,
-};
 use crate::{
-    scenario::{Action, Axiom, Condition, Library, StepId},
-    sim::{
-        UnitId,
-        clock::{Clock, Tick},
-        command::{board::Boards, orders::Orders},
-        outbox::Outbox,
-        rules::Rules,
-        unit::{Body, Identity},
-        world::economy::Economy,
-    },
+    scenario::{Action, Axiom, COUNTERS, Condition, Library, StepId},
+    sim::clock::{Clock, Tick},
 };
+
+/// A plan that takes this many steps in one thought, without waiting for anything, is cut off.
+const MOST_STEPS: u32 = 2_000;
+
+/// A message counts as this many steps, so that a spinning plan cannot flood the post.
+const MESSAGE_STEPS: u32 = 30;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Plan {
-    root: StepId,
+    pub root: StepId,
+    pub began: Tick,
     at: StepId,
-    began: Tick,
     /// When the axiom `at` first ran, if it has.
     axiom_began: Option<Tick>,
-}
-
-/// What a plan's axioms hand to one another.
-#[derive(Component, Clone, Debug, Default, Serialize)]
-pub struct Registers {
-    /// The `Spot`, with the way to it if a search chose one.
-    pub spot: Trail,
-    pub enemy: Option<UnitId>,
-    pub route: Route,
+    /// For each enclosing `For` its deadline, and for each counted `Repeat` its turns so far.
+    counters: [u32; COUNTERS],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,11 +29,12 @@ pub enum Progress {
     Running,
     Done,
     Failed,
+    CutOff,
 }
 
 /// Whoever carries a plan out.
 pub trait Performer {
-    fn holds(&self, condition: &Condition) -> bool;
+    fn holds(&mut self, condition: &Condition) -> bool;
 
     /// Tests whether the axiom is complete, then whether it is possible, and then executes it.
     fn perform(&mut self, axiom: Axiom, began: Tick) -> Progress;
@@ -55,39 +42,136 @@ pub trait Performer {
 
 impl Plan {
     pub fn new(action: StepId, clock: Clock) -> Self {
-        Self { root: action, at: action, began: clock.now, axiom_began: None }
+        Self {
+            root: action,
+            at: action,
+            began: clock.now,
+            axiom_began: None,
+            counters: [0; COUNTERS],
+        }
     }
 
-    /// Steps only ever move forward, so this cannot loop.
-    fn advance(
+    pub fn advance(
         &mut self,
         library: &Library,
         clock: Clock,
         performer: &mut impl Performer,
     ) -> Progress {
-        // The compounds around a running axiom are tested afresh, and the outermost verdict wins.
+        let mut ended = self.interruption(library, clock, performer);
+        let mut steps = 0;
+        while steps < MOST_STEPS {
+            steps += match library.step(self.at).action {
+                Action::Axiom(Axiom::Order(..) | Axiom::Signal(..) | Axiom::RaiseAlarm)
+                    if ended.is_none() =>
+                {
+                    MESSAGE_STEPS
+                }
+                _ => 1,
+            };
+            ended = match ended {
+                None => self.enter(library, clock, performer).map(|progress| (self.at, progress)),
+                Some((_, Progress::Running)) => return Progress::Running,
+                Some((id, progress)) => match library.step(id).parent {
+                    Some(parent) => self.leave(library, clock, performer, id, parent, progress),
+                    None => return progress,
+                },
+            };
+        }
+        Progress::CutOff
+    }
+
+    /// The steps around the present one are tested afresh, and the outermost verdict wins.
+    fn interruption(
+        &self,
+        library: &Library,
+        clock: Clock,
+        performer: &mut impl Performer,
+    ) -> Option<(StepId, Progress)> {
         let parents =
             std::iter::successors(library.step(self.at).parent, |&id| library.step(id).parent);
-        match parents.filter_map(|id| Some((id, verdict(library, id, performer)?))).last() {
-            Some((_, Progress::Failed)) => return Progress::Failed,
-            Some((id, _)) => self.go_to(library.step(id).end),
-            None => {}
-        }
-        while self.at < library.step(self.root).end {
-            let step = library.step(self.at);
-            let progress = match step.action {
-                Action::Axiom(axiom) => {
-                    Some(performer.perform(axiom, *self.axiom_began.get_or_insert(clock.now)))
-                }
-                Action::Compound { .. } => verdict(library, self.at, performer),
-            };
-            match progress {
-                None => self.go_to(self.at.next()),
-                Some(Progress::Done) => self.go_to(step.end),
-                Some(unfinished) => return unfinished,
+        parents.filter_map(|id| Some((id, self.verdict(library, clock, performer, id)?))).last()
+    }
+
+    /// Whether a step is already complete, or impossible. `None` means: resolve it.
+    fn verdict(
+        &self,
+        library: &Library,
+        clock: Clock,
+        performer: &mut impl Performer,
+        id: StepId,
+    ) -> Option<Progress> {
+        match &library.step(id).action {
+            Action::Compound { complete: Some(complete), .. } if performer.holds(complete) => {
+                Some(Progress::Done)
             }
+            Action::Compound { possible: Some(possible), .. } if !performer.holds(possible) => {
+                Some(Progress::Failed)
+            }
+            &Action::For(_, counter) if clock.now >= self.counters[usize::from(counter)] => {
+                Some(Progress::Done)
+            }
+            _ => None,
         }
-        Progress::Done
+    }
+
+    /// Starts the present step. With no outcome yet, it has moved on to one of its parts.
+    fn enter(
+        &mut self,
+        library: &Library,
+        clock: Clock,
+        performer: &mut impl Performer,
+    ) -> Option<Progress> {
+        let step = library.step(self.at);
+        let mut part = self.at.next();
+        match &step.action {
+            &Action::Axiom(axiom) => {
+                return Some(performer.perform(axiom, *self.axiom_began.get_or_insert(clock.now)));
+            }
+            Action::If(condition) if !performer.holds(condition) => part = library.step(part).end,
+            &Action::For(seconds, counter) => {
+                self.counters[usize::from(counter)] = clock.after(seconds)
+            }
+            &Action::Repeat(Some((_, counter))) => self.counters[usize::from(counter)] = 0,
+            _ => {}
+        }
+        let verdict = self.verdict(library, clock, performer, self.at);
+        let outcome = verdict.or((part == step.end).then_some(Progress::Done));
+        if outcome.is_none() {
+            self.go_to(part);
+        }
+        outcome
+    }
+
+    /// Hands a part's outcome to the step that holds it, which either goes on or ends too.
+    fn leave(
+        &mut self,
+        library: &Library,
+        clock: Clock,
+        performer: &mut impl Performer,
+        part: StepId,
+        parent: StepId,
+        progress: Progress,
+    ) -> Option<(StepId, Progress)> {
+        let (next, holder) = (library.step(part).end, library.step(parent));
+        match holder.action {
+            Action::Try => Some((parent, Progress::Done)),
+            Action::Compound { .. } if progress == Progress::Done && next < holder.end => {
+                self.go_to(next);
+                None
+            }
+            Action::Repeat(count) if progress == Progress::Done => {
+                if let Some((times, counter)) = count {
+                    let turns = &mut self.counters[usize::from(counter)];
+                    *turns += 1;
+                    if *turns == times {
+                        return Some((parent, Progress::Done));
+                    }
+                }
+                self.go_to(part);
+                self.interruption(library, clock, performer)
+            }
+            _ => Some((parent, progress)),
+        }
     }
 
     fn go_to(&mut self, step: StepId) {
@@ -96,113 +180,46 @@ impl Plan {
     }
 }
 
-/// Whether a compound is already complete, or impossible. `None` means: resolve it.
-fn verdict(library: &Library, id: StepId, performer: &impl Performer) -> Option<Progress> {
-    let Action::Compound { possible, complete } = &library.step(id).action else {
-        return None;
-    };
-    if complete.as_ref().is_some_and(|condition| performer.holds(condition)) {
-        return Some(Progress::Done);
-    }
-    let is_impossible = possible.as_ref().is_some_and(|condition| !performer.holds(condition));
-    is_impossible.then_some(Progress::Failed)
-}
-
-pub fn run_plans(
-    rules: Res<Rules>,
-    clock: Res<Clock>,
-    boards: Res<Boards>,
-    economy: Res<Economy>,
-    mut outbox: ResMut<Outbox>,
-    mut units: Query<(
-        &mut Attention,
-        &Identity,
-        &Body,
-        &mut Blackboard,
-        &mut Orders,
-        &mut Mind,
-        &mut Registers,
-        &mut Intent,
-    )>,
-) {
-    outbox.each_unit(
-        &mut units,
-        |(mut attention, unit, body, blackboard, orders, mind, registers, mut intent), tray| {
-            if !attention.thinks {
-                return;
-            }
-            let Some(mut plan) = mind.plan else {
-                *intent = Intent::Idle;
-                return;
-            };
-            // The dances and the stock can be read only by someone who is there.
-            let is_home = rules.terrain.base(unit.side).contains(body.position);
-            let mut actor = Actor {
-                rules: &rules,
-                clock: *clock,
-                unit,
-                body,
-                dances: is_home.then(|| boards[unit.side].sites()),
-                stock: is_home.then(|| economy.stores[unit.side].stock),
-                blackboard: blackboard.into_inner(),
-                orders: orders.into_inner(),
-                mind: mind.into_inner(),
-                registers: registers.into_inner(),
-                intent: &mut intent,
-                tray,
-            };
-            let state_before = actor.mind.state;
-            let progress = plan.advance(&rules.settings.actions, *clock, &mut actor);
-            actor.mind.plan = (progress == Progress::Running).then_some(plan);
-            if progress != Progress::Running {
-                // The director takes over on the next tick, so that there is no pause between plans.
-                // One that ended as soon as it began waits for the next look, lest it spin.
-                attention.thinks_next_tick =
-                    plan.began < clock.now || actor.mind.state != state_before;
-                if !attention.thinks_next_tick {
-                    *intent = Intent::Idle;
-                }
-            }
-        },
-    );
-}
-
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::sim::testing::scenario;
+    use super::{Progress::*, *};
+    use crate::{
+        scenario::{Condition::*, State},
+        sim::testing::scenario,
+    };
 
-    /// Notes each `Wait`, and finishes all but `Wait(9)` at once.
+    /// Notes each `Wait`, finishes all but `Wait(9)` at once, and fails anything else.
     #[derive(Default)]
     struct Script {
         true_now: Vec<Condition>,
-        waits: Vec<f32>,
+        waits: Vec<u32>,
     }
 
     impl Performer for Script {
-        fn holds(&self, condition: &Condition) -> bool {
+        fn holds(&mut self, condition: &Condition) -> bool {
             self.true_now.contains(condition)
         }
 
         fn perform(&mut self, axiom: Axiom, _: Tick) -> Progress {
             let Axiom::Wait(seconds) = axiom else {
-                return Progress::Failed;
+                return Failed;
             };
-            self.waits.push(seconds);
-            if seconds == 9.0 { Progress::Running } else { Progress::Done }
+            self.waits.push(seconds as u32);
+            if seconds == 9.0 { Running } else { Done }
         }
     }
 
-    /// Advances the action `Top` once for each set of true conditions.
-    fn run(actions: &str, thinks: &[&[Condition]]) -> (Vec<f32>, Progress) {
-        let settings = scenario(&format!("(actions: {{ {actions} }})")).settings;
-        let clock = Clock { now: 1, rate: 20 };
-        let mut plan = Plan::new(settings.actions.find("Top").unwrap(), clock);
+    /// Advances the action `Top` once a second, for each set of true conditions.
+    fn run(actions: &str, thinks: &[&[Condition]]) -> (Vec<u32>, Progress) {
+        let scenario = scenario(&format!("(behaviours: (Search: Top), actions: {{ {actions} }})"));
+        let top =
+            scenario.library.plan(None, scenario.settings.behaviours.get(State::Search).unwrap());
+        let mut plan = Plan::new(top, Clock { now: 0, rate: 1 });
         let mut script = Script::default();
-        let mut progress = Progress::Running;
-        for true_now in thinks {
+        let mut progress = Running;
+        for (true_now, now) in thinks.iter().zip(0..) {
             script.true_now = true_now.to_vec();
-            progress = plan.advance(&settings.actions, clock, &mut script);
+            progress = plan.advance(&scenario.library, Clock { now, rate: 1 }, &mut script);
         }
         (script.waits, progress)
     }
@@ -210,24 +227,60 @@ mod tests {
     #[test]
     fn resolution_is_depth_first_and_left_to_right() {
         let actions = "Top: [A, Wait(4), B], A: [Wait(1), B, Wait(3)], B: [Wait(2)]";
-        assert_eq!(run(actions, &[&[]]), (vec![1.0, 2.0, 3.0, 4.0, 2.0], Progress::Done));
+        assert_eq!(run(actions, &[&[]]), (vec![1, 2, 3, 4, 2], Done));
     }
 
     #[test]
     fn a_complete_action_is_skipped_and_an_impossible_one_fails_the_plan() {
         let actions = "Top: [A, Wait(2), B, Wait(4)],
             A: (complete: Laden, steps: [Wait(1)]), B: (possible: AtHome, steps: [Wait(3)])";
-        assert_eq!(run(actions, &[&[Condition::Laden]]), (vec![2.0], Progress::Failed));
-        assert_eq!(
-            run(actions, &[&[Condition::AtHome]]),
-            (vec![1.0, 2.0, 3.0, 4.0], Progress::Done)
-        );
+        assert_eq!(run(actions, &[&[Laden]]), (vec![2], Failed));
+        assert_eq!(run(actions, &[&[AtHome]]), (vec![1, 2, 3, 4], Done));
     }
 
     #[test]
     fn a_compound_that_becomes_complete_cuts_its_running_axiom_short() {
-        let actions = "Top: [A, Wait(2)], A: (complete: Laden, steps: [Wait(9), Wait(1)])";
-        assert_eq!(run(actions, &[&[], &[]]), (vec![9.0, 9.0], Progress::Running));
-        assert_eq!(run(actions, &[&[], &[Condition::Laden]]), (vec![9.0, 2.0], Progress::Done));
+        let actions = "Top: [Until(Laden, [Wait(9), Wait(1)]), Wait(2)]";
+        assert_eq!(run(actions, &[&[], &[]]), (vec![9, 9], Running));
+        assert_eq!(run(actions, &[&[], &[Laden]]), (vec![9, 2], Done));
+    }
+
+    #[test]
+    fn a_plan_chooses_once_and_keeps_to_its_choice() {
+        let actions =
+            "Top: [If(Laden, Wait(1)), If(Laden, [Wait(2), Wait(9)], [Wait(3), []]), Wait(4)]";
+        assert_eq!(run(actions, &[&[]]), (vec![3, 4], Done));
+        assert_eq!(run(actions, &[&[Laden], &[]]), (vec![1, 2, 9, 9], Running));
+    }
+
+    #[test]
+    fn repeats_count_their_own_turns_and_a_time_limit_ends_a_wait() {
+        let nested = "Top: Repeat(2, [Wait(1), Repeat(3, Wait(2))])";
+        assert_eq!(run(nested, &[&[]]), (vec![1, 2, 2, 2, 1, 2, 2, 2], Done));
+        let timed = "Top: Repeat([For(2, Wait(9)), Wait(1)])";
+        assert_eq!(run(timed, &[&[][..]; 5]), (vec![9, 9, 1, 9, 9, 1, 9], Running));
+    }
+
+    #[test]
+    fn try_goes_on_after_a_failure() {
+        assert_eq!(
+            run("Top: [Try([Strike, Wait(1)]), Wait(2), Strike]", &[&[]]),
+            (vec![2], Failed)
+        );
+    }
+
+    #[test]
+    fn parameters_stand_for_numbers_conditions_and_actions() {
+        let actions = "Top: [When(Laden, Twice(Other), 3)], Other: [Twice(Wait(1))],
+            When: (takes: [it, deed, n], steps: [If(it, deed), Wait(n)]),
+            Twice: (takes: [deed], steps: [deed, deed])";
+        assert_eq!(run(actions, &[&[Laden]]), (vec![1, 1, 1, 1, 3], Done));
+    }
+
+    #[test]
+    fn a_plan_that_never_yields_is_cut_off() {
+        for spin in ["Repeat([])", "Repeat(Wait(0))", "Try(Repeat(Try(Strike)))"] {
+            assert_eq!(run(&format!("Top: {spin}"), &[&[]]).1, CutOff, "{spin}");
+        }
     }
 }

@@ -27,6 +27,10 @@ impl Trail {
         Self([spot].into_iter().collect())
     }
 
+    pub fn end(&self) -> Option<Vec2> {
+        self.0.first().copied()
+    }
+
     /// The point to head for, dropping any on the way that is within `passing`.
     pub fn next(&mut self, position: Vec2, passing: f32) -> Option<Vec2> {
         while self.0.len() > 1 && self.0[self.0.len() - 1].distance(position) <= passing {
@@ -60,7 +64,7 @@ pub fn trail_to_unvisited(
         around.filter(|&step| step != IVec2::ZERO).filter_map(move |step| {
             let next = node + step;
             let is_usable = next.abs().max_element() <= LONGEST as i32
-                && terrain.is_open(point(next), kind.radius);
+                && terrain.land.is_open(point(next), kind.radius);
             let key = ((next.x + 64) * 128 + next.y + 64) as u32;
             let whim = 2.0 * rules.dice.share(Purpose::SearchCost, [unit.id.0, clock.now, key]);
             let homeward = step.as_vec2().normalize().dot((home - point(node)).normalize_or_zero());

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::{
     attention::Attention,
-    blackboard::{ATTENDED, Blackboard, Contact, Neighbour, SiteNote},
+    blackboard::{ATTENDED, Blackboard, Contact, Neighbour, SiteNote, Ward},
 };
 use crate::{
     scenario::BUILDING_SIZE,
@@ -44,11 +44,12 @@ impl<'a> Eyes<'a> {
         unit: &'a Identity,
         body: &Body,
     ) -> Self {
-        Self { rules, crowd, clock, unit, position: body.position, sight: rules.kind(unit).sight }
+        let sight = rules.terrain.land.sight_from(body.position, rules.kind(unit).sight);
+        Self { rules, crowd, clock, unit, position: body.position, sight }
     }
 
     pub fn sees(&self, point: Vec2) -> bool {
-        self.rules.terrain.is_visible(self.position, self.sight, point)
+        self.rules.terrain.land.is_visible(self.position, self.sight, point)
     }
 
     /// A unit, living or dead, if it is in sight.
@@ -132,10 +133,21 @@ impl<'a> Eyes<'a> {
         }
     }
 
+    fn look_for_ward(&self, ward: &mut Ward) {
+        if let Some(figure) = self.find(ward.id) {
+            *ward = Ward {
+                position: figure.position,
+                known: self.clock.now,
+                is_dead: figure.died.is_some(),
+                ..*ward
+            };
+        }
+    }
+
     fn look_for_sites(&self, sites: &[Site], blackboard: &mut Blackboard) {
         let range = self.rules.settings.senses.site_sight.max(Site::RADIUS);
         let note = |(site, index): (&Site, u32)| {
-            let is_seen = self.rules.terrain.is_visible(self.position, range, site.position);
+            let is_seen = self.rules.terrain.land.is_visible(self.position, range, site.position);
             is_seen.then_some(SiteNote {
                 site: index,
                 position: site.position,
@@ -156,7 +168,7 @@ impl<'a> Eyes<'a> {
     /// A castle or a camp stands above the rocks, so only distance hides it.
     fn look_for_enemy_base(&self, blackboard: &mut Blackboard, tray: &mut Tray) {
         let base = self.rules.terrain.base(self.unit.side.enemy());
-        let is_seen = base.building.distance(self.position) <= self.sight + BUILDING_SIZE / 2.0;
+        let is_seen = base.building().distance(self.position) <= self.sight + BUILDING_SIZE / 2.0;
         if is_seen && blackboard.note_enemy_base(base.yard) {
             tray.record(self.unit, EventKind::BaseFound);
         }
@@ -181,6 +193,7 @@ pub fn look(
             eyes.look_for_enemies(&mut blackboard, tray);
             let met = eyes.look_at_neighbours(&mut blackboard);
             eyes.look_for_superiors(&mut chain, &mut blackboard);
+            blackboard.ward.iter_mut().for_each(|ward| eyes.look_for_ward(ward));
             eyes.look_for_enemy_base(&mut blackboard, tray);
             if rules.kind(unit).gathers && !orders.is_called_to_arms() {
                 eyes.look_for_sites(&economy.sites, &mut blackboard);

@@ -4,7 +4,10 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 
 use super::blackboard::{ATTENDED, Blackboard};
-use crate::sim::{UnitId, unit::Body};
+use crate::{
+    geometry::Land,
+    sim::{UnitId, unit::Body},
+};
 
 /// How far ahead a unit looks for someone in its way, in seconds of travel and at most in metres.
 const LOOKAHEAD: (f32, f32) = (0.6, 1.5);
@@ -18,6 +21,7 @@ const SWERVES: [Vec2; 4] =
 
 /// The velocity nearest to `wanted` that runs into no one but `target`, if there is one.
 pub fn give_way(
+    land: &Land,
     wanted: Vec2,
     body: &Body,
     radius: f32,
@@ -46,7 +50,8 @@ pub fn give_way(
         blockers.iter().all(|&(offset, touching)| {
             let along = offset.dot(*direction);
             along <= 0.25 * touching || offset.distance(*direction * along.min(ahead)) >= touching
-        })
+        }) && (*direction == heading
+            || land.is_open(body.position + *direction * radius, 0.8 * radius))
     };
     // It keeps to the side that it has begun on. Two that meet head on both go right.
     let hand = if heading.perp_dot(body.velocity) > 0.1 { 1.0 } else { -1.0 };

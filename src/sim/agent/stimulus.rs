@@ -2,7 +2,7 @@
 
 use super::blackboard::Blackboard;
 use crate::{
-    scenario::{OrderKind, ParentState, State, Stimulus},
+    scenario::{ParentState, State, Stimulus},
     sim::{
         clock::Clock,
         command::orders::Orders,
@@ -25,10 +25,13 @@ pub fn stimulus(
     blackboard: &Blackboard,
     orders: &Orders,
     duty: State,
+    is_cornered: bool,
 ) -> Stimulus {
     let kind = rules.kind(unit);
     let base = rules.terrain.base(unit.side);
-    if duty == State::Retreating && !base.contains(body.position) {
+    let is_leaving =
+        duty == State::Withdraw || (duty == State::Retreating && !base.contains(body.position));
+    if is_leaving && !is_cornered {
         return Stimulus::Quiet;
     }
     let nearest = blackboard.nearest_in_sight();
@@ -47,9 +50,9 @@ pub fn stimulus(
     }
     let may_chase = || {
         let engage_time = rules.army(unit.side).command.engage_time;
-        let is_sent = orders.held.is_some_and(|order| {
-            order.kind == OrderKind::Engage && clock.since(order.issued) <= engage_time
-        });
+        let is_sent = orders
+            .held
+            .is_some_and(|order| order.is_to_engage() && clock.since(order.issued) <= engage_time);
         let has_prey =
             kind.hunts && !orders.keeps_back && blackboard.in_sight().count() <= STRAY_PARTY;
         kind.fights
@@ -57,9 +60,16 @@ pub fn stimulus(
             && body.position.distance(base.yard) <= rules.range(unit, clock)
     };
     let range = match duty {
-        State::Charge | State::Flock | State::Retreating if !kind.fights => 0.0,
-        State::Charge if !orders.keeps_back => rules.settings.flocking.break_range,
-        State::Charge | State::Flock | State::Retreating => rules.settings.flocking.hold_range,
+        _ if is_leaving => 0.0,
+        State::Ambush => 0.0,
+        State::Charge if kind.fights && !orders.keeps_back => rules.settings.flocking.break_range,
+        State::Charge | State::Flock | State::Manoeuvre | State::Retreating => {
+            if kind.fights {
+                rules.settings.flocking.hold_range
+            } else {
+                0.0
+            }
+        }
         _ if may_chase() => kind.sight,
         _ => kind.wary,
     };

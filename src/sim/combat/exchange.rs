@@ -71,7 +71,7 @@ pub fn pair_up(
         let can_reach = victim_body.died.is_none()
             && gap <= kind.reach
             && body.facing.dot(towards) >= front
-            && rules.terrain.is_clear(body.position, victim_body.position, 0.0);
+            && rules.terrain.land.is_unobstructed(body.position, victim_body.position);
         if !can_reach {
             continue;
         }
@@ -80,7 +80,8 @@ pub fn pair_up(
         let throw = |which| rules.dice.share(Purpose::Blow, [unit.id.0, body.strike_ready, which]);
         let (_, strike) = strike_of(&rules, action);
         let is_on_target = throw(0) < strike.chance;
-        let damage = if is_on_target { strike.damage * kind.strength } else { 0.0 };
+        let advantage = || rules.terrain.land.advantage(body.position, victim_body.position);
+        let damage = if is_on_target { strike.damage * kind.strength * advantage() } else { 0.0 };
         let state = Blow { action, damage, is_on_target };
         let mut submit = |unit: UnitId, action, partner: UnitId, score| {
             exchanges.submit(Request { unit, action, partner, score, state });

@@ -26,6 +26,8 @@ pub struct Boards(pub PerSide<Board>);
 pub struct StandingOrder {
     pub kind: OrderKind,
     pub issued: Tick,
+    /// Its place among its sender's orders. The one that a side starts with has 0.
+    pub number: u32,
     pub line: Option<Line>,
 }
 

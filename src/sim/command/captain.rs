@@ -5,29 +5,29 @@ use bevy::prelude::*;
 use super::{
     assess::Beliefs,
     chain::Chain,
-    line::Course,
+    dispatch::Sender,
     officer::Officer,
-    orders::{Order, Orders},
-    post::Message,
+    orders::{Offer, Order, Orders},
+    reports::status_of,
     roll::Status,
+    station::Station,
 };
 use crate::{
-    scenario::{Army, OrderKind},
+    scenario::{Address, Army, OrderKind, State},
     sim::{
         EventKind, Rank, Response, RetreatScope,
-        agent::{attention::Attention, blackboard::Blackboard},
+        agent::{attention::Attention, blackboard::Blackboard, director::Mind, registers::Brief},
         clock::Clock,
-        outbox::{Outbox, Tray},
+        outbox::Outbox,
         rules::Rules,
         unit::{Body, Identity},
     },
 };
 
-impl Officer {
-    fn squad_troops(&self, clock: Clock, army: &Army) -> impl Iterator<Item = &Status> + Clone {
-        self.squad.living(clock, army.messages.silence).filter(|status| status.fights)
-    }
+/// A group battle needs this many enemies, and this many of a captain's troops near him.
+const FEWEST_FOR_A_GROUP_BATTLE: usize = 2;
 
+impl Officer {
     pub fn captains_beliefs(&self, clock: Clock, army: &Army, chain: &Chain) -> Beliefs {
         let troops = self.squad_troops(clock, army);
         Beliefs {
@@ -54,35 +54,87 @@ impl Officer {
     }
 }
 
+/// A captain, with what he knows.
+#[derive(Deref, DerefMut)]
 struct Captain<'a> {
-    rules: &'a Rules,
-    clock: Clock,
-    unit: &'a Identity,
-    body: &'a Body,
-    officer: &'a mut Officer,
-    orders: &'a mut Orders,
-    tray: &'a mut Tray,
+    #[deref]
+    sender: Sender<'a>,
+    chain: &'a Chain,
+    mind: &'a Mind,
 }
 
 impl Captain<'_> {
+    /// Those of his troops who are near enough, and fit, to stand in a line with him.
+    fn gatherable(&self) -> Vec<Status> {
+        let mut party =
+            self.party(Address::Nearby(self.rules.army(self.unit.side).command.gather_range));
+        party.retain(|status| status.fights && !status.injured && !status.detached);
+        party
+    }
+
+    /// Gives an order to his troops, and takes it himself.
     fn give(&mut self, kind: OrderKind, place: Option<Vec2>) {
-        let order = Order {
-            course: place.map(|place| Course::standing(place, Vec2::ZERO)),
-            ..Order::new(self.rules, self.unit, kind, self.clock.now)
+        let order = self.new_order(kind, place);
+        let Sender { rules, clock, unit, body, .. } = self.sender;
+        let (mut party, stations) = match kind {
+            OrderKind::Gather => {
+                let mut party = self.gatherable();
+                party.push(status_of(rules, clock, unit, body, self.chain, self.orders));
+                let stations = Station::for_party(rules, clock, unit.side, &party, None, place);
+                (party, stations)
+            }
+            _ => (self.party(Address::Troops), Vec::new()),
         };
-        self.orders.offer(order);
-        for status in self.officer.squad.everyone().filter(|status| order.is_for(status)) {
-            self.tray.send(
-                self.unit,
-                status.id,
-                Message::RollCall(self.body.position, Some(order)),
-            );
+        party.retain(|status| order.is_for(status));
+        let brief =
+            stations.last().map(|&(_, own)| Box::new(Brief { station: Some(own), ..default() }));
+        self.orders.offer(Offer { order, brief });
+        self.send_to_troops(order, &party, stations);
+    }
+
+    fn nearest_enemy(&self) -> Option<Vec2> {
+        let distance = |enemy: &Vec2| enemy.distance(self.body.position);
+        let enemies = self.officer.tracked.iter().map(|enemy| enemy.position);
+        enemies.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    fn record(&mut self, event: EventKind) {
+        self.sender.tray.record(self.sender.unit, event);
+    }
+
+    fn grant(&mut self, kind: OrderKind, place: Option<Vec2>) {
+        let place = place.or(self.nearest_enemy());
+        match kind {
+            OrderKind::Engage | OrderKind::Gather if place.is_some() => self.give(kind, place),
+            OrderKind::Regroup | OrderKind::Retreat => {
+                let scope = self.fall_back(kind);
+                self.record(EventKind::Recall { scope });
+            }
+            OrderKind::Rejoin => self.rally(),
+            _ => {}
         }
     }
 
-    fn assess(&mut self, chain: &Chain) {
-        let army = self.rules.army(self.unit.side);
-        let beliefs = self.officer.captains_beliefs(self.clock, army, chain);
+    fn fall_back(&mut self, kind: OrderKind) -> RetreatScope {
+        self.officer.retreated = Some(self.clock.now);
+        self.officer.stand_began = None;
+        self.give(kind, None);
+        if kind == OrderKind::Retreat { RetreatScope::Troops } else { RetreatScope::Skirmish }
+    }
+
+    fn rally(&mut self) {
+        self.give(OrderKind::Rejoin, None);
+        self.record(EventKind::Rally);
+    }
+
+    fn assess(&mut self) {
+        let Sender { rules, clock, unit, body, .. } = self.sender;
+        let army = rules.army(unit.side);
+        let mut beliefs = self.officer.captains_beliefs(clock, army, self.chain);
+        if matches!(self.mind.duty, State::Withdraw | State::Ambush) {
+            // Running or hiding by design, he is in no fight whose odds he could count.
+            beliefs.enemy_troops = 0;
+        }
         let cause = beliefs.cause(&army.retreat);
         let held = self.orders.held;
         let is_leaving =
@@ -91,11 +143,8 @@ impl Captain<'_> {
             .is_some_and(|order| order.kind == OrderKind::Retreat && order.sender == self.unit.id);
 
         if is_own_retreat && army.retreat.rally {
-            if self.officer.stand_is_over(self.rules, self.clock, self.unit, self.body)
-                && cause.is_none()
-            {
-                self.give(OrderKind::Rejoin, None);
-                self.tray.record(self.unit, EventKind::Rally);
+            if self.officer.stand_is_over(rules, clock, unit, body) && cause.is_none() {
+                self.rally();
             }
             return;
         }
@@ -107,24 +156,24 @@ impl Captain<'_> {
         let Some(condition) = cause.filter(|_| !is_leaving && !is_too_soon) else {
             return;
         };
-        let (kind, scope) = match self.orders.is_called_to_arms() {
-            true => (OrderKind::Retreat, RetreatScope::Troops),
-            false => (OrderKind::Regroup, RetreatScope::Skirmish),
-        };
+        let is_battle = self.orders.is_called_to_arms() || self.orders.is_detached();
+        let kind = if is_battle { OrderKind::Retreat } else { OrderKind::Regroup };
+        // A plan of high enough priority means: stay, whatever the odds.
+        let order = Order::new(rules, unit, kind, clock.now, 0);
+        if self.orders.is_detached()
+            && self.orders.judge(&army.command, &order, self.mind).1.is_some()
+        {
+            return;
+        }
         self.officer.cause = Some((condition, beliefs));
-        self.officer.retreated = Some(self.clock.now);
-        self.officer.stand_began = None;
-        self.give(kind, None);
-        self.tray.record(self.unit, EventKind::Retreat { condition, scope, beliefs });
+        let scope = self.fall_back(kind);
+        self.record(EventKind::Retreat { condition, scope, beliefs });
     }
 
     fn respond_to_sightings(&mut self, blackboard: &mut Blackboard) {
-        let army = self.rules.army(self.unit.side);
+        let army = self.sender.rules.army(self.unit.side);
         let settings = &army.command;
-        let enemies = self.officer.tracked.iter().map(|enemy| enemy.position);
-        let distance = |enemy: &Vec2| enemy.distance(self.body.position);
-        let Some(nearest) = enemies.clone().min_by(|a, b| distance(a).total_cmp(&distance(b)))
-        else {
+        let Some(nearest) = self.nearest_enemy() else {
             self.officer.response = None;
             return;
         };
@@ -134,12 +183,16 @@ impl Captain<'_> {
         let at_hand = 1 + self.officer.squad_troops(self.clock, army).filter(is_at_hand).count();
         let base = self.rules.terrain.base(self.unit.side);
         let party = self.officer.tracked.len();
-        let is_near_home = enemies
-            .clone()
-            .any(|enemy| enemy.distance(base.yard) <= base.radius + settings.alarm_range);
+        let is_near_home = (self.officer.tracked.iter())
+            .any(|enemy| enemy.position.distance(base.yard) <= base.radius + settings.alarm_range);
         let can_engage = self.orders.is_foraging()
-            && distance(&nearest) <= settings.engage_range
+            && self.mind.pad.is_none()
+            && nearest.distance(self.body.position) <= settings.engage_range
             && at_hand as f32 >= settings.engage_odds * party as f32;
+        let is_group_battle = || {
+            settings.group_battles
+                && party.min(self.gatherable().len()) >= FEWEST_FOR_A_GROUP_BATTLE
+        };
         let response = match self.officer.response {
             _ if is_near_home || party > at_hand => Response::Pass,
             // A decision holds for a while, so that he does not dither over one wandering scout.
@@ -148,6 +201,7 @@ impl Captain<'_> {
             {
                 last
             }
+            _ if can_engage && is_group_battle() => Response::Gather,
             _ if can_engage => Response::Engage,
             _ => Response::Track,
         };
@@ -155,9 +209,10 @@ impl Captain<'_> {
             return;
         }
         self.officer.response = Some((response, self.clock.now));
-        self.tray.record(self.unit, EventKind::Response { response, enemies: party as u32 });
+        self.record(EventKind::Response { response, enemies: party as u32 });
         match response {
             Response::Engage => self.give(OrderKind::Engage, Some(nearest)),
+            Response::Gather => self.give(OrderKind::Gather, Some(nearest)),
             Response::Pass => blackboard.has_news = true,
             Response::Track => {}
         }
@@ -173,6 +228,7 @@ pub fn lead(
         &Identity,
         &Body,
         &Chain,
+        &Mind,
         &mut Blackboard,
         &mut Orders,
         &mut Officer,
@@ -180,21 +236,19 @@ pub fn lead(
 ) {
     outbox.each_unit(
         &mut officers,
-        |(attention, unit, body, chain, mut blackboard, orders, officer), tray| {
+        |(attention, unit, body, chain, mind, mut blackboard, orders, officer), tray| {
             // A captain who commands the side assesses for all of it, in `conduct`.
             if !attention.looks || unit.rank != Rank::Captain || officer.ledger.is_some() {
                 return;
             }
-            let mut captain = Captain {
-                rules: &rules,
-                clock: *clock,
-                unit,
-                body,
-                officer: officer.into_inner(),
-                orders: orders.into_inner(),
-                tray,
-            };
-            captain.assess(chain);
+            let (officer, orders) = (officer.into_inner(), orders.into_inner());
+            let sender = Sender { rules: &rules, clock: *clock, unit, body, officer, orders, tray };
+            let mut captain = Captain { sender, chain, mind };
+            if let Some((kind, place)) = captain.officer.wish.take() {
+                captain.grant(kind, place);
+            } else if mind.pad.is_none() {
+                captain.assess();
+            }
             if !captain.orders.is_called_to_arms() {
                 captain.respond_to_sightings(&mut blackboard);
             }

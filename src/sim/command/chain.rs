@@ -9,7 +9,7 @@ use super::{
     post::{Channel, Message},
 };
 use crate::sim::{
-    Rank, UnitId,
+    EventKind, Loss, Rank, UnitId,
     agent::{attention::Attention, blackboard::Blackboard},
     clock::{Clock, Tick},
     dice::Purpose,
@@ -39,6 +39,8 @@ pub struct Chain {
     pub heirs_before: u8,
     next_bulletin: u32,
     pub next_report: Tick,
+    /// The share of its captain's troops that he last said were left; for an officer, of his own.
+    pub troops_left: f32,
 }
 
 impl Chain {
@@ -56,6 +58,7 @@ impl Chain {
             commander_fell: None,
             heir: None,
             heirs_before: 0,
+            troops_left: 1.0,
             next_bulletin: board.next_serial(),
             next_report: clock
                 .after(interval * rules.dice.share(Purpose::Stagger, [unit.id.0, 1, 0])),
@@ -160,7 +163,7 @@ pub fn hear_bulletins(
 ) {
     outbox.each_unit(
         &mut units,
-        |(mut attention, unit, body, mut chain, mut orders, mut blackboard), _| {
+        |(mut attention, unit, body, mut chain, mut orders, mut blackboard), tray| {
             while attention.is_alive()
                 && let Some((serial, bulletin)) =
                     boards[unit.side].bulletin_from(chain.next_bulletin)
@@ -171,12 +174,20 @@ pub fn hear_bulletins(
                     break;
                 }
                 chain.next_bulletin = serial + 1;
+                let range = bulletin.origin.distance(body.position);
                 let Some(blur) = channel.carry(rules.dice, Purpose::Bulletin, [unit.id.0, serial])
                 else {
+                    if bulletin.sent == bulletin.order.issued {
+                        let order = bulletin.order_for(&rules, unit).note(&rules);
+                        tray.record(
+                            unit,
+                            EventKind::OrderLost { order, why: Loss::OnTheWay, range },
+                        );
+                    }
                     continue;
                 };
                 chain.read(bulletin, unit.id, *clock);
-                orders.hear_standing(&rules, unit, bulletin, blur);
+                orders.hear_standing(&rules, unit, bulletin, range, blur);
                 if let (None, Some(base)) = (blackboard.enemy_base, bulletin.enemy_base) {
                     blackboard.enemy_base = Some(base + blur);
                 }

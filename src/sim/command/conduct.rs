@@ -17,7 +17,7 @@ use crate::{
     scenario::{OrderKind, Side},
     sim::{
         EventKind, Rank, RetreatScope,
-        agent::{attention::Attention, blackboard::Blackboard},
+        agent::{attention::Attention, blackboard::Blackboard, director::Mind},
         clock::Clock,
         outbox::Outbox,
         rules::Rules,
@@ -73,6 +73,7 @@ fn retreat(
     officer: &Officer,
     orders: &Orders,
     beliefs: Beliefs,
+    is_driven: bool,
 ) -> Option<Decision> {
     let Tactics { clock, army, ledger, standing, .. } = *tactics;
     let own_order =
@@ -93,7 +94,7 @@ fn retreat(
                     || status.dated > standing.issued + clock.ticks(army.messages.silence))
         });
 
-    let event = match cause {
+    let event = match cause.filter(|_| !is_driven) {
         Some((condition, beliefs)) => {
             EventKind::Retreat { condition, scope: RetreatScope::Side, beliefs }
         }
@@ -133,6 +134,7 @@ pub fn command(
         &Body,
         &Blackboard,
         &Chain,
+        &Mind,
         &mut Orders,
         &mut Officer,
     )>,
@@ -141,7 +143,7 @@ pub fn command(
     for side in Side::BOTH {
         let board = &mut boards[side];
         let commander = officers.get_mut(roster.entity(board.commander)).ok();
-        let Some((_, unit, body, blackboard, chain, mut orders, mut officer)) =
+        let Some((_, unit, body, blackboard, chain, mind, mut orders, mut officer)) =
             commander.filter(|it| it.0.looks)
         else {
             continue;
@@ -149,6 +151,7 @@ pub fn command(
         let standing = board.standing_order().clone();
         let is_retreating = standing.kind == OrderKind::Retreat;
         let stand_is_over = is_retreating && officer.stand_is_over(&rules, clock, unit, body);
+        let wish = officer.wish.take();
         let Some(ledger) = &officer.ledger else { continue };
 
         let army = rules.army(side);
@@ -168,19 +171,41 @@ pub fn command(
         };
         let rallies = stand_is_over && army.retreat.rally && beliefs.cause(&army.retreat).is_none();
         board.surrender_called |= stand_is_over && !rallies;
+        let is_driven = mind.pad.is_some();
+        let has_own_plan = is_driven || (mind.task.is_some() && orders.is_detached());
+        let wished = wish.and_then(|(kind, place)| tactics.as_wished(kind, place));
         let decision = match is_retreating {
-            true => (rallies && !board.surrender_called).then(|| tactics.rally()),
-            false => retreat(&tactics, &officer, &orders, beliefs).or_else(|| tactics.next_order()),
+            true => wished
+                .or_else(|| rallies.then(|| tactics.rally()))
+                .filter(|_| !board.surrender_called),
+            false => retreat(&tactics, &officer, &orders, beliefs, is_driven)
+                .or(wished)
+                .or_else(|| if has_own_plan { None } else { tactics.next_order() }),
         };
 
-        orders.keeps_back = tactics.keeps_back();
+        orders.keeps_back = tactics.keeps_back() && !orders.is_detached();
         let is_charging = orders.held.is_some_and(|order| order.kind == OrderKind::Charge);
         orders.command_post = tactics.command_post().filter(|_| orders.keeps_back && is_charging);
         let is_due = clock.since(board.latest().sent) >= army.messages.interval
             || board.latest().sender != unit.id;
         match decision {
             Some(Decision { kind, line, event }) => {
-                send_bulletin(&tactics, board, StandingOrder { kind, issued: clock.now, line });
+                let number = orders.next_number();
+                send_bulletin(
+                    &tactics,
+                    board,
+                    StandingOrder { kind, issued: clock.now, number, line },
+                );
+                let order = board.latest().order_for(&rules, unit);
+                let others =
+                    ledger.roll.living(clock, army.messages.silence).filter(|it| it.id != unit.id);
+                let sent = EventKind::OrderSent {
+                    order: order.note(&rules),
+                    to: "the whole side".into(),
+                    priority: Some(order.priority),
+                    receivers: others.count() as u32,
+                };
+                outbox.tray.record(unit, sent);
                 outbox.tray.record(unit, event);
                 officer.stand_began = None;
             }

@@ -6,11 +6,11 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use crate::{
+    geometry::{Shape, nearest_on_segment},
     scenario::Army,
     sim::{
         UnitId,
         clock::{Clock, Tick},
-        world::terrain::nearest_on_segment,
     },
 };
 
@@ -53,12 +53,10 @@ pub struct Line {
     /// The middle of the front rank.
     pub front: Course,
     spacing: f32,
-    files: u32,
-    ranks: u32,
-    /// Each unit's place, by id. Places count down the first file, then the second, and so on.
-    places: Arc<[(UnitId, u32)]>,
-    /// A General who keeps behind the line, and how far behind.
-    general: Option<(UnitId, f32)>,
+    /// Its depth and its width.
+    size: Vec2,
+    /// By id: where each unit stands from the middle of the front rank, and the way that it faces.
+    places: Arc<[(UnitId, Vec2, Vec2)]>,
 }
 
 impl Line {
@@ -73,16 +71,42 @@ impl Line {
         let has_troops = fighters.iter().any(|&id| Some(id) != general);
         let general = general.filter(|_| has_troops && !army.command.general_leads);
         fighters.retain(|&id| Some(id) != general);
-        let (files, ranks) = army.formation.shape(fighters.len() as u32);
-        let mut places: Vec<_> = fighters.into_iter().zip(0..).collect();
-        places.sort_unstable();
+        let (block, spacing) =
+            (army.block(Shape::Line, fighters.len().max(1) as u32, None), army.spacing());
+        let corner = block.place(0).0 * spacing;
+        let place = |(id, index)| {
+            (id, facing.rotate(block.place(index).0 * spacing - corner.with_y(0.0)), facing)
+        };
+        let behind = 2.0 * corner.x + army.command.general_behind.max(spacing);
+        let general = general.map(|id| (id, -facing * behind, facing));
+        let mut places: Vec<_> = fighters.into_iter().zip(0..).map(place).chain(general).collect();
+        places.sort_unstable_by_key(|(id, ..)| *id);
+        Self {
+            front: Course::standing(front, facing),
+            spacing,
+            size: 2.0 * corner.abs(),
+            places: places.into(),
+        }
+    }
+
+    /// An army as its scenario draws it up, by id. Its front is that of those `in_front`.
+    pub fn as_drawn_up(
+        army: &Army,
+        facing: Vec2,
+        stands: &[(UnitId, Vec2, Vec2)],
+        in_front: impl Iterator<Item = Vec2>,
+    ) -> Self {
+        let along = |point: Vec2| vec2(facing.dot(point), facing.perp_dot(point));
+        let bounds = in_front.fold(Rect::EMPTY, |bounds, point| bounds.union_point(along(point)));
+        let front = facing.rotate(vec2(bounds.max.x, bounds.center().y));
         Self {
             front: Course::standing(front, facing),
             spacing: army.spacing(),
-            files,
-            ranks,
-            places: places.into(),
-            general: general.map(|id| (id, army.command.general_behind)),
+            size: bounds.size(),
+            places: stands
+                .iter()
+                .map(|&(id, position, facing)| (id, position - front, facing))
+                .collect(),
         }
     }
 
@@ -92,7 +116,7 @@ impl Line {
         Self {
             front: Course {
                 from,
-                to: from + self.front.facing.rotate(metres.with_x(metres.x.max(0.0))),
+                to: from + self.front.facing.rotate(metres),
                 start: clock.now,
                 speed,
                 facing: self.front.facing,
@@ -101,35 +125,26 @@ impl Line {
         }
     }
 
-    pub fn width(&self) -> f32 {
-        (self.files - 1) as f32 * self.spacing
-    }
-
     pub fn depth(&self) -> f32 {
-        (self.ranks - 1) as f32 * self.spacing
+        self.size.x
     }
 
     /// Metres from the front rank to a point.
     pub fn distance(&self, clock: Clock, point: Vec2) -> f32 {
         let (middle, wing) =
-            (self.front.position(clock), self.front.facing.perp() * self.width() / 2.0);
+            (self.front.position(clock), self.front.facing.perp() * self.size.y / 2.0);
         nearest_on_segment(middle - wing, middle + wing, point).distance(point)
     }
 
     /// The course of one unit's place. Someone who was given none falls in behind.
     pub fn course_of(&self, id: UnitId) -> Course {
-        let place =
-            self.places.binary_search_by_key(&id, |(id, _)| *id).map(|index| self.places[index].1);
-        let at = |file: u32, rank: u32| {
-            (file as f32 * self.spacing - self.width() / 2.0, rank as f32 * self.spacing)
-        };
-        let (left, back) = match (place, self.general) {
-            (Ok(place), _) => at(place / self.ranks, place % self.ranks),
-            (_, Some((general, behind))) if general == id => {
-                (0.0, self.depth() + behind.max(self.spacing))
-            }
-            _ => at(id.0 % self.files, self.ranks + id.0 / self.files % 2),
-        };
-        self.front.shifted(self.front.facing.perp() * left - self.front.facing * back)
+        if let Ok(index) = self.places.binary_search_by_key(&id, |(id, ..)| *id) {
+            let (_, offset, facing) = self.places[index];
+            return Course { facing, ..self.front.shifted(offset) };
+        }
+        let files = (self.size.y / self.spacing) as u32 + 1;
+        let back = self.size.x + (1 + id.0 / files % 2) as f32 * self.spacing;
+        let left = (id.0 % files) as f32 * self.spacing - self.size.y / 2.0;
+        self.front.shifted(self.front.facing.rotate(vec2(-back, left)))
     }
 }

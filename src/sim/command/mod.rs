@@ -6,12 +6,14 @@ pub mod captain;
 pub mod census;
 pub mod chain;
 pub mod conduct;
+pub mod dispatch;
 pub mod line;
 pub mod officer;
 pub mod orders;
 pub mod post;
 pub mod reports;
 pub mod roll;
+pub mod station;
 pub mod succession;
 mod tactics;
 #[cfg(test)]

@@ -11,7 +11,7 @@ use super::{
     roll::{Roll, Status},
 };
 use crate::{
-    scenario::Army,
+    scenario::{Army, OrderKind},
     sim::{
         Response, UnitId,
         agent::blackboard::{Blackboard, Contact},
@@ -37,6 +37,10 @@ pub struct Officer {
     pub retreated: Option<Tick>,
     /// When he reached the base in retreat.
     pub stand_began: Option<Tick>,
+    /// The most troops that he has had.
+    most_troops: u32,
+    /// An order that his plan, or a person, wants him to give, and the place that it names.
+    pub wish: Option<(OrderKind, Option<Vec2>)>,
     /// Only the side's commander keeps one.
     pub ledger: Option<Box<Ledger>>,
 }
@@ -120,6 +124,21 @@ impl Ledger {
 }
 
 impl Officer {
+    /// The troops that he believes alive, as a share of the most that he has had.
+    pub fn share_left(&mut self, clock: Clock, army: &Army, own_id: UnitId) -> f32 {
+        let troops = match &self.ledger {
+            Some(ledger) => ledger.troops(clock, army, own_id).count(),
+            None => self.squad_troops(clock, army).count(),
+        };
+        self.most_troops = self.most_troops.max(troops as u32);
+        if self.most_troops == 0 { 1.0 } else { troops as f32 / self.most_troops as f32 }
+    }
+
+    /// A captain's own fighters that he believes alive.
+    pub fn squad_troops(&self, clock: Clock, army: &Army) -> impl Iterator<Item = &Status> + Clone {
+        self.squad.living(clock, army.messages.silence).filter(|status| status.fights)
+    }
+
     pub fn hear(
         &mut self,
         unit: &Identity,

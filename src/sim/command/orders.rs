@@ -5,11 +5,12 @@ use serde::Serialize;
 
 use super::{board::Bulletin, line::Course, roll::Status};
 use crate::{
-    scenario::{CommandSettings, OrderKind, State, StepId},
+    scenario::{CommandSettings, Named, OrderKind, State, StepId},
     sim::{
-        Rank, UnitId,
-        agent::blackboard::Blackboard,
+        EventKind, OrderNote, Rank, Refusal, UnitId,
+        agent::{blackboard::Blackboard, director::Mind, registers::Brief},
         clock::{Clock, Tick},
+        outbox::Tray,
         rules::Rules,
         unit::{Body, Identity},
     },
@@ -28,19 +29,83 @@ pub struct Order {
     /// A captain who commands the side speaks with a General's rank.
     pub rank: Rank,
     pub issued: Tick,
+    /// Its place among its sender's orders, from 1. One given before the battle has 0.
+    pub number: u32,
+    /// Whether it is the commander's order to everyone, which his bulletins repeat.
+    pub is_standing: bool,
     /// Where it sends the unit.
     pub course: Option<Course>,
+    /// How far it came, and how far out its places are. For the record; no unit knows them.
+    pub range: f32,
+    pub error: f32,
+}
+
+/// An order that has arrived, with what its plan starts from.
+#[derive(Clone, Debug, Serialize)]
+pub struct Offer {
+    pub order: Order,
+    pub brief: Option<Box<Brief>>,
+}
+
+impl From<Order> for Offer {
+    fn from(order: Order) -> Self {
+        Self { order, brief: None }
+    }
 }
 
 impl Order {
-    pub fn new(rules: &Rules, sender: &Identity, kind: OrderKind, issued: Tick) -> Self {
+    pub fn new(
+        rules: &Rules,
+        sender: &Identity,
+        kind: OrderKind,
+        issued: Tick,
+        number: u32,
+    ) -> Self {
         let (action, priority) = rules.order(sender.side, kind);
-        Self { kind, action, priority, sender: sender.id, rank: sender.rank, issued, course: None }
+        Self {
+            kind,
+            action,
+            priority,
+            sender: sender.id,
+            rank: sender.rank,
+            issued,
+            number,
+            is_standing: false,
+            course: None,
+            range: 0.0,
+            error: 0.0,
+        }
+    }
+
+    pub fn as_heard(&self, range: f32, blur: Vec2) -> Self {
+        Self {
+            course: self.course.map(|course| course.shifted(blur)),
+            range,
+            error: blur.length(),
+            ..*self
+        }
+    }
+
+    pub fn note(&self, rules: &Rules) -> OrderNote {
+        OrderNote {
+            sender: self.sender,
+            number: self.number,
+            action: rules.label(self).clone(),
+            scripted: self.kind == OrderKind::Plan,
+        }
     }
 
     /// A captain does not send a harvester, or the injured, into a fight.
     pub fn is_for(&self, status: &Status) -> bool {
-        self.kind != OrderKind::Engage || (status.fights && !status.injured)
+        !self.is_to_engage() || (status.fights && !status.injured)
+    }
+
+    pub fn is_to_engage(&self) -> bool {
+        matches!(self.kind, OrderKind::Engage | OrderKind::Gather)
+    }
+
+    fn identity(&self) -> (UnitId, u32) {
+        (self.sender, self.number)
     }
 
     fn weight(&self, settings: &CommandSettings) -> f32 {
@@ -60,15 +125,36 @@ pub struct Orders {
     /// The last standing order that it heard. If refused, it is weighed again at each thought.
     standing: Option<Order>,
     standing_is_obeyed: bool,
-    /// A captain's order, not yet weighed.
-    offered: Option<Order>,
-    /// The last captain's order that it took, so that a repeat is not obeyed twice.
-    taken: Option<(UnitId, Tick)>,
+    /// What is on record of that: whether it was obeyed, or so far only refused.
+    standing_on_record: Option<bool>,
+    /// Other orders, not yet weighed.
+    offered: Vec<Offer>,
+    /// The last of those that it weighed, and whether it obeyed. A repeat is not obeyed twice.
+    weighed: Option<((UnitId, u32), bool)>,
+    last_received: Option<OrderKind>,
+    /// A bit for each signal that it has heard.
+    pub signals: u32,
+    /// How many orders it has given.
+    given: u32,
     /// Where the commander last said that the enemy is, and when it heard.
     objective: Option<(Vec2, Tick)>,
     /// A General who stays out of the fight, and where he follows a charge from.
     pub keeps_back: bool,
     pub command_post: Option<Course>,
+}
+
+impl Bulletin {
+    /// Its standing order, as one unit takes it.
+    pub fn order_for(&self, rules: &Rules, unit: &Identity) -> Order {
+        Order {
+            sender: self.sender,
+            rank: Rank::General,
+            is_standing: true,
+            // A line is dressed by eye, so a place in it is not blurred.
+            course: self.order.line.as_ref().map(|line| line.course_of(unit.id)),
+            ..Order::new(rules, unit, self.order.kind, self.order.issued, self.order.number)
+        }
+    }
 }
 
 impl Orders {
@@ -77,71 +163,126 @@ impl Orders {
         rules: &Rules,
         unit: &Identity,
         bulletin: &Bulletin,
+        range: f32,
         blur: Vec2,
     ) {
         self.objective = bulletin.objective.map(|objective| (objective + blur, bulletin.sent));
-        let order = &bulletin.order;
-        if self.standing.is_none_or(|known| known.issued != order.issued) {
+        if self.standing.is_none_or(|known| known.issued != bulletin.order.issued) {
+            self.standing = Some(Order { range, ..bulletin.order_for(rules, unit) });
             self.standing_is_obeyed = false;
-            self.standing = Some(Order {
-                sender: bulletin.sender,
-                rank: Rank::General,
-                // A line is dressed by eye, so a place in it is not blurred.
-                course: order.line.as_ref().map(|line| line.course_of(unit.id)),
-                ..Order::new(rules, unit, order.kind, order.issued)
-            });
+            // What the side starts with was never sent.
+            self.standing_on_record = (bulletin.order.number == 0).then_some(true);
         }
     }
 
-    pub fn offer(&mut self, order: Order) {
-        if self.taken != Some((order.sender, order.issued)) {
-            self.offered = Some(order);
+    pub fn next_number(&mut self) -> u32 {
+        self.given += 1;
+        self.given
+    }
+
+    pub fn offer(&mut self, offer: impl Into<Offer>) {
+        let offer = offer.into();
+        let identity = offer.order.identity();
+        let is_waiting = self.offered.iter().any(|other| other.order.identity() == identity);
+        if self.weighed != Some((identity, true)) && !is_waiting {
+            self.last_received = Some(offer.order.kind);
+            self.offered.push(offer);
         }
+    }
+
+    /// Whether this is the standing order that it knows, or the last other order to reach it.
+    pub fn has_received(&self, kind: OrderKind) -> bool {
+        self.standing.is_some_and(|order| order.kind == kind) || self.last_received == Some(kind)
     }
 
     pub fn has_one_to_weigh(&self) -> bool {
-        self.offered.is_some() || !self.standing_is_obeyed
+        !self.offered.is_empty() || !self.standing_is_obeyed
+    }
+
+    /// What an order must outweigh, and why it is refused if it does not.
+    pub fn judge(
+        &self,
+        settings: &CommandSettings,
+        order: &Order,
+        mind: &Mind,
+    ) -> (f32, Option<Refusal>) {
+        let weight = order.weight(settings);
+        let busy =
+            settings.thresholds.or_zero(mind.state).max(settings.thresholds.or_zero(mind.duty));
+        if mind.pad.is_some() {
+            return (busy, Some(Refusal::Driven));
+        }
+        if let Some(held) = self.held {
+            let bar = held.weight(settings);
+            let is_outweighed = match held.kind {
+                // "Forage" only releases the side, and leaves its captains free to act.
+                OrderKind::Forage => false,
+                _ if held.rank > order.rank => weight <= bar,
+                OrderKind::Plan | OrderKind::Retreat => weight < bar,
+                _ => false,
+            };
+            if is_outweighed {
+                return (bar, Some(Refusal::HoldsWeightierOrder));
+            }
+        }
+        (busy, (weight <= busy).then_some(Refusal::Busy))
     }
 
     /// Returns the order that the unit now obeys, if it takes a new one.
     pub fn weigh(
         &mut self,
-        settings: &CommandSettings,
-        state: State,
-        duty: State,
-    ) -> Option<Order> {
-        if !self.has_one_to_weigh() {
-            return None;
+        rules: &Rules,
+        clock: Clock,
+        unit: &Identity,
+        mind: &Mind,
+        tray: &mut Tray,
+    ) -> Option<Offer> {
+        let settings = &rules.army(unit.side).command;
+        // `on_record` is what has been said of this order already, so that it is not said again.
+        let mut obeys = |orders: &Self, order: &Order, on_record: Option<bool>| {
+            let (threshold, refusal) = orders.judge(settings, order, mind);
+            let is_news = on_record.is_none_or(|obeyed| !obeyed && refusal.is_none());
+            if is_news && order.sender != unit.id {
+                tray.record(
+                    unit,
+                    verdict(
+                        rules,
+                        clock,
+                        order,
+                        order.weight(settings),
+                        threshold,
+                        refusal,
+                        mind.state,
+                    ),
+                );
+            }
+            refusal.is_none()
+        };
+        if let Some(order) = self.standing.filter(|_| !self.standing_is_obeyed) {
+            self.standing_is_obeyed = obeys(self, &order, self.standing_on_record);
+            *self.standing_on_record.get_or_insert(false) |= self.standing_is_obeyed;
+            if self.standing_is_obeyed {
+                self.held = Some(order);
+                return Some(order.into());
+            }
         }
-        let threshold = settings.thresholds.or_zero(state).max(settings.thresholds.or_zero(duty));
-        let is_obeyed = |order: &Order| {
-            // "Forage" only releases the side, and leaves its captains free to act.
-            let from_above =
-                self.held.filter(|held| held.rank > order.rank && held.kind != OrderKind::Forage);
-            order.weight(settings)
-                > from_above.map_or(threshold, |held| held.weight(settings).max(threshold))
-        };
-        let standing = self.standing.filter(|order| !self.standing_is_obeyed && is_obeyed(order));
-        let order = match standing {
-            Some(order) => {
-                self.standing_is_obeyed = true;
-                order
+        while !self.offered.is_empty() {
+            let offer = self.offered.remove(0);
+            let identity = offer.order.identity();
+            let on_record = self.weighed.filter(|it| it.0 == identity).map(|it| it.1);
+            let is_obeyed = obeys(self, &offer.order, on_record);
+            self.weighed = Some((identity, is_obeyed));
+            if is_obeyed {
+                self.held = Some(offer.order);
+                return Some(offer);
             }
-            None => {
-                let offered = self.offered.filter(is_obeyed);
-                self.offered = None;
-                self.taken = Some((offered?.sender, offered?.issued));
-                offered?
-            }
-        };
-        self.held = Some(order);
-        self.held
+        }
+        None
     }
 
     /// Drops the order in hand, and goes back to the standing order.
     pub fn resume(&mut self) {
-        let was_standing = self.held.take().is_none_or(|held| held.rank == Rank::General);
-        self.standing_is_obeyed &= was_standing;
+        self.standing_is_obeyed &= self.held.take().is_some_and(|held| held.is_standing);
     }
 
     pub fn is_called_to_arms(&self) -> bool {
@@ -157,8 +298,21 @@ impl Orders {
         self.held.is_some_and(|order| order.kind == OrderKind::Retreat)
     }
 
+    /// Whether it is under a scenario's plan, and so no part of the General's line.
+    pub fn is_detached(&self) -> bool {
+        self.held.is_some_and(|order| order.kind == OrderKind::Plan)
+    }
+
     pub fn course(&self) -> Option<Course> {
         self.command_post.or(self.held?.course)
+    }
+
+    /// Where its commander has lately said that the enemy is.
+    pub fn told_of_enemy(&self, rules: &Rules, clock: Clock, unit: &Identity) -> Option<Vec2> {
+        let silence = rules.army(unit.side).messages.silence;
+        self.objective
+            .filter(|(_, sent)| clock.since(*sent) <= silence)
+            .map(|(objective, _)| objective)
     }
 
     /// Where a charging unit should make for.
@@ -172,14 +326,48 @@ impl Orders {
     ) -> Option<Vec2> {
         // Those who stand come before those who run.
         let enemy = blackboard.enemies.iter().min_by_key(|enemy| enemy.fleeing);
-        let silence = rules.army(unit.side).messages.silence;
-        let told = self.objective.filter(|(_, sent)| clock.since(*sent) <= silence).map(
-            |(objective, _)| {
-                let facing = self.course().map_or(Vec2::ZERO, |course| course.facing);
-                let ahead = (objective - body.position).dot(facing);
-                if ahead > TURN_IN { body.position + facing * ahead } else { objective }
-            },
-        );
-        enemy.map(|enemy| enemy.position).or(told).or(blackboard.enemy_base)
+        let straight_on = |objective: Vec2| {
+            let facing = self.course().map_or(Vec2::ZERO, |course| course.facing);
+            let ahead = (objective - body.position).dot(facing);
+            let point = body.position + facing * ahead;
+            if ahead > TURN_IN && rules.terrain.land.is_clear(body.position, point, 0.0) {
+                point
+            } else {
+                objective
+            }
+        };
+        (enemy.map(|enemy| enemy.position).or(blackboard.threat()))
+            .or_else(|| self.told_of_enemy(rules, clock, unit).map(straight_on))
+            .or(blackboard.enemy_base)
+    }
+}
+
+fn verdict(
+    rules: &Rules,
+    clock: Clock,
+    order: &Order,
+    weight: f32,
+    threshold: f32,
+    refusal: Option<Refusal>,
+    state: State,
+) -> EventKind {
+    let Order { range, error, issued, .. } = *order;
+    let order = order.note(rules);
+    match refusal {
+        Some(why) => EventKind::OrderRefused { order, why, weight, threshold, state },
+        None => EventKind::OrderObeyed {
+            order,
+            weight,
+            threshold,
+            range,
+            error,
+            delay: clock.since(issued),
+        },
+    }
+}
+
+impl OrderKind {
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMES[self.index()]
     }
 }

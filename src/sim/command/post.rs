@@ -8,19 +8,19 @@ use serde::Serialize;
 use super::{
     chain::Chain,
     officer::Officer,
-    orders::{Order, Orders},
+    orders::{Offer, Order, Orders},
     reports::{Report, Totals},
 };
 use crate::{
     scenario::Messages,
     sim::{
-        UnitId,
+        EventKind, Loss, OrderNote, UnitId,
         agent::{attention::Attention, blackboard::Blackboard},
         clock::{Clock, Tick},
         dice::{Dice, Purpose},
         outbox::Outbox,
         rules::Rules,
-        unit::{Identity, Roster},
+        unit::{Body, Identity, Roster},
         world::crowd::Crowd,
     },
 };
@@ -37,15 +37,19 @@ pub enum Message {
     Report(Report),
     /// From a captain to the commander.
     Totals(Box<Totals>),
-    /// From a captain to each of the troops: he lives, he is here, and this is his order.
-    RollCall(Vec2, Option<Order>),
+    /// From a captain to each of the troops: he lives, he is here, this share of them are left,
+    /// and this order of his still stands.
+    RollCall(Vec2, f32, Option<Order>),
+    Order(Box<Offer>),
+    /// One of the scenario's signals, and how far it came.
+    Signal(OrderNote, u8, f32),
     /// The sender has joined another captain.
     Leaving,
     /// There is an enemy here.
     Alarm(Vec2),
 }
 
-pub enum Address {
+pub enum Hearers {
     Unit(UnitId),
     Earshot,
 }
@@ -91,6 +95,20 @@ pub struct Post {
 }
 
 impl Post {
+    /// Takes a message that will arrive.
+    pub fn put(
+        &mut self,
+        clock: Clock,
+        channel: &Channel,
+        from: UnitId,
+        to: UnitId,
+        blur: Vec2,
+        message: Message,
+    ) {
+        let arrival = clock.after(channel.delay()).max(clock.now + 1);
+        self.in_flight.entry(arrival).or_default().push(Envelope { from, to, blur, message });
+    }
+
     /// `serial` tells this message from the others of its tick.
     pub fn send(
         &mut self,
@@ -98,7 +116,7 @@ impl Post {
         clock: Clock,
         crowd: &Crowd,
         sender: &Identity,
-        address: Address,
+        address: Hearers,
         message: Message,
         serial: u32,
     ) {
@@ -108,14 +126,12 @@ impl Post {
                 Channel::new(&rules.army(sender.side).messages, origin, crowd.figure(to).position);
             let key = [clock.now, serial * MOST_HEARERS as u32 + copy];
             if let Some(blur) = channel.carry(rules.dice, Purpose::Post, key) {
-                let arrival = clock.after(channel.delay()).max(clock.now + 1);
-                let envelope = Envelope { from: sender.id, to, blur, message };
-                self.in_flight.entry(arrival).or_default().push(envelope);
+                self.put(clock, &channel, sender.id, to, blur, message);
             }
         };
         match address {
-            Address::Unit(to) => send_to(to, 0, message),
-            Address::Earshot => {
+            Hearers::Unit(to) => send_to(to, 0, message),
+            Hearers::Earshot => {
                 let earshot = rules.settings.senses.shout;
                 let friends = &crowd.living[sender.side];
                 let hearers =
@@ -129,6 +145,7 @@ impl Post {
 }
 
 pub fn deliver(
+    rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,
     mut post: ResMut<Post>,
@@ -136,6 +153,7 @@ pub fn deliver(
     mut units: Query<(
         &mut Attention,
         &Identity,
+        &Body,
         &mut Blackboard,
         &mut Chain,
         &mut Orders,
@@ -145,11 +163,20 @@ pub fn deliver(
     for Envelope { from, to, blur, message } in
         post.in_flight.remove(&clock.now).unwrap_or_default()
     {
-        let receiver = units.get_mut(roster.entity(to)).ok().filter(|unit| unit.0.is_alive());
-        let Some((mut attention, unit, mut blackboard, mut chain, mut orders, officer)) = receiver
+        let Ok((mut attention, unit, body, mut blackboard, mut chain, mut orders, officer)) =
+            units.get_mut(roster.entity(to))
         else {
             continue;
         };
+        if !attention.is_alive() {
+            let (order, range) = match message {
+                Message::Order(offer) => (offer.order.note(&rules), offer.order.range),
+                Message::Signal(note, _, range) => (note, range),
+                _ => continue,
+            };
+            outbox.tray.record(unit, EventKind::OrderLost { order, why: Loss::Dead, range });
+            continue;
+        }
         match (message, officer) {
             (Message::Report(report), Some(mut officer)) => {
                 officer.hear(unit, *clock, report.news(), blur, &mut blackboard, &mut chain);
@@ -158,19 +185,30 @@ pub fn deliver(
                 officer.hear(unit, *clock, totals.news(), blur, &mut blackboard, &mut chain);
             }
             (Message::Leaving, Some(mut officer)) => officer.squad.release(from),
-            (Message::RollCall(position, order), _)
+            (Message::RollCall(position, troops_left, order), _)
                 if chain.captain.is_some_and(|it| it.id == from) =>
             {
                 chain.hear_from(from, position + blur, *clock);
+                chain.troops_left = troops_left;
                 if let Some(order) = order {
-                    let course = order.course.map(|course| course.shifted(blur));
-                    orders.offer(Order { course, ..order });
+                    orders.offer(order.as_heard(position.distance(body.position), blur));
                     attention.thinks |= orders.has_one_to_weigh();
                 }
             }
+            (Message::Order(offer), _) => {
+                orders.offer(*offer);
+                attention.thinks = true;
+            }
+            (Message::Signal(order, signal, _), _) => {
+                orders.signals |= 1 << signal;
+                outbox.tray.record(unit, EventKind::SignalHeard { order });
+            }
             // Its old captain missed the first word of its leaving.
             (Message::RollCall(..), _) => outbox.tray.send(unit, from, Message::Leaving),
-            (Message::Alarm(position), _) => blackboard.alarm = Some((position + blur, clock.now)),
+            (Message::Alarm(position), _) => {
+                blackboard.alarm = Some((position + blur, clock.now));
+                blackboard.shouted_to = Some(clock.now);
+            }
             (Message::Report(_) | Message::Totals(_) | Message::Leaving, None) => {}
         }
     }

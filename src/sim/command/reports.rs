@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{chain::Chain, officer::Officer, orders::Orders, post::Message, roll::Status};
+use crate::scenario::OrderKind;
 use crate::sim::{
     Rank, Response, UnitId,
     agent::{
@@ -81,12 +82,15 @@ pub fn status_of(
         id: unit.id,
         rank: unit.rank,
         captain: chain.captain.map(|captain| captain.id),
+        group: unit.group,
         position: body.position,
+        facing: body.facing,
         dated: clock.now,
         fights: kind.fights,
         is_harvester: kind.gathers && !kind.fights,
         injured: rules.is_injured(unit, body.health),
         withdrawn: orders.is_withdrawn(),
+        detached: orders.is_detached(),
         in_place: orders
             .course()
             .is_some_and(|course| course.position(clock).distance(body.position) <= IN_PLACE),
@@ -99,17 +103,21 @@ pub fn is_due(clock: Clock, chain: &Chain, blackboard: &Blackboard) -> bool {
 
 /// Tells each of a captain's people where he is, and repeats any order of his that he still
 /// holds himself, in case it was lost.
-pub fn call_roll(
+fn call_roll(
     unit: &Identity,
     body: &Body,
+    troops_left: f32,
     orders: &Orders,
     officer: &Officer,
     tray: &mut Tray,
 ) {
-    let order = orders.held.filter(|order| order.sender == unit.id && order.rank == Rank::Captain);
+    // A line has no place for someone who comes to it late.
+    let order = orders.held.filter(|order| {
+        order.sender == unit.id && order.rank == Rank::Captain && order.kind != OrderKind::Gather
+    });
     for status in officer.squad.everyone() {
         let order = order.filter(|order| order.is_for(status));
-        tray.send(unit, status.id, Message::RollCall(body.position, order));
+        tray.send(unit, status.id, Message::RollCall(body.position, troops_left, order));
     }
 }
 
@@ -153,7 +161,8 @@ pub fn report(
                 Some(mut officer) => {
                     let fallen =
                         officer.squad.purge(clock, messages.silence).chain(fallen).collect();
-                    call_roll(unit, body, orders, &officer, tray);
+                    chain.troops_left = officer.share_left(clock, rules.army(unit.side), unit.id);
+                    call_roll(unit, body, chain.troops_left, orders, &officer, tray);
                     let mut enemies = std::mem::take(&mut officer.census);
                     let passes = matches!(officer.response, Some((Response::Pass, _)));
                     match passes || orders.is_called_to_arms() {

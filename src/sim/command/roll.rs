@@ -17,13 +17,16 @@ pub struct Status {
     pub id: UnitId,
     pub rank: Rank,
     pub captain: Option<UnitId>,
+    pub group: Option<u8>,
     pub position: Vec2,
+    pub facing: Vec2,
     /// When it said so.
     pub dated: Tick,
     pub fights: bool,
     pub is_harvester: bool,
     pub injured: bool,
     pub withdrawn: bool,
+    pub detached: bool,
     pub in_place: bool,
 }
 

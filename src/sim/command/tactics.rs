@@ -11,9 +11,11 @@ use super::{
     roll::Status,
 };
 use crate::{
-    scenario::{Army, Layout, Opening, OrderKind},
+    geometry::centre_of,
+    scenario::{Army, Opening, OrderKind},
     sim::{
-        EventKind, Rank, agent::blackboard::Contact, clock::Clock, rules::Rules, unit::Identity,
+        EventKind, Rank, RetreatScope, agent::blackboard::Contact, clock::Clock, rules::Rules,
+        unit::Identity,
     },
 };
 
@@ -46,16 +48,14 @@ pub struct Tactics<'a> {
     pub enemy_base: Option<Vec2>,
 }
 
-fn centre_of(points: impl Iterator<Item = Vec2>) -> Option<Vec2> {
-    let (sum, count) = points.fold((bevy::math::DVec2::ZERO, 0), |(sum, count), point| {
-        (sum + point.as_dvec2(), count + 1)
-    });
-    (count > 0).then(|| (sum / f64::from(count)).as_vec2())
-}
-
 impl Tactics<'_> {
     fn troops_in_field(&self) -> impl Iterator<Item = &Status> + Clone {
         self.ledger.troops(self.clock, self.army, self.unit.id).filter(|status| !status.withdrawn)
+    }
+
+    /// Those of them that are under no plan of their own.
+    fn troops_in_line(&self) -> impl Iterator<Item = &Status> + Clone {
+        self.troops_in_field().filter(|status| !status.detached)
     }
 
     fn enemy_troops(&self) -> impl Iterator<Item = &Contact> + Clone {
@@ -104,7 +104,7 @@ impl Tactics<'_> {
 
     /// The share of his troops that have reported from their places since his last order.
     fn share_in_place(&self) -> f32 {
-        let troops = self.troops_in_field();
+        let troops = self.troops_in_line();
         let is_in_place = |status: &&Status| status.in_place && status.dated > self.standing.issued;
         let absent = troops.clone().filter(|status| !is_in_place(status)).count();
         1.0 - absent as f32 / troops.count().max(1) as f32
@@ -127,18 +127,17 @@ impl Tactics<'_> {
 
     pub fn next_order(&self) -> Option<Decision> {
         let settings = &self.army.command;
+        if self.troops_in_line().next().is_none() && self.troops_in_field().next().is_some() {
+            return None;
+        }
         let Some(line) = &self.standing.line else {
             return self.target().or_else(|| self.threat()).map(|towards| self.muster(towards));
         };
         let elapsed = self.clock.since(self.standing.issued);
         let is_quiet =
             self.clock.since(self.ledger.last_contact).min(elapsed) > settings.stand_down;
-        if is_quiet && self.target().is_none() {
-            return Some(Decision {
-                kind: OrderKind::Forage,
-                line: None,
-                event: EventKind::StandDown,
-            });
+        if is_quiet && self.target().is_none() && self.rules.settings.opening == Opening::Forage {
+            return Some(Self::stand_down());
         }
         let is_forming = matches!(self.standing.kind, OrderKind::Muster | OrderKind::Rally);
         if self.standing.kind == OrderKind::Charge
@@ -149,16 +148,7 @@ impl Tactics<'_> {
         let has_arrived = !is_forming && line.front.has_arrived(self.clock);
         let may_wait = is_forming && elapsed < settings.muster_time.1;
         if let Some(gap) = self.gap_to_charge(line, may_wait).or(has_arrived.then_some(0.0)) {
-            // It slants towards the enemy's middle, or the two lines would only clip each other.
-            let to_host = self.host().map(|host| host - line.front.position(self.clock));
-            let aside = to_host.map_or(0.0, |offset| line.front.facing.perp_dot(offset));
-            let metres = CHARGE_IN_LINE * vec2(gap, aside.clamp(-gap, gap));
-            let line = line.moving(self.clock, metres, self.army.formation.charge_speed);
-            return Some(Decision {
-                kind: OrderKind::Charge,
-                line: Some(line),
-                event: EventKind::Charge,
-            });
+            return Some(self.charge(line, gap));
         }
         match self.target() {
             _ if !is_forming => None,
@@ -167,18 +157,92 @@ impl Tactics<'_> {
         }
     }
 
-    fn advance(&self, line: &Line, target: Vec2, elapsed: f32) -> Option<Decision> {
-        let settings = &self.army.command;
-        let is_formed = self.share_in_place() >= settings.muster_share;
-        (is_formed || elapsed >= settings.muster_time.1).then(|| {
-            let metres = (target - line.front.to).dot(line.front.facing) - settings.charge_range;
-            let line = line.moving(self.clock, Vec2::X * metres, self.army.formation.march_speed);
-            Decision { kind: OrderKind::Advance, line: Some(line), event: EventKind::Advance }
+    /// The order that his plan, or a person, asks for, if it is one that he can give now.
+    pub fn as_wished(&self, kind: OrderKind, place: Option<Vec2>) -> Option<Decision> {
+        if self.standing.kind == OrderKind::Retreat {
+            return (kind == OrderKind::Rally).then(|| self.rally());
+        }
+        let line = || {
+            self.standing
+                .line
+                .clone()
+                .unwrap_or_else(|| self.line_towards(self.danger(), None, false))
+        };
+        Some(match (kind, place) {
+            (OrderKind::Forage, _) => Self::stand_down(),
+            (OrderKind::Muster, None) => self.muster(self.target().unwrap_or(self.danger())),
+            (OrderKind::Muster, Some(front)) => {
+                let facing = (self.danger() - front).normalize_or(self.forward());
+                Decision {
+                    kind,
+                    line: Some(self.line_at(front, facing, false)),
+                    event: EventKind::CallToArms,
+                }
+            }
+            (OrderKind::Advance, Some(place)) => {
+                let line = line();
+                let way = place - line.front.position(self.clock);
+                self.march(&line, vec2(way.dot(line.front.facing), line.front.facing.perp_dot(way)))
+            }
+            (OrderKind::Advance, None) => {
+                self.march_on(&line(), self.target().unwrap_or(self.danger()))
+            }
+            (OrderKind::Charge, _) => {
+                let line = line();
+                self.charge(&line, self.host().map_or(0.0, |host| line.distance(self.clock, host)))
+            }
+            (OrderKind::Retreat, _) => Decision {
+                kind,
+                line: None,
+                event: EventKind::Recall { scope: RetreatScope::Side },
+            },
+            _ => return None,
         })
     }
 
+    fn forward(&self) -> Vec2 {
+        self.rules.terrain.base(self.unit.side).forward
+    }
+
+    /// His best guess at where the enemy is.
+    fn danger(&self) -> Vec2 {
+        let ahead = self.yard() + self.forward() * self.rules.terrain.size().max_element() / 2.0;
+        self.host().or(self.enemy_base).unwrap_or(ahead)
+    }
+
+    fn stand_down() -> Decision {
+        Decision { kind: OrderKind::Forage, line: None, event: EventKind::StandDown }
+    }
+
+    fn charge(&self, line: &Line, gap: f32) -> Decision {
+        // It slants towards the enemy's middle, or the two lines would only clip each other.
+        let to_host = self.host().map(|host| host - line.front.position(self.clock));
+        let aside = to_host.map_or(0.0, |offset| line.front.facing.perp_dot(offset));
+        let metres = CHARGE_IN_LINE * vec2(gap, aside.clamp(-gap, gap));
+        let line = line.moving(self.clock, metres, self.army.formation.charge_speed);
+        Decision { kind: OrderKind::Charge, line: Some(line), event: EventKind::Charge }
+    }
+
+    fn march(&self, line: &Line, metres: Vec2) -> Decision {
+        let line = line.moving(self.clock, metres, self.army.formation.march_speed);
+        Decision { kind: OrderKind::Advance, line: Some(line), event: EventKind::Advance }
+    }
+
+    /// Straight ahead, to within a charge of the target.
+    fn march_on(&self, line: &Line, target: Vec2) -> Decision {
+        let ahead = (target - line.front.position(self.clock)).dot(line.front.facing);
+        self.march(line, Vec2::X * (ahead - self.army.command.charge_range).max(0.0))
+    }
+
+    fn advance(&self, line: &Line, target: Vec2, elapsed: f32) -> Option<Decision> {
+        let settings = &self.army.command;
+        let is_formed = self.share_in_place() >= settings.muster_share;
+        (is_formed || elapsed >= settings.muster_time.1).then(|| self.march_on(line, target))
+    }
+
     fn reface(&self, line: &Line, elapsed: f32) -> Option<Decision> {
-        let host = self.host().filter(|_| elapsed >= REFACE.1)?;
+        // He does not redraw a line that the scenario drew up.
+        let host = self.host().filter(|_| elapsed >= REFACE.1 && self.standing.number > 0)?;
         // Rocks may have turned the line aside, and would do so again.
         let (_, facing) = self.ground_for_line(host, None);
         let is_askew = facing.dot(line.front.facing) < ops::cos(REFACE.0.to_radians());
@@ -187,8 +251,7 @@ impl Tactics<'_> {
     }
 
     pub fn rally(&self) -> Decision {
-        let ahead = self.yard() + Layout::forward(self.unit.side);
-        let line = self.line_towards(self.host().or(self.enemy_base).unwrap_or(ahead), None, true);
+        let line = self.line_towards(self.danger(), None, true);
         Decision { kind: OrderKind::Rally, line: Some(line), event: EventKind::Rally }
     }
 
@@ -204,7 +267,7 @@ impl Tactics<'_> {
         let base = terrain.base(self.unit.side);
         let size = self.army.line_size();
         let guard_distance = base.radius + settings.guard_distance.max(size.x);
-        let best_facing = (towards - base.yard).normalize_or(Layout::forward(self.unit.side));
+        let best_facing = (towards - base.yard).normalize_or(base.forward);
         let ground = |degrees: f32| {
             let facing = Vec2::from_angle(degrees.to_radians()).rotate(best_facing);
             let front = match target {
@@ -220,9 +283,10 @@ impl Tactics<'_> {
             let wing = facing.perp() * size.y / 2.0;
             [front, front - facing * size.x / 2.0, front - facing * size.x].iter().all(|&rank| {
                 let (left, right) = (rank + wing, rank - wing);
-                terrain.is_open(left, 1.0)
-                    && terrain.is_open(right, 1.0)
-                    && terrain.is_clear(left, right, 2.0)
+                let land = &terrain.land;
+                land.is_open(left, 1.0)
+                    && land.is_open(right, 1.0)
+                    && land.is_clear(left, right, 2.0)
             })
         };
         BEARINGS_TRIED.into_iter().map(ground).find(is_clear).unwrap_or(ground(0.0))
@@ -230,10 +294,15 @@ impl Tactics<'_> {
 
     fn line_towards(&self, towards: Vec2, target: Option<Vec2>, recalls_withdrawn: bool) -> Line {
         let (front, facing) = self.ground_for_line(towards, target);
+        self.line_at(front, facing, recalls_withdrawn)
+    }
+
+    fn line_at(&self, front: Vec2, facing: Vec2, recalls_withdrawn: bool) -> Line {
         // Each squad stands together, on the wing that its captain is already nearest to.
         let living = self.ledger.roll.living(self.clock, self.army.messages.silence);
-        let mut fighters: Vec<_> = (living
-            .filter(|status| status.fights && (recalls_withdrawn || !status.withdrawn)))
+        let mut fighters: Vec<_> = (living.filter(|status| {
+            status.fights && !status.detached && (recalls_withdrawn || !status.withdrawn)
+        }))
         .map(|status| {
             let leader = status.captain.and_then(|id| self.ledger.roll.get(id)).unwrap_or(status);
             let leftness = |status: &Status| status.position.dot(facing.perp());
@@ -271,7 +340,7 @@ impl Tactics<'_> {
     /// Where a General follows a charge from.
     pub fn command_post(&self) -> Option<Course> {
         let line = self.standing.line.as_ref()?;
-        let centre = centre_of(self.troops_in_field().map(|status| status.position))?;
+        let centre = centre_of(self.troops_in_line().map(|status| status.position))?;
         let behind = line.depth() / 2.0 + self.army.command.general_behind;
         Some(Course::standing(centre - line.front.facing * behind, line.front.facing))
     }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::grid::{Grid, Point};
 use crate::{
-    scenario::{PerSide, Side, State},
+    scenario::{PerSide, Side},
     sim::{
         Rank, UnitId,
         agent::director::Mind,
@@ -40,6 +40,8 @@ pub struct Strength {
     pub injured: u32,
     /// Fighters that have been ordered out of the battle.
     pub withdrawn: u32,
+    /// Fighters under a scenario's plan.
+    pub detached: u32,
 }
 
 /// The true state of everyone. It is for senses and physics only: nothing may decide from it.
@@ -80,7 +82,7 @@ pub fn publish(
             rank: unit.rank,
             fights: kind.fights,
             injured: rules.is_injured(unit, body.health),
-            fleeing: matches!(mind.state, State::Flee | State::Retreating),
+            fleeing: mind.state.is_flight(),
         };
         crowd.figures.push(figure);
         if body.died.is_none() {
@@ -90,6 +92,7 @@ pub fn publish(
             strength.fighters += u32::from(kind.fights);
             strength.injured += u32::from(figure.injured);
             strength.withdrawn += u32::from(kind.fights && orders.is_withdrawn());
+            strength.detached += u32::from(kind.fights && orders.is_detached());
         }
     }
 

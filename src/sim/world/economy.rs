@@ -28,7 +28,7 @@ pub struct Site {
 
 impl Site {
     /// A gatherer this near to the centre, in metres, can work.
-    pub const RADIUS: f32 = 4.5;
+    pub const RADIUS: f32 = scenario::SITE_RADIUS;
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -74,9 +74,8 @@ pub struct Economy {
 }
 
 impl Economy {
-    pub fn new(settings: &Settings, sites: &[Vec2]) -> Self {
-        let amount = settings.map.site_amount;
-        let site = |&position| Site { position, amount, initial: amount };
+    pub fn new(settings: &Settings, sites: &[(Vec2, f32)]) -> Self {
+        let site = |&(position, amount)| Site { position, amount, initial: amount };
         Self {
             sites: sites.iter().map(site).collect(),
             stores: PerSide::from_fn(|side| Store {

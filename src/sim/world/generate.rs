@@ -1,19 +1,17 @@
-//! Makes a map from the seed: two bases, resource sites and rocks.
+//! Adds what the seed decides to the scenario's ground: rocks, resource sites and, unless anything
+//! is placed by hand, how far north or south each base lies.
 //!
-//! Rocks are convex and keep a lane clear around themselves, so every open spot can be reached.
+//! Rocks are convex and keep a lane clear around themselves, so they cut nothing off.
 
-use std::{collections::BTreeMap, f32::consts::TAU};
+use std::{collections::BTreeMap, f32::consts::TAU, sync::Arc};
 
 use bevy::prelude::*;
 use rand::{Rng, RngExt};
 
-use super::{
-    economy::Site,
-    navigation::Navigation,
-    terrain::{Base, Obstacle, ObstacleKind, Terrain},
-};
+use super::{economy::Site, terrain::Terrain};
 use crate::{
-    scenario::{BUILDING_SIZE, Layout, Opening, PerSide, Settings, Side},
+    geometry::{Area, Feature, Ground, Land},
+    scenario::{BUILDING_SIZE, Base, Opening, PerSide, Scenario, Settings, Side, Sites},
     sim::{
         UnitId,
         dice::{Dice, Purpose},
@@ -29,90 +27,93 @@ const TRIES: u32 = 60;
 /// The nearest and the farthest site lie this far beyond the yard, in metres.
 const SITE_DISTANCES: (f32, f32) = (22.0, 85.0);
 
-/// The ground, and where the resource sites lie.
-pub fn generate(settings: &Settings, dice: Dice, widest_radius: f32) -> (Terrain, Vec<Vec2>) {
+/// The ground, and the resource sites with what each holds.
+pub fn generate(
+    scenario: &Scenario,
+    dice: Dice,
+    widest_radius: f32,
+) -> (Terrain, Vec<(Vec2, f32)>) {
     let rng = &mut dice.stream(Purpose::Map, UnitId(0), 0);
-    let layout = Layout::of(settings);
-    let bases = PerSide::from_fn(|side| place_base(settings, &layout, side, rng));
-    let sites = match settings.opening {
-        Opening::Forage => place_sites(settings, layout.size, &bases, rng),
-        Opening::Pitched => Vec::new(),
+    let (settings, field) = (&*scenario.settings, &*scenario.field);
+    let size = field.land.size;
+    let bases_move = settings.opening == Opening::Forage && !settings.is_laid_out();
+    let bases = PerSide::from_fn(|side| {
+        let base = field.bases[side];
+        let leeway = if bases_move { (size.y / 2.0 - base.radius - 30.0).max(0.0) } else { 0.0 };
+        Base { yard: base.yard + Vec2::Y * leeway * rng.random_range(-1.0..=1.0), ..base }
+    });
+    let sites = match (&settings.map.sites, settings.opening) {
+        (&Sites::Scattered(count), Opening::Forage) => place_sites(scenario, count, &bases, rng),
+        _ => field.sites.clone(),
     };
-    let lane = Navigation::narrowest_lane(layout.size, widest_radius);
+
+    let lane = field.land.narrowest_lane(widest_radius);
+    let parade_grounds = parade_grounds(scenario);
     let is_reserved = |centre: Vec2, radius: f32| {
         let is_near = |point: Vec2, distance: f32| point.distance(centre) < distance + radius;
-        sites.iter().any(|&site| is_near(site, Site::RADIUS + lane))
+        let mut landmarks =
+            sites.iter().map(|site| site.0).chain(scenario.places().map(|place| place.1));
+        landmarks.any(|point| is_near(point, Site::RADIUS + lane))
+            || parade_grounds.iter().any(|ground| ground.inflate(radius + 2.0).contains(centre))
+            || (field.has_terrain && field.land.clearance(centre) < radius + lane)
             || Side::BOTH.into_iter().any(|side| {
-                let base = &bases[side];
-                is_near(base.building, BUILDING_SIZE + lane)
-                    || is_near(base.yard, base.radius + lane)
-                    || is_parade_ground(settings, &layout, side, base, centre, radius)
+                // In a raid, a guard's line forms just beyond the yard.
+                let guard = settings.army(side).command.guard_distance + 4.0;
+                let beyond =
+                    if settings.opening == Opening::Forage { guard.max(lane) } else { lane };
+                is_near(bases[side].building(), BUILDING_SIZE + lane)
+                    || is_near(bases[side].yard, bases[side].radius + beyond)
             })
     };
-    let mut obstacles: Vec<_> = Side::BOTH.map(|side| building(side, &bases[side])).into();
-    obstacles.extend(place_rocks(settings, layout.size, lane, is_reserved, rng));
-    (Terrain::new(layout.size, bases, obstacles), sites)
-}
-
-fn place_base(settings: &Settings, layout: &Layout, side: Side, rng: &mut impl Rng) -> Base {
-    let leeway = match settings.opening {
-        Opening::Forage => (layout.size.y / 2.0 - layout.yard - 30.0).max(0.0),
-        Opening::Pitched => 0.0,
-    };
-    let yard = layout.home(side) + Vec2::Y * leeway * rng.random_range(-1.0..=1.0);
-    Base {
-        yard,
-        radius: layout.yard,
-        building: yard - Layout::forward(side) * (layout.yard + BUILDING_SIZE / 2.0),
+    let count = settings.map.rocks.unwrap_or(
+        match settings.opening == Opening::Forage && !field.has_terrain {
+            true => ((size.element_product() / SQUARE_METRES_PER_ROCK) as u32).min(MOST_ROCKS),
+            false => 0,
+        },
+    );
+    let rocks = place_rocks(settings, count, size, lane, is_reserved, rng);
+    if rocks.is_empty() && !bases_move {
+        // Shared, with all the routes that other battles on it have found.
+        return (Terrain { land: field.land.clone(), bases }, sites);
     }
+    let laid_out = field.land.features.iter().filter(|feature| feature.ground != Ground::Building);
+    let features =
+        laid_out.cloned().chain(Side::BOTH.map(|side| bases[side].footprint())).chain(rocks);
+    let land = Land::new(size, features.collect(), field.land.nature, field.has_terrain);
+    (Terrain { land: Arc::new(land), bases }, sites)
 }
 
-fn building(side: Side, base: &Base) -> Obstacle {
-    let corners = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
-    let outline = corners.map(|corner| base.building + corner * BUILDING_SIZE / 2.0);
-    Obstacle::new(ObstacleKind::Building(side), outline.into())
-}
-
-/// Whether a circle touches the ground where a side's first line will stand.
-fn is_parade_ground(
-    settings: &Settings,
-    layout: &Layout,
-    side: Side,
-    base: &Base,
-    centre: Vec2,
-    radius: f32,
-) -> bool {
-    let army = settings.army(side);
-    match settings.opening {
-        Opening::Forage => {
-            centre.distance(base.yard) < base.radius + army.command.guard_distance + 4.0 + radius
-        }
-        Opening::Pitched => {
-            let line = army.line_size();
-            let setback = (settings.map.line_gap + line.x) / 2.0;
-            let middle = layout.size / 2.0 - Layout::forward(side) * setback;
-            (centre - middle).abs().cmplt(line / 2.0 + radius + 2.0).all()
+/// The ground that each body of troops, and each officer placed by hand, starts on.
+fn parade_grounds(scenario: &Scenario) -> Vec<Rect> {
+    let mut grounds = BTreeMap::new();
+    for side in Side::BOTH {
+        for (index, billet) in scenario.orders_of_battle[side].billets.iter().enumerate() {
+            let Some((position, _)) = billet.stand else { continue };
+            let key = (side, billet.group, billet.place.is_none().then_some(index));
+            let ground = grounds.entry(key).or_insert(Rect::EMPTY);
+            *ground = ground.union_point(position);
         }
     }
+    grounds.into_values().collect()
 }
 
 fn place_sites(
-    settings: &Settings,
-    size: Vec2,
+    scenario: &Scenario,
+    count: u32,
     bases: &PerSide<Base>,
     rng: &mut impl Rng,
-) -> Vec<Vec2> {
-    let gathers = |side: &Side| {
-        let kinds = &settings.army(*side).units;
-        kinds.iter().any(|kind| kind.gathers && kind.count > 0)
-    };
+) -> Vec<(Vec2, f32)> {
+    let (settings, field) = (&*scenario.settings, &*scenario.field);
+    let size = field.land.size;
+    let gathers =
+        |side: &Side| settings.army(*side).kinds().any(|kind| kind.gathers && kind.count > 0);
     let owners: Vec<_> = Side::BOTH.into_iter().filter(gathers).collect();
     let (nearest, farthest) = SITE_DISTANCES;
     let mut sites: Vec<Vec2> = Vec::new();
-    for index in 0..settings.map.sites {
+    for index in 0..count {
         let owner = owners.get(index as usize % owners.len().max(1));
         let base = &bases[owner.copied().unwrap_or(Side::Defenders)];
-        let outwards = (index as f32 + rng.random::<f32>()) / settings.map.sites as f32;
+        let outwards = (index as f32 + rng.random::<f32>()) / count as f32;
         let distance = base.radius + nearest + (farthest - nearest) * outwards;
         let fits = |site: &Vec2| {
             let room = 3.0 * Site::RADIUS;
@@ -120,9 +121,10 @@ fn place_sites(
                 && site.cmple(size - room).all()
                 && sites.iter().all(|other| other.distance(*site) > room)
                 && Side::BOTH.into_iter().all(|side| {
-                    site.distance(bases[side].building) > BUILDING_SIZE + Site::RADIUS
+                    site.distance(bases[side].building()) > BUILDING_SIZE + Site::RADIUS
                         && site.distance(bases[side].yard) > bases[side].radius + Site::RADIUS
                 })
+                && (!field.has_terrain || field.suits_site(settings, *site))
         };
         let mut candidates = (0..TRIES).map(|attempt| {
             // Later tries come nearer, for a map too small to have ground so far out.
@@ -133,22 +135,17 @@ fn place_sites(
         let site = candidates.find(fits);
         sites.extend(site);
     }
-    sites
+    sites.into_iter().map(|site| (site, settings.map.site_amount)).collect()
 }
 
 fn place_rocks(
     settings: &Settings,
+    count: u32,
     size: Vec2,
     lane: f32,
     is_reserved: impl Fn(Vec2, f32) -> bool,
     rng: &mut impl Rng,
-) -> Vec<Obstacle> {
-    let count = settings.map.rocks.unwrap_or(match settings.opening {
-        Opening::Forage => {
-            ((size.element_product() / SQUARE_METRES_PER_ROCK) as u32).min(MOST_ROCKS)
-        }
-        Opening::Pitched => 0,
-    });
+) -> Vec<Feature> {
     let (smallest, largest) = settings.map.rock_size;
     let square_of = |point: Vec2| (point / (2.0 * largest + lane)).as_ivec2();
     let mut placed: BTreeMap<[i32; 2], Vec<(Vec2, f32)>> = BTreeMap::new();
@@ -175,7 +172,7 @@ fn place_rocks(
 }
 
 /// Corners at uneven angles on an ellipse, which always makes a convex shape.
-fn rock(centre: Vec2, radius: f32, rng: &mut impl Rng) -> Obstacle {
+fn rock(centre: Vec2, radius: f32, rng: &mut impl Rng) -> Feature {
     let corners = rng.random_range(6..=9);
     let axes = vec2(1.0, rng.random_range(0.6..=0.95)) * radius;
     let turn = Vec2::from_angle(rng.random::<f32>() * TAU);
@@ -183,5 +180,5 @@ fn rock(centre: Vec2, radius: f32, rng: &mut impl Rng) -> Obstacle {
         let angle = (corner as f32 + rng.random_range(-0.3..=0.3)) / corners as f32 * TAU;
         centre + turn.rotate(Vec2::from_angle(angle) * axes)
     });
-    Obstacle::new(ObstacleKind::Rock, outline.collect())
+    Feature { ground: Ground::Rock, area: Area::polygon(&outline.collect::<Vec<_>>()), strip: None }
 }

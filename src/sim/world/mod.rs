@@ -5,5 +5,4 @@ pub mod economy;
 pub mod generate;
 pub mod grid;
 pub mod movement;
-pub mod navigation;
 pub mod terrain;

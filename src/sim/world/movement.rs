@@ -2,8 +2,9 @@
 
 use bevy::{math::ops, prelude::*};
 
-use super::{crowd::Crowd, terrain::Terrain};
+use super::crowd::Crowd;
 use crate::{
+    geometry::Land,
     scenario::{Bodies, Side, UnitKind},
     sim::{
         UnitId,
@@ -41,16 +42,17 @@ pub fn move_bodies(
             return;
         }
         let kind = rules.kind(unit);
-        let wanted = controller.stick * top_speed(bodies, kind, body);
+        let going = rules.terrain.land.going(body.position);
+        let wanted = controller.stick * top_speed(bodies, kind, body) * going;
         body.velocity = body.velocity.move_towards(wanted, bodies.acceleration * step);
         let shove = jostle(&crowd, rules.widest_radius, unit.id, kind.radius, body, step);
-        step_over(&rules.terrain, body, kind.radius, (body.velocity + shove) * step, step);
+        step_over(&rules.terrain.land, body, kind.radius, (body.velocity + shove) * step, step);
 
-        let heading = (wanted.length() > SHUFFLE).then(|| wanted.normalize());
+        let heading = (wanted.length() > SHUFFLE * going).then(|| wanted.normalize());
         if let Some(aim) = controller.aim.or(heading) {
             body.facing = turned(body.facing, aim, widest_turn);
         }
-        let is_running = body.velocity.length() > 1.1 * kind.walk_speed;
+        let is_running = body.velocity.length() > 1.1 * kind.walk_speed * going;
         let upkeep = bodies.stamina_recovery - if is_running { bodies.run_cost } else { 0.0 };
         let effort = std::mem::take(&mut controller.effort);
         body.stamina = (body.stamina + upkeep * step - effort).clamp(0.0, kind.stamina);
@@ -89,18 +91,18 @@ fn jostle(crowd: &Crowd, widest: f32, id: UnitId, radius: f32, body: &mut Body, 
     shove
 }
 
-fn step_over(terrain: &Terrain, body: &mut Body, radius: f32, stride: Vec2, step: f32) {
+fn step_over(land: &Land, body: &mut Body, radius: f32, stride: Vec2, step: f32) {
     if stride == Vec2::ZERO {
         return;
     }
     let wanted = body.position + stride;
-    let reached = terrain.nearest_open(wanted, radius);
+    let reached = land.nearest_open(wanted, radius);
     if reached == wanted && stride.length() <= radius {
         body.position = reached;
         return;
     }
     // A long stride could end beyond a thin obstacle, and a push could end inside another.
-    if terrain.is_open(reached, 0.95 * radius) && terrain.is_clear(body.position, reached, 0.0) {
+    if land.is_open(reached, 0.95 * radius) && land.is_clear(body.position, reached, 0.0) {
         body.position = reached;
     }
     let made_good = (body.position - body.last_position) / step;

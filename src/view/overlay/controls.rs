@@ -15,6 +15,8 @@ use crate::{
 const CAMERA_HELP: &str = "Let the camera follow the action (F).\nDrag, or use the arrows or WASD, to pan. \
     Scroll, pinch, or press + and - to zoom. Home shows the whole field.";
 
+const GRID_HELP: &str = "Show a grid, a scale bar, place names and the pointer's coordinates (G)";
+
 pub fn read_keys(context: &egui::Context, playback: &mut Playback, lens: &mut Lens) {
     // Someone who has tabbed to a button expects Space to press it, and nothing else.
     let has_focus = context.memory(|memory| memory.focused().is_some());
@@ -31,6 +33,7 @@ pub fn read_keys(context: &egui::Context, playback: &mut Playback, lens: &mut Le
             Key::R if modifiers.shift => playback.request = Some(Request::NextSeed),
             Key::R => playback.request = Some(Request::Rerun),
             Key::F => toggle_following(lens),
+            Key::G => lens.shows_grid ^= true,
             Key::Home => lens.framing = Framing::WholeField,
             _ => {}
         }
@@ -68,6 +71,8 @@ pub fn show(
         if ui.add(follow).on_hover_text(CAMERA_HELP).clicked() {
             toggle_following(lens);
         }
+        let grid = Button::new("Grid").selected(lens.shows_grid);
+        lens.shows_grid ^= ui.add(grid).on_hover_text(GRID_HELP).clicked();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(RichText::new(clock_time(session.battle.seconds())).monospace().size(18.0));
             if let Some(reached) = playback.lagging_at.filter(|_| !playback.is_paused) {

@@ -21,10 +21,17 @@ fn from_egui(vector: egui::Vec2) -> Vec2 {
     vec2(vector.x, vector.y)
 }
 
-pub fn steer_camera(ui: &mut Ui, field: egui::Rect, lens: &mut Lens, map: Vec2) {
+/// Returns the ground that was clicked, if any was.
+pub fn steer_camera(
+    ui: &mut Ui,
+    field: egui::Rect,
+    lens: &mut Lens,
+    map: Vec2,
+    keys_pan: bool,
+) -> Option<Vec2> {
     let window = from_egui(ui.ctx().viewport_rect().size());
     lens.set_field(Rect::new(field.left(), field.top(), field.right(), field.bottom()), window);
-    let response = ui.interact(field, "field".into(), Sense::DRAG);
+    let response = ui.interact(field, "field".into(), Sense::CLICK | Sense::DRAG);
     if response.contains_pointer() {
         lens.pan(from_egui(response.drag_delta()));
     }
@@ -44,9 +51,11 @@ pub fn steer_camera(ui: &mut Ui, field: egui::Rect, lens: &mut Lens, map: Vec2) 
         let left = seconds([Key::ArrowLeft, Key::A]) - seconds([Key::ArrowRight, Key::D]);
         let up = seconds([Key::ArrowUp, Key::W]) - seconds([Key::ArrowDown, Key::S]);
         let inwards = seconds([Key::Plus, Key::Equals]) - seconds([Key::Minus; 2]);
-        lens.pan(vec2(left, up) * KEY_PAN);
+        lens.pan(vec2(left, up) * if keys_pan { KEY_PAN } else { 0.0 });
         lens.zoom_by(ops::powf(KEY_ZOOM, inwards), None, map);
     });
+    let click = response.interact_pointer_pos().filter(|_| response.clicked());
+    click.map(|pointer| lens.to_ground(from_egui(pointer.to_vec2())))
 }
 
 /// A wheel zooms. A trackpad, which scrolls by pixels, pans with two fingers and zooms by pinch.

@@ -1,11 +1,14 @@
 //! The egui overlay: controls along the top, the sides and the log on the right, and notices
 //! over the field.
 
+mod chart;
 mod controls;
+mod desk;
 mod field;
 mod log;
 mod notices;
 mod picker;
+mod player;
 mod sides;
 mod theme;
 
@@ -20,6 +23,7 @@ const SIDE_PANEL_WIDTH: f32 = 290.0;
 #[derive(Resource)]
 struct Overlay {
     picker: picker::Picker,
+    player: player::Player,
     log_is_brief: bool,
     is_styled: bool,
 }
@@ -27,7 +31,12 @@ struct Overlay {
 pub fn plugin(app: &mut App) {
     let picker = picker::Picker::new(app.world().resource::<Session>().source.clone());
     app.add_plugins(EguiPlugin::default())
-        .insert_resource(Overlay { picker, log_is_brief: false, is_styled: false })
+        .insert_resource(Overlay {
+            picker,
+            player: default(),
+            log_is_brief: false,
+            is_styled: false,
+        })
         .add_systems(EguiPrimaryContextPass, show);
     app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
 }
@@ -58,7 +67,11 @@ fn show(
         log::show(ui, &session.log, &mut overlay.log_is_brief);
     });
     let field = root.available_rect_before_wrap();
+    chart::show(root, field, &session.battle, playback.blend, &lens);
     notices::show(root, field, &mut session, &mut playback, &lens);
-    field::steer_camera(root, field, &mut lens, session.battle.terrain().size());
+    let keys_pan = !overlay.player.is_driving();
+    let click =
+        field::steer_camera(root, field, &mut lens, session.battle.terrain().size(), keys_pan);
+    overlay.player.show(root, field, click, &mut session, playback.blend, &mut lens);
     Ok(())
 }

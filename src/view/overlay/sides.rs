@@ -69,6 +69,9 @@ fn order(status: &SideStatus) -> &'static str {
         _ if status.surrendered => "Surrendered",
         _ if status.tally.standing == 0 => "Wiped out",
         _ if status.retreating => "Retreat",
+        _ if status.detached > 0 && 2 * status.detached >= status.fighters - status.withdrawn => {
+            "Under a plan"
+        }
         OrderKind::Muster => "Form a line",
         OrderKind::Advance => "Advance",
         OrderKind::Charge => "Charge",

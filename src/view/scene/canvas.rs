@@ -7,6 +7,7 @@ use bevy::{
 };
 
 use super::atlas::Sprite;
+use crate::geometry::Area;
 
 pub const UPRIGHT: Vec2 = Vec2::X;
 
@@ -57,6 +58,13 @@ impl Canvas {
     pub fn fill(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: impl Into<LinearRgba>) {
         let (texel, colour) = (Sprite::Solid.area().center(), colour.into());
         self.fan(corners.into_iter().map(|corner| (corner, texel, colour)));
+    }
+
+    pub fn area(&mut self, area: &Area, shift: Vec2, colour: impl Into<LinearRgba>) {
+        let colour = colour.into();
+        area.triangles()
+            .into_iter()
+            .for_each(|corners| self.fill(corners.map(|it| it + shift), colour));
     }
 
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, colour: impl Into<LinearRgba>) {

@@ -10,8 +10,8 @@ use super::{
     noise::any_way,
 };
 use crate::{
-    scenario::{Look, Side, State},
-    sim::{Battle, Rank, Unit},
+    scenario::{Look, Rank, Side, State},
+    sim::{Battle, Unit},
     view::palette::{rgb, side_colour},
 };
 
@@ -19,6 +19,7 @@ pub const BLOOD: Srgba = rgb(0x6E1414);
 const FADED: Srgba = rgb(0x5A5A50);
 const HEALTHY: Srgba = rgb(0xA8E07A);
 const INJURED: Srgba = rgb(0xF0443A);
+const LEAF_SHADE: Srgba = rgb(0x14240F);
 const HONEY: Srgba = rgb(0xFFE27A);
 
 /// Far out, a body is drawn larger than life so that it stays this many logical pixels wide,
@@ -63,7 +64,8 @@ impl<'a> Figure<'a> {
             colour: if unit.state == State::Surrendered {
                 Srgba::WHITE
             } else {
-                side_colour(unit.side)
+                let is_hidden = battle.terrain().land.is_in_forest(unit.position);
+                side_colour(unit.side).mix(&LEAF_SHADE, if is_hidden { 0.35 } else { 0.0 })
             },
             struck: since(unit.last_strike),
             wounded: since(unit.last_wound),
@@ -152,7 +154,7 @@ impl<'a> Figure<'a> {
         }
         let is_reaping = unit.state == State::Collect && !is_walking;
         let (thrust, turn) = match (unit.look, unit.state) {
-            (_, State::Retreating | State::Flee) => (-0.3, -2.6),
+            (_, state) if state.is_flight() => (-0.3, -2.6),
             _ if is_reaping => (0.0, 0.5 * beat(7.0)),
             (Look::Militia | Look::Scout, _) => (0.55 * swing, 0.12 * (1.0 - swing)),
             (_, State::Attack | State::Charge) => (0.2 * swing, 1.5 * swing - 0.75),

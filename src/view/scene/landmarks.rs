@@ -30,15 +30,15 @@ pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
     battle.sites().iter().zip(0..).for_each(|(site, index)| blooms(canvas, site, index));
     for side in Side::BOTH {
         let base = battle.terrain().base(side);
-        let forward = (base.yard - base.building).normalize();
+        let forward = base.forward;
         if side == Side::Aggressors {
-            let hearth = base.building + forward * 2.3;
+            let hearth = base.building() + forward * 2.3;
             let flicker =
                 1.0 + 0.1 * ops::sin(11.0 * moment.breeze) + 0.06 * ops::sin(23.0 * moment.breeze);
             canvas.sprite(Sprite::Glow, hearth, 5.0 * flicker, UPRIGHT, FIRELIGHT.with_alpha(0.18));
             canvas.sprite(Sprite::Flame, hearth, 1.6 * flicker, UPRIGHT, LinearRgba::WHITE);
         }
-        let roof = base.building - forward * if side == Side::Defenders { 1.55 } else { 3.85 };
+        let roof = base.building() - forward * if side == Side::Defenders { 1.55 } else { 3.85 };
         let flag = Flag {
             side,
             is_white: battle.side(side).surrendered,

@@ -4,12 +4,14 @@
 
 mod atlas;
 mod canvas;
+mod country;
 mod effects;
 mod figures;
 mod grass;
 mod landmarks;
 mod noise;
 mod scenery;
+mod stone;
 
 use bevy::{camera::visibility::NoFrustumCulling, prelude::*, sprite_render::AlphaMode2d};
 

@@ -1,4 +1,7 @@
-//! What each axiom does, and what each condition asks.
+//! A unit carrying out a plan: what each axiom does, and what each condition asks.
+
+mod conditions;
+mod travel;
 
 use bevy::prelude::*;
 use rand::{Rng, RngExt};
@@ -8,29 +11,27 @@ use super::{
     controller::Work,
     director::Mind,
     intent::Intent,
-    plan::{Performer, Progress, Registers},
+    plan::{Performer, Progress},
+    registers::{Held, Registers},
     search::{Trail, trail_to_unvisited},
     stimulus::LUNGE,
 };
 use crate::{
-    scenario::{Axiom, Condition, OrderKind, Pace, Place, State},
+    scenario::{Address, Axiom, Condition, Pace, State},
     sim::{
         EventKind,
         clock::{Clock, Tick},
-        command::{orders::Orders, post::Message},
+        command::{
+            chain::Chain, dispatch::Sender, officer::Officer, orders::Orders, post::Message,
+        },
         dice::{Purpose, in_disc, pick},
         outbox::Tray,
         rules::Rules,
         unit::{Body, Identity, remember},
-        world::{economy::Site, navigation::Landmark},
+        world::economy::Site,
     },
 };
-
-/// A unit this near to a goal, in metres, has reached it.
-const ARRIVAL: f32 = 1.2;
-
-/// A point on a search's trail is only a guide, and is passed this far off, in metres.
-const PASSING: f32 = 4.0;
+use travel::PASSING;
 
 /// A unit, with all that its plan may read or change.
 pub struct Actor<'a> {
@@ -38,42 +39,33 @@ pub struct Actor<'a> {
     pub clock: Clock,
     pub unit: &'a Identity,
     pub body: &'a Body,
+    pub chain: &'a Chain,
     /// The sites on the shared blackboard, if it is at the base.
     pub dances: Option<&'a [SiteNote]>,
     /// The base's stock, if it is at the base.
     pub stock: Option<f32>,
     pub blackboard: &'a mut Blackboard,
     pub orders: &'a mut Orders,
+    pub officer: Option<&'a mut Officer>,
     pub mind: &'a mut Mind,
     pub registers: &'a mut Registers,
     pub intent: &'a mut Intent,
     pub tray: &'a mut Tray,
+    /// Whether the plan is an order's, and not a state's or the MDP's.
+    pub is_on_task: bool,
 }
 
 impl Performer for Actor<'_> {
-    fn holds(&self, condition: &Condition) -> bool {
-        match condition {
-            Condition::Not(inner) => !self.holds(inner),
-            Condition::AtHome => self.stock.is_some(),
-            Condition::Laden => self.body.load >= self.rules.settings.economy.load,
-            Condition::KnowsSite => {
-                self.blackboard.working_site().is_some() && !self.orders.is_called_to_arms()
-            }
-            Condition::EnemyInSight => self.blackboard.nearest_in_sight().is_some(),
-            Condition::LineArrived => {
-                self.orders.course().is_none_or(|course| course.has_arrived(self.clock))
-            }
-            Condition::Regrouping => {
-                self.orders.held.is_some_and(|order| order.kind == OrderKind::Regroup)
-            }
-        }
+    fn holds(&mut self, condition: &Condition) -> bool {
+        self.believes(condition)
     }
 
     fn perform(&mut self, axiom: Axiom, began: Tick) -> Progress {
-        if began == self.clock.now
-            && matches!(axiom, Axiom::GoTo(..) | Axiom::KeepPlace | Axiom::CloseOn(_))
-        {
-            self.registers.route.restart(self.body.position, self.clock);
+        let route = &mut self.registers.route;
+        // Only someone who is trying to get somewhere can be stalled.
+        match began < self.clock.now && matches!(axiom, Axiom::GoTo(..) | Axiom::MoveTo(..)) {
+            true => route.note_progress(self.body.position, self.clock),
+            false => route.restart(self.body.position, self.clock),
         }
         self.execute(axiom, began).unwrap_or(Progress::Failed)
     }
@@ -84,8 +76,13 @@ impl Actor<'_> {
     fn execute(&mut self, axiom: Axiom, began: Tick) -> Option<Progress> {
         let position = self.body.position;
         let elapsed = self.clock.since(began);
+        let is_new = began == self.clock.now;
         match axiom {
             Axiom::GoTo(place, pace) => return self.go_to(place, pace),
+            Axiom::MoveTo(place, pace) => return self.move_to(place, pace, is_new),
+            Axiom::Follow(place) => return self.follow(place),
+            Axiom::Face(place) => return self.face(place, is_new),
+            Axiom::Form(shape) => return self.form(shape, is_new),
             Axiom::KeepPlace => return self.keep_place(),
             Axiom::CloseOn(seconds) => return self.close_on(elapsed >= seconds),
             Axiom::Strike => return self.strike(began),
@@ -117,19 +114,64 @@ impl Actor<'_> {
                 let homewards = (self.unit.bunk - position).normalize_or_zero();
                 self.select_spot(position + (away + 0.6 * homewards).normalize_or_zero() * metres);
             }
+            Axiom::SelectTowards(place, metres) => {
+                let spot = self.post().move_towards(self.locate(place)?, metres);
+                self.select_spot(spot);
+            }
+            Axiom::Mark(register, place) => {
+                let place = self.locate(place)?;
+                self.registers.set(register, Held::Place(place));
+            }
+            Axiom::Set(register, number) => self.registers.set(register, Held::Number(number)),
+            Axiom::Add(register, number) => {
+                self.registers
+                    .set(register, Held::Number(self.registers.number(register) + number));
+            }
+            Axiom::Forget(signal) => self.orders.signals &= !(1 << signal),
 
+            Axiom::Order(to, action, priority) => {
+                let held = self.registers.all_held().to_vec();
+                self.send(to, |sender| sender.send_plan(to, action, priority, None, &held));
+            }
+            Axiom::Signal(to, signal) => self.send(to, |sender| sender.send_signal(to, signal)),
+            Axiom::Command(kind) => match &mut self.officer {
+                // He gives one order at each look.
+                Some(officer) if officer.wish.is_some() => return Some(Progress::Running),
+                Some(officer) => officer.wish = Some((kind, None)),
+                None => {}
+            },
             Axiom::RaiseAlarm => {
                 self.tray.shout(self.unit, Message::Alarm(self.blackboard.threat()?));
                 self.tray.record(self.unit, EventKind::Alarm);
                 self.blackboard.has_news = true;
             }
             Axiom::Become(state) => self.mind.take_up(state),
-            Axiom::Resume => {
-                self.orders.resume();
-                self.mind.take_up(State::Search);
-            }
+            Axiom::Resume => self.resume(),
         }
         Some(Progress::Done)
+    }
+
+    pub fn resume(&mut self) {
+        self.orders.resume();
+        self.mind.take_up(State::Search);
+    }
+
+    /// Only officers give orders. Of those who share a plan, only the leader speaks beyond his own
+    /// troops, or every captain would send the same order to the same people.
+    fn send(&mut self, to: Address, write: impl FnOnce(&mut Sender)) {
+        let may_speak = to.is_own_troops() || self.leads();
+        if let Some(officer) = self.officer.as_deref_mut().filter(|_| may_speak) {
+            let Self { rules, clock, unit, body, .. } = *self;
+            write(&mut Sender {
+                rules,
+                clock,
+                unit,
+                body,
+                officer,
+                orders: self.orders,
+                tray: self.tray,
+            });
+        }
     }
 
     fn intend(&mut self, intent: Intent) -> Option<Progress> {
@@ -145,74 +187,6 @@ impl Actor<'_> {
         self.rules.dice.stream(Purpose::Plan, self.unit.id, self.clock.now)
     }
 
-    fn open_ground(&self, point: Vec2) -> Vec2 {
-        self.rules.terrain.nearest_open(point, self.rules.kind(self.unit).radius + 0.1)
-    }
-
-    /// `GoTo` resolved down to a `Walk`: the next point on the way to `goal`.
-    fn next_point(&mut self, goal: Vec2, landmark: Option<Landmark>) -> Option<Vec2> {
-        let radius = self.rules.kind(self.unit).radius;
-        let (terrain, navigation) = (&self.rules.terrain, &self.rules.navigation);
-        self.registers.route.resolve(
-            terrain,
-            navigation,
-            self.body.position,
-            radius,
-            goal,
-            landmark,
-        )
-    }
-
-    fn go_to(&mut self, place: Place, pace: Pace) -> Option<Progress> {
-        let position = self.body.position;
-        let is_stalled = self.registers.route.is_stalled(position, self.clock);
-        let (goal, landmark) = match place {
-            Place::Home => {
-                let is_there = position.distance(self.unit.bunk) <= ARRIVAL;
-                if self.stock.is_some() && (is_there || is_stalled) {
-                    return Some(Progress::Done);
-                }
-                (self.unit.bunk, Some(Landmark::Base(self.unit.side)))
-            }
-            Place::Site => {
-                let note = self.blackboard.working_site()?;
-                let reach = Site::RADIUS * if is_stalled { 1.0 } else { 0.75 };
-                if position.distance(note.position) <= reach {
-                    return Some(Progress::Done);
-                }
-                (note.position, Some(Landmark::Site(note.site)))
-            }
-            Place::Spot => (self.registers.spot.next(position, PASSING)?, None),
-            Place::Ordered => (self.orders.course()?.to, None),
-            Place::Objective => {
-                let (rules, unit) = (self.rules, self.unit);
-                (self.orders.objective(rules, self.clock, unit, self.body, self.blackboard)?, None)
-            }
-        };
-        let goal = self.open_ground(goal);
-        // A spot is only somewhere to go, so a unit that cannot get on has gone far enough.
-        let gives_up = is_stalled && matches!(place, Place::Spot | Place::Ordered);
-        if landmark.is_none() && (position.distance(goal) <= ARRIVAL || gives_up) {
-            return Some(Progress::Done);
-        }
-        let to = self.next_point(goal, landmark)?;
-        let is_last = to == goal && place == Place::Home;
-        self.intend(Intent::Walk { to, pace, is_last })
-    }
-
-    fn keep_place(&mut self) -> Option<Progress> {
-        let course = self.orders.course()?;
-        let place = self.open_ground(course.position(self.clock));
-        match self.next_point(place, None)? {
-            to if to != place => self.intend(Intent::Walk { to, pace: Pace::Run, is_last: false }),
-            _ => self.intend(Intent::KeepPlace {
-                place,
-                velocity: course.velocity(self.clock),
-                facing: course.facing,
-            }),
-        }
-    }
-
     fn selected_enemy(&self) -> Option<Contact> {
         self.blackboard.in_sight().find(|enemy| Some(enemy.id) == self.registers.enemy).copied()
     }
@@ -222,11 +196,16 @@ impl Actor<'_> {
             return Some(Progress::Done);
         }
         let enemy = self.selected_enemy()?;
-        match self.next_point(enemy.position, None)? {
-            to if to != enemy.position => {
-                self.intend(Intent::Walk { to, pace: Pace::Run, is_last: false })
-            }
-            _ => self.intend(Intent::Engage { enemy, strike: None }),
+        self.engage(enemy, None)
+    }
+
+    /// Closes on an enemy, by a way round if something lies between them.
+    fn engage(&mut self, enemy: Contact, strike: Option<u8>) -> Option<Progress> {
+        let kind = self.rules.kind(self.unit);
+        let is_in_reach = enemy.gap(self.body.position, kind.radius) <= kind.reach;
+        match if is_in_reach { enemy.position } else { self.next_point(enemy.position, false)? } {
+            to if to != enemy.position => self.walk(to, Pace::Run, false),
+            _ => self.intend(Intent::Engage { enemy, strike }),
         }
     }
 
@@ -247,11 +226,11 @@ impl Actor<'_> {
         let mut strikes = strikes.filter(|(action, _)| action.enabled && action.strike.is_some());
         let chosen = strikes.clone().find(|&(_, index)| Some(index) == self.mind.reaction);
         let (_, strike) = chosen.or_else(|| strikes.find(|(action, _)| action.cost == 0.0))?;
-        self.intend(Intent::Engage { enemy, strike: Some(strike) })
+        self.engage(enemy, Some(strike))
     }
 
     fn collect(&mut self) -> Option<Progress> {
-        if self.holds(&Condition::Laden) {
+        if self.believes(&Condition::Laden) {
             return Some(Progress::Done);
         }
         let is_near = |note: &SiteNote| note.position.distance(self.body.position) <= Site::RADIUS;

@@ -1,0 +1,197 @@
+//! What the ground does to those on it: where they can go, how fast, and what they can see.
+
+use bevy::math::{Rect, Vec2};
+
+use super::{Area, Boulder, navigation::Navigation, region::Region};
+
+/// The share of its radius that a body keeps from corners as it picks its way.
+const CLEARANCE: f32 = 0.97;
+
+/// A kind of ground other than open grass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ground {
+    Rock,
+    Wall,
+    Building,
+    Water,
+    Bridge,
+    Ford,
+    Marsh,
+    Forest,
+    Hill,
+}
+
+#[derive(Clone, Debug)]
+pub struct Feature {
+    pub ground: Ground,
+    pub area: Area,
+    /// The path and width that it was drawn from, if it is a strip.
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only drawing needs it"))]
+    pub strip: Option<(Vec<Vec2>, f32)>,
+}
+
+/// How strong each kind of ground's effect is. `ground` in `assets/defaults.ron` explains them.
+#[derive(Clone, Copy, Debug)]
+pub struct Nature {
+    pub ford_speed: f32,
+    pub marsh_speed: f32,
+    pub forest_speed: f32,
+    pub forest_cover: f32,
+    pub forest_depth: f32,
+    pub hill_sight: f32,
+    pub hill_edge: f32,
+}
+
+#[derive(Debug)]
+pub struct Land {
+    pub size: Vec2,
+    pub features: Vec<Feature>,
+    pub nature: Nature,
+    open: Region,
+    opaque: Region,
+    forest: Region,
+    hills: Region,
+    /// Each with the share of its speed that a unit keeps there. They do not overlap.
+    slow: Vec<(Region, f32)>,
+    navigation: Navigation,
+}
+
+/// All the ground of some kinds, as one area.
+fn area_of(features: &[Feature], kinds: &[Ground]) -> Area {
+    Area::union(features.iter().filter(|it| kinds.contains(&it.ground)).map(|it| &it.area))
+}
+
+impl Land {
+    /// With `has_narrows`, routes are found on a finer grid.
+    pub fn new(size: Vec2, features: Vec<Feature>, nature: Nature, has_narrows: bool) -> Self {
+        use Ground::*;
+        let area = |kinds: &[Ground]| area_of(&features, kinds);
+        let (solid, water, forest) =
+            (area(&[Rock, Wall, Building]), area(&[Water]), area(&[Forest]));
+        let blocked = Area::union([&solid, &water.without(&area(&[Bridge, Ford]))]);
+        let open = Area::rectangle(Rect::from_corners(Vec2::ZERO, size)).without(&blocked);
+
+        let mut slowing = [
+            (area(&[Ford]).within(&water), nature.ford_speed),
+            (area(&[Marsh]), nature.marsh_speed),
+            (forest.clone(), nature.forest_speed),
+        ];
+        slowing.sort_by(|a, b| a.1.total_cmp(&b.1));
+        // Where two overlap the slower counts, and a bridge is firm ground over any.
+        let mut taken = area(&[Bridge]);
+        let mut slow = Vec::new();
+        for (area, speed) in slowing.iter().filter(|(area, speed)| !area.is_empty() && *speed < 1.0)
+        {
+            slow.push((Region::new(&area.without(&taken), size), *speed));
+            taken = Area::union([&taken, area]);
+        }
+        Self {
+            open: Region::new(&open, size),
+            opaque: Region::new(&solid, size),
+            forest: Region::new(&forest, size),
+            hills: Region::new(&area(&[Hill]), size),
+            navigation: Navigation::new(size, has_narrows),
+            slow,
+            size,
+            features,
+            nature,
+        }
+    }
+
+    #[cfg(feature = "window")]
+    pub fn area_of(&self, kinds: &[Ground]) -> Area {
+        area_of(&self.features, kinds)
+    }
+
+    fn on_map(&self, point: Vec2) -> Vec2 {
+        point.clamp(Vec2::splat(0.01), self.size - 0.01)
+    }
+
+    /// Metres from a point to the nearest obstacle or the map's edge: negative if it is in one.
+    pub fn clearance(&self, point: Vec2) -> f32 {
+        let on_map = self.on_map(point);
+        self.open.depth(on_map) - on_map.distance(point)
+    }
+
+    /// Whether a body of this radius fits here.
+    pub fn is_open(&self, point: Vec2, radius: f32) -> bool {
+        self.on_map(point) == point && self.open.holds(point, radius)
+    }
+
+    /// The point itself if a body of this radius fits there, or else the nearest where it does.
+    pub fn nearest_open(&self, point: Vec2, radius: f32) -> Vec2 {
+        self.open.nearest_holding(self.on_map(point), radius)
+    }
+
+    /// Whether a body of this radius can go straight from one open point to another.
+    pub fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        self.open.is_clear(from, to, CLEARANCE * radius)
+    }
+
+    pub fn boulder_in_the_way(&self, from: Vec2, to: Vec2, radius: f32) -> Option<&Boulder> {
+        self.open.boulder_in_the_way(from, to, CLEARANCE * radius)
+    }
+
+    /// The share of its speed that a unit keeps here.
+    pub fn going(&self, point: Vec2) -> f32 {
+        self.slow.iter().find(|(region, _)| region.contains(point)).map_or(1.0, |it| it.1)
+    }
+
+    /// The metres of open grass that would take as long as this line.
+    pub fn effort(&self, from: Vec2, to: Vec2) -> f32 {
+        let lost = |(region, speed): &(Region, f32)| {
+            region.length_inside(from, to) * (speed.recip() - 1.0)
+        };
+        from.distance(to) + self.slow.iter().map(lost).sum::<f32>()
+    }
+
+    /// The end of the next straight leg of the quickest way to `goal`, if there is a way.
+    pub fn next_leg(&self, from: Vec2, goal: Vec2, radius: f32) -> Option<Vec2> {
+        self.navigation.next_leg(self, from, goal, radius)
+    }
+
+    /// The narrowest gap between obstacles that a route is sure to find, with room to spare.
+    pub fn narrowest_lane(&self, radius: f32) -> f32 {
+        2.0 * (radius + 0.4 + self.navigation.cell.max(2.0))
+    }
+
+    /// Whether no rock, wall or building lies between two points.
+    pub fn is_unobstructed(&self, from: Vec2, to: Vec2) -> bool {
+        self.opaque.is_clear(from, to, 0.0)
+    }
+
+    #[cfg(feature = "window")]
+    pub fn is_in_forest(&self, point: Vec2) -> bool {
+        self.forest.contains(point)
+    }
+
+    /// How far an eye that sees `sight` metres on the flat sees from here.
+    pub fn sight_from(&self, eye: Vec2, sight: f32) -> f32 {
+        if self.hills.contains(eye) { sight * self.nature.hill_sight } else { sight }
+    }
+
+    /// Whether an eye with this range sees a point. One at the edge of a wood sees out, unseen.
+    pub fn is_visible(&self, eye: Vec2, sight: f32, point: Vec2) -> bool {
+        let squared = eye.distance_squared(point);
+        let cover = self.nature.forest_cover;
+        let is_hidden = || {
+            squared > cover * cover
+                && !self.forest.is_empty()
+                && (self.forest.contains(point)
+                    || self.forest.length_inside(eye, point) > self.nature.forest_depth)
+        };
+        squared <= sight * sight && !is_hidden() && self.is_unobstructed(eye, point)
+    }
+
+    /// A hill rises evenly from its outline, so the depth inside it stands for height.
+    pub fn height(&self, point: Vec2) -> f32 {
+        if self.hills.contains(point) { self.hills.depth(point) } else { 0.0 }
+    }
+
+    /// What a blow's damage is multiplied by: more straight downhill, and less uphill.
+    pub fn advantage(&self, striker: Vec2, target: Vec2) -> f32 {
+        let slope =
+            (self.height(striker) - self.height(target)) / striker.distance(target).max(0.1);
+        1.0 + self.nature.hill_edge * slope.clamp(-1.0, 1.0)
+    }
+}

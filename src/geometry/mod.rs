@@ -1,0 +1,25 @@
+//! Shapes on the ground, the ways between them, and the shapes that troops stand in.
+//!
+//! Nothing here knows of sides or units, so both the scenario's checks and the battle use it.
+
+mod area;
+mod assignment;
+mod formation;
+mod land;
+mod navigation;
+mod region;
+
+pub use area::Area;
+pub use assignment::assign;
+pub use formation::{Block, Drill, Shape};
+pub use land::{Feature, Ground, Land, Nature};
+pub use region::{Boulder, nearest_on_segment};
+
+use bevy::math::{DVec2, Vec2};
+
+/// The mean of some points, if there are any.
+pub fn centre_of(points: impl IntoIterator<Item = Vec2>) -> Option<Vec2> {
+    let (sum, count) = (points.into_iter())
+        .fold((DVec2::ZERO, 0), |(sum, count), point| (sum + point.as_dvec2(), count + 1));
+    (count > 0).then(|| (sum / f64::from(count)).as_vec2())
+}

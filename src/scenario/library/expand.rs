@@ -1,0 +1,381 @@
+//! Expands each plan that a scenario names, through the compounds that it calls, down to axioms.
+
+use std::collections::BTreeSet;
+
+use super::{
+    Action, Axiom, COUNTERS, Condition, Definition, Instruction, Library, MenuItem, Register,
+    Scope, Step, StepId,
+    definition::fill_in,
+    vocabulary::{AXIOMS, Word},
+};
+use crate::scenario::{
+    OrderKind, Side,
+    format::{Flaws, Named, Node, Setting, Value, choose},
+    layers::overload,
+};
+
+/// The words that hold other actions, each with the ways to write it.
+pub(super) const CONTROLS: [&[&str]; 6] = [
+    &["If(condition, action)", "If(condition, action, otherwise)"],
+    &["Until(condition, action)"],
+    &["For(seconds, action)"],
+    &["Repeat(action)", "Repeat(times, action)"],
+    &["Try(action)"],
+    &["Order(to, action, priority)"],
+];
+
+/// How many words all the plans together may expand to, and how deeply they may nest.
+const MOST_WORDS: usize = 200_000;
+const DEEPEST: usize = 64;
+
+const LONGEST_LABEL: usize = 60;
+
+struct Expander<'a> {
+    scope: Scope<'a>,
+    /// The compounds' names, then the controls', then the axioms'.
+    names: Vec<&'a str>,
+    compounds: usize,
+    library: Library,
+    /// The compounds now being expanded, outermost first, each with the one whose text called it.
+    within: Vec<(&'a str, Option<usize>)>,
+    cycles: BTreeSet<BTreeSet<&'a str>>,
+    registers: Vec<(&'a str, &'a str)>,
+    depth: usize,
+    counters: u8,
+    budget: usize,
+    has_given_up: bool,
+    /// The outermost plan, which is blamed for one that grows too large.
+    plan: Option<Node>,
+    flaws: &'a mut Flaws,
+}
+
+impl Library {
+    pub fn expand<'a>(scope: Scope<'a>, flaws: &'a mut Flaws) -> Self {
+        let (settings, orders_of_battle) = (scope.settings, scope.orders_of_battle);
+        let controls = CONTROLS.map(|usages| usages[0].split('(').next().unwrap_or_default());
+        let words: Vec<_> = controls.into_iter().chain(AXIOMS.iter().map(Word::name)).collect();
+        for (name, definition) in
+            settings.actions.iter().filter(|(name, _)| words.contains(&name.as_str()))
+        {
+            flaws.0.push(
+                definition
+                    .written
+                    .flaw(format!("`{name}` is an axiom; give this action another name")),
+            );
+        }
+        let compounds =
+            settings.actions.keys().map(String::as_str).filter(|name| !name.contains('/'));
+        let mut expander = Expander {
+            scope,
+            compounds: compounds.clone().count(),
+            names: compounds.chain(words).collect(),
+            library: Self::default(),
+            within: Vec::new(),
+            cycles: BTreeSet::new(),
+            registers: Vec::new(),
+            depth: 0,
+            counters: 0,
+            budget: MOST_WORDS,
+            has_given_up: false,
+            plan: None,
+            flaws,
+        };
+        for (name, definition) in
+            settings.actions.iter().filter(|(_, it)| !it.written.is_built_in())
+        {
+            expander.try_out(name, definition);
+        }
+        let behaviours = settings.behaviours.iter().map(|(_, plan)| plan);
+        for plan in behaviours.chain(settings.mdp.actions.values().map(|action| &action.plan)) {
+            expander.named_plan(plan);
+        }
+        for side in Side::BOTH {
+            let army = settings.army(side);
+            expander.scope.side = Some(side);
+            expander.list_built_in_orders(side);
+            let orders = army.command.orders.iter().map(|(_, order)| &order.action);
+            let groups = army.groups.iter().filter_map(|group| group.plan.as_ref());
+            for plan in orders.chain(groups).chain(orders_of_battle[side].plans.values()) {
+                expander.named_plan(plan);
+            }
+        }
+        expander.library
+    }
+}
+
+impl<'a> Expander<'a> {
+    /// Finds the mistakes in a definition, even one that nothing uses, with a blank for each parameter.
+    fn try_out(&mut self, name: &'a str, definition: &'a Definition) {
+        let (steps, blank) = (self.library.steps.len(), Node::blank());
+        self.plan = Some(definition.written.clone());
+        self.compound(
+            name,
+            definition,
+            &definition.written,
+            &vec![blank.clone(); definition.takes.len()],
+            None,
+        );
+        self.flaws.0.retain(|flaw| !flaw.is_at(&blank));
+        self.library.steps.truncate(steps);
+        self.library.labels.split_off(&StepId(steps as u32));
+    }
+
+    fn list_built_in_orders(&mut self, side: Side) {
+        let settings = self.scope.settings;
+        let kinds = OrderKind::ALL
+            .iter()
+            .zip(OrderKind::NAMES)
+            .filter(|(kind, _)| **kind != OrderKind::Plan);
+        let commands = kinds.map(|(&kind, &name)| (name, Instruction::Command(kind)));
+        let signals = settings
+            .signals
+            .iter()
+            .zip(0..)
+            .map(|(it, index)| (&*it.text, Instruction::Signal(index)));
+        let items = commands
+            .chain(signals)
+            .map(|(label, instruction)| MenuItem { label: label.into(), instruction });
+        self.library.menus[side].extend(items);
+        for order in &settings.army(side).command.menu {
+            let plan = self.named_plan(order);
+            self.list(plan);
+        }
+    }
+
+    /// Puts an action on its side's menu.
+    fn list(&mut self, plan: StepId) {
+        let label = self.library.labels[&plan].clone();
+        let menu = self.scope.side.map(|side| &mut self.library.menus[side]);
+        if let Some(menu) = menu.filter(|menu| menu.iter().all(|item| item.label != label)) {
+            menu.push(MenuItem { label, instruction: Instruction::Action(plan) });
+        }
+    }
+
+    fn named_plan(&mut self, node: &Node) -> StepId {
+        let key = (self.scope.side, node.to_string());
+        self.library.roots.get(&key).copied().unwrap_or_else(|| {
+            self.plan = Some(node.clone());
+            let plan = self.whole_plan(node);
+            self.library.roots.insert(key, plan);
+            plan
+        })
+    }
+
+    fn whole_plan(&mut self, node: &Node) -> StepId {
+        let (plan, counters) = (self.next_id(), std::mem::take(&mut self.counters));
+        self.step(node, None);
+        self.counters = counters;
+        self.library.labels.insert(plan, label(node).into());
+        plan
+    }
+
+    /// After a mistake it goes on, to find the rest. The library is then thrown away.
+    fn step(&mut self, node: &Node, parent: Option<StepId>) {
+        self.depth += 1;
+        if self.depth > DEEPEST {
+            self.give_up();
+        } else if let Value::List(parts) = &node.value {
+            self.holding(parent, Action::Compound { possible: None, complete: None }, parts);
+        } else {
+            self.word(node, parent);
+        }
+        self.depth -= 1;
+    }
+
+    fn give_up(&mut self) {
+        let message =
+            format!("plans may nest {DEEPEST} deep, and expand to {MOST_WORDS} words in all");
+        if !std::mem::replace(&mut self.has_given_up, true) {
+            self.flaws.0.extend(self.plan.as_ref().map(|plan| plan.flaw(message)));
+        }
+        self.budget = 0;
+    }
+
+    fn word(&mut self, node: &Node, parent: Option<StepId>) -> Option<()> {
+        let Some((word, arguments)) = node.call() else {
+            return self.flaws.expected(node, "an action, such as Wait(2)");
+        };
+        let index = match choose(word, &self.names, "action") {
+            Ok(index) => index,
+            Err(message) => return self.flaws.add(node.flaw(message)),
+        };
+        let (name, actions) = (self.names[index], &self.scope.settings.actions);
+        match index.checked_sub(self.compounds) {
+            None => {
+                let overloaded = actions.get_key_value(&overload(name, arguments.len()));
+                let (name, definition) = overloaded.or(actions.get_key_value(name))?;
+                self.compound(name, definition, node, arguments, parent)
+            }
+            Some(control) if control < CONTROLS.len() => {
+                self.control(name, CONTROLS[control], node, parent)
+            }
+            Some(word) => {
+                let axiom = AXIOMS[word - CONTROLS.len()].read(node, &self.scope, self.flaws)?;
+                self.holding(parent, Action::Axiom(axiom), &[]);
+                Some(())
+            }
+        }
+    }
+
+    fn compound(
+        &mut self,
+        name: &'a str,
+        definition: &'a Definition,
+        call: &Node,
+        arguments: &[Node],
+        parent: Option<StepId>,
+    ) -> Option<()> {
+        if arguments.len() != definition.takes.len() {
+            return match definition.takes.join(", ").as_str() {
+                "" => self.flaws.expected(call, &format!("`{name}` with no arguments")),
+                takes => self.flaws.expected(call, &format!("`{name}({takes})`")),
+            };
+        }
+        // An argument may call the action that it is passed to, so the caller is whoever wrote the call.
+        let actions = &self.scope.settings.actions;
+        let caller = self
+            .within
+            .iter()
+            .rposition(|(outer, _)| actions[*outer].steps.iter().any(|it| it.encloses(call)));
+        let callers = std::iter::successors(caller, |&frame| self.within[frame].1);
+        let mut cycle: Vec<_> = callers.map(|frame| self.within[frame].0).collect();
+        if let Some(start) = cycle.iter().position(|&outer| outer == name) {
+            cycle.truncate(start + 1);
+            cycle.reverse();
+            let message = format!(
+                "these actions contain each other without end: {} > {name}",
+                cycle.join(" > ")
+            );
+            let mut written =
+                [call].into_iter().chain(cycle.iter().map(|&outer| &actions[outer].written));
+            let blamed = written.find(|it| !it.is_built_in()).unwrap_or(call);
+            if self.cycles.insert(cycle.iter().copied().collect()) {
+                self.flaws.0.push(blamed.flaw(message));
+            }
+            return None;
+        }
+
+        let parameters = definition.takes.iter().map(String::as_str).zip(arguments.iter().cloned());
+        let registers =
+            definition.registers.iter().map(|own| (own.as_str(), self.register(name, own, call)));
+        let bindings: Vec<_> = parameters.chain(registers).collect();
+        let mut fill = |nodes: &[Node]| -> Option<Vec<Node>> {
+            self.budget = self.budget.checked_sub(1)?;
+            nodes.iter().map(|node| fill_in(node, &bindings, &mut self.budget)).collect()
+        };
+        let parts =
+            [definition.possible.as_slice(), definition.complete.as_slice(), &definition.steps];
+        let [Some(possible), Some(complete), Some(steps)] = parts.map(&mut fill) else {
+            self.give_up();
+            return None;
+        };
+        let [possible, complete] = [possible, complete].map(|it| self.condition(it.first()?));
+        self.within.push((name, caller));
+        self.holding(parent, Action::Compound { possible, complete }, &steps);
+        self.within.pop();
+        Some(())
+    }
+
+    fn register(&mut self, action: &'a str, name: &'a str, call: &Node) -> Node {
+        let known = self.registers.iter().position(|&register| register == (action, name));
+        let number = known.unwrap_or_else(|| {
+            self.registers.push((action, name));
+            self.registers.len() - 1
+        });
+        let value = Value::Name(format!("{name}{}{number}", Register::TAG), Vec::new());
+        Node { value, origin: call.origin.clone() }
+    }
+
+    fn condition(&mut self, node: &Node) -> Option<Condition> {
+        Condition::read(node, &self.scope, self.flaws)
+    }
+
+    fn control(
+        &mut self,
+        name: &str,
+        usages: &[&str],
+        node: &Node,
+        parent: Option<StepId>,
+    ) -> Option<()> {
+        let (_, arguments) = node.call()?;
+        let counter = self.counters;
+        let (action, parts) = match (name, arguments) {
+            ("If", [condition, parts @ ..]) if matches!(parts.len(), 1 | 2) => {
+                (self.condition(condition).map(Action::If), parts)
+            }
+            ("Until", [condition, _]) => (
+                Some(Action::Compound { possible: None, complete: self.condition(condition) }),
+                &arguments[1..],
+            ),
+            ("Try", [_]) => (Some(Action::Try), arguments),
+            ("Repeat", [_]) => (Some(Action::Repeat(None)), arguments),
+            ("Repeat", [times, _]) => {
+                self.counters += 1;
+                let times = u32::read(times, &(1..=1_000_000), self.flaws);
+                (times.map(|times| Action::Repeat(Some((times, counter)))), &arguments[1..])
+            }
+            ("For", [seconds, _]) => {
+                self.counters += 1;
+                let seconds = f32::read(seconds, &(0.0..=86_400.0), self.flaws);
+                (seconds.map(|seconds| Action::For(seconds, counter)), &arguments[1..])
+            }
+            ("Order", [to, action, priority]) => return self.order(to, action, priority, parent),
+            _ => return self.flaws.expected(node, &format!("`{}`", usages.join("` or `"))),
+        };
+        if usize::from(self.counters) == COUNTERS + 1 && self.counters > counter {
+            let message =
+                format!("`For` and counted `Repeat` may lie at most {COUNTERS} within one another");
+            let blamed = self.plan.as_ref().filter(|_| node.is_built_in());
+            self.flaws.0.push(blamed.unwrap_or(node).flaw(message));
+        }
+        self.holding(parent, action.unwrap_or(Action::Try), parts);
+        self.counters = counter;
+        Some(())
+    }
+
+    /// The action that an order carries is a whole plan, lying within the order's step.
+    fn order(
+        &mut self,
+        to: &Node,
+        action: &Node,
+        priority: &Node,
+        parent: Option<StepId>,
+    ) -> Option<()> {
+        let to = self.scope.address(to, self.flaws);
+        let priority = f32::read(priority, &(0.0..=1_000.0), self.flaws);
+        let id = self.holding(parent, Action::Try, &[]);
+        let plan = self.whole_plan(action);
+        let action_step = Action::Axiom(Axiom::Order(to?, plan, priority?));
+        self.library.steps[id.0 as usize] =
+            Step { parent, end: self.next_id(), action: action_step };
+        // A person has no registers to send with it.
+        if !action.to_string().contains(Register::TAG) {
+            self.list(plan);
+        }
+        Some(())
+    }
+
+    fn next_id(&self) -> StepId {
+        StepId(self.library.steps.len() as u32)
+    }
+
+    fn holding(&mut self, parent: Option<StepId>, action: Action, parts: &[Node]) -> StepId {
+        let id = self.next_id();
+        self.library.steps.push(Step { parent, end: id.next(), action });
+        parts.iter().for_each(|part| self.step(part, Some(id)));
+        self.library.steps[id.0 as usize].end = self.next_id();
+        id
+    }
+}
+
+fn label(node: &Node) -> String {
+    let spelling = node.to_string();
+    let mut parts = spelling.split(Register::TAG);
+    let first = parts.next().unwrap_or_default();
+    let untagged = parts.map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit()));
+    let mut label: String = [first].into_iter().chain(untagged).collect();
+    if let Some((end, _)) = label.char_indices().nth(LONGEST_LABEL) {
+        label.replace_range(end.., "…");
+    }
+    label
+}

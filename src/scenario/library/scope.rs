@@ -1,0 +1,237 @@
+//! The names that a plan can use: places, groups, officers, signals and registers.
+
+use bevy::math::Vec2;
+use serde::Serialize;
+
+use crate::scenario::{
+    OrderOfBattle, PerSide, Settings, Side, UnitId,
+    format::{Flaws, Node, Setting, Value, choose},
+    places::{COMPASS, Places, compass_point},
+};
+
+/// One of the registers that compound actions declare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Register(pub(super) u32);
+
+impl Register {
+    /// Joins a register's name to its number. No name in a file can hold it.
+    pub(super) const TAG: char = '\u{1}';
+
+    fn of(node: &Node) -> Option<Self> {
+        let Value::Name(name, _) = &node.value else { return None };
+        name.split_once(Self::TAG)?.1.parse().ok().map(Self)
+    }
+}
+
+/// Somewhere that a unit can name from its blackboards. `docs/actions.md` says what each means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    Home,
+    Site,
+    Spot,
+    Ordered,
+    Objective,
+    Here,
+    Post,
+    Enemy,
+    EnemyBase,
+    Captain,
+    Point(Vec2),
+    /// Far off in this direction.
+    Bearing(Vec2),
+    Register(Register),
+    Officer(UnitId),
+}
+
+pub(super) const PLACES: [(&str, Place); 10] = [
+    ("Home", Place::Home),
+    ("Site", Place::Site),
+    ("Spot", Place::Spot),
+    ("Ordered", Place::Ordered),
+    ("Objective", Place::Objective),
+    ("Here", Place::Here),
+    ("Post", Place::Post),
+    ("Enemy", Place::Enemy),
+    ("EnemyBase", Place::EnemyBase),
+    ("Captain", Place::Captain),
+];
+
+/// Whom an order goes to. It never goes to its sender.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub enum Address {
+    /// The whole side.
+    Side,
+    /// The sender's own troops. A General's are the whole side.
+    Troops,
+    /// Those of them that he believes to be within so many metres.
+    Nearby(f32),
+    /// A captain and his troops.
+    TroopsOf(UnitId),
+    /// A group, by its place in the side's `groups`.
+    Group(u8),
+    /// One unit.
+    Unit(UnitId),
+}
+
+pub(super) const ADDRESSES: [&str; 5] =
+    ["Side", "Troops", "Nearby(metres)", "TroopsOf(captain)", "Unit(number)"];
+
+/// A group or an officer that has a name.
+struct Party<'a> {
+    name: &'a str,
+    side: Side,
+    address: Address,
+    leader: UnitId,
+}
+
+pub struct Scope<'a> {
+    pub(super) settings: &'a Settings,
+    pub(super) orders_of_battle: &'a PerSide<OrderOfBattle>,
+    places: Places<'a>,
+    parties: Vec<Party<'a>>,
+    /// The side whose plan is being read, unless it is for both.
+    pub(super) side: Option<Side>,
+}
+
+fn bare(usage: &str) -> &str {
+    usage.split('(').next().unwrap_or(usage)
+}
+
+impl<'a> Scope<'a> {
+    /// Refuses a name that could mean two things.
+    pub fn new(
+        settings: &'a Settings,
+        tree: &Node,
+        size: Vec2,
+        orders_of_battle: &'a PerSide<OrderOfBattle>,
+        flaws: &mut Flaws,
+    ) -> Self {
+        let built_in =
+            PLACES.iter().map(|(name, _)| *name).chain(COMPASS).chain(ADDRESSES.map(bare));
+        let mut taken: std::collections::BTreeSet<_> = built_in.map(str::to_lowercase).collect();
+        let mut claim = |name: &str, written: &Node| {
+            let message = format!(
+                "`{name}` already names a place, a group or an officer; choose another name"
+            );
+            flaws.require(taken.insert(name.to_lowercase()), written, &message);
+        };
+        for place in tree.nearest(&["map", "places"]).fields() {
+            claim(&place.key, &place.node);
+        }
+        let mut parties = Vec::new();
+        for side in Side::BOTH {
+            let order = &orders_of_battle[side];
+            let groups = settings.army(side).groups.iter().zip(&order.companies).zip(0..);
+            let groups = groups.map(|((group, company), index)| {
+                (&group.name, Address::Group(index), company.leader)
+            });
+            let officers = order.names.iter().map(|(&id, name)| (name, Address::Unit(id), id));
+            for (name, address, leader) in groups.chain(officers) {
+                claim(&name.text, &name.written);
+                parties.push(Party { name: &name.text, side, address, leader });
+            }
+        }
+        let places = Places { named: &settings.map.places, size };
+        Self { settings, orders_of_battle, places, parties, side: None }
+    }
+
+    /// `Ok` with one of `others`, or `Err` with a group or an officer.
+    fn look_up(
+        &self,
+        node: &Node,
+        word: &str,
+        others: &[&str],
+        noun: &str,
+        flaws: &mut Flaws,
+    ) -> Option<Result<usize, &Party<'a>>> {
+        let is_ours = |party: &&Party| self.side.is_none_or(|side| side == party.side);
+        let ours: Vec<_> = self.parties.iter().filter(is_ours).collect();
+        let names: Vec<_> =
+            others.iter().copied().chain(ours.iter().map(|party| party.name)).collect();
+        let theirs = self.parties.iter().find(|party| party.name.eq_ignore_ascii_case(word));
+        match (choose(word, &names, noun), theirs) {
+            (Ok(index), _) => {
+                Some(index.checked_sub(others.len()).map_or(Ok(index), |index| Err(ours[index])))
+            }
+            (Err(_), Some(Party { name, side, .. })) => {
+                let message = format!(
+                    "`{name}` is with the {}; a plan can name only its own side",
+                    side.key()
+                );
+                flaws.add(node.flaw(message))
+            }
+            (Err(message), None) => flaws.add(node.flaw(message)),
+        }
+    }
+
+    pub(super) fn place(&self, node: &Node, flaws: &mut Flaws) -> Option<Place> {
+        if let Some(register) = Register::of(node) {
+            return Some(Place::Register(register));
+        }
+        let Some(word) = node.word() else {
+            return self.places.point(node, flaws).map(Place::Point);
+        };
+        let named =
+            self.places.named.iter().map(|(name, &point)| (name.as_str(), Place::Point(point)));
+        let compass =
+            (0..COMPASS.len()).map(|index| (COMPASS[index], Place::Bearing(compass_point(index))));
+        let (names, places): (Vec<_>, Vec<_>) = named.chain(PLACES).chain(compass).unzip();
+        Some(match self.look_up(node, word, &names, "place", flaws)? {
+            Ok(index) => places[index],
+            Err(party) => Place::Officer(party.leader),
+        })
+    }
+
+    pub(super) fn address(&self, node: &Node, flaws: &mut Flaws) -> Option<Address> {
+        let Some((word, arguments)) = node.call() else {
+            return flaws.expected(
+                node,
+                &format!("a group, an officer, or one of {}", ADDRESSES.join(", ")),
+            );
+        };
+        let names = ADDRESSES.map(bare);
+        let index = match self.look_up(node, word, &names, "group or officer", flaws)? {
+            Ok(index) => index,
+            Err(party) if arguments.is_empty() => return Some(party.address),
+            Err(party) => {
+                return flaws.expected(node, &format!("`{}` with no arguments", party.name));
+            }
+        };
+        match (names[index], arguments) {
+            ("Side", []) => Some(Address::Side),
+            ("Troops", []) => Some(Address::Troops),
+            ("Nearby", [metres]) => {
+                f32::read(metres, &(0.0..=50_000.0), flaws).map(Address::Nearby)
+            }
+            ("Unit", [number]) => self.numbered(number, flaws).map(Address::Unit),
+            ("TroopsOf", [captain]) => self.captain(captain, flaws).map(Address::TroopsOf),
+            _ => flaws.expected(node, &format!("`{}`", ADDRESSES[index])),
+        }
+    }
+
+    fn numbered(&self, node: &Node, flaws: &mut Flaws) -> Option<UnitId> {
+        let Some(side) = self.side else {
+            // It is read again, with its side, wherever it is used in a side's plan.
+            return u32::read(node, &(1..=u32::MAX), flaws).map(|_| UnitId(u32::MAX));
+        };
+        let number = u32::read(node, &(1..=self.settings.army(side).size()), flaws)?;
+        Some(self.orders_of_battle[side].id(number as usize - 1))
+    }
+
+    fn captain(&self, node: &Node, flaws: &mut Flaws) -> Option<UnitId> {
+        let id = match node.word() {
+            Some(word) => self.look_up(node, word, &[], "captain", flaws)?.err()?.leader,
+            None => self.numbered(node, flaws)?,
+        };
+        let billet = self.side.and_then(|side| self.orders_of_battle[side].billet(id));
+        match billet.is_none_or(|billet| billet.rank == crate::scenario::Rank::Captain) {
+            true => Some(id),
+            false => flaws.expected(node, "a captain"),
+        }
+    }
+
+    pub(super) fn register(&self, node: &Node, flaws: &mut Flaws) -> Option<Register> {
+        Register::of(node).or_else(|| flaws.expected(node, "a name from this action's `registers`"))
+    }
+}

@@ -1,0 +1,269 @@
+//! Who each of a side's units is, whom it answers to, and where it starts.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use bevy::math::Vec2;
+
+use super::{
+    Army, Battlefield, Commander, Group, Name, Opening, Rank, Settings, Side, UnitId, UnitKind,
+    format::{Flaws, Node},
+    places::Places,
+    ranks::deal_body,
+};
+use crate::geometry::{Block, Shape};
+
+/// One unit before the battle.
+#[derive(Clone, Copy, Debug)]
+pub struct Billet {
+    /// Its place among the army's [`kinds`](Army::kinds).
+    pub kind: u8,
+    pub rank: Rank,
+    pub captain: Option<UnitId>,
+    /// Its group, and its place in that group's block if it has one.
+    pub group: Option<u8>,
+    pub place: Option<u32>,
+    /// Where it stands and the way that it faces. With none, it starts in the yard.
+    pub stand: Option<(Vec2, Vec2)>,
+}
+
+/// A named group as it starts.
+#[derive(Clone, Debug)]
+pub struct Company {
+    pub block: Block,
+    pub centre: Vec2,
+    pub facing: Vec2,
+    pub leader: UnitId,
+}
+
+#[derive(Debug)]
+pub struct OrderOfBattle {
+    pub first_id: u32,
+    pub billets: Vec<Billet>,
+    /// In the order of the army's `groups`.
+    pub companies: Vec<Company>,
+    pub names: BTreeMap<UnitId, Name>,
+    /// Officers' own plans.
+    pub plans: BTreeMap<UnitId, Node>,
+    /// The way from its base to the enemy's.
+    pub facing: Vec2,
+}
+
+struct Marshal<'a> {
+    army: &'a Army,
+    kinds: Vec<&'a UnitKind>,
+    side: Side,
+    field: &'a Battlefield,
+    places: Places<'a>,
+    order: OrderOfBattle,
+    flaws: &'a mut Flaws,
+}
+
+impl OrderOfBattle {
+    pub fn read(
+        settings: &Settings,
+        tree: &Node,
+        field: &Battlefield,
+        side: Side,
+        flaws: &mut Flaws,
+    ) -> Option<Self> {
+        let army = settings.army(side);
+        let (home, enemy) = (field.bases[side].yard, field.bases[side.enemy()].yard);
+        let facing = (enemy - home).normalize();
+        let order = Self {
+            first_id: if side == Side::Defenders { 0 } else { settings.defenders.size() },
+            billets: Vec::new(),
+            companies: Vec::new(),
+            names: BTreeMap::new(),
+            plans: BTreeMap::new(),
+            facing,
+        };
+        let places = Places { named: &settings.map.places, size: field.land.size };
+        let mut marshal =
+            Marshal { army, kinds: army.kinds().collect(), side, field, places, order, flaws };
+
+        let main_body = marshal.enlist(&army.units, 0, None);
+        if settings.opening == Opening::Pitched {
+            let front = home.midpoint(enemy) - facing * settings.map.line_gap / 2.0;
+            marshal.draw_up_line(main_body.clone(), front, tree.nearest(&[side.key(), "units"]));
+        }
+        marshal.appoint_captains(main_body, &army.captains);
+        let mut first_kind = army.units.len();
+        let groups = army.groups.iter().zip(0..).map(|(group, index)| {
+            let members = marshal.enlist(&group.units, first_kind, Some(index));
+            first_kind += group.units.len();
+            marshal.draw_up_group(members, group)
+        });
+        groups.collect::<Vec<_>>().into_iter().collect::<Option<()>>()?;
+        marshal.appoint(0, &army.general);
+        marshal.check_general(&army.general);
+        Some(marshal.order)
+    }
+
+    pub fn id(&self, index: usize) -> UnitId {
+        UnitId(self.first_id + index as u32)
+    }
+
+    /// `None` for a recruit, and for a unit of the other side.
+    pub fn billet(&self, id: UnitId) -> Option<&Billet> {
+        self.billets.get(id.0.checked_sub(self.first_id)? as usize)
+    }
+}
+
+impl Marshal<'_> {
+    /// Adds a body of troops. Its privates start under its next captain, or else its last.
+    fn enlist(&mut self, kinds: &[UnitKind], first_kind: usize, group: Option<u8>) -> Range<usize> {
+        let first = self.order.billets.len();
+        let size: usize = kinds.iter().map(|kind| kind.count as usize).sum();
+        let squad = self.army.command.troops_per_captain as usize + 1;
+        let rank = |index: usize| match index + 1 {
+            1 if first == 0 => Rank::General,
+            number if number.is_multiple_of(squad) => Rank::Captain,
+            // However small a named group is, someone leads it.
+            number if number == size && size < squad && group.is_some() => Rank::Captain,
+            _ => Rank::Private,
+        };
+        let ranks: Vec<_> = (0..size).map(rank).collect();
+        let last_captain = ranks.iter().rposition(|&rank| rank == Rank::Captain);
+        for (index, kind) in deal_body(kinds, &ranks).into_iter().enumerate() {
+            let captain = last_captain.filter(|_| ranks[index] == Rank::Private);
+            let captain = captain.map(|last| last.min((index + 1).next_multiple_of(squad) - 1));
+            self.order.billets.push(Billet {
+                kind: (first_kind + kind) as u8,
+                rank: ranks[index],
+                captain: captain.map(|captain| self.order.id(first + captain)),
+                group,
+                place: None,
+                stand: None,
+            });
+        }
+        first..first + size
+    }
+
+    fn kind(&self, index: usize) -> &UnitKind {
+        self.kinds[usize::from(self.order.billets[index].kind)]
+    }
+
+    /// Leaves out a General who keeps behind, and returns whether there was one.
+    fn leave_out_general(&self, members: &mut Vec<usize>) -> bool {
+        let keeps_back = members.len() > 1 && members[0] == 0 && !self.army.command.general_leads;
+        members.retain(|&index| index > 0 || !keeps_back);
+        keeps_back
+    }
+
+    fn draw_up_line(&mut self, body: Range<usize>, front: Vec2, written: &Node) {
+        let mut fighters: Vec<_> = body.filter(|&index| self.kind(index).fights).collect();
+        let has_general = self.leave_out_general(&mut fighters);
+        if !fighters.is_empty() {
+            let block = self.army.block(Shape::Line, fighters.len() as u32, None);
+            let centre = front - self.order.facing * block.place(0).0.x * self.army.spacing();
+            self.draw_up(&fighters, has_general, block, centre, self.order.facing, written);
+        }
+    }
+
+    fn draw_up_group(&mut self, body: Range<usize>, group: &Group) -> Option<()> {
+        let captains = self.appoint_captains(body.clone(), &[]);
+        let centre = self.places.point(&group.at, self.flaws)?;
+        let facing = match &group.facing {
+            Some(facing) => self.places.direction(facing, centre, self.flaws)?,
+            None => self.order.facing,
+        };
+        let mut members: Vec<_> = body.clone().collect();
+        let has_general = self.leave_out_general(&mut members);
+        if has_general {
+            self.order.billets[0].group = None;
+        }
+        let block = self.army.block(
+            group.formation.unwrap_or(Shape::Line),
+            members.len() as u32,
+            group.files,
+        );
+        self.draw_up(&members, has_general, block, centre, facing, &group.at);
+        self.appoint_captains(body, group.captains.as_deref().unwrap_or_default());
+        let leader = self.order.id(captains.first().copied().unwrap_or(members[0]));
+        self.order.companies.push(Company { block, centre, facing, leader });
+        Some(())
+    }
+
+    fn draw_up(
+        &mut self,
+        members: &[usize],
+        has_general: bool,
+        block: Block,
+        centre: Vec2,
+        facing: Vec2,
+        written: &Node,
+    ) {
+        let spacing = self.army.spacing();
+        let (mut rear, mut blocked) = (0f32, 0);
+        for (&index, place) in members.iter().zip(0..) {
+            let (offset, turn) = block.place(place);
+            let position = centre + facing.rotate(offset) * spacing;
+            rear = rear.max(-offset.x * spacing);
+            blocked += u32::from(!self.field.land.is_open(position, self.kind(index).radius));
+            let billet = &mut self.order.billets[index];
+            (billet.place, billet.stand) = (Some(place), Some((position, facing.rotate(turn))));
+        }
+        if has_general {
+            let behind = centre - facing * (rear + self.army.command.general_behind.max(spacing));
+            let position = self.field.land.nearest_open(behind, self.kind(0).radius);
+            self.order.billets[0].stand = Some((position, facing));
+        }
+        let Vec2 { x, y } = centre.round();
+        let fault = match blocked {
+            0 if members.iter().all(|&index| self.can_get_home(index)) => return,
+            0 => format!("these troops, drawn up at ({x}, {y}), have no way to their base"),
+            _ => format!(
+                "{blocked} of these {} troops, drawn up at ({x}, {y}), would stand in an obstacle or off the map",
+                members.len()
+            ),
+        };
+        self.flaws.0.push(written.flaw(fault));
+    }
+
+    fn can_get_home(&self, index: usize) -> bool {
+        let stand = self.order.billets[index].stand;
+        stand.is_none_or(|(position, _)| {
+            self.field.leads_home(position, self.side, self.kind(index).radius)
+        })
+    }
+
+    /// Names a body's captains from its middle outwards, and returns them in that order.
+    fn appoint_captains(&mut self, body: Range<usize>, commanders: &[Commander]) -> Vec<usize> {
+        let middle = body.start.midpoint(body.end);
+        let mut captains: Vec<_> =
+            body.filter(|&index| self.order.billets[index].rank == Rank::Captain).collect();
+        captains.sort_by_key(|index| index.abs_diff(middle));
+        for (&index, commander) in captains.iter().zip(commanders) {
+            self.appoint(index, commander);
+        }
+        if let Some(Commander(_, extra)) = commanders.get(captains.len()) {
+            self.flaws.0.push(extra.flaw(format!(
+                "there are only enough troops here for {} of these captains; add some, or lower `troops_per_captain`",
+                captains.len()
+            )));
+        }
+        captains
+    }
+
+    fn appoint(&mut self, index: usize, Commander(commander, _): &Commander) {
+        let id = self.order.id(index);
+        self.order.names.extend(commander.name.clone().map(|name| (id, name)));
+        self.order.plans.extend(commander.plan.clone().map(|plan| (id, plan)));
+        let Some(at) = &commander.at else { return };
+        let Some(position) = self.places.point(at, self.flaws) else { return };
+        let stand = &mut self.order.billets[index].stand;
+        *stand = Some((position, stand.map_or(self.order.facing, |(_, facing)| facing)));
+        if !self.field.land.is_open(position, self.kind(index).radius) {
+            self.flaws.0.push(at.flaw("this officer would stand in an obstacle"));
+        } else if !self.can_get_home(index) {
+            self.flaws.0.push(at.flaw("this officer would have no way to his base"));
+        }
+    }
+
+    /// Behind his troops may be across a river from them.
+    fn check_general(&mut self, Commander(general, _): &Commander) {
+        if general.at.is_none() && !self.can_get_home(0) {
+            self.order.billets[0].stand = None;
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Groups and officers as written. `order_of_battle` turns them into a place for each unit.
+
+use super::UnitKind;
+use crate::{
+    geometry::Shape,
+    scenario::format::{Flaws, Named, Node, Setting, settings},
+};
+
+settings! {
+    pub struct Group checked by check {
+        name: Name,
+        units: Vec<UnitKind>,
+        at: Node,
+        facing: Option<Node>,
+        formation: Option<Shape>,
+        files: Option<u32> = 1..=10_000,
+        captains: Option<Vec<Commander>>,
+        plan: Option<Node>,
+    }
+}
+
+impl Group {
+    fn check(&self, node: &Node, flaws: &mut Flaws) {
+        let has_units = self.units.iter().any(|kind| kind.count > 0);
+        flaws.require(has_units, node.nearest(&["units"]), "a group needs at least one unit");
+    }
+}
+
+/// A name that plans can use, with where it was given.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub written: Node,
+}
+
+impl Name {
+    const LONGEST: usize = 60;
+}
+
+impl Setting for Name {
+    type Allowed = ();
+
+    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
+        let text = String::read(node, &(), flaws)?;
+        let fits = text.chars().count() <= Self::LONGEST && !text.contains(char::is_control);
+        if text.trim().is_empty() || !fits {
+            return flaws.expected(node, &format!("a name of 1 to {} letters", Self::LONGEST));
+        }
+        Some(Self { text, written: node.clone() })
+    }
+}
+
+settings! {
+    pub struct CommanderFields {
+        name: Option<Name>,
+        at: Option<Node>,
+        plan: Option<Node>,
+    }
+}
+
+/// `(name: …, at: …, plan: …)`, or only the name.
+#[derive(Clone, Debug)]
+pub struct Commander(pub CommanderFields, pub Node);
+
+impl Setting for Commander {
+    type Allowed = ();
+
+    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
+        let fields = match node.word() {
+            Some(_) => {
+                CommanderFields { name: Some(Name::read(node, &(), flaws)?), at: None, plan: None }
+            }
+            None => CommanderFields::read(node, &(), flaws)?,
+        };
+        Some(Self(fields, node.clone()))
+    }
+}
+
+impl Named for Shape {
+    const NOUN: &str = "formation";
+    const ALL: &[Self] = &[Self::Line, Self::Column, Self::Wedge, Self::Ring];
+    const NAMES: &[&str] = &["Line", "Column", "Wedge", "Ring"];
+
+    fn index(self) -> usize {
+        self as usize
+    }
+}
+
+impl Setting for Shape {
+    type Allowed = ();
+
+    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
+        Self::read_name(node, flaws)
+    }
+}

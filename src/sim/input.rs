@@ -1,0 +1,143 @@
+//! What a person does to a battle. It enters at the start of a tick, and goes through the same
+//! controller and the same couriers as everything that the agents do.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{
+    Battle, UnitId,
+    agent::{attention::Attention, director::Mind},
+    clock::Clock,
+    command::{dispatch::Sender, officer::Officer, orders::Orders},
+    outbox::Outbox,
+    rules::Rules,
+    unit::{Body, Identity, Roster},
+};
+use crate::scenario::{Address, Instruction, State};
+
+/// A person's hands on a unit's virtual controller.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Pad {
+    /// The way to go. At length 1 the unit runs as fast as it can.
+    pub stick: Vec2,
+    /// Strike the nearest enemy in sight, with the cheapest strike.
+    pub strike: bool,
+    /// The same, with the hardest strike that it has the stamina for.
+    pub strike_hard: bool,
+    /// Face the threat, and do nothing but parry.
+    pub guard: bool,
+    /// Gather at a site. In the yard, unload and then heal.
+    pub work: bool,
+}
+
+/// Something for [`Battle::input`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub enum Input {
+    /// Takes a unit over, if that is not yet done, and holds its controls so until told otherwise.
+    /// It then obeys no orders and, as an officer, gives none of its own.
+    Drive(UnitId, Pad),
+    /// Hands a unit back to its own mind.
+    Release(UnitId),
+    /// Has an officer send something.
+    Order {
+        /// Who sends it.
+        officer: UnitId,
+        /// Its place in [`Scenario::orders`](crate::Scenario::orders).
+        order: usize,
+        /// Whom a plan or a signal goes to. The built-in orders go to the officer's own troops.
+        to: Address,
+        /// A plan's priority. The built-in orders have their own.
+        priority: f32,
+        /// The place that the order means by `Ordered`.
+        place: Option<Vec2>,
+    },
+}
+
+/// Those that wait for the next tick.
+#[derive(Resource, Clone, Default, Serialize)]
+pub struct Inputs(Vec<Input>);
+
+impl Input {
+    fn unit(&self) -> UnitId {
+        let (Self::Drive(id, _) | Self::Release(id) | Self::Order { officer: id, .. }) = *self;
+        id
+    }
+}
+
+impl Battle {
+    /// Queues an input for the next tick. An error says why it cannot be carried out.
+    pub fn input(&mut self, input: Input) -> Result<(), &'static str> {
+        let require = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
+        require(input.unit().index() < self.units().len(), "there is no such unit")?;
+        let unit = self.unit(input.unit());
+        require(unit.died.is_none(), "that unit is dead")?;
+        match input {
+            Input::Drive(_, pad) => require(pad.stick.is_finite(), "the stick is not a number")?,
+            Input::Release(_) => {}
+            Input::Order { order, priority, place, .. } => {
+                require(unit.rank != crate::Rank::Private, "only an officer can give orders")?;
+                require(order < self.scenario().orders(unit.side).len(), "there is no such order")?;
+                require((0.0..=1_000.0).contains(&priority), "a priority runs from 0 to 1000")?;
+                let map = Rect::from_corners(Vec2::ZERO, self.terrain().size());
+                require(
+                    place.is_none_or(|place| map.contains(place)),
+                    "that place is off the map",
+                )?;
+            }
+        }
+        self.world.resource_mut::<Inputs>().0.push(input);
+        Ok(())
+    }
+}
+
+pub fn obey(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    roster: Res<Roster>,
+    mut inputs: ResMut<Inputs>,
+    mut outbox: ResMut<Outbox>,
+    mut units: Query<(
+        &mut Attention,
+        &Identity,
+        &Body,
+        &mut Mind,
+        &mut Orders,
+        Option<&mut Officer>,
+    )>,
+) {
+    for input in inputs.0.drain(..) {
+        let Ok((mut attention, unit, body, mut mind, mut orders, officer)) =
+            units.get_mut(roster.entity(input.unit()))
+        else {
+            continue;
+        };
+        attention.thinks = true;
+        match (input, officer) {
+            (Input::Drive(_, pad), _) => {
+                mind.end(State::Manoeuvre);
+                mind.pad = Some(pad);
+                orders.held = None;
+            }
+            (Input::Release(_), _) if mind.pad.is_some() => {
+                mind.end(State::Search);
+                orders.resume();
+            }
+            (Input::Order { order, to, priority, place, .. }, Some(officer)) => {
+                let (officer, orders, tray) =
+                    (officer.into_inner(), orders.into_inner(), &mut outbox.tray);
+                let mut sender =
+                    Sender { rules: &rules, clock: *clock, unit, body, officer, orders, tray };
+                match rules.scenario.library.menus[unit.side][order].instruction {
+                    Instruction::Command(kind) => sender.officer.wish = Some((kind, place)),
+                    Instruction::Action(action) => {
+                        sender.send_plan(to, action, priority, place, &[])
+                    }
+                    Instruction::Signal(signal) => sender.send_signal(to, signal),
+                }
+            }
+            _ => {}
+        }
+    }
+}

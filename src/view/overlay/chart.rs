@@ -1,0 +1,109 @@
+//! What is written on the field: names, and for authors a grid, a scale bar and coordinates.
+
+use bevy::math::{Rect as Ground, Vec2, vec2};
+use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Ui};
+
+use super::theme;
+use crate::{sim::Battle, view::camera::Lens};
+
+/// Grid lines are at least this many logical pixels apart.
+const LEAST_GAP: f32 = 56.0;
+
+fn on_screen(lens: &Lens, ground: Vec2) -> Pos2 {
+    lens.to_screen(ground).to_array().into()
+}
+
+fn plate(
+    painter: &Painter,
+    at: Pos2,
+    anchor: Align2,
+    text: String,
+    size: f32,
+    colour: Color32,
+) -> Rect {
+    let text = painter.layout_no_wrap(text, FontId::proportional(size), colour);
+    let plate = anchor.anchor_size(at, text.size() + egui::vec2(8.0, 2.0));
+    painter.rect_filled(plate, 3, theme::PANEL.gamma_multiply(0.7));
+    painter.galley(plate.center() - text.size() / 2.0, text, colour);
+    plate
+}
+
+/// The least of 1, 2, 5, 10, 20 and so on that is at least this many metres.
+fn round_length(least: f32) -> f32 {
+    let lengths = (0..5).flat_map(|power| [1, 2, 5].map(|first| first * 10u32.pow(power)));
+    lengths.map(|length| length as f32).find(|&length| length >= least).unwrap_or(least)
+}
+
+pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, lens: &Lens) {
+    let painter = &ui.painter_at(field);
+    if lens.shows_grid {
+        grid(painter, field, battle.terrain().size(), lens);
+    }
+    // Where two names would overlap, the first is enough.
+    let mut written: Vec<Rect> = Vec::new();
+    let mut write = |at: Pos2, text: String, colour| {
+        let room = Rect::from_center_size(
+            at + egui::vec2(0.0, 8.0),
+            egui::vec2(6.5 * text.chars().count() as f32, 16.0),
+        );
+        if field.contains(at) && !written.iter().any(|other| other.intersects(room)) {
+            written.push(plate(painter, at, Align2::CENTER_TOP, text, 12.0, colour));
+        }
+    };
+    for side in crate::Side::BOTH {
+        let named =
+            battle.scenario().orders_of_battle[side].names.keys().map(|&id| battle.unit(id));
+        for unit in named.filter(|unit| unit.died.is_none()) {
+            let feet = on_screen(lens, unit.last_position.lerp(unit.position, blend));
+            let text = unit.group.map_or(unit.name(), |group| format!("{}, {group}", unit.name()));
+            let colour = theme::colour_of(Some(side)).lerp_to_gamma(Color32::WHITE, 0.45);
+            write(feet + egui::vec2(0.0, (1.2 * lens.zoom).max(8.0)), text, colour);
+        }
+    }
+    if !lens.shows_grid {
+        return;
+    }
+    for (name, place) in battle.scenario().places() {
+        let at = on_screen(lens, place);
+        painter.circle(at, 3.0, theme::ACCENT, Stroke::new(1.0, theme::PANEL));
+        write(at + egui::vec2(0.0, 5.0), name.into(), theme::ACCENT);
+    }
+    if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(field))
+    {
+        let Vec2 { x, y } = lens.to_ground(vec2(pointer.x, pointer.y)).round() + 0.0;
+        let at = field.shrink2(egui::vec2(90.0, 24.0)).clamp(pointer + egui::vec2(14.0, 14.0));
+        plate(painter, at, Align2::LEFT_TOP, format!("({x}, {y})"), 14.0, theme::TEXT);
+    }
+}
+
+fn grid(painter: &Painter, field: Rect, size: Vec2, lens: &Lens) {
+    let step = round_length(LEAST_GAP / lens.zoom);
+    let shown = lens.view().intersect(Ground::from_corners(Vec2::ZERO, size));
+    let stroke = Stroke::new(1.0, Color32::from_white_alpha(26));
+    for axis in 0..2 {
+        for line in (shown.min[axis] / step).ceil() as u32..=(shown.max[axis] / step) as u32 {
+            let metres = line as f32 * step;
+            let ends = [shown.min, shown.max].map(|mut end| {
+                end[axis] = metres;
+                on_screen(lens, end)
+            });
+            painter.line_segment(ends, stroke);
+            let anchor = [Align2::CENTER_BOTTOM, Align2::LEFT_CENTER][axis];
+            plate(painter, ends[0], anchor, metres.to_string(), 11.0, theme::TEXT);
+        }
+    }
+    let right = field.right_bottom() - egui::vec2(16.0, 34.0);
+    let left = right - egui::vec2(step * lens.zoom, 0.0);
+    let tick = egui::vec2(0.0, 6.0);
+    for stroke in [Stroke::new(4.0, theme::PANEL), Stroke::new(2.0, theme::TEXT)] {
+        painter.line(vec![left - tick, left, right, right - tick], stroke);
+    }
+    plate(
+        painter,
+        left.lerp(right, 0.5) - tick,
+        Align2::CENTER_BOTTOM,
+        format!("{step} m"),
+        12.0,
+        theme::TEXT,
+    );
+}

@@ -1,0 +1,195 @@
+//! Playing: pick a unit, take it over, and drive it.
+
+use bevy::math::{Vec2, vec2};
+use bevy_egui::egui::{self, Align2, Area, Key, Label, Rect, RichText, Stroke, Ui};
+
+use super::{desk::Desk, theme};
+use crate::{
+    scenario::{Rank, State, UnitId},
+    sim::{Input, Pad, Unit},
+    view::{
+        Session,
+        camera::{Framing, Lens},
+    },
+};
+
+/// A click this near to a unit, in logical pixels, picks it even if it is drawn smaller.
+const PICKING_RANGE: f32 = 16.0;
+
+/// How far the stick is tilted with Shift held.
+const WALK: f32 = 0.5;
+
+const WIDTH: f32 = 262.0;
+
+const KEYS: &str = "WASD or the arrows run, and with Shift walk. J strikes, K strikes hard, L guards. \
+    E gathers, unloads and heals.";
+
+#[derive(Default)]
+pub struct Player {
+    picked: Option<UnitId>,
+    /// What the battle was last told, if the picked unit is being driven.
+    pad: Option<Pad>,
+    desk: Desk,
+    /// The battle that all this is about.
+    battle: u32,
+}
+
+impl Player {
+    pub fn is_driving(&self) -> bool {
+        self.pad.is_some()
+    }
+
+    /// `click` is the ground that was clicked in this frame, if any was.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        field: Rect,
+        click: Option<Vec2>,
+        session: &mut Session,
+        blend: f32,
+        lens: &mut Lens,
+    ) {
+        if self.battle != session.number {
+            *self = Self { battle: session.number, ..Self::default() };
+        }
+        let is_pressed = |key| ui.input(|input| input.key_pressed(key) && !input.modifiers.command);
+        if is_pressed(Key::Escape) && !self.desk.cancel() && !self.is_driving() {
+            self.picked = None;
+        }
+        if let Some(click) = click.filter(|_| !self.is_driving()) {
+            self.picked = unit_at(session, click, lens.zoom);
+            self.desk = Desk::default();
+        }
+        let Some(id) = self.picked else { return };
+        session.briefing_seconds_left = 0.0;
+
+        let unit = session.battle.unit(id);
+        let can_drive = unit.died.is_none() && session.battle.outcome().is_none();
+        let centre = lens.to_screen(unit.last_position.lerp(unit.position, blend));
+        let ring = (1.7 * unit.radius * lens.zoom).max(10.0);
+        ui.painter_at(field).circle_stroke(
+            centre.to_array().into(),
+            ring,
+            Stroke::new(2.0, theme::ACCENT),
+        );
+
+        let corner = field.left_bottom() + egui::vec2(12.0, -24.0);
+        let card =
+            Area::new("player".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).fade_in(false);
+        let card = card.constrain_to(field).show(ui.ctx(), |ui| {
+            theme::card(theme::colour_of(Some(session.battle.unit(id).side))).show(ui, |ui| {
+                ui.set_width(WIDTH);
+                self.card(ui, id, can_drive, click, session)
+            })
+        });
+        let toggles = card.inner.inner || (can_drive && is_pressed(Key::T));
+        let pad = (can_drive && self.is_driving() != toggles).then(|| ui.input(read_pad));
+        if pad.is_some() != self.is_driving() {
+            lens.framing = if pad.is_some() { Framing::Unit(id) } else { Framing::Action };
+        }
+        if std::mem::replace(&mut self.pad, pad) != pad {
+            // It fails only for the dead, who need no releasing.
+            let _ =
+                session.battle.input(pad.map_or(Input::Release(id), |pad| Input::Drive(id, pad)));
+        }
+    }
+
+    /// Returns whether its button was pressed.
+    fn card(
+        &mut self,
+        ui: &mut Ui,
+        id: UnitId,
+        can_drive: bool,
+        click: Option<Vec2>,
+        session: &mut Session,
+    ) -> bool {
+        let unit = session.battle.unit(id);
+        let mut name = unit.name();
+        if let Some(initial) = name.get_mut(..1) {
+            initial.make_ascii_uppercase();
+        }
+        let title =
+            Label::new(RichText::new(name).size(17.0).color(theme::colour_of(Some(unit.side))));
+        let button = egui::Button::new(if self.is_driving() { "Hand back" } else { "Take over" });
+        let (_, button) = egui::Sides::new().shrink_left().truncate().show(
+            ui,
+            |ui| ui.add(title),
+            |ui| ui.add_enabled(can_drive, button).on_hover_text("T"),
+        );
+        ui.add(Label::new(RichText::new(standing(&unit)).color(theme::QUIET)).wrap());
+        if unit.died.is_none() {
+            ui.label(format!(
+                "Health {:.0}%, stamina {:.0}%",
+                100.0 * unit.health,
+                100.0 * unit.stamina
+            ));
+        }
+        if self.is_driving() {
+            ui.add(Label::new(RichText::new(KEYS).small().color(theme::QUIET)).wrap());
+            if unit.rank != Rank::Private {
+                ui.separator();
+                self.desk.show(ui, id, click, session);
+            }
+        } else if let Some(order) = unit.order.filter(|_| unit.died.is_none()) {
+            ui.add(Label::new(format!("Order: {order}")).wrap());
+        }
+        // Otherwise the button would keep the focus, and Space would press it again.
+        button.surrender_focus();
+        button.clicked()
+    }
+}
+
+fn standing(unit: &Unit) -> String {
+    let group = unit.group.map_or(String::new(), |group| format!(", {group}"));
+    let doing = match unit.state {
+        _ if unit.is_driven => "yours to drive",
+        State::SetUp => "getting ready",
+        State::Search => "searching",
+        State::Collect => "gathering",
+        State::Return => "going home",
+        State::Report => "reporting",
+        State::Rest => "resting",
+        State::Alert => "on the alert",
+        State::CallToArms => "raising the alarm",
+        State::Flock => "in the line",
+        State::Charge => "charging",
+        State::Attack => "fighting",
+        State::Defend => "on guard",
+        State::Hunt => "hunting",
+        State::Flee => "running away",
+        State::Manoeuvre => "following a plan",
+        State::Ambush => "lying in wait",
+        State::Withdraw => "drawing back",
+        State::Retreating => "in retreat",
+        State::Surrendered => "surrendered",
+        State::Dead => "dead",
+    };
+    format!("{}{group}: {doing}", unit.role)
+}
+
+/// Of two under the pointer, an officer is the likelier to be meant.
+fn unit_at(session: &Session, ground: Vec2, zoom: f32) -> Option<UnitId> {
+    let distance = |unit: &Unit| {
+        unit.position.distance(ground) * if unit.rank == Rank::Private { 1.0 } else { 0.7 }
+    };
+    let living = session.battle.units().filter(|unit| unit.died.is_none());
+    let near =
+        living.filter(|unit| distance(unit) <= (1.5 * unit.radius).max(PICKING_RANGE / zoom));
+    near.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|unit| unit.id)
+}
+
+fn read_pad(input: &egui::InputState) -> Pad {
+    let is_down = |key| input.key_down(key) || input.key_pressed(key);
+    let either = |keys: [Key; 2]| f32::from(u8::from(keys.into_iter().any(is_down)));
+    let stick = vec2(
+        either([Key::D, Key::ArrowRight]) - either([Key::A, Key::ArrowLeft]),
+        either([Key::W, Key::ArrowUp]) - either([Key::S, Key::ArrowDown]),
+    );
+    Pad {
+        stick: stick.normalize_or_zero() * if input.modifiers.shift { WALK } else { 1.0 },
+        strike: is_down(Key::J),
+        strike_hard: is_down(Key::K),
+        guard: is_down(Key::L),
+        work: is_down(Key::E),
+    }
+}
