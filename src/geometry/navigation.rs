@@ -106,7 +106,10 @@ impl Navigation {
             .map(|centre| {
                 let scrape = if land.is_open(centre, radius + 0.4) { 0 } else { SCRAPE };
                 let cost = (GRASS as f32 / land.going(centre)).round() as u32 + scrape;
-                Cell { exits: 0, cost: if land.is_open(centre, radius) { cost as u8 } else { 0 } }
+                Cell {
+                    exits: 0,
+                    cost: if land.is_open(centre, 0.98 * radius) { cost as u8 } else { 0 },
+                }
             })
             .collect();
         for index in 0..grid.len() {

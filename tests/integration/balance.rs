@@ -62,6 +62,52 @@ fn the_larger_side_wins_at_three_to_two() {
     assert!(as_defenders >= 85.0 && as_aggressors >= 85.0);
 }
 
+#[test]
+fn the_ambush_wins_far_more_often_than_the_same_army_without_it_and_only_if_it_is_hidden() {
+    let wins = |overrides| wins(&results(&built_in("ambush", overrides), 1..=200))[0];
+    let (planned, unplanned) = (wins(&[]), wins(&["defenders.general.plan=None"]));
+    let unhidden = wins(&["ground.forest_cover=1000", "ground.forest_depth=1000"]);
+    println!(
+        "ambush: wins {planned}%; {unplanned}% without the plan; {unhidden}% if the wood hides nobody"
+    );
+    assert!(planned >= unplanned + 25.0 && unhidden <= unplanned);
+}
+
+#[test]
+fn in_the_fog_of_war_the_battle_turns_on_whether_one_order_arrives() {
+    let scenario = built_in("fog-of-war", &[]);
+    let battles = each_seed(1..=100, |seed| {
+        let events = events_of(&scenario, seed);
+        let arrived = events
+            .iter()
+            .any(|it| matches!(&it.kind, EventKind::OrderObeyed { order, .. } if order.scripted));
+        (
+            arrived,
+            matches!(
+                events[events.len() - 1].kind,
+                EventKind::End { winner: Some(Side::Defenders), .. }
+            ),
+        )
+    });
+    let [(lost, won_without), (arrived, won_with)] = [false, true].map(|arrives| {
+        let these = battles.iter().filter(|battle| battle.0 == arrives);
+        (these.clone().count(), these.filter(|battle| battle.1).count())
+    });
+    println!(
+        "fog-of-war: the defenders win {won_with} of {arrived} when the order arrives, and {won_without} of {lost} when it is lost"
+    );
+    assert!(lost >= 20 && arrived >= 20 && 4 * won_without < lost && 4 * won_with > 3 * arrived);
+}
+
+#[test]
+fn the_bridge_is_worth_holding() {
+    let results = |overrides| results(&built_in("bridge", overrides), 1..=60);
+    let (narrow, wide) = (results(&[]), results(&["map.terrain.1.0.1=60"]));
+    println!("bridge: wins {:.0?}%; {:.0?}% if it is 60 m wide", wins(&narrow), wins(&wide));
+    assert!(narrow.iter().all(|result| result.winner.is_some()));
+    assert!(wins(&narrow)[0] >= wins(&wide)[0] + 20.0);
+}
+
 /// The side that retreats before blood is drawn, if one does.
 fn flinches(scenario: &Scenario, seed: u64) -> Option<Side> {
     let mut battle = Battle::new(scenario, seed);

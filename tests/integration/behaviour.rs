@@ -76,11 +76,7 @@ fn nobody_is_stuck_on_a_rock() {
             is_travelling
                 && unit.position.distance(unit.last_position) < 0.5 / SECOND as f32
                 && !battle.terrain().base(unit.side).contains(unit.position)
-                && battle
-                    .terrain()
-                    .obstacles()
-                    .iter()
-                    .any(|it| it.distance(unit.position) < unit.radius + 0.5)
+                && battle.terrain().clearance(unit.position) < unit.radius + 0.5
         })
     });
     assert!(seconds < 3.0, "{seconds} s in {battle}");

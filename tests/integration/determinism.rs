@@ -1,6 +1,6 @@
 //! One scenario and seed give one battle. `window.rs` checks the same of the window.
 
-use warhive::Battle;
+use warhive::{Battle, Scenario};
 
 use crate::support::{built_in, events_of, fight, pitched, result_of, warhive};
 
@@ -14,16 +14,21 @@ fn the_same_seed_gives_the_same_battle_and_another_seed_does_not() {
 
 #[test]
 fn a_snapshot_from_any_point_plays_on_to_the_same_end() {
-    let scenario = built_in("raid", &[]);
+    for name in ["raid", "ambush"] {
+        snapshots_play_on(&built_in(name, &[]));
+    }
+}
+
+fn snapshots_play_on(scenario: &Scenario) {
     let mut snapshots = Vec::new();
-    let whole = fight(&scenario, 2, |battle| {
-        if battle.tick() % 401 == 0 {
+    let whole = fight(scenario, 2, |battle| {
+        if battle.tick() % 301 == 0 {
             snapshots.push((battle.snapshot(), battle.state_hash()));
         }
     });
     assert!(snapshots.len() >= 5);
 
-    let all_events = events_of(&scenario, 2);
+    let all_events = events_of(scenario, 2);
     let mut battle = Battle::new(&pitched(5, 5), 9);
     for (snapshot, hash) in &snapshots {
         battle.restore(snapshot);
@@ -42,10 +47,19 @@ fn a_snapshot_from_any_point_plays_on_to_the_same_end() {
 
 #[test]
 fn the_number_of_threads_changes_nothing() {
-    // Small armies stay on one thread whatever is asked, so two of these are large.
+    // Small armies stay on one thread whatever is asked, so three of these are large.
     let large = ["--set", "defenders.units.0.count=1400", "--set", "aggressors.units.0.count=1400"];
     let battles = [
         vec!["raid"],
+        vec![
+            "bridge",
+            "--ticks",
+            "900",
+            "--set",
+            "aggressors.groups.1.units.0.count=500",
+            "--set",
+            "aggressors.groups.1.at=(200, 45)",
+        ],
         [&["pitched", "--ticks", "900"], &large[..]].concat(),
         [&["raid", "--ticks", "1500", "--set", "map.size=(300, 200)"], &large[..]].concat(),
     ];

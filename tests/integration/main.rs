@@ -4,8 +4,11 @@ mod balance;
 mod behaviour;
 mod cli;
 mod determinism;
+mod orders;
+mod plans;
 mod properties;
 mod scenarios;
 mod support;
+mod terrain;
 #[cfg(feature = "window")]
 mod window;

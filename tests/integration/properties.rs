@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use warhive::{Battle, EventKind, Side, State};
+use warhive::{Battle, EventKind, Scenario, Side, State};
 
 use crate::support::{fight, parse};
 
@@ -40,6 +40,65 @@ fn scenario() -> impl Strategy<Value = String> {
     )
 }
 
+/// Ground of any kind between the armies, and a group on each side with one of the tactics.
+fn scripted_scenario() -> impl Strategy<Value = String> {
+    let point = || (95u32..165, 0u32..120).prop_map(|(x, y)| format!("({x}, {y})"));
+    let kind = prop::sample::select(vec![
+        "Rock", "Wall", "Water", "Bridge", "Ford", "Marsh", "Forest", "Hill",
+    ]);
+    let shape = prop_oneof![
+        (point(), 1u32..18).prop_map(|(centre, radius)| format!("Circle({centre}, {radius})")),
+        (point(), point(), point(), 0.2f32..9.0)
+            .prop_map(|(a, b, c, width)| format!("Strip([{a}, {b}, {c}], {width})")),
+        prop::collection::vec(point(), 3..7)
+            .prop_map(|corners| format!("Polygon([{}])", corners.join(", "))),
+    ];
+    let terrain = prop::collection::vec(
+        (kind, shape).prop_map(|(kind, shape)| format!("{kind}({shape})")),
+        1..8,
+    );
+    let side = |name: &'static str, x: u32| {
+        let tactics = [
+            "Hold(A, B)",
+            "Patrol(A, B)",
+            "Flank(A, B)",
+            "Ambush(A, B, EnemyWithin(20))",
+            "Feint(A, 15, B)",
+            "[March(A), FightingWithdrawal(B)]",
+            "[Form(Wedge), Assault(A)]",
+            "None",
+        ];
+        let formation = prop::sample::select(vec!["Line", "Column", "Wedge", "Ring"]);
+        (prop::sample::select(tactics.to_vec()), point(), point(), formation, 1u32..30, 0.2f32..1.2).prop_map(
+            move |(tactic, a, b, formation, count, radius)| {
+                let plan = tactic.replace("(A", &format!("({a}")).replace("B)", &format!("{b})")).replace("B,", &format!("{b},"));
+                format!(
+                    "(units: [(role: Militia, count: 8)], groups: [(name: {name}, at: ({x}, 25), formation: {formation},
+                      units: [(role: Militia, count: {count}, radius: {radius})], plan: {plan})])"
+                )
+            },
+        )
+    };
+    (terrain, side("Ours", 55), side("Theirs", 205), prop::sample::select(vec!["Forage", "Pitched"])).prop_map(
+        |(terrain, defenders, aggressors, opening)| {
+            format!(
+                "(opening: {opening}, time_limit: 150, defenders: {defenders}, aggressors: {aggressors},
+                  map: (size: (260, 120), line_gap: 120, rocks: 4, terrain: [{}]))",
+                terrain.join(", ")
+            )
+        },
+    )
+}
+
+fn keeps_its_invariants(scenario: &Scenario, seed: u64) {
+    fight(scenario, seed, |battle| {
+        the_head_count_balances(battle);
+        bodies_are_finite_and_out_of_obstacles(battle);
+        no_unit_is_in_two_pairs(battle);
+        assert!(!battle.events().iter().any(|it| matches!(it.kind, EventKind::PlanCutOff { .. })));
+    });
+}
+
 fn the_head_count_balances(battle: &Battle) {
     for side in Side::BOTH {
         let tally = battle.side(side).tally;
@@ -62,14 +121,7 @@ fn bodies_are_finite_and_out_of_obstacles(battle: &Battle) {
             (0.0..=1.0001).contains(&unit.health) && (0.0..=1.0001).contains(&unit.stamina),
             "{unit:?}"
         );
-        let near = terrain
-            .obstacles()
-            .iter()
-            .filter(|it| it.centre.distance(unit.position) < it.radius + unit.radius);
-        assert!(
-            { near }.all(|obstacle| obstacle.distance(unit.position) > 0.9 * unit.radius),
-            "{unit:?}"
-        );
+        assert!(terrain.clearance(unit.position) > 0.9 * unit.radius, "{unit:?}");
     }
 }
 
@@ -96,10 +148,17 @@ proptest! {
 
     #[test]
     fn any_battle_keeps_its_invariants(text in scenario(), seed in any::<u64>()) {
-        fight(&parse(&text), seed, |battle| {
-            the_head_count_balances(battle);
-            bodies_are_finite_and_out_of_obstacles(battle);
-            no_unit_is_in_two_pairs(battle);
-        });
+        keeps_its_invariants(&parse(&text), seed);
+    }
+
+    #[test]
+    fn so_does_any_battle_with_terrain_and_plans(text in scripted_scenario(), seed in any::<u64>()) {
+        match Scenario::parse("test.ron", &text, &[]).map_err(|error| error.to_string()) {
+            Ok(scenario) => keeps_its_invariants(&scenario, seed),
+            Err(error) => {
+                prop_assert!(error.contains("cannot reach") || error.contains("covers no ground"), "{error}");
+                prop_assume!(false);
+            }
+        }
     }
 }

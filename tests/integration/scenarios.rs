@@ -1,9 +1,9 @@
 //! The scenario format: defaults, layers, and errors that name the place and the cause.
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use warhive::{Battle, Rank, Scenario, ScenarioSource, Side};
+use warhive::{Battle, EventKind, Rank, Scenario, ScenarioSource, Side};
 
-use crate::support::{built_in, parse};
+use crate::support::{built_in, each_seed, fight, parse, run_for};
 
 fn error(text: &str, overrides: &[&str]) -> String {
     let overrides: Vec<_> = overrides.iter().map(|&text| text.to_owned()).collect();
@@ -146,6 +146,129 @@ fn each_mistake_is_named_with_its_line_its_field_and_what_is_allowed() {
 }
 
 #[test]
+fn each_mistake_in_the_ground_the_troops_or_their_plans_is_named_with_its_place() {
+    let with = |map: &str, defenders: &str, more: &str| {
+        format!(
+            "(opening: Pitched, map: (size: (300, 200), line_gap: 120, places: {{ Wood: (100, 160) }}, {map}),
+              defenders: (captains: [Wat], {defenders}), {more}
+              aggressors: (groups: [(name: Foe, units: [(role: Attacker)], at: (200, 100))]))"
+        )
+    };
+    let group = |fields: &str| {
+        format!(
+            "units: [(role: Militia, count: 5)], groups: [(name: Left, units: [(role: Militia, count: 9)],\n\n\n{fields})]"
+        )
+    };
+    let plan = |plan: &str| with("", &group(&format!("at: Wood, plan: {plan}")), "");
+    let ground = |terrain: &str, at: &str| with(&format!("terrain: [{terrain}]"), &group(at), "");
+    let (at_plan, at_map) = ("defenders.groups.0.plan", "test.ron:1:");
+    let cases: &[(String, &[&str])] = &[
+        (plan("Asault(Wood)"), &["test.ron:5:17", at_plan, "did you mean `Assault`?"]),
+        (plan("Assault(Wod)"), &["test.ron:5:25", "unknown place", "did you mean `Wood`?"]),
+        (
+            plan("Order(Lefft, Wait(1), 5)"),
+            &["test.ron:5", "unknown group or officer", "did you mean `Left`?"],
+        ),
+        (plan("Order(Foe, Wait(1), 5)"), &["test.ron:5", "`Foe` is with the aggressors"]),
+        (plan("Order(Unit(99), Wait(1), 5)"), &["test.ron:5", "from 1 to 14"]),
+        (plan("Order(TroopsOf(2), Wait(1), 5)"), &["test.ron:5", "expected a captain"]),
+        (plan("Order(Left, Wait(1))"), &["test.ron:5", "`Order(to, action, priority)`"]),
+        (plan("Hold(Wood)"), &["test.ron:5", "`Hold(place, facing)`"]),
+        (plan("Feint(Wood, Wood, Wood)"), &["test.ron:5:29", "expected a number"]),
+        (plan("WaitUntil(HealthBelow(50))"), &["test.ron:5", "from 0 to 1"]),
+        (plan("WaitUntil(Received(Horn))"), &["test.ron:5", "declared in `signals`"]),
+        (plan("Mark(start, Here)"), &["test.ron:5", "`registers`"]),
+        (plan("March((400, 20))"), &["test.ron:5", "off the map", "(300, 200)"]),
+        (plan("For(1, For(1, For(1, For(1, For(1, KeepPlace)))))"), &["test.ron:5", "at most 4"]),
+        (
+            with(
+                "",
+                "",
+                "actions: { A: (takes: [it], steps: [B(it), Wiat(1)]), B: (takes: [it], steps: [it]) },",
+            ),
+            &["actions.A.steps.1", "`Wait`?"],
+        ),
+        (
+            with("", "", "actions: { A: If(Laden, B), B: Repeat(Order(Side, C, 5)), C: [A] },"),
+            &["test.ron:2", "A > B > C > A"],
+        ),
+        (
+            with("", "", "actions: { March: (takes: [to], steps: [Hold(to, to)]) },"),
+            &["test.ron:2", "March > Hold > March"],
+        ),
+        (with("", "base: Wod", ""), &["defenders.base", "did you mean `Wood`?"]),
+        (with("", "general: Wood", ""), &["defenders.general", "already names"]),
+        (
+            with("", "units: [(role: Militia, count: 4)]", ""),
+            &["defenders.captains.0", "only enough troops here for 0"],
+        ),
+        (
+            ground("Forrest(Circle(Wood, 9))", "at: Wood"),
+            &[at_map, "map.terrain.0", "did you mean `Forest`?"],
+        ),
+        (ground("Forest(Circle(Wood))", "at: Wood"), &[at_map, "`Circle(centre, radius)`"]),
+        (ground("Forest(Circle((900, 0), 9))", "at: Wood"), &[at_map, "covers no ground"]),
+        (
+            ground("Water(Circle(Wood, 3))", "at: Wood"),
+            &["test.ron:5:5", "groups.0.at", "of these 9 troops", "obstacle"],
+        ),
+        (ground("Rock(Circle((90, 100), 9))", "at: Wood"), &["defenders.units", "obstacle"]),
+        (
+            ground("Wall(Strip([(80, 210), (80, 140), (120, 140), (120, 210)], 1))", "at: Wood"),
+            &["groups.0.at", "no way to their base"],
+        ),
+        (
+            ground("Water(Circle((32, 100), 3))", "at: Wood"),
+            &[at_map, "defenders' base at (30, 100) is in an obstacle"],
+        ),
+        (
+            ground("Water(Rectangle((140, 0), (150, 200)))", "at: Wood"),
+            &[at_map, "aggressors cannot reach the defenders' base"],
+        ),
+        (
+            ground(
+                "Water(Rectangle((140, 0), (150, 200))), Bridge(Strip([(135, 50), (155, 50)], 1))",
+                "at: Wood",
+            ),
+            &["cannot reach"],
+        ),
+        (
+            "(map: (sites: [(at: (100, 50))],\n terrain: [Rock(Circle((100, 50), 2))]))".into(),
+            &[at_map, "map.sites.0.at"],
+        ),
+    ];
+    for (text, parts) in cases {
+        let message = error(text, &[]);
+        assert_mentions(&message, parts);
+        assert_eq!(message.matches("error:").count(), 1, "{message}");
+    }
+}
+
+#[test]
+fn plans_that_would_expand_without_bound_are_refused() {
+    let doubling = (0..40).map(|level| format!("A{level}: [A{0}, A{0}],", level + 1));
+    let growing =
+        (0..40).map(|level| format!("A{level}: (takes: [it], steps: [A{}([it, it])]),", level + 1));
+    for actions in [
+        doubling.collect::<String>() + "A40: []",
+        growing.collect::<String>() + "A40: (takes: [it], steps: [it])",
+    ] {
+        assert_mentions(
+            &error(&format!("(actions: {{ {actions} }})"), &[]),
+            &["test.ron:1", "words in all"],
+        );
+    }
+}
+
+#[test]
+fn a_scenario_may_reuse_a_built_in_actions_name() {
+    let scenario = parse(
+        "(actions: { March: [Wait(1)], Ambush: [March] }, defenders: (general: (plan: [Ambush, Hold(Home, East)])))",
+    );
+    assert!(scenario.orders(Side::Defenders).any(|order| order.starts_with("Ambush(Ordered")));
+}
+
+#[test]
 fn all_the_bad_values_are_reported_once_each() {
     let message = error("(tick_rate: 0, unit: (health: -1), flocking: (cohesion: true))", &[]);
     assert_mentions(&message, &["tick_rate", "unit.health", "flocking.cohesion"]);
@@ -162,18 +285,35 @@ fn a_bad_override_is_blamed_on_the_flag() {
 }
 
 #[test]
-fn every_ron_example_in_the_manual_loads() {
+fn every_ron_example_in_the_manual_loads_and_runs() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     let mut examples = 0;
     for page in pages.chain([root.join("README.md")]) {
         for block in std::fs::read_to_string(page).unwrap().split("```ron").skip(1) {
-            parse(block.split("```").next().unwrap());
+            let events =
+                run_for(&mut Battle::new(&parse(block.split("```").next().unwrap()), 1), 60.0);
+            let is_fault = |kind: &EventKind| {
+                matches!(kind, EventKind::PlanCutOff { .. } | EventKind::PlanFailed { .. })
+            };
+            assert!(!events.iter().any(|event| is_fault(&event.kind)), "{block}");
             examples += 1;
         }
     }
-    assert!(examples >= 3);
+    assert!(examples >= 10);
+}
+
+#[test]
+fn the_tutorial_ends_in_an_ambush_that_works() {
+    let last = include_str!("../../docs/tutorial.md").split("```ron").last().unwrap();
+    let scenario = parse(last.split("```").next().unwrap());
+    let winners =
+        each_seed(1..=20, |seed| fight(&scenario, seed, |_| {}).outcome().unwrap().winner);
+    assert!(
+        winners.iter().filter(|&&winner| winner == Some(Side::Defenders)).count() > 10,
+        "{winners:?}"
+    );
 }
 
 #[test]
@@ -183,7 +323,10 @@ fn a_missing_file_is_told_from_a_misspelt_built_in() {
     assert_mentions(&message("."), &["folder"]);
 }
 
-const SAMPLES: [&str; 5] = [
+const SAMPLES: [&str; 8] = [
+    include_str!("../../scenarios/ambush.ron"),
+    include_str!("../../scenarios/bridge.ron"),
+    include_str!("../../assets/tactics.ron"),
     include_str!("../../scenarios/raid.ron"),
     include_str!("../../assets/defaults.ron"),
     include_str!("../../assets/roles.ron"),

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use assert_cmd::Command;
 use bevy::tasks::{ComputeTaskPool, TaskPool};
-use warhive::{Battle, Event, Scenario, ScenarioSource};
+use warhive::{Battle, Event, Scenario, ScenarioSource, Side, Unit};
 
 pub fn parse(text: &str) -> Scenario {
     Scenario::parse("test.ron", text, &[]).unwrap_or_else(|error| panic!("{error}"))
@@ -22,6 +22,29 @@ pub fn pitched(defenders: u32, aggressors: u32) -> Scenario {
           defenders: (units: [(role: Militia, count: {defenders})]),
           aggressors: (units: [(role: Attacker, count: {aggressors})]))"
     ))
+}
+
+/// A map of 300 by 200 metres on which the defenders are left in peace.
+pub fn stage(map: &str, defenders: &str, more: &str) -> String {
+    format!(
+        "(opening: Pitched, {more} map: (size: (300, 200), {map}),
+          defenders: (assaults: false, {defenders}),
+          aggressors: (units: [(role: Attacker)], general: (at: (295, 195), plan: KeepPlace)))"
+    )
+}
+
+pub fn defenders(battle: &Battle) -> impl Iterator<Item = Unit<'_>> {
+    battle.units().filter(|unit| unit.side == Side::Defenders)
+}
+
+/// Runs for this long, or to the end, and returns what happened.
+pub fn run_for(battle: &mut Battle, seconds: f64) -> Vec<Event> {
+    let (end, mut events) = (battle.seconds() + seconds, Vec::new());
+    while battle.seconds() < end && battle.outcome().is_none() {
+        battle.step();
+        events.extend_from_slice(battle.events());
+    }
+    events
 }
 
 /// Fights a battle to its end, calling `watch` after each tick.

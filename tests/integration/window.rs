@@ -138,9 +138,36 @@ fn the_pointer_moves_the_camera_over_the_field_and_never_over_a_panel() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn a_person_can_take_over_the_general_and_order_the_army_somewhere() {
+    let desktop = Desktop::start();
+    let _window = desktop.open("pitched --paused --set aggressors.general.plan=KeepPlace");
+    let opening = desktop.wait_for("both armies", shows_both_armies);
+    // The General stands alone behind the line, and his banner is above him.
+    let blue = patches(&opening, Side::Defenders);
+    let behind = blue.iter().filter(|patch| patch.x < blue[0].x + 20.0);
+    let Vec2 { x, y } = *behind.max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+    desktop.xdotool("search --name Warhive windowfocus");
+    desktop.xdotool(&format!(
+        "mousemove {} {y} sleep 1 click 1 sleep 1 key t sleep 1 key space",
+        x + 6.0
+    ));
+    desktop.xdotool("sleep 1 mousemove 700 300 sleep 0.5 click --repeat 3 5 sleep 3");
+    let before = centre(&desktop.screenshot(), Side::Defenders);
+
+    // "Send to a place", and then the ground to the north.
+    desktop.xdotool("mousemove 90 674 sleep 1 click 1 sleep 1 mousemove 620 130 sleep 1 click 1");
+    desktop.wait_for("the line march north", |picture| {
+        centre(picture, Side::Defenders).y < before.y - 100.0
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn the_window_fights_the_same_battle_as_run_at_any_speed() {
     let desktop = Desktop::start();
-    for (scenario, speed) in [("last-stand", "1"), ("last-stand", "64"), ("raid", "64")] {
+    for (scenario, speed) in
+        [("last-stand", "1"), ("last-stand", "64"), ("raid", "64"), ("ambush", "64")]
+    {
         let mut window = warhive(&[scenario, "--speed", speed, "--exit-at-end"]);
         window.env("DISPLAY", &desktop.display);
         let output = window.assert().success().get_output().clone();

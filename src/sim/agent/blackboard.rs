@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
 
+use super::right_of_way::Press;
 use crate::sim::{
     UnitId,
     clock::{Clock, Tick},
@@ -55,6 +56,7 @@ impl Contact {
 /// A friend close by, at the last look.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Neighbour {
+    pub press: Option<Press>,
     pub position: Vec2,
     pub velocity: Vec2,
     pub radius: f32,
@@ -89,6 +91,8 @@ pub struct Blackboard {
     /// When it last heard a friend shout.
     pub shouted_to: Option<Tick>,
     pub enemy_base: Option<Vec2>,
+    /// It has been to the enemy's base and found nobody there.
+    pub found_base_empty: bool,
     pub ward: Option<Ward>,
     /// The site that it is working, or has found empty and must strike off.
     pub site: Option<SiteNote>,

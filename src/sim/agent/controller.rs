@@ -6,8 +6,13 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
-    attention::Attention, blackboard::Blackboard, director::Mind, experts::Proposals,
-    intent::Intent, steering::give_way,
+    attention::Attention,
+    blackboard::Blackboard,
+    director::Mind,
+    experts::Proposals,
+    intent::Intent,
+    right_of_way::{Press, make_way},
+    steering::give_way,
 };
 use crate::geometry::Land;
 use crate::sim::{
@@ -35,6 +40,8 @@ pub struct Controller {
     /// Whom to strike, and with which of the MDP's actions.
     pub strike: Option<(UnitId, u8)>,
     pub guard: Option<Guard>,
+    /// The way that it is shouldering, whether or not it is getting anywhere.
+    pub press: Option<Press>,
     pub work: Option<Work>,
     /// Stamina to spend once, on the next movement.
     pub effort: f32,
@@ -132,6 +139,7 @@ fn by_hand(
         strike: enemy.zip(strike).map(|(enemy, (_, strike))| (enemy.id, strike)),
         guard: if pad.guard { Some(Guard::Braced) } else { is_striking.then_some(Guard::Ready) },
         work: pad.work.then_some(work),
+        press: pad.stick.try_normalize().map(|heading| Press { heading, is_yielding: false }),
         effort: 0.0,
     }
 }
@@ -161,8 +169,23 @@ pub fn unify(
                 return;
             }
             let kind = rules.kind(unit);
-            let velocity =
-                velocity(&rules.terrain.land, intent, proposals, body, kind.radius, blackboard);
+            let (land, homewards) = (&rules.terrain.land, -rules.terrain.base(unit.side).forward);
+            let heading = proposals.pathfinder.and_then(Vec2::try_normalize);
+            let was_yielding = controller.press.is_some_and(|press| press.is_yielding);
+            let yielding = match intent {
+                // Nobody turns his back on an enemy to let a friend by.
+                Intent::Engage { strike: Some(_), .. } => None,
+                _ => {
+                    make_way(land, body, kind.radius, blackboard, heading, homewards, was_yielding)
+                }
+            };
+            let (velocity, press) = match yielding {
+                Some((velocity, press)) => (velocity, Some(press)),
+                None => (
+                    velocity(land, intent, proposals, body, kind.radius, blackboard),
+                    heading.map(|heading| Press { heading, is_yielding: false }),
+                ),
+            };
             *controller = Controller {
                 stick: (velocity / kind.run_speed).clamp_length_max(1.0),
                 aim: aim(intent, body.position),
@@ -179,6 +202,7 @@ pub fn unify(
                     Intent::Stand { work, .. } => work,
                     _ => None,
                 },
+                press,
                 effort: controller.effort,
             };
         },

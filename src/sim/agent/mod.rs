@@ -11,6 +11,7 @@ pub mod intent;
 pub mod mdp;
 pub mod plan;
 pub mod registers;
+pub mod right_of_way;
 pub mod route;
 pub mod search;
 pub mod sensing;

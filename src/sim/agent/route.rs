@@ -202,13 +202,11 @@ mod tests {
     #[test]
     fn a_route_goes_round_a_small_marsh_and_through_a_long_one() {
         let (from, to) = (vec2(20.0, 40.0), vec2(100.0, 40.0));
-        let wades = |terrain| {
-            let land = land(terrain);
-            walk(&land, from, to, 0.6).1.iter().filter(|&&point| land.going(point) < 1.0).count()
-                > 5
-        };
-        assert!(!wades("Marsh(Circle((60, 40), 15))"));
-        assert!(wades("Marsh(Rectangle((56, 0), (64, 90)))"));
+        let effort = |terrain| walk(&land(terrain), from, to, 0.6).0;
+        // Straight through is worth 125 m, and round it 86.
+        assert!((85.0..92.0).contains(&effort("Marsh(Circle((60, 40), 15))")));
+        // Straight through is worth 92 m, and round it 130.
+        assert!((90.0..94.0).contains(&effort("Marsh(Rectangle((56, 0), (64, 90)))")));
     }
 
     #[test]

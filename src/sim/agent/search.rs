@@ -45,6 +45,7 @@ pub fn trail_to_unvisited(
     clock: Clock,
     unit: &Identity,
     start: Vec2,
+    range: f32,
     visited: &[Vec2],
 ) -> Option<Trail> {
     let kind = rules.kind(unit);
@@ -76,7 +77,7 @@ pub fn trail_to_unvisited(
     let is_new = |&node: &IVec2| {
         let place = point(node);
         inland.contains(place)
-            && place.distance(home) <= rules.range(unit, clock)
+            && place.distance(home) <= range
             && visited.iter().all(|old| old.distance(place) >= apart)
     };
     let (nodes, _) = dijkstra(&IVec2::ZERO, steps, is_new)?;

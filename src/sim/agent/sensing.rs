@@ -102,6 +102,7 @@ impl<'a> Eyes<'a> {
         let near = near.iter().map(|(_, friend)| (friend.id, self.crowd.figure(friend.id)));
         blackboard.neighbours.clear();
         blackboard.neighbours.extend(near.clone().map(|(_, figure)| Neighbour {
+            press: figure.press,
             position: figure.position,
             velocity: figure.velocity,
             radius: figure.radius,
@@ -172,6 +173,8 @@ impl<'a> Eyes<'a> {
         if is_seen && blackboard.note_enemy_base(base.yard) {
             tray.record(self.unit, EventKind::BaseFound);
         }
+        blackboard.found_base_empty |=
+            base.contains(self.position) && blackboard.enemies.is_empty();
     }
 }
 

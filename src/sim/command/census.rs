@@ -29,6 +29,9 @@ use crate::{
 /// How many of his own people a captain picks out by eye at each look.
 const MOST_WATCHED: usize = 16;
 
+/// The cosine of the angle within which an enemy faces the same way that a captain looks.
+const BACK_TURNED: f32 = 0.5;
+
 impl Eyes<'_> {
     fn each_in_sight(
         &self,
@@ -66,10 +69,17 @@ impl Eyes<'_> {
         });
         let friend = foremost.first().map_or(self.position, |(_, friend)| friend.position);
         let (centre, radius) = (friend.midpoint(enemy), range + friend.distance(enemy) / 2.0);
+        // Enemies with their backs to him are in someone else's fight. To count them, but not the
+        // friends beyond who hold them, would send home everyone who came round behind a line.
+        let onwards = (enemy - self.position).normalize_or_zero();
+        let is_turned_away =
+            |figure: &Figure| figure.side != side && figure.facing.dot(onwards) > BACK_TURNED;
         let count = |side| {
             let (mut troops, mut injured) = (0, 0);
             self.each_in_sight(side, centre, radius, |id, figure| {
-                if stands(figure) || (id == self.unit.id && figure.fights) {
+                if (stands(figure) && !is_turned_away(figure))
+                    || (id == self.unit.id && figure.fights)
+                {
                     troops += 1;
                     injured += u32::from(figure.injured);
                 }

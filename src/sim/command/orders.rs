@@ -338,7 +338,7 @@ impl Orders {
         };
         (enemy.map(|enemy| enemy.position).or(blackboard.threat()))
             .or_else(|| self.told_of_enemy(rules, clock, unit).map(straight_on))
-            .or(blackboard.enemy_base)
+            .or(blackboard.enemy_base.filter(|_| !blackboard.found_base_empty))
     }
 }
 

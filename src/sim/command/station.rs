@@ -32,6 +32,11 @@ pub struct Station {
     pub leads: bool,
 }
 
+/// A generous guess, since the last metres to a place are the slowest.
+fn seconds_to_go(rules: &Rules, side: Side, metres: f32) -> f32 {
+    (metres + metres.min(3.0)) / rules.army(side).formation.charge_speed
+}
+
 impl Station {
     pub fn alone(centre: Vec2, facing: Vec2) -> Self {
         Self {
@@ -88,7 +93,7 @@ impl Station {
             .collect();
         walks.sort_by(f32::total_cmp);
         let walk = walks[(WAIT_TO_FORM.0 * count as f32) as usize];
-        let ready = clock.after((walk / army.formation.charge_speed).min(WAIT_TO_FORM.1));
+        let ready = clock.after(seconds_to_go(rules, side, walk).min(WAIT_TO_FORM.1));
 
         let seniority = |it: &&Status| {
             (company.is_none_or(|company| company.leader != it.id), it.rank == Rank::Private, it.id)
@@ -126,7 +131,7 @@ impl Station {
     pub fn change(&mut self, rules: &Rules, clock: Clock, side: Side, block: Block, facing: Vec2) {
         let (place, spacings) =
             rules.drill.change(self.block, block, self.facing.angle_to(facing), self.place);
-        let seconds = spacings * rules.spacing[side] / rules.army(side).formation.charge_speed;
+        let seconds = seconds_to_go(rules, side, spacings * rules.spacing[side]);
         let ready = self.ready.max(clock.now).saturating_add(clock.ticks(seconds));
         *self = Self { block, place, facing, ready, ..*self };
     }

@@ -16,7 +16,7 @@ use crate::{
         Battle, Ending, Event, EventKind, Rank,
         RetreatCondition::{self, *},
         RetreatScope, UnitId,
-        agent::attention::Attention,
+        agent::{attention::Attention, director::Mind},
         rules::Rules,
         testing::battle,
         unit::{Body, Identity},
@@ -114,6 +114,21 @@ fn c1_in_a_skirmish_takes_only_that_captains_troops_home_and_they_come_back() {
         .for_each(|id| battle.kill(id));
     battle.run_for(45.0);
     assert!(squad.iter().all(|&id| battle.part::<Orders>(id).is_foraging()));
+}
+
+#[test]
+fn c1_does_not_count_enemies_whose_backs_are_turned() {
+    let retreats = |facing| {
+        let mut battle = battle(&format!(
+            "(opening: Pitched, map: (size: (300, 200)), defenders: (units: [(role: Militia, count: 40)],
+                groups: [(name: Few, units: [(role: Militia, count: 5)], at: (200, 170), plan: KeepPlace)]),
+              aggressors: (groups: [(name: Many, units: [(role: Attacker, count: 20)], at: (212, 170),
+                facing: {facing}, files: 5, plan: KeepPlace)], general: (at: (280, 20))))"
+        ));
+        retreats_within(&mut battle, 2.0)
+    };
+    assert_eq!(retreats("West"), [(45, C1, RetreatScope::Troops)]);
+    assert_eq!(retreats("East"), []);
 }
 
 #[test]
@@ -292,12 +307,13 @@ fn an_order_is_obeyed_when_its_weight_beats_the_threshold_and_a_general_outranks
     let battle = pitched(30, 30, "");
     let rules = battle.world.resource::<Rules>();
     let order =
-        |number, kind| Order::new(rules, battle.part(battle.id(Defenders, number)), kind, 1);
+        |number, kind| Order::new(rules, battle.part(battle.id(Defenders, number)), kind, 1, 1);
     let obeys = |held, offered, state| {
         let mut orders = Orders::default();
         orders.held = held;
-        orders.offer(offered);
-        orders.weigh(&rules.army(Defenders).command, state, state).is_some()
+        let mut mind = Mind::default();
+        mind.take_up(state);
+        orders.judge(&rules.army(Defenders).command, &offered, &mind).1.is_none()
     };
     assert!(obeys(None, order(5, OrderKind::Engage), State::Search));
     assert!(!obeys(None, order(5, OrderKind::Engage), State::Attack));

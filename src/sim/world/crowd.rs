@@ -9,7 +9,7 @@ use crate::{
     scenario::{PerSide, Side},
     sim::{
         Rank, UnitId,
-        agent::director::Mind,
+        agent::{controller::Controller, director::Mind, right_of_way::Press},
         clock::{Clock, Tick},
         command::orders::Orders,
         rules::Rules,
@@ -22,6 +22,8 @@ use crate::{
 pub struct Figure {
     pub position: Vec2,
     pub velocity: Vec2,
+    pub facing: Vec2,
+    pub press: Option<Press>,
     pub radius: f32,
     pub died: Option<Tick>,
     pub side: Side,
@@ -66,16 +68,18 @@ pub fn publish(
     clock: Res<Clock>,
     roster: Res<Roster>,
     crowd: ResMut<Crowd>,
-    units: Query<(&Identity, &Body, &Mind, &Orders)>,
+    units: Query<(&Identity, &Body, &Mind, &Orders, &Controller)>,
 ) {
     let crowd = crowd.into_inner();
     crowd.strength = default();
     crowd.figures.clear();
-    for (unit, body, mind, orders) in units.iter_many(&roster.0) {
+    for (unit, body, mind, orders, controller) in units.iter_many(&roster.0) {
         let kind = rules.kind(unit);
         let figure = Figure {
             position: body.position,
             velocity: body.velocity,
+            facing: body.facing,
+            press: controller.press,
             radius: kind.radius,
             died: body.died,
             side: unit.side,

@@ -79,7 +79,7 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, lens: &Lens) {
 fn grid(painter: &Painter, field: Rect, size: Vec2, lens: &Lens) {
     let step = round_length(LEAST_GAP / lens.zoom);
     let shown = lens.view().intersect(Ground::from_corners(Vec2::ZERO, size));
-    let stroke = Stroke::new(1.0, Color32::from_white_alpha(26));
+    let stroke = Stroke::new(1.0, Color32::from_white_alpha(80));
     for axis in 0..2 {
         for line in (shown.min[axis] / step).ceil() as u32..=(shown.max[axis] / step) as u32 {
             let metres = line as f32 * step;
@@ -92,7 +92,7 @@ fn grid(painter: &Painter, field: Rect, size: Vec2, lens: &Lens) {
             plate(painter, ends[0], anchor, metres.to_string(), 11.0, theme::TEXT);
         }
     }
-    let right = field.right_bottom() - egui::vec2(16.0, 34.0);
+    let right = field.right_top() + egui::vec2(-16.0, 36.0);
     let left = right - egui::vec2(step * lens.zoom, 0.0);
     let tick = egui::vec2(0.0, 6.0);
     for stroke in [Stroke::new(4.0, theme::PANEL), Stroke::new(2.0, theme::TEXT)] {

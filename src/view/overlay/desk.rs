@@ -108,7 +108,9 @@ impl Desk {
         let officer = battle.unit(id);
         let menu = &battle.scenario().library.menus[officer.side];
         let open = || menu.iter().enumerate().filter(|(_, item)| can_send(&officer, item));
-        let order = self.order.get_or_insert(0);
+        let first_plan =
+            || menu.iter().position(|item| matches!(item.instruction, Instruction::Action(_)));
+        let order = self.order.get_or_insert_with(|| first_plan().unwrap_or(0));
         if !can_send(&officer, &menu[*order]) {
             *order = open().next()?.0;
         }

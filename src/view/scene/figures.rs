@@ -26,8 +26,11 @@ const HONEY: Srgba = rgb(0xFFE27A);
 /// but never more than this many times larger.
 const ENLARGEMENT: (f32, f32) = (9.0, 2.0);
 
-/// Below this zoom, in logical pixels a metre, weapons, shadows and health are too small to see.
+/// Below this zoom, in logical pixels a metre, shadows and health are too small to see.
 const DETAIL_ZOOM: f32 = 2.2;
+
+/// Below this one, the blades of enlarged figures would hide the colours of their neighbours.
+const WEAPON_ZOOM: f32 = 6.0;
 
 /// How long each of these is shown, in simulated seconds.
 const SWING_SECONDS: f32 = 0.4;
@@ -114,7 +117,7 @@ impl<'a> Figure<'a> {
         );
     }
 
-    fn living(&self, canvas: &mut Canvas, moment: &Moment, has_detail: bool) {
+    fn living(&self, canvas: &mut Canvas, moment: &Moment) {
         let unit = &self.unit;
         let beat = |rate: f32| ops::sin(rate * moment.seconds + unit.id.0 as f32);
         let is_walking =
@@ -149,7 +152,7 @@ impl<'a> Figure<'a> {
                 LinearRgba::WHITE,
             );
         }
-        if !has_detail || unit.state == State::Surrendered {
+        if moment.zoom < WEAPON_ZOOM || unit.state == State::Surrendered {
             return;
         }
         let is_reaping = unit.state == State::Collect && !is_walking;
@@ -238,7 +241,7 @@ pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
     detailed()
         .filter(|figure| figure.unit.state == State::Report)
         .for_each(|figure| figure.dance(canvas, moment));
-    living.iter().for_each(|figure| figure.living(canvas, moment, has_detail));
+    living.iter().for_each(|figure| figure.living(canvas, moment));
     let is_hurt =
         |figure: &&Figure| figure.unit.health < 0.99 && figure.unit.state != State::Surrendered;
     detailed().filter(is_hurt).for_each(|figure| figure.health(canvas));

@@ -282,12 +282,18 @@ impl Actor<'_> {
 
     fn select_unvisited(&mut self) {
         let position = self.body.position;
+        // Someone who has charged and lost the enemy looks everywhere.
+        let range = if self.mind.duty == State::Charge {
+            f32::MAX
+        } else {
+            self.rules.range(self.unit, self.clock)
+        };
         let visited = &mut self.blackboard.visited;
         if visited.last().is_none_or(|last| last.distance(position) > PASSING) {
             remember(visited, position);
         }
         let search = |visited: &[Vec2]| {
-            trail_to_unvisited(self.rules, self.clock, self.unit, position, visited)
+            trail_to_unvisited(self.rules, self.clock, self.unit, position, range, visited)
         };
         let trail = search(visited).or_else(|| {
             // Everywhere near has been seen lately, so it starts afresh.
