@@ -7,11 +7,14 @@ use pathfinding::{kuhn_munkres::kuhn_munkres_min, matrix::Matrix};
 const MOST_SOLVED_EXACTLY: usize = 96;
 
 /// Parts are cut afresh this many times, so that units can change places across the old cuts.
-const PASSES: u32 = 10;
+const PASSES: u32 = 4;
+
+/// Then, this many times, each unit tries changing places with this many others.
+const SWEEPS: (u32, usize) = (8, 500);
 
 /// A long walk costs a little extra, so that a whole rank shuffles along before one unit walks
 /// the length of it.
-const LONG_WALK_COST: f32 = 0.05;
+const LONG_WALK_COST: f32 = 0.8;
 
 /// A point and a place, each with its index.
 type Pair = [(Vec2, u32); 2];
@@ -21,23 +24,45 @@ type Pair = [(Vec2, u32); 2];
 /// Two paths that cross are always longer than the two that swap their ends, so the total length
 /// is made least.
 pub fn assign(points: &[Vec2], places: &[Vec2]) -> Vec<u32> {
-    let [points, places] = [points, places].map(|all| all.iter().copied().zip(0..));
+    // Measured in the crowd's own size, a long walk means the same for any crowd.
+    let bounds =
+        points.iter().chain(places).fold(Rect::EMPTY, |bounds, &it| bounds.union_point(it));
+    let scaled = |point: &Vec2| (point - bounds.min) / bounds.size().max_element().max(1.0);
+    let [points, places] = [points, places].map(|all| all.iter().map(scaled).zip(0..));
     let mut pairs: Vec<Pair> = points.zip(places).map(Pair::from).collect();
     for pass in 0..if pairs.len() <= MOST_SOLVED_EXACTLY { 1 } else { PASSES } {
         improve(&mut pairs, pass);
     }
+    if pairs.len() > MOST_SOLVED_EXACTLY {
+        (0..SWEEPS.0).for_each(|_| swap_ends(&mut pairs));
+    }
     pairs.sort_by_key(|[point, _]| point.1);
     pairs.iter().map(|[_, place]| place.1).collect()
+}
+
+fn cost(point: Vec2, place: Vec2) -> f32 {
+    let distance = point.distance(place);
+    distance * (1.0 + LONG_WALK_COST * distance)
+}
+
+/// Long paths can cross far from where the parts were cut.
+fn swap_ends(pairs: &mut [Pair]) {
+    for first in 0..pairs.len() {
+        for second in first + 1..pairs.len().min(first + SWEEPS.1) {
+            let ([a, to_a], [b, to_b]) = (pairs[first], pairs[second]);
+            if cost(a.0, to_b.0) + cost(b.0, to_a.0) < cost(a.0, to_a.0) + cost(b.0, to_b.0) {
+                (pairs[first][1], pairs[second][1]) = (to_b, to_a);
+            }
+        }
+    }
 }
 
 fn improve(pairs: &mut [Pair], pass: u32) {
     let count = pairs.len();
     let mut places: Vec<_> = pairs.iter().map(|[_, place]| *place).collect();
     if count <= MOST_SOLVED_EXACTLY {
-        let cost = |(row, column): (usize, usize)| {
-            let distance = pairs[row][0].0.distance(places[column].0);
-            (distance * (1.0 + LONG_WALK_COST * distance) * 1_000.0) as i64
-        };
+        let cost =
+            |(row, column): (usize, usize)| (cost(pairs[row][0].0, places[column].0) * 1e6) as i64;
         let (_, best) = kuhn_munkres_min(&Matrix::from_fn(count, count, cost));
         pairs.iter_mut().zip(best).for_each(|(pair, place)| pair[1] = places[place]);
         return;

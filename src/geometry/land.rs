@@ -150,7 +150,12 @@ impl Land {
         self.navigation.next_leg(self, from, goal, radius)
     }
 
-    /// The narrowest gap between obstacles that a route is sure to find, with room to spare.
+    /// The narrowest gap between obstacles that a route is sure to find.
+    pub fn narrowest_gap(&self, radius: f32) -> f32 {
+        2.0 * radius + self.navigation.cell
+    }
+
+    /// The same, with room for two to pass.
     pub fn narrowest_lane(&self, radius: f32) -> f32 {
         2.0 * (radius + 0.4 + self.navigation.cell.max(2.0))
     }

@@ -130,11 +130,11 @@ impl Battlefield {
         let radius = settings.army(enemy).widest_radius();
         (!self.leads_home(self.bases[enemy].yard, side, radius)).then(|| {
             format!(
-                "the {} cannot reach the {}' base at ({x}, {y}). Add a bridge, a ford or a gap; \
+                "the {} cannot reach the {}' base at ({x}, {y}). Water needs a bridge or a ford, and rock or wall a gap; \
                  {:.1} m is wide enough",
                 enemy.key(),
                 side.key(),
-                self.land.narrowest_lane(radius)
+                self.land.narrowest_gap(radius)
             )
         })
     }

@@ -199,7 +199,10 @@ impl Marshal<'_> {
             let (offset, turn) = block.place(place);
             let position = centre + facing.rotate(offset) * spacing;
             rear = rear.max(-offset.x * spacing);
-            blocked += u32::from(!self.field.land.is_open(position, self.kind(index).radius));
+            let is_elsewhere = index == 0 && self.army.general.0.at.is_some();
+            blocked += u32::from(
+                !is_elsewhere && !self.field.land.is_open(position, self.kind(index).radius),
+            );
             let billet = &mut self.order.billets[index];
             (billet.place, billet.stand) = (Some(place), Some((position, facing.rotate(turn))));
         }

@@ -52,6 +52,11 @@ fn feature(node: &Node, places: Places, flaws: &mut Flaws) -> Option<Feature> {
         Err(message) => return flaws.add(node.flaw(message)),
     };
     let (area, strip) = outline(shape, places, flaws)?;
+    if area.is_empty() {
+        return flaws.add(
+            shape.flaw("this shape has no width; for a thin wall, use Strip([points], width)"),
+        );
+    }
     let map = Rect::from_corners(Vec2::ZERO, places.size);
     if area.within(&Area::rectangle(map)).is_empty() {
         let Vec2 { x, y } = places.size;

@@ -144,6 +144,10 @@ pub enum EventKind {
     PlanFailed {
         /// The plan.
         action: Arc<str>,
+        /// The step of it that failed.
+        step: Arc<str>,
+        /// The cause, in words.
+        why: &'static str,
     },
     /// A unit's plan went round and round without waiting for anything, and was stopped.
     PlanCutOff {

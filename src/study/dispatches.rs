@@ -4,11 +4,14 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use crate::{
-    scenario::{State, UnitId},
+    scenario::{OrderKind, State, UnitId},
     sim::{Battle, Event, EventKind, Loss, OrderNote, Refusal},
 };
 
 const MOST_REMEMBERED: usize = 256;
+
+/// The same order within this many seconds is an echo, and no turning point.
+const ECHO: f64 = 5.0;
 
 /// An order that arrives sooner than this, in seconds, gets no line for that.
 const PROMPT: f32 = 3.0;
@@ -17,6 +20,10 @@ const PROMPT: f32 = 3.0;
 struct Sent {
     key: (UnitId, u32),
     to: Arc<str>,
+    action: Arc<str>,
+    seconds: f64,
+    /// Whether it is news, and not what someone has only just sent.
+    is_notable: bool,
     /// The kinds of fate that have been told.
     told: Vec<std::mem::Discriminant<EventKind>>,
 }
@@ -27,15 +34,35 @@ pub struct Dispatches(VecDeque<Sent>);
 impl Dispatches {
     /// An event in words, and whether it is a turning point.
     pub fn tell(&mut self, battle: &Battle, event: &Event) -> Option<(String, bool)> {
-        let order = note_of(&event.kind).filter(|order| order.scripted)?;
+        let order = note_of(&event.kind)?;
         let OrderNote { sender, number, action, .. } = order;
         let (unit, sender) = (battle.unit(event.unit?), battle.unit(*sender));
-        let is_notable = sender.rank == crate::Rank::General || sender.given_name.is_some();
         if let EventKind::OrderSent { to, priority, .. } = &event.kind {
+            let seconds = battle.seconds();
+            let mut recent = self.0.iter().take_while(|sent| seconds - sent.seconds < ECHO);
+            let is_notable = !recent.any(|sent| sent.action == *action && sent.to == *to);
+            let (key, told) = ((sender.id, *number), Vec::new());
             self.0.truncate(MOST_REMEMBERED);
-            self.0.push_front(Sent { key: (sender.id, *number), to: to.clone(), told: Vec::new() });
+            self.0.push_front(Sent {
+                key,
+                to: to.clone(),
+                action: action.clone(),
+                seconds,
+                is_notable,
+                told,
+            });
             let verb = if priority.is_some() { "orders" } else { "signals" };
-            return Some((format!("{} {verb} {to}: {action}", sender.name()), is_notable));
+            return order
+                .scripted
+                .then(|| (format!("{} {verb} {to}: {action}", sender.name()), is_notable));
+        }
+        // A built-in order has a line of its own, which says nothing of those who keep to a plan.
+        let keeps_to_plan =
+            matches!(event.kind, EventKind::OrderRefused { why: Refusal::HoldsWeightierOrder, .. })
+                && unit.group.is_some()
+                && unit.order != Some(OrderKind::Retreat.name());
+        if !order.scripted && !(keeps_to_plan && sender.commands_side) {
+            return None;
         }
 
         let sent = self.0.iter_mut().find(|sent| sent.key == (sender.id, *number))?;
@@ -58,14 +85,13 @@ impl Dispatches {
                 format!("{word} reaches {whom} after {delay:.0} s")
             }
             EventKind::OrderRefused { why, state, .. } => {
-                return Some((
-                    format!("{} refuses {action}: {}", unit.name(), refusal(why, state)),
-                    false,
-                ));
+                let who =
+                    unit.group.map_or(unit.name(), |group| format!("{} of {group}", unit.name()));
+                format!("{who} refuses {action}: {}", refusal(why, state))
             }
             _ => return None,
         };
-        Some((text, is_notable))
+        Some((text, sent.is_notable))
     }
 }
 

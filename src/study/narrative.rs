@@ -52,7 +52,7 @@ impl Narrator {
         // Many units do the same thing, and the first speaks for all.
         let is_news = match &event.kind {
             EventKind::BaseFound => !std::mem::replace(&mut self.has_found_base[event.side?], true),
-            EventKind::PlanFailed { action } => {
+            EventKind::PlanFailed { action, .. } => {
                 self.faulty_plans.insert((event.side?, action.clone(), false))
             }
             EventKind::PlanCutOff { action } => {
@@ -126,8 +126,8 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
         EventKind::Rally => key(format!("{} rallies the troops", name())),
         EventKind::Surrender => key(format!("the {side} surrender")),
         EventKind::End { winner, ending } => key(verdict(winner, ending)),
-        EventKind::PlanFailed { ref action } => {
-            aside(format!("{} cannot carry out {action}", name()))
+        EventKind::PlanFailed { ref step, why, .. } => {
+            key(format!("{} gives up his plan at {step}: {why}", name()))
         }
         EventKind::PlanCutOff { ref action } => key(cut_off(action)),
         _ => return None,

@@ -21,7 +21,7 @@ fn keys(object: &Value) -> String {
 fn run_prints_a_short_account() {
     let account = stdout(&warhive(&["run"]).assert().success());
     for part in
-        ["The raid, seed 1", "sights the castle", "orders the charge", "surrender", " win, after "]
+        ["The raid, seed 3", "sights the castle", "orders the charge", "surrender", " win, after "]
     {
         assert!(account.contains(part), "no `{part}` in:\n{account}");
     }

@@ -156,7 +156,7 @@ proptest! {
         match Scenario::parse("test.ron", &text, &[]).map_err(|error| error.to_string()) {
             Ok(scenario) => keeps_its_invariants(&scenario, seed),
             Err(error) => {
-                prop_assert!(error.contains("cannot reach") || error.contains("covers no ground"), "{error}");
+                prop_assert!(error.contains("cannot reach") || error.contains("covers no ground") || error.contains("no width"), "{error}");
                 prop_assume!(false);
             }
         }

@@ -178,6 +178,14 @@ fn each_mistake_in_the_ground_the_troops_or_their_plans_is_named_with_its_place(
         (plan("WaitUntil(HealthBelow(50))"), &["test.ron:5", "from 0 to 1"]),
         (plan("WaitUntil(Received(Horn))"), &["test.ron:5", "declared in `signals`"]),
         (plan("Mark(start, Here)"), &["test.ron:5", "`registers`"]),
+        (plan("Become(Death)"), &["test.ron:5", "unknown state", "Allowed: Search"]),
+        (
+            with("", "", "actions: { A: (registers: [r], steps: [Wait(r)]) },"),
+            &["actions.A.steps.0.0", "the register `r`,"],
+        ),
+        (with("", "", "actions: { GoTo: [] },"), &["actions.GoTo", "is an axiom"]),
+        (with("", "general: North", ""), &["defenders.general", "a meaning in plans"]),
+        (ground("Wall(Rectangle((9, 0), (9, 50)))", "at: Wood"), &[at_map, "no width"]),
         (plan("March((400, 20))"), &["test.ron:5", "off the map", "(300, 200)"]),
         (plan("For(1, For(1, For(1, For(1, For(1, KeepPlace)))))"), &["test.ron:5", "at most 4"]),
         (

@@ -26,7 +26,10 @@ impl Flaws {
     pub fn expected<T>(&mut self, node: &Node, allowed: &str) -> Option<T> {
         let found = match &node.value {
             Value::Fields(_) => "a set of fields".into(),
-            Value::List(items) => format!("a list of {}", items.len()),
+            Value::List(items) if items.len() != 2 => format!("a list of {}", items.len()),
+            Value::Name(name, _) if name.contains(Node::TAG) => {
+                format!("the register `{node}`, whose number only `AtLeast` can read")
+            }
             Value::Real(number) if number.abs() >= 1e20 => format!("`{number:e}`"),
             _ => format!("`{node}`"),
         };

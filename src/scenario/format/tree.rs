@@ -58,6 +58,9 @@ pub struct Field {
 }
 
 impl Node {
+    /// Joins a register's name to its number. No name in a file can hold it, and it is never shown.
+    pub const TAG: char = '\u{1}';
+
     pub fn flaw(&self, message: impl Into<String>) -> Flaw {
         Flaw::new(&self.origin, message)
     }
@@ -207,8 +210,18 @@ impl fmt::Display for Node {
             Value::Whole(value) => write!(out, "{value}"),
             Value::Real(value) => write!(out, "{value}"),
             Value::Text(text) => write!(out, "{text:?}"),
-            Value::Name(name, arguments) if arguments.is_empty() => write!(out, "{name}"),
+            Value::Name(name, arguments) if arguments.is_empty() => {
+                out.write_str(name.split(Self::TAG).next().unwrap_or(name))
+            }
             Value::Name(name, arguments) => write!(out, "{name}({})", joined(arguments)),
+            Value::List(items)
+                if matches!(
+                    items[..],
+                    [Node { value: Value::Whole(_) | Value::Real(_), .. }, _]
+                ) =>
+            {
+                write!(out, "({})", joined(items))
+            }
             Value::List(items) => write!(out, "[{}]", joined(items)),
             Value::Fields(fields) => {
                 let spell = |field: &Field| format!("{}: {}", field.key, field.node);

@@ -1,5 +1,6 @@
 //! A compound action as written, and how its parameters are filled in.
 
+use super::Register;
 use crate::scenario::format::{Flaws, Node, Setting, Value, settings};
 
 settings! {
@@ -59,6 +60,9 @@ pub(super) fn fill_in(node: &Node, bindings: &[(&str, Node)], budget: &mut usize
     };
     let value = match &node.value {
         Value::Name(name, arguments) => match bindings.iter().find(|(bound, _)| bound == name) {
+            Some((_, value)) if arguments.is_empty() && Register::of(value).is_some() => {
+                value.value.clone()
+            }
             Some((_, value)) if arguments.is_empty() => return fill_in(value, &[], budget),
             _ => Value::Name(name.clone(), fill_all(arguments)?),
         },

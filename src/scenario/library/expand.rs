@@ -63,6 +63,9 @@ impl Library {
                     .flaw(format!("`{name}` is an axiom; give this action another name")),
             );
         }
+        if !flaws.0.is_empty() && words.iter().any(|&word| settings.actions.contains_key(word)) {
+            return Self::default();
+        }
         let compounds =
             settings.actions.keys().map(String::as_str).filter(|name| !name.contains('/'));
         let mut expander = Expander {
@@ -202,8 +205,10 @@ impl<'a> Expander<'a> {
         let (name, actions) = (self.names[index], &self.scope.settings.actions);
         match index.checked_sub(self.compounds) {
             None => {
+                let own = actions.get_key_value(name)?;
                 let overloaded = actions.get_key_value(&overload(name, arguments.len()));
-                let (name, definition) = overloaded.or(actions.get_key_value(name))?;
+                let (name, definition) =
+                    overloaded.filter(|_| own.1.takes.len() != arguments.len()).unwrap_or(own);
                 self.compound(name, definition, node, arguments, parent)
             }
             Some(control) if control < CONTROLS.len() => {
@@ -211,7 +216,8 @@ impl<'a> Expander<'a> {
             }
             Some(word) => {
                 let axiom = AXIOMS[word - CONTROLS.len()].read(node, &self.scope, self.flaws)?;
-                self.holding(parent, Action::Axiom(axiom), &[]);
+                let id = self.holding(parent, Action::Axiom(axiom), &[]);
+                self.library.labels.insert(id, label(node).into());
                 Some(())
             }
         }
@@ -271,7 +277,23 @@ impl<'a> Expander<'a> {
         };
         let [possible, complete] = [possible, complete].map(|it| self.condition(it.first()?));
         self.within.push((name, caller));
-        self.holding(parent, Action::Compound { possible, complete }, &steps);
+        let whole = self.holding(parent, Action::Compound { possible: None, complete: None }, &[]);
+        // Each call starts with empty registers, before its conditions can read them.
+        for register in
+            bindings[arguments.len()..].iter().filter_map(|(_, node)| Register::of(node))
+        {
+            self.holding(Some(whole), Action::Axiom(Axiom::Clear(register)), &[]);
+        }
+        let body = match definition.registers.is_empty() {
+            true => self.library.steps.pop().and(parent),
+            false => Some(whole),
+        };
+        let can_fail = possible.is_some();
+        let body = self.holding(body, Action::Compound { possible, complete }, &steps);
+        self.library.steps[whole.0 as usize].end = self.next_id();
+        if can_fail {
+            self.library.labels.insert(body, label(call).into());
+        }
         self.within.pop();
         Some(())
     }
@@ -282,7 +304,7 @@ impl<'a> Expander<'a> {
             self.registers.push((action, name));
             self.registers.len() - 1
         });
-        let value = Value::Name(format!("{name}{}{number}", Register::TAG), Vec::new());
+        let value = Value::Name(format!("{name}{}{number}", Node::TAG), Vec::new());
         Node { value, origin: call.origin.clone() }
     }
 
@@ -349,7 +371,7 @@ impl<'a> Expander<'a> {
         self.library.steps[id.0 as usize] =
             Step { parent, end: self.next_id(), action: action_step };
         // A person has no registers to send with it.
-        if !action.to_string().contains(Register::TAG) {
+        if !has_register(action) {
             self.list(plan);
         }
         Some(())
@@ -368,12 +390,17 @@ impl<'a> Expander<'a> {
     }
 }
 
+fn has_register(node: &Node) -> bool {
+    match &node.value {
+        Value::Name(_, parts) | Value::List(parts) => {
+            Register::of(node).is_some() || parts.iter().any(has_register)
+        }
+        _ => false,
+    }
+}
+
 fn label(node: &Node) -> String {
-    let spelling = node.to_string();
-    let mut parts = spelling.split(Register::TAG);
-    let first = parts.next().unwrap_or_default();
-    let untagged = parts.map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit()));
-    let mut label: String = [first].into_iter().chain(untagged).collect();
+    let mut label = node.to_string();
     if let Some((end, _)) = label.char_indices().nth(LONGEST_LABEL) {
         label.replace_range(end.., "…");
     }

@@ -111,7 +111,7 @@ impl Library {
         })
     }
 
-    /// A whole plan as it was written, such as `Assault(Bridge)`.
+    /// A plan, or a step that can fail, as it was written, such as `Assault(Bridge)`.
     pub fn label(&self, plan: StepId) -> &Arc<str> {
         &self.labels[&plan]
     }

@@ -1,5 +1,7 @@
 //! The names that a plan can use: places, groups, officers, signals and registers.
 
+use std::collections::BTreeSet;
+
 use bevy::math::Vec2;
 use serde::Serialize;
 
@@ -14,12 +16,9 @@ use crate::scenario::{
 pub struct Register(pub(super) u32);
 
 impl Register {
-    /// Joins a register's name to its number. No name in a file can hold it.
-    pub(super) const TAG: char = '\u{1}';
-
-    fn of(node: &Node) -> Option<Self> {
+    pub(super) fn of(node: &Node) -> Option<Self> {
         let Value::Name(name, _) = &node.value else { return None };
-        name.split_once(Self::TAG)?.1.parse().ok().map(Self)
+        name.split_once(Node::TAG)?.1.parse().ok().map(Self)
     }
 }
 
@@ -109,12 +108,17 @@ impl<'a> Scope<'a> {
     ) -> Self {
         let built_in =
             PLACES.iter().map(|(name, _)| *name).chain(COMPASS).chain(ADDRESSES.map(bare));
-        let mut taken: std::collections::BTreeSet<_> = built_in.map(str::to_lowercase).collect();
+        let reserved: BTreeSet<_> = built_in.map(str::to_lowercase).collect();
+        let mut taken = BTreeSet::new();
         let mut claim = |name: &str, written: &Node| {
-            let message = format!(
-                "`{name}` already names a place, a group or an officer; choose another name"
-            );
-            flaws.require(taken.insert(name.to_lowercase()), written, &message);
+            let clash = match name.to_lowercase() {
+                word if reserved.contains(&word) => "already has a meaning in plans",
+                word if !taken.insert(word.clone()) => {
+                    "already names a place, a group or an officer, in one case or another"
+                }
+                _ => return,
+            };
+            flaws.0.push(written.flaw(format!("`{name}` {clash}; choose another name")));
         };
         for place in tree.nearest(&["map", "places"]).fields() {
             claim(&place.key, &place.node);
@@ -168,6 +172,9 @@ impl<'a> Scope<'a> {
     pub(super) fn place(&self, node: &Node, flaws: &mut Flaws) -> Option<Place> {
         if let Some(register) = Register::of(node) {
             return Some(Place::Register(register));
+        }
+        if matches!(node.value, Value::Whole(_) | Value::Real(_)) {
+            return self.places.direction(node, Vec2::ZERO, flaws).map(Place::Bearing);
         }
         let Some(word) = node.word() else {
             return self.places.point(node, flaws).map(Place::Point);

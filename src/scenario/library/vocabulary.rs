@@ -37,6 +37,8 @@ pub enum Axiom {
     Set(Register, f32),
     Add(Register, f32),
     Forget(u8),
+    /// No plan spells this. The expander puts it at the start of an action that has registers.
+    Clear(Register),
     // Communicators
     WaggleDance(f32),
     RaiseAlarm,
@@ -253,22 +255,23 @@ impl Arguments<'_> {
         })
     }
 
-    fn name_where<T: Setting<Allowed = ()> + Copy>(
-        &mut self,
-        fits: fn(T) -> bool,
-        allowed: &str,
-    ) -> Option<T> {
+    fn name_where<T: Named>(&mut self, fits: fn(T) -> bool) -> Option<T> {
         let node = self.nodes.next()?;
-        let name = T::read(node, &(), self.flaws)?;
-        if fits(name) { Some(name) } else { self.flaws.expected(node, allowed) }
+        let allowed =
+            T::ALL.iter().copied().zip(T::NAMES.iter().copied()).filter(|(it, _)| fits(*it));
+        let (values, names): (Vec<_>, Vec<_>) = allowed.unzip();
+        match choose(&String::read(node, &(), self.flaws)?, &names, T::NOUN) {
+            Ok(index) => Some(values[index]),
+            Err(message) => self.flaws.add(node.flaw(message)),
+        }
     }
 
     fn command(&mut self) -> Option<OrderKind> {
-        self.name_where(|kind| kind != OrderKind::Plan, "any order but Plan, which `Order` sends")
+        self.name_where(|kind| kind != OrderKind::Plan)
     }
 
     fn active_state(&mut self) -> Option<State> {
-        self.name_where(State::runs_a_plan, "any state but SetUp, Surrendered or Dead")
+        self.name_where(State::runs_a_plan)
     }
 }
 

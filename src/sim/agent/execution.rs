@@ -74,8 +74,11 @@ impl Actor<'_> {
             return true;
         }
         if progress == Progress::Failed && self.orders.is_detached() {
-            let action = self.rules.scenario.library.label(task.plan.root).clone();
-            self.tray.record(self.unit, EventKind::PlanFailed { action });
+            let library = &self.rules.scenario.library;
+            let (action, step) =
+                (library.label(task.plan.root).clone(), library.label(task.plan.failed_at).clone());
+            let why = self.hindrance.unwrap_or("it is not possible now");
+            self.tray.record(self.unit, EventKind::PlanFailed { action, step, why });
         }
         // A plan that left the unit in a state with a behaviour of its own needs no sequel.
         if !matches!(self.mind.duty, State::Manoeuvre | State::Withdraw) {
@@ -173,6 +176,7 @@ pub fn run_plans(
                 intent: intent.into_inner(),
                 tray,
                 is_on_task: false,
+                hindrance: None,
             };
             attention.thinks_next_tick = actor.think();
         },

@@ -17,6 +17,8 @@ const MESSAGE_STEPS: u32 = 30;
 pub struct Plan {
     pub root: StepId,
     pub began: Tick,
+    /// Where its last failure began.
+    pub failed_at: StepId,
     at: StepId,
     /// When the axiom `at` first ran, if it has.
     axiom_began: Option<Tick>,
@@ -45,6 +47,7 @@ impl Plan {
         Self {
             root: action,
             at: action,
+            failed_at: action,
             began: clock.now,
             axiom_began: None,
             counters: [0; COUNTERS],
@@ -58,8 +61,13 @@ impl Plan {
         performer: &mut impl Performer,
     ) -> Progress {
         let mut ended = self.interruption(library, clock, performer);
-        let mut steps = 0;
+        let (mut steps, mut was_failing) = (0, false);
         while steps < MOST_STEPS {
+            let failure = ended.filter(|(_, progress)| *progress == Progress::Failed);
+            if let Some((id, _)) = failure.filter(|_| !was_failing) {
+                self.failed_at = id;
+            }
+            was_failing = failure.is_some();
             steps += match library.step(self.at).action {
                 Action::Axiom(Axiom::Order(..) | Axiom::Signal(..) | Axiom::RaiseAlarm)
                     if ended.is_none() =>

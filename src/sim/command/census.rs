@@ -58,7 +58,9 @@ impl Eyes<'_> {
     fn count_conflict(&self, blackboard: &Blackboard) -> Option<Beliefs> {
         let side = self.unit.side;
         let range = self.rules.army(side).retreat.conflict_range;
-        let stands = |figure: &Figure| figure.fights && !figure.fleeing;
+        let stands = |figure: &Figure| {
+            figure.fights && (!figure.fleeing || (figure.feigning && figure.side == side))
+        };
         let enemy = blackboard.in_sight().find(|enemy| enemy.fights && !enemy.fleeing)?.position;
         let distance = enemy.distance(self.position);
         if distance > range {

@@ -185,7 +185,7 @@ pub fn command(
 
         orders.keeps_back = tactics.keeps_back() && !orders.is_detached();
         let is_charging = orders.held.is_some_and(|order| order.kind == OrderKind::Charge);
-        orders.command_post = tactics.command_post().filter(|_| orders.keeps_back && is_charging);
+        orders.command_post = tactics.command_post(is_charging).filter(|_| orders.keeps_back);
         let is_due = clock.since(board.latest().sent) >= army.messages.interval
             || board.latest().sender != unit.id;
         match decision {

@@ -337,11 +337,21 @@ impl Tactics<'_> {
             && self.troops_in_field().next().is_some()
     }
 
-    /// Where a General follows a charge from.
-    pub fn command_post(&self) -> Option<Course> {
+    /// Where a General follows his troops from, when the line gives him no place: behind their
+    /// charge, or well behind the group that he came with while everyone is under a plan.
+    pub fn command_post(&self, is_charging: bool) -> Option<Course> {
         let line = self.standing.line.as_ref()?;
-        let centre = centre_of(self.troops_in_line().map(|status| status.position))?;
         let behind = line.depth() / 2.0 + self.army.command.general_behind;
+        let (centre, behind) = match centre_of(self.troops_in_line().map(|status| status.position))
+        {
+            Some(centre) => is_charging.then_some((centre, behind))?,
+            None if self.army.general.0.at.is_some() => return None,
+            None => {
+                let first = self.troops_in_field().next()?.group;
+                let group = self.troops_in_field().filter(|status| status.group == first);
+                (centre_of(group.map(|status| status.position))?, 2.0 * behind)
+            }
+        };
         Some(Course::standing(centre - line.front.facing * behind, line.front.facing))
     }
 }

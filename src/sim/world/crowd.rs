@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::grid::{Grid, Point};
 use crate::{
-    scenario::{PerSide, Side},
+    scenario::{PerSide, Side, State},
     sim::{
         Rank, UnitId,
         agent::{controller::Controller, director::Mind, right_of_way::Press},
@@ -31,6 +31,8 @@ pub struct Figure {
     pub fights: bool,
     pub injured: bool,
     pub fleeing: bool,
+    /// Its flight is by plan. Only its own side can tell.
+    pub feigning: bool,
 }
 
 /// A side's living units.
@@ -87,6 +89,7 @@ pub fn publish(
             fights: kind.fights,
             injured: rules.is_injured(unit, body.health),
             fleeing: mind.state.is_flight(),
+            feigning: mind.state == State::Withdraw,
         };
         crowd.figures.push(figure);
         if body.died.is_none() {

@@ -50,6 +50,11 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, lens: &Lens) {
             written.push(plate(painter, at, Align2::CENTER_TOP, text, 12.0, colour));
         }
     };
+    for (name, place) in battle.scenario().places().filter(|_| lens.shows_grid) {
+        let at = on_screen(lens, place);
+        painter.circle(at, 3.0, theme::ACCENT, Stroke::new(1.0, theme::PANEL));
+        write(at + egui::vec2(0.0, 5.0), name.into(), theme::ACCENT);
+    }
     for side in crate::Side::BOTH {
         let named =
             battle.scenario().orders_of_battle[side].names.keys().map(|&id| battle.unit(id));
@@ -62,11 +67,6 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, lens: &Lens) {
     }
     if !lens.shows_grid {
         return;
-    }
-    for (name, place) in battle.scenario().places() {
-        let at = on_screen(lens, place);
-        painter.circle(at, 3.0, theme::ACCENT, Stroke::new(1.0, theme::PANEL));
-        write(at + egui::vec2(0.0, 5.0), name.into(), theme::ACCENT);
     }
     if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(field))
     {

@@ -90,6 +90,12 @@ impl Actor<'_> {
     }
 
     pub(super) fn locate(&mut self, place: Place) -> Option<Vec2> {
+        let found = self.look_up(place);
+        self.hindrance = found.is_none().then_some("he does not know where that is");
+        found
+    }
+
+    fn look_up(&mut self, place: Place) -> Option<Vec2> {
         let (rules, unit) = (self.rules, self.unit);
         match place {
             Place::Home => Some(rules.terrain.base(unit.side).yard),
@@ -106,6 +112,7 @@ impl Actor<'_> {
                 remembered
                     .or(self.blackboard.threat())
                     .or(self.orders.told_of_enemy(rules, self.clock, unit))
+                    .or(self.blackboard.enemy_base)
             }
             Place::EnemyBase => self.blackboard.enemy_base,
             Place::Captain => {

@@ -53,6 +53,8 @@ pub struct Actor<'a> {
     pub tray: &'a mut Tray,
     /// Whether the plan is an order's, and not a state's or the MDP's.
     pub is_on_task: bool,
+    /// What stopped its last axiom, if that is known.
+    pub hindrance: Option<&'static str>,
 }
 
 impl Performer for Actor<'_> {
@@ -61,6 +63,7 @@ impl Performer for Actor<'_> {
     }
 
     fn perform(&mut self, axiom: Axiom, began: Tick) -> Progress {
+        self.hindrance = None;
         let route = &mut self.registers.route;
         // Only someone who is trying to get somewhere can be stalled.
         match began < self.clock.now && matches!(axiom, Axiom::GoTo(..) | Axiom::MoveTo(..)) {
@@ -127,6 +130,7 @@ impl Actor<'_> {
                 self.registers
                     .set(register, Held::Number(self.registers.number(register) + number));
             }
+            Axiom::Clear(register) => self.registers.set(register, Held::Number(0.0)),
             Axiom::Forget(signal) => self.orders.signals &= !(1 << signal),
 
             Axiom::Order(to, action, priority) => {

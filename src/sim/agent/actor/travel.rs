@@ -31,13 +31,15 @@ impl Actor<'_> {
     /// `GoTo` resolved down to a `Walk`: the next point on the way to `goal`.
     pub(super) fn next_point(&mut self, goal: Vec2, is_known: bool) -> Option<Vec2> {
         let radius = self.rules.kind(self.unit).radius;
-        self.registers.route.resolve(
+        let next = self.registers.route.resolve(
             &self.rules.terrain.land,
             self.body.position,
             radius,
             goal,
             is_known,
-        )
+        );
+        self.hindrance = next.is_none().then_some("there is no way there");
+        next
     }
 
     pub(super) fn walk(&mut self, to: Vec2, pace: Pace, is_last: bool) -> Option<Progress> {
