@@ -61,7 +61,7 @@ impl Dispatches {
             matches!(event.kind, EventKind::OrderRefused { why: Refusal::HoldsWeightierOrder, .. })
                 && unit.group.is_some()
                 && unit.order != Some(OrderKind::Retreat.name());
-        if !order.scripted && !(keeps_to_plan && sender.commands_side) {
+        if !(order.scripted || (keeps_to_plan && sender.commands_side)) {
             return None;
         }
 
