@@ -26,12 +26,12 @@ mod study;
 mod view;
 
 pub use scenario::{
-    Address, Base, Look, OrderKind, Rank, Scenario, ScenarioError, ScenarioSource, Side, State,
-    UnitId,
+    Address, Base, Deed, Look, OrderKind, Rank, Scenario, ScenarioError, ScenarioSource, Side,
+    State, UnitId,
 };
 pub use sim::{
     Battle, Beliefs, BlowResult, Ending, Event, EventKind, Input, Loss, OrderNote, Outcome, Pad,
     Refusal, Response, RetreatCondition, RetreatScope, SideStatus, Site, Snapshot, Tally, Terrain,
     Unit,
 };
-pub use study::{Line, Narrator, RunResult};
+pub use study::{Entry, History, Line, Narrator, RunResult};

@@ -24,6 +24,8 @@ pub enum Command {
     Run(Run),
     /// Save a picture of a battle at one moment
     Shot(Shot),
+    /// Save a recording of a battle, as a GIF
+    Record(Record),
     /// Check a scenario without fighting it
     Check {
         /// A RON file, or the name of a built-in scenario
@@ -113,6 +115,18 @@ pub struct Shot {
     /// Show the whole map, with a grid, a scale bar and place names
     #[arg(long)]
     pub grid: bool,
+}
+
+#[derive(Args)]
+pub struct Record {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Where to save the recording
+    #[arg(long, value_name = "FILE.gif")]
+    pub out: PathBuf,
+    /// Simulated seconds for each second of the recording, from 0.25 to 64
+    #[arg(long, value_name = "X", default_value_t = 8.0, value_parser = speed, allow_negative_numbers = true)]
+    pub speed: f32,
 }
 
 fn speed(text: &str) -> Result<f32, &'static str> {

@@ -56,6 +56,7 @@ pub fn main() -> ExitCode {
         None => watch::window(&arguments.watch, out),
         Some(Command::Run(run)) => run::run(&run, out),
         Some(Command::Shot(shot)) => watch::shot(&shot),
+        Some(Command::Record(record)) => watch::record(&record),
         Some(Command::Check { scenario, overrides }) => {
             check(&ScenarioSource::new(scenario).with(overrides.set), out)
         }

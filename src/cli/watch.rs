@@ -1,10 +1,10 @@
-//! The commands that need graphics: the window, and `warhive shot`.
+//! The commands that need graphics: the window, `shot` and `record`.
 
 use std::io::Write;
 
 use super::{
     Failure,
-    arguments::{Run, Shot, Watch},
+    arguments::{Record, Run, Shot, Watch},
     run, tell,
 };
 
@@ -53,5 +53,33 @@ pub fn shot(arguments: &Shot) -> Result<(), Failure> {
 
     let png = picture.map_err(|reason| Failure::Other(format!("no picture: {reason}")))?;
     std::fs::write(&arguments.out, png)
+        .map_err(|error| Failure::cannot_write(&arguments.out, &error))
+}
+
+pub fn record(arguments: &Record) -> Result<(), Failure> {
+    let (scenario, seed) = arguments.choice.load()?;
+    let source = arguments.choice.source();
+    super::refuse_to_overwrite_scenario(&arguments.out, &source)?;
+    // A recording takes a while, so the commonest reason to lose it is ruled out first.
+    let folder = arguments.out.parent().filter(|folder| !folder.as_os_str().is_empty());
+    if let Some(Err(error)) = folder.map(std::fs::metadata) {
+        return Err(Failure::cannot_write(&arguments.out, &error));
+    }
+
+    #[cfg(feature = "window")]
+    let film = crate::view::record(source, &scenario, seed, arguments.speed, |seconds| {
+        if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+            let _ = write!(std::io::stderr(), "Recording {}\r", crate::study::clock_time(seconds));
+        }
+    });
+    #[cfg(not(feature = "window"))]
+    let (film, ..) = (Err::<(Vec<u8>, bool), _>(NO_WINDOW), scenario, seed);
+
+    let (gif, is_whole) =
+        film.map_err(|reason| Failure::Other(format!("no recording: {reason}")))?;
+    if !is_whole {
+        tell("warning: the recording stops at four minutes; a higher --speed fits more in");
+    }
+    std::fs::write(&arguments.out, gif)
         .map_err(|error| Failure::cannot_write(&arguments.out, &error))
 }

@@ -30,7 +30,7 @@ pub(crate) use order_of_battle::OrderOfBattle;
 pub(crate) use ranks::deal;
 pub use ranks::{Rank, UnitId};
 pub(crate) use settings::*;
-pub use settings::{Look, OrderKind, Side, State};
+pub use settings::{Deed, Look, OrderKind, Side, State};
 pub use source::ScenarioSource;
 
 /// A checked scenario with every default filled in. Cloning it is cheap.
@@ -41,6 +41,8 @@ pub struct Scenario {
     pub(crate) orders_of_battle: Arc<PerSide<OrderOfBattle>>,
     pub(crate) library: Arc<Library>,
     hash: u64,
+    /// The file and its overrides, as one file.
+    text: Arc<str>,
 }
 
 impl Scenario {
@@ -48,14 +50,15 @@ impl Scenario {
     /// `PATH=VALUE`.
     pub fn parse(name: &str, text: &str, overrides: &[String]) -> Result<Self, ScenarioError> {
         let mut tree = layers::merge(name, text, overrides)?;
+        let text = format::write_changes(&tree).into();
         let mut flaws = Flaws::default();
         layers::inherit(&mut tree, &mut flaws);
-        let scenario = Self::read(&tree, &mut flaws);
+        let scenario = Self::read(&tree, text, &mut flaws);
         scenario.filter(|_| flaws.0.is_empty()).ok_or_else(|| flaws.0.into())
     }
 
     /// Each stage needs the one before: troops stand on the ground, and plans name both.
-    fn read(tree: &Node, flaws: &mut Flaws) -> Option<Self> {
+    fn read(tree: &Node, text: Arc<str>, flaws: &mut Flaws) -> Option<Self> {
         let settings = Settings::read(tree, &(), flaws).filter(|_| flaws.0.is_empty())?;
         let field = Battlefield::read(&settings, tree, flaws)?;
         let orders =
@@ -70,7 +73,13 @@ impl Scenario {
             orders_of_battle: Arc::new(orders_of_battle),
             library: Arc::new(library),
             hash: xxhash_rust::xxh3::xxh3_64(tree.to_string().as_bytes()),
+            text,
         })
+    }
+
+    /// A file for this scenario, overrides included. It has no comments.
+    pub fn to_ron(&self) -> &str {
+        &self.text
     }
 
     /// The scenario's title.

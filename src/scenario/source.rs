@@ -55,6 +55,27 @@ impl ScenarioSource {
         &self.location
     }
 
+    /// The text of the built-in that this is, if it is one.
+    #[cfg(feature = "window")]
+    pub(crate) fn built_in_text(&self) -> Option<&'static str> {
+        let built_in =
+            BUILT_INS.iter().find(|(name, _)| self.location.as_os_str().eq_ignore_ascii_case(name));
+        built_in.filter(|_| self.ignores_files || !self.location.is_file()).map(|(_, text)| *text)
+    }
+
+    /// The same, with one more override, in place of any earlier one for the same path.
+    #[cfg(feature = "window")]
+    pub(crate) fn tuned(mut self, assignment: String) -> Self {
+        self.overrides.retain(|other| other.split('=').next() != assignment.split('=').next());
+        self.with([assignment])
+    }
+
+    /// The path, unless this can only be a built-in.
+    #[cfg(feature = "window")]
+    pub(crate) fn file(&self) -> Option<&Path> {
+        (!self.ignores_files).then_some(&self.location)
+    }
+
     /// Reads and checks the scenario.
     pub fn load(&self) -> Result<Scenario, ScenarioError> {
         let name = self.location.to_string_lossy();

@@ -28,21 +28,33 @@ use super::{
 };
 use crate::scenario::{Opening, OrderKind, PerSide, Side, StepId, deal};
 
-/// How many units of each of its kinds each side has fielded.
 #[derive(Resource, Clone, Serialize)]
-pub struct Musters(PerSide<Vec<u32>>);
+pub struct Musters {
+    /// How many units of each of its kinds each side has fielded.
+    fielded: PerSide<Vec<u32>>,
+    /// The kinds of the reinforcements that are still to come.
+    promised: PerSide<Vec<u8>>,
+}
 
 impl Musters {
+    pub fn promise(&mut self, like: &Identity, count: u32) {
+        self.promised[like.side].extend((0..count).map(|_| like.kind));
+    }
+
     /// Recruits keep the army's kinds in proportion, and belong to no group.
     fn enlist(&mut self, rules: &Rules, side: Side, id: UnitId) -> Identity {
-        let number = self.0[side].iter().sum::<u32>() + 1;
+        let number = self.fielded[side].iter().sum::<u32>() + 1;
         let is_captain = number.is_multiple_of(rules.army(side).command.troops_per_captain + 1);
-        let kind = deal(
-            &rules.kinds[side],
-            &mut self.0[side],
-            |_, _| true,
-            |kind| kind.fights || !is_captain,
-        );
+        let fielded = &mut self.fielded[side];
+        let kind = match self.promised[side].pop().map(usize::from) {
+            Some(kind) => {
+                fielded[kind] += 1;
+                kind
+            }
+            None => {
+                deal(&rules.kinds[side], fielded, |_, _| true, |kind| kind.fights || !is_captain)
+            }
+        };
         let rank = if is_captain { Rank::Captain } else { Rank::Private };
         Identity {
             id,
@@ -81,9 +93,12 @@ pub fn opening(rules: Rules, sites: &[(Vec2, f32)]) -> Snapshot {
             boards: Boards(boards),
             post: default(),
             economy: Economy::new(&rules.settings, sites),
-            musters: Musters(PerSide::from_fn(|side| {
-                rules.kinds[side].iter().map(|it| it.count).collect()
-            })),
+            musters: Musters {
+                fielded: PerSide::from_fn(|side| {
+                    rules.kinds[side].iter().map(|it| it.count).collect()
+                }),
+                promised: default(),
+            },
             exchanges: default(),
             referee: Referee::new(&rules),
             inputs: default(),
@@ -148,10 +163,10 @@ fn deploy_side(rules: &Rules, clock: Clock, side: Side) -> (Board, Vec<UnitRecor
             );
         }
         let status = status_of(rules, clock, identity, body, chain, orders);
-        ledger.roll.note(status, clock.now);
+        ledger.roll.note(status, None, clock.now);
         if let Some(officer) = billet.captain.and_then(|id| records[index_of(id)].officer.as_mut())
         {
-            officer.squad.note(status, clock.now);
+            officer.squad.note(status, None, clock.now);
         }
     }
     records[0].officer.get_or_insert_default().ledger = Some(Box::new(ledger));
@@ -239,7 +254,7 @@ fn new_unit(
     UnitRecord { unit, officer: (identity.rank != Rank::Private).then(Officer::default) }
 }
 
-/// Raises one recruit for each side that can pay for one.
+/// Raises one recruit for each side that can pay for one, or has been promised one.
 pub fn recruit(world: &mut World) {
     let rules = world.resource::<Rules>().clone();
     for side in Side::BOTH {
@@ -247,7 +262,10 @@ pub fn recruit(world: &mut World) {
         let may_recruit = recruited < rules.army(side).max_recruits
             && world.resource::<Boards>()[side].retreat_ordered().is_none();
         let cost = rules.settings.economy.recruit_cost;
-        if !may_recruit || !world.resource_mut::<Economy>().stores[side].buy_recruit(cost) {
+        let is_promised = !world.resource::<Musters>().promised[side].is_empty();
+        if !(is_promised
+            || (may_recruit && world.resource_mut::<Economy>().stores[side].buy_recruit(cost)))
+        {
             continue;
         }
         let id = UnitId(world.resource::<Roster>().0.len() as u32);
@@ -255,7 +273,9 @@ pub fn recruit(world: &mut World) {
         let clock = *world.resource::<Clock>();
         let mut rng = rules.dice.stream(Purpose::Deploy, id, clock.now);
         let base = rules.terrain.base(side);
-        let stand = (base.gate() + base.forward * 2.0 + in_disc(&mut rng, 1.0), base.forward);
+        // Reinforcements come too fast for one gate.
+        let spot = if is_promised { identity.bunk } else { base.gate() + base.forward * 2.0 };
+        let stand = (spot + in_disc(&mut rng, 1.0), base.forward);
         let board = &world.resource::<Boards>()[side];
         new_unit(&rules, clock, identity, stand, board).spawn(world);
         world.resource_mut::<Outbox>().tray.record(&identity, EventKind::Recruit);

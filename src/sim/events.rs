@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{Beliefs, Ending, Rank, RetreatCondition, UnitId, unit::Identity};
-use crate::scenario::{Side, State};
+use crate::scenario::{Deed, Side, State};
 
 /// Something that happened. It serialises as one line of `--events`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -167,8 +167,13 @@ pub enum EventKind {
     FirstBlood,
     /// A unit dies.
     Death {
-        /// Who killed it.
-        killer: UnitId,
+        /// Who killed it, unless an intervention did.
+        killer: Option<UnitId>,
+    },
+    /// Something is done to a unit from outside the battle.
+    Intervention {
+        /// What.
+        deed: Deed,
     },
     /// A unit runs from repeated blows.
     Abscond,
@@ -227,6 +232,8 @@ pub enum Loss {
     OnTheWay,
     /// The unit was dead when it came.
     Dead,
+    /// An intervention had cut off the sender or the unit.
+    CutOff,
 }
 
 /// Why an order was not obeyed.

@@ -13,7 +13,7 @@ use super::{
     rules::Rules,
     unit::{Body, Identity, Roster},
 };
-use crate::scenario::{Address, Instruction, State};
+use crate::scenario::{Address, Deed, Instruction, MOST_REINFORCEMENTS, State};
 
 /// A person's hands on a unit's virtual controller.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -40,6 +40,8 @@ pub enum Input {
     Drive(UnitId, Pad),
     /// Hands a unit back to its own mind.
     Release(UnitId),
+    /// Does something to a unit from outside the battle.
+    Intervene(UnitId, Deed),
     /// Has an officer send something.
     Order {
         /// Who sends it.
@@ -57,11 +59,14 @@ pub enum Input {
 
 /// Those that wait for the next tick.
 #[derive(Resource, Clone, Default, Serialize)]
-pub struct Inputs(Vec<Input>);
+pub struct Inputs(pub Vec<Input>);
 
 impl Input {
     fn unit(&self) -> UnitId {
-        let (Self::Drive(id, _) | Self::Release(id) | Self::Order { officer: id, .. }) = *self;
+        let (Self::Drive(id, _)
+        | Self::Release(id)
+        | Self::Intervene(id, _)
+        | Self::Order { officer: id, .. }) = *self;
         id
     }
 }
@@ -75,7 +80,11 @@ impl Battle {
         require(unit.died.is_none(), "that unit is dead")?;
         match input {
             Input::Drive(_, pad) => require(pad.stick.is_finite(), "the stick is not a number")?,
-            Input::Release(_) => {}
+            Input::Intervene(_, Deed::Reinforce(count)) => require(
+                (1..=MOST_REINFORCEMENTS).contains(&count),
+                "reinforcements number from 1 to 1000",
+            )?,
+            Input::Release(_) | Input::Intervene(..) => {}
             Input::Order { order, priority, place, .. } => {
                 require(unit.rank != crate::Rank::Private, "only an officer can give orders")?;
                 require(order < self.scenario().orders(unit.side).len(), "there is no such order")?;
@@ -113,6 +122,9 @@ pub fn obey(
         else {
             continue;
         };
+        if !attention.is_alive() || matches!(input, Input::Intervene(..)) {
+            continue;
+        }
         attention.thinks = true;
         match (input, officer) {
             (Input::Drive(_, pad), _) => {

@@ -12,6 +12,9 @@ mod deploy;
 mod dice;
 mod events;
 mod input;
+#[cfg(feature = "window")]
+mod insight;
+mod intervention;
 mod observe;
 mod outbox;
 mod referee;
@@ -27,6 +30,8 @@ pub use battle::Battle;
 pub use command::assess::{Beliefs, RetreatCondition};
 pub use events::{BlowResult, Event, EventKind, Loss, OrderNote, Refusal, Response, RetreatScope};
 pub use input::{Input, Pad};
+#[cfg(feature = "window")]
+pub(crate) use insight::{Aim, Judgement, PlanRow, Thoughts};
 pub use observe::{SideStatus, Unit};
 pub use referee::{Ending, Outcome, Tally};
 pub use snapshot::Snapshot;

@@ -62,6 +62,12 @@ impl Snapshot {
         }
     }
 
+    /// About how many bytes it holds, erring high. A unit's share of the rolls and of the messages
+    /// in flight is put at its own size again.
+    pub(crate) fn rough_size(&self) -> usize {
+        2 * size_of_val(&self.units[..])
+    }
+
     pub(super) fn to_world(&self) -> World {
         let Shared { clock, boards, post, economy, musters, exchanges, referee, inputs } =
             self.shared.clone();

@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{agent, clock, combat, command, deploy, input, outbox, referee, world};
+use super::{agent, clock, combat, command, deploy, input, intervention, outbox, referee, world};
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct OneTick;
@@ -56,6 +56,7 @@ pub fn schedule() -> Schedule {
         (
             clock::advance,
             agent::attention::attend,
+            intervention::intervene,
             input::obey,
             agent::sensing::look,
             command::census::count,

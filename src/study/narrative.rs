@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fmt, sync::Arc};
 
 use super::dispatches::Dispatches;
 use crate::{
-    scenario::{PerSide, Side},
+    scenario::{Deed, PerSide, Side},
     sim::{
         Battle, Beliefs, Ending, Event, EventKind, Rank, Response, RetreatCondition, RetreatScope,
     },
@@ -29,6 +29,13 @@ impl fmt::Display for Line {
         let side = self.side.map_or("", Side::title);
         write!(out, "{:>6}  {side:<10}  {}", clock_time(self.seconds), self.text)
     }
+}
+
+pub fn capitalised(mut text: String) -> String {
+    if let Some(initial) = text.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    text
 }
 
 /// Minutes and seconds, as in "2:41".
@@ -61,12 +68,9 @@ impl Narrator {
             _ => true,
         };
         let told = self.dispatches.tell(battle, event).or_else(|| tell(battle, event));
-        let (mut text, is_key) = told.filter(|_| is_news)?;
-        if let Some(initial) = text.get_mut(..1) {
-            initial.make_ascii_uppercase();
-        }
+        let (text, is_key) = told.filter(|_| is_news)?;
         let seconds = f64::from(event.tick) / f64::from(battle.tick_rate());
-        Some(Line { seconds, side: event.side, text, is_key })
+        Some(Line { seconds, side: event.side, text: capitalised(text), is_key })
     }
 }
 
@@ -107,6 +111,14 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
             format!("{} falls", name()),
             event.rank == Some(Rank::General) || battle.unit(event.unit?).given_name.is_some(),
         ),
+        EventKind::Intervention { deed } => key(match deed {
+            Deed::Kill => format!("what if: {} is struck down", name()),
+            Deed::Wound => format!("what if: {} is wounded", name()),
+            Deed::CutMessages => format!("what if: {} is cut off", name()),
+            Deed::RestoreMessages => format!("what if: {} is in touch again", name()),
+            Deed::Reinforce(count) => format!("what if: {count} more join the {side}"),
+            Deed::Command(kind) => format!("what if: {} is made to order {}", name(), kind.name()),
+        }),
         EventKind::Succession => key(format!("{} takes command", name())),
         EventKind::Retreat { condition, scope, ref beliefs } => {
             let act = match scope {

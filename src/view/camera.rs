@@ -67,6 +67,10 @@ impl Lens {
         Rect::from_center_size(self.centre, self.field.size() / self.zoom)
     }
 
+    pub fn look_at(&mut self, ground: Vec2) {
+        (self.centre, self.framing) = (ground, Framing::ByHand);
+    }
+
     /// Drags the ground by this many logical pixels.
     pub fn pan(&mut self, pixels: Vec2) {
         if pixels != Vec2::ZERO {
@@ -163,7 +167,10 @@ fn aim(
     camera: Single<(&mut Transform, &mut Projection), With<Camera2d>>,
 ) {
     let map = Rect::from_corners(Vec2::ZERO, session.battle.terrain().size());
-    if lens.jumped_for.is_some_and(|(number, _)| number != session.number) {
+    let is_new = lens.jumped_for.is_some_and(|(number, _)| number != session.number);
+    let is_gone =
+        matches!(lens.framing, Framing::Unit(id) if id.index() >= session.battle.units().len());
+    if (is_new && !session.is_reload) || is_gone {
         lens.framing = Framing::Action;
     }
     let subject = Some((session.number, lens.field));

@@ -11,14 +11,16 @@ mod palette;
 mod picture;
 mod playback;
 mod scene;
+mod screen;
 mod session;
+mod watcher;
 
 use std::sync::mpsc;
 
 use bevy::{log::LogPlugin, prelude::*, window::WindowResizeConstraints};
 
 use graphics::Adapter;
-pub use picture::take_picture;
+pub use picture::{record, take_picture};
 pub use playback::Playback;
 use session::Session;
 
@@ -64,6 +66,7 @@ pub fn open_window(
         let mut app = App::new();
         app.add_plugins(engine().set(WindowPlugin { primary_window: Some(window), ..default() }));
         add_view(&mut app, Session::new(source, scenario, seed), playback, &adapter);
+        app.add_plugins((screen::plugin, watcher::plugin));
         app.add_systems(Last, move |frames: Res<bevy::diagnostic::FrameCount>| {
             has_opened(frames.0)
         });
@@ -94,6 +97,7 @@ fn engine() -> bevy::app::PluginGroupBuilder {
 fn add_view(app: &mut App, session: Session, playback: Playback, adapter: &Adapter) -> Entity {
     app.insert_resource(session)
         .insert_resource(playback)
+        .init_resource::<screen::Screen>()
         .configure_sets(Update, (Frame::Step, Frame::Aim, Frame::Draw).chain())
         .add_plugins((playback::plugin, camera::plugin, scene::plugin, overlay::plugin));
     // Multisampling halves the frame rate of a software renderer.

@@ -1,6 +1,6 @@
-//! `warhive shot`: the window's scene and overlay, drawn off screen. It needs no display.
+//! `warhive shot` and `warhive record`: the window, drawn off screen. They need no display.
 
-use std::{io::Cursor, sync::mpsc};
+use std::{io::Cursor, sync::mpsc, time::Duration};
 
 use bevy::{
     camera::RenderTarget,
@@ -11,6 +11,7 @@ use bevy::{
         render_resource::TextureFormat,
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
+    time::TimeUpdateStrategy,
     window::ExitCondition,
     winit::WinitPlugin,
 };
@@ -19,6 +20,7 @@ use super::{
     Adapter, Playback, SIZE, Session, add_view,
     camera::{Framing, Lens},
     engine,
+    screen::Screen,
 };
 use crate::scenario::{Scenario, ScenarioSource};
 
@@ -28,6 +30,79 @@ const FRAMES_TO_SETTLE: u32 = 12;
 /// Frames to wait for the picture to come back from the adapter.
 const FRAMES_TO_WAIT: u32 = 600;
 
+/// A recording's size, its frames a second, and the seconds for which it rests on the result.
+const FILM: (UVec2, u16, u16) = (uvec2(800, 450), 10, 3);
+
+/// A recording may last this many seconds, at a megabyte or two each.
+const LONGEST_FILM: u16 = 240;
+
+struct Studio {
+    app: App,
+    canvas: Handle<Image>,
+}
+
+impl Studio {
+    fn new(
+        session: Session,
+        size: UVec2,
+        arrange: impl FnOnce(&mut World),
+    ) -> Result<Self, String> {
+        let adapter = Adapter::find()?;
+        let mut app = App::new();
+        app.add_plugins(
+            engine()
+                .set(WindowPlugin {
+                    primary_window: None,
+                    exit_condition: ExitCondition::DontExit,
+                    ..default()
+                })
+                .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+                .disable::<WinitPlugin>()
+                .disable::<PipelinedRenderingPlugin>()
+                .disable::<bevy::app::TerminalCtrlCHandlerPlugin>(),
+        );
+
+        let camera = add_view(&mut app, session, Playback::new(1.0, true), &adapter);
+        let canvas = Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None);
+        let canvas = app.world_mut().resource_mut::<Assets<Image>>().add(canvas);
+        app.world_mut().entity_mut(camera).insert(RenderTarget::from(canvas.clone()));
+        arrange(app.world_mut());
+        app.finish();
+        app.cleanup();
+        (0..FRAMES_TO_SETTLE).for_each(|_| app.update());
+        Ok(Self { app, canvas })
+    }
+
+    /// Draws a frame in which this much time passes.
+    fn capture(&mut self, passing: Duration) -> Result<Image, String> {
+        let (sender, captures) = mpsc::channel();
+        let keep = move |capture: On<ScreenshotCaptured>| drop(sender.send(capture.image.clone()));
+        self.app.world_mut().spawn(Screenshot::image(self.canvas.clone())).observe(keep);
+        let captured = (0..FRAMES_TO_WAIT).find_map(|frame| {
+            self.app.insert_resource(TimeUpdateStrategy::ManualDuration(if frame == 0 {
+                passing
+            } else {
+                Duration::ZERO
+            }));
+            self.app.update();
+            captures.try_recv().ok()
+        });
+        captured.ok_or_else(|| "the graphics adapter drew nothing".into())
+    }
+}
+
+fn pixels(picture: Image) -> Result<image::RgbImage, String> {
+    Ok(picture.try_into_dynamic().map_err(|error| error.to_string())?.into_rgb8())
+}
+
+pub fn encode_png(picture: Image) -> Result<Vec<u8>, String> {
+    let mut png = Cursor::new(Vec::new());
+    pixels(picture)?
+        .write_to(&mut png, image::ImageFormat::Png)
+        .map_err(|error| error.to_string())?;
+    Ok(png.into_inner())
+}
+
 /// A PNG of the battle at this many simulated seconds, or at its end if that comes first.
 pub fn take_picture(
     source: ScenarioSource,
@@ -36,50 +111,60 @@ pub fn take_picture(
     seconds: f64,
     shows_grid: bool,
 ) -> Result<Vec<u8>, String> {
-    let adapter = Adapter::find()?;
-    let mut app = App::new();
-    app.add_plugins(
-        engine()
-            .set(WindowPlugin {
-                primary_window: None,
-                exit_condition: ExitCondition::DontExit,
-                ..default()
-            })
-            .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-            .disable::<WinitPlugin>()
-            .disable::<PipelinedRenderingPlugin>()
-            .disable::<bevy::app::TerminalCtrlCHandlerPlugin>(),
-    );
-
     let mut session = Session::new(source, scenario, seed);
     while session.battle.outcome().is_none() && session.battle.seconds() < seconds {
         session.step();
         session.age(1.0 / session.battle.tick_rate() as f32);
     }
-    let camera = add_view(&mut app, session, Playback::new(1.0, true), &adapter);
-    if shows_grid {
-        let mut lens = app.world_mut().resource_mut::<Lens>();
-        (lens.shows_grid, lens.framing) = (true, Framing::WholeField);
-        app.world_mut().resource_mut::<Session>().briefing_seconds_left = 0.0;
+    let arrange = |world: &mut World| {
+        if shows_grid {
+            let mut lens = world.resource_mut::<Lens>();
+            (lens.shows_grid, lens.framing) = (true, Framing::WholeField);
+            world.resource_mut::<Session>().briefing_seconds_left = 0.0;
+        }
+    };
+    encode_png(Studio::new(session, SIZE, arrange)?.capture(Duration::ZERO)?)
+}
+
+/// A GIF of the field, and whether that reaches the battle's end. `progress` is given its clock.
+pub fn record(
+    source: ScenarioSource,
+    scenario: &Scenario,
+    seed: u64,
+    speed: f32,
+    progress: impl Fn(f64),
+) -> Result<(Vec<u8>, bool), String> {
+    let (size, rate, rest) = FILM;
+    let mut session = Session::new(source, scenario, seed);
+    session.briefing_seconds_left = 0.0;
+    let mut studio =
+        Studio::new(session, size, |world| world.resource_mut::<Screen>().is_presenting = true)?;
+    let failure = |error: gif::EncodingError| error.to_string();
+    let mut film =
+        gif::Encoder::new(Vec::new(), size.x as u16, size.y as u16, &[]).map_err(failure)?;
+    film.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
+    let mut is_over = false;
+    for frame in 0..LONGEST_FILM * rate {
+        let mut session = studio.app.world_mut().resource_mut::<Session>();
+        // Banners are cut short at speed, or they would be stale long before they faded.
+        session.age(speed.sqrt() / f32::from(rate));
+        let seconds = f64::from(speed) * f64::from(frame) / f64::from(rate);
+        while session.battle.outcome().is_none() && session.battle.seconds() < seconds {
+            session.step();
+        }
+        is_over = session.battle.outcome().is_some();
+        progress(session.battle.seconds());
+        if is_over {
+            // The result's card takes a few frames to find its size.
+            (0..4).for_each(|_| studio.app.update());
+        }
+        let picture = pixels(studio.capture(Duration::from_secs(1) / rate.into())?)?;
+        let mut frame = gif::Frame::from_rgb_speed(size.x as u16, size.y as u16, &picture, 20);
+        frame.delay = if is_over { 100 * rest } else { 100 / rate };
+        film.write_frame(&frame).map_err(failure)?;
+        if is_over {
+            break;
+        }
     }
-    let canvas = Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None);
-    let canvas = app.world_mut().resource_mut::<Assets<Image>>().add(canvas);
-    app.world_mut().entity_mut(camera).insert(RenderTarget::from(canvas.clone()));
-    app.finish();
-    app.cleanup();
-    (0..FRAMES_TO_SETTLE).for_each(|_| app.update());
-
-    let (sender, captures) = mpsc::channel();
-    let keep = move |capture: On<ScreenshotCaptured>| drop(sender.send(capture.image.clone()));
-    app.world_mut().spawn(Screenshot::image(canvas)).observe(keep);
-    let captured = (0..FRAMES_TO_WAIT).find_map(|_| {
-        app.update();
-        captures.try_recv().ok()
-    });
-
-    let picture = captured.ok_or("the graphics adapter drew nothing")?;
-    let picture = picture.try_into_dynamic().map_err(|error| error.to_string())?.into_rgb8();
-    let mut png = Cursor::new(Vec::new());
-    picture.write_to(&mut png, image::ImageFormat::Png).map_err(|error| error.to_string())?;
-    Ok(png.into_inner())
+    Ok((film.into_inner().map_err(failure)?, is_over))
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 
 use super::{Frame, Session};
-use crate::scenario::ScenarioSource;
+use crate::{scenario::ScenarioSource, study::Entry};
 
 /// The most time that one frame may spend on ticks, after its first.
 const BUDGET: Duration = Duration::from_millis(12);
@@ -19,8 +19,13 @@ pub const SPEEDS: [f32; 9] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0];
 pub enum Request {
     Step,
     SkipToKeyEvent,
+    Seek(u32),
+    /// Pause at this entry's moment, with its officer picked.
+    Explain(Box<Entry>),
     Rerun,
     NextSeed,
+    /// Start over with this override.
+    Tune(String),
     Open(ScenarioSource),
 }
 
@@ -29,6 +34,8 @@ pub struct Playback {
     pub speed: f32,
     pub is_paused: bool,
     pub is_skipping: bool,
+    /// The tick that it is on its way to.
+    pub seeking: Option<u32>,
     pub request: Option<Request>,
     /// The speed reached, if the last frames could not keep up.
     pub lagging_at: Option<f32>,
@@ -38,7 +45,15 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(speed: f32, is_paused: bool) -> Self {
-        Self { speed, is_paused, is_skipping: false, request: None, lagging_at: None, blend: 1.0 }
+        Self {
+            speed,
+            is_paused,
+            is_skipping: false,
+            seeking: None,
+            request: None,
+            lagging_at: None,
+            blend: 1.0,
+        }
     }
 
     /// Moves to the next speed up, or down, the list.
@@ -50,10 +65,22 @@ impl Playback {
         self.speed = next.unwrap_or(self.speed);
     }
 
+    fn seek(&mut self, tick: u32, session: &mut Session) {
+        session.jump_towards(tick);
+        self.seeking = Some(tick);
+    }
+
     fn obey(&mut self, request: Request, session: &mut Session) {
         let before = session.number;
         self.is_skipping = matches!(request, Request::SkipToKeyEvent) && !self.is_skipping;
+        self.seeking = None;
         match request {
+            Request::Seek(tick) => self.seek(tick, session),
+            Request::Explain(entry) => {
+                session.pick(entry.event.unit);
+                self.seek(entry.event.tick, session);
+                (self.is_paused, session.explained) = (true, Some(*entry));
+            }
             Request::Step => {
                 session.step();
                 (self.is_paused, self.blend) = (true, 1.0);
@@ -61,6 +88,7 @@ impl Playback {
             // What is on show is about to be old news.
             Request::SkipToKeyEvent => session.age(f32::INFINITY),
             Request::Rerun => session.rerun(),
+            Request::Tune(assignment) => session.reload(Some(assignment)),
             Request::NextSeed => session.next_seed(),
             Request::Open(source) => session.open(source),
         }
@@ -73,6 +101,21 @@ impl Playback {
     fn play(&mut self, session: &mut Session, seconds: f32, has_time: impl Fn() -> bool) {
         if let Some(request) = self.request.take() {
             self.obey(request, session);
+        }
+        if let Some(tick) = self.seeking {
+            let is_short = |session: &Session| {
+                session.battle.tick() < tick && session.battle.outcome().is_none()
+            };
+            while is_short(session) {
+                // Only the last tick's banners are news.
+                session.age(f32::INFINITY);
+                session.step();
+                if !has_time() {
+                    break;
+                }
+            }
+            (self.seeking, self.blend) = (is_short(session).then_some(tick), 1.0);
+            return;
         }
         if self.is_skipping {
             while self.is_skipping {
@@ -110,7 +153,10 @@ pub fn plugin(app: &mut App) {
 
 fn play(time: Res<Time<Real>>, mut playback: ResMut<Playback>, mut session: ResMut<Session>) {
     let started = Instant::now();
-    playback.play(&mut session, time.delta_secs(), || started.elapsed() < BUDGET);
+    // Nothing worth seeing is drawn during a seek, so the ticks get most of the frame.
+    let budget = if playback.seeking.is_some() { 6 * BUDGET } else { BUDGET };
+    playback.seeking.take_if(|_| session.battle.tick() == 0 && session.history.furthest().0 == 0);
+    playback.play(&mut session, time.delta_secs(), || started.elapsed() < budget);
 }
 
 #[cfg(test)]
@@ -155,7 +201,7 @@ mod tests {
         playback.play(&mut session, 0.2, || false);
         assert!(playback.is_skipping && session.battle.tick() == 2);
         playback.play(&mut session, 0.2, || true);
-        let first_key = session.log.iter().find(|line| line.is_key).unwrap();
+        let first_key = &session.history.log().iter().find(|it| it.line.is_key).unwrap().line;
         assert!(!playback.is_skipping && first_key.seconds == session.battle.seconds());
     }
 }

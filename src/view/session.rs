@@ -1,18 +1,18 @@
 //! The battle on show, with what the view remembers of it: its log, banners and effects.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::VecDeque,
+    time::{Duration, Instant},
+};
 
 use bevy::prelude::*;
 
 use super::{order_book::OrderBook, scene::Effects};
 use crate::{
-    scenario::{Scenario, ScenarioError, ScenarioSource},
-    sim::{Battle, Event, EventKind, Response, RetreatScope, UnitId},
-    study::{Line, Narrator, RunResult},
+    scenario::{Exchange, Scenario, ScenarioError, ScenarioSource},
+    sim::{Battle, EventKind, Input, Response, RetreatScope, UnitId},
+    study::{Entry, History, RunResult},
 };
-
-/// When the log is this long, its oldest aside goes to make room.
-const LONGEST_LOG: usize = 400;
 
 /// Real seconds for which each stays up.
 const BANNER_SECONDS: f32 = 6.0;
@@ -21,10 +21,11 @@ const BRIEFING_SECONDS: f32 = 14.0;
 
 const MOST_BANNERS: usize = 3;
 const MOST_CALLS: usize = 8;
+const MOST_PAIRS: usize = 1_200;
 
 /// News of a retreat.
 pub struct Banner {
-    pub line: Line,
+    pub entry: Entry,
     pub is_whole_side: bool,
     pub seconds_left: f32,
 }
@@ -42,7 +43,16 @@ pub struct Session {
     pub source: ScenarioSource,
     /// Counts the battles started, so that the scene and the camera can tell a new one.
     pub number: u32,
-    pub log: Vec<Line>,
+    /// Whether this battle is the last one's file, saved again, so that the camera stays.
+    pub is_reload: bool,
+    pub history: History,
+    picked: Option<UnitId>,
+    /// The picked unit's latest sync requests, and their tick.
+    pub requests: Option<(u32, Vec<(Exchange, UnitId, f32, bool)>)>,
+    /// The latest blows: the tick, the striker and the target.
+    pub pairs: VecDeque<(u32, UnitId, UnitId)>,
+    /// The retreat that the user last asked about.
+    pub explained: Option<Entry>,
     pub banners: Vec<Banner>,
     pub calls: Vec<Call>,
     pub effects: Effects,
@@ -50,24 +60,28 @@ pub struct Session {
     pub briefing_seconds_left: f32,
     /// The last scenario that was asked for, and why it did not load.
     pub error: Option<(ScenarioSource, ScenarioError)>,
-    narrator: Narrator,
     stepping: Duration,
 }
 
 impl Session {
     pub fn new(source: ScenarioSource, scenario: &Scenario, seed: u64) -> Self {
+        let battle = Battle::new(scenario, seed);
         Self {
-            battle: Battle::new(scenario, seed),
+            history: History::new(&battle),
+            battle,
             source,
             number: 0,
-            log: Vec::new(),
+            is_reload: false,
+            picked: None,
+            requests: None,
+            pairs: VecDeque::new(),
+            explained: None,
             banners: Vec::new(),
             calls: Vec::new(),
             effects: Effects::default(),
             order_book: OrderBook::default(),
             briefing_seconds_left: BRIEFING_SECONDS,
             error: None,
-            narrator: Narrator::default(),
             stepping: Duration::ZERO,
         }
     }
@@ -91,11 +105,44 @@ impl Session {
 
     /// Keeps the seed, unless the file's own has been edited.
     pub fn rerun(&mut self) {
+        self.restart(self.source.clone());
+    }
+
+    fn restart(&mut self, source: ScenarioSource) {
         let (seed, seed_in_file) = (self.battle.seed(), self.battle.scenario().seed());
-        self.start(
-            self.source.clone(),
-            |new| if new.seed() == seed_in_file { seed } else { new.seed() },
-        );
+        self.start(source, |new| if new.seed() == seed_in_file { seed } else { new.seed() });
+    }
+
+    /// Restarts after an edit: to the file, or by one more override.
+    pub fn reload(&mut self, tuning: Option<String>) {
+        let before = self.number;
+        self.restart(tuning.into_iter().fold(self.source.clone(), ScenarioSource::tuned));
+        if self.number != before {
+            (self.is_reload, self.briefing_seconds_left) = (true, 0.0);
+        }
+    }
+
+    /// The unit that the user has picked, if it has yet been recruited.
+    pub fn picked(&self) -> Option<UnitId> {
+        self.picked.filter(|id| id.index() < self.battle.units().len())
+    }
+
+    pub fn pick(&mut self, unit: Option<UnitId>) {
+        (self.picked, self.requests) = (unit, None);
+    }
+
+    pub fn input(&mut self, input: Input) -> Result<(), &'static str> {
+        self.history.input(&mut self.battle, input)
+    }
+
+    /// Goes as near to a tick as it can at once, and forgets what was only on show.
+    pub fn jump_towards(&mut self, tick: u32) {
+        let before = self.battle.tick();
+        self.history.jump_towards(&mut self.battle, tick);
+        if self.battle.tick() != before {
+            (self.effects, self.pairs, self.requests, self.order_book) = default();
+        }
+        self.age(f32::INFINITY);
     }
 
     pub fn next_seed(&mut self) {
@@ -110,25 +157,28 @@ impl Session {
         }
         let started = Instant::now();
         self.battle.use_threads(true);
-        self.battle.step();
+        let entries = self.history.step(&mut self.battle);
         self.stepping += started.elapsed();
 
         self.effects.note(&self.battle);
         self.order_book.note(&self.battle);
-        let mut held_key_event = false;
-        for event in self.battle.events() {
-            if let Some(line) = self.narrator.narrate(&self.battle, event) {
-                held_key_event |= line.is_key;
-                raise_banner(&mut self.banners, event, &line);
-                if let (Some(unit), Some(words)) = (event.unit, words_for(&event.kind)) {
-                    self.calls.retain(|call| call.unit != unit);
-                    let call = Call { unit, words, seconds_left: CALL_SECONDS };
-                    push_bounded(&mut self.calls, call, MOST_CALLS, |_| true);
-                }
-                push_bounded(&mut self.log, line, LONGEST_LOG, |line| !line.is_key);
+        let tick = self.battle.tick();
+        let requests = self.picked().map(|id| self.battle.requests(id)).filter(|it| !it.is_empty());
+        self.requests = requests.map(|requests| (tick, requests)).or(self.requests.take());
+        self.pairs.extend(self.battle.events().iter().filter_map(|event| match event.kind {
+            EventKind::Blow { target, .. } => Some((tick, event.unit?, target)),
+            _ => None,
+        }));
+        self.pairs.drain(..self.pairs.len().saturating_sub(MOST_PAIRS));
+        for entry in &entries {
+            raise_banner(&mut self.banners, entry);
+            if let (Some(unit), Some(words)) = (entry.event.unit, words_for(&entry.event.kind)) {
+                self.calls.retain(|call| call.unit != unit);
+                let call = Call { unit, words, seconds_left: CALL_SECONDS };
+                push_bounded(&mut self.calls, call, MOST_CALLS, |_| true);
             }
         }
-        held_key_event
+        entries.iter().any(|entry| entry.line.is_key)
     }
 
     /// Lets real time pass for the banners, the calls and the briefing.
@@ -155,15 +205,15 @@ fn push_bounded<T>(items: &mut Vec<T>, item: T, most: usize, can_go: impl Fn(&T)
     items.push(item);
 }
 
-fn raise_banner(banners: &mut Vec<Banner>, event: &Event, line: &Line) {
-    let is_whole_side = match event.kind {
+fn raise_banner(banners: &mut Vec<Banner>, entry: &Entry) {
+    let is_whole_side = match entry.event.kind {
         EventKind::Retreat { scope, .. } | EventKind::Recall { scope } => {
             scope == RetreatScope::Side
         }
         EventKind::Withdrawal => true,
         _ => return,
     };
-    let banner = Banner { line: line.clone(), is_whole_side, seconds_left: BANNER_SECONDS };
+    let banner = Banner { entry: entry.clone(), is_whole_side, seconds_left: BANNER_SECONDS };
     push_bounded(banners, banner, MOST_BANNERS, |banner| !banner.is_whole_side);
 }
 

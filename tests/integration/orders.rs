@@ -163,6 +163,26 @@ fn every_order_that_is_sent_has_one_fate_on_record_for_each_receiver() {
     assert!(kinds.iter().all(|&count| count > 0), "{kinds:?}");
 }
 
+#[test]
+fn no_order_gets_out_from_a_general_who_is_cut_off() {
+    let cut = "interventions: [(at: 1, side: defenders, unit: 1, deed: CutMessages),
+        (at: 4, side: defenders, unit: 1, deed: RestoreMessages)],";
+    let scenario = two_wings(
+        "Wait(2), Order(Left, KeepPlace, 5), Wait(3), Order(Right, KeepPlace, 5)",
+        "None",
+        cut,
+    );
+    let events = run_for(&mut Battle::new(&scenario, 1), 8.0);
+    assert_eq!(obeyed(&events), Vec::from_iter(12..=21));
+    assert_eq!(
+        events
+            .iter()
+            .filter(|it| matches!(it.kind, EventKind::OrderLost { why: warhive::Loss::CutOff, .. }))
+            .count(),
+        10
+    );
+}
+
 fn pad(set: impl FnOnce(&mut Pad)) -> Pad {
     let mut pad = Pad::default();
     set(&mut pad);

@@ -325,6 +325,17 @@ fn the_tutorial_ends_in_an_ambush_that_works() {
 }
 
 #[test]
+fn every_built_in_can_be_written_out_and_read_back_unchanged() {
+    for name in ScenarioSource::built_in_names() {
+        let scenario = built_in(
+            name,
+            &["name=Ætheling's \"last\" day", "map.places={ \"Old mill\": (50, 50) }"],
+        );
+        assert_eq!(parse(scenario.to_ron()).hash(), scenario.hash(), "{}", scenario.to_ron());
+    }
+}
+
+#[test]
 fn a_missing_file_is_told_from_a_misspelt_built_in() {
     let message = |name| ScenarioSource::new(name).load().unwrap_err().to_string();
     assert_mentions(&message("laststand"), &["no file `laststand`", "did you mean `last-stand`?"]);

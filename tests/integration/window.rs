@@ -15,7 +15,7 @@ use warhive::Side;
 use crate::support::{result_of, warhive};
 
 /// The part of the window that the panels leave, less the briefing.
-const FIELD: (UVec2, UVec2) = (uvec2(0, 44), uvec2(985, 590));
+const FIELD: (UVec2, UVec2) = (uvec2(0, 44), uvec2(975, 570));
 
 /// A process that ends with the test, whether that passes or not.
 struct Process(Child);
@@ -54,6 +54,15 @@ impl Desktop {
 
     fn xdotool(&self, arguments: &str) {
         assert!(self.command("xdotool", arguments).status().unwrap().success());
+    }
+
+    fn click(&self, x: u32, y: u32) {
+        self.xdotool(&format!("mousemove {x} {y} sleep 0.6 click 1 sleep 0.6"));
+    }
+
+    /// With no window manager, nothing else gives the window the keys.
+    fn focus(&self) {
+        self.xdotool("search --name Warhive windowfocus");
     }
 
     fn screenshot(&self) -> RgbImage {
@@ -126,8 +135,8 @@ fn the_pointer_moves_the_camera_over_the_field_and_never_over_a_panel() {
         ));
     };
 
-    // Empty parts of the side panel and of the top bar.
-    for (x, y) in [(1150, 650), (1180, 4)] {
+    // Empty parts of the side panel, the top bar and the timeline.
+    for (x, y) in [(1150, 650), (1180, 4), (965, 718)] {
         desktop.xdotool(&format!("mousemove {x} {y} sleep 0.5 click --repeat 4 4"));
         drag_from(x, y);
         assert!(!has_moved(&desktop.screenshot()), "the pointer at ({x}, {y}) moved the camera");
@@ -146,7 +155,7 @@ fn a_person_can_take_over_the_general_and_order_the_army_somewhere() {
     let blue = patches(&opening, Side::Defenders);
     let behind = blue.iter().filter(|patch| patch.x < blue[0].x + 20.0);
     let Vec2 { x, y } = *behind.max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
-    desktop.xdotool("search --name Warhive windowfocus");
+    desktop.focus();
     desktop.xdotool(&format!(
         "mousemove {} {y} sleep 1 click 1 sleep 1 key t sleep 1 key space",
         x + 6.0
@@ -155,10 +164,108 @@ fn a_person_can_take_over_the_general_and_order_the_army_somewhere() {
     let before = centre(&desktop.screenshot(), Side::Defenders);
 
     // "Send to a place", and then the ground to the north.
-    desktop.xdotool("mousemove 90 674 sleep 1 click 1 sleep 1 mousemove 620 130 sleep 1 click 1");
+    desktop.xdotool("mousemove 90 646 sleep 1 click 1 sleep 1 mousemove 620 130 sleep 1 click 1");
     desktop.wait_for("the line march north", |picture| {
         centre(picture, Side::Defenders).y < before.y - 100.0
     });
+}
+
+fn gap(picture: &RgbImage) -> f32 {
+    centre(picture, Side::Aggressors).x - centre(picture, Side::Defenders).x
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn scrubbing_picking_and_every_panel_and_layer_leave_the_battle_as_it_was() {
+    let desktop = Desktop::start();
+    let mut window =
+        desktop.command(env!("CARGO_BIN_EXE_warhive"), "pitched --paused --speed 64 --exit-at-end");
+    let mut window = Process(window.stdout(Stdio::piped()).spawn().unwrap());
+    let opening = desktop.wait_for("both armies", shows_both_armies);
+    desktop.focus();
+
+    desktop.click(400, 705);
+    desktop.wait_for("the melee", |picture| gap(picture) < 150.0);
+    desktop.xdotool(
+        "mousedown 1 sleep 0.5 mousemove 200 705 sleep 0.5 mousemove 2 705 sleep 0.5 mouseup 1",
+    );
+    let again = desktop
+        .wait_for("the opening again", |picture| (gap(picture) - gap(&opening)).abs() < 20.0);
+
+    // A picked unit has a card in the field's corner, where there was grass.
+    let has_card = |picture: &RgbImage| {
+        picture[(150, 630)].0.iter().all(|&part| part < 45) && picture[(20, 640)].0[1] < 45
+    };
+    assert!(!has_card(&again));
+    let Vec2 { x, y } = centre(&again, Side::Defenders);
+    desktop.click(x as u32 + 6, y as u32);
+    desktop.wait_for("the picked unit's card", has_card);
+
+    desktop.click(300, 705);
+    desktop.xdotool("key 2 3 4 5 6 7 8 g h period period comma sleep 1 key h");
+    for tab in [1050, 1090, 1130, 1175, 1222, 1010] {
+        desktop.click(tab, 58);
+    }
+    desktop.xdotool("key space");
+    let output = window.0.stdout.take().unwrap();
+    let has_ended = (0..600).any(|_| {
+        window.0.try_wait().unwrap().is_some() || {
+            sleep(Duration::from_millis(500));
+            false
+        }
+    });
+    assert!(has_ended, "the battle never ended");
+    let watched: serde_json::Value = serde_json::from_reader(output).unwrap();
+    assert_eq!(
+        watched["state_hash"],
+        result_of(warhive(&["run", "pitched", "--json"]))["state_hash"]
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn saving_the_file_restarts_the_battle_and_breaking_it_shows_the_error() {
+    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let (path, draft) = (folder.path().join("mine.ron"), folder.path().join("draft"));
+    let save = |count: &str| {
+        let text =
+            format!("(opening: Pitched, defenders: (units: [(role: Militia, count: {count})]))");
+        std::fs::write(&draft, text).and_then(|()| std::fs::rename(&draft, &path)).unwrap();
+    };
+    let blue = |picture: &RgbImage| patches(picture, Side::Defenders).len();
+    let has_error = |picture: &RgbImage| {
+        picture.pixels().filter(|pixel| pixel.0 == [255, 122, 110]).count() > 100
+    };
+    save("40");
+    let mut window = desktop.command(env!("CARGO_BIN_EXE_warhive"), "mine.ron --paused");
+    let _window = Process(window.current_dir(&folder).spawn().unwrap());
+    let first = desktop.wait_for("both armies", shows_both_armies);
+
+    save("10");
+    desktop.wait_for("a smaller army", |picture| 2 * blue(picture) < blue(&first));
+    save("many");
+    let broken = desktop.wait_for("the error", has_error);
+    assert!(!patches(&broken, Side::Aggressors).is_empty());
+    save("40");
+    desktop.wait_for("the first army again", |picture| {
+        !has_error(picture) && shows_both_armies(picture)
+    });
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn a_recording_is_a_gif_that_runs_to_the_end_at_the_speed_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    warhive(&["record", "last-stand", "--speed", "32", "--out", "film.gif"])
+        .current_dir(&folder)
+        .assert()
+        .success();
+    let film =
+        gif::Decoder::new(std::fs::File::open(folder.path().join("film.gif")).unwrap()).unwrap();
+    let frames: Vec<_> = film.into_iter().map(Result::unwrap).collect();
+    let seconds = result_of(warhive(&["run", "last-stand", "--json"]))["seconds"].as_f64().unwrap();
+    assert_eq!(frames.len(), (seconds / 3.2).ceil() as usize + 1);
+    assert!(frames.windows(2).all(|pair| pair[0].buffer != pair[1].buffer));
 }
 
 #[test]

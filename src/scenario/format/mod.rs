@@ -7,6 +7,7 @@ mod error;
 mod parse;
 mod read;
 mod tree;
+mod write;
 
 pub(super) use error::Flaw;
 pub use error::ScenarioError;
@@ -15,3 +16,4 @@ pub(super) use read::{Flaws, Record, Setting, choose, names, settings};
 pub(crate) use read::{Named, Table};
 pub(crate) use tree::Node;
 pub(super) use tree::Value;
+pub(super) use write::write_changes;

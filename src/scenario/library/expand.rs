@@ -288,12 +288,9 @@ impl<'a> Expander<'a> {
             true => self.library.steps.pop().and(parent),
             false => Some(whole),
         };
-        let can_fail = possible.is_some();
         let body = self.holding(body, Action::Compound { possible, complete }, &steps);
         self.library.steps[whole.0 as usize].end = self.next_id();
-        if can_fail {
-            self.library.labels.insert(body, label(call).into());
-        }
+        self.library.labels.insert(body, label(call).into());
         self.within.pop();
         Some(())
     }
@@ -350,7 +347,11 @@ impl<'a> Expander<'a> {
             let blamed = self.plan.as_ref().filter(|_| node.is_built_in());
             self.flaws.0.push(blamed.unwrap_or(node).flaw(message));
         }
-        self.holding(parent, action.unwrap_or(Action::Try), parts);
+        let id = self.holding(parent, action.unwrap_or(Action::Try), parts);
+        let head = Value::Name(name.into(), arguments[..arguments.len() - parts.len()].into());
+        self.library
+            .labels
+            .insert(id, label(&Node { value: head, origin: node.origin.clone() }).into());
         self.counters = counter;
         Some(())
     }
@@ -363,13 +364,16 @@ impl<'a> Expander<'a> {
         priority: &Node,
         parent: Option<StepId>,
     ) -> Option<()> {
-        let to = self.scope.address(to, self.flaws);
+        let (written, to) = (to, self.scope.address(to, self.flaws));
         let priority = f32::read(priority, &(0.0..=1_000.0), self.flaws);
         let id = self.holding(parent, Action::Try, &[]);
         let plan = self.whole_plan(action);
         let action_step = Action::Axiom(Axiom::Order(to?, plan, priority?));
         self.library.steps[id.0 as usize] =
             Step { parent, end: self.next_id(), action: action_step };
+        self.library
+            .labels
+            .insert(id, format!("Order({written}, {})", self.library.labels[&plan]).into());
         // A person has no registers to send with it.
         if !has_register(action) {
             self.list(plan);

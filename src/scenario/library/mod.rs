@@ -111,6 +111,12 @@ impl Library {
         })
     }
 
+    /// The same for any step. A mere list has none.
+    #[cfg(feature = "window")]
+    pub fn try_label(&self, step: StepId) -> Option<&Arc<str>> {
+        self.labels.get(&step)
+    }
+
     /// A plan, or a step that can fail, as it was written, such as `Assault(Bridge)`.
     pub fn label(&self, plan: StepId) -> &Arc<str> {
         &self.labels[&plan]

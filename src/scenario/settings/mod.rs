@@ -5,6 +5,7 @@ mod army;
 mod command;
 mod fighting;
 mod groups;
+mod interventions;
 mod map;
 mod states;
 
@@ -14,6 +15,7 @@ pub use army::*;
 pub use command::*;
 pub use fighting::*;
 pub use groups::*;
+pub use interventions::*;
 pub use map::*;
 pub use states::*;
 
@@ -50,6 +52,7 @@ settings! {
         pairs: Vec<(Exchange, Exchange)>,
         mdp: Mdp,
         signals: Vec<Name>,
+        interventions: Vec<Intervention>,
         /// The plan that each state runs.
         behaviours: Table<State, Node>,
         actions: BTreeMap<String, Definition>,

@@ -30,7 +30,7 @@ pub struct Mind {
     pub reaction: Option<u8>,
     pub plan: Option<Plan>,
     /// What the plan is a reaction to. With nothing, it is the routine of the unit's duty.
-    cause: Option<Stimulus>,
+    pub cause: Option<Stimulus>,
     pub task: Option<Box<Task>>,
     /// A person's hands on its controls. While they are there, it has no plans.
     pub pad: Option<Pad>,

@@ -31,7 +31,7 @@ use crate::{
 /// The action of the order in hand, under way.
 #[derive(Clone, Debug, Serialize)]
 pub struct Task {
-    plan: Plan,
+    pub plan: Plan,
     /// Its own, so that a reaction does not overwrite them.
     pub(super) registers: Registers,
     /// Whether this is what follows a plan that has run out.

@@ -174,7 +174,7 @@ impl Policy {
     }
 
     /// The actions that a unit can afford, each with a softmax weight from its value.
-    fn weights(
+    pub fn weights(
         &self,
         phase: Phase,
         stamina: f32,

@@ -19,7 +19,7 @@ pub struct Plan {
     pub began: Tick,
     /// Where its last failure began.
     pub failed_at: StepId,
-    at: StepId,
+    pub at: StepId,
     /// When the axiom `at` first ran, if it has.
     axiom_began: Option<Tick>,
     /// For each enclosing `For` its deadline, and for each counted `Repeat` its turns so far.

@@ -34,6 +34,8 @@ pub struct Eyes<'a> {
     pub unit: &'a Identity,
     pub position: Vec2,
     pub sight: f32,
+    /// Never for a unit. It lets the window count as an officer would, with nothing hidden.
+    pub sees_all: bool,
 }
 
 impl<'a> Eyes<'a> {
@@ -45,11 +47,11 @@ impl<'a> Eyes<'a> {
         body: &Body,
     ) -> Self {
         let sight = rules.terrain.land.sight_from(body.position, rules.kind(unit).sight);
-        Self { rules, crowd, clock, unit, position: body.position, sight }
+        Self { rules, crowd, clock, unit, position: body.position, sight, sees_all: false }
     }
 
     pub fn sees(&self, point: Vec2) -> bool {
-        self.rules.terrain.land.is_visible(self.position, self.sight, point)
+        self.sees_all || self.rules.terrain.land.is_visible(self.position, self.sight, point)
     }
 
     /// A unit, living or dead, if it is in sight.

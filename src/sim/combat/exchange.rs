@@ -167,7 +167,7 @@ pub fn land_blows(
             mind.end(State::Dead);
             attention.die();
             *controller = default();
-            outbox.tray.record(victim, EventKind::Death { killer: attacker.id });
+            outbox.tray.record(victim, EventKind::Death { killer: Some(attacker.id) });
         }
     }
 }

@@ -29,6 +29,9 @@ pub struct Pair<A, S> {
 pub struct SyncManager<A: Send + Sync + 'static, S: Send + Sync + 'static> {
     requests: Vec<Request<A, S>>,
     pairs: Vec<Pair<A, S>>,
+    /// Those of the last [`Self::resolve`], for the inspector.
+    #[serde(skip)]
+    pub last_requests: Vec<Request<A, S>>,
     /// Which units are paired, by id. It is all false outside [`Self::resolve`].
     #[serde(skip)]
     is_taken: Vec<bool>,
@@ -36,7 +39,12 @@ pub struct SyncManager<A: Send + Sync + 'static, S: Send + Sync + 'static> {
 
 impl<A: Send + Sync, S: Send + Sync> Default for SyncManager<A, S> {
     fn default() -> Self {
-        Self { requests: Vec::new(), pairs: Vec::new(), is_taken: Vec::new() }
+        Self {
+            requests: Vec::new(),
+            pairs: Vec::new(),
+            last_requests: Vec::new(),
+            is_taken: Vec::new(),
+        }
     }
 }
 
@@ -59,6 +67,7 @@ impl<A: Copy + PartialEq + Send + Sync, S: Copy + Send + Sync> SyncManager<A, S>
         self.find_candidates(listed, tie_break);
         let highest_id = self.requests.iter().map(|request| request.unit.index()).max();
         self.is_taken.resize(self.is_taken.len().max(highest_id.unwrap_or(0) + 1), false);
+        std::mem::swap(&mut self.requests, &mut self.last_requests);
         self.requests.clear();
 
         let units = |pair: &Pair<A, S>| [pair.first.unit.index(), pair.second.unit.index()];

@@ -55,7 +55,7 @@ impl Eyes<'_> {
 
     /// Counts both sides over one disc, centred where they meet. Counted around the captain
     /// himself, it would hold more of whichever side he stood deeper in.
-    fn count_conflict(&self, blackboard: &Blackboard) -> Option<Beliefs> {
+    pub fn count_conflict(&self, blackboard: &Blackboard) -> Option<Beliefs> {
         let side = self.unit.side;
         let range = self.rules.army(side).retreat.conflict_range;
         let stands = |figure: &Figure| {
@@ -117,7 +117,7 @@ impl Eyes<'_> {
 
     fn count_for_commander(&self, ledger: &mut Ledger) {
         let now = self.clock.now;
-        self.each_enemy(|enemy| ledger.note_enemy(enemy, now));
+        self.each_enemy(|enemy| ledger.note_enemy(enemy, None, now));
         self.each_in_sight(self.unit.side, self.position, self.sight, |id, figure| {
             ledger.roll.see(id, figure, now)
         });

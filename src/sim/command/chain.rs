@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{
     board::{Board, Boards, Bulletin, HEIRS},
     orders::Orders,
-    post::{Channel, Message},
+    post::{Channel, Message, Post},
 };
 use crate::sim::{
     EventKind, Loss, Rank, UnitId,
@@ -158,6 +158,7 @@ pub fn hear_bulletins(
     rules: Res<Rules>,
     clock: Res<Clock>,
     boards: Res<Boards>,
+    post: Res<Post>,
     mut outbox: ResMut<crate::sim::outbox::Outbox>,
     mut units: Query<(&mut Attention, &Identity, &Body, &mut Chain, &mut Orders, &mut Blackboard)>,
 ) {
@@ -175,13 +176,20 @@ pub fn hear_bulletins(
                 }
                 chain.next_bulletin = serial + 1;
                 let range = bulletin.origin.distance(body.position);
-                let Some(blur) = channel.carry(rules.dice, Purpose::Bulletin, [unit.id.0, serial])
+                let is_cut = post.is_cut(bulletin.sender, unit.id);
+                let Some(blur) = channel
+                    .carry(rules.dice, Purpose::Bulletin, [unit.id.0, serial])
+                    .filter(|_| !is_cut)
                 else {
                     if bulletin.sent == bulletin.order.issued {
                         let order = bulletin.order_for(&rules, unit).note(&rules);
                         tray.record(
                             unit,
-                            EventKind::OrderLost { order, why: Loss::OnTheWay, range },
+                            EventKind::OrderLost {
+                                order,
+                                why: if is_cut { Loss::CutOff } else { Loss::OnTheWay },
+                                range,
+                            },
                         );
                     }
                     continue;

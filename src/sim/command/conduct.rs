@@ -33,7 +33,7 @@ pub struct Decision {
 }
 
 impl Ledger {
-    fn generals_beliefs(
+    pub fn generals_beliefs(
         &self,
         rules: &Rules,
         clock: Clock,

@@ -59,8 +59,17 @@ pub struct Ledger {
 #[derive(Clone, Copy, Debug, Serialize)]
 enum Enemy {
     Unknown,
-    /// With the time at which word of it came.
-    Seen(Contact, Tick),
+    /// With the time at which word of it came, and who sent it unless he saw for himself.
+    Seen(
+        Contact,
+        Tick,
+        #[serde(skip)]
+        #[cfg_attr(
+            not(feature = "window"),
+            expect(dead_code, reason = "only the window shows it")
+        )]
+        Option<UnitId>,
+    ),
     Dead,
 }
 
@@ -79,12 +88,12 @@ impl Ledger {
         &mut self.enemies[id.index()]
     }
 
-    pub fn note_enemy(&mut self, contact: Contact, now: Tick) {
+    pub fn note_enemy(&mut self, contact: Contact, sender: Option<UnitId>, now: Tick) {
         self.last_contact = now;
         match self.enemy_mut(contact.id) {
             Enemy::Dead => {}
-            Enemy::Seen(known, _) if known.seen >= contact.seen => {}
-            entry => *entry = Enemy::Seen(contact, now),
+            Enemy::Seen(known, ..) if known.seen >= contact.seen => {}
+            entry => *entry = Enemy::Seen(contact, now, sender),
         }
     }
 
@@ -106,8 +115,21 @@ impl Ledger {
     pub fn enemies(&self, clock: Clock, memory: f32) -> impl Iterator<Item = &Contact> + Clone {
         let earliest = clock.now.saturating_sub(clock.ticks(memory));
         self.enemies.iter().filter_map(move |enemy| match enemy {
-            Enemy::Seen(contact, heard) if *heard >= earliest => Some(contact),
+            Enemy::Seen(contact, heard, _) if *heard >= earliest => Some(contact),
             _ => None,
+        })
+    }
+
+    /// The same, each with who told of it.
+    #[cfg(feature = "window")]
+    pub fn enemy_sources(
+        &self,
+        clock: Clock,
+        memory: f32,
+    ) -> impl Iterator<Item = (&Contact, Option<UnitId>)> {
+        self.enemies(clock, memory).map(|contact| match self.enemies[contact.id.index()] {
+            Enemy::Seen(_, _, sender) => (contact, sender),
+            _ => (contact, None),
         })
     }
 
@@ -143,6 +165,7 @@ impl Officer {
         &mut self,
         unit: &Identity,
         clock: Clock,
+        sender: UnitId,
         news: News,
         blur: Vec2,
         blackboard: &mut Blackboard,
@@ -151,16 +174,16 @@ impl Officer {
         for status in news.people {
             let status = Status { position: status.position + blur, ..*status };
             if status.captain == Some(unit.id) {
-                self.squad.note(status, clock.now);
+                self.squad.note(status, Some(sender), clock.now);
             }
             if let Some(ledger) = &mut self.ledger {
-                ledger.roll.note(status, clock.now);
+                ledger.roll.note(status, Some(sender), clock.now);
             }
         }
         for enemy in news.enemies {
             let enemy = Contact { position: enemy.position + blur, ..*enemy };
             match &mut self.ledger {
-                Some(ledger) => ledger.note_enemy(enemy, clock.now),
+                Some(ledger) => ledger.note_enemy(enemy, Some(sender), clock.now),
                 None => self.track(enemy),
             }
         }

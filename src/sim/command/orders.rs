@@ -123,7 +123,7 @@ pub struct Orders {
     /// The order that it is carrying out.
     pub held: Option<Order>,
     /// The last standing order that it heard. If refused, it is weighed again at each thought.
-    standing: Option<Order>,
+    pub standing: Option<Order>,
     standing_is_obeyed: bool,
     /// What is on record of that: whether it was obeyed, or so far only refused.
     standing_on_record: Option<bool>,

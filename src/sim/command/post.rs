@@ -1,6 +1,9 @@
 //! Messages in flight. Delay, loss and blur all grow with the range.
 
-use std::{collections::BTreeMap, f32::consts::TAU};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    f32::consts::TAU,
+};
 
 use bevy::{math::ops, prelude::*};
 use serde::Serialize;
@@ -84,6 +87,9 @@ impl<'a> Channel<'a> {
 struct Envelope {
     from: UnitId,
     to: UnitId,
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window shows it"))]
+    sent: Tick,
     blur: Vec2,
     message: Message,
 }
@@ -92,9 +98,31 @@ struct Envelope {
 pub struct Post {
     /// By the tick of arrival, and then in the order of sending.
     in_flight: BTreeMap<Tick, Vec<Envelope>>,
+    /// Those whom an intervention has cut off.
+    pub cut_off: BTreeSet<UnitId>,
 }
 
 impl Post {
+    pub fn is_cut(&self, from: UnitId, to: UnitId) -> bool {
+        from != to && (self.cut_off.contains(&from) || self.cut_off.contains(&to))
+    }
+
+    /// Each message's sender and receiver, how far along it is, and whether it is an order.
+    #[cfg(feature = "window")]
+    pub fn in_flight(&self, clock: Clock) -> impl Iterator<Item = (UnitId, UnitId, f32, bool)> {
+        self.in_flight.iter().flat_map(move |(&arrival, envelopes)| {
+            envelopes.iter().map(move |it| {
+                let along = (clock.now - it.sent) as f32 / (arrival - it.sent) as f32;
+                (
+                    it.from,
+                    it.to,
+                    along,
+                    matches!(it.message, Message::Order(_) | Message::Signal(..)),
+                )
+            })
+        })
+    }
+
     /// Takes a message that will arrive.
     pub fn put(
         &mut self,
@@ -106,7 +134,13 @@ impl Post {
         message: Message,
     ) {
         let arrival = clock.after(channel.delay()).max(clock.now + 1);
-        self.in_flight.entry(arrival).or_default().push(Envelope { from, to, blur, message });
+        self.in_flight.entry(arrival).or_default().push(Envelope {
+            from,
+            to,
+            sent: clock.now,
+            blur,
+            message,
+        });
     }
 
     /// `serial` tells this message from the others of its tick.
@@ -160,7 +194,7 @@ pub fn deliver(
         Option<&mut Officer>,
     )>,
 ) {
-    for Envelope { from, to, blur, message } in
+    for Envelope { from, to, blur, message, .. } in
         post.in_flight.remove(&clock.now).unwrap_or_default()
     {
         let Ok((mut attention, unit, body, mut blackboard, mut chain, mut orders, officer)) =
@@ -168,21 +202,22 @@ pub fn deliver(
         else {
             continue;
         };
-        if !attention.is_alive() {
+        if !attention.is_alive() || post.is_cut(from, to) {
+            let why = if attention.is_alive() { Loss::CutOff } else { Loss::Dead };
             let (order, range) = match message {
                 Message::Order(offer) => (offer.order.note(&rules), offer.order.range),
                 Message::Signal(note, _, range) => (note, range),
                 _ => continue,
             };
-            outbox.tray.record(unit, EventKind::OrderLost { order, why: Loss::Dead, range });
+            outbox.tray.record(unit, EventKind::OrderLost { order, why, range });
             continue;
         }
         match (message, officer) {
             (Message::Report(report), Some(mut officer)) => {
-                officer.hear(unit, *clock, report.news(), blur, &mut blackboard, &mut chain);
+                officer.hear(unit, *clock, from, report.news(), blur, &mut blackboard, &mut chain);
             }
             (Message::Totals(totals), Some(mut officer)) => {
-                officer.hear(unit, *clock, totals.news(), blur, &mut blackboard, &mut chain);
+                officer.hear(unit, *clock, from, totals.news(), blur, &mut blackboard, &mut chain);
             }
             (Message::Leaving, Some(mut officer)) => officer.squad.release(from),
             (Message::RollCall(position, troops_left, order), _)

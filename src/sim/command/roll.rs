@@ -35,6 +35,10 @@ struct Entry {
     status: Status,
     /// When the officer last had fresh word or sight of it.
     heard: Tick,
+    /// Who gave that word, unless it was sight. Nothing decides by it, so it is not hashed.
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window shows it"))]
+    sender: Option<UnitId>,
     /// Its death was seen or reported. A death presumed from silence is not final; this is.
     is_dead: bool,
 }
@@ -43,8 +47,8 @@ struct Entry {
 pub struct Roll(BTreeMap<UnitId, Entry>);
 
 impl Roll {
-    pub fn note(&mut self, status: Status, now: Tick) {
-        let fresh = Entry { status, heard: now, is_dead: false };
+    pub fn note(&mut self, status: Status, sender: Option<UnitId>, now: Tick) {
+        let fresh = Entry { status, heard: now, sender, is_dead: false };
         let entry = self.0.entry(status.id).or_insert(fresh);
         if status.dated > entry.status.dated && !entry.is_dead {
             *entry = fresh;
@@ -54,7 +58,7 @@ impl Roll {
     /// Updates a subordinate from the officer's own sight of it.
     pub fn see(&mut self, id: UnitId, figure: &Figure, now: Tick) {
         if let Some(entry) = self.0.get_mut(&id) {
-            entry.heard = now;
+            (entry.heard, entry.sender) = (now, None);
             entry.is_dead = figure.died.is_some();
             entry.status.position = figure.position;
             entry.status.injured = figure.injured;
@@ -88,6 +92,19 @@ impl Roll {
         let earliest = clock.now.saturating_sub(clock.ticks(silence));
         let living = self.0.values().filter(move |entry| !entry.is_dead && entry.heard >= earliest);
         living.map(|entry| &entry.status)
+    }
+
+    /// The same, each with who told of it, and when that knowledge dates from.
+    #[cfg(feature = "window")]
+    pub fn sources(
+        &self,
+        clock: Clock,
+        silence: f32,
+    ) -> impl Iterator<Item = (&Status, Option<UnitId>, Tick)> {
+        self.living(clock, silence).map(|status| {
+            let Entry { heard, sender, .. } = self.0[&status.id];
+            (status, sender, if sender.is_some() { status.dated } else { heard })
+        })
     }
 
     pub fn get(&self, id: UnitId) -> Option<&Status> {

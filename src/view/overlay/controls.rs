@@ -9,6 +9,7 @@ use crate::{
         Session,
         camera::{Framing, Lens},
         playback::{Playback, Request, SPEEDS},
+        screen::Screen,
     },
 };
 
@@ -17,7 +18,13 @@ const CAMERA_HELP: &str = "Let the camera follow the action (F).\nDrag, or use t
 
 const GRID_HELP: &str = "Show a grid, a scale bar, place names and the pointer's coordinates (G)";
 
-pub fn read_keys(context: &egui::Context, playback: &mut Playback, lens: &mut Lens) {
+pub fn read_keys(
+    context: &egui::Context,
+    now: u32,
+    playback: &mut Playback,
+    lens: &mut Lens,
+    screen: &mut Screen,
+) {
     // Someone who has tabbed to a button expects Space to press it, and nothing else.
     let has_focus = context.memory(|memory| memory.focused().is_some());
     for event in context.input(|input| input.events.clone()) {
@@ -25,6 +32,10 @@ pub fn read_keys(context: &egui::Context, playback: &mut Playback, lens: &mut Le
         match key {
             _ if modifiers.command || modifiers.alt => {}
             Key::Period => playback.request = Some(Request::Step),
+            Key::Comma => {
+                (playback.is_paused, playback.request) =
+                    (true, Some(Request::Seek(now.saturating_sub(1))))
+            }
             Key::OpenBracket => playback.shift_speed(false),
             Key::CloseBracket => playback.shift_speed(true),
             _ if repeat => {}
@@ -34,10 +45,36 @@ pub fn read_keys(context: &egui::Context, playback: &mut Playback, lens: &mut Le
             Key::R => playback.request = Some(Request::Rerun),
             Key::F => toggle_following(lens),
             Key::G => lens.shows_grid ^= true,
+            Key::P => screen.wants_picture = true,
+            Key::F11 => screen.is_presenting ^= true,
+            Key::Escape => screen.is_presenting = false,
             Key::Home => lens.framing = Framing::WholeField,
             _ => {}
         }
     }
+}
+
+pub fn classroom(ui: &mut Ui, screen: &mut Screen) {
+    ui.horizontal(|ui| {
+        if ui.button("Full screen").on_hover_text("With the panels hidden (F11)").clicked() {
+            (screen.is_presenting, screen.message) =
+                (true, Some(("Esc brings the panels back".into(), 4.0)));
+        }
+        screen.wants_picture |= ui.button("Save a picture").on_hover_text("P").clicked();
+    });
+    ui.horizontal(|ui| {
+        ui.label("Scale");
+        let now = ui.ctx().zoom_factor();
+        // Larger than this, the top bar would not fit.
+        let largest = ui.ctx().viewport_rect().width() * now / 900.0;
+        for scale in [1.0, 1.25, 1.5, 2.0] {
+            let button = Button::selectable(now == scale, format!("{scale}×"));
+            if ui.add_enabled(scale <= largest.max(1.0), button).clicked() {
+                ui.ctx().set_zoom_factor(scale);
+            }
+        }
+    });
+    ui.separator();
 }
 
 fn toggle_following(lens: &mut Lens) {
@@ -50,6 +87,7 @@ pub fn show(
     playback: &mut Playback,
     lens: &mut Lens,
     picker: &mut Picker,
+    shows_help: &mut bool,
 ) {
     ui.horizontal(|ui| {
         if let Some(source) = picker.show(ui, &session.source) {
@@ -73,9 +111,21 @@ pub fn show(
         }
         let grid = Button::new("Grid").selected(lens.shows_grid);
         lens.shows_grid ^= ui.add(grid).on_hover_text(GRID_HELP).clicked();
+        *shows_help ^= ui
+            .add(Button::new("?").selected(*shows_help))
+            .on_hover_text("Keys and legend (H)")
+            .clicked();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(RichText::new(clock_time(session.battle.seconds())).monospace().size(18.0));
-            if let Some(reached) = playback.lagging_at.filter(|_| !playback.is_paused) {
+            if let Some(tick) = playback.seeking {
+                let done = 100 * u64::from(session.battle.tick()) / u64::from(tick.max(1));
+                ui.add(
+                    egui::Label::new(
+                        RichText::new(format!("seeking, {done}%")).color(theme::ACCENT),
+                    )
+                    .truncate(),
+                );
+            } else if let Some(reached) = playback.lagging_at.filter(|_| !playback.is_paused) {
                 ui.add(
                     egui::Label::new(
                         RichText::new(format!("reaching {reached:.1}×")).color(theme::QUIET),

@@ -84,7 +84,7 @@ impl Desk {
 
     pub fn show(&mut self, ui: &mut Ui, id: UnitId, click: Option<Vec2>, session: &mut Session) {
         if let Some(input) = self.write(ui, &session.battle, id, click) {
-            self.complaint = session.battle.input(input).err();
+            self.complaint = session.input(input).err();
         }
         if let Some(complaint) = self.complaint {
             ui.label(RichText::new(format!("Not sent: {complaint}.")).color(theme::ALERT));

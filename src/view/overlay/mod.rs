@@ -1,29 +1,63 @@
-//! The egui overlay: controls along the top, the sides and the log on the right, and notices
-//! over the field.
+//! The egui overlay: controls along the top, a timeline along the bottom, one panel of tabs on the
+//! right, and notices over the field.
 
 mod chart;
 mod controls;
 mod desk;
 mod field;
+mod files;
+mod help;
+mod inspector;
+mod layers;
 mod log;
 mod notices;
 mod picker;
 mod player;
+mod plots;
 mod sides;
+mod summary;
 mod theme;
+mod timeline;
+mod tree;
+mod why;
+mod workshop;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, egui};
 
-use super::{Playback, Session, camera::Lens};
+use super::{
+    Playback, Session,
+    camera::{Framing, Lens},
+    playback::Request,
+    screen::Screen,
+};
+use crate::scenario::UnitId;
 
-const SIDE_PANEL_WIDTH: f32 = 290.0;
+const SIDE_PANEL_WIDTH: f32 = 300.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Battle,
+    Unit,
+    Command,
+    Plots,
+    WhatIf,
+    View,
+}
 
 /// What the overlay remembers between frames.
 #[derive(Resource)]
 struct Overlay {
     picker: picker::Picker,
     player: player::Player,
+    tab: Tab,
+    tree: tree::Tree,
+    workshop: workshop::Workshop,
+    layers: layers::Layers,
+    /// The unit that was picked in the last frame.
+    picked: Option<UnitId>,
+    shows_help: bool,
     log_is_brief: bool,
     is_styled: bool,
 }
@@ -34,6 +68,12 @@ pub fn plugin(app: &mut App) {
         .insert_resource(Overlay {
             picker,
             player: default(),
+            tab: default(),
+            tree: default(),
+            workshop: default(),
+            layers: default(),
+            picked: None,
+            shows_help: false,
             log_is_brief: false,
             is_styled: false,
         })
@@ -47,6 +87,7 @@ fn show(
     mut session: ResMut<Session>,
     mut playback: ResMut<Playback>,
     mut lens: ResMut<Lens>,
+    mut screen: ResMut<Screen>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     if !std::mem::replace(&mut overlay.is_styled, true) {
@@ -57,21 +98,136 @@ fn show(
         .max_rect(context.viewport_rect());
     let root = &mut egui::Ui::new(context.clone(), "window".into(), whole);
 
-    controls::read_keys(context, &mut playback, &mut lens);
-    egui::Panel::top("controls").frame(theme::panel(10, 7)).show(root, |ui| {
-        controls::show(ui, &session, &mut playback, &mut lens, &mut overlay.picker);
-    });
-    let side_panel = egui::Panel::right("sides").resizable(false).exact_size(SIDE_PANEL_WIDTH);
-    side_panel.frame(theme::panel(12, 10)).show(root, |ui| {
-        sides::show(ui, &session.battle);
-        log::show(ui, &session.log, &mut overlay.log_is_brief);
-    });
+    let (overlay, session, playback, lens) =
+        (&mut *overlay, &mut *session, &mut *playback, &mut *lens);
+    if !screen.is_presenting {
+        egui::Panel::top("controls").frame(theme::panel(10, 7)).show(root, |ui| {
+            controls::show(
+                ui,
+                session,
+                playback,
+                lens,
+                &mut overlay.picker,
+                &mut overlay.shows_help,
+            );
+        });
+        let side_panel = egui::Panel::right("tabs").resizable(false).exact_size(SIDE_PANEL_WIDTH);
+        side_panel
+            .frame(theme::panel(12, 8))
+            .show(root, |ui| overlay.tabs(ui, session, playback, lens, &mut screen));
+        egui::Panel::bottom("timeline")
+            .frame(theme::panel(10, 3))
+            .show(root, |ui| timeline::show(ui, session, playback));
+    }
+    if context.text_edit_focused() {
+        // What is typed into a box is no short cut.
+        context.input_mut(|input| {
+            input.events.retain(|event| !matches!(event, egui::Event::Key { .. }));
+            input.keys_down.clear();
+        });
+    }
+    controls::read_keys(
+        context,
+        playback.seeking.unwrap_or(session.battle.tick()),
+        playback,
+        lens,
+        &mut screen,
+    );
+    overlay.layers.read_keys(context);
+    overlay.workshop.keep_up(session);
+
     let field = root.available_rect_before_wrap();
-    chart::show(root, field, &session.battle, playback.blend, &lens);
-    notices::show(root, field, &mut session, &mut playback, &lens);
     let keys_pan = !overlay.player.is_driving();
-    let click =
-        field::steer_camera(root, field, &mut lens, session.battle.terrain().size(), keys_pan);
-    overlay.player.show(root, field, click, &mut session, playback.blend, &mut lens);
+    // First, so that whatever is drawn over the field takes the pointer from it.
+    let click = field::steer_camera(root, field, lens, session.battle.terrain().size(), keys_pan);
+    overlay.layers.paint(root, field, session, playback.blend, lens);
+    chart::show(root, field, &session.battle, playback.blend, lens);
+    notices::show(root, field, session, playback, lens);
+    overlay.player.show(root, field, click, session, playback.blend, lens);
+    if overlay.layers.is_on(layers::Layer::Minimap) {
+        layers::minimap(root, field, session, lens);
+    }
+    notices::message(root, field, &screen);
+    help::show(root, field, &mut overlay.shows_help);
+    overlay.follow_the_user(session, playback, lens);
     Ok(())
+}
+
+impl Overlay {
+    fn tabs(
+        &mut self,
+        ui: &mut egui::Ui,
+        session: &mut Session,
+        playback: &mut Playback,
+        lens: &mut Lens,
+        screen: &mut Screen,
+    ) {
+        ui.horizontal(|ui| {
+            (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (4.0, 1.0);
+            let tabs = [
+                (Tab::Battle, "Battle"),
+                (Tab::Unit, "Unit"),
+                (Tab::Command, "Chain"),
+                (Tab::Plots, "Plots"),
+                (Tab::WhatIf, "What if"),
+                (Tab::View, "View"),
+            ];
+            for (tab, title) in tabs {
+                ui.selectable_value(&mut self.tab, tab, title);
+            }
+        });
+        match self.tab {
+            Tab::Battle => {
+                sides::show(ui, &session.battle);
+                let log = session.history.log();
+                if let Some(entry) =
+                    log::show(ui, log, session.battle.tick(), &mut self.log_is_brief)
+                {
+                    playback.request = Some(match why::is_explained(&entry.event) {
+                        true => Request::Explain(Box::new(why::decisive(log, entry).clone())),
+                        false => Request::Seek(entry.event.tick),
+                    });
+                }
+            }
+            Tab::Unit => {
+                if let Some(input) = inspector::show(ui, session, lens) {
+                    // It takes a tick for a deed to show, even in a paused battle.
+                    match session.input(input) {
+                        Ok(()) => playback.request = playback.is_paused.then_some(Request::Step),
+                        Err(why) => screen.message = Some((format!("Not done: {why}"), 4.0)),
+                    }
+                }
+            }
+            Tab::Command => {
+                if let Some(id) = self
+                    .tree
+                    .show(ui, &session.battle, session.picked())
+                    .filter(|_| !self.player.is_driving())
+                {
+                    session.pick(Some(id));
+                    (self.tab, lens.framing) = (Tab::Unit, Framing::Unit(id));
+                }
+            }
+            Tab::Plots => plots::show(ui, session),
+            Tab::WhatIf => self.workshop.show(ui, session, playback),
+            Tab::View => {
+                controls::classroom(ui, screen);
+                self.layers.switches(ui);
+            }
+        }
+    }
+
+    /// Turns to the inspector when a unit is picked, and back when it is let go.
+    fn follow_the_user(&mut self, session: &Session, playback: &Playback, lens: &mut Lens) {
+        if std::mem::replace(&mut self.picked, session.picked()) != self.picked {
+            self.tab = match (self.picked, self.tab) {
+                (Some(_), _) => Tab::Unit,
+                (None, Tab::Unit) if playback.seeking.is_none() => Tab::Battle,
+                (None, tab) => tab,
+            };
+        }
+        if matches!(playback.request, Some(Request::Explain(_))) {
+            (self.tab, lens.framing) = (Tab::Unit, Framing::Action);
+        }
+    }
 }

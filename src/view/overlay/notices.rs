@@ -7,12 +7,13 @@ use bevy_egui::egui::{
 use super::theme;
 use crate::{
     scenario::Side,
-    sim::{Battle, Outcome},
+    sim::{EventKind, Outcome},
     study::{clock_time, verdict},
     view::{
         Session,
         camera::Lens,
         playback::{Playback, Request},
+        screen::Screen,
         session::Banner,
     },
 };
@@ -33,11 +34,11 @@ pub fn show(ui: &mut Ui, field: Rect, session: &mut Session, playback: &mut Play
 
     if let Some(outcome) = session.battle.outcome() {
         card("result", Align2::CENTER_TOP)
-            .show(ui.ctx(), |ui| result(ui, &session.battle, outcome, playback));
+            .show(ui.ctx(), |ui| result(ui, session, outcome, playback));
     } else {
         let mut top = field.top() + INSET;
         for banner in &session.banners {
-            top = paint_banner(ui, field, top, banner) + 5.0;
+            top = paint_banner(ui, field, top, banner, playback) + 5.0;
         }
     }
     let has_briefing =
@@ -49,6 +50,18 @@ pub fn show(ui: &mut Ui, field: Rect, session: &mut Session, playback: &mut Play
         card("error", Align2::CENTER_CENTER)
             .order(Order::Foreground)
             .show(ui.ctx(), |ui| error(ui, session, playback, field));
+    }
+}
+
+pub fn message(ui: &Ui, field: Rect, screen: &Screen) {
+    if let Some((words, _)) = &screen.message {
+        let place = Area::new("message".into())
+            .pivot(Align2::RIGHT_BOTTOM)
+            .fixed_pos(field.shrink(INSET).max)
+            .fade_in(false);
+        place.show(ui.ctx(), |ui| {
+            theme::card(theme::QUIET).show(ui, |ui| ui.add(Label::new(words).extend()))
+        });
     }
 }
 
@@ -76,29 +89,51 @@ fn calls(ui: &Ui, field: Rect, session: &Session, blend: f32, lens: &Lens) {
 }
 
 /// Returns where the banner's bottom edge is.
-fn paint_banner(ui: &Ui, field: Rect, top: f32, banner: &Banner) -> f32 {
+fn paint_banner(ui: &Ui, field: Rect, top: f32, banner: &Banner, playback: &mut Playback) -> f32 {
     let mut painter = ui.painter_at(field);
     painter.set_opacity(opacity(banner.seconds_left));
-    let colour = theme::colour_of(banner.line.side);
+    let colour = theme::colour_of(banner.entry.line.side);
     let font = FontId::proportional(if banner.is_whole_side { 20.0 } else { 15.0 });
     let mut text = egui::text::LayoutJob::default();
     text.wrap.max_width = field.width() - 6.0 * INSET;
     text.append(
-        banner.line.side.map_or("", Side::title),
+        banner.entry.line.side.map_or("", Side::title),
         0.0,
         egui::TextFormat::simple(font.clone(), colour),
     );
-    text.append(&banner.line.text, 12.0, egui::TextFormat::simple(font, theme::TEXT));
+    text.append(&banner.entry.line.text, 12.0, egui::TextFormat::simple(font.clone(), theme::TEXT));
+    text.append(
+        "Why?",
+        14.0,
+        egui::TextFormat {
+            underline: egui::Stroke::new(1.0, theme::ACCENT),
+            ..egui::TextFormat::simple(font, theme::ACCENT)
+        },
+    );
     let text = painter.layout_job(text);
     let plate = Align2::CENTER_TOP
         .anchor_size(egui::pos2(field.center().x, top), text.size() + egui::vec2(30.0, 14.0));
     let frame = theme::card(colour);
     painter.rect(plate, frame.corner_radius, frame.fill, frame.stroke, egui::StrokeKind::Inside);
     painter.galley(plate.center() - text.size() / 2.0, text, theme::TEXT);
+    let id = egui::Id::new((
+        "why",
+        banner.entry.event.tick,
+        banner.entry.event.unit,
+        banner.is_whole_side,
+    ));
+    if ui
+        .interact(plate, id, egui::Sense::CLICK)
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .clicked()
+    {
+        playback.request = Some(Request::Explain(Box::new(banner.entry.clone())));
+    }
     plate.bottom()
 }
 
-fn result(ui: &mut Ui, battle: &Battle, outcome: Outcome, playback: &mut Playback) {
+fn result(ui: &mut Ui, session: &Session, outcome: Outcome, playback: &mut Playback) {
+    let (battle, log) = (&session.battle, session.history.log());
     let colour = theme::colour_of(outcome.winner);
     theme::card(colour).show(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
@@ -110,9 +145,18 @@ fn result(ui: &mut Ui, battle: &Battle, outcome: Outcome, playback: &mut Playbac
                 let time = clock_time(battle.seconds());
                 let loser =
                     outcome.winner.map(Side::enemy).filter(|&side| battle.side(side).surrendered);
-                ui.label(match loser {
-                    Some(side) => format!("The {} surrender after {time}.", side.key()),
-                    None => format!("The battle lasted {time}."),
+                ui.horizontal(|ui| {
+                    ui.label(match loser {
+                        Some(side) => format!("The {} surrender after {time}.", side.key()),
+                        None => format!("The battle lasted {time}."),
+                    });
+                    let surrender =
+                        log.iter().rfind(|entry| entry.event.kind == EventKind::Surrender);
+                    if let Some(surrender) = surrender.filter(|_| ui.button("Why?").clicked()) {
+                        playback.request = Some(Request::Explain(Box::new(
+                            super::why::decisive(log, surrender).clone(),
+                        )));
+                    }
                 });
             });
             ui.add_space(14.0);
@@ -125,6 +169,7 @@ fn result(ui: &mut Ui, battle: &Battle, outcome: Outcome, playback: &mut Playbac
                 }
             });
         });
+        super::summary::show(ui, battle, log);
     });
 }
 

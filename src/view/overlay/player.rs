@@ -7,6 +7,7 @@ use super::{desk::Desk, theme};
 use crate::{
     scenario::{Rank, State, UnitId},
     sim::{Input, Pad, Unit},
+    study::capitalised,
     view::{
         Session,
         camera::{Framing, Lens},
@@ -26,7 +27,7 @@ const KEYS: &str = "WASD or the arrows run, and with Shift walk. J strikes, K st
 
 #[derive(Default)]
 pub struct Player {
-    picked: Option<UnitId>,
+    unit: Option<UnitId>,
     /// What the battle was last told, if the picked unit is being driven.
     pad: Option<Pad>,
     desk: Desk,
@@ -54,13 +55,18 @@ impl Player {
         }
         let is_pressed = |key| ui.input(|input| input.key_pressed(key) && !input.modifiers.command);
         if is_pressed(Key::Escape) && !self.desk.cancel() && !self.is_driving() {
-            self.picked = None;
+            session.pick(None);
         }
         if let Some(click) = click.filter(|_| !self.is_driving()) {
-            self.picked = unit_at(session, click, lens.zoom);
+            session.pick(unit_at(session, click, lens.zoom));
             self.desk = Desk::default();
         }
-        let Some(id) = self.picked else { return };
+        // Once the battle has been taken back, what is driven is what was driven then.
+        let is_replay = session.battle.tick() < session.history.furthest().0;
+        if std::mem::replace(&mut self.unit, session.picked()) != session.picked() || is_replay {
+            self.pad = None;
+        }
+        let Some(id) = self.unit else { return };
         session.briefing_seconds_left = 0.0;
 
         let unit = session.battle.unit(id);
@@ -89,8 +95,7 @@ impl Player {
         }
         if std::mem::replace(&mut self.pad, pad) != pad {
             // It fails only for the dead, who need no releasing.
-            let _ =
-                session.battle.input(pad.map_or(Input::Release(id), |pad| Input::Drive(id, pad)));
+            let _ = session.input(pad.map_or(Input::Release(id), |pad| Input::Drive(id, pad)));
         }
     }
 
@@ -104,10 +109,7 @@ impl Player {
         session: &mut Session,
     ) -> bool {
         let unit = session.battle.unit(id);
-        let mut name = unit.name();
-        if let Some(initial) = name.get_mut(..1) {
-            initial.make_ascii_uppercase();
-        }
+        let name = capitalised(unit.name());
         let title =
             Label::new(RichText::new(name).size(17.0).color(theme::colour_of(Some(unit.side))));
         let button = egui::Button::new(if self.is_driving() { "Hand back" } else { "Take over" });
@@ -116,22 +118,17 @@ impl Player {
             |ui| ui.add(title),
             |ui| ui.add_enabled(can_drive, button).on_hover_text("T"),
         );
-        ui.add(Label::new(RichText::new(standing(&unit)).color(theme::QUIET)).wrap());
-        if unit.died.is_none() {
+        if self.is_driving() {
             ui.label(format!(
                 "Health {:.0}%, stamina {:.0}%",
                 100.0 * unit.health,
                 100.0 * unit.stamina
             ));
-        }
-        if self.is_driving() {
             ui.add(Label::new(RichText::new(KEYS).small().color(theme::QUIET)).wrap());
             if unit.rank != Rank::Private {
                 ui.separator();
                 self.desk.show(ui, id, click, session);
             }
-        } else if let Some(order) = unit.order.filter(|_| unit.died.is_none()) {
-            ui.add(Label::new(format!("Order: {order}")).wrap());
         }
         // Otherwise the button would keep the focus, and Space would press it again.
         button.surrender_focus();
@@ -139,7 +136,7 @@ impl Player {
     }
 }
 
-fn standing(unit: &Unit) -> String {
+pub fn standing(unit: &Unit) -> String {
     let group = unit.group.map_or(String::new(), |group| format!(", {group}"));
     let doing = match unit.state {
         _ if unit.is_driven => "yours to drive",

@@ -25,7 +25,7 @@ pub fn panel(across: i8, down: i8) -> Frame {
 
 /// A card that floats over the field.
 pub fn card(edge: Color32) -> Frame {
-    panel(16, 9).fill(PANEL.gamma_multiply(0.94)).stroke(Stroke::new(1.5, edge)).corner_radius(7)
+    panel(16, 9).fill(PANEL.gamma_multiply(0.985)).stroke(Stroke::new(1.5, edge)).corner_radius(7)
 }
 
 pub fn apply(context: &egui::Context) {
@@ -55,4 +55,14 @@ pub fn apply(context: &egui::Context) {
             widget.corner_radius = CornerRadius::same(4);
         }
     });
+}
+
+/// A sentence.
+pub fn prose(ui: &mut egui::Ui, text: &str) {
+    ui.add(egui::Label::new(egui::RichText::new(text).size(13.0)).wrap());
+}
+
+/// A quieter one.
+pub fn note(ui: &mut egui::Ui, text: &str) {
+    ui.add(egui::Label::new(egui::RichText::new(text).size(12.5).color(QUIET)).wrap());
 }

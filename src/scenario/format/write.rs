@@ -1,0 +1,55 @@
+//! Writes a merged tree back out as a scenario file that says only what differs from the defaults.
+
+use super::{Node, Value};
+
+const LINE: usize = 90;
+
+fn is_changed(node: &Node) -> bool {
+    !node.is_built_in()
+        || match &node.value {
+            Value::Fields(fields) => fields.iter().any(|field| is_changed(&field.node)),
+            Value::List(parts) | Value::Name(_, parts) => parts.iter().any(is_changed),
+            _ => false,
+        }
+}
+
+pub fn write_changes(tree: &Node) -> String {
+    write(tree, 0, false) + "\n"
+}
+
+/// Lists and actions replace their defaults whole, so they are written `whole`.
+fn write(node: &Node, depth: usize, whole: bool) -> String {
+    let is_name = |key: &str| {
+        key.starts_with(|c: char| c.is_ascii_alphabetic())
+            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    let (open, parts, close): (_, Vec<_>, _) = match &node.value {
+        Value::Fields(fields) => {
+            let is_map = !fields
+                .iter()
+                .all(|field| is_name(&field.key) || !(whole || is_changed(&field.node)));
+            let parts =
+                fields.iter().filter(|field| whole || is_changed(&field.node)).map(|field| {
+                    let is_action = field.key_origin.path.starts_with("actions.");
+                    let value = write(&field.node, depth + 1, whole || is_action);
+                    if is_map {
+                        format!("{:?}: {value}", field.key)
+                    } else {
+                        format!("{}: {value}", field.key)
+                    }
+                });
+            if is_map { ('{', parts.collect(), '}') } else { ('(', parts.collect(), ')') }
+        }
+        Value::List(items) if node.to_string().starts_with('[') => {
+            ('[', items.iter().map(|item| write(item, depth + 1, true)).collect(), ']')
+        }
+        _ => return node.to_string(),
+    };
+    let flat = parts.join(", ");
+    if depth > 0 && flat.len() + 4 * depth <= LINE && !flat.contains('\n') {
+        return format!("{open}{flat}{close}");
+    }
+    let indent = "    ".repeat(depth);
+    let lines: Vec<_> = parts.iter().map(|part| format!("{indent}    {part},\n")).collect();
+    format!("{open}\n{}{indent}{close}", lines.concat())
+}

@@ -1,0 +1,81 @@
+//! What is done to a battle from outside, at a set time.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{OrderKind, Side};
+use crate::scenario::format::{Flaws, Node, Setting, choose, settings};
+
+pub const MOST_REINFORCEMENTS: u32 = 1_000;
+
+settings! {
+    pub struct Intervention {
+        at: f32 = 0.0..=86_400.0,
+        side: Side,
+        /// By its number within the side.
+        unit: u32 = 1..=u32::MAX,
+        deed: Deed,
+    }
+}
+
+/// What can be done to a unit from outside the battle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Deed {
+    /// Kills it where it stands. Others learn of that as of any death.
+    Kill,
+    /// Takes two thirds of its health.
+    Wound,
+    /// From now on, no message reaches it or comes from it.
+    CutMessages,
+    /// Ends that.
+    RestoreMessages,
+    /// So many more of its role join its side, at the base.
+    Reinforce(u32),
+    /// Has an officer give a built-in order.
+    Command(OrderKind),
+}
+
+impl Setting for Deed {
+    type Allowed = ();
+
+    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
+        const NAMES: [&str; 6] =
+            ["Kill", "Wound", "CutMessages", "RestoreMessages", "Reinforce", "Command"];
+        let usage = "Kill, Wound, CutMessages, RestoreMessages, Reinforce(count) or Command(order)";
+        let Some((name, arguments)) = node.call() else { return flaws.expected(node, usage) };
+        match (choose(name, &NAMES, "deed").map(|index| NAMES[index]), arguments) {
+            (Err(message), _) => flaws.add(node.flaw(message)),
+            (Ok("Kill"), []) => Some(Self::Kill),
+            (Ok("Wound"), []) => Some(Self::Wound),
+            (Ok("CutMessages"), []) => Some(Self::CutMessages),
+            (Ok("RestoreMessages"), []) => Some(Self::RestoreMessages),
+            (Ok("Reinforce"), [count]) => {
+                u32::read(count, &(1..=MOST_REINFORCEMENTS), flaws).map(Self::Reinforce)
+            }
+            (Ok("Command"), [order]) => OrderKind::read(order, &(), flaws).map(Self::Command),
+            _ => flaws.expected(node, usage),
+        }
+    }
+}
+
+impl Setting for Side {
+    type Allowed = ();
+
+    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
+        match choose(&String::read(node, &(), flaws)?, &Self::BOTH.map(Self::key), "side") {
+            Ok(index) => Some(Self::BOTH[index]),
+            Err(message) => flaws.add(node.flaw(message)),
+        }
+    }
+}
+
+/// As a scenario spells it.
+impl fmt::Display for Intervention {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { at, side, unit, deed } = self;
+        write!(out, "(at: {at}, side: {}, unit: {unit}, deed: {deed:?})", side.key())
+    }
+}

@@ -1,0 +1,283 @@
+//! A battle's past: its log, its figures, and enough snapshots to go back to any tick.
+
+use super::{Line, Narrator};
+use crate::{
+    scenario::{Intervention, Scenario, Side},
+    sim::{Battle, Event, Input, SideStatus, Snapshot},
+};
+
+/// The snapshots kept hold about this many bytes at most. Past that, every other one is dropped.
+const MOST_BYTES: usize = 256 << 20;
+
+/// Simulated seconds between snapshots, until memory runs short.
+const FIRST_INTERVAL: u32 = 4;
+
+/// When the log is this long, its oldest aside goes to make room.
+const LONGEST_LOG: usize = 5_000;
+
+/// When there are this many samples, every other one is dropped.
+const MOST_SAMPLES: usize = 2_000;
+
+/// A line of the log, with the event that it tells of.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The words.
+    pub line: Line,
+    /// The event.
+    pub event: Event,
+}
+
+/// Steps one battle, and can take it back. Going back and playing on gives the same battle,
+/// with everything that was given to [`input`](Self::input).
+pub struct History {
+    narrator: Narrator,
+    /// The first is the opening. All are from before that tick's inputs.
+    checkpoints: Vec<(u32, Snapshot, Narrator)>,
+    interval: u32,
+    most_bytes: usize,
+    /// Each with the tick that it was given after.
+    inputs: Vec<(u32, Input)>,
+    /// How many of them the battle has been given.
+    given: usize,
+    log: Vec<Entry>,
+    samples: Vec<(u32, [SideStatus; 2])>,
+    sample_interval: u32,
+    furthest: u32,
+    has_ended: bool,
+}
+
+impl History {
+    /// Starts the history of a battle from where it now stands.
+    pub fn new(battle: &Battle) -> Self {
+        Self {
+            narrator: Narrator::default(),
+            checkpoints: vec![(battle.tick(), battle.snapshot(), Narrator::default())],
+            interval: FIRST_INTERVAL * battle.tick_rate(),
+            most_bytes: MOST_BYTES,
+            inputs: Vec::new(),
+            given: 0,
+            log: Vec::new(),
+            samples: vec![(battle.tick(), Side::BOTH.map(|side| battle.side(side)))],
+            sample_interval: battle.tick_rate() / 2,
+            furthest: battle.tick(),
+            has_ended: false,
+        }
+    }
+
+    /// The latest tick that has been reached, and whether the battle ends there.
+    pub fn furthest(&self) -> (u32, bool) {
+        (self.furthest, self.has_ended)
+    }
+
+    /// The log, as far as the furthest tick.
+    pub fn log(&self) -> &[Entry] {
+        &self.log
+    }
+
+    /// Both sides at regular ticks, as far as the furthest.
+    pub fn samples(&self) -> &[(u32, [SideStatus; 2])] {
+        &self.samples
+    }
+
+    /// Runs one tick, and returns its lines of the log.
+    pub fn step(&mut self, battle: &mut Battle) -> Vec<Entry> {
+        if battle.outcome().is_some() {
+            return Vec::new();
+        }
+        while let Some(&(_, input)) = self.inputs.get(self.given).filter(|it| it.0 == battle.tick())
+        {
+            battle.input(input).expect("it was taken the first time");
+            self.given += 1;
+        }
+        battle.step();
+        let tell = |event: &Event| {
+            Some(Entry { line: self.narrator.narrate(battle, event)?, event: event.clone() })
+        };
+        let entries: Vec<_> = battle.events().iter().filter_map(tell).collect();
+        if battle.tick() > self.furthest {
+            self.record(battle, &entries);
+        }
+        entries
+    }
+
+    fn record(&mut self, battle: &Battle, entries: &[Entry]) {
+        let tick = battle.tick();
+        (self.furthest, self.has_ended) = (tick, battle.outcome().is_some());
+        for entry in entries {
+            if self.log.len() >= LONGEST_LOG {
+                self.log.remove(self.log.iter().position(|old| !old.line.is_key).unwrap_or(0));
+            }
+            self.log.push(entry.clone());
+        }
+        if self.samples.len() >= MOST_SAMPLES {
+            self.sample_interval *= 2;
+            self.samples.retain(|(at, _)| at.is_multiple_of(self.sample_interval));
+        }
+        if tick.is_multiple_of(self.sample_interval) || self.has_ended {
+            self.samples.push((tick, Side::BOTH.map(|side| battle.side(side))));
+        }
+        if tick.is_multiple_of(self.interval) {
+            self.checkpoints.push((tick, battle.snapshot(), self.narrator.clone()));
+            while self.checkpoints.len() > 1 && self.bytes() > self.most_bytes {
+                self.interval = self.interval.saturating_mul(2);
+                let opening = self.checkpoints[0].0;
+                self.checkpoints
+                    .retain(|(at, ..)| *at == opening || at.is_multiple_of(self.interval));
+            }
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.checkpoints.iter().map(|(_, snapshot, _)| snapshot.rough_size()).sum()
+    }
+
+    /// Jumps as near to `tick` as it can without passing it. [`step`](Self::step) does the rest.
+    pub fn jump_towards(&mut self, battle: &mut Battle, tick: u32) {
+        let index = self.checkpoints.partition_point(|(at, ..)| *at <= tick).saturating_sub(1);
+        let (at, snapshot, narrator) = &self.checkpoints[index];
+        if !(*at..=tick).contains(&battle.tick()) {
+            battle.restore(snapshot);
+            self.narrator = narrator.clone();
+            self.given = self.inputs.partition_point(|(after, _)| after < at);
+        }
+    }
+
+    /// A scenario file that fights this battle again: its seed, and the interventions so far.
+    pub fn as_scenario(&self, battle: &Battle) -> Result<String, String> {
+        let scenario = battle.scenario();
+        let mut interventions: Vec<_> =
+            scenario.settings.interventions.iter().map(ToString::to_string).collect();
+        for &(tick, input) in &self.inputs[..self.given] {
+            let Input::Intervene(id, deed) = input else {
+                return Err("a person has played in this battle; go back to before that".into());
+            };
+            let (at, unit) = (tick as f32 / battle.tick_rate() as f32, battle.unit(id));
+            interventions
+                .push(Intervention { at, side: unit.side, unit: unit.number, deed }.to_string());
+        }
+        let changes = [
+            format!("seed={}", battle.seed()),
+            format!("interventions=[{}]", interventions.join(", ")),
+        ];
+        let branch = Scenario::parse("what-if", scenario.to_ron(), &changes)
+            .map_err(|error| error.to_string())?;
+        Ok(branch.to_ron().into())
+    }
+
+    /// Gives the battle an input. Whatever had happened after this tick is forgotten.
+    pub fn input(&mut self, battle: &mut Battle, input: Input) -> Result<(), &'static str> {
+        if battle.outcome().is_some() {
+            return Err("the battle is over");
+        }
+        battle.input(input)?;
+        let now = battle.tick();
+        self.inputs.truncate(self.given);
+        self.inputs.push((now, input));
+        self.given += 1;
+        self.checkpoints.retain(|(at, ..)| *at <= now);
+        self.log.retain(|entry| entry.event.tick <= now);
+        self.samples.retain(|(at, _)| *at <= now);
+        (self.furthest, self.has_ended) = (now, false);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Pad, ScenarioSource, UnitId};
+
+    fn start() -> (Battle, History) {
+        let battle = Battle::new(&ScenarioSource::built_in("ambush").load().unwrap(), 1);
+        let history = History::new(&battle);
+        (battle, history)
+    }
+
+    fn seek(battle: &mut Battle, history: &mut History, tick: u32) -> u64 {
+        history.jump_towards(battle, tick);
+        while battle.tick() < tick && battle.outcome().is_none() {
+            history.step(battle);
+        }
+        battle.state_hash()
+    }
+
+    fn lines(history: &History) -> Vec<Line> {
+        history.log().iter().map(|entry| entry.line.clone()).collect()
+    }
+
+    #[test]
+    fn going_back_and_forth_gives_the_battle_and_the_log_of_an_unbroken_run() {
+        let ticks = [0, 1, 80, 81, 333, 900, u32::MAX];
+        let (mut battle, mut unbroken) = start();
+        let hashes = ticks.map(|tick| seek(&mut battle, &mut unbroken, tick));
+        let (mut battle, mut history) = start();
+        for index in [4, 1, 5, 2, 0, 6, 3, 6] {
+            assert_eq!(seek(&mut battle, &mut history, ticks[index]), hashes[index]);
+        }
+        assert_eq!(lines(&history), lines(&unbroken));
+    }
+
+    #[test]
+    fn an_input_is_played_again_and_one_given_earlier_replaces_it() {
+        let (mut battle, mut history) = start();
+        let untouched = seek(&mut battle, &mut history, 600);
+        let drive = Input::Drive(UnitId(0), Pad { stick: bevy::math::Vec2::Y, ..Pad::default() });
+        seek(&mut battle, &mut history, 160);
+        history.input(&mut battle, drive).unwrap();
+        assert_eq!(history.furthest(), (160, false));
+        let driven = seek(&mut battle, &mut history, 600);
+        assert_ne!(driven, untouched);
+        for tick in [160, 100, 161] {
+            seek(&mut battle, &mut history, tick);
+            assert_eq!(seek(&mut battle, &mut history, 600), driven);
+        }
+        seek(&mut battle, &mut history, 50);
+        history.input(&mut battle, Input::Release(UnitId(0))).unwrap();
+        seek(&mut battle, &mut history, 600);
+        assert!(!battle.unit(UnitId(0)).is_driven);
+    }
+
+    #[test]
+    fn a_what_if_saved_as_a_scenario_is_the_same_battle() {
+        use crate::{Deed::*, OrderKind};
+        let source = ScenarioSource::built_in("raid")
+            .with(["aggressors.units.1.count=9", "actions.Gather.steps.0.1=Run"]);
+        let mut battle = Battle::new(&source.load().unwrap(), 11);
+        let mut history = History::new(&battle);
+        let deeds = [
+            (0, 4, Wound),
+            (307, 9, Kill),
+            (307, 41, Reinforce(6)),
+            (900, 14, CutMessages),
+            (1_333, 0, Command(OrderKind::Muster)),
+            (1_500, 14, RestoreMessages),
+        ];
+        for (tick, unit, deed) in deeds {
+            seek(&mut battle, &mut history, tick);
+            history.input(&mut battle, Input::Intervene(UnitId(unit), deed)).unwrap();
+        }
+        seek(&mut battle, &mut history, 1_501);
+        assert_eq!(battle.unit(UnitId(9)).died, Some(308));
+        assert_eq!(battle.side(Side::Aggressors).tally.recruited, 6);
+        let saved = Scenario::parse("saved", &history.as_scenario(&battle).unwrap(), &[]).unwrap();
+        let mut again = Battle::new(&saved, saved.seed());
+        let mut unbroken = History::new(&again);
+        assert_eq!(
+            seek(&mut again, &mut unbroken, u32::MAX),
+            seek(&mut battle, &mut history, u32::MAX)
+        );
+    }
+
+    #[test]
+    fn snapshots_are_thinned_to_stay_under_the_cap() {
+        let (mut battle, mut history) = start();
+        history.most_bytes = 5 * history.bytes();
+        let (middle, end) =
+            (seek(&mut battle, &mut history, 700), seek(&mut battle, &mut history, 1_600));
+        assert!(
+            (2..=5).contains(&history.checkpoints.len()) && history.bytes() <= history.most_bytes
+        );
+        assert_eq!([700, 1_600].map(|tick| seek(&mut battle, &mut history, tick)), [middle, end]);
+    }
+}

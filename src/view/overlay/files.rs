@@ -1,0 +1,121 @@
+//! Saving the scenario as it now stands, and opening one by its path.
+
+use std::{fs, io, io::Write, path::Path};
+
+use bevy_egui::egui::{RichText, TextEdit, Ui};
+
+use super::theme::{self, note};
+use crate::{
+    scenario::ScenarioSource,
+    view::{Playback, Session, playback::Request},
+};
+
+#[derive(Default)]
+pub struct Files {
+    path: String,
+    /// What is waiting for leave to replace the file, and whether to open it afterwards.
+    unconfirmed: Option<(String, bool)>,
+    outcome: Option<Result<String, String>>,
+}
+
+/// A file that is replaced is written beside itself first, so that a full disk loses nothing.
+fn save(path: &Path, text: &str, may_replace: bool) -> io::Result<()> {
+    let draft = path.with_added_extension(format!("{}.draft", std::process::id()));
+    let target = if may_replace { &draft } else { path };
+    let mut file = fs::File::create_new(target)?;
+    let written = file
+        .write_all(text.as_bytes())
+        .and_then(|()| if may_replace { fs::rename(&draft, path) } else { Ok(()) });
+    written.inspect_err(|_| drop(fs::remove_file(target)))
+}
+
+impl Files {
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, playback: &mut Playback) {
+        if ui
+            .add(
+                TextEdit::singleline(&mut self.path)
+                    .hint_text("what-if.ron")
+                    .desired_width(f32::INFINITY),
+            )
+            .changed()
+        {
+            (self.unconfirmed, self.outcome) = (None, None);
+        }
+        let path = Some(self.path.trim())
+            .filter(|path| !path.is_empty())
+            .unwrap_or("what-if.ron")
+            .to_owned();
+        let mut to_save = None;
+        ui.horizontal(|ui| {
+            if let Some(waiting) = self.unconfirmed.clone() {
+                ui.label(RichText::new("It exists.").color(theme::ALERT));
+                to_save = ui.button("Replace it").clicked().then_some((Ok(waiting), true));
+                self.unconfirmed.take_if(|_| ui.button("Keep it").clicked());
+                return;
+            }
+            if ui
+                .button("Save")
+                .on_hover_text("The settings, the seed, and what you have done to units")
+                .clicked()
+            {
+                to_save = Some((
+                    session.history.as_scenario(&session.battle).map(|text| (text, false)),
+                    false,
+                ));
+            }
+            if ui.button("Open").clicked() {
+                playback.request = Some(Request::Open(ScenarioSource::new(&path)));
+            }
+            if let Some(text) = session.source.built_in_text()
+                && ui
+                    .button("Copy to edit")
+                    .on_hover_text("The built-in, with its comments")
+                    .clicked()
+            {
+                to_save = Some((Ok((text.to_owned(), true)), false));
+            }
+        });
+        match to_save {
+            Some((Ok((text, opens)), may_replace)) => {
+                self.unconfirmed = None;
+                self.outcome = match save(path.as_ref(), &text, may_replace) {
+                    Err(error) if error.kind() == io::ErrorKind::AlreadyExists && !may_replace => {
+                        self.unconfirmed = Some((text, opens));
+                        None
+                    }
+                    Err(error) => Some(Err(format!("Cannot write {path}: {error}."))),
+                    Ok(()) => {
+                        playback.request = opens.then(|| Request::Open(ScenarioSource::new(&path)));
+                        Some(Ok(format!("Saved as {path}.")))
+                    }
+                };
+            }
+            Some((Err(why), _)) => self.outcome = Some(Err(format!("Not saved: {why}."))),
+            None => {}
+        }
+        match &self.outcome {
+            Some(Ok(words)) => note(ui, words),
+            Some(Err(words)) => drop(ui.label(RichText::new(words).color(theme::ALERT))),
+            None => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_replaced_only_with_leave() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("mine.ron");
+        save(&path, "first", false).unwrap();
+        assert_eq!(save(&path, "second", false).unwrap_err().kind(), io::ErrorKind::AlreadyExists);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "first");
+        save(&path, "third", true).unwrap();
+        assert_eq!(
+            (fs::read_to_string(&path).unwrap(), folder.path().read_dir().unwrap().count()),
+            ("third".into(), 1)
+        );
+    }
+}

@@ -1,0 +1,252 @@
+//! What can be drawn over the field, with the switches for it, which are also its legend.
+
+use bevy::math::Vec2;
+use bevy_egui::egui::{self, Color32, Painter, Pos2, Rect, ScrollArea, Sense, Stroke, Ui};
+
+use super::theme;
+use crate::{
+    scenario::{Rank, Side},
+    sim::{Aim, Unit},
+    view::{Session, camera::Lens},
+};
+
+/// A layer draws for at most this many units or messages, so that it stays readable and quick.
+const MOST_DRAWN: usize = 1_200;
+const MOST_SIGHT_RANGES: usize = 40;
+
+/// A pair is one tick long, and is drawn for this many simulated seconds.
+const PAIR_SECONDS: f32 = 0.5;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layer {
+    Beliefs,
+    Sight,
+    Routes,
+    Links,
+    Messages,
+    Places,
+    Pairs,
+    Minimap,
+}
+
+const LEGEND: [(Layer, &str, &str); 8] = [
+    (
+        Layer::Beliefs,
+        "Beliefs",
+        "Where the picked unit thinks others are. A ghost fades with age, and a thread ties it to the truth. A cross: he does not know that one is dead.",
+    ),
+    (
+        Layer::Sight,
+        "Sight ranges",
+        "Of officers, and of the picked unit. Rocks and woods hide more.",
+    ),
+    (Layer::Routes, "Routes", "From each unit to its next waypoint."),
+    (Layer::Links, "Command links", "From each unit to the officer that it reports to."),
+    (
+        Layer::Messages,
+        "Messages in flight",
+        "Small dots are reports, and gold ones orders. A ring is the commander's bulletin.",
+    ),
+    (Layer::Places, "Formation places", "Where each unit is trying to stand."),
+    (Layer::Pairs, "Combat pairs", "From each striker to his target."),
+    (Layer::Minimap, "Minimap", "Click it to look there."),
+];
+
+pub struct Layers([bool; LEGEND.len()]);
+
+impl Default for Layers {
+    fn default() -> Self {
+        Self(LEGEND.map(|(layer, ..)| layer == Layer::Beliefs))
+    }
+}
+
+impl Layers {
+    pub fn is_on(&self, layer: Layer) -> bool {
+        self.0[layer as usize]
+    }
+
+    /// The digits 1 to 8 switch them.
+    pub fn read_keys(&mut self, context: &egui::Context) {
+        use egui::Key::*;
+        for (is_on, key) in self.0.iter_mut().zip([Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8])
+        {
+            *is_on ^= context.input(|input| input.key_pressed(key) && !input.modifiers.command);
+        }
+    }
+
+    pub fn switches(&mut self, ui: &mut Ui) {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for ((is_on, (_, title, meaning)), digit) in self.0.iter_mut().zip(LEGEND).zip(1..) {
+                ui.checkbox(is_on, format!("{title} ({digit})"));
+                theme::note(ui, meaning);
+            }
+        });
+    }
+
+    pub fn paint(&self, ui: &Ui, field: Rect, session: &Session, blend: f32, lens: &Lens) {
+        let (painter, battle) = (ui.painter_at(field), &session.battle);
+        let screen = |ground: Vec2| Pos2::from(lens.to_screen(ground).to_array());
+        let at = |unit: &Unit| screen(unit.last_position.lerp(unit.position, blend));
+        let pale = |side: Side| theme::colour_of(Some(side)).lerp_to_gamma(Color32::WHITE, 0.35);
+        let is_shown = |unit: &Unit| unit.died.is_none() && lens.view().contains(unit.position);
+        let every = |layer| {
+            let shown: Vec<_> = if self.is_on(layer) {
+                battle.units().filter(is_shown).collect()
+            } else {
+                Vec::new()
+            };
+            let stride = shown.len().div_ceil(MOST_DRAWN).max(1);
+            shown.into_iter().step_by(stride)
+        };
+        let body = (0.7 * lens.zoom).max(3.5);
+
+        let officers =
+            every(Layer::Sight).filter(|unit| unit.rank != Rank::Private).take(MOST_SIGHT_RANGES);
+        let picked = session.picked().map(|id| battle.unit(id)).filter(|unit| unit.died.is_none());
+        for unit in officers.chain(picked.filter(|_| self.is_on(Layer::Sight))) {
+            painter.circle_stroke(
+                at(&unit),
+                battle.sight_of(unit.id) * lens.zoom,
+                Stroke::new(1.0, pale(unit.side).gamma_multiply(0.7)),
+            );
+        }
+        for unit in every(Layer::Links) {
+            let width = if unit.rank == Rank::Private { 1.0 } else { 1.8 };
+            if let Some(superior) = battle.superior_of(unit.id) {
+                painter.line_segment(
+                    [at(&unit), at(&battle.unit(superior))],
+                    Stroke::new(width, pale(unit.side)),
+                );
+            }
+        }
+        for unit in every(Layer::Routes) {
+            if let Some(Aim::Waypoint(to)) = battle.aim_of(unit.id) {
+                painter.line_segment(
+                    [at(&unit), screen(to)],
+                    Stroke::new(1.0, theme::TEXT.gamma_multiply(0.7)),
+                );
+                painter.circle_filled(screen(to), 2.0, theme::TEXT);
+            }
+        }
+        for unit in every(Layer::Places) {
+            if let Some(Aim::Place(place)) = battle.aim_of(unit.id) {
+                let square = Rect::from_center_size(screen(place), egui::Vec2::splat(2.0 * body));
+                painter.rect_stroke(
+                    square,
+                    1,
+                    Stroke::new(1.0, pale(unit.side)),
+                    egui::StrokeKind::Middle,
+                );
+            }
+        }
+        let is_fresh =
+            |tick: u32| (battle.tick() - tick) as f32 <= PAIR_SECONDS * battle.tick_rate() as f32;
+        for &(_, striker, target) in
+            session.pairs.iter().filter(|it| self.is_on(Layer::Pairs) && is_fresh(it.0))
+        {
+            let (from, to) = (at(&battle.unit(striker)), at(&battle.unit(target)));
+            painter.arrow(from, to - from, Stroke::new(2.5, Color32::WHITE));
+        }
+        if self.is_on(Layer::Messages) {
+            for (from, to, along, is_order) in battle.messages().take(MOST_DRAWN) {
+                let (from, to) = (battle.unit(from), battle.unit(to));
+                let (radius, colour) =
+                    if is_order { (4.5, theme::ACCENT) } else { (2.5, pale(from.side)) };
+                painter.circle(
+                    at(&from).lerp(at(&to), along),
+                    radius,
+                    colour,
+                    Stroke::new(1.0, theme::PANEL),
+                );
+            }
+            for side in Side::BOTH {
+                for (origin, metres) in
+                    battle.bulletins(side).filter(|it| it.1 < battle.terrain().size().length())
+                {
+                    painter.circle_stroke(
+                        screen(origin),
+                        metres * lens.zoom,
+                        Stroke::new(1.0, pale(side).gamma_multiply(0.5)),
+                    );
+                }
+            }
+        }
+        let ghosts = picked
+            .filter(|_| self.is_on(Layer::Beliefs))
+            .map_or_else(Vec::new, |unit| battle.ghosts(unit.id));
+        for ghost in ghosts.iter().step_by(ghosts.len().div_ceil(MOST_DRAWN).max(1)) {
+            let real = battle.unit(ghost.id);
+            let colour = pale(real.side).gamma_multiply(1.0 - 0.8 * ghost.staleness.min(1.0));
+            haunt(
+                &painter,
+                screen(ghost.position),
+                real.died.is_none().then(|| at(&real)),
+                body,
+                colour,
+            );
+        }
+    }
+}
+
+fn haunt(painter: &Painter, ghost: Pos2, real: Option<Pos2>, radius: f32, colour: Color32) {
+    let stroke = Stroke::new(1.5, colour);
+    painter.circle(ghost, radius, colour.gamma_multiply(0.15), stroke);
+    match real {
+        Some(real) => {
+            painter.line_segment([ghost, real], Stroke::new(1.0, colour));
+        }
+        None => {
+            for arm in [egui::vec2(0.7, 0.7), egui::vec2(0.7, -0.7)] {
+                painter.line_segment([ghost - arm * radius, ghost + arm * radius], stroke);
+            }
+        }
+    }
+}
+
+pub fn minimap(ui: &Ui, field: Rect, session: &Session, lens: &mut Lens) {
+    use crate::geometry::Ground;
+    let (battle, size) = (&session.battle, session.battle.terrain().size());
+    let scale = (Vec2::new(190.0, 130.0) / size).min_element();
+    let area = egui::Area::new("minimap".into())
+        .fixed_pos(field.left_top() + egui::vec2(12.0, 12.0))
+        .fade_in(false);
+    area.show(ui.ctx(), |ui| {
+        let (map, response) =
+            ui.allocate_exact_size(egui::vec2(size.x, size.y) * scale, Sense::CLICK | Sense::DRAG);
+        let (painter, at) =
+            (ui.painter_at(map), |it: Vec2| map.left_bottom() + egui::vec2(it.x, -it.y) * scale);
+        painter.rect(
+            map,
+            3,
+            Color32::from_rgb(44, 62, 38),
+            Stroke::new(1.0, theme::QUIET),
+            egui::StrokeKind::Inside,
+        );
+        for feature in battle.terrain().land.features.iter().take(MOST_DRAWN) {
+            let colour = match feature.ground {
+                Ground::Water => Color32::from_rgb(96, 150, 165),
+                Ground::Forest | Ground::Marsh | Ground::Hill => Color32::from_rgb(96, 128, 76),
+                _ => theme::QUIET,
+            };
+            for (a, b) in feature.area.edges() {
+                painter.line_segment([at(a), at(b)], Stroke::new(1.0, colour));
+            }
+        }
+        for unit in battle
+            .units()
+            .step_by(battle.units().len().div_ceil(MOST_DRAWN))
+            .filter(|it| it.died.is_none())
+        {
+            painter.rect_filled(
+                Rect::from_center_size(at(unit.position), egui::Vec2::splat(2.0)),
+                0,
+                theme::colour_of(Some(unit.side)),
+            );
+        }
+        let view = Rect::from_two_pos(at(lens.view().min), at(lens.view().max));
+        painter.rect_stroke(view, 0, Stroke::new(1.0, theme::TEXT), egui::StrokeKind::Inside);
+        if let Some(pointer) = response.interact_pointer_pos() {
+            lens.look_at(Vec2::new(pointer.x - map.left(), map.bottom() - pointer.y) / scale);
+        }
+    });
+}

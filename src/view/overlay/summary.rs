@@ -1,0 +1,53 @@
+//! The after-action summary: what the battle cost, and what broke the loser.
+
+use bevy_egui::egui::{CollapsingHeader, Grid, Label, RichText, Ui};
+
+use super::{theme, why::decisive};
+use crate::{
+    scenario::Side,
+    sim::{Battle, EventKind},
+    study::{Entry, clock_time},
+};
+
+pub fn show(ui: &mut Ui, battle: &Battle, log: &[Entry]) {
+    ui.spacing_mut().interact_size.y = 14.0;
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let small = |text: String| RichText::new(text).size(13.0);
+    CollapsingHeader::new(small("After action".into()).color(theme::QUIET))
+        .default_open(true)
+        .show_unindented(ui, |ui| {
+            Grid::new("summary").spacing([14.0, 2.0]).show(ui, |ui| {
+                for title in ["", "Served", "Dead", "Standing", "Retreats"] {
+                    ui.label(small(title.into()).color(theme::QUIET));
+                }
+                ui.end_row();
+                for side in Side::BOTH {
+                    let tally = battle.side(side).tally;
+                    let served = tally.deployed + tally.recruited;
+                    let dead = format!("{} ({}%)", tally.dead, 100 * tally.dead / served);
+                    ui.label(small(side.title().into()).color(theme::colour_of(Some(side))));
+                    for cell in [
+                        served.to_string(),
+                        dead,
+                        tally.standing.to_string(),
+                        tally.retreats.to_string(),
+                    ] {
+                        ui.label(small(cell));
+                    }
+                    ui.end_row();
+                }
+            });
+            let surrender = log.iter().rfind(|entry| entry.event.kind == EventKind::Surrender);
+            if let Some(Entry { line, .. }) = surrender.map(|entry| decisive(log, entry)) {
+                ui.set_max_width(340.0);
+                ui.add(
+                    Label::new(small(format!(
+                        "Decided at {}. {}.",
+                        clock_time(line.seconds),
+                        line.text
+                    )))
+                    .wrap(),
+                );
+            }
+        });
+}

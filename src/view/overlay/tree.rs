@@ -1,0 +1,89 @@
+//! The chain of command, as a tree to pick a unit from. Only the rows in view are laid out.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy_egui::egui::{self, Button, RichText, ScrollArea, Ui};
+
+use super::theme;
+use crate::{
+    scenario::{Rank, Side, UnitId},
+    sim::Battle,
+    study::capitalised,
+};
+
+const ROW: f32 = 20.0;
+
+/// The captains whose troops are listed.
+#[derive(Default)]
+pub struct Tree(BTreeSet<UnitId>);
+
+impl Tree {
+    /// Each living unit with its depth, and how many report to it.
+    fn rows(&self, battle: &Battle, side: Side) -> Vec<(UnitId, u8, usize)> {
+        let living = || battle.units().filter(|unit| unit.side == side && unit.died.is_none());
+        let mut troops = BTreeMap::<_, Vec<_>>::new();
+        for unit in living().filter(|unit| unit.rank == Rank::Private) {
+            let is_captain = |id: &UnitId| {
+                battle.unit(*id).rank == Rank::Captain && battle.unit(*id).died.is_none()
+            };
+            troops.entry(battle.superior_of(unit.id).filter(is_captain)).or_default().push(unit.id);
+        }
+        let mut officers: Vec<_> = living().filter(|unit| unit.rank != Rank::Private).collect();
+        officers.sort_by_key(|officer| !officer.commands_side);
+        let mut rows = Vec::new();
+        for officer in officers {
+            let (own, depth) = (
+                troops.remove(&Some(officer.id)).unwrap_or_default(),
+                u8::from(!officer.commands_side),
+            );
+            rows.push((officer.id, depth, own.len()));
+            rows.extend(
+                own.into_iter()
+                    .filter(|_| self.0.contains(&officer.id))
+                    .map(|id| (id, depth + 1, 0)),
+            );
+        }
+        rows.extend(troops.into_values().flatten().map(|id| (id, 1, 0)));
+        rows
+    }
+
+    /// Returns the unit that was clicked, if one was.
+    pub fn show(&mut self, ui: &mut Ui, battle: &Battle, picked: Option<UnitId>) -> Option<UnitId> {
+        let rows = Side::BOTH.map(|side| self.rows(battle, side)).concat();
+        let mut clicked = None;
+        let spacing = ui.spacing_mut();
+        (spacing.interact_size.y, spacing.item_spacing.y, spacing.button_padding) =
+            (ROW, 1.0, egui::vec2(4.0, 1.0));
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
+            for &(id, depth, troops) in &rows[shown] {
+                let unit = battle.unit(id);
+                ui.horizontal(|ui| {
+                    ui.add_space(14.0 * f32::from(depth));
+                    let fold = Button::new(if self.0.contains(&id) { "−" } else { "+" })
+                        .min_size(egui::Vec2::splat(ROW));
+                    if ui.add_visible(troops > 0, fold.frame(false)).clicked()
+                        && !self.0.remove(&id)
+                    {
+                        self.0.insert(id);
+                    }
+                    let count = if troops > 0 { format!(", with {troops}") } else { String::new() };
+                    let plight = if unit.state.is_flight() {
+                        ", in flight"
+                    } else if unit.is_injured {
+                        ", injured"
+                    } else {
+                        ""
+                    };
+                    let name =
+                        RichText::new(format!("{}{count}{plight}", capitalised(unit.name())));
+                    let row = Button::selectable(
+                        picked == Some(id),
+                        name.color(theme::colour_of(Some(unit.side))),
+                    );
+                    clicked = ui.add(row.truncate()).clicked().then_some(id).or(clicked);
+                });
+            }
+        });
+        clicked
+    }
+}

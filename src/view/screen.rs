@@ -1,0 +1,93 @@
+//! The window as a whole: full screen, saving a picture of it, and resting while nothing moves.
+
+use std::{fs::File, io, io::Write, time::Duration};
+
+use bevy::{
+    prelude::*,
+    render::view::screenshot::{Screenshot, ScreenshotCaptured},
+    window::{MonitorSelection, WindowMode},
+    winit::{UpdateMode, WinitSettings},
+};
+
+use super::{Playback, Session, camera::Lens, picture::encode_png};
+
+/// How often a resting window wakes, to look at its file and at the odds.
+const WAKING: Duration = Duration::from_millis(400);
+
+/// What the overlay asks of the window.
+#[derive(Resource, Default)]
+pub struct Screen {
+    /// Full screen, with the panels hidden.
+    pub is_presenting: bool,
+    pub wants_picture: bool,
+    /// Words to show, and for how many more real seconds.
+    pub message: Option<(String, f32)>,
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Last, (present, rest));
+}
+
+fn present(
+    mut commands: Commands,
+    time: Res<Time<Real>>,
+    mut screen: ResMut<Screen>,
+    mut window: Single<&mut Window>,
+) {
+    let mode = match screen.is_presenting {
+        true => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
+        false => WindowMode::Windowed,
+    };
+    if window.mode != mode {
+        window.mode = mode;
+    }
+    screen.message.take_if(|(_, seconds)| {
+        *seconds -= time.delta_secs();
+        *seconds <= 0.0
+    });
+    if std::mem::take(&mut screen.wants_picture) {
+        commands.spawn(Screenshot::primary_window()).observe(
+            |capture: On<ScreenshotCaptured>, mut screen: ResMut<Screen>| {
+                let saved = encode_png(capture.image.clone())
+                    .and_then(|png| save_picture(&png).map_err(|error| error.to_string()));
+                screen.message =
+                    Some((saved.unwrap_or_else(|error| format!("No picture: {error}")), 4.0));
+            },
+        );
+    }
+}
+
+/// Under the first name that is free.
+fn save_picture(png: &[u8]) -> io::Result<String> {
+    for name in (1..10_000).map(|number| format!("warhive-{number}.png")) {
+        match File::create_new(&name) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            file => return file?.write_all(png).map(|()| format!("Saved as {name}")),
+        }
+    }
+    Err(io::ErrorKind::AlreadyExists.into())
+}
+
+fn rest(
+    time: Res<Time<Real>>,
+    (playback, session, lens): (Res<Playback>, Res<Session>, Res<Lens>),
+    keys: Res<ButtonInput<KeyCode>>,
+    mut settings: ResMut<WinitSettings>,
+    mut still: Local<(Rect, f32)>,
+) {
+    let is_playing = !playback.is_paused && session.battle.outcome().is_none();
+    let has_moved = std::mem::replace(&mut still.0, lens.view()).min.distance(lens.view().min)
+        * lens.zoom
+        > 0.05;
+    let is_busy = is_playing
+        || has_moved
+        || playback.is_skipping
+        || playback.seeking.is_some()
+        || playback.request.is_some();
+    still.1 =
+        if is_busy || keys.get_pressed().len() > 0 { 0.0 } else { still.1 + time.delta_secs() };
+    // Loading, and the last blows of a battle, take a moment to finish.
+    let mode =
+        if still.1 > 2.0 { UpdateMode::reactive_low_power(WAKING) } else { UpdateMode::Continuous };
+    (settings.focused_mode, settings.unfocused_mode) = (mode, mode);
+}
