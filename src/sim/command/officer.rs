@@ -60,16 +60,7 @@ pub struct Ledger {
 enum Enemy {
     Unknown,
     /// With the time at which word of it came, and who sent it unless he saw for himself.
-    Seen(
-        Contact,
-        Tick,
-        #[serde(skip)]
-        #[cfg_attr(
-            not(feature = "window"),
-            expect(dead_code, reason = "only the window shows it")
-        )]
-        Option<UnitId>,
-    ),
+    Seen(Contact, Tick, #[serde(skip)] Option<UnitId>),
     Dead,
 }
 

@@ -37,7 +37,6 @@ struct Entry {
     heard: Tick,
     /// Who gave that word, unless it was sight. Nothing decides by it, so it is not hashed.
     #[serde(skip)]
-    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window shows it"))]
     sender: Option<UnitId>,
     /// Its death was seen or reported. A death presumed from silence is not final; this is.
     is_dead: bool,
