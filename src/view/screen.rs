@@ -8,11 +8,12 @@ use bevy::{
     window::{MonitorSelection, WindowMode},
     winit::{UpdateMode, WinitSettings},
 };
+use bevy_egui::{EguiInput, egui};
 
 use super::{Playback, Session, camera::Lens, picture::encode_png};
 
-/// How often a resting window wakes, to look at its file and at the odds.
-const WAKING: Duration = Duration::from_millis(400);
+/// How often a resting window wakes when it awaits something, and when it does not.
+const WAKING: (Duration, Duration) = (Duration::from_millis(400), Duration::from_secs(30));
 
 /// What the overlay asks of the window.
 #[derive(Resource, Default)]
@@ -22,10 +23,20 @@ pub struct Screen {
     pub wants_picture: bool,
     /// Words to show, and for how many more real seconds.
     pub message: Option<(String, f32)>,
+    /// Set in each frame by whatever will change without any input.
+    pub is_awaiting: bool,
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Last, (present, rest));
+    app.add_systems(Update, drop_unchanged_modifiers).add_systems(Last, (present, rest).chain());
+}
+
+/// bevy_egui reports the modifier keys in every frame, and egui repaints after any report.
+fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut held: Local<egui::Modifiers>) {
+    input.events.retain(|event| match *event {
+        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *held, now) != now,
+        _ => true,
+    });
 }
 
 fn present(
@@ -72,6 +83,7 @@ fn rest(
     time: Res<Time<Real>>,
     (playback, session, lens): (Res<Playback>, Res<Session>, Res<Lens>),
     keys: Res<ButtonInput<KeyCode>>,
+    mut screen: ResMut<Screen>,
     mut settings: ResMut<WinitSettings>,
     mut still: Local<(Rect, f32)>,
 ) {
@@ -86,8 +98,10 @@ fn rest(
         || playback.request.is_some();
     still.1 =
         if is_busy || keys.get_pressed().len() > 0 { 0.0 } else { still.1 + time.delta_secs() };
+    let is_awaiting = std::mem::take(&mut screen.is_awaiting) || screen.message.is_some();
+    let wait = if is_awaiting { WAKING.0 } else { WAKING.1 };
     // Loading, and the last blows of a battle, take a moment to finish.
     let mode =
-        if still.1 > 2.0 { UpdateMode::reactive_low_power(WAKING) } else { UpdateMode::Continuous };
+        if still.1 > 2.0 { UpdateMode::reactive_low_power(wait) } else { UpdateMode::Continuous };
     (settings.focused_mode, settings.unfocused_mode) = (mode, mode);
 }

@@ -3,11 +3,19 @@
 //! The file is read, and not watched by the system, so it does not matter whether an editor writes
 //! it in place, renames another over it, or deletes it first.
 
-use std::{io::Read, path::Path};
+use std::{
+    io::Read,
+    path::{Path, PathBuf},
+    sync::mpsc::{self, RecvTimeoutError, Sender},
+    time::Duration,
+};
 
-use bevy::prelude::*;
+use bevy::{
+    prelude::*,
+    winit::{EventLoopProxyWrapper, WinitUserEvent},
+};
 
-use super::{Frame, Session};
+use super::{Frame, Session, screen::Screen};
 use crate::scenario::ScenarioSource;
 
 /// Real seconds between readings.
@@ -51,8 +59,31 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Watcher>().add_systems(Update, watch.before(Frame::Step));
 }
 
+/// Reads the file that it was last sent, and wakes a resting window when that changes.
+fn start_alarm(event_loop: &EventLoopProxyWrapper) -> Sender<Option<PathBuf>> {
+    let ((sender, files), event_loop) = (mpsc::channel(), (**event_loop).clone());
+    std::thread::spawn(move || {
+        let (mut file, mut last): (Option<PathBuf>, _) = (None, None);
+        loop {
+            match files.recv_timeout(Duration::from_secs_f32(INTERVAL)) {
+                Ok(next) => file = next,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+            let text = file.as_deref().and_then(fingerprint);
+            if std::mem::replace(&mut last, text) != text {
+                let _ = event_loop.send_event(WinitUserEvent::WakeUp);
+            }
+        }
+    });
+    sender
+}
+
 fn watch(
     time: Res<Time<Real>>,
+    event_loop: Res<EventLoopProxyWrapper>,
+    mut alarm: Local<Option<Sender<Option<PathBuf>>>>,
+    mut screen: ResMut<Screen>,
     mut drops: MessageReader<FileDragAndDrop>,
     mut watcher: ResMut<Watcher>,
     mut session: ResMut<Session>,
@@ -62,11 +93,18 @@ fn watch(
             session.open(ScenarioSource::new(path_buf));
         }
     }
+    if watcher.battle != Some(session.number) {
+        let alarm = alarm.get_or_insert_with(|| start_alarm(&event_loop));
+        let _ = alarm.send(session.source.file().map(Path::to_owned));
+    }
     watcher.waited += time.delta_secs();
     if watcher.waited >= INTERVAL || watcher.battle != Some(session.number) {
         watcher.waited = 0.0;
         watcher.poll(&mut session);
     }
+    // A wake-up that came too soon for a reading, or a change that is not yet settled.
+    screen.is_awaiting |=
+        watcher.waited > 0.0 || (watcher.read.is_some() && watcher.read != watcher.loaded);
 }
 
 #[cfg(test)]

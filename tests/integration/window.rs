@@ -135,8 +135,9 @@ fn the_pointer_moves_the_camera_over_the_field_and_never_over_a_panel() {
         ));
     };
 
-    // Empty parts of the side panel, the top bar and the timeline.
-    for (x, y) in [(1150, 650), (1180, 4), (965, 718)] {
+    // The timeline, which a drag would scrub, and empty parts of the side panel and the top bar.
+    desktop.xdotool("mousemove 500 705 sleep 0.5 click --repeat 4 4");
+    for (x, y) in [(1150, 650), (1180, 4)] {
         desktop.xdotool(&format!("mousemove {x} {y} sleep 0.5 click --repeat 4 4"));
         drag_from(x, y);
         assert!(!has_moved(&desktop.screenshot()), "the pointer at ({x}, {y}) moved the camera");
@@ -161,13 +162,16 @@ fn a_person_can_take_over_the_general_and_order_the_army_somewhere() {
         x + 6.0
     ));
     desktop.xdotool("sleep 1 mousemove 700 300 sleep 0.5 click --repeat 3 5 sleep 3");
-    let before = centre(&desktop.screenshot(), Side::Defenders);
+    // His card and the castle, on the left, are blue too.
+    let northmost = |picture: &RgbImage| {
+        let line = patches(picture, Side::Defenders).into_iter().filter(|patch| patch.x > 400.0);
+        line.map(|patch| patch.y).fold(f32::MAX, f32::min)
+    };
+    let before = northmost(&desktop.screenshot());
 
     // "Send to a place", and then the ground to the north.
     desktop.xdotool("mousemove 90 646 sleep 1 click 1 sleep 1 mousemove 620 130 sleep 1 click 1");
-    desktop.wait_for("the line march north", |picture| {
-        centre(picture, Side::Defenders).y < before.y - 100.0
-    });
+    desktop.wait_for("the line march north", |picture| northmost(picture) < before - 100.0);
 }
 
 fn gap(picture: &RgbImage) -> f32 {

@@ -100,6 +100,7 @@ fn show(
 
     let (overlay, session, playback, lens) =
         (&mut *overlay, &mut *session, &mut *playback, &mut *lens);
+    screen.is_awaiting |= overlay.workshop.keep_up(session) && overlay.tab == Tab::WhatIf;
     if !screen.is_presenting {
         egui::Panel::top("controls").frame(theme::panel(10, 7)).show(root, |ui| {
             controls::show(
@@ -134,7 +135,6 @@ fn show(
         &mut screen,
     );
     overlay.layers.read_keys(context);
-    overlay.workshop.keep_up(session);
 
     let field = root.available_rect_before_wrap();
     let keys_pan = !overlay.player.is_driving();

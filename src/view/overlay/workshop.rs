@@ -54,8 +54,9 @@ fn settings(army: &Army) -> [(&str, &'static str, f64, f64, f64); 6] {
 }
 
 impl Workshop {
-    /// Cancels the odds of a scenario that has been edited, whichever tab is open.
-    pub fn keep_up(&mut self, session: &Session) {
+    /// Cancels the odds of a scenario that has been edited, whichever tab is open. Returns whether
+    /// odds are still coming in.
+    pub fn keep_up(&mut self, session: &Session) -> bool {
         let scenario = session.battle.scenario();
         let is_wanted = self.wants_odds == Some(true);
         if let Some((hash, odds)) =
@@ -68,6 +69,7 @@ impl Workshop {
         if is_wanted && self.odds.is_none() {
             self.odds = Some((scenario.hash(), Odds::start(scenario)));
         }
+        self.odds.as_ref().is_some_and(|(_, odds)| !odds.wins().is_precise())
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &Session, playback: &mut Playback) {
