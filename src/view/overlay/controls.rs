@@ -117,20 +117,19 @@ pub fn show(
             .clicked();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(RichText::new(clock_time(session.battle.seconds())).monospace().size(18.0));
-            if let Some(tick) = playback.seeking {
+            let progress = |tick: u32| {
                 let done = 100 * u64::from(session.battle.tick()) / u64::from(tick.max(1));
+                ("seeking, ", format!("{done}%"), theme::ACCENT)
+            };
+            let lag = |reached: f32| ("reaching ", format!("{reached:.1}×"), theme::QUIET);
+            let lagging_at = playback.lagging_at.filter(|_| !playback.is_paused);
+            if let Some((words, figure, colour)) =
+                playback.seeking.map(progress).or(lagging_at.map(lag))
+            {
+                let words = if ui.available_width() > 100.0 { words } else { "" };
                 ui.add(
-                    egui::Label::new(
-                        RichText::new(format!("seeking, {done}%")).color(theme::ACCENT),
-                    )
-                    .truncate(),
-                );
-            } else if let Some(reached) = playback.lagging_at.filter(|_| !playback.is_paused) {
-                ui.add(
-                    egui::Label::new(
-                        RichText::new(format!("reaching {reached:.1}×")).color(theme::QUIET),
-                    )
-                    .truncate(),
+                    egui::Label::new(RichText::new(words.to_owned() + &figure).color(colour))
+                        .truncate(),
                 );
             }
         });
