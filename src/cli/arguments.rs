@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::scenario::{Scenario, ScenarioError, ScenarioSource};
+use crate::{
+    scenario::{Scenario, ScenarioError, ScenarioSource},
+    study::batch::{Seeds, Sweep},
+};
 
 /// A battle between two armies of bee-like agents, in a window or headless.
 ///
@@ -26,6 +29,12 @@ pub enum Command {
     Shot(Shot),
     /// Save a recording of a battle, as a GIF
     Record(Record),
+    /// Fight many battles into a folder. The same command resumes or extends it
+    Batch(Batch),
+    /// Sum up batch folders and survey answers, and write a page of charts
+    Report(Report),
+    /// Show a person ten battles, and ask how believable each side is
+    Survey(Survey),
     /// Check a scenario without fighting it
     Check {
         /// A RON file, or the name of a built-in scenario
@@ -91,6 +100,9 @@ pub struct Run {
     /// Print the result as one JSON object instead of an account
     #[arg(long)]
     pub json: bool,
+    /// Take the paper's measures too, and add them to the JSON
+    #[arg(long, requires = "json")]
+    pub measures: bool,
     /// Write every event to this file, as JSON Lines
     #[arg(long, value_name = "FILE")]
     pub events: Option<PathBuf>,
@@ -127,6 +139,77 @@ pub struct Record {
     /// Simulated seconds for each second of the recording, from 0.25 to 64
     #[arg(long, value_name = "X", default_value_t = 8.0, value_parser = speed, allow_negative_numbers = true)]
     pub speed: f32,
+}
+
+/// A scenario that is fought on many seeds.
+#[derive(Args)]
+pub struct Subject {
+    /// A RON file, or the name of a built-in scenario
+    #[arg(default_value = ScenarioSource::built_in_names()[0])]
+    scenario: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl Subject {
+    pub fn source(&self) -> ScenarioSource {
+        ScenarioSource::new(&self.scenario).with(&self.overrides.set)
+    }
+}
+
+#[derive(Args)]
+pub struct Batch {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// The seeds, as in 1..200 or 1..50,77. A range includes both ends
+    #[arg(long, value_name = "A..B")]
+    pub seeds: Seeds,
+    /// The folder for the results
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Fight every seed with each of these values of a field. Several sweeps make a grid
+    #[arg(long, value_name = "PATH=A,B,C")]
+    pub sweep: Vec<Sweep>,
+    /// Battles to fight at once. The rows are the same for any number [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// Batch folders, which are merged, and files of survey answers
+    #[arg(required = true, value_name = "DIR")]
+    pub inputs: Vec<PathBuf>,
+    /// Print one JSON object instead of tables, and write no page unless --html is given
+    #[arg(long)]
+    pub json: bool,
+    /// Where to write the page [default: report.html, in the first folder]
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Write the merged runs to this file, as a batch's runs.csv
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Plot an outcome, such as defenders_surrender, against a swept field
+    #[arg(long, value_name = "OUTCOME", requires = "svg")]
+    pub plot: Option<String>,
+    /// The swept field to plot against, if there are several
+    #[arg(long, value_name = "PATH", requires = "plot")]
+    pub against: Option<String>,
+    /// Where to write the plot. Its numbers go beside it, as FILE.csv
+    #[arg(long, value_name = "FILE.svg", requires = "plot")]
+    pub svg: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Survey {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// The file that the answers are added to
+    #[arg(long, value_name = "FILE.csv")]
+    pub out: PathBuf,
+    /// What to call this person in the file [default: a random code]
+    #[arg(long, value_name = "NAME")]
+    pub participant: Option<String>,
 }
 
 fn speed(text: &str) -> Result<f32, &'static str> {

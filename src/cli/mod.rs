@@ -1,6 +1,8 @@
 //! The command line.
 
 mod arguments;
+mod batch;
+mod report;
 mod run;
 mod watch;
 
@@ -14,7 +16,10 @@ use clap::Parser;
 
 use arguments::{Arguments, Command};
 
-use crate::scenario::{ScenarioError, ScenarioSource, Side};
+use crate::{
+    scenario::{ScenarioError, ScenarioSource, Side},
+    study::StudyError,
+};
 
 /// Why a command did not finish.
 enum Failure {
@@ -38,6 +43,16 @@ impl From<ScenarioError> for Failure {
     }
 }
 
+impl From<StudyError> for Failure {
+    fn from(error: StudyError) -> Self {
+        match error {
+            StudyError::Refused(why) => Self::BadInput(format!("error: {why}")),
+            StudyError::Scenario(error) => error.into(),
+            StudyError::Io(why) => Self::Other(why),
+        }
+    }
+}
+
 /// An error in writing to standard output.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
@@ -57,6 +72,9 @@ pub fn main() -> ExitCode {
         Some(Command::Run(run)) => run::run(&run, out),
         Some(Command::Shot(shot)) => watch::shot(&shot),
         Some(Command::Record(record)) => watch::record(&record),
+        Some(Command::Batch(batch)) => batch::batch(&batch, out),
+        Some(Command::Report(report)) => report::report(&report, out),
+        Some(Command::Survey(survey)) => watch::survey(&survey),
         Some(Command::Check { scenario, overrides }) => {
             check(&ScenarioSource::new(scenario).with(overrides.set), out)
         }

@@ -13,7 +13,7 @@ use super::{Failure, arguments::Run};
 use crate::{
     scenario::Side,
     sim::{Battle, Event, EventKind, RetreatScope},
-    study::{Narrator, RunResult, clock_time, cut_off, verdict},
+    study::{Narrator, RunResult, batch::Fought, clock_time, cut_off, measures::Observer, verdict},
 };
 
 /// A large battle has hundreds of captains' retreats; the account gives this many for each side.
@@ -29,6 +29,7 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
     }
     battle.use_threads(arguments.threads != Some(1));
 
+    let mut observer = arguments.measures.then(|| Observer::new(&battle));
     let mut account = Account::default();
     if !arguments.json {
         writeln!(out, "{}, seed {seed}\n", scenario.name())?;
@@ -39,6 +40,7 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
         let started = Instant::now();
         battle.step();
         stepping += started.elapsed();
+        observer.iter_mut().for_each(|observer| observer.watch(&battle));
         if let Some(log) = &mut log {
             log.write(battle.events())?;
         }
@@ -56,10 +58,14 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
     log.map(EventLog::finish).transpose()?;
 
     let result = RunResult::of(&battle, stepping);
-    if arguments.json { print_json(&result, out) } else { Ok(print_summary(&result, out)?) }
+    match observer {
+        Some(observer) => print_json(&Fought { result, measures: observer.finish(&battle) }, out),
+        None if arguments.json => print_json(&result, out),
+        None => Ok(print_summary(&result, out)?),
+    }
 }
 
-pub fn print_json(result: &RunResult, out: &mut impl Write) -> Result<(), Failure> {
+pub fn print_json(result: &impl serde::Serialize, out: &mut impl Write) -> Result<(), Failure> {
     serde_json::to_writer(&mut *out, result).map_err(io::Error::from)?;
     Ok(writeln!(out)?)
 }

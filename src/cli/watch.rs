@@ -1,12 +1,13 @@
-//! The commands that need graphics: the window, `shot` and `record`.
+//! The commands that need graphics: the window, `shot`, `record` and `survey`.
 
 use std::io::Write;
 
 use super::{
     Failure,
-    arguments::{Record, Run, Shot, Watch},
+    arguments::{Record, Run, Shot, Survey, Watch},
     run, tell,
 };
+use crate::study::survey::Sitting;
 
 #[cfg(not(feature = "window"))]
 const NO_WINDOW: &str = "this build has no window; build it again with the default features";
@@ -34,6 +35,7 @@ pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
     let headless = Run {
         choice: arguments.choice.clone(),
         json: arguments.exit_at_end,
+        measures: false,
         events: None,
         ticks: None,
         threads: None,
@@ -82,4 +84,18 @@ pub fn record(arguments: &Record) -> Result<(), Failure> {
     }
     std::fs::write(&arguments.out, gif)
         .map_err(|error| Failure::cannot_write(&arguments.out, &error))
+}
+
+pub fn survey(arguments: &Survey) -> Result<(), Failure> {
+    let source = arguments.subject.source();
+    let scenario = source.load()?;
+    tell("Choosing ten battles…");
+    let sitting = Sitting::new(&scenario, &arguments.out, arguments.participant.clone())?;
+
+    #[cfg(feature = "window")]
+    let held = crate::view::hold_survey(source, &scenario, sitting);
+    #[cfg(not(feature = "window"))]
+    let (held, _) = (Err(NO_WINDOW), sitting);
+
+    held.map_err(|reason| Failure::Other(format!("no survey: {reason}")))
 }

@@ -11,14 +11,15 @@ mod ranks;
 mod settings;
 mod shapes;
 mod source;
+mod units;
 
 use std::sync::Arc;
 
 pub use battlefield::Base;
 pub(crate) use battlefield::{Battlefield, SITE_RADIUS};
-pub(crate) use format::Named;
 pub use format::ScenarioError;
 use format::{Flaws, Node, Setting};
+pub(crate) use format::{Named, choose};
 pub(crate) use layout::{BUILDING_SIZE, Layout};
 pub use library::Address;
 #[cfg(feature = "window")]
@@ -32,6 +33,12 @@ pub use ranks::{Rank, UnitId};
 pub(crate) use settings::*;
 pub use settings::{Deed, Look, OrderKind, Side, State};
 pub use source::ScenarioSource;
+pub(crate) use units::unit_of;
+
+/// The one spelling of an override's value, so that `1` and `1.0` are known to be the same.
+pub(crate) fn canonical_value(assignment: &str) -> Result<String, ScenarioError> {
+    Ok(format::parse_override(assignment)?.1.to_string())
+}
 
 /// A checked scenario with every default filled in. Cloning it is cheap.
 #[derive(Clone, Debug)]
@@ -80,6 +87,11 @@ impl Scenario {
     /// A file for this scenario, overrides included. It has no comments.
     pub fn to_ron(&self) -> &str {
         &self.text
+    }
+
+    /// The same with every default written out, so that it does not depend on them.
+    pub(crate) fn to_resolved_ron(&self) -> Result<String, ScenarioError> {
+        Ok(format::write_resolved(&layers::merge(self.name(), &self.text, &[])?))
     }
 
     /// The scenario's title.

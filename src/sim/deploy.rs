@@ -26,7 +26,7 @@ use super::{
     unit::{Body, Identity, Roster, UnitBundle},
     world::economy::Economy,
 };
-use crate::scenario::{Opening, OrderKind, PerSide, Side, StepId, deal};
+use crate::scenario::{Mode, Opening, OrderKind, PerSide, Side, StepId, deal};
 
 #[derive(Resource, Clone, Serialize)]
 pub struct Musters {
@@ -44,7 +44,8 @@ impl Musters {
     /// Recruits keep the army's kinds in proportion, and belong to no group.
     fn enlist(&mut self, rules: &Rules, side: Side, id: UnitId) -> Identity {
         let number = self.fielded[side].iter().sum::<u32>() + 1;
-        let is_captain = number.is_multiple_of(rules.army(side).command.troops_per_captain + 1);
+        let is_captain = rules.mode(side) != Mode::Leaderless
+            && number.is_multiple_of(rules.army(side).command.troops_per_captain + 1);
         let fielded = &mut self.fielded[side];
         let kind = match self.promised[side].pop().map(usize::from) {
             Some(kind) => {
@@ -110,12 +111,13 @@ pub fn opening(rules: Rules, sites: &[(Vec2, f32)]) -> Snapshot {
 
 fn deploy_side(rules: &Rules, clock: Clock, side: Side) -> (Board, Vec<UnitRecord>) {
     let deployed = &rules.scenario.orders_of_battle[side];
+    let has_ranks = rules.mode(side) != Mode::Leaderless;
     let billets = deployed.billets.iter().zip(1..);
     let army: Vec<_> = billets
         .map(|(billet, number)| Identity {
             id: deployed.id(number as usize - 1),
             side,
-            rank: billet.rank,
+            rank: if has_ranks { billet.rank } else { Rank::Private },
             kind: billet.kind,
             group: billet.group,
             number,
@@ -149,7 +151,7 @@ fn deploy_side(rules: &Rules, clock: Clock, side: Side) -> (Board, Vec<UnitRecor
     let mut ledger = Ledger::new(clock);
     for (index, billet) in deployed.billets.iter().enumerate() {
         let UnitBundle { identity, body, chain, orders, mind, .. } = &mut records[index].unit;
-        chain.captain = billet.captain.map(|id| Superior {
+        chain.captain = billet.captain.filter(|_| has_ranks).map(|id| Superior {
             id,
             position: stand_of(&army[index_of(id)]).0,
             heard: 0,
@@ -169,7 +171,9 @@ fn deploy_side(rules: &Rules, clock: Clock, side: Side) -> (Board, Vec<UnitRecor
             officer.squad.note(status, None, clock.now);
         }
     }
-    records[0].officer.get_or_insert_default().ledger = Some(Box::new(ledger));
+    if let Some(general) = &mut records[0].officer {
+        general.ledger = Some(Box::new(ledger));
+    }
     (board, records)
 }
 

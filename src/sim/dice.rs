@@ -21,6 +21,7 @@ pub enum Purpose {
     TieBreak,
     SearchCost,
     Order,
+    Whim,
 }
 
 #[derive(Clone, Copy, Debug)]

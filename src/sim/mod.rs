@@ -4,6 +4,7 @@
 //! everything that decides reads blackboards.
 
 mod agent;
+mod audit;
 mod battle;
 mod clock;
 mod combat;
@@ -24,8 +25,10 @@ mod snapshot;
 mod testing;
 mod tick;
 mod unit;
+mod whim;
 mod world;
 
+pub(crate) use audit::{Probe, Reading, Verdict};
 pub use battle::Battle;
 pub use command::assess::{Beliefs, RetreatCondition};
 pub use events::{BlowResult, Event, EventKind, Loss, OrderNote, Refusal, Response, RetreatScope};

@@ -185,7 +185,8 @@ impl Battle {
             given_name: names.get(&id).map(|name| name.text.as_str()),
             group: identity.group.map(|group| groups[usize::from(group)].name.text.as_str()),
             order: orders.held.as_ref().map(|order| &**rules.label(order)),
-            commands_side: self.world.resource::<Boards>()[identity.side].commander == id,
+            commands_side: identity.rank != Rank::Private
+                && self.world.resource::<Boards>()[identity.side].commander == id,
             is_driven: mind.pad.is_some(),
             role: &kind.role,
             look: kind.look,

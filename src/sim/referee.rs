@@ -1,7 +1,7 @@
 //! Keeps the score and ends the battle. The referee sees the truth, and is no unit.
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Event, EventKind,
@@ -13,7 +13,7 @@ use super::{
     unit::Identity,
     world::crowd::{Crowd, Strength},
 };
-use crate::scenario::{PerSide, Side, State};
+use crate::scenario::{Army, Mode, PerSide, Side, State};
 
 /// How a battle ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -26,7 +26,7 @@ pub struct Outcome {
 }
 
 /// What ends a battle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ending {
@@ -41,7 +41,7 @@ pub enum Ending {
 }
 
 /// A side's head count: `deployed + recruited = dead + captured + standing`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tally {
     /// Units at the start.
@@ -111,9 +111,11 @@ impl SideRecord {
         board: &Board,
         strength: Strength,
         clock: Clock,
-        stand: f32,
+        army: &Army,
     ) -> Position {
-        let is_leaderless = strength.officers == 0 && strength.living > 0;
+        // A swarm has nobody to give up for it, and fights to the last.
+        let is_leaderless =
+            army.command.mode != Mode::Leaderless && strength.officers == 0 && strength.living > 0;
         if is_leaderless
             && strength.withdrawn == strength.fighters
             && board.retreat_ordered().is_none()
@@ -124,7 +126,8 @@ impl SideRecord {
         if is_leaderless && retreat_began.is_some() {
             self.leaderless_stand.get_or_insert(clock.now);
         }
-        let stand_is_over = self.leaderless_stand.is_some_and(|began| clock.since(began) >= stand);
+        let stand_is_over =
+            self.leaderless_stand.is_some_and(|began| clock.since(began) >= army.retreat.stand);
         Position {
             wiped_out: strength.living == 0,
             retreat_began,
@@ -159,8 +162,8 @@ pub fn conclude(
     let positions = PerSide::from_fn(|side| {
         referee.agent_steps += u64::from(crowd.strength[side].living);
         let record = &mut referee.records[side];
-        let stand = rules.army(side).retreat.stand;
-        let position = record.position(&boards[side], crowd.strength[side], *clock, stand);
+        let position =
+            record.position(&boards[side], crowd.strength[side], *clock, rules.army(side));
         if record.leaderless_retreat == Some(clock.now) {
             announce(Some(side), EventKind::Withdrawal);
         }

@@ -14,7 +14,8 @@ use super::{
 };
 use crate::geometry::Drill;
 use crate::scenario::{
-    Army, MdpAction, Named, OrderKind, PerSide, Scenario, Settings, Side, State, StepId, UnitKind,
+    Army, MdpAction, Mode, Named, Opening, OrderKind, PerSide, Scenario, Settings, Side, State,
+    StepId, UnitKind,
 };
 
 /// The ground is common knowledge, so any system may read this. Resource sites are not here.
@@ -98,6 +99,15 @@ impl Rules {
 impl Fixed {
     pub fn army(&self, side: Side) -> &Army {
         self.settings.army(side)
+    }
+
+    pub fn mode(&self, side: Side) -> Mode {
+        self.army(side).command.mode
+    }
+
+    /// Whether a side marches on the enemy's base once it is found.
+    pub fn assaults(&self, side: Side) -> bool {
+        self.army(side).assaults.unwrap_or(self.settings.opening == Opening::Pitched)
     }
 
     pub fn kind(&self, unit: &Identity) -> &UnitKind {

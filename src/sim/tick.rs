@@ -67,7 +67,12 @@ pub fn schedule() -> Schedule {
             .chain()
             .in_set(Communicate),
         // An heir takes command first, so that his retreat is the whole side's.
-        (command::succession::succeed, command::captain::lead, command::conduct::command)
+        (
+            command::succession::succeed,
+            command::captain::lead,
+            command::conduct::command,
+            command::swarm::call,
+        )
             .chain()
             .in_set(Assess),
         agent::director::direct.in_set(Direct),

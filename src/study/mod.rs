@@ -1,14 +1,22 @@
 //! Reads battles for people and programs. Nothing here changes how one goes.
 
+pub(crate) mod batch;
 mod dispatches;
+mod error;
+pub(crate) mod files;
 mod history;
+pub(crate) mod measures;
 mod narrative;
 #[cfg(feature = "window")]
 mod odds;
+pub(crate) mod report;
 mod result;
+mod statistics;
+pub(crate) mod survey;
 
 #[cfg(feature = "window")]
 pub(crate) use dispatches::note_of;
+pub(crate) use error::StudyError;
 pub use history::{Entry, History};
 #[cfg(feature = "window")]
 pub(crate) use narrative::capitalised;

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::statistics::wilson;
 use crate::{
     scenario::{Scenario, Side},
     sim::Battle,
@@ -19,15 +20,13 @@ pub struct Wins {
 impl Wins {
     /// A side's share of the wins, and the two ends of its 95% Wilson interval.
     pub fn chance(&self, side: Side) -> [f64; 3] {
-        const Z: f64 = 1.959_964;
         if self.battles == 0 {
             return [0.5, 0.0, 1.0];
         }
         let battles = f64::from(self.battles);
-        let (share, spread) = (f64::from(self.by_side[side as usize]) / battles, Z * Z / battles);
-        let middle = (share + spread / 2.0) / (1.0 + spread);
-        let half = (spread * share * (1.0 - share) + spread * spread / 4.0).sqrt() / (1.0 + spread);
-        [share, (middle - half).max(0.0), (middle + half).min(1.0)]
+        let share = f64::from(self.by_side[side as usize]) / battles;
+        let [low, high] = wilson(share, battles);
+        [share, low, high]
     }
 
     pub fn is_precise(&self) -> bool {
@@ -73,12 +72,6 @@ impl Odds {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_interval_is_wilsons() {
-        let [share, low, high] = Wins { battles: 20, by_side: [5, 15] }.chance(Side::Defenders);
-        assert!(share == 0.25 && (low - 0.1119).abs() < 1e-4 && (high - 0.4687).abs() < 1e-4);
-    }
 
     #[test]
     fn the_battles_stop_at_the_stated_precision() {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     scenario::Side,
@@ -10,10 +10,12 @@ use crate::{
 };
 
 /// The version of this record's keys.
-const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
+
+pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 /// What produced a battle, and how it stands.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RunResult {
     /// The version of this record's keys.
@@ -47,12 +49,20 @@ pub struct RunResult {
 }
 
 impl RunResult {
+    /// One side's head count.
+    pub fn tally(&self, side: Side) -> Tally {
+        match side {
+            Side::Defenders => self.defenders,
+            Side::Aggressors => self.aggressors,
+        }
+    }
+
     /// The result of a battle that took `stepping` of real time. One that is not over is `Stopped`.
     pub fn of(battle: &Battle, stepping: Duration) -> Self {
         let outcome = battle.outcome();
         Self {
             format: FORMAT,
-            release: env!("CARGO_PKG_VERSION").into(),
+            release: RELEASE.into(),
             scenario: battle.scenario().name().into(),
             scenario_hash: format!("{:016x}", battle.scenario().hash()),
             seed: battle.seed(),

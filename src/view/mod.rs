@@ -26,11 +26,14 @@ use session::Session;
 
 use crate::{
     scenario::{Scenario, ScenarioSource},
-    study::RunResult,
+    study::{RunResult, survey::Sitting},
 };
 
 /// The size of a new window, and of a picture, in logical pixels.
 const SIZE: UVec2 = uvec2(1280, 720);
+
+/// The paper showed its recordings at this speed.
+const SURVEY_SPEED: f32 = 6.0;
 
 /// The order of one frame. The overlay comes after these, in egui's own pass.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,9 +52,42 @@ pub fn open_window(
     playback: Playback,
     exits_at_end: bool,
 ) -> Result<Option<RunResult>, String> {
+    let (sender, results) = mpsc::channel();
+    run_window(Session::new(source, scenario, seed), playback, |app| {
+        app.add_plugins(watcher::plugin);
+        if exits_at_end {
+            app.add_systems(
+                Last,
+                move |session: Res<Session>, mut exit: MessageWriter<AppExit>| {
+                    if session.battle.outcome().is_some() && sender.send(session.result()).is_ok() {
+                        exit.write(AppExit::Success);
+                    }
+                },
+            );
+        }
+    })?;
+    Ok(results.try_recv().ok())
+}
+
+/// Runs a window that shows a sitting's battles and questions, and nothing else.
+pub fn hold_survey(
+    source: ScenarioSource,
+    scenario: &Scenario,
+    sitting: Sitting,
+) -> Result<(), String> {
+    let session = Session::new(source, scenario, sitting.seed().unwrap_or_default());
+    run_window(session, Playback::new(SURVEY_SPEED, true), |app| {
+        app.insert_resource(overlay::Questionnaire::new(sitting));
+    })
+}
+
+fn run_window(
+    session: Session,
+    playback: Playback,
+    extend: impl FnOnce(&mut App),
+) -> Result<(), String> {
     graphics::check_display()?;
     let adapter = Adapter::find()?;
-    let (sender, results) = mpsc::channel();
     graphics::guard_start_up(|has_opened| {
         let window = Window {
             title: "Warhive".into(),
@@ -65,24 +101,15 @@ pub fn open_window(
         };
         let mut app = App::new();
         app.add_plugins(engine().set(WindowPlugin { primary_window: Some(window), ..default() }));
-        add_view(&mut app, Session::new(source, scenario, seed), playback, &adapter);
-        app.add_plugins((screen::plugin, watcher::plugin));
+        add_view(&mut app, session, playback, &adapter);
+        app.add_plugins(screen::plugin);
         app.add_systems(Last, move |frames: Res<bevy::diagnostic::FrameCount>| {
             has_opened(frames.0)
         });
-        if exits_at_end {
-            app.add_systems(
-                Last,
-                move |session: Res<Session>, mut exit: MessageWriter<AppExit>| {
-                    if session.battle.outcome().is_some() && sender.send(session.result()).is_ok() {
-                        exit.write(AppExit::Success);
-                    }
-                },
-            );
-        }
+        extend(&mut app);
         app.run()
-    })?;
-    Ok(results.try_recv().ok())
+    })
+    .map(drop)
 }
 
 fn engine() -> bevy::app::PluginGroupBuilder {

@@ -24,6 +24,8 @@ pub enum Request {
     Explain(Box<Entry>),
     Rerun,
     NextSeed,
+    /// The scenario as it was loaded, on this seed.
+    Seed(u64),
     /// Start over with this override.
     Tune(String),
     Open(ScenarioSource),
@@ -90,6 +92,7 @@ impl Playback {
             Request::Rerun => session.rerun(),
             Request::Tune(assignment) => session.reload(Some(assignment)),
             Request::NextSeed => session.next_seed(),
+            Request::Seed(seed) => session.replay(seed),
             Request::Open(source) => session.open(source),
         }
         if session.number != before {

@@ -145,6 +145,13 @@ impl Session {
         self.age(f32::INFINITY);
     }
 
+    pub fn replay(&mut self, seed: u64) {
+        *self = Self {
+            number: self.number + 1,
+            ..Self::new(self.source.clone(), self.battle.scenario(), seed)
+        };
+    }
+
     pub fn next_seed(&mut self) {
         let seed = self.battle.seed().wrapping_add(1);
         self.start(self.source.clone(), |_| seed);

@@ -1,6 +1,7 @@
 //! Tests through the public API and the `warhive` command.
 
 mod balance;
+mod batches;
 mod behaviour;
 mod cli;
 mod determinism;

@@ -58,6 +58,15 @@ impl ScenarioError {
     pub(crate) fn unreadable(message: impl fmt::Display) -> Self {
         Self(format!("error: {message}"))
     }
+
+    /// The same, for overrides that came from `--sweep`.
+    pub(crate) fn of_sweep(self) -> Self {
+        Self(self.0.replace("--> --set:", "--> --sweep:"))
+    }
+
+    pub(crate) fn in_cell(self, cell: &str) -> Self {
+        Self(format!("{}\nThis is in the cell {cell}. Nothing was run.", self.0))
+    }
 }
 
 impl From<Flaw> for ScenarioError {

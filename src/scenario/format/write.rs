@@ -1,6 +1,6 @@
-//! Writes a merged tree back out as a scenario file that says only what differs from the defaults.
+//! Writes a merged tree back out as a scenario file.
 
-use super::{Node, Value};
+use super::{Node, Value, tree::Field};
 
 const LINE: usize = 90;
 
@@ -13,8 +13,17 @@ fn is_changed(node: &Node) -> bool {
         }
 }
 
+/// Only what differs from the defaults.
 pub fn write_changes(tree: &Node) -> String {
     write(tree, 0, false) + "\n"
+}
+
+/// Every setting, defaults included. Only the built-in actions are left out.
+pub fn write_resolved(tree: &Node) -> String {
+    let line = |field: &Field| {
+        format!("    {}: {},\n", field.key, write(&field.node, 1, field.key != "actions"))
+    };
+    format!("(\n{})\n", tree.fields().iter().map(line).collect::<String>())
 }
 
 /// Lists and actions replace their defaults whole, so they are written `whole`.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::math::Vec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{CommandSettings, Commander, Formation, Group, Messages, Retreat};
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
 pub const MOST_UNITS: u32 = 200_000;
 
 /// One of the two armies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
     /// The side with the castle, in the west.

@@ -24,6 +24,7 @@ impl Formation {
 
 settings! {
     pub struct CommandSettings {
+        mode: Mode,
         troops_per_captain: u32 = 1..=1_000,
         general_leads: bool,
         general_behind: f32 = 0.0..=500.0,
@@ -45,6 +46,18 @@ settings! {
         orders: Table<OrderKind, OrderSettings>,
         menu: Vec<Node>,
         thresholds: Table<State, f32> = 0.0..=1_000.0,
+    }
+}
+
+names! {
+    /// How a side decides. The last two are controls, to compare the first with.
+    pub enum Mode as "mode" {
+        /// Through the chain of command.
+        Chain,
+        /// Units pick their states, and officers their retreats, by lot.
+        Random,
+        /// A swarm, with no ranks, reports, lines or retreats.
+        Leaderless,
     }
 }
 

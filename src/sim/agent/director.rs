@@ -9,7 +9,7 @@ use super::{
     mdp::phase_odds, plan::Plan, registers::Registers, stimulus::stimulus,
 };
 use crate::{
-    scenario::{Named, ParentState, Phase, State, Stimulus},
+    scenario::{Mode, Named, ParentState, Phase, State, Stimulus},
     sim::{
         EventKind, Pad,
         clock::Clock,
@@ -18,6 +18,7 @@ use crate::{
         outbox::{Outbox, Tray},
         rules::Rules,
         unit::{Body, Identity},
+        whim,
     },
 };
 
@@ -203,7 +204,12 @@ pub fn direct(
             if !attention.thinks {
                 return;
             }
-            if let Some(offer) = orders.weigh(&rules, clock, unit, &mind, tray) {
+            let offer = orders.weigh(&rules, clock, unit, &mind, tray);
+            if rules.mode(unit.side) == Mode::Random && mind.pad.is_none() {
+                whim::direct(&rules, clock, unit, &mut mind);
+                return;
+            }
+            if let Some(offer) = offer {
                 mind.take_on(offer, clock);
                 return;
             }

@@ -34,7 +34,7 @@ pub struct Eyes<'a> {
     pub unit: &'a Identity,
     pub position: Vec2,
     pub sight: f32,
-    /// Never for a unit. It lets the window count as an officer would, with nothing hidden.
+    /// Never for a unit. It lets an observer count as an officer would, with nothing hidden.
     pub sees_all: bool,
 }
 

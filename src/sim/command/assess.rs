@@ -19,6 +19,10 @@ pub enum RetreatCondition {
     C5,
 }
 
+impl RetreatCondition {
+    pub(crate) const ALL: [Self; 5] = [Self::C1, Self::C2, Self::C3, Self::C4, Self::C5];
+}
+
 /// The counts that an officer goes by. They may be stale, or wrong.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]

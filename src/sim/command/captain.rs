@@ -21,13 +21,45 @@ use crate::{
         outbox::Outbox,
         rules::Rules,
         unit::{Body, Identity},
+        whim,
     },
 };
 
 /// A group battle needs this many enemies, and this many of a captain's troops near him.
 const FEWEST_FOR_A_GROUP_BATTLE: usize = 2;
 
+impl Beliefs {
+    /// A captain who runs or hides by design is in no fight whose odds he could count.
+    pub(in crate::sim) fn on_duty(self, duty: State) -> Self {
+        let is_apart = matches!(duty, State::Withdraw | State::Ambush);
+        Self { enemy_troops: if is_apart { 0 } else { self.enemy_troops }, ..self }
+    }
+}
+
 impl Officer {
+    /// The order that a captain would give if he had cause to retreat, unless he may give none.
+    pub fn way_out(
+        &self,
+        rules: &Rules,
+        clock: Clock,
+        unit: &Identity,
+        orders: &Orders,
+        mind: &Mind,
+    ) -> Option<OrderKind> {
+        let settings = &rules.army(unit.side).command;
+        let is_leaving = (orders.held)
+            .is_some_and(|order| matches!(order.kind, OrderKind::Retreat | OrderKind::Regroup));
+        // An order that he himself refused, or has finished with, is not given again at once.
+        let is_too_soon =
+            self.retreated.is_some_and(|then| clock.since(then) < settings.engage_time);
+        let is_battle = orders.is_called_to_arms() || orders.is_detached();
+        let kind = if is_battle { OrderKind::Retreat } else { OrderKind::Regroup };
+        // A plan of high enough priority means: stay, whatever the odds.
+        let order = Order::new(rules, unit, kind, clock.now, 0);
+        let must_stay = orders.is_detached() && orders.judge(settings, &order, mind).1.is_some();
+        (!is_leaving && !is_too_soon && !must_stay).then_some(kind)
+    }
+
     pub fn captains_beliefs(&self, clock: Clock, army: &Army, chain: &Chain) -> Beliefs {
         let troops = self.squad_troops(clock, army);
         Beliefs {
@@ -130,41 +162,21 @@ impl Captain<'_> {
     fn assess(&mut self) {
         let Sender { rules, clock, unit, body, .. } = self.sender;
         let army = rules.army(unit.side);
-        let mut beliefs = self.officer.captains_beliefs(clock, army, self.chain);
-        if matches!(self.mind.duty, State::Withdraw | State::Ambush) {
-            // Running or hiding by design, he is in no fight whose odds he could count.
-            beliefs.enemy_troops = 0;
-        }
-        let cause = beliefs.cause(&army.retreat);
-        let held = self.orders.held;
-        let is_leaving =
-            held.is_some_and(|order| matches!(order.kind, OrderKind::Retreat | OrderKind::Regroup));
-        let is_own_retreat = held
+        let beliefs =
+            self.officer.captains_beliefs(clock, army, self.chain).on_duty(self.mind.duty);
+        let cause = whim::cause(rules, clock, unit, &beliefs);
+        let is_own_retreat = (self.orders.held)
             .is_some_and(|order| order.kind == OrderKind::Retreat && order.sender == self.unit.id);
-
         if is_own_retreat && army.retreat.rally {
             if self.officer.stand_is_over(rules, clock, unit, body) && cause.is_none() {
                 self.rally();
             }
             return;
         }
-        // An order that he himself refused, or has finished with, is not given again at once.
-        let is_too_soon = self
-            .officer
-            .retreated
-            .is_some_and(|then| self.clock.since(then) < army.command.engage_time);
-        let Some(condition) = cause.filter(|_| !is_leaving && !is_too_soon) else {
+        let Some(condition) = cause else { return };
+        let Some(kind) = self.officer.way_out(rules, clock, unit, self.orders, self.mind) else {
             return;
         };
-        let is_battle = self.orders.is_called_to_arms() || self.orders.is_detached();
-        let kind = if is_battle { OrderKind::Retreat } else { OrderKind::Regroup };
-        // A plan of high enough priority means: stay, whatever the odds.
-        let order = Order::new(rules, unit, kind, clock.now, 0);
-        if self.orders.is_detached()
-            && self.orders.judge(&army.command, &order, self.mind).1.is_some()
-        {
-            return;
-        }
         self.officer.cause = Some((condition, beliefs));
         let scope = self.fall_back(kind);
         self.record(EventKind::Retreat { condition, scope, beliefs });

@@ -53,15 +53,14 @@ impl Eyes<'_> {
         });
     }
 
-    /// Counts both sides over one disc, centred where they meet. Counted around the captain
-    /// himself, it would hold more of whichever side he stood deeper in.
-    pub fn count_conflict(&self, blackboard: &Blackboard) -> Option<Beliefs> {
+    /// Counts both sides over one disc, centred where they meet at the nearest `enemy`. Counted
+    /// around the captain himself, it would hold more of whichever side he stood deeper in.
+    pub fn count_conflict(&self, enemy: Vec2) -> Option<Beliefs> {
         let side = self.unit.side;
         let range = self.rules.army(side).retreat.conflict_range;
         let stands = |figure: &Figure| {
             figure.fights && (!figure.fleeing || (figure.feigning && figure.side == side))
         };
-        let enemy = blackboard.in_sight().find(|enemy| enemy.fights && !enemy.fleeing)?.position;
         let distance = enemy.distance(self.position);
         if distance > range {
             return None;
@@ -99,7 +98,9 @@ impl Eyes<'_> {
         blackboard: &Blackboard,
         report_is_due: bool,
     ) {
-        officer.conflict = self.count_conflict(blackboard).unwrap_or_default();
+        let enemy = blackboard.in_sight().find(|enemy| enemy.fights && !enemy.fleeing);
+        officer.conflict =
+            enemy.and_then(|enemy| self.count_conflict(enemy.position)).unwrap_or_default();
         let people = officer.squad.everyone().map(|status| status.id);
         for id in people.take(MOST_WATCHED).collect::<ArrayVec<_, MOST_WATCHED>>() {
             if let Some(figure) = self.find(id) {

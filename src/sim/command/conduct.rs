@@ -22,6 +22,7 @@ use crate::{
         outbox::Outbox,
         rules::Rules,
         unit::{Body, Identity, Roster},
+        whim,
     },
 };
 
@@ -80,8 +81,8 @@ fn retreat(
         orders.held.filter(|order| order.sender == tactics.unit.id && order.rank == Rank::Captain);
     // A captain who had already left the battle brings his reason with him into the command.
     let earlier_cause = officer.cause.filter(|_| own_order.is_some() && orders.is_withdrawn());
-    let cause =
-        beliefs.cause(&army.retreat).map(|condition| (condition, beliefs)).or(earlier_cause);
+    let cause = whim::cause(tactics.rules, clock, tactics.unit, &beliefs);
+    let cause = cause.map(|condition| (condition, beliefs)).or(earlier_cause);
 
     // A new commander cannot tell who is left until everyone has had time to report.
     let knows_his_side = ledger.opened == 0 || clock.since(ledger.opened) > army.messages.silence;

@@ -15,6 +15,7 @@ pub mod reports;
 pub mod roll;
 pub mod station;
 pub mod succession;
+pub mod swarm;
 mod tactics;
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{chain::Chain, officer::Officer, orders::Orders, post::Message, roll::Status};
-use crate::scenario::OrderKind;
+use crate::scenario::{Mode, OrderKind};
 use crate::sim::{
     Rank, Response, UnitId,
     agent::{
@@ -139,7 +139,10 @@ pub fn report(
     outbox.each_unit(
         &mut units,
         |(attention, unit, body, orders, mut blackboard, mut chain, officer), tray| {
-            if !attention.looks || !is_due(clock, &chain, &blackboard) {
+            if !attention.looks
+                || !is_due(clock, &chain, &blackboard)
+                || rules.mode(unit.side) == Mode::Leaderless
+            {
                 return;
             }
             let messages = &rules.army(unit.side).messages;

@@ -72,7 +72,7 @@ impl Tactics<'_> {
     }
 
     fn assaults(&self) -> bool {
-        self.army.assaults.unwrap_or(self.rules.settings.opening == Opening::Pitched)
+        self.rules.assaults(self.unit.side)
     }
 
     fn is_host(&self, enemies: usize) -> bool {

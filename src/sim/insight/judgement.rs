@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use crate::{
     scenario::Rank,
     sim::{
-        Battle, Beliefs, Unit, UnitId,
-        agent::{blackboard::Blackboard, sensing::Eyes},
+        Battle, Beliefs, UnitId,
+        agent::blackboard::Blackboard,
+        audit::Headcount,
         command::{chain::Chain, officer::Officer},
         rules::Rules,
         unit::{Body, Identity},
@@ -58,74 +59,34 @@ impl Battle {
         people
             .filter(|it| it.0.fights && it.0.id != id)
             .for_each(|(_, sender, dated)| note(sender, dated, true));
-        let believed = match ledger {
+        match ledger {
             Some(ledger) => {
                 let enemies = ledger.enemy_sources(clock, rules.settings.senses.memory);
                 enemies
                     .filter(|it| it.0.fights)
                     .for_each(|(enemy, sender)| note(sender, enemy.seen, false));
-                ledger.generals_beliefs(rules, clock, unit, body)
             }
             None => {
                 (0..officer.conflict.enemy_troops)
                     .for_each(|_| note(None, self.own::<Blackboard>(id).looked, false));
-                officer.captains_beliefs(clock, army, chain)
             }
-        };
+        }
         let commander_heard =
             (clock.since(chain.commander.heard), chain.living_commander().is_none());
         Some(Judgement {
-            believed,
-            truth: self.true_counts(unit, body, believed),
+            believed: officer.beliefs(rules, clock, (unit, body, chain)),
+            truth: self.true_counts(unit, body),
             sources,
             commander_heard,
         })
     }
 
-    fn true_counts(&self, officer: &Identity, body: &Body, believed: Beliefs) -> Beliefs {
-        let count = |belongs: &dyn Fn(&Unit) -> bool| {
-            let living = self.units().filter(|unit| unit.died.is_none() && belongs(unit));
-            living.fold((0, 0), |(all, injured), unit| {
-                (all + 1, injured + u32::from(unit.is_injured))
-            })
-        };
-        let ours = |unit: &Unit| unit.side == officer.side;
-        let answers = |unit: &Unit| match officer.rank {
-            Rank::General => unit.id != officer.id,
-            _ => self.own::<Chain>(unit.id).captain.is_some_and(|captain| captain.id == officer.id),
-        };
-        let (subordinates, subordinates_injured) =
-            count(&|unit| ours(unit) && unit.fights && answers(unit));
-        let rules = self.world.resource::<Rules>();
-        let conflict = if officer.rank == Rank::General {
-            let (troops, troops_injured) = count(&|unit| ours(unit) && unit.fights);
-            let (enemy_troops, enemy_injured) = count(&|unit| !ours(unit) && unit.fights);
-            let is_harvester = |unit: &Unit| !unit.fights && rules.kind(self.own(unit.id)).gathers;
-            Beliefs {
-                troops,
-                troops_injured,
-                enemy_troops,
-                enemy_injured,
-                captains: believed
-                    .captains
-                    .map(|_| count(&|unit| ours(unit) && unit.rank == Rank::Captain).0),
-                harvesters: believed
-                    .harvesters
-                    .map(|_| count(&|unit| ours(unit) && is_harvester(unit)).0),
-                ..Beliefs::default()
-            }
-        } else {
-            let eyes = Eyes {
-                sees_all: true,
-                ..Eyes::of(rules, self.world.resource(), self.clock(), officer, body)
-            };
-            let general = self.unit(self.scenario().orders_of_battle[officer.side].id(0));
-            Beliefs {
-                general_dead: general.died.is_some(),
-                ..eyes.count_conflict(self.own(officer.id)).unwrap_or_default()
-            }
-        };
-        Beliefs { subordinates, subordinates_injured, ..conflict }
+    fn true_counts(&self, officer: &Identity, body: &Body) -> Beliefs {
+        let mut headcount = Headcount::default();
+        for id in (0..self.units().len() as u32).map(UnitId) {
+            headcount.add(self.world.resource(), self.own(id), self.own(id), self.own(id));
+        }
+        headcount.counts_for(&self.world, officer, body)
     }
 }
 

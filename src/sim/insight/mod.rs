@@ -49,7 +49,9 @@ impl Battle {
 
     /// Whom a unit reports to.
     pub(crate) fn superior_of(&self, id: UnitId) -> Option<UnitId> {
-        self.own::<Chain>(id).superior().filter(|&superior| superior != id)
+        self.own::<Chain>(id)
+            .superior()
+            .filter(|&superior| superior != id && self.entity(superior).contains::<Officer>())
     }
 
     /// How far a unit sees from where it stands.

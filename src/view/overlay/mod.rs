@@ -14,6 +14,7 @@ mod notices;
 mod picker;
 mod player;
 mod plots;
+mod questionnaire;
 mod sides;
 mod summary;
 mod theme;
@@ -24,6 +25,8 @@ mod workshop;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, egui};
+
+pub use questionnaire::Questionnaire;
 
 use super::{
     Playback, Session,
@@ -88,6 +91,8 @@ fn show(
     mut playback: ResMut<Playback>,
     mut lens: ResMut<Lens>,
     mut screen: ResMut<Screen>,
+    questionnaire: Option<ResMut<Questionnaire>>,
+    mut exit: MessageWriter<AppExit>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     if !std::mem::replace(&mut overlay.is_styled, true) {
@@ -100,6 +105,12 @@ fn show(
 
     let (overlay, session, playback, lens) =
         (&mut *overlay, &mut *session, &mut *playback, &mut *lens);
+    if let Some(mut questionnaire) = questionnaire {
+        if questionnaire.show(root, session, playback, lens) {
+            exit.write(AppExit::Success);
+        }
+        return Ok(());
+    }
     screen.is_awaiting |= overlay.workshop.keep_up(session) && overlay.tab == Tab::WhatIf;
     if !screen.is_presenting {
         egui::Panel::top("controls").frame(theme::panel(10, 7)).show(root, |ui| {

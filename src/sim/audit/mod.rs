@@ -1,0 +1,9 @@
+//! An all-seeing observer's view of a battle, for the paper's measures. It only reads.
+
+mod reading;
+mod truth;
+
+pub use reading::{Probe, Reading};
+#[cfg(feature = "window")]
+pub(super) use truth::Headcount;
+pub use truth::Verdict;

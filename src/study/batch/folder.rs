@@ -1,0 +1,269 @@
+//! A batch's folder. `runs.jsonl` is the record, and is only ever added to; `runs.csv` is made
+//! from it.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    fs::{self, File, TryLockError},
+    io::{self, BufRead, BufReader, Seek, SeekFrom, Write},
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    plan::{Cell, Plan, compare_cells},
+    row::{Row, Table},
+};
+use crate::{
+    scenario::ScenarioSource,
+    study::{StudyError, files::replace, result::RELEASE},
+};
+
+/// The version of the folder's layout.
+const FORMAT: u32 = 1;
+
+pub const SCENARIO: &str = "scenario.ron";
+const MANIFEST: &str = "batch.json";
+const RECORD: &str = "runs.jsonl";
+const TABLE: &str = "runs.csv";
+const LOCK: &str = "batch.lock";
+
+pub const FILES: [&str; 5] = [SCENARIO, MANIFEST, RECORD, TABLE, LOCK];
+
+/// Which experiment a folder holds. More seeds and more swept values leave it the same one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u32,
+    pub release: String,
+    pub scenario: String,
+    /// Before any swept value is set.
+    pub scenario_hash: String,
+    pub swept: Vec<String>,
+}
+
+impl Manifest {
+    fn of(plan: &Plan) -> Self {
+        Self {
+            format: FORMAT,
+            release: RELEASE.into(),
+            scenario: plan.scenario.name().into(),
+            scenario_hash: format!("{:016x}", plan.scenario.hash()),
+            swept: plan.cells[0].keys().cloned().collect(),
+        }
+    }
+
+    pub fn read(folder: &Path) -> Result<Self, StudyError> {
+        let (path, name) = (folder.join(MANIFEST), folder.display());
+        let refuse = |why: String| StudyError::Refused(why);
+        let text = fs::read(&path).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound if folder.is_dir() => {
+                refuse(format!("{name} is not a batch's folder: it has no {MANIFEST}"))
+            }
+            _ => StudyError::reading(folder)(error),
+        })?;
+        let damaged = |error| refuse(format!("{} is damaged: {error}", path.display()));
+        let fields: serde_json::Value = serde_json::from_slice(&text).map_err(damaged)?;
+        if fields["format"].as_u64() > Some(FORMAT.into()) {
+            return Err(refuse(format!(
+                "{name} needs a newer Warhive; this one reads format {FORMAT}"
+            )));
+        }
+        serde_json::from_value(fields).map_err(damaged)
+    }
+
+    /// Refuses a folder that holds anything but this experiment.
+    fn check(&self, folder: &Path) -> Result<(), StudyError> {
+        let is_ours =
+            |name: &str| name == LOCK || name == "batch.json.draft" || name.starts_with('.');
+        let is_empty = match folder.read_dir() {
+            Ok(entries) => {
+                entries.flatten().all(|entry| is_ours(&entry.file_name().to_string_lossy()))
+            }
+            Err(error) => error.kind() == io::ErrorKind::NotFound,
+        };
+        if is_empty {
+            return Ok(());
+        }
+        let held = Self::read(folder)?;
+        let list = |paths: &[String]| {
+            if paths.is_empty() { "nothing".into() } else { paths.join(" and ") }
+        };
+        let kept = ScenarioSource::new(folder.join(SCENARIO));
+        let is_edited = || {
+            kept.load().ok().is_none_or(|it| format!("{:016x}", it.hash()) != self.scenario_hash)
+        };
+        let difference = if held.release != self.release {
+            format!("release {} fought it, and this is {RELEASE}", held.release)
+        } else if held.scenario_hash != self.scenario_hash {
+            format!("its scenario, \"{}\", has other settings", held.scenario)
+        } else if held.swept != self.swept {
+            format!(
+                "it sweeps {}, and this command sweeps {}",
+                list(&held.swept),
+                list(&self.swept)
+            )
+        } else if kept.location().exists() && is_edited() {
+            format!("its {SCENARIO} has been edited")
+        } else {
+            return Ok(());
+        };
+        let name = folder.display();
+        Err(StudyError::Refused(format!(
+            "{name} holds a different experiment: {difference}. Name another folder with --out"
+        )))
+    }
+
+    /// Visits each run with where its line starts, and returns where the last whole line ends.
+    /// A last line with no ending is being written, or was torn by a crash.
+    pub fn each_row(
+        &self,
+        folder: &Path,
+        mut visit: impl FnMut(Row, u64),
+    ) -> Result<u64, StudyError> {
+        let path = folder.join(RECORD);
+        let mut lines = match File::open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
+            file => BufReader::new(file.map_err(StudyError::reading(&path))?),
+        };
+        let (mut line, mut end) = (Vec::new(), 0);
+        for number in 1.. {
+            line.clear();
+            lines.read_until(b'\n', &mut line).map_err(StudyError::reading(&path))?;
+            let refuse = |why: String| {
+                let place = path.display();
+                StudyError::Refused(format!("{place}:{number}: {why}. Delete that line to go on"))
+            };
+            match Row::parse(&line) {
+                Ok(row)
+                    if row.head.release != self.release
+                        || !row.head.sweep.keys().eq(&self.swept) =>
+                {
+                    return Err(refuse("this run is from another release or experiment".into()));
+                }
+                Ok(row) => visit(row, end),
+                Err(_) if !line.ends_with(b"\n") => break,
+                Err(_) if line.trim_ascii().is_empty() => {}
+                Err(error) => return Err(refuse(format!("this is not a run ({error})"))),
+            }
+            end += line.len() as u64;
+        }
+        Ok(end)
+    }
+}
+
+/// A folder that this process alone is writing.
+pub struct Folder {
+    path: PathBuf,
+    record: File,
+    table: Table,
+    /// Where each run's line starts, by its cell and seed.
+    index: HashMap<Cell, BTreeMap<u64, u64>>,
+    /// The system releases it however the process ends.
+    _lock: File,
+}
+
+fn lock(folder: &Path) -> Result<File, StudyError> {
+    let path = folder.join(LOCK);
+    let file = File::options()
+        .append(true)
+        .create(true)
+        .open(&path)
+        .map_err(StudyError::writing(&path))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(StudyError::Refused(format!(
+            "another batch is writing {}. Give each its own folder; `warhive report` merges them",
+            folder.display()
+        ))),
+        Err(TryLockError::Error(error)) => {
+            Err(StudyError::Io(format!("cannot lock {}: {error}", path.display())))
+        }
+    }
+}
+
+impl Folder {
+    pub fn open(path: &Path, plan: &Plan) -> Result<Self, StudyError> {
+        let manifest = Manifest::of(plan);
+        manifest.check(path)?;
+        fs::create_dir_all(path).map_err(StudyError::writing(path))?;
+        let lock = lock(path)?;
+        // Another batch may have come and gone since the first check.
+        manifest.check(path)?;
+        let mut index = HashMap::<_, BTreeMap<_, _>>::new();
+        let end = manifest.each_row(path, |row, start| {
+            index.entry(row.head.sweep).or_default().entry(row.head.seed).or_insert(start);
+        })?;
+
+        if !path.join(MANIFEST).exists() {
+            replace(&path.join(MANIFEST), |file| {
+                serde_json::to_writer_pretty(&mut *file, &manifest)?;
+                writeln!(file)
+            })?;
+        }
+        if !path.join(SCENARIO).exists() {
+            replace(&path.join(SCENARIO), |file| file.write_all(plan.resolved.as_bytes()))?;
+        }
+        let record = open_record(&path.join(RECORD), end)
+            .map_err(StudyError::writing(&path.join(RECORD)))?;
+        let folder = Self {
+            path: path.into(),
+            record,
+            table: Table::new(&manifest.swept),
+            index,
+            _lock: lock,
+        };
+        folder.write_table()?;
+        Ok(folder)
+    }
+
+    /// The seeds of a cell that have been run.
+    pub fn seeds(&self, cell: &Cell) -> Vec<u64> {
+        self.index.get(cell).into_iter().flat_map(BTreeMap::keys).copied().collect()
+    }
+
+    pub fn add(&mut self, row: &Row) -> Result<(), StudyError> {
+        let written = self.record.seek(SeekFrom::End(0)).and_then(|start| {
+            self.record.write_all(&row.to_json())?;
+            Ok(start)
+        });
+        let start = written.map_err(StudyError::writing(&self.path.join(RECORD)))?;
+        self.index.entry(row.head.sweep.clone()).or_default().insert(row.head.seed, start);
+        let path = self.path.join(TABLE);
+        let table = File::options().append(true).open(&path);
+        table
+            .and_then(|mut file| file.write_all(&self.table.line(row)))
+            .map_err(StudyError::writing(&path))
+    }
+
+    /// Makes `runs.csv` afresh, in the order of cells and seeds.
+    pub fn write_table(&self) -> Result<(), StudyError> {
+        let mut cells: Vec<_> = self.index.iter().collect();
+        cells.sort_by(|a, b| compare_cells(a.0, b.0));
+        replace(&self.path.join(TABLE), |file| {
+            let (mut record, mut line) = (BufReader::new(&self.record), Vec::new());
+            file.write_all(&self.table.header())?;
+            cells.into_iter().flat_map(|(_, seeds)| seeds.values()).try_for_each(|&start| {
+                line.clear();
+                record.seek(SeekFrom::Start(start))?;
+                record.read_until(b'\n', &mut line)?;
+                file.write_all(&self.table.line(&Row::parse(&line)?))
+            })
+        })
+    }
+}
+
+/// Cuts off whatever follows the last whole run, and makes sure that a line ending follows that.
+fn open_record(path: &Path, end: u64) -> io::Result<File> {
+    let mut file =
+        File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    file.set_len(end)?;
+    let mut last = *b"\n";
+    if end > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        io::Read::read_exact(&mut file, &mut last)?;
+    }
+    if last != *b"\n" {
+        file.write_all(b"\n")?;
+    }
+    Ok(file)
+}

@@ -1,0 +1,118 @@
+//! Many battles, on all cores, into a folder that can be resumed and extended.
+
+mod folder;
+mod plan;
+mod row;
+
+use std::{
+    path::Path,
+    sync::{Mutex, PoisonError, mpsc},
+};
+
+use folder::Folder;
+pub use folder::{FILES, Manifest};
+pub use plan::{Cell, Plan, Seeds, Sweep, assignments, compare_cells, compare_values};
+pub use row::{Fought, Row, Table};
+
+use super::StudyError;
+use crate::scenario::Scenario;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Progress {
+    /// Runs of this plan that the folder already held.
+    pub kept: u64,
+    pub due: u64,
+    pub fought: u64,
+    pub failed: u64,
+}
+
+/// Fights the plan's runs that the folder lacks. `tell` is called at the start, and after each.
+pub fn run(
+    plan: &Plan,
+    out: &Path,
+    threads: usize,
+    tell: impl FnMut(Progress),
+) -> Result<Progress, StudyError> {
+    run_with(plan, out, threads, tell, row::fight)
+}
+
+fn run_with(
+    plan: &Plan,
+    out: &Path,
+    threads: usize,
+    mut tell: impl FnMut(Progress),
+    fight: fn(&Scenario, u64) -> Fought,
+) -> Result<Progress, StudyError> {
+    let mut folder = Folder::open(out, plan)?;
+    let done: Vec<_> = plan.cells.iter().map(|cell| folder.seeds(cell)).collect();
+    let kept = done.iter().flatten().filter(|&&seed| plan.seeds.contains(seed)).count() as u64;
+    let due = plan.seeds.count() * plan.cells.len() as u64 - kept;
+    let mut progress = Progress { kept, due, ..Progress::default() };
+    tell(progress);
+
+    let jobs = plan.cells.iter().zip(&done).flat_map(|(cell, done)| {
+        plan.seeds
+            .iter()
+            .filter(|seed| done.binary_search(seed).is_err())
+            .map(move |seed| (cell, seed))
+    });
+    let jobs = Mutex::new(jobs);
+    let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    std::thread::scope(|scope| {
+        // Made in here, so that a failed write drops the receiver and the workers stop.
+        let (sender, rows) = mpsc::sync_channel(0);
+        for sender in vec![sender; threads.min(due as usize)] {
+            scope.spawn(move || {
+                let mut loaded = None;
+                while let Some((cell, seed)) = next_job() {
+                    loaded.take_if(|(last, _)| *last != cell);
+                    let load = || (cell, plan.load(cell).expect("every cell has been loaded once"));
+                    let (_, scenario) = loaded.get_or_insert_with(load);
+                    if sender.send(Row::of(scenario, seed, cell, fight)).is_err() {
+                        return;
+                    }
+                }
+            });
+        }
+        rows.into_iter().try_for_each(|row: Row| {
+            folder.add(&row)?;
+            *(if row.fought.is_some() { &mut progress.fought } else { &mut progress.failed }) += 1;
+            tell(progress);
+            Ok::<_, StudyError>(())
+        })
+    })?;
+    folder.write_table()?;
+    Ok(progress)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::study::report::Report;
+
+    #[test]
+    fn a_run_that_fails_is_recorded_and_does_not_stop_the_rest() {
+        let folder = tempfile::tempdir().unwrap();
+        let scenario = Scenario::parse("test", "(time_limit: 1)", &[]).unwrap();
+        let plan = Plan::new(scenario, &[], "1..4".parse().unwrap()).unwrap();
+        let unlucky = |scenario: &Scenario, seed| {
+            assert!(seed != 2, "seed {seed} is unlucky");
+            row::fight(scenario, seed)
+        };
+        let progress = run_with(&plan, folder.path(), 1, drop, unlucky).unwrap();
+        assert_eq!(progress, Progress { kept: 0, due: 4, fought: 3, failed: 1 });
+        assert_eq!(run(&plan, folder.path(), 1, drop).unwrap().kept, 4);
+
+        let table = std::fs::read_to_string(folder.path().join("runs.csv")).unwrap();
+        assert!(
+            table
+                .lines()
+                .nth(2)
+                .unwrap()
+                .ends_with(",,seed 2 is unlucky,warhive scenario.ron --seed 2")
+        );
+        let report = Report::gather(&[folder.path().into()]).unwrap();
+        let cell = &report.studies[0].cells[0];
+        assert_eq!((cell.fought, cell.failed), (3, 1));
+    }
+}

@@ -1,0 +1,212 @@
+//! What a batch is to run: seeds, and a grid of swept values.
+
+use std::{collections::BTreeMap, ops::RangeInclusive, str::FromStr};
+
+use crate::{
+    scenario::{Scenario, canonical_value},
+    study::StudyError,
+};
+
+const MOST_CELLS: usize = 10_000;
+const MOST_SEEDS: u64 = 100_000_000;
+
+/// A value for each swept path.
+pub type Cell = BTreeMap<String, String>;
+
+pub fn assignments(cell: &Cell) -> Vec<String> {
+    cell.iter().map(|(path, value)| format!("{path}={value}")).collect()
+}
+
+/// Numbers sort as numbers, and before words.
+pub fn compare_values(a: &str, b: &str) -> std::cmp::Ordering {
+    let number = |value: &str| value.parse().unwrap_or(f64::INFINITY);
+    number(a).total_cmp(&number(b)).then_with(|| a.cmp(b))
+}
+
+pub fn compare_cells(a: &Cell, b: &Cell) -> std::cmp::Ordering {
+    let mut orders = a.values().zip(b.values()).map(|(a, b)| compare_values(a, b));
+    orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
+}
+
+/// Ranges in order, which do not overlap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Seeds(Vec<RangeInclusive<u64>>);
+
+impl Seeds {
+    pub fn iter(&self) -> impl Iterator<Item = u64> + Clone + Send {
+        self.0.iter().cloned().flatten()
+    }
+
+    pub fn count(&self) -> u64 {
+        let sizes = self.0.iter().map(|range| (range.end() - range.start()).saturating_add(1));
+        sizes.fold(0, u64::saturating_add)
+    }
+
+    pub fn contains(&self, seed: u64) -> bool {
+        self.0.iter().any(|range| range.contains(&seed))
+    }
+}
+
+impl FromStr for Seeds {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let range = |part: &str| {
+            let (first, last) = part.split_once("..").unwrap_or((part, part));
+            match [first, last.trim_start_matches('=')].map(|end| end.trim().parse::<u64>()) {
+                [Ok(first), Ok(last)] if first <= last => Ok((first, last)),
+                [Ok(first), Ok(last)] => {
+                    Err(format!("this range runs backwards; write {last}..{first}"))
+                }
+                _ => Err("expected whole numbers or ranges, as in 1..200 or 1..50,77".to_owned()),
+            }
+        };
+        let mut ranges = text.split(',').map(range).collect::<Result<Vec<_>, _>>()?;
+        ranges.sort_unstable();
+        ranges.dedup_by(|next, kept| {
+            let overlaps = next.0 <= kept.1;
+            kept.1 = if overlaps { kept.1.max(next.1) } else { kept.1 };
+            overlaps
+        });
+        let seeds = Self(ranges.into_iter().map(|(first, last)| first..=last).collect());
+        if seeds.count() > MOST_SEEDS {
+            return Err("a batch may have at most 100 million seeds".into());
+        }
+        Ok(seeds)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sweep {
+    path: String,
+    values: Vec<String>,
+}
+
+/// Splits at the commas that are outside brackets and quotes.
+fn split_values(text: &str) -> Vec<&str> {
+    let (mut depth, mut is_quoted, mut is_escaped) = (0, false, false);
+    let is_divider = |letter| {
+        match letter {
+            _ if std::mem::take(&mut is_escaped) => {}
+            '\\' => is_escaped = is_quoted,
+            '"' => is_quoted ^= true,
+            '(' | '[' | '{' if !is_quoted => depth += 1,
+            ')' | ']' | '}' if !is_quoted => depth -= 1,
+            ',' => return depth <= 0 && !is_quoted,
+            _ => {}
+        }
+        false
+    };
+    text.split(is_divider).map(str::trim).collect()
+}
+
+impl FromStr for Sweep {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (path, values) = text.split_once('=').unwrap_or_default();
+        let (path, values) = (path.trim(), split_values(values));
+        if path.is_empty() || values.contains(&"") {
+            return Err("expected PATH=A,B,C, such as messages.delay=0,2,4");
+        }
+        if path == "seed" {
+            return Err("seeds are given with --seeds");
+        }
+        Ok(Self { path: path.into(), values: values.into_iter().map(Into::into).collect() })
+    }
+}
+
+pub struct Plan {
+    pub scenario: Scenario,
+    /// The text of the folder's `scenario.ron`, which every run is read from.
+    pub resolved: String,
+    pub cells: Vec<Cell>,
+    pub seeds: Seeds,
+}
+
+impl Plan {
+    /// Loads every cell, so that a mistake in any is found before the first run.
+    pub fn new(scenario: Scenario, sweeps: &[Sweep], seeds: Seeds) -> Result<Self, StudyError> {
+        let size =
+            sweeps.iter().fold(1, |size: usize, sweep| size.saturating_mul(sweep.values.len()));
+        if size > MOST_CELLS {
+            return Err(StudyError::Refused(format!(
+                "these sweeps make {size} cells, and a batch may have {MOST_CELLS}"
+            )));
+        }
+        let mut cells = vec![Cell::new()];
+        for Sweep { path, values } in sweeps {
+            if cells[0].contains_key(path) {
+                return Err(StudyError::Refused(format!(
+                    "`{path}` is swept twice; give all its values in one --sweep"
+                )));
+            }
+            let canonical = |value| canonical_value(&format!("{path}={value}"));
+            let values = values
+                .iter()
+                .map(canonical)
+                .collect::<Result<Vec<_>, _>>()
+                .map_err(|error| error.of_sweep())?;
+            let with = |cell: &Cell, value: &String| {
+                cell.clone().into_iter().chain([(path.clone(), value.clone())]).collect()
+            };
+            cells = cells
+                .iter()
+                .flat_map(|cell| values.iter().map(|value| with(cell, value)))
+                .collect();
+        }
+        cells.sort_by(compare_cells);
+        cells.dedup();
+        let plan = Self { resolved: scenario.to_resolved_ron()?, scenario, cells, seeds };
+        plan.cells.iter().try_for_each(|cell| plan.load(cell).map(drop))?;
+        Ok(plan)
+    }
+
+    pub fn load(&self, cell: &Cell) -> Result<Scenario, StudyError> {
+        let loaded = Scenario::parse("scenario.ron", &self.resolved, &assignments(cell));
+        Ok(loaded.map_err(|error| error.of_sweep().in_cell(&assignments(cell).join(" ")))?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ScenarioSource;
+
+    #[test]
+    fn seed_ranges_include_both_ends_and_no_seed_twice() {
+        let seeds: Seeds = "5..7, 1,6..=8,7".parse().unwrap();
+        assert_eq!((seeds.iter().collect::<Vec<_>>(), seeds.count()), (vec![1, 5, 6, 7, 8], 5));
+        for bad in ["", "9..1", "1-9", "-1", "1..", "0..18446744073709551615"] {
+            assert!(bad.parse::<Seeds>().is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn sweeps_make_a_grid_in_order_with_each_value_once() {
+        let sweeps =
+            ["map.size=(300,200), (260, 160)", "messages.delay=10,2,2.0", "name=\"a,\\\"b\""];
+        let sweeps = sweeps.map(|sweep| sweep.parse().unwrap());
+        let raid = ScenarioSource::built_in("raid").load().unwrap();
+        let plan = Plan::new(raid, &sweeps, "1".parse().unwrap()).unwrap();
+        let cells = plan
+            .cells
+            .iter()
+            .map(|cell| format!("{} {}", cell["map.size"], cell["messages.delay"]));
+        assert_eq!(
+            cells.collect::<Vec<_>>(),
+            ["(260, 160) 2", "(260, 160) 10", "(300, 200) 2", "(300, 200) 10"]
+        );
+        assert_eq!(plan.load(&plan.cells[0]).unwrap().name(), "a,\"b");
+    }
+
+    #[test]
+    fn the_resolved_text_is_the_same_scenario() {
+        for name in ScenarioSource::built_in_names() {
+            let scenario = ScenarioSource::built_in(name).load().unwrap();
+            let plan = Plan::new(scenario.clone(), &[], "1".parse().unwrap()).unwrap();
+            assert!(plan.resolved.contains("parry_recovery"));
+            assert_eq!(plan.load(&Cell::new()).unwrap().hash(), scenario.hash(), "{name}");
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Why a batch, a report or a survey cannot go on.
+
+use std::{io, path::Path};
+
+use crate::scenario::ScenarioError;
+
+#[derive(Debug)]
+pub enum StudyError {
+    /// Something is wrong with what was asked for. Nothing has been changed.
+    Refused(String),
+    Scenario(ScenarioError),
+    /// The system failed us.
+    Io(String),
+}
+
+impl StudyError {
+    pub fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |error| Self::Refused(format!("cannot read {}: {error}", path.display()))
+    }
+
+    pub fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |error| Self::Io(format!("cannot write {}: {error}", path.display()))
+    }
+}
+
+impl From<ScenarioError> for StudyError {
+    fn from(error: ScenarioError) -> Self {
+        Self::Scenario(error)
+    }
+}

@@ -1,0 +1,52 @@
+//! Whether the state that a unit enters agrees with the orders in force.
+
+use serde::{Deserialize, Serialize};
+
+use super::SideMeasures;
+use crate::{
+    scenario::{OrderKind, ParentState, State},
+    sim::{Battle, Reading},
+};
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Conformance {
+    pub entries: u64,
+    pub agreeing: u64,
+}
+
+impl Conformance {
+    pub fn share(&self) -> Option<f64> {
+        (self.entries > 0).then(|| self.agreeing as f64 / self.entries as f64)
+    }
+}
+
+fn agrees(order: OrderKind, state: State, (fights, hunts): (bool, bool)) -> bool {
+    use {OrderKind as Order, State::*};
+    match order {
+        Order::Forage => {
+            state.parent() == ParentState::Foraging
+                || matches!(state, Alert | CallToArms)
+                || (hunts && matches!(state, Hunt | Attack))
+        }
+        Order::Regroup | Order::Retreat => matches!(state, Retreating | Flee),
+        Order::Rejoin | Order::Plan => !matches!(state, Retreating | Flee),
+        _ if !fights => state == Flee,
+        Order::Muster | Order::Advance | Order::Rally => state == Flock,
+        Order::Charge | Order::Engage => matches!(state, Charge | Hunt | Attack | Defend),
+        Order::Gather => matches!(state, Manoeuvre | Flock | Charge | Hunt | Attack | Defend),
+    }
+}
+
+pub fn judge(battle: &Battle, entry: &Reading, side: &mut SideMeasures) {
+    // Neither is the unit's choice.
+    if matches!(entry.state, State::Dead | State::Surrendered) {
+        return;
+    }
+    let tallies = [&mut side.general.conformance, &mut side.captains.conformance];
+    for (order, tally) in battle.orders_in_force(entry.id).into_iter().zip(tallies) {
+        if let Some(order) = order {
+            tally.entries += 1;
+            tally.agreeing += u64::from(agrees(order, entry.state, battle.calling(entry.id)));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The survey's only overlay. It gives no log or briefing, so that people rate what they see.
+
+use bevy::prelude::Resource;
+use bevy_egui::egui::{self, Align2, Area, Button, Grid, RichText, ScrollArea, Ui};
+
+use super::{field::steer_camera, theme};
+use crate::{
+    scenario::Side,
+    study::{
+        StudyError,
+        survey::{QUESTIONS, Ratings, Sitting},
+        verdict,
+    },
+    view::{Playback, Session, camera::Lens, playback::Request},
+};
+
+#[derive(Resource)]
+pub struct Questionnaire {
+    sitting: Sitting,
+    /// 0 is not yet answered.
+    ratings: Ratings,
+    error: Option<StudyError>,
+}
+
+impl Questionnaire {
+    pub fn new(sitting: Sitting) -> Self {
+        Self { sitting, ratings: Ratings::default(), error: None }
+    }
+
+    /// Returns whether the person has finished.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        playback: &mut Playback,
+        lens: &mut Lens,
+    ) -> bool {
+        let field = ui.available_rect_before_wrap();
+        steer_camera(ui, field, lens, session.battle.terrain().size(), true);
+        let heading = format!("Battle {} of {}", self.sitting.answered + 1, self.sitting.length());
+        let outcome =
+            session.battle.outcome().filter(|_| Some(session.battle.seed()) == self.sitting.seed());
+        let is_showing = self.sitting.seed().is_some() && outcome.is_none() && !playback.is_paused;
+        let (name, pivot) = match outcome {
+            _ if is_showing => ("count", Align2::LEFT_TOP),
+            Some(_) => ("questions", Align2::CENTER_CENTER),
+            None => ("words", Align2::CENTER_CENTER),
+        };
+        let area =
+            Area::new(name.into()).pivot(pivot).fixed_pos(pivot.pos_in_rect(&field.shrink(14.0)));
+        let card = |ui: &mut Ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            let title = |ui: &mut Ui, text: &str| {
+                ui.label(RichText::new(text).size(20.0).color(theme::ACCENT))
+            };
+            if self.sitting.seed().is_none() {
+                title(ui, "Thank you");
+                ui.label("Your answers are saved.");
+                return ui.button("Close").clicked();
+            }
+            match outcome {
+                Some(outcome) => {
+                    title(ui, &format!("{heading}. {}", verdict(outcome.winner, outcome.ending)));
+                    self.ask(ui, field.height() - 170.0, playback);
+                }
+                None if is_showing => drop(ui.label(heading)),
+                None => {
+                    title(ui, "Ten battles");
+                    ui.label("The defenders are blue, and the aggressors are orange.");
+                    ui.label(
+                        "After each battle you will rate both sides. There are no right answers.",
+                    );
+                    playback.is_paused = !ui.button("Start").clicked();
+                }
+            }
+            false
+        };
+        let frame = theme::card(theme::ACCENT).fill(theme::PANEL);
+        area.default_size(field.size())
+            .fade_in(false)
+            .show(ui.ctx(), |ui| frame.show(ui, card).inner)
+            .inner
+    }
+
+    fn ask(&mut self, ui: &mut Ui, height: f32, playback: &mut Playback) {
+        ui.label(
+            RichText::new("From 1, strongly disagree, to 5, strongly agree.").color(theme::QUIET),
+        );
+        let questions = |ui: &mut Ui| {
+            ui.label("");
+            for (side, colour) in Side::BOTH.into_iter().zip(["blue", "orange"]) {
+                ui.label(
+                    RichText::new(format!("{} ({colour})", side.title()))
+                        .color(theme::colour_of(Some(side))),
+                );
+            }
+            ui.end_row();
+            for (index, (_, question)) in QUESTIONS.into_iter().enumerate() {
+                ui.label(question);
+                for ratings in &mut self.ratings {
+                    ui.horizontal(|ui| {
+                        for rating in 1..=5 {
+                            let button =
+                                Button::new(rating.to_string()).selected(ratings[index] == rating);
+                            if ui.add(button).clicked() {
+                                ratings[index] = rating;
+                            }
+                        }
+                    });
+                }
+                ui.end_row();
+            }
+        };
+        let grid = Grid::new("ratings").spacing([28.0, 8.0]);
+        ScrollArea::vertical().max_height(height).show(ui, |ui| grid.show(ui, questions));
+        let is_complete = !self.ratings.as_flattened().contains(&0);
+        if ui.add_enabled(is_complete, Button::new("Save and go on")).clicked() {
+            self.error = self.sitting.answer(&self.ratings).err();
+            if self.error.is_none() {
+                self.ratings = Ratings::default();
+                playback.request = self.sitting.seed().map(Request::Seed);
+            }
+        }
+        if let Some(StudyError::Io(why)) = &self.error {
+            ui.add(
+                egui::Label::new(RichText::new(format!("Not saved: {why}.")).color(theme::ALERT))
+                    .wrap(),
+            );
+        }
+    }
+}
