@@ -258,6 +258,29 @@ fn names_stay_text_in_the_page_the_plot_and_the_table() {
 }
 
 #[test]
+fn the_papers_measures_tell_the_model_from_its_controls() {
+    let desk = Desk::new();
+    desk.run("batch raid --seeds 1..200 --sweep command.mode=Chain,Random --out a");
+    desk.run("batch raid --seeds 1..20 --sweep command.mode=Leaderless --out a");
+    let report = desk.report("a");
+    let [chain, swarm, random] = [0, 1, 2].map(|index| &report["studies"][0]["cells"][index]);
+    let mean = |cell: &Value, key: &str| cell["outcomes"][key]["mean"].as_f64().unwrap();
+    for side in ["defenders", "aggressors"] {
+        let of = |cell, key: &str| mean(cell, &format!("{side}_{key}"));
+        assert!(of(chain, "intelligence") - of(random, "intelligence") >= 0.4);
+        assert!(of(chain, "general_conformance") > of(chain, "captains_conformance"));
+        assert!(
+            of(chain, "captains_conformance") > 0.72 && of(random, "general_conformance") < 0.72
+        );
+        for rank in ["general", "captains"] {
+            assert!(chain[side][rank]["orders"] != 0 && chain[side][rank]["against_beliefs"] == 0);
+            assert!(random[side][rank]["against_beliefs"] != 0 && swarm[side][rank]["orders"] == 0);
+        }
+    }
+    assert!(mean(swarm, "surrender") == 0.0 && mean(swarm, "annihilation") > 0.5);
+}
+
+#[test]
 #[ignore = "needs GNU parallel"]
 fn the_manuals_recipe_for_gnu_parallel_gives_the_rows_of_one_batch() {
     let desk = Desk::new();

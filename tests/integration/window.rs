@@ -257,6 +257,30 @@ fn saving_the_file_restarts_the_battle_and_breaking_it_shows_the_error() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
+fn a_survey_shows_a_battle_and_saves_both_sides_ratings_before_the_next() {
+    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let mut window = desktop.command(env!("CARGO_BIN_EXE_warhive"), "survey pitched --out a.csv");
+    let _window = Process(window.current_dir(&folder).spawn().unwrap());
+    let has_questions = |picture: &RgbImage| {
+        [(560, 230), (900, 530)].iter().all(|&at| picture[at].0 == [24, 27, 31])
+    };
+    desktop.wait_for("both armies", shows_both_armies);
+    desktop.click(450, 395);
+    desktop.wait_for("the questions", has_questions);
+    for y in (275..).step_by(32).take(8) {
+        desktop.click(688, y);
+        desktop.click(932, y);
+    }
+    desktop.click(390, 528);
+    desktop.wait_for("the next battle", |picture| !has_questions(picture));
+    let answers = std::fs::read_to_string(folder.path().join("a.csv")).unwrap();
+    let rows: Vec<_> = answers.lines().skip(1).collect();
+    assert!(rows.len() == 2 && rows[0].ends_with(",defenders,3,3,3,3,3,3,3,3"), "{answers}");
+    assert!(rows[1].ends_with(",aggressors,5,5,5,5,5,5,5,5"), "{answers}");
+}
+
+#[test]
 #[ignore = "needs a Vulkan driver"]
 fn a_recording_is_a_gif_that_runs_to_the_end_at_the_speed_asked_for() {
     let folder = tempfile::tempdir().unwrap();

@@ -103,6 +103,7 @@ impl Chart {
         page.fill(&WHITE)?;
         let mut chart = ChartBuilder::on(page)
             .margin_top(66)
+            .margin_left(6)
             .margin_right(16)
             .margin_bottom(68)
             .y_label_area_size(64)
@@ -219,7 +220,7 @@ impl Chart {
                     known.map_or(String::new(), |it| format!("{:.4}", self.marks(&it)[index]))
                 });
                 let n = estimate.map_or(0, |it| it.n).to_string();
-                let unit = self.scale.unit().replace('−', "from -");
+                let unit = self.scale.unit();
                 csv.extend(csv_line([label, &series.name, &n, &mean, &low, &high, &unit]));
             }
         }

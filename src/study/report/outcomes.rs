@@ -30,7 +30,7 @@ impl Scale {
     }
 }
 
-pub const REWARD: Scale = Scale::Amount("−1 to 1");
+pub const REWARD: Scale = Scale::Amount("mean reward");
 pub const SERVED: Scale = Scale::Share("those who served");
 
 pub struct Outcome {

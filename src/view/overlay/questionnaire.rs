@@ -14,17 +14,22 @@ use crate::{
     view::{Playback, Session, camera::Lens, playback::Request},
 };
 
+/// Real seconds for which the end of a battle is left in view, before the questions cover it.
+const LINGER: f64 = 2.5;
+
 #[derive(Resource)]
 pub struct Questionnaire {
     sitting: Sitting,
     /// 0 is not yet answered.
     ratings: Ratings,
     error: Option<StudyError>,
+    /// When the battle on show ended, by egui's clock.
+    ended: Option<f64>,
 }
 
 impl Questionnaire {
     pub fn new(sitting: Sitting) -> Self {
-        Self { sitting, ratings: Ratings::default(), error: None }
+        Self { sitting, ratings: Ratings::default(), error: None, ended: None }
     }
 
     /// Returns whether the person has finished.
@@ -40,6 +45,13 @@ impl Questionnaire {
         let heading = format!("Battle {} of {}", self.sitting.answered + 1, self.sitting.length());
         let outcome =
             session.battle.outcome().filter(|_| Some(session.battle.seed()) == self.sitting.seed());
+        let now = ui.input(|input| input.time);
+        self.ended = outcome.map(|_| self.ended.unwrap_or(now));
+        let lingers = self.ended.is_some_and(|ended| now - ended < LINGER);
+        if lingers {
+            ui.ctx().request_repaint();
+        }
+        let outcome = outcome.filter(|_| !lingers);
         let is_showing = self.sitting.seed().is_some() && outcome.is_none() && !playback.is_paused;
         let (name, pivot) = match outcome {
             _ if is_showing => ("count", Align2::LEFT_TOP),
