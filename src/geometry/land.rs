@@ -103,6 +103,7 @@ impl Land {
         area_of(&self.features, kinds)
     }
 
+    #[inline]
     fn on_map(&self, point: Vec2) -> Vec2 {
         point.clamp(Vec2::splat(0.01), self.size - 0.01)
     }
@@ -114,18 +115,26 @@ impl Land {
     }
 
     /// Whether a body of this radius fits here.
+    #[inline]
     pub fn is_open(&self, point: Vec2, radius: f32) -> bool {
         self.on_map(point) == point && self.open.holds(point, radius)
     }
 
     /// The point itself if a body of this radius fits there, or else the nearest where it does.
+    #[inline]
     pub fn nearest_open(&self, point: Vec2, radius: f32) -> Vec2 {
         self.open.nearest_holding(self.on_map(point), radius)
     }
 
     /// Whether a body of this radius can go straight from one open point to another.
+    #[inline]
     pub fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
         self.open.is_clear(from, to, CLEARANCE * radius)
+    }
+
+    /// If true, there is none within this range. If false, there may be.
+    pub fn is_far_from_obstacles(&self, point: Vec2, range: f32) -> bool {
+        self.open.is_far_from(point - range, point + range)
     }
 
     pub fn boulder_in_the_way(&self, from: Vec2, to: Vec2, radius: f32) -> Option<&Boulder> {
@@ -133,6 +142,7 @@ impl Land {
     }
 
     /// The share of its speed that a unit keeps here.
+    #[inline]
     pub fn going(&self, point: Vec2) -> f32 {
         self.slow.iter().find(|(region, _)| region.contains(point)).map_or(1.0, |it| it.1)
     }
@@ -171,6 +181,7 @@ impl Land {
     }
 
     /// How far an eye that sees `sight` metres on the flat sees from here.
+    #[inline]
     pub fn sight_from(&self, eye: Vec2, sight: f32) -> f32 {
         if self.hills.contains(eye) { sight * self.nature.hill_sight } else { sight }
     }
@@ -186,6 +197,12 @@ impl Land {
                     || self.forest.length_inside(eye, point) > self.nature.forest_depth)
         };
         squared <= sight * sight && !is_hidden() && self.is_unobstructed(eye, point)
+    }
+
+    /// Whether nothing within this range of an eye could hide anything from it.
+    pub fn is_open_country(&self, eye: Vec2, range: f32) -> bool {
+        let (low, high) = (eye - range, eye + range);
+        self.opaque.is_far_from(low, high) && self.forest.is_far_from(low, high) && !self.forest.contains(eye)
     }
 
     /// A hill rises evenly from its outline, so the depth inside it stands for height.

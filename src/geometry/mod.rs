@@ -23,3 +23,16 @@ pub fn centre_of(points: impl IntoIterator<Item = Vec2>) -> Option<Vec2> {
         .fold((DVec2::ZERO, 0), |(sum, count), point| (sum + point.as_dvec2(), count + 1));
     (count > 0).then(|| (sum / f64::from(count)).as_vec2())
 }
+
+/// The cell that holds a point given in cells, or the nearest one if it is off the grid.
+#[inline]
+pub fn cell_of(point: Vec2, counts: bevy::math::UVec2) -> bevy::math::UVec2 {
+    // Adding 2²³ leaves a float's whole part in its low bits, at a third of the cost of `as`.
+    const SHIFT: f32 = 8_388_608.0;
+    let whole = |cells: f32, count: u32| {
+        let below = cells - 0.5;
+        let below = if below > 0.0 { below } else { 0.0 };
+        ((below + SHIFT).to_bits() - SHIFT.to_bits()).min(count - 1)
+    };
+    bevy::math::uvec2(whole(point.x, counts.x), whole(point.y, counts.y))
+}

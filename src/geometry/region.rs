@@ -4,7 +4,7 @@
 use arrayvec::ArrayVec;
 use bevy::math::{Rect, UVec2, Vec2, uvec2, vec2};
 
-use super::{Area, centre_of};
+use super::{Area, cell_of, centre_of};
 
 /// An edge is filed under every square that it comes this near to, in metres. No question may ask
 /// for more clearance.
@@ -40,11 +40,14 @@ pub struct Region {
     /// For each ring.
     boulders: Vec<Option<Boulder>>,
     square: f32,
+    squares_per_metre: f32,
     counts: UVec2,
     /// Where each square's edges start in `filed`, row by row.
     starts: Vec<u32>,
     filed: Vec<Edge>,
     probe_is_inside: Vec<bool>,
+    /// For each corner of a square, how many edges are filed to its south-west.
+    filed_below: Vec<u32>,
 }
 
 pub fn nearest_on_segment(a: Vec2, b: Vec2, point: Vec2) -> Vec2 {
@@ -99,8 +102,10 @@ impl Region {
             region.boulders.push(Boulder::of(&corners));
         }
         region.square = (size.element_product() / MOST_SQUARES).sqrt().max(SMALLEST_SQUARE);
+        region.squares_per_metre = region.square.recip();
         region.counts = (size / region.square).as_uvec2() + 1;
         region.file_edges();
+        region.sum_filed();
         region.probe_squares();
         region
     }
@@ -126,6 +131,29 @@ impl Region {
         }
     }
 
+    fn sum_filed(&mut self) {
+        let width = self.counts.x as usize;
+        self.filed_below = vec![0; width + 1];
+        for row in 0..self.counts.y as usize {
+            for column in 0..=width {
+                let in_row = self.starts[row * width + column] - self.starts[row * width];
+                self.filed_below.push(self.filed_below[row * (width + 1) + column] + in_row);
+            }
+        }
+    }
+
+    /// Whether the outline keeps well away from the box with these opposite corners. Most
+    /// questions are about open ground, and this answers them in four look-ups.
+    #[inline]
+    pub fn is_far_from(&self, a: Vec2, b: Vec2) -> bool {
+        if self.is_empty() {
+            return true;
+        }
+        let (low, high) = (self.square_of(a.min(b)), self.square_of(a.max(b)) + 1);
+        let below = |x: u32, y: u32| self.filed_below[(y * (self.counts.x + 1) + x) as usize];
+        below(high.x, high.y) + below(low.x, low.y) == below(low.x, high.y) + below(high.x, low.y)
+    }
+
     fn probe_squares(&mut self) {
         for row in 0..self.counts.y {
             let y = self.probe(uvec2(0, row)).y;
@@ -141,8 +169,9 @@ impl Region {
         }
     }
 
+    #[inline]
     fn square_of(&self, point: Vec2) -> UVec2 {
-        (point / self.square).as_uvec2().min(self.counts - 1)
+        cell_of(point * self.squares_per_metre, self.counts)
     }
 
     fn index(&self, square: UVec2) -> usize {
@@ -190,6 +219,7 @@ impl Region {
         self.edges.is_empty()
     }
 
+    #[inline]
     pub fn contains(&self, point: Vec2) -> bool {
         if self.is_empty() {
             return false;
@@ -217,7 +247,19 @@ impl Region {
     }
 
     /// Whether a disc lies wholly inside.
+    #[inline]
     pub fn holds(&self, centre: Vec2, radius: f32) -> bool {
+        if self.is_empty() {
+            return false;
+        }
+        let index = self.index(self.square_of(centre));
+        match self.starts[index] == self.starts[index + 1] {
+            true => self.probe_is_inside[index],
+            false => self.holds_near_edges(centre, radius),
+        }
+    }
+
+    fn holds_near_edges(&self, centre: Vec2, radius: f32) -> bool {
         let is_off = |edge: &Edge| {
             nearest_on_segment(edge.a, edge.b, centre).distance_squared(centre) >= radius * radius
         };
@@ -225,7 +267,12 @@ impl Region {
     }
 
     /// The point itself if a disc there lies wholly inside, or else the nearest where it does.
-    pub fn nearest_holding(&self, mut point: Vec2, radius: f32) -> Vec2 {
+    #[inline]
+    pub fn nearest_holding(&self, point: Vec2, radius: f32) -> Vec2 {
+        if self.holds(point, radius - 1e-3) { point } else { self.push_inside(point, radius) }
+    }
+
+    fn push_inside(&self, mut point: Vec2, radius: f32) -> Vec2 {
         // Leaving one wall of a corner can leave the disc in the other.
         for _ in 0..4 {
             if self.holds(point, radius - 1e-3) {
@@ -240,7 +287,12 @@ impl Region {
     }
 
     /// Whether a line neither crosses the outline nor passes within `clearance` of a corner.
+    #[inline]
     pub fn is_clear(&self, from: Vec2, to: Vec2, clearance: f32) -> bool {
+        self.is_far_from(from, to) || self.is_clear_of_edges(from, to, clearance)
+    }
+
+    fn is_clear_of_edges(&self, from: Vec2, to: Vec2, clearance: f32) -> bool {
         match clearance > 0.0 {
             true => self.edges_along(from, to).all(|it| it.meeting(from, to, clearance).is_none()),
             false => self.edges_along(from, to).all(|it| it.crossing(from, to).is_none()),

@@ -1,8 +1,10 @@
 //! A battle as a value: start it, step it, save it and restore it.
 
+use std::time::{Duration, Instant};
+
 use bevy::{prelude::*, tasks::ComputeTaskPool};
 
-use super::{Snapshot, deploy, outbox::Outbox, rules::Rules, tick};
+use super::{Snapshot, deploy, outbox::Outbox, rules::Rules, tick::{self, Stage, Stopwatch}};
 use crate::scenario::Scenario;
 
 /// One battle. The same scenario and seed always give the same one.
@@ -30,8 +32,14 @@ impl Battle {
     /// Runs one tick. It does nothing once the battle has an [`outcome`](Self::outcome).
     pub fn step(&mut self) {
         if self.outcome().is_none() {
+            self.world.resource_mut::<Stopwatch>().last_lap = Some(Instant::now());
             self.schedule.run(&mut self.world);
         }
+    }
+
+    /// The real time spent in one stage of its ticks, since it was started or last restored.
+    pub fn time_in(&self, stage: Stage) -> Duration {
+        self.world.resource::<Stopwatch>().totals[stage as usize]
     }
 
     /// Copies the whole state.

@@ -25,7 +25,7 @@ impl Clock {
     }
 
     pub fn ticks(self, seconds: f32) -> Tick {
-        (seconds * self.rate as f32).round() as Tick
+        (seconds * self.rate as f32 + 0.5) as Tick
     }
 
     pub fn after(self, seconds: f32) -> Tick {

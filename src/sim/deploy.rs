@@ -255,7 +255,7 @@ fn new_unit(
     };
     unit.orders.hear_standing(rules, &identity, board.latest(), 0.0, Vec2::ZERO);
     unit.blackboard.enemy_base = board.latest().enemy_base;
-    UnitRecord { unit, officer: (identity.rank != Rank::Private).then(Officer::default) }
+    UnitRecord { unit, officer: (identity.rank != Rank::Private).then(Box::<Officer>::default) }
 }
 
 /// Raises one recruit for each side that can pay for one, or has been promised one.

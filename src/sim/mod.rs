@@ -38,6 +38,7 @@ pub(crate) use insight::{Aim, Judgement, PlanRow, Thoughts};
 pub use observe::{SideStatus, Unit};
 pub use referee::{Ending, Outcome, Tally};
 pub use snapshot::Snapshot;
+pub use tick::Stage;
 pub use world::{economy::Site, terrain::Terrain};
 
 pub(crate) use crate::scenario::{Rank, UnitId};

@@ -2,8 +2,9 @@
 //! carries all outputs out in an order that no thread count can change.
 
 use bevy::{
-    ecs::query::{IterQueryData, QueryItem},
+    ecs::{batching::BatchingStrategy, query::{IterQueryData, QueryItem}},
     prelude::*,
+ tasks::ComputeTaskPool,
     utils::Parallel,
 };
 
@@ -26,6 +27,8 @@ use super::{
 
 /// With fewer units than this, waking other threads costs more than it saves.
 const FEWEST_UNITS_TO_SHARE: usize = 512;
+
+const BATCHES_EACH: usize = 16;
 
 #[expect(clippy::large_enum_variant, reason = "boxing would allocate for every report")]
 enum Output {
@@ -81,9 +84,12 @@ impl Outbox {
     ) {
         let first = self.tray.0.len();
         if self.uses_threads && units.count() >= FEWEST_UNITS_TO_SHARE {
-            let per_thread = &self.per_thread;
+            // Those whose turn it is lie together, so each thread needs many batches to get its share.
+            let batch = units.count() / (BATCHES_EACH * ComputeTaskPool::get().thread_num());
+            let (per_thread, batch) = (&self.per_thread, batch.max(64));
             units
                 .par_iter_mut()
+.batching_strategy(BatchingStrategy::fixed(batch))
                 .for_each_init(|| per_thread.borrow_local_mut(), |tray, unit| work(unit, tray));
             for tray in self.per_thread.iter_mut() {
                 self.tray.0.append(&mut tray.0);

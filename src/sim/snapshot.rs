@@ -8,6 +8,7 @@ use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{
+    agent::attention::Attention,
     clock::Clock,
     combat::exchange::Exchanges,
     command::{board::Boards, officer::Officer, post::Post},
@@ -17,6 +18,7 @@ use super::{
     outbox::Outbox,
     referee::Referee,
     rules::Rules,
+    tick::Stopwatch,
     unit::{Roster, UnitBundle},
     world::{
         crowd::{self, Crowd},
@@ -49,7 +51,7 @@ pub struct Shared {
 #[derive(Clone, Serialize)]
 pub struct UnitRecord {
     pub unit: UnitBundle,
-    pub officer: Option<Officer>,
+    pub officer: Option<Box<Officer>>,
 }
 
 impl Snapshot {
@@ -85,9 +87,11 @@ impl Snapshot {
         world.init_resource::<Outbox>();
         world.init_resource::<Roster>();
         world.init_resource::<Crowd>();
-        for record in &self.units {
-            record.clone().spawn(&mut world);
-        }
+        world.init_resource::<Stopwatch>();
+        // Those who take their turn together are stored together, so a tick reads memory in runs.
+        let mut records: Vec<_> = self.units.iter().collect();
+        records.sort_by_cached_key(|record| Attention::turn_of(&self.rules, record.unit.identity.id));
+        records.into_iter().for_each(|record| record.clone().spawn(&mut world));
         world.run_system_once(crowd::publish).expect("its resources were just inserted");
         world
     }
@@ -109,13 +113,15 @@ impl Shared {
 }
 
 impl UnitRecord {
-    /// Units must be spawned in the order of their ids.
     pub fn spawn(self, world: &mut World) {
+        let index = self.unit.identity.id.index();
         let entity = match self.officer {
-            Some(officer) => world.spawn((self.unit, officer)).id(),
+            Some(officer) => world.spawn((self.unit, *officer)).id(),
             None => world.spawn(self.unit).id(),
         };
-        world.resource_mut::<Roster>().0.push(entity);
+        let roster = &mut world.resource_mut::<Roster>().0;
+        roster.resize(roster.len().max(index + 1), Entity::PLACEHOLDER);
+        roster[index] = entity;
     }
 
     fn of(entity: EntityRef) -> Self {
@@ -136,7 +142,7 @@ impl UnitRecord {
                 proposals: part(entity),
                 controller: part(entity),
             },
-            officer: entity.get::<Officer>().cloned(),
+            officer: entity.get::<Officer>().cloned().map(Box::new),
         }
     }
 }

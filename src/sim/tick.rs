@@ -1,5 +1,7 @@
 //! The order of one tick.
 
+use std::time::{Duration, Instant};
+
 use bevy::{
     ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor},
     prelude::*,
@@ -12,7 +14,8 @@ struct OneTick;
 
 /// The stages of a tick, in order. They follow the paper's agent architecture.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Stage {
+#[non_exhaustive]
+pub enum Stage {
     /// A person's inputs enter. Units look at the world as the last tick left it, and write
     /// what they see on their private blackboards.
     Sense,
@@ -38,6 +41,28 @@ enum Stage {
     Conclude,
 }
 
+impl Stage {
+    /// Every stage, in order.
+    pub const ALL: &[Self] = {
+        use Stage::*;
+        &[Sense, Communicate, Assess, Direct, Plan, Advise, Unify, Sync, Act, Supply, Conclude]
+    };
+}
+
+/// The real time spent in each stage. It is no part of the battle's state.
+#[derive(Resource, Default)]
+pub struct Stopwatch {
+    pub last_lap: Option<Instant>,
+    pub totals: [Duration; Stage::ALL.len()],
+}
+
+impl Stopwatch {
+    fn lap(&mut self, stage: Stage) {
+        let now = Instant::now();
+        self.totals[stage as usize] += self.last_lap.replace(now).map_or(Duration::ZERO, |last| now - last);
+    }
+}
+
 pub fn schedule() -> Schedule {
     use Stage::*;
 
@@ -48,10 +73,13 @@ pub fn schedule() -> Schedule {
         ambiguity_detection: LogLevel::Error,
         ..default()
     });
-    schedule.configure_sets(
-        (Sense, Communicate, Assess, Direct, Plan, Advise, Unify, Sync, Act, Supply, Conclude)
-            .chain(),
-    );
+    for (index, &stage) in Stage::ALL.iter().enumerate() {
+        let lap = (move |mut watch: ResMut<Stopwatch>| watch.lap(stage)).after(stage);
+        match Stage::ALL.get(index + 1) {
+            Some(&next) => schedule.configure_sets((stage, next).chain()).add_systems(lap.before(next)),
+            None => schedule.add_systems(lap),
+        };
+    }
     schedule.add_systems((
         (
             clock::advance,

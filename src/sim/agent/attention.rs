@@ -17,8 +17,11 @@ pub struct Attention {
 
 impl Attention {
     pub fn new(rules: &Rules, id: UnitId) -> Self {
-        let turn = rules.dice.hash(Purpose::Stagger, [id.0, 0, 0]) % u64::from(rules.think_period);
-        Self { turn: Some(turn as u32), looks: false, thinks: false, thinks_next_tick: false }
+        Self { turn: Some(Self::turn_of(rules, id)), looks: false, thinks: false, thinks_next_tick: false }
+    }
+
+    pub fn turn_of(rules: &Rules, id: UnitId) -> u32 {
+        (rules.dice.hash(Purpose::Stagger, [id.0, 0, 0]) % u64::from(rules.think_period)) as u32
     }
 
     pub fn is_alive(&self) -> bool {

@@ -146,10 +146,11 @@ impl Director<'_> {
     }
 
     fn has_lost_the_enemy(&self) -> bool {
-        let objective =
-            self.orders.objective(self.rules, self.clock, self.unit, self.body, self.blackboard);
-        objective.is_none()
-            && self.orders.course().is_none_or(|course| course.has_arrived(self.clock))
+        let Self { rules, clock, unit, body, blackboard, orders } = *self;
+        blackboard.enemies.is_empty()
+            && orders.course().is_none_or(|course| course.has_arrived(clock))
+            && orders.told_of_enemy(rules, clock, unit).is_none()
+            && orders.objective(rules, clock, unit, body, blackboard).is_none()
     }
 
     fn foraging_state(&self, under_way: Option<State>) -> State {

@@ -68,11 +68,10 @@ fn flocker(
     let mut flock = Flock::default();
     for neighbour in &blackboard.neighbours {
         let away = body.position - neighbour.position;
-        let gap = away.length() - kind.radius - neighbour.radius;
-        if gap < weights.personal_space {
-            let crowding = 1.0 - gap.max(0.0) / weights.personal_space.max(f32::EPSILON);
-            flock.separation += away.normalize_or_zero() * crowding * weights.separation;
-        }
+        let distance = away.length().max(1e-6);
+        let gap = distance - kind.radius - neighbour.radius;
+        let crowding = (1.0 - gap / weights.personal_space.max(f32::EPSILON)).clamp(0.0, 1.0);
+        flock.separation += away * (crowding * weights.separation / distance);
     }
     let Intent::KeepPlace { place, velocity, .. } = *intent else {
         return flock;

@@ -6,7 +6,7 @@
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::blackboard::Blackboard;
+use super::blackboard::{Blackboard, Neighbour};
 use crate::{geometry::Land, sim::unit::Body};
 
 /// An obstacle this near to one side, in metres, makes a place narrow.
@@ -42,6 +42,11 @@ pub fn make_way(
     homewards: Vec2,
     was_yielding: bool,
 ) -> Option<(Vec2, Press)> {
+    let yields = |friend: &Neighbour| friend.press.is_some_and(|press| press.is_yielding);
+    let is_spreading = blackboard.neighbours.iter().fold(was_yielding, |any, friend| any | yields(friend));
+    if !is_spreading && land.is_far_from_obstacles(body.position, 3.0 * NARROW) {
+        return None;
+    }
     blackboard.neighbours.iter().find_map(|friend| {
         let Press { heading, is_yielding } = friend.press?;
         let (offset, touching) = (body.position - friend.position, radius + friend.radius);

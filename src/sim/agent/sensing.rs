@@ -26,6 +26,9 @@ use crate::{
     },
 };
 
+/// About how far a crowd shifts between two looks, in metres. It only guides the search.
+const DRIFT: f32 = 0.5;
+
 /// What one unit can see from where it stands.
 pub struct Eyes<'a> {
     pub rules: &'a Rules,
@@ -34,8 +37,8 @@ pub struct Eyes<'a> {
     pub unit: &'a Identity,
     pub position: Vec2,
     pub sight: f32,
-    /// Never for a unit. It lets an observer count as an officer would, with nothing hidden.
-    pub sees_all: bool,
+    /// Nothing but distance hides anything from here.
+    pub has_clear_view: bool,
 }
 
 impl<'a> Eyes<'a> {
@@ -47,11 +50,16 @@ impl<'a> Eyes<'a> {
         body: &Body,
     ) -> Self {
         let sight = rules.terrain.land.sight_from(body.position, rules.kind(unit).sight);
-        Self { rules, crowd, clock, unit, position: body.position, sight, sees_all: false }
+        let has_clear_view = rules.terrain.land.is_open_country(body.position, sight);
+        Self { rules, crowd, clock, unit, position: body.position, sight, has_clear_view }
     }
 
+    #[inline]
     pub fn sees(&self, point: Vec2) -> bool {
-        self.sees_all || self.rules.terrain.land.is_visible(self.position, self.sight, point)
+        match self.has_clear_view {
+            true => self.position.distance_squared(point) <= self.sight * self.sight,
+            false => self.rules.terrain.land.is_visible(self.position, self.sight, point),
+        }
     }
 
     /// A unit, living or dead, if it is in sight.
@@ -60,18 +68,18 @@ impl<'a> Eyes<'a> {
     }
 
     fn look_for_enemies(&self, blackboard: &mut Blackboard, tray: &mut Tray) {
-        let last_seen = blackboard.in_sight().last();
-        let guess = match last_seen {
-            Some(farthest) => farthest.position.distance(self.position) + 1.0,
-            None => 0.0,
+        let guess = match blackboard.enemies.get(ATTENDED - 1) {
+            Some(last) if last.seen == blackboard.looked => last.position.distance(self.position) + DRIFT,
+            _ => self.sight,
         };
         let enemies = &self.crowd.living[self.unit.side.enemy()];
         let seen = enemies.nearest::<ATTENDED>(self.position, guess, self.sight, |enemy| {
-            self.sees(enemy.position)
+            self.has_clear_view || self.sees(enemy.position)
         });
-        let seen = seen.iter().map(|(_, enemy)| enemy.id);
-        let mut contacts: ArrayVec<_, ATTENDED> =
-            seen.map(|id| Contact::of(id, self.crowd.figure(id), self.clock.now)).collect();
+        let mut contacts = ArrayVec::<_, ATTENDED>::new();
+        for (_, enemy) in &seen {
+            contacts.push(Contact::of(enemy.id, self.crowd.figure(enemy.id), self.clock.now));
+        }
 
         if let (Some(nearest), true) = (contacts.first(), blackboard.enemies.is_empty()) {
             let position = nearest.position;
@@ -79,8 +87,10 @@ impl<'a> Eyes<'a> {
             blackboard.has_news = true;
         }
         for old in &blackboard.enemies {
-            let is_kept = !contacts.is_full()
-                && self.clock.since(old.seen) <= self.rules.settings.senses.memory
+            if contacts.is_full() {
+                break;
+            }
+            let is_kept = self.clock.since(old.seen) <= self.rules.settings.senses.memory
                 && contacts.iter().all(|contact| contact.id != old.id)
                 && self.find(old.id).is_none();
             if is_kept {
@@ -98,8 +108,10 @@ impl<'a> Eyes<'a> {
     fn look_at_neighbours(&self, blackboard: &mut Blackboard) -> Option<Superior> {
         let friends = &self.crowd.living[self.unit.side];
         let range = self.rules.settings.senses.neighbourhood.min(self.sight);
-        let near = friends.nearest::<ATTENDED>(self.position, 3.0, range, |friend| {
-            friend.id != self.unit.id && self.sees(friend.position)
+        let farthest = blackboard.neighbours.get(ATTENDED - 1);
+        let guess = farthest.map_or(range, |it| it.position.distance(self.position) + DRIFT);
+        let near = friends.nearest::<ATTENDED>(self.position, guess, range, |friend| {
+            friend.id != self.unit.id && (self.has_clear_view || self.sees(friend.position))
         });
         let near = near.iter().map(|(_, friend)| (friend.id, self.crowd.figure(friend.id)));
         blackboard.neighbours.clear();
@@ -109,7 +121,7 @@ impl<'a> Eyes<'a> {
             velocity: figure.velocity,
             radius: figure.radius,
         }));
-        self.crowd.fallen.within(self.position, range, |fallen, _| {
+        self.crowd.fallen.within(self.position, range, |fallen| {
             if self.sees(fallen.position) {
                 blackboard.note_death(fallen.id);
             }

@@ -1,6 +1,5 @@
 //! An officer's senses. Others notice only the few nearest; an officer counts heads.
 
-use arrayvec::ArrayVec;
 use bevy::prelude::*;
 
 use super::{
@@ -22,7 +21,7 @@ use crate::{
         outbox::Outbox,
         rules::Rules,
         unit::{Body, Identity},
-        world::crowd::{Crowd, Figure},
+        world::{crowd::{Crowd, Figure}, grid::{Marks, Point}},
     },
 };
 
@@ -40,7 +39,7 @@ impl Eyes<'_> {
         radius: f32,
         mut visit: impl FnMut(UnitId, &Figure),
     ) {
-        self.crowd.living[side].within(centre, radius, |point, _| {
+        self.crowd.living[side].within(centre, radius, |point| {
             if self.sees(point.position) {
                 visit(point.id, self.crowd.figure(point.id));
             }
@@ -53,42 +52,56 @@ impl Eyes<'_> {
         });
     }
 
+    /// How many of those in sight in a disc count, and how many of them are injured.
+    fn count(&self, side: Side, centre: Vec2, radius: f32, counts: impl Fn(&Point) -> bool) -> (u32, u32) {
+        let (mut troops, mut injured) = (0, 0);
+        let sees_all = self.has_clear_view && centre.distance(self.position) + radius <= self.sight;
+        self.crowd.living[side].within(centre, radius, |point| {
+            let mut is_counted = counts(&point);
+            if !sees_all && is_counted {
+                is_counted = self.sees(point.position);
+            }
+            troops += u32::from(is_counted);
+            injured += u32::from(is_counted & point.marks.injured);
+        });
+        (troops, injured)
+    }
+
+    /// Whether a captain close by stands nearer to this enemy, and so has the better view.
+    fn is_behind_a_captain(&self, enemy: Vec2) -> bool {
+        let (own, range) = (enemy.distance_squared(self.position), self.rules.settings.senses.neighbourhood);
+        let mut is_behind = false;
+        self.each_in_sight(self.unit.side, self.position, range, |_, friend| {
+            is_behind |= friend.rank == Rank::Captain && enemy.distance_squared(friend.position) < own;
+        });
+        is_behind
+    }
+
     /// Counts both sides over one disc, centred where they meet at the nearest `enemy`. Counted
     /// around the captain himself, it would hold more of whichever side he stood deeper in.
     pub fn count_conflict(&self, enemy: Vec2) -> Option<Beliefs> {
         let side = self.unit.side;
         let range = self.rules.army(side).retreat.conflict_range;
-        let stands = |figure: &Figure| {
-            figure.fights && (!figure.fleeing || (figure.feigning && figure.side == side))
-        };
         let distance = enemy.distance(self.position);
         if distance > range {
             return None;
         }
         let foremost = self.crowd.living[side].nearest::<1>(enemy, 0.0, distance, |friend| {
-            stands(self.crowd.figure(friend.id)) && self.sees(friend.position)
+            friend.marks.stands & Marks::TO_FRIENDS != 0 && self.sees(friend.position)
         });
         let friend = foremost.first().map_or(self.position, |(_, friend)| friend.position);
         let (centre, radius) = (friend.midpoint(enemy), range + friend.distance(enemy) / 2.0);
         // Enemies with their backs to him are in someone else's fight. To count them, but not the
         // friends beyond who hold them, would send home everyone who came round behind a line.
         let onwards = (enemy - self.position).normalize_or_zero();
-        let is_turned_away =
-            |figure: &Figure| figure.side != side && figure.facing.dot(onwards) > BACK_TURNED;
-        let count = |side| {
-            let (mut troops, mut injured) = (0, 0);
-            self.each_in_sight(side, centre, radius, |id, figure| {
-                if (stands(figure) && !is_turned_away(figure))
-                    || (id == self.unit.id && figure.fights)
-                {
-                    troops += 1;
-                    injured += u32::from(figure.injured);
-                }
-            });
-            (troops, injured)
-        };
-        let ((troops, troops_injured), (enemy_troops, enemy_injured)) =
-            (count(side), count(side.enemy()));
+        let fights = self.rules.kind(self.unit).fights;
+        let (troops, troops_injured) = self.count(side, centre, radius, |friend| {
+            (friend.marks.stands & Marks::TO_FRIENDS != 0) | ((friend.id == self.unit.id) & fights)
+        });
+        let (enemy_troops, enemy_injured) = self.count(side.enemy(), centre, radius, |enemy| {
+            let facing = Vec2::from(enemy.marks.facing.map(f32::from));
+            (enemy.marks.stands & Marks::TO_ENEMIES != 0) & (facing.dot(onwards) <= BACK_TURNED * Marks::FULL)
+        });
         Some(Beliefs { troops, enemy_troops, troops_injured, enemy_injured, ..default() })
     }
 
@@ -101,17 +114,14 @@ impl Eyes<'_> {
         let enemy = blackboard.in_sight().find(|enemy| enemy.fights && !enemy.fleeing);
         officer.conflict =
             enemy.and_then(|enemy| self.count_conflict(enemy.position)).unwrap_or_default();
-        let people = officer.squad.everyone().map(|status| status.id);
-        for id in people.take(MOST_WATCHED).collect::<ArrayVec<_, MOST_WATCHED>>() {
-            if let Some(figure) = self.find(id) {
-                officer.squad.see(id, figure, self.clock.now);
-            }
-        }
+        officer.squad.look_over(MOST_WATCHED, |id| self.find(id), self.clock.now);
         blackboard.in_sight().for_each(|enemy| officer.track(*enemy));
         officer
             .tracked
             .retain(|enemy| self.clock.since(enemy.seen) <= self.rules.settings.senses.memory);
-        if report_is_due && blackboard.nearest_in_sight().is_some() {
+        // Otherwise each of a deep army's captains would send word of the same thousand enemies.
+        let nearest = blackboard.nearest_in_sight().filter(|_| report_is_due);
+        if nearest.is_some_and(|enemy| !self.is_behind_a_captain(enemy.position)) {
             self.each_enemy(|enemy| officer.census.push(enemy));
         }
     }
@@ -122,7 +132,7 @@ impl Eyes<'_> {
         self.each_in_sight(self.unit.side, self.position, self.sight, |id, figure| {
             ledger.roll.see(id, figure, now)
         });
-        self.crowd.fallen.within(self.position, self.sight, |fallen, _| {
+        self.crowd.fallen.within(self.position, self.sight, |fallen| {
             if self.sees(fallen.position) {
                 ledger.note_death(fallen.id);
             }

@@ -8,6 +8,7 @@ use super::{
     orders::Orders,
     post::{Channel, Message, Post},
 };
+use crate::scenario::PerSide;
 use crate::sim::{
     EventKind, Loss, Rank, UnitId,
     agent::{attention::Attention, blackboard::Blackboard},
@@ -162,18 +163,18 @@ pub fn hear_bulletins(
     mut outbox: ResMut<crate::sim::outbox::Outbox>,
     mut units: Query<(&mut Attention, &Identity, &Body, &mut Chain, &mut Orders, &mut Blackboard)>,
 ) {
+    let pace = PerSide::from_fn(|side| Channel::metres_a_tick(&rules.army(side).messages, *clock));
     outbox.each_unit(
         &mut units,
         |(mut attention, unit, body, mut chain, mut orders, mut blackboard), tray| {
-            while attention.is_alive()
-                && let Some((serial, bulletin)) =
-                    boards[unit.side].bulletin_from(chain.next_bulletin)
-            {
-                let channel =
-                    Channel::new(&rules.army(unit.side).messages, bulletin.origin, body.position);
-                if clock.now < bulletin.sent.saturating_add(clock.ticks(channel.delay())) {
+            while let Some((serial, bulletin)) = boards[unit.side].bulletin_from(chain.next_bulletin) {
+                // Half a tick rounds its delay to the nearest tick, as any message's is.
+                let spread = pace[unit.side] * ((clock.now - bulletin.sent) as f32 + 0.5);
+                if bulletin.origin.distance_squared(body.position) >= spread * spread || !attention.is_alive() {
                     break;
                 }
+                let channel =
+                    Channel::new(&rules.army(unit.side).messages, bulletin.origin, body.position);
                 chain.next_bulletin = serial + 1;
                 let range = bulletin.origin.distance(body.position);
                 let is_cut = post.is_cut(bulletin.sender, unit.id);

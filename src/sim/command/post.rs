@@ -69,6 +69,11 @@ impl<'a> Channel<'a> {
         Self { rates, range: from.distance(to) / RATED_RANGE }
     }
 
+    /// With no delay, it is infinite.
+    pub fn metres_a_tick(rates: &Messages, clock: Clock) -> f32 {
+        RATED_RANGE * clock.step() / rates.delay.abs()
+    }
+
     pub fn delay(&self) -> f32 {
         self.rates.delay * self.range
     }

@@ -1,7 +1,5 @@
 //! An officer's roll: the last known state of each subordinate.
 
-use std::collections::BTreeMap;
-
 use bevy::prelude::*;
 use serde::Serialize;
 
@@ -42,55 +40,78 @@ struct Entry {
     is_dead: bool,
 }
 
+impl Entry {
+    fn see(&mut self, figure: &Figure, now: Tick) {
+        (self.heard, self.sender, self.is_dead) = (now, None, figure.died.is_some());
+        (self.status.position, self.status.injured) = (figure.position, figure.injured);
+    }
+}
+
+/// In the order of ids.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Roll(BTreeMap<UnitId, Entry>);
+pub struct Roll(Vec<Entry>);
 
 impl Roll {
+    fn place(&self, id: UnitId) -> Result<usize, usize> {
+        // A commander's roll has everyone, so the place is mostly just a subtraction away.
+        let guess = self.0.first().map_or(0, |first| id.index().wrapping_sub(first.status.id.index()));
+        match self.0.get(guess) {
+            Some(entry) if entry.status.id == id => Ok(guess),
+            _ => self.0.binary_search_by_key(&id, |entry| entry.status.id),
+        }
+    }
+
     pub fn note(&mut self, status: Status, sender: Option<UnitId>, now: Tick) {
         let fresh = Entry { status, heard: now, sender, is_dead: false };
-        let entry = self.0.entry(status.id).or_insert(fresh);
-        if status.dated > entry.status.dated && !entry.is_dead {
-            *entry = fresh;
+        match self.place(status.id).map(|place| &mut self.0[place]) {
+            Ok(entry) if status.dated > entry.status.dated && !entry.is_dead => *entry = fresh,
+            Ok(_) => {}
+            Err(place) => self.0.insert(place, fresh),
         }
     }
 
     /// Updates a subordinate from the officer's own sight of it.
     pub fn see(&mut self, id: UnitId, figure: &Figure, now: Tick) {
-        if let Some(entry) = self.0.get_mut(&id) {
-            (entry.heard, entry.sender) = (now, None);
-            entry.is_dead = figure.died.is_some();
-            entry.status.position = figure.position;
-            entry.status.injured = figure.injured;
+        if let Ok(place) = self.place(id) {
+            self.0[place].see(figure, now);
+        }
+    }
+
+    /// The same, for each of the first `most` that he can `find`.
+    pub fn look_over<'a>(&mut self, most: usize, find: impl Fn(UnitId) -> Option<&'a Figure>, now: Tick) {
+        for entry in self.0.iter_mut().take(most) {
+            find(entry.status.id).into_iter().for_each(|figure| entry.see(figure, now));
         }
     }
 
     /// Returns whether the unit is on this roll.
     pub fn note_death(&mut self, id: UnitId) -> bool {
-        self.0.get_mut(&id).map(|entry| entry.is_dead = true).is_some()
+        self.place(id).map(|place| self.0[place].is_dead = true).is_ok()
     }
 
     pub fn release(&mut self, id: UnitId) {
-        self.0.remove(&id);
+        self.0.retain(|entry| entry.status.id != id);
     }
 
     /// Strikes off the dead and the long silent, and returns those known to be dead.
     pub fn purge(&mut self, clock: Clock, silence: f32) -> impl Iterator<Item = UnitId> {
-        let gone = self
-            .0
-            .extract_if(.., move |_, entry| entry.is_dead || clock.since(entry.heard) > silence);
-        gone.filter(|(_, entry)| entry.is_dead).map(|(id, _)| id)
+        let gone = self.0.extract_if(.., move |entry| entry.is_dead || clock.since(entry.heard) > silence);
+        gone.filter(|entry| entry.is_dead).map(|entry| entry.status.id)
     }
 
     /// Everyone who has been on the roll since its last purge.
     pub fn everyone(&self) -> impl Iterator<Item = &Status> + Clone {
-        self.0.values().map(|entry| &entry.status)
+        self.0.iter().map(|entry| &entry.status)
+    }
+
+    fn living_entries(&self, clock: Clock, silence: f32) -> impl Iterator<Item = &Entry> + Clone {
+        let earliest = clock.now.saturating_sub(clock.ticks(silence));
+        self.0.iter().filter(move |entry| !entry.is_dead && entry.heard >= earliest)
     }
 
     /// Those believed alive, in the order of their ids.
     pub fn living(&self, clock: Clock, silence: f32) -> impl Iterator<Item = &Status> + Clone {
-        let earliest = clock.now.saturating_sub(clock.ticks(silence));
-        let living = self.0.values().filter(move |entry| !entry.is_dead && entry.heard >= earliest);
-        living.map(|entry| &entry.status)
+        self.living_entries(clock, silence).map(|entry| &entry.status)
     }
 
     /// The same, each with who told of it, and when that knowledge dates from.
@@ -100,13 +121,12 @@ impl Roll {
         clock: Clock,
         silence: f32,
     ) -> impl Iterator<Item = (&Status, Option<UnitId>, Tick)> {
-        self.living(clock, silence).map(|status| {
-            let Entry { heard, sender, .. } = self.0[&status.id];
-            (status, sender, if sender.is_some() { status.dated } else { heard })
+        self.living_entries(clock, silence).map(|Entry { status, heard, sender, .. }| {
+            (status, *sender, if sender.is_some() { status.dated } else { *heard })
         })
     }
 
     pub fn get(&self, id: UnitId) -> Option<&Status> {
-        self.0.get(&id).map(|entry| &entry.status)
+        self.place(id).ok().map(|place| &self.0[place].status)
     }
 }

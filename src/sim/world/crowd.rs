@@ -4,7 +4,7 @@
 
 use bevy::prelude::*;
 
-use super::grid::{Grid, Point};
+use super::grid::{Grid, Marks, Point};
 use crate::{
     scenario::{PerSide, Side, State},
     sim::{
@@ -33,6 +33,9 @@ pub struct Figure {
     pub fleeing: bool,
     /// Its flight is by plan. Only its own side can tell.
     pub feigning: bool,
+    /// These two cannot be seen. They are for counting the side's strength.
+    withdrawn: bool,
+    detached: bool,
 }
 
 /// A side's living units.
@@ -56,7 +59,43 @@ pub struct Crowd {
     /// Those of both sides that died too lately for everyone near to have noticed.
     pub fallen: Grid,
     pub strength: PerSide<Strength>,
-    scratch: Vec<Point>,
+}
+
+impl Strength {
+    fn add(&mut self, figure: &Figure) {
+        self.living += 1;
+        self.officers += u32::from(figure.rank != Rank::Private);
+        self.fighters += u32::from(figure.fights);
+        self.injured += u32::from(figure.injured);
+        self.withdrawn += u32::from(figure.fights & figure.withdrawn);
+        self.detached += u32::from(figure.fights & figure.detached);
+    }
+}
+
+impl Figure {
+    const UNKNOWN: Self = Self {
+        position: Vec2::ZERO,
+        velocity: Vec2::ZERO,
+        facing: Vec2::ZERO,
+        press: None,
+        radius: 0.0,
+        died: None,
+        side: Side::Defenders,
+        rank: Rank::Private,
+        fights: false,
+        injured: false,
+        fleeing: false,
+        feigning: false,
+        withdrawn: false,
+        detached: false,
+    };
+
+    fn point(&self, id: UnitId) -> Point {
+        let stands = u8::from(self.fights & (!self.fleeing | self.feigning)) * Marks::TO_FRIENDS
+            + u8::from(self.fights & !self.fleeing) * Marks::TO_ENEMIES;
+        let facing = (self.facing * Marks::FULL).to_array().map(|part| part as i8);
+        Point { position: self.position, id, marks: Marks { facing, stands, injured: self.injured } }
+    }
 }
 
 impl Crowd {
@@ -70,50 +109,44 @@ pub fn publish(
     clock: Res<Clock>,
     roster: Res<Roster>,
     crowd: ResMut<Crowd>,
-    units: Query<(&Identity, &Body, &Mind, &Orders, &Controller)>,
+    units: Query<(&Identity, &Body, Ref<Mind>, Ref<Orders>, &Controller)>,
 ) {
     let crowd = crowd.into_inner();
-    crowd.strength = default();
-    crowd.figures.clear();
-    for (unit, body, mind, orders, controller) in units.iter_many(&roster.0) {
-        let kind = rules.kind(unit);
-        let figure = Figure {
-            position: body.position,
-            velocity: body.velocity,
-            facing: body.facing,
-            press: controller.press,
-            radius: kind.radius,
-            died: body.died,
-            side: unit.side,
-            rank: unit.rank,
-            fights: kind.fights,
-            injured: rules.is_injured(unit, body.health),
-            fleeing: mind.state.is_flight(),
-            feigning: mind.state == State::Withdraw,
-        };
-        crowd.figures.push(figure);
-        if body.died.is_none() {
-            let strength = &mut crowd.strength[unit.side];
-            strength.living += 1;
-            strength.officers += u32::from(unit.rank != Rank::Private);
-            strength.fighters += u32::from(kind.fights);
-            strength.injured += u32::from(figure.injured);
-            strength.withdrawn += u32::from(kind.fights && orders.is_withdrawn());
-            strength.detached += u32::from(kind.fights && orders.is_detached());
+    crowd.figures.resize(roster.0.len(), Figure::UNKNOWN);
+    units.iter().for_each(|(unit, body, mind, orders, controller)| {
+        let (figure, kind) = (&mut crowd.figures[unit.id.index()], rules.kind(unit));
+        (figure.position, figure.velocity, figure.facing) = (body.position, body.velocity, body.facing);
+        (figure.died, figure.injured) = (body.died, rules.is_injured(unit, body.health));
+        // The rest changes only when a unit thinks, and is slow to fetch.
+        if mind.is_changed() || orders.is_changed() {
+            *figure = Figure {
+                press: controller.press,
+                radius: kind.radius,
+                side: unit.side,
+                rank: unit.rank,
+                fights: kind.fights,
+                fleeing: mind.state.is_flight(),
+                feigning: mind.state == State::Withdraw,
+                withdrawn: orders.is_withdrawn(),
+                detached: orders.is_detached(),
+                ..*figure
+            };
         }
-    }
+    });
 
-    let mut index = |grid: &mut Grid, belongs: &dyn Fn(&Figure) -> bool| {
-        let figures = crowd.figures.iter().zip(0..).filter(|(figure, _)| belongs(figure));
-        crowd.scratch.clear();
-        crowd.scratch.extend(
-            figures.map(|(figure, id)| Point { position: figure.position, id: UnitId(id) }),
-        );
-        grid.rebuild(&crowd.scratch);
-    };
-    for side in Side::BOTH {
-        index(&mut crowd.living[side], &|figure| figure.side == side && figure.died.is_none());
+    crowd.strength = default();
+    // In the order of ids, so that the grids do not depend on how units are stored.
+    for (figure, id) in crowd.figures.iter().zip(0..) {
+        let grid = match figure.died {
+            None => {
+                crowd.strength[figure.side].add(figure);
+                &mut crowd.living[figure.side]
+            }
+            Some(died) if clock.now - died <= rules.think_period => &mut crowd.fallen,
+            Some(_) => continue,
+        };
+        grid.incoming.push(figure.point(UnitId(id)));
     }
-    let is_fresh = |died: Tick| clock.now - died <= rules.think_period;
-    index(&mut crowd.fallen, &|figure| figure.died.is_some_and(is_fresh));
+    Side::BOTH.into_iter().for_each(|side| crowd.living[side].rebuild());
+    crowd.fallen.rebuild();
 }

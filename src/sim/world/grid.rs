@@ -1,98 +1,187 @@
 //! A spatial index of points, rebuilt each tick by a counting sort.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 
-use crate::sim::UnitId;
+use crate::{geometry::cell_of, sim::UnitId};
 
-/// About two bodies wide: a smaller cell would only add rows to visit.
-const SMALLEST_CELL: f32 = 2.5;
+/// A row is at least this many metres deep, so that all who can touch a body lie in two rows.
+const SHALLOWEST_ROW: f32 = 3.2;
+
+/// A cell is this many times as deep as it is long, so that a run of them fits a circle closely.
+const CELL_SHAPE: f32 = 2.5;
+
+/// Points are tested this many at a time.
+const LANES: usize = 8;
+
+/// Covers rounding at the edges of cells, in cells.
+const SLACK: f32 = 0.01;
+
+/// What a head count needs of a unit, so that it need not look the unit up.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Marks {
+    /// Its facing, scaled by [`Self::FULL`].
+    pub facing: [i8; 2],
+    /// It fights, and is not running, as its friends and as its enemies see it.
+    pub stands: u8,
+    pub injured: bool,
+}
+
+impl Marks {
+    pub const FULL: f32 = 127.0;
+    pub const TO_FRIENDS: u8 = 1;
+    pub const TO_ENEMIES: u8 = 2;
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Point {
     pub position: Vec2,
     pub id: UnitId,
+    pub marks: Marks,
 }
 
 #[derive(Default)]
 pub struct Grid {
     bounds: Rect,
-    cell: f32,
-    cell_counts: UVec2,
+    /// Rows run along the longer side, which for an army is its front. So whatever a circle cuts
+    /// off that front lies in a few long rows, and not in many short ones.
+    rows_run_north: bool,
+    /// Along a row, and across the rows.
+    cells_per_metre: Vec2,
+    counts: UVec2,
     /// Where each cell's points start, row by row, so that a run of cells is one slice.
     starts: Vec<u32>,
     points: Vec<Point>,
+    /// Their coordinates again, apart and padded, so that they can be tested together.
+    xs: Vec<f32>,
+    ys: Vec<f32>,
+    /// Those given since the last rebuild, and the cell of each.
+    pub incoming: Vec<Point>,
+    cells: Vec<u32>,
 }
 
 impl Grid {
-    pub fn rebuild(&mut self, points: &[Point]) {
-        self.points.clear();
-        self.points.extend_from_slice(points);
-        if points.is_empty() {
+    /// Replaces the points with those that are `incoming`.
+    pub fn rebuild(&mut self) {
+        self.points.clone_from(&self.incoming);
+        let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+        for point in &self.incoming {
+            (low, high) = (low.min(point.position), high.max(point.position));
+        }
+        self.bounds = Rect { min: low, max: high };
+        if self.incoming.is_empty() {
             return;
         }
-        self.bounds =
-            (points.iter()).fold(Rect::EMPTY, |bounds, point| bounds.union_point(point.position));
+        let size = high - low;
         // This balances the cost of clearing empty cells against that of scanning full ones.
-        let area_each = self.bounds.size().element_product() / points.len() as f32;
-        self.cell = (1.5 * area_each.sqrt().sqrt()).max(SMALLEST_CELL);
-        self.cell_counts = (self.bounds.size() / self.cell).as_uvec2() + 1;
+        let area_each = size.element_product() / self.incoming.len() as f32;
+        self.cells_per_metre = vec2(CELL_SHAPE, 1.0) / (2.2 * area_each.sqrt().sqrt()).max(SHALLOWEST_ROW);
+        self.rows_run_north = size.y > size.x;
+        self.counts = self.in_cells(high).as_uvec2() + 1;
 
+        let mut cells = std::mem::take(&mut self.cells);
+        cells.clear();
+        cells.extend(self.incoming.iter().map(|point| {
+            let cell = cell_of(self.in_cells(point.position), self.counts);
+            cell.y * self.counts.x + cell.x
+        }));
         self.starts.clear();
-        self.starts.resize(self.cell_counts.element_product() as usize + 1, 0);
-        for point in points {
-            let cell = self.index_of(point.position);
-            self.starts[cell] += 1;
-        }
+        self.starts.resize(self.counts.element_product() as usize + 1, 0);
+        cells.iter().for_each(|&cell| self.starts[cell as usize] += 1);
         let mut total = 0;
         for start in &mut self.starts {
             total += *start;
             *start = total;
         }
-        for point in points.iter().rev() {
-            let cell = self.index_of(point.position);
-            self.starts[cell] -= 1;
-            self.points[self.starts[cell] as usize] = *point;
+        for (point, &cell) in self.incoming.iter().zip(&cells).rev() {
+            self.starts[cell as usize] -= 1;
+            self.points[self.starts[cell as usize] as usize] = *point;
         }
-    }
-
-    fn cell_of(&self, position: Vec2) -> UVec2 {
-        ((position - self.bounds.min) / self.cell).as_uvec2().min(self.cell_counts - 1)
-    }
-
-    fn index_of(&self, position: Vec2) -> usize {
-        let cell = self.cell_of(position);
-        (cell.y * self.cell_counts.x + cell.x) as usize
-    }
-
-    fn distance_to_bounds(&self, centre: Vec2) -> f32 {
-        if self.points.is_empty() {
-            return f32::INFINITY;
+        for (coordinates, axis) in [(&mut self.xs, 0), (&mut self.ys, 1)] {
+            coordinates.clear();
+            coordinates.extend(self.points.iter().map(|point| point.position[axis]));
+            coordinates.extend([0.0; LANES]);
         }
-        centre.distance(centre.clamp(self.bounds.min, self.bounds.max))
+        self.cells = cells;
+        self.incoming.clear();
     }
 
-    /// Visits each point within `radius`, with its squared distance.
     #[inline]
-    pub fn within(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(Point, f32)) {
-        if self.distance_to_bounds(centre) > radius {
+    fn in_cells(&self, position: Vec2) -> Vec2 {
+        let offset = position - self.bounds.min;
+        self.cells_per_metre * if self.rows_run_north { offset.yx() } else { offset }
+    }
+
+    #[inline]
+    fn squared_distance_to_bounds(&self, centre: Vec2) -> f32 {
+        (self.bounds.min - centre).max(centre - self.bounds.max).max(Vec2::ZERO).length_squared()
+    }
+
+    /// A bit for each of the points from `first` on that lies within the circle.
+    #[inline]
+    fn test(&self, first: usize, centre: Vec2, radius: f32) -> u32 {
+        let (xs, ys) = (&self.xs[first..first + LANES], &self.ys[first..first + LANES]);
+        let four = |at: usize| {
+            let (x, y) = (Vec4::from_slice(&xs[at..]) - centre.x, Vec4::from_slice(&ys[at..]) - centre.y);
+            (x * x + y * y).cmple(Vec4::splat(radius * radius)).bitmask() << at
+        };
+        four(0) | four(4)
+    }
+
+    /// Visits the place of each point within `radius`. Hits are gathered as bits, and visited
+    /// after, because a branch on each point would be a coin's toss.
+    #[inline(always)]
+    fn places_within(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(usize)) {
+        if self.squared_distance_to_bounds(centre) > radius * radius {
             return;
         }
-        let (low, high) = (self.cell_of(centre - radius), self.cell_of(centre + radius));
-        for y in low.y..=high.y {
-            let row = (y * self.cell_counts.x) as usize;
-            let run = self.starts[row + low.x as usize]..self.starts[row + high.x as usize + 1];
-            for &point in &self.points[run.start as usize..run.end as usize] {
-                let squared = point.position.distance_squared(centre);
-                if squared <= radius * radius {
-                    visit(point, squared);
+        let (middle, reach) = (self.in_cells(centre), radius * self.cells_per_metre + SLACK);
+        let (low, high) = (cell_of(middle - reach, self.counts), cell_of(middle + reach, self.counts));
+        let run_in = |row: u32| {
+            let (first, last) = if reach.y < 1.5 {
+                (low.x, high.x)
+            } else {
+                let across = ((middle.y - row as f32 - 0.5).abs() - 0.5 - SLACK).clamp(0.0, reach.y);
+                let half = CELL_SHAPE * (reach.y * reach.y - across * across).sqrt();
+                cell_of(vec2(middle.x - half, middle.x + half), self.counts.xx()).into()
+            };
+            let start = |column: u32| self.starts[(row * self.counts.x + column) as usize] as usize;
+            (start(first), start(last + 1))
+        };
+        let (mut row, (mut at, mut end)) = (low.y, run_in(low.y));
+        while row <= high.y {
+            let (mut hits, mut firsts) = (0u64, [0; 64 / LANES]);
+            for (chunk, first) in firsts.iter_mut().enumerate() {
+                let in_run = (1 << (end - at).min(LANES)) - 1;
+                hits |= u64::from(self.test(at, centre, radius) & in_run) << (chunk * LANES);
+                (*first, at) = (at, at + LANES);
+                if at >= end {
+                    row += 1;
+                    if row > high.y {
+                        break;
+                    }
+                    (at, end) = run_in(row);
                 }
+            }
+            while hits != 0 {
+                let bit = hits.trailing_zeros() as usize;
+                visit(firsts[bit / LANES] + bit % LANES);
+                hits &= hits - 1;
             }
         }
     }
 
-    /// The `N` nearest accepted points within `limit`, nearest first. The search widens from
-    /// `guess`, so a good guess makes it cheap however many points lie within the limit.
+    /// Visits each point within `radius`.
+    #[inline(always)]
+    pub fn within(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(Point)) {
+        self.places_within(centre, radius, |place| visit(self.points[place]));
+    }
+
+    /// The `N` nearest accepted points within `limit`, nearest first, with their squared distances.
+    /// The search widens from `guess`, so a good one makes it cheap however many lie in the limit.
+    #[inline]
     pub fn nearest<const N: usize>(
         &self,
         centre: Vec2,
@@ -100,26 +189,34 @@ impl Grid {
         limit: f32,
         accept: impl Fn(Point) -> bool,
     ) -> ArrayVec<(f32, Point), N> {
-        let mut found = ArrayVec::<(f32, Point), N>::new();
-        let mut searched = -1.0;
-        let mut widening = 2.0;
-        let mut radius = guess.max(self.distance_to_bounds(centre) + widening).min(limit);
+        // A squared distance above a place in `points`. The bits of positive floats sort as they do.
+        let mut best = [u64::MAX; N];
+        let (mut searched, mut widening, mut met) = (-1.0, 1.5, 0);
+        let to_bounds = self.squared_distance_to_bounds(centre).sqrt();
+        let mut radius = if guess > to_bounds { guess } else { to_bounds + widening }.min(limit);
         loop {
-            self.within(centre, radius, |point, squared| {
-                let is_near = !found.is_full() || squared < found[N - 1].0;
-                if squared > searched && is_near && accept(point) {
-                    found.truncate(N - 1);
-                    let place = found.iter().take_while(|other| other.0 <= squared).count();
-                    found.insert(place, (squared, point));
+            self.places_within(centre, radius, |place| {
+                let squared = self.points[place].position.distance_squared(centre);
+                let key = u64::from(squared.to_bits()) << 32 | place as u64;
+                met += 1;
+                // Among the first few, sorting each one in costs less than asking whether to.
+                if squared > searched && (met <= 2 * N || key < best[N - 1]) {
+                    let mut key = select_unpredictable(accept(self.points[place]), key, u64::MAX);
+                    best.iter_mut().for_each(|kept| (*kept, key) = (key.min(*kept), key.max(*kept)));
                 }
             });
-            if found.is_full() || radius >= limit {
-                return found;
+            if best[N - 1] < u64::MAX || radius >= limit {
+                break;
             }
             searched = radius * radius;
             radius = (radius + widening).min(limit);
             widening *= 3.0;
         }
+        let mut found = ArrayVec::new();
+        for key in best.into_iter().take_while(|&key| key < u64::MAX) {
+            found.push((f32::from_bits((key >> 32) as u32), self.points[key as u32 as usize]));
+        }
+        found
     }
 }
 
@@ -134,15 +231,17 @@ mod tests {
         fn nearest_agrees_with_sorting_every_point(
             positions in prop::collection::vec((0f32..200.0, 0f32..60.0), 0..150),
             centre in (-20f32..220.0, -20f32..80.0),
+            is_turned: bool,
             guess in 0f32..50.0,
             limit in 0f32..90.0,
         ) {
-            let centre = Vec2::from(centre);
+            let turn = |point: (f32, f32)| if is_turned { Vec2::from(point).yx() } else { point.into() };
+            let centre = turn(centre);
             let points: Vec<_> = (positions.into_iter().zip(0..))
-                .map(|(position, id)| Point { position: position.into(), id: UnitId(id) })
+                .map(|(position, id)| Point { position: turn(position), id: UnitId(id), marks: default() })
                 .collect();
-            let mut grid = Grid::default();
-            grid.rebuild(&points);
+            let mut grid = Grid { incoming: points.clone(), ..default() };
+            grid.rebuild();
 
             let even = |point: Point| point.id.0.is_multiple_of(2);
             let mut expected: Vec<_> = (points.iter().filter(|point| even(**point)))

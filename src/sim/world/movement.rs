@@ -1,6 +1,7 @@
 //! Turns each controller's stick into motion. Nothing else moves a unit.
 
-use bevy::{math::ops, prelude::*};
+use arrayvec::ArrayVec;
+use bevy::{math::{FloatPow, ops}, prelude::*};
 
 use super::crowd::Crowd;
 use crate::{
@@ -25,6 +26,9 @@ const STIFFNESS: f32 = 6.0;
 /// A unit that moves more slowly than this, in metres a second, does not turn to face its way.
 const SHUFFLE: f32 = 0.5;
 
+/// Far more bodies than fit within one stride, unless they differ greatly in size.
+const MOST_TOUCHED: usize = 128;
+
 pub fn move_bodies(
     rules: Res<Rules>,
     clock: Res<Clock>,
@@ -48,11 +52,11 @@ pub fn move_bodies(
         let shove = jostle(&crowd, rules.widest_radius, unit.id, kind.radius, body, step);
         step_over(&rules.terrain.land, body, kind.radius, (body.velocity + shove) * step, step);
 
-        let heading = (wanted.length() > SHUFFLE * going).then(|| wanted.normalize());
-        if let Some(aim) = controller.aim.or(heading) {
+        let heading = || (wanted.length_squared() > (SHUFFLE * going).squared()).then(|| wanted.normalize());
+        if let Some(aim) = controller.aim.or_else(heading) {
             body.facing = turned(body.facing, aim, widest_turn);
         }
-        let is_running = body.velocity.length() > 1.1 * kind.walk_speed * going;
+        let is_running = body.velocity.length_squared() > (1.1 * kind.walk_speed * going).squared();
         let upkeep = bodies.stamina_recovery - if is_running { bodies.run_cost } else { 0.0 };
         let effort = std::mem::take(&mut controller.effort);
         body.stamina = (body.stamina + upkeep * step - effort).clamp(0.0, kind.stamina);
@@ -68,25 +72,35 @@ fn top_speed(bodies: &Bodies, kind: &UnitKind, body: &Body) -> f32 {
 /// Stops a body from walking into others, and returns the push from those that it overlaps.
 fn jostle(crowd: &Crowd, widest: f32, id: UnitId, radius: f32, body: &mut Body, step: f32) -> Vec2 {
     let range = radius + widest + 2.0 * body.velocity.length() * step;
-    let mut shove = Vec2::ZERO;
+    // Each is a squared distance above an id, which sorts as one number.
+    let mut near = ArrayVec::<u64, MOST_TOUCHED>::new();
     for side in Side::BOTH {
-        crowd.living[side].within(body.position, range, |other, squared| {
-            if other.id == id {
-                return;
-            }
-            let distance = squared.sqrt();
-            let towards = match distance > 1e-4 {
-                true => (other.position - body.position) / distance,
-                false => Vec2::X * if id < other.id { 1.0 } else { -1.0 },
-            };
-            let figure = crowd.figure(other.id);
-            let gap = distance - radius - figure.radius;
-            let receding = figure.velocity.dot(towards).max(0.0);
-            // Each may close only half of the gap, since the other may be closing it too.
-            let excess = body.velocity.dot(towards) - receding - gap.max(0.0) / (2.0 * step);
-            body.velocity -= towards * excess.max(0.0);
-            shove += towards * gap.min(0.0) * STIFFNESS.min(0.5 / step);
+        crowd.living[side].within(body.position, range, |other| {
+            let squared = other.position.distance_squared(body.position);
+            let _ = near.try_push(u64::from(squared.to_bits()) << 32 | u64::from(other.id.0));
         });
+    }
+    if near.len() < 2 {
+        return Vec2::ZERO;
+    }
+    // Farthest first, so that the nearest has the last word, and no side or bearing is favoured.
+    for sorted in 1..near.len() {
+        (0..sorted).for_each(|at| (near[at], near[sorted]) = (near[at].max(near[sorted]), near[at].min(near[sorted])));
+    }
+    let mut shove = Vec2::ZERO;
+    let near = near.iter().map(|&key| (f32::from_bits((key >> 32) as u32), UnitId(key as u32)));
+    for (squared, other) in near.filter(|&(_, other)| other != id) {
+        let (distance, figure) = (squared.sqrt(), crowd.figure(other));
+        let towards = match distance > 1e-4 {
+            true => (figure.position - body.position) / distance,
+            false => Vec2::X * if id < other { 1.0 } else { -1.0 },
+        };
+        let gap = distance - radius - figure.radius;
+        let receding = figure.velocity.dot(towards).max(0.0);
+        // Each may close only half of the gap, since the other may be closing it too.
+        let excess = body.velocity.dot(towards) - receding - gap.max(0.0) / (2.0 * step);
+        body.velocity -= towards * excess.max(0.0);
+        shove += towards * gap.min(0.0) * STIFFNESS.min(0.5 / step);
     }
     shove
 }
@@ -97,7 +111,7 @@ fn step_over(land: &Land, body: &mut Body, radius: f32, stride: Vec2, step: f32)
     }
     let wanted = body.position + stride;
     let reached = land.nearest_open(wanted, radius);
-    if reached == wanted && stride.length() <= radius {
+    if reached == wanted && stride.length_squared() <= radius * radius {
         body.position = reached;
         return;
     }
