@@ -1,6 +1,6 @@
 //! `warhive batch`.
 
-use std::{io::Write, num::NonZero};
+use std::io::Write;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -10,8 +10,7 @@ use crate::study::batch::{self, Plan, Progress};
 pub fn batch(arguments: &Batch, out: &mut impl Write) -> Result<(), Failure> {
     let plan =
         Plan::new(arguments.subject.source().load()?, &arguments.sweep, arguments.seeds.clone())?;
-    let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-    let threads = arguments.threads.map_or_else(cores, usize::from);
+    let threads = super::threads(arguments.threads);
 
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {eta} left");
     let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));

@@ -89,6 +89,11 @@ pub fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
+/// As many as were asked for, or else one for each core.
+fn threads(asked: Option<u16>) -> usize {
+    asked.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+}
+
 /// Writes to standard error, and does not panic if that is closed.
 fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{message}");

@@ -7,8 +7,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
-
 use super::{Failure, arguments::Run};
 use crate::{
     scenario::Side,
@@ -24,10 +22,7 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
     let mut log =
         arguments.events.as_deref().map(|path| EventLog::create(path, arguments)).transpose()?;
     let mut battle = Battle::new(&scenario, seed);
-    if let Some(threads) = arguments.threads {
-        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads.into()).build());
-    }
-    battle.use_threads(arguments.threads != Some(1));
+    battle.use_threads(super::threads(arguments.threads));
 
     let mut observer = arguments.measures.then(|| Observer::new(&battle));
     let mut account = Account::default();

@@ -202,7 +202,9 @@ impl Land {
     /// Whether nothing within this range of an eye could hide anything from it.
     pub fn is_open_country(&self, eye: Vec2, range: f32) -> bool {
         let (low, high) = (eye - range, eye + range);
-        self.opaque.is_far_from(low, high) && self.forest.is_far_from(low, high) && !self.forest.contains(eye)
+        self.opaque.is_far_from(low, high)
+            && self.forest.is_far_from(low, high)
+            && !self.forest.contains(eye)
     }
 
     /// A hill rises evenly from its outline, so the depth inside it stands for height.

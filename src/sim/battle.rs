@@ -2,9 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use bevy::{prelude::*, tasks::ComputeTaskPool};
+use bevy::prelude::*;
 
-use super::{Snapshot, deploy, outbox::Outbox, rules::Rules, tick::{self, Stage, Stopwatch}};
+use super::{
+    Snapshot, deploy,
+    outbox::Outbox,
+    rules::Rules,
+    tick::{self, Stage, Stopwatch},
+    unit::Roster,
+};
 use crate::scenario::Scenario;
 
 /// One battle. The same scenario and seed always give the same one.
@@ -20,19 +26,18 @@ impl Battle {
         Self::from(&deploy::opening(rules, &sites))
     }
 
-    /// Lets a large battle use Bevy's compute pool, which is shared by the whole process. By
-    /// default a battle stays on the calling thread. The result is the same either way.
-    pub fn use_threads(&mut self, allowed: bool) {
-        if allowed {
-            ComputeTaskPool::get_or_init(default);
-        }
-        self.world.resource_mut::<Outbox>().uses_threads = allowed;
+    /// Lets a large battle use up to this many threads, the calling one included. By default it
+    /// stays on that one. The result is the same for any number.
+    pub fn use_threads(&mut self, count: usize) {
+        self.world.resource_mut::<Outbox>().crew.threads = count;
     }
 
     /// Runs one tick. It does nothing once the battle has an [`outcome`](Self::outcome).
     pub fn step(&mut self) {
         if self.outcome().is_none() {
             self.world.resource_mut::<Stopwatch>().last_lap = Some(Instant::now());
+            let units = self.world.resource::<Roster>().0.len();
+            let _shift = self.world.resource_mut::<Outbox>().crew.muster(units);
             self.schedule.run(&mut self.world);
         }
     }
@@ -49,9 +54,9 @@ impl Battle {
 
     /// Goes back, or on, to a snapshot of this or any other battle.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        let uses_threads = self.world.resource::<Outbox>().uses_threads;
+        let crew = std::mem::take(&mut self.world.resource_mut::<Outbox>().crew);
         *self = Self::from(snapshot);
-        self.use_threads(uses_threads);
+        self.world.resource_mut::<Outbox>().crew = crew;
     }
 
     /// A hash of everything that a snapshot holds of the changing state.

@@ -9,6 +9,7 @@ mod battle;
 mod clock;
 mod combat;
 mod command;
+mod crew;
 mod deploy;
 mod dice;
 mod events;

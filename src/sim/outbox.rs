@@ -2,10 +2,8 @@
 //! carries all outputs out in an order that no thread count can change.
 
 use bevy::{
-    ecs::{batching::BatchingStrategy, query::{IterQueryData, QueryItem}},
+    ecs::query::{IterQueryData, QueryItem},
     prelude::*,
- tasks::ComputeTaskPool,
-    utils::Parallel,
 };
 
 use super::{
@@ -18,17 +16,13 @@ use super::{
         dispatch::Dispatch,
         post::{Hearers, Message, Post},
     },
+    crew::Crew,
     events::Events,
     referee::Referee,
     rules::Rules,
     unit::{Body, Identity, Roster},
     world::crowd::Crowd,
 };
-
-/// With fewer units than this, waking other threads costs more than it saves.
-const FEWEST_UNITS_TO_SHARE: usize = 512;
-
-const BATCHES_EACH: usize = 16;
 
 #[expect(clippy::large_enum_variant, reason = "boxing would allocate for every report")]
 enum Output {
@@ -40,6 +34,7 @@ enum Output {
 
 /// Where units leave their outputs.
 #[derive(Default)]
+#[repr(align(128))] // Threads' trays lie side by side, and must not share a cache line.
 pub struct Tray(Vec<(Identity, Output)>);
 
 impl Tray {
@@ -69,34 +64,30 @@ impl Tray {
 /// Empty between ticks.
 #[derive(Resource, Default)]
 pub struct Outbox {
-    pub uses_threads: bool,
+    pub crew: Crew,
     /// For systems that visit units in an order of their own.
     pub tray: Tray,
-    per_thread: Parallel<Tray>,
+    per_thread: Vec<Tray>,
 }
 
 impl Outbox {
-    /// Runs `work` on every unit of a query, on several threads if that is worth it.
+    /// Runs `work` on each unit of a query that is `due`, which gives its id if so.
     pub fn each_unit<D: IterQueryData>(
         &mut self,
         units: &mut Query<D>,
-        work: impl Fn(QueryItem<D>, &mut Tray) + Send + Sync,
-    ) {
-        let first = self.tray.0.len();
-        if self.uses_threads && units.count() >= FEWEST_UNITS_TO_SHARE {
-            // Those whose turn it is lie together, so each thread needs many batches to get its share.
-            let batch = units.count() / (BATCHES_EACH * ComputeTaskPool::get().thread_num());
-            let (per_thread, batch) = (&self.per_thread, batch.max(64));
-            units
-                .par_iter_mut()
-.batching_strategy(BatchingStrategy::fixed(batch))
-                .for_each_init(|| per_thread.borrow_local_mut(), |tray, unit| work(unit, tray));
-            for tray in self.per_thread.iter_mut() {
-                self.tray.0.append(&mut tray.0);
-            }
-        } else {
-            units.iter_mut().for_each(|unit| work(unit, &mut self.tray));
+        due: impl Fn(&QueryItem<D>) -> Option<UnitId>,
+        work: impl Fn(QueryItem<D>, &mut Tray) + Sync,
+    ) where
+        for<'w, 's> QueryItem<'w, 's, D>: Send,
+    {
+        self.per_thread.resize_with(self.crew.size(), Tray::default);
+        let units = units.iter_mut().filter_map(|unit| Some((due(&unit)?, unit)));
+        match &mut self.per_thread[..] {
+            [tray] => units.for_each(|(_, unit)| work(unit, tray)),
+            trays => self.crew.share(units, trays, work),
         }
+        let first = self.tray.0.len();
+        self.per_thread.iter_mut().for_each(|tray| self.tray.0.append(&mut tray.0));
         // The sort is stable, so one unit's outputs keep their order.
         self.tray.0[first..].sort_by_cached_key(|(unit, _)| unit.id);
     }

@@ -90,7 +90,8 @@ impl Snapshot {
         world.init_resource::<Stopwatch>();
         // Those who take their turn together are stored together, so a tick reads memory in runs.
         let mut records: Vec<_> = self.units.iter().collect();
-        records.sort_by_cached_key(|record| Attention::turn_of(&self.rules, record.unit.identity.id));
+        records
+            .sort_by_cached_key(|record| Attention::turn_of(&self.rules, record.unit.identity.id));
         records.into_iter().for_each(|record| record.clone().spawn(&mut world));
         world.run_system_once(crowd::publish).expect("its resources were just inserted");
         world

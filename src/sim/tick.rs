@@ -59,7 +59,8 @@ pub struct Stopwatch {
 impl Stopwatch {
     fn lap(&mut self, stage: Stage) {
         let now = Instant::now();
-        self.totals[stage as usize] += self.last_lap.replace(now).map_or(Duration::ZERO, |last| now - last);
+        self.totals[stage as usize] +=
+            self.last_lap.replace(now).map_or(Duration::ZERO, |last| now - last);
     }
 }
 
@@ -67,7 +68,7 @@ pub fn schedule() -> Schedule {
     use Stage::*;
 
     let mut schedule = Schedule::new(OneTick);
-    // Bevy's pool is one per process, so heavy systems share out their own work instead.
+    // The stages form a chain, so heavy systems share out their own work instead.
     schedule.set_executor(SingleThreadedExecutor::new());
     schedule.set_build_settings(ScheduleBuildSettings {
         ambiguity_detection: LogLevel::Error,
@@ -76,7 +77,9 @@ pub fn schedule() -> Schedule {
     for (index, &stage) in Stage::ALL.iter().enumerate() {
         let lap = (move |mut watch: ResMut<Stopwatch>| watch.lap(stage)).after(stage);
         match Stage::ALL.get(index + 1) {
-            Some(&next) => schedule.configure_sets((stage, next).chain()).add_systems(lap.before(next)),
+            Some(&next) => {
+                schedule.configure_sets((stage, next).chain()).add_systems(lap.before(next))
+            }
             None => schedule.add_systems(lap),
         };
     }

@@ -65,7 +65,8 @@ pub struct Session {
 
 impl Session {
     pub fn new(source: ScenarioSource, scenario: &Scenario, seed: u64) -> Self {
-        let battle = Battle::new(scenario, seed);
+        let mut battle = Battle::new(scenario, seed);
+        battle.use_threads(std::thread::available_parallelism().map_or(1, usize::from));
         Self {
             history: History::new(&battle),
             battle,
@@ -163,7 +164,6 @@ impl Session {
             return true;
         }
         let started = Instant::now();
-        self.battle.use_threads(true);
         let entries = self.history.step(&mut self.battle);
         self.stepping += started.elapsed();
 

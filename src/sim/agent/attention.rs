@@ -17,7 +17,12 @@ pub struct Attention {
 
 impl Attention {
     pub fn new(rules: &Rules, id: UnitId) -> Self {
-        Self { turn: Some(Self::turn_of(rules, id)), looks: false, thinks: false, thinks_next_tick: false }
+        Self {
+            turn: Some(Self::turn_of(rules, id)),
+            looks: false,
+            thinks: false,
+            thinks_next_tick: false,
+        }
     }
 
     pub fn turn_of(rules: &Rules, id: UnitId) -> u32 {

@@ -160,10 +160,8 @@ pub fn unify(
 ) {
     outbox.each_unit(
         &mut units,
-        |(attention, unit, body, blackboard, mind, intent, proposals, mut controller), _| {
-            if !attention.thinks {
-                return;
-            }
+        |it| it.0.thinks.then_some(it.1.id),
+        |(_, unit, body, blackboard, mind, intent, proposals, mut controller), _| {
             if let Some(pad) = mind.pad {
                 *controller = by_hand(&rules, unit, body, blackboard, pad);
                 return;

@@ -200,11 +200,8 @@ pub fn direct(
     let clock = *clock;
     outbox.each_unit(
         &mut units,
-        |(attention, unit, body, blackboard, registers, mut orders, mut mind, mut controller),
-         tray| {
-            if !attention.thinks {
-                return;
-            }
+        |it| it.0.thinks.then_some(it.1.id),
+        |(_, unit, body, blackboard, registers, mut orders, mut mind, mut controller), tray| {
             let offer = orders.weigh(&rules, clock, unit, &mind, tray);
             if rules.mode(unit.side) == Mode::Random && mind.pad.is_none() {
                 whim::direct(&rules, clock, unit, &mut mind);

@@ -142,6 +142,7 @@ pub fn run_plans(
 ) {
     outbox.each_unit(
         &mut units,
+        |it| it.0.thinks.then_some(it.1.id),
         |(
             mut attention,
             unit,
@@ -155,9 +156,6 @@ pub fn run_plans(
             officer,
         ),
          tray| {
-            if !attention.thinks {
-                return;
-            }
             // The dances and the stock can be read only by someone who is there.
             let is_home = rules.terrain.base(unit.side).contains(body.position);
             let mut actor = Actor {

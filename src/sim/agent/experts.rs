@@ -96,10 +96,8 @@ pub fn advise(
 ) {
     outbox.each_unit(
         &mut units,
-        |(attention, unit, body, blackboard, intent, mut proposals), _| {
-            if !attention.thinks {
-                return;
-            }
+        |it| it.0.thinks.then_some(it.1.id),
+        |(_, unit, body, blackboard, intent, mut proposals), _| {
             let kind = rules.kind(unit);
             *proposals = Proposals {
                 pathfinder: match *intent {

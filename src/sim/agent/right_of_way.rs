@@ -43,7 +43,8 @@ pub fn make_way(
     was_yielding: bool,
 ) -> Option<(Vec2, Press)> {
     let yields = |friend: &Neighbour| friend.press.is_some_and(|press| press.is_yielding);
-    let is_spreading = blackboard.neighbours.iter().fold(was_yielding, |any, friend| any | yields(friend));
+    let is_spreading =
+        blackboard.neighbours.iter().fold(was_yielding, |any, friend| any | yields(friend));
     if !is_spreading && land.is_far_from_obstacles(body.position, 3.0 * NARROW) {
         return None;
     }

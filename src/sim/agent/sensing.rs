@@ -69,7 +69,9 @@ impl<'a> Eyes<'a> {
 
     fn look_for_enemies(&self, blackboard: &mut Blackboard, tray: &mut Tray) {
         let guess = match blackboard.enemies.get(ATTENDED - 1) {
-            Some(last) if last.seen == blackboard.looked => last.position.distance(self.position) + DRIFT,
+            Some(last) if last.seen == blackboard.looked => {
+                last.position.distance(self.position) + DRIFT
+            }
             _ => self.sight,
         };
         let enemies = &self.crowd.living[self.unit.side.enemy()];
@@ -202,10 +204,8 @@ pub fn look(
 ) {
     outbox.each_unit(
         &mut units,
-        |(attention, unit, body, orders, mut blackboard, mut chain), tray| {
-            if !attention.looks {
-                return;
-            }
+        |it| it.0.looks.then_some(it.1.id),
+        |(_, unit, body, orders, mut blackboard, mut chain), tray| {
             let eyes = Eyes::of(&rules, &crowd, *clock, unit, body);
             eyes.look_for_enemies(&mut blackboard, tray);
             let met = eyes.look_at_neighbours(&mut blackboard);

@@ -44,7 +44,9 @@ pub fn give_way(
             let along = SWERVES.0 * before + SWERVES.1 * beside;
             let gone = along.min(ahead);
             let gap_squared = gone * (gone - 2.0 * along) + offset.length_squared();
-            (along.cmpgt(Vec4::splat(0.25 * touching)) & gap_squared.cmplt(Vec4::splat(touching * touching))).bitmask()
+            (along.cmpgt(Vec4::splat(0.25 * touching))
+                & gap_squared.cmplt(Vec4::splat(touching * touching)))
+            .bitmask()
         };
         // Someone going the same way about as fast is not in the way.
         let is_in_the_way = counts & (velocity.dot(heading) < 0.6 * speed);
@@ -61,7 +63,10 @@ pub fn give_way(
     }
     let free = [1, 5, 2, 6, 3, 7].into_iter().filter(|bit| barred >> bit & 1 == 0);
     let direction = free
-        .map(|bit: usize| vec2(SWERVES.0[bit % 4], SWERVES.1[bit % 4] * if bit < 4 { hand } else { -hand }).rotate(heading))
+        .map(|bit: usize| {
+            vec2(SWERVES.0[bit % 4], SWERVES.1[bit % 4] * if bit < 4 { hand } else { -hand })
+                .rotate(heading)
+        })
         .find(|&direction| land.is_open(body.position + direction * radius, 0.8 * radius))?;
     Some(direction * speed * (0.5 + 0.5 * direction.dot(heading)))
 }

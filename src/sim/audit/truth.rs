@@ -91,7 +91,11 @@ impl Headcount {
                 harvesters: ours.harvesters,
             };
         }
-        let eyes = Eyes { sight: f32::INFINITY, has_clear_view: true, ..Eyes::of(rules, crowd, *world.resource(), unit, body) };
+        let eyes = Eyes {
+            sight: f32::INFINITY,
+            has_clear_view: true,
+            ..Eyes::of(rules, crowd, *world.resource(), unit, body)
+        };
         let stands =
             |enemy: Point| crowd.figure(enemy.id).fights && !crowd.figure(enemy.id).fleeing;
         let range = rules.army(unit.side).retreat.conflict_range;

@@ -248,9 +248,10 @@ pub fn lead(
 ) {
     outbox.each_unit(
         &mut officers,
-        |(attention, unit, body, chain, mind, mut blackboard, orders, officer), tray| {
+        |it| it.0.looks.then_some(it.1.id),
+        |(_, unit, body, chain, mind, mut blackboard, orders, officer), tray| {
             // A captain who commands the side assesses for all of it, in `conduct`.
-            if !attention.looks || unit.rank != Rank::Captain || officer.ledger.is_some() {
+            if unit.rank != Rank::Captain || officer.ledger.is_some() {
                 return;
             }
             let (officer, orders) = (officer.into_inner(), orders.into_inner());

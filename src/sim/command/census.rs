@@ -21,7 +21,10 @@ use crate::{
         outbox::Outbox,
         rules::Rules,
         unit::{Body, Identity},
-        world::{crowd::{Crowd, Figure}, grid::{Marks, Point}},
+        world::{
+            crowd::{Crowd, Figure},
+            grid::{Marks, Point},
+        },
     },
 };
 
@@ -53,7 +56,13 @@ impl Eyes<'_> {
     }
 
     /// How many of those in sight in a disc count, and how many of them are injured.
-    fn count(&self, side: Side, centre: Vec2, radius: f32, counts: impl Fn(&Point) -> bool) -> (u32, u32) {
+    fn count(
+        &self,
+        side: Side,
+        centre: Vec2,
+        radius: f32,
+        counts: impl Fn(&Point) -> bool,
+    ) -> (u32, u32) {
         let (mut troops, mut injured) = (0, 0);
         let sees_all = self.has_clear_view && centre.distance(self.position) + radius <= self.sight;
         self.crowd.living[side].within(centre, radius, |point| {
@@ -69,10 +78,12 @@ impl Eyes<'_> {
 
     /// Whether a captain close by stands nearer to this enemy, and so has the better view.
     fn is_behind_a_captain(&self, enemy: Vec2) -> bool {
-        let (own, range) = (enemy.distance_squared(self.position), self.rules.settings.senses.neighbourhood);
+        let (own, range) =
+            (enemy.distance_squared(self.position), self.rules.settings.senses.neighbourhood);
         let mut is_behind = false;
         self.each_in_sight(self.unit.side, self.position, range, |_, friend| {
-            is_behind |= friend.rank == Rank::Captain && enemy.distance_squared(friend.position) < own;
+            is_behind |=
+                friend.rank == Rank::Captain && enemy.distance_squared(friend.position) < own;
         });
         is_behind
     }
@@ -100,7 +111,8 @@ impl Eyes<'_> {
         });
         let (enemy_troops, enemy_injured) = self.count(side.enemy(), centre, radius, |enemy| {
             let facing = Vec2::from(enemy.marks.facing.map(f32::from));
-            (enemy.marks.stands & Marks::TO_ENEMIES != 0) & (facing.dot(onwards) <= BACK_TURNED * Marks::FULL)
+            (enemy.marks.stands & Marks::TO_ENEMIES != 0)
+                & (facing.dot(onwards) <= BACK_TURNED * Marks::FULL)
         });
         Some(Beliefs { troops, enemy_troops, troops_injured, enemy_injured, ..default() })
     }
@@ -149,10 +161,8 @@ pub fn count(
 ) {
     outbox.each_unit(
         &mut officers,
-        |(attention, unit, body, blackboard, chain, mut officer), _| {
-            if !attention.looks {
-                return;
-            }
+        |it| it.0.looks.then_some(it.1.id),
+        |(_, unit, body, blackboard, chain, mut officer), _| {
             let eyes = Eyes::of(&rules, &crowd, *clock, unit, body);
             if unit.rank == Rank::Captain {
                 eyes.count_for_captain(

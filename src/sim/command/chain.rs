@@ -164,15 +164,18 @@ pub fn hear_bulletins(
     mut units: Query<(&mut Attention, &Identity, &Body, &mut Chain, &mut Orders, &mut Blackboard)>,
 ) {
     let pace = PerSide::from_fn(|side| Channel::metres_a_tick(&rules.army(side).messages, *clock));
+    let has_arrived = |unit: &Identity, body: &Body, chain: &Chain| {
+        boards[unit.side].bulletin_from(chain.next_bulletin).filter(|(_, bulletin)| {
+            // Half a tick rounds its delay to the nearest tick, as any message's is.
+            let spread = pace[unit.side] * ((clock.now - bulletin.sent) as f32 + 0.5);
+            bulletin.origin.distance_squared(body.position) < spread * spread
+        })
+    };
     outbox.each_unit(
         &mut units,
+        |it| (it.0.is_alive() && has_arrived(it.1, it.2, &it.3).is_some()).then_some(it.1.id),
         |(mut attention, unit, body, mut chain, mut orders, mut blackboard), tray| {
-            while let Some((serial, bulletin)) = boards[unit.side].bulletin_from(chain.next_bulletin) {
-                // Half a tick rounds its delay to the nearest tick, as any message's is.
-                let spread = pace[unit.side] * ((clock.now - bulletin.sent) as f32 + 0.5);
-                if bulletin.origin.distance_squared(body.position) >= spread * spread || !attention.is_alive() {
-                    break;
-                }
+            while let Some((serial, bulletin)) = has_arrived(unit, body, &chain) {
                 let channel =
                     Channel::new(&rules.army(unit.side).messages, bulletin.origin, body.position);
                 chain.next_bulletin = serial + 1;

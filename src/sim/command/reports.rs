@@ -138,11 +138,9 @@ pub fn report(
     let clock = *clock;
     outbox.each_unit(
         &mut units,
-        |(attention, unit, body, orders, mut blackboard, mut chain, officer), tray| {
-            if !attention.looks
-                || !is_due(clock, &chain, &blackboard)
-                || rules.mode(unit.side) == Mode::Leaderless
-            {
+        |it| it.0.looks.then_some(it.1.id),
+        |(_, unit, body, orders, mut blackboard, mut chain, officer), tray| {
+            if !is_due(clock, &chain, &blackboard) || rules.mode(unit.side) == Mode::Leaderless {
                 return;
             }
             let messages = &rules.army(unit.side).messages;

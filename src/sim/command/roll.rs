@@ -54,7 +54,8 @@ pub struct Roll(Vec<Entry>);
 impl Roll {
     fn place(&self, id: UnitId) -> Result<usize, usize> {
         // A commander's roll has everyone, so the place is mostly just a subtraction away.
-        let guess = self.0.first().map_or(0, |first| id.index().wrapping_sub(first.status.id.index()));
+        let guess =
+            self.0.first().map_or(0, |first| id.index().wrapping_sub(first.status.id.index()));
         match self.0.get(guess) {
             Some(entry) if entry.status.id == id => Ok(guess),
             _ => self.0.binary_search_by_key(&id, |entry| entry.status.id),
@@ -78,7 +79,12 @@ impl Roll {
     }
 
     /// The same, for each of the first `most` that he can `find`.
-    pub fn look_over<'a>(&mut self, most: usize, find: impl Fn(UnitId) -> Option<&'a Figure>, now: Tick) {
+    pub fn look_over<'a>(
+        &mut self,
+        most: usize,
+        find: impl Fn(UnitId) -> Option<&'a Figure>,
+        now: Tick,
+    ) {
         for entry in self.0.iter_mut().take(most) {
             find(entry.status.id).into_iter().for_each(|figure| entry.see(figure, now));
         }
@@ -95,7 +101,8 @@ impl Roll {
 
     /// Strikes off the dead and the long silent, and returns those known to be dead.
     pub fn purge(&mut self, clock: Clock, silence: f32) -> impl Iterator<Item = UnitId> {
-        let gone = self.0.extract_if(.., move |entry| entry.is_dead || clock.since(entry.heard) > silence);
+        let gone =
+            self.0.extract_if(.., move |entry| entry.is_dead || clock.since(entry.heard) > silence);
         gone.filter(|entry| entry.is_dead).map(|entry| entry.status.id)
     }
 

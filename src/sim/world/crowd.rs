@@ -94,7 +94,11 @@ impl Figure {
         let stands = u8::from(self.fights & (!self.fleeing | self.feigning)) * Marks::TO_FRIENDS
             + u8::from(self.fights & !self.fleeing) * Marks::TO_ENEMIES;
         let facing = (self.facing * Marks::FULL).to_array().map(|part| part as i8);
-        Point { position: self.position, id, marks: Marks { facing, stands, injured: self.injured } }
+        Point {
+            position: self.position,
+            id,
+            marks: Marks { facing, stands, injured: self.injured },
+        }
     }
 }
 
@@ -115,7 +119,8 @@ pub fn publish(
     crowd.figures.resize(roster.0.len(), Figure::UNKNOWN);
     units.iter().for_each(|(unit, body, mind, orders, controller)| {
         let (figure, kind) = (&mut crowd.figures[unit.id.index()], rules.kind(unit));
-        (figure.position, figure.velocity, figure.facing) = (body.position, body.velocity, body.facing);
+        (figure.position, figure.velocity, figure.facing) =
+            (body.position, body.velocity, body.facing);
         (figure.died, figure.injured) = (body.died, rules.is_injured(unit, body.health));
         // The rest changes only when a unit thinks, and is slow to fetch.
         if mind.is_changed() || orders.is_changed() {

@@ -77,7 +77,8 @@ impl Grid {
         let size = high - low;
         // This balances the cost of clearing empty cells against that of scanning full ones.
         let area_each = size.element_product() / self.incoming.len() as f32;
-        self.cells_per_metre = vec2(CELL_SHAPE, 1.0) / (2.2 * area_each.sqrt().sqrt()).max(SHALLOWEST_ROW);
+        self.cells_per_metre =
+            vec2(CELL_SHAPE, 1.0) / (2.2 * area_each.sqrt().sqrt()).max(SHALLOWEST_ROW);
         self.rows_run_north = size.y > size.x;
         self.counts = self.in_cells(high).as_uvec2() + 1;
 
@@ -124,7 +125,8 @@ impl Grid {
     fn test(&self, first: usize, centre: Vec2, radius: f32) -> u32 {
         let (xs, ys) = (&self.xs[first..first + LANES], &self.ys[first..first + LANES]);
         let four = |at: usize| {
-            let (x, y) = (Vec4::from_slice(&xs[at..]) - centre.x, Vec4::from_slice(&ys[at..]) - centre.y);
+            let (x, y) =
+                (Vec4::from_slice(&xs[at..]) - centre.x, Vec4::from_slice(&ys[at..]) - centre.y);
             (x * x + y * y).cmple(Vec4::splat(radius * radius)).bitmask() << at
         };
         four(0) | four(4)
@@ -138,12 +140,14 @@ impl Grid {
             return;
         }
         let (middle, reach) = (self.in_cells(centre), radius * self.cells_per_metre + SLACK);
-        let (low, high) = (cell_of(middle - reach, self.counts), cell_of(middle + reach, self.counts));
+        let (low, high) =
+            (cell_of(middle - reach, self.counts), cell_of(middle + reach, self.counts));
         let run_in = |row: u32| {
             let (first, last) = if reach.y < 1.5 {
                 (low.x, high.x)
             } else {
-                let across = ((middle.y - row as f32 - 0.5).abs() - 0.5 - SLACK).clamp(0.0, reach.y);
+                let across =
+                    ((middle.y - row as f32 - 0.5).abs() - 0.5 - SLACK).clamp(0.0, reach.y);
                 let half = CELL_SHAPE * (reach.y * reach.y - across * across).sqrt();
                 cell_of(vec2(middle.x - half, middle.x + half), self.counts.xx()).into()
             };
@@ -202,7 +206,8 @@ impl Grid {
                 // Among the first few, sorting each one in costs less than asking whether to.
                 if squared > searched && (met <= 2 * N || key < best[N - 1]) {
                     let mut key = select_unpredictable(accept(self.points[place]), key, u64::MAX);
-                    best.iter_mut().for_each(|kept| (*kept, key) = (key.min(*kept), key.max(*kept)));
+                    best.iter_mut()
+                        .for_each(|kept| (*kept, key) = (key.min(*kept), key.max(*kept)));
                 }
             });
             if best[N - 1] < u64::MAX || radius >= limit {

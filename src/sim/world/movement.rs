@@ -1,7 +1,10 @@
 //! Turns each controller's stick into motion. Nothing else moves a unit.
 
 use arrayvec::ArrayVec;
-use bevy::{math::{FloatPow, ops}, prelude::*};
+use bevy::{
+    math::{FloatPow, ops},
+    prelude::*,
+};
 
 use super::crowd::Crowd;
 use crate::{
@@ -39,29 +42,36 @@ pub fn move_bodies(
     let bodies = &rules.settings.bodies;
     let step = clock.step();
     let widest_turn = Vec2::from_angle((bodies.turn_rate * step).min(180.0).to_radians());
-    outbox.each_unit(&mut units, |(unit, mut controller, body), _| {
-        let body = body.into_inner();
-        (body.last_position, body.last_facing) = (body.position, body.facing);
-        if body.died.is_some() {
-            return;
-        }
-        let kind = rules.kind(unit);
-        let going = rules.terrain.land.going(body.position);
-        let wanted = controller.stick * top_speed(bodies, kind, body) * going;
-        body.velocity = body.velocity.move_towards(wanted, bodies.acceleration * step);
-        let shove = jostle(&crowd, rules.widest_radius, unit.id, kind.radius, body, step);
-        step_over(&rules.terrain.land, body, kind.radius, (body.velocity + shove) * step, step);
+    outbox.each_unit(
+        &mut units,
+        |it| Some(it.0.id),
+        |(unit, mut controller, body), _| {
+            let body = body.into_inner();
+            (body.last_position, body.last_facing) = (body.position, body.facing);
+            if body.died.is_some() {
+                return;
+            }
+            let kind = rules.kind(unit);
+            let going = rules.terrain.land.going(body.position);
+            let wanted = controller.stick * top_speed(bodies, kind, body) * going;
+            body.velocity = body.velocity.move_towards(wanted, bodies.acceleration * step);
+            let shove = jostle(&crowd, rules.widest_radius, unit.id, kind.radius, body, step);
+            step_over(&rules.terrain.land, body, kind.radius, (body.velocity + shove) * step, step);
 
-        let heading = || (wanted.length_squared() > (SHUFFLE * going).squared()).then(|| wanted.normalize());
-        if let Some(aim) = controller.aim.or_else(heading) {
-            body.facing = turned(body.facing, aim, widest_turn);
-        }
-        let is_running = body.velocity.length_squared() > (1.1 * kind.walk_speed * going).squared();
-        let upkeep = bodies.stamina_recovery - if is_running { bodies.run_cost } else { 0.0 };
-        let effort = std::mem::take(&mut controller.effort);
-        body.stamina = (body.stamina + upkeep * step - effort).clamp(0.0, kind.stamina);
-        debug_assert!(body.position.is_finite() && body.facing.is_finite());
-    });
+            let heading = || {
+                (wanted.length_squared() > (SHUFFLE * going).squared()).then(|| wanted.normalize())
+            };
+            if let Some(aim) = controller.aim.or_else(heading) {
+                body.facing = turned(body.facing, aim, widest_turn);
+            }
+            let is_running =
+                body.velocity.length_squared() > (1.1 * kind.walk_speed * going).squared();
+            let upkeep = bodies.stamina_recovery - if is_running { bodies.run_cost } else { 0.0 };
+            let effort = std::mem::take(&mut controller.effort);
+            body.stamina = (body.stamina + upkeep * step - effort).clamp(0.0, kind.stamina);
+            debug_assert!(body.position.is_finite() && body.facing.is_finite());
+        },
+    );
 }
 
 fn top_speed(bodies: &Bodies, kind: &UnitKind, body: &Body) -> f32 {
@@ -85,7 +95,9 @@ fn jostle(crowd: &Crowd, widest: f32, id: UnitId, radius: f32, body: &mut Body, 
     }
     // Farthest first, so that the nearest has the last word, and no side or bearing is favoured.
     for sorted in 1..near.len() {
-        (0..sorted).for_each(|at| (near[at], near[sorted]) = (near[at].max(near[sorted]), near[at].min(near[sorted])));
+        (0..sorted).for_each(|at| {
+            (near[at], near[sorted]) = (near[at].max(near[sorted]), near[at].min(near[sorted]))
+        });
     }
     let mut shove = Vec2::ZERO;
     let near = near.iter().map(|&key| (f32::from_bits((key >> 32) as u32), UnitId(key as u32)));
