@@ -1,12 +1,17 @@
 //! `warhive report`.
 
 use std::{
+    fs,
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use super::{Failure, arguments, tell};
-use crate::study::{batch, files::replace, report::Report};
+use crate::study::{
+    batch,
+    files::replace,
+    report::{Report, is_a_plots_csv},
+};
 
 pub fn report(arguments: &arguments::Report, out: &mut impl Write) -> Result<(), Failure> {
     let report = Report::gather(&arguments.inputs)?;
@@ -17,22 +22,27 @@ pub fn report(arguments: &arguments::Report, out: &mut impl Write) -> Result<(),
     if let Some(path) = &arguments.csv {
         let mut table = Vec::new();
         report.only_study("--csv")?.write_runs(&mut table)?;
-        files.push((path.clone(), table));
+        files.push((ending_in(&["csv"], path)?, table));
     }
     if let Some((outcome, path)) = arguments.plot.as_ref().zip(arguments.svg.as_ref()) {
         let chart = report.only_study("--plot")?.plot(outcome, arguments.against.as_deref())?;
-        files.push((path.clone(), chart.to_svg().into()));
-        files.push((path.with_extension("csv"), chart.to_csv()));
+        let numbers = path.with_extension("csv");
+        // The user did not name this file, so it may replace only an earlier plot's.
+        if fs::read(&numbers).is_ok_and(|held| !is_a_plots_csv(&held)) {
+            return Err(refusal(&numbers, "would take the plot's numbers, and holds others"));
+        }
+        files.push((ending_in(&["svg"], path)?, chart.to_svg().into()));
+        files.push((numbers, chart.to_csv()));
     }
-    files.extend(arguments.html.clone().map(|path| (path, report.to_html().into())));
+    if let Some(path) = &arguments.html {
+        files.push((ending_in(&["html", "htm"], path)?, report.to_html().into()));
+    }
     for (index, (path, _)) in files.iter().enumerate() {
-        let is_twice = files[..index].iter().any(|(earlier, _)| earlier == path);
-        if is_twice || holds_results(path, &arguments.inputs) {
-            let why = if is_twice { "would be written twice" } else { "holds results" };
-            return Err(Failure::BadInput(format!(
-                "error: {} {why}; name another file",
-                path.display()
-            )));
+        if files[..index].iter().any(|(earlier, _)| resolved(earlier) == resolved(path)) {
+            return Err(refusal(path, "would be written twice"));
+        }
+        if holds_results(path, &arguments.inputs) {
+            return Err(refusal(path, "holds results"));
         }
     }
     for (path, content) in files {
@@ -62,6 +72,26 @@ pub fn report(arguments: &arguments::Report, out: &mut impl Write) -> Result<(),
     }
     news.iter().for_each(|news| tell(news));
     Ok(())
+}
+
+fn refusal(path: &Path, why: &str) -> Failure {
+    Failure::BadInput(format!("error: {} {why}; name another file", path.display()))
+}
+
+/// Keeps a slip such as `--html raid.ron` from replacing a file of another kind.
+fn ending_in(extensions: &[&str], path: &Path) -> Result<PathBuf, Failure> {
+    let fits = |extension| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    let is_stream = path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
+    if is_stream || extensions.iter().any(fits) {
+        return Ok(path.into());
+    }
+    Err(refusal(path, &format!("does not end in .{}", extensions[0])))
+}
+
+/// The same for each way of naming a file, even one that does not exist yet.
+fn resolved(path: &Path) -> PathBuf {
+    let folder = Path::new(".").join(path.parent().unwrap_or(path)).canonicalize();
+    folder.ok().zip(path.file_name()).map_or(path.into(), |(folder, name)| folder.join(name))
 }
 
 fn holds_results(path: &Path, inputs: &[PathBuf]) -> bool {

@@ -35,9 +35,19 @@ pub use settings::{Deed, Look, OrderKind, Side, State};
 pub use source::ScenarioSource;
 pub(crate) use units::unit_of;
 
-/// The one spelling of an override's value, so that `1` and `1.0` are known to be the same.
-pub(crate) fn canonical_value(assignment: &str) -> Result<String, ScenarioError> {
-    Ok(format::parse_override(assignment)?.1.to_string())
+/// The one spelling of an override's value, so that `1` and `1.0` are known to be the same, and
+/// `chain` and `Chain`.
+pub(crate) fn canonical_value(path: &str, value: &str) -> Result<String, ScenarioError> {
+    let node = format::parse_override(&format!("{path}={value}"))?.1;
+    let names = match path.rsplit('.').next() {
+        Some("mode") => Mode::NAMES,
+        Some("opening") => Opening::NAMES,
+        Some("look") => Look::NAMES,
+        Some("formation") => crate::geometry::Shape::NAMES,
+        _ => &[],
+    };
+    let known = node.word().and_then(|word| choose(word, names, "").ok());
+    Ok(known.map_or_else(|| node.to_string(), |index| names[index].into()))
 }
 
 /// A checked scenario with every default filled in. Cloning it is cheap.

@@ -39,6 +39,11 @@ impl Estimate {
         Some(Self { n, mean, median, deviation, interval })
     }
 
+    /// Cuts the interval to the values that the mean could have.
+    pub fn within(self, least: f64, most: f64) -> Self {
+        Self { interval: self.interval.map(|ends| ends.map(|end| end.clamp(least, most))), ..self }
+    }
+
     /// Of values that are each 0 or 1, with Wilson's interval.
     pub fn of_rate(values: impl IntoIterator<Item = f64>) -> Option<Self> {
         Self::of(values).map(|it| Self { interval: Some(wilson(it.mean, it.n as f64)), ..it })
@@ -61,6 +66,7 @@ mod tests {
         assert_eq!(to_3_places(estimate.interval.unwrap()), "0.891 9.109");
         assert_eq!(Estimate::of([3.0]).map(|it| (it.median, it.interval)), Some((3.0, None)));
         assert_eq!(Estimate::of([]), None);
+        assert_eq!(to_3_places(estimate.within(1.0, 10.0).interval.unwrap()), "1.000 9.109");
     }
 
     #[test]

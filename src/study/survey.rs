@@ -61,22 +61,49 @@ pub struct Answer {
     pub ratings: [u8; QUESTIONS.len()],
 }
 
+impl Answer {
+    pub fn is_of_same_showing(&self, other: &Self) -> bool {
+        Self { ratings: other.ratings, ..self.clone() } == *other
+    }
+}
+
 fn columns() -> impl Iterator<Item = &'static str> {
     CONTEXT.into_iter().chain(QUESTIONS.map(|(key, _)| key))
 }
 
+/// Takes the file as a spreadsheet may have saved it, or as several files joined end to end.
 pub fn read_answers(path: &Path) -> Result<Vec<Answer>, StudyError> {
-    let refuse =
-        |line: u64, why: String| StudyError::Refused(format!("{}:{line}: {why}", path.display()));
-    let mut reader = csv::Reader::from_reader(File::open(path).map_err(StudyError::reading(path))?);
-    if !reader.headers().is_ok_and(|header| header.is_empty() || header.iter().eq(columns())) {
-        return Err(refuse(1, "these are not a survey's columns".into()));
+    let bytes = std::fs::read(path).map_err(StudyError::reading(path))?;
+    let refuse = |byte: usize, why: String| {
+        let skipped = bytes[byte..].iter().take_while(|it| b"\r\n".contains(it)).count();
+        let line = 1 + bytes[..byte + skipped].iter().filter(|&&it| it == b'\n').count();
+        StudyError::Refused(format!("{}:{line}: {why}", path.display()))
+    };
+    let text = str::from_utf8(&bytes).map_err(|error| {
+        refuse(error.valid_up_to(), "this is not UTF-8 text; save it as \"CSV UTF-8\"".into())
+    })?;
+    let is_header = |record: &csv::StringRecord| {
+        record.iter().map(|name| name.trim_start_matches('\u{feff}')).eq(columns())
+    };
+    let mut reader = csv::ReaderBuilder::new().flexible(true).from_reader(text.as_bytes());
+    if !reader.headers().is_ok_and(|header| header.is_empty() || is_header(header)) {
+        let wanted = columns().collect::<Vec<_>>().join(",");
+        return Err(refuse(
+            0,
+            format!(
+                "these are not a survey's columns, which are these alone, with commas between: {wanted}"
+            ),
+        ));
     }
-    let answer = |record: csv::Result<csv::StringRecord>| {
-        let line_of = |place: Option<&csv::Position>| place.map_or(0, csv::Position::line);
-        let record =
-            record.map_err(|error| refuse(line_of(error.position()), error.to_string()))?;
-        let refuse = |why| refuse(line_of(record.position()), why);
+    let answer = |record: csv::StringRecord| {
+        let refuse = |why| refuse(record.position().map_or(0, |it| it.byte() as usize), why);
+        if record.len() != columns().count() {
+            return Err(refuse(format!(
+                "expected {} columns, found {}",
+                columns().count(),
+                record.len()
+            )));
+        }
         let [format, release, participant, position, scenario, scenario_hash, seed, _, side] =
             std::array::from_fn(|index| record[index].to_owned());
         if format != FORMAT.to_string() {
@@ -106,7 +133,9 @@ pub fn read_answers(path: &Path) -> Result<Vec<Answer>, StudyError> {
             ratings,
         })
     };
-    reader.records().map(answer).collect()
+    // Flexible reading of valid text from memory cannot fail.
+    let rows = reader.records().flatten();
+    rows.filter(|row| !is_header(row) && !row.as_slice().trim().is_empty()).map(answer).collect()
 }
 
 /// One person's sitting.
@@ -268,5 +297,26 @@ mod tests {
             refusal(&[&csv_line(columns())[..], row].concat())
                 .contains(":2: coherence: expected 1 to 5")
         );
+        let windows = String::from_utf8([&csv_line(columns())[..], b"\n", row].concat()).unwrap();
+        assert!(refusal(windows.replace('\n', "\r\n").as_bytes()).contains(":3: coherence"));
+        assert!(
+            refusal(&[&csv_line(columns())[..], b"1,Ren\xe9"].concat())
+                .contains(":2: this is not UTF-8")
+        );
+    }
+
+    #[test]
+    fn files_that_were_saved_again_and_joined_are_read_and_clashing_answers_are_pointed_out() {
+        let (file, header) = (tempfile::NamedTempFile::new().unwrap(), csv_line(columns()));
+        let saved = |rating| {
+            let row = format!(
+                "1,0.1.0,p,1,Duel,0,1,defenders,defenders,{rating},2,3,4,5,1,1,1\r\n,,,\r\n"
+            );
+            ["\u{feff}".as_bytes(), &header, row.as_bytes()].concat()
+        };
+        std::fs::write(file.path(), [saved(1), saved(4)].concat()).unwrap();
+        let report = Report::gather(&[file.path().into()]).unwrap();
+        assert_eq!(report.surveys[0].defenders["awareness"].mean, 2.5);
+        assert!(report.warnings[0].contains("`p` rated one showing twice"));
     }
 }

@@ -173,12 +173,31 @@ fn a_mistake_in_any_cell_or_a_folder_that_holds_something_else_is_refused_untouc
     desk.refuses(&format!("{SWEEP} --seeds 4 --out a --set time_limit=9"), "other settings");
     desk.refuses("batch s.ron --seeds 4 --out a", "it sweeps messages.delay");
     desk.refuses("report a --plot surender --svg x.svg", "did you mean `surrender`");
-    desk.refuses("report a --plot surrender --svg a/runs.svg", "holds results");
+    desk.refuses("report a --plot surrender --svg a/runs.svg", "holds others");
+    desk.refuses("report a --csv a/runs.csv", "holds results");
+    desk.refuses("report a --plot surrender --svg x.svg --csv a/../x.csv", "written twice");
+    desk.refuses("report a --html s.ron", "does not end in .html");
     desk.refuses("report a missing", "missing");
 
     desk.write("a/runs.jsonl", &desk.read("a/runs.jsonl").replacen('\n', "\n{oops\n", 1));
     desk.refuses(&format!("{SWEEP} --seeds 4 --out a"), "runs.jsonl:2");
     desk.refuses("report a", "runs.jsonl:2");
+}
+
+#[test]
+fn a_folder_whose_files_were_mixed_edited_or_lost_is_noticed() {
+    let desk = Desk::new();
+    desk.run(&format!("{SWEEP} --seeds 1 --out a"));
+    desk.run(&format!("{SWEEP} --seeds 2 --out b --set time_limit=9"));
+    desk.write("a/scenario.ron", &desk.read("b/scenario.ron"));
+    assert!(desk.report("a")["warnings"][0].as_str().unwrap().contains("has been edited"));
+    assert!(desk.report("b")["warnings"][0].is_null());
+
+    desk.write("a/runs.jsonl", &(desk.read("a/runs.jsonl") + &desk.read("b/runs.jsonl")));
+    desk.refuses("report a", "runs.jsonl:3: this run is from another");
+
+    fs::remove_file(desk.0.path().join("b/runs.jsonl")).unwrap();
+    desk.refuses(&format!("{SWEEP} --seeds 3 --out b --set time_limit=9"), "runs.jsonl is missing");
 }
 
 #[test]
@@ -224,6 +243,7 @@ fn other_releases_and_runs_that_hit_the_time_limit_are_kept_apart() {
 fn a_plot_has_its_units_sample_sizes_and_numbers() {
     let desk = Desk::new();
     desk.run("batch s.ron --sweep aggressors.units.0.count=2,40 --seeds 1..10 --out a");
+    desk.run("report a --plot aggressors_win --svg wins.svg");
     desk.run("report a --plot defenders_win --svg wins.svg");
     assert_eq!(
         desk.read("wins.csv"),

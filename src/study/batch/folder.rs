@@ -47,7 +47,7 @@ impl Manifest {
             format: FORMAT,
             release: RELEASE.into(),
             scenario: plan.scenario.name().into(),
-            scenario_hash: format!("{:016x}", plan.scenario.hash()),
+            scenario_hash: plan.experiment(),
             swept: plan.cells[0].keys().cloned().collect(),
         }
     }
@@ -71,6 +71,15 @@ impl Manifest {
         serde_json::from_value(fields).map_err(damaged)
     }
 
+    /// Whether the folder's scenario is no longer the one that its runs were fought from. Another
+    /// release may hash it another way, so only this one's can be judged.
+    pub fn is_edited(&self, folder: &Path) -> bool {
+        let kept = ScenarioSource::new(folder.join(SCENARIO));
+        let is_the_same =
+            || kept.load().is_ok_and(|it| format!("{:016x}", it.hash()) == self.scenario_hash);
+        self.release == RELEASE && kept.location().exists() && !is_the_same()
+    }
+
     /// Refuses a folder that holds anything but this experiment.
     fn check(&self, folder: &Path) -> Result<(), StudyError> {
         let is_ours =
@@ -88,10 +97,6 @@ impl Manifest {
         let list = |paths: &[String]| {
             if paths.is_empty() { "nothing".into() } else { paths.join(" and ") }
         };
-        let kept = ScenarioSource::new(folder.join(SCENARIO));
-        let is_edited = || {
-            kept.load().ok().is_none_or(|it| format!("{:016x}", it.hash()) != self.scenario_hash)
-        };
         let difference = if held.release != self.release {
             format!("release {} fought it, and this is {RELEASE}", held.release)
         } else if held.scenario_hash != self.scenario_hash {
@@ -102,7 +107,7 @@ impl Manifest {
                 list(&held.swept),
                 list(&self.swept)
             )
-        } else if kept.location().exists() && is_edited() {
+        } else if self.is_edited(folder) {
             format!("its {SCENARIO} has been edited")
         } else {
             return Ok(());
@@ -122,7 +127,16 @@ impl Manifest {
     ) -> Result<u64, StudyError> {
         let path = folder.join(RECORD);
         let mut lines = match File::open(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                let table = File::open(folder.join(TABLE)).map(BufReader::new);
+                if table.is_ok_and(|table| table.split(b'\n').nth(1).is_some()) {
+                    return Err(StudyError::Refused(format!(
+                        "{} is missing. It is the record that {TABLE} is made from; put it back, or move {TABLE} away",
+                        path.display()
+                    )));
+                }
+                return Ok(0);
+            }
             file => BufReader::new(file.map_err(StudyError::reading(&path))?),
         };
         let (mut line, mut end) = (Vec::new(), 0);
@@ -136,6 +150,7 @@ impl Manifest {
             match Row::parse(&line) {
                 Ok(row)
                     if row.head.release != self.release
+                        || row.head.experiment != self.scenario_hash
                         || !row.head.sweep.keys().eq(&self.swept) =>
                 {
                     return Err(refuse("this run is from another release or experiment".into()));

@@ -68,7 +68,7 @@ fn run_with(
                     loaded.take_if(|(last, _)| *last != cell);
                     let load = || (cell, plan.load(cell).expect("every cell has been loaded once"));
                     let (_, scenario) = loaded.get_or_insert_with(load);
-                    if sender.send(Row::of(scenario, seed, cell, fight)).is_err() {
+                    if sender.send(Row::of(plan, scenario, seed, cell, fight)).is_err() {
                         return;
                     }
                 }

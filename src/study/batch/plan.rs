@@ -17,10 +17,14 @@ pub fn assignments(cell: &Cell) -> Vec<String> {
     cell.iter().map(|(path, value)| format!("{path}={value}")).collect()
 }
 
-/// Numbers sort as numbers, and before words.
+/// Numbers sort as numbers, within brackets too, and before words.
 pub fn compare_values(a: &str, b: &str) -> std::cmp::Ordering {
-    let number = |value: &str| value.parse().unwrap_or(f64::INFINITY);
-    number(a).total_cmp(&number(b)).then_with(|| a.cmp(b))
+    let numbers = |value: &str| -> Vec<f64> {
+        let parts = value.split(['(', ')', '[', ']', ',']).map(str::trim);
+        parts.filter(|it| !it.is_empty()).map(|it| it.parse().unwrap_or(f64::INFINITY)).collect()
+    };
+    let mut orders = numbers(a).into_iter().zip(numbers(b)).map(|(a, b)| a.total_cmp(&b));
+    orders.find(|order| order.is_ne()).unwrap_or_else(|| a.cmp(b))
 }
 
 pub fn compare_cells(a: &Cell, b: &Cell) -> std::cmp::Ordering {
@@ -141,7 +145,7 @@ impl Plan {
                     "`{path}` is swept twice; give all its values in one --sweep"
                 )));
             }
-            let canonical = |value| canonical_value(&format!("{path}={value}"));
+            let canonical = |value: &String| canonical_value(path, value);
             let values = values
                 .iter()
                 .map(canonical)
@@ -160,6 +164,10 @@ impl Plan {
         let plan = Self { resolved: scenario.to_resolved_ron()?, scenario, cells, seeds };
         plan.cells.iter().try_for_each(|cell| plan.load(cell).map(drop))?;
         Ok(plan)
+    }
+
+    pub fn experiment(&self) -> String {
+        format!("{:016x}", self.scenario.hash())
     }
 
     pub fn load(&self, cell: &Cell) -> Result<Scenario, StudyError> {
@@ -198,6 +206,16 @@ mod tests {
             ["(260, 160) 2", "(260, 160) 10", "(300, 200) 2", "(300, 200) 10"]
         );
         assert_eq!(plan.load(&plan.cells[0]).unwrap().name(), "a,\"b");
+    }
+
+    #[test]
+    fn a_name_has_one_spelling_and_pairs_sort_by_their_numbers() {
+        let sweep = "command.mode=chain,Chain,LEADERLESS".parse().unwrap();
+        let raid = ScenarioSource::built_in("raid").load().unwrap();
+        let plan = Plan::new(raid, &[sweep], "1".parse().unwrap()).unwrap();
+        let modes: Vec<_> = plan.cells.iter().map(|cell| &cell["command.mode"]).collect();
+        assert_eq!(modes, ["Chain", "Leaderless"]);
+        assert!(compare_values("(300, 200)", "(1000, 50)").is_lt());
     }
 
     #[test]

@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::{Cell, assignments};
+use super::plan::{Cell, Plan, assignments};
 use crate::{
     scenario::{Named, Scenario, Side, State},
     sim::{Battle, RetreatCondition},
@@ -28,6 +28,8 @@ pub struct Head {
     pub scenario: String,
     pub scenario_hash: String,
     pub seed: u64,
+    /// The scenario's hash before any swept value is set.
+    pub experiment: String,
     pub sweep: Cell,
     pub error: Option<String>,
 }
@@ -89,15 +91,16 @@ fn side_columns(side: Side) -> Vec<Column> {
     }));
     columns.push(column(name("broke_by"), move |it| it.measures.side(side).broke_by.clone()));
     columns.push(column(name("intelligence"), move |it| it.measures.side(side).intelligence));
-    let counts: [(&str, fn(&RankMeasures) -> u64); 10] = [
+    let counts: [(&str, fn(&RankMeasures) -> u64); 11] = [
         ("orders", |it| it.assessment.orders.into()),
         ("answered", |it| it.assessment.answered.into()),
         ("missed", |it| it.assessment.missed.into()),
         ("passed", |it| it.assessment.passed.into()),
+        ("late", |it| it.assessment.late.into()),
         ("unprompted", |it| it.assessment.unprompted.into()),
         ("against_beliefs", |it| it.assessment.against_beliefs.into()),
         ("against_truth", |it| it.assessment.against_truth.into()),
-        ("delay_ticks", |it| it.assessment.delay_ticks),
+        ("total_delay_ticks", |it| it.assessment.delay_ticks),
         ("entries", |it| it.conformance.entries),
         ("agreeing", |it| it.conformance.agreeing),
     ];
@@ -106,6 +109,9 @@ fn side_columns(side: Side) -> Vec<Column> {
             column(name(&format!("{rank}_{key}")), move |it| {
                 read(&it.measures.side(side).ranks()[index])
             })
+        }));
+        columns.push(column(name(&format!("{rank}_total_delay_seconds")), move |it| {
+            it.measures.side(side).ranks()[index].assessment.delay_seconds
         }));
     }
     columns
@@ -128,9 +134,16 @@ impl Table {
             column("state_hash", |it| it.result.state_hash.clone()),
         ];
         columns.extend(Side::BOTH.into_iter().flat_map(side_columns));
-        columns.extend(State::NAMES.iter().filter(|&&name| name != "Dead").map(|&name| {
-            let key = format!("reward_{}", name.to_lowercase());
-            column(key, move |it| it.measures.states.get(name).map(|state| state.reward))
+        columns.extend(State::NAMES.iter().filter(|&&name| name != "Dead").flat_map(|&name| {
+            let key = |what| format!("{what}_{}", name.to_lowercase());
+            [
+                column(key("visits"), move |it| {
+                    it.measures.states.get(name).map_or(0, |state| state.visits)
+                }),
+                column(key("reward"), move |it| {
+                    it.measures.states.get(name).map(|state| state.reward)
+                }),
+            ]
         }));
         Self { swept: swept.into(), columns }
     }
@@ -157,6 +170,7 @@ impl Table {
 impl Row {
     /// A panic in the battle becomes the row's error.
     pub fn of(
+        plan: &Plan,
         scenario: &Scenario,
         seed: u64,
         sweep: &Cell,
@@ -173,6 +187,7 @@ impl Row {
             scenario: scenario.name().into(),
             scenario_hash: format!("{:016x}", scenario.hash()),
             seed,
+            experiment: plan.experiment(),
             sweep: sweep.clone(),
             error,
         };
@@ -189,12 +204,14 @@ impl Row {
     pub fn to_json(&self) -> Vec<u8> {
         #[derive(Serialize)]
         struct Whole<'a> {
+            experiment: &'a str,
             sweep: &'a Cell,
             #[serde(flatten)]
             fought: &'a Fought,
         }
+        let Head { experiment, sweep, .. } = &self.head;
         let line = match &self.fought {
-            Some(fought) => serde_json::to_vec(&Whole { sweep: &self.head.sweep, fought }),
+            Some(fought) => serde_json::to_vec(&Whole { experiment, sweep, fought }),
             None => serde_json::to_vec(&self.head),
         };
         [line.expect("a row is plain data"), b"\n".into()].concat()

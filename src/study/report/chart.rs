@@ -26,6 +26,23 @@ const GRID: RGBColor = RGBColor(226, 229, 233);
 /// About how many pixels a letter of a label takes.
 const LETTER: usize = 7;
 
+/// Each colour is used solid, and then hollow. More lines than that cannot be told apart.
+pub const MOST_SERIES: usize = 2 * COLOURS.len();
+
+/// Those of a chart's CSV, after the swept field.
+const COLUMNS: [&str; 6] = ["series", "n", "mean", "low", "high", "unit"];
+
+pub fn is_a_plots_csv(text: &[u8]) -> bool {
+    let header = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    header.trim_ascii_end().ends_with(COLUMNS.join(",").as_bytes())
+}
+
+/// The marks of the series with this index.
+fn style(index: usize) -> ShapeStyle {
+    let colour = COLOURS[index % COLOURS.len()];
+    if index < COLOURS.len() { colour.filled() } else { colour.stroke_width(2) }
+}
+
 pub struct Series {
     pub name: String,
     /// One for each of the chart's labels.
@@ -102,7 +119,7 @@ impl Chart {
         let margin = if numbers.is_some() { 0.06 * (last - first) } else { 0.6 };
         page.fill(&WHITE)?;
         let mut chart = ChartBuilder::on(page)
-            .margin_top(66)
+            .margin_top(if self.series.len() > COLOURS.len() { 84 } else { 66 })
             .margin_left(6)
             .margin_right(16)
             .margin_bottom(68)
@@ -136,12 +153,12 @@ impl Chart {
                     means.clone().collect::<Vec<_>>(),
                     colour.stroke_width(2),
                 )])?;
-                chart.draw_series(means.map(|point| Circle::new(point, 4, colour.filled())))?;
+                chart.draw_series(means.map(|point| Circle::new(point, 4, style(index))))?;
             } else {
                 let bar = |(x, mean)| {
                     Rectangle::new(
                         [(x - 0.46 * width, 0.0), (x + 0.46 * width, mean)],
-                        colour.filled(),
+                        style(index),
                     )
                 };
                 chart.draw_series(means.map(bar))?;
@@ -166,16 +183,16 @@ impl Chart {
     ) -> Result<(), DrawingAreaErrorKind<std::io::Error>> {
         let (width, height) = (SIZE.0 as i32, SIZE.1 as i32);
         page.draw_text(&shortened(&self.title, 64), &font(20, &INK, HPos::Left), (12, 18))?;
-        let mut left = 12;
-        for (index, series) in self.series.iter().enumerate().filter(|_| self.series.len() > 1) {
-            let name = shortened(
-                &series.name,
-                (width as usize / self.series.len()).saturating_sub(36) / LETTER,
-            );
-            let colour = COLOURS[index % COLOURS.len()];
-            page.draw(&Rectangle::new([(left, 38), (left + 11, 49)], colour.filled()))?;
-            page.draw_text(&name, &font(15, &INK, HPos::Left), (left + 16, 44))?;
-            left += 30 + (LETTER * name.chars().count()) as i32;
+        let rows = self.series.chunks(COLOURS.len()).filter(|_| self.series.len() > 1);
+        for (row, all) in rows.enumerate() {
+            let (mut left, top) = (12, 38 + 18 * row as i32);
+            for (index, series) in (row * COLOURS.len()..).zip(all) {
+                let letters = (width as usize / all.len()).saturating_sub(36) / LETTER;
+                let name = shortened(&series.name, letters);
+                page.draw(&Rectangle::new([(left, top), (left + 11, top + 11)], style(index)))?;
+                page.draw_text(&name, &font(15, &INK, HPos::Left), (left + 16, top + 6))?;
+                left += 30 + (LETTER * name.chars().count()) as i32;
+            }
         }
         let (room, mut free_from) =
             ((width as usize - 80) / self.labels.len().max(1) / LETTER, i32::MIN);
@@ -212,7 +229,7 @@ impl Chart {
     }
 
     pub fn to_csv(&self) -> Vec<u8> {
-        let mut csv = csv_line([&self.across.0, "series", "n", "mean", "low", "high", "unit"]);
+        let mut csv = csv_line([self.across.0.as_str()].into_iter().chain(COLUMNS));
         for series in &self.series {
             for (label, estimate) in self.labels.iter().zip(&series.estimates) {
                 let [mean, low, high] = std::array::from_fn(|index| {

@@ -9,13 +9,14 @@ mod tables;
 mod text;
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap, btree_map::Entry},
+    collections::{BTreeMap, HashMap, btree_map::Entry},
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use serde::Serialize;
 
+pub use chart::is_a_plots_csv;
 pub use summary::{CellSummary, Run, SurveySummary};
 
 use super::{
@@ -94,7 +95,8 @@ impl Shards {
 impl Report {
     /// A folder is a batch, and a file is a survey's answers.
     pub fn gather(paths: &[PathBuf]) -> Result<Self, StudyError> {
-        let (mut all, mut answers) = (Vec::<Shards>::new(), BTreeSet::new());
+        let (mut all, mut answers) = (Vec::<Shards>::new(), Vec::new());
+        let mut warnings = Vec::new();
         for path in paths {
             if path.is_file() {
                 if super::batch::FILES.iter().any(|name| path.ends_with(name)) {
@@ -107,6 +109,12 @@ impl Report {
                 continue;
             }
             let manifest = Manifest::read(path)?;
+            if manifest.is_edited(path) {
+                warnings.push(format!(
+                    "the scenario in {} has been edited, so the runs' commands open other battles",
+                    path.display()
+                ));
+            }
             let index =
                 all.iter().position(|shards| shards.manifest == manifest).unwrap_or(all.len());
             if index == all.len() {
@@ -120,18 +128,26 @@ impl Report {
             }
             all[index].add(path)?;
         }
-        let warnings = all.iter().filter(|shards| shards.conflicts > 0).map(|shards| {
+        warnings.extend(all.iter().filter(|shards| shards.conflicts > 0).map(|shards| {
             format!(
                 "{} runs in {} were fought twice with different results, and the first of each is counted. Was the program changed?",
                 shards.conflicts,
                 shards.folders.join(", ")
             )
-        });
+        }));
+        answers.sort();
+        answers.dedup();
+        if let Some(pair) = answers.windows(2).find(|pair| pair[0].is_of_same_showing(&pair[1])) {
+            warnings.push(format!(
+                "`{}` rated one showing twice, with different answers, and both are counted. Did two people share a name?",
+                pair[0].participant
+            ));
+        }
         Ok(Self {
             format: FORMAT,
-            warnings: warnings.collect(),
+            warnings,
             studies: all.into_iter().map(Shards::merge).collect(),
-            surveys: SurveySummary::of(&answers.into_iter().collect::<Vec<_>>()),
+            surveys: SurveySummary::of(&answers),
         })
     }
 
@@ -139,6 +155,7 @@ impl Report {
     pub fn only_study(&self, flag: &str) -> Result<&Study, StudyError> {
         match &self.studies[..] {
             [study] => Ok(study),
+            [] => Err(StudyError::Refused(format!("{flag} needs a batch's folder"))),
             studies => Err(StudyError::Refused(format!(
                 "{flag} needs the folders of one experiment and one release, and these are of {}",
                 studies.len()

@@ -141,6 +141,12 @@ impl Outcome {
 
     pub fn estimate<'a>(&self, runs: impl Iterator<Item = &'a Fought>) -> Option<Estimate> {
         let values = runs.filter_map(&self.read);
-        if self.scale == Scale::Rate { Estimate::of_rate(values) } else { Estimate::of(values) }
+        let (least, most) = match self.scale {
+            Scale::Rate => return Estimate::of_rate(values),
+            Scale::Share(_) => (0.0, 1.0),
+            REWARD => (-1.0, 1.0),
+            Scale::Amount(_) => (0.0, f64::INFINITY),
+        };
+        Some(Estimate::of(values)?.within(least, most))
     }
 }

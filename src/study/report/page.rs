@@ -86,12 +86,15 @@ fn cell(cell: &CellSummary, has_charts: bool) -> Markup {
 fn study(study: &Study) -> Markup {
     html! {
         h2 { (study.scenario) }
-        p.note { (study.heading()) " From " (study.folders.join(", ")) "." }
+        p.note { (study.heading()) }
         @if study.swept.is_empty() {
             @for only in &study.cells { (cell(only, true)) }
         } @else {
             (tables(study.overview()))
             (charts(study.curves()))
+            @for path in study.uncharted() {
+                p.note { "There are no curves against " (path) ": the other fields make too many lines." }
+            }
             @for each in &study.cells {
                 details { summary { (each.name()) } (cell(each, study.cells.len() <= MOST_CELLS_CHARTED)) }
             }

@@ -2,21 +2,27 @@
 
 use super::{
     CellSummary, Study,
-    chart::{Chart, Series},
+    chart::{Chart, MOST_SERIES, Series},
     outcomes::{Outcome, REWARD, SERVED, Scale, has_ended},
 };
 use crate::{
     scenario::{Side, choose, unit_of},
     study::{
         StudyError,
-        batch::{Cell, assignments, compare_values},
+        batch::{Cell, compare_values},
         clock_time,
         statistics::Estimate,
     },
 };
 
-/// More lines than this cannot be told apart.
-const MOST_SERIES: usize = 6;
+/// A slice's values name its line, and its paths go in the title.
+fn legend(slice: &Cell) -> String {
+    slice.values().cloned().collect::<Vec<_>>().join(", ")
+}
+
+fn by_paths(slice: &Cell) -> String {
+    format!("by {}", slice.keys().cloned().collect::<Vec<_>>().join(", "))
+}
 
 fn without(cell: &Cell, path: &str) -> Cell {
     cell.clone().into_iter().filter(|(other, _)| other != path).collect()
@@ -81,17 +87,26 @@ impl Study {
         };
         let path = path.map_err(StudyError::Refused)?;
         let slices = self.slices(path);
-        let name = |slice: &Cell| {
-            if slice.is_empty() { outcome.key.clone() } else { assignments(slice).join(", ") }
-        };
+        if slices.len() > MOST_SERIES {
+            return Err(StudyError::Refused(format!(
+                "against {path} this grid makes {} lines, and a plot can tell {MOST_SERIES} apart. --json has every cell's figures",
+                slices.len()
+            )));
+        }
+        let name =
+            |slice: &Cell| if slice.is_empty() { outcome.key.clone() } else { legend(slice) };
         let series: Vec<_> =
             slices.iter().map(|slice| (name(slice), outcome.key.as_str(), slice)).collect();
-        Ok(self.curve(
-            format!("{}: {}", outcome.title, self.scenario),
-            path,
-            outcome.scale,
-            &series,
-        ))
+        let title = match slices.first().filter(|slice| !slice.is_empty()) {
+            Some(slice) => format!("{}, {}", outcome.title, by_paths(slice)),
+            None => format!("{}: {}", outcome.title, self.scenario),
+        };
+        Ok(self.curve(title, path, outcome.scale, &series))
+    }
+
+    /// The swept fields that have no curves, because the others make too many lines.
+    pub(super) fn uncharted(&self) -> impl Iterator<Item = &String> {
+        self.swept.iter().filter(|path| self.slices(path).len() > MOST_SERIES)
     }
 
     /// The main outcomes against each swept field.
@@ -123,27 +138,14 @@ impl Study {
                             .collect();
                         charts.push(self.curve((*title).into(), path, *scale, &series));
                     }
-                    _ if slices.len() <= MOST_SERIES => {
+                    [first, ..] if slices.len() <= MOST_SERIES => {
                         charts.extend(lines.iter().map(|(name, key)| {
-                            let values = |slice: &Cell| {
-                                slice.values().cloned().collect::<Vec<_>>().join(", ")
-                            };
-                            let series: Vec<_> = slices
-                                .iter()
-                                .map(|slice| (values(slice), key.as_str(), slice))
-                                .collect();
-                            let others = slices[0].keys().cloned().collect::<Vec<_>>().join(", ");
-                            let whose = if lines.len() > 1 {
-                                format!(" of the {}", name.to_lowercase())
-                            } else {
-                                String::new()
-                            };
-                            self.curve(
-                                format!("{title}{whose}, by {others}"),
-                                path,
-                                *scale,
-                                &series,
-                            )
+                            let line = |slice| (legend(slice), key.as_str(), slice);
+                            let series: Vec<_> = slices.iter().map(line).collect();
+                            let whose = format!(" of the {}", name.to_lowercase());
+                            let whose = if lines.len() > 1 { &whose } else { "" };
+                            let title = format!("{title}{whose}, {}", by_paths(first));
+                            self.curve(title, path, *scale, &series)
                         }))
                     }
                     _ => {}

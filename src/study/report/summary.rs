@@ -89,7 +89,8 @@ impl SideSummary {
             captains: Assessment::default(),
             loss_at_time_limit: Estimate::of(
                 runs.iter().filter(|run| !has_ended(run)).map(|run| loss(run, side)),
-            ),
+            )
+            .map(|it| it.within(0.0, 1.0)),
         };
         for measures in runs.iter().map(|run| run.measures.side(side)) {
             measures
@@ -106,7 +107,9 @@ impl SideSummary {
             summary.general.absorb(&measures.general.assessment);
             summary.captains.absorb(&measures.captains.assessment);
         }
-        let estimate = |(role, values): (&String, _)| Some((role.clone(), Estimate::of(values)?));
+        let estimate = |(role, values): (&String, _)| {
+            Some((role.clone(), Estimate::of(values)?.within(-1.0, 1.0)))
+        };
         Self { roles: roles.into_iter().filter_map(estimate).collect(), ..summary }
     }
 }
@@ -180,7 +183,7 @@ impl SurveySummary {
                         Estimate::of(ratings.map(|rating: u8| rating.into())).map(|it| it.mean)
                     };
                     let people = answers.chunk_by(|a, b| a.participant == b.participant);
-                    Some((key, Estimate::of(people.filter_map(own_mean))?))
+                    Some((key, Estimate::of(people.filter_map(own_mean))?.within(1.0, 5.0)))
                 };
                 QUESTIONS.into_iter().enumerate().filter_map(estimate).collect()
             });

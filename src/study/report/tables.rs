@@ -90,11 +90,12 @@ impl Study {
         let extras =
             extras.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("; {count} {what}"));
         format!(
-            "Runs: {}{}. Release {}, scenario {}.",
+            "Runs: {}{}. Release {}, scenario {}. From {}.",
             count(|cell| cell.fought),
             extras.collect::<String>(),
             self.release,
-            self.scenario_hash
+            self.scenario_hash,
+            self.folders.join(", ")
         )
     }
 
@@ -301,7 +302,7 @@ impl CellSummary {
             ),
             table(
                 "Command intelligence (Table 6)",
-                "Against an all-seeing assessor, which waits 10 s. In brackets: misses whose cause had passed by then.",
+                "All runs' decisions together, against an all-seeing assessor, which waits 10 s. In brackets: misses whose cause had passed by then.",
                 &["", "Accuracy", "Answered", "Missed", "Mean delay", "The paper"],
                 decisions,
             ),
