@@ -10,6 +10,9 @@ use super::{
 /// The side of a castle's or a camp's square footprint, in metres.
 pub const BUILDING_SIZE: f32 = 16.0;
 
+/// The radius of a small army's yard, in metres.
+pub const LEAST_YARD: f32 = 9.0;
+
 /// Open ground between a building and the map's edge, in metres.
 const MARGIN: f32 = 5.0;
 
@@ -28,7 +31,8 @@ impl Layout {
         let most = |measure: &dyn Fn(&Army) -> f32| {
             f32::max(measure(&settings.defenders), measure(&settings.aggressors))
         };
-        let yard = most(&|army| (0.7 * army.spacing() * (army.size() as f32).sqrt()).max(9.0));
+        let yard =
+            most(&|army| (0.7 * army.spacing() * (army.size() as f32).sqrt()).max(LEAST_YARD));
         let depth = most(&|army| army.line_size().x + army.command.general_behind);
         let front = most(&|army| army.line_size().y).max(2.0 * yard);
         let base = MARGIN + BUILDING_SIZE + 2.0 * yard;

@@ -20,7 +20,7 @@ pub(crate) use battlefield::{Battlefield, SITE_RADIUS};
 pub use format::ScenarioError;
 use format::{Flaws, Node, Setting};
 pub(crate) use format::{Named, choose};
-pub(crate) use layout::{BUILDING_SIZE, Layout};
+pub(crate) use layout::{BUILDING_SIZE, LEAST_YARD, Layout};
 pub use library::Address;
 #[cfg(feature = "window")]
 pub(crate) use library::MenuItem;

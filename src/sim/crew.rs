@@ -1,23 +1,64 @@
 //! The threads that share a large battle's units.
 //!
-//! A tick has ten short parallel passes. Bevy's pool sleeps between them and hands each unit to
-//! whichever thread is free, which cost about as much as the second thread saved. Here the helpers
-//! stay awake through a tick, and a unit keeps to one thread, and so to one core's cache.
+//! A tick has a dozen short parallel passes. Bevy's pool sleeps between them and hands each unit to
+//! whichever thread is free, which costs about as much as a second thread saves. Here the helpers
+//! stay awake through a tick, and each side keeps to one thread, and so to one core's cache, until
+//! another thread has nothing to do.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{
+    Arc, Mutex, TryLockError,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
 
+use arrayvec::ArrayVec;
 use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
-
-use super::UnitId;
 
 /// A thread is worth waking only for at least this many units.
 const FEWEST_UNITS_EACH: usize = 400;
 
-/// So many consecutive ids keep to one thread. They mostly stand together.
-const BLOCK: usize = 256;
-
-/// A thread takes this many units at a time: first its own, and then what others have left.
+/// Threads that share a lane take this many items at a time.
 const HELPING: usize = 32;
+
+type Start<'a, T, D> = &'a mut (dyn FnMut(&mut D, &AtomicBool) -> Vec<T> + Send);
+
+/// One side's part of a pass.
+#[repr(align(128))] // Two lie side by side, and must not share a cache line.
+pub struct Lane<'a, T, D> {
+    /// How to start it, until a thread does, and then the items that he has left for all.
+    work: Mutex<(Option<Start<'a, T, D>>, Vec<T>)>,
+    is_wanted: AtomicBool,
+}
+
+impl<'a, T, D> Lane<'a, T, D> {
+    /// `start` works through the items until its flag is raised, and returns the rest.
+    pub fn new(start: Start<'a, T, D>) -> Self {
+        Self { work: Mutex::new((Some(start), Vec::new())), is_wanted: AtomicBool::new(false) }
+    }
+
+    fn finish(&self, desk: &mut D, work: impl Fn(T, &mut D)) {
+        loop {
+            let helping: ArrayVec<_, HELPING> = match self.work.try_lock() {
+                Ok(mut held) => {
+                    let (start, left) = &mut *held;
+                    if let Some(start) = start.take() {
+                        *left = start(desk, &self.is_wanted);
+                    }
+                    left.drain(left.len().saturating_sub(HELPING)..).collect()
+                }
+                Err(TryLockError::WouldBlock) => {
+                    self.is_wanted.store(true, Relaxed);
+                    std::thread::yield_now();
+                    continue;
+                }
+                Err(TryLockError::Poisoned(_)) => return,
+            };
+            if helping.is_empty() {
+                return;
+            }
+            helping.into_iter().for_each(|item| work(item, desk));
+        }
+    }
+}
 
 pub struct Crew {
     /// The most threads to use, the calling one included.
@@ -57,52 +98,48 @@ impl Crew {
         Some(shift)
     }
 
-    /// Runs `work` on every item. Each thread has one of the `desks` to itself.
-    pub fn share<T: Send, D: Send>(
-        &self,
-        items: impl Iterator<Item = (UnitId, T)>,
-        desks: &mut [D],
-        work: impl Fn(T, &mut D) + Sync,
-    ) {
-        let size = self.size();
-        let room = items.size_hint().1.unwrap_or(0) / size + BLOCK;
-        let mut lanes: Vec<_> = (0..size).map(|_| Vec::with_capacity(room)).collect();
-        let (mut block, mut lane) = (0, 0);
-        items.for_each(|(id, item)| {
-            if id.index() / BLOCK != block {
-                (block, lane) = (id.index() / BLOCK, id.index() / BLOCK % size);
-            }
-            lanes[lane].push(Some(item));
-        });
-        let lanes: Vec<_> =
-            lanes.iter_mut().map(|lane| Mutex::new(lane.chunks_mut(HELPING))).collect();
-        let run = |own: usize, desk: &mut D| {
-            for lane in (own..own + size).map(|lane| lane % size) {
-                let next = || {
-                    let mut helpings = lanes[lane].lock().unwrap_or_else(PoisonError::into_inner);
-                    if lane == own { helpings.next() } else { helpings.next_back() }
-                };
-                while let Some(helping) = next() {
-                    helping.iter_mut().filter_map(Option::take).for_each(|item| work(item, desk));
-                }
-            }
+    /// Runs `own` here and the other jobs on the helpers, and returns when all are done.
+    fn run(&self, own: impl FnOnce(), others: impl Iterator<Item = impl FnOnce() + Send>) {
+        let Some(helpers) = &self.helpers else {
+            own();
+            return others.for_each(|job| job());
         };
-        let [first, others @ ..] = &mut desks[..size] else { return };
-        let Some(helpers) = &self.helpers else { return run(0, first) };
         helpers.in_place_scope(|scope| {
-            let (run, busy) = (&run, Arc::new(()));
-            for desk in others {
+            let busy = Arc::new(());
+            for job in others {
                 let busy = busy.clone();
                 scope.spawn(move |_| {
-                    run(1 + rayon_core::current_thread_index().unwrap_or(0), desk);
+                    job();
                     drop(busy);
                 });
             }
-            run(0, first);
+            own();
             // The scope would wait too, but by sleeping, and waking takes longer than a helping.
             while Arc::strong_count(&busy) > 1 {
                 std::thread::yield_now();
             }
         });
+    }
+
+    /// Runs the defenders' job and the aggressors', at once if there is a helper.
+    pub fn both(&self, defenders: impl FnOnce(), aggressors: impl FnOnce() + Send) {
+        self.run(defenders, [aggressors].into_iter());
+    }
+
+    /// Runs `work` on every item of both lanes. Each thread has one of the `desks` to itself.
+    pub fn share<T: Send, D: Send>(
+        &self,
+        lanes: &[Lane<T, D>; 2],
+        desks: &mut [D],
+        work: impl Fn(T, &mut D) + Sync,
+    ) {
+        let take_part = &|thread: usize, desk: &mut D| {
+            lanes[thread % 2].finish(desk, &work);
+            lanes[1 - thread % 2].finish(desk, &work);
+        };
+        let [own, others @ ..] = &mut desks[..self.size()] else { return };
+        let others =
+            others.iter_mut().zip(1..).map(|(desk, thread)| move || take_part(thread, desk));
+        self.run(|| take_part(0, own), others);
     }
 }

@@ -1,8 +1,10 @@
 //! How a unit affects anything but itself: it leaves an output, and the tick's last system
 //! carries all outputs out in an order that no thread count can change.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use bevy::{
-    ecs::query::{IterQueryData, QueryItem},
+    ecs::query::{IterQueryData, QueryFilter, QueryItem},
     prelude::*,
 };
 
@@ -14,19 +16,18 @@ use super::{
         board::Boards,
         chain::Chain,
         dispatch::Dispatch,
-        post::{Hearers, Message, Post},
+        post::{Bag, Hearers, Message, Post},
     },
-    crew::Crew,
+    crew::{Crew, Lane},
     events::Events,
     referee::Referee,
     rules::Rules,
-    unit::{Body, Identity, Roster},
+    unit::{Body, Identity, Roster, Sides},
     world::crowd::Crowd,
 };
+use crate::scenario::PerSide;
 
-#[expect(clippy::large_enum_variant, reason = "boxing would allocate for every report")]
 enum Output {
-    Letter(Hearers, Message),
     Dispatch(Box<Dispatch>),
     Event(EventKind),
     Dance(SiteNote),
@@ -35,29 +36,35 @@ enum Output {
 /// Where units leave their outputs.
 #[derive(Default)]
 #[repr(align(128))] // Threads' trays lie side by side, and must not share a cache line.
-pub struct Tray(Vec<(Identity, Output)>);
+pub struct Tray {
+    outputs: Vec<(Identity, Output)>,
+    /// Each with its sender and pass. They are large, so they stay here until they are posted.
+    letters: PerSide<Vec<(UnitId, u32, Option<(Hearers, Message)>)>>,
+    /// Counts the parallel passes of this tick.
+    pass: u32,
+}
 
 impl Tray {
     pub fn send(&mut self, from: &Identity, to: UnitId, message: Message) {
-        self.0.push((*from, Output::Letter(Hearers::Unit(to), message)));
+        self.letters[from.side].push((from.id, self.pass, Some((Hearers::Unit(to), message))));
     }
 
     /// Sends a message to the friends within earshot.
     pub fn shout(&mut self, from: &Identity, message: Message) {
-        self.0.push((*from, Output::Letter(Hearers::Earshot, message)));
+        self.letters[from.side].push((from.id, self.pass, Some((Hearers::Earshot, message))));
     }
 
     pub fn dispatch(&mut self, from: &Identity, dispatch: Dispatch) {
-        self.0.push((*from, Output::Dispatch(Box::new(dispatch))));
+        self.outputs.push((*from, Output::Dispatch(Box::new(dispatch))));
     }
 
     pub fn record(&mut self, unit: &Identity, event: EventKind) {
-        self.0.push((*unit, Output::Event(event)));
+        self.outputs.push((*unit, Output::Event(event)));
     }
 
     /// Writes a site on the side's shared blackboard.
     pub fn dance(&mut self, unit: &Identity, note: SiteNote) {
-        self.0.push((*unit, Output::Dance(note)));
+        self.outputs.push((*unit, Output::Dance(note)));
     }
 }
 
@@ -68,28 +75,81 @@ pub struct Outbox {
     /// For systems that visit units in an order of their own.
     pub tray: Tray,
     per_thread: Vec<Tray>,
+    passes: u32,
+}
+
+/// Works through one side's units that are due until the flag is raised, and returns the rest.
+fn start_on<'w, 's, D: IterQueryData, F: QueryFilter>(
+    units: &'w mut Query<'_, 's, D, F>,
+    due: impl Fn(&QueryItem<'w, 's, D>) -> bool,
+    work: impl Fn(QueryItem<'w, 's, D>, &mut Tray),
+) -> impl FnMut(&mut Tray, &AtomicBool) -> Vec<QueryItem<'w, 's, D>> {
+    let mut units = Some(units);
+    move |tray, is_wanted| {
+        let mut left = Vec::new();
+        units.take().into_iter().flatten().filter(&due).for_each(|unit| {
+            if is_wanted.load(Relaxed) { left.push(unit) } else { work(unit, tray) }
+        });
+        left
+    }
 }
 
 impl Outbox {
-    /// Runs `work` on each unit of a query that is `due`, which gives its id if so.
+    /// Lends `pass` a tray for each thread, and at least two, and then gathers their outputs.
+    fn with_trays(&mut self, pass: impl FnOnce(&Crew, &mut [Tray])) {
+        self.per_thread.resize_with(self.crew.size().max(2), Tray::default);
+        self.passes += 1;
+        self.per_thread.iter_mut().for_each(|tray| tray.pass = self.passes);
+        pass(&self.crew, &mut self.per_thread);
+        let first = self.tray.outputs.len();
+        self.per_thread.iter_mut().for_each(|tray| self.tray.outputs.append(&mut tray.outputs));
+        // The sort is stable, so one unit's outputs keep their order.
+        self.tray.outputs[first..].sort_by_cached_key(|(unit, _)| unit.id);
+    }
+
+    /// Runs `work` on each unit that is `due`.
     pub fn each_unit<D: IterQueryData>(
         &mut self,
-        units: &mut Query<D>,
-        due: impl Fn(&QueryItem<D>) -> Option<UnitId>,
+        units: &mut Sides<D>,
+        due: impl Fn(&QueryItem<D>) -> bool + Sync,
         work: impl Fn(QueryItem<D>, &mut Tray) + Sync,
     ) where
         for<'w, 's> QueryItem<'w, 's, D>: Send,
     {
-        self.per_thread.resize_with(self.crew.size(), Tray::default);
-        let units = units.iter_mut().filter_map(|unit| Some((due(&unit)?, unit)));
-        match &mut self.per_thread[..] {
-            [tray] => units.for_each(|(_, unit)| work(unit, tray)),
-            trays => self.crew.share(units, trays, work),
-        }
-        let first = self.tray.0.len();
-        self.per_thread.iter_mut().for_each(|tray| self.tray.0.append(&mut tray.0));
-        // The sort is stable, so one unit's outputs keep their order.
-        self.tray.0[first..].sort_by_cached_key(|(unit, _)| unit.id);
+        let mut defenders = start_on(&mut units.0, &due, &work);
+        let mut aggressors = start_on(&mut units.1, &due, &work);
+        let lanes = [Lane::new(&mut defenders), Lane::new(&mut aggressors)];
+        self.with_trays(|crew, trays| crew.share(&lanes, trays, &work));
+    }
+
+    /// Runs a job for each side, which may speak only for that side's units.
+    pub fn each_side(
+        &mut self,
+        defenders: impl FnOnce(&mut Tray),
+        aggressors: impl FnOnce(&mut Tray) + Send,
+    ) {
+        self.with_trays(|crew, trays| {
+            let [first, second, ..] = trays else { return };
+            crew.both(|| defenders(first), || aggressors(second));
+        });
+    }
+
+    fn post_letters(&mut self, rules: &Rules, clock: Clock, crowd: &Crowd, post: &mut Post) {
+        let trays = self.per_thread.iter_mut().chain([&mut self.tray]);
+        let (defenders, aggressors): (Vec<_>, Vec<_>) =
+            trays.map(|tray| tray.letters.each_mut().into()).unzip();
+        let send = |mut piles: Vec<&mut Vec<(UnitId, u32, Option<_>)>>, bag: &mut Bag| {
+            let mut letters: Vec<_> = piles.iter_mut().flat_map(|pile| pile.iter_mut()).collect();
+            letters.sort_by_key(|(sender, pass, _)| (*pass, *sender));
+            for ((sender, _, letter), serial) in letters.into_iter().zip(0..) {
+                let Some((hearers, message)) = letter.take() else { continue };
+                bag.send(rules, clock, crowd, *sender, hearers, message, serial);
+            }
+            piles.into_iter().for_each(Vec::clear);
+        };
+        let [first, second] = post.bags.each_mut();
+        self.crew.both(|| send(defenders, first), || send(aggressors, second));
+        self.passes = 0;
     }
 }
 
@@ -106,12 +166,9 @@ pub fn dispatch(
     units: Query<(&Identity, &Body, &Chain)>,
 ) {
     events.0.clear();
-    for (serial, (unit, output)) in outbox.tray.0.drain(..).enumerate() {
+    outbox.post_letters(&rules, *clock, &crowd, &mut post);
+    for (unit, output) in outbox.tray.outputs.drain(..) {
         let event = match output {
-            Output::Letter(address, message) => {
-                post.send(&rules, *clock, &crowd, &unit, address, message, serial as u32);
-                continue;
-            }
             Output::Dispatch(dispatch) => {
                 let find = |id: UnitId| units.get(*roster.0.get(id.index())?).ok();
                 dispatch.carry(&rules, *clock, &unit, find, &mut post, &mut events.0);

@@ -139,7 +139,9 @@ impl Fixed {
     /// How far from its base a unit now searches and hunts.
     pub fn range(&self, unit: &Identity, clock: Clock) -> f32 {
         let kind = self.kind(unit);
-        kind.range + kind.range_growth * clock.since(0)
+        // A large army's yard is wider than its units' range.
+        let wider_yard = self.terrain.base(unit.side).radius - crate::scenario::LEAST_YARD;
+        kind.range + kind.range_growth * clock.since(0) + wider_yard
     }
 
     pub fn is_injured(&self, unit: &Identity, health: f32) -> bool {

@@ -19,12 +19,13 @@ use super::{
     referee::Referee,
     rules::Rules,
     tick::Stopwatch,
-    unit::{Roster, UnitBundle},
+    unit::{Aggressor, Roster, UnitBundle},
     world::{
         crowd::{self, Crowd},
         economy::Economy,
     },
 };
+use crate::scenario::Side;
 
 /// A battle at one tick. See [`Battle::snapshot`](crate::Battle::snapshot).
 #[derive(Clone)]
@@ -116,9 +117,11 @@ impl Shared {
 impl UnitRecord {
     pub fn spawn(self, world: &mut World) {
         let index = self.unit.identity.id.index();
-        let entity = match self.officer {
-            Some(officer) => world.spawn((self.unit, *officer)).id(),
-            None => world.spawn(self.unit).id(),
+        let entity = match (self.unit.identity.side, self.officer) {
+            (Side::Defenders, None) => world.spawn(self.unit).id(),
+            (Side::Defenders, Some(officer)) => world.spawn((self.unit, *officer)).id(),
+            (Side::Aggressors, None) => world.spawn((self.unit, Aggressor)).id(),
+            (Side::Aggressors, Some(officer)) => world.spawn((self.unit, *officer, Aggressor)).id(),
         };
         let roster = &mut world.resource_mut::<Roster>().0;
         roster.resize(roster.len().max(index + 1), Entity::PLACEHOLDER);

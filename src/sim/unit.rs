@@ -28,6 +28,14 @@ pub struct Identity {
     pub bunk: Vec2,
 }
 
+/// Marks that side's units, so that two threads can each hold one side.
+#[derive(Component)]
+pub struct Aggressor;
+
+/// The defenders' units, and the aggressors'.
+pub type Sides<'w, 's, D> =
+    (Query<'w, 's, D, Without<Aggressor>>, Query<'w, 's, D, With<Aggressor>>);
+
 /// What physics knows of a unit. A unit may read its own.
 #[derive(Component, Clone, Debug, Serialize)]
 pub struct Body {

@@ -64,6 +64,10 @@ impl<T> PerSide<T> {
     pub fn from_fn(value: impl FnMut(Side) -> T) -> Self {
         Self(Side::BOTH.map(value))
     }
+
+    pub fn each_mut(&mut self) -> [&mut T; 2] {
+        self.0.each_mut()
+    }
 }
 
 impl<T> From<[T; 2]> for PerSide<T> {

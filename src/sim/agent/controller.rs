@@ -19,7 +19,7 @@ use crate::sim::{
     Pad, Site, UnitId,
     outbox::Outbox,
     rules::Rules,
-    unit::{Body, Identity},
+    unit::{Body, Identity, Sides},
 };
 
 /// A wish to move more slowly than this, in metres a second, is dropped, so that units stand still.
@@ -147,7 +147,7 @@ fn by_hand(
 pub fn unify(
     rules: Res<Rules>,
     mut outbox: ResMut<Outbox>,
-    mut units: Query<(
+    mut units: Sides<(
         &Attention,
         &Identity,
         &Body,
@@ -160,7 +160,7 @@ pub fn unify(
 ) {
     outbox.each_unit(
         &mut units,
-        |it| it.0.thinks.then_some(it.1.id),
+        |it| it.0.thinks,
         |(_, unit, body, blackboard, mind, intent, proposals, mut controller), _| {
             if let Some(pad) = mind.pad {
                 *controller = by_hand(&rules, unit, body, blackboard, pad);

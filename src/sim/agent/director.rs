@@ -17,7 +17,7 @@ use crate::{
         dice::{Purpose, pick},
         outbox::{Outbox, Tray},
         rules::Rules,
-        unit::{Body, Identity},
+        unit::{Body, Identity, Sides},
         whim,
     },
 };
@@ -186,7 +186,7 @@ pub fn direct(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut outbox: ResMut<Outbox>,
-    mut units: Query<(
+    mut units: Sides<(
         &Attention,
         &Identity,
         &Body,
@@ -200,7 +200,7 @@ pub fn direct(
     let clock = *clock;
     outbox.each_unit(
         &mut units,
-        |it| it.0.thinks.then_some(it.1.id),
+        |it| it.0.thinks,
         |(_, unit, body, blackboard, registers, mut orders, mut mind, mut controller), tray| {
             let offer = orders.weigh(&rules, clock, unit, &mind, tray);
             if rules.mode(unit.side) == Mode::Random && mind.pad.is_none() {

@@ -23,7 +23,7 @@ use crate::{
         command::{board::Boards, chain::Chain, officer::Officer, orders::Orders},
         outbox::Outbox,
         rules::Rules,
-        unit::{Body, Identity},
+        unit::{Body, Identity, Sides},
         world::economy::Economy,
     },
 };
@@ -127,7 +127,7 @@ pub fn run_plans(
     boards: Res<Boards>,
     economy: Res<Economy>,
     mut outbox: ResMut<Outbox>,
-    mut units: Query<(
+    mut units: Sides<(
         &mut Attention,
         &Identity,
         &Body,
@@ -142,7 +142,7 @@ pub fn run_plans(
 ) {
     outbox.each_unit(
         &mut units,
-        |it| it.0.thinks.then_some(it.1.id),
+        |it| it.0.thinks,
         |(
             mut attention,
             unit,

@@ -13,7 +13,7 @@ use crate::{
     sim::{
         outbox::Outbox,
         rules::Rules,
-        unit::{Body, Identity},
+        unit::{Body, Identity, Sides},
     },
 };
 
@@ -92,11 +92,11 @@ fn flocker(
 pub fn advise(
     rules: Res<Rules>,
     mut outbox: ResMut<Outbox>,
-    mut units: Query<(&Attention, &Identity, &Body, &Blackboard, &Intent, &mut Proposals)>,
+    mut units: Sides<(&Attention, &Identity, &Body, &Blackboard, &Intent, &mut Proposals)>,
 ) {
     outbox.each_unit(
         &mut units,
-        |it| it.0.thinks.then_some(it.1.id),
+        |it| it.0.thinks,
         |(_, unit, body, blackboard, intent, mut proposals), _| {
             let kind = rules.kind(unit);
             *proposals = Proposals {

@@ -80,6 +80,9 @@ pub fn trail_to_unvisited(
             && place.distance(home) <= range
             && visited.iter().all(|old| old.distance(place) >= apart)
     };
+    // Dijkstra would visit every node to learn that none will do.
+    let reach = -(LONGEST as i32)..=LONGEST as i32;
+    reach.clone().flat_map(|y| reach.clone().map(move |x| ivec2(x, y))).find(is_new)?;
     let (nodes, _) = dijkstra(&IVec2::ZERO, steps, is_new)?;
     Some(Trail(nodes[1..].iter().rev().take(LONGEST).map(|&node| point(node)).collect()))
         .filter(|trail| !trail.0.is_empty())

@@ -18,7 +18,7 @@ use crate::{
         },
         outbox::{Outbox, Tray},
         rules::Rules,
-        unit::{Body, Identity},
+        unit::{Body, Identity, Sides},
         world::{
             crowd::{Crowd, Figure},
             economy::{Economy, Site},
@@ -200,11 +200,11 @@ pub fn look(
     crowd: Res<Crowd>,
     economy: Res<Economy>,
     mut outbox: ResMut<Outbox>,
-    mut units: Query<(&Attention, &Identity, &Body, &Orders, &mut Blackboard, &mut Chain)>,
+    mut units: Sides<(&Attention, &Identity, &Body, &Orders, &mut Blackboard, &mut Chain)>,
 ) {
     outbox.each_unit(
         &mut units,
-        |it| it.0.looks.then_some(it.1.id),
+        |it| it.0.looks,
         |(_, unit, body, orders, mut blackboard, mut chain), tray| {
             let eyes = Eyes::of(&rules, &crowd, *clock, unit, body);
             eyes.look_for_enemies(&mut blackboard, tray);

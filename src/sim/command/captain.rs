@@ -20,7 +20,7 @@ use crate::{
         clock::Clock,
         outbox::Outbox,
         rules::Rules,
-        unit::{Body, Identity},
+        unit::{Body, Identity, Sides},
         whim,
     },
 };
@@ -235,7 +235,7 @@ pub fn lead(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut outbox: ResMut<Outbox>,
-    mut officers: Query<(
+    mut officers: Sides<(
         &Attention,
         &Identity,
         &Body,
@@ -248,7 +248,7 @@ pub fn lead(
 ) {
     outbox.each_unit(
         &mut officers,
-        |it| it.0.looks.then_some(it.1.id),
+        |it| it.0.looks,
         |(_, unit, body, chain, mind, mut blackboard, orders, officer), tray| {
             // A captain who commands the side assesses for all of it, in `conduct`.
             if unit.rank != Rank::Captain || officer.ledger.is_some() {

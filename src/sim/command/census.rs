@@ -20,7 +20,7 @@ use crate::{
         clock::Clock,
         outbox::Outbox,
         rules::Rules,
-        unit::{Body, Identity},
+        unit::{Body, Identity, Sides},
         world::{
             crowd::{Crowd, Figure},
             grid::{Marks, Point},
@@ -157,11 +157,11 @@ pub fn count(
     clock: Res<Clock>,
     crowd: Res<Crowd>,
     mut outbox: ResMut<Outbox>,
-    mut officers: Query<(&Attention, &Identity, &Body, &Blackboard, &Chain, &mut Officer)>,
+    mut officers: Sides<(&Attention, &Identity, &Body, &Blackboard, &Chain, &mut Officer)>,
 ) {
     outbox.each_unit(
         &mut officers,
-        |it| it.0.looks.then_some(it.1.id),
+        |it| it.0.looks,
         |(_, unit, body, blackboard, chain, mut officer), _| {
             let eyes = Eyes::of(&rules, &crowd, *clock, unit, body);
             if unit.rank == Rank::Captain {

@@ -16,7 +16,7 @@ use crate::sim::{
     dice::Purpose,
     outbox::Tray,
     rules::Rules,
-    unit::{Body, Identity},
+    unit::{Body, Identity, Sides},
 };
 
 /// An officer, with where and when he was last seen or heard.
@@ -161,7 +161,7 @@ pub fn hear_bulletins(
     boards: Res<Boards>,
     post: Res<Post>,
     mut outbox: ResMut<crate::sim::outbox::Outbox>,
-    mut units: Query<(&mut Attention, &Identity, &Body, &mut Chain, &mut Orders, &mut Blackboard)>,
+    mut units: Sides<(&mut Attention, &Identity, &Body, &mut Chain, &mut Orders, &mut Blackboard)>,
 ) {
     let pace = PerSide::from_fn(|side| Channel::metres_a_tick(&rules.army(side).messages, *clock));
     let has_arrived = |unit: &Identity, body: &Body, chain: &Chain| {
@@ -173,7 +173,7 @@ pub fn hear_bulletins(
     };
     outbox.each_unit(
         &mut units,
-        |it| (it.0.is_alive() && has_arrived(it.1, it.2, &it.3).is_some()).then_some(it.1.id),
+        |it| it.0.is_alive() && has_arrived(it.1, it.2, &it.3).is_some(),
         |(mut attention, unit, body, mut chain, mut orders, mut blackboard), tray| {
             while let Some((serial, bulletin)) = has_arrived(unit, body, &chain) {
                 let channel =

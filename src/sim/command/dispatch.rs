@@ -189,7 +189,7 @@ impl Dispatch {
             let channel = Channel::new(&rules.army(sender.side).messages, origin, body.position);
             let range = origin.distance(body.position);
             match channel.carry(rules.dice, Purpose::Order, [sender.id.0, order.number]) {
-                Some(blur) => post.put(
+                Some(blur) => post.bags[sender.side].put(
                     clock,
                     &channel,
                     sender.id,

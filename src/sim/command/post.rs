@@ -5,7 +5,7 @@ use std::{
     f32::consts::TAU,
 };
 
-use bevy::{math::ops, prelude::*};
+use bevy::{ecs::query::QueryFilter, math::ops, prelude::*};
 use serde::Serialize;
 
 use super::{
@@ -15,16 +15,16 @@ use super::{
     reports::{Report, Totals},
 };
 use crate::{
-    scenario::Messages,
+    scenario::{Messages, PerSide, Side},
     sim::{
         EventKind, Loss, OrderNote, UnitId,
         agent::{attention::Attention, blackboard::Blackboard},
         clock::{Clock, Tick},
         dice::{Dice, Purpose},
-        outbox::Outbox,
+        outbox::{Outbox, Tray},
         rules::Rules,
-        unit::{Body, Identity, Roster},
-        world::crowd::Crowd,
+        unit::{Body, Identity, Roster, Sides},
+        world::crowd::{Crowd, Figure},
     },
 };
 
@@ -99,10 +99,13 @@ struct Envelope {
     message: Message,
 }
 
+/// One side's messages, by the tick of arrival and then in the order of sending.
+#[derive(Clone, Default, Serialize)]
+pub struct Bag(BTreeMap<Tick, Vec<Envelope>>);
+
 #[derive(Resource, Clone, Default, Serialize)]
 pub struct Post {
-    /// By the tick of arrival, and then in the order of sending.
-    in_flight: BTreeMap<Tick, Vec<Envelope>>,
+    pub bags: PerSide<Bag>,
     /// Those whom an intervention has cut off.
     pub cut_off: BTreeSet<UnitId>,
 }
@@ -115,7 +118,8 @@ impl Post {
     /// Each message's sender and receiver, how far along it is, and whether it is an order.
     #[cfg(feature = "window")]
     pub fn in_flight(&self, clock: Clock) -> impl Iterator<Item = (UnitId, UnitId, f32, bool)> {
-        self.in_flight.iter().flat_map(move |(&arrival, envelopes)| {
+        let bags = Side::BOTH.into_iter().flat_map(|side| &self.bags[side].0);
+        bags.flat_map(move |(&arrival, envelopes)| {
             envelopes.iter().map(move |it| {
                 let along = (clock.now - it.sent) as f32 / (arrival - it.sent) as f32;
                 (
@@ -127,7 +131,9 @@ impl Post {
             })
         })
     }
+}
 
+impl Bag {
     /// Takes a message that will arrive.
     pub fn put(
         &mut self,
@@ -139,7 +145,7 @@ impl Post {
         message: Message,
     ) {
         let arrival = clock.after(channel.delay()).max(clock.now + 1);
-        self.in_flight.entry(arrival).or_default().push(Envelope {
+        self.0.entry(arrival).or_default().push(Envelope {
             from,
             to,
             sent: clock.now,
@@ -148,33 +154,33 @@ impl Post {
         });
     }
 
-    /// `serial` tells this message from the others of its tick.
+    /// `serial` tells this message from the others of its side and tick.
     pub fn send(
         &mut self,
         rules: &Rules,
         clock: Clock,
         crowd: &Crowd,
-        sender: &Identity,
+        sender: UnitId,
         address: Hearers,
         message: Message,
         serial: u32,
     ) {
-        let origin = crowd.figure(sender.id).position;
+        let &Figure { position: origin, side, .. } = crowd.figure(sender);
         let mut send_to = |to: UnitId, copy: u32, message| {
             let channel =
-                Channel::new(&rules.army(sender.side).messages, origin, crowd.figure(to).position);
-            let key = [clock.now, serial * MOST_HEARERS as u32 + copy];
+                Channel::new(&rules.army(side).messages, origin, crowd.figure(to).position);
+            let key = [clock.now, (2 * serial + side as u32) * MOST_HEARERS as u32 + copy];
             if let Some(blur) = channel.carry(rules.dice, Purpose::Post, key) {
-                self.put(clock, &channel, sender.id, to, blur, message);
+                self.put(clock, &channel, sender, to, blur, message);
             }
         };
         match address {
             Hearers::Unit(to) => send_to(to, 0, message),
             Hearers::Earshot => {
                 let earshot = rules.settings.senses.shout;
-                let friends = &crowd.living[sender.side];
+                let friends = &crowd.living[side];
                 let hearers =
-                    friends.nearest::<MOST_HEARERS>(origin, 0.0, earshot, |it| it.id != sender.id);
+                    friends.nearest::<MOST_HEARERS>(origin, 0.0, earshot, |it| it.id != sender);
                 for ((_, hearer), copy) in hearers.into_iter().zip(0..) {
                     send_to(hearer.id, copy, message.clone());
                 }
@@ -183,25 +189,43 @@ impl Post {
     }
 }
 
+type Receiver = (
+    &'static mut Attention,
+    &'static Identity,
+    &'static Body,
+    &'static mut Blackboard,
+    &'static mut Chain,
+    &'static mut Orders,
+    Option<&'static mut Officer>,
+);
+
 pub fn deliver(
     rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,
     mut post: ResMut<Post>,
     mut outbox: ResMut<Outbox>,
-    mut units: Query<(
-        &mut Attention,
-        &Identity,
-        &Body,
-        &mut Blackboard,
-        &mut Chain,
-        &mut Orders,
-        Option<&mut Officer>,
-    )>,
+    (mut defenders, mut aggressors): Sides<Receiver>,
 ) {
-    for Envelope { from, to, blur, message, .. } in
-        post.in_flight.remove(&clock.now).unwrap_or_default()
-    {
+    let [first, second] =
+        Side::BOTH.map(|side| post.bags[side].0.remove(&clock.now).unwrap_or_default());
+    let (rules, clock, roster, post) = (&*rules, &*clock, &*roster, &*post);
+    outbox.each_side(
+        |tray| hand_out(first, &mut defenders, rules, clock, roster, post, tray),
+        |tray| hand_out(second, &mut aggressors, rules, clock, roster, post, tray),
+    );
+}
+
+fn hand_out(
+    envelopes: Vec<Envelope>,
+    units: &mut Query<Receiver, impl QueryFilter>,
+    rules: &Rules,
+    clock: &Clock,
+    roster: &Roster,
+    post: &Post,
+    tray: &mut Tray,
+) {
+    for Envelope { from, to, blur, message, .. } in envelopes {
         let Ok((mut attention, unit, body, mut blackboard, mut chain, mut orders, officer)) =
             units.get_mut(roster.entity(to))
         else {
@@ -210,11 +234,11 @@ pub fn deliver(
         if !attention.is_alive() || post.is_cut(from, to) {
             let why = if attention.is_alive() { Loss::CutOff } else { Loss::Dead };
             let (order, range) = match message {
-                Message::Order(offer) => (offer.order.note(&rules), offer.order.range),
+                Message::Order(offer) => (offer.order.note(rules), offer.order.range),
                 Message::Signal(note, _, range) => (note, range),
                 _ => continue,
             };
-            outbox.tray.record(unit, EventKind::OrderLost { order, why, range });
+            tray.record(unit, EventKind::OrderLost { order, why, range });
             continue;
         }
         match (message, officer) {
@@ -241,10 +265,10 @@ pub fn deliver(
             }
             (Message::Signal(order, signal, _), _) => {
                 orders.signals |= 1 << signal;
-                outbox.tray.record(unit, EventKind::SignalHeard { order });
+                tray.record(unit, EventKind::SignalHeard { order });
             }
             // Its old captain missed the first word of its leaving.
-            (Message::RollCall(..), _) => outbox.tray.send(unit, from, Message::Leaving),
+            (Message::RollCall(..), _) => tray.send(unit, from, Message::Leaving),
             (Message::Alarm(position), _) => {
                 blackboard.alarm = Some((position + blur, clock.now));
                 blackboard.shouted_to = Some(clock.now);

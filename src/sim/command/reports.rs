@@ -16,7 +16,7 @@ use crate::sim::{
     clock::Clock,
     outbox::{Outbox, Tray},
     rules::Rules,
-    unit::{Body, Identity},
+    unit::{Body, Identity, Sides},
 };
 
 /// A unit this near to its place in the line, in metres, reports that it is in place.
@@ -125,7 +125,7 @@ pub fn report(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut outbox: ResMut<Outbox>,
-    mut units: Query<(
+    mut units: Sides<(
         &Attention,
         &Identity,
         &Body,
@@ -138,7 +138,7 @@ pub fn report(
     let clock = *clock;
     outbox.each_unit(
         &mut units,
-        |it| it.0.looks.then_some(it.1.id),
+        |it| it.0.looks,
         |(_, unit, body, orders, mut blackboard, mut chain, officer), tray| {
             if !is_due(clock, &chain, &blackboard) || rules.mode(unit.side) == Mode::Leaderless {
                 return;

@@ -2,7 +2,7 @@
 //!
 //! Units read this and write their own components, so neither side moves first.
 
-use bevy::prelude::*;
+use bevy::{ecs::query::QueryFilter, prelude::*};
 
 use super::grid::{Grid, Marks, Point};
 use crate::{
@@ -12,8 +12,9 @@ use crate::{
         agent::{controller::Controller, director::Mind, right_of_way::Press},
         clock::{Clock, Tick},
         command::orders::Orders,
+        outbox::Outbox,
         rules::Rules,
-        unit::{Body, Identity, Roster},
+        unit::{Body, Identity, Roster, Sides},
     },
 };
 
@@ -108,50 +109,107 @@ impl Crowd {
     }
 }
 
+type Seen = (
+    &'static Identity,
+    &'static Body,
+    Ref<'static, Mind>,
+    Ref<'static, Orders>,
+    &'static Controller,
+);
+
+/// One side's part of the crowd, for one thread to write.
+struct Part<'a> {
+    /// Those deployed, whose ids run on from this one.
+    deployed: (u32, &'a mut [Figure]),
+    recruits: Vec<(u32, &'a mut Figure)>,
+    living: &'a mut Grid,
+    fallen: Vec<Point>,
+    strength: Strength,
+}
+
+impl Part<'_> {
+    fn publish(&mut self, rules: &Rules, clock: Clock, units: &Query<Seen, impl QueryFilter>) {
+        let (first_id, deployed) = &mut self.deployed;
+        units.iter().for_each(|(unit, body, mind, orders, controller)| {
+            let (place, kind) = (unit.number as usize - 1, rules.kind(unit));
+            let figure = match place.checked_sub(deployed.len()) {
+                None => &mut deployed[place],
+                Some(recruit) => &mut *self.recruits[recruit].1,
+            };
+            (figure.position, figure.velocity, figure.facing) =
+                (body.position, body.velocity, body.facing);
+            (figure.died, figure.injured) = (body.died, rules.is_injured(unit, body.health));
+            // The rest changes only when a unit thinks, and is slow to fetch.
+            if mind.is_changed() || orders.is_changed() {
+                *figure = Figure {
+                    press: controller.press,
+                    radius: kind.radius,
+                    side: unit.side,
+                    rank: unit.rank,
+                    fights: kind.fights,
+                    fleeing: mind.state.is_flight(),
+                    feigning: mind.state == State::Withdraw,
+                    withdrawn: orders.is_withdrawn(),
+                    detached: orders.is_detached(),
+                    ..*figure
+                };
+            }
+        });
+
+        // In the order of ids, so that the grids do not depend on how units are stored.
+        let recruits = self.recruits.iter().map(|(id, figure)| (*id, &**figure));
+        (*first_id..).zip(&**deployed).chain(recruits).for_each(|(id, figure)| match figure.died {
+            None => {
+                self.strength.add(figure);
+                self.living.incoming.push(figure.point(UnitId(id)));
+            }
+            Some(died) if clock.now - died <= rules.think_period => {
+                self.fallen.push(figure.point(UnitId(id)));
+            }
+            Some(_) => {}
+        });
+        self.living.rebuild();
+    }
+}
+
 pub fn publish(
     rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,
+    outbox: Res<Outbox>,
     crowd: ResMut<Crowd>,
-    units: Query<(&Identity, &Body, Ref<Mind>, Ref<Orders>, &Controller)>,
+    (defenders, aggressors): Sides<Seen>,
 ) {
     let crowd = crowd.into_inner();
-    crowd.figures.resize(roster.0.len(), Figure::UNKNOWN);
-    units.iter().for_each(|(unit, body, mind, orders, controller)| {
-        let (figure, kind) = (&mut crowd.figures[unit.id.index()], rules.kind(unit));
-        (figure.position, figure.velocity, figure.facing) =
-            (body.position, body.velocity, body.facing);
-        (figure.died, figure.injured) = (body.died, rules.is_injured(unit, body.health));
-        // The rest changes only when a unit thinks, and is slow to fetch.
-        if mind.is_changed() || orders.is_changed() {
-            *figure = Figure {
-                press: controller.press,
-                radius: kind.radius,
-                side: unit.side,
-                rank: unit.rank,
-                fights: kind.fights,
-                fleeing: mind.state.is_flight(),
-                feigning: mind.state == State::Withdraw,
-                withdrawn: orders.is_withdrawn(),
-                detached: orders.is_detached(),
-                ..*figure
-            };
+    let newcomers = roster.0[crowd.figures.len()..].iter().map(|&entity| {
+        let side = if defenders.contains(entity) { Side::Defenders } else { Side::Aggressors };
+        Figure { side, ..Figure::UNKNOWN }
+    });
+    crowd.figures.extend(newcomers);
+
+    let mut figures = &mut crowd.figures[..];
+    let mut sizes = Side::BOTH.into_iter().map(|side| &rules.scenario.orders_of_battle[side]);
+    let mut parts = crowd.living.each_mut().map(|living| {
+        let order = sizes.next().expect("there are two sides");
+        let deployed = figures.split_off_mut(..order.billets.len()).expect("all are on the roster");
+        Part {
+            deployed: (order.first_id, deployed),
+            recruits: Vec::new(),
+            living,
+            fallen: Vec::new(),
+            strength: default(),
         }
     });
-
-    crowd.strength = default();
-    // In the order of ids, so that the grids do not depend on how units are stored.
-    for (figure, id) in crowd.figures.iter().zip(0..) {
-        let grid = match figure.died {
-            None => {
-                crowd.strength[figure.side].add(figure);
-                &mut crowd.living[figure.side]
-            }
-            Some(died) if clock.now - died <= rules.think_period => &mut crowd.fallen,
-            Some(_) => continue,
-        };
-        grid.incoming.push(figure.point(UnitId(id)));
+    for (id, figure) in ((roster.0.len() - figures.len()) as u32..).zip(figures) {
+        parts[figure.side as usize].recruits.push((id, figure));
     }
-    Side::BOTH.into_iter().for_each(|side| crowd.living[side].rebuild());
+    let ([first, second], rules, clock) = (&mut parts, &*rules, *clock);
+    outbox.crew.both(
+        || first.publish(rules, clock, &defenders),
+        || second.publish(rules, clock, &aggressors),
+    );
+
+    crowd.strength = parts.each_ref().map(|part| part.strength).into();
+    crowd.fallen.incoming.extend(parts.into_iter().flat_map(|part| part.fallen));
     crowd.fallen.rebuild();
 }

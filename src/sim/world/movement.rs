@@ -16,7 +16,7 @@ use crate::{
         clock::Clock,
         outbox::Outbox,
         rules::Rules,
-        unit::{Body, Identity},
+        unit::{Body, Identity, Sides},
     },
 };
 
@@ -37,14 +37,14 @@ pub fn move_bodies(
     clock: Res<Clock>,
     crowd: Res<Crowd>,
     mut outbox: ResMut<Outbox>,
-    mut units: Query<(&Identity, &mut Controller, &mut Body)>,
+    mut units: Sides<(&Identity, &mut Controller, &mut Body)>,
 ) {
     let bodies = &rules.settings.bodies;
     let step = clock.step();
     let widest_turn = Vec2::from_angle((bodies.turn_rate * step).min(180.0).to_radians());
     outbox.each_unit(
         &mut units,
-        |it| Some(it.0.id),
+        |_| true,
         |(unit, mut controller, body), _| {
             let body = body.into_inner();
             (body.last_position, body.last_facing) = (body.position, body.facing);

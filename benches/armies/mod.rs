@@ -1,0 +1,36 @@
+//! The battles that the benchmarks time.
+
+use warhive::{Battle, Scenario, State};
+
+fn battle(text: &str) -> Battle {
+    Battle::new(&Scenario::parse("bench", text, &[]).expect("it is valid"), 1)
+}
+
+/// Two equal lines, with this many rocks on the map.
+pub fn pitched(units: u32, rocks: u32) -> Battle {
+    let side = units / 2;
+    battle(&format!(
+        "(opening: Pitched, map: (rocks: {rocks}),
+          defenders: (units: [(role: Militia, count: {side})]),
+          aggressors: (units: [(role: Attacker, count: {side})]))"
+    ))
+}
+
+/// The raid's armies, in its proportions.
+pub fn foraging(units: u32) -> Battle {
+    let (many, few) = (units / 2 - units * 7 / 80, units * 7 / 80);
+    battle(&format!(
+        "(defenders: (units: [(role: Militia, count: {many}), (role: Harvester, count: {few})]),
+          aggressors: (units: [(role: Attacker, count: {many}), (role: Scout, count: {few})]))"
+    ))
+}
+
+/// The share of the living who are attacking or defending.
+pub fn share_in_melee(battle: &Battle) -> f64 {
+    let (mut living, mut fighting) = (0, 0);
+    for unit in battle.units().filter(|unit| unit.died.is_none()) {
+        living += 1;
+        fighting += u32::from(matches!(unit.state, State::Attack | State::Defend));
+    }
+    f64::from(fighting) / f64::from(living.max(1))
+}
