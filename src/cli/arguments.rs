@@ -91,6 +91,9 @@ pub struct Watch {
     /// Close the window when the battle ends, and print the result as `run --json` does
     #[arg(long)]
     pub exit_at_end: bool,
+    /// Time the drawing of the whole field at this moment, print the result as JSON, and exit
+    #[arg(long, value_name = "SECONDS|end", value_parser = moment, conflicts_with_all = ["speed", "paused", "exit_at_end"])]
+    pub time_frames: Option<f64>,
 }
 
 #[derive(Args)]

@@ -14,6 +14,9 @@ const NO_WINDOW: &str = "this build has no window; build it again with the defau
 
 /// Opens the window, or says why it cannot and fights the battle headless.
 pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
+    if let Some(seconds) = arguments.time_frames {
+        return time_frames(arguments, seconds, out);
+    }
     let (scenario, seed) = arguments.choice.load()?;
 
     #[cfg(feature = "window")]
@@ -41,6 +44,18 @@ pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
         threads: None,
     };
     run::run(&headless, out)
+}
+
+fn time_frames(arguments: &Watch, seconds: f64, out: &mut impl Write) -> Result<(), Failure> {
+    let (scenario, seed) = arguments.choice.load()?;
+
+    #[cfg(feature = "window")]
+    let times = crate::view::time_frames(arguments.choice.source(), &scenario, seed, seconds);
+    #[cfg(not(feature = "window"))]
+    let (times, ..) = (Err::<Option<()>, _>(NO_WINDOW), scenario, seed, seconds);
+
+    let times = times.map_err(|reason| Failure::Other(format!("no window: {reason}")))?;
+    times.map_or(Ok(()), |times| run::print_json(&times, out))
 }
 
 pub fn shot(arguments: &Shot) -> Result<(), Failure> {

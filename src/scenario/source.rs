@@ -9,13 +9,14 @@ use std::{
 
 use super::{Scenario, ScenarioError, format::choose};
 
-const BUILT_INS: [(&str, &str); 6] = [
+const BUILT_INS: [(&str, &str); 7] = [
     ("raid", include_str!("../../scenarios/raid.ron")),
     ("pitched", include_str!("../../scenarios/pitched.ron")),
     ("last-stand", include_str!("../../scenarios/last-stand.ron")),
     ("ambush", include_str!("../../scenarios/ambush.ron")),
     ("bridge", include_str!("../../scenarios/bridge.ron")),
     ("fog-of-war", include_str!("../../scenarios/fog-of-war.ron")),
+    ("horde", include_str!("../../scenarios/horde.ron")),
 ];
 
 const LARGEST_FILE_BYTES: u64 = 1 << 20;

@@ -19,7 +19,7 @@ pub(crate) use dispatches::note_of;
 pub(crate) use error::StudyError;
 pub use history::{Entry, History};
 #[cfg(feature = "window")]
-pub(crate) use narrative::capitalised;
+pub(crate) use narrative::{LARGE_BATTLE, capitalised};
 pub use narrative::{Line, Narrator};
 pub(crate) use narrative::{clock_time, cut_off, verdict};
 #[cfg(feature = "window")]

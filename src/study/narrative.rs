@@ -10,6 +10,9 @@ use crate::{
     },
 };
 
+/// With more units than this, single squads no longer make the news.
+pub const LARGE_BATTLE: usize = 1_000;
+
 /// One line of a battle's log.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -48,6 +51,7 @@ pub fn clock_time(seconds: f64) -> String {
 #[derive(Clone, Debug, Default)]
 pub struct Narrator {
     has_found_base: PerSide<bool>,
+    has_retreated: PerSide<bool>,
     dispatches: Dispatches,
     /// The plans that it has said went wrong, and whether by being cut off.
     faulty_plans: BTreeSet<(Side, Arc<str>, bool)>,
@@ -69,8 +73,22 @@ impl Narrator {
         };
         let told = self.dispatches.tell(battle, event).or_else(|| tell(battle, event));
         let (text, is_key) = told.filter(|_| is_news)?;
+        let is_key = is_key && !self.is_one_of_many(battle, event);
         let seconds = f64::from(event.tick) / f64::from(battle.tick_rate());
         Some(Line { seconds, side: event.side, text: capitalised(text), is_key })
+    }
+
+    /// In a large battle, one more nameless captain's retreat is no turning point.
+    fn is_one_of_many(&mut self, battle: &Battle, event: &Event) -> bool {
+        let (EventKind::Retreat { scope, .. }, Some(side), Some(id)) =
+            (&event.kind, event.side, event.unit)
+        else {
+            return false;
+        };
+        battle.units().len() > LARGE_BATTLE
+            && *scope != RetreatScope::Side
+            && battle.unit(id).given_name.is_none()
+            && std::mem::replace(&mut self.has_retreated[side], true)
     }
 }
 

@@ -15,8 +15,11 @@ const CLOSEST: f32 = 60.0;
 const LEAST_SHOWN: Vec2 = vec2(50.0, 32.0);
 const MARGIN: f32 = 7.0;
 
-/// The share of units at each edge of the action that following may leave out of the picture.
-const STRAGGLERS: f32 = 0.04;
+/// The units at each edge of the action that following may leave out: a share, and at most.
+const STRAGGLERS: (f32, usize) = (0.04, 3);
+
+/// In a larger battle, following goes by a sample of this many units.
+const MOST_FOLLOWED: usize = 1_500;
 
 /// For how many simulated seconds a scenario's terrain is shown whole.
 const SURVEY_SECONDS: f64 = 8.0;
@@ -111,9 +114,11 @@ fn action(battle: &Battle) -> Option<Rect> {
     let beaten = beaten.or(Side::BOTH.into_iter().find(|&side| sides[side as usize].retreating));
     let beaten = beaten.filter(|&side| sides[side as usize].tally.standing > 0);
 
+    let map = Rect::from_corners(Vec2::ZERO, battle.terrain().size());
+    let sample: Vec<_> = battle.units_in(map, MOST_FOLLOWED).collect();
     let mut bounds = Rect::EMPTY;
     for side in Side::BOTH.into_iter().filter(|&side| beaten.is_none_or(|beaten| beaten == side)) {
-        let units = battle.units().filter(|unit| unit.side == side && unit.died.is_none());
+        let units = sample.iter().filter(|unit| unit.side == side && unit.died.is_none());
         let units = units
             .filter(|unit| beaten.is_some() || (unit.fights && unit.state != State::Retreating));
         let (xs, ys): (Vec<_>, Vec<_>) =
@@ -122,8 +127,8 @@ fn action(battle: &Battle) -> Option<Rect> {
             bounds = bounds.union(Rect::new(x.0, y.0, x.1, y.1));
         }
         // A General keeps back, and so would pass for a straggler.
-        let general = battle.units().find(|unit| unit.side == side);
-        if let Some(general) = general.filter(|unit| unit.died.is_none() && beaten.is_none()) {
+        let general = battle.unit(battle.scenario().orders_of_battle[side].id(0));
+        if general.died.is_none() && beaten.is_none() {
             bounds = bounds.union_point(general.position);
         }
     }
@@ -141,7 +146,7 @@ fn action(battle: &Battle) -> Option<Rect> {
 /// The least and greatest value, leaving out the stragglers.
 fn span(mut values: Vec<f32>) -> Option<(f32, f32)> {
     let last = values.len().checked_sub(1)?;
-    let skipped = (values.len() as f32 * STRAGGLERS) as usize;
+    let skipped = ((values.len() as f32 * STRAGGLERS.0) as usize).min(STRAGGLERS.1);
     let mut nth = |index| *values.select_nth_unstable_by(index, f32::total_cmp).1;
     Some((nth(skipped), nth(last - skipped)))
 }
@@ -221,10 +226,8 @@ mod tests {
             let battle = Battle::new(&ScenarioSource::built_in(name).load().unwrap(), 1);
             let shown =
                 action(&battle).unwrap_or(Rect::from_corners(Vec2::ZERO, battle.terrain().size()));
-            assert!(
-                battle.units().all(|unit| shown.inflate(1.0).contains(unit.position)),
-                "{name}"
-            );
+            let hidden = battle.units().filter(|unit| !shown.inflate(1.0).contains(unit.position));
+            assert_eq!(hidden.count(), 0, "{name}");
         }
     }
 }

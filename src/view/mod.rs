@@ -5,6 +5,7 @@
 
 mod camera;
 mod graphics;
+mod meter;
 mod order_book;
 mod overlay;
 mod palette;
@@ -65,6 +66,20 @@ pub fn open_window(
                 },
             );
         }
+    })?;
+    Ok(results.try_recv().ok())
+}
+
+/// Times the window's frames at one moment of a battle. With no result, it was closed too soon.
+pub fn time_frames(
+    source: ScenarioSource,
+    scenario: &Scenario,
+    seed: u64,
+    seconds: f64,
+) -> Result<Option<meter::FrameTimes>, String> {
+    let (sender, results) = mpsc::channel();
+    run_window(Session::new(source, scenario, seed), Playback::new(1.0, true), |app| {
+        meter::time_frames(app, seconds, sender);
     })?;
     Ok(results.try_recv().ok())
 }

@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use super::{Frame, Session};
+use super::{Frame, Session, meter::Meter};
 use crate::{scenario::ScenarioSource, study::Entry};
 
-/// The most time that one frame may spend on ticks, after its first.
-const BUDGET: Duration = Duration::from_millis(12);
+/// A frame may spend as long on ticks, after its first, as on all else, within these bounds.
+const BUDGET: (Duration, Duration) = (Duration::from_millis(12), Duration::from_millis(72));
 
 /// A longer frame than this, in seconds, is a stall or a sleeping laptop, and counts as this.
 const LONGEST_FRAME: f32 = 0.25;
@@ -39,8 +39,7 @@ pub struct Playback {
     /// The tick that it is on its way to.
     pub seeking: Option<u32>,
     pub request: Option<Request>,
-    /// The speed reached, if the last frames could not keep up.
-    pub lagging_at: Option<f32>,
+    pub meter: Meter,
     /// How far the picture is from the tick before last to the last, from 0 to 1.
     pub blend: f32,
 }
@@ -53,7 +52,7 @@ impl Playback {
             is_skipping: false,
             seeking: None,
             request: None,
-            lagging_at: None,
+            meter: Meter::default(),
             blend: 1.0,
         }
     }
@@ -133,7 +132,7 @@ impl Playback {
         if self.is_paused {
             return;
         }
-        let seconds = seconds.min(LONGEST_FRAME);
+        let (is_stalled, seconds) = (seconds > LONGEST_FRAME, seconds.min(LONGEST_FRAME));
         session.age(seconds);
         let owed = self.blend + seconds * self.speed * session.battle.tick_rate() as f32;
         let due = (owed.ceil() as u32).saturating_sub(1);
@@ -144,9 +143,7 @@ impl Playback {
         }
         let is_over = session.battle.outcome().is_some();
         self.blend = if run < due || is_over { 1.0 } else { owed - due as f32 };
-        let reached = self.speed * run as f32 / due.max(1) as f32;
-        self.lagging_at = (run < due && !is_over)
-            .then(|| self.lagging_at.map_or(reached, |last| last.lerp(reached, 0.1)));
+        self.meter.has_lagged |= (run < due || is_stalled) && !is_over;
     }
 }
 
@@ -154,12 +151,28 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, play.in_set(Frame::Step));
 }
 
-fn play(time: Res<Time<Real>>, mut playback: ResMut<Playback>, mut session: ResMut<Session>) {
+fn play(
+    time: Res<Time<Real>>,
+    mut playback: ResMut<Playback>,
+    mut session: ResMut<Session>,
+    mut stepping: Local<Duration>,
+) {
     let started = Instant::now();
     // Nothing worth seeing is drawn during a seek, so the ticks get most of the frame.
-    let budget = if playback.seeking.is_some() { 6 * BUDGET } else { BUDGET };
+    let budget = match playback.seeking {
+        Some(_) => BUDGET.1,
+        None => time.delta().saturating_sub(*stepping).clamp(BUDGET.0, BUDGET.1),
+    };
+    let is_plain_play = !(playback.is_paused || playback.is_skipping)
+        && playback.request.is_none()
+        && playback.seeking.is_none();
     playback.seeking.take_if(|_| session.battle.tick() == 0 && session.history.furthest().0 == 0);
     playback.play(&mut session, time.delta_secs(), || started.elapsed() < budget);
+    *stepping = started.elapsed();
+    match is_plain_play && session.battle.outcome().is_none() {
+        true => playback.meter.count(&session, time.elapsed()),
+        false => playback.meter.interrupt(),
+    }
 }
 
 #[cfg(test)]

@@ -25,6 +25,7 @@ pub struct Screen {
     pub message: Option<(String, f32)>,
     /// Set in each frame by whatever will change without any input.
     pub is_awaiting: bool,
+    pub never_rests: bool,
 }
 
 pub fn plugin(app: &mut App) {
@@ -92,6 +93,7 @@ fn rest(
         * lens.zoom
         > 0.05;
     let is_busy = is_playing
+        || screen.never_rests
         || has_moved
         || playback.is_skipping
         || playback.seeking.is_some()

@@ -11,7 +11,7 @@ use super::{order_book::OrderBook, scene::Effects};
 use crate::{
     scenario::{Exchange, Scenario, ScenarioError, ScenarioSource},
     sim::{Battle, EventKind, Input, Response, RetreatScope, UnitId},
-    study::{Entry, History, RunResult},
+    study::{Entry, History, LARGE_BATTLE, RunResult},
 };
 
 /// Real seconds for which each stays up.
@@ -177,7 +177,8 @@ impl Session {
             _ => None,
         }));
         self.pairs.drain(..self.pairs.len().saturating_sub(MOST_PAIRS));
-        for entry in &entries {
+        let is_large = self.battle.units().len() > LARGE_BATTLE;
+        for entry in entries.iter().filter(|entry| entry.line.is_key || !is_large) {
             raise_banner(&mut self.banners, entry);
             if let (Some(unit), Some(words)) = (entry.event.unit, words_for(&entry.event.kind)) {
                 self.calls.retain(|call| call.unit != unit);

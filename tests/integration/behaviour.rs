@@ -275,3 +275,36 @@ fn with_every_condition_off_a_battle_is_fought_to_annihilation() {
         warhive::Ending::Annihilation
     );
 }
+
+#[test]
+fn an_army_whose_yard_is_wider_than_its_range_still_searches_beyond_the_yard() {
+    let scenario = parse(
+        "(time_limit: 40, map: (sites: 0), defenders: (units: [(role: Militia, count: 500, range: 25)]))",
+    );
+    let battle = fight(&scenario, 1, |_| {});
+    let base = battle.terrain().base(Side::Defenders);
+    let outside = |metres: f32| {
+        let defenders = living(&battle).into_iter().filter(|unit| unit.side == Side::Defenders);
+        defenders.filter(|unit| unit.position.distance(base.yard) > base.radius + metres).count()
+    };
+    assert!(base.radius > 25.0 && outside(3.0) > 100, "{} of 500", outside(3.0));
+    assert_eq!(outside(25.0), 0);
+}
+
+#[test]
+fn in_a_large_battle_only_each_sides_first_squad_to_retreat_is_a_key_event() {
+    let (mut battle, mut narrator) =
+        (Battle::new(&pitched(600, 600), 1), warhive::Narrator::default());
+    let mut retreats = Vec::new();
+    while battle.seconds() < 70.0 {
+        battle.step();
+        for event in battle.events() {
+            let line = narrator.narrate(&battle, event);
+            if matches!(event.kind, EventKind::Retreat { .. }) {
+                retreats.extend(line.map(|line| line.is_key));
+            }
+        }
+    }
+    assert!(retreats.len() > 10 && retreats[0]);
+    assert_eq!(retreats.iter().filter(|&&is_key| is_key).count(), 2);
+}

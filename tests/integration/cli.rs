@@ -90,7 +90,7 @@ fn the_event_file_tells_the_whole_story_in_order() {
 fn list_names_the_built_ins_and_each_passes_check_from_any_folder() {
     let list = stdout(&warhive(&["list"]).assert().success());
     let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(names, ["raid", "pitched", "last-stand", "ambush", "bridge", "fog-of-war"]);
+    assert_eq!(names, ["raid", "pitched", "last-stand", "ambush", "bridge", "fog-of-war", "horde"]);
     let elsewhere = tempfile::tempdir().unwrap();
     for name in names {
         assert!(

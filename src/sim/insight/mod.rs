@@ -3,18 +3,21 @@
 mod judgement;
 mod mind;
 
+use std::f64::consts::GOLDEN_RATIO;
+
 use bevy::prelude::*;
 
 pub use judgement::Judgement;
 pub use mind::{PlanRow, Thoughts};
 
 use super::{
-    Battle, UnitId,
+    Battle, Unit, UnitId,
     agent::{blackboard::Blackboard, intent::Intent},
     clock::Clock,
     command::{board::Boards, chain::Chain, officer::Officer, post::Post},
     rules::Rules,
     unit::{Body, Identity, Roster},
+    world::crowd::{Crowd, Figure},
 };
 use crate::scenario::Side;
 
@@ -45,6 +48,21 @@ impl Battle {
 
     fn clock(&self) -> Clock {
         *self.world.resource()
+    }
+
+    /// How each unit looks from outside, by id. This is far quicker to go through than `units`.
+    pub(crate) fn figures(&self) -> &[Figure] {
+        self.world.resource::<Crowd>().figures()
+    }
+
+    /// The units on some ground. If there are more than `most`, they are thinned out evenly.
+    pub(crate) fn units_in(&self, ground: Rect, most: usize) -> impl Iterator<Item = Unit<'_>> {
+        let there = self.figures().iter().zip(0..).filter(|it| ground.contains(it.0.position));
+        let ids: Vec<_> = there.map(|(_, id)| UnitId(id)).collect();
+        // An even step could fall in with the officers' places in the ranks.
+        let share = most as f64 / ids.len() as f64;
+        let is_kept = move |id: &UnitId| (f64::from(id.0) * GOLDEN_RATIO).fract() < share;
+        ids.into_iter().filter(is_kept).map(|id| self.unit(id))
     }
 
     /// Whom a unit reports to.

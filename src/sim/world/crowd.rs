@@ -104,6 +104,11 @@ impl Figure {
 }
 
 impl Crowd {
+    #[cfg(feature = "window")]
+    pub fn figures(&self) -> &[Figure] {
+        &self.figures
+    }
+
     pub fn figure(&self, id: UnitId) -> &Figure {
         &self.figures[id.index()]
     }

@@ -122,7 +122,9 @@ pub fn show(
                 ("seeking, ", format!("{done}%"), theme::ACCENT)
             };
             let lag = |reached: f32| ("reaching ", format!("{reached:.1}×"), theme::QUIET);
-            let lagging_at = playback.lagging_at.filter(|_| !playback.is_paused);
+            let is_playing = !playback.is_paused && session.battle.outcome().is_none();
+            let reading = playback.meter.reading.as_ref().filter(|it| is_playing && it.has_lagged);
+            let lagging_at = reading.map(|reading| reading.speed);
             if let Some((words, figure, colour)) =
                 playback.seeking.map(progress).or(lagging_at.map(lag))
             {

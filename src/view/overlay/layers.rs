@@ -1,7 +1,7 @@
 //! What can be drawn over the field, with the switches for it, which are also its legend.
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{self, Color32, Painter, Pos2, Rect, ScrollArea, Sense, Stroke, Ui};
+use bevy_egui::egui::{self, Color32, Painter, Pos2, Rect, Sense, Stroke, Ui};
 
 use super::theme;
 use crate::{
@@ -75,12 +75,10 @@ impl Layers {
     }
 
     pub fn switches(&mut self, ui: &mut Ui) {
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for ((is_on, (_, title, meaning)), digit) in self.0.iter_mut().zip(LEGEND).zip(1..) {
-                ui.checkbox(is_on, format!("{title} ({digit})"));
-                theme::note(ui, meaning);
-            }
-        });
+        for ((is_on, (_, title, meaning)), digit) in self.0.iter_mut().zip(LEGEND).zip(1..) {
+            ui.checkbox(is_on, format!("{title} ({digit})"));
+            theme::note(ui, meaning);
+        }
     }
 
     pub fn paint(&self, ui: &Ui, field: Rect, session: &Session, blend: f32, lens: &Lens) {
@@ -88,15 +86,9 @@ impl Layers {
         let screen = |ground: Vec2| Pos2::from(lens.to_screen(ground).to_array());
         let at = |unit: &Unit| screen(unit.last_position.lerp(unit.position, blend));
         let pale = |side: Side| theme::colour_of(Some(side)).lerp_to_gamma(Color32::WHITE, 0.35);
-        let is_shown = |unit: &Unit| unit.died.is_none() && lens.view().contains(unit.position);
         let every = |layer| {
-            let shown: Vec<_> = if self.is_on(layer) {
-                battle.units().filter(is_shown).collect()
-            } else {
-                Vec::new()
-            };
-            let stride = shown.len().div_ceil(MOST_DRAWN).max(1);
-            shown.into_iter().step_by(stride)
+            let shown = self.is_on(layer).then(|| battle.units_in(lens.view(), MOST_DRAWN));
+            shown.into_iter().flatten().filter(|unit| unit.died.is_none())
         };
         let body = (0.7 * lens.zoom).max(3.5);
 
@@ -232,11 +224,8 @@ pub fn minimap(ui: &Ui, field: Rect, session: &Session, lens: &mut Lens) {
                 painter.line_segment([at(a), at(b)], Stroke::new(1.0, colour));
             }
         }
-        for unit in battle
-            .units()
-            .step_by(battle.units().len().div_ceil(MOST_DRAWN))
-            .filter(|it| it.died.is_none())
-        {
+        let whole = bevy::math::Rect::from_corners(Vec2::ZERO, size);
+        for unit in battle.units_in(whole, MOST_DRAWN).filter(|it| it.died.is_none()) {
             painter.rect_filled(
                 Rect::from_center_size(at(unit.position), egui::Vec2::splat(2.0)),
                 0,

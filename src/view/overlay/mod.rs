@@ -11,6 +11,7 @@ mod inspector;
 mod layers;
 mod log;
 mod notices;
+mod pace;
 mod picker;
 mod player;
 mod plots;
@@ -61,7 +62,7 @@ struct Overlay {
     /// The unit that was picked in the last frame.
     picked: Option<UnitId>,
     shows_help: bool,
-    log_is_brief: bool,
+    log: log::Log,
     is_styled: bool,
 }
 
@@ -77,7 +78,7 @@ pub fn plugin(app: &mut App) {
             layers: default(),
             picked: None,
             shows_help: false,
-            log_is_brief: false,
+            log: default(),
             is_styled: false,
         })
         .add_systems(EguiPrimaryContextPass, show);
@@ -191,9 +192,7 @@ impl Overlay {
             Tab::Battle => {
                 sides::show(ui, &session.battle);
                 let log = session.history.log();
-                if let Some(entry) =
-                    log::show(ui, log, session.battle.tick(), &mut self.log_is_brief)
-                {
+                if let Some(entry) = self.log.show(ui, log, session.battle.tick()) {
                     playback.request = Some(match why::is_explained(&entry.event) {
                         true => Request::Explain(Box::new(why::decisive(log, entry).clone())),
                         false => Request::Seek(entry.event.tick),
@@ -210,10 +209,7 @@ impl Overlay {
                 }
             }
             Tab::Command => {
-                if let Some(id) = self
-                    .tree
-                    .show(ui, &session.battle, session.picked())
-                    .filter(|_| !self.player.is_driving())
+                if let Some(id) = self.tree.show(ui, session).filter(|_| !self.player.is_driving())
                 {
                     session.pick(Some(id));
                     (self.tab, lens.framing) = (Tab::Unit, Framing::Unit(id));
@@ -223,7 +219,10 @@ impl Overlay {
             Tab::WhatIf => self.workshop.show(ui, session, playback),
             Tab::View => {
                 controls::classroom(ui, screen);
-                self.layers.switches(ui);
+                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    ui.collapsing("Speed", |ui| pace::show(ui, playback.meter.reading.as_ref()));
+                    self.layers.switches(ui);
+                });
             }
         }
     }

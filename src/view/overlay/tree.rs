@@ -9,13 +9,22 @@ use crate::{
     scenario::{Rank, Side, UnitId},
     sim::Battle,
     study::capitalised,
+    view::Session,
 };
 
 const ROW: f32 = 20.0;
 
-/// The captains whose troops are listed.
+/// The rows are made afresh at most at this many units a tick, which matters in a large battle.
+const UNITS_A_TICK: usize = 1_000;
+
 #[derive(Default)]
-pub struct Tree(BTreeSet<UnitId>);
+pub struct Tree {
+    /// The captains whose troops are listed.
+    unfolded: BTreeSet<UnitId>,
+    rows: Vec<(UnitId, u8, usize)>,
+    /// The battle, its number of units, and the spell of ticks that the rows are of.
+    made_for: Option<(u32, usize, u32)>,
+}
 
 impl Tree {
     /// Each living unit with its depth, and how many report to it.
@@ -39,7 +48,7 @@ impl Tree {
             rows.push((officer.id, depth, own.len()));
             rows.extend(
                 own.into_iter()
-                    .filter(|_| self.0.contains(&officer.id))
+                    .filter(|_| self.unfolded.contains(&officer.id))
                     .map(|id| (id, depth + 1, 0)),
             );
         }
@@ -48,8 +57,14 @@ impl Tree {
     }
 
     /// Returns the unit that was clicked, if one was.
-    pub fn show(&mut self, ui: &mut Ui, battle: &Battle, picked: Option<UnitId>) -> Option<UnitId> {
-        let rows = Side::BOTH.map(|side| self.rows(battle, side)).concat();
+    pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<UnitId> {
+        let (battle, picked) = (&session.battle, session.picked());
+        let units = battle.units().len();
+        let now = (session.number, units, battle.tick() / units.div_ceil(UNITS_A_TICK) as u32);
+        if self.made_for.replace(now) != Some(now) {
+            self.rows = Side::BOTH.map(|side| self.rows(battle, side)).concat();
+        }
+        let rows = &self.rows;
         let mut clicked = None;
         let spacing = ui.spacing_mut();
         (spacing.interact_size.y, spacing.item_spacing.y, spacing.button_padding) =
@@ -59,12 +74,13 @@ impl Tree {
                 let unit = battle.unit(id);
                 ui.horizontal(|ui| {
                     ui.add_space(14.0 * f32::from(depth));
-                    let fold = Button::new(if self.0.contains(&id) { "−" } else { "+" })
+                    let fold = Button::new(if self.unfolded.contains(&id) { "−" } else { "+" })
                         .min_size(egui::Vec2::splat(ROW));
-                    if ui.add_visible(troops > 0, fold.frame(false)).clicked()
-                        && !self.0.remove(&id)
-                    {
-                        self.0.insert(id);
+                    if ui.add_visible(troops > 0, fold.frame(false)).clicked() {
+                        self.made_for = None;
+                        if !self.unfolded.remove(&id) {
+                            self.unfolded.insert(id);
+                        }
                     }
                     let count = if troops > 0 { format!(", with {troops}") } else { String::new() };
                     let plight = if unit.state.is_flight() {

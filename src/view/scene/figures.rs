@@ -228,8 +228,7 @@ impl<'a> Figure<'a> {
 }
 
 pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
-    let view = moment.view.inflate(12.0);
-    let shown = battle.units().filter(|unit| view.contains(unit.position));
+    let shown = battle.units_in(moment.view.inflate(12.0), usize::MAX);
     let figures = shown.map(|unit| Figure::new(unit, battle, moment));
     let (fallen, living): (Vec<_>, Vec<_>) = figures.partition(|figure| figure.unit.died.is_some());
     let has_detail = moment.zoom >= DETAIL_ZOOM;
@@ -249,4 +248,18 @@ pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
         figure.unit.rank >= if has_detail { Rank::Captain } else { Rank::General }
     };
     living.iter().filter(bears_a_banner).for_each(|figure| figure.banner(canvas, moment));
+}
+
+/// Over an army of specks: the banners of the Generals and of the named captains.
+pub fn paint_standards(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
+    for side in Side::BOTH {
+        let army = &battle.scenario().orders_of_battle[side];
+        let named = army.names.keys().copied().filter(|&id| id != army.id(0));
+        for unit in named.chain([army.id(0)]).map(|id| battle.unit(id)) {
+            if unit.died.is_none() && unit.rank != Rank::Private {
+                let scale = ENLARGEMENT.0 / moment.zoom;
+                Figure { scale, ..Figure::new(unit, battle, moment) }.banner(canvas, moment);
+            }
+        }
+    }
 }

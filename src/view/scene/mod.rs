@@ -1,6 +1,7 @@
-//! The field, drawn as three meshes: the grass, the scenery, and all that moves.
+//! The field, drawn as a few meshes: the grass, its tufts, the scenery, and all that moves.
 //!
-//! The last is rebuilt each frame from one atlas, so an army costs one draw call.
+//! The last is rebuilt each frame from one atlas, so an army costs one draw call. From afar, a
+//! large one is a picture of specks instead.
 
 mod atlas;
 mod canvas;
@@ -11,6 +12,7 @@ mod grass;
 mod landmarks;
 mod noise;
 mod scenery;
+mod specks;
 mod stone;
 
 use bevy::{camera::visibility::NoFrustumCulling, prelude::*, sprite_render::AlphaMode2d};
@@ -33,11 +35,22 @@ struct Moment {
     view: Rect,
 }
 
+/// Below this zoom, in logical pixels a metre, tufts are too small to see.
+const TUFT_ZOOM: f32 = 2.0;
+
+struct Layer {
+    entity: Entity,
+    mesh: Handle<Mesh>,
+}
+
 #[derive(Resource)]
 struct Layers {
-    grass: Handle<Mesh>,
-    scenery: Handle<Mesh>,
-    moving: Handle<Mesh>,
+    grass: Layer,
+    tufts: Layer,
+    scenery: Layer,
+    specks: Layer,
+    moving: Layer,
+    specks_picture: (Handle<Image>, Handle<ColorMaterial>),
     /// The battle whose grass and scenery they hold.
     drawn_for: Option<u32>,
 }
@@ -55,25 +68,25 @@ fn spawn_layers(
     mut materials: ResMut<Assets<ColorMaterial>>,
 ) {
     let mut material = |image, alpha_mode| {
-        materials.add(ColorMaterial { texture: Some(images.add(image)), alpha_mode, ..default() })
+        materials.add(ColorMaterial { texture: Some(image), alpha_mode, ..default() })
     };
-    let blades = material(grass::texture(), AlphaMode2d::Opaque);
-    let sprites = material(atlas::texture(), AlphaMode2d::Blend);
+    let blades = material(images.add(grass::texture()), AlphaMode2d::Opaque);
+    let sprites = material(images.add(atlas::texture()), AlphaMode2d::Blend);
+    let picture = images.add(Image::transparent());
+    let specks = material(picture.clone(), AlphaMode2d::Blend);
     let mut layer = |material: &Handle<ColorMaterial>, depth| {
         let mesh = meshes.reserve_handle();
         let place = Transform::from_xyz(0.0, 0.0, depth);
-        commands.spawn((
-            Mesh2d(mesh.clone()),
-            MeshMaterial2d(material.clone()),
-            place,
-            NoFrustumCulling,
-        ));
-        mesh
+        let parts = (Mesh2d(mesh.clone()), MeshMaterial2d(material.clone()), place);
+        Layer { entity: commands.spawn((parts, NoFrustumCulling)).id(), mesh }
     };
     let layers = Layers {
         grass: layer(&blades, 0.0),
-        scenery: layer(&sprites, 1.0),
-        moving: layer(&sprites, 2.0),
+        tufts: layer(&sprites, 1.0),
+        scenery: layer(&sprites, 2.0),
+        specks: layer(&specks, 3.0),
+        moving: layer(&sprites, 4.0),
+        specks_picture: (picture, specks),
         drawn_for: None,
     };
     commands.insert_resource(layers);
@@ -81,16 +94,18 @@ fn spawn_layers(
 
 fn draw(
     time: Res<Time<Real>>,
-    session: Res<Session>,
-    playback: Res<Playback>,
-    lens: Res<Lens>,
+    (session, playback, lens): (Res<Session>, Res<Playback>, Res<Lens>),
     mut layers: ResMut<Layers>,
+    mut visibilities: Query<&mut Visibility>,
     mut meshes: ResMut<Assets<Mesh>>,
+    mut images: ResMut<Assets<Image>>,
+    mut materials: ResMut<Assets<ColorMaterial>>,
 ) -> Result {
     let battle = &session.battle;
     if layers.drawn_for.replace(session.number) != Some(session.number) {
-        meshes.insert(&layers.grass, grass::paint(battle).into_mesh())?;
-        meshes.insert(&layers.scenery, scenery::paint(battle).into_mesh())?;
+        meshes.insert(&layers.grass.mesh, grass::paint(battle).into_mesh())?;
+        meshes.insert(&layers.tufts.mesh, scenery::tufts(battle).into_mesh())?;
+        meshes.insert(&layers.scenery.mesh, scenery::paint(battle).into_mesh())?;
     }
     let moment = Moment {
         seconds: (battle.tick() as f32 - 1.0 + playback.blend) / battle.tick_rate() as f32,
@@ -99,10 +114,29 @@ fn draw(
         zoom: lens.zoom,
         view: lens.view(),
     };
+    let has_specks = specks::are_used(battle, &moment);
+    for (layer, is_shown) in [(&layers.tufts, lens.zoom >= TUFT_ZOOM), (&layers.specks, has_specks)]
+    {
+        let wanted = if is_shown { Visibility::Inherited } else { Visibility::Hidden };
+        visibilities.get_mut(layer.entity)?.set_if_neq(wanted);
+    }
     let mut canvas = Canvas::default();
     landmarks::paint(&mut canvas, battle, &moment);
-    figures::paint(&mut canvas, battle, &moment);
-    session.effects.paint(&mut canvas, &moment);
-    meshes.insert(&layers.moving, canvas.into_mesh())?;
+    if has_specks {
+        let ((picture, Rect { min, max }), mut frame) =
+            (specks::paint(battle, &moment), Canvas::default());
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+        frame.fan(corners.map(|it| (min + it * (max - min), it, LinearRgba::WHITE)));
+        meshes.insert(&layers.specks.mesh, frame.into_mesh())?;
+        let (image, material) = &layers.specks_picture;
+        images.insert(image, picture)?;
+        // A material keeps its old texture until it is itself changed.
+        materials.get_mut(material).into_iter().for_each(|mut it| it.texture = Some(image.clone()));
+        figures::paint_standards(&mut canvas, battle, &moment);
+    } else {
+        figures::paint(&mut canvas, battle, &moment);
+        session.effects.paint(&mut canvas, &moment);
+    }
+    meshes.insert(&layers.moving.mesh, canvas.into_mesh())?;
     Ok(())
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     scenario::{BUILDING_SIZE, Side},
-    sim::{Battle, Site, Terrain},
+    sim::{Battle, Site},
     view::palette::rgb,
 };
 
@@ -23,12 +23,11 @@ pub const SUN: Vec2 = vec2(-0.6, 0.8);
 
 const SQUARE_METRES_PER_TUFT: f32 = 22.0;
 const MOST_TUFTS: f32 = 8_000.0;
-const MOST_TREES_IN_A_ROW: f32 = 1_200.0;
+const MOST_TREES_IN_A_ROW: f32 = 400.0;
 
 pub fn paint(battle: &Battle) -> Canvas {
     let (terrain, seed) = (battle.terrain(), battle.seed());
     let mut canvas = Canvas::default();
-    tufts(&mut canvas, terrain, seed);
     country::paint_ground(&mut canvas, &terrain.land);
     for (site, index) in battle.sites().iter().zip(0..) {
         canvas.sprite(
@@ -48,7 +47,9 @@ pub fn paint(battle: &Battle) -> Canvas {
             UPRIGHT,
             EARTH.with_alpha(0.6),
         );
-        canvas.sprite(Sprite::Patch, base.yard, 3.0 * base.radius, UPRIGHT, EARTH.with_alpha(0.85));
+        // A great yard is fainter, or it would outweigh the armies.
+        let earth = EARTH.with_alpha((40.0 / base.radius).clamp(0.3, 0.85));
+        canvas.sprite(Sprite::Patch, base.yard, 3.0 * base.radius, UPRIGHT, earth);
     }
     stone::paint(&mut canvas, &terrain.land, seed);
     for side in Side::BOTH {
@@ -66,7 +67,8 @@ pub fn paint(battle: &Battle) -> Canvas {
     canvas
 }
 
-fn tufts(canvas: &mut Canvas, terrain: &Terrain, seed: u64) {
+pub fn tufts(battle: &Battle) -> Canvas {
+    let (terrain, seed, mut canvas) = (battle.terrain(), battle.seed(), Canvas::default());
     let count = (terrain.size().element_product() / SQUARE_METRES_PER_TUFT).min(MOST_TUFTS);
     for index in 0..count as i32 {
         let throw = |which| scatter(seed, [index, which]);
@@ -84,6 +86,7 @@ fn tufts(canvas: &mut Canvas, terrain: &Terrain, seed: u64) {
             Srgba::WHITE.with_alpha(0.6),
         );
     }
+    canvas
 }
 
 /// Rows of trees just outside the map, which show where it ends.

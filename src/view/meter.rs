@@ -1,0 +1,155 @@
+//! Measures the speed really reached, and where the time goes.
+
+use std::{sync::mpsc::Sender, time::Duration};
+
+use bevy::{prelude::*, window::PresentMode};
+use serde::Serialize;
+
+use super::{
+    Playback, Session,
+    camera::{Framing, Lens},
+    playback::Request,
+    screen::Screen,
+};
+use crate::sim::Stage;
+
+/// Each reading is the mean over this long.
+const PERIOD: Duration = Duration::from_secs(1);
+
+/// `--time-frames` lets this many frames pass, and then times this many.
+const TIMED: (usize, usize) = (30, 120);
+
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// Simulated seconds for each real one.
+    pub speed: f32,
+    /// Whether that fell short of the speed asked for.
+    pub has_lagged: bool,
+    pub frames_a_second: f32,
+    pub steps_a_second: f32,
+    /// Each stage's milliseconds in one tick.
+    pub stages: Vec<(Stage, f32)>,
+}
+
+/// The running totals that a reading is the difference of.
+struct Totals {
+    battle: u32,
+    real: Duration,
+    tick: u32,
+    steps: u64,
+    stages: Vec<Duration>,
+}
+
+#[derive(Default)]
+pub struct Meter {
+    /// The last period in which the battle played without a break.
+    pub reading: Option<Reading>,
+    /// Whether a frame of the period under way has dropped any time.
+    pub has_lagged: bool,
+    start: Option<Totals>,
+    frames: u32,
+}
+
+impl Meter {
+    /// Drops the period under way.
+    pub fn interrupt(&mut self) {
+        self.start = None;
+    }
+
+    /// Counts a frame of play that ended at this real time.
+    pub fn count(&mut self, session: &Session, real: Duration) {
+        let battle = &session.battle;
+        self.frames += 1;
+        self.start.take_if(|start| start.battle != session.number || start.tick > battle.tick());
+        if self.start.as_ref().is_some_and(|start| real - start.real < PERIOD) {
+            return;
+        }
+        let stages = Stage::ALL.iter().map(|&stage| battle.time_in(stage)).collect();
+        let (tick, steps) = (battle.tick(), battle.agent_steps());
+        let now = Totals { battle: session.number, real, tick, steps, stages };
+        if let Some(start) = &self.start {
+            let (seconds, ticks) = ((real - start.real).as_secs_f32(), (tick - start.tick) as f32);
+            let each = |(index, &stage): (usize, _)| {
+                let spent = now.stages[index].saturating_sub(start.stages[index]);
+                (stage, 1e3 * spent.as_secs_f32() / ticks.max(1.0))
+            };
+            self.reading = Some(Reading {
+                speed: ticks / battle.tick_rate() as f32 / seconds,
+                has_lagged: self.has_lagged,
+                frames_a_second: self.frames as f32 / seconds,
+                steps_a_second: (steps - start.steps) as f32 / seconds,
+                stages: Stage::ALL.iter().enumerate().map(each).collect(),
+            });
+        }
+        (self.start, self.frames, self.has_lagged) = (Some(now), 0, false);
+    }
+}
+
+/// What `--time-frames` prints.
+#[derive(Serialize)]
+pub struct FrameTimes {
+    seconds: f64,
+    units: usize,
+    frames: usize,
+    median_ms: f64,
+    mean_ms: f64,
+}
+
+/// Goes to a moment, times frames of the whole field there, and exits. The battle is paused, so no
+/// time is its own; nothing that is drawn is kept between frames on that account.
+pub fn time_frames(app: &mut App, seconds: f64, results: Sender<FrameTimes>) {
+    let tick = seconds * f64::from(app.world().resource::<Session>().battle.tick_rate());
+    let mut playback = app.world_mut().resource_mut::<Playback>();
+    (playback.is_paused, playback.request) = (true, Some(Request::Seek(tick as u32)));
+    app.world_mut().resource_mut::<Screen>().never_rests = true;
+
+    let mut times = Vec::new();
+    let time_one = move |time: Res<Time<Real>>,
+                         (playback, session): (Res<Playback>, Res<Session>),
+                         mut lens: ResMut<Lens>,
+                         mut window: Single<&mut Window>,
+                         mut exit: MessageWriter<AppExit>| {
+        lens.framing = Framing::WholeField;
+        if window.present_mode != PresentMode::AutoNoVsync {
+            window.present_mode = PresentMode::AutoNoVsync;
+        }
+        if playback.seeking.is_none() && playback.request.is_none() {
+            times.push(1e3 * time.delta_secs_f64());
+        }
+        if times.len() == TIMED.0 + TIMED.1 {
+            let timed = &mut times[TIMED.0..];
+            timed.sort_by(f64::total_cmp);
+            let _ = results.send(FrameTimes {
+                seconds: session.battle.seconds(),
+                units: session.battle.units().len(),
+                frames: TIMED.1,
+                median_ms: timed[TIMED.1 / 2],
+                mean_ms: timed.iter().sum::<f64>() / TIMED.1 as f64,
+            });
+            exit.write(AppExit::Success);
+        }
+    };
+    app.add_systems(Last, time_one);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::ScenarioSource;
+
+    #[test]
+    fn the_speed_shown_is_that_of_the_ticks_really_run() {
+        let source = ScenarioSource::built_in("pitched");
+        let mut session = Session::new(source.clone(), &source.load().unwrap(), 1);
+        let mut meter = Meter::default();
+        for frame in 0..=4 {
+            (0..3).for_each(|_| _ = session.step());
+            meter.count(&session, frame * PERIOD / 4);
+        }
+        let reading = meter.reading.unwrap();
+        assert_eq!(
+            (reading.speed, reading.frames_a_second, reading.steps_a_second),
+            (0.6, 4.0, 1_200.0)
+        );
+    }
+}
