@@ -333,3 +333,17 @@ fn with_no_graphics_adapter_the_window_says_what_to_install_and_runs_headless() 
     assert!(String::from_utf8_lossy(&output.stderr).contains("mesa-vulkan-drivers"));
     assert!(String::from_utf8_lossy(&output.stdout).contains("The aggressors win"));
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_horde_shows_both_armies_from_afar_and_its_frames_can_be_timed() {
+    let desktop = Desktop::start();
+    let window = desktop.open("horde --paused");
+    let picture = desktop.wait_for("both armies", shows_both_armies);
+    assert!(centre(&picture, Side::Defenders).x < centre(&picture, Side::Aggressors).x);
+    drop(window);
+
+    let timing = desktop.command(env!("CARGO_BIN_EXE_warhive"), "horde --time-frames 0.5");
+    let times = result_of(timing.into());
+    assert!(times["seconds"] == 0.5 && times["units"] == 40_000 && times["median_ms"].is_f64());
+}
