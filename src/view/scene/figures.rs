@@ -32,6 +32,9 @@ const DETAIL_ZOOM: f32 = 2.2;
 /// Below this one, the blades of enlarged figures would hide the colours of their neighbours.
 const WEAPON_ZOOM: f32 = 6.0;
 
+/// With more than this many in view, shadows, weapons and captains' banners are only clutter.
+const THRONG: usize = 2_000;
+
 /// How long each of these is shown, in simulated seconds.
 const SWING_SECONDS: f32 = 0.4;
 const FLINCH_SECONDS: f32 = 0.22;
@@ -117,7 +120,7 @@ impl<'a> Figure<'a> {
         );
     }
 
-    fn living(&self, canvas: &mut Canvas, moment: &Moment) {
+    fn living(&self, canvas: &mut Canvas, moment: &Moment, shows_weapon: bool) {
         let unit = &self.unit;
         let beat = |rate: f32| ops::sin(rate * moment.seconds + unit.id.0 as f32);
         let is_walking =
@@ -152,7 +155,7 @@ impl<'a> Figure<'a> {
                 LinearRgba::WHITE,
             );
         }
-        if moment.zoom < WEAPON_ZOOM || unit.state == State::Surrendered {
+        if !shows_weapon || unit.state == State::Surrendered {
             return;
         }
         let is_reaping = unit.state == State::Collect && !is_walking;
@@ -231,7 +234,8 @@ pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
     let shown = battle.units_in(moment.view.inflate(12.0), usize::MAX);
     let figures = shown.map(|unit| Figure::new(unit, battle, moment));
     let (fallen, living): (Vec<_>, Vec<_>) = figures.partition(|figure| figure.unit.died.is_some());
-    let has_detail = moment.zoom >= DETAIL_ZOOM;
+    let has_detail = moment.zoom >= DETAIL_ZOOM && living.len() <= THRONG;
+    let shows_weapons = has_detail && moment.zoom >= WEAPON_ZOOM;
     let detailed = || living.iter().filter(|_| has_detail);
 
     fallen.iter().for_each(|figure| figure.stain(canvas));
@@ -240,7 +244,7 @@ pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
     detailed()
         .filter(|figure| figure.unit.state == State::Report)
         .for_each(|figure| figure.dance(canvas, moment));
-    living.iter().for_each(|figure| figure.living(canvas, moment));
+    living.iter().for_each(|figure| figure.living(canvas, moment, shows_weapons));
     let is_hurt =
         |figure: &&Figure| figure.unit.health < 0.99 && figure.unit.state != State::Surrendered;
     detailed().filter(is_hurt).for_each(|figure| figure.health(canvas));
