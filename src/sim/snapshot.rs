@@ -27,6 +27,9 @@ use super::{
 };
 use crate::scenario::Side;
 
+/// The side of a square of ground whose units are stored together, in metres.
+const STORED_TOGETHER: f32 = 24.0;
+
 /// A battle at one tick. See [`Battle::snapshot`](crate::Battle::snapshot).
 #[derive(Clone)]
 pub struct Snapshot {
@@ -89,10 +92,12 @@ impl Snapshot {
         world.init_resource::<Roster>();
         world.init_resource::<Crowd>();
         world.init_resource::<Stopwatch>();
-        // Those who take their turn together are stored together, so a tick reads memory in runs.
+        // Those who think together and stand together are stored so, and a tick reads memory in runs.
         let mut records: Vec<_> = self.units.iter().collect();
-        records
-            .sort_by_cached_key(|record| Attention::turn_of(&self.rules, record.unit.identity.id));
+        records.sort_by_cached_key(|UnitRecord { unit, .. }| {
+            let square = (unit.body.position / STORED_TOGETHER).as_uvec2();
+            (Attention::turn_of(&self.rules, unit.identity.id), square.x, square.y)
+        });
         records.into_iter().for_each(|record| record.clone().spawn(&mut world));
         world.run_system_once(crowd::publish).expect("its resources were just inserted");
         world

@@ -53,10 +53,10 @@ pub struct Grid {
     counts: UVec2,
     /// Where each cell's points start, row by row, so that a run of cells is one slice.
     starts: Vec<u32>,
-    points: Vec<Point>,
-    /// Their coordinates again, apart and padded, so that they can be tested together.
+    /// The points' coordinates, apart and padded, so that they can be tested together.
     xs: Vec<f32>,
     ys: Vec<f32>,
+    tags: Vec<(UnitId, Marks)>,
     /// Those given since the last rebuild, and the cell of each.
     pub incoming: Vec<Point>,
     cells: Vec<u32>,
@@ -65,7 +65,6 @@ pub struct Grid {
 impl Grid {
     /// Replaces the points with those that are `incoming`.
     pub fn rebuild(&mut self) {
-        self.points.clone_from(&self.incoming);
         let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
         for point in &self.incoming {
             (low, high) = (low.min(point.position), high.max(point.position));
@@ -96,17 +95,23 @@ impl Grid {
             total += *start;
             *start = total;
         }
+        self.xs.resize(cells.len() + LANES, 0.0);
+        self.ys.resize(cells.len() + LANES, 0.0);
+        self.tags.resize(cells.len(), (UnitId(0), default()));
         for (point, &cell) in self.incoming.iter().zip(&cells).rev() {
             self.starts[cell as usize] -= 1;
-            self.points[self.starts[cell as usize] as usize] = *point;
-        }
-        for (coordinates, axis) in [(&mut self.xs, 0), (&mut self.ys, 1)] {
-            coordinates.clear();
-            coordinates.extend(self.points.iter().map(|point| point.position[axis]));
-            coordinates.extend([0.0; LANES]);
+            let place = self.starts[cell as usize] as usize;
+            (self.xs[place], self.ys[place]) = point.position.into();
+            self.tags[place] = (point.id, point.marks);
         }
         self.cells = cells;
         self.incoming.clear();
+    }
+
+    #[inline(always)]
+    pub fn point(&self, place: usize) -> Point {
+        let (id, marks) = self.tags[place];
+        Point { position: vec2(self.xs[place], self.ys[place]), id, marks }
     }
 
     #[inline]
@@ -135,7 +140,7 @@ impl Grid {
     /// Visits the place of each point within `radius`. Hits are gathered as bits, and visited
     /// after, because a branch on each point would be a coin's toss.
     #[inline(always)]
-    fn places_within(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(usize)) {
+    pub fn places_within(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(usize)) {
         if self.squared_distance_to_bounds(centre) > radius * radius {
             return;
         }
@@ -180,7 +185,7 @@ impl Grid {
     /// Visits each point within `radius`.
     #[inline(always)]
     pub fn within(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(Point)) {
-        self.places_within(centre, radius, |place| visit(self.points[place]));
+        self.places_within(centre, radius, |place| visit(self.point(place)));
     }
 
     /// The `N` nearest accepted points within `limit`, nearest first, with their squared distances.
@@ -193,19 +198,19 @@ impl Grid {
         limit: f32,
         accept: impl Fn(Point) -> bool,
     ) -> ArrayVec<(f32, Point), N> {
-        // A squared distance above a place in `points`. The bits of positive floats sort as they do.
+        // A squared distance above a place. The bits of positive floats sort as they do.
         let mut best = [u64::MAX; N];
         let (mut searched, mut widening, mut met) = (-1.0, 1.5, 0);
         let to_bounds = self.squared_distance_to_bounds(centre).sqrt();
         let mut radius = if guess > to_bounds { guess } else { to_bounds + widening }.min(limit);
         loop {
             self.places_within(centre, radius, |place| {
-                let squared = self.points[place].position.distance_squared(centre);
+                let squared = self.point(place).position.distance_squared(centre);
                 let key = u64::from(squared.to_bits()) << 32 | place as u64;
                 met += 1;
                 // Among the first few, sorting each one in costs less than asking whether to.
                 if squared > searched && (met <= 2 * N || key < best[N - 1]) {
-                    let mut key = select_unpredictable(accept(self.points[place]), key, u64::MAX);
+                    let mut key = select_unpredictable(accept(self.point(place)), key, u64::MAX);
                     best.iter_mut()
                         .for_each(|kept| (*kept, key) = (key.min(*kept), key.max(*kept)));
                 }
@@ -219,7 +224,7 @@ impl Grid {
         }
         let mut found = ArrayVec::new();
         for key in best.into_iter().take_while(|&key| key < u64::MAX) {
-            found.push((f32::from_bits((key >> 32) as u32), self.points[key as u32 as usize]));
+            found.push((f32::from_bits((key >> 32) as u32), self.point(key as u32 as usize)));
         }
         found
     }

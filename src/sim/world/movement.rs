@@ -82,16 +82,21 @@ fn top_speed(bodies: &Bodies, kind: &UnitKind, body: &Body) -> f32 {
 /// Stops a body from walking into others, and returns the push from those that it overlaps.
 fn jostle(crowd: &Crowd, widest: f32, id: UnitId, radius: f32, body: &mut Body, step: f32) -> Vec2 {
     let range = radius + widest + 2.0 * body.velocity.length() * step;
-    // Each is a squared distance above an id, which sorts as one number.
     let mut near = ArrayVec::<u64, MOST_TOUCHED>::new();
     for side in Side::BOTH {
-        crowd.living[side].within(body.position, range, |other| {
-            let squared = other.position.distance_squared(body.position);
-            let _ = near.try_push(u64::from(squared.to_bits()) << 32 | u64::from(other.id.0));
+        crowd.living[side].places_within(body.position, range, |place| {
+            let _ = near.try_push(2 * place as u64 + side as u64);
         });
     }
+    // Most find only themselves, and need not fetch who that is.
     if near.len() < 2 {
         return Vec2::ZERO;
+    }
+    // Each becomes a squared distance above an id, which sorts as one number.
+    for key in &mut near {
+        let other = crowd.living[Side::BOTH[*key as usize % 2]].point(*key as usize / 2);
+        let squared = other.position.distance_squared(body.position);
+        *key = u64::from(squared.to_bits()) << 32 | u64::from(other.id.0);
     }
     // Farthest first, so that the nearest has the last word, and no side or bearing is favoured.
     for sorted in 1..near.len() {

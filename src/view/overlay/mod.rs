@@ -188,6 +188,8 @@ impl Overlay {
                 ui.selectable_value(&mut self.tab, tab, title);
             }
         });
+        // Each tab keeps its own scrolling.
+        let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(self.tab as u8));
         match self.tab {
             Tab::Battle => {
                 sides::show(ui, &session.battle);
