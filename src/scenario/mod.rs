@@ -143,4 +143,9 @@ impl Scenario {
     pub fn hash(&self) -> u64 {
         self.hash
     }
+
+    /// The hash as results and files give it.
+    pub(crate) fn hash_text(&self) -> String {
+        format!("{:016x}", self.hash)
+    }
 }

@@ -75,7 +75,6 @@ pub struct Outbox {
     /// For systems that visit units in an order of their own.
     pub tray: Tray,
     per_thread: Vec<Tray>,
-    passes: u32,
 }
 
 /// Works through one side's units that are due until the flag is raised, and returns the rest.
@@ -98,8 +97,7 @@ impl Outbox {
     /// Lends `pass` a tray for each thread, and at least two, and then gathers their outputs.
     fn with_trays(&mut self, pass: impl FnOnce(&Crew, &mut [Tray])) {
         self.per_thread.resize_with(self.crew.size().max(2), Tray::default);
-        self.passes += 1;
-        self.per_thread.iter_mut().for_each(|tray| tray.pass = self.passes);
+        self.per_thread.iter_mut().for_each(|tray| tray.pass += 1);
         pass(&self.crew, &mut self.per_thread);
         let first = self.tray.outputs.len();
         self.per_thread.iter_mut().for_each(|tray| self.tray.outputs.append(&mut tray.outputs));
@@ -149,7 +147,7 @@ impl Outbox {
         };
         let [first, second] = post.bags.each_mut();
         self.crew.both(|| send(defenders, first), || send(aggressors, second));
-        self.passes = 0;
+        self.per_thread.iter_mut().for_each(|tray| tray.pass = 0);
     }
 }
 

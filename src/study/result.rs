@@ -64,7 +64,7 @@ impl RunResult {
             format: FORMAT,
             release: RELEASE.into(),
             scenario: battle.scenario().name().into(),
-            scenario_hash: format!("{:016x}", battle.scenario().hash()),
+            scenario_hash: battle.scenario().hash_text(),
             seed: battle.seed(),
             winner: outcome.and_then(|outcome| outcome.winner),
             ending: outcome.map_or(Ending::Stopped, |outcome| outcome.ending),

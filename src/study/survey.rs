@@ -216,7 +216,7 @@ impl Sitting {
                 self.participant.clone(),
                 (self.answered + 1).to_string(),
                 self.scenario.name().into(),
-                format!("{:016x}", self.scenario.hash()),
+                self.scenario.hash_text(),
                 seed.to_string(),
                 winner.key().into(),
                 side.key().into(),

@@ -1,23 +1,12 @@
 //! Measures the speed really reached, and where the time goes.
 
-use std::{sync::mpsc::Sender, time::Duration};
+use std::time::Duration;
 
-use bevy::{prelude::*, window::PresentMode};
-use serde::Serialize;
-
-use super::{
-    Playback, Session,
-    camera::{Framing, Lens},
-    playback::Request,
-    screen::Screen,
-};
+use super::Session;
 use crate::sim::Stage;
 
 /// Each reading is the mean over this long.
 const PERIOD: Duration = Duration::from_secs(1);
-
-/// `--time-frames` lets this many frames pass, and then times this many.
-const TIMED: (usize, usize) = (30, 120);
 
 #[derive(Clone, Debug, Default)]
 pub struct Reading {
@@ -83,53 +72,6 @@ impl Meter {
         }
         (self.start, self.frames, self.has_lagged) = (Some(now), 0, false);
     }
-}
-
-/// What `--time-frames` prints.
-#[derive(Serialize)]
-pub struct FrameTimes {
-    seconds: f64,
-    units: usize,
-    frames: usize,
-    median_ms: f64,
-    mean_ms: f64,
-}
-
-/// Goes to a moment, times frames of the whole field there, and exits. The battle is paused, so no
-/// time is its own; nothing that is drawn is kept between frames on that account.
-pub fn time_frames(app: &mut App, seconds: f64, results: Sender<FrameTimes>) {
-    let tick = seconds * f64::from(app.world().resource::<Session>().battle.tick_rate());
-    let mut playback = app.world_mut().resource_mut::<Playback>();
-    (playback.is_paused, playback.request) = (true, Some(Request::Seek(tick as u32)));
-    app.world_mut().resource_mut::<Screen>().never_rests = true;
-
-    let mut times = Vec::new();
-    let time_one = move |time: Res<Time<Real>>,
-                         (playback, session): (Res<Playback>, Res<Session>),
-                         mut lens: ResMut<Lens>,
-                         mut window: Single<&mut Window>,
-                         mut exit: MessageWriter<AppExit>| {
-        lens.framing = Framing::WholeField;
-        if window.present_mode != PresentMode::AutoNoVsync {
-            window.present_mode = PresentMode::AutoNoVsync;
-        }
-        if playback.seeking.is_none() && playback.request.is_none() {
-            times.push(1e3 * time.delta_secs_f64());
-        }
-        if times.len() == TIMED.0 + TIMED.1 {
-            let timed = &mut times[TIMED.0..];
-            timed.sort_by(f64::total_cmp);
-            let _ = results.send(FrameTimes {
-                seconds: session.battle.seconds(),
-                units: session.battle.units().len(),
-                frames: TIMED.1,
-                median_ms: timed[TIMED.1 / 2],
-                mean_ms: timed.iter().sum::<f64>() / TIMED.1 as f64,
-            });
-            exit.write(AppExit::Success);
-        }
-    };
-    app.add_systems(Last, time_one);
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! drawn can disturb the result.
 
 mod camera;
+mod frame_timer;
 mod graphics;
 mod meter;
 mod order_book;
@@ -76,10 +77,10 @@ pub fn time_frames(
     scenario: &Scenario,
     seed: u64,
     seconds: f64,
-) -> Result<Option<meter::FrameTimes>, String> {
+) -> Result<Option<frame_timer::FrameTimes>, String> {
     let (sender, results) = mpsc::channel();
     run_window(Session::new(source, scenario, seed), Playback::new(1.0, true), |app| {
-        meter::time_frames(app, seconds, sender);
+        frame_timer::time_frames(app, seconds, sender);
     })?;
     Ok(results.try_recv().ok())
 }

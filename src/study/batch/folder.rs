@@ -47,7 +47,7 @@ impl Manifest {
             format: FORMAT,
             release: RELEASE.into(),
             scenario: plan.scenario.name().into(),
-            scenario_hash: plan.experiment(),
+            scenario_hash: plan.scenario.hash_text(),
             swept: plan.cells[0].keys().cloned().collect(),
         }
     }
@@ -75,8 +75,7 @@ impl Manifest {
     /// release may hash it another way, so only this one's can be judged.
     pub fn is_edited(&self, folder: &Path) -> bool {
         let kept = ScenarioSource::new(folder.join(SCENARIO));
-        let is_the_same =
-            || kept.load().is_ok_and(|it| format!("{:016x}", it.hash()) == self.scenario_hash);
+        let is_the_same = || kept.load().is_ok_and(|it| it.hash_text() == self.scenario_hash);
         self.release == RELEASE && kept.location().exists() && !is_the_same()
     }
 

@@ -11,7 +11,7 @@ use std::{
 
 use folder::Folder;
 pub use folder::{FILES, Manifest};
-pub use plan::{Cell, Plan, Seeds, Sweep, assignments, compare_cells, compare_values};
+pub use plan::{Cell, Plan, Seeds, Sweep, assignments, compare_cells, compare_values, values_of};
 pub use row::{Fought, Row, Table};
 
 use super::StudyError;

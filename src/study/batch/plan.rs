@@ -17,6 +17,11 @@ pub fn assignments(cell: &Cell) -> Vec<String> {
     cell.iter().map(|(path, value)| format!("{path}={value}")).collect()
 }
 
+/// A cell's short name, where its paths are given elsewhere.
+pub fn values_of(cell: &Cell) -> String {
+    cell.values().cloned().collect::<Vec<_>>().join(", ")
+}
+
 /// Numbers sort as numbers, within brackets too, and before words.
 pub fn compare_values(a: &str, b: &str) -> std::cmp::Ordering {
     let numbers = |value: &str| -> Vec<f64> {
@@ -164,10 +169,6 @@ impl Plan {
         let plan = Self { resolved: scenario.to_resolved_ron()?, scenario, cells, seeds };
         plan.cells.iter().try_for_each(|cell| plan.load(cell).map(drop))?;
         Ok(plan)
-    }
-
-    pub fn experiment(&self) -> String {
-        format!("{:016x}", self.scenario.hash())
     }
 
     pub fn load(&self, cell: &Cell) -> Result<Scenario, StudyError> {

@@ -185,9 +185,9 @@ impl Row {
             format: FORMAT,
             release: RELEASE.into(),
             scenario: scenario.name().into(),
-            scenario_hash: format!("{:016x}", scenario.hash()),
+            scenario_hash: scenario.hash_text(),
             seed,
-            experiment: plan.experiment(),
+            experiment: plan.scenario.hash_text(),
             sweep: sweep.clone(),
             error,
         };

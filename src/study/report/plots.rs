@@ -9,17 +9,13 @@ use crate::{
     scenario::{Side, choose, unit_of},
     study::{
         StudyError,
-        batch::{Cell, compare_values},
+        batch::{Cell, compare_values, values_of},
         clock_time,
         statistics::Estimate,
     },
 };
 
-/// A slice's values name its line, and its paths go in the title.
-fn legend(slice: &Cell) -> String {
-    slice.values().cloned().collect::<Vec<_>>().join(", ")
-}
-
+/// For the title, since a slice's line is named by its values alone.
 fn by_paths(slice: &Cell) -> String {
     format!("by {}", slice.keys().cloned().collect::<Vec<_>>().join(", "))
 }
@@ -94,7 +90,7 @@ impl Study {
             )));
         }
         let name =
-            |slice: &Cell| if slice.is_empty() { outcome.key.clone() } else { legend(slice) };
+            |slice: &Cell| if slice.is_empty() { outcome.key.clone() } else { values_of(slice) };
         let series: Vec<_> =
             slices.iter().map(|slice| (name(slice), outcome.key.as_str(), slice)).collect();
         let title = match slices.first().filter(|slice| !slice.is_empty()) {
@@ -140,7 +136,7 @@ impl Study {
                     }
                     [first, ..] if slices.len() <= MOST_SERIES => {
                         charts.extend(lines.iter().map(|(name, key)| {
-                            let line = |slice| (legend(slice), key.as_str(), slice);
+                            let line = |slice| (values_of(slice), key.as_str(), slice);
                             let series: Vec<_> = slices.iter().map(line).collect();
                             let whose = format!(" of the {}", name.to_lowercase());
                             let whose = if lines.len() > 1 { &whose } else { "" };

@@ -3,7 +3,10 @@
 use super::{CellSummary, Study, SurveySummary};
 use crate::{
     scenario::{Named, Side, State},
-    study::{clock_time, measures::RankMeasures, statistics::Estimate, survey::QUESTIONS},
+    study::{
+        batch::values_of, clock_time, measures::RankMeasures, statistics::Estimate,
+        survey::QUESTIONS,
+    },
 };
 
 /// The paper's Table 2 lists this many runs.
@@ -102,7 +105,7 @@ impl Study {
     /// A row for each cell of a sweep.
     pub fn overview(&self) -> [Table; 2] {
         let swept = self.swept.join(", ");
-        let name = |cell: &CellSummary| cell.sweep.values().cloned().collect::<Vec<_>>().join(", ");
+        let name = |cell: &CellSummary| values_of(&cell.sweep);
         let outcomes = self.cells.iter().map(|cell| {
             let mut row = vec![name(cell), cell.fought.to_string()];
             row.extend(

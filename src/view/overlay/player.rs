@@ -169,9 +169,7 @@ fn unit_at(session: &Session, ground: Vec2, zoom: f32) -> Option<UnitId> {
     let distance = |unit: &Unit| {
         unit.position.distance(ground) * if unit.rank == Rank::Private { 1.0 } else { 0.7 }
     };
-    let around =
-        bevy::math::Rect::from_center_size(ground, Vec2::splat(20.0 + 3.0 * PICKING_RANGE / zoom));
-    let living = session.battle.units_in(around, usize::MAX).filter(|unit| unit.died.is_none());
+    let living = session.battle.units().filter(|unit| unit.died.is_none());
     let near =
         living.filter(|unit| distance(unit) <= (1.5 * unit.radius).max(PICKING_RANGE / zoom));
     near.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|unit| unit.id)
