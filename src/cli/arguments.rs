@@ -1,6 +1,6 @@
 //! The commands and their flags. Doc comments here are the `--help` text.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 
@@ -50,7 +50,17 @@ pub enum Command {
 pub struct Overrides {
     /// Override one field, as in time_limit=60 or aggressors.units.0.count=40
     #[arg(long, value_name = "PATH=VALUE")]
-    pub set: Vec<String>,
+    set: Vec<String>,
+    /// Fight one of the what-ifs that the scenario offers. `warhive check` lists them
+    #[arg(long, value_name = "NAME")]
+    what_if: Option<String>,
+}
+
+impl Overrides {
+    pub fn of(&self, scenario: &Path) -> ScenarioSource {
+        let source = ScenarioSource::new(scenario).with(&self.set);
+        self.what_if.iter().fold(source, |source, name| source.with_what_if(name))
+    }
 }
 
 #[derive(Args, Clone)]
@@ -67,7 +77,7 @@ pub struct Choice {
 
 impl Choice {
     pub fn source(&self) -> ScenarioSource {
-        ScenarioSource::new(&self.scenario).with(&self.overrides.set)
+        self.overrides.of(&self.scenario)
     }
 
     /// The scenario, and the seed to fight it with.
@@ -156,7 +166,7 @@ pub struct Subject {
 
 impl Subject {
     pub fn source(&self) -> ScenarioSource {
-        ScenarioSource::new(&self.scenario).with(&self.overrides.set)
+        self.overrides.of(&self.scenario)
     }
 }
 

@@ -17,7 +17,7 @@ use clap::Parser;
 use arguments::{Arguments, Command};
 
 use crate::{
-    scenario::{ScenarioError, ScenarioSource, Side},
+    scenario::{Scenario, ScenarioError, ScenarioSource, Side},
     study::StudyError,
 };
 
@@ -75,9 +75,7 @@ pub fn main() -> ExitCode {
         Some(Command::Batch(batch)) => batch::batch(&batch, out),
         Some(Command::Report(report)) => report::report(&report, out),
         Some(Command::Survey(survey)) => watch::survey(&survey),
-        Some(Command::Check { scenario, overrides }) => {
-            check(&ScenarioSource::new(scenario).with(overrides.set), out)
-        }
+        Some(Command::Check { scenario, overrides }) => check(&overrides.of(&scenario), out),
         Some(Command::List) => list(out),
     };
     let (message, status) = match result {
@@ -112,15 +110,25 @@ fn refuse_to_overwrite_scenario(output: &Path, source: &ScenarioSource) -> Resul
 fn check(source: &ScenarioSource, out: &mut impl Write) -> Result<(), Failure> {
     let scenario = source.load()?;
     let [defenders, aggressors] = Side::BOTH.map(|side| scenario.army_size(side));
+    for (name, _) in scenario.what_ifs() {
+        source.clone().with_what_if(name).load()?;
+    }
     let (location, name) = (source.location().display(), scenario.name());
-    Ok(writeln!(out, "{location} is valid: \"{name}\", {defenders} against {aggressors}.")?)
+    writeln!(out, "{location} is valid: \"{name}\", {defenders} against {aggressors}.")?;
+    Ok(list_what_ifs(&scenario, "", out)?)
+}
+
+fn list_what_ifs(scenario: &Scenario, indent: &str, out: &mut impl Write) -> io::Result<()> {
+    let mut what_ifs = scenario.what_ifs();
+    what_ifs.try_for_each(|(name, title)| writeln!(out, "{indent}  --what-if {name}: {title}"))
 }
 
 fn list(out: &mut impl Write) -> Result<(), Failure> {
     for name in ScenarioSource::built_in_names() {
         let scenario = ScenarioSource::built_in(name).load()?;
         let [defenders, aggressors] = Side::BOTH.map(|side| scenario.army_size(side));
-        writeln!(out, "{name:<12}{}: {defenders} against {aggressors}", scenario.name())?;
+        writeln!(out, "{name:<17}{}: {defenders} against {aggressors}", scenario.name())?;
+        list_what_ifs(&scenario, &" ".repeat(17), out)?;
     }
     Ok(())
 }

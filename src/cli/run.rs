@@ -9,9 +9,12 @@ use std::{
 
 use super::{Failure, arguments::Run};
 use crate::{
-    scenario::Side,
+    scenario::{Scenario, Side},
     sim::{Battle, Event, EventKind, RetreatScope},
-    study::{Narrator, RunResult, batch::Fought, clock_time, cut_off, measures::Observer, verdict},
+    study::{
+        Narrator, RunResult, batch::Fought, clock_time, cut_off, measures::Observer, side_title,
+        verdict,
+    },
 };
 
 /// A large battle has hundreds of captains' retreats; the account gives this many for each side.
@@ -27,7 +30,11 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
     let mut observer = arguments.measures.then(|| Observer::new(&battle));
     let mut account = Account::default();
     if !arguments.json {
-        writeln!(out, "{}, seed {seed}\n", scenario.name())?;
+        writeln!(out, "{}, seed {seed}", scenario.name())?;
+        if let Some((_, title)) = scenario.what_if() {
+            writeln!(out, "What if: {title}")?;
+        }
+        writeln!(out)?;
     }
     let mut stepping = Duration::ZERO;
     let mut plans_cut_off = std::collections::BTreeSet::new();
@@ -56,7 +63,7 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
     match observer {
         Some(observer) => print_json(&Fought { result, measures: observer.finish(&battle) }, out),
         None if arguments.json => print_json(&result, out),
-        None => Ok(print_summary(&result, out)?),
+        None => Ok(print_summary(&scenario, &result, out)?),
     }
 }
 
@@ -65,11 +72,11 @@ pub fn print_json(result: &impl serde::Serialize, out: &mut impl Write) -> Resul
     Ok(writeln!(out)?)
 }
 
-fn print_summary(result: &RunResult, out: &mut impl Write) -> io::Result<()> {
+fn print_summary(scenario: &Scenario, result: &RunResult, out: &mut impl Write) -> io::Result<()> {
     writeln!(
         out,
         "\n{}, after {}.\n",
-        verdict(result.winner, result.ending),
+        verdict(scenario, result.winner, result.ending),
         clock_time(result.seconds)
     )?;
     writeln!(out, "            deployed  recruited    dead  standing  retreats")?;
@@ -77,7 +84,7 @@ fn print_summary(result: &RunResult, out: &mut impl Write) -> io::Result<()> {
         writeln!(
             out,
             "{:<10}{:>10}{:>11}{:>8}{:>10}{:>10}",
-            side.title(),
+            side_title(scenario, side),
             tally.deployed,
             tally.recruited,
             tally.dead,

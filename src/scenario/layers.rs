@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::{
     Side,
-    format::{Flaw, Flaws, Node, Setting, Value, choose, parse_file, parse_override},
+    format::{Field, Flaw, Flaws, Node, Setting, Value, choose, parse_file, parse_override},
     settings::{CommandSettings, Formation, MdpAction, Messages, Retreat, UnitKind},
 };
 
@@ -39,7 +39,7 @@ pub fn merge(name: &str, text: &str, overrides: &[String]) -> Result<Node, Flaw>
     tree.overlay(file);
     for assignment in overrides {
         let (path, value) = parse_override(assignment)?;
-        tree.set(&path, value)?;
+        tree.at_path(&path)?.overlay(value);
     }
     for side in Side::BOTH {
         let Some(army) = tree.get_mut(side.key()) else { continue };
@@ -92,7 +92,13 @@ pub fn inherit(tree: &mut Node, flaws: &mut Flaws) {
     if !matches!(roles.value, Value::Fields(_)) {
         flaws.expected::<()>(&roles, "named roles, as in { Pikeman: (reach: 2) }");
     }
-    for role in roles.children_mut() {
+    for index in 0..roles.fields().len() {
+        // A role may start from one before it, so there can be no circle.
+        let earlier = roles.fields()[..index].to_vec();
+        let role = roles.children_mut().swap_remove(index);
+        if role.get("role").is_some() {
+            inherit_role(role, &earlier, flaws);
+        }
         role.inherit(&unit);
         UnitKind::read(role, &(), flaws);
     }
@@ -100,7 +106,7 @@ pub fn inherit(tree: &mut Node, flaws: &mut Flaws) {
         let Some(army) = tree.get_mut(side.key()) else { continue };
         let mut fill_in = |body: &mut Node| {
             for entry in body.get_mut("units").map_or_else(Vec::new, Node::children_mut) {
-                inherit_role(entry, &roles, flaws);
+                inherit_role(entry, roles.fields(), flaws);
                 entry.inherit(&unit);
             }
         };
@@ -133,11 +139,11 @@ fn share<T: Setting<Allowed = ()>>(tree: &mut Node, key: &str, flaws: &mut Flaws
     }
 }
 
-fn inherit_role(entry: &mut Node, roles: &Node, flaws: &mut Flaws) {
+fn inherit_role(entry: &mut Node, roles: &[Field], flaws: &mut Flaws) {
     if !matches!(entry.value, Value::Fields(_)) {
         return;
     }
-    let names: Vec<_> = roles.fields().iter().map(|role| role.key.as_str()).collect();
+    let names: Vec<_> = roles.iter().map(|role| role.key.as_str()).collect();
     let Some(written) = entry.get_mut("role") else {
         let message = format!("the field `role` is missing. Roles: {}", names.join(", "));
         return flaws.0.push(entry.flaw(message));
@@ -146,7 +152,7 @@ fn inherit_role(entry: &mut Node, roles: &Node, flaws: &mut Flaws) {
     match choose(word, &names, "role") {
         Ok(index) => {
             written.value = Value::Name(names[index].into(), Vec::new());
-            entry.inherit(&roles.fields()[index].node);
+            entry.inherit(&roles[index].node);
         }
         Err(message) => flaws.0.push(written.flaw(message)),
     }

@@ -12,6 +12,7 @@ mod settings;
 mod shapes;
 mod source;
 mod units;
+mod what_if;
 
 use std::sync::Arc;
 
@@ -43,6 +44,7 @@ pub(crate) fn canonical_value(path: &str, value: &str) -> Result<String, Scenari
         Some("mode") => Mode::NAMES,
         Some("opening") => Opening::NAMES,
         Some("look") => Look::NAMES,
+        Some("building") => Building::NAMES,
         Some("formation") => crate::geometry::Shape::NAMES,
         _ => &[],
     };
@@ -68,6 +70,7 @@ impl Scenario {
     pub fn parse(name: &str, text: &str, overrides: &[String]) -> Result<Self, ScenarioError> {
         let mut tree = layers::merge(name, text, overrides)?;
         let text = format::write_changes(&tree).into();
+        what_if::apply(&mut tree)?;
         let mut flaws = Flaws::default();
         layers::inherit(&mut tree, &mut flaws);
         let scenario = Self::read(&tree, text, &mut flaws);
@@ -112,6 +115,31 @@ impl Scenario {
     /// A few sentences on what to watch for. It may be empty.
     pub fn briefing(&self) -> &str {
         &self.settings.briefing
+    }
+
+    /// Where its facts come from.
+    pub fn sources(&self) -> &[String] {
+        &self.settings.sources
+    }
+
+    /// The name and the title of each what-if that it offers.
+    pub fn what_ifs(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        self.settings.what_ifs.iter().map(|(name, it)| (name.as_str(), it.title.as_str()))
+    }
+
+    /// The name and the title of the what-if that is chosen, if one is.
+    pub fn what_if(&self) -> Option<(&str, &str)> {
+        self.what_ifs().find(|(name, _)| Some(*name) == self.settings.what_if.as_deref())
+    }
+
+    /// How many men a unit stands for. It changes how counts are shown, and nothing else.
+    pub fn men_per_unit(&self) -> u32 {
+        self.settings.men_per_unit
+    }
+
+    /// What a side is called after "the": `defenders`, say, or `Romans`.
+    pub fn side_name(&self, side: Side) -> &str {
+        &self.settings.army(side).name.text
     }
 
     /// The seed to use when none is given.

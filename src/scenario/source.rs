@@ -46,6 +46,11 @@ impl ScenarioSource {
         self
     }
 
+    /// Chooses one of the scenario's [what-ifs](Scenario::what_ifs).
+    pub fn with_what_if(self, name: &str) -> Self {
+        self.tuned(format!("what_if={name:?}"))
+    }
+
     /// The names of the scenarios that are built into the program. The first is the default.
     pub fn built_in_names() -> [&'static str; BUILT_INS.len()] {
         BUILT_INS.map(|(name, _)| name)
@@ -65,7 +70,6 @@ impl ScenarioSource {
     }
 
     /// The same, with one more override, in place of any earlier one for the same path.
-    #[cfg(feature = "window")]
     pub(crate) fn tuned(mut self, assignment: String) -> Self {
         self.overrides.retain(|other| other.split('=').next() != assignment.split('=').next());
         self.with([assignment])

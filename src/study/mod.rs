@@ -21,7 +21,7 @@ pub use history::{Entry, History};
 #[cfg(feature = "window")]
 pub(crate) use narrative::{LARGE_BATTLE, capitalised};
 pub use narrative::{Line, Narrator};
-pub(crate) use narrative::{clock_time, cut_off, verdict};
+pub(crate) use narrative::{clock_time, cut_off, side_title, verdict, verdict_for};
 #[cfg(feature = "window")]
 pub(crate) use odds::{Odds, PRECISION, Wins};
 pub use result::RunResult;

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fmt, sync::Arc};
 
 use super::dispatches::Dispatches;
 use crate::{
-    scenario::{Deed, PerSide, Side},
+    scenario::{Building, Deed, Named, PerSide, Scenario, Side},
     sim::{
         Battle, Beliefs, Ending, Event, EventKind, Rank, Response, RetreatCondition, RetreatScope,
     },
@@ -21,6 +21,8 @@ pub struct Line {
     pub seconds: f64,
     /// Whose doing it was.
     pub side: Option<Side>,
+    /// That side's name, with a capital. It is empty for no side.
+    pub side_title: String,
     /// What happened: "Captain 15 retreats: 4 troops against 11".
     pub text: String,
     /// Whether it is a turning point, and not just colour.
@@ -29,16 +31,17 @@ pub struct Line {
 
 impl fmt::Display for Line {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let side = self.side.map_or("", Side::title);
-        write!(out, "{:>6}  {side:<10}  {}", clock_time(self.seconds), self.text)
+        write!(out, "{:>6}  {:<13}  {}", clock_time(self.seconds), self.side_title, self.text)
     }
 }
 
-pub fn capitalised(mut text: String) -> String {
-    if let Some(initial) = text.get_mut(..1) {
-        initial.make_ascii_uppercase();
-    }
-    text
+pub fn capitalised(text: String) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub fn side_title(scenario: &Scenario, side: Side) -> String {
+    capitalised(scenario.side_name(side).into())
 }
 
 /// Minutes and seconds, as in "2:41".
@@ -75,7 +78,9 @@ impl Narrator {
         let (text, is_key) = told.filter(|_| is_news)?;
         let is_key = is_key && !self.is_one_of_many(battle, event);
         let seconds = f64::from(event.tick) / f64::from(battle.tick_rate());
-        Some(Line { seconds, side: event.side, text: capitalised(text), is_key })
+        let side_title =
+            event.side.map_or_else(String::new, |side| side_title(battle.scenario(), side));
+        Some(Line { seconds, side: event.side, side_title, text: capitalised(text), is_key })
     }
 
     /// In a large battle, one more nameless captain's retreat is no turning point.
@@ -95,15 +100,16 @@ impl Narrator {
 /// An event in words, and whether it is a turning point.
 fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
     let name = || event.unit.map_or_else(String::new, |id| battle.unit(id).name());
-    let side = event.side.map_or("", Side::key);
+    let side = event.side.map_or("", |side| battle.scenario().side_name(side));
     let is_officer = event.rank != Some(Rank::Private);
     let key = |text| (text, true);
     let aside = |text| (text, false);
     Some(match event.kind {
-        EventKind::BaseFound => match event.side? {
-            Side::Aggressors => key(format!("{} sights the castle", name())),
-            Side::Defenders => aside(format!("{} sights the camp", name())),
-        },
+        EventKind::BaseFound => {
+            let building = battle.scenario().settings.army(event.side?.enemy()).building;
+            let building = Building::NAMES[building.index()].to_lowercase();
+            (format!("{} sights the {building}", name()), event.side? == Side::Aggressors)
+        }
         EventKind::Response { response: Response::Engage, enemies } => aside(format!(
             "{} sends his troops after {}",
             name(),
@@ -152,10 +158,10 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
             key(format!("{} sounds a full retreat", name()))
         }
         EventKind::Recall { .. } => key(format!("{} calls his troops back", name())),
-        EventKind::Withdrawal => key(format!("the last of the {side}' fighters leave the field")),
+        EventKind::Withdrawal => key(format!("the last fighters of the {side} leave the field")),
         EventKind::Rally => key(format!("{} rallies the troops", name())),
         EventKind::Surrender => key(format!("the {side} surrender")),
-        EventKind::End { winner, ending } => key(verdict(winner, ending)),
+        EventKind::End { winner, ending } => key(verdict(battle.scenario(), winner, ending)),
         EventKind::PlanFailed { ref step, why, .. } => {
             key(format!("{} gives up his plan at {step}: {why}", name()))
         }
@@ -202,8 +208,13 @@ fn reason(
 }
 
 /// A battle's result in a sentence.
-pub fn verdict(winner: Option<Side>, ending: Ending) -> String {
-    match (winner.map(Side::key), ending) {
+pub fn verdict(scenario: &Scenario, winner: Option<Side>, ending: Ending) -> String {
+    verdict_for(winner.map(|side| scenario.side_name(side)), ending)
+}
+
+/// The same, given the name of the winner.
+pub fn verdict_for(winner: Option<&str>, ending: Ending) -> String {
+    match (winner, ending) {
         (Some(side), Ending::Annihilation) => format!("The {side} win: no enemy is left"),
         (Some(side), _) => format!("The {side} win"),
         (None, Ending::Surrender) => "No winner: both sides broke at once".into(),

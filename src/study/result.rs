@@ -28,6 +28,9 @@ pub struct RunResult {
     pub scenario_hash: String,
     /// The seed.
     pub seed: u64,
+    /// The what-if that was chosen, if one was.
+    #[serde(default)]
+    pub what_if: Option<String>,
     /// The side that won, if one did.
     pub winner: Option<Side>,
     /// What ended it.
@@ -66,6 +69,7 @@ impl RunResult {
             scenario: battle.scenario().name().into(),
             scenario_hash: battle.scenario().hash_text(),
             seed: battle.seed(),
+            what_if: battle.scenario().what_if().map(|(name, _)| name.into()),
             winner: outcome.and_then(|outcome| outcome.winner),
             ending: outcome.map_or(Ending::Stopped, |outcome| outcome.ending),
             ticks: battle.tick(),

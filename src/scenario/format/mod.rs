@@ -15,5 +15,5 @@ pub(super) use parse::{parse_file, parse_override};
 pub(super) use read::{Flaws, Record, Setting, names, settings};
 pub(crate) use read::{Named, Table, choose};
 pub(crate) use tree::Node;
-pub(super) use tree::Value;
+pub(super) use tree::{Field, Value};
 pub(super) use write::{write_changes, write_resolved};

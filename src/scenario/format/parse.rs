@@ -27,7 +27,7 @@ pub fn parse_file(name: &str, text: &str, is_built_in: bool) -> Result<Node, Fla
 
 /// Parses `PATH=VALUE` into the path's parts and the value.
 pub fn parse_override(assignment: &str) -> Result<(Vec<(String, Origin)>, Node), Flaw> {
-    let document = Arc::new(Document::new("--set", assignment.into()));
+    let document = Arc::new(Document::new(Document::OVERRIDE, assignment.into()));
     let halves = document.text.split_once('=');
     let halves = halves.map(|(path, value)| (path.trim(), value.trim()));
     let Some((path, value)) = halves.filter(|(path, value)| !path.is_empty() && !value.is_empty())
@@ -39,7 +39,7 @@ pub fn parse_override(assignment: &str) -> Result<(Vec<(String, Origin)>, Node),
     let parts = parts.map(|part| (part.to_owned(), origin_of(&document, part, path)));
     let node = parse(&document, value, path).or_else(|flaw| {
         // The shell has eaten the quotes of `name="A small raid"`.
-        if value.starts_with(char::is_alphanumeric) && !value.contains('(') {
+        if value.starts_with(|c: char| c.is_alphanumeric() || c == '#') && !value.contains('(') {
             Ok(Node { value: Value::Text(value.into()), origin: origin_of(&document, value, path) })
         } else {
             Err(flaw)

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range, sync::Arc};
 
-use super::Flaw;
+use super::{Flaw, choose};
 
 /// A piece of text that values are parsed from.
 #[derive(Debug)]
@@ -15,6 +15,9 @@ pub struct Document {
 }
 
 impl Document {
+    /// The name of the text of an override.
+    pub const OVERRIDE: &str = "--set";
+
     pub fn new(name: &str, text: String) -> Self {
         Self { name: name.into(), text, is_built_in: false }
     }
@@ -96,6 +99,10 @@ impl Node {
         self.origin.document.is_built_in
     }
 
+    pub fn is_override(&self) -> bool {
+        self.origin.document.name == Document::OVERRIDE
+    }
+
     /// Whether `other` was written inside this value.
     pub fn encloses(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.origin.document, &other.origin.document)
@@ -161,12 +168,11 @@ impl Node {
         self.overlay(upper);
     }
 
-    /// Lays `node` over the value at `path`, where a number picks an item of a list.
-    pub fn set(&mut self, path: &[(String, Origin)], node: Node) -> Result<(), Flaw> {
-        let Some(((key, key_origin), rest)) = path.split_first() else {
-            self.overlay(node);
-            return Ok(());
-        };
+    /// The value at `path`, where a number or a name picks an item of a list. A field that is
+    /// missing is added.
+    pub fn at_path(&mut self, path: &[(String, Origin)]) -> Result<&mut Node, Flaw> {
+        let Some(((key, key_origin), rest)) = path.split_first() else { return Ok(self) };
+        let refusal = |message| Err(Flaw::new(key_origin, message));
         match &mut self.value {
             Value::Fields(fields) => {
                 let known = fields.iter().position(|field| field.key == *key);
@@ -178,22 +184,34 @@ impl Node {
                     });
                     fields.len() - 1
                 });
-                fields[index].node.set(rest, node)
+                fields[index].node.at_path(rest)
             }
+            Value::List(items) if items.is_empty() => refusal("this list is empty".into()),
             Value::List(items) | Value::Name(_, items) if !items.is_empty() => {
-                let count = items.len();
-                let item = key.parse().ok().and_then(|index: usize| items.get_mut(index));
-                let Some(item) = item else {
-                    let message = format!("this list has {count} items, numbered from 0");
-                    return Err(Flaw::new(key_origin, message));
-                };
-                item.set(rest, node)
+                let names: Vec<_> =
+                    items.iter().map_while(|item| item.get("name")?.word()).collect();
+                match key.parse::<usize>() {
+                    Ok(index) if index < items.len() => items[index].at_path(rest),
+                    Err(_) if !names.is_empty() => match choose(key, &names, "name") {
+                        Ok(index) => items[index].at_path(rest),
+                        Err(message) => refusal(message),
+                    },
+                    _ => refusal(format!("this list has {} items, numbered from 0", items.len())),
+                }
             }
-            Value::List(_) => Err(Flaw::new(key_origin, "this list is empty")),
-            _ => {
-                let message = format!("`{}` is a single value, with no parts", self.origin.path);
-                Err(Flaw::new(key_origin, message))
+            _ => refusal(format!("`{}` is a single value, with no parts", self.origin.path)),
+        }
+    }
+
+    /// This value, or else the first within it, that passes a test.
+    pub fn find(&self, passes: impl Fn(&Node) -> bool + Copy) -> Option<&Node> {
+        match &self.value {
+            _ if passes(self) => Some(self),
+            Value::Fields(fields) => fields.iter().find_map(|field| field.node.find(passes)),
+            Value::List(parts) | Value::Name(_, parts) => {
+                parts.iter().find_map(|part| part.find(passes))
             }
+            _ => None,
         }
     }
 }

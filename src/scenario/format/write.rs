@@ -5,12 +5,7 @@ use super::{Node, Value, tree::Field};
 const LINE: usize = 90;
 
 fn is_changed(node: &Node) -> bool {
-    !node.is_built_in()
-        || match &node.value {
-            Value::Fields(fields) => fields.iter().any(|field| is_changed(&field.node)),
-            Value::List(parts) | Value::Name(_, parts) => parts.iter().any(is_changed),
-            _ => false,
-        }
+    node.find(|part| !part.is_built_in()).is_some()
 }
 
 /// Only what differs from the defaults.

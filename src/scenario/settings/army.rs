@@ -8,7 +8,9 @@ use std::{
 use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{CommandSettings, Commander, Formation, Group, Messages, Retreat};
+use super::{
+    Building, Colour, CommandSettings, Commander, Formation, Group, Messages, Name, Retreat,
+};
 use crate::{
     geometry::{Block, Shape},
     scenario::format::{Flaws, Node, Setting, names, settings},
@@ -21,9 +23,9 @@ pub const MOST_UNITS: u32 = 200_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
-    /// The side with the castle, in the west.
+    /// By default, the side with the castle, in the west.
     Defenders,
-    /// The side with the camp, in the east.
+    /// By default, the side with the camp, in the east.
     Aggressors,
 }
 
@@ -92,6 +94,9 @@ impl<T> IndexMut<Side> for PerSide<T> {
 
 settings! {
     pub struct Army checked by check {
+        name: Name,
+        colour: Colour,
+        building: Building,
         units: Vec<UnitKind>,
         groups: Vec<Group>,
         general: Commander,

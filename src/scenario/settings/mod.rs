@@ -2,6 +2,7 @@
 //! what each setting means; lengths are metres and times are seconds throughout.
 
 mod army;
+mod colours;
 mod command;
 mod fighting;
 mod groups;
@@ -12,6 +13,7 @@ mod states;
 use std::collections::BTreeMap;
 
 pub use army::*;
+pub use colours::*;
 pub use command::*;
 pub use fighting::*;
 pub use groups::*;
@@ -23,6 +25,7 @@ use super::{
     format::{Flaws, Node, Table, names, settings},
     layers::TEMPLATES,
     library::Definition,
+    what_if::WhatIf,
 };
 
 /// The scenario format that this release reads.
@@ -37,6 +40,8 @@ settings! {
         version: u32 = 1..=u32::MAX,
         name: String,
         briefing: String,
+        sources: Vec<String>,
+        men_per_unit: u32 = 1..=10_000,
         seed: u64 = 0..=u64::MAX,
         time_limit: f32 = 0.1..=86_400.0,
         tick_rate: u32 = 5..=200,
@@ -53,6 +58,8 @@ settings! {
         mdp: Mdp,
         signals: Vec<Name>,
         interventions: Vec<Intervention>,
+        what_ifs: BTreeMap<String, WhatIf>,
+        what_if: Option<String>,
         /// The plan that each state runs.
         behaviours: Table<State, Node>,
         actions: BTreeMap<String, Definition>,

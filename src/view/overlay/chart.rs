@@ -61,7 +61,7 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, lens: &Lens) {
         for unit in named.filter(|unit| unit.died.is_none()) {
             let feet = on_screen(lens, unit.last_position.lerp(unit.position, blend));
             let text = unit.group.map_or(unit.name(), |group| format!("{}, {group}", unit.name()));
-            let colour = theme::colour_of(Some(side)).lerp_to_gamma(Color32::WHITE, 0.45);
+            let colour = theme::colour_of(battle, Some(side)).lerp_to_gamma(Color32::WHITE, 0.45);
             write(feet + egui::vec2(0.0, (1.2 * lens.zoom).max(8.0)), text, colour);
         }
     }

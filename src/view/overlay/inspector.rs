@@ -95,7 +95,7 @@ pub fn show(ui: &mut Ui, session: &Session, lens: &mut Lens) -> Option<Input> {
             );
         };
         let unit = battle.unit(id);
-        let colour = theme::colour_of(Some(unit.side));
+        let colour = theme::colour_of(battle, Some(unit.side));
         let follow = egui::Button::new("Follow him").selected(lens.framing == Framing::Unit(id));
         let title = Label::new(RichText::new(capitalised(unit.name())).size(18.0).color(colour));
         if egui::Sides::new()

@@ -85,7 +85,8 @@ impl Layers {
         let (painter, battle) = (ui.painter_at(field), &session.battle);
         let screen = |ground: Vec2| Pos2::from(lens.to_screen(ground).to_array());
         let at = |unit: &Unit| screen(unit.last_position.lerp(unit.position, blend));
-        let pale = |side: Side| theme::colour_of(Some(side)).lerp_to_gamma(Color32::WHITE, 0.35);
+        let pale =
+            |side: Side| theme::colour_of(battle, Some(side)).lerp_to_gamma(Color32::WHITE, 0.35);
         let every = |layer| {
             let shown = self.is_on(layer).then(|| battle.units_in(lens.view(), MOST_DRAWN));
             shown.into_iter().flatten().filter(|unit| unit.died.is_none())
@@ -229,7 +230,7 @@ pub fn minimap(ui: &Ui, field: Rect, session: &Session, lens: &mut Lens) {
             painter.rect_filled(
                 Rect::from_center_size(at(unit.position), egui::Vec2::splat(2.0)),
                 0,
-                theme::colour_of(Some(unit.side)),
+                theme::colour_of(battle, Some(unit.side)),
             );
         }
         let view = Rect::from_two_pos(at(lens.view().min), at(lens.view().max));

@@ -4,7 +4,10 @@ use bevy::platform::collections::HashMap;
 use bevy_egui::egui::{self, Align, Label, Layout, RichText, ScrollArea, Sense, Ui};
 
 use super::{theme, why::is_explained};
-use crate::study::{Entry, Line, clock_time};
+use crate::{
+    sim::Battle,
+    study::{Entry, Line, clock_time},
+};
 
 const TEXT_SIZE: f32 = 13.0;
 const MARGIN: egui::Vec2 = egui::vec2(42.0, 15.0);
@@ -34,7 +37,13 @@ impl Log {
     }
 
     /// Shows the log up to `now`, and returns the entry that was clicked, if one was.
-    pub fn show<'a>(&mut self, ui: &mut Ui, log: &'a [Entry], now: u32) -> Option<&'a Entry> {
+    pub fn show<'a>(
+        &mut self,
+        ui: &mut Ui,
+        battle: &Battle,
+        log: &'a [Entry],
+    ) -> Option<&'a Entry> {
+        let now = battle.tick();
         let mut clicked = None;
         ui.add_space(4.0);
         ui.horizontal(|ui| {
@@ -62,7 +71,7 @@ impl Log {
                     .new_child(egui::UiBuilder::new().id_salt(index).max_rect(row).layout(layout));
                 let hint =
                     if is_explained(&shown.event) { "Go there, and see why" } else { "Go there" };
-                let words = entry(row, &shown.line, is_explained(&shown.event));
+                let words = entry(row, battle, &shown.line, is_explained(&shown.event));
                 let words =
                     words.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(hint);
                 clicked = words.clicked().then_some(shown).or(clicked);
@@ -73,7 +82,7 @@ impl Log {
     }
 }
 
-fn entry(ui: &mut Ui, line: &Line, is_explained: bool) -> egui::Response {
+fn entry(ui: &mut Ui, battle: &Battle, line: &Line, is_explained: bool) -> egui::Response {
     let (margin, _) = ui.allocate_exact_size(MARGIN, Sense::hover());
     let time = clock_time(line.seconds);
     let font = egui::FontId::proportional(12.0);
@@ -87,7 +96,7 @@ fn entry(ui: &mut Ui, line: &Line, is_explained: bool) -> egui::Response {
     ui.painter().rect_filled(
         margin.with_min_x(margin.right() - 3.0),
         1,
-        theme::colour_of(line.side),
+        theme::colour_of(battle, line.side),
     );
     let colour = if is_explained {
         theme::ACCENT

@@ -194,7 +194,7 @@ impl Overlay {
             Tab::Battle => {
                 sides::show(ui, &session.battle);
                 let log = session.history.log();
-                if let Some(entry) = self.log.show(ui, log, session.battle.tick()) {
+                if let Some(entry) = self.log.show(ui, &session.battle, log) {
                     playback.request = Some(match why::is_explained(&entry.event) {
                         true => Request::Explain(Box::new(why::decisive(log, entry).clone())),
                         false => Request::Seek(entry.event.tick),

@@ -7,7 +7,7 @@ use bevy_egui::egui::{
 use super::theme;
 use crate::{
     scenario::Side,
-    sim::{EventKind, Outcome},
+    sim::{Battle, EventKind, Outcome},
     study::{clock_time, verdict},
     view::{
         Session,
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, field: Rect, session: &mut Session, playback: &mut Play
     } else {
         let mut top = field.top() + INSET;
         for banner in &session.banners {
-            top = paint_banner(ui, field, top, banner, playback) + 5.0;
+            top = paint_banner(ui, field, top, &session.battle, banner, playback) + 5.0;
         }
     }
     let has_briefing =
@@ -80,7 +80,8 @@ fn calls(ui: &Ui, field: Rect, session: &Session, blend: f32, lens: &Lens) {
             painter.layout_no_wrap(call.words.into(), FontId::proportional(14.0), theme::PANEL);
         let bubble = Align2::CENTER_BOTTOM
             .anchor_size(tip - egui::vec2(0.0, 5.0), words.size() + egui::vec2(14.0, 6.0));
-        let colour = theme::colour_of(Some(unit.side)).lerp_to_gamma(Color32::WHITE, 0.6);
+        let colour =
+            theme::colour_of(&session.battle, Some(unit.side)).lerp_to_gamma(Color32::WHITE, 0.6);
         let tail = vec![tip, tip + egui::vec2(-5.0, -6.0), tip + egui::vec2(5.0, -6.0)];
         painter.add(egui::Shape::convex_polygon(tail, colour, egui::Stroke::NONE));
         painter.rect_filled(bubble, 8, colour);
@@ -89,18 +90,21 @@ fn calls(ui: &Ui, field: Rect, session: &Session, blend: f32, lens: &Lens) {
 }
 
 /// Returns where the banner's bottom edge is.
-fn paint_banner(ui: &Ui, field: Rect, top: f32, banner: &Banner, playback: &mut Playback) -> f32 {
+fn paint_banner(
+    ui: &Ui,
+    field: Rect,
+    top: f32,
+    battle: &Battle,
+    banner: &Banner,
+    playback: &mut Playback,
+) -> f32 {
     let mut painter = ui.painter_at(field);
     painter.set_opacity(opacity(banner.seconds_left));
-    let colour = theme::colour_of(banner.entry.line.side);
+    let colour = theme::colour_of(battle, banner.entry.line.side);
     let font = FontId::proportional(if banner.is_whole_side { 20.0 } else { 15.0 });
     let mut text = egui::text::LayoutJob::default();
     text.wrap.max_width = field.width() - 6.0 * INSET;
-    text.append(
-        banner.entry.line.side.map_or("", Side::title),
-        0.0,
-        egui::TextFormat::simple(font.clone(), colour),
-    );
+    text.append(&banner.entry.line.side_title, 0.0, egui::TextFormat::simple(font.clone(), colour));
     text.append(&banner.entry.line.text, 12.0, egui::TextFormat::simple(font.clone(), theme::TEXT));
     text.append(
         "Why?",
@@ -134,20 +138,25 @@ fn paint_banner(ui: &Ui, field: Rect, top: f32, banner: &Banner, playback: &mut 
 
 fn result(ui: &mut Ui, session: &Session, outcome: Outcome, playback: &mut Playback) {
     let (battle, log) = (&session.battle, session.history.log());
-    let colour = theme::colour_of(outcome.winner);
+    let colour = theme::colour_of(&session.battle, outcome.winner);
     theme::card(colour).show(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.horizontal(|ui| {
             ui.vertical(|ui| {
                 ui.label(
-                    RichText::new(verdict(outcome.winner, outcome.ending)).size(24.0).color(colour),
+                    RichText::new(verdict(battle.scenario(), outcome.winner, outcome.ending))
+                        .size(24.0)
+                        .color(colour),
                 );
                 let time = clock_time(battle.seconds());
                 let loser =
                     outcome.winner.map(Side::enemy).filter(|&side| battle.side(side).surrendered);
                 ui.horizontal(|ui| {
                     ui.label(match loser {
-                        Some(side) => format!("The {} surrender after {time}.", side.key()),
+                        Some(side) => format!(
+                            "The {} surrender after {time}.",
+                            battle.scenario().side_name(side)
+                        ),
                         None => format!("The battle lasted {time}."),
                     });
                     let surrender =
@@ -184,7 +193,15 @@ fn briefing(ui: &mut Ui, session: &mut Session, width: f32) {
             |ui| ui.add(title),
             |ui| ui.button("Close"),
         );
-        ScrollArea::vertical().max_height(110.0).show(ui, |ui| ui.label(scenario.briefing()));
+        ScrollArea::vertical().max_height(170.0).show(ui, |ui| {
+            if let Some((_, title)) = scenario.what_if() {
+                ui.label(RichText::new(format!("What if: {title}")).color(theme::ACCENT));
+            }
+            ui.label(scenario.briefing());
+            if !scenario.sources().is_empty() {
+                theme::note(ui, &format!("Sources: {}.", scenario.sources().join("; ")));
+            }
+        });
         if close.clicked() {
             session.briefing_seconds_left = 0.0;
         }

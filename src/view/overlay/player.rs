@@ -83,7 +83,8 @@ impl Player {
         let card =
             Area::new("player".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).fade_in(false);
         let card = card.constrain_to(field).show(ui.ctx(), |ui| {
-            theme::card(theme::colour_of(Some(session.battle.unit(id).side))).show(ui, |ui| {
+            let battle = &session.battle;
+            theme::card(theme::colour_of(battle, Some(battle.unit(id).side))).show(ui, |ui| {
                 ui.set_width(WIDTH);
                 self.card(ui, id, can_drive, click, session)
             })
@@ -110,8 +111,11 @@ impl Player {
     ) -> bool {
         let unit = session.battle.unit(id);
         let name = capitalised(unit.name());
-        let title =
-            Label::new(RichText::new(name).size(17.0).color(theme::colour_of(Some(unit.side))));
+        let title = Label::new(
+            RichText::new(name)
+                .size(17.0)
+                .color(theme::colour_of(&session.battle, Some(unit.side))),
+        );
         let button = egui::Button::new(if self.is_driving() { "Hand back" } else { "Take over" });
         let (_, button) = egui::Sides::new().shrink_left().truncate().show(
             ui,

@@ -47,9 +47,9 @@ pub fn show(ui: &mut Ui, session: &Session) {
                 let point = |(tick, sides): &(u32, [SideStatus; 2])| {
                     [seconds(*tick), measure(&sides[side as usize])]
                 };
-                let colour = theme::colour_of(Some(side));
+                let colour = theme::colour_of(&session.battle, Some(side));
                 plot.line(
-                    Line::new(side.title(), samples.iter().map(point).collect::<Vec<_>>())
+                    Line::new(side.key(), samples.iter().map(point).collect::<Vec<_>>())
                         .color(colour)
                         .width(1.8),
                 );

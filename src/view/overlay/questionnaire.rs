@@ -6,8 +6,9 @@ use bevy_egui::egui::{self, Align2, Area, Button, Grid, RichText, ScrollArea, Ui
 use super::{field::steer_camera, theme};
 use crate::{
     scenario::Side,
+    sim::Battle,
     study::{
-        StudyError,
+        StudyError, side_title,
         survey::{QUESTIONS, Ratings, Sitting},
         verdict,
     },
@@ -52,6 +53,7 @@ impl Questionnaire {
             ui.ctx().request_repaint();
         }
         let outcome = outcome.filter(|_| !lingers);
+        let battle = &session.battle;
         let is_showing = self.sitting.seed().is_some() && outcome.is_none() && !playback.is_paused;
         let (name, pivot) = match outcome {
             _ if is_showing => ("count", Align2::LEFT_TOP),
@@ -72,13 +74,23 @@ impl Questionnaire {
             }
             match outcome {
                 Some(outcome) => {
-                    title(ui, &format!("{heading}. {}", verdict(outcome.winner, outcome.ending)));
-                    self.ask(ui, field.height() - 170.0, playback);
+                    title(
+                        ui,
+                        &format!(
+                            "{heading}. {}",
+                            verdict(battle.scenario(), outcome.winner, outcome.ending)
+                        ),
+                    );
+                    self.ask(ui, battle, field.height() - 170.0, playback);
                 }
                 None if is_showing => drop(ui.label(heading)),
                 None => {
                     title(ui, "Ten battles");
-                    ui.label("The defenders are blue, and the aggressors are orange.");
+                    for side in Side::BOTH {
+                        let words =
+                            format!("The {} wear this colour.", battle.scenario().side_name(side));
+                        ui.colored_label(theme::colour_of(battle, Some(side)), words);
+                    }
                     ui.label(
                         "After each battle you will rate both sides. There are no right answers.",
                     );
@@ -94,16 +106,16 @@ impl Questionnaire {
             .inner
     }
 
-    fn ask(&mut self, ui: &mut Ui, height: f32, playback: &mut Playback) {
+    fn ask(&mut self, ui: &mut Ui, battle: &Battle, height: f32, playback: &mut Playback) {
         ui.label(
             RichText::new("From 1, strongly disagree, to 5, strongly agree.").color(theme::QUIET),
         );
         let questions = |ui: &mut Ui| {
             ui.label("");
-            for (side, colour) in Side::BOTH.into_iter().zip(["blue", "orange"]) {
+            for side in Side::BOTH {
                 ui.label(
-                    RichText::new(format!("{} ({colour})", side.title()))
-                        .color(theme::colour_of(Some(side))),
+                    RichText::new(side_title(battle.scenario(), side))
+                        .color(theme::colour_of(battle, Some(side))),
                 );
             }
             ui.end_row();

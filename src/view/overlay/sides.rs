@@ -6,6 +6,7 @@ use super::theme;
 use crate::{
     scenario::{OrderKind, Side},
     sim::{Battle, SideStatus},
+    study::side_title,
 };
 
 pub fn show(ui: &mut Ui, battle: &Battle) {
@@ -16,17 +17,26 @@ pub fn show(ui: &mut Ui, battle: &Battle) {
     if !scenario.briefing().is_empty() {
         title.on_hover_text(scenario.briefing());
     }
-    ui.label(RichText::new(format!("Seed {}", battle.seed())).small().color(theme::QUIET));
+    let mut caption = format!("Seed {}", battle.seed());
+    if scenario.men_per_unit() > 1 {
+        caption += &format!(". A unit is {} men", scenario.men_per_unit());
+    }
+    ui.label(RichText::new(caption).small().color(theme::QUIET));
+    if let Some((_, title)) = scenario.what_if() {
+        ui.add(Label::new(RichText::new(format!("What if: {title}")).small()).truncate());
+    }
     for side in Side::BOTH {
         let frame = theme::panel(10, 8).fill(theme::RAISED).corner_radius(6);
-        frame.show(ui, |ui| card(ui, side, &battle.side(side), !battle.sites().is_empty()));
+        frame.show(ui, |ui| card(ui, battle, side));
     }
 }
 
-fn card(ui: &mut Ui, side: Side, status: &SideStatus, has_economy: bool) {
-    let colour = if status.surrendered { Color32::WHITE } else { theme::colour_of(Some(side)) };
+fn card(ui: &mut Ui, battle: &Battle, side: Side) {
+    let (status, has_economy) = (&battle.side(side), !battle.sites().is_empty());
+    let colour =
+        if status.surrendered { Color32::WHITE } else { theme::colour_of(battle, Some(side)) };
     ui.horizontal(|ui| {
-        ui.label(RichText::new(side.title()).size(16.0).color(colour));
+        ui.label(RichText::new(side_title(battle.scenario(), side)).size(16.0).color(colour));
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let is_beaten = status.retreating && !status.surrendered;
             let order = RichText::new(order(status)).color(if is_beaten {

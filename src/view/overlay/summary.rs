@@ -6,7 +6,7 @@ use super::{theme, why::decisive};
 use crate::{
     scenario::Side,
     sim::{Battle, EventKind},
-    study::{Entry, clock_time},
+    study::{Entry, clock_time, side_title},
 };
 
 pub fn show(ui: &mut Ui, battle: &Battle, log: &[Entry]) {
@@ -25,7 +25,10 @@ pub fn show(ui: &mut Ui, battle: &Battle, log: &[Entry]) {
                     let tally = battle.side(side).tally;
                     let served = tally.deployed + tally.recruited;
                     let dead = format!("{} ({}%)", tally.dead, 100 * tally.dead / served);
-                    ui.label(small(side.title().into()).color(theme::colour_of(Some(side))));
+                    ui.label(
+                        small(side_title(battle.scenario(), side))
+                            .color(theme::colour_of(battle, Some(side))),
+                    );
                     for cell in [
                         served.to_string(),
                         dead,

@@ -3,7 +3,7 @@
 use bevy::color::ColorToPacked;
 use bevy_egui::egui::{self, Color32, CornerRadius, FontId, Frame, Margin, Stroke, TextStyle};
 
-use crate::{scenario::Side, view::palette::side_colour};
+use crate::{scenario::Side, sim::Battle, view::palette::side_colour};
 
 pub const PANEL: Color32 = Color32::from_rgb(24, 27, 31);
 pub const RAISED: Color32 = Color32::from_rgb(38, 43, 49);
@@ -12,9 +12,9 @@ pub const QUIET: Color32 = Color32::from_rgb(158, 163, 168);
 pub const ACCENT: Color32 = Color32::from_rgb(240, 214, 140);
 pub const ALERT: Color32 = Color32::from_rgb(255, 122, 110);
 
-pub fn colour_of(side: Option<Side>) -> Color32 {
+pub fn colour_of(battle: &Battle, side: Option<Side>) -> Color32 {
     side.map_or(ACCENT, |side| {
-        let [red, green, blue] = side_colour(side).to_u8_array_no_alpha();
+        let [red, green, blue] = side_colour(battle, side).to_u8_array_no_alpha();
         Color32::from_rgb(red, green, blue)
     })
 }

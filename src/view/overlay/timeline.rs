@@ -57,7 +57,11 @@ pub fn show(ui: &mut Ui, session: &Session, playback: &mut Playback) {
         {
             let reach = if is_retreat { 10.0 } else { 6.0 };
             let ys = bar.center().y - reach..=bar.center().y + reach;
-            painter.vline(x, ys, Stroke::new(2.0, theme::colour_of(entry.line.side)));
+            painter.vline(
+                x,
+                ys,
+                Stroke::new(2.0, theme::colour_of(&session.battle, entry.line.side)),
+            );
         }
     }
     let handle = egui::pos2(x_of(playback.seeking.unwrap_or(now)), bar.center().y);

@@ -94,7 +94,7 @@ impl Tree {
                         RichText::new(format!("{}{count}{plight}", capitalised(unit.name())));
                     let row = Button::selectable(
                         picked == Some(id),
-                        name.color(theme::colour_of(Some(unit.side))),
+                        name.color(theme::colour_of(battle, Some(unit.side))),
                     );
                     clicked = ui.add(row.truncate()).clicked().then_some(id).or(clicked);
                 });

@@ -126,7 +126,7 @@ pub fn gauges(ui: &mut Ui, battle: &Battle, id: UnitId, judgement: &Judgement) {
         let [Some(believed), Some(truth)] = readings else { continue };
         if condition != C3 || officer.rank == Rank::Captain {
             prose(ui, &format!("{}{}", rule(condition, rules), if is_on { "" } else { " (off)" }));
-            gauge(ui, "Believed", believed, theme::colour_of(Some(officer.side)));
+            gauge(ui, "Believed", believed, theme::colour_of(battle, Some(officer.side)));
             gauge(ui, "True", truth, theme::QUIET);
         }
     }

@@ -7,8 +7,9 @@ use super::{
     theme::{self, note},
 };
 use crate::{
-    scenario::{Army, Opening, Side},
-    study::{Odds, PRECISION, Wins},
+    scenario::{Army, Opening, Scenario, Side},
+    sim::Battle,
+    study::{Odds, PRECISION, Wins, side_title},
     view::{Playback, Session, playback::Request},
 };
 
@@ -53,6 +54,19 @@ fn settings(army: &Army) -> [(&str, &'static str, f64, f64, f64); 6] {
     ]
 }
 
+fn named_what_ifs(ui: &mut Ui, scenario: &Scenario, playback: &mut Playback) {
+    if scenario.what_ifs().len() == 0 {
+        return;
+    }
+    let chosen = scenario.what_if().map_or("None", |(name, _)| name);
+    for (name, title) in [("None", "As written")].into_iter().chain(scenario.what_ifs()) {
+        if ui.radio(name == chosen, title).clicked() && name != chosen {
+            playback.request = Some(Request::Tune(format!("what_if={name:?}")));
+        }
+    }
+    ui.separator();
+}
+
 impl Workshop {
     /// Cancels the odds of a scenario that has been edited, whichever tab is open. Returns whether
     /// odds are still coming in.
@@ -76,10 +90,15 @@ impl Workshop {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             (ui.spacing_mut().interact_size.y, ui.spacing_mut().slider_width) = (18.0, 76.0);
             (ui.spacing_mut().item_spacing.y, ui.spacing_mut().button_padding.y) = (3.0, 1.0);
-            self.show_odds(ui);
-            let scenario = &session.battle.scenario().settings;
+            let battle = &session.battle;
+            named_what_ifs(ui, battle.scenario(), playback);
+            self.show_odds(ui, battle);
+            let scenario = &battle.scenario().settings;
             for side in Side::BOTH {
-                ui.label(RichText::new(side.title()).color(theme::colour_of(Some(side))));
+                ui.colored_label(
+                    theme::colour_of(battle, Some(side)),
+                    side_title(battle.scenario(), side),
+                );
                 for (title, path, value, most, step) in settings(scenario.army(side)) {
                     self.slider(
                         ui,
@@ -123,18 +142,20 @@ impl Workshop {
         }
     }
 
-    fn show_odds(&mut self, ui: &mut Ui) {
+    fn show_odds(&mut self, ui: &mut Ui, battle: &Battle) {
         ui.checkbox(
             self.wants_odds.get_or_insert(true),
             RichText::new("Odds").color(theme::ACCENT),
         );
         let Some(wins) = self.odds.as_ref().map(|(_, odds)| odds.wins()) else { return };
         for side in Side::BOTH {
-            for (wins, when) in [(Some(wins), side.title()), (self.earlier_odds, "before the edit")]
-            {
+            let name = side_title(battle.scenario(), side);
+            let rows = [
+                (Some(wins), &*name, theme::colour_of(battle, Some(side))),
+                (self.earlier_odds, "before the edit", theme::QUIET),
+            ];
+            for (wins, when, colour) in rows {
                 let Some(wins) = wins else { continue };
-                let colour =
-                    if when == side.title() { theme::colour_of(Some(side)) } else { theme::QUIET };
                 let [share, low, high] = wins.chance(side);
                 ui.horizontal(|ui| {
                     let (bar, _) = ui.allocate_exact_size(egui::vec2(76.0, 8.0), Sense::hover());

@@ -1,4 +1,4 @@
-//! The sprite sheet: `assets/sprites.svg`, drawn to a texture at start-up.
+//! The sprite sheet: `assets/sprites.svg`, drawn to a texture.
 
 use bevy::{
     asset::RenderAssetUsages,
@@ -8,15 +8,15 @@ use bevy::{
 };
 use resvg::{tiny_skia, usvg};
 
-use crate::scenario::{Look, Side};
+use crate::scenario::{Building, Colour, Look, Side};
 
 const SHEET: &str = include_str!("../../../assets/sprites.svg");
 
-/// Cells along each side of the sheet.
-const CELLS: f32 = 8.0;
+/// The sheet's columns and rows.
+const CELLS: UVec2 = uvec2(8, 12);
 
-/// The texture's side at each level of detail. Below the last, cells would run together.
-const SIZES: [u32; 5] = [2048, 1024, 512, 256, 128];
+/// A cell's side at each level of detail. Below the last, cells would run together.
+const SIZES: [u32; 5] = [256, 128, 64, 32, 16];
 
 /// The ground that a figure's cell covers, in metres, for a body of [`FIGURE_RADIUS`].
 pub const FIGURE_CELL: f32 = 4.0;
@@ -81,20 +81,28 @@ impl Sprite {
             Self::Building(side) => (4 * side as u8, 4, 4),
         };
         let corner = vec2(column.into(), row.into());
-        Rect::from_corners(corner / CELLS, (corner + f32::from(span)) / CELLS)
+        Rect::from_corners(corner / CELLS.as_vec2(), (corner + f32::from(span)) / CELLS.as_vec2())
     }
 }
 
-pub fn texture() -> Image {
+/// Each side's building, and its colour.
+pub type Livery = [(Building, Colour); 2];
+
+pub fn texture(livery: Livery) -> Image {
+    let buildings = livery.iter().zip([256, 768]).map(|((building, Colour(colour)), x)| {
+        format!(r##"<use xlink:href="#{building:?}" x="{x}" y="768" color="#{colour:06x}"/>"##)
+    });
+    let sheet = SHEET.replace("</svg>", &(buildings.collect::<String>() + "</svg>"));
     let sheet =
-        usvg::Tree::from_str(SHEET, &default(), &default()).expect("the embedded sheet is valid");
-    let levels = SIZES.map(|size| {
-        let mut pixmap = tiny_skia::Pixmap::new(size, size).expect("the size is not zero");
-        let scale = size as f32 / sheet.size().width();
+        usvg::Tree::from_str(&sheet, &default(), &default()).expect("the embedded sheet is valid");
+    let levels = SIZES.map(|cell| {
+        let size = CELLS * cell;
+        let mut pixmap = tiny_skia::Pixmap::new(size.x, size.y).expect("the size is not zero");
+        let scale = size.x as f32 / sheet.size().width();
         resvg::render(&sheet, tiny_skia::Transform::from_scale(scale, scale), &mut pixmap.as_mut());
         straight_alpha(&pixmap)
     });
-    with_mipmaps(SIZES[0], &levels, ImageSamplerDescriptor::linear())
+    with_mipmaps(CELLS * SIZES[0], &levels, ImageSamplerDescriptor::linear())
 }
 
 /// Clear pixels borrow a neighbour's colour, or filtering would give each sprite a dark fringe.
@@ -115,9 +123,9 @@ fn straight_alpha(pixmap: &tiny_skia::Pixmap) -> Vec<u8> {
     pixels.iter().enumerate().flat_map(convert).collect()
 }
 
-/// A square texture from its levels of detail, largest first, as sRGB bytes.
-pub fn with_mipmaps(size: u32, levels: &[Vec<u8>], sampler: ImageSamplerDescriptor) -> Image {
-    let extent = Extent3d { width: size, height: size, depth_or_array_layers: 1 };
+/// A texture from its levels of detail, largest first, as sRGB bytes.
+pub fn with_mipmaps(size: UVec2, levels: &[Vec<u8>], sampler: ImageSamplerDescriptor) -> Image {
+    let extent = Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
     let format = TextureFormat::Rgba8UnormSrgb;
     let mut image =
         Image::new_uninit(extent, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD);

@@ -53,7 +53,7 @@ impl Effects {
             let mut add = |kind, position| {
                 self.0.push_back(Effect { kind, position, direction: unit.facing, began })
             };
-            let ripple = |metres| Kind::Ripple(side_colour(unit.side), metres);
+            let ripple = |metres| Kind::Ripple(side_colour(battle, unit.side), metres);
             match event.kind {
                 EventKind::Blow { target, result, .. } => {
                     let target = battle.unit(target).position;

@@ -71,7 +71,7 @@ impl<'a> Figure<'a> {
                 Srgba::WHITE
             } else {
                 let is_hidden = battle.terrain().land.is_in_forest(unit.position);
-                side_colour(unit.side).mix(&LEAF_SHADE, if is_hidden { 0.35 } else { 0.0 })
+                side_colour(battle, unit.side).mix(&LEAF_SHADE, if is_hidden { 0.35 } else { 0.0 })
             },
             struck: since(unit.last_strike),
             wounded: since(unit.last_wound),
@@ -212,7 +212,7 @@ impl<'a> Figure<'a> {
         let is_general = self.unit.rank == Rank::General;
         let flag = Flag {
             side: self.unit.side,
-            is_white: self.unit.state == State::Surrendered,
+            colour: self.colour,
             size: self.scale * if is_general { 2.2 } else { 1.35 },
             // An officer in retreat trails his colours.
             lean: match (self.unit.state, self.unit.side) {

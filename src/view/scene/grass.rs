@@ -51,7 +51,7 @@ pub fn texture() -> Image {
     let levels: Vec<_> = levels.map(|level| level.into_iter().flat_map(grey).collect()).collect();
     let mut sampler = ImageSamplerDescriptor::linear();
     sampler.set_address_mode(ImageAddressMode::Repeat);
-    with_mipmaps(size, &levels, sampler)
+    with_mipmaps(UVec2::splat(size), &levels, sampler)
 }
 
 pub fn paint(battle: &Battle) -> Canvas {

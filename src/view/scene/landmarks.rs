@@ -11,7 +11,7 @@ use super::{
     noise::any_way,
 };
 use crate::{
-    scenario::Side,
+    scenario::{Building, Side},
     sim::{Battle, Site},
     view::palette::{rgb, side_colour},
 };
@@ -31,17 +31,22 @@ pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
     for side in Side::BOTH {
         let base = battle.terrain().base(side);
         let forward = base.forward;
-        if side == Side::Aggressors {
+        let is_camp = battle.scenario().settings.army(side).building == Building::Camp;
+        if is_camp {
             let hearth = base.building() + forward * 2.3;
             let flicker =
                 1.0 + 0.1 * ops::sin(11.0 * moment.breeze) + 0.06 * ops::sin(23.0 * moment.breeze);
             canvas.sprite(Sprite::Glow, hearth, 5.0 * flicker, UPRIGHT, FIRELIGHT.with_alpha(0.18));
             canvas.sprite(Sprite::Flame, hearth, 1.6 * flicker, UPRIGHT, LinearRgba::WHITE);
         }
-        let roof = base.building() - forward * if side == Side::Defenders { 1.55 } else { 3.85 };
+        let roof = base.building() - forward * if is_camp { 3.85 } else { 1.55 };
         let flag = Flag {
             side,
-            is_white: battle.side(side).surrendered,
+            colour: if battle.side(side).surrendered {
+                Srgba::WHITE
+            } else {
+                side_colour(battle, side)
+            },
             size: 4.6,
             lean: 0.0,
             is_crowned: false,
@@ -69,7 +74,7 @@ fn blooms(canvas: &mut Canvas, site: &Site, index: u64) {
 
 pub struct Flag {
     pub side: Side,
-    pub is_white: bool,
+    pub colour: Srgba,
     /// The length of its cloth, in metres.
     pub size: f32,
     /// Radians from upright.
@@ -82,13 +87,13 @@ impl Flag {
         let along = Vec2::from_angle(self.lean);
         let (up, size) = (along.perp(), self.size);
         let hoist = foot + up * 1.3 * size - along * 0.06 * size;
-        let colour = if self.is_white { Srgba::WHITE } else { side_colour(self.side) };
+
         let middle = |share: f32| {
             hoist + (along * share + up * 0.07 * share * ops::sin(5.0 * (breeze - share))) * size
         };
         let area = Sprite::Banner(self.side).area();
         // A pale border sets the cloth off from a crowd of the same colour.
-        let layers = [(1.0, TRIM), (0.72, colour)];
+        let layers = [(1.0, TRIM), (0.72, self.colour)];
         for ((scale, colour), strip) in
             layers.into_iter().flat_map(|layer| (0..STRIPS).map(move |strip| (layer, strip)))
         {

@@ -21,6 +21,7 @@ use canvas::Canvas;
 pub use effects::Effects;
 
 use super::{Frame, Playback, Session, camera::Lens};
+use crate::scenario::Side;
 
 /// What the drawing of one frame needs to know.
 struct Moment {
@@ -43,6 +44,24 @@ struct Layer {
     mesh: Handle<Mesh>,
 }
 
+/// A texture that is drawn again from time to time, and the material that uses it.
+struct Picture(Handle<Image>, Handle<ColorMaterial>);
+
+impl Picture {
+    fn replace(
+        &self,
+        new: Image,
+        images: &mut Assets<Image>,
+        materials: &mut Assets<ColorMaterial>,
+    ) -> Result {
+        let Self(image, material) = self;
+        images.insert(image, new)?;
+        // A material keeps its old texture until it is itself changed.
+        materials.get_mut(material).into_iter().for_each(|mut it| it.texture = Some(image.clone()));
+        Ok(())
+    }
+}
+
 #[derive(Resource)]
 struct Layers {
     grass: Layer,
@@ -50,7 +69,10 @@ struct Layers {
     scenery: Layer,
     specks: Layer,
     moving: Layer,
-    specks_picture: (Handle<Image>, Handle<ColorMaterial>),
+    specks_picture: Picture,
+    sheet: Picture,
+    /// What the sheet was drawn with.
+    livery: Option<atlas::Livery>,
     /// The battle whose grass and scenery they hold.
     drawn_for: Option<u32>,
 }
@@ -71,7 +93,8 @@ fn spawn_layers(
         materials.add(ColorMaterial { texture: Some(image), alpha_mode, ..default() })
     };
     let blades = material(images.add(grass::texture()), AlphaMode2d::Opaque);
-    let sprites = material(images.add(atlas::texture()), AlphaMode2d::Blend);
+    let sheet = images.add(Image::transparent());
+    let sprites = material(sheet.clone(), AlphaMode2d::Blend);
     let picture = images.add(Image::transparent());
     let specks = material(picture.clone(), AlphaMode2d::Blend);
     let mut layer = |material: &Handle<ColorMaterial>, depth| {
@@ -86,7 +109,9 @@ fn spawn_layers(
         scenery: layer(&sprites, 2.0),
         specks: layer(&specks, 3.0),
         moving: layer(&sprites, 4.0),
-        specks_picture: (picture, specks),
+        specks_picture: Picture(picture, specks),
+        sheet: Picture(sheet, sprites),
+        livery: None,
         drawn_for: None,
     };
     commands.insert_resource(layers);
@@ -102,6 +127,11 @@ fn draw(
     mut materials: ResMut<Assets<ColorMaterial>>,
 ) -> Result {
     let battle = &session.battle;
+    let armies = Side::BOTH.map(|side| battle.scenario().settings.army(side));
+    let livery = armies.map(|army| (army.building, army.colour));
+    if layers.livery.replace(livery) != Some(livery) {
+        layers.sheet.replace(atlas::texture(livery), &mut images, &mut materials)?;
+    }
     if layers.drawn_for.replace(session.number) != Some(session.number) {
         meshes.insert(&layers.grass.mesh, grass::paint(battle).into_mesh())?;
         meshes.insert(&layers.tufts.mesh, scenery::tufts(battle).into_mesh())?;
@@ -128,10 +158,7 @@ fn draw(
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
         frame.fan(corners.map(|it| (min + it * (max - min), it, LinearRgba::WHITE)));
         meshes.insert(&layers.specks.mesh, frame.into_mesh())?;
-        let (image, material) = &layers.specks_picture;
-        images.insert(image, picture)?;
-        // A material keeps its old texture until it is itself changed.
-        materials.get_mut(material).into_iter().for_each(|mut it| it.texture = Some(image.clone()));
+        layers.specks_picture.replace(picture, &mut images, &mut materials)?;
         figures::paint_standards(&mut canvas, battle, &moment);
     } else {
         figures::paint(&mut canvas, battle, &moment);

@@ -66,7 +66,8 @@ pub fn paint(battle: &Battle, moment: &Moment) -> (Image, Rect) {
     let mut raster = Raster { size, pixels: vec![[0; 4]; size.element_product() as usize] };
 
     let shades = Side::BOTH.map(|side| {
-        let own = if battle.side(side).surrendered { Srgba::WHITE } else { side_colour(side) };
+        let own =
+            if battle.side(side).surrendered { Srgba::WHITE } else { side_colour(battle, side) };
         let (captain, fleeing) = (own.mix(&Srgba::WHITE, 0.2), own.mix(&Srgba::WHITE, 0.5));
         [own, captain, fleeing, own.mix(&BLOOD, 0.55)]
             .map(|colour| GRAIN.map(|light| (colour * light).with_alpha(1.0).to_u8_array()))

@@ -1,0 +1,37 @@
+//! Named what-ifs: changes that a scenario offers, of which one may be chosen.
+
+use std::collections::BTreeMap;
+
+use super::format::{Flaw, Node, Value, choose, settings};
+
+settings! {
+    pub struct WhatIf {
+        title: String,
+        /// New values, by the paths that `--set` would use.
+        set: BTreeMap<String, Node>,
+    }
+}
+
+/// Lays the chosen what-if, if there is one, over everything else.
+pub fn apply(tree: &mut Node) -> Result<(), Flaw> {
+    let offered = tree.nearest(&["what_ifs"]).clone();
+    let Some(choice) = tree.get_mut("what_if") else { return Ok(()) };
+    let Some(word) = choice.word().filter(|&word| word != "None") else { return Ok(()) };
+    let names: Vec<_> = offered.fields().iter().map(|field| field.key.as_str()).collect();
+    let index = choose(word, &names, "what-if").map_err(|message| choice.flaw(message))?;
+    choice.value = Value::Text(names[index].into());
+
+    let changes = offered.fields()[index].node.get("set").map_or(&[][..], Node::fields);
+    for change in changes {
+        let parts = change.key.split('.').map(|part| (part.to_owned(), change.key_origin.clone()));
+        let target = tree.at_path(&parts.collect::<Vec<_>>())?;
+        if let Some(clash) = target.find(Node::is_override) {
+            let name = names[index];
+            return Err(
+                clash.flaw(format!("the what-if `{name}` sets this too; use one or the other"))
+            );
+        }
+        target.overlay(change.node.clone());
+    }
+    Ok(())
+}
