@@ -31,7 +31,7 @@ pub use scenario::{
 };
 pub use sim::{
     Battle, Beliefs, BlowResult, Ending, Event, EventKind, Input, Loss, OrderNote, Outcome, Pad,
-    Refusal, Response, RetreatCondition, RetreatScope, SideStatus, Site, Snapshot, Stage, Tally,
-    Terrain, Unit,
+    Refusal, Response, RetreatCondition, RetreatScope, SideStatus, Site, Snapshot, Stage, Strain,
+    Tally, Terrain, Unit,
 };
 pub use study::{Entry, History, Line, Narrator, RunResult};

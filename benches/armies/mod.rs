@@ -28,7 +28,7 @@ pub fn foraging(units: u32) -> Battle {
 /// The share of the living who are attacking or defending.
 pub fn share_in_melee(battle: &Battle) -> f64 {
     let (mut living, mut fighting) = (0, 0);
-    for unit in battle.units().filter(|unit| unit.died.is_none()) {
+    for unit in battle.units().filter(|unit| unit.fell.is_none()) {
         living += 1;
         fighting += u32::from(matches!(unit.state, State::Attack | State::Defend));
     }

@@ -9,11 +9,11 @@ use std::{
 
 use super::{Failure, arguments::Run};
 use crate::{
-    scenario::{Scenario, Side},
-    sim::{Battle, Event, EventKind, RetreatScope},
+    scenario::Side,
+    sim::{Battle, Event, EventKind, RetreatScope, Tally},
     study::{
-        Narrator, RunResult, batch::Fought, clock_time, cut_off, measures::Observer, side_title,
-        verdict,
+        Narrator, RunResult, afterword, batch::Fought, clock_time, cut_off, measures::Observer,
+        side_title, verdict,
     },
 };
 
@@ -63,7 +63,7 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
     match observer {
         Some(observer) => print_json(&Fought { result, measures: observer.finish(&battle) }, out),
         None if arguments.json => print_json(&result, out),
-        None => Ok(print_summary(&scenario, &result, out)?),
+        None => Ok(print_summary(&battle, &result, out)?),
     }
 }
 
@@ -72,25 +72,28 @@ pub fn print_json(result: &impl serde::Serialize, out: &mut impl Write) -> Resul
     Ok(writeln!(out)?)
 }
 
-fn print_summary(scenario: &Scenario, result: &RunResult, out: &mut impl Write) -> io::Result<()> {
+fn print_summary(battle: &Battle, result: &RunResult, out: &mut impl Write) -> io::Result<()> {
+    let scenario = battle.scenario();
     writeln!(
         out,
         "\n{}, after {}.\n",
         verdict(scenario, result.winner, result.ending),
         clock_time(result.seconds)
     )?;
-    writeln!(out, "            deployed  recruited    dead  standing  retreats")?;
-    for (side, tally) in Side::BOTH.into_iter().zip([result.defenders, result.aggressors]) {
+    let titles = Side::BOTH.map(|side| side_title(scenario, side));
+    let width = titles.iter().map(|title| title.chars().count()).max().unwrap_or(0);
+    writeln!(out, "{:width$}  deployed  recruited    dead  captured  standing  retreats", "")?;
+    for (side, title) in Side::BOTH.into_iter().zip(&titles) {
+        let Tally { deployed, recruited, dead, captured, standing, retreats, .. } =
+            result.tally(side);
         writeln!(
             out,
-            "{:<10}{:>10}{:>11}{:>8}{:>10}{:>10}",
-            side_title(scenario, side),
-            tally.deployed,
-            tally.recruited,
-            tally.dead,
-            tally.standing,
-            tally.retreats
+            "{title:width$}{deployed:>10}{recruited:>11}{dead:>8}{captured:>10}{standing:>10}{retreats:>10}"
         )?;
+    }
+    let notes = afterword(battle);
+    if !notes.is_empty() {
+        writeln!(out, "\n{}", notes.join("\n"))?;
     }
     writeln!(out, "\nState hash {}", result.state_hash)
 }

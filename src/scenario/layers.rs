@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::{
     Side,
     format::{Field, Flaw, Flaws, Node, Setting, Value, choose, parse_file, parse_override},
-    settings::{CommandSettings, Formation, MdpAction, Messages, Retreat, UnitKind},
+    settings::{CommandSettings, Formation, MdpAction, Messages, Morale, Retreat, UnitKind},
 };
 
 const DEFAULT_FILES: [(&str, &str); 5] = [
@@ -25,8 +25,8 @@ static DEFAULTS: LazyLock<Node> = LazyLock::new(|| {
 });
 
 /// The top-level fields that exist only to be inherited.
-pub const TEMPLATES: [&str; 7] =
-    ["formation", "command", "messages", "retreat", "unit", "roles", "mdp_action"];
+pub const TEMPLATES: [&str; 8] =
+    ["formation", "command", "messages", "retreat", "morale", "unit", "roles", "mdp_action"];
 
 /// Lays a file and its overrides over the defaults.
 pub fn merge(name: &str, text: &str, overrides: &[String]) -> Result<Node, Flaw> {
@@ -86,6 +86,7 @@ pub fn inherit(tree: &mut Node, flaws: &mut Flaws) {
     share::<CommandSettings>(tree, "command", flaws);
     share::<Messages>(tree, "messages", flaws);
     share::<Retreat>(tree, "retreat", flaws);
+    share::<Morale>(tree, "morale", flaws);
 
     let unit = template::<UnitKind>(tree, "unit", flaws);
     let mut roles = tree.nearest(&["roles"]).clone();

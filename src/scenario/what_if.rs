@@ -1,15 +1,25 @@
 //! Named what-ifs: changes that a scenario offers, of which one may be chosen.
 
-use std::collections::BTreeMap;
+use super::format::{Field, Flaw, Flaws, Node, Value, choose, settings};
 
-use super::format::{Flaw, Node, Value, choose, settings};
+/// New values, by the paths that `--set` would use.
+const CHANGES: [&str; 1] = ["set"];
 
 settings! {
-    pub struct WhatIf {
+    pub struct WhatIf checked by check besides CHANGES {
         title: String,
-        /// New values, by the paths that `--set` would use.
-        set: BTreeMap<String, Node>,
     }
+}
+
+impl WhatIf {
+    fn check(&self, node: &Node, flaws: &mut Flaws) {
+        let message = r#"a what-if needs changes, as in set: { "messages.delay": 9 }"#;
+        flaws.require(!changes(node).is_empty(), node.nearest(&CHANGES), message);
+    }
+}
+
+fn changes(what_if: &Node) -> &[Field] {
+    what_if.get(CHANGES[0]).map_or(&[], Node::fields)
 }
 
 /// Lays the chosen what-if, if there is one, over everything else.
@@ -21,8 +31,7 @@ pub fn apply(tree: &mut Node) -> Result<(), Flaw> {
     let index = choose(word, &names, "what-if").map_err(|message| choice.flaw(message))?;
     choice.value = Value::Text(names[index].into());
 
-    let changes = offered.fields()[index].node.get("set").map_or(&[][..], Node::fields);
-    for change in changes {
+    for change in changes(&offered.fields()[index].node) {
         let parts = change.key.split('.').map(|part| (part.to_owned(), change.key_origin.clone()));
         let target = tree.at_path(&parts.collect::<Vec<_>>())?;
         if let Some(clash) = target.find(Node::is_override) {

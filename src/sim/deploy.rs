@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{
     EventKind, Rank, Snapshot, UnitId,
-    agent::{attention::Attention, blackboard::Blackboard, registers::Brief},
+    agent::{attention::Attention, blackboard::Blackboard, prospects::Prospects, registers::Brief},
     clock::Clock,
     command::{
         board::{Board, Boards, StandingOrder},
@@ -101,6 +101,7 @@ pub fn opening(rules: Rules, sites: &[(Vec2, f32)]) -> Snapshot {
                 promised: default(),
             },
             exchanges: default(),
+            missiles: default(),
             referee: Referee::new(&rules),
             inputs: default(),
         },
@@ -164,7 +165,7 @@ fn deploy_side(rules: &Rules, clock: Clock, side: Side) -> (Board, Vec<UnitRecor
                 clock,
             );
         }
-        let status = status_of(rules, clock, identity, body, chain, orders);
+        let status = status_of(rules, clock, identity, body, chain, orders, mind);
         ledger.roll.note(status, None, clock.now);
         if let Some(officer) = billet.captain.and_then(|id| records[index_of(id)].officer.as_mut())
         {
@@ -237,17 +238,20 @@ fn new_unit(
             health: kind.health,
             stamina: kind.stamina,
             load: 0.0,
+            ammunition: kind.missile.ammunition,
+            impetus: 0.0,
             strike_ready: 0,
             parry_ready: 0,
             last_strike: None,
             wounds: default(),
-            died: None,
+            fell: None,
         },
         attention: Attention::new(rules, identity.id),
-        blackboard: Blackboard::default(),
+        blackboard: Blackboard { prospects: Prospects::of(kind), ..default() },
         chain: Chain::new(rules, clock, &identity, board),
         orders: default(),
         mind: default(),
+        nerve: default(),
         registers: default(),
         intent: default(),
         proposals: default(),

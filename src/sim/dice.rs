@@ -22,6 +22,8 @@ pub enum Purpose {
     SearchCost,
     Order,
     Whim,
+    Courage,
+    Missile,
 }
 
 #[derive(Clone, Copy, Debug)]

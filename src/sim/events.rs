@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::{Beliefs, Ending, Rank, RetreatCondition, UnitId, unit::Identity};
+use super::{Beliefs, Ending, Rank, RetreatCondition, Strain, UnitId, unit::Identity};
 use crate::scenario::{Deed, Side, State};
 
 /// Something that happened. It serialises as one line of `--events`.
@@ -163,6 +163,20 @@ pub enum EventKind {
         /// The health that the target lost.
         damage: f32,
     },
+    /// A unit shoots.
+    Shot {
+        /// Where the missile will come down.
+        position: Vec2,
+    },
+    /// A unit's missile comes down on someone, of either side.
+    MissileHit {
+        /// On whom.
+        target: UnitId,
+        /// What came of it. A shield parries.
+        result: BlowResult,
+        /// The health that the target lost.
+        damage: f32,
+    },
     /// The battle's first blow that does damage.
     FirstBlood,
     /// A unit dies.
@@ -170,6 +184,33 @@ pub enum EventKind {
         /// Who killed it, unless an intervention did.
         killer: Option<UnitId>,
     },
+    /// A routed unit is taken prisoner.
+    Capture {
+        /// Who took it.
+        captor: UnitId,
+    },
+    /// A nurse sends a unit back to its duty.
+    Healed {
+        /// Who tended it.
+        nurse: UnitId,
+    },
+    /// A scavenger has all that it can carry from the dead, or all that there was.
+    Salvage {
+        /// The resources that it now carries.
+        amount: f32,
+    },
+    /// A unit's morale is low, and it hangs back.
+    Waver {
+        /// What weighs on it most.
+        cause: Strain,
+    },
+    /// A unit's morale is gone, and it runs.
+    Rout {
+        /// What weighs on it most.
+        cause: Strain,
+    },
+    /// A routed unit goes back to its duty.
+    Rallied,
     /// Something is done to a unit from outside the battle.
     Intervention {
         /// What.
@@ -196,6 +237,13 @@ pub enum EventKind {
     },
     /// A side is in retreat because its last fighters have left the field.
     Withdrawal,
+    /// A commander orders a full retreat because he believes his army broken.
+    Collapse {
+        /// The troops that he believes still in the field.
+        troops: u32,
+        /// All that he has had.
+        mustered: u32,
+    },
     /// An officer ends a retreat.
     Rally,
     /// A side gives up.
@@ -207,6 +255,17 @@ pub enum EventKind {
         /// How it ended.
         ending: Ending,
     },
+}
+
+impl EventKind {
+    /// Whether this sends a whole side home.
+    pub(crate) fn takes_the_side(&self) -> bool {
+        match self {
+            Self::Retreat { scope, .. } | Self::Recall { scope } => *scope == RetreatScope::Side,
+            Self::Withdrawal | Self::Collapse { .. } => true,
+            _ => false,
+        }
+    }
 }
 
 /// Which order an event is about.
@@ -267,6 +326,7 @@ pub enum Response {
 /// What came of a blow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum BlowResult {
     /// The target turned it aside.
     Parried,
@@ -276,6 +336,8 @@ pub enum BlowResult {
     Hit,
     /// It killed.
     Killed,
+    /// The target was running, and gave itself up.
+    Captured,
 }
 
 /// Whom a retreat takes home.

@@ -21,13 +21,13 @@ use crate::scenario::{Address, Deed, Instruction, MOST_REINFORCEMENTS, State};
 pub struct Pad {
     /// The way to go. At length 1 the unit runs as fast as it can.
     pub stick: Vec2,
-    /// Strike the nearest enemy in sight, with the cheapest strike.
+    /// Strike the nearest enemy in sight, with the cheapest strike. With none in reach, shoot.
     pub strike: bool,
     /// The same, with the hardest strike that it has the stamina for.
     pub strike_hard: bool,
     /// Face the threat, and do nothing but parry.
     pub guard: bool,
-    /// Gather at a site. In the yard, unload and then heal.
+    /// Gather, scavenge or tend the injured. In the yard, unload and then heal.
     pub work: bool,
 }
 
@@ -77,7 +77,7 @@ impl Battle {
         let require = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
         require(input.unit().index() < self.units().len(), "there is no such unit")?;
         let unit = self.unit(input.unit());
-        require(unit.died.is_none(), "that unit is dead")?;
+        require(unit.fell.is_none(), "that unit has fallen")?;
         match input {
             Input::Drive(_, pad) => require(pad.stick.is_finite(), "the stick is not a number")?,
             Input::Intervene(_, Deed::Reinforce(count)) => require(

@@ -4,16 +4,16 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
     EventKind, UnitId,
-    agent::{attention::Attention, controller::Controller, director::Mind},
     clock::Clock,
+    combat::harm::Mortal,
     command::{officer::Officer, post::Post},
     deploy::Musters,
     input::{Input, Inputs},
     outbox::Outbox,
     rules::Rules,
-    unit::{Body, Identity, Roster, remember},
+    unit::Roster,
 };
-use crate::scenario::{Deed, State};
+use crate::scenario::Deed;
 
 /// The share of its health that a wound leaves a unit.
 const WOUNDED: f32 = 1.0 / 3.0;
@@ -25,43 +25,21 @@ pub struct Hand<'w, 's> {
     post: ResMut<'w, Post>,
     musters: ResMut<'w, Musters>,
     outbox: ResMut<'w, Outbox>,
-    units: Query<
-        'w,
-        's,
-        (
-            &'static Identity,
-            &'static mut Body,
-            &'static mut Mind,
-            &'static mut Attention,
-            &'static mut Controller,
-            Option<&'static mut Officer>,
-        ),
-    >,
+    units: Query<'w, 's, (Mortal, Option<&'static mut Officer>)>,
 }
 
 impl Hand<'_, '_> {
     fn apply(&mut self, id: UnitId, deed: Deed) {
-        let Ok((unit, mut body, mut mind, mut attention, mut controller, officer)) =
-            self.units.get_mut(self.roster.entity(id))
-        else {
-            return;
-        };
-        if body.died.is_some() && !matches!(deed, Deed::Reinforce(_)) {
+        let Ok((mut mortal, officer)) = self.units.get_mut(self.roster.entity(id)) else { return };
+        let unit = mortal.unit;
+        if mortal.body.fell.is_some() && !matches!(deed, Deed::Reinforce(_)) {
             return;
         }
         self.outbox.tray.record(unit, EventKind::Intervention { deed });
         match deed {
-            Deed::Kill => {
-                (body.health, body.died, body.velocity) = (0.0, Some(self.clock.now), Vec2::ZERO);
-                mind.end(State::Dead);
-                attention.die();
-                (attention.looks, attention.thinks, *controller) = (false, false, default());
-                self.outbox.tray.record(unit, EventKind::Death { killer: None });
-            }
-            Deed::Wound => {
-                body.health = (body.health * WOUNDED).max(0.01);
-                remember(&mut body.wounds, self.clock.now);
-            }
+            Deed::Kill => mortal.die(*self.clock, None, &mut self.outbox.tray),
+            Deed::Wound => mortal
+                .wound(*self.clock, mortal.body.health - (mortal.body.health * WOUNDED).max(0.01)),
             Deed::CutMessages => _ = self.post.cut_off.insert(id),
             Deed::RestoreMessages => _ = self.post.cut_off.remove(&id),
             Deed::Reinforce(count) => self.musters.promise(unit, count),
@@ -77,7 +55,7 @@ pub fn intervene(rules: Res<Rules>, inputs: Res<Inputs>, mut hand: Hand) {
     let clock = *hand.clock;
     for due in rules.settings.interventions.iter().filter(|it| clock.ticks(it.at) + 1 == clock.now)
     {
-        let mut units = hand.units.iter().map(|(unit, ..)| unit);
+        let mut units = hand.units.iter().map(|(mortal, _)| mortal.unit);
         if let Some(id) =
             units.find(|unit| (unit.side, unit.number) == (due.side, due.unit)).map(|unit| unit.id)
         {

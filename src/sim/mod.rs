@@ -29,6 +29,7 @@ mod unit;
 mod whim;
 mod world;
 
+pub use agent::nerve::Strain;
 pub(crate) use audit::{Probe, Reading, Verdict};
 pub use battle::Battle;
 pub use command::assess::{Beliefs, RetreatCondition};

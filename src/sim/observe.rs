@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    Battle, Event, Outcome, Rank, Site, Tally, Terrain, UnitId,
+    Battle, Event, Outcome, Rank, Site, Strain, Tally, Terrain, UnitId,
     agent::director::Mind,
     clock::Clock,
     command::{board::Boards, orders::Orders},
@@ -65,12 +65,14 @@ pub struct Unit<'a> {
     pub stamina: f32,
     /// The resources that it carries.
     pub load: f32,
-    /// The tick of its last blow.
+    /// The missiles that it has left.
+    pub ammunition: u32,
+    /// The tick of its last blow or shot.
     pub last_strike: Option<u32>,
     /// The tick of its last wound.
     pub last_wound: Option<u32>,
-    /// The tick of its death.
-    pub died: Option<u32>,
+    /// The tick at which it was killed or taken prisoner. Its state says which.
+    pub fell: Option<u32>,
 }
 
 impl Unit<'_> {
@@ -99,6 +101,8 @@ pub struct SideStatus {
     pub injured: u32,
     /// Living fighters that have been ordered out of the battle.
     pub withdrawn: u32,
+    /// Living fighters that are routed. They are not among the withdrawn.
+    pub routed: u32,
     /// Living fighters that are under a plan, and not the standing order.
     pub detached: u32,
     /// Resources at its base.
@@ -162,6 +166,16 @@ impl Battle {
         &self.world.resource::<Economy>().sites
     }
 
+    /// What the dead have left for scavengers, in heaps. There are none in a battle without any.
+    pub fn remains(&self) -> &[Site] {
+        &self.world.resource::<Economy>().remains
+    }
+
+    /// How often each strain has been the chief cause of a rout on one side, commonest first.
+    pub fn causes_of_routs(&self, side: Side) -> Vec<(Strain, u32)> {
+        Strain::ranked(self.world.resource::<Referee>().records[side].routs)
+    }
+
     /// Every unit, living or dead, in the order of their ids.
     pub fn units(&self) -> impl ExactSizeIterator<Item = Unit<'_>> {
         let count = self.world.resource::<Roster>().0.len() as u32;
@@ -202,9 +216,10 @@ impl Battle {
             health: body.health / kind.health,
             stamina: body.stamina / kind.stamina,
             load: body.load,
+            ammunition: body.ammunition,
             last_strike: body.last_strike,
             last_wound: body.wounds.last().copied(),
-            died: body.died,
+            fell: body.fell,
         }
     }
 
@@ -218,6 +233,7 @@ impl Battle {
             fighters: strength.fighters,
             injured: strength.injured,
             withdrawn: strength.withdrawn,
+            routed: strength.routed,
             detached: strength.detached,
             stock: self.world.resource::<Economy>().stores[side].stock,
             standing_order: board.standing_order().kind,

@@ -4,11 +4,12 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Event, EventKind,
+    Event, EventKind, Strain,
     agent::director::Mind,
     clock::{Clock, Tick},
     command::board::{Board, Boards},
     events::Events,
+    outbox::Tray,
     rules::Rules,
     unit::Identity,
     world::crowd::{Crowd, Strength},
@@ -50,18 +51,31 @@ pub struct Tally {
     pub recruited: u32,
     /// Units killed.
     pub dead: u32,
-    /// Units taken prisoner in a pursuit. No rule takes any yet.
+    /// Units taken prisoner in a pursuit.
     pub captured: u32,
     /// Units alive, those that surrendered with their side included.
     pub standing: u32,
     /// Retreats that its officers ordered.
     pub retreats: u32,
+    /// How often one of its units has routed.
+    pub routs: u32,
+    /// How often one has then rallied.
+    pub rallies: u32,
+}
+
+impl Tally {
+    /// The dead and the captured, as a share of all who have served.
+    pub fn loss(&self) -> f64 {
+        f64::from(self.dead + self.captured) / f64::from(self.deployed + self.recruited)
+    }
 }
 
 #[derive(Clone, Default, Serialize)]
 pub struct SideRecord {
     /// All but `standing`, which is counted from the bodies.
     pub tally: Tally,
+    /// By their cause.
+    pub routs: [u32; Strain::ALL.len()],
     /// When the last fighters left the field with no officer alive to order it.
     pub leaderless_retreat: Option<Tick>,
     /// When the side began its stand with no officer alive to end it.
@@ -74,7 +88,7 @@ pub struct Referee {
     pub records: PerSide<SideRecord>,
     pub outcome: Option<Outcome>,
     pub agent_steps: u64,
-    pub blood_is_drawn: bool,
+    blood_is_drawn: bool,
 }
 
 impl Referee {
@@ -86,12 +100,26 @@ impl Referee {
         referee
     }
 
+    pub fn note_blood(&mut self, striker: &Identity, tray: &mut Tray) {
+        if !std::mem::replace(&mut self.blood_is_drawn, true) {
+            tray.record(striker, EventKind::FirstBlood);
+        }
+    }
+
     pub fn count(&mut self, side: Side, event: &EventKind) {
-        let tally = &mut self.records[side].tally;
+        let SideRecord { tally, routs, .. } = &mut self.records[side];
         match event {
             EventKind::Recruit => tally.recruited += 1,
             EventKind::Death { .. } => tally.dead += 1,
-            EventKind::Retreat { .. } | EventKind::Recall { .. } => tally.retreats += 1,
+            EventKind::Capture { .. } => tally.captured += 1,
+            EventKind::Retreat { .. } | EventKind::Recall { .. } | EventKind::Collapse { .. } => {
+                tally.retreats += 1
+            }
+            EventKind::Rout { cause } => {
+                tally.routs += 1;
+                routs[*cause as usize] += 1;
+            }
+            EventKind::Rallied => tally.rallies += 1,
             _ => {}
         }
     }
@@ -117,7 +145,7 @@ impl SideRecord {
         let is_leaderless =
             army.command.mode != Mode::Leaderless && strength.officers == 0 && strength.living > 0;
         if is_leaderless
-            && strength.withdrawn == strength.fighters
+            && strength.withdrawn + strength.routed == strength.fighters
             && board.retreat_ordered().is_none()
         {
             self.leaderless_retreat.get_or_insert(clock.now);
@@ -181,7 +209,7 @@ pub fn conclude(
             announce(Some(side), EventKind::Surrender);
         }
         for (unit, mut mind) in &mut units {
-            if lost[unit.side] && mind.state != State::Dead {
+            if lost[unit.side] && !mind.state.has_fallen() {
                 mind.end(State::Surrendered);
             }
         }

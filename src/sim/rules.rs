@@ -14,8 +14,8 @@ use super::{
 };
 use crate::geometry::Drill;
 use crate::scenario::{
-    Army, MdpAction, Mode, Named, Opening, OrderKind, PerSide, Scenario, Settings, Side, State,
-    StepId, UnitKind,
+    Army, Group, MdpAction, Mode, Named, Opening, OrderKind, PerSide, Scenario, Settings, Side,
+    State, StepId, UnitKind,
 };
 
 /// The ground is common knowledge, so any system may read this. Resource sites are not here.
@@ -36,8 +36,14 @@ pub struct Fixed {
     pub reactions: Vec<(MdpAction, StepId)>,
     /// The radius of the widest unit on either side.
     pub widest_radius: f32,
+    /// The cosine of the widest angle from its facing at which a unit can strike or parry.
+    pub front: f32,
+    pub has_missiles: bool,
+    pub has_scavengers: bool,
     /// Ticks between one look and the next.
     pub think_period: u32,
+    /// That of the slowest in each group.
+    paces: PerSide<Vec<f32>>,
     policies: PerSide<Vec<Policy>>,
     behaviours: Vec<Option<StepId>>,
     orders: PerSide<Vec<(StepId, f32)>>,
@@ -61,6 +67,11 @@ impl Rules {
         let widest_radius = widest_radius.max(settings.aggressors.widest_radius());
         let (terrain, sites) = generate(scenario, dice, widest_radius);
         let action = |plan| scenario.library.plan(None, plan);
+        let fields = |is_so: fn(&UnitKind) -> bool| {
+            Side::BOTH
+                .iter()
+                .any(|&side| settings.army(side).kinds().any(|kind| kind.count > 0 && is_so(kind)))
+        };
 
         let fixed = Fixed {
             scenario: scenario.clone(),
@@ -74,6 +85,20 @@ impl Rules {
                 .map(|reaction| (reaction.clone(), action(&reaction.plan)))
                 .collect(),
             widest_radius,
+            front: bevy::math::ops::cos(settings.bodies.front_arc.to_radians() / 2.0),
+            has_missiles: fields(UnitKind::shoots),
+            has_scavengers: fields(|kind| kind.scavenges),
+            paces: PerSide::from_fn(|side| {
+                let slowest = |group: &Group| {
+                    group
+                        .units
+                        .iter()
+                        .filter(|kind| kind.count > 0)
+                        .map(|kind| kind.pace)
+                        .fold(f32::MAX, f32::min)
+                };
+                settings.army(side).groups.iter().map(slowest).collect()
+            }),
             think_period: ((settings.tick_rate as f32 / settings.senses.think_rate) as u32).max(1),
             policies: PerSide::from_fn(|side| {
                 let kinds = settings.army(side).kinds();
@@ -116,6 +141,11 @@ impl Fixed {
 
     pub fn policy(&self, unit: &Identity) -> &Policy {
         &self.policies[unit.side][usize::from(unit.kind)]
+    }
+
+    /// What a formation's speeds are multiplied by, for a unit under a plan.
+    pub fn pace(&self, unit: &Identity) -> f32 {
+        unit.group.map_or(self.kind(unit).pace, |group| self.paces[unit.side][usize::from(group)])
     }
 
     /// The plan that a state runs.

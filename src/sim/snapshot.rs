@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::{
     agent::attention::Attention,
     clock::Clock,
-    combat::exchange::Exchanges,
+    combat::{exchange::Exchanges, missiles::Missiles},
     command::{board::Boards, officer::Officer, post::Post},
     deploy::Musters,
     events::Events,
@@ -48,6 +48,7 @@ pub struct Shared {
     pub economy: Economy,
     pub musters: Musters,
     pub exchanges: Exchanges,
+    pub missiles: Missiles,
     pub referee: Referee,
     pub inputs: Inputs,
 }
@@ -75,7 +76,7 @@ impl Snapshot {
     }
 
     pub(super) fn to_world(&self) -> World {
-        let Shared { clock, boards, post, economy, musters, exchanges, referee, inputs } =
+        let Shared { clock, boards, post, economy, musters, exchanges, missiles, referee, inputs } =
             self.shared.clone();
         let mut world = World::new();
         world.insert_resource(clock);
@@ -84,6 +85,7 @@ impl Snapshot {
         world.insert_resource(economy);
         world.insert_resource(musters);
         world.insert_resource(exchanges);
+        world.insert_resource(missiles);
         world.insert_resource(referee);
         world.insert_resource(inputs);
         world.insert_resource(self.rules.clone());
@@ -113,6 +115,7 @@ impl Shared {
             economy: world.resource::<Economy>().clone(),
             musters: world.resource::<Musters>().clone(),
             exchanges: world.resource::<Exchanges>().clone(),
+            missiles: world.resource::<Missiles>().clone(),
             referee: world.resource::<Referee>().clone(),
             inputs: world.resource::<Inputs>().clone(),
         }
@@ -146,6 +149,7 @@ impl UnitRecord {
                 chain: part(entity),
                 orders: part(entity),
                 mind: part(entity),
+                nerve: part(entity),
                 registers: part(entity),
                 intent: part(entity),
                 proposals: part(entity),

@@ -48,7 +48,7 @@ impl Battle {
 
     pub(super) fn kill(&mut self, id: UnitId) {
         let now = self.tick();
-        self.edit(id, |body: &mut Body| (body.health, body.died) = (0.0, Some(now)));
+        self.edit(id, |body: &mut Body| (body.health, body.fell) = (0.0, Some(now)));
         self.edit(id, |mind: &mut Mind| mind.end(State::Dead));
         self.edit(id, Attention::die);
     }

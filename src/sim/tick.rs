@@ -17,7 +17,7 @@ struct OneTick;
 #[non_exhaustive]
 pub enum Stage {
     /// A person's inputs enter. Units look at the world as the last tick left it, and write
-    /// what they see on their private blackboards.
+    /// what they see on their private blackboards. It moves their morale.
     Sense,
     /// Messages arrive, and reports set out.
     Communicate,
@@ -33,9 +33,9 @@ pub enum Stage {
     Unify,
     /// The `SyncManager` pairs attackers with their targets.
     Sync,
-    /// Blows land and bodies move.
+    /// Blows and missiles land, and bodies move.
     Act,
-    /// Gathering, healing and recruiting.
+    /// Gathering, scavenging, healing and recruiting.
     Supply,
     /// The new state is published, outputs are carried out, and the battle may end.
     Conclude,
@@ -91,6 +91,7 @@ pub fn schedule() -> Schedule {
             input::obey,
             agent::sensing::look,
             command::census::count,
+            agent::nerve::feel,
         )
             .chain()
             .in_set(Sense),
@@ -112,10 +113,19 @@ pub fn schedule() -> Schedule {
         agent::controller::unify.in_set(Unify),
         combat::exchange::pair_up.in_set(Sync),
         // Blows first: they were paired on the positions that movement is about to change.
-        (combat::exchange::land_blows, world::movement::move_bodies).chain().in_set(Act),
+        (
+            combat::exchange::land_blows,
+            combat::missiles::land,
+            combat::missiles::loose,
+            world::movement::move_bodies,
+        )
+            .chain()
+            .in_set(Act),
         (world::economy::work, deploy::recruit).chain().in_set(Supply),
         // Letters are carried over the distances that were just published.
-        (world::crowd::publish, outbox::dispatch, referee::conclude).chain().in_set(Conclude),
+        (world::crowd::publish, outbox::dispatch, world::economy::heap_remains, referee::conclude)
+            .chain()
+            .in_set(Conclude),
     ));
     schedule
 }

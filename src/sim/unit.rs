@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{
     agent::{
         attention::Attention, blackboard::Blackboard, controller::Controller, director::Mind,
-        experts::Proposals, intent::Intent, registers::Registers,
+        experts::Proposals, intent::Intent, nerve::Nerve, registers::Registers,
     },
     clock::Tick,
     command::{chain::Chain, orders::Orders},
@@ -47,12 +47,16 @@ pub struct Body {
     pub health: f32,
     pub stamina: f32,
     pub load: f32,
+    pub ammunition: u32,
+    /// How much of a full charge it carries into its next blow, from 0 to 1.
+    pub impetus: f32,
     pub strike_ready: Tick,
     pub parry_ready: Tick,
     pub last_strike: Option<Tick>,
     /// When its latest wounds came, oldest first.
     pub wounds: ArrayVec<Tick, WOUNDS_REMEMBERED>,
-    pub died: Option<Tick>,
+    /// When it was killed or taken prisoner.
+    pub fell: Option<Tick>,
 }
 
 /// Every component of a unit, except the `Officer` that only officers have.
@@ -65,6 +69,7 @@ pub struct UnitBundle {
     pub chain: Chain,
     pub orders: Orders,
     pub mind: Mind,
+    pub nerve: Nerve,
     pub registers: Registers,
     pub intent: Intent,
     pub proposals: Proposals,

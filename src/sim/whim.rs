@@ -1,5 +1,7 @@
 //! The `Random` control: the same bodies, senses and plans, chosen among by lot.
 
+use arrayvec::ArrayVec;
+
 use super::{
     Beliefs, RetreatCondition,
     agent::{director::Mind, plan::Plan},
@@ -26,7 +28,11 @@ pub fn direct(rules: &Rules, clock: Clock, unit: &Identity, mind: &mut Mind) {
     if mind.plan.is_some_and(|plan| clock.since(plan.began) < LONGEST_WHIM) {
         return;
     }
-    let state = draw(rules, clock, unit, State::ALL);
+    // An interlude needs a cause, such as a mark to shoot at, which no lot can give.
+    let can_be_drawn = |state: &State| !state.is_interlude() && *state != State::Captured;
+    let lots: ArrayVec<_, { State::ALL.len() }> =
+        State::ALL.iter().copied().filter(can_be_drawn).collect();
+    let state = draw(rules, clock, unit, &lots);
     if let Some(action) = rules.behaviour(state).filter(|_| state.runs_a_plan()) {
         mind.end(state);
         mind.plan = Some(Plan::new(action, clock));

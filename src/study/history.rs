@@ -258,7 +258,7 @@ mod tests {
             history.input(&mut battle, Input::Intervene(UnitId(unit), deed)).unwrap();
         }
         seek(&mut battle, &mut history, 1_501);
-        assert_eq!(battle.unit(UnitId(9)).died, Some(308));
+        assert_eq!(battle.unit(UnitId(9)).fell, Some(308));
         assert_eq!(battle.side(Side::Aggressors).tally.recruited, 6);
         let saved = Scenario::parse("saved", &history.as_scenario(&battle).unwrap(), &[]).unwrap();
         let mut again = Battle::new(&saved, saved.seed());

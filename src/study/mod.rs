@@ -11,6 +11,7 @@ mod narrative;
 mod odds;
 pub(crate) mod report;
 mod result;
+mod routs;
 mod statistics;
 pub(crate) mod survey;
 
@@ -21,7 +22,9 @@ pub use history::{Entry, History};
 #[cfg(feature = "window")]
 pub(crate) use narrative::{LARGE_BATTLE, capitalised};
 pub use narrative::{Line, Narrator};
-pub(crate) use narrative::{clock_time, cut_off, side_title, verdict, verdict_for};
+pub(crate) use narrative::{afterword, clock_time, cut_off, side_title, verdict, verdict_for};
 #[cfg(feature = "window")]
 pub(crate) use odds::{Odds, PRECISION, Wins};
 pub use result::RunResult;
+#[cfg(feature = "window")]
+pub(crate) use routs::causes_in_words;

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeSet, fmt, sync::Arc};
 
-use super::dispatches::Dispatches;
+use super::{
+    dispatches::Dispatches,
+    routs::{Routs, causes_in_words},
+};
 use crate::{
     scenario::{Building, Deed, Named, PerSide, Scenario, Side},
     sim::{
@@ -56,6 +59,7 @@ pub struct Narrator {
     has_found_base: PerSide<bool>,
     has_retreated: PerSide<bool>,
     dispatches: Dispatches,
+    routs: Routs,
     /// The plans that it has said went wrong, and whether by being cut off.
     faulty_plans: BTreeSet<(Side, Arc<str>, bool)>,
 }
@@ -74,7 +78,9 @@ impl Narrator {
             }
             _ => true,
         };
-        let told = self.dispatches.tell(battle, event).or_else(|| tell(battle, event));
+        let told = (self.dispatches.tell(battle, event))
+            .or_else(|| self.routs.tell(battle, event))
+            .or_else(|| tell(battle, event));
         let (text, is_key) = told.filter(|_| is_news)?;
         let is_key = is_key && !self.is_one_of_many(battle, event);
         let seconds = f64::from(event.tick) / f64::from(battle.tick_rate());
@@ -159,6 +165,16 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
         }
         EventKind::Recall { .. } => key(format!("{} calls his troops back", name())),
         EventKind::Withdrawal => key(format!("the last fighters of the {side} leave the field")),
+        EventKind::Collapse { troops, mustered } => key(format!(
+            "{} sees his army broken, and orders a full retreat: {troops} of {mustered} still stand",
+            name()
+        )),
+        EventKind::Healed { nurse } => {
+            aside(format!("{} sends {} back, healed", battle.unit(nurse).name(), name()))
+        }
+        EventKind::Salvage { amount } => {
+            aside(format!("{} recovers {amount:.0} from the dead", name()))
+        }
         EventKind::Rally => key(format!("{} rallies the troops", name())),
         EventKind::Surrender => key(format!("the {side} surrender")),
         EventKind::End { winner, ending } => key(verdict(battle.scenario(), winner, ending)),
@@ -205,6 +221,27 @@ fn reason(
         RetreatCondition::C4 => "he believes all his captains dead".into(),
         RetreatCondition::C5 => "he believes all the harvesters dead".into(),
     }
+}
+
+/// What a table of the two sides leaves out: why units ran, and the losses in men.
+pub fn afterword(battle: &Battle) -> Vec<String> {
+    let scenario = battle.scenario();
+    let sides = Side::BOTH.map(|side| (side, scenario.side_name(side), battle.side(side).tally));
+    let routs = sides.iter().filter(|(.., tally)| tally.routs > 0).map(|&(side, name, tally)| {
+        let (routs, rallies) =
+            (count(tally.routs, "rout", "routs"), count(tally.rallies, "rally", "rallies"));
+        format!(
+            "The {name}: {routs} and {rallies}. They ran because of {}.",
+            causes_in_words(&battle.causes_of_routs(side))
+        )
+    });
+    let men = u64::from(scenario.men_per_unit());
+    let losses = sides.map(|(_, name, tally)| {
+        let [lost, served] = [tally.dead + tally.captured, tally.deployed + tally.recruited]
+            .map(|units| men * u64::from(units));
+        format!("the {name} lose {lost} of {served}")
+    });
+    routs.chain((men > 1).then(|| format!("In men, {}, and {}.", losses[0], losses[1]))).collect()
 }
 
 /// A battle's result in a sentence.

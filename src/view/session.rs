@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::{order_book::OrderBook, scene::Effects};
 use crate::{
     scenario::{Exchange, Scenario, ScenarioError, ScenarioSource},
-    sim::{Battle, EventKind, Input, Response, RetreatScope, UnitId},
+    sim::{Battle, EventKind, Input, Response, UnitId},
     study::{Entry, History, LARGE_BATTLE, RunResult},
 };
 
@@ -23,7 +23,7 @@ const MOST_BANNERS: usize = 3;
 const MOST_CALLS: usize = 8;
 const MOST_PAIRS: usize = 1_200;
 
-/// News of a retreat.
+/// News of a retreat or a panic.
 pub struct Banner {
     pub entry: Entry,
     pub is_whole_side: bool,
@@ -214,13 +214,13 @@ fn push_bounded<T>(items: &mut Vec<T>, item: T, most: usize, can_go: impl Fn(&T)
 }
 
 fn raise_banner(banners: &mut Vec<Banner>, entry: &Entry) {
-    let is_whole_side = match entry.event.kind {
-        EventKind::Retreat { scope, .. } | EventKind::Recall { scope } => {
-            scope == RetreatScope::Side
-        }
-        EventKind::Withdrawal => true,
-        _ => return,
-    };
+    let is_whole_side = entry.event.kind.takes_the_side();
+    let is_retreat =
+        matches!(entry.event.kind, EventKind::Retreat { .. } | EventKind::Recall { .. });
+    let is_panic = matches!(entry.event.kind, EventKind::Rout { .. }) && entry.line.is_key;
+    if !(is_whole_side || is_retreat || is_panic) {
+        return;
+    }
     let banner = Banner { entry: entry.clone(), is_whole_side, seconds_left: BANNER_SECONDS };
     push_bounded(banners, banner, MOST_BANNERS, |banner| !banner.is_whole_side);
 }
@@ -238,7 +238,8 @@ fn words_for(event: &EventKind) -> Option<&'static str> {
         EventKind::Advance => "Advance!",
         EventKind::Charge => "Charge!",
         EventKind::Succession => "Follow me!",
-        EventKind::Retreat { scope: RetreatScope::Side, .. } | EventKind::Withdrawal => "Retreat!",
+        EventKind::Rout { .. } => "Run!",
+        _ if event.takes_the_side() => "Retreat!",
         EventKind::Retreat { .. } | EventKind::Recall { .. } => "Fall back!",
         EventKind::Rally => "Rally!",
         _ => return None,

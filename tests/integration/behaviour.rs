@@ -9,7 +9,7 @@ use crate::support::{built_in, each_seed, events_of, fight, parse, pitched};
 const SECOND: u32 = 20;
 
 fn living(battle: &Battle) -> Vec<Unit<'_>> {
-    battle.units().filter(|unit| unit.died.is_none()).collect()
+    battle.units().filter(|unit| unit.fell.is_none()).collect()
 }
 
 fn gap(a: &Unit, b: &Unit) -> f32 {
@@ -111,7 +111,7 @@ fn units_do_not_jitter() {
                 trails.resize(trails.len().max(unit.id.index() + 1), (unit.position, 0.0));
                 let (start, walked) = &mut trails[unit.id.index()];
                 *walked += unit.position.distance(unit.last_position);
-                if battle.tick() % SECOND == 0 && unit.died.is_none() {
+                if battle.tick() % SECOND == 0 && unit.fell.is_none() {
                     all += 1;
                     jittery +=
                         u32::from(*walked > 0.3 && start.distance(unit.position) < *walked / 3.0);

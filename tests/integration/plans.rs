@@ -17,7 +17,7 @@ fn band(fields: &str, more: &str) -> Battle {
 }
 
 fn members(battle: &Battle) -> impl Iterator<Item = Unit<'_>> {
-    defenders(battle).filter(|unit| unit.group == Some("Band") && unit.died.is_none())
+    defenders(battle).filter(|unit| unit.group == Some("Band") && unit.fell.is_none())
 }
 
 fn bounds(battle: &Battle) -> Rect {

@@ -137,6 +137,12 @@ impl Node {
         }
     }
 
+    /// Of two fields that disagree, the one that was written where this value was.
+    pub fn written_of(&self, keys: [&str; 2]) -> &Node {
+        let [first, second] = keys.map(|key| self.nearest(&[key]));
+        if Arc::ptr_eq(&first.origin.document, &self.origin.document) { first } else { second }
+    }
+
     /// The items of a list, or the values of a set of fields.
     pub fn children_mut(&mut self) -> Vec<&mut Node> {
         match &mut self.value {

@@ -27,6 +27,8 @@ impl Register {
 pub enum Place {
     Home,
     Site,
+    Remains,
+    Patient,
     Spot,
     Ordered,
     Objective,
@@ -42,9 +44,11 @@ pub enum Place {
     Officer(UnitId),
 }
 
-pub(super) const PLACES: [(&str, Place); 10] = [
+pub(super) const PLACES: [(&str, Place); 12] = [
     ("Home", Place::Home),
     ("Site", Place::Site),
+    ("Remains", Place::Remains),
+    ("Patient", Place::Patient),
     ("Spot", Place::Spot),
     ("Ordered", Place::Ordered),
     ("Objective", Place::Objective),

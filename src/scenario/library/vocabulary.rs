@@ -25,6 +25,9 @@ pub enum Axiom {
     Collect,
     Unload,
     Recover,
+    Shoot,
+    Salvage,
+    Tend,
     Wait(f32),
     // Register operators
     SelectSite,
@@ -73,9 +76,11 @@ pub enum Condition {
     EnemyInSight,
     EnemyWithin(f32),
     EnemiesNear(Place, f32, u32),
+    EnemyFlees(f32),
     Alarmed,
     HealthBelow(f32),
     StaminaBelow(f32),
+    AmmunitionBelow(f32),
     TroopsBelow(f32),
     After(f32),
     Received(News),
@@ -86,6 +91,8 @@ pub enum Condition {
     AtHome,
     Laden,
     KnowsSite,
+    KnowsRemains,
+    KnowsPatient,
     LineArrived,
     Regrouping,
 }
@@ -114,6 +121,9 @@ pub(super) const AXIOMS: &[Word<Axiom>] = &[
     word("Collect", |_| Some(Axiom::Collect)),
     word("Unload", |_| Some(Axiom::Unload)),
     word("Recover", |_| Some(Axiom::Recover)),
+    word("Shoot", |_| Some(Axiom::Shoot)),
+    word("Salvage", |_| Some(Axiom::Salvage)),
+    word("Tend", |_| Some(Axiom::Tend)),
     word("Wait(seconds)", |it| it.amount().map(Axiom::Wait)),
     word("SelectSite", |_| Some(Axiom::SelectSite)),
     word("SelectUnvisited", |_| Some(Axiom::SelectUnvisited)),
@@ -144,9 +154,11 @@ const CONDITIONS: &[Word<Condition>] = &[
     word("EnemiesNear(place, metres, count)", |it| {
         Some(Condition::EnemiesNear(it.place()?, it.amount()?, it.count()?))
     }),
+    word("EnemyFlees(metres)", |it| it.amount().map(Condition::EnemyFlees)),
     word("Alarmed", |_| Some(Condition::Alarmed)),
     word("HealthBelow(share)", |it| it.share().map(Condition::HealthBelow)),
     word("StaminaBelow(share)", |it| it.share().map(Condition::StaminaBelow)),
+    word("AmmunitionBelow(share)", |it| it.share().map(Condition::AmmunitionBelow)),
     word("TroopsBelow(share)", |it| it.share().map(Condition::TroopsBelow)),
     word("After(seconds)", |it| it.amount().map(Condition::After)),
     word("Received(signal or order)", |it| it.news().map(Condition::Received)),
@@ -157,6 +169,8 @@ const CONDITIONS: &[Word<Condition>] = &[
     word("AtHome", |_| Some(Condition::AtHome)),
     word("Laden", |_| Some(Condition::Laden)),
     word("KnowsSite", |_| Some(Condition::KnowsSite)),
+    word("KnowsRemains", |_| Some(Condition::KnowsRemains)),
+    word("KnowsPatient", |_| Some(Condition::KnowsPatient)),
     word("LineArrived", |_| Some(Condition::LineArrived)),
     word("Regrouping", |_| Some(Condition::Regrouping)),
 ];
@@ -271,7 +285,7 @@ impl Arguments<'_> {
     }
 
     fn active_state(&mut self) -> Option<State> {
-        self.name_where(State::runs_a_plan)
+        self.name_where(|state: State| state.runs_a_plan() && !state.is_interlude())
     }
 }
 

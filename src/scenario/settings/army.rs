@@ -1,19 +1,17 @@
-//! The two sides, and the units that they field.
+//! The two sides.
 
-use std::{
-    collections::BTreeMap,
-    ops::{Index, IndexMut, RangeInclusive},
-};
+use std::ops::{Index, IndexMut};
 
 use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Building, Colour, CommandSettings, Commander, Formation, Group, Messages, Name, Retreat,
+    Building, Colour, CommandSettings, Commander, Formation, Group, Messages, Morale, Name,
+    Retreat, UnitKind,
 };
 use crate::{
     geometry::{Block, Shape},
-    scenario::format::{Flaws, Node, Setting, names, settings},
+    scenario::format::{Flaws, Node, settings},
 };
 
 /// The most units that a side may deploy, and the most that it may recruit.
@@ -109,6 +107,7 @@ settings! {
         command: CommandSettings,
         messages: Messages,
         retreat: Retreat,
+        morale: Morale,
     }
 }
 
@@ -163,63 +162,5 @@ impl Army {
             units,
             &format!("an army may list at most {} entries", Self::MOST_KINDS),
         );
-    }
-}
-
-settings! {
-    /// One entry of an army's `units`: a role's stats, with the entry's own laid over them.
-    pub struct UnitKind {
-        role: String,
-        count: u32 = 0..=MOST_UNITS,
-        look: Look,
-        gathers: bool,
-        fights: bool,
-        scouts: bool,
-        hunts: bool,
-        health: f32 = 1.0..=100_000.0,
-        stamina: f32 = 1.0..=100_000.0,
-        radius: f32 = 0.2..=1.5,
-        walk_speed: f32 = 0.1..=20.0,
-        run_speed: f32 = 0.1..=20.0,
-        sight: f32 = 5.0..=300.0,
-        wary: f32 = 0.0..=300.0,
-        range: f32 = 10.0..=50_000.0,
-        range_growth: f32 = 0.0..=100.0,
-        reach: f32 = 0.3..=5.0,
-        strength: f32 = 0.0..=1_000.0,
-        parry: f32 = 0.0..=1.0,
-        parry_recovery: f32 = 0.05..=60.0,
-        gather_rate: f32 = 0.01..=1_000.0,
-        temperament: BTreeMap<String, Bonus> = -100.0..=100.0,
-    }
-}
-
-/// A role's extra reward for one MDP action. It keeps its place in the file, because the
-/// action's name can be checked only once the MDP has been read.
-#[derive(Clone, Debug)]
-pub struct Bonus {
-    pub reward: f32,
-    pub(super) written: Node,
-}
-
-impl Setting for Bonus {
-    type Allowed = RangeInclusive<f32>;
-
-    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
-        Some(Self { reward: f32::read(node, allowed, flaws)?, written: node.clone() })
-    }
-}
-
-names! {
-    /// The sprite that a role is drawn with. It has no effect on the battle.
-    pub enum Look as "look" {
-        /// A straw hat, a sickle and a basket.
-        Harvester,
-        /// A kettle helmet, a spear and a six-sided shield.
-        Militia,
-        /// A hood, a cloak and a knife.
-        Scout,
-        /// A horned helmet, an axe and a round shield.
-        Attacker,
     }
 }

@@ -109,12 +109,9 @@ settings! {
 
 impl Messages {
     fn check(&self, node: &Node, flaws: &mut Flaws) {
-        // Point at whichever of the two the user wrote.
-        let (silence, interval) = (node.nearest(&["silence"]), node.nearest(&["interval"]));
-        let is_written = std::sync::Arc::ptr_eq(&silence.origin.document, &node.origin.document);
         flaws.require(
             self.silence >= 2.0 * self.interval,
-            if is_written { silence } else { interval },
+            node.written_of(["silence", "interval"]),
             &format!(
                 "`silence` ({} s) must be at least twice `interval` ({} s), or the living are \
                  presumed dead between their reports",

@@ -18,6 +18,7 @@ settings! {
         braced_parry: f32 = 0.0..=1.0,
         front_arc: f32 = 20.0..=360.0,
         spent_speed: f32 = 0.1..=1.0,
+        impact: f32 = 0.0..=100.0,
     }
 }
 
@@ -148,6 +149,7 @@ impl MdpAction {
     fn check(&self, node: &Node, flaws: &mut Flaws) {
         flaws.require(
             self.state.parent() == super::ParentState::Conflict
+                && !self.state.is_interlude()
                 && !matches!(
                     self.state,
                     State::Flock | State::Manoeuvre | State::Ambush | State::Withdraw

@@ -8,6 +8,8 @@ mod fighting;
 mod groups;
 mod interventions;
 mod map;
+mod morale;
+mod roles;
 mod states;
 
 use std::collections::BTreeMap;
@@ -19,6 +21,8 @@ pub use fighting::*;
 pub use groups::*;
 pub use interventions::*;
 pub use map::*;
+pub use morale::*;
+pub use roles::*;
 pub use states::*;
 
 use super::{
@@ -86,6 +90,9 @@ settings! {
         stamina_per_resource: f32 = 0.01..=10_000.0,
         patience: f32 = 1.0..=3_600.0,
         independence: f32 = 0.0..=1.0,
+        remains: f32 = 0.0..=10_000.0,
+        nursing_rate: f32 = 0.0..=1_000.0,
+        nursed_to: f32 = 0.0..=1.0,
     }
 }
 

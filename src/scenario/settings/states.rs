@@ -40,10 +40,24 @@ names! {
         Ambush,
         /// Moving off under a plan, without stopping to fight. To the enemy it looks like flight.
         Withdraw,
+        /// Standing to shoot.
+        Shoot,
+        /// Recovering resources from the dead, or carrying them home.
+        Scavenge,
+        /// Fetching and healing the injured, or following the army until there are some.
+        Tend,
+        /// In a nurse's care.
+        Convalesce,
+        /// Too shaken to go forward. It fights only when it must.
+        Waver,
+        /// Running for its life, and deaf to orders.
+        Routed,
         /// Going home, or staying there, on an officer's order.
         Retreating,
         /// Its side has given up.
         Surrendered,
+        /// Taken prisoner in a pursuit.
+        Captured,
         /// Killed.
         Dead,
     }
@@ -66,15 +80,31 @@ impl State {
             SetUp => ParentState::SetUp,
             Search | Collect | Return | Report | Rest => ParentState::Foraging,
             Alert | CallToArms | Flock | Charge | Attack | Defend | Hunt | Flee | Manoeuvre
-            | Ambush | Withdraw => ParentState::Conflict,
-            Retreating => ParentState::Retreating,
-            Surrendered | Dead => ParentState::Ended,
+            | Ambush | Withdraw | Shoot | Scavenge | Tend | Convalesce | Waver => {
+                ParentState::Conflict
+            }
+            Routed | Retreating => ParentState::Retreating,
+            Surrendered | Captured | Dead => ParentState::Ended,
         }
     }
 
     /// Whether a unit in this state is seen to be running away.
     pub(crate) fn is_flight(self) -> bool {
-        matches!(self, Self::Flee | Self::Withdraw | Self::Retreating)
+        matches!(
+            self,
+            Self::Flee | Self::Withdraw | Self::Retreating | Self::Convalesce | Self::Routed
+        )
+    }
+
+    /// Whether a unit is in this state only while it has cause, and then goes back to its duty.
+    pub(crate) fn is_interlude(self) -> bool {
+        use State::*;
+        matches!(self, Shoot | Scavenge | Tend | Convalesce | Waver | Routed)
+    }
+
+    /// Whether a unit in this state is no longer on the field.
+    pub(crate) fn has_fallen(self) -> bool {
+        matches!(self, Self::Captured | Self::Dead)
     }
 
     /// Whether a unit can be in this state and still run a plan.

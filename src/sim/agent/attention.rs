@@ -34,8 +34,7 @@ impl Attention {
     }
 
     pub fn die(&mut self) {
-        self.turn = None;
-        self.thinks_next_tick = false;
+        *self = Self { turn: None, looks: false, thinks: false, thinks_next_tick: false };
     }
 }
 

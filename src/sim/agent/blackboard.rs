@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::right_of_way::Press;
+use super::{prospects::Prospects, right_of_way::Press};
 use crate::sim::{
     UnitId,
     clock::{Clock, Tick},
@@ -102,6 +102,10 @@ pub struct Blackboard {
     pub visited: ArrayVec<Vec2, 12>,
     /// Deaths that it has not yet reported.
     pub fallen: ArrayVec<UnitId, 4>,
+    /// Only a unit that shoots, scavenges or nurses has any.
+    pub prospects: Option<Box<Prospects>>,
+    /// When a nurse last spoke to it.
+    pub cared_for: Option<Tick>,
     /// It knows something that should not wait for its next regular report.
     pub has_news: bool,
 }
@@ -113,6 +117,25 @@ impl Blackboard {
 
     pub fn nearest_in_sight(&self) -> Option<&Contact> {
         self.in_sight().next()
+    }
+
+    /// Whether it sees a fighter this near who is not running.
+    pub fn is_pressed(&self, position: Vec2, range: f32) -> bool {
+        self.in_sight()
+            .any(|it| it.fights && !it.fleeing && it.position.distance(position) <= range)
+    }
+
+    /// The enemy that it could shoot at.
+    pub fn mark(&self) -> Option<Contact> {
+        self.prospects.as_ref()?.mark
+    }
+
+    pub fn remains(&self) -> Option<SiteNote> {
+        self.prospects.as_ref()?.remains
+    }
+
+    pub fn patient(&self) -> Option<Contact> {
+        self.prospects.as_ref()?.patient
     }
 
     /// Where the danger is, as far as it knows.

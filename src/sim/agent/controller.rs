@@ -13,10 +13,12 @@ use super::{
     intent::Intent,
     right_of_way::{Press, make_way},
     steering::give_way,
+    stimulus::LUNGE,
 };
 use crate::geometry::Land;
 use crate::sim::{
     Pad, Site, UnitId,
+    combat::missiles::lead,
     outbox::Outbox,
     rules::Rules,
     unit::{Body, Identity, Sides},
@@ -39,6 +41,8 @@ pub struct Controller {
     pub aim: Option<Vec2>,
     /// Whom to strike, and with which of the MDP's actions.
     pub strike: Option<(UnitId, u8)>,
+    /// Where to shoot.
+    pub shoot: Option<Vec2>,
     pub guard: Option<Guard>,
     /// The way that it is shouldering, whether or not it is getting anywhere.
     pub press: Option<Press>,
@@ -58,8 +62,10 @@ pub enum Guard {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Work {
     Collect(u32),
+    Salvage(u32),
     Unload,
     Recover,
+    Tend(UnitId),
 }
 
 fn velocity(
@@ -96,6 +102,7 @@ fn aim(intent: &Intent, position: Vec2) -> Option<Vec2> {
             return Some(facing);
         }
         Intent::Engage { enemy, .. } => enemy.position,
+        Intent::Shoot { at } => at,
         Intent::Guard { towards } | Intent::Stand { towards, .. } => towards?,
         Intent::Idle | Intent::Walk { .. } | Intent::KeepPlace { .. } => return None,
     };
@@ -125,17 +132,28 @@ fn by_hand(
     let is_striking = (pad.strike || pad.strike_hard) && !pad.guard && rules.kind(unit).fights;
     let strike = strikes.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| is_striking);
     let enemy = blackboard.nearest_in_sight().filter(|_| is_striking || pad.guard);
-    let site = blackboard
+    let kind = rules.kind(unit);
+    let is_in_reach =
+        enemy.is_some_and(|it| it.gap(body.position, kind.radius) <= kind.reach + LUNGE);
+    let mark = blackboard.mark().filter(|_| is_striking && !is_in_reach);
+    let shoot = mark.map(|mark| lead(&kind.missile, body.position, &mark));
+    let is_at_hand = |position: Vec2| position.distance(body.position) <= Site::RADIUS;
+    let work = (blackboard
+        .patient()
+        .filter(|it| is_at_hand(it.position))
+        .map(|it| Work::Tend(it.id)))
+    .or(blackboard.remains().filter(|it| is_at_hand(it.position)).map(|it| Work::Salvage(it.site)))
+    .or(blackboard
         .working_site()
-        .filter(|note| note.position.distance(body.position) <= Site::RADIUS);
-    let work = match site {
-        Some(note) => Work::Collect(note.site),
-        None if body.load > 0.0 => Work::Unload,
-        None => Work::Recover,
-    };
+        .filter(|it| is_at_hand(it.position))
+        .map(|it| Work::Collect(it.site)))
+    .unwrap_or(if body.load > 0.0 { Work::Unload } else { Work::Recover });
     Controller {
         stick: if pad.guard || pad.work { Vec2::ZERO } else { pad.stick.clamp_length_max(1.0) },
-        aim: enemy.and_then(|enemy| (enemy.position - body.position).try_normalize()),
+        aim: shoot
+            .or(enemy.map(|it| it.position))
+            .and_then(|at| (at - body.position).try_normalize()),
+        shoot,
         strike: enemy.zip(strike).map(|(enemy, (_, strike))| (enemy.id, strike)),
         guard: if pad.guard { Some(Guard::Braced) } else { is_striking.then_some(Guard::Ready) },
         work: pad.work.then_some(work),
@@ -189,6 +207,10 @@ pub fn unify(
                 aim: aim(intent, body.position),
                 strike: match *intent {
                     Intent::Engage { enemy, strike } => strike.map(|strike| (enemy.id, strike)),
+                    _ => None,
+                },
+                shoot: match *intent {
+                    Intent::Shoot { at } => Some(at),
                     _ => None,
                 },
                 guard: match intent {

@@ -1,12 +1,12 @@
-//! The director picks a unit's state and plan. Orders come first, then the MDP if anything
-//! disturbs the unit, and otherwise the routine of its duty.
+//! The director picks a unit's state and plan. Orders come first, then an interlude if it has cause
+//! for one, then the MDP if anything disturbs the unit, and otherwise the routine of its duty.
 
 use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
     attention::Attention, blackboard::Blackboard, controller::Controller, execution::Task,
-    mdp::phase_odds, plan::Plan, registers::Registers, stimulus::stimulus,
+    mdp::phase_odds, nerve::Spirit, plan::Plan, registers::Registers, stimulus::stimulus,
 };
 use crate::{
     scenario::{Mode, Named, ParentState, Phase, State, Stimulus},
@@ -36,6 +36,7 @@ pub struct Mind {
     /// A person's hands on its controls. While they are there, it has no plans.
     pub pad: Option<Pad>,
     pub was_cut_off: bool,
+    pub spirit: Spirit,
 }
 
 impl Default for Mind {
@@ -49,6 +50,7 @@ impl Default for Mind {
             task: None,
             pad: None,
             was_cut_off: false,
+            spirit: Spirit::Steady,
         }
     }
 }
@@ -77,13 +79,14 @@ impl Mind {
     }
 }
 
-struct Director<'a> {
-    rules: &'a Rules,
-    clock: Clock,
-    unit: &'a Identity,
-    body: &'a Body,
-    blackboard: &'a Blackboard,
-    orders: &'a Orders,
+#[derive(Clone, Copy)]
+pub(super) struct Director<'a> {
+    pub rules: &'a Rules,
+    pub clock: Clock,
+    pub unit: &'a Identity,
+    pub body: &'a Body,
+    pub blackboard: &'a Blackboard,
+    pub orders: &'a Orders,
 }
 
 impl Director<'_> {
@@ -220,6 +223,12 @@ pub fn direct(
                 stimulus(&rules, clock, unit, body, blackboard, &orders, mind.duty, is_cornered);
             let director =
                 Director { rules: &rules, clock, unit, body, blackboard, orders: &orders };
+            if let Some(interlude) = director.interlude(&mind, stimulus) {
+                return director.keep_to(&mut mind, interlude);
+            }
+            if mind.state.is_interlude() {
+                (mind.state, mind.plan) = (mind.duty, None);
+            }
             match stimulus {
                 _ if mind.is_busy_despite(stimulus) => {}
                 Stimulus::Quiet => director.follow_routine(&mut mind),

@@ -97,7 +97,8 @@ impl Actor<'_> {
     fn think(&mut self) -> bool {
         let state_before = self.mind.state;
         let mut has_ended = false;
-        if let Some(mut task) = self.mind.task.take() {
+        // A routed unit takes its task up again if it rallies.
+        if let Some(mut task) = self.mind.task.take_if(|_| state_before != State::Routed) {
             has_ended = !self.run_task(&mut task);
             self.mind.task = (!has_ended).then_some(task);
         }

@@ -15,6 +15,8 @@ pub enum Intent {
     KeepPlace { place: Vec2, velocity: Vec2, facing: Vec2 },
     /// Come within reach of an enemy, and strike with one of the MDP's actions if one is given.
     Engage { enemy: Contact, strike: Option<u8> },
+    /// Stand, and shoot at a point.
+    Shoot { at: Vec2 },
     /// Stand braced.
     Guard { towards: Option<Vec2> },
     /// Stand, and perhaps work.

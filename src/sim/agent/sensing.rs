@@ -141,7 +141,7 @@ impl<'a> Eyes<'a> {
         let superiors = [chain.captain.map(|captain| captain.id), chain.living_commander()];
         for id in superiors.into_iter().flatten() {
             match self.find(id) {
-                Some(figure) if figure.died.is_some() => {
+                Some(figure) if figure.fell.is_some() => {
                     chain.learn_of_death(id, self.clock, blackboard)
                 }
                 Some(figure) => chain.hear_from(id, figure.position, self.clock),
@@ -155,14 +155,19 @@ impl<'a> Eyes<'a> {
             *ward = Ward {
                 position: figure.position,
                 known: self.clock.now,
-                is_dead: figure.died.is_some(),
+                is_dead: figure.fell.is_some(),
                 ..*ward
             };
         }
     }
 
-    fn look_for_sites(&self, sites: &[Site], blackboard: &mut Blackboard) {
-        let range = self.rules.settings.senses.site_sight.max(Site::RADIUS);
+    /// The site that it knows, as it now looks, or else the nearest in sight with something in it.
+    pub(super) fn site_among(
+        &self,
+        sites: &[Site],
+        range: f32,
+        known: Option<SiteNote>,
+    ) -> Option<SiteNote> {
         let note = |(site, index): (&Site, u32)| {
             let is_seen = self.rules.terrain.land.is_visible(self.position, range, site.position);
             is_seen.then_some(SiteNote {
@@ -173,13 +178,13 @@ impl<'a> Eyes<'a> {
             })
         };
         let distance = |note: &SiteNote| note.position.distance_squared(self.position);
-        blackboard.site = match blackboard.site {
+        match known {
             Some(known) => note((&sites[known.site as usize], known.site)).or(Some(known)),
             None => (sites.iter().zip(0..))
                 .filter(|(site, _)| site.amount > 0.0)
                 .filter_map(note)
                 .min_by(|a, b| distance(a).total_cmp(&distance(b))),
-        };
+        }
     }
 
     /// A castle or a camp stands above the rocks, so only distance hides it.
@@ -213,7 +218,11 @@ pub fn look(
             blackboard.ward.iter_mut().for_each(|ward| eyes.look_for_ward(ward));
             eyes.look_for_enemy_base(&mut blackboard, tray);
             if rules.kind(unit).gathers && !orders.is_called_to_arms() {
-                eyes.look_for_sites(&economy.sites, &mut blackboard);
+                let range = rules.settings.senses.site_sight.max(Site::RADIUS);
+                blackboard.site = eyes.site_among(&economy.sites, range, blackboard.site);
+            }
+            if let Some(prospects) = &mut blackboard.prospects {
+                eyes.look_for_prospects(prospects, body, &economy.remains);
             }
             let is_foraging = orders.is_foraging() && blackboard.enemies.is_empty();
             chain.review_captain(&rules, *clock, unit, body.position, met, is_foraging, tray);

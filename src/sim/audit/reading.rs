@@ -104,7 +104,7 @@ impl Probe {
             .iter(world)
             .for_each(|(unit, body, chain)| headcount.add(rules, unit, body, chain));
         let officers = self.officers.iter_mut().flat_map(|officers| officers.iter(world));
-        officers.filter(|it| it.1.died.is_none()).map(move |it| headcount.verdict(world, it))
+        officers.filter(|it| it.1.fell.is_none()).map(move |it| headcount.verdict(world, it))
     }
 }
 
@@ -152,7 +152,7 @@ impl Battle {
         let captains = chain.captain.and_then(|captain| {
             let (_, body, _, orders, _) = self.parts(captain.id);
             orders.held.filter(|order| {
-                (order.sender, order.rank, body.died) == (captain.id, Rank::Captain, None)
+                (order.sender, order.rank, body.fell) == (captain.id, Rank::Captain, None)
                     && (is_fit || !order.is_to_engage())
             })
         });

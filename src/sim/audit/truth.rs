@@ -52,7 +52,7 @@ pub struct Headcount {
 impl Headcount {
     pub fn add(&mut self, rules: &Rules, unit: &Identity, body: &Body, chain: &Chain) {
         let (kind, army, lives) =
-            (rules.kind(unit), &mut self.armies[unit.side], body.died.is_none());
+            (rules.kind(unit), &mut self.armies[unit.side], body.fell.is_none());
         army.general_is_dead |= unit.rank == Rank::General && !lives;
         if unit.rank == Rank::Captain {
             *army.captains.get_or_insert(0) += u32::from(lives);
@@ -77,7 +77,7 @@ impl Headcount {
         let (rules, crowd) = (world.resource::<Rules>(), world.resource::<Crowd>());
         let (ours, theirs) = (&self.armies[unit.side], self.armies[unit.side.enemy()].fighters);
         if unit.rank == Rank::General {
-            let himself = body.died.is_none() && rules.kind(unit).fights;
+            let himself = body.fell.is_none() && rules.kind(unit).fights;
             let is_injured = himself && rules.is_injured(unit, body.health);
             return Beliefs {
                 troops: ours.fighters.living,

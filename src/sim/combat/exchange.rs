@@ -1,24 +1,24 @@
 //! The physics of a blow: who can strike whom, what the target may answer, and what it costs.
 
-use bevy::{math::ops, prelude::*};
+use bevy::prelude::*;
 use serde::Serialize;
 
-use super::sync::{Request, SyncManager};
+use super::{
+    harm::Mortal,
+    sync::{Request, SyncManager},
+};
 use crate::{
-    scenario::{Exchange, MdpAction, State, Strike},
+    scenario::{Exchange, MdpAction, Strike, UnitKind},
     sim::{
         BlowResult, EventKind, UnitId,
-        agent::{
-            attention::Attention,
-            controller::{Controller, Guard},
-            director::Mind,
-        },
+        agent::controller::{Controller, Guard},
         clock::Clock,
         dice::Purpose,
         outbox::Outbox,
         referee::Referee,
         rules::Rules,
-        unit::{Body, Identity, Roster, remember},
+        unit::{Body, Identity, Roster},
+        world::crowd::Crowd,
     },
 };
 
@@ -30,6 +30,9 @@ const HIT_SCORE: f32 = 0.5;
 /// The share of its health that a blow leaves when Attack–Death is not a listed pair.
 const LAST_GASP: f32 = 0.01;
 
+/// A charge throws its target back at this many metres a second for each blow that it adds.
+const KNOCK: f32 = 1.5;
+
 /// The blow that a request is about.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Blow {
@@ -38,6 +41,10 @@ pub struct Blow {
     /// What it does unless it is parried: 0 if it goes wide.
     damage: f32,
     is_on_target: bool,
+    /// The target is routed, and would be spared.
+    takes_prisoner: bool,
+    /// The speed at which a charge throws the target back.
+    knock: f32,
 }
 
 pub type Exchanges = SyncManager<Exchange, Blow>;
@@ -47,15 +54,20 @@ fn strike_of(rules: &Rules, action: u8) -> (&MdpAction, &Strike) {
     (action, action.strike.as_ref().expect("only strikes reach the controller"))
 }
 
+/// What a unit's charge at another adds to a blow, in blows.
+fn impact(rules: &Rules, (kind, body): (&UnitKind, &Body), other: &UnitKind) -> f32 {
+    rules.settings.bodies.impact * (kind.mass / other.mass - 1.0).max(0.0) * body.impetus
+}
+
 pub fn pair_up(
     rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,
+    crowd: Res<Crowd>,
     mut exchanges: ResMut<Exchanges>,
     units: Query<(&Controller, &Identity, &Body)>,
 ) {
-    let bodies = &rules.settings.bodies;
-    let front = ops::cos(bodies.front_arc.to_radians() / 2.0);
+    let (bodies, front) = (&rules.settings.bodies, rules.front);
     for (controller, unit, body) in &units {
         let Some((target, action)) = controller.strike.filter(|_| clock.now >= body.strike_ready)
         else {
@@ -68,7 +80,7 @@ pub fn pair_up(
         let offset = victim_body.position - body.position;
         let gap = offset.length() - kind.radius - victim_kind.radius;
         let towards = offset.normalize_or(body.facing);
-        let can_reach = victim_body.died.is_none()
+        let can_reach = victim_body.fell.is_none()
             && gap <= kind.reach
             && body.facing.dot(towards) >= front
             && rules.terrain.land.is_unobstructed(body.position, victim_body.position);
@@ -80,9 +92,29 @@ pub fn pair_up(
         let throw = |which| rules.dice.share(Purpose::Blow, [unit.id.0, body.strike_ready, which]);
         let (_, strike) = strike_of(&rules, action);
         let is_on_target = throw(0) < strike.chance;
-        let advantage = || rules.terrain.land.advantage(body.position, victim_body.position);
-        let damage = if is_on_target { strike.damage * kind.strength * advantage() } else { 0.0 };
-        let state = Blow { action, damage, is_on_target };
+        let faces_it = victim_body.facing.dot(-towards) >= front;
+
+        // A longer weapon, held to the front, stops a charge and turns its weight against it.
+        let is_kept_off =
+            faces_it && victim_controller.guard.is_some() && victim_kind.reach > kind.reach;
+        let charge = if is_kept_off { 0.0 } else { impact(&rules, (kind, body), victim_kind) };
+        let is_set = faces_it && kind.reach > victim_kind.reach;
+        let received = if is_set { impact(&rules, (victim_kind, victim_body), kind) } else { 0.0 };
+
+        let (morale, is_pursuit) = (&rules.army(unit.side).morale, crowd.figure(target).routed);
+        let damage = match is_on_target {
+            true => {
+                strike.damage
+                    * kind.strength
+                    * rules.terrain.land.advantage(body.position, victim_body.position)
+                    * (1.0 + charge + received)
+                    * (1.0 - victim_kind.armour)
+                    * if is_pursuit { morale.pursuit_damage } else { 1.0 }
+            }
+            false => 0.0,
+        };
+        let takes_prisoner = is_on_target && is_pursuit && throw(2) < morale.quarter;
+        let state = Blow { action, damage, is_on_target, takes_prisoner, knock: KNOCK * charge };
         let mut submit = |unit: UnitId, action, partner: UnitId, score| {
             exchanges.submit(Request { unit, action, partner, score, state });
         };
@@ -96,8 +128,8 @@ pub fn pair_up(
         };
         let can_parry = clock.now >= victim_body.parry_ready
             && victim_body.stamina >= bodies.parry_cost
-            && victim_body.facing.dot(-towards) >= front;
-        if is_on_target && can_parry && throw(1) < parry_chance {
+            && faces_it;
+        if is_on_target && can_parry && throw(1) < parry_chance / (1.0 + charge) {
             submit(target, Exchange::Defend, unit.id, DEFEND_SCORE);
         }
         if damage >= victim_body.health {
@@ -117,7 +149,7 @@ pub fn land_blows(
     exchanges: Res<Exchanges>,
     mut referee: ResMut<Referee>,
     mut outbox: ResMut<Outbox>,
-    mut units: Query<(&Identity, &mut Body, &mut Mind, &mut Attention, &mut Controller)>,
+    mut units: Query<Mortal>,
 ) {
     for pair in exchanges.pairs() {
         let (attack, answer) = match pair.first.action {
@@ -125,49 +157,41 @@ pub fn land_blows(
             _ => (pair.second, pair.first),
         };
         let both = units.get_many_mut([attack.unit, answer.unit].map(|id| roster.entity(id)));
-        let Ok(
-            [
-                (attacker, mut attacker_body, ..),
-                (victim, mut body, mut mind, mut attention, mut controller),
-            ],
-        ) = both
-        else {
-            continue;
-        };
+        let Ok([mut attacker, mut victim]) = both else { continue };
         let blow = attack.state;
         let (action, strike) = strike_of(&rules, blow.action);
-        attacker_body.stamina = (attacker_body.stamina - action.cost).max(0.0);
-        attacker_body.strike_ready = clock.after(strike.recovery);
-        attacker_body.last_strike = Some(clock.now);
+        let swung = &mut *attacker.body;
+        swung.stamina = (swung.stamina - action.cost).max(0.0);
+        (swung.strike_ready, swung.last_strike) = (clock.after(strike.recovery), Some(clock.now));
         // A swing plants the feet, which gives someone in flight a chance to get away.
-        attacker_body.velocity = Vec2::ZERO;
+        (swung.velocity, swung.impetus) = (Vec2::ZERO, 0.0);
 
-        let kind = rules.kind(victim);
+        let (kind, body) = (rules.kind(victim.unit), &mut *victim.body);
+        let towards = (body.position - swung.position).normalize_or(swung.facing);
+        victim.nerve.feel_blow(&rules, victim.unit.side, body.facing.dot(-towards));
         let (result, damage) = match answer.action {
             Exchange::Defend => {
                 body.stamina -= rules.settings.bodies.parry_cost;
                 body.parry_ready = clock.after(kind.parry_recovery);
                 (BlowResult::Parried, 0.0)
             }
+            _ if blow.takes_prisoner => (BlowResult::Captured, 0.0),
             Exchange::Death => (BlowResult::Killed, body.health),
             _ if !blow.is_on_target => (BlowResult::Missed, 0.0),
             _ if blow.damage < body.health => (BlowResult::Hit, blow.damage),
             _ => (BlowResult::Hit, (body.health - LAST_GASP * kind.health).max(0.0)),
         };
-        outbox.tray.record(attacker, EventKind::Blow { target: victim.id, result, damage });
+        let tray = &mut outbox.tray;
+        tray.record(attacker.unit, EventKind::Blow { target: victim.unit.id, result, damage });
         if damage > 0.0 {
-            body.health -= damage;
-            remember(&mut body.wounds, clock.now);
-            if !std::mem::replace(&mut referee.blood_is_drawn, true) {
-                outbox.tray.record(attacker, EventKind::FirstBlood);
-            }
+            (body.velocity, body.impetus) = (body.velocity + towards * blow.knock, 0.0);
+            victim.wound(*clock, damage);
+            referee.note_blood(attacker.unit, tray);
         }
-        if result == BlowResult::Killed {
-            (body.died, body.velocity) = (Some(clock.now), Vec2::ZERO);
-            mind.end(State::Dead);
-            attention.die();
-            *controller = default();
-            outbox.tray.record(victim, EventKind::Death { killer: Some(attacker.id) });
+        match result {
+            BlowResult::Killed => victim.die(*clock, Some(attack.unit), tray),
+            BlowResult::Captured => victim.give_up(*clock, attack.unit, tray),
+            _ => {}
         }
     }
 }

@@ -57,7 +57,7 @@ impl Officer {
         // A plan of high enough priority means: stay, whatever the odds.
         let order = Order::new(rules, unit, kind, clock.now, 0);
         let must_stay = orders.is_detached() && orders.judge(settings, &order, mind).1.is_some();
-        (!is_leaving && !is_too_soon && !must_stay).then_some(kind)
+        (!is_leaving && !is_too_soon && !must_stay && mind.state != State::Routed).then_some(kind)
     }
 
     pub fn captains_beliefs(&self, clock: Clock, army: &Army, chain: &Chain) -> Beliefs {
@@ -111,7 +111,7 @@ impl Captain<'_> {
         let (mut party, stations) = match kind {
             OrderKind::Gather => {
                 let mut party = self.gatherable();
-                party.push(status_of(rules, clock, unit, body, self.chain, self.orders));
+                party.push(status_of(rules, clock, unit, body, self.chain, self.orders, self.mind));
                 let stations = Station::for_party(rules, clock, unit.side, &party, None, place);
                 (party, stations)
             }
@@ -251,7 +251,8 @@ pub fn lead(
         |it| it.0.looks,
         |(_, unit, body, chain, mind, mut blackboard, orders, officer), tray| {
             // A captain who commands the side assesses for all of it, in `conduct`.
-            if unit.rank != Rank::Captain || officer.ledger.is_some() {
+            if unit.rank != Rank::Captain || officer.ledger.is_some() || mind.state == State::Routed
+            {
                 return;
             }
             let (officer, orders) = (officer.into_inner(), orders.into_inner());

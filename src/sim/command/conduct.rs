@@ -68,6 +68,23 @@ impl Ledger {
     }
 }
 
+impl Tactics<'_> {
+    /// Whether an army with only so many troops left is broken.
+    fn collapse(&self, troops: usize) -> Option<EventKind> {
+        let Self { army, ledger, unit, .. } = *self;
+        let mustered = ledger.roll.everyone().filter(|it| it.fights && it.id != unit.id).count();
+        let is_broken = (mustered - troops) as f32 > army.morale.broken_share * mustered as f32;
+        is_broken
+            .then_some(EventKind::Collapse { troops: troops as u32, mustered: mustered as u32 })
+    }
+
+    /// Those who have run may come back, but the fallen will not.
+    fn is_past_rallying(&self) -> bool {
+        let living = self.ledger.troops(self.clock, self.army, self.unit.id);
+        self.army.morale.enabled && self.collapse(living.count()).is_some()
+    }
+}
+
 /// A retreat of the whole side, if the commander has cause for one.
 fn retreat(
     tactics: &Tactics,
@@ -95,11 +112,18 @@ fn retreat(
                     || status.dated > standing.issued + clock.ticks(army.messages.silence))
         });
 
+    // Those whom he has rallied need time to say that they are back.
+    let is_reforming = standing.kind == OrderKind::Rally
+        && clock.since(standing.issued) <= 2.0 * army.messages.silence;
+
     let event = match cause.filter(|_| !is_driven) {
         Some((condition, beliefs)) => {
             EventKind::Retreat { condition, scope: RetreatScope::Side, beliefs }
         }
         None if last_fighters_left => EventKind::Withdrawal,
+        None if army.morale.enabled && knows_his_side && !is_driven && !is_reforming => {
+            tactics.collapse(tactics.troops_in_field().count())?
+        }
         None => return None,
     };
     Some(Decision { kind: OrderKind::Retreat, line: None, event })
@@ -170,7 +194,10 @@ pub fn command(
             Rank::General => ledger.generals_beliefs(&rules, clock, unit, body),
             _ => officer.captains_beliefs(clock, army, chain),
         };
-        let rallies = stand_is_over && army.retreat.rally && beliefs.cause(&army.retreat).is_none();
+        let rallies = stand_is_over
+            && army.retreat.rally
+            && beliefs.cause(&army.retreat).is_none()
+            && !tactics.is_past_rallying();
         board.surrender_called |= stand_is_over && !rallies;
         let is_driven = mind.pad.is_some();
         let has_own_plan = is_driven || (mind.task.is_some() && orders.is_detached());

@@ -166,7 +166,7 @@ impl Dispatch {
             (Some(named), _) => named.iter().filter_map(|&id| find(id)).collect(),
             (None, Address::Unit(id)) => find(id).into_iter().collect(),
             (None, _) => {
-                (0..).map_while(|id| find(UnitId(id))).filter(|it| it.1.died.is_none()).collect()
+                (0..).map_while(|id| find(UnitId(id))).filter(|it| it.1.fell.is_none()).collect()
             }
         };
         let receivers = candidates.into_iter().filter(|(unit, _, chain)| {

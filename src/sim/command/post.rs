@@ -50,6 +50,8 @@ pub enum Message {
     Leaving,
     /// There is an enemy here.
     Alarm(Vec2),
+    /// From a nurse: come away with me.
+    Care,
 }
 
 pub enum Hearers {
@@ -273,6 +275,7 @@ fn hand_out(
                 blackboard.alarm = Some((position + blur, clock.now));
                 blackboard.shouted_to = Some(clock.now);
             }
+            (Message::Care, _) => blackboard.cared_for = Some(clock.now),
             (Message::Report(_) | Message::Totals(_) | Message::Leaving, None) => {}
         }
     }

@@ -6,12 +6,13 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{chain::Chain, officer::Officer, orders::Orders, post::Message, roll::Status};
-use crate::scenario::{Mode, OrderKind};
+use crate::scenario::{Mode, OrderKind, State};
 use crate::sim::{
     Rank, Response, UnitId,
     agent::{
         attention::Attention,
         blackboard::{ATTENDED, Blackboard, Contact},
+        director::Mind,
     },
     clock::Clock,
     outbox::{Outbox, Tray},
@@ -76,6 +77,7 @@ pub fn status_of(
     body: &Body,
     chain: &Chain,
     orders: &Orders,
+    mind: &Mind,
 ) -> Status {
     let kind = rules.kind(unit);
     Status {
@@ -89,7 +91,7 @@ pub fn status_of(
         fights: kind.fights,
         is_harvester: kind.gathers && !kind.fights,
         injured: rules.is_injured(unit, body.health),
-        withdrawn: orders.is_withdrawn(),
+        withdrawn: orders.is_withdrawn() || mind.state == State::Routed,
         detached: orders.is_detached(),
         in_place: orders
             .course()
@@ -130,6 +132,7 @@ pub fn report(
         &Identity,
         &Body,
         &Orders,
+        &Mind,
         &mut Blackboard,
         &mut Chain,
         Option<&mut Officer>,
@@ -139,14 +142,14 @@ pub fn report(
     outbox.each_unit(
         &mut units,
         |it| it.0.looks,
-        |(_, unit, body, orders, mut blackboard, mut chain, officer), tray| {
+        |(_, unit, body, orders, mind, mut blackboard, mut chain, officer), tray| {
             if !is_due(clock, &chain, &blackboard) || rules.mode(unit.side) == Mode::Leaderless {
                 return;
             }
             let messages = &rules.army(unit.side).messages;
             chain.next_report = clock.after(messages.interval);
             blackboard.has_news = false;
-            let status = status_of(&rules, clock, unit, body, &chain, orders);
+            let status = status_of(&rules, clock, unit, body, &chain, orders, mind);
             let mut fallen = blackboard.fallen.take();
             // Whoever knows that the commander is dead goes on saying so until there is a new one.
             if chain.living_commander().is_none() && !fallen.contains(&chain.commander.id) {

@@ -23,6 +23,7 @@ pub struct Status {
     pub fights: bool,
     pub is_harvester: bool,
     pub injured: bool,
+    /// It has been ordered out of the battle, or has run from it.
     pub withdrawn: bool,
     pub detached: bool,
     pub in_place: bool,
@@ -42,8 +43,9 @@ struct Entry {
 
 impl Entry {
     fn see(&mut self, figure: &Figure, now: Tick) {
-        (self.heard, self.sender, self.is_dead) = (now, None, figure.died.is_some());
+        (self.heard, self.sender, self.is_dead) = (now, None, figure.fell.is_some());
         (self.status.position, self.status.injured) = (figure.position, figure.injured);
+        self.status.withdrawn |= figure.routed;
     }
 }
 

@@ -49,7 +49,7 @@ pub struct Tactics<'a> {
 }
 
 impl Tactics<'_> {
-    fn troops_in_field(&self) -> impl Iterator<Item = &Status> + Clone {
+    pub(super) fn troops_in_field(&self) -> impl Iterator<Item = &Status> + Clone {
         self.ledger.troops(self.clock, self.army, self.unit.id).filter(|status| !status.withdrawn)
     }
 

@@ -12,8 +12,13 @@ pub use mind::{PlanRow, Thoughts};
 
 use super::{
     Battle, Unit, UnitId,
-    agent::{blackboard::Blackboard, intent::Intent},
+    agent::{
+        blackboard::Blackboard,
+        intent::Intent,
+        nerve::{Nerve, courage},
+    },
     clock::Clock,
+    combat::missiles::{Missile, Missiles},
     command::{board::Boards, chain::Chain, officer::Officer, post::Post},
     rules::Rules,
     unit::{Body, Identity, Roster},
@@ -63,6 +68,16 @@ impl Battle {
         let share = most as f64 / ids.len() as f64;
         let is_kept = move |id: &UnitId| (f64::from(id.0) * GOLDEN_RATIO).fract() < share;
         ids.into_iter().filter(is_kept).map(|id| self.unit(id))
+    }
+
+    pub(crate) fn missiles(&self) -> &[Missile] {
+        &self.world.resource::<Missiles>().0
+    }
+
+    /// A unit's own courage and what bears on it, if its side has morale.
+    pub(crate) fn nerve_of(&self, id: UnitId) -> Option<(f32, &Nerve)> {
+        let (rules, unit) = (self.world.resource::<Rules>(), self.own::<Identity>(id));
+        rules.army(unit.side).morale.enabled.then(|| (courage(rules, unit), self.own(id)))
     }
 
     /// Whom a unit reports to.

@@ -26,7 +26,7 @@ pub struct Figure {
     pub facing: Vec2,
     pub press: Option<Press>,
     pub radius: f32,
-    pub died: Option<Tick>,
+    pub fell: Option<Tick>,
     pub side: Side,
     pub rank: Rank,
     pub fights: bool,
@@ -34,6 +34,9 @@ pub struct Figure {
     pub fleeing: bool,
     /// Its flight is by plan. Only its own side can tell.
     pub feigning: bool,
+    pub routed: bool,
+    /// A nurse has it in hand.
+    pub tended: bool,
     /// These two cannot be seen. They are for counting the side's strength.
     withdrawn: bool,
     detached: bool,
@@ -46,8 +49,9 @@ pub struct Strength {
     pub officers: u32,
     pub fighters: u32,
     pub injured: u32,
-    /// Fighters that have been ordered out of the battle.
+    /// Fighters that have been ordered out of the battle, and those that have run from it.
     pub withdrawn: u32,
+    pub routed: u32,
     /// Fighters under a scenario's plan.
     pub detached: u32,
 }
@@ -57,7 +61,7 @@ pub struct Strength {
 pub struct Crowd {
     figures: Vec<Figure>,
     pub living: PerSide<Grid>,
-    /// Those of both sides that died too lately for everyone near to have noticed.
+    /// Those of both sides that fell too lately for everyone near to have noticed.
     pub fallen: Grid,
     pub strength: PerSide<Strength>,
 }
@@ -68,7 +72,8 @@ impl Strength {
         self.officers += u32::from(figure.rank != Rank::Private);
         self.fighters += u32::from(figure.fights);
         self.injured += u32::from(figure.injured);
-        self.withdrawn += u32::from(figure.fights & figure.withdrawn);
+        self.withdrawn += u32::from(figure.fights & figure.withdrawn & !figure.routed);
+        self.routed += u32::from(figure.fights & figure.routed);
         self.detached += u32::from(figure.fights & figure.detached);
     }
 }
@@ -80,20 +85,24 @@ impl Figure {
         facing: Vec2::ZERO,
         press: None,
         radius: 0.0,
-        died: None,
+        fell: None,
         side: Side::Defenders,
         rank: Rank::Private,
         fights: false,
         injured: false,
         fleeing: false,
         feigning: false,
+        routed: false,
+        tended: false,
         withdrawn: false,
         detached: false,
     };
 
     fn point(&self, id: UnitId) -> Point {
         let stands = u8::from(self.fights & (!self.fleeing | self.feigning)) * Marks::TO_FRIENDS
-            + u8::from(self.fights & !self.fleeing) * Marks::TO_ENEMIES;
+            + u8::from(self.fights & !self.fleeing) * Marks::TO_ENEMIES
+            + u8::from(self.routed) * Marks::ROUTED
+            + u8::from((self.rank != Rank::Private) & !self.routed) * Marks::LEADS;
         let facing = (self.facing * Marks::FULL).to_array().map(|part| part as i8);
         Point {
             position: self.position,
@@ -143,7 +152,7 @@ impl Part<'_> {
             };
             (figure.position, figure.velocity, figure.facing) =
                 (body.position, body.velocity, body.facing);
-            (figure.died, figure.injured) = (body.died, rules.is_injured(unit, body.health));
+            (figure.fell, figure.injured) = (body.fell, rules.is_injured(unit, body.health));
             // The rest changes only when a unit thinks, and is slow to fetch.
             if mind.is_changed() || orders.is_changed() {
                 *figure = Figure {
@@ -154,6 +163,8 @@ impl Part<'_> {
                     fights: kind.fights,
                     fleeing: mind.state.is_flight(),
                     feigning: mind.state == State::Withdraw,
+                    routed: mind.state == State::Routed,
+                    tended: mind.state == State::Convalesce,
                     withdrawn: orders.is_withdrawn(),
                     detached: orders.is_detached(),
                     ..*figure
@@ -163,12 +174,12 @@ impl Part<'_> {
 
         // In the order of ids, so that the grids do not depend on how units are stored.
         let recruits = self.recruits.iter().map(|(id, figure)| (*id, &**figure));
-        (*first_id..).zip(&**deployed).chain(recruits).for_each(|(id, figure)| match figure.died {
+        (*first_id..).zip(&**deployed).chain(recruits).for_each(|(id, figure)| match figure.fell {
             None => {
                 self.strength.add(figure);
                 self.living.incoming.push(figure.point(UnitId(id)));
             }
-            Some(died) if clock.now - died <= rules.think_period => {
+            Some(fell) if clock.now - fell <= rules.think_period => {
                 self.fallen.push(figure.point(UnitId(id)));
             }
             Some(_) => {}

@@ -1,4 +1,4 @@
-//! Resources: gathered at sites, stored at bases, and spent on healing and recruits.
+//! Resources: gathered at sites or from the dead, stored at bases, and spent on healing and recruits.
 
 use bevy::prelude::*;
 use serde::Serialize;
@@ -6,13 +6,19 @@ use serde::Serialize;
 use crate::{
     scenario::{self, Opening, PerSide, Settings, UnitKind},
     sim::{
-        UnitId,
+        EventKind, UnitId,
         agent::controller::{Controller, Work},
         clock::Clock,
+        events::Events,
+        outbox::Outbox,
         rules::Rules,
         unit::{Body, Identity, Roster},
+        world::crowd::Crowd,
     },
 };
+
+/// A nurse heals a patient this near, in metres.
+pub const NURSING_RANGE: f32 = 3.5;
 
 /// A place where resources can be gathered.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -29,6 +35,16 @@ pub struct Site {
 impl Site {
     /// A gatherer this near to the centre, in metres, can work.
     pub const RADIUS: f32 = scenario::SITE_RADIUS;
+
+    fn give(&mut self, body: &mut Body, wanted: f32, full_load: f32) {
+        if self.position.distance(body.position) <= Self::RADIUS {
+            let taken = wanted.min(self.amount);
+            let load = (body.load + taken).min(full_load);
+            self.amount -= if load < full_load { taken } else { load - body.load };
+            self.amount = self.amount.max(0.0);
+            body.load = load;
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -70,6 +86,7 @@ impl Store {
 #[derive(Resource, Clone, Serialize)]
 pub struct Economy {
     pub sites: Vec<Site>,
+    pub remains: Vec<Site>,
     pub stores: PerSide<Store>,
 }
 
@@ -78,6 +95,7 @@ impl Economy {
         let site = |&(position, amount)| Site { position, amount, initial: amount };
         Self {
             sites: sites.iter().map(site).collect(),
+            remains: Vec::new(),
             stores: PerSide::from_fn(|side| Store {
                 stock: match settings.opening {
                     Opening::Forage => settings.army(side).stock,
@@ -94,6 +112,7 @@ pub fn work(
     clock: Res<Clock>,
     roster: Res<Roster>,
     mut economy: ResMut<Economy>,
+    mut outbox: ResMut<Outbox>,
     mut units: Query<(&Identity, &Controller, &mut Body)>,
     mut scratch: Local<Vec<(UnitId, Work)>>,
 ) {
@@ -110,15 +129,31 @@ pub fn work(
         let kind = rules.kind(unit);
         let is_home = rules.terrain.base(unit.side).contains(body.position);
         match work {
-            _ if body.died.is_some() => {}
-            Work::Collect(site) => {
-                let site = &mut economy.sites[site as usize];
-                if kind.gathers && site.position.distance(body.position) <= Site::RADIUS {
-                    let taken = (kind.gather_rate * clock.step()).min(site.amount);
-                    let load = (body.load + taken).min(rates.load);
-                    site.amount -= if load < rates.load { taken } else { load - body.load };
-                    site.amount = site.amount.max(0.0);
-                    body.load = load;
+            _ if body.fell.is_some() => {}
+            Work::Collect(site) if kind.gathers => economy.sites[site as usize].give(
+                &mut body,
+                kind.gather_rate * clock.step(),
+                rates.load,
+            ),
+            Work::Salvage(heap) if kind.scavenges => economy.remains[heap as usize].give(
+                &mut body,
+                kind.gather_rate * clock.step(),
+                rates.load,
+            ),
+            Work::Tend(patient) if kind.nurses => {
+                let bedside = body.position;
+                let Ok((patient, _, mut body)) = units.get_mut(roster.entity(patient)) else {
+                    continue;
+                };
+                let fit = rates.nursed_to * rules.kind(patient).health;
+                if body.fell.is_none()
+                    && body.health < fit
+                    && body.position.distance(bedside) <= NURSING_RANGE
+                {
+                    body.health = fit.min(body.health + rates.nursing_rate * clock.step());
+                    if body.health == fit {
+                        outbox.tray.record(patient, EventKind::Healed { nurse: id });
+                    }
                 }
             }
             Work::Unload if is_home => {
@@ -130,7 +165,29 @@ pub fn work(
             Work::Recover if is_home => {
                 economy.stores[unit.side].mend(rates, kind, &mut body, clock.step());
             }
-            Work::Unload | Work::Recover => {}
+            _ => {}
+        }
+    }
+}
+
+/// Those who die close together make one heap.
+pub fn heap_remains(
+    rules: Res<Rules>,
+    crowd: Res<Crowd>,
+    events: Res<Events>,
+    mut economy: ResMut<Economy>,
+) {
+    let amount = rules.settings.economy.remains;
+    if !rules.has_scavengers || amount == 0.0 {
+        return;
+    }
+    let deaths = events.0.iter().filter(|event| matches!(event.kind, EventKind::Death { .. }));
+    for position in deaths.filter_map(|event| Some(crowd.figure(event.unit?).position)) {
+        match economy.remains.iter_mut().find(|it| it.position.distance(position) <= Site::RADIUS) {
+            Some(heap) => {
+                (heap.amount, heap.initial) = (heap.amount + amount, heap.initial + amount)
+            }
+            None => economy.remains.push(Site { position, amount, initial: amount }),
         }
     }
 }

@@ -24,15 +24,19 @@ const SLACK: f32 = 0.01;
 pub struct Marks {
     /// Its facing, scaled by [`Self::FULL`].
     pub facing: [i8; 2],
-    /// It fights, and is not running, as its friends and as its enemies see it.
+    /// How it stands, as the bits below.
     pub stands: u8,
     pub injured: bool,
 }
 
 impl Marks {
     pub const FULL: f32 = 127.0;
+    /// It fights, and is not running, as its friends and as its enemies see it.
     pub const TO_FRIENDS: u8 = 1;
     pub const TO_ENEMIES: u8 = 2;
+    pub const ROUTED: u8 = 4;
+    /// It is an officer, and has not routed.
+    pub const LEADS: u8 = 8;
 }
 
 #[derive(Clone, Copy, Debug)]

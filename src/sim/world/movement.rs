@@ -29,6 +29,9 @@ const STIFFNESS: f32 = 6.0;
 /// A unit that moves more slowly than this, in metres a second, does not turn to face its way.
 const SHUFFLE: f32 = 0.5;
 
+/// A charge slows just before it strikes, so its weight lasts this many seconds longer.
+const IMPETUS_LASTS: f32 = 4.0;
+
 /// Far more bodies than fit within one stride, unless they differ greatly in size.
 const MOST_TOUCHED: usize = 128;
 
@@ -48,7 +51,7 @@ pub fn move_bodies(
         |(unit, mut controller, body), _| {
             let body = body.into_inner();
             (body.last_position, body.last_facing) = (body.position, body.facing);
-            if body.died.is_some() {
+            if body.fell.is_some() {
                 return;
             }
             let kind = rules.kind(unit);
@@ -66,12 +69,21 @@ pub fn move_bodies(
             }
             let is_running =
                 body.velocity.length_squared() > (1.1 * kind.walk_speed * going).squared();
+            if kind.mass > 1.0 {
+                gather_impetus(kind, body, step);
+            }
             let upkeep = bodies.stamina_recovery - if is_running { bodies.run_cost } else { 0.0 };
             let effort = std::mem::take(&mut controller.effort);
             body.stamina = (body.stamina + upkeep * step - effort).clamp(0.0, kind.stamina);
             debug_assert!(body.position.is_finite() && body.facing.is_finite());
         },
     );
+}
+
+fn gather_impetus(kind: &UnitKind, body: &mut Body, step: f32) {
+    let gallop =
+        (body.velocity.length() - kind.walk_speed) / (kind.run_speed - kind.walk_speed).max(0.1);
+    body.impetus = gallop.max(body.impetus - step / IMPETUS_LASTS).clamp(0.0, 1.0);
 }
 
 fn top_speed(bodies: &Bodies, kind: &UnitKind, body: &Body) -> f32 {

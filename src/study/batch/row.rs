@@ -84,6 +84,8 @@ fn side_columns(side: Side) -> Vec<Column> {
         column(name("captured"), move |it| it.result.tally(side).captured),
         column(name("standing"), move |it| it.result.tally(side).standing),
         column(name("retreats"), move |it| it.result.tally(side).retreats),
+        column(name("routs"), move |it| it.result.tally(side).routs),
+        column(name("rallies"), move |it| it.result.tally(side).rallies),
     ];
     columns.extend(RetreatCondition::ALL.map(|cause| {
         let key = format!("retreats_{cause:?}").to_lowercase();
@@ -134,7 +136,8 @@ impl Table {
             column("state_hash", |it| it.result.state_hash.clone()),
         ];
         columns.extend(Side::BOTH.into_iter().flat_map(side_columns));
-        columns.extend(State::NAMES.iter().filter(|&&name| name != "Dead").flat_map(|&name| {
+        columns.extend(State::ALL.iter().filter(|state| !state.has_fallen()).flat_map(|state| {
+            let name = State::NAMES[state.index()];
             let key = |what| format!("{what}_{}", name.to_lowercase());
             [
                 column(key("visits"), move |it| {

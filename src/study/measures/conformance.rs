@@ -23,6 +23,9 @@ impl Conformance {
 fn agrees(order: OrderKind, state: State, (fights, hunts): (bool, bool)) -> bool {
     use {OrderKind as Order, State::*};
     match order {
+        _ if matches!(state, Waver | Routed) => false,
+        // A trade is plied under any order but one to leave.
+        _ if state.is_interlude() => !matches!(order, Order::Regroup | Order::Retreat),
         Order::Forage => {
             state.parent() == ParentState::Foraging
                 || matches!(state, Alert | CallToArms)
@@ -38,8 +41,8 @@ fn agrees(order: OrderKind, state: State, (fights, hunts): (bool, bool)) -> bool
 }
 
 pub fn judge(battle: &Battle, entry: &Reading, side: &mut SideMeasures) {
-    // Neither is the unit's choice.
-    if matches!(entry.state, State::Dead | State::Surrendered) {
+    // None of these is the unit's choice.
+    if entry.state.parent() == ParentState::Ended {
         return;
     }
     let tallies = [&mut side.general.conformance, &mut side.captains.conformance];

@@ -16,7 +16,7 @@ use intelligence::Scores;
 use outcomes::Visit;
 
 use crate::{
-    scenario::{PerSide, Rank, Side, State},
+    scenario::{PerSide, Rank, Side},
     sim::{Battle, BlowResult, Event, EventKind, Probe, Reading, RetreatScope},
 };
 
@@ -45,7 +45,7 @@ pub struct SideMeasures {
     pub captains: RankMeasures,
     /// Retreats ordered for each of C1 to C5.
     pub retreat_causes: [u32; 5],
-    /// What first sent the whole side home: a condition, `withdrawal` or `recall`.
+    /// What first sent the whole side home: a condition, `withdrawal`, `recall` or `collapse`.
     pub broke_by: Option<String>,
 }
 
@@ -129,7 +129,7 @@ impl Observer {
                 None if now.id.index() < known => continue,
                 None => false,
             };
-            *slot = (now.state != State::Dead).then(|| Visit::begin(now, battle));
+            *slot = (!now.state.has_fallen()).then(|| Visit::begin(now, battle));
             if is_entry {
                 conformance::judge(battle, &now, &mut self.sides[now.side]);
             }
@@ -139,7 +139,11 @@ impl Observer {
     }
 
     fn note(&mut self, event: &Event, battle: &Battle) {
-        if let Some(visit) = event.unit.and_then(|id| self.visits[id.index()].as_mut()) {
+        let doer = match event.kind {
+            EventKind::Healed { nurse } => Some(nurse),
+            _ => event.unit,
+        };
+        if let Some(visit) = doer.and_then(|id| self.visits[id.index()].as_mut()) {
             visit.note(&event.kind);
         }
         let Some(side) = event.side.map(|side| &mut self.sides[side]) else { return };
@@ -158,6 +162,7 @@ impl Observer {
             }
             EventKind::Recall { scope: RetreatScope::Side } => Some("recall".into()),
             EventKind::Withdrawal => Some("withdrawal".into()),
+            EventKind::Collapse { .. } => Some("collapse".into()),
             _ => None,
         };
         side.broke_by = side.broke_by.take().or(broke_by);

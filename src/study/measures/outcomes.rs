@@ -35,12 +35,16 @@ pub struct Visit {
     has_found: bool,
     has_danced: bool,
     has_shouted: bool,
+    has_shot: bool,
+    has_hit: bool,
+    has_salvaged: bool,
+    has_healed: bool,
     plan_failed: bool,
 }
 
 fn is_about_the_enemy(state: State) -> bool {
     use State::*;
-    matches!(state, Charge | Hunt | Defend | Flee | Withdraw | Ambush | Manoeuvre)
+    matches!(state, Charge | Hunt | Defend | Flee | Withdraw | Routed | Ambush | Manoeuvre)
 }
 
 /// How much shorter a distance has become.
@@ -63,6 +67,10 @@ impl Visit {
             has_found: false,
             has_danced: false,
             has_shouted: false,
+            has_shot: false,
+            has_hit: false,
+            has_salvaged: false,
+            has_healed: false,
             plan_failed: false,
         }
     }
@@ -77,6 +85,10 @@ impl Visit {
             EventKind::Sighting { .. } | EventKind::BaseFound => self.has_found = true,
             EventKind::WaggleDance { .. } => self.has_danced = true,
             EventKind::Alarm => self.has_shouted = true,
+            EventKind::Shot { .. } => self.has_shot = true,
+            EventKind::MissileHit { damage, .. } => self.has_hit |= damage > 0.0,
+            EventKind::Salvage { .. } => self.has_salvaged = true,
+            EventKind::Healed { .. } => self.has_healed = true,
             EventKind::PlanFailed { .. } | EventKind::PlanCutOff { .. } => self.plan_failed = true,
             _ => {}
         }
@@ -108,7 +120,7 @@ impl Visit {
             && enemy.is_some_and(|enemy| enemy <= AT_HAND);
         let steps = |is_near: bool| if is_near { 1 } else { 2 };
         match self.standing(last, enemy) {
-            _ if last.state == State::Dead || is_caught => reward(2, 0),
+            _ if last.state.has_fallen() || is_caught => reward(2, 0),
             [true, ..] => reward(0, 2),
             [false, is_near_good, has_lost_ground] => {
                 reward(steps(is_near_good), steps(has_lost_ground || self.was_wounded))
@@ -157,11 +169,16 @@ impl Visit {
             Flock => [was_in_place, to_place >= STEP, to_place <= -STEP],
             Charge | Hunt => [is_at_hand, closed >= STEP, closed <= -STEP],
             Attack => {
-                let has_landed = matches!(self.swing, Some(BlowResult::Hit | BlowResult::Killed));
+                let has_landed = matches!(
+                    self.swing,
+                    Some(BlowResult::Hit | BlowResult::Killed | BlowResult::Captured)
+                );
                 [has_landed, self.swing == Some(BlowResult::Parried), false]
             }
             Defend => [self.has_parried, is_at_hand && is_unhurt, false],
-            Flee | Withdraw => [came_home || closed <= -LONG_WAY, closed <= -STEP, closed >= STEP],
+            Flee | Withdraw | Routed => {
+                [came_home || closed <= -LONG_WAY, closed <= -STEP, closed >= STEP]
+            }
             Manoeuvre => [
                 first.has_plan && (was_in_place || is_at_hand),
                 first.has_plan && moved >= STEP,
@@ -171,9 +188,14 @@ impl Visit {
                 let is_in_the_trap = enemy.is_some_and(|enemy| enemy <= IN_THE_TRAP);
                 [is_in_the_trap && is_unhurt, last.sees_enemy && moved < STEP, false]
             }
+            Shoot => [self.has_hit, self.has_shot, false],
+            Scavenge => [self.has_salvaged && last.load == 0.0, self.has_salvaged, false],
+            Tend => [self.has_healed, is_unhurt && moved >= STEP, false],
+            Convalesce => [first.is_injured && !last.is_injured, last.health > first.health, false],
+            Waver => [is_unhurt && last.state != Routed, false, last.state == Routed],
             Retreating => [came_home, is_home || homewards >= STEP, !is_home && homewards <= -STEP],
             Surrendered => [is_home, last.to_yard <= LONG_WAY, false],
-            Dead => [false; 3],
+            Captured | Dead => [false; 3],
         }
     }
 }
@@ -196,7 +218,7 @@ mod tests {
 
     #[test]
     fn in_every_state_nothing_scores_0_a_wound_minus_a_half_and_death_minus_1() {
-        for &state in State::ALL.iter().filter(|&&state| state != State::Dead) {
+        for &state in State::ALL.iter().filter(|&&state| !state.has_fallen()) {
             assert_eq!(score(state, 30.0, |_, _| {}), 0.0, "{state:?}");
             assert_eq!(score(state, 30.0, |_, now| now.health -= 1.0), -0.5, "{state:?}");
             assert_eq!(score(state, 30.0, |_, now| now.state = State::Dead), -1.0, "{state:?}");

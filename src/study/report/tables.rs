@@ -181,8 +181,8 @@ impl CellSummary {
                 .retreat_causes
                 .map(|count| count.to_string())
                 .into_iter()
-                .chain([NOTHING.into(), NOTHING.into()]);
-            let breaks = ["C1", "C2", "C3", "C4", "C5", "withdrawal", "recall"]
+                .chain([NOTHING; 3].map(Into::into));
+            let breaks = ["C1", "C2", "C3", "C4", "C5", "withdrawal", "recall", "collapse"]
                 .map(|cause| summary.broke_by.get(cause).unwrap_or(&0).to_string());
             [
                 [format!("{}' retreats", side.title())].into_iter().chain(orders).collect(),

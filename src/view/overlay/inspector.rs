@@ -4,6 +4,7 @@ use bevy::math::Vec2;
 use bevy_egui::egui::{self, CollapsingHeader, Label, RichText, ScrollArea, Sense, Stroke, Ui};
 
 use super::{
+    morale,
     player::standing,
     theme::{self, note, prose},
     why,
@@ -35,16 +36,8 @@ fn point(Vec2 { x, y }: Vec2) -> String {
     format!("({x:.0}, {y:.0})")
 }
 
-fn bar(ui: &mut Ui, title: &str, share: f32, colour: egui::Color32) {
-    ui.horizontal(|ui| {
-        let (bar, _) = ui.allocate_exact_size(egui::vec2(90.0, 8.0), Sense::hover());
-        ui.painter().rect_filled(bar, 2, theme::RAISED);
-        ui.painter().rect_filled(bar.with_max_x(egui::lerp(bar.x_range(), share)), 2, colour);
-        ui.add(
-            Label::new(RichText::new(format!("{:.0}%  {title}", 100.0 * share)).size(13.0))
-                .truncate(),
-        );
-    });
+fn share(ui: &mut Ui, title: &str, share: f32, colour: egui::Color32) {
+    theme::bar(ui, &format!("{:.0}%  {title}", 100.0 * share), share, colour);
 }
 
 fn deeds(ui: &mut Ui, unit: &Unit) -> Option<Deed> {
@@ -114,11 +107,17 @@ pub fn show(ui: &mut Ui, session: &Session, lens: &mut Lens) -> Option<Input> {
             Rank::Private => "Private",
         };
         note(ui, &format!("{rank}, {}", standing(&unit)));
-        if unit.died.is_some() {
+        if unit.fell.is_some() {
             return;
         }
-        bar(ui, "health", unit.health, if unit.is_injured { theme::ALERT } else { colour });
-        bar(ui, "stamina", unit.stamina, theme::QUIET);
+        share(ui, "health", unit.health, if unit.is_injured { theme::ALERT } else { colour });
+        share(ui, "stamina", unit.stamina, theme::QUIET);
+        if unit.ammunition > 0 {
+            note(ui, &format!("Missiles left: {}", unit.ammunition));
+        }
+        if battle.nerve_of(id).is_some() {
+            section(ui, "Morale", true, |ui| morale::sum(ui, battle, &unit));
+        }
 
         if let Some(judgement) = battle.judgement(id) {
             section(ui, "Cause to retreat", true, |ui| why::gauges(ui, battle, id, &judgement));
@@ -179,7 +178,7 @@ fn mdp(ui: &mut Ui, thoughts: &Thoughts, colour: egui::Color32) {
         (Phase::NAMES[choice.phase.index()], Stimulus::NAMES[choice.stimulus.index()]);
     prose(ui, &format!("Phase: {phase}. Stimulus: {stimulus}."));
     for &(action, chance, is_chosen) in &choice.odds {
-        bar(
+        share(
             ui,
             &format!("{action}{}", if is_chosen { " (chosen)" } else { "" }),
             chance,

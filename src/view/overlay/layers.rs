@@ -89,13 +89,13 @@ impl Layers {
             |side: Side| theme::colour_of(battle, Some(side)).lerp_to_gamma(Color32::WHITE, 0.35);
         let every = |layer| {
             let shown = self.is_on(layer).then(|| battle.units_in(lens.view(), MOST_DRAWN));
-            shown.into_iter().flatten().filter(|unit| unit.died.is_none())
+            shown.into_iter().flatten().filter(|unit| unit.fell.is_none())
         };
         let body = (0.7 * lens.zoom).max(3.5);
 
         let officers =
             every(Layer::Sight).filter(|unit| unit.rank != Rank::Private).take(MOST_SIGHT_RANGES);
-        let picked = session.picked().map(|id| battle.unit(id)).filter(|unit| unit.died.is_none());
+        let picked = session.picked().map(|id| battle.unit(id)).filter(|unit| unit.fell.is_none());
         for unit in officers.chain(picked.filter(|_| self.is_on(Layer::Sight))) {
             painter.circle_stroke(
                 at(&unit),
@@ -173,7 +173,7 @@ impl Layers {
             haunt(
                 &painter,
                 screen(ghost.position),
-                real.died.is_none().then(|| at(&real)),
+                real.fell.is_none().then(|| at(&real)),
                 body,
                 colour,
             );
@@ -226,7 +226,7 @@ pub fn minimap(ui: &Ui, field: Rect, session: &Session, lens: &mut Lens) {
             }
         }
         let whole = bevy::math::Rect::from_corners(Vec2::ZERO, size);
-        for unit in battle.units_in(whole, MOST_DRAWN).filter(|it| it.died.is_none()) {
+        for unit in battle.units_in(whole, MOST_DRAWN).filter(|it| it.fell.is_none()) {
             painter.rect_filled(
                 Rect::from_center_size(at(unit.position), egui::Vec2::splat(2.0)),
                 0,

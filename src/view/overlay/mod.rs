@@ -10,6 +10,7 @@ mod help;
 mod inspector;
 mod layers;
 mod log;
+mod morale;
 mod notices;
 mod pace;
 mod picker;

@@ -22,7 +22,7 @@ const WALK: f32 = 0.5;
 
 const WIDTH: f32 = 262.0;
 
-const KEYS: &str = "WASD or the arrows run, and with Shift walk. J strikes, K strikes hard, L guards. \
+const KEYS: &str = "WASD or the arrows run, and with Shift walk. J strikes or shoots, K strikes hard, L guards. \
     E gathers, unloads and heals.";
 
 #[derive(Default)]
@@ -70,7 +70,7 @@ impl Player {
         session.briefing_seconds_left = 0.0;
 
         let unit = session.battle.unit(id);
-        let can_drive = unit.died.is_none() && session.battle.outcome().is_none();
+        let can_drive = unit.fell.is_none() && session.battle.outcome().is_none();
         let centre = lens.to_screen(unit.last_position.lerp(unit.position, blend));
         let ring = (1.7 * unit.radius * lens.zoom).max(10.0);
         ui.painter_at(field).circle_stroke(
@@ -161,6 +161,13 @@ pub fn standing(unit: &Unit) -> String {
         State::Manoeuvre => "following a plan",
         State::Ambush => "lying in wait",
         State::Withdraw => "drawing back",
+        State::Shoot => "shooting",
+        State::Scavenge => "scavenging",
+        State::Tend => "nursing",
+        State::Convalesce => "in a nurse's care",
+        State::Waver => "wavering",
+        State::Routed => "routed",
+        State::Captured => "a prisoner",
         State::Retreating => "in retreat",
         State::Surrendered => "surrendered",
         State::Dead => "dead",
@@ -173,7 +180,7 @@ fn unit_at(session: &Session, ground: Vec2, zoom: f32) -> Option<UnitId> {
     let distance = |unit: &Unit| {
         unit.position.distance(ground) * if unit.rank == Rank::Private { 1.0 } else { 0.7 }
     };
-    let living = session.battle.units().filter(|unit| unit.died.is_none());
+    let living = session.battle.units().filter(|unit| unit.fell.is_none());
     let near =
         living.filter(|unit| distance(unit) <= (1.5 * unit.radius).max(PICKING_RANGE / zoom));
     near.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|unit| unit.id)

@@ -14,16 +14,25 @@ use crate::{
 pub fn show(ui: &mut Ui, session: &Session) {
     let seconds = |tick: u32| f64::from(tick) / f64::from(session.battle.tick_rate());
     let samples = session.history.samples();
-    let measures: [(&str, fn(&SideStatus) -> f64); 3] = [
+    let measures: [(&str, fn(&SideStatus) -> f64); 4] = [
         ("Standing", |side| side.tally.standing.into()),
         ("Injured", |side| side.injured.into()),
+        ("Routed", |side| side.routed.into()),
         ("Stock", |side| side.stock.floor().into()),
     ];
-    let has_stock = samples.iter().any(|(_, sides)| sides.iter().any(|side| side.stock > 0.0));
-    let measures = &measures[..if has_stock { 3 } else { 2 }];
-    theme::note(ui, "A dot is a retreat. The dashes are now.");
+    // Only the first two are shown while they are still empty.
+    let has_any = |measure: fn(&SideStatus) -> f64| {
+        samples.iter().flat_map(|(_, sides)| sides).any(|side| measure(side) > 0.0)
+    };
+    let measures: Vec<_> = measures
+        .into_iter()
+        .zip(0..)
+        .filter(|&((_, measure), index)| index < 2 || has_any(measure))
+        .map(|it| it.0)
+        .collect();
+    theme::note(ui, "A dot is a retreat or a panic. The dashes are now.");
     let height = (ui.available_height() / measures.len() as f32 - 28.0).clamp(40.0, 260.0);
-    for &(title, measure) in measures {
+    for (title, measure) in measures {
         ui.label(RichText::new(title).color(theme::ACCENT));
         let plot = Plot::new(title)
             .height(height)

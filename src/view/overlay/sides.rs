@@ -56,6 +56,12 @@ fn card(ui: &mut Ui, battle: &Battle, side: Side) {
         ("dead", tally.dead.to_string()),
         ("withdrawn", status.withdrawn.to_string()),
     ];
+    if battle.scenario().settings.army(side).morale.enabled {
+        figures.extend([
+            ("routed", status.routed.to_string()),
+            ("captured", tally.captured.to_string()),
+        ]);
+    }
     if has_economy || status.stock > 0.0 {
         figures.extend([
             ("stock", format!("{:.0}", status.stock.floor())),
@@ -79,7 +85,9 @@ fn order(status: &SideStatus) -> &'static str {
         _ if status.surrendered => "Surrendered",
         _ if status.tally.standing == 0 => "Wiped out",
         _ if status.retreating => "Retreat",
-        _ if status.detached > 0 && 2 * status.detached >= status.fighters - status.withdrawn => {
+        _ if status.detached > 0
+            && 2 * status.detached >= status.fighters - status.withdrawn - status.routed =>
+        {
             "Under a plan"
         }
         OrderKind::Muster => "Form a line",
@@ -104,5 +112,5 @@ fn strength_bar(ui: &mut Ui, status: &SideStatus, colour: Color32) {
             colour,
         );
     }
-    response.on_hover_text("Bright: fit. Dim: injured. Dark: dead.");
+    response.on_hover_text("Bright: fit. Dim: injured. Dark: dead or captured.");
 }

@@ -6,7 +6,7 @@ use super::{theme, why::decisive};
 use crate::{
     scenario::Side,
     sim::{Battle, EventKind},
-    study::{Entry, clock_time, side_title},
+    study::{Entry, afterword, clock_time, side_title},
 };
 
 pub fn show(ui: &mut Ui, battle: &Battle, log: &[Entry]) {
@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, battle: &Battle, log: &[Entry]) {
         .default_open(true)
         .show_unindented(ui, |ui| {
             Grid::new("summary").spacing([14.0, 2.0]).show(ui, |ui| {
-                for title in ["", "Served", "Dead", "Standing", "Retreats"] {
+                for title in ["", "Served", "Dead", "Captured", "Standing", "Retreats"] {
                     ui.label(small(title.into()).color(theme::QUIET));
                 }
                 ui.end_row();
@@ -32,6 +32,7 @@ pub fn show(ui: &mut Ui, battle: &Battle, log: &[Entry]) {
                     for cell in [
                         served.to_string(),
                         dead,
+                        tally.captured.to_string(),
                         tally.standing.to_string(),
                         tally.retreats.to_string(),
                     ] {
@@ -41,16 +42,13 @@ pub fn show(ui: &mut Ui, battle: &Battle, log: &[Entry]) {
                 }
             });
             let surrender = log.iter().rfind(|entry| entry.event.kind == EventKind::Surrender);
-            if let Some(Entry { line, .. }) = surrender.map(|entry| decisive(log, entry)) {
-                ui.set_max_width(340.0);
-                ui.add(
-                    Label::new(small(format!(
-                        "Decided at {}. {}.",
-                        clock_time(line.seconds),
-                        line.text
-                    )))
-                    .wrap(),
-                );
+            let decided =
+                surrender.map(|entry| decisive(log, entry)).map(|Entry { line, .. }| {
+                    format!("Decided at {}. {}.", clock_time(line.seconds), line.text)
+                });
+            ui.set_max_width(420.0);
+            for sentence in decided.into_iter().chain(afterword(battle)) {
+                ui.add(Label::new(small(sentence)).wrap());
             }
         });
 }

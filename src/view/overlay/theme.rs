@@ -66,3 +66,17 @@ pub fn prose(ui: &mut egui::Ui, text: &str) {
 pub fn note(ui: &mut egui::Ui, text: &str) {
     ui.add(egui::Label::new(egui::RichText::new(text).size(12.5).color(QUIET)).wrap());
 }
+
+/// A bar that is filled by a share, with words beside it.
+pub fn bar(ui: &mut egui::Ui, words: &str, share: f32, colour: Color32) {
+    ui.horizontal(|ui| {
+        let (bar, _) = ui.allocate_exact_size(egui::vec2(80.0, 8.0), egui::Sense::hover());
+        ui.painter().rect_filled(bar, 2, RAISED);
+        ui.painter().rect_filled(
+            bar.with_max_x(egui::lerp(bar.x_range(), share.min(1.0))),
+            2,
+            colour,
+        );
+        ui.add(egui::Label::new(egui::RichText::new(words).size(13.0)).truncate());
+    });
+}

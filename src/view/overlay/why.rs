@@ -2,10 +2,13 @@
 
 use bevy_egui::egui::{self, Color32, RichText, Sense, Stroke, Ui};
 
-use super::theme::{self, note, prose};
+use super::{
+    morale,
+    theme::{self, note, prose},
+};
 use crate::{
     scenario::{Rank, Retreat, UnitId},
-    sim::{Battle, Beliefs, Event, EventKind, Judgement, RetreatCondition, RetreatScope},
+    sim::{Battle, Beliefs, Event, EventKind, Judgement, RetreatCondition},
     study::{Entry, capitalised, clock_time},
 };
 
@@ -17,6 +20,8 @@ pub fn is_explained(event: &Event) -> bool {
         EventKind::Retreat { .. }
             | EventKind::Recall { .. }
             | EventKind::Withdrawal
+            | EventKind::Collapse { .. }
+            | EventKind::Rout { .. }
             | EventKind::Surrender
     )
 }
@@ -24,13 +29,9 @@ pub fn is_explained(event: &Event) -> bool {
 /// What explains an entry: itself, or for a surrender, the retreat that led to it.
 pub fn decisive<'a>(log: &'a [Entry], entry: &'a Entry) -> &'a Entry {
     let takes_the_side = |other: &&Entry| {
-        let is_whole = match other.event.kind {
-            EventKind::Retreat { scope, .. } | EventKind::Recall { scope } => {
-                scope == RetreatScope::Side
-            }
-            ref kind => *kind == EventKind::Withdrawal,
-        };
-        is_whole && other.event.side == entry.event.side && entry.event.kind == EventKind::Surrender
+        other.event.kind.takes_the_side()
+            && other.event.side == entry.event.side
+            && entry.event.kind == EventKind::Surrender
     };
     log.iter().rfind(takes_the_side).unwrap_or(entry)
 }
@@ -179,8 +180,8 @@ pub fn explain(ui: &mut Ui, battle: &Battle, entry: &Entry, log: &[Entry]) {
                 let verdict = if truth.1 > 1.0001 { "so he was right" } else { "so he was wrong" };
                 note(ui, &format!("He believed: {}. In truth: {}, {verdict}.", believed.0, truth.0));
                 let general = battle.unit(battle.scenario().orders_of_battle[side].id(0));
-                if let (RetreatCondition::C3, Some(died)) = (condition, general.died) {
-                    let seconds = (battle.tick() - died) as f32 / battle.tick_rate() as f32;
+                if let (RetreatCondition::C3, Some(fell)) = (condition, general.fell) {
+                    let seconds = (battle.tick() - fell) as f32 / battle.tick_rate() as f32;
                     note(ui, &format!("The General had fallen {seconds:.1} s before."));
                 }
                 match (condition, judgement.commander_heard) {
@@ -191,8 +192,10 @@ pub fn explain(ui: &mut Ui, battle: &Battle, entry: &Entry, log: &[Entry]) {
                     _ => {}
                 }
             }
+            (&EventKind::Collapse { troops, .. }, _) => morale::collapse(ui, battle, side, troops),
+            (EventKind::Rout { .. }, _) => note(ui, "Below is the morale of the last of them to run."),
             (EventKind::Recall { .. }, _) => note(ui, "No rule fired. His plan, or a person, told him to."),
-            _ => note(ui, "Every fighter that was left had been taken home by his own captain."),
+            _ => note(ui, "Every fighter that was left had run, or been taken home by his captain."),
         }
         let is_result = |it: &&Entry| it.event.kind == EventKind::Surrender && decisive(log, it).event == entry.event;
         if let Some(surrender) = log.iter().find(is_result) {

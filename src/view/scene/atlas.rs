@@ -30,6 +30,11 @@ pub enum Sprite {
     Clothes(Look),
     Gear(Look),
     Weapon(Look),
+    Horse,
+    Arrow,
+    Bonds,
+    Spoils,
+    Sweat,
     FallenClothes,
     FallenGear,
     Banner(Side),
@@ -56,9 +61,24 @@ impl Sprite {
     /// Where it is on the sheet, from 0 to 1, with y downwards.
     pub fn area(self) -> Rect {
         let (column, row, span): (u8, u8, u8) = match self {
+            Self::Clothes(look) | Self::Gear(look) | Self::Weapon(look)
+                if look >= Look::Infantry =>
+            {
+                let row = match self {
+                    Self::Clothes(_) => 8,
+                    Self::Gear(_) => 9,
+                    _ => 10,
+                };
+                (look as u8 - Look::Infantry as u8, row, 1)
+            }
             Self::Clothes(look) => (look as u8, 0, 1),
             Self::Gear(look) => (4 + look as u8, 0, 1),
             Self::Weapon(look) => (look as u8, 1, 1),
+            Self::Horse => (6, 8, 1),
+            Self::Arrow => (7, 8, 1),
+            Self::Bonds => (6, 9, 1),
+            Self::Spoils => (7, 9, 1),
+            Self::Sweat => (6, 10, 1),
             Self::FallenClothes => (4, 1, 1),
             Self::FallenGear => (5, 1, 1),
             Self::Banner(side) => (6 + side as u8, 1, 1),

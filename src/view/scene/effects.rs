@@ -1,4 +1,4 @@
-//! Brief marks for what has just happened: swings, sparks, blood and shouts.
+//! Brief marks for what has just happened: swings, sparks, blood, shouts and missiles.
 
 use std::collections::VecDeque;
 
@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{
     Moment,
     atlas::Sprite,
-    canvas::{Canvas, UPRIGHT},
+    canvas::{Canvas, UPRIGHT, shade},
     figures::BLOOD,
     noise::any_way,
 };
@@ -21,6 +21,9 @@ const FRESH_BLOOD: Srgba = rgb(0xD8281E);
 
 /// The longest that any effect lasts, in simulated seconds.
 const LONGEST: f32 = 1.2;
+
+/// How steeply a missile is drawn to set off.
+const ARC: f32 = 0.25;
 
 const MOST_EFFECTS: usize = 4_000;
 
@@ -62,8 +65,13 @@ impl Effects {
                         BlowResult::Parried => add(Kind::Spark, unit.position.lerp(target, 0.62)),
                         BlowResult::Hit => add(Kind::Blood(1.0), target),
                         BlowResult::Killed => add(Kind::Blood(1.8), target),
-                        BlowResult::Missed => {}
+                        BlowResult::Missed | BlowResult::Captured => {}
                     }
+                }
+                EventKind::MissileHit { target, result, .. } => {
+                    let kind =
+                        if result == BlowResult::Parried { Kind::Spark } else { Kind::Blood(1.0) };
+                    add(kind, battle.unit(target).position);
                 }
                 EventKind::Alarm | EventKind::Recruit => add(ripple(10.0), unit.position),
                 EventKind::CallToArms | EventKind::Charge | EventKind::Retreat { .. } => {
@@ -83,6 +91,31 @@ impl Effects {
         for effect in self.0.iter().filter(|effect| moment.view.contains(effect.position)) {
             effect.paint(canvas, moment.seconds - effect.began);
         }
+    }
+}
+
+/// Each arcs over its shadow.
+pub fn paint_missiles(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
+    let (tick, size) = (moment.seconds * battle.tick_rate() as f32, (9.0 / moment.zoom).max(1.3));
+    for missile in battle
+        .missiles()
+        .iter()
+        .filter(|it| moment.view.contains(it.to) || moment.view.contains(it.from))
+    {
+        let along = ((tick - missile.loosed as f32) / (missile.lands - missile.loosed) as f32)
+            .clamp(0.0, 1.0);
+        let way = missile.to - missile.from;
+        let rise = Vec2::Y * ARC * way.length();
+        let below = missile.from + way * along;
+        canvas.sprite(Sprite::Arrow, below, size, way.normalize_or(UPRIGHT), shade(0.25));
+        let heading = (way + rise * (1.0 - 2.0 * along)).normalize_or(UPRIGHT);
+        canvas.sprite(
+            Sprite::Arrow,
+            below + rise * along * (1.0 - along),
+            size,
+            heading,
+            Srgba::WHITE,
+        );
     }
 }
 

@@ -22,6 +22,11 @@ const INJURED: Srgba = rgb(0xF0443A);
 const LEAF_SHADE: Srgba = rgb(0x14240F);
 const HONEY: Srgba = rgb(0xFFE27A);
 
+/// How far towards white the routed and the captured are drawn.
+const PALLOR: f32 = 0.55;
+
+const BALM: Srgba = rgb(0xB6F5A8);
+
 /// Far out, a body is drawn larger than life so that it stays this many logical pixels wide,
 /// but never more than this many times larger.
 const ENLARGEMENT: (f32, f32) = (9.0, 2.0);
@@ -51,7 +56,7 @@ struct Figure<'a> {
     /// Simulated seconds since each.
     struck: f32,
     wounded: f32,
-    died: f32,
+    fell: f32,
 }
 
 impl<'a> Figure<'a> {
@@ -69,13 +74,15 @@ impl<'a> Figure<'a> {
             scale: enlargement * unit.radius / FIGURE_RADIUS,
             colour: if unit.state == State::Surrendered {
                 Srgba::WHITE
+            } else if matches!(unit.state, State::Routed | State::Captured) {
+                side_colour(battle, unit.side).mix(&Srgba::WHITE, PALLOR)
             } else {
                 let is_hidden = battle.terrain().land.is_in_forest(unit.position);
                 side_colour(battle, unit.side).mix(&LEAF_SHADE, if is_hidden { 0.35 } else { 0.0 })
             },
             struck: since(unit.last_strike),
             wounded: since(unit.last_wound),
-            died: since(unit.died),
+            fell: since(unit.fell),
             unit,
         }
     }
@@ -85,7 +92,7 @@ impl<'a> Figure<'a> {
     }
 
     fn stain(&self, canvas: &mut Canvas) {
-        let spread = (self.died / 3.0).min(1.0).sqrt();
+        let spread = (self.fell / 3.0).min(1.0).sqrt();
         canvas.sprite(
             Sprite::Stain,
             self.position,
@@ -96,10 +103,10 @@ impl<'a> Figure<'a> {
     }
 
     fn fallen(&self, canvas: &mut Canvas) {
-        let fall = (self.died / FALL_SECONDS).min(1.0);
+        let fall = (self.fell / FALL_SECONDS).min(1.0);
         let lying = (0.7 * any_way(0, self.key()) - self.facing).normalize_or(self.facing);
         let size = FIGURE_CELL * self.scale * (0.6 + 0.22 * fall);
-        let colour = self.colour.mix(&FADED, 0.62 * (self.died / 2.0).min(1.0));
+        let colour = self.colour.mix(&FADED, 0.62 * (self.fell / 2.0).min(1.0));
         canvas.sprite(
             Sprite::FallenGear,
             self.position,
@@ -108,6 +115,19 @@ impl<'a> Figure<'a> {
             Srgba::gray(0.85).with_alpha(0.85),
         );
         canvas.sprite(Sprite::FallenClothes, self.position, size, lying, colour.with_alpha(0.85));
+    }
+
+    /// He kneels where he was taken.
+    fn prisoner(&self, canvas: &mut Canvas) {
+        let size = 0.8 * FIGURE_CELL * self.scale;
+        canvas.sprite(
+            Sprite::Clothes(Look::Harvester),
+            self.position,
+            0.8 * size,
+            self.facing,
+            self.colour,
+        );
+        canvas.sprite(Sprite::Bonds, self.position, size, self.facing, LinearRgba::WHITE);
     }
 
     fn shadow(&self, canvas: &mut Canvas) {
@@ -127,6 +147,7 @@ impl<'a> Figure<'a> {
             unit.position.distance(unit.last_position) > 0.02 && unit.state != State::Surrendered;
         let sway = match unit.state {
             State::Report => 0.55 * beat(22.0),
+            State::Waver => 0.2 * beat(16.0),
             _ if is_walking => 0.11 * beat(10.0),
             _ => 0.0,
         };
@@ -138,6 +159,9 @@ impl<'a> Figure<'a> {
         let position = self.position + self.facing * (0.25 * swing - 0.15 * flinch) * self.scale;
         let size = FIGURE_CELL * self.scale;
 
+        if unit.look == Look::Cavalry {
+            canvas.sprite(Sprite::Horse, self.position, size, self.facing, LinearRgba::WHITE);
+        }
         canvas.sprite(
             Sprite::Clothes(unit.look),
             position,
@@ -155,14 +179,22 @@ impl<'a> Figure<'a> {
                 LinearRgba::WHITE,
             );
         }
-        if !shows_weapon || unit.state == State::Surrendered {
+        // The routed have thrown their weapons away.
+        if !shows_weapon || matches!(unit.state, State::Surrendered | State::Routed) {
             return;
         }
-        let is_reaping = unit.state == State::Collect && !is_walking;
+        if unit.look == Look::Archer && !unit.state.is_flight() {
+            let bow = position + facing.rotate(vec2(0.75 + 0.1 * swing, 0.1)) * self.scale;
+            return canvas.sprite(Sprite::Weapon(unit.look), bow, size, facing, LinearRgba::WHITE);
+        }
+        let is_reaping = matches!(unit.state, State::Collect | State::Scavenge) && !is_walking;
         let (thrust, turn) = match (unit.look, unit.state) {
             (_, state) if state.is_flight() => (-0.3, -2.6),
             _ if is_reaping => (0.0, 0.5 * beat(7.0)),
-            (Look::Militia | Look::Scout, _) => (0.55 * swing, 0.12 * (1.0 - swing)),
+            (Look::Spearman, _) => (0.5 + 0.7 * swing, 0.04),
+            (Look::Militia | Look::Scout | Look::Infantry | Look::Cavalry, _) => {
+                (0.55 * swing, 0.12 * (1.0 - swing))
+            }
             (_, State::Attack | State::Charge) => (0.2 * swing, 1.5 * swing - 0.75),
             _ => (0.0, -0.2),
         };
@@ -199,6 +231,25 @@ impl<'a> Figure<'a> {
         }
     }
 
+    /// A drop over one who wavers, and a glow round one who is being nursed.
+    fn plight(&self, canvas: &mut Canvas, moment: &Moment) {
+        let pulse = (moment.seconds + 0.37 * self.unit.id.0 as f32).fract();
+        let (sprite, offset, size, colour) = match self.unit.state {
+            State::Waver => (Sprite::Sweat, vec2(0.55, 0.85 - 0.3 * pulse), 0.7, Srgba::WHITE),
+            State::Convalesce => {
+                (Sprite::Ring, Vec2::ZERO, 2.6 - 0.8 * pulse, BALM.with_alpha(pulse))
+            }
+            _ => return,
+        };
+        canvas.sprite(
+            sprite,
+            self.position + offset * self.scale,
+            size * self.scale,
+            UPRIGHT,
+            colour,
+        );
+    }
+
     fn health(&self, canvas: &mut Canvas) {
         let (width, height) = (1.15 * self.scale, 0.15 * self.scale);
         let left = self.position + vec2(-width / 2.0, -0.95 * self.scale);
@@ -233,13 +284,19 @@ impl<'a> Figure<'a> {
 pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
     let shown = battle.units_in(moment.view.inflate(12.0), usize::MAX);
     let figures = shown.map(|unit| Figure::new(unit, battle, moment));
-    let (fallen, living): (Vec<_>, Vec<_>) = figures.partition(|figure| figure.unit.died.is_some());
+    let (fallen, living): (Vec<_>, Vec<_>) = figures.partition(|figure| figure.unit.fell.is_some());
     let has_detail = moment.zoom >= DETAIL_ZOOM && living.len() <= THRONG;
     let shows_weapons = has_detail && moment.zoom >= WEAPON_ZOOM;
     let detailed = || living.iter().filter(|_| has_detail);
 
-    fallen.iter().for_each(|figure| figure.stain(canvas));
-    fallen.iter().for_each(|figure| figure.fallen(canvas));
+    let (prisoners, dead): (Vec<_>, Vec<_>) =
+        fallen.iter().partition(|figure| figure.unit.state == State::Captured);
+    dead.iter().for_each(|figure| figure.stain(canvas));
+    dead.iter().for_each(|figure| figure.fallen(canvas));
+    prisoners.iter().for_each(|figure| figure.prisoner(canvas));
+    for heap in battle.remains().iter().filter(|heap| heap.amount > 0.0) {
+        canvas.sprite(Sprite::Spoils, heap.position, 1.2, UPRIGHT, LinearRgba::WHITE);
+    }
     detailed().for_each(|figure| figure.shadow(canvas));
     detailed()
         .filter(|figure| figure.unit.state == State::Report)
@@ -248,8 +305,10 @@ pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
     let is_hurt =
         |figure: &&Figure| figure.unit.health < 0.99 && figure.unit.state != State::Surrendered;
     detailed().filter(is_hurt).for_each(|figure| figure.health(canvas));
+    detailed().for_each(|figure| figure.plight(canvas, moment));
     let bears_a_banner = |figure: &&Figure| {
-        figure.unit.rank >= if has_detail { Rank::Captain } else { Rank::General }
+        figure.unit.rank >= (if has_detail { Rank::Captain } else { Rank::General })
+            && figure.unit.state != State::Routed
     };
     living.iter().filter(bears_a_banner).for_each(|figure| figure.banner(canvas, moment));
 }
@@ -260,7 +319,7 @@ pub fn paint_standards(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
         let army = &battle.scenario().orders_of_battle[side];
         let named = army.names.keys().copied().filter(|&id| id != army.id(0));
         for unit in named.chain([army.id(0)]).map(|id| battle.unit(id)) {
-            if unit.died.is_none() && unit.rank != Rank::Private {
+            if unit.fell.is_none() && unit.rank != Rank::Private {
                 let scale = ENLARGEMENT.0 / moment.zoom;
                 Figure { scale, ..Figure::new(unit, battle, moment) }.banner(canvas, moment);
             }

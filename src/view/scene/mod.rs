@@ -163,6 +163,7 @@ fn draw(
     } else {
         figures::paint(&mut canvas, battle, &moment);
         session.effects.paint(&mut canvas, &moment);
+        effects::paint_missiles(&mut canvas, battle, &moment);
     }
     meshes.insert(&layers.moving.mesh, canvas.into_mesh())?;
     Ok(())

@@ -77,7 +77,7 @@ pub fn paint(battle: &Battle, moment: &Moment) -> (Image, Rect) {
     for (figure, id) in figures.iter().zip(0..) {
         let grain = (scatter(0, [id, 0]) * GRAIN.len() as f32) as usize % GRAIN.len();
         let shade = |look: usize| shades[figure.side as usize][look][grain];
-        let (position, colour) = match figure.died {
+        let (position, colour) = match figure.fell {
             Some(_) => (figure.position, fallen),
             None => (
                 figure.position - figure.velocity * ago,

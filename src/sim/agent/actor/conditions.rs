@@ -29,9 +29,20 @@ impl Actor<'_> {
             Condition::EnemiesNear(place, metres, count) => self
                 .locate(place)
                 .is_some_and(|place| self.enemies_near(place, metres) >= count as usize),
+            Condition::EnemyFlees(metres) => {
+                let near = self
+                    .blackboard
+                    .in_sight()
+                    .filter(|it| it.position.distance(position) <= metres);
+                2 * near.clone().filter(|it| it.fleeing).count() > near.count()
+            }
             Condition::Alarmed => self.blackboard.heard_alarm(self.clock),
             Condition::HealthBelow(share) => self.body.health < share * kind.health,
             Condition::StaminaBelow(share) => self.body.stamina < share * kind.stamina,
+            Condition::AmmunitionBelow(share) => {
+                !kind.shoots()
+                    || (self.body.ammunition as f32) < share * kind.missile.ammunition as f32
+            }
             Condition::TroopsBelow(share) => self.chain.troops_left < share,
             Condition::After(seconds) => self.clock.since(0) >= seconds,
             Condition::Received(News::Signal(signal)) => self.orders.signals & (1 << signal) != 0,
@@ -51,6 +62,8 @@ impl Actor<'_> {
             Condition::KnowsSite => {
                 self.blackboard.working_site().is_some() && !self.orders.is_called_to_arms()
             }
+            Condition::KnowsRemains => self.blackboard.remains().is_some(),
+            Condition::KnowsPatient => self.blackboard.patient().is_some(),
             Condition::LineArrived => {
                 self.orders.course().is_none_or(|course| course.has_arrived(self.clock))
             }
@@ -100,6 +113,8 @@ impl Actor<'_> {
         match place {
             Place::Home => Some(rules.terrain.base(unit.side).yard),
             Place::Site => self.blackboard.working_site().map(|note| note.position),
+            Place::Remains => self.blackboard.remains().map(|note| note.position),
+            Place::Patient => self.blackboard.patient().map(|it| it.position),
             Place::Spot => self.registers.spot.end(),
             Place::Ordered => self.orders.course().map(|course| course.to),
             Place::Objective => {

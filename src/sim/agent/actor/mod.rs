@@ -1,6 +1,7 @@
 //! A unit carrying out a plan: what each axiom does, and what each condition asks.
 
 mod conditions;
+mod trades;
 mod travel;
 
 use bevy::prelude::*;
@@ -91,6 +92,9 @@ impl Actor<'_> {
             Axiom::Strike => return self.strike(began),
             Axiom::Collect => return self.collect(),
             Axiom::Recover => return self.recover(),
+            Axiom::Shoot => return self.shoot(began),
+            Axiom::Salvage => return self.salvage(is_new),
+            Axiom::Tend => return self.tend(is_new),
             Axiom::WaggleDance(seconds) => return self.dance(elapsed >= seconds),
             Axiom::Unload if self.body.load > 0.0 => {
                 self.stock?;

@@ -67,7 +67,7 @@ impl Actor<'_> {
         let goal = self.open_ground(goal);
         let is_there = match place {
             Place::Home => self.stock.is_some() && (is_stalled || self.has_reached(goal, 0)),
-            Place::Site => {
+            Place::Site | Place::Remains => {
                 position.distance(goal) <= Site::RADIUS * if is_stalled { 1.0 } else { 0.75 }
             }
             // A spot is only somewhere to go, so a unit that cannot get on has gone far enough.
@@ -115,6 +115,7 @@ impl Actor<'_> {
             Pace::Walk => formation.march_speed,
             Pace::Run => formation.charge_speed,
         };
+        let speed = speed * self.rules.pace(self.unit);
         self.intend(Intent::Walk { to, speed, is_last: to == goal })
     }
 

@@ -1,0 +1,65 @@
+//! When a unit leaves its duty for a while: for fear, for its wounds, or to ply its trade.
+
+use super::{
+    director::{Director, Mind},
+    nerve::Spirit,
+    plan::Plan,
+};
+use crate::scenario::{ParentState, State, Stimulus};
+
+/// A patient whose nurse has said nothing for this many seconds goes back to his duty.
+const CARE_LAPSES: f32 = 3.0;
+
+impl Director<'_> {
+    /// The first two come before a fight, and the rest only when nothing disturbs it.
+    pub(super) fn interlude(&self, mind: &Mind, stimulus: Stimulus) -> Option<State> {
+        let Self { rules, clock, unit, body, blackboard, orders } = *self;
+        let is_leaving = matches!(mind.duty, State::Withdraw | State::Retreating);
+        if mind.spirit == Spirit::Routed {
+            return Some(State::Routed);
+        }
+        let is_cared_for = |then| {
+            clock.since(then) <= CARE_LAPSES
+                && body.health < rules.settings.economy.nursed_to * rules.kind(unit).health
+        };
+        if !is_leaving && blackboard.cared_for.is_some_and(is_cared_for) {
+            return Some(State::Convalesce);
+        }
+        if is_leaving || stimulus >= Stimulus::Contact {
+            return None;
+        }
+        let is_pressed = |range| blackboard.is_pressed(body.position, range);
+        if mind.spirit == Spirit::Wavering && is_pressed(rules.army(unit.side).morale.danger_range)
+        {
+            return Some(State::Waver);
+        }
+        blackboard.prospects.as_ref().filter(|_| mind.duty != State::Ambush)?;
+
+        let (kind, is_foraging) = (rules.kind(unit), mind.duty.parent() == ParentState::Foraging);
+        // A gatherer at work takes his load home as he always does.
+        let has_spoils =
+            body.load > 0.0 && (mind.state == State::Scavenge || !(kind.gathers && is_foraging));
+        let may_scavenge =
+            kind.scavenges && !orders.keeps_back && !rules.is_injured(unit, body.health);
+        match stimulus {
+            Stimulus::Sight => None,
+            _ if blackboard.mark().is_some() => Some(State::Shoot),
+            _ if kind.nurses
+                && (blackboard.patient().is_some() || !(is_foraging || kind.fights)) =>
+            {
+                Some(State::Tend)
+            }
+            _ if may_scavenge && (blackboard.remains().is_some() || has_spoils) => {
+                (!is_pressed(kind.wary)).then_some(State::Scavenge)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn keep_to(&self, mind: &mut Mind, interlude: State) {
+        if mind.state != interlude || mind.plan.is_none() {
+            (mind.state, mind.reaction, mind.cause) = (interlude, None, None);
+            mind.plan = self.rules.behaviour(interlude).map(|action| Plan::new(action, self.clock));
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Missiles. Each is aimed at a point, comes down near it, and strikes whoever is there by then.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::harm::Mortal;
+use crate::{
+    scenario::{MissileKind, Side},
+    sim::{
+        BlowResult, EventKind, UnitId,
+        agent::{blackboard::Contact, controller::Controller},
+        clock::{Clock, Tick},
+        dice::{Purpose, in_disc},
+        outbox::Outbox,
+        referee::Referee,
+        rules::Rules,
+        unit::{Body, Identity, Roster},
+        world::crowd::Crowd,
+    },
+};
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Missile {
+    shooter: Identity,
+    pub from: Vec2,
+    pub to: Vec2,
+    pub loosed: Tick,
+    pub lands: Tick,
+}
+
+/// Those in the air, oldest first.
+#[derive(Resource, Clone, Default, Serialize)]
+pub struct Missiles(pub Vec<Missile>);
+
+/// Where a mark will be when a missile gets there, if it keeps on as it is going.
+pub fn lead(missile: &MissileKind, from: Vec2, mark: &Contact) -> Vec2 {
+    mark.position + mark.velocity * from.distance(mark.position) / missile.speed
+}
+
+pub fn loose(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    mut missiles: ResMut<Missiles>,
+    mut outbox: ResMut<Outbox>,
+    mut units: Query<(&Controller, &Identity, &mut Body)>,
+) {
+    if !rules.has_missiles {
+        return;
+    }
+    let first = missiles.0.len();
+    for (controller, unit, mut body) in &mut units {
+        let Some(at) = controller.shoot else { continue };
+        let (missile, from) = (&rules.kind(unit).missile, body.position);
+        let is_facing = body.facing.dot((at - from).normalize_or_zero()) >= rules.front;
+        if body.ammunition == 0 || clock.now < body.strike_ready || !is_facing {
+            continue;
+        }
+        body.ammunition -= 1;
+        (body.strike_ready, body.last_strike) = (clock.after(missile.reload), Some(clock.now));
+        let (at, rng) = (
+            from.move_towards(at, missile.range),
+            &mut rules.dice.stream(Purpose::Missile, unit.id, clock.now),
+        );
+        let to = at + in_disc(rng, missile.scatter * from.distance(at));
+        let lands = clock.after(from.distance(to) / missile.speed).max(clock.now + 1);
+        missiles.0.push(Missile { shooter: *unit, from, to, loosed: clock.now, lands });
+    }
+    missiles.0[first..].sort_unstable_by_key(|missile| missile.shooter.id);
+    for missile in &missiles.0[first..] {
+        outbox.tray.record(&missile.shooter, EventKind::Shot { position: missile.to });
+    }
+}
+
+impl Missile {
+    /// Of the bodies that cover the point where it comes down, the nearest.
+    fn strikes(&self, rules: &Rules, crowd: &Crowd) -> Option<UnitId> {
+        let under = Side::BOTH.into_iter().flat_map(|side| {
+            crowd.living[side].nearest::<1>(
+                self.to,
+                rules.widest_radius,
+                rules.widest_radius,
+                |it| {
+                    it.id != self.shooter.id
+                        && it.position.distance(self.to) <= crowd.figure(it.id).radius
+                },
+            )
+        });
+        under.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, body)| body.id)
+    }
+}
+
+pub fn land(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    crowd: Res<Crowd>,
+    roster: Res<Roster>,
+    mut missiles: ResMut<Missiles>,
+    mut referee: ResMut<Referee>,
+    mut outbox: ResMut<Outbox>,
+    mut units: Query<Mortal>,
+) {
+    for missile in missiles.0.extract_if(.., |missile| missile.lands <= clock.now) {
+        let victim =
+            missile.strikes(&rules, &crowd).and_then(|id| units.get_mut(roster.entity(id)).ok());
+        let Some(mut victim) = victim.filter(|it| it.body.fell.is_none()) else { continue };
+        let (shooter, kind, tray) = (&missile.shooter, rules.kind(victim.unit), &mut outbox.tray);
+        let bearing = victim.body.facing.dot((missile.from - missile.to).normalize_or_zero());
+        victim.nerve.feel_blow(&rules, victim.unit.side, bearing);
+
+        let throw = rules.dice.share(Purpose::Missile, [shooter.id.0, missile.loosed, 0]);
+        let damage = rules.kind(shooter).missile.damage
+            * rules.terrain.land.advantage(missile.from, missile.to)
+            * (1.0 - kind.armour);
+        let (result, damage) = match victim.body.health {
+            _ if bearing >= rules.front && throw < kind.shield => (BlowResult::Parried, 0.0),
+            health if damage >= health => (BlowResult::Killed, health),
+            _ => (BlowResult::Hit, damage),
+        };
+        tray.record(shooter, EventKind::MissileHit { target: victim.unit.id, result, damage });
+        if damage > 0.0 {
+            victim.wound(*clock, damage);
+            referee.note_blood(shooter, tray);
+        }
+        if result == BlowResult::Killed {
+            victim.die(*clock, Some(shooter.id), tray);
+        }
+    }
+}
