@@ -6,7 +6,10 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::{
     scenario::{Scenario, ScenarioError, ScenarioSource},
-    study::batch::{Seeds, Sweep},
+    study::{
+        batch::{Seeds, Sweep},
+        validation::Check,
+    },
 };
 
 /// A battle between two armies of bee-like agents, in a window or headless.
@@ -35,6 +38,8 @@ pub enum Command {
     Report(Report),
     /// Show a person ten battles, and ask how believable each side is
     Survey(Survey),
+    /// Hold the model against outside figures, and print each beside its reference
+    Validate(Validate),
     /// Check a scenario without fighting it
     Check {
         /// A RON file, or the name of a built-in scenario
@@ -223,6 +228,25 @@ pub struct Survey {
     /// What to call this person in the file [default: a random code]
     #[arg(long, value_name = "NAME")]
     pub participant: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Validate {
+    /// Fight a few seeds of each check, which shows only gross misses
+    #[arg(long)]
+    pub quick: bool,
+    /// Run only these checks
+    #[arg(long, value_name = "CHECK", value_delimiter = ',', ignore_case = true)]
+    pub only: Vec<Check>,
+    /// Exit with status 1 if any figure misses its reference
+    #[arg(long)]
+    pub strict: bool,
+    /// Print one JSON object instead of a table
+    #[arg(long)]
+    pub json: bool,
+    /// Battles to fight at once. The figures are the same for any number [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub threads: Option<u16>,
 }
 
 fn speed(text: &str) -> Result<f32, &'static str> {

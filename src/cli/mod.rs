@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod report;
 mod run;
+mod validate;
 mod watch;
 
 use std::{
@@ -75,6 +76,7 @@ pub fn main() -> ExitCode {
         Some(Command::Batch(batch)) => batch::batch(&batch, out),
         Some(Command::Report(report)) => report::report(&report, out),
         Some(Command::Survey(survey)) => watch::survey(&survey),
+        Some(Command::Validate(validate)) => validate::validate(&validate, out),
         Some(Command::Check { scenario, overrides }) => check(&overrides.of(&scenario), out),
         Some(Command::List) => list(out),
     };

@@ -9,7 +9,7 @@ use std::{
 
 use super::{Scenario, ScenarioError, format::choose};
 
-const BUILT_INS: [(&str, &str); 7] = [
+const BUILT_INS: [(&str, &str); 11] = [
     ("raid", include_str!("../../scenarios/raid.ron")),
     ("pitched", include_str!("../../scenarios/pitched.ron")),
     ("last-stand", include_str!("../../scenarios/last-stand.ron")),
@@ -17,6 +17,10 @@ const BUILT_INS: [(&str, &str); 7] = [
     ("bridge", include_str!("../../scenarios/bridge.ron")),
     ("fog-of-war", include_str!("../../scenarios/fog-of-war.ron")),
     ("horde", include_str!("../../scenarios/horde.ron")),
+    ("field-hospital", include_str!("../../scenarios/field-hospital.ron")),
+    ("trasimene", include_str!("../../scenarios/trasimene.ron")),
+    ("stirling-bridge", include_str!("../../scenarios/stirling-bridge.ron")),
+    ("hastings", include_str!("../../scenarios/hastings.ron")),
 ];
 
 const LARGEST_FILE_BYTES: u64 = 1 << 20;

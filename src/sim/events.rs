@@ -257,6 +257,7 @@ pub enum EventKind {
     },
 }
 
+#[cfg(feature = "window")]
 impl EventKind {
     /// Whether this sends a whole side home.
     pub(crate) fn takes_the_side(&self) -> bool {

@@ -66,7 +66,7 @@ pub struct Tally {
 impl Tally {
     /// The dead and the captured, as a share of all who have served.
     pub fn loss(&self) -> f64 {
-        f64::from(self.dead + self.captured) / f64::from(self.deployed + self.recruited)
+        f64::from(self.dead + self.captured) / f64::from((self.deployed + self.recruited).max(1))
     }
 }
 

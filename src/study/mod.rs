@@ -14,6 +14,7 @@ mod result;
 mod routs;
 mod statistics;
 pub(crate) mod survey;
+pub(crate) mod validation;
 
 #[cfg(feature = "window")]
 pub(crate) use dispatches::note_of;

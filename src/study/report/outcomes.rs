@@ -55,8 +55,7 @@ pub fn has_ended(run: &Fought) -> bool {
 }
 
 pub fn loss(run: &Fought, side: Side) -> f64 {
-    let tally = run.result.tally(side);
-    f64::from(tally.dead + tally.captured) / f64::from((tally.deployed + tally.recruited).max(1))
+    run.result.tally(side).loss()
 }
 
 fn of_side(side: Side) -> Vec<Outcome> {

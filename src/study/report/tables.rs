@@ -205,8 +205,8 @@ impl CellSummary {
             table(
                 "Causes of retreat",
                 "C1 outnumbered, C2 injured, C3 General dead, C4 captains dead, C5 harvesters dead. A side \
-                 breaks when all of it is sent home, or its last fighters have left.",
-                &["", "C1", "C2", "C3", "C4", "C5", "Last left", "By plan"],
+                 breaks when all of it is sent home, its last fighters have left, or too many have run.",
+                &["", "C1", "C2", "C3", "C4", "C5", "Last left", "By plan", "Morale"],
                 causes,
             ),
         ]

@@ -1,0 +1,84 @@
+//! `warhive validate`.
+
+use std::io::{self, Write};
+
+use clap::ValueEnum;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Failure, arguments::Validate, run::print_json};
+use crate::study::{
+    clock_time,
+    validation::{self, Check, Figure, Progress, Validation, Verdict},
+};
+
+pub fn validate(arguments: &Validate, out: &mut impl Write) -> Result<(), Failure> {
+    let is_chosen = |check: &&Check| arguments.only.is_empty() || arguments.only.contains(check);
+    let checks: Vec<_> = Check::value_variants().iter().filter(is_chosen).copied().collect();
+
+    let style = ProgressStyle::with_template("{elapsed_precise} {wide_bar} {pos}/{len}");
+    let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+    let mut tell = |Progress { subject, fought, due }: Progress| {
+        if fought == 0 {
+            let at = clock_time(bar.elapsed().as_secs_f64());
+            bar.suspend(|| super::tell(&format!("{at:>5}  {due} battles: {subject}")));
+            bar.set_length(due);
+        }
+        bar.set_position(fought);
+    };
+    let threads = super::threads(arguments.threads);
+    let validation = validation::validate(&checks, arguments.quick, threads, &mut tell);
+    bar.finish_and_clear();
+
+    let validation = validation?;
+    match arguments.json {
+        true => print_json(&validation, out)?,
+        false => print(&validation, out)?,
+    }
+    match validation.misses {
+        1.. if arguments.strict => Err(Failure::Other("a figure misses its reference".into())),
+        _ => Ok(()),
+    }
+}
+
+fn cells(Figure { name, reading, reference, tuned, verdict, .. }: &Figure) -> [String; 6] {
+    let verdict = match verdict {
+        Verdict::Met => "met",
+        Verdict::Miss => "MISS",
+        Verdict::Unclear => "unclear",
+        Verdict::Shown => "",
+    };
+    [
+        name.clone(),
+        reading.value.map_or("none".into(), |value| format!("{:.1}", 100.0 * value)),
+        (reading.interval.map(|ends| ends.map(|end| 100.0 * end)))
+            .map_or(String::new(), |[low, high]| format!("{low:.1} to {high:.1}")),
+        reading.battles.to_string(),
+        reference.words.clone(),
+        format!("{verdict}{}", if *tuned { ", tuned for" } else { "" }),
+    ]
+}
+
+fn print(validation: &Validation, out: &mut impl Write) -> io::Result<()> {
+    let head = ["", "%", "95% interval", "Battles", "Reference", ""].map(String::from);
+    let rows: Vec<_> = validation.figures.iter().map(cells).chain([head.clone()]).collect();
+    let [a, b, c, d, e] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+    });
+    let line = |[name, value, interval, battles, reference, verdict]: [String; 6]| {
+        format!(
+            "  {name:a$}  {value:>b$}  {interval:>c$}  {battles:>d$}  {reference:e$}  {verdict}"
+        )
+    };
+    writeln!(out, "{}", line(head).trim_end())?;
+    for figures in validation.figures.chunk_by(|a, b| a.check == b.check) {
+        writeln!(out, "{}", figures[0].check.title())?;
+        figures.iter().try_for_each(|it| writeln!(out, "{}", line(cells(it)).trim_end()))?;
+        writeln!(out)?;
+    }
+    let Validation { battles, wall_seconds, misses, .. } = *validation;
+    writeln!(out, "Misses: {misses}. Battles: {battles}, in {}.", clock_time(wall_seconds))?;
+    if validation.quick {
+        writeln!(out, "In a quick run, a figure misses only if its whole interval does.")?;
+    }
+    Ok(())
+}
