@@ -16,6 +16,7 @@ settings! {
         flank_blow: f32 = 0.0..=10.0,
         rear_blow: f32 = 0.0..=10.0,
         flight: f32 = 0.0..=10.0,
+        distant_flight: f32 = 0.0..=1.0,
         enemy_flight: f32 = 0.0..=10.0,
         fatigue: f32 = 0.0..=10.0,
         captain_death: f32 = 0.0..=10.0,

@@ -192,9 +192,13 @@ impl Nerve {
         *self.of(Strain::CaptainLost) += f32::from(scene.has_lost_captain) * morale.captain_death;
 
         let sinks_in = 1.0 - ops::exp(-seconds / morale.reaction);
-        // Otherwise a crowd of fugitives would keep one another running for ever.
-        let is_clear = spirit == Spirit::Routed && !scene.is_in_danger;
-        let flight = if is_clear { 0.0 } else { morale.flight * scene.friends_routed };
+        let felt = match spirit {
+            _ if scene.is_in_danger => 1.0,
+            // Otherwise a crowd of fugitives would keep one another running for ever.
+            Spirit::Routed => 0.0,
+            _ => morale.distant_flight,
+        };
+        let flight = felt * morale.flight * scene.friends_routed;
         *self.of(Strain::Flight) = self.of(Strain::Flight).lerp(flight, sinks_in);
         let support = f32::from(scene.has_officer) * morale.officer_near
             + f32::from(scene.has_general) * morale.general_near
