@@ -1,17 +1,8 @@
 //! The commands, their output and their exit statuses.
 
-use assert_cmd::assert::Assert;
 use serde_json::Value;
 
-use crate::support::{result_of, warhive};
-
-fn stdout(assert: &Assert) -> String {
-    String::from_utf8_lossy(&assert.get_output().stdout).into_owned()
-}
-
-fn stderr(assert: &Assert) -> String {
-    String::from_utf8_lossy(&assert.get_output().stderr).into_owned()
-}
+use crate::support::{result_of, stderr, stdout, warhive};
 
 fn keys(object: &Value) -> String {
     object.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
@@ -34,9 +25,12 @@ fn the_json_result_has_the_promised_keys() {
     assert_eq!(
         keys(&result),
         "agent_steps aggressors defenders ending format release scenario scenario_hash seconds seed \
-         state_hash ticks wall_seconds winner"
+         state_hash ticks wall_seconds what_if winner"
     );
-    assert_eq!(keys(&result["defenders"]), "captured dead deployed recruited retreats standing");
+    assert_eq!(
+        keys(&result["defenders"]),
+        "captured dead deployed rallies recruited retreats routs standing"
+    );
     assert_eq!([&result["winner"], &result["ending"]], ["aggressors", "surrender"]);
     assert_eq!(result["seed"], 5);
 }
@@ -89,8 +83,14 @@ fn the_event_file_tells_the_whole_story_in_order() {
 #[test]
 fn list_names_the_built_ins_and_each_passes_check_from_any_folder() {
     let list = stdout(&warhive(&["list"]).assert().success());
-    let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(names, ["raid", "pitched", "last-stand", "ambush", "bridge", "fog-of-war", "horde"]);
+    let names: Vec<_> = list
+        .lines()
+        .filter_map(|line| line.split(' ').next().filter(|it| !it.is_empty()))
+        .collect();
+    assert_eq!(
+        names.join(" "),
+        "raid pitched last-stand ambush bridge fog-of-war horde field-hospital trasimene stirling-bridge hastings"
+    );
     let elsewhere = tempfile::tempdir().unwrap();
     for name in names {
         assert!(

@@ -14,9 +14,11 @@ fn the_same_seed_gives_the_same_battle_and_another_seed_does_not() {
 
 #[test]
 fn a_snapshot_from_any_point_plays_on_to_the_same_end() {
-    for name in ["raid", "ambush"] {
+    for name in ["raid", "ambush", "field-hospital"] {
         snapshots_play_on(&built_in(name, &[]));
     }
+    let archers = ["defenders.units.0.role=Archer", "morale.enabled=true", "map.line_gap=140"];
+    snapshots_play_on(&built_in("pitched", &archers));
 }
 
 fn snapshots_play_on(scenario: &Scenario) {
@@ -47,10 +49,11 @@ fn snapshots_play_on(scenario: &Scenario) {
 
 #[test]
 fn the_number_of_threads_changes_nothing() {
-    // Small armies stay on one thread whatever is asked, so three of these are large.
+    // Small armies stay on one thread whatever is asked, so most of these are large.
     let large = ["--set", "defenders.units.0.count=1400", "--set", "aggressors.units.0.count=1400"];
     let battles = [
         vec!["raid"],
+        vec!["hastings", "--ticks", "1500"],
         vec![
             "bridge",
             "--ticks",
@@ -83,5 +86,5 @@ fn the_number_of_threads_changes_nothing() {
 #[test]
 fn the_battle_is_the_same_in_every_build() {
     let hash = fight(&built_in("raid", &[]), 1, |_| {}).state_hash();
-    assert_eq!(format!("{hash:016x}"), "308e37abe44f6f85");
+    assert_eq!(format!("{hash:016x}"), "3c317ebd8982feb0");
 }

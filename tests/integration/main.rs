@@ -5,11 +5,15 @@ mod batches;
 mod behaviour;
 mod cli;
 mod determinism;
+mod history;
+mod morale;
 mod orders;
 mod plans;
 mod properties;
 mod scenarios;
 mod support;
 mod terrain;
+mod troops;
+mod what_ifs;
 #[cfg(feature = "window")]
 mod window;

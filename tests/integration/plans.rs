@@ -275,7 +275,7 @@ fn the_log_says_where_a_plan_fails_and_who_will_not_leave_one() {
         (
             "[Count, Count, Signal(Side, Horn), KeepPlace]",
             "KeepPlace",
-            "0:12  Defenders   Captain 5 signals the whole side: Horn",
+            "0:12  Defenders      Captain 5 signals the whole side: Horn",
         ),
     ] {
         let log = log(plan, general);

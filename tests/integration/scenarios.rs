@@ -3,19 +3,7 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 use warhive::{Battle, EventKind, Rank, Scenario, ScenarioSource, Side};
 
-use crate::support::{built_in, each_seed, fight, parse, run_for};
-
-fn error(text: &str, overrides: &[&str]) -> String {
-    let overrides: Vec<_> = overrides.iter().map(|&text| text.to_owned()).collect();
-    Scenario::parse("test.ron", text, &overrides).expect_err(text).to_string()
-}
-
-#[track_caller]
-fn assert_mentions(message: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(message.contains(part), "no `{part}` in:\n{message}");
-    }
-}
+use crate::support::{assert_mentions, built_in, each_seed, error, fight, parse, run_for};
 
 #[test]
 fn empty_brackets_are_the_papers_battle() {

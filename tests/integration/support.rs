@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use assert_cmd::Command;
+use assert_cmd::{Command, assert::Assert};
 use bevy::tasks::{ComputeTaskPool, TaskPool};
 use warhive::{Battle, Event, Scenario, ScenarioSource, Side, Unit};
 
@@ -83,4 +83,24 @@ pub fn warhive(arguments: &[&str]) -> Command {
 /// The result that a command prints as JSON.
 pub fn result_of(mut command: Command) -> serde_json::Value {
     serde_json::from_slice(&command.assert().success().get_output().stdout).unwrap()
+}
+
+pub fn error(text: &str, overrides: &[&str]) -> String {
+    let overrides: Vec<_> = overrides.iter().map(|&text| text.to_owned()).collect();
+    Scenario::parse("test.ron", text, &overrides).expect_err(text).to_string()
+}
+
+#[track_caller]
+pub fn assert_mentions(message: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(message.contains(part), "no `{part}` in:\n{message}");
+    }
+}
+
+pub fn stdout(assert: &Assert) -> String {
+    String::from_utf8_lossy(&assert.get_output().stdout).into_owned()
+}
+
+pub fn stderr(assert: &Assert) -> String {
+    String::from_utf8_lossy(&assert.get_output().stderr).into_owned()
 }

@@ -11,22 +11,22 @@ use crate::scenario::{ParentState, State, Stimulus};
 const CARE_LAPSES: f32 = 3.0;
 
 impl Director<'_> {
-    /// The first two come before a fight, and the rest only when nothing disturbs it.
+    /// Only a rout comes before a fight: a patient who turned his back on a blow would not last.
     pub(super) fn interlude(&self, mind: &Mind, stimulus: Stimulus) -> Option<State> {
         let Self { rules, clock, unit, body, blackboard, orders } = *self;
         let is_leaving = matches!(mind.duty, State::Withdraw | State::Retreating);
         if mind.spirit == Spirit::Routed {
             return Some(State::Routed);
         }
+        if is_leaving || stimulus >= Stimulus::Contact {
+            return None;
+        }
         let is_cared_for = |then| {
             clock.since(then) <= CARE_LAPSES
                 && body.health < rules.settings.economy.nursed_to * rules.kind(unit).health
         };
-        if !is_leaving && blackboard.cared_for.is_some_and(is_cared_for) {
+        if blackboard.cared_for.is_some_and(is_cared_for) {
             return Some(State::Convalesce);
-        }
-        if is_leaving || stimulus >= Stimulus::Contact {
-            return None;
         }
         let is_pressed = |range| blackboard.is_pressed(body.position, range);
         if mind.spirit == Spirit::Wavering && is_pressed(rules.army(unit.side).morale.danger_range)

@@ -192,7 +192,9 @@ impl Visit {
             Scavenge => [self.has_salvaged && last.load == 0.0, self.has_salvaged, false],
             Tend => [self.has_healed, is_unhurt && moved >= STEP, false],
             Convalesce => [first.is_injured && !last.is_injured, last.health > first.health, false],
-            Waver => [is_unhurt && last.state != Routed, false, last.state == Routed],
+            Waver => {
+                [is_unhurt && !matches!(last.state, Waver | Routed), false, last.state == Routed]
+            }
             Retreating => [came_home, is_home || homewards >= STEP, !is_home && homewards <= -STEP],
             Surrendered => [is_home, last.to_yard <= LONG_WAY, false],
             Captured | Dead => [false; 3],

@@ -1,0 +1,88 @@
+//! The re-enactments go by their historical mechanisms. `warhive validate` measures their odds.
+
+use bevy::math::Vec2;
+use warhive::{Battle, EventKind, Side, State, Unit};
+
+use crate::support::{built_in, fight, result_of, warhive};
+
+fn place(battle: &Battle, name: &str) -> Vec2 {
+    battle.scenario().places().find(|place| place.0 == name).unwrap().1
+}
+
+/// The winner, and the units of one side as they lie at the end.
+fn aftermath(battle: &Battle, side: Side) -> (Option<Side>, Vec<Unit<'_>>) {
+    (battle.outcome().unwrap().winner, battle.units().filter(|it| it.side == side).collect())
+}
+
+#[test]
+fn each_is_small_briefed_sourced_and_free_of_interventions() {
+    for name in ["trasimene", "stirling-bridge", "hastings"] {
+        let scenario = built_in(name, &[]);
+        assert!(Side::BOTH.map(|side| scenario.army_size(side)).iter().sum::<u32>() <= 3000);
+        assert!(!scenario.briefing().is_empty() && !scenario.sources().is_empty());
+        assert_eq!(scenario.what_ifs().len(), 1);
+        assert!(!scenario.to_ron().contains("interventions"));
+    }
+}
+
+#[test]
+fn at_trasimene_the_column_is_caught_in_the_plain_and_the_consul_falls() {
+    let mut rearmost = None;
+    let battle = fight(&built_in("trasimene", &[]), 1, |battle| {
+        if battle.events().iter().any(|event| event.kind == EventKind::FirstBlood) {
+            let romans = battle.units().filter(|unit| unit.side == Side::Defenders);
+            rearmost = romans.map(|unit| unit.position.x).reduce(f32::min);
+        }
+    });
+    let (winner, romans) = aftermath(&battle, Side::Defenders);
+    assert!(rearmost.unwrap() > place(&battle, "The pass").x);
+    assert_eq!((winner, romans[0].state), (Some(Side::Aggressors), State::Dead));
+}
+
+#[test]
+fn at_stirling_those_who_have_crossed_are_destroyed_and_the_rest_look_on() {
+    let battle = fight(&built_in("stirling-bridge", &[]), 1, |_| {});
+    let (winner, english) = aftermath(&battle, Side::Aggressors);
+    let share_lost = |group| {
+        let members = english.iter().filter(|unit| unit.group == Some(group));
+        members.clone().filter(|unit| unit.fell.is_some()).count() as f32 / members.count() as f32
+    };
+    assert_eq!(winner, Some(Side::Defenders));
+    assert!(share_lost("Vanguard") > 0.7 && share_lost("Knights") == 0.0);
+    let bridge = place(&battle, "Bridge");
+    assert!(english.iter().all(|unit| unit.fell.is_none() || unit.position.y > bridge.y - 15.0));
+}
+
+#[test]
+fn at_hastings_the_fyrd_are_drawn_into_the_valley_before_the_king_falls() {
+    let most_in_valley = |overrides| {
+        let (mut most, mut tick) = (0, 0);
+        let battle = fight(&built_in("hastings", overrides), 1, |battle| {
+            if battle.tick() % 20 == 0 {
+                let foot_of_hill = place(battle, "Valley").y + 25.0;
+                let english = battle.units().filter(|it| it.side == Side::Defenders);
+                let count = english.filter(|it| it.position.y < foot_of_hill).count();
+                (most, tick) = if count > most { (count, battle.tick()) } else { (most, tick) };
+            }
+        });
+        let (winner, english) = aftermath(&battle, Side::Defenders);
+        (most, winner, english[0].fell.map(|fell| fell > tick))
+    };
+    let (most, winner, king_falls_later) = most_in_valley(&[]);
+    assert!(most > 150, "{most}");
+    assert_eq!((winner, king_falls_later), (Some(Side::Aggressors), Some(true)));
+    assert!(most_in_valley(&["what_if=hold"]).0 < 10);
+}
+
+#[test]
+fn validate_gives_each_figure_beside_its_reference_on_any_number_of_threads() {
+    let figures = ["1", "3"].map(|threads| {
+        let arguments = ["validate", "--quick", "--json", "--only", "losses", "--threads", threads];
+        result_of(warhive(&arguments))["figures"].clone()
+    });
+    assert_eq!(figures[0], figures[1]);
+    let first = &figures[0][0];
+    assert_eq!([&first["check"], &first["name"]], ["losses", "Held-out half, the winner's median"]);
+    assert_eq!([&first["reference"]["least"], &first["reference"]["most"]], [0.04, 0.18]);
+    assert!(first["value"].is_f64() && first["tuned"] == false && first["verdict"].is_string());
+}
