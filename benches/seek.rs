@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use warhive::{Battle, History, ScenarioError, ScenarioSource};
+use warhive::{Battle, ScenarioError, ScenarioSource, internals::History};
 
 fn seek(battle: &mut Battle, history: &mut History, tick: u32) -> Duration {
     let started = Instant::now();

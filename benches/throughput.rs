@@ -6,7 +6,7 @@ mod armies;
 
 use std::time::{Duration, Instant};
 
-use warhive::Stage;
+use warhive::internals::Stage;
 
 /// Where the system says: the megabytes that this process holds now, and the most that it has held.
 fn memory() -> Option<[u64; 2]> {

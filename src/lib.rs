@@ -17,7 +17,7 @@
 //! # Ok::<(), warhive::ScenarioError>(())
 //! ```
 
-pub mod cli;
+mod cli;
 mod geometry;
 mod scenario;
 mod sim;
@@ -25,13 +25,29 @@ mod study;
 #[cfg(feature = "window")]
 mod view;
 
+/// A point or a direction, in metres east and north.
+pub use bevy::math::Vec2;
 pub use scenario::{
     Address, Base, Deed, Look, OrderKind, Rank, Scenario, ScenarioError, ScenarioSource, Side,
     State, UnitId,
 };
 pub use sim::{
     Battle, Beliefs, BlowResult, Ending, Event, EventKind, Input, Loss, OrderNote, Outcome, Pad,
-    Refusal, Response, RetreatCondition, RetreatScope, SideStatus, Site, Snapshot, Stage, Strain,
-    Tally, Terrain, Unit,
+    Refusal, Response, RetreatCondition, RetreatScope, SideStatus, Site, Snapshot, Strain, Tally,
+    Terrain, Unit,
 };
-pub use study::{Entry, History, Line, Narrator, RunResult};
+pub use study::{Line, Narrator, RunResult};
+
+/// For the binary and the benchmarks. Nothing here is promised to stay.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::{
+        cli::main,
+        sim::Stage,
+        study::{Entry, History},
+    };
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct TheManualsExample;

@@ -1,5 +1,5 @@
 //! The `warhive` command.
 
 fn main() -> std::process::ExitCode {
-    warhive::cli::main()
+    warhive::internals::main()
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
+use clap_complete::Shell;
 
 use crate::{
     scenario::{Scenario, ScenarioError, ScenarioSource},
@@ -17,6 +18,11 @@ use crate::{
 /// With no command, opens the battle in a window.
 #[derive(Parser)]
 #[command(name = "warhive", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Examples:
+  warhive                        watch the paper's raid
+  warhive hastings --speed 2     `warhive list` names the others
+  warhive new mine.ron           start a scenario of your own
+  warhive run mine.ron --seed 7  fight it with no window")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -27,20 +33,42 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Fight a battle without a window, and print an account of it
+    #[command(after_help = "Examples:
+  warhive run raid --seed 7
+  warhive run pitched --set aggressors.units.0.count=75 --json
+  warhive run hastings --what-if hold --events events.jsonl")]
     Run(Run),
     /// Save a picture of a battle at one moment
+    #[command(after_help = "Examples:
+  warhive shot raid --at 160 --out clash.png
+  warhive shot bridge --at 0 --grid --out map.png")]
     Shot(Shot),
     /// Save a recording of a battle, as a GIF
+    #[command(after_help = "Examples:
+  warhive record last-stand --out last-stand.gif")]
     Record(Record),
     /// Fight many battles into a folder. The same command resumes or extends it
+    #[command(after_help = "Examples:
+  warhive batch raid --seeds 1..200 --out study
+  warhive batch raid --seeds 1..50 --sweep messages.delay=0,2,4 --out delays")]
     Batch(Batch),
     /// Sum up batch folders and survey answers, and write a page of charts
+    #[command(after_help = "Examples:
+  warhive report study
+  warhive report delays --plot defenders_surrender --svg delay.svg")]
     Report(Report),
     /// Show a person ten battles, and ask how believable each side is
+    #[command(after_help = "Examples:
+  warhive survey raid --out answers.csv")]
     Survey(Survey),
     /// Hold the model against outside figures, and print each beside its reference
+    #[command(after_help = "Examples:
+  warhive validate --quick
+  warhive validate --only losses,history --json")]
     Validate(Validate),
     /// Check a scenario without fighting it
+    #[command(after_help = "Examples:
+  warhive check mine.ron")]
     Check {
         /// A RON file, or the name of a built-in scenario
         scenario: PathBuf,
@@ -49,6 +77,19 @@ pub enum Command {
     },
     /// List the built-in scenarios
     List,
+    /// Write a commented scenario to start from
+    #[command(after_help = "Examples:
+  warhive new mine.ron
+  warhive new senlac.ron --from hastings")]
+    New(New),
+    /// Print a script that lets a shell complete these commands
+    #[command(after_help = "Examples:
+  warhive completions bash >> ~/.bash_completion
+  warhive completions fish > ~/.config/fish/completions/warhive.fish")]
+    Completions {
+        /// The shell to write it for
+        shell: Shell,
+    },
 }
 
 #[derive(Args, Clone)]
@@ -70,19 +111,16 @@ impl Overrides {
 
 #[derive(Args, Clone)]
 pub struct Choice {
-    /// A RON file, or the name of a built-in scenario
-    #[arg(default_value = ScenarioSource::built_in_names()[0])]
-    scenario: PathBuf,
+    #[command(flatten)]
+    subject: Subject,
     /// The seed [default: the scenario's]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    #[command(flatten)]
-    overrides: Overrides,
 }
 
 impl Choice {
     pub fn source(&self) -> ScenarioSource {
-        self.overrides.of(&self.scenario)
+        self.subject.source()
     }
 
     /// The scenario, and the seed to fight it with.
@@ -159,11 +197,10 @@ pub struct Record {
     pub speed: f32,
 }
 
-/// A scenario that is fought on many seeds.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Subject {
     /// A RON file, or the name of a built-in scenario
-    #[arg(default_value = ScenarioSource::built_in_names()[0])]
+    #[arg(default_value = ScenarioSource::DEFAULT)]
     scenario: PathBuf,
     #[command(flatten)]
     overrides: Overrides,
@@ -188,7 +225,7 @@ pub struct Batch {
     /// Fight every seed with each of these values of a field. Several sweeps make a grid
     #[arg(long, value_name = "PATH=A,B,C")]
     pub sweep: Vec<Sweep>,
-    /// Battles to fight at once. The rows are the same for any number [default: all cores]
+    /// Battles to fight at once, if memory allows. The rows are the same for any number [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,
 }
@@ -228,6 +265,15 @@ pub struct Survey {
     /// What to call this person in the file [default: a random code]
     #[arg(long, value_name = "NAME")]
     pub participant: Option<String>,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// Where to write it. A file that exists is left alone
+    pub file: PathBuf,
+    /// Copy this file or built-in scenario instead, comments included
+    #[arg(long, value_name = "SCENARIO")]
+    pub from: Option<PathBuf>,
 }
 
 #[derive(Args)]

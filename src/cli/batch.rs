@@ -2,27 +2,28 @@
 
 use std::io::Write;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
-use super::{Failure, arguments::Batch};
-use crate::study::batch::{self, Plan, Progress};
+use super::{Failure, arguments::Batch, machine, progress::Progress};
+use crate::study::{
+    batch::{self, Count, Plan},
+    clock_time,
+};
 
 pub fn batch(arguments: &Batch, out: &mut impl Write) -> Result<(), Failure> {
     let plan =
         Plan::new(arguments.subject.source().load()?, &arguments.sweep, arguments.seeds.clone())?;
-    let threads = super::threads(arguments.threads);
+    let threads = machine::battles_at_once(arguments.threads, plan.most_units);
 
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {eta} left");
-    let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
-    let ran = batch::run(&plan, &arguments.out, threads, |progress| {
-        bar.set_length(progress.due);
-        bar.set_position(progress.fought + progress.failed);
-    });
-    bar.finish_and_clear();
+    let mut progress = Progress::start();
+    let Count { kept, fought, failed, .. } = batch::run(&plan, &arguments.out, threads, |count| {
+        let (done, due) = (count.fought + count.failed, count.due);
+        let left = progress.elapsed().as_secs_f64() * (due - done) as f64 / done.max(1) as f64;
+        progress
+            .show(Some((done, due)), || format!("{done} of {due} runs, {} left", clock_time(left)));
+    })?;
+    let seconds = progress.elapsed().as_secs_f64();
+    drop(progress);
 
-    let Progress { kept, fought, failed, .. } = ran?;
     let folder = arguments.out.display();
-    let seconds = bar.elapsed().as_secs_f64();
     writeln!(out, "Runs fought: {fought}, in {seconds:.1} s. Already in {folder}: {kept}.")?;
     if failed > 0 {
         return Err(Failure::Other(format!(

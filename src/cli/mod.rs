@@ -2,8 +2,11 @@
 
 mod arguments;
 mod batch;
+mod machine;
+mod progress;
 mod report;
 mod run;
+mod scenarios;
 mod validate;
 mod watch;
 
@@ -13,13 +16,14 @@ use std::{
     process::ExitCode,
 };
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
 
 use arguments::{Arguments, Command};
 
 use crate::{
-    scenario::{Scenario, ScenarioError, ScenarioSource, Side},
-    study::StudyError,
+    scenario::{ScenarioError, ScenarioSource},
+    study::{StudyError, files::Draft},
 };
 
 /// Why a command did not finish.
@@ -77,8 +81,12 @@ pub fn main() -> ExitCode {
         Some(Command::Report(report)) => report::report(&report, out),
         Some(Command::Survey(survey)) => watch::survey(&survey),
         Some(Command::Validate(validate)) => validate::validate(&validate, out),
-        Some(Command::Check { scenario, overrides }) => check(&overrides.of(&scenario), out),
-        Some(Command::List) => list(out),
+        Some(Command::Check { scenario, overrides }) => {
+            scenarios::check(&overrides.of(&scenario), out)
+        }
+        Some(Command::List) => scenarios::list(out),
+        Some(Command::New(new)) => scenarios::new(&new, out),
+        Some(Command::Completions { shell }) => completions(shell, out),
     };
     let (message, status) = match result {
         Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
@@ -89,48 +97,30 @@ pub fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
-/// As many as were asked for, or else one for each core.
-fn threads(asked: Option<u16>) -> usize {
-    asked.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
-}
-
 /// Writes to standard error, and does not panic if that is closed.
 fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-fn refuse_to_overwrite_scenario(output: &Path, source: &ScenarioSource) -> Result<(), Failure> {
+/// Opens a file for output before the work is done, so that the work is not lost to a bad name.
+fn output(output: &Path, source: &ScenarioSource) -> Result<Draft, Failure> {
     match (output.canonicalize(), source.location().canonicalize()) {
         (Ok(a), Ok(b)) if a == b => Err(Failure::BadInput(format!(
             "error: {} is the scenario itself; name another file for the output",
             output.display()
         ))),
-        _ => Ok(()),
+        _ => Ok(Draft::of(output)?),
     }
 }
 
-fn check(source: &ScenarioSource, out: &mut impl Write) -> Result<(), Failure> {
-    let scenario = source.load()?;
-    let [defenders, aggressors] = Side::BOTH.map(|side| scenario.army_size(side));
-    for (name, _) in scenario.what_ifs() {
-        source.clone().with_what_if(name).load()?;
-    }
-    let (location, name) = (source.location().display(), scenario.name());
-    writeln!(out, "{location} is valid: \"{name}\", {defenders} against {aggressors}.")?;
-    Ok(list_what_ifs(&scenario, "", out)?)
+fn completions(shell: Shell, out: &mut impl Write) -> Result<(), Failure> {
+    // Written to memory first, because the generator panics if a write fails.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "warhive", &mut script);
+    Ok(out.write_all(&script)?)
 }
 
-fn list_what_ifs(scenario: &Scenario, indent: &str, out: &mut impl Write) -> io::Result<()> {
-    let mut what_ifs = scenario.what_ifs();
-    what_ifs.try_for_each(|(name, title)| writeln!(out, "{indent}  --what-if {name}: {title}"))
-}
-
-fn list(out: &mut impl Write) -> Result<(), Failure> {
-    for name in ScenarioSource::built_in_names() {
-        let scenario = ScenarioSource::built_in(name).load()?;
-        let [defenders, aggressors] = Side::BOTH.map(|side| scenario.army_size(side));
-        writeln!(out, "{name:<17}{}: {defenders} against {aggressors}", scenario.name())?;
-        list_what_ifs(&scenario, &" ".repeat(17), out)?;
-    }
-    Ok(())
+fn print_json(result: &impl serde::Serialize, out: &mut impl Write) -> Result<(), Failure> {
+    serde_json::to_writer(&mut *out, result).map_err(io::Error::from)?;
+    Ok(writeln!(out)?)
 }

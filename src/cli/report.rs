@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::{self, Write},
+    io::Write,
     path::{Path, PathBuf},
 };
 
@@ -63,8 +63,7 @@ pub fn report(arguments: &arguments::Report, out: &mut impl Write) -> Result<(),
             }
         });
     if arguments.json {
-        serde_json::to_writer(&mut *out, &report).map_err(io::Error::from)?;
-        writeln!(out)?;
+        super::print_json(&report, out)?;
     } else if report.studies.is_empty() && report.surveys.is_empty() {
         writeln!(out, "There are no answers yet.")?;
     } else {

@@ -1,19 +1,22 @@
 //! `warhive run`: a battle with no window.
 
 use std::{
-    fs::File,
-    io::{self, BufWriter, Write},
-    path::Path,
+    collections::BTreeSet,
+    io::{self, Write},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
-use super::{Failure, arguments::Run};
+use super::{Failure, arguments::Run, machine, print_json, progress::Progress};
 use crate::{
     scenario::Side,
     sim::{Battle, Event, EventKind, RetreatScope, Tally},
     study::{
-        Narrator, RunResult, afterword, batch::Fought, clock_time, cut_off, measures::Observer,
-        side_title, verdict,
+        Narrator, RunResult, afterword, batch::Fought, clock_time, cut_off, files::Draft,
+        measures::Observer, side_title, verdict,
     },
 };
 
@@ -22,54 +25,65 @@ const MOST_RETREATS_TOLD: u32 = 6;
 
 pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
-    let mut log =
-        arguments.events.as_deref().map(|path| EventLog::create(path, arguments)).transpose()?;
+    let source = arguments.choice.source();
+    let log = arguments.events.as_deref().map(|path| super::output(path, &source));
+    let mut log: Option<Draft> = log.transpose()?;
+    let is_interrupted = interruption();
     let mut battle = Battle::new(&scenario, seed);
-    battle.use_threads(super::threads(arguments.threads));
+    battle.use_threads(machine::threads(arguments.threads));
 
     let mut observer = arguments.measures.then(|| Observer::new(&battle));
-    let mut account = Account::default();
-    if !arguments.json {
-        writeln!(out, "{}, seed {seed}", scenario.name())?;
-        if let Some((_, title)) = scenario.what_if() {
-            writeln!(out, "What if: {title}")?;
-        }
-        writeln!(out)?;
-    }
-    let mut stepping = Duration::ZERO;
-    let mut plans_cut_off = std::collections::BTreeSet::new();
-    while battle.outcome().is_none() && arguments.ticks.is_none_or(|last| battle.tick() < last) {
+    let mut account = (!arguments.json).then(|| Account::of(&battle));
+    let (mut progress, mut stepping) = (Progress::start(), Duration::ZERO);
+    let mut plans_cut_off = BTreeSet::new();
+    let has_ticks_left = |battle: &Battle| {
+        battle.outcome().is_none() && arguments.ticks.is_none_or(|last| battle.tick() < last)
+    };
+    while has_ticks_left(&battle) && !is_interrupted.load(Ordering::Relaxed) {
         let started = Instant::now();
         battle.step();
         stepping += started.elapsed();
         observer.iter_mut().for_each(|observer| observer.watch(&battle));
-        if let Some(log) = &mut log {
-            log.write(battle.events())?;
+        log.iter_mut().try_for_each(|log| log.add(|file| write_events(battle.events(), file)))?;
+        warn_of_plans_cut_off(&battle, &mut plans_cut_off, &progress);
+        if let Some(account) = &mut account {
+            account.follow(&battle);
+            let told = account.print(&progress, out);
+            // The events are still wanted, even if nobody reads the account.
+            told.or_else(|error| if log.is_some() { Ok(()) } else { Err(error) })?;
         }
-        for event in battle.events() {
-            if let EventKind::PlanCutOff { action } = &event.kind
-                && plans_cut_off.insert(action.clone())
-            {
-                super::tell(&format!("warning: {}", cut_off(action)));
-            }
-        }
-        if !arguments.json {
-            account.tell(&battle, out)?;
-        }
+        progress.show(None, || standing(&battle));
     }
-    log.map(EventLog::finish).transpose()?;
+    log.map(Draft::finish).transpose()?;
+    account.iter_mut().try_for_each(|account| account.print(&progress, out))?;
+    drop(progress);
 
     let result = RunResult::of(&battle, stepping);
     match observer {
-        Some(observer) => print_json(&Fought { result, measures: observer.finish(&battle) }, out),
-        None if arguments.json => print_json(&result, out),
-        None => Ok(print_summary(&battle, &result, out)?),
+        Some(observer) => print_json(&Fought { result, measures: observer.finish(&battle) }, out)?,
+        None if arguments.json => print_json(&result, out)?,
+        None => print_summary(&battle, &result, out)?,
+    }
+    match has_ticks_left(&battle) {
+        true => Err(Failure::Other("interrupted; the result is of the battle so far".into())),
+        false => Ok(()),
     }
 }
 
-pub fn print_json(result: &impl serde::Serialize, out: &mut impl Write) -> Result<(), Failure> {
-    serde_json::to_writer(&mut *out, result).map_err(io::Error::from)?;
-    Ok(writeln!(out)?)
+fn standing(battle: &Battle) -> String {
+    let [defenders, aggressors] = Side::BOTH.map(|side| battle.side(side).tally.standing);
+    let fought = clock_time(battle.seconds());
+    format!("{fought} fought, {defenders} against {aggressors}. Ctrl-C gives the result so far")
+}
+
+fn warn_of_plans_cut_off(battle: &Battle, told: &mut BTreeSet<Arc<str>>, progress: &Progress) {
+    for event in battle.events() {
+        if let EventKind::PlanCutOff { action } = &event.kind
+            && told.insert(action.clone())
+        {
+            progress.aside(|| super::tell(&format!("warning: {}", cut_off(action))));
+        }
+    }
 }
 
 fn print_summary(battle: &Battle, result: &RunResult, out: &mut impl Write) -> io::Result<()> {
@@ -99,14 +113,28 @@ fn print_summary(battle: &Battle, result: &RunResult, out: &mut impl Write) -> i
 }
 
 /// The turning points of the battle, printed as they come.
-#[derive(Default)]
 struct Account {
     narrator: Narrator,
     retreats: [u32; 2],
+    unprinted: String,
 }
 
 impl Account {
-    fn tell(&mut self, battle: &Battle, out: &mut impl Write) -> io::Result<()> {
+    fn of(battle: &Battle) -> Self {
+        let scenario = battle.scenario();
+        let what_if = scenario.what_if().map_or(String::new(), |it| format!("What if: {}\n", it.1));
+        let unprinted = format!("{}, seed {}\n{what_if}\n", scenario.name(), battle.seed());
+        Self { narrator: Narrator::default(), retreats: [0; 2], unprinted }
+    }
+
+    fn print(&mut self, progress: &Progress, out: &mut impl Write) -> io::Result<()> {
+        match std::mem::take(&mut self.unprinted) {
+            text if text.is_empty() => Ok(()),
+            text => progress.aside(|| out.write_all(text.as_bytes())),
+        }
+    }
+
+    fn follow(&mut self, battle: &Battle) {
         for event in battle.events() {
             let Some(mut line) = self.narrator.narrate(battle, event).filter(|line| line.is_key)
             else {
@@ -125,33 +153,26 @@ impl Account {
                 }
                 _ => {}
             }
-            writeln!(out, "{line}")?;
+            self.unprinted += &format!("{line}\n");
         }
-        Ok(())
     }
 }
 
-struct EventLog<'a> {
-    path: &'a Path,
-    file: BufWriter<File>,
+fn write_events(events: &[Event], file: &mut dyn Write) -> io::Result<()> {
+    events.iter().try_for_each(|event| {
+        serde_json::to_writer(&mut *file, event)?;
+        writeln!(file)
+    })
 }
 
-impl<'a> EventLog<'a> {
-    fn create(path: &'a Path, arguments: &Run) -> Result<Self, Failure> {
-        super::refuse_to_overwrite_scenario(path, &arguments.choice.source())?;
-        let file = File::create(path).map_err(|error| Failure::cannot_write(path, &error))?;
-        Ok(Self { path, file: BufWriter::new(file) })
-    }
-
-    fn write(&mut self, events: &[Event]) -> Result<(), Failure> {
-        let written = events.iter().try_for_each(|event| {
-            serde_json::to_writer(&mut self.file, event)?;
-            writeln!(self.file)
-        });
-        written.map_err(|error| Failure::cannot_write(self.path, &error))
-    }
-
-    fn finish(mut self) -> Result<(), Failure> {
-        self.file.flush().map_err(|error| Failure::cannot_write(self.path, &error))
-    }
+/// Set by Ctrl-C. A second one ends the process at once.
+fn interruption() -> &'static AtomicBool {
+    static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    // If it cannot be caught, Ctrl-C ends the process as usual.
+    let _ = ctrlc::set_handler(|| {
+        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(1);
+        }
+    });
+    &IS_INTERRUPTED
 }

@@ -3,33 +3,29 @@
 use std::io::{self, Write};
 
 use clap::ValueEnum;
-use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Failure, arguments::Validate, run::print_json};
+use super::{Failure, arguments::Validate, machine, print_json, progress::Progress};
 use crate::study::{
     clock_time,
-    validation::{self, Check, Figure, Progress, Validation, Verdict},
+    validation::{self, Check, Figure, Heat, Validation, Verdict},
 };
 
 pub fn validate(arguments: &Validate, out: &mut impl Write) -> Result<(), Failure> {
     let is_chosen = |check: &&Check| arguments.only.is_empty() || arguments.only.contains(check);
     let checks: Vec<_> = Check::value_variants().iter().filter(is_chosen).copied().collect();
 
-    let style = ProgressStyle::with_template("{elapsed_precise} {wide_bar} {pos}/{len}");
-    let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
-    let mut tell = |Progress { subject, fought, due }: Progress| {
-        if fought == 0 {
-            let at = clock_time(bar.elapsed().as_secs_f64());
-            bar.suspend(|| super::tell(&format!("{at:>5}  {due} battles: {subject}")));
-            bar.set_length(due);
-        }
-        bar.set_position(fought);
-    };
-    let threads = super::threads(arguments.threads);
-    let validation = validation::validate(&checks, arguments.quick, threads, &mut tell);
-    bar.finish_and_clear();
+    let threads = machine::battles_at_once(arguments.threads, validation::MOST_UNITS);
+    let mut progress = Progress::start();
+    let validation =
+        validation::validate(&checks, arguments.quick, threads, &mut |check, heat| {
+            let Heat { subject, fought, due } = heat;
+            let place = checks.iter().take_while(|&&it| it != check).count() + 1;
+            progress.show(Some((fought, due)), || {
+                format!("Check {place} of {}. {subject}: {fought} of {due} battles", checks.len())
+            });
+        })?;
+    drop(progress);
 
-    let validation = validation?;
     match arguments.json {
         true => print_json(&validation, out)?,
         false => print(&validation, out)?,

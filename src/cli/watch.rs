@@ -25,7 +25,7 @@ pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
         let source = arguments.choice.source();
         match crate::view::open_window(source, &scenario, seed, playback, arguments.exit_at_end) {
             Ok(None) => return Ok(()),
-            Ok(Some(result)) => return run::print_json(&result, out),
+            Ok(Some(result)) => return super::print_json(&result, out),
             Err(reason) => reason,
         }
     };
@@ -55,13 +55,13 @@ fn time_frames(arguments: &Watch, seconds: f64, out: &mut impl Write) -> Result<
     let (times, ..) = (Err::<Option<()>, _>(NO_WINDOW), scenario, seed, seconds);
 
     let times = times.map_err(|reason| Failure::Other(format!("no window: {reason}")))?;
-    times.map_or(Ok(()), |times| run::print_json(&times, out))
+    times.map_or(Ok(()), |times| super::print_json(&times, out))
 }
 
 pub fn shot(arguments: &Shot) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
     let source = arguments.choice.source();
-    super::refuse_to_overwrite_scenario(&arguments.out, &source)?;
+    let mut file = super::output(&arguments.out, &source)?;
 
     #[cfg(feature = "window")]
     let picture = crate::view::take_picture(source, &scenario, seed, arguments.at, arguments.grid);
@@ -69,26 +69,22 @@ pub fn shot(arguments: &Shot) -> Result<(), Failure> {
     let (picture, ..) = (Err::<Vec<u8>, _>(NO_WINDOW), scenario, seed);
 
     let png = picture.map_err(|reason| Failure::Other(format!("no picture: {reason}")))?;
-    std::fs::write(&arguments.out, png)
-        .map_err(|error| Failure::cannot_write(&arguments.out, &error))
+    file.add(|file| file.write_all(&png))?;
+    Ok(file.finish()?)
 }
 
 pub fn record(arguments: &Record) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
     let source = arguments.choice.source();
-    super::refuse_to_overwrite_scenario(&arguments.out, &source)?;
-    // A recording takes a while, so the commonest reason to lose it is ruled out first.
-    let folder = arguments.out.parent().filter(|folder| !folder.as_os_str().is_empty());
-    if let Some(Err(error)) = folder.map(std::fs::metadata) {
-        return Err(Failure::cannot_write(&arguments.out, &error));
-    }
+    let mut file = super::output(&arguments.out, &source)?;
 
     #[cfg(feature = "window")]
-    let film = crate::view::record(source, &scenario, seed, arguments.speed, |seconds| {
-        if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
-            let _ = write!(std::io::stderr(), "Recording {}\r", crate::study::clock_time(seconds));
-        }
-    });
+    let film = {
+        let mut progress = super::progress::Progress::start();
+        crate::view::record(source, &scenario, seed, arguments.speed, |seconds| {
+            progress.show(None, || format!("{} recorded", crate::study::clock_time(seconds)))
+        })
+    };
     #[cfg(not(feature = "window"))]
     let (film, ..) = (Err::<(Vec<u8>, bool), _>(NO_WINDOW), scenario, seed);
 
@@ -97,8 +93,8 @@ pub fn record(arguments: &Record) -> Result<(), Failure> {
     if !is_whole {
         tell("warning: the recording stops at four minutes; a higher --speed fits more in");
     }
-    std::fs::write(&arguments.out, gif)
-        .map_err(|error| Failure::cannot_write(&arguments.out, &error))
+    file.add(|file| file.write_all(&gif))?;
+    Ok(file.finish()?)
 }
 
 pub fn survey(arguments: &Survey) -> Result<(), Failure> {

@@ -1,12 +1,11 @@
-//! Resolves a scenario in layers: the defaults, the file and `--set`; then each side inherits
-//! the shared settings, each unit its role, and each MDP action the blank one.
+//! Lays a file over the defaults, and `--set` over the file.
 
 use std::sync::LazyLock;
 
 use super::{
     Side,
-    format::{Field, Flaw, Flaws, Node, Setting, Value, choose, parse_file, parse_override},
-    settings::{CommandSettings, Formation, MdpAction, Messages, Morale, Retreat, UnitKind},
+    format::{Field, Flaw, Node, Value, is_same_name, parse_file, parse_override},
+    settings::FORMAT_VERSION,
 };
 
 const DEFAULT_FILES: [(&str, &str); 5] = [
@@ -24,18 +23,28 @@ static DEFAULTS: LazyLock<Node> = LazyLock::new(|| {
     defaults
 });
 
-/// The top-level fields that exist only to be inherited.
-pub const TEMPLATES: [&str; 8] =
-    ["formation", "command", "messages", "retreat", "morale", "unit", "roles", "mdp_action"];
+/// With more than this, a user has enough to go on with.
+const MOST_FLAWS_RESET: usize = 100;
 
 /// Lays a file and its overrides over the defaults.
 pub fn merge(name: &str, text: &str, overrides: &[String]) -> Result<Node, Flaw> {
-    let file = parse_file(name, text, false)?;
+    let mut file = parse_file(name, text, false)?;
     if !matches!(file.value, Value::Fields(_)) {
         return Err(file.flaw("a scenario is a set of fields in brackets, as in (seed: 7)"));
     }
+    // Whatever else is wrong with such a file is probably only newer.
+    let is_newer = |version: &&Node| match version.value {
+        Value::Whole(version) => version > FORMAT_VERSION.into(),
+        Value::Real(version) => version > FORMAT_VERSION.into(),
+        _ => false,
+    };
+    if let Some(version) = file.get("version").filter(is_newer) {
+        return Err(version.flaw(format!(
+            "this file needs a newer Warhive; this one reads version {FORMAT_VERSION}"
+        )));
+    }
     let mut tree = DEFAULTS.clone();
-    make_way_for_actions(&mut tree, &file);
+    make_way_for_actions(&mut tree, &mut file);
     tree.overlay(file);
     for assignment in overrides {
         let (path, value) = parse_override(assignment)?;
@@ -62,7 +71,7 @@ pub fn overload(name: &str, parameters: usize) -> String {
 
 /// A file's action replaces a built-in one whole. If it takes a different number of arguments the
 /// built-in stays as well, for the other built-ins that call it.
-fn make_way_for_actions(defaults: &mut Node, file: &Node) {
+fn make_way_for_actions(defaults: &mut Node, file: &mut Node) {
     let parameters = |action: &Node| match action.get("takes").map(|takes| &takes.value) {
         Some(Value::List(takes)) => takes.len(),
         _ => 0,
@@ -70,91 +79,66 @@ fn make_way_for_actions(defaults: &mut Node, file: &Node) {
     let Some(Node { value: Value::Fields(built_in), .. }) = defaults.get_mut("actions") else {
         return;
     };
+    let Some(Node { value: Value::Fields(own), .. }) = file.get_mut("actions") else { return };
     built_in.retain_mut(|action| {
-        let Some(own) = file.get("actions").and_then(|own| own.get(&action.key)) else {
+        let Some(own) = own.iter_mut().find(|own| is_same_name(&own.key, &action.key)) else {
             return true;
         };
-        action.key = overload(&action.key, parameters(&action.node));
-        parameters(own) != parameters(&action.node)
+        let overloaded = overload(&action.key, parameters(&action.node));
+        own.key = std::mem::replace(&mut action.key, overloaded);
+        parameters(&own.node) != parameters(&action.node)
     });
 }
 
-/// Copies each template into its heirs. Templates are checked here too, so that a mistake in
-/// one is found even when no heir uses the value.
-pub fn inherit(tree: &mut Node, flaws: &mut Flaws) {
-    share::<Formation>(tree, "formation", flaws);
-    share::<CommandSettings>(tree, "command", flaws);
-    share::<Messages>(tree, "messages", flaws);
-    share::<Retreat>(tree, "retreat", flaws);
-    share::<Morale>(tree, "morale", flaws);
+/// Whether plans may use names from it, and so would seem wrong without it.
+fn gives_names(field: &Field) -> bool {
+    let keys = [
+        "signals",
+        "takes",
+        "registers",
+        "name",
+        "general",
+        "captains",
+        "groups",
+        "places",
+        "actions",
+    ];
+    keys.iter().any(|key| is_same_name(key, &field.key))
+        || ["map.places.", "actions."].iter().any(|under| field.key_origin.path.starts_with(under))
+}
 
-    let unit = template::<UnitKind>(tree, "unit", flaws);
-    let mut roles = tree.nearest(&["roles"]).clone();
-    if !matches!(roles.value, Value::Fields(_)) {
-        flaws.expected::<()>(&roles, "named roles, as in { Pikeman: (reach: 2) }");
-    }
-    for index in 0..roles.fields().len() {
-        // A role may start from one before it, so there can be no circle.
-        let earlier = roles.fields()[..index].to_vec();
-        let role = roles.children_mut().swap_remove(index);
-        if role.get("role").is_some() {
-            inherit_role(role, &earlier, flaws);
+/// Puts each number or word that a flaw is about back to its default. Returns whether any was.
+pub fn reset(tree: &mut Node, flaws: &[Flaw]) -> bool {
+    fn is_plain(node: &Node) -> bool {
+        match &node.value {
+            Value::List(items) => items.iter().all(Node::is_number),
+            Value::Fields(_) => false,
+            _ => true,
         }
-        role.inherit(&unit);
-        UnitKind::read(role, &(), flaws);
     }
-    for side in Side::BOTH {
-        let Some(army) = tree.get_mut(side.key()) else { continue };
-        let mut fill_in = |body: &mut Node| {
-            for entry in body.get_mut("units").map_or_else(Vec::new, Node::children_mut) {
-                inherit_role(entry, roles.fields(), flaws);
-                entry.inherit(&unit);
-            }
+    fn reset_within(node: &mut Node, default: Option<&Node>, flaws: &[Flaw]) -> bool {
+        let Value::Fields(fields) = &mut node.value else {
+            let items = node.children_mut().into_iter();
+            return items.filter_map(|item| reset_within(item, None, flaws).then_some(())).count()
+                > 0;
         };
-        fill_in(army);
-        army.get_mut("groups")
-            .map_or_else(Vec::new, Node::children_mut)
-            .into_iter()
-            .for_each(fill_in);
+        let mut has_changed = false;
+        fields.retain_mut(|field| {
+            let default = default.and_then(|it| it.get(&field.key));
+            let is_blamed = |node: &Node| flaws.iter().any(|it| it.is_at(node));
+            let is_reset = is_plain(&field.node)
+                && !gives_names(field)
+                && (field.node.find(is_blamed).is_some()
+                    || flaws.iter().any(|it| it.is_at_key(field)));
+            has_changed |= is_reset || reset_within(&mut field.node, default, flaws);
+            let role = DEFAULTS.nearest(&["unit"]).get(&field.key).filter(|_| field.key == "role");
+            match default.or(role).filter(|_| is_reset) {
+                Some(default) => field.node = default.clone(),
+                None => return !is_reset,
+            }
+            true
+        });
+        has_changed
     }
-
-    let blank_action = template::<MdpAction>(tree, "mdp_action", flaws);
-    let actions = tree.get_mut("mdp").and_then(|mdp| mdp.get_mut("actions"));
-    for action in actions.map_or_else(Vec::new, Node::children_mut) {
-        action.inherit(&blank_action);
-    }
-}
-
-fn template<T: Setting<Allowed = ()>>(tree: &Node, key: &str, flaws: &mut Flaws) -> Node {
-    let node = tree.nearest(&[key]);
-    T::read(node, &(), flaws);
-    node.clone()
-}
-
-fn share<T: Setting<Allowed = ()>>(tree: &mut Node, key: &str, flaws: &mut Flaws) {
-    let shared = template::<T>(tree, key, flaws);
-    for side in Side::BOTH {
-        if let Some(own) = tree.get_mut(side.key()).and_then(|army| army.get_mut(key)) {
-            own.inherit(&shared);
-        }
-    }
-}
-
-fn inherit_role(entry: &mut Node, roles: &[Field], flaws: &mut Flaws) {
-    if !matches!(entry.value, Value::Fields(_)) {
-        return;
-    }
-    let names: Vec<_> = roles.iter().map(|role| role.key.as_str()).collect();
-    let Some(written) = entry.get_mut("role") else {
-        let message = format!("the field `role` is missing. Roles: {}", names.join(", "));
-        return flaws.0.push(entry.flaw(message));
-    };
-    let Some(word) = written.word() else { return };
-    match choose(word, &names, "role") {
-        Ok(index) => {
-            written.value = Value::Name(names[index].into(), Vec::new());
-            entry.inherit(&roles[index].node);
-        }
-        Err(message) => flaws.0.push(written.flaw(message)),
-    }
+    flaws.len() <= MOST_FLAWS_RESET && reset_within(tree, Some(&DEFAULTS), flaws)
 }

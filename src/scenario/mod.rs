@@ -2,6 +2,7 @@
 
 mod battlefield;
 mod format;
+mod inheritance;
 mod layers;
 mod layout;
 mod library;
@@ -19,8 +20,8 @@ use std::sync::Arc;
 pub use battlefield::Base;
 pub(crate) use battlefield::{Battlefield, SITE_RADIUS};
 pub use format::ScenarioError;
-use format::{Flaws, Node, Setting};
-pub(crate) use format::{Named, choose};
+use format::{Flaw, Flaws, Node, Setting};
+pub(crate) use format::{Named, choose, is_same_name};
 pub(crate) use layout::{BUILDING_SIZE, LEAST_YARD, Layout};
 pub use library::Address;
 #[cfg(feature = "window")]
@@ -40,7 +41,7 @@ pub(crate) use units::unit_of;
 /// `chain` and `Chain`.
 pub(crate) fn canonical_value(path: &str, value: &str) -> Result<String, ScenarioError> {
     let node = format::parse_override(&format!("{path}={value}"))?.1;
-    let names = match path.rsplit('.').next() {
+    let names = match path.to_lowercase().rsplit('.').next() {
         Some("mode") => Mode::NAMES,
         Some("opening") => Opening::NAMES,
         Some("look") => Look::NAMES,
@@ -71,10 +72,21 @@ impl Scenario {
         let mut tree = layers::merge(name, text, overrides)?;
         let text = format::write_changes(&tree).into();
         what_if::apply(&mut tree)?;
+        Self::resolve(tree.clone(), text).map_err(|mut flaws| {
+            // Bad settings stop the reading before the ground and the plans, which may be bad too.
+            if layers::reset(&mut tree, &flaws) {
+                let later = Self::resolve(tree, "".into()).err().unwrap_or_default();
+                flaws.extend(later.into_iter().filter(Flaw::is_misspelt));
+            }
+            flaws.into()
+        })
+    }
+
+    fn resolve(mut tree: Node, text: Arc<str>) -> Result<Self, Vec<Flaw>> {
         let mut flaws = Flaws::default();
-        layers::inherit(&mut tree, &mut flaws);
-        let scenario = Self::read(&tree, text, &mut flaws);
-        scenario.filter(|_| flaws.0.is_empty()).ok_or_else(|| flaws.0.into())
+        let scenario = inheritance::inherit(&mut tree, &mut flaws)
+            .and_then(|()| Self::read(&tree, text, &mut flaws));
+        scenario.filter(|_| flaws.0.is_empty()).ok_or(flaws.0)
     }
 
     /// Each stage needs the one before: troops stand on the ground, and plans name both.
@@ -92,7 +104,9 @@ impl Scenario {
             field: Arc::new(field),
             orders_of_battle: Arc::new(orders_of_battle),
             library: Arc::new(library),
-            hash: xxhash_rust::xxh3::xxh3_64(tree.to_string().as_bytes()),
+            hash: xxhash_rust::xxh3::xxh3_64(
+                tree.to_string().to_lowercase().replace('"', "").as_bytes(),
+            ),
             text,
         })
     }
@@ -109,7 +123,7 @@ impl Scenario {
 
     /// The scenario's title.
     pub fn name(&self) -> &str {
-        &self.settings.name
+        &self.settings.name.0
     }
 
     /// A few sentences on what to watch for. It may be empty.
@@ -124,7 +138,7 @@ impl Scenario {
 
     /// The name and the title of each what-if that it offers.
     pub fn what_ifs(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
-        self.settings.what_ifs.iter().map(|(name, it)| (name.as_str(), it.title.as_str()))
+        self.settings.what_ifs.iter().map(|(name, it)| (name.as_str(), it.title.0.as_str()))
     }
 
     /// The name and the title of the what-if that is chosen, if one is.
@@ -167,7 +181,7 @@ impl Scenario {
         self.library.menus[side].iter().map(|item| &*item.label)
     }
 
-    /// A hash of every setting. Comments, spacing and the order of fields do not change it.
+    /// A hash of every setting. Comments, spacing, case and the order of fields do not change it.
     pub fn hash(&self) -> u64 {
         self.hash
     }

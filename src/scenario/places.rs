@@ -56,7 +56,7 @@ impl Places<'_> {
 
     /// A point of the compass, a bearing in degrees, or a place to face from `from`.
     pub fn direction(&self, node: &Node, from: Vec2, flaws: &mut Flaws) -> Option<Vec2> {
-        if matches!(node.value, Value::Whole(_) | Value::Real(_)) {
+        if node.is_number() {
             return f32::read(node, &(-360.0..=360.0), flaws).map(bearing);
         }
         if let Some(word) = node.word() {

@@ -4,7 +4,7 @@ use bevy::math::{Rect, Vec2};
 
 use super::{
     LARGEST_MAP,
-    format::{Flaws, Node, Setting, Value, choose},
+    format::{Flaws, Node, Setting, Value, choose, name_in},
     places::Places,
 };
 use crate::geometry::{Area, Feature, Ground};
@@ -31,6 +31,9 @@ const SHAPES: [&str; 5] = [
 const MOST_FEATURES: usize = 500;
 const MOST_POINTS: usize = 100;
 
+/// Every edge may cross every other, so the cost of a map grows with the square of this.
+const MOST_POINTS_IN_ALL: usize = 3_000;
+
 /// Terrain is kept this far beyond the map's edge, in metres, so that it is not drawn cut off.
 const OVERHANG: f32 = 24.0;
 
@@ -38,8 +41,27 @@ pub fn read_terrain(entries: &[Node], places: Places, flaws: &mut Flaws) -> Opti
     if let Some(extra) = entries.get(MOST_FEATURES) {
         return flaws.add(extra.flaw(format!("a map may have at most {MOST_FEATURES} shapes")));
     }
+    let mut points = 0;
+    let is_one_too_many = |entry: &&Node| {
+        points += count_points(entry);
+        points > MOST_POINTS_IN_ALL
+    };
+    if let Some(extra) = entries.iter().find(is_one_too_many) {
+        let message = format!(
+            "a map's strips and polygons may have at most {MOST_POINTS_IN_ALL} points in all"
+        );
+        return flaws.add(extra.flaw(message));
+    }
     let features: Vec<_> = entries.iter().map(|entry| feature(entry, places, flaws)).collect();
     features.into_iter().collect()
+}
+
+fn count_points(entry: &Node) -> usize {
+    let shape = entry.call().and_then(|(_, shapes)| shapes.first()?.call()?.1.first());
+    match shape.map(|first| &first.value) {
+        Some(Value::List(points)) if points.iter().all(|it| !it.is_number()) => points.len(),
+        _ => 0,
+    }
 }
 
 fn feature(node: &Node, places: Places, flaws: &mut Flaws) -> Option<Feature> {
@@ -75,7 +97,7 @@ fn outline(
     let Some((name, arguments)) = node.call() else {
         return flaws.expected(node, &format!("one of {}", SHAPES.join(", ")));
     };
-    let names = SHAPES.map(|usage| usage.split('(').next().unwrap_or(usage));
+    let names = SHAPES.map(name_in);
     let index = match choose(name, &names, "shape") {
         Ok(index) => index,
         Err(message) => return flaws.add(node.flaw(message)),

@@ -7,7 +7,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Scenario, ScenarioError, format::choose};
+use super::{
+    Scenario, ScenarioError,
+    format::{LARGEST_FILE_BYTES, choose},
+};
 
 const BUILT_INS: [(&str, &str); 11] = [
     ("raid", include_str!("../../scenarios/raid.ron")),
@@ -23,8 +26,6 @@ const BUILT_INS: [(&str, &str); 11] = [
     ("hastings", include_str!("../../scenarios/hastings.ron")),
 ];
 
-const LARGEST_FILE_BYTES: u64 = 1 << 20;
-
 /// A scenario by path or built-in name, with overrides. Each [`load`](Self::load) reads it afresh.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScenarioSource {
@@ -34,6 +35,9 @@ pub struct ScenarioSource {
 }
 
 impl ScenarioSource {
+    /// The built-in that is fought when none is named.
+    pub(crate) const DEFAULT: &str = BUILT_INS[0].0;
+
     /// A path, or the name of a built-in. A file of the same name as a built-in comes first.
     pub fn new(location: impl Into<PathBuf>) -> Self {
         Self { location: location.into(), overrides: Vec::new(), ignores_files: false }
@@ -56,8 +60,8 @@ impl ScenarioSource {
     }
 
     /// The names of the scenarios that are built into the program. The first is the default.
-    pub fn built_in_names() -> [&'static str; BUILT_INS.len()] {
-        BUILT_INS.map(|(name, _)| name)
+    pub fn built_in_names() -> Vec<&'static str> {
+        BUILT_INS.map(|(name, _)| name).into()
     }
 
     /// The path or name that was given.
@@ -66,10 +70,10 @@ impl ScenarioSource {
     }
 
     /// The text of the built-in that this is, if it is one.
-    #[cfg(feature = "window")]
     pub(crate) fn built_in_text(&self) -> Option<&'static str> {
-        let built_in =
-            BUILT_INS.iter().find(|(name, _)| self.location.as_os_str().eq_ignore_ascii_case(name));
+        let is_named =
+            |(name, _): &&(&str, _)| self.location.as_os_str().eq_ignore_ascii_case(name);
+        let built_in = BUILT_INS.iter().find(is_named);
         built_in.filter(|_| self.ignores_files || !self.location.is_file()).map(|(_, text)| *text)
     }
 
@@ -85,22 +89,26 @@ impl ScenarioSource {
         (!self.ignores_files).then_some(&self.location)
     }
 
+    /// The file or the built-in, without the overrides.
+    pub(crate) fn text(&self) -> Result<String, ScenarioError> {
+        let name = self.location.to_string_lossy();
+        if let Some(text) = self.built_in_text() {
+            return Ok(text.into());
+        }
+        let text = match choose(&name, &Self::built_in_names(), "built-in scenario") {
+            Err(unknown)
+                if self.ignores_files || self.location.try_exists().is_ok_and(|is| !is) =>
+            {
+                Err(format!("there is no file `{name}`, and it is an {unknown}"))
+            }
+            _ => read_text(&self.location).map_err(|cause| format!("{name}: {cause}")),
+        };
+        text.map_err(ScenarioError::unreadable)
+    }
+
     /// Reads and checks the scenario.
     pub fn load(&self) -> Result<Scenario, ScenarioError> {
-        let name = self.location.to_string_lossy();
-        let built_in = choose(&name, &Self::built_in_names(), "built-in scenario");
-        let text = match built_in {
-            Ok(index) if self.ignores_files || !self.location.is_file() => {
-                BUILT_INS[index].1.to_owned()
-            }
-            Err(unknown) if self.ignores_files || !self.location.exists() => {
-                let message = format!("there is no file `{name}`, and it is an {unknown}");
-                return Err(ScenarioError::unreadable(message));
-            }
-            _ => read_text(&self.location)
-                .map_err(|cause| ScenarioError::unreadable(format!("{name}: {cause}")))?,
-        };
-        Scenario::parse(&name, &text, &self.overrides)
+        Scenario::parse(&self.location.to_string_lossy(), &self.text()?, &self.overrides)
     }
 }
 
@@ -118,14 +126,19 @@ fn read_text(path: &Path) -> Result<String, String> {
     }
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(LARGEST_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| format!("cannot read it: {error}"))?;
-    if bytes.len() as u64 > LARGEST_FILE_BYTES {
+    if bytes.len() > LARGEST_FILE_BYTES {
         return Err("a scenario file may be at most 1 MiB".into());
     }
-    String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = valid.split(|&byte| byte == b'\n').count();
-        format!("line {line} is not UTF-8 text; save the file as UTF-8")
-    })
+    // A byte order mark, such as Notepad writes before UTF-16, overrules this.
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let fault = text
+        .find(|letter| letter == '\0' || (is_malformed && letter == char::REPLACEMENT_CHARACTER));
+    match fault.map(|at| text[..at].matches('\n').count() + 1) {
+        Some(line) => {
+            Err(format!("line {line} is not {} text; save the file as UTF-8", encoding.name()))
+        }
+        None => Ok(text.into_owned()),
+    }
 }

@@ -108,5 +108,8 @@ const UNITS: [(&str, &[&str]); 12] = [
 
 pub fn unit_of(path: &str) -> Option<&'static str> {
     let name = path.rsplit('.').find(|name| name.parse::<usize>().is_err())?;
-    UNITS.iter().find(|(_, names)| names.contains(&name)).map(|(unit, _)| *unit)
+    UNITS
+        .iter()
+        .find(|(_, names)| names.iter().any(|it| it.eq_ignore_ascii_case(name)))
+        .map(|(unit, _)| *unit)
 }

@@ -1,13 +1,14 @@
 //! Named what-ifs: changes that a scenario offers, of which one may be chosen.
 
-use super::format::{Field, Flaw, Flaws, Node, Value, choose, settings};
+use super::Title;
+use super::format::{Field, Flaw, Flaws, Node, Value, choose, path_parts, settings};
 
 /// New values, by the paths that `--set` would use.
 const CHANGES: [&str; 1] = ["set"];
 
 settings! {
     pub struct WhatIf checked by check besides CHANGES {
-        title: String,
+        title: Title,
     }
 }
 
@@ -26,13 +27,15 @@ fn changes(what_if: &Node) -> &[Field] {
 pub fn apply(tree: &mut Node) -> Result<(), Flaw> {
     let offered = tree.nearest(&["what_ifs"]).clone();
     let Some(choice) = tree.get_mut("what_if") else { return Ok(()) };
-    let Some(word) = choice.word().filter(|&word| word != "None") else { return Ok(()) };
+    let Some(word) = choice.word().filter(|_| !choice.is_none()) else { return Ok(()) };
     let names: Vec<_> = offered.fields().iter().map(|field| field.key.as_str()).collect();
     let index = choose(word, &names, "what-if").map_err(|message| choice.flaw(message))?;
     choice.value = Value::Text(names[index].into());
 
     for change in changes(&offered.fields()[index].node) {
-        let parts = change.key.split('.').map(|part| (part.to_owned(), change.key_origin.clone()));
+        let parts = path_parts(&change.key)
+            .take(64)
+            .map(|part| (part.to_owned(), change.key_origin.clone()));
         let target = tree.at_path(&parts.collect::<Vec<_>>())?;
         if let Some(clash) = target.find(Node::is_override) {
             let name = names[index];

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 
 use super::{
-    Snapshot, deploy,
+    Outcome, Snapshot, deploy,
     outbox::Outbox,
     rules::Rules,
     tick::{self, Stage, Stopwatch},
@@ -42,7 +42,18 @@ impl Battle {
         }
     }
 
+    /// Steps until the battle is over.
+    pub fn finish(&mut self) -> Outcome {
+        loop {
+            match self.outcome() {
+                Some(outcome) => return outcome,
+                None => self.step(),
+            }
+        }
+    }
+
     /// The real time spent in one stage of its ticks, since it was started or last restored.
+    #[doc(hidden)]
     pub fn time_in(&self, stage: Stage) -> Duration {
         self.world.resource::<Stopwatch>().totals[stage as usize]
     }

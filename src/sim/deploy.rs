@@ -14,7 +14,7 @@ use super::{
         chain::{Chain, Superior},
         line::Line,
         officer::{Ledger, Officer},
-        orders::{Offer, Order},
+        order::{Offer, Order},
         reports::status_of,
         station::Station,
     },

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
-    Battle, UnitId,
+    Battle, Rank, UnitId,
     agent::{attention::Attention, director::Mind},
     clock::Clock,
     command::{dispatch::Sender, officer::Officer, orders::Orders},
@@ -86,7 +86,7 @@ impl Battle {
             )?,
             Input::Release(_) | Input::Intervene(..) => {}
             Input::Order { order, priority, place, .. } => {
-                require(unit.rank != crate::Rank::Private, "only an officer can give orders")?;
+                require(unit.rank != Rank::Private, "only an officer can give orders")?;
                 require(order < self.scenario().orders(unit.side).len(), "there is no such order")?;
                 require((0.0..=1_000.0).contains(&priority), "a priority runs from 0 to 1000")?;
                 let map = Rect::from_corners(Vec2::ZERO, self.terrain().size());

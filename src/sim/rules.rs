@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{
     agent::mdp::Policy,
     clock::Clock,
-    command::orders::Order,
+    command::order::Order,
     dice::Dice,
     unit::Identity,
     world::{generate::generate, terrain::Terrain},

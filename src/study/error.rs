@@ -1,6 +1,6 @@
 //! Why a batch, a report or a survey cannot go on.
 
-use std::{io, path::Path};
+use std::{fmt, io, path::Path};
 
 use crate::scenario::ScenarioError;
 
@@ -28,3 +28,14 @@ impl From<ScenarioError> for StudyError {
         Self::Scenario(error)
     }
 }
+
+impl fmt::Display for StudyError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Refused(why) | Self::Io(why) => out.write_str(why),
+            Self::Scenario(error) => error.fmt(out),
+        }
+    }
+}
+
+impl std::error::Error for StudyError {}

@@ -4,29 +4,71 @@ use std::{
     borrow::Cow,
     fs::{self, File},
     io::{self, BufWriter, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use super::StudyError;
 
-/// Writes a draft beside the file, and then puts it in the file's place.
+/// A file that is written beside its place, and takes that place only when it is whole.
+pub struct Draft {
+    path: PathBuf,
+    /// None for a device, a pipe or a link, which must be written to and not replaced.
+    draft: Option<PathBuf>,
+    file: BufWriter<File>,
+}
+
+impl Draft {
+    pub fn of(path: &Path) -> Result<Self, StudyError> {
+        let held = path.symlink_metadata().ok();
+        let is_special = held.as_ref().is_some_and(|it| !it.is_file());
+        let draft = (!is_special).then(|| path.with_added_extension("draft"));
+        let file = match held.is_some_and(|it| it.is_file() && it.permissions().readonly()) {
+            true => Err(io::ErrorKind::PermissionDenied.into()),
+            false => File::create(draft.as_deref().unwrap_or(path)),
+        };
+        let file = BufWriter::new(file.map_err(StudyError::writing(path))?);
+        Ok(Self { path: path.into(), draft, file })
+    }
+
+    pub fn add(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), StudyError> {
+        write(&mut self.file).map_err(StudyError::writing(&self.path))
+    }
+
+    pub fn finish(mut self) -> Result<(), StudyError> {
+        let finished = self.file.flush().and_then(|()| match &self.draft {
+            // Some disks say that they are full only now.
+            Some(draft) => {
+                self.file.get_ref().sync_all().and_then(|()| fs::rename(draft, &self.path))
+            }
+            None => Ok(()),
+        });
+        finished.map_err(StudyError::writing(&self.path))
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        self.draft.iter().for_each(|draft| drop(fs::remove_file(draft)));
+    }
+}
+
+/// Writes a whole file by way of a [`Draft`].
 pub fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), StudyError> {
-    // A device or a pipe must be written to, and not replaced.
-    let is_special = path.symlink_metadata().is_ok_and(|it| !it.is_file());
-    let draft = if is_special { path.into() } else { path.with_added_extension("draft") };
-    let written = File::create(&draft).and_then(|file| {
-        let mut file = BufWriter::new(file);
-        write(&mut file)?;
-        file.flush()
-    });
-    if is_special {
-        return written.map_err(StudyError::writing(path));
-    }
-    let replaced = written.and_then(|()| fs::rename(&draft, path));
-    replaced.inspect_err(|_| drop(fs::remove_file(&draft))).map_err(StudyError::writing(path))
+    let mut draft = Draft::of(path)?;
+    draft.add(write)?;
+    draft.finish()
+}
+
+/// Writes a file that must not yet exist, and leaves none if that fails.
+pub fn create(path: &Path, content: &[u8]) -> io::Result<()> {
+    let written = File::create_new(path)?.write_all(content);
+    written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 
 /// An apostrophe keeps a spreadsheet from taking a user's text for a formula.

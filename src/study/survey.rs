@@ -153,11 +153,7 @@ pub struct Sitting {
 fn choose_battles(scenario: &Scenario) -> Result<Vec<(u64, Side)>, StudyError> {
     let mut battles = Vec::new();
     for seed in 1..=MOST_SEEDS_TRIED {
-        let mut battle = Battle::new(scenario, seed);
-        while battle.outcome().is_none() {
-            battle.step();
-        }
-        let winner = battle.outcome().and_then(|outcome| outcome.winner);
+        let winner = Battle::new(scenario, seed).finish().winner;
         let is_wanted =
             |side: &Side| battles.iter().filter(|(_, won)| won == side).count() < WINS_EACH;
         let winner = winner.filter(is_wanted);

@@ -132,7 +132,7 @@ pub fn record(
     scenario: &Scenario,
     seed: u64,
     speed: f32,
-    progress: impl Fn(f64),
+    mut progress: impl FnMut(f64),
 ) -> Result<(Vec<u8>, bool), String> {
     let (size, rate, rest) = FILM;
     let mut session = Session::new(source, scenario, seed);

@@ -1,6 +1,6 @@
 //! The window as a whole: full screen, saving a picture of it, and resting while nothing moves.
 
-use std::{fs::File, io, io::Write, time::Duration};
+use std::{io, time::Duration};
 
 use bevy::{
     prelude::*,
@@ -72,9 +72,9 @@ fn present(
 /// Under the first name that is free.
 fn save_picture(png: &[u8]) -> io::Result<String> {
     for name in (1..10_000).map(|number| format!("warhive-{number}.png")) {
-        match File::create_new(&name) {
+        match crate::study::files::create(name.as_ref(), png) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            file => return file?.write_all(png).map(|()| format!("Saved as {name}")),
+            saved => return saved.map(|()| format!("Saved as {name}")),
         }
     }
     Err(io::ErrorKind::AlreadyExists.into())

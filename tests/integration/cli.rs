@@ -146,3 +146,27 @@ fn with_no_display_the_window_says_so_and_runs_headless() {
         stderr(&assert)
     );
 }
+
+#[test]
+fn every_example_in_the_help_is_a_command_that_parses() {
+    let commands = "run shot record batch report survey validate check new completions";
+    for command in commands.split(' ').map(Some).chain([None]) {
+        let help = stdout(&warhive(command.as_slice()).arg("--help").assert().success());
+        let examples = help.split_once("Examples:\n").expect(&help).1;
+        for example in examples.lines().filter_map(|line| line.trim().split("  ").next()) {
+            // With --help last, the flags before it are checked and nothing is run.
+            let words = example.split(' ').skip(1).take_while(|word| !word.starts_with('>'));
+            warhive(&[]).args(words).arg("--help").assert().success();
+        }
+    }
+    let version = concat!("warhive ", env!("CARGO_PKG_VERSION"), "\n");
+    warhive(&["--version"]).assert().success().stdout(version);
+}
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = stdout(&warhive(&["completions", shell]).assert().success());
+        assert!(script.contains("validate") && script.contains("what-if"), "{shell}");
+    }
+}

@@ -57,7 +57,7 @@ fn at_stirling_those_who_have_crossed_are_destroyed_and_the_rest_look_on() {
 fn at_hastings_the_fyrd_are_drawn_into_the_valley_before_the_king_falls() {
     let most_in_valley = |overrides| {
         let (mut most, mut tick) = (0, 0);
-        let battle = fight(&built_in("hastings", overrides), 1, |battle| {
+        let battle = fight(&built_in("hastings", overrides), 2, |battle| {
             if battle.tick() % 20 == 0 {
                 let foot_of_hill = place(battle, "Valley").y + 25.0;
                 let english = battle.units().filter(|it| it.side == Side::Defenders);

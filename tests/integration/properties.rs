@@ -2,22 +2,26 @@
 
 use std::collections::HashSet;
 
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 use warhive::{Battle, EventKind, Scenario, Side, State};
 
-use crate::support::{fight, parse};
+use crate::support::{fight, parse, seeded};
 
 fn army() -> impl Strategy<Value = String> {
-    let role = prop::sample::select(vec!["Militia", "Harvester", "Scout", "Attacker"]);
+    let role = prop::sample::select(
+        "Militia Harvester Scout Attacker Infantry Spearman Cavalry Archer Scavenger Nurse"
+            .split(' ')
+            .collect::<Vec<_>>(),
+    );
     let entry = (role, 1u32..25, 10u32..150, 0.2f32..1.5, 1f32..12.0).prop_map(|(role, count, health, radius, speed)| {
         format!("(role: {role}, count: {count}, health: {health}, radius: {radius}, run_speed: {speed})")
     });
-    let settings = (any::<[bool; 5]>(), 0f32..8.0, 0f32..0.9, 0f32..30.0);
+    let settings = (any::<[bool; 6]>(), 0f32..8.0, 0f32..0.9, 0f32..30.0);
     (prop::collection::vec(entry, 1..4), settings).prop_map(
-        |(entries, ([assaults, leads, rally, c1, c3], delay, loss, blur))| {
+        |(entries, ([assaults, leads, rally, c1, c3, morale], delay, loss, blur))| {
             format!(
                 "(units: [{}], assaults: {assaults}, command: (general_leads: {leads}),
-              retreat: (rally: {rally}, c1: {c1}, c3: {c3}),
+              retreat: (rally: {rally}, c1: {c1}, c3: {c3}), morale: (enabled: {morale}),
               messages: (delay: {delay}, loss: {loss}, blur: {blur}))",
                 entries.join(", ")
             )
@@ -138,13 +142,7 @@ fn no_unit_is_in_two_pairs(battle: &Battle) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: std::env::var("PROPTEST_CASES").map_or(64, |cases| cases.parse().unwrap()),
-        rng_seed: RngSeed::Fixed(1),
-        max_shrink_iters: 64,
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(64))]
 
     #[test]
     fn any_battle_keeps_its_invariants(text in scenario(), seed in any::<u64>()) {

@@ -4,7 +4,21 @@ use std::ops::RangeInclusive;
 
 use assert_cmd::{Command, assert::Assert};
 use bevy::tasks::{ComputeTaskPool, TaskPool};
+use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
 use warhive::{Battle, Event, Scenario, ScenarioSource, Side, Unit};
+
+pub const EVERYTHING: &str = include_str!("../fixtures/v1/everything.ron");
+
+/// The same cases on every run. `PROPTEST_CASES` asks for more of them.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases: std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap()),
+        rng_seed: RngSeed::Fixed(1),
+        max_shrink_iters: 64,
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
 
 pub fn parse(text: &str) -> Scenario {
     Scenario::parse("test.ron", text, &[]).unwrap_or_else(|error| panic!("{error}"))

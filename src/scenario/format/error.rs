@@ -1,10 +1,21 @@
 //! What is wrong with a scenario, and where.
 
-use std::{fmt, sync::Arc};
+use std::{borrow::Cow, fmt};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::tree::Origin;
+
+/// In bytes. A longer line is pointed at by its number alone.
+const LONGEST_LINE_SHOWN: usize = 2_000;
+
+/// Enough of a user's words to know them by.
+pub fn shortened(words: &str) -> Cow<'_, str> {
+    words
+        .char_indices()
+        .nth(80)
+        .map_or(words.into(), |(end, _)| format!("{}…", &words[..end]).into())
+}
 
 /// One mistake in a scenario.
 #[derive(Clone, Debug)]
@@ -19,27 +30,43 @@ impl Flaw {
     }
 
     pub fn is_at(&self, node: &super::Node) -> bool {
-        Arc::ptr_eq(&self.origin.document, &node.origin.document)
-            && self.origin.bytes == node.origin.bytes
+        self.origin.is(&node.origin)
+    }
+
+    pub fn is_at_key(&self, field: &super::Field) -> bool {
+        self.origin.is(&field.key_origin)
+    }
+
+    /// Whether the value is wrong whatever else the scenario says, and not only a poor fit.
+    pub fn is_misspelt(&self) -> bool {
+        ["expected ", "unknown "].iter().any(|start| self.message.starts_with(start))
     }
 
     /// An inherited value is read once for each heir, but is one mistake.
     fn repeats(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.origin.document, &other.origin.document)
-            && self.origin.bytes == other.origin.bytes
-            && self.message == other.message
+        self.origin.is(&other.origin) && self.message == other.message
     }
 
     fn render(&self) -> String {
         let Origin { document, bytes, path } = &*self.origin;
-        let title = match path.as_str() {
+        let title = match &**path {
             "" => self.message.clone(),
-            path => format!("{path}: {}", self.message),
+            path => format!("{}: {}", shortened(path), self.message),
         };
         // A value may span the whole file; its first line is enough to find it.
-        let first_line = document.text[bytes.clone()].lines().next().unwrap_or("");
-        let marked = bytes.start..bytes.start + first_line.len();
-        let snippet = Snippet::source(&document.text)
+        let (before, after) = document.text.split_at(bytes.start);
+        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+        let line =
+            &document.text[line_start..bytes.start + after.find('\n').unwrap_or(after.len())];
+        let number = before.bytes().filter(|&byte| byte == b'\n').count() + 1;
+        if line.len() > LONGEST_LINE_SHOWN {
+            let column = before[line_start..].chars().count() + 1;
+            let title = title.replace(char::is_control, " ");
+            return format!("error: {title}\n --> {}:{number}:{column}", document.name);
+        }
+        let marked = bytes.start - line_start..(bytes.end - line_start).min(line.len());
+        let snippet = Snippet::source(line)
+            .line_start(number)
             .path(&document.name)
             .annotation(AnnotationKind::Primary.span(marked));
         Renderer::plain().render(&[Level::ERROR.primary_title(title).element(snippet)])
@@ -52,7 +79,7 @@ impl Flaw {
 pub struct ScenarioError(String);
 
 impl ScenarioError {
-    const MOST_FLAWS_SHOWN: usize = 20;
+    const MOST_FLAWS_SHOWN: usize = 100;
 
     /// An error that has no line to point at, such as a missing file.
     pub(crate) fn unreadable(message: impl fmt::Display) -> Self {

@@ -3,17 +3,23 @@
 //! Every layer (defaults, the file, `--set`) is parsed into the same [`Node`] tree and merged.
 //! The merged tree is then read into settings, which reports all its flaws in one go.
 
+mod bounds;
 mod error;
+mod names;
 mod parse;
 mod read;
+mod slips;
+mod tokens;
 mod tree;
 mod write;
 
+pub(super) use bounds::LARGEST_FILE_BYTES;
 pub(super) use error::Flaw;
 pub use error::ScenarioError;
-pub(super) use parse::{parse_file, parse_override};
-pub(super) use read::{Flaws, Record, Setting, names, settings};
-pub(crate) use read::{Named, Table, choose};
+pub(crate) use names::{Named, Table, choose, is_same_name};
+pub(super) use names::{name_in, names};
+pub(super) use parse::{parse_file, parse_override, path_parts};
+pub(super) use read::{Flaws, Record, Setting, settings};
 pub(crate) use tree::Node;
 pub(super) use tree::{Field, Value};
 pub(super) use write::{write_changes, write_resolved};

@@ -3,26 +3,47 @@
 //! `ron::Value` drops names such as `Militia` and every position. So `ron` is asked for raw
 //! slices of the text instead, one level at a time, and each slice's address gives its position.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, ops::Range, sync::Arc};
 
 use ron::value::RawValue;
 use serde::de::{self, Deserializer, IgnoredAny};
 
 use super::{
-    Flaw,
+    Flaw, bounds,
+    error::shortened,
+    is_same_name, slips,
+    tokens::{is_name_part, is_name_start, tokens},
     tree::{Document, Field, Node, Origin, Value},
 };
 
+/// In names. No setting lies deeper than brackets may nest.
+const LONGEST_PATH: usize = bounds::DEEPEST;
+
 /// Parses a whole scenario file.
 pub fn parse_file(name: &str, text: &str, is_built_in: bool) -> Result<Node, Flaw> {
-    // `ron` neither skips a byte order mark nor lets a comment end the text.
-    let text = format!("{}\n", text.trim_start_matches('\u{feff}').trim_end());
+    // `ron` does not skip a byte order mark, end a comment at a lone CR, or let one end the text.
+    let text = text.trim_start_matches('\u{feff}').trim_end().replace("\r\n", "\n");
+    let text = text.replace('\r', "\n") + "\n";
     let document = Arc::new(Document { is_built_in, ..Document::new(name, text) });
-    if document.text.trim().is_empty() {
-        let message = "the file is empty; the smallest scenario is `()`";
-        return Err(Flaw::new(&origin_of(&document, &document.text, ""), message));
+    let refusal = |slice, message| Err(Flaw::new(&origin_of(&document, slice, ""), message));
+    let text = &document.text;
+    match tokens(text).next() {
+        None if text.trim().is_empty() => {
+            refusal(text, "the file is empty; the smallest scenario is `()`")
+        }
+        None => refusal(text, "the file holds only comments; the smallest scenario is `()`"),
+        Some(first) if first.text == "{" => refusal(
+            first.text,
+            "this looks like JSON. A scenario is RON, with round brackets and no quotes round the \
+             names of fields, as in (seed: 7)",
+        ),
+        Some(_) => parse(&document, text, ""),
     }
-    parse(&document, &document.text, "")
+}
+
+/// The names in a path such as `aggressors.units.0.count`, or `aggressors.units[0].count`.
+pub fn path_parts(path: &str) -> impl Iterator<Item = &str> {
+    path.split(['.', '[', ']']).map(str::trim).filter(|part| !part.is_empty())
 }
 
 /// Parses `PATH=VALUE` into the path's parts and the value.
@@ -30,16 +51,19 @@ pub fn parse_override(assignment: &str) -> Result<(Vec<(String, Origin)>, Node),
     let document = Arc::new(Document::new(Document::OVERRIDE, assignment.into()));
     let halves = document.text.split_once('=');
     let halves = halves.map(|(path, value)| (path.trim(), value.trim()));
-    let Some((path, value)) = halves.filter(|(path, value)| !path.is_empty() && !value.is_empty())
-    else {
+    let Some((path, value)) = halves.filter(|(path, value)| {
+        (1..=LONGEST_PATH).contains(&path_parts(path).count()) && !value.is_empty()
+    }) else {
         let message = "expected PATH=VALUE, such as time_limit=60";
         return Err(Flaw::new(&origin_of(&document, &document.text, ""), message));
     };
-    let parts = path.split('.');
-    let parts = parts.map(|part| (part.to_owned(), origin_of(&document, part, path)));
+    let parts = path_parts(path).map(|part| (part.to_owned(), origin_of(&document, part, path)));
     let node = parse(&document, value, path).or_else(|flaw| {
         // The shell has eaten the quotes of `name="A small raid"`.
-        if value.starts_with(|c: char| c.is_alphanumeric() || c == '#') && !value.contains('(') {
+        if value.starts_with(|c: char| c.is_alphanumeric() || c == '#')
+            && !value.contains('(')
+            && value.len() <= bounds::LONGEST_TEXT
+        {
             Ok(Node { value: Value::Text(value.into()), origin: origin_of(&document, value, path) })
         } else {
             Err(flaw)
@@ -54,7 +78,17 @@ fn origin_of(document: &Arc<Document>, slice: &str, path: &str) -> Origin {
 }
 
 fn parse(document: &Arc<Document>, text: &str, path: &str) -> Result<Node, Flaw> {
-    let syntax = |error| syntax_flaw(document, text, path, &error);
+    let flaw = |(bytes, message): (Range<usize>, String)| {
+        Flaw::new(&origin_of(document, &text[bytes], path), message)
+    };
+    if let Some(excess) = bounds::excess(text) {
+        return Err(flaw(excess));
+    }
+    let syntax = |error| {
+        let (bytes, message) =
+            slips::first_slip(text).unwrap_or_else(|| in_plain_words(text, &error));
+        flaw((bytes, format!("syntax error: {message}")))
+    };
     ron::from_str::<IgnoredAny>(text).map_err(syntax)?;
     build(document, ron::from_str(text).map_err(syntax)?, path)
 }
@@ -62,8 +96,8 @@ fn parse(document: &Arc<Document>, text: &str, path: &str) -> Result<Node, Flaw>
 fn build(document: &Arc<Document>, raw: &RawValue, path: &str) -> Result<Node, Flaw> {
     let text = raw.trim().get_ron();
     let origin = origin_of(document, text, path);
-    let name = &text[..text.find(|c| !is_word_char(c)).unwrap_or(text.len())];
-    let is_named = name.starts_with(|c: char| c.is_alphabetic() || c == '_');
+    let name = &text[..text.find(|c| !is_name_part(c)).unwrap_or(text.len())];
+    let is_named = name.starts_with(is_name_start);
 
     let value = if let Some(scalar) = scalar(text) {
         scalar
@@ -106,9 +140,9 @@ fn build_fields(
     let mut fields: Vec<Field> = Vec::new();
     for (written_key, raw) in entries {
         let key = ron::from_str(written_key).unwrap_or_else(|_| written_key.to_owned());
-        let path = join(path, &key);
+        let path = join(path, shortened(&key));
         let key_origin = origin_of(document, written_key, &path);
-        if fields.iter().any(|field| field.key == key) {
+        if fields.iter().any(|field| is_same_name(&field.key, &key)) {
             return Err(Flaw::new(&key_origin, "given twice; keep one"));
         }
         let node = build(document, raw, &path)?;
@@ -124,16 +158,8 @@ fn join(path: &str, part: impl fmt::Display) -> String {
     }
 }
 
-fn is_word_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
-fn syntax_flaw(
-    document: &Arc<Document>,
-    text: &str,
-    path: &str,
-    error: &ron::error::SpannedError,
-) -> Flaw {
+/// What `ron` says, and where.
+fn in_plain_words(text: &str, error: &ron::error::SpannedError) -> (Range<usize>, String) {
     let position = error.span.end;
     let lines = text.split_inclusive('\n');
     let line_start: usize = lines.take(position.line - 1).map(str::len).sum();
@@ -141,12 +167,11 @@ fn syntax_flaw(
     let offset = line_start + columns.map(char::len_utf8).sum::<usize>();
     let offset = offset.min(text.trim_end().len());
 
-    let mut message = match &error.code {
+    let message = match &error.code {
         ron::Error::ExpectedComma | ron::Error::ExpectedStructLikeEnd => {
             "expected a comma or a closing bracket".into()
         }
-        ron::Error::Eof => "the text ends too early; a bracket is still open".into(),
-        ron::Error::ExceededRecursionLimit => "brackets are nested too deeply".into(),
+        ron::Error::Eof => "the text ends too early".into(),
         other => {
             let mut message = other.to_string();
             if let Some(initial) = message.get_mut(..1) {
@@ -155,21 +180,7 @@ fn syntax_flaw(
             message
         }
     };
-    if let Some(field) = last_field_name(&text[..offset]) {
-        message = format!("{message} (after the field `{field}`)");
-    }
-    let origin = origin_of(document, &text[offset..offset], path);
-    Flaw::new(&origin, format!("syntax error: {message}"))
-}
-
-/// Text that does not parse has no tree, so the field is found by looking back for `name:`.
-fn last_field_name(text: &str) -> Option<&str> {
-    text.lines().rev().find_map(|line| {
-        let code = line.split(['/', '"']).next()?;
-        let (before_colon, _) = code.rsplit_once(':')?;
-        let name = before_colon.trim_end().rsplit(|c| !is_word_char(c)).next();
-        name.filter(|name| !name.is_empty())
-    })
+    (offset..offset, message)
 }
 
 /// One level of a bracketed value.

@@ -1,16 +1,21 @@
 //! Reads a [`Node`] tree into typed settings, checking each value against what it may be.
 
-use std::{marker::PhantomData, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 
 use bevy::math::Vec2;
 
-use super::{Flaw, Node, Value};
+use super::{Flaw, Node, Value, choose, error::shortened, slips::cure_for_number};
 
 /// The mistakes found so far. Reading goes on past one, so that a user sees them all at once.
 #[derive(Default)]
 pub struct Flaws(pub Vec<Flaw>);
 
 impl Flaws {
+    /// Whether there are so many that looking for more would only waste time.
+    pub fn is_full(&self) -> bool {
+        self.0.len() >= 1_000
+    }
+
     /// Records a mistake, and returns `None` for the value that could not be read.
     pub fn add<T>(&mut self, flaw: Flaw) -> Option<T> {
         self.0.push(flaw);
@@ -31,9 +36,27 @@ impl Flaws {
                 format!("the register `{node}`, whose number only `AtLeast` can read")
             }
             Value::Real(number) if number.abs() >= 1e20 => format!("`{number:e}`"),
-            _ => format!("`{node}`"),
+            _ => format!("`{}`", shortened(&node.to_string())),
         };
-        self.add(node.flaw(format!("expected {allowed}, found {found}")))
+        let hint = hint(node).map_or(String::new(), |hint| format!(": {hint}"));
+        self.add(node.flaw(format!("expected {allowed}, found {found}{hint}")))
+    }
+}
+
+/// A likely cause of a value's being refused.
+fn hint(node: &Node) -> Option<String> {
+    let is_split_number =
+        |it: &[u8]| it[0].is_ascii_digit() && it[1] == b',' && it[2].is_ascii_digit();
+    match &node.value {
+        Value::Text(text) if text.trim().parse::<f64>().is_ok() => {
+            Some("a number has no quotes".into())
+        }
+        Value::Text(text) => cure_for_number(text.trim()),
+        Value::List(parts) | Value::Name(_, parts) if parts.len() > 1 => {
+            let has_split = node.origin.text().as_bytes().windows(3).any(is_split_number);
+            has_split.then(|| "if that is a decimal comma, write a point instead".into())
+        }
+        _ => None,
     }
 }
 
@@ -63,6 +86,13 @@ impl Setting for f32 {
             return Some(number);
         }
         let (least, most) = (allowed.start(), allowed.end());
+        if *most <= 1.0 && (2.0..=100.0).contains(&number) {
+            let share = number / 100.0;
+            let message = format!(
+                "expected a share from {least} to {most}, found `{node}`; for {node}%, write {share}"
+            );
+            return flaws.add(node.flaw(message));
+        }
         flaws.expected(node, &format!("a number from {least} to {most}"))
     }
 }
@@ -100,6 +130,9 @@ impl Setting for bool {
     fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
         match node.value {
             Value::Bool(value) => Some(value),
+            _ if let Some(Ok(value)) = node.word().map(|word| word.to_lowercase().parse()) => {
+                Some(value)
+            }
             _ => flaws.expected(node, "true or false"),
         }
     }
@@ -148,10 +181,7 @@ impl<T: Setting> Setting for Option<T> {
     type Allowed = T::Allowed;
 
     fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
-        match node.word() {
-            Some("None") => Some(None),
-            _ => T::read(node, allowed, flaws).map(Some),
-        }
+        if node.is_none() { Some(None) } else { T::read(node, allowed, flaws).map(Some) }
     }
 
     fn when_absent() -> Option<Self> {
@@ -171,32 +201,6 @@ impl<T: Setting> Setting for Vec<T> {
     }
 }
 
-/// Picks `word` from `choices` whatever its case, or says what the choices are.
-pub fn choose(word: &str, choices: &[&str], noun: &str) -> Result<usize, String> {
-    let exact = choices.iter().position(|choice| *choice == word);
-    let any_case = || choices.iter().position(|choice| choice.eq_ignore_ascii_case(word));
-    exact.or_else(any_case).ok_or_else(|| unknown(word, choices, noun))
-}
-
-/// A longer list would bury the rest of the message.
-const MOST_CHOICES_LISTED: usize = 45;
-
-fn unknown(word: &str, choices: &[&str], noun: &str) -> String {
-    let likeness = |choice: &str| {
-        strsim::normalized_damerau_levenshtein(&choice.to_lowercase(), &word.to_lowercase())
-    };
-    let nearest = choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    let hint = nearest.filter(|choice| likeness(choice) >= 0.5);
-    let hint = hint.map_or(".".into(), |choice| format!("; did you mean `{choice}`?"));
-    match choices.len() {
-        0 => format!("unknown {noun} `{word}`; the scenario defines none"),
-        1..=MOST_CHOICES_LISTED => {
-            format!("unknown {noun} `{word}`{hint} Allowed: {}", choices.join(", "))
-        }
-        _ => format!("unknown {noun} `{word}`{hint}"),
-    }
-}
-
 /// A set of fields with fixed names.
 pub struct Record<'a>(&'a Node);
 
@@ -205,9 +209,12 @@ impl<'a> Record<'a> {
         let Value::Fields(fields) = &node.value else {
             return flaws.expected(node, &format!("fields in brackets, as in ({}: ...)", names[0]));
         };
-        for field in fields.iter().filter(|field| !names.contains(&&*field.key)) {
-            let message = unknown(&field.key, names, "field");
-            flaws.0.push(Flaw::new(&field.key_origin, message));
+        for field in fields {
+            if !flaws.is_full()
+                && let Err(message) = choose(&field.key, names, "field")
+            {
+                flaws.0.push(Flaw::new(&field.key_origin, message));
+            }
         }
         Some(Self(node))
     }
@@ -261,100 +268,6 @@ macro_rules! settings {
     };
 }
 pub(crate) use settings;
-
-/// An enum whose variants a scenario spells out.
-pub trait Named: Copy + 'static {
-    /// What an error calls one of these.
-    const NOUN: &str;
-    const ALL: &[Self];
-    const NAMES: &[&str];
-
-    fn index(self) -> usize;
-
-    fn read_name(node: &Node, flaws: &mut Flaws) -> Option<Self> {
-        let Some(word) = node.word() else {
-            return flaws.expected(node, &format!("one of {}", Self::NAMES.join(", ")));
-        };
-        match choose(word, Self::NAMES, Self::NOUN) {
-            Ok(index) => Some(Self::ALL[index]),
-            Err(message) => flaws.add(node.flaw(message)),
-        }
-    }
-}
-
-/// Declares a [`Named`] enum.
-macro_rules! names {
-    (
-        $(#[$meta:meta])*
-        $visibility:vis enum $name:ident as $noun:literal {
-            $($(#[$variant_meta:meta])* $variant:ident,)*
-        }
-    ) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-        $visibility enum $name {
-            $($(#[$variant_meta])* $variant,)*
-        }
-
-        impl $crate::scenario::format::Named for $name {
-            const NOUN: &str = $noun;
-            const ALL: &[Self] = &[$(Self::$variant),*];
-            const NAMES: &[&str] = &[$(stringify!($variant)),*];
-
-            fn index(self) -> usize {
-                self as usize
-            }
-        }
-
-        impl $crate::scenario::format::Setting for $name {
-            type Allowed = ();
-
-            fn read(
-                node: &$crate::scenario::format::Node,
-                (): &(),
-                flaws: &mut $crate::scenario::format::Flaws,
-            ) -> Option<Self> {
-                $crate::scenario::format::Named::read_name(node, flaws)
-            }
-        }
-    };
-}
-pub(crate) use names;
-
-/// Values keyed by a [`Named`] enum, as in `(Sight: 1, Contact: 2)`. Any key may be left out.
-#[derive(Clone, Debug)]
-pub struct Table<K, V>(Vec<Option<V>>, PhantomData<K>);
-
-impl<K: Named, V> Table<K, V> {
-    pub fn get(&self, key: K) -> Option<&V> {
-        self.0[key.index()].as_ref()
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (K, &V)> {
-        K::ALL.iter().filter_map(|&key| Some((key, self.get(key)?)))
-    }
-}
-
-impl<K: Named> Table<K, f32> {
-    pub fn or_zero(&self, key: K) -> f32 {
-        self.get(key).copied().unwrap_or(0.0)
-    }
-
-    pub fn total(&self) -> f32 {
-        self.0.iter().flatten().sum()
-    }
-}
-
-impl<K: Named, V: Setting> Setting for Table<K, V> {
-    type Allowed = V::Allowed;
-
-    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
-        let record = Record::open(node, K::NAMES, flaws)?;
-        let values = K::NAMES.iter().map(|name| record.field(name, allowed, flaws));
-        let values: Vec<Option<Option<V>>> = values.collect();
-        Some(Self(values.into_iter().collect::<Option<_>>()?, PhantomData))
-    }
-}
 
 /// Values under names that the scenario chooses, in the order of their names.
 impl<V: Setting> Setting for std::collections::BTreeMap<String, V> {

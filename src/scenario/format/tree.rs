@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range, sync::Arc};
 
-use super::{Flaw, choose};
+use super::{Flaw, choose, is_same_name};
 
 /// A piece of text that values are parsed from.
 #[derive(Debug)]
@@ -29,7 +29,18 @@ pub struct Origin {
     pub document: Arc<Document>,
     pub bytes: Range<usize>,
     /// The dotted path that `--set` would use, such as `defenders.units.0.count`.
-    pub path: String,
+    pub path: Arc<str>,
+}
+
+impl Origin {
+    /// The value as it was written.
+    pub fn text(&self) -> &str {
+        &self.document.text[self.bytes.clone()]
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.document, &other.document) && self.bytes == other.bytes
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +88,28 @@ impl Node {
         }
     }
 
+    pub fn is_number(&self) -> bool {
+        matches!(self.value, Value::Whole(_) | Value::Real(_))
+    }
+
+    /// Whether it is `None`, which leaves a value out.
+    pub fn is_none(&self) -> bool {
+        self.word().is_some_and(|word| is_same_name(word, "None"))
+    }
+
+    /// What a copy costs, in values. Long text counts as several.
+    pub fn weight(&self) -> usize {
+        let of_text = |text: &str| text.len() / 64;
+        1 + match &self.value {
+            Value::Text(text) => of_text(text),
+            Value::Name(_, parts) | Value::List(parts) => parts.iter().map(Self::weight).sum(),
+            Value::Fields(fields) => {
+                fields.iter().map(|it| 1 + of_text(&it.key) + it.node.weight()).sum()
+            }
+            _ => 0,
+        }
+    }
+
     /// The name and arguments of `GoTo(Home, Run)`, or of a bare `Strike`.
     pub fn call(&self) -> Option<(&str, &[Node])> {
         match &self.value {
@@ -91,7 +124,7 @@ impl Node {
         let document = Arc::new(Document::new("", String::new()));
         Self {
             value: Value::Bool(false),
-            origin: Origin { document, bytes: 0..0, path: String::new() },
+            origin: Origin { document, bytes: 0..0, path: "".into() },
         }
     }
 
@@ -117,7 +150,7 @@ impl Node {
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
-        let field = self.fields().iter().find(|field| field.key == key)?;
+        let field = self.fields().iter().find(|field| is_same_name(&field.key, key))?;
         Some(&field.node)
     }
 
@@ -125,7 +158,7 @@ impl Node {
         let Value::Fields(fields) = &mut self.value else {
             return None;
         };
-        let field = fields.iter_mut().find(|field| field.key == key)?;
+        let field = fields.iter_mut().find(|field| is_same_name(&field.key, key))?;
         Some(&mut field.node)
     }
 
@@ -158,7 +191,7 @@ impl Node {
         match (&mut self.value, upper.value) {
             (Value::Fields(fields), Value::Fields(upper_fields)) => {
                 for upper in upper_fields {
-                    match fields.iter_mut().find(|field| field.key == upper.key) {
+                    match fields.iter_mut().find(|field| is_same_name(&field.key, &upper.key)) {
                         Some(field) => field.node.overlay(upper.node),
                         None => fields.push(upper),
                     }
@@ -181,7 +214,7 @@ impl Node {
         let refusal = |message| Err(Flaw::new(key_origin, message));
         match &mut self.value {
             Value::Fields(fields) => {
-                let known = fields.iter().position(|field| field.key == *key);
+                let known = fields.iter().position(|field| is_same_name(&field.key, key));
                 let index = known.unwrap_or_else(|| {
                     fields.push(Field {
                         key: key.clone(),
@@ -238,19 +271,14 @@ impl fmt::Display for Node {
                 out.write_str(name.split(Self::TAG).next().unwrap_or(name))
             }
             Value::Name(name, arguments) => write!(out, "{name}({})", joined(arguments)),
-            Value::List(items)
-                if matches!(
-                    items[..],
-                    [Node { value: Value::Whole(_) | Value::Real(_), .. }, _]
-                ) =>
-            {
+            Value::List(items) if matches!(&items[..], [first, _] if first.is_number()) => {
                 write!(out, "({})", joined(items))
             }
             Value::List(items) => write!(out, "[{}]", joined(items)),
             Value::Fields(fields) => {
                 let spell = |field: &Field| format!("{}: {}", field.key, field.node);
                 let mut fields: Vec<_> = fields.iter().map(spell).collect();
-                fields.sort();
+                fields.sort_by_cached_key(|field| field.to_lowercase());
                 write!(out, "({})", fields.join(", "))
             }
         }

@@ -67,7 +67,10 @@ pub(super) fn fill_in(node: &Node, bindings: &[(&str, Node)], budget: &mut usize
             _ => Value::Name(name.clone(), fill_all(arguments)?),
         },
         Value::List(items) => Value::List(fill_all(items)?),
-        other => other.clone(),
+        other => {
+            *budget = budget.checked_sub(node.weight() - 1)?;
+            other.clone()
+        }
     };
     Some(Node { value, origin: node.origin.clone() })
 }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::scenario::{
     OrderKind, Side,
-    format::{Flaws, Named, Node, Setting, Value, choose},
+    format::{Flaws, Named, Node, Setting, Value, choose, is_same_name, name_in},
     layers::overload,
 };
 
@@ -52,18 +52,13 @@ struct Expander<'a> {
 impl Library {
     pub fn expand<'a>(scope: Scope<'a>, flaws: &'a mut Flaws) -> Self {
         let (settings, orders_of_battle) = (scope.settings, scope.orders_of_battle);
-        let controls = CONTROLS.map(|usages| usages[0].split('(').next().unwrap_or_default());
+        let controls = CONTROLS.map(|usages| name_in(usages[0]));
         let words: Vec<_> = controls.into_iter().chain(AXIOMS.iter().map(Word::name)).collect();
-        for (name, definition) in
-            settings.actions.iter().filter(|(name, _)| words.contains(&name.as_str()))
-        {
+        let is_a_word = |name: &str| words.iter().any(|word| is_same_name(word, name));
+        if let Some((name, it)) = settings.actions.iter().find(|(name, _)| is_a_word(name)) {
             flaws.0.push(
-                definition
-                    .written
-                    .flaw(format!("`{name}` is an axiom; give this action another name")),
+                it.written.flaw(format!("`{name}` is an axiom; give this action another name")),
             );
-        }
-        if !flaws.0.is_empty() && words.iter().any(|&word| settings.actions.contains_key(word)) {
             return Self::default();
         }
         let compounds =
@@ -174,6 +169,9 @@ impl<'a> Expander<'a> {
 
     /// After a mistake it goes on, to find the rest. The library is then thrown away.
     fn step(&mut self, node: &Node, parent: Option<StepId>) {
+        if self.flaws.is_full() {
+            return;
+        }
         self.depth += 1;
         if self.depth > DEEPEST {
             self.give_up();

@@ -6,8 +6,8 @@ use bevy::math::Vec2;
 use serde::Serialize;
 
 use crate::scenario::{
-    OrderOfBattle, PerSide, Settings, Side, UnitId,
-    format::{Flaws, Node, Setting, Value, choose},
+    OrderOfBattle, PerSide, Rank, Settings, Side, UnitId,
+    format::{Flaws, Node, Setting, Value, choose, is_same_name, name_in},
     places::{COMPASS, Places, compass_point},
 };
 
@@ -97,10 +97,6 @@ pub struct Scope<'a> {
     pub(super) side: Option<Side>,
 }
 
-fn bare(usage: &str) -> &str {
-    usage.split('(').next().unwrap_or(usage)
-}
-
 impl<'a> Scope<'a> {
     /// Refuses a name that could mean two things.
     pub fn new(
@@ -111,7 +107,7 @@ impl<'a> Scope<'a> {
         flaws: &mut Flaws,
     ) -> Self {
         let built_in =
-            PLACES.iter().map(|(name, _)| *name).chain(COMPASS).chain(ADDRESSES.map(bare));
+            PLACES.iter().map(|(name, _)| *name).chain(COMPASS).chain(ADDRESSES.map(name_in));
         let reserved: BTreeSet<_> = built_in.map(str::to_lowercase).collect();
         let mut taken = BTreeSet::new();
         let mut claim = |name: &str, written: &Node| {
@@ -157,7 +153,7 @@ impl<'a> Scope<'a> {
         let ours: Vec<_> = self.parties.iter().filter(is_ours).collect();
         let names: Vec<_> =
             others.iter().copied().chain(ours.iter().map(|party| party.name)).collect();
-        let theirs = self.parties.iter().find(|party| party.name.eq_ignore_ascii_case(word));
+        let theirs = self.parties.iter().find(|party| is_same_name(party.name, word));
         match (choose(word, &names, noun), theirs) {
             (Ok(index), _) => {
                 Some(index.checked_sub(others.len()).map_or(Ok(index), |index| Err(ours[index])))
@@ -177,7 +173,7 @@ impl<'a> Scope<'a> {
         if let Some(register) = Register::of(node) {
             return Some(Place::Register(register));
         }
-        if matches!(node.value, Value::Whole(_) | Value::Real(_)) {
+        if node.is_number() {
             return self.places.direction(node, Vec2::ZERO, flaws).map(Place::Bearing);
         }
         let Some(word) = node.word() else {
@@ -201,7 +197,7 @@ impl<'a> Scope<'a> {
                 &format!("a group, an officer, or one of {}", ADDRESSES.join(", ")),
             );
         };
-        let names = ADDRESSES.map(bare);
+        let names = ADDRESSES.map(name_in);
         let index = match self.look_up(node, word, &names, "group or officer", flaws)? {
             Ok(index) => index,
             Err(party) if arguments.is_empty() => return Some(party.address),
@@ -236,7 +232,7 @@ impl<'a> Scope<'a> {
             None => self.numbered(node, flaws)?,
         };
         let billet = self.side.and_then(|side| self.orders_of_battle[side].billet(id));
-        match billet.is_none_or(|billet| billet.rank == crate::scenario::Rank::Captain) {
+        match billet.is_none_or(|billet| billet.rank == Rank::Captain) {
             true => Some(id),
             false => flaws.expected(node, "a captain"),
         }

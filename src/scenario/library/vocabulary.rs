@@ -177,7 +177,7 @@ const CONDITIONS: &[Word<Condition>] = &[
 
 impl<T> Word<T> {
     pub fn name(&self) -> &'static str {
-        self.usage.split('(').next().unwrap_or(self.usage)
+        crate::scenario::format::name_in(self.usage)
     }
 
     pub fn read(&self, node: &Node, scope: &Scope, flaws: &mut Flaws) -> Option<T> {

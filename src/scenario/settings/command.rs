@@ -1,6 +1,6 @@
 //! How a side is led: its line, its orders, its messages and its rules for retreat.
 
-use crate::scenario::format::{Flaws, Node, Table, names, settings};
+use crate::scenario::format::{Flaws, Named, Node, Table, names, settings};
 
 use super::State;
 
@@ -23,7 +23,7 @@ impl Formation {
 }
 
 settings! {
-    pub struct CommandSettings {
+    pub struct CommandSettings checked by check {
         mode: Mode,
         troops_per_captain: u32 = 1..=1_000,
         general_leads: bool,
@@ -46,6 +46,19 @@ settings! {
         orders: Table<OrderKind, OrderSettings>,
         menu: Vec<Node>,
         thresholds: Table<State, f32> = 0.0..=1_000.0,
+    }
+}
+
+impl CommandSettings {
+    fn check(&self, node: &Node, flaws: &mut Flaws) {
+        for (&kind, name) in OrderKind::ALL.iter().zip(OrderKind::NAMES) {
+            let message = "every built-in order needs an action and a priority";
+            flaws.require(
+                self.orders.get(kind).is_some(),
+                node.nearest(&["orders", name]),
+                message,
+            );
+        }
     }
 }
 
@@ -87,6 +100,12 @@ names! {
         Rejoin,
         /// A plan from the scenario, given before the battle or sent during it.
         Plan,
+    }
+}
+
+impl OrderKind {
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMES[self.index()]
     }
 }
 

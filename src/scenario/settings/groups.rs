@@ -1,6 +1,6 @@
 //! Groups and officers as written. `order_of_battle` turns them into a place for each unit.
 
-use super::UnitKind;
+use super::{Name, UnitKind};
 use crate::{
     geometry::Shape,
     scenario::format::{Flaws, Named, Node, Setting, settings},
@@ -23,30 +23,6 @@ impl Group {
     fn check(&self, node: &Node, flaws: &mut Flaws) {
         let has_units = self.units.iter().any(|kind| kind.count > 0);
         flaws.require(has_units, node.nearest(&["units"]), "a group needs at least one unit");
-    }
-}
-
-/// A name that plans can use, with where it was given.
-#[derive(Clone, Debug)]
-pub struct Name {
-    pub text: String,
-    pub written: Node,
-}
-
-impl Name {
-    const LONGEST: usize = 60;
-}
-
-impl Setting for Name {
-    type Allowed = ();
-
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
-        let text = String::read(node, &(), flaws)?;
-        let fits = text.chars().count() <= Self::LONGEST && !text.contains(char::is_control);
-        if text.trim().is_empty() || !fits {
-            return flaws.expected(node, &format!("a name of 1 to {} letters", Self::LONGEST));
-        }
-        Some(Self { text, written: node.clone() })
     }
 }
 

@@ -9,6 +9,7 @@ mod groups;
 mod interventions;
 mod map;
 mod morale;
+mod naming;
 mod roles;
 mod states;
 
@@ -22,12 +23,13 @@ pub use groups::*;
 pub use interventions::*;
 pub use map::*;
 pub use morale::*;
+pub use naming::*;
 pub use roles::*;
 pub use states::*;
 
 use super::{
     format::{Flaws, Node, Table, names, settings},
-    layers::TEMPLATES,
+    inheritance::TEMPLATES,
     library::Definition,
     what_if::WhatIf,
 };
@@ -38,11 +40,14 @@ pub const FORMAT_VERSION: u32 = 1;
 /// A unit keeps one bit for each.
 const MOST_SIGNALS: usize = 32;
 
+const MOST_REINFORCED: u32 = 20_000;
+
 settings! {
     /// A whole scenario, with every default filled in.
     pub struct Settings checked by check besides TEMPLATES {
-        version: u32 = 1..=u32::MAX,
-        name: String,
+        #[expect(dead_code, reason = "there is only one")]
+version: u32 = 1..=FORMAT_VERSION,
+        name: Title,
         briefing: String,
         sources: Vec<String>,
         men_per_unit: u32 = 1..=10_000,
@@ -114,6 +119,22 @@ impl Settings {
         }
     }
 
+    /// The most units that its battles can hold, the fallen included.
+    pub fn most_units(&self) -> u64 {
+        let recruits =
+            |army: &Army| if self.opening == Opening::Forage { army.max_recruits } else { 0 };
+        let armies = [&self.defenders, &self.aggressors].map(|army| army.size() + recruits(army));
+        u64::from(armies[0] + armies[1] + self.reinforcements())
+    }
+
+    fn reinforcements(&self) -> u32 {
+        let counts = self.interventions.iter().map(|it| match it.deed {
+            Deed::Reinforce(count) => count,
+            _ => 0,
+        });
+        counts.sum()
+    }
+
     /// Whether anything is placed by hand, so that the seed must not move the bases.
     pub fn is_laid_out(&self) -> bool {
         let has_placed = |army: &Army| {
@@ -128,11 +149,6 @@ impl Settings {
     }
 
     fn check(&self, node: &Node, flaws: &mut Flaws) {
-        flaws.require(
-            self.version <= FORMAT_VERSION,
-            node.nearest(&["version"]),
-            &format!("this file needs a newer Warhive; this one reads version {FORMAT_VERSION}"),
-        );
         let is_blow =
             |&(a, b): &(Exchange, Exchange)| (a == Exchange::Attack) != (b == Exchange::Attack);
         flaws.require(
@@ -145,10 +161,17 @@ impl Settings {
             node.nearest(&["signals"]),
             &format!("a scenario may have at most {MOST_SIGNALS} signals"),
         );
+        flaws.require(
+            self.reinforcements() <= MOST_REINFORCED,
+            node.nearest(&["interventions"]),
+            &format!("interventions may bring at most {MOST_REINFORCED} units in all"),
+        );
         for kind in self.defenders.kinds().chain(self.aggressors.kinds()) {
             let known: Vec<_> = self.mdp.actions.keys().map(String::as_str).collect();
             for (name, bonus) in &kind.temperament {
-                if let Err(message) = super::format::choose(name, &known, "MDP action") {
+                if !flaws.is_full()
+                    && let Err(message) = super::format::choose(name, &known, "MDP action")
+                {
                     flaws.0.push(bonus.written.flaw(message));
                 }
             }

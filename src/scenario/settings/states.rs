@@ -124,3 +124,16 @@ impl State {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::Named;
+
+    #[test]
+    fn the_manuals_diagram_has_every_state() {
+        let words: Vec<_> =
+            include_str!("../../../docs/states.svg").split(['>', '<', ',', ' ']).collect();
+        State::NAMES.iter().for_each(|name| assert!(words.contains(name), "{name} is missing"));
+    }
+}

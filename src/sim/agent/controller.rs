@@ -11,14 +11,13 @@ use super::{
     director::Mind,
     experts::Proposals,
     intent::Intent,
+    pad,
     right_of_way::{Press, make_way},
     steering::give_way,
-    stimulus::LUNGE,
 };
 use crate::geometry::Land;
 use crate::sim::{
-    Pad, Site, UnitId,
-    combat::missiles::lead,
+    UnitId,
     outbox::Outbox,
     rules::Rules,
     unit::{Body, Identity, Sides},
@@ -109,59 +108,6 @@ fn aim(intent: &Intent, position: Vec2) -> Option<Vec2> {
     (point - position).try_normalize()
 }
 
-/// A person presses the buttons. Whom they are pressed at is still what the unit itself can see.
-fn by_hand(
-    rules: &Rules,
-    unit: &Identity,
-    body: &Body,
-    blackboard: &Blackboard,
-    pad: Pad,
-) -> Controller {
-    let strikes = rules.reactions.iter().map(|(action, _)| action).zip(0..);
-    let strikes = strikes.filter(|(action, _)| action.enabled && action.cost <= body.stamina);
-    let strikes = strikes.filter_map(|(action, index)| {
-        Some((
-            if pad.strike_hard {
-                action.strike.as_ref()?.damage
-            } else {
-                action.strike.as_ref().and(Some(-action.cost))?
-            },
-            index,
-        ))
-    });
-    let is_striking = (pad.strike || pad.strike_hard) && !pad.guard && rules.kind(unit).fights;
-    let strike = strikes.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| is_striking);
-    let enemy = blackboard.nearest_in_sight().filter(|_| is_striking || pad.guard);
-    let kind = rules.kind(unit);
-    let is_in_reach =
-        enemy.is_some_and(|it| it.gap(body.position, kind.radius) <= kind.reach + LUNGE);
-    let mark = blackboard.mark().filter(|_| is_striking && !is_in_reach);
-    let shoot = mark.map(|mark| lead(&kind.missile, body.position, &mark));
-    let is_at_hand = |position: Vec2| position.distance(body.position) <= Site::RADIUS;
-    let work = (blackboard
-        .patient()
-        .filter(|it| is_at_hand(it.position))
-        .map(|it| Work::Tend(it.id)))
-    .or(blackboard.remains().filter(|it| is_at_hand(it.position)).map(|it| Work::Salvage(it.site)))
-    .or(blackboard
-        .working_site()
-        .filter(|it| is_at_hand(it.position))
-        .map(|it| Work::Collect(it.site)))
-    .unwrap_or(if body.load > 0.0 { Work::Unload } else { Work::Recover });
-    Controller {
-        stick: if pad.guard || pad.work { Vec2::ZERO } else { pad.stick.clamp_length_max(1.0) },
-        aim: shoot
-            .or(enemy.map(|it| it.position))
-            .and_then(|at| (at - body.position).try_normalize()),
-        shoot,
-        strike: enemy.zip(strike).map(|(enemy, (_, strike))| (enemy.id, strike)),
-        guard: if pad.guard { Some(Guard::Braced) } else { is_striking.then_some(Guard::Ready) },
-        work: pad.work.then_some(work),
-        press: pad.stick.try_normalize().map(|heading| Press { heading, is_yielding: false }),
-        effort: 0.0,
-    }
-}
-
 pub fn unify(
     rules: Res<Rules>,
     mut outbox: ResMut<Outbox>,
@@ -181,7 +127,7 @@ pub fn unify(
         |it| it.0.thinks,
         |(_, unit, body, blackboard, mind, intent, proposals, mut controller), _| {
             if let Some(pad) = mind.pad {
-                *controller = by_hand(&rules, unit, body, blackboard, pad);
+                *controller = pad::controls(&rules, unit, body, blackboard, pad);
                 return;
             }
             let kind = rules.kind(unit);

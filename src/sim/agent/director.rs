@@ -13,7 +13,7 @@ use crate::{
     sim::{
         EventKind, Pad,
         clock::Clock,
-        command::orders::{Offer, Orders},
+        command::{order::Offer, orders::Orders},
         dice::{Purpose, pick},
         outbox::{Outbox, Tray},
         rules::Rules,

@@ -92,7 +92,7 @@ fn choices(settings: &Settings, kind: &UnitKind, state: MdpState) -> Vec<Choice>
     let actions = mdp.actions.iter().enumerate().filter(|(_, (_, action))| is_open(action));
     let choice = |(index, (name, action)): (usize, (&String, &MdpAction))| {
         let mut bonuses = kind.temperament.iter();
-        let bonus = bonuses.find(|(key, _)| key.eq_ignore_ascii_case(name));
+        let bonus = bonuses.find(|(key, _)| crate::scenario::is_same_name(key, name));
         let bonus = bonus.map_or(0.0, |(_, bonus)| bonus.reward);
         let weariness = if state.band == 0 { mdp.weariness } else { 0.0 };
 

@@ -11,6 +11,7 @@ pub mod intent;
 mod interlude;
 pub mod mdp;
 pub mod nerve;
+mod pad;
 pub mod plan;
 pub mod prospects;
 pub mod registers;

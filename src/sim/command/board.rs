@@ -9,10 +9,16 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::line::Line;
+use super::{line::Line, post::Channel};
 use crate::{
-    scenario::{OrderKind, PerSide},
-    sim::{Rank, UnitId, agent::blackboard::SiteNote, clock::Tick, unit::Identity},
+    scenario::{OrderKind, PerSide, Side},
+    sim::{
+        Rank, UnitId,
+        agent::blackboard::SiteNote,
+        clock::{Clock, Tick},
+        rules::Rules,
+        unit::Identity,
+    },
 };
 
 /// How many captains a bulletin names as next in command.
@@ -129,8 +135,10 @@ impl Board {
         Some((serial, self.bulletins.get((serial - self.first_serial) as usize)?))
     }
 
-    /// Posts a bulletin, and drops those sent before `arrived_everywhere`.
-    pub fn post(&mut self, bulletin: Bulletin, arrived_everywhere: Tick) {
+    /// Posts a bulletin, and drops those that have had time to cross the whole map.
+    pub fn post(&mut self, bulletin: Bulletin, rules: &Rules, side: Side, clock: Clock) {
+        let across = Channel::new(&rules.army(side).messages, Vec2::ZERO, rules.terrain.size());
+        let arrived_everywhere = clock.now.saturating_sub(clock.ticks(across.delay()));
         while self.bulletins.pop_front_if(|old| old.sent < arrived_everywhere).is_some() {
             self.first_serial += 1;
         }

@@ -9,7 +9,6 @@ use super::{
     line::Line,
     officer::{Ledger, Officer},
     orders::Orders,
-    post::Channel,
     roll::Status,
     tactics::Tactics,
 };
@@ -143,8 +142,7 @@ fn send_bulletin(tactics: &Tactics, board: &mut Board, order: StandingOrder) {
         enemy_base: tactics.enemy_base,
         heirs: heirs.map(|status| status.id).take(HEIRS).collect(),
     };
-    let longest_delay = Channel::new(&army.messages, Vec2::ZERO, rules.terrain.size()).delay();
-    board.post(bulletin, clock.now.saturating_sub(clock.ticks(longest_delay)));
+    board.post(bulletin, rules, unit.side, clock);
 }
 
 pub fn command(

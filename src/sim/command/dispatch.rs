@@ -10,7 +10,8 @@ use super::{
     chain::Chain,
     line::Course,
     officer::Officer,
-    orders::{Offer, Order, Orders},
+    order::{Offer, Order},
+    orders::Orders,
     post::{Channel, Message, Post},
     roll::Status,
     station::Station,
@@ -69,7 +70,8 @@ impl Sender<'_> {
         let order =
             Order::new(self.rules, self.unit, kind, self.clock.now, self.orders.next_number());
         // A captain who commands the side speaks with a General's rank.
-        let rank = if self.officer.ledger.is_some() { crate::Rank::General } else { order.rank };
+        let rank =
+            if self.officer.ledger.is_some() { crate::scenario::Rank::General } else { order.rank };
         Order { rank, course: place.map(|place| Course::standing(place, Vec2::ZERO)), ..order }
     }
 

@@ -9,6 +9,7 @@ pub mod conduct;
 pub mod dispatch;
 pub mod line;
 pub mod officer;
+pub mod order;
 pub mod orders;
 pub mod post;
 pub mod reports;

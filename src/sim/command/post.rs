@@ -11,7 +11,8 @@ use serde::Serialize;
 use super::{
     chain::Chain,
     officer::Officer,
-    orders::{Offer, Order, Orders},
+    order::{Offer, Order},
+    orders::Orders,
     reports::{Report, Totals},
 };
 use crate::{

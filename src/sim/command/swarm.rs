@@ -3,10 +3,7 @@
 
 use bevy::prelude::*;
 
-use super::{
-    board::{Boards, Bulletin, StandingOrder},
-    post::Channel,
-};
+use super::board::{Boards, Bulletin, StandingOrder};
 use crate::{
     scenario::{Mode, Opening, OrderKind, Side},
     sim::{
@@ -62,8 +59,6 @@ pub fn call(
             }
             None => continue,
         };
-        let longest_delay = Channel::new(&army.messages, Vec2::ZERO, rules.terrain.size()).delay();
-        let arrived_everywhere = clock.now.saturating_sub(clock.ticks(longest_delay));
-        board.post(Bulletin { sent: clock.now, ..bulletin }, arrived_everywhere);
+        board.post(Bulletin { sent: clock.now, ..bulletin }, &rules, side, *clock);
     }
 }

@@ -2,10 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{
-    chain::Chain,
-    orders::{Order, Orders},
-};
+use super::{chain::Chain, order::Order, orders::Orders};
 use crate::{
     scenario::{
         OrderKind,

@@ -19,7 +19,8 @@ use crate::{
         command::{
             board::{Boards, Bulletin},
             chain::Chain,
-            orders::{Order, Orders},
+            order::Order,
+            orders::Orders,
         },
         rules::Rules,
         unit::{Body, Identity},

@@ -18,7 +18,7 @@ use super::StudyError;
 use crate::scenario::Scenario;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Progress {
+pub struct Count {
     /// Runs of this plan that the folder already held.
     pub kept: u64,
     pub due: u64,
@@ -31,8 +31,8 @@ pub fn run(
     plan: &Plan,
     out: &Path,
     threads: usize,
-    tell: impl FnMut(Progress),
-) -> Result<Progress, StudyError> {
+    tell: impl FnMut(Count),
+) -> Result<Count, StudyError> {
     run_with(plan, out, threads, tell, row::fight)
 }
 
@@ -40,15 +40,15 @@ fn run_with(
     plan: &Plan,
     out: &Path,
     threads: usize,
-    mut tell: impl FnMut(Progress),
+    mut tell: impl FnMut(Count),
     fight: fn(&Scenario, u64) -> Fought,
-) -> Result<Progress, StudyError> {
+) -> Result<Count, StudyError> {
     let mut folder = Folder::open(out, plan)?;
     let done: Vec<_> = plan.cells.iter().map(|cell| folder.seeds(cell)).collect();
     let kept = done.iter().flatten().filter(|&&seed| plan.seeds.contains(seed)).count() as u64;
     let due = plan.seeds.count() * plan.cells.len() as u64 - kept;
-    let mut progress = Progress { kept, due, ..Progress::default() };
-    tell(progress);
+    let mut count = Count { kept, due, ..Count::default() };
+    tell(count);
 
     let jobs = plan.cells.iter().zip(&done).flat_map(|(cell, done)| {
         plan.seeds
@@ -76,13 +76,13 @@ fn run_with(
         }
         rows.into_iter().try_for_each(|row: Row| {
             folder.add(&row)?;
-            *(if row.fought.is_some() { &mut progress.fought } else { &mut progress.failed }) += 1;
-            tell(progress);
+            *(if row.fought.is_some() { &mut count.fought } else { &mut count.failed }) += 1;
+            tell(count);
             Ok::<_, StudyError>(())
         })
     })?;
     folder.write_table()?;
-    Ok(progress)
+    Ok(count)
 }
 
 #[cfg(test)]
@@ -99,8 +99,8 @@ mod tests {
             assert!(seed != 2, "seed {seed} is unlucky");
             row::fight(scenario, seed)
         };
-        let progress = run_with(&plan, folder.path(), 1, drop, unlucky).unwrap();
-        assert_eq!(progress, Progress { kept: 0, due: 4, fought: 3, failed: 1 });
+        let count = run_with(&plan, folder.path(), 1, drop, unlucky).unwrap();
+        assert_eq!(count, Count { kept: 0, due: 4, fought: 3, failed: 1 });
         assert_eq!(run(&plan, folder.path(), 1, drop).unwrap().kept, 4);
 
         let table = std::fs::read_to_string(folder.path().join("runs.csv")).unwrap();

@@ -3,12 +3,12 @@
 use std::{collections::BTreeMap, ops::RangeInclusive, str::FromStr};
 
 use crate::{
-    scenario::{Scenario, canonical_value},
+    scenario::{Scenario, canonical_value, is_same_name},
     study::StudyError,
 };
 
 const MOST_CELLS: usize = 10_000;
-const MOST_SEEDS: u64 = 100_000_000;
+const MOST_RUNS: u64 = 10_000_000;
 
 /// A value for each swept path.
 pub type Cell = BTreeMap<String, String>;
@@ -77,11 +77,7 @@ impl FromStr for Seeds {
             kept.1 = if overlaps { kept.1.max(next.1) } else { kept.1 };
             overlaps
         });
-        let seeds = Self(ranges.into_iter().map(|(first, last)| first..=last).collect());
-        if seeds.count() > MOST_SEEDS {
-            return Err("a batch may have at most 100 million seeds".into());
-        }
-        Ok(seeds)
+        Ok(Self(ranges.into_iter().map(|(first, last)| first..=last).collect()))
     }
 }
 
@@ -114,11 +110,11 @@ impl FromStr for Sweep {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (path, values) = text.split_once('=').unwrap_or_default();
-        let (path, values) = (path.trim(), split_values(values));
+        let (path, values) = (path.trim(), split_values(values.trim_end().trim_end_matches(',')));
         if path.is_empty() || values.contains(&"") {
             return Err("expected PATH=A,B,C, such as messages.delay=0,2,4");
         }
-        if path == "seed" {
+        if is_same_name(path, "seed") {
             return Err("seeds are given with --seeds");
         }
         Ok(Self { path: path.into(), values: values.into_iter().map(Into::into).collect() })
@@ -131,6 +127,8 @@ pub struct Plan {
     pub resolved: String,
     pub cells: Vec<Cell>,
     pub seeds: Seeds,
+    /// In any one of its battles.
+    pub most_units: u64,
 }
 
 impl Plan {
@@ -143,9 +141,14 @@ impl Plan {
                 "these sweeps make {size} cells, and a batch may have {MOST_CELLS}"
             )));
         }
+        if seeds.count().saturating_mul(size as u64) > MOST_RUNS {
+            return Err(StudyError::Refused(format!(
+                "these seeds and sweeps make more than the {MOST_RUNS} runs that a batch may have"
+            )));
+        }
         let mut cells = vec![Cell::new()];
         for Sweep { path, values } in sweeps {
-            if cells[0].contains_key(path) {
+            if cells[0].keys().any(|other| is_same_name(other, path)) {
                 return Err(StudyError::Refused(format!(
                     "`{path}` is swept twice; give all its values in one --sweep"
                 )));
@@ -166,8 +169,11 @@ impl Plan {
         }
         cells.sort_by(compare_cells);
         cells.dedup();
-        let plan = Self { resolved: scenario.to_resolved_ron()?, scenario, cells, seeds };
-        plan.cells.iter().try_for_each(|cell| plan.load(cell).map(drop))?;
+        let mut plan =
+            Self { resolved: scenario.to_resolved_ron()?, scenario, cells, seeds, most_units: 0 };
+        for cell in &plan.cells {
+            plan.most_units = plan.most_units.max(plan.load(cell)?.settings.most_units());
+        }
         Ok(plan)
     }
 
@@ -186,7 +192,7 @@ mod tests {
     fn seed_ranges_include_both_ends_and_no_seed_twice() {
         let seeds: Seeds = "5..7, 1,6..=8,7".parse().unwrap();
         assert_eq!((seeds.iter().collect::<Vec<_>>(), seeds.count()), (vec![1, 5, 6, 7, 8], 5));
-        for bad in ["", "9..1", "1-9", "-1", "1..", "0..18446744073709551615"] {
+        for bad in ["", "9..1", "1-9", "-1", "1.."] {
             assert!(bad.parse::<Seeds>().is_err(), "{bad}");
         }
     }

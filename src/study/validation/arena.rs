@@ -10,8 +10,9 @@ use std::{
 
 use crate::{scenario::Scenario, sim::Battle, study::RunResult};
 
+/// How far one set of battles has got.
 #[derive(Clone, Copy)]
-pub struct Progress<'a> {
+pub struct Heat<'a> {
     pub subject: &'a str,
     pub fought: u64,
     pub due: u64,
@@ -27,8 +28,8 @@ pub struct Seeds {
 pub struct Arena<'a> {
     pub threads: usize,
     pub quick: bool,
-    pub battles: u64,
-    pub tell: &'a mut dyn FnMut(Progress),
+    pub battles: &'a mut u64,
+    pub tell: &'a mut dyn FnMut(Heat),
 }
 
 impl Arena<'_> {
@@ -43,7 +44,7 @@ impl Arena<'_> {
             Some((index, *jobs.get(index)?))
         };
         let mut results = Vec::new();
-        (self.tell)(Progress { subject, fought: 0, due });
+        (self.tell)(Heat { subject, fought: 0, due });
         std::thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();
             for sender in vec![sender; self.threads.min(jobs.len())] {
@@ -55,10 +56,10 @@ impl Arena<'_> {
             }
             for result in receiver {
                 results.push(result);
-                (self.tell)(Progress { subject, fought: results.len() as u64, due });
+                (self.tell)(Heat { subject, fought: results.len() as u64, due });
             }
         });
-        self.battles += due;
+        *self.battles += due;
         results.sort_by_key(|&(index, _)| index);
         results.into_iter().map(|(_, result)| result).collect()
     }
@@ -66,8 +67,6 @@ impl Arena<'_> {
 
 fn fight(scenario: &Scenario, seed: u64) -> RunResult {
     let mut battle = Battle::new(scenario, seed);
-    while battle.outcome().is_none() {
-        battle.step();
-    }
+    battle.finish();
     RunResult::of(&battle, Duration::ZERO)
 }

@@ -35,7 +35,7 @@ const HISTORY: [History; 3] = [
         scenario: "trasimene",
         what_if: "scouts",
         winner: Side::Aggressors,
-        losses: ["history: 3 to 5", "history: 60 killed"],
+        losses: ["history: 3 to 5", "history: 84 or more"],
     },
     History {
         scenario: "stirling-bridge",
@@ -102,7 +102,7 @@ fn median_losses<'a>(runs: impl Iterator<Item = &'a RunResult> + Clone) -> [Read
 
 fn lanchester(arena: &mut Arena) -> Findings {
     let corridor = Scenario::parse("corridor.ron", CORRIDOR, &[])?;
-    let runs = arena.fight("the corridor", &[corridor], Seeds { full: 30, quick: 2 });
+    let runs = arena.fight("The corridor", &[corridor], Seeds { full: 30, quick: 2 });
     let gap = runs
         .iter()
         .map(|run| f64::from(run.defenders.dead) / f64::from(run.aggressors.dead.max(1)) - 1.0);

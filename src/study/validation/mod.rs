@@ -10,7 +10,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use arena::Arena;
-pub use arena::Progress;
+pub use arena::Heat;
 pub use checks::Check;
 pub use figure::{Figure, Verdict};
 
@@ -19,6 +19,9 @@ use crate::scenario::ScenarioError;
 
 /// The version of the keys of a [`Validation`].
 const FORMAT: u32 = 1;
+
+/// No battle of any check has more.
+pub const MOST_UNITS: u64 = 4_000;
 
 #[derive(Serialize)]
 pub struct Validation {
@@ -36,19 +39,20 @@ pub fn validate(
     checks: &[Check],
     quick: bool,
     threads: usize,
-    tell: &mut dyn FnMut(Progress),
+    tell: &mut dyn FnMut(Check, Heat),
 ) -> Result<Validation, ScenarioError> {
     let started = Instant::now();
-    let mut arena = Arena { threads, quick, battles: 0, tell };
-    let mut figures = Vec::new();
+    let (mut figures, mut battles) = (Vec::new(), 0);
     for &check in checks {
+        let tell = &mut |heat: Heat| tell(check, heat);
+        let mut arena = Arena { threads, quick, battles: &mut battles, tell };
         figures.extend(check.run(&mut arena)?.into_iter().map(|it| it.judged(check, quick)));
     }
     Ok(Validation {
         format: FORMAT,
         release: RELEASE,
         quick,
-        battles: arena.battles,
+        battles,
         wall_seconds: started.elapsed().as_secs_f64(),
         misses: figures.iter().filter(|it| it.verdict == Verdict::Miss).count(),
         figures,

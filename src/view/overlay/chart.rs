@@ -55,7 +55,7 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, lens: &Lens) {
         painter.circle(at, 3.0, theme::ACCENT, Stroke::new(1.0, theme::PANEL));
         write(at + egui::vec2(0.0, 5.0), name.into(), theme::ACCENT);
     }
-    for side in crate::Side::BOTH {
+    for side in crate::scenario::Side::BOTH {
         let named =
             battle.scenario().orders_of_battle[side].names.keys().map(|&id| battle.unit(id));
         for unit in named.filter(|unit| unit.fell.is_none()) {

@@ -1,12 +1,13 @@
 //! Saving the scenario as it now stands, and opening one by its path.
 
-use std::{fs, io, io::Write, path::Path};
+use std::{io, path::Path};
 
 use bevy_egui::egui::{RichText, TextEdit, Ui};
 
 use super::theme::{self, note};
 use crate::{
     scenario::ScenarioSource,
+    study::files,
     view::{Playback, Session, playback::Request},
 };
 
@@ -18,15 +19,13 @@ pub struct Files {
     outcome: Option<Result<String, String>>,
 }
 
-/// A file that is replaced is written beside itself first, so that a full disk loses nothing.
 fn save(path: &Path, text: &str, may_replace: bool) -> io::Result<()> {
-    let draft = path.with_added_extension(format!("{}.draft", std::process::id()));
-    let target = if may_replace { &draft } else { path };
-    let mut file = fs::File::create_new(target)?;
-    let written = file
-        .write_all(text.as_bytes())
-        .and_then(|()| if may_replace { fs::rename(&draft, path) } else { Ok(()) });
-    written.inspect_err(|_| drop(fs::remove_file(target)))
+    match may_replace {
+        true => {
+            files::replace(path, |file| file.write_all(text.as_bytes())).map_err(io::Error::other)
+        }
+        false => files::create(path, text.as_bytes()),
+    }
 }
 
 impl Files {
@@ -83,7 +82,7 @@ impl Files {
                         self.unconfirmed = Some((text, opens));
                         None
                     }
-                    Err(error) => Some(Err(format!("Cannot write {path}: {error}."))),
+                    Err(error) => Some(Err(format!("Not saved: {error}."))),
                     Ok(()) => {
                         playback.request = opens.then(|| Request::Open(ScenarioSource::new(&path)));
                         Some(Ok(format!("Saved as {path}.")))
@@ -103,6 +102,8 @@ impl Files {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

@@ -1,8 +1,14 @@
 //! The card that lists the keys, and says what the marks on the field mean.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use bevy_egui::egui::{self, Align2, Area, Key, Order, Rect, RichText, ScrollArea, Ui};
 
 use super::theme;
+use crate::{
+    scenario::{Look, Side},
+    sim::Battle,
+};
 
 const KEYS: [(&str, &str); 13] = [
     ("Space", "Pause or play"),
@@ -20,21 +26,48 @@ const KEYS: [(&str, &str); 13] = [
     ("H", "This card"),
 ];
 
-const MARKS: [(&str, &str); 11] = [
-    ("Blue", "Defenders"),
-    ("Orange", "Aggressors"),
+const MARKS: [(&str, &str); 4] = [
     ("White", "Surrendered"),
-    ("Straw hat", "Harvester"),
-    ("Kettle helmet", "Militia"),
-    ("Hood", "Scout"),
-    ("Horned helmet", "Attacker"),
     ("Banner", "Captain"),
     ("Crowned banner", "General"),
     ("Red bar", "Injured"),
-    ("Flowers", "A resource site"),
 ];
 
-pub fn show(ui: &Ui, field: Rect, is_open: &mut bool) {
+fn mark_of(look: Look) -> &'static str {
+    match look {
+        Look::Harvester => "Straw hat",
+        Look::Militia => "Kettle helmet",
+        Look::Scout => "Hood",
+        Look::Attacker => "Horned helmet",
+        Look::Infantry => "Tall shield",
+        Look::Spearman => "Long spear",
+        Look::Cavalry => "Horse",
+        Look::Archer => "Bow",
+        Look::Scavenger => "Sack and hook",
+        Look::Nurse => "White veil",
+    }
+}
+
+/// Only what this battle can show.
+fn legend(battle: &Battle) -> Vec<(&'static str, String)> {
+    let armies = Side::BOTH.map(|side| battle.scenario().settings.army(side));
+    let mut roles = BTreeMap::<_, BTreeSet<_>>::new();
+    for kind in armies.iter().flat_map(|army| army.kinds()) {
+        roles.entry(kind.look).or_default().insert(kind.role.as_str());
+    }
+    let roles =
+        roles.into_iter().map(|(look, roles)| (mark_of(look), Vec::from_iter(roles).join(", ")));
+    let has_morale = armies.iter().any(|army| army.morale.enabled);
+    let others = [
+        (has_morale, ("Drop of sweat", "Wavering")),
+        (has_morale, ("Pale", "Routed")),
+        (!battle.sites().is_empty(), ("Flowers", "A resource site")),
+    ];
+    let others = MARKS.into_iter().chain(others.into_iter().filter(|it| it.0).map(|it| it.1));
+    roles.chain(others.map(|(mark, meaning)| (mark, meaning.into()))).collect()
+}
+
+pub fn show(ui: &Ui, field: Rect, battle: &Battle, is_open: &mut bool) {
     *is_open ^= ui.input(|input| input.key_pressed(Key::H) || input.key_pressed(Key::F1));
     *is_open &= !ui.input(|input| input.key_pressed(Key::Escape));
     if !*is_open {
@@ -49,13 +82,14 @@ pub fn show(ui: &Ui, field: Rect, is_open: &mut bool) {
             ui.spacing_mut().interact_size.y = 16.0;
             ScrollArea::vertical().max_height(field.height() - 80.0).show(ui, |ui| {
                 ui.horizontal_top(|ui| {
-                    for (title, rows) in [("Keys", &KEYS[..]), ("On the field", &MARKS)] {
+                    let keys = KEYS.map(|(key, meaning)| (key, meaning.into())).into();
+                    for (title, rows) in [("Keys", keys), ("On the field", legend(battle))] {
                         egui::Grid::new(title).spacing([14.0, 4.0]).show(ui, |ui| {
                             ui.label(RichText::new(title).size(16.0).color(theme::ACCENT));
                             ui.end_row();
                             for (thing, meaning) in rows {
-                                ui.label(*thing);
-                                ui.label(RichText::new(*meaning).color(theme::QUIET));
+                                ui.label(thing);
+                                ui.label(RichText::new(meaning).color(theme::QUIET));
                                 ui.end_row();
                             }
                         });

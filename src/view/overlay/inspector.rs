@@ -5,12 +5,11 @@ use bevy_egui::egui::{self, CollapsingHeader, Label, RichText, ScrollArea, Sense
 
 use super::{
     morale,
-    player::standing,
     theme::{self, note, prose},
     why,
 };
 use crate::{
-    scenario::{Deed, Exchange, Named, OrderKind, Phase, Rank, Stimulus, UnitId},
+    scenario::{Deed, Exchange, Named, OrderKind, Phase, Rank, State, Stimulus, UnitId},
     sim::{Battle, Input, PlanRow, Thoughts, Unit},
     study::capitalised,
     view::{
@@ -38,6 +37,41 @@ fn point(Vec2 { x, y }: Vec2) -> String {
 
 fn share(ui: &mut Ui, title: &str, share: f32, colour: egui::Color32) {
     theme::bar(ui, &format!("{:.0}%  {title}", 100.0 * share), share, colour);
+}
+
+fn standing(unit: &Unit) -> String {
+    let group = unit.group.map_or(String::new(), |group| format!(", {group}"));
+    let doing = match unit.state {
+        _ if unit.is_driven => "yours to drive",
+        State::SetUp => "getting ready",
+        State::Search => "searching",
+        State::Collect => "gathering",
+        State::Return => "going home",
+        State::Report => "reporting",
+        State::Rest => "resting",
+        State::Alert => "on the alert",
+        State::CallToArms => "raising the alarm",
+        State::Flock => "in the line",
+        State::Charge => "charging",
+        State::Attack => "fighting",
+        State::Defend => "on guard",
+        State::Hunt => "hunting",
+        State::Flee => "running away",
+        State::Manoeuvre => "following a plan",
+        State::Ambush => "lying in wait",
+        State::Withdraw => "drawing back",
+        State::Shoot => "shooting",
+        State::Scavenge => "scavenging",
+        State::Tend => "nursing",
+        State::Convalesce => "in a nurse's care",
+        State::Waver => "wavering",
+        State::Routed => "routed",
+        State::Captured => "a prisoner",
+        State::Retreating => "in retreat",
+        State::Surrendered => "surrendered",
+        State::Dead => "dead",
+    };
+    format!("{}{group}: {doing}", unit.role)
 }
 
 fn deeds(ui: &mut Ui, unit: &Unit) -> Option<Deed> {

@@ -1,7 +1,7 @@
 //! What can be drawn over the field, with the switches for it, which are also its legend.
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{self, Color32, Painter, Pos2, Rect, Sense, Stroke, Ui};
+use bevy_egui::egui::{self, Color32, Painter, Pos2, Rect, Stroke, Ui};
 
 use super::theme;
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// A layer draws for at most this many units or messages, so that it stays readable and quick.
-const MOST_DRAWN: usize = 1_200;
+pub const MOST_DRAWN: usize = 1_200;
 const MOST_SIGHT_RANGES: usize = 40;
 
 /// A pair is one tick long, and is drawn for this many simulated seconds.
@@ -194,49 +194,4 @@ fn haunt(painter: &Painter, ghost: Pos2, real: Option<Pos2>, radius: f32, colour
             }
         }
     }
-}
-
-pub fn minimap(ui: &Ui, field: Rect, session: &Session, lens: &mut Lens) {
-    use crate::geometry::Ground;
-    let (battle, size) = (&session.battle, session.battle.terrain().size());
-    let scale = (Vec2::new(190.0, 130.0) / size).min_element();
-    let area = egui::Area::new("minimap".into())
-        .fixed_pos(field.left_top() + egui::vec2(12.0, 12.0))
-        .fade_in(false);
-    area.show(ui.ctx(), |ui| {
-        let (map, response) =
-            ui.allocate_exact_size(egui::vec2(size.x, size.y) * scale, Sense::CLICK | Sense::DRAG);
-        let (painter, at) =
-            (ui.painter_at(map), |it: Vec2| map.left_bottom() + egui::vec2(it.x, -it.y) * scale);
-        painter.rect(
-            map,
-            3,
-            Color32::from_rgb(44, 62, 38),
-            Stroke::new(1.0, theme::QUIET),
-            egui::StrokeKind::Inside,
-        );
-        for feature in battle.terrain().land.features.iter().take(MOST_DRAWN) {
-            let colour = match feature.ground {
-                Ground::Water => Color32::from_rgb(96, 150, 165),
-                Ground::Forest | Ground::Marsh | Ground::Hill => Color32::from_rgb(96, 128, 76),
-                _ => theme::QUIET,
-            };
-            for (a, b) in feature.area.edges() {
-                painter.line_segment([at(a), at(b)], Stroke::new(1.0, colour));
-            }
-        }
-        let whole = bevy::math::Rect::from_corners(Vec2::ZERO, size);
-        for unit in battle.units_in(whole, MOST_DRAWN).filter(|it| it.fell.is_none()) {
-            painter.rect_filled(
-                Rect::from_center_size(at(unit.position), egui::Vec2::splat(2.0)),
-                0,
-                theme::colour_of(battle, Some(unit.side)),
-            );
-        }
-        let view = Rect::from_two_pos(at(lens.view().min), at(lens.view().max));
-        painter.rect_stroke(view, 0, Stroke::new(1.0, theme::TEXT), egui::StrokeKind::Inside);
-        if let Some(pointer) = response.interact_pointer_pos() {
-            lens.look_at(Vec2::new(pointer.x - map.left(), map.bottom() - pointer.y) / scale);
-        }
-    });
 }

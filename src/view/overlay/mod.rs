@@ -10,6 +10,7 @@ mod help;
 mod inspector;
 mod layers;
 mod log;
+mod minimap;
 mod morale;
 mod notices;
 mod pace;
@@ -158,10 +159,10 @@ fn show(
     notices::show(root, field, session, playback, lens);
     overlay.player.show(root, field, click, session, playback.blend, lens);
     if overlay.layers.is_on(layers::Layer::Minimap) {
-        layers::minimap(root, field, session, lens);
+        minimap::show(root, field, session, lens);
     }
     notices::message(root, field, &screen);
-    help::show(root, field, &mut overlay.shows_help);
+    help::show(root, field, &session.battle, &mut overlay.shows_help);
     overlay.follow_the_user(session, playback, lens);
     Ok(())
 }

@@ -4,7 +4,7 @@ use bevy_egui::egui::Ui;
 
 use super::theme::{self, bar, note, prose};
 use crate::{
-    scenario::Side,
+    scenario::{Side, State},
     sim::{Battle, Strain, Unit},
     study::causes_in_words,
 };
@@ -32,7 +32,7 @@ pub fn sum(ui: &mut Ui, battle: &Battle, unit: &Unit) {
         ui,
         &match unit.state {
             _ if unit.commands_side => "A commander does not run. He orders a retreat.".into(),
-            crate::State::Routed => format!(
+            State::Routed => format!(
                 "He rallies above {}, with an officer near and no enemy within {} m.",
                 settings.rally_above, settings.danger_range
             ),

@@ -28,7 +28,9 @@ impl Picker {
         let list = ui.allocate_ui([150.0, 24.0].into(), |ui| {
             picker.selected_text(label(current)).show_ui(ui, |ui| {
                 ui.style_mut().wrap_mode = Some(bevy_egui::egui::TextWrapMode::Extend);
-                let built_ins = ScenarioSource::built_in_names().map(ScenarioSource::built_in);
+                let built_ins =
+                    ScenarioSource::built_in_names().into_iter().map(ScenarioSource::built_in);
+                let built_ins: Vec<_> = built_ins.collect();
                 let files = self.files.get_or_insert_with(files_nearby);
                 let is_listed = built_ins
                     .iter()

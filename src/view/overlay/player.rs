@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align2, Area, Key, Label, Rect, RichText, Stroke, Ui
 
 use super::{desk::Desk, theme};
 use crate::{
-    scenario::{Rank, State, UnitId},
+    scenario::{Rank, UnitId},
     sim::{Input, Pad, Unit},
     study::capitalised,
     view::{
@@ -138,41 +138,6 @@ impl Player {
         button.surrender_focus();
         button.clicked()
     }
-}
-
-pub fn standing(unit: &Unit) -> String {
-    let group = unit.group.map_or(String::new(), |group| format!(", {group}"));
-    let doing = match unit.state {
-        _ if unit.is_driven => "yours to drive",
-        State::SetUp => "getting ready",
-        State::Search => "searching",
-        State::Collect => "gathering",
-        State::Return => "going home",
-        State::Report => "reporting",
-        State::Rest => "resting",
-        State::Alert => "on the alert",
-        State::CallToArms => "raising the alarm",
-        State::Flock => "in the line",
-        State::Charge => "charging",
-        State::Attack => "fighting",
-        State::Defend => "on guard",
-        State::Hunt => "hunting",
-        State::Flee => "running away",
-        State::Manoeuvre => "following a plan",
-        State::Ambush => "lying in wait",
-        State::Withdraw => "drawing back",
-        State::Shoot => "shooting",
-        State::Scavenge => "scavenging",
-        State::Tend => "nursing",
-        State::Convalesce => "in a nurse's care",
-        State::Waver => "wavering",
-        State::Routed => "routed",
-        State::Captured => "a prisoner",
-        State::Retreating => "in retreat",
-        State::Surrendered => "surrendered",
-        State::Dead => "dead",
-    };
-    format!("{}{group}: {doing}", unit.role)
 }
 
 /// Of two under the pointer, an officer is the likelier to be meant.

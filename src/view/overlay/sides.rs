@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align, Color32, Label, Layout, RichText, Sense, Ui};
 
 use super::theme;
 use crate::{
-    scenario::{OrderKind, Side},
+    scenario::{Opening, OrderKind, Side},
     sim::{Battle, SideStatus},
     study::side_title,
 };
@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, battle: &Battle) {
 }
 
 fn card(ui: &mut Ui, battle: &Battle, side: Side) {
-    let (status, has_economy) = (&battle.side(side), !battle.sites().is_empty());
+    let status = &battle.side(side);
     let colour =
         if status.surrendered { Color32::WHITE } else { theme::colour_of(battle, Some(side)) };
     ui.horizontal(|ui| {
@@ -62,7 +62,7 @@ fn card(ui: &mut Ui, battle: &Battle, side: Side) {
             ("captured", tally.captured.to_string()),
         ]);
     }
-    if has_economy || status.stock > 0.0 {
+    if battle.scenario().settings.opening == Opening::Forage {
         figures.extend([
             ("stock", format!("{:.0}", status.stock.floor())),
             ("recruited", tally.recruited.to_string()),

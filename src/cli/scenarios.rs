@@ -1,0 +1,59 @@
+//! The commands about scenario files: `check`, `list` and `new`.
+
+use std::io::{self, Write};
+
+use super::{Failure, arguments::New};
+use crate::{
+    scenario::{Scenario, ScenarioSource, Side},
+    study::files,
+};
+
+const STARTER: &str = include_str!("../../assets/starter.ron");
+
+fn odds(scenario: &Scenario) -> String {
+    let [defenders, aggressors] = Side::BOTH.map(|side| scenario.army_size(side));
+    format!("{defenders} against {aggressors}")
+}
+
+fn list_what_ifs(scenario: &Scenario, indent: usize, out: &mut impl Write) -> io::Result<()> {
+    let mut what_ifs = scenario.what_ifs();
+    what_ifs.try_for_each(|(name, title)| {
+        writeln!(out, "{:indent$}--what-if {}: {title}", "", name.escape_debug())
+    })
+}
+
+pub fn check(source: &ScenarioSource, out: &mut impl Write) -> Result<(), Failure> {
+    let scenario = source.load()?;
+    let others = scenario.what_ifs().map(|(name, _)| source.clone().with_what_if(name).load());
+    let errors: Vec<_> = others.filter_map(|other| Some(other.err()?.to_string())).collect();
+    if !errors.is_empty() {
+        return Err(Failure::BadInput(errors.join("\n\n")));
+    }
+    let (location, name) = (source.location().display(), scenario.name());
+    writeln!(out, "{location} is valid: \"{name}\", {}.", odds(&scenario))?;
+    Ok(list_what_ifs(&scenario, 2, out)?)
+}
+
+pub fn list(out: &mut impl Write) -> Result<(), Failure> {
+    for name in ScenarioSource::built_in_names() {
+        let scenario = ScenarioSource::built_in(name).load()?;
+        writeln!(out, "{name:<17}{}: {}", scenario.name(), odds(&scenario))?;
+        list_what_ifs(&scenario, 19, out)?;
+    }
+    Ok(())
+}
+
+pub fn new(New { file, from }: &New, out: &mut impl Write) -> Result<(), Failure> {
+    let text = match from {
+        Some(from) => ScenarioSource::new(from).text()?,
+        None => STARTER.into(),
+    };
+    let name = file.display();
+    files::create(file, text.as_bytes()).map_err(|error| match file.symlink_metadata() {
+        Ok(_) => Failure::BadInput(format!("error: {name} already exists; name another file")),
+        Err(_) => Failure::cannot_write(file, &error),
+    })?;
+    let path = file.to_string_lossy();
+    let quoted = shlex::try_quote(&path).unwrap_or_default();
+    Ok(writeln!(out, "Wrote {name}. Watch it with: warhive {quoted}")?)
+}

@@ -1,0 +1,48 @@
+//! How large a scenario's text may be. It is measured before it is parsed, so that refusing it
+//! costs little.
+
+use std::ops::Range;
+
+use super::tokens::{Kind, tokens};
+
+pub const LARGEST_FILE_BYTES: usize = 1 << 20;
+pub const DEEPEST: usize = 32;
+const MOST_VALUES: usize = 50_000;
+/// Within one pair of brackets.
+const MOST_ITEMS: usize = 1_000;
+pub const LONGEST_TEXT: usize = 5_000;
+const LONGEST_WORD: usize = 100;
+
+/// Where the text first passes a limit, and which.
+pub fn excess(text: &str) -> Option<(Range<usize>, String)> {
+    let (mut commas, mut values) = (Vec::new(), 0);
+    tokens(text).find_map(|token| {
+        match token.kind {
+            Kind::Open => commas.push(0),
+            Kind::Close => _ = commas.pop(),
+            _ => {}
+        }
+        let is_value = matches!(token.kind, Kind::Open | Kind::Text | Kind::Word);
+        values += usize::from(is_value);
+        let is_one_too_many = is_value && commas.iter().rev().take(2).any(|&it| it >= MOST_ITEMS);
+        if let (Kind::Comma, Some(commas)) = (token.kind, commas.last_mut()) {
+            *commas += 1;
+        }
+        let is_longer_than = |most| token.text.chars().count() > most;
+        let limit = match token.kind {
+            _ if commas.len() > DEEPEST => format!("brackets may be nested at most {DEEPEST} deep"),
+            _ if values > MOST_VALUES => {
+                format!("a scenario may hold at most {MOST_VALUES} names and values")
+            }
+            _ if is_one_too_many => format!("brackets may hold at most {MOST_ITEMS} items"),
+            Kind::Text if is_longer_than(LONGEST_TEXT + 2) => format!(
+                "text may be at most {LONGEST_TEXT} characters long; is its closing quote missing?"
+            ),
+            Kind::Word if is_longer_than(LONGEST_WORD) => {
+                format!("a name or a number may be at most {LONGEST_WORD} characters long")
+            }
+            _ => return None,
+        };
+        Some((token.bytes(), limit))
+    })
+}

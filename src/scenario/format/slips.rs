@@ -1,0 +1,184 @@
+//! The slips that people make in typing RON, each with its place and its cure.
+
+use std::ops::Range;
+
+use super::tokens::{Kind, Token, tokens};
+
+type Slip = (Range<usize>, String);
+
+const CURLY_QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '«', '»'];
+const STRAIGHT_QUOTES: &str =
+    "this is a curly quote; text goes in straight double quotes, \"like this\"";
+
+/// The first slip in text that does not parse, if it is of a known kind.
+pub fn first_slip(text: &str) -> Option<Slip> {
+    let tokens: Vec<_> = tokens(text).collect();
+    if let [name, next, ..] = tokens[..]
+        && name.kind == Kind::Word
+        && matches!(next.text, ":" | "=")
+    {
+        return Some((name.bytes(), "fields go inside round brackets, as in (seed: 7)".into()));
+    }
+    let local = (0..tokens.len()).find_map(|at| local_slip(&tokens[..at], &tokens[at..]));
+    local.or_else(|| bracket_slip(text, &tokens))
+}
+
+/// What to write for a number that was given as `45%`, `0,45` or `1,000`.
+pub fn cure_for_number(written: &str) -> Option<String> {
+    if let Some(percent) = written.strip_suffix('%') {
+        let share = (percent.trim().replace(',', ".") + "e-2").parse::<f64>().ok()?;
+        return Some(format!("a share runs from 0 to 1, with no % sign; write {share}"));
+    }
+    let (whole, rest) = written.split_once(',')?;
+    whole.parse::<i64>().ok().zip(rest.parse::<u64>().ok())?;
+    Some(match rest.len() {
+        3 if !whole.starts_with('0') => {
+            format!("a number has no comma in it; write {whole}{rest}, or {whole}.{rest}")
+        }
+        _ => format!("this is a decimal comma; write {whole}.{rest}"),
+    })
+}
+
+/// A slip at the first of `ahead`.
+fn local_slip(behind: &[Token], ahead: &[Token]) -> Option<Slip> {
+    let (token, next) = (ahead[0], ahead.get(1));
+    let follows_colon = behind.last().is_some_and(|it| it.kind == Kind::Colon);
+    let number_across = |count: usize| {
+        let written: String = ahead[..count].iter().map(|it| it.text).collect();
+        Some((token.start..ahead[count - 1].bytes().end, cure_for_number(&written)?))
+    };
+    match ahead {
+        _ if token.kind == Kind::Stray => Some((token.bytes(), stray(token.text, follows_colon))),
+        [_, sign, ..] if token.is_number() && sign.text == "%" => number_across(2),
+        [_, comma, rest, after @ ..]
+            if follows_colon && token.is_number() && comma.text == "," && rest.is_number() =>
+        {
+            number_across(3 + usize::from(after.first().is_some_and(|it| it.text == "%")))
+        }
+        _ if token.is_number() && !is_a_number(token.text) => {
+            let message = "this is not a number. Lengths are metres and times are seconds, with no unit written";
+            Some((token.bytes(), message.into()))
+        }
+        _ if token.kind == Kind::Word && !token.is_number() && token.text.contains(['.', '-']) => {
+            let message = "a name with `.` or `-` goes in double quotes, and a field within another goes in brackets";
+            Some((token.bytes(), message.into()))
+        }
+        _ if token.kind == Kind::Text && runs_on(token, next) => Some(unclosed_text(token)),
+        [_, next, after @ ..] => missing_separator(behind.last(), token, *next, after.first()),
+        _ => None,
+    }
+}
+
+fn is_a_number(text: &str) -> bool {
+    ron::from_str::<f64>(text).is_ok() || ron::from_str::<u64>(text).is_ok()
+}
+
+fn stray(letter: &str, follows_colon: bool) -> String {
+    match letter {
+        _ if letter.starts_with(CURLY_QUOTES) => STRAIGHT_QUOTES.into(),
+        "'" | "`" => "text goes in double quotes, \"like this\"".into(),
+        "#" if follows_colon => {
+            "a colour goes in quotes, as in \"#3D96F5\", and a comment starts with //".into()
+        }
+        "#" => "a comment starts with //, and not with #".into(),
+        "=" => "a field's name is followed by a colon, and not by =".into(),
+        ";" => "values are separated by commas, and not by semicolons".into(),
+        "−" | "–" | "—" => "this is a dash; a minus sign is a plain -".into(),
+        _ if letter.trim().is_empty() => {
+            format!("this is an unusual space ({}); type a plain one", letter.escape_unicode())
+        }
+        _ => format!("`{}` has no meaning here", letter.escape_debug()),
+    }
+}
+
+/// Whether text that lacks its closing quote has run on to the next opening one, or to the end.
+fn runs_on(text: Token, next: Option<&Token>) -> bool {
+    let is_cut_short = |it: &Token| it.start == text.bytes().end && it.kind == Kind::Word;
+    next.map_or(text.text.len() < 2 || !text.text.ends_with('"'), is_cut_short)
+}
+
+fn unclosed_text(token: Token) -> Slip {
+    let first_line = token.text.lines().next().unwrap_or_default();
+    match first_line.rmatch_indices(['“', '”']).next() {
+        Some((at, quote)) => {
+            (token.start + at..token.start + at + quote.len(), STRAIGHT_QUOTES.into())
+        }
+        None => (
+            token.bytes(),
+            "this text has no closing quote; write \\\" for a quote within it".into(),
+        ),
+    }
+}
+
+fn missing_separator(
+    before: Option<&Token>,
+    token: Token,
+    next: Token,
+    after: Option<&Token>,
+) -> Option<Slip> {
+    let is_name = token.kind == Kind::Word && !token.is_number();
+    let ends_value = matches!(token.kind, Kind::Word | Kind::Text | Kind::Close);
+    let starts_value = matches!(next.kind, Kind::Word | Kind::Text | Kind::Open);
+    if !ends_value || !starts_value || (is_name && next.text == "(") {
+        return None;
+    }
+    let starts_field = after.is_some_and(|it| it.kind == Kind::Colon);
+    let follows_colon = before.is_some_and(|it| it.kind == Kind::Colon);
+    let message = match next.kind {
+        _ if starts_field => format!("a comma is missing here, before `{}`", next.text),
+        Kind::Word if is_name && follows_colon => {
+            "a name with a space goes in double quotes".into()
+        }
+        _ if is_name && !follows_colon => "a colon or a comma is missing here".into(),
+        _ => "a comma is missing here".into(),
+    };
+    let end = token.bytes().end;
+    Some((end..end, message))
+}
+
+fn bracket_slip(text: &str, tokens: &[Token]) -> Option<Slip> {
+    let line_of = |token: &Token| text[..token.start].matches('\n').count() + 1;
+    // Each with the indent of its line.
+    let mut open: Vec<(Token, usize)> = Vec::new();
+    // The indents show which bracket was meant to close, where the count shows only that one was.
+    let (mut suspect, mut indent, mut end) = (None, 0, 0);
+    for (at, &token) in tokens.iter().enumerate() {
+        if let Some((_, spaces)) = text[end..token.start].rsplit_once('\n') {
+            indent = spaces.len();
+            let is_left = |&&(_, own): &&(Token, usize)| {
+                own > 0 && (indent < own || (indent == own && token.kind != Kind::Close))
+            };
+            suspect = suspect.or(open.last().filter(is_left).map(|it| it.0));
+        }
+        end = token.bytes().end;
+        match token.kind {
+            Kind::Open => open.push((token, indent)),
+            Kind::Close => match open.pop() {
+                Some((opener, _)) if closer_of(opener) != token.text => {
+                    let (opener, line) = (opener.text, line_of(&opener));
+                    let message = format!(
+                        "this bracket does not match the `{opener}` on line {line}; one is missing, or one too many"
+                    );
+                    return Some((token.bytes(), message));
+                }
+                Some(_) if !open.is_empty() || at + 1 == tokens.len() => {}
+                _ => {
+                    let message = "this bracket ends it all, but more follows; is it one too many?";
+                    return Some((token.bytes(), message.into()));
+                }
+            },
+            _ => {}
+        }
+    }
+    let unclosed = suspect.unwrap_or(open.last()?.0);
+    let message = format!("this bracket is never closed; a `{}` is missing", closer_of(unclosed));
+    (!open.is_empty()).then_some((unclosed.bytes(), message))
+}
+
+fn closer_of(opener: Token) -> &'static str {
+    match opener.text {
+        "(" => ")",
+        "[" => "]",
+        _ => "}",
+    }
+}

@@ -1,0 +1,126 @@
+//! RON text as tokens. `ron` does the parsing; this is for measuring text first, and for saying
+//! what is wrong with text that it refuses.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Open,
+    Close,
+    Comma,
+    Colon,
+    /// In double quotes. The last may have no end.
+    Text,
+    /// A name or a number.
+    Word,
+    /// A character that has no place in a scenario.
+    Stray,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub start: usize,
+}
+
+impl Token<'_> {
+    pub fn bytes(&self) -> Range<usize> {
+        self.start..self.start + self.text.len()
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.kind == Kind::Word && !self.text.starts_with(is_name_start)
+    }
+}
+
+pub fn is_name_start(letter: char) -> bool {
+    unicode_ident::is_xid_start(letter) || letter == '_'
+}
+
+pub fn is_name_part(letter: char) -> bool {
+    unicode_ident::is_xid_continue(letter)
+}
+
+pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        while let Some(length) = skipped(&text[start..]) {
+            start += length;
+        }
+        let (kind, length) = first(&text[start..])?;
+        start += length;
+        Some(Token { kind, text: &text[start - length..start], start: start - length })
+    })
+}
+
+/// The length of the space, comment or attribute that the text starts with.
+fn skipped(text: &str) -> Option<usize> {
+    let up_to = |end: char| text.find(end).map_or(text.len(), |at| at + 1);
+    match text.as_bytes() {
+        [b'/', b'/', ..] => Some(up_to('\n')),
+        [b'/', b'*', ..] => Some(block_comment(text.as_bytes())),
+        [b'#', b'!', b'[', ..] => Some(up_to(']')),
+        [first, ..] => first.is_ascii_whitespace().then_some(1),
+        [] => None,
+    }
+}
+
+/// They nest.
+fn block_comment(text: &[u8]) -> usize {
+    let (mut depth, mut at) = (1, 2);
+    while depth > 0 && at < text.len() {
+        (depth, at) = match text[at..] {
+            [b'/', b'*', ..] => (depth + 1, at + 2),
+            [b'*', b'/', ..] => (depth - 1, at + 2),
+            _ => (depth, at + 1),
+        };
+    }
+    at
+}
+
+fn first(text: &str) -> Option<(Kind, usize)> {
+    let is_word = |letter| is_name_part(letter) || matches!(letter, '.' | '-' | '+');
+    Some(match text.chars().next()? {
+        '(' | '[' | '{' => (Kind::Open, 1),
+        ')' | ']' | '}' => (Kind::Close, 1),
+        ',' => (Kind::Comma, 1),
+        ':' => (Kind::Colon, 1),
+        '"' => (Kind::Text, quoted(text)),
+        'r' if let Some(length) = raw(text) => (Kind::Text, length),
+        letter if is_word(letter) => {
+            (Kind::Word, text.find(|it| !is_word(it)).unwrap_or(text.len()))
+        }
+        letter => (Kind::Stray, letter.len_utf8()),
+    })
+}
+
+fn quoted(text: &str) -> usize {
+    let mut is_escaped = false;
+    let end = text.bytes().skip(1).position(|byte| {
+        let is_end = byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        is_end
+    });
+    end.map_or(text.len(), |end| end + 2)
+}
+
+/// Text such as `r#"a "b""#`.
+fn raw(text: &str) -> Option<usize> {
+    let hashes = &text[1..text.len() - text[1..].trim_start_matches('#').len()];
+    let body = text[1 + hashes.len()..].strip_prefix('"')?;
+    let end = format!("\"{hashes}");
+    Some(text.len() - body.len() + body.find(&end).map_or(body.len(), |at| at + end.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn brackets_in_comments_and_text_are_not_tokens() {
+        let text = "#![enable(x)] (é: \"a\\\"(\", // (\n /* /* [ */ é */ r#\"\"(\"#, -1.5e+3 % r)";
+        let found: Vec<_> = tokens(text).map(|token| token.text).collect();
+        assert_eq!(found.join(" "), "( é : \"a\\\"(\" , r#\"\"(\"# , -1.5e+3 % r )");
+    }
+}

@@ -1,0 +1,66 @@
+//! A person's buttons, as a controller. Whom they are pressed at is still what the unit can see.
+
+use bevy::prelude::*;
+
+use super::{
+    blackboard::Blackboard,
+    controller::{Controller, Guard, Work},
+    right_of_way::Press,
+    stimulus::LUNGE,
+};
+use crate::sim::{
+    Pad, Site,
+    combat::missiles::lead,
+    rules::Rules,
+    unit::{Body, Identity},
+};
+
+/// The hardest strike that it has the stamina for, or the cheapest.
+fn strike(rules: &Rules, body: &Body, is_hard: bool) -> Option<u8> {
+    let actions = rules.reactions.iter().map(|(action, _)| action).zip(0..);
+    let open = actions.filter(|(action, _)| action.enabled && action.cost <= body.stamina);
+    let merits = open.filter_map(|(action, index)| {
+        let damage = action.strike.as_ref()?.damage;
+        Some((if is_hard { damage } else { -action.cost }, index))
+    });
+    merits.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
+}
+
+fn work_at_hand(body: &Body, blackboard: &Blackboard) -> Work {
+    let jobs = [
+        blackboard.patient().map(|it| (it.position, Work::Tend(it.id))),
+        blackboard.remains().map(|it| (it.position, Work::Salvage(it.site))),
+        blackboard.working_site().map(|it| (it.position, Work::Collect(it.site))),
+    ];
+    let near =
+        jobs.into_iter().flatten().find(|(at, _)| at.distance(body.position) <= Site::RADIUS);
+    near.map_or(if body.load > 0.0 { Work::Unload } else { Work::Recover }, |(_, work)| work)
+}
+
+pub fn controls(
+    rules: &Rules,
+    unit: &Identity,
+    body: &Body,
+    blackboard: &Blackboard,
+    pad: Pad,
+) -> Controller {
+    let kind = rules.kind(unit);
+    let is_striking = (pad.strike || pad.strike_hard) && !pad.guard && kind.fights;
+    let strike = strike(rules, body, pad.strike_hard).filter(|_| is_striking);
+    let enemy = blackboard.nearest_in_sight().filter(|_| is_striking || pad.guard);
+    let is_in_reach =
+        enemy.is_some_and(|it| it.gap(body.position, kind.radius) <= kind.reach + LUNGE);
+    let mark = blackboard.mark().filter(|_| is_striking && !is_in_reach);
+    let shoot = mark.map(|mark| lead(&kind.missile, body.position, &mark));
+    let target = shoot.or(enemy.map(|it| it.position));
+    Controller {
+        stick: if pad.guard || pad.work { Vec2::ZERO } else { pad.stick.clamp_length_max(1.0) },
+        aim: target.and_then(|at| (at - body.position).try_normalize()),
+        shoot,
+        strike: enemy.map(|enemy| enemy.id).zip(strike),
+        guard: if pad.guard { Some(Guard::Braced) } else { is_striking.then_some(Guard::Ready) },
+        work: pad.work.then(|| work_at_hand(body, blackboard)),
+        press: pad.stick.try_normalize().map(|heading| Press { heading, is_yielding: false }),
+        effort: 0.0,
+    }
+}

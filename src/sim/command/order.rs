@@ -1,0 +1,124 @@
+//! One order: what it says, who gave it, and what it weighs.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{board::Bulletin, line::Course, roll::Status};
+use crate::{
+    scenario::{CommandSettings, OrderKind, StepId},
+    sim::{
+        OrderNote, Rank, UnitId, agent::registers::Brief, clock::Tick, rules::Rules, unit::Identity,
+    },
+};
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Order {
+    pub kind: OrderKind,
+    pub action: StepId,
+    pub priority: f32,
+    pub sender: UnitId,
+    /// A captain who commands the side speaks with a General's rank.
+    pub rank: Rank,
+    pub issued: Tick,
+    /// Its place among its sender's orders, from 1. One given before the battle has 0.
+    pub number: u32,
+    /// Whether it is the commander's order to everyone, which his bulletins repeat.
+    pub is_standing: bool,
+    /// Where it sends the unit.
+    pub course: Option<Course>,
+    /// How far it came, and how far out its places are. For the record; no unit knows them.
+    pub range: f32,
+    pub error: f32,
+}
+
+/// An order that has arrived, with what its plan starts from.
+#[derive(Clone, Debug, Serialize)]
+pub struct Offer {
+    pub order: Order,
+    pub brief: Option<Box<Brief>>,
+}
+
+impl From<Order> for Offer {
+    fn from(order: Order) -> Self {
+        Self { order, brief: None }
+    }
+}
+
+impl Order {
+    pub fn new(
+        rules: &Rules,
+        sender: &Identity,
+        kind: OrderKind,
+        issued: Tick,
+        number: u32,
+    ) -> Self {
+        let (action, priority) = rules.order(sender.side, kind);
+        Self {
+            kind,
+            action,
+            priority,
+            sender: sender.id,
+            rank: sender.rank,
+            issued,
+            number,
+            is_standing: false,
+            course: None,
+            range: 0.0,
+            error: 0.0,
+        }
+    }
+
+    pub fn as_heard(&self, range: f32, blur: Vec2) -> Self {
+        Self {
+            course: self.course.map(|course| course.shifted(blur)),
+            range,
+            error: blur.length(),
+            ..*self
+        }
+    }
+
+    pub fn note(&self, rules: &Rules) -> OrderNote {
+        OrderNote {
+            sender: self.sender,
+            number: self.number,
+            action: rules.label(self).clone(),
+            scripted: self.kind == OrderKind::Plan,
+        }
+    }
+
+    /// A captain does not send a harvester, or the injured, into a fight.
+    pub fn is_for(&self, status: &Status) -> bool {
+        !self.is_to_engage() || (status.fights && !status.injured)
+    }
+
+    pub fn is_to_engage(&self) -> bool {
+        matches!(self.kind, OrderKind::Engage | OrderKind::Gather)
+    }
+
+    pub(super) fn identity(&self) -> (UnitId, u32) {
+        (self.sender, self.number)
+    }
+
+    pub(super) fn weight(&self, settings: &CommandSettings) -> f32 {
+        self.priority
+            * if self.rank == Rank::General {
+                settings.general_weight
+            } else {
+                settings.captain_weight
+            }
+    }
+}
+
+impl Bulletin {
+    /// Its standing order, as one unit takes it.
+    pub fn order_for(&self, rules: &Rules, unit: &Identity) -> Order {
+        Order {
+            sender: self.sender,
+            rank: Rank::General,
+            is_standing: true,
+            // A line is dressed by eye, so a place in it is not blurred.
+            course: self.order.line.as_ref().map(|line| line.course_of(unit.id)),
+            ..Order::new(rules, unit, self.order.kind, self.order.issued, self.order.number)
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! What is too large is refused, what is odd ends properly, and failed output damages nothing.
+
+use warhive::{Battle, Ending, Side};
+
+use crate::support::{assert_mentions, error, parse, stderr, stdout, warhive};
+
+fn repeated(count: usize, item: impl Fn(usize) -> String) -> String {
+    (0..count).map(item).collect::<Vec<_>>().join(",")
+}
+
+#[test]
+fn each_limit_is_stated_when_it_is_passed() {
+    let list = |count, item: &str| format!("[{}]", repeated(count, |_| item.into()));
+    let entries = format!("(name: G, at: (9, 9), units: {})", list(500, "(role: Militia)"));
+    let corners = format!("Marsh(Polygon({}))", list(100, "(9, 9)"));
+    let cases = [
+        (format!("(actions: {{ A: {} }})", "[".repeat(100_000)), "nested at most 32 deep"),
+        (format!("(sources: {})", list(1_001, "a")), "at most 1000 items"),
+        (format!("(sources: {})", list(100, &list(600, "1"))), "at most 50000 names and values"),
+        (format!("(briefing: \"{}\")", "é".repeat(5_001)), "at most 5000 characters"),
+        (format!("({}: 1)", "a".repeat(101)), "at most 100 characters"),
+        (
+            format!("(roles: {{ {} }})", repeated(91, |it| format!("R{it}: ()"))),
+            "at most 100 roles",
+        ),
+        (format!("(defenders: (groups: {}))", list(20, &entries)), "200000 values in all"),
+        (format!("(map: (terrain: {}))", list(31, &corners)), "3000 points in all"),
+        ("(defenders: (units: [(role: Militia, count: 200001)]))".into(), "from 0 to 200000"),
+        ("(defenders: (max_recruits: 200001))".into(), "from 0 to 200000"),
+        (
+            format!(
+                "(interventions: {})",
+                list(21, "(at: 1, side: defenders, unit: 1, deed: Reinforce(1000))")
+            ),
+            "at most 20000 units",
+        ),
+        ("(map: (size: (20001, 100)))".into(), "from 40 to 20000"),
+        ("(time_limit: 86401)".into(), "to 86400"),
+        ("(tick_rate: 201)".into(), "from 5 to 200"),
+        ("(unit: (sight: 301))".into(), "from 5 to 300"),
+        ("(defenders: (units: [(role: Militia, count: 0)]))".into(), "an army needs from 1"),
+        (
+            "(map: (size: (200, 100)), defenders: (units: [(role: Militia, count: 9000)]))".into(),
+            "need a map of at least",
+        ),
+    ];
+    for (text, limit) in cases {
+        let message = error(&text, &[]);
+        assert_mentions(&message, &["test.ron:", limit]);
+        assert!(message.len() < 20_000, "{limit}");
+    }
+    parse(&format!("(sources: {}, briefing: \"{}\")", list(1_000, "a"), "é".repeat(5_000)));
+}
+
+#[test]
+fn a_file_or_a_batch_that_is_too_large_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("big.ron"), " ".repeat(1 << 20) + "()").unwrap();
+    let values = repeated(101, |it| it.to_string());
+    let sweeps = ["messages.delay", "messages.blur"].map(|path| format!("--sweep={path}={values}"));
+    let cases: [(&[&str], _); 3] = [
+        (&["check", "big.ron"], "at most 1 MiB"),
+        (&["batch", "--out", "out", "--seeds", "1", &sweeps[0], &sweeps[1]], "10201 cells"),
+        (&["batch", "--out", "out", "--seeds", "0..18446744073709551615"], "10000000 runs"),
+    ];
+    for (arguments, limit) in cases {
+        assert_mentions(
+            &stderr(&warhive(arguments).current_dir(&folder).assert().code(2)),
+            &[limit],
+        );
+    }
+    assert!(!folder.path().join("out").exists());
+}
+
+fn ending_of(text: &str) -> (Ending, Option<Side>) {
+    let outcome = Battle::new(&parse(text), 1).finish();
+    (outcome.ending, outcome.winner)
+}
+
+#[test]
+fn odd_battles_end_properly() {
+    let sides = |defenders: &str, aggressors: &str| {
+        format!("defenders: (units: [{defenders}]), aggressors: (units: [{aggressors}])")
+    };
+    let (one, harvesters) = ("(role: Attacker)", "(role: Harvester, count: 10)");
+    for opening in ["Pitched", "Forage"] {
+        let battle = |more: &str| ending_of(&format!("(opening: {opening}, {more})"));
+        assert!(battle(&sides(one, one)).1.is_some(), "{opening}");
+        assert_eq!(
+            battle(&sides(harvesters, "(role: Attacker, count: 10)")).1,
+            Some(Side::Aggressors)
+        );
+        let peace = format!("time_limit: 100, {}", sides(harvesters, harvesters));
+        assert_eq!(battle(&peace), (Ending::TimeLimit, None));
+        assert!(
+            battle("map: (sites: 0), defenders: (stock: 0), aggressors: (stock: 0)").1.is_some()
+        );
+
+        let officers = ["defenders", "aggressors"].map(|side| {
+            repeated(9, |it| {
+                format!("(at: 1, side: {side}, unit: {}, deed: Kill)", (5 * it).max(1))
+            })
+        });
+        let leaderless = format!("time_limit: 400, interventions: [{}]", officers[0]);
+        assert_eq!(battle(&leaderless).1, Some(Side::Aggressors), "{opening}");
+    }
+    let both = ["defenders", "aggressors"]
+        .map(|side| format!("(at: 1, side: {side}, unit: 1, deed: Kill)"));
+    let text = format!("({}, interventions: [{}])", sides(one, one), both.join(","));
+    assert_eq!(ending_of(&text), (Ending::Annihilation, None));
+}
+
+#[test]
+fn new_writes_a_scenario_that_runs_and_never_replaces_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &[&str]| warhive(arguments).current_dir(&folder).assert();
+    let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    run(&["new", "mine.ron"]).success();
+    run(&["check", "mine.ron"]).success();
+    assert_mentions(&stdout(&run(&["run", "mine.ron"]).success().stderr("")), &[" win"]);
+    run(&["new", "copy.ron", "--from", "Hastings"]).success();
+    assert_eq!(read("copy.ron"), include_str!("../../scenarios/hastings.ron"));
+    assert_mentions(&stderr(&run(&["new", "copy.ron"]).code(2)), &["already exists"]);
+    assert!(read("copy.ron").starts_with("// Hastings"));
+    run(&["new", "other.ron", "--from", "hasting"]).code(2);
+    run(&["new", "no/such/folder.ron"]).code(1);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::{
+        io::{BufRead, BufReader, Read},
+        process::{Command, Stdio},
+    };
+
+    use super::*;
+
+    const BINARY: &str = env!("CARGO_BIN_EXE_warhive");
+
+    /// A limit on the size of files stands for a full disk.
+    fn on_a_full_disk(folder: &std::path::Path, arguments: &str) -> std::process::Output {
+        let script = format!("trap '' XFSZ; ulimit -f 64; exec \"$0\" {arguments}");
+        Command::new("sh").args(["-c", &script, BINARY]).current_dir(folder).output().unwrap()
+    }
+
+    #[test]
+    fn a_full_disk_leaves_earlier_output_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+        std::fs::write(folder.path().join("events"), "earlier").unwrap();
+        let batch = "batch pitched --set time_limit=1 --out out --seeds";
+        for arguments in ["run --events events", &format!("{batch} 1..60")] {
+            let output = on_a_full_disk(folder.path(), arguments);
+            let message = String::from_utf8_lossy(&output.stderr);
+            assert!(
+                output.status.code() == Some(1) && message.contains("cannot write"),
+                "{message}"
+            );
+        }
+        assert_eq!(read("events"), "earlier");
+        assert!(!folder.path().join("events.draft").exists());
+
+        let record = read("out/runs.jsonl");
+        let whole = &record[..=record.rfind('\n').unwrap()];
+        warhive(&[])
+            .args(format!("{batch} 1..60").split(' '))
+            .current_dir(&folder)
+            .assert()
+            .success();
+        assert!(read("out/runs.jsonl").starts_with(whole));
+        assert_eq!(read("out/runs.csv").lines().count(), 61);
+    }
+
+    #[test]
+    fn a_closed_pipe_is_no_error_and_the_events_are_still_written() {
+        let folder = tempfile::tempdir().unwrap();
+        for arguments in ["list", "completions bash", "--help", "run --json", "run --events events"]
+        {
+            let (reader, writer) = std::io::pipe().unwrap();
+            drop(reader);
+            let mut command = Command::new(BINARY);
+            command.args(arguments.split(' ')).current_dir(&folder).stdout(writer);
+            let output = command.output().unwrap();
+            assert!(output.status.success() && output.stderr.is_empty(), "{arguments}: {output:?}");
+        }
+        let events = std::fs::read_to_string(folder.path().join("events")).unwrap();
+        assert!(events.lines().last().unwrap().contains("\"kind\":\"end\""));
+    }
+
+    #[test]
+    fn a_long_run_shows_progress_and_ctrl_c_gives_its_result_so_far() {
+        let mut command = Command::new(BINARY);
+        command.args(["run", "horde", "--json"]).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut run = command.spawn().unwrap();
+        let (mut errors, mut line) = (BufReader::new(run.stderr.take().unwrap()), String::new());
+        errors.read_line(&mut line).unwrap();
+        Command::new("sh").args(["-c", &format!("kill -INT {}", run.id())]).status().unwrap();
+        errors.read_to_string(&mut line).unwrap();
+        assert_mentions(&line, &[" fought, 20000 against", "interrupted"]);
+
+        let output = run.wait_with_output().unwrap();
+        let result: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(result["ending"] == "stopped" && result["ticks"].as_u64() > Some(0));
+    }
+}

@@ -1,0 +1,105 @@
+//! The scenario reference says what the loader does. The loader's own errors are the evidence.
+
+use warhive::Scenario;
+
+use crate::support::{EVERYTHING, error, parse};
+
+pub struct Row {
+    pub path: String,
+    pub default: &'static str,
+    pub range: Option<(&'static str, &'static str)>,
+    meaning: &'static str,
+}
+
+/// Each table, with the path that its fields lie under.
+fn tables() -> impl Iterator<Item = (String, Vec<Row>)> {
+    include_str!("../../docs/reference.md").split("\n## ").skip(1).map(|section| {
+        let at = section.split_once("\nAt `").and_then(|(_, rest)| rest.split('`').next());
+        let prefix = at.map_or(String::new(), |path| format!("{path}."));
+        let rows = section.lines().filter(|line| line.starts_with("| `")).map(|line| {
+            let cells: Vec<_> = line.split('|').map(|it| it.trim().trim_matches('`')).collect();
+            let (path, range) = (format!("{prefix}{}", cells[1]), cells[3].split_once(" to "));
+            Row { path, default: cells[2], range, meaning: cells[4] }
+        });
+        (prefix.clone(), rows.collect())
+    })
+}
+
+pub fn rows() -> impl Iterator<Item = Row> {
+    tables().flat_map(|(_, rows)| rows)
+}
+
+/// The fields that the loader allows under a prefix, if it is a set of fixed fields.
+fn fields_under(prefix: &str) -> Option<Vec<String>> {
+    let message =
+        Scenario::parse("test", EVERYTHING, &[format!("{prefix}zzz=1")]).err()?.to_string();
+    let (_, rest) = message.split_once("unknown field `zzz`")?.1.split_once("Allowed: ")?;
+    Some(rest.lines().next()?.split(", ").map(|field| format!("{prefix}{field}")).collect())
+}
+
+#[test]
+fn each_table_has_exactly_the_fields_that_the_loader_allows() {
+    for (prefix, rows) in tables() {
+        let mut documented: Vec<_> = rows.into_iter().map(|row| row.path).collect();
+        let mut allowed = fields_under(&prefix).expect(&prefix);
+        documented.sort();
+        allowed.sort();
+        assert_eq!(documented, allowed);
+    }
+}
+
+#[test]
+fn each_field_that_has_fields_links_to_their_table() {
+    let names = |paths: Vec<String>| -> std::collections::BTreeSet<String> {
+        paths.iter().filter_map(|path| path.rsplit('.').next().map(Into::into)).collect()
+    };
+    let tables: Vec<_> =
+        tables().map(|(_, rows)| names(rows.into_iter().map(|row| row.path).collect())).collect();
+    for Row { path, meaning, .. } in rows() {
+        let within = [".", ".0."].map(|step| fields_under(&format!("{path}{step}")));
+        // Fields with capitals are states, stimuli and the like, which the row itself describes.
+        for fields in within.into_iter().flatten().map(names) {
+            let are_names = fields.iter().all(|field| field.starts_with(char::is_uppercase));
+            assert!(are_names || tables.contains(&fields), "{path} has no table: {meaning}");
+        }
+    }
+}
+
+#[test]
+fn each_range_is_the_loaders() {
+    for Row { path, range, .. } in rows().filter(|row| !row.path.ends_with("facing")) {
+        let messages = ["-1e19", "(-1e19, -1e19)"].map(|value| {
+            let refusal = Scenario::parse("test", EVERYTHING, &[format!("{path}={value}")]).err();
+            refusal.map_or(String::new(), |error| error.to_string())
+        });
+        match range {
+            Some((least, most)) => {
+                let said = format!("number from {least} to {most},");
+                assert!(messages.iter().any(|it| it.contains(&said)), "{path}: {messages:?}");
+            }
+            None => assert!(!messages[0].contains("number from"), "{path}: {}", messages[0]),
+        }
+    }
+}
+
+#[test]
+fn each_default_is_the_loaders() {
+    let plain = parse("()").hash();
+    for Row { path, default, .. } in rows().filter(|row| !row.default.is_empty()) {
+        let set = Scenario::parse("test", "()", &[format!("{path}={default}")]);
+        assert_eq!(set.map(|it| it.hash()).ok(), Some(plain), "{path}");
+    }
+    assert_ne!(Scenario::parse("test", "()", &["morale.death=9".into()]).unwrap().hash(), plain);
+    assert!(error("()", &["morale.death=11"]).contains("from 0 to 10"));
+}
+
+#[test]
+fn the_fixture_sets_every_field() {
+    let written = parse(EVERYTHING).to_ron().to_owned();
+    for Row { path, .. } in rows() {
+        let field = path.rsplit('.').next().unwrap();
+        let is_set =
+            [" ", "("].iter().any(|before| written.contains(&format!("{before}{field}: ")));
+        assert!(is_set, "{path}");
+    }
+}
