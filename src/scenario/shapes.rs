@@ -31,8 +31,9 @@ const SHAPES: [&str; 5] = [
 const MOST_FEATURES: usize = 500;
 const MOST_POINTS: usize = 100;
 
-/// Every edge may cross every other, so the cost of a map grows with the square of this.
-const MOST_POINTS_IN_ALL: usize = 3_000;
+/// Of all the strips and polygons together. Each crossing is a corner of the ground that results.
+const MOST_POINTS_IN_ALL: usize = 5_000;
+const MOST_CROSSINGS: usize = 10_000;
 
 /// Terrain is kept this far beyond the map's edge, in metres, so that it is not drawn cut off.
 const OVERHANG: f32 = 24.0;
@@ -41,27 +42,40 @@ pub fn read_terrain(entries: &[Node], places: Places, flaws: &mut Flaws) -> Opti
     if let Some(extra) = entries.get(MOST_FEATURES) {
         return flaws.add(extra.flaw(format!("a map may have at most {MOST_FEATURES} shapes")));
     }
-    let mut points = 0;
-    let is_one_too_many = |entry: &&Node| {
-        points += count_points(entry);
-        points > MOST_POINTS_IN_ALL
-    };
-    if let Some(extra) = entries.iter().find(is_one_too_many) {
-        let message = format!(
-            "a map's strips and polygons may have at most {MOST_POINTS_IN_ALL} points in all"
-        );
-        return flaws.add(extra.flaw(message));
-    }
+    check_intricacy(entries, places, flaws)?;
     let features: Vec<_> = entries.iter().map(|entry| feature(entry, places, flaws)).collect();
     features.into_iter().collect()
 }
 
-fn count_points(entry: &Node) -> usize {
-    let shape = entry.call().and_then(|(_, shapes)| shapes.first()?.call()?.1.first());
-    match shape.map(|first| &first.value) {
-        Some(Value::List(points)) if points.iter().all(|it| !it.is_number()) => points.len(),
-        _ => 0,
+fn check_intricacy(entries: &[Node], places: Places, flaws: &mut Flaws) -> Option<()> {
+    let (mut edges, mut count, mut crossings) = (Vec::<&[Vec2]>::new(), 0, 0);
+    // Mistakes in them are reported when the shapes are read.
+    let path_of = |entry: &Node| {
+        let (_, arguments) = entry.call()?.1.first()?.call()?;
+        points(arguments.first()?, 2, places, &mut Flaws::default())
+    };
+    let paths: Vec<_> = entries.iter().filter_map(|it| Some((it, path_of(it)?))).collect();
+    for (entry, path) in &paths {
+        count += path.len();
+        for edge in path.windows(2) {
+            crossings += edges.iter().filter(|other| cross(edge, other)).count();
+            edges.push(edge);
+        }
+        if count > MOST_POINTS_IN_ALL || crossings > MOST_CROSSINGS {
+            return flaws.add(entry.flaw(format!(
+                "strips and polygons may have {MOST_POINTS_IN_ALL} points in all, and cross {MOST_CROSSINGS} times"
+            )));
+        }
     }
+    Some(())
+}
+
+fn cross(a: &[Vec2], b: &[Vec2]) -> bool {
+    let straddles = |line: &[Vec2], ends: &[Vec2]| {
+        let side = |end: Vec2| (line[1] - line[0]).perp_dot(end - line[0]);
+        side(ends[0]) * side(ends[1]) < 0.0
+    };
+    straddles(a, b) && straddles(b, a)
 }
 
 fn feature(node: &Node, places: Places, flaws: &mut Flaws) -> Option<Feature> {

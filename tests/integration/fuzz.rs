@@ -175,6 +175,8 @@ proptest! {
     ) {
         let call = if is_passed_on { "[Order(Side, Any, 9), Any]" } else { "Any" };
         let overrides = [format!("actions.Any=(registers: [mark], steps: {steps})"), format!("{holder}={call}")];
+        let refusal = Scenario::parse("", BRAWL, &overrides).err().map(|it| it.to_string());
+        prop_assert!(refusal.as_ref().is_none_or(|it| it.contains("within one another")), "{refusal:?}");
         is_refused_or_runs(BRAWL, &overrides, 200)?;
     }
 }

@@ -13,6 +13,12 @@ fn each_limit_is_stated_when_it_is_passed() {
     let list = |count, item: &str| format!("[{}]", repeated(count, |_| item.into()));
     let entries = format!("(name: G, at: (9, 9), units: {})", list(500, "(role: Militia)"));
     let corners = format!("Marsh(Polygon({}))", list(100, "(9, 9)"));
+    let zigzag = |is_turned: bool| {
+        repeated(100, |it| {
+            let (along, across) = (it + 1, it % 2 * 200);
+            if is_turned { format!("({across}, {along})") } else { format!("({along}, {across})") }
+        })
+    };
     let cases = [
         (format!("(actions: {{ A: {} }})", "[".repeat(100_000)), "nested at most 32 deep"),
         (format!("(sources: {})", list(1_001, "a")), "at most 1000 items"),
@@ -24,7 +30,23 @@ fn each_limit_is_stated_when_it_is_passed() {
             "at most 100 roles",
         ),
         (format!("(defenders: (groups: {}))", list(20, &entries)), "200000 values in all"),
-        (format!("(map: (terrain: {}))", list(31, &corners)), "3000 points in all"),
+        (format!("(map: (terrain: {}))", list(51, &corners)), "5000 points in all"),
+        (
+            format!(
+                "(map: (terrain: [Marsh(Strip([{}], 1)), Marsh(Strip([{}], 1)), Hill(Polygon([{}]))]))",
+                zigzag(false),
+                zigzag(true),
+                zigzag(true)
+            ),
+            "cross 10000 times",
+        ),
+        (
+            format!(
+                "(actions: {{ A: (registers: [{}], steps: []) }})",
+                repeated(33, |it| format!("r{it}"))
+            ),
+            "at most 32",
+        ),
         ("(defenders: (units: [(role: Militia, count: 200001)]))".into(), "from 0 to 200000"),
         ("(defenders: (max_recruits: 200001))".into(), "from 0 to 200000"),
         (

@@ -13,7 +13,7 @@ pub struct Flaws(pub Vec<Flaw>);
 impl Flaws {
     /// Whether there are so many that looking for more would only waste time.
     pub fn is_full(&self) -> bool {
-        self.0.len() >= 1_000
+        self.0.len() >= 200
     }
 
     /// Records a mistake, and returns `None` for the value that could not be read.

@@ -92,6 +92,11 @@ impl Node {
         matches!(self.value, Value::Whole(_) | Value::Real(_))
     }
 
+    /// Whether it is written in round brackets, as a point is.
+    pub fn is_pair(&self) -> bool {
+        matches!(&self.value, Value::List(items) if items.len() == 2 && items[0].is_number())
+    }
+
     /// Whether it is `None`, which leaves a value out.
     pub fn is_none(&self) -> bool {
         self.word().is_some_and(|word| is_same_name(word, "None"))
@@ -271,7 +276,7 @@ impl fmt::Display for Node {
                 out.write_str(name.split(Self::TAG).next().unwrap_or(name))
             }
             Value::Name(name, arguments) => write!(out, "{name}({})", joined(arguments)),
-            Value::List(items) if matches!(&items[..], [first, _] if first.is_number()) => {
+            Value::List(items) if self.is_pair() => {
                 write!(out, "({})", joined(items))
             }
             Value::List(items) => write!(out, "[{}]", joined(items)),

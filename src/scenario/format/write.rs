@@ -44,7 +44,7 @@ fn write(node: &Node, depth: usize, whole: bool) -> String {
                 });
             if is_map { ('{', parts.collect(), '}') } else { ('(', parts.collect(), ')') }
         }
-        Value::List(items) if node.to_string().starts_with('[') => {
+        Value::List(items) if !node.is_pair() => {
             ('[', items.iter().map(|item| write(item, depth + 1, true)).collect(), ']')
         }
         _ => return node.to_string(),

@@ -3,6 +3,8 @@
 use super::Register;
 use crate::scenario::format::{Flaws, Node, Setting, Value, settings};
 
+const MOST_NAMES: usize = 32;
+
 settings! {
     struct LongForm {
         takes: Option<Vec<String>>,
@@ -42,6 +44,11 @@ impl Setting for Definition {
         };
         let (takes, registers) = (takes.unwrap_or_default(), registers.unwrap_or_default());
         let mut names: Vec<_> = takes.iter().chain(&registers).collect();
+        if names.len() > MOST_NAMES {
+            let message =
+                format!("an action may have at most {MOST_NAMES} parameters and registers");
+            return flaws.add(node.flaw(message));
+        }
         names.sort();
         if let Some(twice) = names.windows(2).find(|pair| pair[0] == pair[1]) {
             return flaws

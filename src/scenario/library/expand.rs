@@ -1,6 +1,6 @@
 //! Expands each plan that a scenario names, through the compounds that it calls, down to axioms.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Action, Axiom, COUNTERS, Condition, Definition, Instruction, Library, MenuItem, Register,
@@ -39,7 +39,8 @@ struct Expander<'a> {
     /// The compounds now being expanded, outermost first, each with the one whose text called it.
     within: Vec<(&'a str, Option<usize>)>,
     cycles: BTreeSet<BTreeSet<&'a str>>,
-    registers: Vec<(&'a str, &'a str)>,
+    /// Each register's number, by its action and its name.
+    registers: BTreeMap<(&'a str, &'a str), usize>,
     depth: usize,
     counters: u8,
     budget: usize,
@@ -70,7 +71,7 @@ impl Library {
             library: Self::default(),
             within: Vec::new(),
             cycles: BTreeSet::new(),
-            registers: Vec::new(),
+            registers: BTreeMap::new(),
             depth: 0,
             counters: 0,
             budget: MOST_WORDS,
@@ -264,7 +265,7 @@ impl<'a> Expander<'a> {
             definition.registers.iter().map(|own| (own.as_str(), self.register(name, own, call)));
         let bindings: Vec<_> = parameters.chain(registers).collect();
         let mut fill = |nodes: &[Node]| -> Option<Vec<Node>> {
-            self.budget = self.budget.checked_sub(1)?;
+            self.budget = self.budget.checked_sub(1 + definition.registers.len())?;
             nodes.iter().map(|node| fill_in(node, &bindings, &mut self.budget)).collect()
         };
         let parts =
@@ -294,11 +295,8 @@ impl<'a> Expander<'a> {
     }
 
     fn register(&mut self, action: &'a str, name: &'a str, call: &Node) -> Node {
-        let known = self.registers.iter().position(|&register| register == (action, name));
-        let number = known.unwrap_or_else(|| {
-            self.registers.push((action, name));
-            self.registers.len() - 1
-        });
+        let next = self.registers.len();
+        let number = *self.registers.entry((action, name)).or_insert(next);
         let value = Value::Name(format!("{name}{}{number}", Node::TAG), Vec::new());
         Node { value, origin: call.origin.clone() }
     }
