@@ -16,13 +16,13 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, error::ContextKind};
 use clap_complete::Shell;
 
 use arguments::{Arguments, Command};
 
 use crate::{
-    scenario::{ScenarioError, ScenarioSource},
+    scenario::{ScenarioError, ScenarioSource, choose},
     study::{StudyError, files::Draft},
 };
 
@@ -70,9 +70,32 @@ impl From<io::Error> for Failure {
 
 /// Runs the `warhive` command with the process's arguments.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let out = &mut io::stdout();
-    let result = match arguments.command {
+    let (message, status) = match read_arguments().and_then(|it| obey(it, &mut io::stdout())) {
+        Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
+        Err(Failure::BadInput(message)) => (message, 2),
+        Err(Failure::Other(message)) => (format!("error: {message}"), 1),
+    };
+    tell(&message);
+    ExitCode::from(status)
+}
+
+/// Clap takes a mistyped or misplaced command for a scenario, and then blames the word after it.
+fn read_arguments() -> Result<Arguments, Failure> {
+    Arguments::try_parse().map_err(|error| {
+        let definition = Arguments::command();
+        let commands: Vec<_> = definition.get_subcommands().map(|it| it.get_name()).collect();
+        let first = std::env::args_os().nth(1).unwrap_or_default().to_string_lossy().into_owned();
+        let why = match choose(&first, &commands, "command") {
+            _ if error.get(ContextKind::InvalidSubcommand).is_none() => error.exit(),
+            Err(unknown) if !first.starts_with('-') => unknown,
+            _ => "a command goes first, in lower case, as in `warhive run raid --seed 3`".into(),
+        };
+        Failure::BadInput(format!("error: {why}"))
+    })
+}
+
+fn obey(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    match arguments.command {
         None => watch::window(&arguments.watch, out),
         Some(Command::Run(run)) => run::run(&run, out),
         Some(Command::Shot(shot)) => watch::shot(&shot),
@@ -87,14 +110,7 @@ pub fn main() -> ExitCode {
         Some(Command::List) => scenarios::list(out),
         Some(Command::New(new)) => scenarios::new(&new, out),
         Some(Command::Completions { shell }) => completions(shell, out),
-    };
-    let (message, status) = match result {
-        Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
-        Err(Failure::BadInput(message)) => (message, 2),
-        Err(Failure::Other(message)) => (format!("error: {message}"), 1),
-    };
-    tell(&message);
-    ExitCode::from(status)
+    }
 }
 
 /// Writes to standard error, and does not panic if that is closed.

@@ -15,7 +15,7 @@ const MOST_ROLES: usize = 100;
 /// Two armies of the most entries copy under half of this many values.
 const MOST_COPIED: usize = 200_000;
 
-/// In each of its methods, `None` means that too much has been copied to go on.
+/// In each of its methods, `None` means that there is no going on.
 struct Estate<'a> {
     budget: usize,
     flaws: &'a mut Flaws,
@@ -31,7 +31,7 @@ pub fn inherit(tree: &mut Node, flaws: &mut Flaws) -> Option<()> {
     estate.share::<Retreat>(tree, "retreat")?;
     estate.share::<Morale>(tree, "morale")?;
 
-    let unit = estate.template::<UnitKind>(tree, "unit");
+    let unit = estate.template::<UnitKind>(tree, "unit")?;
     let roles = estate.roles(tree.nearest(&["roles"]), &unit)?;
     for side in Side::BOTH {
         let Some(army) = tree.get_mut(side.key()) else { continue };
@@ -41,7 +41,7 @@ pub fn inherit(tree: &mut Node, flaws: &mut Flaws) -> Option<()> {
         }
     }
 
-    let blank = estate.template::<MdpAction>(tree, "mdp_action");
+    let blank = estate.template::<MdpAction>(tree, "mdp_action")?;
     let actions = children(tree.get_mut("mdp").and_then(|mdp| mdp.get_mut("actions")));
     actions.into_iter().try_for_each(|action| estate.bequeath(&blank, action))
 }
@@ -63,14 +63,15 @@ impl Estate<'_> {
         Some(())
     }
 
-    fn template<T: Setting<Allowed = ()>>(&mut self, tree: &Node, key: &str) -> Node {
+    fn template<T: Setting<Allowed = ()>>(&mut self, tree: &Node, key: &str) -> Option<Node> {
         let node = tree.nearest(&[key]);
         T::read(node, &(), self.flaws);
-        node.clone()
+        // Otherwise each heir would be told of every field that it lacks.
+        matches!(node.value, Value::Fields(_)).then(|| node.clone())
     }
 
     fn share<T: Setting<Allowed = ()>>(&mut self, tree: &mut Node, key: &str) -> Option<()> {
-        let shared = self.template::<T>(tree, key);
+        let shared = self.template::<T>(tree, key)?;
         for side in Side::BOTH {
             if let Some(own) = tree.get_mut(side.key()).and_then(|army| army.get_mut(key)) {
                 self.bequeath(&shared, own)?;

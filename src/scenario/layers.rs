@@ -46,22 +46,27 @@ pub fn merge(name: &str, text: &str, overrides: &[String]) -> Result<Node, Flaw>
     let mut tree = DEFAULTS.clone();
     make_way_for_actions(&mut tree, &mut file);
     tree.overlay(file);
+    make_way_for_groups(&mut tree);
     for assignment in overrides {
         let (path, value) = parse_override(assignment)?;
         tree.at_path(&path)?.overlay(value);
+        make_way_for_groups(&mut tree);
     }
+    Ok(tree)
+}
+
+/// Someone who lists groups does not want the default army as well.
+fn make_way_for_groups(tree: &mut Node) {
     for side in Side::BOTH {
         let Some(army) = tree.get_mut(side.key()) else { continue };
-        // Someone who lists groups does not want the default army as well.
         let has_groups = army
             .get("groups")
             .is_some_and(|it| matches!(&it.value, Value::List(all) if !all.is_empty()));
-        if let Some(units) = army.get_mut("units").filter(|units| has_groups && units.is_built_in())
+        if let Some(units) = army.get_mut("units").filter(|units| has_groups && !units.is_changed())
         {
             units.value = Value::List(Vec::new());
         }
     }
-    Ok(tree)
 }
 
 /// The name that a built-in action keeps when a scenario gives its own to another.

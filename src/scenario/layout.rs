@@ -3,7 +3,7 @@
 use bevy::math::{Vec2, vec2};
 
 use super::{
-    Army, LARGEST_MAP, Opening, Settings, Side,
+    Army, LARGEST_MAP, Opening, SMALLEST_MAP, Settings, Side,
     format::{Flaws, Node},
 };
 
@@ -57,7 +57,7 @@ impl Layout {
         if self.size.cmpge(self.least_size).all() && self.size.max_element() <= LARGEST_MAP {
             return Some(());
         }
-        let Vec2 { x, y } = self.least_size;
+        let Vec2 { x, y } = self.least_size.max(Vec2::splat(SMALLEST_MAP));
         let message = format!(
             "these armies need a map of at least ({x}, {y}) metres, and no side of a map may be \
              longer than {LARGEST_MAP}"

@@ -96,6 +96,9 @@ impl ScenarioSource {
             return Ok(text.into());
         }
         let text = match choose(&name, &Self::built_in_names(), "built-in scenario") {
+            _ if !self.location.exists() && self.location.with_added_extension("ron").is_file() => {
+                Err(format!("there is no file `{name}`; did you mean `{name}.ron`?"))
+            }
             Err(unknown)
                 if self.ignores_files || self.location.try_exists().is_ok_and(|is| !is) =>
             {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{result_of, stderr, stdout, warhive};
+use crate::support::{assert_mentions, result_of, stderr, stdout, warhive};
 
 fn keys(object: &Value) -> String {
     object.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
@@ -169,4 +169,21 @@ fn completions_know_the_commands_and_their_flags() {
         let script = stdout(&warhive(&["completions", shell]).assert().success());
         assert!(script.contains("validate") && script.contains("what-if"), "{shell}");
     }
+}
+
+#[test]
+fn new_writes_a_scenario_that_runs_and_never_replaces_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &[&str]| warhive(arguments).current_dir(&folder).assert();
+    let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    run(&["new", "mine.ron"]).success();
+    run(&["check", "mine.ron"]).success();
+    assert_mentions(&stdout(&run(&["run", "mine.ron"]).success()), &[" win"]);
+    run(&["new", "copy.ron", "--from", "Hastings"]).success();
+    assert_eq!(read("copy.ron"), include_str!("../../scenarios/hastings.ron"));
+    assert_mentions(&stderr(&run(&["new", "copy.ron"]).code(2)), &["already exists"]);
+    assert!(read("copy.ron").starts_with("// Hastings"));
+    run(&["new", "other.ron", "--from", "hasting"]).code(2);
+    run(&["new", "no/such/folder.ron"]).code(1);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
 }

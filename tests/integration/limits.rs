@@ -1,8 +1,8 @@
-//! What is too large is refused, what is odd ends properly, and failed output damages nothing.
+//! What is too large is refused, and what is odd ends properly.
 
 use warhive::{Battle, Ending, Side};
 
-use crate::support::{assert_mentions, error, parse, stderr, stdout, warhive};
+use crate::support::{assert_mentions, error, parse, stderr, warhive};
 
 fn repeated(count: usize, item: impl Fn(usize) -> String) -> String {
     (0..count).map(item).collect::<Vec<_>>().join(",")
@@ -118,112 +118,13 @@ fn odd_battles_end_properly() {
             battle("map: (sites: 0), defenders: (stock: 0), aggressors: (stock: 0)").1.is_some()
         );
 
-        let officers = ["defenders", "aggressors"].map(|side| {
-            repeated(9, |it| {
-                format!("(at: 1, side: {side}, unit: {}, deed: Kill)", (5 * it).max(1))
-            })
-        });
-        let leaderless = format!("time_limit: 400, interventions: [{}]", officers[0]);
+        let kill =
+            |it: usize| format!("(at: 1, side: defenders, unit: {}, deed: Kill)", (5 * it).max(1));
+        let leaderless = format!("time_limit: 400, interventions: [{}]", repeated(9, kill));
         assert_eq!(battle(&leaderless).1, Some(Side::Aggressors), "{opening}");
     }
     let both = ["defenders", "aggressors"]
         .map(|side| format!("(at: 1, side: {side}, unit: 1, deed: Kill)"));
     let text = format!("({}, interventions: [{}])", sides(one, one), both.join(","));
     assert_eq!(ending_of(&text), (Ending::Annihilation, None));
-}
-
-#[test]
-fn new_writes_a_scenario_that_runs_and_never_replaces_a_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let run = |arguments: &[&str]| warhive(arguments).current_dir(&folder).assert();
-    let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
-    run(&["new", "mine.ron"]).success();
-    run(&["check", "mine.ron"]).success();
-    assert_mentions(&stdout(&run(&["run", "mine.ron"]).success().stderr("")), &[" win"]);
-    run(&["new", "copy.ron", "--from", "Hastings"]).success();
-    assert_eq!(read("copy.ron"), include_str!("../../scenarios/hastings.ron"));
-    assert_mentions(&stderr(&run(&["new", "copy.ron"]).code(2)), &["already exists"]);
-    assert!(read("copy.ron").starts_with("// Hastings"));
-    run(&["new", "other.ron", "--from", "hasting"]).code(2);
-    run(&["new", "no/such/folder.ron"]).code(1);
-    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
-}
-
-#[cfg(unix)]
-mod unix {
-    use std::{
-        io::{BufRead, BufReader, Read},
-        process::{Command, Stdio},
-    };
-
-    use super::*;
-
-    const BINARY: &str = env!("CARGO_BIN_EXE_warhive");
-
-    /// A limit on the size of files stands for a full disk.
-    fn on_a_full_disk(folder: &std::path::Path, arguments: &str) -> std::process::Output {
-        let script = format!("trap '' XFSZ; ulimit -f 64; exec \"$0\" {arguments}");
-        Command::new("sh").args(["-c", &script, BINARY]).current_dir(folder).output().unwrap()
-    }
-
-    #[test]
-    fn a_full_disk_leaves_earlier_output_whole() {
-        let folder = tempfile::tempdir().unwrap();
-        let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
-        std::fs::write(folder.path().join("events"), "earlier").unwrap();
-        let batch = "batch pitched --set time_limit=1 --out out --seeds";
-        for arguments in ["run --events events", &format!("{batch} 1..60")] {
-            let output = on_a_full_disk(folder.path(), arguments);
-            let message = String::from_utf8_lossy(&output.stderr);
-            assert!(
-                output.status.code() == Some(1) && message.contains("cannot write"),
-                "{message}"
-            );
-        }
-        assert_eq!(read("events"), "earlier");
-        assert!(!folder.path().join("events.draft").exists());
-
-        let record = read("out/runs.jsonl");
-        let whole = &record[..=record.rfind('\n').unwrap()];
-        warhive(&[])
-            .args(format!("{batch} 1..60").split(' '))
-            .current_dir(&folder)
-            .assert()
-            .success();
-        assert!(read("out/runs.jsonl").starts_with(whole));
-        assert_eq!(read("out/runs.csv").lines().count(), 61);
-    }
-
-    #[test]
-    fn a_closed_pipe_is_no_error_and_the_events_are_still_written() {
-        let folder = tempfile::tempdir().unwrap();
-        for arguments in ["list", "completions bash", "--help", "run --json", "run --events events"]
-        {
-            let (reader, writer) = std::io::pipe().unwrap();
-            drop(reader);
-            let mut command = Command::new(BINARY);
-            command.args(arguments.split(' ')).current_dir(&folder).stdout(writer);
-            let output = command.output().unwrap();
-            assert!(output.status.success() && output.stderr.is_empty(), "{arguments}: {output:?}");
-        }
-        let events = std::fs::read_to_string(folder.path().join("events")).unwrap();
-        assert!(events.lines().last().unwrap().contains("\"kind\":\"end\""));
-    }
-
-    #[test]
-    fn a_long_run_shows_progress_and_ctrl_c_gives_its_result_so_far() {
-        let mut command = Command::new(BINARY);
-        command.args(["run", "horde", "--json"]).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut run = command.spawn().unwrap();
-        let (mut errors, mut line) = (BufReader::new(run.stderr.take().unwrap()), String::new());
-        errors.read_line(&mut line).unwrap();
-        Command::new("sh").args(["-c", &format!("kill -INT {}", run.id())]).status().unwrap();
-        errors.read_to_string(&mut line).unwrap();
-        assert_mentions(&line, &[" fought, 20000 against", "interrupted"]);
-
-        let output = run.wait_with_output().unwrap();
-        let result: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(output.status.code(), Some(1));
-        assert!(result["ending"] == "stopped" && result["ticks"].as_u64() > Some(0));
-    }
 }

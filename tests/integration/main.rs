@@ -8,6 +8,8 @@ mod determinism;
 mod fuzz;
 mod history;
 mod limits;
+#[cfg(unix)]
+mod mishaps;
 mod morale;
 mod orders;
 mod plans;

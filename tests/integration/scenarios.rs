@@ -109,7 +109,7 @@ fn each_mistake_is_named_with_its_line_its_field_and_what_is_allowed() {
         ("(roles: { Unused: (\n health: 0) })", &["test.ron:2", "roles.Unused.health"]),
         ("(\n opening: Siege)", &["test.ron:2", "Forage, Pitched"]),
         ("(seed: 1,\n seed: 2)", &["test.ron:2", "given twice"]),
-        ("(map: (\n size: (50, 50)))", &["test.ron:2", "map.size", "at least (88, 28)"]),
+        ("(map: (\n size: (50, 50)))", &["test.ron:2", "map.size", "at least (88, 40)"]),
         ("(messages: (\n interval: 20))", &["test.ron:2", "messages.interval", "twice"]),
         ("(\n pairs: [(Hit, Death)])", &["test.ron:2", "must join Attack"]),
         ("(actions: {\n A: [Wiat(1)] })", &["test.ron:2", "actions.A.0", "did you mean `Wait`?"]),

@@ -95,6 +95,18 @@ fn each_slip_is_named_and_pointed_at() {
         ("(\n  seed: 1,\n", "1:1", "never closed"),
         ("(defenders: (\n units: [(role: Militia)\n))", "3:1", "does not match the `[` on line 2"),
         ("(\n map: (sites: 3)),\n seed: 1,\n)", "2:17", "one too many"),
+        (
+            "(\n  map: (\n    size: (90, 90)),\n    sites: 3,\n  ),\n  seed: 1,\n)",
+            "3:19",
+            "a bracket too many",
+        ),
+        ("(map: (\n size (90, 90),\n sites: 3))", "2:2", "a name, a colon and a value"),
+        ("(\n map: sites: 3))", "2:7", "missing before this field"),
+        ("(\n time_limit: 10 min)", "2:16", "no space and no unit"),
+        ("()\n()", "1:2", "more follows"),
+        ("```ron\n()\n```", "1:1", "backtick"),
+        ("(\n morale: true)", "2:10", "fields in brackets"),
+        ("(\n unit: Militia)", "2:8", "fields in brackets"),
         ("{\n \"seed\": 1\n}", "1:1", "JSON"),
         ("// nothing yet", "1:1", "only comments"),
         ("(seed: 1,\n Seed: 2)", "2:2", "given twice"),
@@ -139,9 +151,34 @@ fn set_is_as_forgiving_and_as_clear() {
         ("messages.loss=45%", "write 0.45"),
         ("messages.loss=45", "write 0.45"),
         ("name=“A raid”", "curly quote"),
+        ("map.size=300,200", "write (300,200)"),
+        ("roles.Milita.health=5", "did you mean `Militia`?"),
+        ("mdp.actions.Smsh.cost=5", "did you mean `Smash`?"),
         ("map.size=(300, 200", "never closed"),
     ] {
         assert_mentions(&error("()", &[assignment]), &["--set", cause]);
+    }
+}
+
+#[test]
+fn set_never_changes_an_army_that_groups_have_replaced() {
+    assert_mentions(
+        &error(CLEAN, &["defenders.units.0.count=5"]),
+        &["defenders.groups.NAME.units"],
+    );
+}
+
+#[test]
+fn a_mistyped_command_or_file_is_answered_with_the_right_one() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("mine.ron"), "()").unwrap();
+    for (arguments, answer) in [
+        ("chek mine.ron", "did you mean `check`?"),
+        ("--seed 3 run raid", "a command goes first"),
+        ("run mine", "did you mean `mine.ron`?"),
+    ] {
+        let assert = warhive(&[]).args(arguments.split(' ')).current_dir(&folder).assert().code(2);
+        assert_mentions(&stderr(&assert), &[answer]);
     }
 }
 
@@ -156,6 +193,7 @@ fn so_is_sweep() {
     for (sweep, cause) in [
         ("messages.loss=10%,20%", "write 0.1"),
         ("messages.loss=0,45", "write 0.45"),
+        ("messages.delay=0,5,1,5", "write a half as 0.5"),
         ("mesages.loss=0.1", "did you mean `messages`?"),
         ("name=“a”,“b”", "curly quote"),
     ] {

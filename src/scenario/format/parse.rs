@@ -171,6 +171,7 @@ fn in_plain_words(text: &str, error: &ron::error::SpannedError) -> (Range<usize>
         ron::Error::ExpectedComma | ron::Error::ExpectedStructLikeEnd => {
             "expected a comma or a closing bracket".into()
         }
+        ron::Error::InvalidEscape(_) => r"a backslash in text is written twice, as \\".into(),
         ron::Error::Eof => "the text ends too early".into(),
         other => {
             let mut message = other.to_string();

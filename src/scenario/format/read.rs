@@ -54,7 +54,9 @@ fn hint(node: &Node) -> Option<String> {
         Value::Text(text) => cure_for_number(text.trim()),
         Value::List(parts) | Value::Name(_, parts) if parts.len() > 1 => {
             let has_split = node.origin.text().as_bytes().windows(3).any(is_split_number);
-            has_split.then(|| "if that is a decimal comma, write a point instead".into())
+            has_split.then(|| {
+                "a number has no decimal comma or thousands comma, as in 2.5 and 1000".into()
+            })
         }
         _ => None,
     }
@@ -164,6 +166,9 @@ impl<T: Setting> Setting for (T, T) {
             Value::List(items) if items.len() == 2 => {
                 T::read(&items[0], allowed, flaws).zip(T::read(&items[1], allowed, flaws))
             }
+            Value::Text(text) if text.contains(',') => flaws.add(
+                node.flaw(format!("expected two values in brackets; write ({})", shortened(text))),
+            ),
             _ => flaws.expected(node, "two values in brackets, as in (a, b)"),
         }
     }

@@ -20,7 +20,11 @@ pub fn first_slip(text: &str) -> Option<Slip> {
         return Some((name.bytes(), "fields go inside round brackets, as in (seed: 7)".into()));
     }
     let local = (0..tokens.len()).find_map(|at| local_slip(&tokens[..at], &tokens[at..]));
-    local.or_else(|| bracket_slip(text, &tokens))
+    match (local, bracket_slip(text, &tokens)) {
+        // What follows the last bracket is no item that lacks a comma.
+        (Some(local), Some(bracket)) if bracket.0.end == local.0.start => Some(bracket),
+        (local, bracket) => local.or(bracket).or_else(|| field_without_colon(&tokens)),
+    }
 }
 
 /// What to write for a number that was given as `45%`, `0,45` or `1,000`.
@@ -63,6 +67,11 @@ fn local_slip(behind: &[Token], ahead: &[Token]) -> Option<Slip> {
             let message = "a name with `.` or `-` goes in double quotes, and a field within another goes in brackets";
             Some((token.bytes(), message.into()))
         }
+        [_, colon, ..]
+            if follows_colon && token.kind == Kind::Word && colon.kind == Kind::Colon =>
+        {
+            Some((token.bytes(), "a value is missing before this field, or a `(`".into()))
+        }
         _ if token.kind == Kind::Text && runs_on(token, next) => Some(unclosed_text(token)),
         [_, next, after @ ..] => missing_separator(behind.last(), token, *next, after.first()),
         _ => None,
@@ -76,7 +85,10 @@ fn is_a_number(text: &str) -> bool {
 fn stray(letter: &str, follows_colon: bool) -> String {
     match letter {
         _ if letter.starts_with(CURLY_QUOTES) => STRAIGHT_QUOTES.into(),
-        "'" | "`" => "text goes in double quotes, \"like this\"".into(),
+        "`" => {
+            "this is a backtick; leave out any ``` lines that were copied with an example".into()
+        }
+        "'" => "text goes in double quotes, \"like this\"".into(),
         "#" if follows_colon => {
             "a colour goes in quotes, as in \"#3D96F5\", and a comment starts with //".into()
         }
@@ -126,6 +138,9 @@ fn missing_separator(
     let follows_colon = before.is_some_and(|it| it.kind == Kind::Colon);
     let message = match next.kind {
         _ if starts_field => format!("a comma is missing here, before `{}`", next.text),
+        Kind::Word if token.is_number() && follows_colon => {
+            "a number is written with no space and no unit".into()
+        }
         Kind::Word if is_name && follows_colon => {
             "a name with a space goes in double quotes".into()
         }
@@ -142,6 +157,8 @@ fn bracket_slip(text: &str, tokens: &[Token]) -> Option<Slip> {
     let mut open: Vec<(Token, usize)> = Vec::new();
     // The indents show which bracket was meant to close, where the count shows only that one was.
     let (mut suspect, mut indent, mut end) = (None, 0, 0);
+    // And which closed too soon: the lines after it are still indented within its pair.
+    let (mut last_closed, mut too_soon) = (None, None);
     for (at, &token) in tokens.iter().enumerate() {
         if let Some((_, spaces)) = text[end..token.start].rsplit_once('\n') {
             indent = spaces.len();
@@ -149,30 +166,71 @@ fn bracket_slip(text: &str, tokens: &[Token]) -> Option<Slip> {
                 own > 0 && (indent < own || (indent == own && token.kind != Kind::Close))
             };
             suspect = suspect.or(open.last().filter(is_left).map(|it| it.0));
+            let closed = last_closed.take().filter(|&(_, own)| indent > own);
+            too_soon = too_soon.or(closed.map(|(closer, _): (Token, usize)| closer));
         }
         end = token.bytes().end;
         match token.kind {
             Kind::Open => open.push((token, indent)),
-            Kind::Close => match open.pop() {
-                Some((opener, _)) if closer_of(opener) != token.text => {
-                    let (opener, line) = (opener.text, line_of(&opener));
-                    let message = format!(
-                        "this bracket does not match the `{opener}` on line {line}; one is missing, or one too many"
-                    );
-                    return Some((token.bytes(), message));
-                }
-                Some(_) if !open.is_empty() || at + 1 == tokens.len() => {}
-                _ => {
-                    let message = "this bracket ends it all, but more follows; is it one too many?";
-                    return Some((token.bytes(), message.into()));
-                }
-            },
+            Kind::Close => {
+                let closed = open.pop();
+                let stranger =
+                    closed.map(|it| it.0).filter(|&opener| closer_of(opener) != token.text);
+                let ends_early = open.is_empty() && (closed.is_none() || at + 1 < tokens.len());
+                let (blamed, message) = match (too_soon, stranger) {
+                    (_, None) if !ends_early => {
+                        let is_from_above =
+                            |it: &(Token, _)| text[it.0.start..token.start].contains('\n');
+                        last_closed = closed
+                            .filter(is_from_above)
+                            .map(|(_, own)| (token, own))
+                            .or(last_closed);
+                        continue;
+                    }
+                    (Some(closer), _) => {
+                        (closer, "by the indents, this line has a bracket too many".into())
+                    }
+                    (_, Some(opener)) => (
+                        token,
+                        format!(
+                            "this bracket does not match the `{}` on line {}; one is missing, or one too many",
+                            opener.text,
+                            line_of(&opener)
+                        ),
+                    ),
+                    _ => (
+                        token,
+                        "this bracket ends it all, but more follows; is it one too many?".into(),
+                    ),
+                };
+                return Some((blamed.bytes(), message));
+            }
             _ => {}
         }
     }
     let unclosed = suspect.unwrap_or(open.last()?.0);
     let message = format!("this bracket is never closed; a `{}` is missing", closer_of(unclosed));
     (!open.is_empty()).then_some((unclosed.bytes(), message))
+}
+
+/// An item such as `size (3, 4)`, among others that are fields.
+fn field_without_colon(tokens: &[Token]) -> Option<Slip> {
+    // For each open bracket: whether it holds a field, and its first item that is none.
+    let mut open: Vec<(bool, Option<Token>)> = Vec::new();
+    tokens.windows(3).find_map(|three| {
+        match three[0].kind {
+            Kind::Open => open.push((false, None)),
+            Kind::Close => _ = open.pop(),
+            _ => {}
+        }
+        let starts_item =
+            matches!(three[0].kind, Kind::Open | Kind::Comma) && three[1].kind == Kind::Word;
+        let (has_field, other) = open.last_mut().filter(|_| starts_item)?;
+        *has_field |= three[2].kind == Kind::Colon;
+        *other = other.or((three[2].kind != Kind::Colon).then_some(three[1]));
+        let bytes = other.filter(|_| *has_field)?.bytes();
+        Some((bytes, "among fields, each item is a name, a colon and a value".into()))
+    })
 }
 
 fn closer_of(opener: Token) -> &'static str {

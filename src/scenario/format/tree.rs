@@ -137,6 +137,11 @@ impl Node {
         self.origin.document.is_built_in
     }
 
+    /// Whether the user wrote any part of it.
+    pub fn is_changed(&self) -> bool {
+        self.find(|part| !part.is_built_in()).is_some()
+    }
+
     pub fn is_override(&self) -> bool {
         self.origin.document.name == Document::OVERRIDE
     }
@@ -220,6 +225,13 @@ impl Node {
         match &mut self.value {
             Value::Fields(fields) => {
                 let known = fields.iter().position(|field| is_same_name(&field.key, key));
+                // These take any name, so a misspelt one would quietly make an entry that nothing uses.
+                let takes_any =
+                    ["roles", "mdp.actions"].iter().any(|it| is_same_name(it, &self.origin.path));
+                if known.is_none() && takes_any && !rest.is_empty() {
+                    let names: Vec<_> = fields.iter().map(|field| field.key.as_str()).collect();
+                    return refusal(choose(key, &names, "name").err().unwrap_or_default());
+                }
                 let index = known.unwrap_or_else(|| {
                     fields.push(Field {
                         key: key.clone(),
@@ -230,7 +242,14 @@ impl Node {
                 });
                 fields[index].node.at_path(rest)
             }
-            Value::List(items) if items.is_empty() => refusal("this list is empty".into()),
+            Value::List(items) if items.is_empty() => {
+                refusal(match self.origin.path.rsplit_once('.') {
+                    Some((side, "units")) => format!(
+                        "this list is empty. Troops in a group are at {side}.groups.NAME.units"
+                    ),
+                    _ => "this list is empty".into(),
+                })
+            }
             Value::List(items) | Value::Name(_, items) if !items.is_empty() => {
                 let names: Vec<_> =
                     items.iter().map_while(|item| item.get("name")?.word()).collect();

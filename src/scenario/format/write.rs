@@ -4,10 +4,6 @@ use super::{Node, Value, tree::Field};
 
 const LINE: usize = 90;
 
-fn is_changed(node: &Node) -> bool {
-    node.find(|part| !part.is_built_in()).is_some()
-}
-
 /// Only what differs from the defaults.
 pub fn write_changes(tree: &Node) -> String {
     write(tree, 0, false) + "\n"
@@ -31,9 +27,9 @@ fn write(node: &Node, depth: usize, whole: bool) -> String {
         Value::Fields(fields) => {
             let is_map = !fields
                 .iter()
-                .all(|field| is_name(&field.key) || !(whole || is_changed(&field.node)));
+                .all(|field| is_name(&field.key) || !(whole || field.node.is_changed()));
             let parts =
-                fields.iter().filter(|field| whole || is_changed(&field.node)).map(|field| {
+                fields.iter().filter(|field| whole || field.node.is_changed()).map(|field| {
                     let is_action = field.key_origin.path.starts_with("actions.");
                     let value = write(&field.node, depth + 1, whole || is_action);
                     if is_map {

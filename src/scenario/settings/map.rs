@@ -9,14 +9,15 @@ use crate::{
     scenario::format::{Flaws, Node, Setting, Value, settings},
 };
 
-/// The longest side of a map, in metres.
+/// The shortest and the longest side of a map, in metres.
+pub const SMALLEST_MAP: f32 = 40.0;
 pub const LARGEST_MAP: f32 = 20_000.0;
 
 const MOST_SITES: u32 = 200;
 
 settings! {
     pub struct MapSettings checked by check {
-        size: Option<Vec2> = 40.0..=LARGEST_MAP,
+        size: Option<Vec2> = SMALLEST_MAP..=LARGEST_MAP,
         rocks: Option<u32> = 0..=5_000,
         rock_size: (f32, f32) = 1.0..=40.0,
         sites: Sites,

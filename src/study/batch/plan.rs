@@ -1,6 +1,10 @@
 //! What a batch is to run: seeds, and a grid of swept values.
 
-use std::{collections::BTreeMap, ops::RangeInclusive, str::FromStr};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::RangeInclusive,
+    str::FromStr,
+};
 
 use crate::{
     scenario::{Scenario, canonical_value, is_same_name},
@@ -113,6 +117,9 @@ impl FromStr for Sweep {
         let (path, values) = (path.trim(), split_values(values.trim_end().trim_end_matches(',')));
         if path.is_empty() || values.contains(&"") {
             return Err("expected PATH=A,B,C, such as messages.delay=0,2,4");
+        }
+        if values.iter().collect::<BTreeSet<_>>().len() < values.len() {
+            return Err("a value is given twice. Commas part the values, so write a half as 0.5");
         }
         if is_same_name(path, "seed") {
             return Err("seeds are given with --seeds");
