@@ -28,8 +28,8 @@ mod view;
 /// A point or a direction, in metres east and north.
 pub use bevy::math::Vec2;
 pub use scenario::{
-    Address, Base, Deed, Look, OrderKind, Rank, Scenario, ScenarioError, ScenarioSource, Side,
-    State, UnitId,
+    Address, Base, Deed, OrderKind, Rank, Scenario, ScenarioError, ScenarioSource, Side, State,
+    UnitId,
 };
 pub use sim::{
     Battle, Beliefs, BlowResult, Ending, Event, EventKind, Input, Loss, OrderNote, Outcome, Pad,
@@ -43,6 +43,7 @@ pub use study::{Line, Narrator, RunResult};
 pub mod internals {
     pub use crate::{
         cli::main,
+        scenario::Look,
         sim::Stage,
         study::{Entry, History},
     };

@@ -42,7 +42,7 @@ impl Event {
     }
 }
 
-/// The kinds of [`Event`].
+/// The kinds of [`Event`](struct@Event).
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -344,6 +344,7 @@ pub enum BlowResult {
 /// Whom a retreat takes home.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum RetreatScope {
     /// A captain's troops, before the call to arms. They heal and come back.
     Skirmish,

@@ -40,6 +40,7 @@ pub struct Unit<'a> {
     /// The name of its role.
     pub role: &'a str,
     /// The sprite of its role.
+    #[doc(hidden)]
     pub look: Look,
     /// Whether its role can fight.
     pub fights: bool,
