@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::{Failure, arguments::Validate, machine, print_json, progress::Progress};
 use crate::study::{
     clock_time,
-    validation::{self, Check, Figure, Heat, Validation, Verdict},
+    validation::{self, Check, Figure, Finding, Heat, Validation, Verdict},
 };
 
 pub fn validate(arguments: &Validate, out: &mut impl Write) -> Result<(), Failure> {
@@ -36,7 +36,8 @@ pub fn validate(arguments: &Validate, out: &mut impl Write) -> Result<(), Failur
     }
 }
 
-fn cells(Figure { name, reading, reference, tuned, verdict, .. }: &Figure) -> [String; 6] {
+fn cells(Figure { finding, verdict, .. }: &Figure) -> [String; 6] {
+    let Finding { name, reading, reference, tuned } = finding;
     let verdict = match verdict {
         Verdict::Met => "met",
         Verdict::Miss => "MISS",

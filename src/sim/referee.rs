@@ -66,7 +66,15 @@ pub struct Tally {
 impl Tally {
     /// The dead and the captured, as a share of all who have served.
     pub fn loss(&self) -> f64 {
-        f64::from(self.dead + self.captured) / f64::from((self.deployed + self.recruited).max(1))
+        f64::from(self.fallen()) / f64::from(self.served().max(1))
+    }
+
+    pub(crate) fn fallen(&self) -> u32 {
+        self.dead + self.captured
+    }
+
+    pub(crate) fn served(&self) -> u32 {
+        self.deployed + self.recruited
     }
 }
 

@@ -4,7 +4,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use crate::{
-    scenario::{OrderKind, State, UnitId},
+    scenario::{Named, OrderKind, State, UnitId},
     sim::{Battle, Event, EventKind, Loss, OrderNote, Refusal},
 };
 

@@ -15,6 +15,7 @@ mod routs;
 mod statistics;
 pub(crate) mod survey;
 pub(crate) mod validation;
+mod workers;
 
 #[cfg(feature = "window")]
 pub(crate) use dispatches::note_of;

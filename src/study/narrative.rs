@@ -7,7 +7,7 @@ use super::{
     routs::{Routs, causes_in_words},
 };
 use crate::{
-    scenario::{Building, Deed, Named, PerSide, Scenario, Side},
+    scenario::{Deed, Named, PerSide, Scenario, Side},
     sim::{
         Battle, Beliefs, Ending, Event, EventKind, Rank, Response, RetreatCondition, RetreatScope,
     },
@@ -113,7 +113,7 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
     Some(match event.kind {
         EventKind::BaseFound => {
             let building = battle.scenario().settings.army(event.side?.enemy()).building;
-            let building = Building::NAMES[building.index()].to_lowercase();
+            let building = building.name().to_lowercase();
             (format!("{} sights the {building}", name()), event.side? == Side::Aggressors)
         }
         EventKind::Response { response: Response::Engage, enemies } => aside(format!(
@@ -237,8 +237,7 @@ pub fn afterword(battle: &Battle) -> Vec<String> {
     });
     let men = u64::from(scenario.men_per_unit());
     let losses = sides.map(|(_, name, tally)| {
-        let [lost, served] = [tally.dead + tally.captured, tally.deployed + tally.recruited]
-            .map(|units| men * u64::from(units));
+        let [lost, served] = [tally.fallen(), tally.served()].map(|units| men * u64::from(units));
         format!("the {name} lose {lost} of {served}")
     });
     routs.chain((men > 1).then(|| format!("In men, {}, and {}.", losses[0], losses[1]))).collect()

@@ -13,3 +13,8 @@ pub const fn rgb(hex: u32) -> Srgba {
 pub fn side_colour(battle: &Battle, side: Side) -> Srgba {
     rgb(battle.scenario().settings.army(side).colour.0)
 }
+
+/// White once the side has surrendered.
+pub fn colour_flown(battle: &Battle, side: Side) -> Srgba {
+    if battle.side(side).surrendered { Srgba::WHITE } else { side_colour(battle, side) }
+}

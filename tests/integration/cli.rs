@@ -11,11 +11,9 @@ fn keys(object: &Value) -> String {
 #[test]
 fn run_prints_a_short_account() {
     let account = stdout(&warhive(&["run"]).assert().success());
-    for part in
-        ["The raid, seed 3", "sights the castle", "orders the charge", "surrender", " win, after "]
-    {
-        assert!(account.contains(part), "no `{part}` in:\n{account}");
-    }
+    let parts =
+        ["The raid, seed 3", "sights the castle", "orders the charge", "surrender", " win, after "];
+    assert_mentions(&account, &parts);
     assert!(account.lines().count() < 45, "{account}");
 }
 

@@ -2,7 +2,9 @@
 
 use warhive::{Battle, Event, EventKind, Narrator, Rank, Scenario, Side, State, Strain, Unit};
 
-use crate::support::{built_in, defenders, each_seed, events_of, fight, parse, run_for, stage};
+use crate::support::{
+    assert_mentions, built_in, defenders, each_seed, events_of, fight, parse, run_for, stage,
+};
 
 fn with_morale(more: &[&str]) -> Scenario {
     built_in("pitched", &[&["morale.enabled=true"], more].concat())
@@ -126,12 +128,11 @@ fn the_log_says_who_ran_first_and_why_the_army_broke() {
         let lines = battle.events().iter().filter_map(|event| narrator.narrate(battle, event));
         log.extend(lines.map(|line| format!("{line}\n")));
     });
-    for part in [
+    let parts = [
         "is the first to waver: ",
         "is the first to run: ",
         "Panic in the line",
         "sees his army broken",
-    ] {
-        assert!(log.contains(part), "no `{part}` in:\n{log}");
-    }
+    ];
+    assert_mentions(&log, &parts);
 }

@@ -50,6 +50,10 @@ pub trait Named: Copy + 'static {
 
     fn index(self) -> usize;
 
+    fn name(self) -> &'static str {
+        Self::NAMES[self.index()]
+    }
+
     fn read_name(node: &Node, flaws: &mut Flaws) -> Option<Self> {
         let Some(word) = node.word() else {
             return flaws.expected(node, &format!("one of {}", Self::NAMES.join(", ")));

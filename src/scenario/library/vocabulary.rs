@@ -5,7 +5,7 @@ use crate::{
     geometry::Shape,
     scenario::{
         OrderKind, State,
-        format::{Flaws, Named, Node, Setting, Value, choose, names},
+        format::{Flaws, Named, Node, Setting, Value, choose, name_in, names},
     },
 };
 
@@ -177,7 +177,7 @@ const CONDITIONS: &[Word<Condition>] = &[
 
 impl<T> Word<T> {
     pub fn name(&self) -> &'static str {
-        crate::scenario::format::name_in(self.usage)
+        name_in(self.usage)
     }
 
     pub fn read(&self, node: &Node, scope: &Scope, flaws: &mut Flaws) -> Option<T> {

@@ -51,11 +51,11 @@ settings! {
 
 impl CommandSettings {
     fn check(&self, node: &Node, flaws: &mut Flaws) {
-        for (&kind, name) in OrderKind::ALL.iter().zip(OrderKind::NAMES) {
+        for &kind in OrderKind::ALL {
             let message = "every built-in order needs an action and a priority";
             flaws.require(
                 self.orders.get(kind).is_some(),
-                node.nearest(&["orders", name]),
+                node.nearest(&["orders", kind.name()]),
                 message,
             );
         }
@@ -100,12 +100,6 @@ names! {
         Rejoin,
         /// A plan from the scenario, given before the battle or sent during it.
         Plan,
-    }
-}
-
-impl OrderKind {
-    pub(crate) fn name(self) -> &'static str {
-        Self::NAMES[self.index()]
     }
 }
 

@@ -163,7 +163,7 @@ impl MdpAction {
 
 fn check_odds(rows: &Table<Stimulus, Table<Stimulus, f32>>, node: &Node, flaws: &mut Flaws) {
     for (stimulus, row) in rows.iter() {
-        let name = Stimulus::NAMES[stimulus.index()];
+        let name = stimulus.name();
         flaws.require(
             row.total() > 0.0,
             node.nearest(&[name]),

@@ -46,7 +46,7 @@ settings! {
     /// A whole scenario, with every default filled in.
     pub struct Settings checked by check besides TEMPLATES {
         #[expect(dead_code, reason = "there is only one")]
-version: u32 = 1..=FORMAT_VERSION,
+        version: u32 = 1..=FORMAT_VERSION,
         name: Title,
         briefing: String,
         sources: Vec<String>,

@@ -4,7 +4,7 @@ use bevy::math::ops;
 use rand::Rng;
 
 use crate::{
-    scenario::{Mdp, MdpAction, Named, Phase, Settings, Stimulus, UnitKind},
+    scenario::{Mdp, MdpAction, Named, Phase, Settings, Stimulus, UnitKind, is_same_name},
     sim::dice::pick,
 };
 
@@ -92,7 +92,7 @@ fn choices(settings: &Settings, kind: &UnitKind, state: MdpState) -> Vec<Choice>
     let actions = mdp.actions.iter().enumerate().filter(|(_, (_, action))| is_open(action));
     let choice = |(index, (name, action)): (usize, (&String, &MdpAction))| {
         let mut bonuses = kind.temperament.iter();
-        let bonus = bonuses.find(|(key, _)| crate::scenario::is_same_name(key, name));
+        let bonus = bonuses.find(|(key, _)| is_same_name(key, name));
         let bonus = bonus.map_or(0.0, |(_, bonus)| bonus.reward);
         let weariness = if state.band == 0 { mdp.weariness } else { 0.0 };
 

@@ -6,7 +6,7 @@ use super::{Verdict, truth::Headcount};
 use crate::{
     scenario::{Mode, OrderKind, Rank, Side, State, UnitId},
     sim::{
-        Battle,
+        Battle, Beliefs,
         agent::{blackboard::Blackboard, director::Mind, intent::Intent},
         command::{board::Boards, chain::Chain, officer::Officer, orders::Orders},
         rules::Rules,
@@ -130,8 +130,7 @@ impl Battle {
     pub(crate) fn believes_in_retreat(&self, id: UnitId) -> bool {
         let (rules, (unit, body, chain, _, officer)) =
             (self.world.resource::<Rules>(), self.parts(id));
-        let holds =
-            |beliefs: crate::Beliefs| beliefs.cause(&rules.army(unit.side).retreat).is_some();
+        let holds = |beliefs: Beliefs| beliefs.cause(&rules.army(unit.side).retreat).is_some();
         officer.is_some_and(|officer| {
             holds(officer.beliefs(rules, *self.world.resource(), (unit, body, chain)))
                 || (officer.ledger.is_some()

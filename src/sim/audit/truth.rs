@@ -129,18 +129,3 @@ impl Headcount {
         Verdict { id: unit.id, side: unit.side, rank: unit.rank, may_retreat, has_true_cause }
     }
 }
-
-impl Officer {
-    /// His counts, as he would weigh them now.
-    pub(in crate::sim) fn beliefs(
-        &self,
-        rules: &Rules,
-        clock: Clock,
-        (unit, body, chain): (&Identity, &Body, &Chain),
-    ) -> Beliefs {
-        match self.ledger.as_ref().filter(|_| unit.rank == Rank::General) {
-            Some(ledger) => ledger.generals_beliefs(rules, clock, unit, body),
-            None => self.captains_beliefs(clock, rules.army(unit.side), chain),
-        }
-    }
-}

@@ -67,6 +67,21 @@ impl Ledger {
     }
 }
 
+impl Officer {
+    /// His counts, as he would weigh them now.
+    pub fn beliefs(
+        &self,
+        rules: &Rules,
+        clock: Clock,
+        (unit, body, chain): (&Identity, &Body, &Chain),
+    ) -> Beliefs {
+        match self.ledger.as_ref().filter(|_| unit.rank == Rank::General) {
+            Some(ledger) => ledger.generals_beliefs(rules, clock, unit, body),
+            None => self.captains_beliefs(clock, rules.army(unit.side), chain),
+        }
+    }
+}
+
 impl Tactics<'_> {
     /// Whether an army with only so many troops left is broken.
     fn collapse(&self, troops: usize) -> Option<EventKind> {
@@ -188,10 +203,7 @@ pub fn command(
             position: body.position,
             enemy_base: blackboard.enemy_base,
         };
-        let beliefs = match unit.rank {
-            Rank::General => ledger.generals_beliefs(&rules, clock, unit, body),
-            _ => officer.captains_beliefs(clock, army, chain),
-        };
+        let beliefs = officer.beliefs(&rules, clock, (unit, body, chain));
         let rallies = stand_is_over
             && army.retreat.rally
             && beliefs.cause(&army.retreat).is_none()

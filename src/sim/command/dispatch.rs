@@ -17,7 +17,7 @@ use super::{
     station::Station,
 };
 use crate::{
-    scenario::{Address, OrderKind, Register, StepId},
+    scenario::{Address, OrderKind, Rank, Register, StepId},
     sim::{
         Event, EventKind, Loss, OrderNote, UnitId,
         agent::registers::{Brief, Held},
@@ -70,8 +70,7 @@ impl Sender<'_> {
         let order =
             Order::new(self.rules, self.unit, kind, self.clock.now, self.orders.next_number());
         // A captain who commands the side speaks with a General's rank.
-        let rank =
-            if self.officer.ledger.is_some() { crate::scenario::Rank::General } else { order.rank };
+        let rank = if self.officer.ledger.is_some() { Rank::General } else { order.rank };
         Order { rank, course: place.map(|place| Course::standing(place, Vec2::ZERO)), ..order }
     }
 

@@ -4,17 +4,14 @@ mod folder;
 mod plan;
 mod row;
 
-use std::{
-    path::Path,
-    sync::{Mutex, PoisonError, mpsc},
-};
+use std::path::Path;
 
 use folder::Folder;
 pub use folder::{FILES, Manifest};
 pub use plan::{Cell, Plan, Seeds, Sweep, assignments, compare_cells, compare_values, values_of};
 pub use row::{Fought, Row, Table};
 
-use super::StudyError;
+use super::{StudyError, workers::share_out};
 use crate::scenario::Scenario;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -56,30 +53,18 @@ fn run_with(
             .filter(|seed| done.binary_search(seed).is_err())
             .map(move |seed| (cell, seed))
     });
-    let jobs = Mutex::new(jobs);
-    let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-    std::thread::scope(|scope| {
-        // Made in here, so that a failed write drops the receiver and the workers stop.
-        let (sender, rows) = mpsc::sync_channel(0);
-        for sender in vec![sender; threads.min(due as usize)] {
-            scope.spawn(move || {
-                let mut loaded = None;
-                while let Some((cell, seed)) = next_job() {
-                    loaded.take_if(|(last, _)| *last != cell);
-                    let load = || (cell, plan.load(cell).expect("every cell has been loaded once"));
-                    let (_, scenario) = loaded.get_or_insert_with(load);
-                    if sender.send(Row::of(plan, scenario, seed, cell, fight)).is_err() {
-                        return;
-                    }
-                }
-            });
-        }
-        rows.into_iter().try_for_each(|row: Row| {
-            folder.add(&row)?;
-            *(if row.fought.is_some() { &mut count.fought } else { &mut count.failed }) += 1;
-            tell(count);
-            Ok::<_, StudyError>(())
-        })
+    let mut loaded = None;
+    let work = move |(cell, seed)| {
+        loaded.take_if(|(last, _)| *last != cell);
+        let load = || (cell, plan.load(cell).expect("every cell has been loaded once"));
+        let (_, scenario) = loaded.get_or_insert_with(load);
+        Row::of(plan, scenario, seed, cell, fight)
+    };
+    share_out(jobs, threads.min(due as usize), work, |row| {
+        folder.add(&row)?;
+        *(if row.fought.is_some() { &mut count.fought } else { &mut count.failed }) += 1;
+        tell(count);
+        Ok::<_, StudyError>(())
     })?;
     folder.write_table()?;
     Ok(count)

@@ -137,7 +137,7 @@ impl Table {
         ];
         columns.extend(Side::BOTH.into_iter().flat_map(side_columns));
         columns.extend(State::ALL.iter().filter(|state| !state.has_fallen()).flat_map(|state| {
-            let name = State::NAMES[state.index()];
+            let name = state.name();
             let key = |what| format!("{what}_{}", name.to_lowercase());
             [
                 column(key("visits"), move |it| {

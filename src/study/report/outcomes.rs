@@ -132,7 +132,7 @@ impl Outcome {
         ];
         all.extend(Side::BOTH.into_iter().flat_map(of_side));
         all.extend(State::ALL.iter().filter(|state| !state.has_fallen()).map(|state| {
-            let name = State::NAMES[state.index()];
+            let name = state.name();
             let read = move |it: &Fought| it.measures.states.get(name).map(|state| state.reward);
             outcome(&format!("reward_{name}"), &format!("Reward in {name}"), REWARD, read)
         }));

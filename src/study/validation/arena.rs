@@ -1,14 +1,12 @@
 //! Fights the battles that a check asks for, on several threads.
 
-use std::{
-    sync::{
-        atomic::{AtomicUsize, Ordering},
-        mpsc,
-    },
-    time::Duration,
-};
+use std::{convert::Infallible, time::Duration};
 
-use crate::{scenario::Scenario, sim::Battle, study::RunResult};
+use crate::{
+    scenario::Scenario,
+    sim::Battle,
+    study::{RunResult, workers::share_out},
+};
 
 /// How far one set of battles has got.
 #[derive(Clone, Copy)]
@@ -36,28 +34,14 @@ impl Arena<'_> {
     /// Each scenario on each seed, in that order whatever the number of threads.
     pub fn fight(&mut self, subject: &str, scenarios: &[Scenario], seeds: Seeds) -> Vec<RunResult> {
         let last = if self.quick { seeds.quick } else { seeds.full };
-        let jobs: Vec<_> =
-            scenarios.iter().flat_map(|it| (1..=last).map(move |seed| (it, seed))).collect();
-        let (next, due) = (AtomicUsize::new(0), jobs.len() as u64);
-        let take = || {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            Some((index, *jobs.get(index)?))
-        };
-        let mut results = Vec::new();
+        let jobs = scenarios.iter().flat_map(|it| (1..=last).map(move |seed| (it, seed)));
+        let (mut results, due) = (Vec::new(), scenarios.len() as u64 * last);
         (self.tell)(Heat { subject, fought: 0, due });
-        std::thread::scope(|scope| {
-            let (sender, receiver) = mpsc::channel();
-            for sender in vec![sender; self.threads.min(jobs.len())] {
-                scope.spawn(move || {
-                    std::iter::from_fn(take).try_for_each(|(index, (scenario, seed))| {
-                        sender.send((index, fight(scenario, seed))).ok()
-                    })
-                });
-            }
-            for result in receiver {
-                results.push(result);
-                (self.tell)(Heat { subject, fought: results.len() as u64, due });
-            }
+        let work = |(index, (scenario, seed))| (index, fight(scenario, seed));
+        let Ok(()) = share_out(jobs.enumerate(), self.threads.min(due as usize), work, |result| {
+            results.push(result);
+            (self.tell)(Heat { subject, fought: results.len() as u64, due });
+            Ok::<_, Infallible>(())
         });
         *self.battles += due;
         results.sort_by_key(|&(index, _)| index);

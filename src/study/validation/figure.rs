@@ -90,22 +90,21 @@ impl Reading {
 }
 
 /// A figure that has not yet been judged.
-pub struct Finding {
-    pub name: String,
-    pub reading: Reading,
-    pub reference: Reference,
-    pub tuned: bool,
-}
-
 #[derive(Clone, Debug, Serialize)]
-pub struct Figure {
-    pub check: Check,
+pub struct Finding {
     pub name: String,
     #[serde(flatten)]
     pub reading: Reading,
     pub reference: Reference,
     /// Whether settings were chosen with this figure in view.
     pub tuned: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Figure {
+    pub check: Check,
+    #[serde(flatten)]
+    pub finding: Finding,
     pub verdict: Verdict,
 }
 
@@ -119,7 +118,7 @@ impl Finding {
     }
 
     pub fn judged(self, check: Check, quick: bool) -> Figure {
-        let Self { name, reading, reference, tuned } = self;
+        let Self { reading, reference, .. } = &self;
         let verdict = match reading.value {
             _ if reference.least.or(reference.most).is_none() => Verdict::Shown,
             Some(value) if reference.meets([value; 2]) => Verdict::Met,
@@ -128,7 +127,7 @@ impl Finding {
             }
             _ => Verdict::Miss,
         };
-        Figure { check, name, reading, reference, tuned, verdict }
+        Figure { check, finding: self, verdict }
     }
 }
 

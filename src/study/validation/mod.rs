@@ -12,7 +12,7 @@ use serde::Serialize;
 use arena::Arena;
 pub use arena::Heat;
 pub use checks::Check;
-pub use figure::{Figure, Verdict};
+pub use figure::{Figure, Finding, Verdict};
 
 use super::result::RELEASE;
 use crate::scenario::ScenarioError;

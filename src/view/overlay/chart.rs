@@ -4,7 +4,7 @@ use bevy::math::{Rect as Ground, Vec2, vec2};
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Ui};
 
 use super::theme;
-use crate::{sim::Battle, view::camera::Lens};
+use crate::{scenario::Side, sim::Battle, view::camera::Lens};
 
 /// Grid lines are at least this many logical pixels apart.
 const LEAST_GAP: f32 = 56.0;
@@ -55,7 +55,7 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, lens: &Lens) {
         painter.circle(at, 3.0, theme::ACCENT, Stroke::new(1.0, theme::PANEL));
         write(at + egui::vec2(0.0, 5.0), name.into(), theme::ACCENT);
     }
-    for side in crate::scenario::Side::BOTH {
+    for side in Side::BOTH {
         let named =
             battle.scenario().orders_of_battle[side].names.keys().map(|&id| battle.unit(id));
         for unit in named.filter(|unit| unit.fell.is_none()) {

@@ -9,7 +9,7 @@ use super::{
     why,
 };
 use crate::{
-    scenario::{Deed, Exchange, Named, OrderKind, Phase, Rank, State, Stimulus, UnitId},
+    scenario::{Deed, Named, OrderKind, Rank, State, UnitId},
     sim::{Battle, Input, PlanRow, Thoughts, Unit},
     study::capitalised,
     view::{
@@ -208,8 +208,7 @@ fn plans(ui: &mut Ui, battle: &Battle, thoughts: &Thoughts) {
 
 fn mdp(ui: &mut Ui, thoughts: &Thoughts, colour: egui::Color32) {
     let Some(choice) = &thoughts.choice else { return note(ui, "Nothing disturbs him.") };
-    let (phase, stimulus) =
-        (Phase::NAMES[choice.phase.index()], Stimulus::NAMES[choice.stimulus.index()]);
+    let (phase, stimulus) = (choice.phase.name(), choice.stimulus.name());
     prose(ui, &format!("Phase: {phase}. Stimulus: {stimulus}."));
     for &(action, chance, is_chosen) in &choice.odds {
         share(
@@ -243,8 +242,7 @@ fn sync(ui: &mut Ui, session: &Session) {
     };
     note(ui, &format!("His last requests, {}:", ago(&session.battle, *tick)));
     for &(action, partner, score, is_paired) in requests.iter().take(8) {
-        let (action, partner) =
-            (Exchange::NAMES[action.index()], session.battle.unit(partner).name());
+        let (action, partner) = (action.name(), session.battle.unit(partner).name());
         let words = format!("{action} with {partner}, score {score:.2}");
         if is_paired { prose(ui, &format!("{words}: paired")) } else { note(ui, &words) }
     }

@@ -51,7 +51,7 @@ pub fn collapse(ui: &mut Ui, battle: &Battle, side: Side, believed: u32) {
         ui,
         &format!(
             "He believed that {believed} stood. In truth {standing} did: {} had fallen, {} were routed and {} withdrawn.",
-            status.tally.dead + status.tally.captured,
+            status.tally.fallen(),
             status.routed,
             status.withdrawn
         ),

@@ -102,7 +102,7 @@ fn order(status: &SideStatus) -> &'static str {
 fn strength_bar(ui: &mut Ui, status: &SideStatus, colour: Color32) {
     let (bar, response) =
         ui.allocate_exact_size(egui::vec2(ui.available_width(), 9.0), Sense::hover());
-    let served = (status.tally.deployed + status.tally.recruited) as f32;
+    let served = status.tally.served() as f32;
     let fit = status.tally.standing - status.injured;
     ui.painter().rect_filled(bar, 3, theme::PANEL);
     for (count, colour) in [(status.tally.standing, colour.gamma_multiply(0.45)), (fit, colour)] {

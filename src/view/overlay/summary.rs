@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, battle: &Battle, log: &[Entry]) {
                 ui.end_row();
                 for side in Side::BOTH {
                     let tally = battle.side(side).tally;
-                    let served = tally.deployed + tally.recruited;
+                    let served = tally.served();
                     let dead = format!("{} ({}%)", tally.dead, 100 * tally.dead / served);
                     ui.label(
                         small(side_title(battle.scenario(), side))

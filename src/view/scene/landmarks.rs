@@ -13,7 +13,7 @@ use super::{
 use crate::{
     scenario::{Building, Side},
     sim::{Battle, Site},
-    view::palette::{rgb, side_colour},
+    view::palette::{colour_flown, rgb},
 };
 
 const STAFF: Srgba = rgb(0x2A1F14);
@@ -42,11 +42,7 @@ pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
         let roof = base.building() - forward * if is_camp { 3.85 } else { 1.55 };
         let flag = Flag {
             side,
-            colour: if battle.side(side).surrendered {
-                Srgba::WHITE
-            } else {
-                side_colour(battle, side)
-            },
+            colour: colour_flown(battle, side),
             size: 4.6,
             lean: 0.0,
             is_crowned: false,
@@ -87,7 +83,6 @@ impl Flag {
         let along = Vec2::from_angle(self.lean);
         let (up, size) = (along.perp(), self.size);
         let hoist = foot + up * 1.3 * size - along * 0.06 * size;
-
         let middle = |share: f32| {
             hoist + (along * share + up * 0.07 * share * ops::sin(5.0 * (breeze - share))) * size
         };

@@ -12,7 +12,7 @@ use super::{Moment, figures::BLOOD, noise::scatter};
 use crate::{
     scenario::{Rank, Side},
     sim::Battle,
-    view::palette::side_colour,
+    view::palette::colour_flown,
 };
 
 /// Specks are used below this zoom, in logical pixels a metre, in a battle of this many units.
@@ -66,8 +66,7 @@ pub fn paint(battle: &Battle, moment: &Moment) -> (Image, Rect) {
     let mut raster = Raster { size, pixels: vec![[0; 4]; size.element_product() as usize] };
 
     let shades = Side::BOTH.map(|side| {
-        let own =
-            if battle.side(side).surrendered { Srgba::WHITE } else { side_colour(battle, side) };
+        let own = colour_flown(battle, side);
         let (captain, fleeing) = (own.mix(&Srgba::WHITE, 0.2), own.mix(&Srgba::WHITE, 0.5));
         [own, captain, fleeing, own.mix(&BLOOD, 0.55)]
             .map(|colour| GRAIN.map(|light| (colour * light).with_alpha(1.0).to_u8_array()))
