@@ -39,11 +39,12 @@ pub fn validate(arguments: &Validate, out: &mut impl Write) -> Result<(), Failur
 fn cells(Figure { finding, verdict, .. }: &Figure) -> [String; 6] {
     let Finding { name, reading, reference, tuned } = finding;
     let verdict = match verdict {
-        Verdict::Met => "met",
-        Verdict::Miss => "MISS",
-        Verdict::Unclear => "unclear",
-        Verdict::Shown => "",
+        Verdict::Met => Some("met"),
+        Verdict::Miss => Some("MISS"),
+        Verdict::Unclear => Some("unclear"),
+        Verdict::Shown => None,
     };
+    let remarks: Vec<_> = verdict.into_iter().chain(tuned.then_some("tuned for")).collect();
     [
         name.clone(),
         reading.value.map_or("none".into(), |value| format!("{:.1}", 100.0 * value)),
@@ -51,7 +52,7 @@ fn cells(Figure { finding, verdict, .. }: &Figure) -> [String; 6] {
             .map_or(String::new(), |[low, high]| format!("{low:.1} to {high:.1}")),
         reading.battles.to_string(),
         reference.words.clone(),
-        format!("{verdict}{}", if *tuned { ", tuned for" } else { "" }),
+        remarks.join(", "),
     ]
 }
 

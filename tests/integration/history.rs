@@ -3,7 +3,7 @@
 use bevy::math::Vec2;
 use warhive::{Battle, EventKind, Side, State, Unit};
 
-use crate::support::{built_in, fight, result_of, warhive};
+use crate::support::{built_in, fight, result_of, stdout, warhive};
 
 fn place(battle: &Battle, name: &str) -> Vec2 {
     battle.scenario().places().find(|place| place.0 == name).unwrap().1
@@ -85,4 +85,15 @@ fn validate_gives_each_figure_beside_its_reference_on_any_number_of_threads() {
     assert_eq!([&first["check"], &first["name"]], ["losses", "Held-out half, the winner's median"]);
     assert_eq!([&first["reference"]["least"], &first["reference"]["most"]], [0.04, 0.18]);
     assert!(first["value"].is_f64() && first["tuned"] == false && first["verdict"].is_string());
+}
+
+#[test]
+fn validate_says_that_every_figure_of_the_re_enactments_was_tuned_for() {
+    let table = stdout(&warhive(&["validate", "--quick", "--only", "history"]).assert().success());
+    let figures: Vec<_> =
+        table.lines().filter(|line| line.starts_with("  ") && line.contains(": ")).collect();
+    assert_eq!(figures.len(), 12, "{table}");
+    for line in figures {
+        assert!(line.ends_with("tuned for") && !line.contains(" , "), "{line}");
+    }
 }

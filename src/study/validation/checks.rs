@@ -210,13 +210,12 @@ fn history(arena: &mut Arena) -> Findings {
         let [winners_loss, losers_loss] =
             median_losses(runs.iter().filter(|run| run.winner == Some(winner)));
         let finding = |what: &str, reading, reference| {
-            Finding::new(format!("{name}: {what}"), reading, reference)
+            Finding::new(format!("{name}: {what}"), reading, reference).tuned(true)
         };
         let taken = won.less(wins(&others, winner));
         findings.extend([
-            finding(&format!("the {victors} win"), won, Reference::at_least(0.7)).tuned(true),
-            finding(&format!("--what-if {what_if} takes off"), taken, Reference::at_least(0.2))
-                .tuned(true),
+            finding(&format!("the {victors} win"), won, Reference::at_least(0.7)),
+            finding(&format!("--what-if {what_if} takes off"), taken, Reference::at_least(0.2)),
             finding("the winner's median loss", winners_loss, Reference::remark(losses[0])),
             finding("the loser's median loss", losers_loss, Reference::remark(losses[1])),
         ]);
