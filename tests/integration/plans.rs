@@ -4,7 +4,7 @@ use bevy::math::{Rect, Vec2, vec2};
 use warhive::{Battle, EventKind, Narrator, Rank, Response, Side, State, Unit};
 
 use crate::support::{
-    built_in, defenders, each_seed, events_of, parse, result_of, run_for, stage, warhive,
+    built_in, defenders, each_seed, events_of, parse, run_for, stage, stderr, stdout, warhive,
 };
 
 /// A General who stands aside, and 24 in a group at (100, 100) that faces east.
@@ -298,18 +298,21 @@ fn troops_who_find_the_enemys_base_empty_go_and_look_for_him() {
 
 #[test]
 fn a_plan_that_never_yields_is_cut_off_and_reported() {
-    for spin in [
-        "defenders.general.plan=Repeat(Order(Side, Repeat(Order(Side, Wait(1), 9)), 9))",
-        "actions.Muster=Repeat(Wait(0))",
+    for (spin, plans) in [
+        ("defenders.general.plan=Repeat(Order(Side, Repeat(Order(Side, Wait(1), 9)), 9))", 2),
+        ("actions.Muster=Repeat(Wait(0))", 1),
     ] {
-        let command = || warhive(&["run", "pitched", "--json", "--ticks", "100", "--set", spin]);
-        assert_eq!(result_of(command())["ticks"], 100);
-        let warning = String::from_utf8(command().output().unwrap().stderr).unwrap();
-        assert!(
-            warning.starts_with("warning: the plan ") && warning.contains("is cut off"),
-            "{warning}"
-        );
-        assert!(warning.lines().count() <= 2, "{warning}");
+        let run = warhive(&["run", "pitched", "--json", "--ticks", "100", "--set", spin])
+            .assert()
+            .success();
+        let result: serde_json::Value = serde_json::from_str(&stdout(&run)).unwrap();
+        assert_eq!(result["ticks"], 100);
+        // A slow run prints its progress among the warnings.
+        let said = stderr(&run);
+        let warnings: Vec<_> =
+            said.lines().filter(|line| line.starts_with("warning: the plan ")).collect();
+        assert_eq!(warnings.len(), plans, "{said}");
+        assert!(warnings.iter().all(|warning| warning.contains("is cut off")), "{said}");
     }
 }
 
