@@ -310,9 +310,14 @@ fn a_plan_that_never_yields_is_cut_off_and_reported() {
         // A slow run prints its progress among the warnings.
         let said = stderr(&run);
         let warnings: Vec<_> =
-            said.lines().filter(|line| line.starts_with("warning: the plan ")).collect();
+            said.lines().filter(|line| !line.ends_with("the result so far")).collect();
         assert_eq!(warnings.len(), plans, "{said}");
-        assert!(warnings.iter().all(|warning| warning.contains("is cut off")), "{said}");
+        for warning in warnings {
+            assert!(
+                warning.starts_with("warning: the plan ") && warning.contains("is cut off"),
+                "{said}"
+            );
+        }
     }
 }
 
