@@ -50,5 +50,5 @@ pub mod internals {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/reference/library.md")]
 struct TheManualsExample;

@@ -73,7 +73,7 @@ fn extremes() -> Vec<String> {
 
 /// The words of the manual's tables under one heading, each with the names of its arguments.
 fn vocabulary(heading: &str) -> Vec<(&'static str, Vec<&'static str>)> {
-    let page = include_str!("../../docs/actions.md");
+    let page = include_str!("../../docs/reference/plans.md");
     let section = page.split("\n## ").find(|it| it.starts_with(heading)).unwrap();
     let usages = section.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
     let parts =

@@ -13,7 +13,7 @@ pub struct Row {
 
 /// Each table, with the path that its fields lie under.
 fn tables() -> impl Iterator<Item = (String, Vec<Row>)> {
-    include_str!("../../docs/reference.md").split("\n## ").skip(1).map(|section| {
+    include_str!("../../docs/reference/scenario-fields.md").split("\n## ").skip(1).map(|section| {
         let at = section.split_once("\nAt `").and_then(|(_, rest)| rest.split('`').next());
         let prefix = at.map_or(String::new(), |path| format!("{path}."));
         let rows = section.lines().filter(|line| line.starts_with("| `")).map(|line| {

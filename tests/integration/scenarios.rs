@@ -278,11 +278,8 @@ fn a_bad_override_is_blamed_on_the_flag() {
 
 #[test]
 fn every_ron_example_in_the_manual_loads_and_runs() {
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     let mut examples = 0;
-    for page in pages.chain([root.join("README.md")]) {
+    for page in crate::structure::pages() {
         for block in std::fs::read_to_string(page).unwrap().split("```ron").skip(1) {
             let events =
                 run_for(&mut Battle::new(&parse(block.split("```").next().unwrap()), 1), 60.0);
@@ -298,7 +295,7 @@ fn every_ron_example_in_the_manual_loads_and_runs() {
 
 #[test]
 fn the_tutorial_ends_in_an_ambush_that_works() {
-    let last = include_str!("../../docs/tutorial.md").split("```ron").last().unwrap();
+    let last = include_str!("../../docs/tutorials/first-scenario.md").split("```ron").last().unwrap();
     let scenario = parse(last.split("```").next().unwrap());
     let winners =
         each_seed(1..=20, |seed| fight(&scenario, seed, |_| {}).outcome().unwrap().winner);

@@ -14,6 +14,13 @@ fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// Every page of the manual, and those at the top of the project.
+pub fn pages() -> impl Iterator<Item = PathBuf> {
+    let top = root().read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let all = files(&root().join("docs")).into_iter().chain(top);
+    all.filter(|path| path.extension().is_some_and(|it| it == "md"))
+}
+
 #[test]
 fn imports_run_one_way() {
     for (index, layer) in LAYERS.iter().enumerate() {
@@ -38,8 +45,7 @@ fn every_link_in_the_manual_leads_somewhere() {
         let kept = heading.chars().filter(|it| it.is_alphanumeric() || " -".contains(*it));
         kept.collect::<String>().trim().to_lowercase().replace(' ', "-")
     };
-    let pages = files(&root().join("docs")).into_iter().chain([root().join("README.md")]);
-    for page in pages.filter(|path| path.extension().is_some_and(|it| it == "md")) {
+    for page in pages() {
         let text = std::fs::read_to_string(&page).unwrap();
         let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for link in links.filter(|link| !link.starts_with("http")) {

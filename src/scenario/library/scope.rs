@@ -22,7 +22,7 @@ impl Register {
     }
 }
 
-/// Somewhere that a unit can name from its blackboards. `docs/actions.md` says what each means.
+/// Somewhere that a unit can name from its blackboards. `docs/reference/plans.md` says what each means.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place {
     Home,

@@ -1,4 +1,4 @@
-//! The words that plans are written in. `docs/actions.md` says what each means.
+//! The words that plans are written in. `docs/reference/plans.md` says what each means.
 
 use super::{Address, Place, Register, Scope, StepId};
 use crate::{
@@ -311,7 +311,7 @@ mod tests {
 
     #[test]
     fn the_manual_lists_every_word() {
-        let manual = include_str!("../../../docs/actions.md");
+        let manual = include_str!("../../../docs/reference/plans.md");
         let usages = (AXIOMS.iter().map(|word| word.usage))
             .chain(CONDITIONS.iter().map(|word| word.usage))
             .chain(CONTROLS.into_iter().flatten().copied())

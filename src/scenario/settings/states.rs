@@ -133,7 +133,7 @@ mod tests {
     #[test]
     fn the_manuals_diagram_has_every_state() {
         let words: Vec<_> =
-            include_str!("../../../docs/states.svg").split(['>', '<', ',', ' ']).collect();
+            include_str!("../../../docs/images/states.svg").split(['>', '<', ',', ' ']).collect();
         State::NAMES.iter().for_each(|name| assert!(words.contains(name), "{name} is missing"));
     }
 }

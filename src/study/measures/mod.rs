@@ -1,4 +1,4 @@
-//! The paper's measures of one battle. docs/measures.md defines them.
+//! The paper's measures of one battle. docs/reference/measures.md defines them.
 
 mod assessor;
 mod conformance;

@@ -1,4 +1,4 @@
-//! Each state's good and bad outcome, and equation 1. The table in docs/measures.md says the same.
+//! Each state's good and bad outcome, and equation 1. The table in docs/reference/measures.md says the same.
 
 use crate::{
     scenario::State,

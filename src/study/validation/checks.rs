@@ -1,4 +1,4 @@
-//! What each check fights, and what it holds the results against. docs/validation.md has the reasons.
+//! What each check fights, and what it holds the results against. docs/explanation/validation.md has the reasons.
 
 use serde::Serialize;
 
