@@ -1,6 +1,6 @@
 //! How much of the machine a command may use.
 
-use sysinfo::System;
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// What one battle can come to, in bytes: its cache of routes, and each unit with its measures.
 const PER_BATTLE: u64 = 80 << 20;
@@ -30,11 +30,15 @@ fn fitting(wanted: usize, units: u64, free: Option<u64>) -> usize {
     room.clamp(1, wanted as u64) as usize
 }
 
-/// In bytes, within a container's limit if there is one. Some systems do not say.
+/// In bytes. Some systems do not say.
 fn free_memory() -> Option<u64> {
-    let mut system = System::new();
+    let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
     system.refresh_memory();
-    let allowance = system.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
+    let only_ours = ProcessesToUpdate::Some(&[pid]);
+    system.refresh_processes_specifics(only_ours, false, ProcessRefreshKind::nothing());
+    // This process's own cgroup, since a Slurm job or a systemd scope does not limit the root one.
+    let limits = system.process(pid).and_then(Process::cgroup_limits);
+    let allowance = limits.map(|it| it.total_memory.saturating_sub(it.rss));
     let free = system.available_memory();
     (free > 0).then(|| free.min(allowance.unwrap_or(u64::MAX)))
 }

@@ -11,7 +11,7 @@ use std::sync::{
 };
 
 use arrayvec::ArrayVec;
-use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
 /// A thread is worth waking only for at least this many units.
 const FEWEST_UNITS_EACH: usize = 400;
@@ -90,7 +90,7 @@ impl Crew {
         let on_duty = Arc::downgrade(&shift);
         helpers.spawn_broadcast(move |_| {
             while on_duty.strong_count() > 0 {
-                if rayon_core::yield_now() != Some(Yield::Executed) {
+                if rayon::yield_now() != Some(Yield::Executed) {
                     std::thread::yield_now();
                 }
             }
