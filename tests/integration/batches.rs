@@ -304,7 +304,7 @@ fn the_papers_measures_tell_the_model_from_its_controls() {
 #[ignore = "needs GNU parallel"]
 fn the_manuals_recipe_for_gnu_parallel_gives_the_rows_of_one_batch() {
     let desk = Desk::new();
-    let mut blocks = include_str!("../../docs/how-to/run-experiments.md").split("```sh");
+    let mut blocks = include_str!("../../docs/how-to/run-on-a-cluster.md").split("```sh");
     let recipe = blocks.find(|block| block.trim_start().starts_with("seq")).unwrap();
     let recipe = recipe.split("```").next().unwrap().replace("raid", "s.ron");
     let programs = Path::new(env!("CARGO_BIN_EXE_warhive")).parent().unwrap();
