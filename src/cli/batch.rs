@@ -4,17 +4,20 @@ use std::io::Write;
 
 use super::{Failure, arguments::Batch, machine, progress::Progress};
 use crate::study::{
-    batch::{self, Count, Plan},
+    batch::{self, BatchSpec, Count},
     clock_time,
 };
 
 pub fn batch(arguments: &Batch, out: &mut impl Write) -> Result<(), Failure> {
-    let plan =
-        Plan::new(arguments.subject.source().load()?, &arguments.sweep, arguments.seeds.clone())?;
-    let threads = machine::battles_at_once(arguments.threads, plan.most_units);
+    let spec = BatchSpec::new(
+        arguments.subject.source().load()?,
+        &arguments.sweep,
+        arguments.seeds.clone(),
+    )?;
+    let threads = machine::battles_at_once(arguments.threads, spec.most_units);
 
     let mut progress = Progress::start();
-    let Count { kept, fought, failed, .. } = batch::run(&plan, &arguments.out, threads, |count| {
+    let Count { kept, fought, failed, .. } = batch::run(&spec, &arguments.out, threads, |count| {
         let (done, due) = (count.fought + count.failed, count.due);
         let left = progress.elapsed().as_secs_f64() * (due - done) as f64 / done.max(1) as f64;
         progress

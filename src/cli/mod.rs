@@ -23,7 +23,7 @@ use arguments::{Arguments, Command};
 
 use crate::{
     scenario::{ScenarioError, ScenarioSource, choose},
-    study::{StudyError, files::Draft},
+    study::{StudyError, files::AtomicFile},
 };
 
 /// Why a command did not finish.
@@ -119,13 +119,13 @@ fn tell(message: &str) {
 }
 
 /// Opens a file for output before the work is done, so that the work is not lost to a bad name.
-fn output(output: &Path, source: &ScenarioSource) -> Result<Draft, Failure> {
+fn output(output: &Path, source: &ScenarioSource) -> Result<AtomicFile, Failure> {
     match (output.canonicalize(), source.location().canonicalize()) {
         (Ok(a), Ok(b)) if a == b => Err(Failure::BadInput(format!(
             "error: {} is the scenario itself; name another file for the output",
             output.display()
         ))),
-        _ => Ok(Draft::of(output)?),
+        _ => Ok(AtomicFile::of(output)?),
     }
 }
 

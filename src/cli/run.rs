@@ -15,8 +15,8 @@ use crate::{
     scenario::Side,
     sim::{Battle, Event, EventKind, RetreatScope, Tally},
     study::{
-        Narrator, RunResult, afterword, batch::Fought, clock_time, cut_off, files::Draft,
-        measures::Observer, side_title, verdict,
+        Narrator, RunResult, afterword, batch::Fought, clock_time, cut_off, files::AtomicFile,
+        measures::Measurer, result_in_words, side_title,
     },
 };
 
@@ -27,12 +27,12 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
     let source = arguments.choice.source();
     let log = arguments.events.as_deref().map(|path| super::output(path, &source));
-    let mut log: Option<Draft> = log.transpose()?;
+    let mut log: Option<AtomicFile> = log.transpose()?;
     let is_interrupted = interruption();
     let mut battle = Battle::new(&scenario, seed);
     battle.use_threads(machine::threads(arguments.threads));
 
-    let mut observer = arguments.measures.then(|| Observer::new(&battle));
+    let mut measurer = arguments.measures.then(|| Measurer::new(&battle));
     let mut account = (!arguments.json).then(|| Account::of(&battle));
     let (mut progress, mut stepping) = (Progress::start(), Duration::ZERO);
     let mut plans_cut_off = BTreeSet::new();
@@ -43,7 +43,7 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
         let started = Instant::now();
         battle.step();
         stepping += started.elapsed();
-        observer.iter_mut().for_each(|observer| observer.watch(&battle));
+        measurer.iter_mut().for_each(|measurer| measurer.watch(&battle));
         log.iter_mut().try_for_each(|log| log.add(|file| write_events(battle.events(), file)))?;
         warn_of_plans_cut_off(&battle, &mut plans_cut_off, &progress);
         if let Some(account) = &mut account {
@@ -54,13 +54,13 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
         }
         progress.show(None, || standing(&battle));
     }
-    log.map(Draft::finish).transpose()?;
+    log.map(AtomicFile::finish).transpose()?;
     account.iter_mut().try_for_each(|account| account.print(&progress, out))?;
     drop(progress);
 
     let result = RunResult::of(&battle, stepping);
-    match observer {
-        Some(observer) => print_json(&Fought { result, measures: observer.finish(&battle) }, out)?,
+    match measurer {
+        Some(measurer) => print_json(&Fought { result, measures: measurer.finish(&battle) }, out)?,
         None if arguments.json => print_json(&result, out)?,
         None => print_summary(&battle, &result, out)?,
     }
@@ -91,7 +91,7 @@ fn print_summary(battle: &Battle, result: &RunResult, out: &mut impl Write) -> i
     writeln!(
         out,
         "\n{}, after {}.\n",
-        verdict(scenario, result.winner, result.ending),
+        result_in_words(scenario, result.winner, result.ending),
         clock_time(result.seconds)
     )?;
     let titles = Side::BOTH.map(|side| side_title(scenario, side));

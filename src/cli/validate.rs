@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::{Failure, arguments::Validate, machine, print_json, progress::Progress};
 use crate::study::{
     clock_time,
-    validation::{self, Check, Figure, Finding, Heat, Validation, Verdict},
+    validation::{self, Check, Figure, Finding, RunProgress, Validation, Verdict},
 };
 
 pub fn validate(arguments: &Validate, out: &mut impl Write) -> Result<(), Failure> {
@@ -17,8 +17,8 @@ pub fn validate(arguments: &Validate, out: &mut impl Write) -> Result<(), Failur
     let threads = machine::battles_at_once(arguments.threads, validation::MOST_UNITS);
     let mut progress = Progress::start();
     let validation =
-        validation::validate(&checks, arguments.quick, threads, &mut |check, heat| {
-            let Heat { subject, fought, due } = heat;
+        validation::validate(&checks, arguments.quick, threads, &mut |check, so_far| {
+            let RunProgress { subject, fought, due } = so_far;
             let place = checks.iter().take_while(|&&it| it != check).count() + 1;
             progress.show(Some((fought, due)), || {
                 format!("Check {place} of {}. {subject}: {fought} of {due} battles", checks.len())
@@ -37,7 +37,7 @@ pub fn validate(arguments: &Validate, out: &mut impl Write) -> Result<(), Failur
 }
 
 fn cells(Figure { finding, verdict, .. }: &Figure) -> [String; 6] {
-    let Finding { name, reading, reference, tuned } = finding;
+    let Finding { name, measurement, reference, tuned } = finding;
     let verdict = match verdict {
         Verdict::Met => Some("met"),
         Verdict::Miss => Some("MISS"),
@@ -47,10 +47,10 @@ fn cells(Figure { finding, verdict, .. }: &Figure) -> [String; 6] {
     let remarks: Vec<_> = verdict.into_iter().chain(tuned.then_some("tuned for")).collect();
     [
         name.clone(),
-        reading.value.map_or("none".into(), |value| format!("{:.1}", 100.0 * value)),
-        (reading.interval.map(|ends| ends.map(|end| 100.0 * end)))
+        measurement.value.map_or("none".into(), |value| format!("{:.1}", 100.0 * value)),
+        (measurement.interval.map(|ends| ends.map(|end| 100.0 * end)))
             .map_or(String::new(), |[low, high]| format!("{low:.1} to {high:.1}")),
-        reading.battles.to_string(),
+        measurement.battles.to_string(),
         reference.words.clone(),
         remarks.join(", "),
     ]

@@ -7,7 +7,7 @@ use super::{
     arguments::{Record, Run, Shot, Survey, Watch},
     run, tell,
 };
-use crate::study::survey::Sitting;
+use crate::study::survey::SurveySession;
 
 #[cfg(not(feature = "window"))]
 const NO_WINDOW: &str = "this build has no window; build it again with the default features";
@@ -101,7 +101,7 @@ pub fn survey(arguments: &Survey) -> Result<(), Failure> {
     let source = arguments.subject.source();
     let scenario = source.load()?;
     tell("Choosing ten battles…");
-    let sitting = Sitting::new(&scenario, &arguments.out, arguments.participant.clone())?;
+    let sitting = SurveySession::new(&scenario, &arguments.out, arguments.participant.clone())?;
 
     #[cfg(feature = "window")]
     let held = crate::view::hold_survey(source, &scenario, sitting);

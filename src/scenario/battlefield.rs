@@ -6,7 +6,7 @@ use bevy::math::{Rect, Vec2, vec2};
 
 use super::{
     BUILDING_SIZE, Layout, Opening, PerSide, Settings, Side, Sites,
-    format::{Flaws, Node},
+    format::{Diagnostics, Node},
     places::Places,
     shapes::read_terrain,
 };
@@ -60,16 +60,16 @@ pub struct Battlefield {
 }
 
 impl Battlefield {
-    pub fn read(settings: &Settings, tree: &Node, flaws: &mut Flaws) -> Option<Self> {
+    pub fn read(settings: &Settings, tree: &Node, diagnostics: &mut Diagnostics) -> Option<Self> {
         let layout = Layout::of(settings);
-        layout.check(tree, flaws)?;
+        layout.check(tree, diagnostics)?;
         let places = Places { named: &settings.map.places, size: layout.size };
         for place in tree.nearest(&["map", "places"]).fields() {
-            places.point(&place.node, flaws);
+            places.point(&place.node, diagnostics);
         }
-        let terrain = read_terrain(&settings.map.terrain, places, flaws);
+        let terrain = read_terrain(&settings.map.terrain, places, diagnostics);
         let yards = Side::BOTH.map(|side| match &settings.army(side).base {
-            Some(base) => places.point(base, flaws),
+            Some(base) => places.point(base, diagnostics),
             None => Some(layout.home(side)),
         });
         let (mut features, yards) = (terrain?, [yards[0]?, yards[1]?]);
@@ -100,12 +100,12 @@ impl Battlefield {
                 .find_map(|side| Some((side, field.fault_in_way(settings, side)?)));
         }
         if faults.iter().any(Option::is_some) {
-            flaws
-                .0
-                .extend(faults.into_iter().flatten().map(|(side, fault)| blamed(side).flaw(fault)));
+            diagnostics.0.extend(
+                faults.into_iter().flatten().map(|(side, fault)| blamed(side).error(fault)),
+            );
             return None;
         }
-        field.sites = field.placed_sites(settings, places, flaws)?;
+        field.sites = field.placed_sites(settings, places, diagnostics)?;
         Some(field)
     }
 
@@ -156,20 +156,20 @@ impl Battlefield {
         &self,
         settings: &Settings,
         places: Places,
-        flaws: &mut Flaws,
+        diagnostics: &mut Diagnostics,
     ) -> Option<Vec<(Vec2, f32)>> {
         let Sites::Placed(sites) = &settings.map.sites else {
             return Some(Vec::new());
         };
         let sites = sites.iter().map(|site| {
-            let point = places.point(&site.at, flaws)?;
+            let point = places.point(&site.at, diagnostics)?;
             let message = format!(
                 "a site needs {SITE_RADIUS} m of open ground all round, that both sides can reach"
             );
-            flaws.require(self.suits_site(settings, point), &site.at, &message);
+            diagnostics.require(self.suits_site(settings, point), &site.at, &message);
             let message =
                 "a Pitched battle has no economy; use `opening: Forage`, or leave the sites out";
-            flaws.require(settings.opening == Opening::Forage, &site.at, message);
+            diagnostics.require(settings.opening == Opening::Forage, &site.at, message);
             Some((point, site.amount.unwrap_or(settings.map.site_amount)))
         });
         sites.collect::<Vec<_>>().into_iter().collect()

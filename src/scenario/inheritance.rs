@@ -2,8 +2,10 @@
 
 use super::{
     Side,
-    format::{Field, Flaws, Node, Setting, Value, choose},
-    settings::{CommandSettings, Formation, MdpAction, Messages, Morale, Retreat, UnitKind},
+    format::{Diagnostics, Field, Node, Setting, Value, choose},
+    settings::{
+        CommandSettings, FormationSettings, MdpAction, Messages, MoraleSettings, Retreat, UnitKind,
+    },
 };
 
 /// The top-level fields that exist only to be inherited.
@@ -16,47 +18,47 @@ const MOST_ROLES: usize = 100;
 const MOST_COPIED: usize = 200_000;
 
 /// In each of its methods, `None` means that there is no going on.
-struct Estate<'a> {
+struct Inheritor<'a> {
     budget: usize,
-    flaws: &'a mut Flaws,
+    diagnostics: &'a mut Diagnostics,
 }
 
 /// Copies each template into its heirs. Templates are checked here too, so that a mistake in
 /// one is found even when no heir uses the value.
-pub fn inherit(tree: &mut Node, flaws: &mut Flaws) -> Option<()> {
-    let mut estate = Estate { budget: MOST_COPIED, flaws };
-    estate.share::<Formation>(tree, "formation")?;
-    estate.share::<CommandSettings>(tree, "command")?;
-    estate.share::<Messages>(tree, "messages")?;
-    estate.share::<Retreat>(tree, "retreat")?;
-    estate.share::<Morale>(tree, "morale")?;
+pub fn inherit(tree: &mut Node, diagnostics: &mut Diagnostics) -> Option<()> {
+    let mut inheritor = Inheritor { budget: MOST_COPIED, diagnostics };
+    inheritor.share::<FormationSettings>(tree, "formation")?;
+    inheritor.share::<CommandSettings>(tree, "command")?;
+    inheritor.share::<Messages>(tree, "messages")?;
+    inheritor.share::<Retreat>(tree, "retreat")?;
+    inheritor.share::<MoraleSettings>(tree, "morale")?;
 
-    let unit = estate.template::<UnitKind>(tree, "unit")?;
-    let roles = estate.roles(tree.nearest(&["roles"]), &unit)?;
+    let unit = inheritor.template::<UnitKind>(tree, "unit")?;
+    let roles = inheritor.roles(tree.nearest(&["roles"]), &unit)?;
     for side in Side::BOTH {
         let Some(army) = tree.get_mut(side.key()) else { continue };
-        estate.fill_in_units(army, &roles, &unit)?;
+        inheritor.fill_in_units(army, &roles, &unit)?;
         for group in children(army.get_mut("groups")) {
-            estate.fill_in_units(group, &roles, &unit)?;
+            inheritor.fill_in_units(group, &roles, &unit)?;
         }
     }
 
-    let blank = estate.template::<MdpAction>(tree, "mdp_action")?;
+    let blank = inheritor.template::<MdpAction>(tree, "mdp_action")?;
     let actions = children(tree.get_mut("mdp").and_then(|mdp| mdp.get_mut("actions")));
-    actions.into_iter().try_for_each(|action| estate.bequeath(&blank, action))
+    actions.into_iter().try_for_each(|action| inheritor.copy_into(&blank, action))
 }
 
 fn children(node: Option<&mut Node>) -> Vec<&mut Node> {
     node.map_or_else(Vec::new, Node::children_mut)
 }
 
-impl Estate<'_> {
-    fn bequeath(&mut self, template: &Node, heir: &mut Node) -> Option<()> {
+impl Inheritor<'_> {
+    fn copy_into(&mut self, template: &Node, heir: &mut Node) -> Option<()> {
         let Some(left) = self.budget.checked_sub(template.weight()) else {
             let message = format!(
                 "there are too many of these: what they inherit may come to {MOST_COPIED} values in all"
             );
-            return self.flaws.add(heir.flaw(message));
+            return self.diagnostics.add(heir.error(message));
         };
         self.budget = left;
         heir.inherit(template);
@@ -65,7 +67,7 @@ impl Estate<'_> {
 
     fn template<T: Setting<Allowed = ()>>(&mut self, tree: &Node, key: &str) -> Option<Node> {
         let node = tree.nearest(&[key]);
-        T::read(node, &(), self.flaws);
+        T::read(node, &(), self.diagnostics);
         // Otherwise each heir would be told of every field that it lacks.
         matches!(node.value, Value::Fields(_)).then(|| node.clone())
     }
@@ -74,7 +76,7 @@ impl Estate<'_> {
         let shared = self.template::<T>(tree, key)?;
         for side in Side::BOTH {
             if let Some(own) = tree.get_mut(side.key()).and_then(|army| army.get_mut(key)) {
-                self.bequeath(&shared, own)?;
+                self.copy_into(&shared, own)?;
             }
         }
         Some(())
@@ -82,20 +84,20 @@ impl Estate<'_> {
 
     fn roles(&mut self, written: &Node, unit: &Node) -> Option<Vec<Field>> {
         if !matches!(written.value, Value::Fields(_)) {
-            self.flaws.expected::<()>(written, "named roles, as in { Pikeman: (reach: 2) }");
+            self.diagnostics.expected::<()>(written, "named roles, as in { Pikeman: (reach: 2) }");
         }
         if let Some(extra) = written.fields().get(MOST_ROLES) {
             return self
-                .flaws
-                .add(extra.node.flaw(format!("there may be at most {MOST_ROLES} roles")));
+                .diagnostics
+                .add(extra.node.error(format!("there may be at most {MOST_ROLES} roles")));
         }
         let mut roles = Vec::new();
         for mut role in written.fields().iter().cloned() {
             // A role may start from one before it, so there can be no circle.
             let parent =
                 role.node.get("role").is_some().then(|| self.role_of(&mut role.node, &roles));
-            self.bequeath(parent.flatten().unwrap_or(unit), &mut role.node)?;
-            UnitKind::read(&role.node, &(), self.flaws);
+            self.copy_into(parent.flatten().unwrap_or(unit), &mut role.node)?;
+            UnitKind::read(&role.node, &(), self.diagnostics);
             roles.push(role);
         }
         Some(roles)
@@ -104,26 +106,26 @@ impl Estate<'_> {
     fn fill_in_units(&mut self, body: &mut Node, roles: &[Field], unit: &Node) -> Option<()> {
         children(body.get_mut("units")).into_iter().try_for_each(|entry| {
             let role = self.role_of(entry, roles);
-            self.bequeath(role.unwrap_or(unit), entry)
+            self.copy_into(role.unwrap_or(unit), entry)
         })
     }
 
     /// The role that an entry names. The name is respelt as the role has it.
     fn role_of<'a>(&mut self, entry: &mut Node, roles: &'a [Field]) -> Option<&'a Node> {
-        if !matches!(entry.value, Value::Fields(_)) || self.flaws.is_full() {
+        if !matches!(entry.value, Value::Fields(_)) || self.diagnostics.is_full() {
             return None;
         }
         let names: Vec<_> = roles.iter().map(|role| role.key.as_str()).collect();
         let Some(written) = entry.get_mut("role") else {
             let message = format!("the field `role` is missing. Roles: {}", names.join(", "));
-            return self.flaws.add(entry.flaw(message));
+            return self.diagnostics.add(entry.error(message));
         };
         match choose(written.word()?, &names, "role") {
             Ok(index) => {
                 written.value = Value::Name(names[index].into(), Vec::new());
                 Some(&roles[index].node)
             }
-            Err(message) => self.flaws.add(written.flaw(message)),
+            Err(message) => self.diagnostics.add(written.error(message)),
         }
     }
 }

@@ -4,7 +4,7 @@ use bevy::math::{Vec2, vec2};
 
 use super::{
     Army, LARGEST_MAP, Opening, SMALLEST_MAP, Settings, Side,
-    format::{Flaws, Node},
+    format::{Diagnostics, Node},
 };
 
 /// The side of a castle's or a camp's square footprint, in metres.
@@ -53,7 +53,7 @@ impl Layout {
         Self { size: settings.map.size.unwrap_or(fitted), yard, least_size }
     }
 
-    pub(super) fn check(&self, tree: &Node, flaws: &mut Flaws) -> Option<()> {
+    pub(super) fn check(&self, tree: &Node, diagnostics: &mut Diagnostics) -> Option<()> {
         if self.size.cmpge(self.least_size).all() && self.size.max_element() <= LARGEST_MAP {
             return Some(());
         }
@@ -62,7 +62,7 @@ impl Layout {
             "these armies need a map of at least ({x}, {y}) metres, and no side of a map may be \
              longer than {LARGEST_MAP}"
         );
-        flaws.add(tree.nearest(&["map"]).get("size").unwrap_or(tree).flaw(message))
+        diagnostics.add(tree.nearest(&["map"]).get("size").unwrap_or(tree).error(message))
     }
 
     /// The centre of a side's yard when it lies on the map's middle line.

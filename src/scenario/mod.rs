@@ -3,16 +3,16 @@
 mod battlefield;
 mod format;
 mod inheritance;
-mod layers;
 mod layout;
 mod library;
+mod merge;
 mod order_of_battle;
 mod places;
 mod ranks;
+mod setting_units;
 mod settings;
 mod shapes;
 mod source;
-mod units;
 mod what_if;
 
 use std::sync::Arc;
@@ -20,7 +20,7 @@ use std::sync::Arc;
 pub use battlefield::Base;
 pub(crate) use battlefield::{Battlefield, SITE_RADIUS};
 pub use format::ScenarioError;
-use format::{Flaw, Flaws, Node, Setting};
+use format::{Diagnostic, Diagnostics, Node, Setting};
 pub(crate) use format::{Named, choose, is_same_name};
 pub(crate) use layout::{BUILDING_SIZE, LEAST_YARD, Layout};
 pub use library::Address;
@@ -32,10 +32,10 @@ pub(crate) use library::{
 pub(crate) use order_of_battle::OrderOfBattle;
 pub(crate) use ranks::deal;
 pub use ranks::{Rank, UnitId};
+pub(crate) use setting_units::unit_of;
 pub(crate) use settings::*;
 pub use settings::{Deed, Look, OrderKind, Side, State};
 pub use source::ScenarioSource;
-pub(crate) use units::unit_of;
 
 /// The one spelling of an override's value, so that `1` and `1.0` are known to be the same, and
 /// `chain` and `Chain`.
@@ -69,36 +69,38 @@ impl Scenario {
     /// Reads a scenario from RON text. Errors call the text `name`, and each override is
     /// `PATH=VALUE`.
     pub fn parse(name: &str, text: &str, overrides: &[String]) -> Result<Self, ScenarioError> {
-        let mut tree = layers::merge(name, text, overrides)?;
+        let mut tree = merge::merge(name, text, overrides)?;
         let text = format::write_changes(&tree).into();
         what_if::apply(&mut tree)?;
-        Self::resolve(tree.clone(), text).map_err(|mut flaws| {
+        Self::resolve(tree.clone(), text).map_err(|mut diagnostics| {
             // Bad settings stop the reading before the ground and the plans, which may be bad too.
-            if layers::reset(&mut tree, &flaws) {
+            if merge::reset(&mut tree, &diagnostics) {
                 let later = Self::resolve(tree, "".into()).err().unwrap_or_default();
-                flaws.extend(later.into_iter().filter(Flaw::is_misspelt));
+                diagnostics.extend(later.into_iter().filter(Diagnostic::is_misspelt));
             }
-            flaws.into()
+            diagnostics.into()
         })
     }
 
-    fn resolve(mut tree: Node, text: Arc<str>) -> Result<Self, Vec<Flaw>> {
-        let mut flaws = Flaws::default();
-        let scenario = inheritance::inherit(&mut tree, &mut flaws)
-            .and_then(|()| Self::read(&tree, text, &mut flaws));
-        scenario.filter(|_| flaws.0.is_empty()).ok_or(flaws.0)
+    fn resolve(mut tree: Node, text: Arc<str>) -> Result<Self, Vec<Diagnostic>> {
+        let mut diagnostics = Diagnostics::default();
+        let scenario = inheritance::inherit(&mut tree, &mut diagnostics)
+            .and_then(|()| Self::read(&tree, text, &mut diagnostics));
+        scenario.filter(|_| diagnostics.0.is_empty()).ok_or(diagnostics.0)
     }
 
     /// Each stage needs the one before: troops stand on the ground, and plans name both.
-    fn read(tree: &Node, text: Arc<str>, flaws: &mut Flaws) -> Option<Self> {
-        let settings = Settings::read(tree, &(), flaws).filter(|_| flaws.0.is_empty())?;
-        let field = Battlefield::read(&settings, tree, flaws)?;
+    fn read(tree: &Node, text: Arc<str>, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let settings =
+            Settings::read(tree, &(), diagnostics).filter(|_| diagnostics.0.is_empty())?;
+        let field = Battlefield::read(&settings, tree, diagnostics)?;
         let orders =
-            Side::BOTH.map(|side| OrderOfBattle::read(&settings, tree, &field, side, flaws));
+            Side::BOTH.map(|side| OrderOfBattle::read(&settings, tree, &field, side, diagnostics));
         let [Some(defenders), Some(aggressors)] = orders else { return None };
         let orders_of_battle = PerSide::from([defenders, aggressors]);
-        let scope = library::Scope::new(&settings, tree, field.land.size, &orders_of_battle, flaws);
-        let library = Library::expand(scope, flaws);
+        let scope =
+            library::Scope::new(&settings, tree, field.land.size, &orders_of_battle, diagnostics);
+        let library = Library::expand(scope, diagnostics);
         Some(Self {
             settings: Arc::new(settings),
             field: Arc::new(field),
@@ -118,7 +120,7 @@ impl Scenario {
 
     /// The same with every default written out, so that it does not depend on them.
     pub(crate) fn to_resolved_ron(&self) -> Result<String, ScenarioError> {
-        Ok(format::write_resolved(&layers::merge(self.name(), &self.text, &[])?))
+        Ok(format::write_resolved(&merge::merge(self.name(), &self.text, &[])?))
     }
 
     /// The scenario's title.

@@ -5,8 +5,9 @@ use std::{collections::BTreeMap, ops::Range};
 use bevy::math::Vec2;
 
 use super::{
-    Army, Battlefield, Commander, Group, Name, Opening, Rank, Settings, Side, UnitId, UnitKind,
-    format::{Flaws, Node},
+    Army, Battlefield, Group, Name, OfficerSettings, Opening, Rank, Settings, Side, UnitId,
+    UnitKind,
+    format::{Diagnostics, Node},
     places::Places,
     ranks::deal_body,
 };
@@ -14,7 +15,7 @@ use crate::geometry::{Block, Shape};
 
 /// One unit before the battle.
 #[derive(Clone, Copy, Debug)]
-pub struct Billet {
+pub struct DeployedUnit {
     /// Its place among the army's [`kinds`](Army::kinds).
     pub kind: u8,
     pub rank: Rank,
@@ -28,7 +29,7 @@ pub struct Billet {
 
 /// A named group as it starts.
 #[derive(Clone, Debug)]
-pub struct Company {
+pub struct DeployedGroup {
     pub block: Block,
     pub centre: Vec2,
     pub facing: Vec2,
@@ -38,9 +39,9 @@ pub struct Company {
 #[derive(Debug)]
 pub struct OrderOfBattle {
     pub first_id: u32,
-    pub billets: Vec<Billet>,
+    pub units: Vec<DeployedUnit>,
     /// In the order of the army's `groups`.
-    pub companies: Vec<Company>,
+    pub groups: Vec<DeployedGroup>,
     pub names: BTreeMap<UnitId, Name>,
     /// Officers' own plans.
     pub plans: BTreeMap<UnitId, Node>,
@@ -48,14 +49,14 @@ pub struct OrderOfBattle {
     pub facing: Vec2,
 }
 
-struct Marshal<'a> {
+struct Deployer<'a> {
     army: &'a Army,
     kinds: Vec<&'a UnitKind>,
     side: Side,
     field: &'a Battlefield,
     places: Places<'a>,
     order: OrderOfBattle,
-    flaws: &'a mut Flaws,
+    diagnostics: &'a mut Diagnostics,
 }
 
 impl OrderOfBattle {
@@ -64,39 +65,46 @@ impl OrderOfBattle {
         tree: &Node,
         field: &Battlefield,
         side: Side,
-        flaws: &mut Flaws,
+        diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
         let army = settings.army(side);
         let (home, enemy) = (field.bases[side].yard, field.bases[side.enemy()].yard);
         let facing = (enemy - home).normalize();
         let order = Self {
             first_id: if side == Side::Defenders { 0 } else { settings.defenders.size() },
-            billets: Vec::new(),
-            companies: Vec::new(),
+            units: Vec::new(),
+            groups: Vec::new(),
             names: BTreeMap::new(),
             plans: BTreeMap::new(),
             facing,
         };
         let places = Places { named: &settings.map.places, size: field.land.size };
-        let mut marshal =
-            Marshal { army, kinds: army.kinds().collect(), side, field, places, order, flaws };
+        let mut deployer = Deployer {
+            army,
+            kinds: army.kinds().collect(),
+            side,
+            field,
+            places,
+            order,
+            diagnostics,
+        };
 
-        let main_body = marshal.enlist(&army.units, 0, None);
+        let main_body = deployer.enlist(&army.units, 0, None);
         if settings.opening == Opening::Pitched {
             let front = home.midpoint(enemy) - facing * settings.map.line_gap / 2.0;
-            marshal.draw_up_line(main_body.clone(), front, tree.nearest(&[side.key(), "units"]));
+            deployer.draw_up_line(main_body.clone(), front, tree.nearest(&[side.key(), "units"]));
         }
-        marshal.appoint_captains(main_body, &army.captains);
+        deployer.appoint_captains(main_body, &army.captains);
         let mut first_kind = army.units.len();
         let groups = army.groups.iter().zip(0..).map(|(group, index)| {
-            let members = marshal.enlist(&group.units, first_kind, Some(index));
+            let members = deployer.enlist(&group.units, first_kind, Some(index));
             first_kind += group.units.len();
-            marshal.draw_up_group(members, group)
+            deployer.draw_up_group(members, group)
         });
         groups.collect::<Vec<_>>().into_iter().collect::<Option<()>>()?;
-        marshal.appoint(0, &army.general);
-        marshal.check_general(&army.general);
-        Some(marshal.order)
+        deployer.appoint(0, &army.general);
+        deployer.check_general(&army.general);
+        Some(deployer.order)
     }
 
     pub fn id(&self, index: usize) -> UnitId {
@@ -104,15 +112,15 @@ impl OrderOfBattle {
     }
 
     /// `None` for a recruit, and for a unit of the other side.
-    pub fn billet(&self, id: UnitId) -> Option<&Billet> {
-        self.billets.get(id.0.checked_sub(self.first_id)? as usize)
+    pub fn deployed_unit(&self, id: UnitId) -> Option<&DeployedUnit> {
+        self.units.get(id.0.checked_sub(self.first_id)? as usize)
     }
 }
 
-impl Marshal<'_> {
+impl Deployer<'_> {
     /// Adds a body of troops. Its privates start under its next captain, or else its last.
     fn enlist(&mut self, kinds: &[UnitKind], first_kind: usize, group: Option<u8>) -> Range<usize> {
-        let first = self.order.billets.len();
+        let first = self.order.units.len();
         let size: usize = kinds.iter().map(|kind| kind.count as usize).sum();
         let squad = self.army.command.troops_per_captain as usize + 1;
         let rank = |index: usize| match index + 1 {
@@ -127,7 +135,7 @@ impl Marshal<'_> {
         for (index, kind) in deal_body(kinds, &ranks).into_iter().enumerate() {
             let captain = last_captain.filter(|_| ranks[index] == Rank::Private);
             let captain = captain.map(|last| last.min((index + 1).next_multiple_of(squad) - 1));
-            self.order.billets.push(Billet {
+            self.order.units.push(DeployedUnit {
                 kind: (first_kind + kind) as u8,
                 rank: ranks[index],
                 captain: captain.map(|captain| self.order.id(first + captain)),
@@ -140,7 +148,7 @@ impl Marshal<'_> {
     }
 
     fn kind(&self, index: usize) -> &UnitKind {
-        self.kinds[usize::from(self.order.billets[index].kind)]
+        self.kinds[usize::from(self.order.units[index].kind)]
     }
 
     /// Leaves out a General who keeps behind, and returns whether there was one.
@@ -162,15 +170,15 @@ impl Marshal<'_> {
 
     fn draw_up_group(&mut self, body: Range<usize>, group: &Group) -> Option<()> {
         let captains = self.appoint_captains(body.clone(), &[]);
-        let centre = self.places.point(&group.at, self.flaws)?;
+        let centre = self.places.point(&group.at, self.diagnostics)?;
         let facing = match &group.facing {
-            Some(facing) => self.places.direction(facing, centre, self.flaws)?,
+            Some(facing) => self.places.direction(facing, centre, self.diagnostics)?,
             None => self.order.facing,
         };
         let mut members: Vec<_> = body.clone().collect();
         let has_general = self.leave_out_general(&mut members);
         if has_general {
-            self.order.billets[0].group = None;
+            self.order.units[0].group = None;
         }
         let block = self.army.block(
             group.formation.unwrap_or(Shape::Line),
@@ -180,7 +188,7 @@ impl Marshal<'_> {
         self.draw_up(&members, has_general, block, centre, facing, &group.at);
         self.appoint_captains(body, group.captains.as_deref().unwrap_or_default());
         let leader = self.order.id(captains.first().copied().unwrap_or(members[0]));
-        self.order.companies.push(Company { block, centre, facing, leader });
+        self.order.groups.push(DeployedGroup { block, centre, facing, leader });
         Some(())
     }
 
@@ -203,13 +211,14 @@ impl Marshal<'_> {
             blocked += u32::from(
                 !is_elsewhere && !self.field.land.is_open(position, self.kind(index).radius),
             );
-            let billet = &mut self.order.billets[index];
-            (billet.place, billet.stand) = (Some(place), Some((position, facing.rotate(turn))));
+            let deployed_unit = &mut self.order.units[index];
+            (deployed_unit.place, deployed_unit.stand) =
+                (Some(place), Some((position, facing.rotate(turn))));
         }
         if has_general {
             let behind = centre - facing * (rear + self.army.command.general_behind.max(spacing));
             let position = self.field.land.nearest_open(behind, self.kind(0).radius);
-            self.order.billets[0].stand = Some((position, facing));
+            self.order.units[0].stand = Some((position, facing));
         }
         let Vec2 { x, y } = centre.round();
         let fault = match blocked {
@@ -220,27 +229,31 @@ impl Marshal<'_> {
                 members.len()
             ),
         };
-        self.flaws.0.push(written.flaw(fault));
+        self.diagnostics.0.push(written.error(fault));
     }
 
     fn can_get_home(&self, index: usize) -> bool {
-        let stand = self.order.billets[index].stand;
+        let stand = self.order.units[index].stand;
         stand.is_none_or(|(position, _)| {
             self.field.leads_home(position, self.side, self.kind(index).radius)
         })
     }
 
     /// Names a body's captains from its middle outwards, and returns them in that order.
-    fn appoint_captains(&mut self, body: Range<usize>, commanders: &[Commander]) -> Vec<usize> {
+    fn appoint_captains(
+        &mut self,
+        body: Range<usize>,
+        commanders: &[OfficerSettings],
+    ) -> Vec<usize> {
         let middle = body.start.midpoint(body.end);
         let mut captains: Vec<_> =
-            body.filter(|&index| self.order.billets[index].rank == Rank::Captain).collect();
+            body.filter(|&index| self.order.units[index].rank == Rank::Captain).collect();
         captains.sort_by_key(|index| index.abs_diff(middle));
         for (&index, commander) in captains.iter().zip(commanders) {
             self.appoint(index, commander);
         }
-        if let Some(Commander(_, extra)) = commanders.get(captains.len()) {
-            self.flaws.0.push(extra.flaw(format!(
+        if let Some(OfficerSettings(_, extra)) = commanders.get(captains.len()) {
+            self.diagnostics.0.push(extra.error(format!(
                 "there are only enough troops here for {} of these captains; add some, or lower `troops_per_captain`",
                 captains.len()
             )));
@@ -248,25 +261,25 @@ impl Marshal<'_> {
         captains
     }
 
-    fn appoint(&mut self, index: usize, Commander(commander, _): &Commander) {
+    fn appoint(&mut self, index: usize, OfficerSettings(commander, _): &OfficerSettings) {
         let id = self.order.id(index);
         self.order.names.extend(commander.name.clone().map(|name| (id, name)));
         self.order.plans.extend(commander.plan.clone().map(|plan| (id, plan)));
         let Some(at) = &commander.at else { return };
-        let Some(position) = self.places.point(at, self.flaws) else { return };
-        let stand = &mut self.order.billets[index].stand;
+        let Some(position) = self.places.point(at, self.diagnostics) else { return };
+        let stand = &mut self.order.units[index].stand;
         *stand = Some((position, stand.map_or(self.order.facing, |(_, facing)| facing)));
         if !self.field.land.is_open(position, self.kind(index).radius) {
-            self.flaws.0.push(at.flaw("this officer would stand in an obstacle"));
+            self.diagnostics.0.push(at.error("this officer would stand in an obstacle"));
         } else if !self.can_get_home(index) {
-            self.flaws.0.push(at.flaw("this officer would have no way to his base"));
+            self.diagnostics.0.push(at.error("this officer would have no way to his base"));
         }
     }
 
     /// Behind his troops may be across a river from them.
-    fn check_general(&mut self, Commander(general, _): &Commander) {
+    fn check_general(&mut self, OfficerSettings(general, _): &OfficerSettings) {
         if general.at.is_none() && !self.can_get_home(0) {
-            self.order.billets[0].stand = None;
+            self.order.units[0].stand = None;
         }
     }
 }

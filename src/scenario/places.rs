@@ -6,7 +6,7 @@ use bevy::math::{Vec2, vec2};
 
 use super::{
     LARGEST_MAP,
-    format::{Flaws, Node, Setting, Value, choose},
+    format::{Diagnostics, Node, Setting, Value, choose},
 };
 
 pub const COMPASS: [&str; 8] =
@@ -31,33 +31,42 @@ pub struct Places<'a> {
 
 impl Places<'_> {
     /// A point that may lie off the map, as a corner of a river does.
-    pub fn anywhere(&self, node: &Node, flaws: &mut Flaws) -> Option<Vec2> {
+    pub fn anywhere(&self, node: &Node, diagnostics: &mut Diagnostics) -> Option<Vec2> {
         let Some(word) = node.word() else {
             return match node.value {
-                Value::List(_) => Vec2::read(node, &(-LARGEST_MAP..=2.0 * LARGEST_MAP), flaws),
-                _ => flaws.expected(node, "a point, as in (40, 25), or a name from `map.places`"),
+                Value::List(_) => {
+                    Vec2::read(node, &(-LARGEST_MAP..=2.0 * LARGEST_MAP), diagnostics)
+                }
+                _ => diagnostics
+                    .expected(node, "a point, as in (40, 25), or a name from `map.places`"),
             };
         };
         let names: Vec<_> = self.named.keys().map(String::as_str).collect();
         match choose(word, &names, "place") {
             Ok(index) => Some(self.named[names[index]]),
-            Err(message) => flaws.add(node.flaw(message)),
+            Err(message) => diagnostics.add(node.error(message)),
         }
     }
 
-    pub fn point(&self, node: &Node, flaws: &mut Flaws) -> Option<Vec2> {
-        let point = self.anywhere(node, flaws)?;
+    pub fn point(&self, node: &Node, diagnostics: &mut Diagnostics) -> Option<Vec2> {
+        let point = self.anywhere(node, diagnostics)?;
         if point.cmpge(Vec2::ZERO).all() && point.cmple(self.size).all() {
             return Some(point);
         }
         let Vec2 { x, y } = self.size;
-        flaws.add(node.flaw(format!("this is off the map, which runs from (0, 0) to ({x}, {y})")))
+        diagnostics
+            .add(node.error(format!("this is off the map, which runs from (0, 0) to ({x}, {y})")))
     }
 
     /// A point of the compass, a bearing in degrees, or a place to face from `from`.
-    pub fn direction(&self, node: &Node, from: Vec2, flaws: &mut Flaws) -> Option<Vec2> {
+    pub fn direction(
+        &self,
+        node: &Node,
+        from: Vec2,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Vec2> {
         if node.is_number() {
-            return f32::read(node, &(-360.0..=360.0), flaws).map(bearing);
+            return f32::read(node, &(-360.0..=360.0), diagnostics).map(bearing);
         }
         if let Some(word) = node.word() {
             let names: Vec<_> =
@@ -65,10 +74,11 @@ impl Places<'_> {
             match choose(word, &names, "direction or place") {
                 Ok(index) if index < COMPASS.len() => return Some(compass_point(index)),
                 Ok(_) => {}
-                Err(message) => return flaws.add(node.flaw(message)),
+                Err(message) => return diagnostics.add(node.error(message)),
             }
         }
-        let towards = (self.anywhere(node, flaws)? - from).try_normalize();
-        towards.or_else(|| flaws.expected(node, "somewhere other than where the group stands"))
+        let towards = (self.anywhere(node, diagnostics)? - from).try_normalize();
+        towards
+            .or_else(|| diagnostics.expected(node, "somewhere other than where the group stands"))
     }
 }

@@ -4,7 +4,7 @@ use bevy::math::{Rect, Vec2};
 
 use super::{
     LARGEST_MAP,
-    format::{Flaws, Node, Setting, Value, choose, name_in},
+    format::{Diagnostics, Node, Setting, Value, choose, name_in},
     places::Places,
 };
 use crate::geometry::{Area, Feature, Ground};
@@ -38,21 +38,27 @@ const MOST_CROSSINGS: usize = 10_000;
 /// Terrain is kept this far beyond the map's edge, in metres, so that it is not drawn cut off.
 const OVERHANG: f32 = 24.0;
 
-pub fn read_terrain(entries: &[Node], places: Places, flaws: &mut Flaws) -> Option<Vec<Feature>> {
+pub fn read_terrain(
+    entries: &[Node],
+    places: Places,
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<Feature>> {
     if let Some(extra) = entries.get(MOST_FEATURES) {
-        return flaws.add(extra.flaw(format!("a map may have at most {MOST_FEATURES} shapes")));
+        return diagnostics
+            .add(extra.error(format!("a map may have at most {MOST_FEATURES} shapes")));
     }
-    check_intricacy(entries, places, flaws)?;
-    let features: Vec<_> = entries.iter().map(|entry| feature(entry, places, flaws)).collect();
+    check_intricacy(entries, places, diagnostics)?;
+    let features: Vec<_> =
+        entries.iter().map(|entry| feature(entry, places, diagnostics)).collect();
     features.into_iter().collect()
 }
 
-fn check_intricacy(entries: &[Node], places: Places, flaws: &mut Flaws) -> Option<()> {
+fn check_intricacy(entries: &[Node], places: Places, diagnostics: &mut Diagnostics) -> Option<()> {
     let (mut edges, mut count, mut crossings) = (Vec::<&[Vec2]>::new(), 0, 0);
     // Mistakes in them are reported when the shapes are read.
     let path_of = |entry: &Node| {
         let (_, arguments) = entry.call()?.1.first()?.call()?;
-        points(arguments.first()?, 2, places, &mut Flaws::default())
+        points(arguments.first()?, 2, places, &mut Diagnostics::default())
     };
     let paths: Vec<_> = entries.iter().filter_map(|it| Some((it, path_of(it)?))).collect();
     for (entry, path) in &paths {
@@ -62,7 +68,7 @@ fn check_intricacy(entries: &[Node], places: Places, flaws: &mut Flaws) -> Optio
             edges.push(edge);
         }
         if count > MOST_POINTS_IN_ALL || crossings > MOST_CROSSINGS {
-            return flaws.add(entry.flaw(format!(
+            return diagnostics.add(entry.error(format!(
                 "strips and polygons may have {MOST_POINTS_IN_ALL} points in all, and cross {MOST_CROSSINGS} times"
             )));
         }
@@ -78,19 +84,19 @@ fn cross(a: &[Vec2], b: &[Vec2]) -> bool {
     straddles(a, b) && straddles(b, a)
 }
 
-fn feature(node: &Node, places: Places, flaws: &mut Flaws) -> Option<Feature> {
+fn feature(node: &Node, places: Places, diagnostics: &mut Diagnostics) -> Option<Feature> {
     let Some((name, [shape])) = node.call() else {
-        return flaws
+        return diagnostics
             .expected(node, "a kind of ground with one shape, as in Forest(Circle((80, 60), 20))");
     };
     let ground = match choose(name, &KINDS.map(|(name, _)| name), "kind of ground") {
         Ok(index) => KINDS[index].1,
-        Err(message) => return flaws.add(node.flaw(message)),
+        Err(message) => return diagnostics.add(node.error(message)),
     };
-    let (area, strip) = outline(shape, places, flaws)?;
+    let (area, strip) = outline(shape, places, diagnostics)?;
     if area.is_empty() {
-        return flaws.add(
-            shape.flaw("this shape has no width; for a thin wall, use Strip([points], width)"),
+        return diagnostics.add(
+            shape.error("this shape has no width; for a thin wall, use Strip([points], width)"),
         );
     }
     let map = Rect::from_corners(Vec2::ZERO, places.size);
@@ -98,7 +104,7 @@ fn feature(node: &Node, places: Places, flaws: &mut Flaws) -> Option<Feature> {
         let Vec2 { x, y } = places.size;
         let message =
             format!("this covers no ground on the map, which runs from (0, 0) to ({x}, {y})");
-        return flaws.add(shape.flaw(message));
+        return diagnostics.add(shape.error(message));
     }
     Some(Feature { ground, area: area.within(&Area::rectangle(map.inflate(OVERHANG))), strip })
 }
@@ -106,45 +112,51 @@ fn feature(node: &Node, places: Places, flaws: &mut Flaws) -> Option<Feature> {
 fn outline(
     node: &Node,
     places: Places,
-    flaws: &mut Flaws,
+    diagnostics: &mut Diagnostics,
 ) -> Option<(Area, Option<(Vec<Vec2>, f32)>)> {
     let Some((name, arguments)) = node.call() else {
-        return flaws.expected(node, &format!("one of {}", SHAPES.join(", ")));
+        return diagnostics.expected(node, &format!("one of {}", SHAPES.join(", ")));
     };
     let names = SHAPES.map(name_in);
     let index = match choose(name, &names, "shape") {
         Ok(index) => index,
-        Err(message) => return flaws.add(node.flaw(message)),
+        Err(message) => return diagnostics.add(node.error(message)),
     };
     let lengths = 0.2..=LARGEST_MAP;
     let area = match (names[index], arguments) {
         ("Circle", [centre, radius]) => Area::oval(
-            places.anywhere(centre, flaws)?,
-            Vec2::splat(f32::read(radius, &lengths, flaws)?),
+            places.anywhere(centre, diagnostics)?,
+            Vec2::splat(f32::read(radius, &lengths, diagnostics)?),
         ),
-        ("Oval", [centre, size]) => {
-            Area::oval(places.anywhere(centre, flaws)?, Vec2::read(size, &lengths, flaws)? / 2.0)
-        }
+        ("Oval", [centre, size]) => Area::oval(
+            places.anywhere(centre, diagnostics)?,
+            Vec2::read(size, &lengths, diagnostics)? / 2.0,
+        ),
         ("Rectangle", [a, b]) => Area::rectangle(Rect::from_corners(
-            places.anywhere(a, flaws)?,
-            places.anywhere(b, flaws)?,
+            places.anywhere(a, diagnostics)?,
+            places.anywhere(b, diagnostics)?,
         )),
-        ("Polygon", [corners]) => Area::polygon(&points(corners, 3, places, flaws)?),
+        ("Polygon", [corners]) => Area::polygon(&points(corners, 3, places, diagnostics)?),
         ("Strip", [path, width]) => {
             let (path, width) =
-                (points(path, 2, places, flaws)?, f32::read(width, &lengths, flaws)?);
+                (points(path, 2, places, diagnostics)?, f32::read(width, &lengths, diagnostics)?);
             return Some((Area::strip(&path, width), Some((path, width))));
         }
-        _ => return flaws.expected(node, &format!("`{}`", SHAPES[index])),
+        _ => return diagnostics.expected(node, &format!("`{}`", SHAPES[index])),
     };
     Some((area, None))
 }
 
-fn points(node: &Node, fewest: usize, places: Places, flaws: &mut Flaws) -> Option<Vec<Vec2>> {
+fn points(
+    node: &Node,
+    fewest: usize,
+    places: Places,
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<Vec2>> {
     match &node.value {
         Value::List(points) if (fewest..=MOST_POINTS).contains(&points.len()) => {
-            points.iter().map(|point| places.anywhere(point, flaws)).collect()
+            points.iter().map(|point| places.anywhere(point, diagnostics)).collect()
         }
-        _ => flaws.expected(node, &format!("a list of {fewest} to {MOST_POINTS} points")),
+        _ => diagnostics.expected(node, &format!("a list of {fewest} to {MOST_POINTS} points")),
     }
 }

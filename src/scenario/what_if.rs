@@ -1,7 +1,7 @@
 //! Named what-ifs: changes that a scenario offers, of which one may be chosen.
 
 use super::Title;
-use super::format::{Field, Flaw, Flaws, Node, Value, choose, path_parts, settings};
+use super::format::{Diagnostic, Diagnostics, Field, Node, Value, choose, path_parts, settings};
 
 /// New values, by the paths that `--set` would use.
 const CHANGES: [&str; 1] = ["set"];
@@ -13,9 +13,9 @@ settings! {
 }
 
 impl WhatIf {
-    fn check(&self, node: &Node, flaws: &mut Flaws) {
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
         let message = r#"a what-if needs changes, as in set: { "messages.delay": 9 }"#;
-        flaws.require(!changes(node).is_empty(), node.nearest(&CHANGES), message);
+        diagnostics.require(!changes(node).is_empty(), node.nearest(&CHANGES), message);
     }
 }
 
@@ -24,12 +24,12 @@ fn changes(what_if: &Node) -> &[Field] {
 }
 
 /// Lays the chosen what-if, if there is one, over everything else.
-pub fn apply(tree: &mut Node) -> Result<(), Flaw> {
+pub fn apply(tree: &mut Node) -> Result<(), Diagnostic> {
     let offered = tree.nearest(&["what_ifs"]).clone();
     let Some(choice) = tree.get_mut("what_if") else { return Ok(()) };
     let Some(word) = choice.word().filter(|_| !choice.is_none()) else { return Ok(()) };
     let names: Vec<_> = offered.fields().iter().map(|field| field.key.as_str()).collect();
-    let index = choose(word, &names, "what-if").map_err(|message| choice.flaw(message))?;
+    let index = choose(word, &names, "what-if").map_err(|message| choice.error(message))?;
     choice.value = Value::Text(names[index].into());
 
     for change in changes(&offered.fields()[index].node) {
@@ -40,7 +40,7 @@ pub fn apply(tree: &mut Node) -> Result<(), Flaw> {
         if let Some(clash) = target.find(Node::is_override) {
             let name = names[index];
             return Err(
-                clash.flaw(format!("the what-if `{name}` sets this too; use one or the other"))
+                clash.error(format!("the what-if `{name}` sets this too; use one or the other"))
             );
         }
         target.overlay(change.node.clone());

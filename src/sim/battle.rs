@@ -29,7 +29,7 @@ impl Battle {
     /// Lets a large battle use up to this many threads, the calling one included. By default it
     /// stays on that one. The result is the same for any number.
     pub fn use_threads(&mut self, count: usize) {
-        self.world.resource_mut::<Outbox>().crew.threads = count;
+        self.world.resource_mut::<Outbox>().pool.threads = count;
     }
 
     /// Runs one tick. It does nothing once the battle has an [`outcome`](Self::outcome).
@@ -37,7 +37,7 @@ impl Battle {
         if self.outcome().is_none() {
             self.world.resource_mut::<Stopwatch>().last_lap = Some(Instant::now());
             let units = self.world.resource::<Roster>().0.len();
-            let _shift = self.world.resource_mut::<Outbox>().crew.muster(units);
+            let _shift = self.world.resource_mut::<Outbox>().pool.muster(units);
             self.schedule.run(&mut self.world);
         }
     }
@@ -65,9 +65,9 @@ impl Battle {
 
     /// Goes back, or on, to a snapshot of this or any other battle.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        let crew = std::mem::take(&mut self.world.resource_mut::<Outbox>().crew);
+        let pool = std::mem::take(&mut self.world.resource_mut::<Outbox>().pool);
         *self = Self::from(snapshot);
-        self.world.resource_mut::<Outbox>().crew = crew;
+        self.world.resource_mut::<Outbox>().pool = pool;
     }
 
     /// A hash of everything that a snapshot holds of the changing state.

@@ -11,7 +11,7 @@ use std::sync::{
 };
 
 use arrayvec::ArrayVec;
-use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
+use rayon::{ThreadPoolBuilder, Yield};
 
 /// A thread is worth waking only for at least this many units.
 const FEWEST_UNITS_EACH: usize = 400;
@@ -35,13 +35,13 @@ impl<'a, T, D> Lane<'a, T, D> {
         Self { work: Mutex::new((Some(start), Vec::new())), is_wanted: AtomicBool::new(false) }
     }
 
-    fn finish(&self, desk: &mut D, work: impl Fn(T, &mut D)) {
+    fn finish(&self, scratch: &mut D, work: impl Fn(T, &mut D)) {
         loop {
             let helping: ArrayVec<_, HELPING> = match self.work.try_lock() {
                 Ok(mut held) => {
                     let (start, left) = &mut *held;
                     if let Some(start) = start.take() {
-                        *left = start(desk, &self.is_wanted);
+                        *left = start(scratch, &self.is_wanted);
                     }
                     left.drain(left.len().saturating_sub(HELPING)..).collect()
                 }
@@ -55,27 +55,27 @@ impl<'a, T, D> Lane<'a, T, D> {
             if helping.is_empty() {
                 return;
             }
-            helping.into_iter().for_each(|item| work(item, desk));
+            helping.into_iter().for_each(|item| work(item, scratch));
         }
     }
 }
 
-pub struct Crew {
+pub struct TickThreads {
     /// The most threads to use, the calling one included.
     pub threads: usize,
-    helpers: Option<ThreadPool>,
+    helpers: Option<rayon::ThreadPool>,
 }
 
-impl Default for Crew {
+impl Default for TickThreads {
     fn default() -> Self {
         Self { threads: 1, helpers: None }
     }
 }
 
-impl Crew {
+impl TickThreads {
     /// The threads at work in this tick.
     pub fn size(&self) -> usize {
-        1 + self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads)
+        1 + self.helpers.as_ref().map_or(0, rayon::ThreadPool::current_num_threads)
     }
 
     /// Wakes as many helpers as these units need. They stay awake until the result is dropped.
@@ -126,20 +126,20 @@ impl Crew {
         self.run(defenders, [aggressors].into_iter());
     }
 
-    /// Runs `work` on every item of both lanes. Each thread has one of the `desks` to itself.
+    /// Runs `work` on every item of both lanes. Each thread has one of the `scratches` to itself.
     pub fn share<T: Send, D: Send>(
         &self,
         lanes: &[Lane<T, D>; 2],
-        desks: &mut [D],
+        scratches: &mut [D],
         work: impl Fn(T, &mut D) + Sync,
     ) {
-        let take_part = &|thread: usize, desk: &mut D| {
-            lanes[thread % 2].finish(desk, &work);
-            lanes[1 - thread % 2].finish(desk, &work);
+        let take_part = &|thread: usize, scratch: &mut D| {
+            lanes[thread % 2].finish(scratch, &work);
+            lanes[1 - thread % 2].finish(scratch, &work);
         };
-        let [own, others @ ..] = &mut desks[..self.size()] else { return };
+        let [own, others @ ..] = &mut scratches[..self.size()] else { return };
         let others =
-            others.iter_mut().zip(1..).map(|(desk, thread)| move || take_part(thread, desk));
+            others.iter_mut().zip(1..).map(|(scratch, thread)| move || take_part(thread, scratch));
         self.run(|| take_part(0, own), others);
     }
 }

@@ -15,23 +15,23 @@ pub enum Purpose {
     Stagger,
     Mdp,
     Plan,
-    Post,
+    MessageQueue,
     Bulletin,
     Blow,
     TieBreak,
     SearchCost,
     Order,
-    Whim,
+    RandomControl,
     Courage,
     Missile,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Dice {
+pub struct RandomStreams {
     pub seed: u64,
 }
 
-impl Dice {
+impl RandomStreams {
     pub fn stream(self, purpose: Purpose, unit: UnitId, tick: Tick) -> ChaCha8Rng {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&self.seed.to_le_bytes());

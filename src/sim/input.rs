@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{
     Battle, Rank, UnitId,
-    agent::{attention::Attention, director::Mind},
+    agent::{attention::ThinkSchedule, director::Mind},
     clock::Clock,
     command::{dispatch::Sender, officer::Officer, orders::Orders},
     outbox::Outbox,
@@ -108,7 +108,7 @@ pub fn obey(
     mut inputs: ResMut<Inputs>,
     mut outbox: ResMut<Outbox>,
     mut units: Query<(
-        &mut Attention,
+        &mut ThinkSchedule,
         &Identity,
         &Body,
         &mut Mind,
@@ -117,15 +117,15 @@ pub fn obey(
     )>,
 ) {
     for input in inputs.0.drain(..) {
-        let Ok((mut attention, unit, body, mut mind, mut orders, officer)) =
+        let Ok((mut schedule, unit, body, mut mind, mut orders, officer)) =
             units.get_mut(roster.entity(input.unit()))
         else {
             continue;
         };
-        if !attention.is_alive() || matches!(input, Input::Intervene(..)) {
+        if !schedule.is_alive() || matches!(input, Input::Intervene(..)) {
             continue;
         }
-        attention.thinks = true;
+        schedule.thinks = true;
         match (input, officer) {
             (Input::Drive(_, pad), _) => {
                 mind.end(State::Manoeuvre);
@@ -137,12 +137,14 @@ pub fn obey(
                 orders.resume();
             }
             (Input::Order { order, to, priority, place, .. }, Some(officer)) => {
-                let (officer, orders, tray) =
-                    (officer.into_inner(), orders.into_inner(), &mut outbox.tray);
+                let (officer, orders, outputs) =
+                    (officer.into_inner(), orders.into_inner(), &mut outbox.outputs);
                 let mut sender =
-                    Sender { rules: &rules, clock: *clock, unit, body, officer, orders, tray };
+                    Sender { rules: &rules, clock: *clock, unit, body, officer, orders, outputs };
                 match rules.scenario.library.menus[unit.side][order].instruction {
-                    Instruction::Command(kind) => sender.officer.wish = Some((kind, place)),
+                    Instruction::Command(kind) => {
+                        sender.officer.requested_order = Some((kind, place))
+                    }
                     Instruction::Action(action) => {
                         sender.send_plan(to, action, priority, place, &[])
                     }

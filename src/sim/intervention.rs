@@ -5,9 +5,9 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use super::{
     EventKind, UnitId,
     clock::Clock,
-    combat::harm::Mortal,
-    command::{officer::Officer, post::Post},
-    deploy::Musters,
+    combat::harm::Victim,
+    command::{officer::Officer, post::MessageQueue},
+    deploy::Recruitment,
     input::{Input, Inputs},
     outbox::Outbox,
     rules::Rules,
@@ -19,43 +19,43 @@ use crate::scenario::Deed;
 const WOUNDED: f32 = 1.0 / 3.0;
 
 #[derive(SystemParam)]
-pub struct Hand<'w, 's> {
+pub struct Interventions<'w, 's> {
     clock: Res<'w, Clock>,
     roster: Res<'w, Roster>,
-    post: ResMut<'w, Post>,
-    musters: ResMut<'w, Musters>,
+    message_queue: ResMut<'w, MessageQueue>,
+    recruitment: ResMut<'w, Recruitment>,
     outbox: ResMut<'w, Outbox>,
-    units: Query<'w, 's, (Mortal, Option<&'static mut Officer>)>,
+    units: Query<'w, 's, (Victim, Option<&'static mut Officer>)>,
 }
 
-impl Hand<'_, '_> {
+impl Interventions<'_, '_> {
     fn apply(&mut self, id: UnitId, deed: Deed) {
-        let Ok((mut mortal, officer)) = self.units.get_mut(self.roster.entity(id)) else { return };
-        let unit = mortal.unit;
-        if mortal.body.fell.is_some() && !matches!(deed, Deed::Reinforce(_)) {
+        let Ok((mut victim, officer)) = self.units.get_mut(self.roster.entity(id)) else { return };
+        let unit = victim.unit;
+        if victim.body.fell.is_some() && !matches!(deed, Deed::Reinforce(_)) {
             return;
         }
-        self.outbox.tray.record(unit, EventKind::Intervention { deed });
+        self.outbox.outputs.record(unit, EventKind::Intervention { deed });
         match deed {
-            Deed::Kill => mortal.die(*self.clock, None, &mut self.outbox.tray),
-            Deed::Wound => mortal
-                .wound(*self.clock, mortal.body.health - (mortal.body.health * WOUNDED).max(0.01)),
-            Deed::CutMessages => _ = self.post.cut_off.insert(id),
-            Deed::RestoreMessages => _ = self.post.cut_off.remove(&id),
-            Deed::Reinforce(count) => self.musters.promise(unit, count),
-            Deed::Command(kind) => {
-                officer.into_iter().for_each(|mut officer| officer.wish = Some((kind, None)))
-            }
+            Deed::Kill => victim.die(*self.clock, None, &mut self.outbox.outputs),
+            Deed::Wound => victim
+                .wound(*self.clock, victim.body.health - (victim.body.health * WOUNDED).max(0.01)),
+            Deed::CutMessages => _ = self.message_queue.cut_off.insert(id),
+            Deed::RestoreMessages => _ = self.message_queue.cut_off.remove(&id),
+            Deed::Reinforce(count) => self.recruitment.promise(unit, count),
+            Deed::Command(kind) => officer
+                .into_iter()
+                .for_each(|mut officer| officer.requested_order = Some((kind, None))),
         }
     }
 }
 
 /// The scenario's come first, so that a saved what-if runs in the order in which it was made.
-pub fn intervene(rules: Res<Rules>, inputs: Res<Inputs>, mut hand: Hand) {
+pub fn intervene(rules: Res<Rules>, inputs: Res<Inputs>, mut hand: Interventions) {
     let clock = *hand.clock;
     for due in rules.settings.interventions.iter().filter(|it| clock.ticks(it.at) + 1 == clock.now)
     {
-        let mut units = hand.units.iter().map(|(mortal, _)| mortal.unit);
+        let mut units = hand.units.iter().map(|(victim, _)| victim.unit);
         if let Some(id) =
             units.find(|unit| (unit.side, unit.number) == (due.side, due.unit)).map(|unit| unit.id)
         {

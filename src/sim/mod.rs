@@ -1,6 +1,6 @@
 //! The simulation. [`Battle`] is its only door, and `tick` gives the order of one step.
 //!
-//! The true state of other units is the `world::Crowd`. Only senses and physics read it;
+//! The true state of other units is the `world::TrueState`. Only senses and physics read it;
 //! everything that decides reads blackboards.
 
 mod agent;
@@ -30,7 +30,7 @@ mod whim;
 mod world;
 
 pub use agent::nerve::Strain;
-pub(crate) use audit::{Probe, Reading, Verdict};
+pub(crate) use audit::{Probe, RetreatCheck, UnitSample};
 pub use battle::Battle;
 pub use command::assess::{Beliefs, RetreatCondition};
 pub use events::{BlowResult, Event, EventKind, Loss, OrderNote, Refusal, Response, RetreatScope};

@@ -6,12 +6,12 @@ use super::{
     Battle, Event, Outcome, Rank, Site, Strain, Tally, Terrain, UnitId,
     agent::director::Mind,
     clock::Clock,
-    command::{board::Boards, orders::Orders},
+    command::{board::SharedBlackboards, orders::Orders},
     events::Events,
     referee::Referee,
     rules::Rules,
     unit::{Body, Identity, Roster},
-    world::{crowd::Crowd, economy::Economy},
+    world::{crowd::TrueState, economy::Economy},
 };
 use crate::scenario::{Look, OrderKind, Scenario, Side, State};
 
@@ -124,7 +124,7 @@ impl Battle {
 
     /// The seed that this battle was started with.
     pub fn seed(&self) -> u64 {
-        self.rules().dice.seed
+        self.rules().rng.seed
     }
 
     /// How many ticks have run.
@@ -201,7 +201,7 @@ impl Battle {
             group: identity.group.map(|group| groups[usize::from(group)].name.text.as_str()),
             order: orders.held.as_ref().map(|order| &**rules.label(order)),
             commands_side: identity.rank != Rank::Private
-                && self.world.resource::<Boards>()[identity.side].commander == id,
+                && self.world.resource::<SharedBlackboards>()[identity.side].commander == id,
             is_driven: mind.pad.is_some(),
             role: &kind.role,
             look: kind.look,
@@ -226,9 +226,9 @@ impl Battle {
 
     /// One side's strength, stock and orders.
     pub fn side(&self, side: Side) -> SideStatus {
-        let strength = self.world.resource::<Crowd>().strength[side];
+        let strength = self.world.resource::<TrueState>().strength[side];
         let record = &self.world.resource::<Referee>().records[side];
-        let board = &self.world.resource::<Boards>()[side];
+        let board = &self.world.resource::<SharedBlackboards>()[side];
         SideStatus {
             tally: Tally { standing: strength.living, ..record.tally },
             fighters: strength.fighters,

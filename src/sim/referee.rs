@@ -7,12 +7,12 @@ use super::{
     Event, EventKind, Strain,
     agent::director::Mind,
     clock::{Clock, Tick},
-    command::board::{Board, Boards},
+    command::board::{SharedBlackboard, SharedBlackboards},
     events::Events,
-    outbox::Tray,
+    outbox::Outputs,
     rules::Rules,
     unit::Identity,
-    world::crowd::{Crowd, Strength},
+    world::crowd::{Strength, TrueState},
 };
 use crate::scenario::{Army, Mode, PerSide, Side, State};
 
@@ -108,9 +108,9 @@ impl Referee {
         referee
     }
 
-    pub fn note_blood(&mut self, striker: &Identity, tray: &mut Tray) {
+    pub fn note_blood(&mut self, striker: &Identity, outputs: &mut Outputs) {
         if !std::mem::replace(&mut self.blood_is_drawn, true) {
-            tray.record(striker, EventKind::FirstBlood);
+            outputs.record(striker, EventKind::FirstBlood);
         }
     }
 
@@ -135,7 +135,7 @@ impl Referee {
 
 /// Where a side stands at the end of a tick.
 #[derive(Clone, Copy)]
-struct Position {
+struct Standing {
     wiped_out: bool,
     retreat_began: Option<Tick>,
     gives_up: bool,
@@ -144,12 +144,12 @@ struct Position {
 impl SideRecord {
     fn position(
         &mut self,
-        board: &Board,
+        board: &SharedBlackboard,
         strength: Strength,
         clock: Clock,
         army: &Army,
-    ) -> Position {
-        // A swarm has nobody to give up for it, and fights to the last.
+    ) -> Standing {
+        // A leaderless side has nobody to give up for it, and fights to the last.
         let is_leaderless =
             army.command.mode != Mode::Leaderless && strength.officers == 0 && strength.living > 0;
         if is_leaderless
@@ -164,7 +164,7 @@ impl SideRecord {
         }
         let stand_is_over =
             self.leaderless_stand.is_some_and(|began| clock.since(began) >= army.retreat.stand);
-        Position {
+        Standing {
             wiped_out: strength.living == 0,
             retreat_began,
             gives_up: board.surrender_called || stand_is_over,
@@ -173,7 +173,7 @@ impl SideRecord {
 }
 
 /// The sides that have lost, and how.
-fn losers(positions: &PerSide<Position>) -> Option<(PerSide<bool>, Ending)> {
+fn losers(positions: &PerSide<Standing>) -> Option<(PerSide<bool>, Ending)> {
     if Side::BOTH.iter().any(|&side| positions[side].wiped_out) {
         return Some((PerSide::from_fn(|side| positions[side].wiped_out), Ending::Annihilation));
     }
@@ -188,18 +188,18 @@ fn losers(positions: &PerSide<Position>) -> Option<(PerSide<bool>, Ending)> {
 pub fn conclude(
     rules: Res<Rules>,
     clock: Res<Clock>,
-    crowd: Res<Crowd>,
-    boards: Res<Boards>,
+    truth: Res<TrueState>,
+    boards: Res<SharedBlackboards>,
     mut referee: ResMut<Referee>,
     mut events: ResMut<Events>,
     mut units: Query<(&Identity, &mut Mind)>,
 ) {
     let mut announce = |side, kind| events.0.push(Event::by_side(clock.now, side, kind));
     let positions = PerSide::from_fn(|side| {
-        referee.agent_steps += u64::from(crowd.strength[side].living);
+        referee.agent_steps += u64::from(truth.strength[side].living);
         let record = &mut referee.records[side];
         let position =
-            record.position(&boards[side], crowd.strength[side], *clock, rules.army(side));
+            record.position(&boards[side], truth.strength[side], *clock, rules.army(side));
         if record.leaderless_retreat == Some(clock.now) {
             announce(Some(side), EventKind::Withdrawal);
         }
@@ -232,7 +232,7 @@ mod tests {
     use super::*;
 
     fn verdict(sides: [(Option<Tick>, bool); 2]) -> Option<[bool; 2]> {
-        let positions = PerSide::from_fn(|side| Position {
+        let positions = PerSide::from_fn(|side| Standing {
             wiped_out: false,
             retreat_began: sides[side as usize].0,
             gives_up: sides[side as usize].1,

@@ -8,7 +8,7 @@ use super::{
     agent::mdp::Policy,
     clock::Clock,
     command::order::Order,
-    dice::Dice,
+    dice::RandomStreams,
     unit::Identity,
     world::{generate::generate, terrain::Terrain},
 };
@@ -25,7 +25,7 @@ pub struct Rules(Arc<Fixed>);
 pub struct Fixed {
     pub scenario: Scenario,
     pub settings: Arc<Settings>,
-    pub dice: Dice,
+    pub rng: RandomStreams,
     pub terrain: Terrain,
     pub drill: Drill,
     /// Between places in a formation.
@@ -62,10 +62,10 @@ impl Rules {
     /// Also returns where the resource sites lie, and what each holds.
     pub fn new(scenario: &Scenario, seed: u64) -> (Self, Vec<(Vec2, f32)>) {
         let settings = scenario.settings.clone();
-        let dice = Dice { seed };
+        let rng = RandomStreams { seed };
         let widest_radius = settings.defenders.widest_radius();
         let widest_radius = widest_radius.max(settings.aggressors.widest_radius());
-        let (terrain, sites) = generate(scenario, dice, widest_radius);
+        let (terrain, sites) = generate(scenario, rng, widest_radius);
         let action = |plan| scenario.library.plan(None, plan);
         let fields = |is_so: fn(&UnitKind) -> bool| {
             Side::BOTH
@@ -75,7 +75,7 @@ impl Rules {
 
         let fixed = Fixed {
             scenario: scenario.clone(),
-            dice,
+            rng,
             drill: Drill::default(),
             spacing: PerSide::from_fn(|side| settings.army(side).spacing()),
             kinds: PerSide::from_fn(|side| settings.army(side).kinds().cloned().collect()),

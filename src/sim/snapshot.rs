@@ -8,11 +8,11 @@ use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{
-    agent::attention::Attention,
+    agent::attention::ThinkSchedule,
     clock::Clock,
     combat::{exchange::Exchanges, missiles::Missiles},
-    command::{board::Boards, officer::Officer, post::Post},
-    deploy::Musters,
+    command::{board::SharedBlackboards, officer::Officer, post::MessageQueue},
+    deploy::Recruitment,
     events::Events,
     input::Inputs,
     outbox::Outbox,
@@ -21,7 +21,7 @@ use super::{
     tick::Stopwatch,
     unit::{Aggressor, Roster, UnitBundle},
     world::{
-        crowd::{self, Crowd},
+        crowd::{self, TrueState},
         economy::Economy,
     },
 };
@@ -43,10 +43,10 @@ pub struct Snapshot {
 #[derive(Clone, Serialize)]
 pub struct Shared {
     pub clock: Clock,
-    pub boards: Boards,
-    pub post: Post,
+    pub boards: SharedBlackboards,
+    pub message_queue: MessageQueue,
     pub economy: Economy,
-    pub musters: Musters,
+    pub recruitment: Recruitment,
     pub exchanges: Exchanges,
     pub missiles: Missiles,
     pub referee: Referee,
@@ -76,14 +76,23 @@ impl Snapshot {
     }
 
     pub(super) fn to_world(&self) -> World {
-        let Shared { clock, boards, post, economy, musters, exchanges, missiles, referee, inputs } =
-            self.shared.clone();
+        let Shared {
+            clock,
+            boards,
+            message_queue,
+            economy,
+            recruitment,
+            exchanges,
+            missiles,
+            referee,
+            inputs,
+        } = self.shared.clone();
         let mut world = World::new();
         world.insert_resource(clock);
         world.insert_resource(boards);
-        world.insert_resource(post);
+        world.insert_resource(message_queue);
         world.insert_resource(economy);
-        world.insert_resource(musters);
+        world.insert_resource(recruitment);
         world.insert_resource(exchanges);
         world.insert_resource(missiles);
         world.insert_resource(referee);
@@ -92,13 +101,13 @@ impl Snapshot {
         world.insert_resource(self.events.clone());
         world.init_resource::<Outbox>();
         world.init_resource::<Roster>();
-        world.init_resource::<Crowd>();
+        world.init_resource::<TrueState>();
         world.init_resource::<Stopwatch>();
         // Those who think together and stand together are stored so, and a tick reads memory in runs.
         let mut records: Vec<_> = self.units.iter().collect();
         records.sort_by_cached_key(|UnitRecord { unit, .. }| {
             let square = (unit.body.position / STORED_TOGETHER).as_uvec2();
-            (Attention::turn_of(&self.rules, unit.identity.id), square.x, square.y)
+            (ThinkSchedule::turn_of(&self.rules, unit.identity.id), square.x, square.y)
         });
         records.into_iter().for_each(|record| record.clone().spawn(&mut world));
         world.run_system_once(crowd::publish).expect("its resources were just inserted");
@@ -110,10 +119,10 @@ impl Shared {
     fn of(world: &World) -> Self {
         Self {
             clock: *world.resource::<Clock>(),
-            boards: world.resource::<Boards>().clone(),
-            post: world.resource::<Post>().clone(),
+            boards: world.resource::<SharedBlackboards>().clone(),
+            message_queue: world.resource::<MessageQueue>().clone(),
             economy: world.resource::<Economy>().clone(),
-            musters: world.resource::<Musters>().clone(),
+            recruitment: world.resource::<Recruitment>().clone(),
             exchanges: world.resource::<Exchanges>().clone(),
             missiles: world.resource::<Missiles>().clone(),
             referee: world.resource::<Referee>().clone(),
@@ -144,12 +153,12 @@ impl UnitRecord {
             unit: UnitBundle {
                 identity: part(entity),
                 body: part(entity),
-                attention: part(entity),
+                schedule: part(entity),
                 blackboard: part(entity),
-                chain: part(entity),
+                superiors: part(entity),
                 orders: part(entity),
                 mind: part(entity),
-                nerve: part(entity),
+                morale: part(entity),
                 registers: part(entity),
                 intent: part(entity),
                 proposals: part(entity),

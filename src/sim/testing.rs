@@ -4,7 +4,7 @@ use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
 use super::{
     Battle, Event, EventKind, Unit, UnitId,
-    agent::{attention::Attention, director::Mind},
+    agent::{attention::ThinkSchedule, director::Mind},
     unit::{Body, Roster},
     world::crowd,
 };
@@ -50,7 +50,7 @@ impl Battle {
         let now = self.tick();
         self.edit(id, |body: &mut Body| (body.health, body.fell) = (0.0, Some(now)));
         self.edit(id, |mind: &mut Mind| mind.end(State::Dead));
-        self.edit(id, Attention::die);
+        self.edit(id, ThinkSchedule::die);
     }
 
     /// Runs for this long, or to the end, and returns what happened.

@@ -86,7 +86,7 @@ pub fn schedule() -> Schedule {
     schedule.add_systems((
         (
             clock::advance,
-            agent::attention::attend,
+            agent::attention::take_turns,
             intervention::intervene,
             input::obey,
             agent::sensing::look,

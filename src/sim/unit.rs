@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::{
     agent::{
-        attention::Attention, blackboard::Blackboard, controller::Controller, director::Mind,
-        experts::Proposals, intent::Intent, nerve::Nerve, registers::Registers,
+        attention::ThinkSchedule, blackboard::Blackboard, controller::Controller, director::Mind,
+        experts::Proposals, intent::Intent, nerve::Morale, registers::Registers,
     },
     clock::Tick,
-    command::{chain::Chain, orders::Orders},
+    command::{chain::Superiors, orders::Orders},
 };
 use crate::scenario::{Rank, Side, UnitId, WOUNDS_REMEMBERED};
 
@@ -25,7 +25,7 @@ pub struct Identity {
     /// Its place in its side's deployment, counted from 1.
     pub number: u32,
     /// Its own spot in the yard, so that a crowd at home spreads out.
-    pub bunk: Vec2,
+    pub home_spot: Vec2,
 }
 
 /// Marks that side's units, so that two threads can each hold one side.
@@ -64,12 +64,12 @@ pub struct Body {
 pub struct UnitBundle {
     pub identity: Identity,
     pub body: Body,
-    pub attention: Attention,
+    pub schedule: ThinkSchedule,
     pub blackboard: Blackboard,
-    pub chain: Chain,
+    pub superiors: Superiors,
     pub orders: Orders,
     pub mind: Mind,
-    pub nerve: Nerve,
+    pub morale: Morale,
     pub registers: Registers,
     pub intent: Intent,
     pub proposals: Proposals,

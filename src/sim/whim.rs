@@ -13,23 +13,23 @@ use super::{
 use crate::scenario::{Mode, Named, State};
 
 /// A unit draws again when its plan ends, or after this many seconds.
-const LONGEST_WHIM: f32 = 5.0;
+const LONGEST_CHOICE: f32 = 5.0;
 
 /// The mean seconds between one officer's retreats. It makes battles about as long as usual.
 const RETREAT_INTERVAL: f32 = 600.0;
 
 fn draw<T: Copy>(rules: &Rules, clock: Clock, unit: &Identity, lots: &[T]) -> T {
-    let throw = rules.dice.hash(Purpose::Whim, [unit.id.0, clock.now, 0]);
+    let throw = rules.rng.hash(Purpose::RandomControl, [unit.id.0, clock.now, 0]);
     lots[(throw % lots.len() as u64) as usize]
 }
 
 /// Puts a unit in any state that has a plan, whatever it knows or has been told.
 pub fn direct(rules: &Rules, clock: Clock, unit: &Identity, mind: &mut Mind) {
-    if mind.plan.is_some_and(|plan| clock.since(plan.began) < LONGEST_WHIM) {
+    if mind.plan.is_some_and(|plan| clock.since(plan.began) < LONGEST_CHOICE) {
         return;
     }
-    // An interlude needs a cause, such as a mark to shoot at, which no lot can give.
-    let can_be_drawn = |state: &State| !state.is_interlude() && *state != State::Captured;
+    // An interrupt needs a cause, such as a mark to shoot at, which no lot can give.
+    let can_be_drawn = |state: &State| !state.is_interrupt() && *state != State::Captured;
     let lots: ArrayVec<_, { State::ALL.len() }> =
         State::ALL.iter().copied().filter(can_be_drawn).collect();
     let state = draw(rules, clock, unit, &lots);
@@ -50,6 +50,6 @@ pub fn cause(
         return beliefs.cause(&rules.army(unit.side).retreat);
     }
     let chance = rules.think_period as f32 * clock.step() / RETREAT_INTERVAL;
-    let retreats = rules.dice.share(Purpose::Whim, [unit.id.0, clock.now, 1]) < chance;
+    let retreats = rules.rng.share(Purpose::RandomControl, [unit.id.0, clock.now, 1]) < chance;
     retreats.then(|| draw(rules, clock, unit, &RetreatCondition::ALL))
 }

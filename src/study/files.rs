@@ -10,14 +10,14 @@ use std::{
 use super::StudyError;
 
 /// A file that is written beside its place, and takes that place only when it is whole.
-pub struct Draft {
+pub struct AtomicFile {
     path: PathBuf,
     /// None for a device, a pipe or a link, which must be written to and not replaced.
     draft: Option<PathBuf>,
     file: BufWriter<File>,
 }
 
-impl Draft {
+impl AtomicFile {
     pub fn of(path: &Path) -> Result<Self, StudyError> {
         let held = path.symlink_metadata().ok();
         let is_special = held.as_ref().is_some_and(|it| !it.is_file());
@@ -49,18 +49,18 @@ impl Draft {
     }
 }
 
-impl Drop for Draft {
+impl Drop for AtomicFile {
     fn drop(&mut self) {
         self.draft.iter().for_each(|draft| drop(fs::remove_file(draft)));
     }
 }
 
-/// Writes a whole file by way of a [`Draft`].
+/// Writes a whole file by way of a [`AtomicFile`].
 pub fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), StudyError> {
-    let mut draft = Draft::of(path)?;
+    let mut draft = AtomicFile::of(path)?;
     draft.add(write)?;
     draft.finish()
 }

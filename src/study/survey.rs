@@ -140,7 +140,7 @@ pub fn read_answers(path: &Path) -> Result<Vec<Answer>, StudyError> {
 
 /// One person's sitting.
 #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window asks"))]
-pub struct Sitting {
+pub struct SurveySession {
     path: PathBuf,
     scenario: Scenario,
     participant: String,
@@ -169,7 +169,7 @@ fn choose_battles(scenario: &Scenario) -> Result<Vec<(u64, Side)>, StudyError> {
 }
 
 #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window asks"))]
-impl Sitting {
+impl SurveySession {
     /// Checks the file first, so that nobody watches a battle for nothing.
     pub fn new(
         scenario: &Scenario,
@@ -259,7 +259,7 @@ mod tests {
             (tempfile::tempdir().unwrap(), Scenario::parse("test", DUEL, &[]).unwrap());
         let path = folder.path().join("answers.csv");
         let mut orders = [2, 3, 4].map(|rating| {
-            let mut sitting = Sitting::new(&scenario, &path, None).unwrap();
+            let mut sitting = SurveySession::new(&scenario, &path, None).unwrap();
             while sitting.seed().is_some() {
                 sitting.answer(&[[rating; 8], [5; 8]]).unwrap();
             }
@@ -283,7 +283,7 @@ mod tests {
             (tempfile::NamedTempFile::new().unwrap(), Scenario::parse("test", DUEL, &[]).unwrap());
         let refusal = |text: &[u8]| {
             std::fs::write(file.path(), text).unwrap();
-            let error = Sitting::new(&scenario, file.path(), None).err().unwrap();
+            let error = SurveySession::new(&scenario, file.path(), None).err().unwrap();
             assert_eq!(std::fs::read(file.path()).unwrap(), text);
             format!("{error:?}")
         };

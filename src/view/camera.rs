@@ -36,10 +36,10 @@ pub enum Framing {
 }
 
 #[derive(Resource)]
-pub struct Lens {
+pub struct Viewport {
     pub framing: Framing,
     pub shows_grid: bool,
-    /// The point on the ground at the middle of `field`.
+    /// The point on the ground at the middle of `pan_zoom`.
     centre: Vec2,
     /// Logical pixels for each metre.
     pub zoom: f32,
@@ -50,7 +50,7 @@ pub struct Lens {
     jumped_for: Option<(u32, Rect)>,
 }
 
-impl Lens {
+impl Viewport {
     pub fn set_field(&mut self, field: Rect, window: Vec2) {
         if field.size().min_element() >= 1.0 {
             (self.field, self.window) = (field, window);
@@ -154,7 +154,7 @@ fn span(mut values: Vec<f32>) -> Option<(f32, f32)> {
 }
 
 pub fn plugin(app: &mut App) {
-    let lens = Lens {
+    let viewport = Viewport {
         framing: Framing::Action,
         shows_grid: false,
         centre: Vec2::ZERO,
@@ -163,57 +163,64 @@ pub fn plugin(app: &mut App) {
         window: SIZE.as_vec2(),
         jumped_for: None,
     };
-    app.insert_resource(lens).add_systems(Update, aim.in_set(Frame::Aim));
+    app.insert_resource(viewport).add_systems(Update, aim.in_set(Frame::Aim));
 }
 
 fn aim(
     time: Res<Time<Real>>,
     session: Res<Session>,
     playback: Res<Playback>,
-    mut lens: ResMut<Lens>,
+    mut viewport: ResMut<Viewport>,
     camera: Single<(&mut Transform, &mut Projection), With<Camera2d>>,
 ) {
     let map = Rect::from_corners(Vec2::ZERO, session.battle.terrain().size());
-    let is_new = lens.jumped_for.is_some_and(|(number, _)| number != session.number);
+    let is_new = viewport.jumped_for.is_some_and(|(number, _)| number != session.number);
     let is_gone =
-        matches!(lens.framing, Framing::Unit(id) if id.index() >= session.battle.units().len());
+        matches!(viewport.framing, Framing::Unit(id) if id.index() >= session.battle.units().len());
     if (is_new && !session.is_reload) || is_gone {
-        lens.framing = Framing::Action;
+        viewport.framing = Framing::Action;
     }
-    let subject = Some((session.number, lens.field));
-    let jumps = std::mem::replace(&mut lens.jumped_for, subject) != subject;
+    let subject = Some((session.number, viewport.field));
+    let jumps = std::mem::replace(&mut viewport.jumped_for, subject) != subject;
     let whole_field = map.inflate(4.0);
-    let wanted = match lens.framing {
+    let wanted = match viewport.framing {
         Framing::Action => Some(action(&session.battle).unwrap_or(whole_field)),
         Framing::WholeField => Some(whole_field),
         Framing::Unit(id) => {
             let position = session.battle.unit(id).position;
-            lens.centre.smooth_nudge(&position, 4.0 * playback.speed.max(1.0), time.delta_secs());
+            viewport.centre.smooth_nudge(
+                &position,
+                4.0 * playback.speed.max(1.0),
+                time.delta_secs(),
+            );
             None
         }
         Framing::ByHand => None,
     };
     if let Some(wanted) = wanted {
-        let zoom = lens.zoom_to_fit(wanted.size()).max(lens.zoom_to_fit(whole_field.size()));
+        let zoom =
+            viewport.zoom_to_fit(wanted.size()).max(viewport.zoom_to_fit(whole_field.size()));
         // It does not look past the map's edge when there is map to spare on the other side.
-        let slack = ((whole_field.size() - lens.field.size() / zoom) / 2.0).max(Vec2::ZERO);
+        let slack = ((whole_field.size() - viewport.field.size() / zoom) / 2.0).max(Vec2::ZERO);
         let centre = wanted.center().clamp(map.center() - slack, map.center() + slack);
-        let is_eager = playback.is_paused || lens.framing == Framing::WholeField;
+        let is_eager = playback.is_paused || viewport.framing == Framing::WholeField;
         let pace = if is_eager { 5.0 } else { playback.speed.clamp(1.0, 8.0) };
         let (rate, seconds) = (EASING * pace, if jumps { 1e3 } else { time.delta_secs() });
-        lens.centre.smooth_nudge(&centre, rate, seconds);
-        let mut metres_per_pixel = lens.zoom.recip();
+        viewport.centre.smooth_nudge(&centre, rate, seconds);
+        let mut metres_per_pixel = viewport.zoom.recip();
         metres_per_pixel.smooth_nudge(&zoom.recip(), rate, seconds);
-        lens.zoom = metres_per_pixel.recip();
+        viewport.zoom = metres_per_pixel.recip();
     }
-    lens.centre = lens.centre.clamp(map.min, map.max);
+    viewport.centre = viewport.centre.clamp(map.min, map.max);
 
     let (mut transform, mut projection) = camera.into_inner();
-    transform.translation = lens.to_ground(lens.window / 2.0).extend(0.0);
+    transform.translation = viewport.to_ground(viewport.window / 2.0).extend(0.0);
     if let Projection::Orthographic(orthographic) = &mut *projection {
-        orthographic.scaling_mode =
-            bevy::camera::ScalingMode::Fixed { width: lens.window.x, height: lens.window.y };
-        orthographic.scale = lens.zoom.recip();
+        orthographic.scaling_mode = bevy::camera::ScalingMode::Fixed {
+            width: viewport.window.x,
+            height: viewport.window.y,
+        };
+        orthographic.scale = viewport.zoom.recip();
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{
     Playback, Session,
-    camera::{Framing, Lens},
+    camera::{Framing, Viewport},
     playback::Request,
     screen::Screen,
 };
@@ -35,10 +35,10 @@ pub fn time_frames(app: &mut App, seconds: f64, results: Sender<FrameTimes>) {
     let mut times = Vec::new();
     let time_one = move |time: Res<Time<Real>>,
                          (playback, session): (Res<Playback>, Res<Session>),
-                         mut lens: ResMut<Lens>,
+                         mut viewport: ResMut<Viewport>,
                          mut window: Single<&mut Window>,
                          mut exit: MessageWriter<AppExit>| {
-        lens.framing = Framing::WholeField;
+        viewport.framing = Framing::WholeField;
         if window.present_mode != PresentMode::AutoNoVsync {
             window.present_mode = PresentMode::AutoNoVsync;
         }

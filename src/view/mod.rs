@@ -6,8 +6,7 @@
 mod camera;
 mod frame_timer;
 mod graphics;
-mod meter;
-mod order_book;
+mod order_log;
 mod overlay;
 mod palette;
 mod picture;
@@ -15,6 +14,7 @@ mod playback;
 mod scene;
 mod screen;
 mod session;
+mod speed_meter;
 mod watcher;
 
 use std::sync::mpsc;
@@ -28,7 +28,7 @@ use session::Session;
 
 use crate::{
     scenario::{Scenario, ScenarioSource},
-    study::{RunResult, survey::Sitting},
+    study::{RunResult, survey::SurveySession},
 };
 
 /// The size of a new window, and of a picture, in logical pixels.
@@ -89,7 +89,7 @@ pub fn time_frames(
 pub fn hold_survey(
     source: ScenarioSource,
     scenario: &Scenario,
-    sitting: Sitting,
+    sitting: SurveySession,
 ) -> Result<(), String> {
     let session = Session::new(source, scenario, sitting.seed().unwrap_or_default());
     run_window(session, Playback::new(SURVEY_SPEED, true), |app| {

@@ -18,7 +18,7 @@ use bevy::{
 
 use super::{
     Adapter, Playback, SIZE, Session, add_view,
-    camera::{Framing, Lens},
+    camera::{Framing, Viewport},
     engine,
     screen::Screen,
 };
@@ -36,12 +36,12 @@ const FILM: (UVec2, u16, u16) = (uvec2(800, 450), 10, 3);
 /// A recording may last this many seconds, at a megabyte or two each.
 const LONGEST_FILM: u16 = 240;
 
-struct Studio {
+struct OffscreenApp {
     app: App,
     canvas: Handle<Image>,
 }
 
-impl Studio {
+impl OffscreenApp {
     fn new(
         session: Session,
         size: UVec2,
@@ -118,12 +118,12 @@ pub fn take_picture(
     }
     let arrange = |world: &mut World| {
         if shows_grid {
-            let mut lens = world.resource_mut::<Lens>();
-            (lens.shows_grid, lens.framing) = (true, Framing::WholeField);
+            let mut viewport = world.resource_mut::<Viewport>();
+            (viewport.shows_grid, viewport.framing) = (true, Framing::WholeField);
             world.resource_mut::<Session>().briefing_seconds_left = 0.0;
         }
     };
-    encode_png(Studio::new(session, SIZE, arrange)?.capture(Duration::ZERO)?)
+    encode_png(OffscreenApp::new(session, SIZE, arrange)?.capture(Duration::ZERO)?)
 }
 
 /// A GIF of the field, and whether that reaches the battle's end. `progress` is given its clock.
@@ -137,15 +137,16 @@ pub fn record(
     let (size, rate, rest) = FILM;
     let mut session = Session::new(source, scenario, seed);
     session.briefing_seconds_left = 0.0;
-    let mut studio =
-        Studio::new(session, size, |world| world.resource_mut::<Screen>().is_presenting = true)?;
+    let mut offscreen = OffscreenApp::new(session, size, |world| {
+        world.resource_mut::<Screen>().is_presenting = true
+    })?;
     let failure = |error: gif::EncodingError| error.to_string();
     let mut film =
         gif::Encoder::new(Vec::new(), size.x as u16, size.y as u16, &[]).map_err(failure)?;
     film.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
     let mut is_over = false;
     for frame in 0..LONGEST_FILM * rate {
-        let mut session = studio.app.world_mut().resource_mut::<Session>();
+        let mut session = offscreen.app.world_mut().resource_mut::<Session>();
         // Banners are cut short at speed, or they would be stale long before they faded.
         session.age(speed.sqrt() / f32::from(rate));
         let seconds = f64::from(speed) * f64::from(frame) / f64::from(rate);
@@ -156,9 +157,9 @@ pub fn record(
         progress(session.battle.seconds());
         if is_over {
             // The result's card takes a few frames to find its size.
-            (0..4).for_each(|_| studio.app.update());
+            (0..4).for_each(|_| offscreen.app.update());
         }
-        let picture = pixels(studio.capture(Duration::from_secs(1) / rate.into())?)?;
+        let picture = pixels(offscreen.capture(Duration::from_secs(1) / rate.into())?)?;
         let mut frame = gif::Frame::from_rgb_speed(size.x as u16, size.y as u16, &picture, 20);
         frame.delay = if is_over { 100 * rest } else { 100 / rate };
         film.write_frame(&frame).map_err(failure)?;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use super::{Frame, Session, meter::Meter};
+use super::{Frame, Session, speed_meter::SpeedMeter};
 use crate::{scenario::ScenarioSource, study::Entry};
 
 /// A frame may spend as long on ticks, after its first, as on all else, within these bounds.
@@ -39,7 +39,7 @@ pub struct Playback {
     /// The tick that it is on its way to.
     pub seeking: Option<u32>,
     pub request: Option<Request>,
-    pub meter: Meter,
+    pub meter: SpeedMeter,
     /// How far the picture is from the tick before last to the last, from 0 to 1.
     pub blend: f32,
 }
@@ -52,7 +52,7 @@ impl Playback {
             is_skipping: false,
             seeking: None,
             request: None,
-            meter: Meter::default(),
+            meter: SpeedMeter::default(),
             blend: 1.0,
         }
     }

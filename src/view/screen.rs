@@ -10,7 +10,7 @@ use bevy::{
 };
 use bevy_egui::{EguiInput, egui};
 
-use super::{Playback, Session, camera::Lens, picture::encode_png};
+use super::{Playback, Session, camera::Viewport, picture::encode_png};
 
 /// How often a resting window wakes when it awaits something, and when it does not.
 const WAKING: (Duration, Duration) = (Duration::from_millis(400), Duration::from_secs(30));
@@ -82,16 +82,17 @@ fn save_picture(png: &[u8]) -> io::Result<String> {
 
 fn rest(
     time: Res<Time<Real>>,
-    (playback, session, lens): (Res<Playback>, Res<Session>, Res<Lens>),
+    (playback, session, viewport): (Res<Playback>, Res<Session>, Res<Viewport>),
     keys: Res<ButtonInput<KeyCode>>,
     mut screen: ResMut<Screen>,
     mut settings: ResMut<WinitSettings>,
     mut still: Local<(Rect, f32)>,
 ) {
     let is_playing = !playback.is_paused && session.battle.outcome().is_none();
-    let has_moved = std::mem::replace(&mut still.0, lens.view()).min.distance(lens.view().min)
-        * lens.zoom
-        > 0.05;
+    let has_moved =
+        std::mem::replace(&mut still.0, viewport.view()).min.distance(viewport.view().min)
+            * viewport.zoom
+            > 0.05;
     let is_busy = is_playing
         || screen.never_rests
         || has_moved

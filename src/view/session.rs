@@ -7,7 +7,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{order_book::OrderBook, scene::Effects};
+use super::{order_log::OrderLog, scene::Effects};
 use crate::{
     scenario::{Exchange, Scenario, ScenarioError, ScenarioSource},
     sim::{Battle, EventKind, Input, Response, UnitId},
@@ -56,7 +56,7 @@ pub struct Session {
     pub banners: Vec<Banner>,
     pub calls: Vec<Call>,
     pub effects: Effects,
-    pub order_book: OrderBook,
+    pub order_log: OrderLog,
     pub briefing_seconds_left: f32,
     /// The last scenario that was asked for, and why it did not load.
     pub error: Option<(ScenarioSource, ScenarioError)>,
@@ -80,7 +80,7 @@ impl Session {
             banners: Vec::new(),
             calls: Vec::new(),
             effects: Effects::default(),
-            order_book: OrderBook::default(),
+            order_log: OrderLog::default(),
             briefing_seconds_left: BRIEFING_SECONDS,
             error: None,
             stepping: Duration::ZERO,
@@ -141,7 +141,7 @@ impl Session {
         let before = self.battle.tick();
         self.history.jump_towards(&mut self.battle, tick);
         if self.battle.tick() != before {
-            (self.effects, self.pairs, self.requests, self.order_book) = default();
+            (self.effects, self.pairs, self.requests, self.order_log) = default();
         }
         self.age(f32::INFINITY);
     }
@@ -168,7 +168,7 @@ impl Session {
         self.stepping += started.elapsed();
 
         self.effects.note(&self.battle);
-        self.order_book.note(&self.battle);
+        self.order_log.note(&self.battle);
         let tick = self.battle.tick();
         let requests = self.picked().map(|id| self.battle.requests(id)).filter(|it| !it.is_empty());
         self.requests = requests.map(|requests| (tick, requests)).or(self.requests.take());

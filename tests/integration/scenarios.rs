@@ -295,7 +295,8 @@ fn every_ron_example_in_the_manual_loads_and_runs() {
 
 #[test]
 fn the_tutorial_ends_in_an_ambush_that_works() {
-    let last = include_str!("../../docs/tutorials/first-scenario.md").split("```ron").last().unwrap();
+    let last =
+        include_str!("../../docs/tutorials/first-scenario.md").split("```ron").last().unwrap();
     let scenario = parse(last.split("```").next().unwrap());
     let winners =
         each_seed(1..=20, |seed| fight(&scenario, seed, |_| {}).outcome().unwrap().winner);

@@ -1,25 +1,25 @@
 //! RON text to checked values, without losing track of where each value was written.
 //!
 //! Every layer (defaults, the file, `--set`) is parsed into the same [`Node`] tree and merged.
-//! The merged tree is then read into settings, which reports all its flaws in one go.
+//! The merged tree is then read into settings, which reports all its errors in one go.
 
 mod bounds;
-mod error;
+mod diagnostic;
 mod names;
 mod parse;
 mod read;
-mod slips;
+mod syntax_hints;
 mod tokens;
 mod tree;
 mod write;
 
 pub(super) use bounds::LARGEST_FILE_BYTES;
-pub(super) use error::Flaw;
-pub use error::ScenarioError;
-pub(crate) use names::{Named, Table, choose, is_same_name};
+pub(super) use diagnostic::Diagnostic;
+pub use diagnostic::ScenarioError;
+pub(crate) use names::{EnumMap, Named, choose, is_same_name};
 pub(super) use names::{name_in, names};
 pub(super) use parse::{parse_file, parse_override, path_parts};
-pub(super) use read::{Flaws, Record, Setting, settings};
+pub(super) use read::{Diagnostics, Record, Setting, settings};
 pub(crate) use tree::Node;
 pub(super) use tree::{Field, Value};
 pub(super) use write::{write_changes, write_resolved};

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Flaws, Node, Record, Setting, error::shortened};
+use super::{Diagnostics, Node, Record, Setting, diagnostic::shortened};
 
 /// A longer list would bury the rest of the message.
 const MOST_CHOICES_LISTED: usize = 45;
@@ -54,13 +54,13 @@ pub trait Named: Copy + 'static {
         Self::NAMES[self.index()]
     }
 
-    fn read_name(node: &Node, flaws: &mut Flaws) -> Option<Self> {
+    fn read_name(node: &Node, diagnostics: &mut Diagnostics) -> Option<Self> {
         let Some(word) = node.word() else {
-            return flaws.expected(node, &format!("one of {}", Self::NAMES.join(", ")));
+            return diagnostics.expected(node, &format!("one of {}", Self::NAMES.join(", ")));
         };
         match choose(word, Self::NAMES, Self::NOUN) {
             Ok(index) => Some(Self::ALL[index]),
-            Err(message) => flaws.add(node.flaw(message)),
+            Err(message) => diagnostics.add(node.error(message)),
         }
     }
 }
@@ -95,9 +95,9 @@ macro_rules! names {
             fn read(
                 node: &$crate::scenario::format::Node,
                 (): &(),
-                flaws: &mut $crate::scenario::format::Flaws,
+                diagnostics: &mut $crate::scenario::format::Diagnostics,
             ) -> Option<Self> {
-                $crate::scenario::format::Named::read_name(node, flaws)
+                $crate::scenario::format::Named::read_name(node, diagnostics)
             }
         }
     };
@@ -106,9 +106,9 @@ pub(crate) use names;
 
 /// Values keyed by a [`Named`] enum, as in `(Sight: 1, Contact: 2)`. Any key may be left out.
 #[derive(Clone, Debug)]
-pub struct Table<K, V>(Vec<Option<V>>, PhantomData<K>);
+pub struct EnumMap<K, V>(Vec<Option<V>>, PhantomData<K>);
 
-impl<K: Named, V> Table<K, V> {
+impl<K: Named, V> EnumMap<K, V> {
     pub fn get(&self, key: K) -> Option<&V> {
         self.0[key.index()].as_ref()
     }
@@ -118,7 +118,7 @@ impl<K: Named, V> Table<K, V> {
     }
 }
 
-impl<K: Named> Table<K, f32> {
+impl<K: Named> EnumMap<K, f32> {
     pub fn or_zero(&self, key: K) -> f32 {
         self.get(key).copied().unwrap_or(0.0)
     }
@@ -128,12 +128,12 @@ impl<K: Named> Table<K, f32> {
     }
 }
 
-impl<K: Named, V: Setting> Setting for Table<K, V> {
+impl<K: Named, V: Setting> Setting for EnumMap<K, V> {
     type Allowed = V::Allowed;
 
-    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
-        let record = Record::open(node, K::NAMES, flaws)?;
-        let values = K::NAMES.iter().map(|name| record.field(name, allowed, flaws));
+    fn read(node: &Node, allowed: &Self::Allowed, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let record = Record::open(node, K::NAMES, diagnostics)?;
+        let values = K::NAMES.iter().map(|name| record.field(name, allowed, diagnostics));
         let values: Vec<Option<Option<V>>> = values.collect();
         Some(Self(values.into_iter().collect::<Option<_>>()?, PhantomData))
     }

@@ -9,9 +9,9 @@ use ron::value::RawValue;
 use serde::de::{self, Deserializer, IgnoredAny};
 
 use super::{
-    Flaw, bounds,
-    error::shortened,
-    is_same_name, slips,
+    Diagnostic, bounds,
+    diagnostic::shortened,
+    is_same_name, syntax_hints,
     tokens::{is_name_part, is_name_start, tokens},
     tree::{Document, Field, Node, Origin, Value},
 };
@@ -20,12 +20,12 @@ use super::{
 const LONGEST_PATH: usize = bounds::DEEPEST;
 
 /// Parses a whole scenario file.
-pub fn parse_file(name: &str, text: &str, is_built_in: bool) -> Result<Node, Flaw> {
+pub fn parse_file(name: &str, text: &str, is_built_in: bool) -> Result<Node, Diagnostic> {
     // `ron` does not skip a byte order mark, end a comment at a lone CR, or let one end the text.
     let text = text.trim_start_matches('\u{feff}').trim_end().replace("\r\n", "\n");
     let text = text.replace('\r', "\n") + "\n";
     let document = Arc::new(Document { is_built_in, ..Document::new(name, text) });
-    let refusal = |slice, message| Err(Flaw::new(&origin_of(&document, slice, ""), message));
+    let refusal = |slice, message| Err(Diagnostic::new(&origin_of(&document, slice, ""), message));
     let text = &document.text;
     match tokens(text).next() {
         None if text.trim().is_empty() => {
@@ -47,7 +47,7 @@ pub fn path_parts(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Parses `PATH=VALUE` into the path's parts and the value.
-pub fn parse_override(assignment: &str) -> Result<(Vec<(String, Origin)>, Node), Flaw> {
+pub fn parse_override(assignment: &str) -> Result<(Vec<(String, Origin)>, Node), Diagnostic> {
     let document = Arc::new(Document::new(Document::OVERRIDE, assignment.into()));
     let halves = document.text.split_once('=');
     let halves = halves.map(|(path, value)| (path.trim(), value.trim()));
@@ -55,10 +55,10 @@ pub fn parse_override(assignment: &str) -> Result<(Vec<(String, Origin)>, Node),
         (1..=LONGEST_PATH).contains(&path_parts(path).count()) && !value.is_empty()
     }) else {
         let message = "expected PATH=VALUE, such as time_limit=60";
-        return Err(Flaw::new(&origin_of(&document, &document.text, ""), message));
+        return Err(Diagnostic::new(&origin_of(&document, &document.text, ""), message));
     };
     let parts = path_parts(path).map(|part| (part.to_owned(), origin_of(&document, part, path)));
-    let node = parse(&document, value, path).or_else(|flaw| {
+    let node = parse(&document, value, path).or_else(|diagnostic| {
         // The shell has eaten the quotes of `name="A small raid"`.
         if value.starts_with(|c: char| c.is_alphanumeric() || c == '#')
             && !value.contains('(')
@@ -66,7 +66,7 @@ pub fn parse_override(assignment: &str) -> Result<(Vec<(String, Origin)>, Node),
         {
             Ok(Node { value: Value::Text(value.into()), origin: origin_of(&document, value, path) })
         } else {
-            Err(flaw)
+            Err(diagnostic)
         }
     })?;
     Ok((parts.collect(), node))
@@ -77,23 +77,23 @@ fn origin_of(document: &Arc<Document>, slice: &str, path: &str) -> Origin {
     Origin { document: document.clone(), bytes: start..start + slice.len(), path: path.into() }
 }
 
-fn parse(document: &Arc<Document>, text: &str, path: &str) -> Result<Node, Flaw> {
-    let flaw = |(bytes, message): (Range<usize>, String)| {
-        Flaw::new(&origin_of(document, &text[bytes], path), message)
+fn parse(document: &Arc<Document>, text: &str, path: &str) -> Result<Node, Diagnostic> {
+    let diagnostic = |(bytes, message): (Range<usize>, String)| {
+        Diagnostic::new(&origin_of(document, &text[bytes], path), message)
     };
     if let Some(excess) = bounds::excess(text) {
-        return Err(flaw(excess));
+        return Err(diagnostic(excess));
     }
     let syntax = |error| {
         let (bytes, message) =
-            slips::first_slip(text).unwrap_or_else(|| in_plain_words(text, &error));
-        flaw((bytes, format!("syntax error: {message}")))
+            syntax_hints::first_hint(text).unwrap_or_else(|| in_plain_words(text, &error));
+        diagnostic((bytes, format!("syntax error: {message}")))
     };
     ron::from_str::<IgnoredAny>(text).map_err(syntax)?;
     build(document, ron::from_str(text).map_err(syntax)?, path)
 }
 
-fn build(document: &Arc<Document>, raw: &RawValue, path: &str) -> Result<Node, Flaw> {
+fn build(document: &Arc<Document>, raw: &RawValue, path: &str) -> Result<Node, Diagnostic> {
     let text = raw.trim().get_ron();
     let origin = origin_of(document, text, path);
     let name = &text[..text.find(|c| !is_name_part(c)).unwrap_or(text.len())];
@@ -105,7 +105,7 @@ fn build(document: &Arc<Document>, raw: &RawValue, path: &str) -> Result<Node, F
         Value::Name(name.into(), Vec::new())
     } else {
         let body = if is_named { &text[name.len()..] } else { text };
-        let unusable = |_| Flaw::new(&origin, "a scenario has no use for this kind of value");
+        let unusable = |_| Diagnostic::new(&origin, "a scenario has no use for this kind of value");
         match split(body).map_err(unusable)? {
             Parts::Items(items) => {
                 let items = items.iter().enumerate();
@@ -136,14 +136,14 @@ fn build_fields(
     document: &Arc<Document>,
     entries: Vec<(&str, &RawValue)>,
     path: &str,
-) -> Result<Vec<Field>, Flaw> {
+) -> Result<Vec<Field>, Diagnostic> {
     let mut fields: Vec<Field> = Vec::new();
     for (written_key, raw) in entries {
         let key = ron::from_str(written_key).unwrap_or_else(|_| written_key.to_owned());
         let path = join(path, shortened(&key));
         let key_origin = origin_of(document, written_key, &path);
         if fields.iter().any(|field| is_same_name(&field.key, &key)) {
-            return Err(Flaw::new(&key_origin, "given twice; keep one"));
+            return Err(Diagnostic::new(&key_origin, "given twice; keep one"));
         }
         let node = build(document, raw, &path)?;
         fields.push(Field { key, key_origin, node });

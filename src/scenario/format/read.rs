@@ -4,27 +4,29 @@ use std::ops::RangeInclusive;
 
 use bevy::math::Vec2;
 
-use super::{Flaw, Node, Value, choose, error::shortened, slips::cure_for_number};
+use super::{
+    Diagnostic, Node, Value, choose, diagnostic::shortened, syntax_hints::hint_for_number,
+};
 
 /// The mistakes found so far. Reading goes on past one, so that a user sees them all at once.
 #[derive(Default)]
-pub struct Flaws(pub Vec<Flaw>);
+pub struct Diagnostics(pub Vec<Diagnostic>);
 
-impl Flaws {
+impl Diagnostics {
     /// Whether there are so many that looking for more would only waste time.
     pub fn is_full(&self) -> bool {
         self.0.len() >= 200
     }
 
     /// Records a mistake, and returns `None` for the value that could not be read.
-    pub fn add<T>(&mut self, flaw: Flaw) -> Option<T> {
-        self.0.push(flaw);
+    pub fn add<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
+        self.0.push(diagnostic);
         None
     }
 
     pub fn require(&mut self, holds: bool, node: &Node, message: &str) {
         if !holds {
-            self.0.push(node.flaw(message));
+            self.0.push(node.error(message));
         }
     }
 
@@ -39,7 +41,7 @@ impl Flaws {
             _ => format!("`{}`", shortened(&node.to_string())),
         };
         let hint = hint(node).map_or(String::new(), |hint| format!(": {hint}"));
-        self.add(node.flaw(format!("expected {allowed}, found {found}{hint}")))
+        self.add(node.error(format!("expected {allowed}, found {found}{hint}")))
     }
 }
 
@@ -51,7 +53,7 @@ fn hint(node: &Node) -> Option<String> {
         Value::Text(text) if text.trim().parse::<f64>().is_ok() => {
             Some("a number has no quotes".into())
         }
-        Value::Text(text) => cure_for_number(text.trim()),
+        Value::Text(text) => hint_for_number(text.trim()),
         Value::List(parts) | Value::Name(_, parts) if parts.len() > 1 => {
             let has_split = node.origin.text().as_bytes().windows(3).any(is_split_number);
             has_split.then(|| {
@@ -67,7 +69,7 @@ pub trait Setting: Sized {
     /// The limits on a value, such as a number's range.
     type Allowed;
 
-    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self>;
+    fn read(node: &Node, allowed: &Self::Allowed, diagnostics: &mut Diagnostics) -> Option<Self>;
 
     /// The value of a field that no layer sets, if it may be left out.
     fn when_absent() -> Option<Self> {
@@ -78,7 +80,7 @@ pub trait Setting: Sized {
 impl Setting for f32 {
     type Allowed = RangeInclusive<f32>;
 
-    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, allowed: &Self::Allowed, diagnostics: &mut Diagnostics) -> Option<Self> {
         let number = match node.value {
             Value::Whole(number) => number as f32,
             Value::Real(number) => number as f32,
@@ -93,16 +95,16 @@ impl Setting for f32 {
             let message = format!(
                 "expected a share from {least} to {most}, found `{node}`; for {node}%, write {share}"
             );
-            return flaws.add(node.flaw(message));
+            return diagnostics.add(node.error(message));
         }
-        flaws.expected(node, &format!("a number from {least} to {most}"))
+        diagnostics.expected(node, &format!("a number from {least} to {most}"))
     }
 }
 
 impl Setting for u64 {
     type Allowed = RangeInclusive<u64>;
 
-    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, allowed: &Self::Allowed, diagnostics: &mut Diagnostics) -> Option<Self> {
         let number = match node.value {
             Value::Whole(number) => Some(number),
             Value::Real(number) if number.fract() == 0.0 && (0.0..1e15).contains(&number) => {
@@ -112,7 +114,7 @@ impl Setting for u64 {
         };
         number.filter(|number| allowed.contains(number)).or_else(|| {
             let (least, most) = (allowed.start(), allowed.end());
-            flaws.expected(node, &format!("a whole number from {least} to {most}"))
+            diagnostics.expected(node, &format!("a whole number from {least} to {most}"))
         })
     }
 }
@@ -120,22 +122,22 @@ impl Setting for u64 {
 impl Setting for u32 {
     type Allowed = RangeInclusive<u32>;
 
-    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, allowed: &Self::Allowed, diagnostics: &mut Diagnostics) -> Option<Self> {
         let allowed = u64::from(*allowed.start())..=u64::from(*allowed.end());
-        u64::read(node, &allowed, flaws).map(|number| number as u32)
+        u64::read(node, &allowed, diagnostics).map(|number| number as u32)
     }
 }
 
 impl Setting for bool {
     type Allowed = ();
 
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
         match node.value {
             Value::Bool(value) => Some(value),
             _ if let Some(Ok(value)) = node.word().map(|word| word.to_lowercase().parse()) => {
                 Some(value)
             }
-            _ => flaws.expected(node, "true or false"),
+            _ => diagnostics.expected(node, "true or false"),
         }
     }
 }
@@ -143,9 +145,9 @@ impl Setting for bool {
 impl Setting for String {
     type Allowed = ();
 
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
         let word = node.word().map(str::to_owned);
-        word.or_else(|| flaws.expected(node, "a name, or text in double quotes"))
+        word.or_else(|| diagnostics.expected(node, "a name, or text in double quotes"))
     }
 }
 
@@ -153,7 +155,7 @@ impl Setting for String {
 impl Setting for Node {
     type Allowed = ();
 
-    fn read(node: &Node, (): &(), _: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, (): &(), _: &mut Diagnostics) -> Option<Self> {
         Some(node.clone())
     }
 }
@@ -161,15 +163,14 @@ impl Setting for Node {
 impl<T: Setting> Setting for (T, T) {
     type Allowed = T::Allowed;
 
-    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, allowed: &Self::Allowed, diagnostics: &mut Diagnostics) -> Option<Self> {
         match &node.value {
-            Value::List(items) if items.len() == 2 => {
-                T::read(&items[0], allowed, flaws).zip(T::read(&items[1], allowed, flaws))
-            }
-            Value::Text(text) if text.contains(',') => flaws.add(
-                node.flaw(format!("expected two values in brackets; write ({})", shortened(text))),
+            Value::List(items) if items.len() == 2 => T::read(&items[0], allowed, diagnostics)
+                .zip(T::read(&items[1], allowed, diagnostics)),
+            Value::Text(text) if text.contains(',') => diagnostics.add(
+                node.error(format!("expected two values in brackets; write ({})", shortened(text))),
             ),
-            _ => flaws.expected(node, "two values in brackets, as in (a, b)"),
+            _ => diagnostics.expected(node, "two values in brackets, as in (a, b)"),
         }
     }
 }
@@ -177,16 +178,16 @@ impl<T: Setting> Setting for (T, T) {
 impl Setting for Vec2 {
     type Allowed = RangeInclusive<f32>;
 
-    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
-        <(f32, f32)>::read(node, allowed, flaws).map(Vec2::from)
+    fn read(node: &Node, allowed: &Self::Allowed, diagnostics: &mut Diagnostics) -> Option<Self> {
+        <(f32, f32)>::read(node, allowed, diagnostics).map(Vec2::from)
     }
 }
 
 impl<T: Setting> Setting for Option<T> {
     type Allowed = T::Allowed;
 
-    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
-        if node.is_none() { Some(None) } else { T::read(node, allowed, flaws).map(Some) }
+    fn read(node: &Node, allowed: &Self::Allowed, diagnostics: &mut Diagnostics) -> Option<Self> {
+        if node.is_none() { Some(None) } else { T::read(node, allowed, diagnostics).map(Some) }
     }
 
     fn when_absent() -> Option<Self> {
@@ -197,11 +198,11 @@ impl<T: Setting> Setting for Option<T> {
 impl<T: Setting> Setting for Vec<T> {
     type Allowed = T::Allowed;
 
-    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, allowed: &Self::Allowed, diagnostics: &mut Diagnostics) -> Option<Self> {
         let Value::List(items) = &node.value else {
-            return flaws.expected(node, "a list in square brackets");
+            return diagnostics.expected(node, "a list in square brackets");
         };
-        let items: Vec<_> = items.iter().map(|item| T::read(item, allowed, flaws)).collect();
+        let items: Vec<_> = items.iter().map(|item| T::read(item, allowed, diagnostics)).collect();
         items.into_iter().collect()
     }
 }
@@ -210,15 +211,16 @@ impl<T: Setting> Setting for Vec<T> {
 pub struct Record<'a>(&'a Node);
 
 impl<'a> Record<'a> {
-    pub fn open(node: &'a Node, names: &[&str], flaws: &mut Flaws) -> Option<Self> {
+    pub fn open(node: &'a Node, names: &[&str], diagnostics: &mut Diagnostics) -> Option<Self> {
         let Value::Fields(fields) = &node.value else {
-            return flaws.expected(node, &format!("fields in brackets, as in ({}: ...)", names[0]));
+            return diagnostics
+                .expected(node, &format!("fields in brackets, as in ({}: ...)", names[0]));
         };
         for field in fields {
-            if !flaws.is_full()
+            if !diagnostics.is_full()
                 && let Err(message) = choose(&field.key, names, "field")
             {
-                flaws.0.push(Flaw::new(&field.key_origin, message));
+                diagnostics.0.push(Diagnostic::new(&field.key_origin, message));
             }
         }
         Some(Self(node))
@@ -228,12 +230,13 @@ impl<'a> Record<'a> {
         &self,
         name: &str,
         allowed: &T::Allowed,
-        flaws: &mut Flaws,
+        diagnostics: &mut Diagnostics,
     ) -> Option<T> {
         match self.0.get(name) {
-            Some(node) => T::read(node, allowed, flaws),
-            None => T::when_absent()
-                .or_else(|| flaws.add(self.0.flaw(format!("the field `{name}` is missing")))),
+            Some(node) => T::read(node, allowed, diagnostics),
+            None => T::when_absent().or_else(|| {
+                diagnostics.add(self.0.error(format!("the field `{name}` is missing")))
+            }),
         }
     }
 }
@@ -260,13 +263,13 @@ macro_rules! settings {
             fn read(
                 node: &$crate::scenario::format::Node,
                 (): &(),
-                flaws: &mut $crate::scenario::format::Flaws,
+                diagnostics: &mut $crate::scenario::format::Diagnostics,
             ) -> Option<Self> {
                 let names = [&[$(stringify!($field)),*][..], $(&$extra[..])?].concat();
-                let record = $crate::scenario::format::Record::open(node, &names, flaws)?;
-                $(let $field = record.field(stringify!($field), &($($allowed)?), flaws);)*
+                let record = $crate::scenario::format::Record::open(node, &names, diagnostics)?;
+                $(let $field = record.field(stringify!($field), &($($allowed)?), diagnostics);)*
                 let settings = Self { $($field: $field?,)* };
-                $(settings.$check(node, flaws);)?
+                $(settings.$check(node, diagnostics);)?
                 Some(settings)
             }
         }
@@ -278,12 +281,12 @@ pub(crate) use settings;
 impl<V: Setting> Setting for std::collections::BTreeMap<String, V> {
     type Allowed = V::Allowed;
 
-    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, allowed: &Self::Allowed, diagnostics: &mut Diagnostics) -> Option<Self> {
         let Value::Fields(fields) = &node.value else {
-            return flaws.expected(node, "named entries, as in { Name: ... }");
+            return diagnostics.expected(node, "named entries, as in { Name: ... }");
         };
         let entries = fields.iter().map(|field| {
-            V::read(&field.node, allowed, flaws).map(|value| (field.key.clone(), value))
+            V::read(&field.node, allowed, diagnostics).map(|value| (field.key.clone(), value))
         });
         entries.collect::<Vec<_>>().into_iter().collect()
     }

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range, sync::Arc};
 
-use super::{Flaw, choose, is_same_name};
+use super::{Diagnostic, choose, is_same_name};
 
 /// A piece of text that values are parsed from.
 #[derive(Debug)]
@@ -75,8 +75,8 @@ impl Node {
     /// Joins a register's name to its number. No name in a file can hold it, and it is never shown.
     pub const TAG: char = '\u{1}';
 
-    pub fn flaw(&self, message: impl Into<String>) -> Flaw {
-        Flaw::new(&self.origin, message)
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(&self.origin, message)
     }
 
     /// The word in `Militia` or `"Militia"`.
@@ -219,9 +219,9 @@ impl Node {
 
     /// The value at `path`, where a number or a name picks an item of a list. A field that is
     /// missing is added.
-    pub fn at_path(&mut self, path: &[(String, Origin)]) -> Result<&mut Node, Flaw> {
+    pub fn at_path(&mut self, path: &[(String, Origin)]) -> Result<&mut Node, Diagnostic> {
         let Some(((key, key_origin), rest)) = path.split_first() else { return Ok(self) };
-        let refusal = |message| Err(Flaw::new(key_origin, message));
+        let refusal = |message| Err(Diagnostic::new(key_origin, message));
         match &mut self.value {
             Value::Fields(fields) => {
                 let known = fields.iter().position(|field| is_same_name(&field.key, key));

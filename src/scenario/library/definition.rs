@@ -1,7 +1,7 @@
 //! A compound action as written, and how its parameters are filled in.
 
 use super::Register;
-use crate::scenario::format::{Flaws, Node, Setting, Value, settings};
+use crate::scenario::format::{Diagnostics, Node, Setting, Value, settings};
 
 const MOST_NAMES: usize = 32;
 
@@ -29,7 +29,7 @@ pub struct Definition {
 impl Setting for Definition {
     type Allowed = ();
 
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
         let only = |steps| LongForm {
             takes: None,
             registers: None,
@@ -40,19 +40,19 @@ impl Setting for Definition {
         let LongForm { takes, registers, possible, complete, steps } = match &node.value {
             Value::List(steps) => only(steps.clone()),
             Value::Name(..) => only(vec![node.clone()]),
-            _ => LongForm::read(node, &(), flaws)?,
+            _ => LongForm::read(node, &(), diagnostics)?,
         };
         let (takes, registers) = (takes.unwrap_or_default(), registers.unwrap_or_default());
         let mut names: Vec<_> = takes.iter().chain(&registers).collect();
         if names.len() > MOST_NAMES {
             let message =
                 format!("an action may have at most {MOST_NAMES} parameters and registers");
-            return flaws.add(node.flaw(message));
+            return diagnostics.add(node.error(message));
         }
         names.sort();
         if let Some(twice) = names.windows(2).find(|pair| pair[0] == pair[1]) {
-            return flaws
-                .add(node.flaw(format!("`{}` names two parameters or registers", twice[0])));
+            return diagnostics
+                .add(node.error(format!("`{}` names two parameters or registers", twice[0])));
         }
         Some(Self { takes, registers, possible, complete, steps, written: node.clone() })
     }

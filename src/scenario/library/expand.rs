@@ -10,8 +10,8 @@ use super::{
 };
 use crate::scenario::{
     OrderKind, Side,
-    format::{Flaws, Named, Node, Setting, Value, choose, is_same_name, name_in},
-    layers::overload,
+    format::{Diagnostics, Named, Node, Setting, Value, choose, is_same_name, name_in},
+    merge::overload,
 };
 
 /// The words that hold other actions, each with the ways to write it.
@@ -47,18 +47,18 @@ struct Expander<'a> {
     has_given_up: bool,
     /// The outermost plan, which is blamed for one that grows too large.
     plan: Option<Node>,
-    flaws: &'a mut Flaws,
+    diagnostics: &'a mut Diagnostics,
 }
 
 impl Library {
-    pub fn expand<'a>(scope: Scope<'a>, flaws: &'a mut Flaws) -> Self {
+    pub fn expand<'a>(scope: Scope<'a>, diagnostics: &'a mut Diagnostics) -> Self {
         let (settings, orders_of_battle) = (scope.settings, scope.orders_of_battle);
         let controls = CONTROLS.map(|usages| name_in(usages[0]));
         let words: Vec<_> = controls.into_iter().chain(AXIOMS.iter().map(Word::name)).collect();
         let is_a_word = |name: &str| words.iter().any(|word| is_same_name(word, name));
         if let Some((name, it)) = settings.actions.iter().find(|(name, _)| is_a_word(name)) {
-            flaws.0.push(
-                it.written.flaw(format!("`{name}` is an axiom; give this action another name")),
+            diagnostics.0.push(
+                it.written.error(format!("`{name}` is an axiom; give this action another name")),
             );
             return Self::default();
         }
@@ -77,7 +77,7 @@ impl Library {
             budget: MOST_WORDS,
             has_given_up: false,
             plan: None,
-            flaws,
+            diagnostics,
         };
         for (name, definition) in
             settings.actions.iter().filter(|(_, it)| !it.written.is_built_in())
@@ -114,7 +114,7 @@ impl<'a> Expander<'a> {
             &vec![blank.clone(); definition.takes.len()],
             None,
         );
-        self.flaws.0.retain(|flaw| !flaw.is_at(&blank));
+        self.diagnostics.0.retain(|diagnostic| !diagnostic.is_at(&blank));
         self.library.steps.truncate(steps);
         self.library.labels.split_off(&StepId(steps as u32));
     }
@@ -170,7 +170,7 @@ impl<'a> Expander<'a> {
 
     /// After a mistake it goes on, to find the rest. The library is then thrown away.
     fn step(&mut self, node: &Node, parent: Option<StepId>) {
-        if self.flaws.is_full() {
+        if self.diagnostics.is_full() {
             return;
         }
         self.depth += 1;
@@ -188,18 +188,18 @@ impl<'a> Expander<'a> {
         let message =
             format!("plans may nest {DEEPEST} deep, and expand to {MOST_WORDS} words in all");
         if !std::mem::replace(&mut self.has_given_up, true) {
-            self.flaws.0.extend(self.plan.as_ref().map(|plan| plan.flaw(message)));
+            self.diagnostics.0.extend(self.plan.as_ref().map(|plan| plan.error(message)));
         }
         self.budget = 0;
     }
 
     fn word(&mut self, node: &Node, parent: Option<StepId>) -> Option<()> {
         let Some((word, arguments)) = node.call() else {
-            return self.flaws.expected(node, "an action, such as Wait(2)");
+            return self.diagnostics.expected(node, "an action, such as Wait(2)");
         };
         let index = match choose(word, &self.names, "action") {
             Ok(index) => index,
-            Err(message) => return self.flaws.add(node.flaw(message)),
+            Err(message) => return self.diagnostics.add(node.error(message)),
         };
         let (name, actions) = (self.names[index], &self.scope.settings.actions);
         match index.checked_sub(self.compounds) {
@@ -214,7 +214,8 @@ impl<'a> Expander<'a> {
                 self.control(name, CONTROLS[control], node, parent)
             }
             Some(word) => {
-                let axiom = AXIOMS[word - CONTROLS.len()].read(node, &self.scope, self.flaws)?;
+                let axiom =
+                    AXIOMS[word - CONTROLS.len()].read(node, &self.scope, self.diagnostics)?;
                 let id = self.holding(parent, Action::Axiom(axiom), &[]);
                 self.library.labels.insert(id, label(node).into());
                 Some(())
@@ -232,8 +233,8 @@ impl<'a> Expander<'a> {
     ) -> Option<()> {
         if arguments.len() != definition.takes.len() {
             return match definition.takes.join(", ").as_str() {
-                "" => self.flaws.expected(call, &format!("`{name}` with no arguments")),
-                takes => self.flaws.expected(call, &format!("`{name}({takes})`")),
+                "" => self.diagnostics.expected(call, &format!("`{name}` with no arguments")),
+                takes => self.diagnostics.expected(call, &format!("`{name}({takes})`")),
             };
         }
         // An argument may call the action that it is passed to, so the caller is whoever wrote the call.
@@ -255,7 +256,7 @@ impl<'a> Expander<'a> {
                 [call].into_iter().chain(cycle.iter().map(|&outer| &actions[outer].written));
             let blamed = written.find(|it| !it.is_built_in()).unwrap_or(call);
             if self.cycles.insert(cycle.iter().copied().collect()) {
-                self.flaws.0.push(blamed.flaw(message));
+                self.diagnostics.0.push(blamed.error(message));
             }
             return None;
         }
@@ -302,7 +303,7 @@ impl<'a> Expander<'a> {
     }
 
     fn condition(&mut self, node: &Node) -> Option<Condition> {
-        Condition::read(node, &self.scope, self.flaws)
+        Condition::read(node, &self.scope, self.diagnostics)
     }
 
     fn control(
@@ -326,22 +327,22 @@ impl<'a> Expander<'a> {
             ("Repeat", [_]) => (Some(Action::Repeat(None)), arguments),
             ("Repeat", [times, _]) => {
                 self.counters += 1;
-                let times = u32::read(times, &(1..=1_000_000), self.flaws);
+                let times = u32::read(times, &(1..=1_000_000), self.diagnostics);
                 (times.map(|times| Action::Repeat(Some((times, counter)))), &arguments[1..])
             }
             ("For", [seconds, _]) => {
                 self.counters += 1;
-                let seconds = f32::read(seconds, &(0.0..=86_400.0), self.flaws);
+                let seconds = f32::read(seconds, &(0.0..=86_400.0), self.diagnostics);
                 (seconds.map(|seconds| Action::For(seconds, counter)), &arguments[1..])
             }
             ("Order", [to, action, priority]) => return self.order(to, action, priority, parent),
-            _ => return self.flaws.expected(node, &format!("`{}`", usages.join("` or `"))),
+            _ => return self.diagnostics.expected(node, &format!("`{}`", usages.join("` or `"))),
         };
         if usize::from(self.counters) == COUNTERS + 1 && self.counters > counter {
             let message =
                 format!("`For` and counted `Repeat` may lie at most {COUNTERS} within one another");
             let blamed = self.plan.as_ref().filter(|_| node.is_built_in());
-            self.flaws.0.push(blamed.unwrap_or(node).flaw(message));
+            self.diagnostics.0.push(blamed.unwrap_or(node).error(message));
         }
         let id = self.holding(parent, action.unwrap_or(Action::Try), parts);
         let head = Value::Name(name.into(), arguments[..arguments.len() - parts.len()].into());
@@ -360,8 +361,8 @@ impl<'a> Expander<'a> {
         priority: &Node,
         parent: Option<StepId>,
     ) -> Option<()> {
-        let (written, to) = (to, self.scope.address(to, self.flaws));
-        let priority = f32::read(priority, &(0.0..=1_000.0), self.flaws);
+        let (written, to) = (to, self.scope.address(to, self.diagnostics));
+        let priority = f32::read(priority, &(0.0..=1_000.0), self.diagnostics);
         let id = self.holding(parent, Action::Try, &[]);
         let plan = self.whole_plan(action);
         let action_step = Action::Axiom(Axiom::Order(to?, plan, priority?));

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::scenario::{
     OrderOfBattle, PerSide, Rank, Settings, Side, UnitId,
-    format::{Flaws, Node, Setting, Value, choose, is_same_name, name_in},
+    format::{Diagnostics, Node, Setting, Value, choose, is_same_name, name_in},
     places::{COMPASS, Places, compass_point},
 };
 
@@ -104,7 +104,7 @@ impl<'a> Scope<'a> {
         tree: &Node,
         size: Vec2,
         orders_of_battle: &'a PerSide<OrderOfBattle>,
-        flaws: &mut Flaws,
+        diagnostics: &mut Diagnostics,
     ) -> Self {
         let built_in =
             PLACES.iter().map(|(name, _)| *name).chain(COMPASS).chain(ADDRESSES.map(name_in));
@@ -118,7 +118,7 @@ impl<'a> Scope<'a> {
                 }
                 _ => return,
             };
-            flaws.0.push(written.flaw(format!("`{name}` {clash}; choose another name")));
+            diagnostics.0.push(written.error(format!("`{name}` {clash}; choose another name")));
         };
         for place in tree.nearest(&["map", "places"]).fields() {
             claim(&place.key, &place.node);
@@ -126,9 +126,9 @@ impl<'a> Scope<'a> {
         let mut parties = Vec::new();
         for side in Side::BOTH {
             let order = &orders_of_battle[side];
-            let groups = settings.army(side).groups.iter().zip(&order.companies).zip(0..);
-            let groups = groups.map(|((group, company), index)| {
-                (&group.name, Address::Group(index), company.leader)
+            let groups = settings.army(side).groups.iter().zip(&order.groups).zip(0..);
+            let groups = groups.map(|((group, deployed_group), index)| {
+                (&group.name, Address::Group(index), deployed_group.leader)
             });
             let officers = order.names.iter().map(|(&id, name)| (name, Address::Unit(id), id));
             for (name, address, leader) in groups.chain(officers) {
@@ -147,7 +147,7 @@ impl<'a> Scope<'a> {
         word: &str,
         others: &[&str],
         noun: &str,
-        flaws: &mut Flaws,
+        diagnostics: &mut Diagnostics,
     ) -> Option<Result<usize, &Party<'a>>> {
         let is_ours = |party: &&Party| self.side.is_none_or(|side| side == party.side);
         let ours: Vec<_> = self.parties.iter().filter(is_ours).collect();
@@ -163,82 +163,84 @@ impl<'a> Scope<'a> {
                     "`{name}` is with the {}; a plan can name only its own side",
                     side.key()
                 );
-                flaws.add(node.flaw(message))
+                diagnostics.add(node.error(message))
             }
-            (Err(message), None) => flaws.add(node.flaw(message)),
+            (Err(message), None) => diagnostics.add(node.error(message)),
         }
     }
 
-    pub(super) fn place(&self, node: &Node, flaws: &mut Flaws) -> Option<Place> {
+    pub(super) fn place(&self, node: &Node, diagnostics: &mut Diagnostics) -> Option<Place> {
         if let Some(register) = Register::of(node) {
             return Some(Place::Register(register));
         }
         if node.is_number() {
-            return self.places.direction(node, Vec2::ZERO, flaws).map(Place::Bearing);
+            return self.places.direction(node, Vec2::ZERO, diagnostics).map(Place::Bearing);
         }
         let Some(word) = node.word() else {
-            return self.places.point(node, flaws).map(Place::Point);
+            return self.places.point(node, diagnostics).map(Place::Point);
         };
         let named =
             self.places.named.iter().map(|(name, &point)| (name.as_str(), Place::Point(point)));
         let compass =
             (0..COMPASS.len()).map(|index| (COMPASS[index], Place::Bearing(compass_point(index))));
         let (names, places): (Vec<_>, Vec<_>) = named.chain(PLACES).chain(compass).unzip();
-        Some(match self.look_up(node, word, &names, "place", flaws)? {
+        Some(match self.look_up(node, word, &names, "place", diagnostics)? {
             Ok(index) => places[index],
             Err(party) => Place::Officer(party.leader),
         })
     }
 
-    pub(super) fn address(&self, node: &Node, flaws: &mut Flaws) -> Option<Address> {
+    pub(super) fn address(&self, node: &Node, diagnostics: &mut Diagnostics) -> Option<Address> {
         let Some((word, arguments)) = node.call() else {
-            return flaws.expected(
+            return diagnostics.expected(
                 node,
                 &format!("a group, an officer, or one of {}", ADDRESSES.join(", ")),
             );
         };
         let names = ADDRESSES.map(name_in);
-        let index = match self.look_up(node, word, &names, "group or officer", flaws)? {
+        let index = match self.look_up(node, word, &names, "group or officer", diagnostics)? {
             Ok(index) => index,
             Err(party) if arguments.is_empty() => return Some(party.address),
             Err(party) => {
-                return flaws.expected(node, &format!("`{}` with no arguments", party.name));
+                return diagnostics.expected(node, &format!("`{}` with no arguments", party.name));
             }
         };
         match (names[index], arguments) {
             ("Side", []) => Some(Address::Side),
             ("Troops", []) => Some(Address::Troops),
             ("Nearby", [metres]) => {
-                f32::read(metres, &(0.0..=50_000.0), flaws).map(Address::Nearby)
+                f32::read(metres, &(0.0..=50_000.0), diagnostics).map(Address::Nearby)
             }
-            ("Unit", [number]) => self.numbered(number, flaws).map(Address::Unit),
-            ("TroopsOf", [captain]) => self.captain(captain, flaws).map(Address::TroopsOf),
-            _ => flaws.expected(node, &format!("`{}`", ADDRESSES[index])),
+            ("Unit", [number]) => self.numbered(number, diagnostics).map(Address::Unit),
+            ("TroopsOf", [captain]) => self.captain(captain, diagnostics).map(Address::TroopsOf),
+            _ => diagnostics.expected(node, &format!("`{}`", ADDRESSES[index])),
         }
     }
 
-    fn numbered(&self, node: &Node, flaws: &mut Flaws) -> Option<UnitId> {
+    fn numbered(&self, node: &Node, diagnostics: &mut Diagnostics) -> Option<UnitId> {
         let Some(side) = self.side else {
             // It is read again, with its side, wherever it is used in a side's plan.
-            return u32::read(node, &(1..=u32::MAX), flaws).map(|_| UnitId(u32::MAX));
+            return u32::read(node, &(1..=u32::MAX), diagnostics).map(|_| UnitId(u32::MAX));
         };
-        let number = u32::read(node, &(1..=self.settings.army(side).size()), flaws)?;
+        let number = u32::read(node, &(1..=self.settings.army(side).size()), diagnostics)?;
         Some(self.orders_of_battle[side].id(number as usize - 1))
     }
 
-    fn captain(&self, node: &Node, flaws: &mut Flaws) -> Option<UnitId> {
+    fn captain(&self, node: &Node, diagnostics: &mut Diagnostics) -> Option<UnitId> {
         let id = match node.word() {
-            Some(word) => self.look_up(node, word, &[], "captain", flaws)?.err()?.leader,
-            None => self.numbered(node, flaws)?,
+            Some(word) => self.look_up(node, word, &[], "captain", diagnostics)?.err()?.leader,
+            None => self.numbered(node, diagnostics)?,
         };
-        let billet = self.side.and_then(|side| self.orders_of_battle[side].billet(id));
-        match billet.is_none_or(|billet| billet.rank == Rank::Captain) {
+        let deployed_unit =
+            self.side.and_then(|side| self.orders_of_battle[side].deployed_unit(id));
+        match deployed_unit.is_none_or(|deployed_unit| deployed_unit.rank == Rank::Captain) {
             true => Some(id),
-            false => flaws.expected(node, "a captain"),
+            false => diagnostics.expected(node, "a captain"),
         }
     }
 
-    pub(super) fn register(&self, node: &Node, flaws: &mut Flaws) -> Option<Register> {
-        Register::of(node).or_else(|| flaws.expected(node, "a name from this action's `registers`"))
+    pub(super) fn register(&self, node: &Node, diagnostics: &mut Diagnostics) -> Option<Register> {
+        Register::of(node)
+            .or_else(|| diagnostics.expected(node, "a name from this action's `registers`"))
     }
 }

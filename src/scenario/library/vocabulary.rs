@@ -5,7 +5,7 @@ use crate::{
     geometry::Shape,
     scenario::{
         OrderKind, State,
-        format::{Flaws, Named, Node, Setting, Value, choose, name_in, names},
+        format::{Diagnostics, Named, Node, Setting, Value, choose, name_in, names},
     },
 };
 
@@ -180,24 +180,24 @@ impl<T> Word<T> {
         name_in(self.usage)
     }
 
-    pub fn read(&self, node: &Node, scope: &Scope, flaws: &mut Flaws) -> Option<T> {
+    pub fn read(&self, node: &Node, scope: &Scope, diagnostics: &mut Diagnostics) -> Option<T> {
         let given = node.call().map_or(&[][..], |(_, arguments)| arguments);
         if given.len() != self.usage.matches(['(', ',']).count() {
-            return flaws.expected(node, &format!("`{}`", self.usage));
+            return diagnostics.expected(node, &format!("`{}`", self.usage));
         }
-        (self.build)(&mut Arguments { nodes: given.iter(), scope, flaws })
+        (self.build)(&mut Arguments { nodes: given.iter(), scope, diagnostics })
     }
 }
 
 struct Arguments<'a> {
     nodes: std::slice::Iter<'a, Node>,
     scope: &'a Scope<'a>,
-    flaws: &'a mut Flaws,
+    diagnostics: &'a mut Diagnostics,
 }
 
 impl Arguments<'_> {
     fn read<T: Setting>(&mut self, allowed: T::Allowed) -> Option<T> {
-        T::read(self.nodes.next()?, &allowed, self.flaws)
+        T::read(self.nodes.next()?, &allowed, self.diagnostics)
     }
 
     fn name<T: Setting<Allowed = ()>>(&mut self) -> Option<T> {
@@ -221,27 +221,27 @@ impl Arguments<'_> {
     }
 
     fn place(&mut self) -> Option<Place> {
-        self.scope.place(self.nodes.next()?, self.flaws)
+        self.scope.place(self.nodes.next()?, self.diagnostics)
     }
 
     fn address(&mut self) -> Option<Address> {
-        self.scope.address(self.nodes.next()?, self.flaws)
+        self.scope.address(self.nodes.next()?, self.diagnostics)
     }
 
     fn register(&mut self) -> Option<Register> {
-        self.scope.register(self.nodes.next()?, self.flaws)
+        self.scope.register(self.nodes.next()?, self.diagnostics)
     }
 
     fn condition(&mut self) -> Option<Condition> {
-        Condition::read(self.nodes.next()?, self.scope, self.flaws)
+        Condition::read(self.nodes.next()?, self.scope, self.diagnostics)
     }
 
     fn conditions(&mut self) -> Option<Vec<Condition>> {
         let node = self.nodes.next()?;
         let Value::List(items) = &node.value else {
-            return self.flaws.expected(node, "a list of conditions in square brackets");
+            return self.diagnostics.expected(node, "a list of conditions in square brackets");
         };
-        items.iter().map(|item| Condition::read(item, self.scope, self.flaws)).collect()
+        items.iter().map(|item| Condition::read(item, self.scope, self.diagnostics)).collect()
     }
 
     /// The index of one of the scenario's signals, or of one of `others` after them.
@@ -249,11 +249,11 @@ impl Arguments<'_> {
         let node = self.nodes.next()?;
         let signals = self.scope.settings.signals.iter().map(|signal| signal.text.as_str());
         let names: Vec<_> = signals.chain(others.iter().copied()).collect();
-        match choose(&String::read(node, &(), self.flaws)?, &names, noun) {
+        match choose(&String::read(node, &(), self.diagnostics)?, &names, noun) {
             Ok(index) => Some(index),
-            Err(message) => {
-                self.flaws.add(node.flaw(format!("{message}. Signals are declared in `signals`")))
-            }
+            Err(message) => self
+                .diagnostics
+                .add(node.error(format!("{message}. Signals are declared in `signals`"))),
         }
     }
 
@@ -274,9 +274,9 @@ impl Arguments<'_> {
         let allowed =
             T::ALL.iter().copied().zip(T::NAMES.iter().copied()).filter(|(it, _)| fits(*it));
         let (values, names): (Vec<_>, Vec<_>) = allowed.unzip();
-        match choose(&String::read(node, &(), self.flaws)?, &names, T::NOUN) {
+        match choose(&String::read(node, &(), self.diagnostics)?, &names, T::NOUN) {
             Ok(index) => Some(values[index]),
-            Err(message) => self.flaws.add(node.flaw(message)),
+            Err(message) => self.diagnostics.add(node.error(message)),
         }
     }
 
@@ -285,19 +285,19 @@ impl Arguments<'_> {
     }
 
     fn active_state(&mut self) -> Option<State> {
-        self.name_where(|state: State| state.runs_a_plan() && !state.is_interlude())
+        self.name_where(|state: State| state.runs_a_plan() && !state.is_interrupt())
     }
 }
 
 impl Condition {
-    pub(super) fn read(node: &Node, scope: &Scope, flaws: &mut Flaws) -> Option<Self> {
+    pub(super) fn read(node: &Node, scope: &Scope, diagnostics: &mut Diagnostics) -> Option<Self> {
         let Some((name, _)) = node.call() else {
-            return flaws.expected(node, "a condition, such as EnemyWithin(20)");
+            return diagnostics.expected(node, "a condition, such as EnemyWithin(20)");
         };
         let names: Vec<_> = CONDITIONS.iter().map(Word::name).collect();
         match choose(name, &names, "condition") {
-            Ok(index) => CONDITIONS[index].read(node, scope, flaws),
-            Err(message) => flaws.add(node.flaw(message)),
+            Ok(index) => CONDITIONS[index].read(node, scope, diagnostics),
+            Err(message) => diagnostics.add(node.error(message)),
         }
     }
 }

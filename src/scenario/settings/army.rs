@@ -6,12 +6,12 @@ use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Building, Colour, CommandSettings, Commander, Formation, Group, Messages, Morale, Name,
-    Retreat, UnitKind,
+    Building, Colour, CommandSettings, FormationSettings, Group, Messages, MoraleSettings, Name,
+    OfficerSettings, Retreat, UnitKind,
 };
 use crate::{
     geometry::{Block, Shape},
-    scenario::format::{Flaws, Node, settings},
+    scenario::format::{Diagnostics, Node, settings},
 };
 
 /// The most units that a side may deploy, and the most that it may recruit.
@@ -98,17 +98,17 @@ settings! {
         building: Building,
         units: Vec<UnitKind>,
         groups: Vec<Group>,
-        general: Commander,
-        captains: Vec<Commander>,
+        general: OfficerSettings,
+        captains: Vec<OfficerSettings>,
         base: Option<Node>,
         stock: f32 = 0.0..=1e9,
         max_recruits: u32 = 0..=MOST_UNITS,
         assaults: Option<bool>,
-        formation: Formation,
+        formation: FormationSettings,
         command: CommandSettings,
         messages: Messages,
         retreat: Retreat,
-        morale: Morale,
+        morale: MoraleSettings,
     }
 }
 
@@ -150,15 +150,15 @@ impl Army {
         self.formation.spacing.max(2.3 * self.widest_radius())
     }
 
-    fn check(&self, node: &Node, flaws: &mut Flaws) {
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
         let units = node.nearest(&[if self.groups.is_empty() { "units" } else { "groups" }]);
         let size = self.size();
-        flaws.require(
+        diagnostics.require(
             (1..=MOST_UNITS).contains(&size),
             units,
             &format!("an army needs from 1 to {MOST_UNITS} units, and this one has {size}"),
         );
-        flaws.require(
+        diagnostics.require(
             self.kinds().count() <= Self::MOST_KINDS,
             units,
             &format!("an army may list at most {} entries", Self::MOST_KINDS),

@@ -1,6 +1,6 @@
 //! How a side looks. None of it has any effect on the battle.
 
-use crate::scenario::format::{Flaws, Node, Setting, choose, names};
+use crate::scenario::format::{Diagnostics, Node, Setting, choose, names};
 
 const NAMED: [(&str, u32); 8] = [
     ("Blue", 0x3D96F5),
@@ -20,7 +20,7 @@ pub struct Colour(pub u32);
 impl Setting for Colour {
     type Allowed = ();
 
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
         let names = NAMED.map(|(name, _)| name);
         let read = |word: &str| match word.strip_prefix('#') {
             Some(hex) if hex.len() == 6 && hex.bytes().all(|digit| digit.is_ascii_hexdigit()) => {
@@ -29,7 +29,7 @@ impl Setting for Colour {
             _ => choose(word, &names, "").ok().map(|index| NAMED[index].1),
         };
         node.word().and_then(read).map(Self).or_else(|| {
-            flaws.expected(
+            diagnostics.expected(
                 node,
                 &format!("a colour, as in \"#3D96F5\", or one of {}", names.join(", ")),
             )

@@ -1,11 +1,11 @@
 //! How a side is led: its line, its orders, its messages and its rules for retreat.
 
-use crate::scenario::format::{Flaws, Named, Node, Table, names, settings};
+use crate::scenario::format::{Diagnostics, EnumMap, Named, Node, names, settings};
 
 use super::State;
 
 settings! {
-    pub struct Formation {
+    pub struct FormationSettings {
         spacing: f32 = 0.5..=20.0,
         aspect: f32 = 0.01..=1_000.0,
         march_speed: f32 = 0.1..=20.0,
@@ -13,7 +13,7 @@ settings! {
     }
 }
 
-impl Formation {
+impl FormationSettings {
     /// The files and ranks of a line of `fighters`.
     pub fn shape(&self, fighters: u32) -> (u32, u32) {
         let fighters = fighters.max(1);
@@ -43,17 +43,17 @@ settings! {
         gather_range: f32 = 0.0..=1_000.0,
         general_weight: f32 = 0.0..=100.0,
         captain_weight: f32 = 0.0..=100.0,
-        orders: Table<OrderKind, OrderSettings>,
+        orders: EnumMap<OrderKind, OrderSettings>,
         menu: Vec<Node>,
-        thresholds: Table<State, f32> = 0.0..=1_000.0,
+        thresholds: EnumMap<State, f32> = 0.0..=1_000.0,
     }
 }
 
 impl CommandSettings {
-    fn check(&self, node: &Node, flaws: &mut Flaws) {
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
         for &kind in OrderKind::ALL {
             let message = "every built-in order needs an action and a priority";
-            flaws.require(
+            diagnostics.require(
                 self.orders.get(kind).is_some(),
                 node.nearest(&["orders", kind.name()]),
                 message,
@@ -121,8 +121,8 @@ settings! {
 }
 
 impl Messages {
-    fn check(&self, node: &Node, flaws: &mut Flaws) {
-        flaws.require(
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
+        diagnostics.require(
             self.silence >= 2.0 * self.interval,
             node.written_of(["silence", "interval"]),
             &format!(

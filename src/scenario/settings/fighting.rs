@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::State;
-use crate::scenario::format::{Flaws, Named, Node, Table, names, settings};
+use crate::scenario::format::{Diagnostics, EnumMap, Named, Node, names, settings};
 
 /// How many of its latest wounds a unit can count.
 pub const WOUNDS_REMEMBERED: usize = 8;
@@ -81,7 +81,7 @@ settings! {
         weariness: f32 = 0.0..=100.0,
         absconding: Absconding,
         /// How the stimulus changes over one action, unless that action says otherwise.
-        stimuli: Table<Stimulus, Table<Stimulus, f32>> = 0.0..=1.0,
+        stimuli: EnumMap<Stimulus, EnumMap<Stimulus, f32>> = 0.0..=1.0,
         actions: BTreeMap<String, MdpAction>,
     }
 }
@@ -103,9 +103,9 @@ settings! {
         plan: Node,
         for_fighters: bool,
         cost: f32 = 0.0..=100_000.0,
-        reward: Table<Stimulus, f32> = -100.0..=100.0,
-        next: Table<Phase, f32> = 0.0..=1.0,
-        stimuli: Table<Stimulus, Table<Stimulus, f32>> = 0.0..=1.0,
+        reward: EnumMap<Stimulus, f32> = -100.0..=100.0,
+        next: EnumMap<Phase, f32> = 0.0..=1.0,
+        stimuli: EnumMap<Stimulus, EnumMap<Stimulus, f32>> = 0.0..=1.0,
         strike: Option<Strike>,
     }
 }
@@ -121,9 +121,9 @@ settings! {
 impl Mdp {
     const MOST_ACTIONS: usize = 64;
 
-    fn check(&self, node: &Node, flaws: &mut Flaws) {
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
         let actions = node.nearest(&["actions"]);
-        flaws.require(
+        diagnostics.require(
             self.actions.len() <= Self::MOST_ACTIONS,
             actions,
             &format!("the MDP may have at most {} actions", Self::MOST_ACTIONS),
@@ -135,21 +135,21 @@ impl Mdp {
                     && action.cost == 0.0
                     && !action.for_fighters
             };
-            flaws.require(
+            diagnostics.require(
                 self.actions.values().any(is_always_open),
                 actions,
                 &format!("{phase:?} needs an enabled action with no cost that any unit can take"),
             );
         }
-        check_odds(&self.stimuli, node.nearest(&["stimuli"]), flaws);
+        check_odds(&self.stimuli, node.nearest(&["stimuli"]), diagnostics);
     }
 }
 
 impl MdpAction {
-    fn check(&self, node: &Node, flaws: &mut Flaws) {
-        flaws.require(
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
+        diagnostics.require(
             self.state.parent() == super::ParentState::Conflict
-                && !self.state.is_interlude()
+                && !self.state.is_interrupt()
                 && !matches!(
                     self.state,
                     State::Flock | State::Manoeuvre | State::Ambush | State::Withdraw
@@ -157,14 +157,18 @@ impl MdpAction {
             node.nearest(&["state"]),
             "expected one of Alert, CallToArms, Charge, Attack, Defend, Hunt, Flee",
         );
-        check_odds(&self.stimuli, node.nearest(&["stimuli"]), flaws);
+        check_odds(&self.stimuli, node.nearest(&["stimuli"]), diagnostics);
     }
 }
 
-fn check_odds(rows: &Table<Stimulus, Table<Stimulus, f32>>, node: &Node, flaws: &mut Flaws) {
+fn check_odds(
+    rows: &EnumMap<Stimulus, EnumMap<Stimulus, f32>>,
+    node: &Node,
+    diagnostics: &mut Diagnostics,
+) {
     for (stimulus, row) in rows.iter() {
         let name = stimulus.name();
-        flaws.require(
+        diagnostics.require(
             row.total() > 0.0,
             node.nearest(&[name]),
             "at least one of these odds must be above 0",

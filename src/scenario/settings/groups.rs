@@ -3,7 +3,7 @@
 use super::{Name, UnitKind};
 use crate::{
     geometry::Shape,
-    scenario::format::{Flaws, Named, Node, Setting, settings},
+    scenario::format::{Diagnostics, Named, Node, Setting, settings},
 };
 
 settings! {
@@ -14,20 +14,20 @@ settings! {
         facing: Option<Node>,
         formation: Option<Shape>,
         files: Option<u32> = 1..=10_000,
-        captains: Option<Vec<Commander>>,
+        captains: Option<Vec<OfficerSettings>>,
         plan: Option<Node>,
     }
 }
 
 impl Group {
-    fn check(&self, node: &Node, flaws: &mut Flaws) {
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
         let has_units = self.units.iter().any(|kind| kind.count > 0);
-        flaws.require(has_units, node.nearest(&["units"]), "a group needs at least one unit");
+        diagnostics.require(has_units, node.nearest(&["units"]), "a group needs at least one unit");
     }
 }
 
 settings! {
-    pub struct CommanderFields {
+    pub struct OfficerFields {
         name: Option<Name>,
         at: Option<Node>,
         plan: Option<Node>,
@@ -36,17 +36,19 @@ settings! {
 
 /// `(name: …, at: …, plan: …)`, or only the name.
 #[derive(Clone, Debug)]
-pub struct Commander(pub CommanderFields, pub Node);
+pub struct OfficerSettings(pub OfficerFields, pub Node);
 
-impl Setting for Commander {
+impl Setting for OfficerSettings {
     type Allowed = ();
 
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
         let fields = match node.word() {
-            Some(_) => {
-                CommanderFields { name: Some(Name::read(node, &(), flaws)?), at: None, plan: None }
-            }
-            None => CommanderFields::read(node, &(), flaws)?,
+            Some(_) => OfficerFields {
+                name: Some(Name::read(node, &(), diagnostics)?),
+                at: None,
+                plan: None,
+            },
+            None => OfficerFields::read(node, &(), diagnostics)?,
         };
         Some(Self(fields, node.clone()))
     }
@@ -65,7 +67,7 @@ impl Named for Shape {
 impl Setting for Shape {
     type Allowed = ();
 
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
-        Self::read_name(node, flaws)
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
+        Self::read_name(node, diagnostics)
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{OrderKind, Side};
-use crate::scenario::format::{Flaws, Node, Setting, choose, settings};
+use crate::scenario::format::{Diagnostics, Node, Setting, choose, settings};
 
 pub const MOST_REINFORCEMENTS: u32 = 1_000;
 
@@ -41,22 +41,22 @@ pub enum Deed {
 impl Setting for Deed {
     type Allowed = ();
 
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
         const NAMES: [&str; 6] =
             ["Kill", "Wound", "CutMessages", "RestoreMessages", "Reinforce", "Command"];
         let usage = "Kill, Wound, CutMessages, RestoreMessages, Reinforce(count) or Command(order)";
-        let Some((name, arguments)) = node.call() else { return flaws.expected(node, usage) };
+        let Some((name, arguments)) = node.call() else { return diagnostics.expected(node, usage) };
         match (choose(name, &NAMES, "deed").map(|index| NAMES[index]), arguments) {
-            (Err(message), _) => flaws.add(node.flaw(message)),
+            (Err(message), _) => diagnostics.add(node.error(message)),
             (Ok("Kill"), []) => Some(Self::Kill),
             (Ok("Wound"), []) => Some(Self::Wound),
             (Ok("CutMessages"), []) => Some(Self::CutMessages),
             (Ok("RestoreMessages"), []) => Some(Self::RestoreMessages),
             (Ok("Reinforce"), [count]) => {
-                u32::read(count, &(1..=MOST_REINFORCEMENTS), flaws).map(Self::Reinforce)
+                u32::read(count, &(1..=MOST_REINFORCEMENTS), diagnostics).map(Self::Reinforce)
             }
-            (Ok("Command"), [order]) => OrderKind::read(order, &(), flaws).map(Self::Command),
-            _ => flaws.expected(node, usage),
+            (Ok("Command"), [order]) => OrderKind::read(order, &(), diagnostics).map(Self::Command),
+            _ => diagnostics.expected(node, usage),
         }
     }
 }
@@ -64,10 +64,10 @@ impl Setting for Deed {
 impl Setting for Side {
     type Allowed = ();
 
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
-        match choose(&String::read(node, &(), flaws)?, &Self::BOTH.map(Self::key), "side") {
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
+        match choose(&String::read(node, &(), diagnostics)?, &Self::BOTH.map(Self::key), "side") {
             Ok(index) => Some(Self::BOTH[index]),
-            Err(message) => flaws.add(node.flaw(message)),
+            Err(message) => diagnostics.add(node.error(message)),
         }
     }
 }

@@ -6,7 +6,7 @@ use bevy::math::Vec2;
 
 use crate::{
     geometry::Nature,
-    scenario::format::{Flaws, Node, Setting, Value, settings},
+    scenario::format::{Diagnostics, Node, Setting, Value, settings},
 };
 
 /// The shortest and the longest side of a map, in metres.
@@ -29,8 +29,8 @@ settings! {
 }
 
 impl MapSettings {
-    fn check(&self, node: &Node, flaws: &mut Flaws) {
-        flaws.require(
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
+        diagnostics.require(
             self.rock_size.0 <= self.rock_size.1,
             node.nearest(&["rock_size"]),
             "give the smallest radius first, then the largest",
@@ -55,13 +55,13 @@ settings! {
 impl Setting for Sites {
     type Allowed = ();
 
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
         match &node.value {
             Value::List(sites) if sites.len() > MOST_SITES as usize => {
-                flaws.expected(node, &format!("at most {MOST_SITES} sites"))
+                diagnostics.expected(node, &format!("at most {MOST_SITES} sites"))
             }
-            Value::List(_) => Vec::read(node, &(), flaws).map(Self::Placed),
-            _ => u32::read(node, &(0..=MOST_SITES), flaws).map(Self::Scattered),
+            Value::List(_) => Vec::read(node, &(), diagnostics).map(Self::Placed),
+            _ => u32::read(node, &(0..=MOST_SITES), diagnostics).map(Self::Scattered),
         }
     }
 }

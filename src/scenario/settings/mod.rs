@@ -28,7 +28,7 @@ pub use roles::*;
 pub use states::*;
 
 use super::{
-    format::{Flaws, Node, Table, names, settings},
+    format::{Diagnostics, EnumMap, Node, names, settings},
     inheritance::TEMPLATES,
     library::Definition,
     what_if::WhatIf,
@@ -57,7 +57,7 @@ settings! {
         opening: Opening,
         map: MapSettings,
         ground: GroundSettings,
-        economy: Economy,
+        economy: EconomySettings,
         defenders: Army,
         aggressors: Army,
         senses: Senses,
@@ -70,7 +70,7 @@ settings! {
         what_ifs: BTreeMap<String, WhatIf>,
         what_if: Option<String>,
         /// The plan that each state runs.
-        behaviours: Table<State, Node>,
+        behaviours: EnumMap<State, Node>,
         actions: BTreeMap<String, Definition>,
     }
 }
@@ -86,7 +86,7 @@ names! {
 }
 
 settings! {
-    pub struct Economy {
+    pub struct EconomySettings {
         load: f32 = 0.1..=10_000.0,
         recruit_cost: f32 = 0.1..=1_000_000.0,
         heal_rate: f32 = 0.0..=1_000.0,
@@ -148,20 +148,20 @@ impl Settings {
             || has_placed(&self.aggressors)
     }
 
-    fn check(&self, node: &Node, flaws: &mut Flaws) {
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
         let is_blow =
             |&(a, b): &(Exchange, Exchange)| (a == Exchange::Attack) != (b == Exchange::Attack);
-        flaws.require(
+        diagnostics.require(
             self.pairs.iter().all(is_blow),
             node.nearest(&["pairs"]),
             "each pair must join Attack with Defend, Hit or Death",
         );
-        flaws.require(
+        diagnostics.require(
             self.signals.len() <= MOST_SIGNALS,
             node.nearest(&["signals"]),
             &format!("a scenario may have at most {MOST_SIGNALS} signals"),
         );
-        flaws.require(
+        diagnostics.require(
             self.reinforcements() <= MOST_REINFORCED,
             node.nearest(&["interventions"]),
             &format!("interventions may bring at most {MOST_REINFORCED} units in all"),
@@ -169,10 +169,10 @@ impl Settings {
         for kind in self.defenders.kinds().chain(self.aggressors.kinds()) {
             let known: Vec<_> = self.mdp.actions.keys().map(String::as_str).collect();
             for (name, bonus) in &kind.temperament {
-                if !flaws.is_full()
+                if !diagnostics.is_full()
                     && let Err(message) = super::format::choose(name, &known, "MDP action")
                 {
-                    flaws.0.push(bonus.written.flaw(message));
+                    diagnostics.0.push(bonus.written.error(message));
                 }
             }
         }

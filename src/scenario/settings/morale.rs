@@ -1,9 +1,9 @@
 //! What shakes a side's units, and what becomes of those who run.
 
-use crate::scenario::format::{Flaws, Node, settings};
+use crate::scenario::format::{Diagnostics, Node, settings};
 
 settings! {
-    pub struct Morale checked by check {
+    pub struct MoraleSettings checked by check {
         enabled: bool,
         waver_below: f32 = 0.0..=10.0,
         rally_above: f32 = 0.0..=100.0,
@@ -33,9 +33,9 @@ settings! {
     }
 }
 
-impl Morale {
-    fn check(&self, node: &Node, flaws: &mut Flaws) {
-        flaws.require(
+impl MoraleSettings {
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
+        diagnostics.require(
             self.rally_above >= self.waver_below,
             node.written_of(["rally_above", "waver_below"]),
             "`rally_above` must be at least `waver_below`",

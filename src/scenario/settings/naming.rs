@@ -1,6 +1,6 @@
 //! Names and titles. They are printed as they are, so they hold no control characters.
 
-use crate::scenario::format::{Flaws, Node, Setting};
+use crate::scenario::format::{Diagnostics, Node, Setting};
 
 /// A name that plans can use, with where it was given.
 #[derive(Clone, Debug)]
@@ -16,11 +16,12 @@ impl Name {
 impl Setting for Name {
     type Allowed = ();
 
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
-        let text = String::read(node, &(), flaws)?;
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
+        let text = String::read(node, &(), diagnostics)?;
         let fits = text.chars().count() <= Self::LONGEST && !text.contains(char::is_control);
         if text.trim().is_empty() || !fits {
-            return flaws.expected(node, &format!("a name of 1 to {} letters", Self::LONGEST));
+            return diagnostics
+                .expected(node, &format!("a name of 1 to {} letters", Self::LONGEST));
         }
         Some(Self { text, written: node.clone() })
     }
@@ -32,10 +33,10 @@ pub struct Title(pub String);
 impl Setting for Title {
     type Allowed = ();
 
-    fn read(node: &Node, (): &(), flaws: &mut Flaws) -> Option<Self> {
-        match String::read(node, &(), flaws)? {
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
+        match String::read(node, &(), diagnostics)? {
             text if text.contains(|it: char| it.is_control() && !it.is_whitespace()) => {
-                flaws.expected(node, "text with no control characters")
+                diagnostics.expected(node, "text with no control characters")
             }
             text => Some(Self(text)),
         }

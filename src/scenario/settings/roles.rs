@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use super::MOST_UNITS;
-use crate::scenario::format::{Flaws, Node, Setting, names, settings};
+use crate::scenario::format::{Diagnostics, Node, Setting, names, settings};
 
 settings! {
     /// One entry of an army's `units`: a role's stats, with the entry's own laid over them.
@@ -70,8 +70,8 @@ pub struct Bonus {
 impl Setting for Bonus {
     type Allowed = RangeInclusive<f32>;
 
-    fn read(node: &Node, allowed: &Self::Allowed, flaws: &mut Flaws) -> Option<Self> {
-        Some(Self { reward: f32::read(node, allowed, flaws)?, written: node.clone() })
+    fn read(node: &Node, allowed: &Self::Allowed, diagnostics: &mut Diagnostics) -> Option<Self> {
+        Some(Self { reward: f32::read(node, allowed, diagnostics)?, written: node.clone() })
     }
 }
 

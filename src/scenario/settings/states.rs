@@ -97,7 +97,7 @@ impl State {
     }
 
     /// Whether a unit is in this state only while it has cause, and then goes back to its duty.
-    pub(crate) fn is_interlude(self) -> bool {
+    pub(crate) fn is_interrupt(self) -> bool {
         use State::*;
         matches!(self, Shoot | Scavenge | Tend | Convalesce | Waver | Routed)
     }

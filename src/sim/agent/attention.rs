@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::sim::{UnitId, clock::Clock, dice::Purpose, rules::Rules};
 
 #[derive(Component, Clone, Copy, Debug, Serialize)]
-pub struct Attention {
+pub struct ThinkSchedule {
     /// Its turn within the think period. The dead have none.
     turn: Option<u32>,
     pub looks: bool,
@@ -15,7 +15,7 @@ pub struct Attention {
     pub thinks_next_tick: bool,
 }
 
-impl Attention {
+impl ThinkSchedule {
     pub fn new(rules: &Rules, id: UnitId) -> Self {
         Self {
             turn: Some(Self::turn_of(rules, id)),
@@ -26,7 +26,7 @@ impl Attention {
     }
 
     pub fn turn_of(rules: &Rules, id: UnitId) -> u32 {
-        (rules.dice.hash(Purpose::Stagger, [id.0, 0, 0]) % u64::from(rules.think_period)) as u32
+        (rules.rng.hash(Purpose::Stagger, [id.0, 0, 0]) % u64::from(rules.think_period)) as u32
     }
 
     pub fn is_alive(&self) -> bool {
@@ -38,10 +38,10 @@ impl Attention {
     }
 }
 
-pub fn attend(rules: Res<Rules>, clock: Res<Clock>, mut units: Query<&mut Attention>) {
+pub fn take_turns(rules: Res<Rules>, clock: Res<Clock>, mut units: Query<&mut ThinkSchedule>) {
     let turn = Some(clock.now % rules.think_period);
-    for mut attention in &mut units {
-        attention.looks = attention.turn == turn;
-        attention.thinks = std::mem::take(&mut attention.thinks_next_tick) || attention.looks;
+    for mut schedule in &mut units {
+        schedule.looks = schedule.turn == turn;
+        schedule.thinks = std::mem::take(&mut schedule.thinks_next_tick) || schedule.looks;
     }
 }

@@ -1,17 +1,17 @@
 //! The private blackboard: what a unit has seen or been told, and when. Every part is bounded.
 //!
-//! What it knows of its superiors is in `command::chain`, and its orders in `command::orders`.
+//! What it knows of its superiors is in `command::superiors`, and its orders in `command::orders`.
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::{prospects::Prospects, right_of_way::Press};
+use super::{prospects::WorkTargets, right_of_way::Push};
 use crate::sim::{
     UnitId,
     clock::{Clock, Tick},
     unit::remember,
-    world::crowd::Figure,
+    world::crowd::Appearance,
 };
 
 /// How many enemies, and how many friends, a unit keeps in mind at once.
@@ -34,16 +34,16 @@ pub struct Contact {
 }
 
 impl Contact {
-    pub fn of(id: UnitId, figure: &Figure, seen: Tick) -> Self {
+    pub fn of(id: UnitId, appearance: &Appearance, seen: Tick) -> Self {
         Self {
             id,
-            position: figure.position,
-            velocity: figure.velocity,
-            radius: figure.radius,
+            position: appearance.position,
+            velocity: appearance.velocity,
+            radius: appearance.radius,
             seen,
-            fights: figure.fights,
-            injured: figure.injured,
-            fleeing: figure.fleeing,
+            fights: appearance.fights,
+            injured: appearance.injured,
+            fleeing: appearance.fleeing,
         }
     }
 
@@ -56,7 +56,7 @@ impl Contact {
 /// A friend close by, at the last look.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Neighbour {
-    pub press: Option<Press>,
+    pub push: Option<Push>,
     pub position: Vec2,
     pub velocity: Vec2,
     pub radius: f32,
@@ -64,7 +64,7 @@ pub struct Neighbour {
 
 /// An officer whom its plan has it look out for.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Ward {
+pub struct WatchedOfficer {
     pub id: UnitId,
     pub position: Vec2,
     pub known: Tick,
@@ -93,7 +93,7 @@ pub struct Blackboard {
     pub enemy_base: Option<Vec2>,
     /// It has been to the enemy's base and found nobody there.
     pub found_base_empty: bool,
-    pub ward: Option<Ward>,
+    pub watched: Option<WatchedOfficer>,
     /// The site that it is working, or has found empty and must strike off.
     pub site: Option<SiteNote>,
     /// When it last read the dances at the base.
@@ -103,7 +103,7 @@ pub struct Blackboard {
     /// Deaths that it has not yet reported.
     pub fallen: ArrayVec<UnitId, 4>,
     /// Only a unit that shoots, scavenges or nurses has any.
-    pub prospects: Option<Box<Prospects>>,
+    pub work_targets: Option<Box<WorkTargets>>,
     /// When a nurse last spoke to it.
     pub cared_for: Option<Tick>,
     /// It knows something that should not wait for its next regular report.
@@ -127,15 +127,15 @@ impl Blackboard {
 
     /// The enemy that it could shoot at.
     pub fn mark(&self) -> Option<Contact> {
-        self.prospects.as_ref()?.mark
+        self.work_targets.as_ref()?.mark
     }
 
     pub fn remains(&self) -> Option<SiteNote> {
-        self.prospects.as_ref()?.remains
+        self.work_targets.as_ref()?.remains
     }
 
     pub fn patient(&self) -> Option<Contact> {
-        self.prospects.as_ref()?.patient
+        self.work_targets.as_ref()?.patient
     }
 
     /// Where the danger is, as far as it knows.

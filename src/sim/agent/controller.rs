@@ -6,13 +6,13 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
-    attention::Attention,
+    attention::ThinkSchedule,
     blackboard::Blackboard,
     director::Mind,
     experts::Proposals,
     intent::Intent,
     pad,
-    right_of_way::{Press, make_way},
+    right_of_way::{Push, make_way},
     steering::give_way,
 };
 use crate::geometry::Land;
@@ -44,7 +44,7 @@ pub struct Controller {
     pub shoot: Option<Vec2>,
     pub guard: Option<Guard>,
     /// The way that it is shouldering, whether or not it is getting anywhere.
-    pub press: Option<Press>,
+    pub push: Option<Push>,
     pub work: Option<Work>,
     /// Stamina to spend once, on the next movement.
     pub effort: f32,
@@ -112,7 +112,7 @@ pub fn unify(
     rules: Res<Rules>,
     mut outbox: ResMut<Outbox>,
     mut units: Sides<(
-        &Attention,
+        &ThinkSchedule,
         &Identity,
         &Body,
         &Blackboard,
@@ -133,7 +133,7 @@ pub fn unify(
             let kind = rules.kind(unit);
             let (land, homewards) = (&rules.terrain.land, -rules.terrain.base(unit.side).forward);
             let heading = proposals.pathfinder.and_then(Vec2::try_normalize);
-            let was_yielding = controller.press.is_some_and(|press| press.is_yielding);
+            let was_yielding = controller.push.is_some_and(|push| push.is_yielding);
             let yielding = match intent {
                 // Nobody turns his back on an enemy to let a friend by.
                 Intent::Engage { strike: Some(_), .. } => None,
@@ -141,11 +141,11 @@ pub fn unify(
                     make_way(land, body, kind.radius, blackboard, heading, homewards, was_yielding)
                 }
             };
-            let (velocity, press) = match yielding {
-                Some((velocity, press)) => (velocity, Some(press)),
+            let (velocity, push) = match yielding {
+                Some((velocity, push)) => (velocity, Some(push)),
                 None => (
                     velocity(land, intent, proposals, body, kind.radius, blackboard),
-                    heading.map(|heading| Press { heading, is_yielding: false }),
+                    heading.map(|heading| Push { heading, is_yielding: false }),
                 ),
             };
             *controller = Controller {
@@ -168,7 +168,7 @@ pub fn unify(
                     Intent::Stand { work, .. } => work,
                     _ => None,
                 },
-                press,
+                push,
                 effort: controller.effort,
             };
         },

@@ -1,21 +1,21 @@
-//! The director picks a unit's state and plan. Orders come first, then an interlude if it has cause
+//! The director picks a unit's state and plan. Orders come first, then an interrupt if it has cause
 //! for one, then the MDP if anything disturbs the unit, and otherwise the routine of its duty.
 
 use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
-    attention::Attention, blackboard::Blackboard, controller::Controller, execution::Task,
-    mdp::phase_odds, nerve::Spirit, plan::Plan, registers::Registers, stimulus::stimulus,
+    attention::ThinkSchedule, blackboard::Blackboard, controller::Controller, execution::Task,
+    mdp::phase_odds, nerve::MoraleState, plan::Plan, registers::Registers, stimulus::stimulus,
 };
 use crate::{
     scenario::{Mode, Named, ParentState, Phase, State, Stimulus},
     sim::{
         EventKind, Pad,
         clock::Clock,
-        command::{order::Offer, orders::Orders},
+        command::{order::IncomingOrder, orders::Orders},
         dice::{Purpose, pick},
-        outbox::{Outbox, Tray},
+        outbox::{Outbox, Outputs},
         rules::Rules,
         unit::{Body, Identity, Sides},
         whim,
@@ -36,7 +36,7 @@ pub struct Mind {
     /// A person's hands on its controls. While they are there, it has no plans.
     pub pad: Option<Pad>,
     pub was_cut_off: bool,
-    pub spirit: Spirit,
+    pub morale_state: MoraleState,
 }
 
 impl Default for Mind {
@@ -50,7 +50,7 @@ impl Default for Mind {
             task: None,
             pad: None,
             was_cut_off: false,
-            spirit: Spirit::Steady,
+            morale_state: MoraleState::Steady,
         }
     }
 }
@@ -62,9 +62,9 @@ impl Mind {
     }
 
     /// Starts on an order's action, which may put the unit in another state at once.
-    pub fn take_on(&mut self, offer: Offer, clock: Clock) {
+    pub fn take_on(&mut self, offer: IncomingOrder, clock: Clock) {
         self.take_up(State::Manoeuvre);
-        self.task = Some(Task::new(offer.order.action, clock, offer.brief));
+        self.task = Some(Task::new(offer.order.action, clock, offer.details));
     }
 
     /// Drops everything, and enters a state.
@@ -95,10 +95,10 @@ impl Director<'_> {
         mind: &mut Mind,
         stimulus: Stimulus,
         controller: &mut Controller,
-        tray: &mut Tray,
+        outputs: &mut Outputs,
     ) {
         let rules = self.rules;
-        let rng = &mut rules.dice.stream(Purpose::Mdp, self.unit.id, self.clock.now);
+        let rng = &mut rules.rng.stream(Purpose::Mdp, self.unit.id, self.clock.now);
         let last = mind.reaction.map(|action| &rules.reactions[usize::from(action)].0);
         let odds = phase_odds(&rules.settings.mdp, last, stimulus);
         let mut phase = pick(rng, Phase::ALL.iter().copied().zip(odds)).unwrap_or(Phase::Alerting);
@@ -119,7 +119,7 @@ impl Director<'_> {
             controller.effort += action.cost;
         }
         if phase == Phase::Absconding {
-            tray.record(self.unit, EventKind::Abscond);
+            outputs.record(self.unit, EventKind::Abscond);
         }
     }
 
@@ -190,7 +190,7 @@ pub fn direct(
     clock: Res<Clock>,
     mut outbox: ResMut<Outbox>,
     mut units: Sides<(
-        &Attention,
+        &ThinkSchedule,
         &Identity,
         &Body,
         &Blackboard,
@@ -204,8 +204,8 @@ pub fn direct(
     outbox.each_unit(
         &mut units,
         |it| it.0.thinks,
-        |(_, unit, body, blackboard, registers, mut orders, mut mind, mut controller), tray| {
-            let offer = orders.weigh(&rules, clock, unit, &mind, tray);
+        |(_, unit, body, blackboard, registers, mut orders, mut mind, mut controller), outputs| {
+            let offer = orders.weigh(&rules, clock, unit, &mind, outputs);
             if rules.mode(unit.side) == Mode::Random && mind.pad.is_none() {
                 whim::direct(&rules, clock, unit, &mut mind);
                 return;
@@ -223,16 +223,16 @@ pub fn direct(
                 stimulus(&rules, clock, unit, body, blackboard, &orders, mind.duty, is_cornered);
             let director =
                 Director { rules: &rules, clock, unit, body, blackboard, orders: &orders };
-            if let Some(interlude) = director.interlude(&mind, stimulus) {
-                return director.keep_to(&mut mind, interlude);
+            if let Some(interrupt) = director.interrupt(&mind, stimulus) {
+                return director.keep_to(&mut mind, interrupt);
             }
-            if mind.state.is_interlude() {
+            if mind.state.is_interrupt() {
                 (mind.state, mind.plan) = (mind.duty, None);
             }
             match stimulus {
                 _ if mind.is_busy_despite(stimulus) => {}
                 Stimulus::Quiet => director.follow_routine(&mut mind),
-                _ => director.react(&mut mind, stimulus, &mut controller, tray),
+                _ => director.react(&mut mind, stimulus, &mut controller, outputs),
             }
         },
     );

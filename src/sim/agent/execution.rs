@@ -8,19 +8,19 @@ use serde::Serialize;
 
 use super::{
     actor::Actor,
-    attention::Attention,
+    attention::ThinkSchedule,
     blackboard::Blackboard,
     director::Mind,
     intent::Intent,
     plan::{Plan, Progress},
-    registers::{Brief, Registers},
+    registers::{OrderDetails, Registers},
 };
 use crate::{
     scenario::{OrderKind, State, StepId},
     sim::{
         EventKind,
         clock::Clock,
-        command::{board::Boards, chain::Chain, officer::Officer, orders::Orders},
+        command::{board::SharedBlackboards, chain::Superiors, officer::Officer, orders::Orders},
         outbox::Outbox,
         rules::Rules,
         unit::{Body, Identity, Sides},
@@ -39,8 +39,8 @@ pub struct Task {
 }
 
 impl Task {
-    pub fn new(action: StepId, clock: Clock, brief: Option<Box<Brief>>) -> Box<Self> {
-        let registers = Registers { brief, ..default() };
+    pub fn new(action: StepId, clock: Clock, details: Option<Box<OrderDetails>>) -> Box<Self> {
+        let registers = Registers { details, ..default() };
         Box::new(Self { plan: Plan::new(action, clock), registers, is_sequel: false })
     }
 }
@@ -51,7 +51,7 @@ impl Actor<'_> {
         let progress = plan.advance(library, self.clock, self);
         // A behaviour starts afresh at every thought, and once is enough to say so.
         if progress == Progress::CutOff && !std::mem::replace(&mut self.mind.was_cut_off, true) {
-            self.tray.record(
+            self.outputs.record(
                 self.unit,
                 EventKind::PlanCutOff { action: library.label(plan.root).clone() },
             );
@@ -78,7 +78,7 @@ impl Actor<'_> {
             let (action, step) =
                 (library.label(task.plan.root).clone(), library.label(task.plan.failed_at).clone());
             let why = self.hindrance.unwrap_or("it is not possible now");
-            self.tray.record(self.unit, EventKind::PlanFailed { action, step, why });
+            self.outputs.record(self.unit, EventKind::PlanFailed { action, step, why });
         }
         // A plan that left the unit in a state with a behaviour of its own needs no sequel.
         if !matches!(self.mind.duty, State::Manoeuvre | State::Withdraw) {
@@ -103,10 +103,10 @@ impl Actor<'_> {
             self.mind.task = (!has_ended).then_some(task);
         }
         if let Some(mut plan) = self.mind.plan {
-            if let Some(brief) =
-                self.registers.brief.as_mut().filter(|_| plan.began == self.clock.now)
+            if let Some(details) =
+                self.registers.details.as_mut().filter(|_| plan.began == self.clock.now)
             {
-                brief.station = None;
+                details.slot = None;
             }
             let is_running = self.advance(&mut plan) == Progress::Running;
             self.mind.plan = is_running.then_some(plan);
@@ -125,14 +125,14 @@ impl Actor<'_> {
 pub fn run_plans(
     rules: Res<Rules>,
     clock: Res<Clock>,
-    boards: Res<Boards>,
+    boards: Res<SharedBlackboards>,
     economy: Res<Economy>,
     mut outbox: ResMut<Outbox>,
     mut units: Sides<(
-        &mut Attention,
+        &mut ThinkSchedule,
         &Identity,
         &Body,
-        &Chain,
+        &Superiors,
         &mut Blackboard,
         &mut Orders,
         &mut Mind,
@@ -145,10 +145,10 @@ pub fn run_plans(
         &mut units,
         |it| it.0.thinks,
         |(
-            mut attention,
+            mut schedule,
             unit,
             body,
-            chain,
+            superiors,
             blackboard,
             orders,
             mind,
@@ -156,7 +156,7 @@ pub fn run_plans(
             intent,
             officer,
         ),
-         tray| {
+         outputs| {
             // The dances and the stock can be read only by someone who is there.
             let is_home = rules.terrain.base(unit.side).contains(body.position);
             let mut actor = Actor {
@@ -164,7 +164,7 @@ pub fn run_plans(
                 clock: *clock,
                 unit,
                 body,
-                chain,
+                superiors,
                 dances: is_home.then(|| boards[unit.side].sites()),
                 stock: is_home.then(|| economy.stores[unit.side].stock),
                 blackboard: blackboard.into_inner(),
@@ -173,11 +173,11 @@ pub fn run_plans(
                 mind: mind.into_inner(),
                 registers: registers.into_inner(),
                 intent: intent.into_inner(),
-                tray,
+                outputs,
                 is_on_task: false,
                 hindrance: None,
             };
-            attention.thinks_next_tick = actor.think();
+            schedule.thinks_next_tick = actor.think();
         },
     );
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
-    attention::Attention,
+    attention::ThinkSchedule,
     blackboard::{Blackboard, Contact},
     intent::Intent,
 };
@@ -92,7 +92,7 @@ fn flocker(
 pub fn advise(
     rules: Res<Rules>,
     mut outbox: ResMut<Outbox>,
-    mut units: Sides<(&Attention, &Identity, &Body, &Blackboard, &Intent, &mut Proposals)>,
+    mut units: Sides<(&ThinkSchedule, &Identity, &Body, &Blackboard, &Intent, &mut Proposals)>,
 ) {
     outbox.each_unit(
         &mut units,

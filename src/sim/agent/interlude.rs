@@ -2,7 +2,7 @@
 
 use super::{
     director::{Director, Mind},
-    nerve::Spirit,
+    nerve::MoraleState,
     plan::Plan,
 };
 use crate::scenario::{ParentState, State, Stimulus};
@@ -12,10 +12,10 @@ const CARE_LAPSES: f32 = 3.0;
 
 impl Director<'_> {
     /// Only a rout comes before a fight: a patient who turned his back on a blow would not last.
-    pub(super) fn interlude(&self, mind: &Mind, stimulus: Stimulus) -> Option<State> {
+    pub(super) fn interrupt(&self, mind: &Mind, stimulus: Stimulus) -> Option<State> {
         let Self { rules, clock, unit, body, blackboard, orders } = *self;
         let is_leaving = matches!(mind.duty, State::Withdraw | State::Retreating);
-        if mind.spirit == Spirit::Routed {
+        if mind.morale_state == MoraleState::Routed {
             return Some(State::Routed);
         }
         if is_leaving || stimulus >= Stimulus::Contact {
@@ -29,11 +29,12 @@ impl Director<'_> {
             return Some(State::Convalesce);
         }
         let is_pressed = |range| blackboard.is_pressed(body.position, range);
-        if mind.spirit == Spirit::Wavering && is_pressed(rules.army(unit.side).morale.danger_range)
+        if mind.morale_state == MoraleState::Wavering
+            && is_pressed(rules.army(unit.side).morale.danger_range)
         {
             return Some(State::Waver);
         }
-        blackboard.prospects.as_ref().filter(|_| mind.duty != State::Ambush)?;
+        blackboard.work_targets.as_ref().filter(|_| mind.duty != State::Ambush)?;
 
         let (kind, is_foraging) = (rules.kind(unit), mind.duty.parent() == ParentState::Foraging);
         // A gatherer at work takes his load home as he always does.
@@ -56,10 +57,10 @@ impl Director<'_> {
         }
     }
 
-    pub(super) fn keep_to(&self, mind: &mut Mind, interlude: State) {
-        if mind.state != interlude || mind.plan.is_none() {
-            (mind.state, mind.reaction, mind.cause) = (interlude, None, None);
-            mind.plan = self.rules.behaviour(interlude).map(|action| Plan::new(action, self.clock));
+    pub(super) fn keep_to(&self, mind: &mut Mind, interrupt: State) {
+        if mind.state != interrupt || mind.plan.is_none() {
+            (mind.state, mind.reaction, mind.cause) = (interrupt, None, None);
+            mind.plan = self.rules.behaviour(interrupt).map(|action| Plan::new(action, self.clock));
         }
     }
 }

@@ -130,7 +130,7 @@ fn choices(settings: &Settings, kind: &UnitKind, state: MdpState) -> Vec<Choice>
 
 /// One action's worth in one state.
 #[derive(Clone, Copy, Debug)]
-struct Worth {
+struct ActionValue {
     action: u8,
     cost: f32,
     value: f32,
@@ -138,7 +138,7 @@ struct Worth {
 
 /// The solved MDP of one role.
 pub struct Policy {
-    worths: Vec<Vec<Worth>>,
+    worths: Vec<Vec<ActionValue>>,
     full_stamina: f32,
     temperature: f32,
 }
@@ -161,7 +161,7 @@ impl Policy {
             }
         }
         let costs: Vec<_> = settings.mdp.actions.values().map(|action| action.cost).collect();
-        let worth = |choice: &Choice| Worth {
+        let worth = |choice: &Choice| ActionValue {
             action: choice.action as u8,
             cost: costs[choice.action],
             value: choice.value(discount, &values) as f32,

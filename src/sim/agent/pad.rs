@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{
     blackboard::Blackboard,
     controller::{Controller, Guard, Work},
-    right_of_way::Press,
+    right_of_way::Push,
     stimulus::LUNGE,
 };
 use crate::sim::{
@@ -60,7 +60,7 @@ pub fn controls(
         strike: enemy.map(|enemy| enemy.id).zip(strike),
         guard: if pad.guard { Some(Guard::Braced) } else { is_striking.then_some(Guard::Ready) },
         work: pad.work.then(|| work_at_hand(body, blackboard)),
-        press: pad.stick.try_normalize().map(|heading| Press { heading, is_yielding: false }),
+        push: pad.stick.try_normalize().map(|heading| Push { heading, is_yielding: false }),
         effort: 0.0,
     }
 }

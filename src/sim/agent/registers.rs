@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{route::Route, search::Trail};
 use crate::{
     scenario::Register,
-    sim::{UnitId, command::station::Station},
+    sim::{UnitId, command::station::FormationSlot},
 };
 
 #[derive(Component, Clone, Debug, Default, Serialize)]
@@ -16,69 +16,69 @@ pub struct Registers {
     pub enemy: Option<UnitId>,
     pub route: Route,
     /// Boxed, since most units never have any.
-    pub brief: Option<Box<Brief>>,
+    pub details: Option<Box<OrderDetails>>,
 }
 
 /// What an order gives a plan to start from.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Brief {
-    pub station: Option<Station>,
+pub struct OrderDetails {
+    pub slot: Option<FormationSlot>,
     /// The error in every place that the order names.
     pub blur: Vec2,
     /// The registers that compound actions declare.
-    pub held: Vec<(Register, Held)>,
+    pub held: Vec<(Register, RegisterValue)>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub enum Held {
+pub enum RegisterValue {
     Place(Vec2),
     Number(f32),
 }
 
 impl Registers {
-    pub fn station(&self) -> Option<&Station> {
-        self.brief.as_ref()?.station.as_ref()
+    pub fn slot(&self) -> Option<&FormationSlot> {
+        self.details.as_ref()?.slot.as_ref()
     }
 
     pub fn blur(&self) -> Vec2 {
-        self.brief.as_ref().map_or(Vec2::ZERO, |brief| brief.blur)
+        self.details.as_ref().map_or(Vec2::ZERO, |details| details.blur)
     }
 
-    pub fn all_held(&self) -> &[(Register, Held)] {
-        self.brief.as_ref().map_or(&[], |brief| &brief.held)
+    pub fn all_held(&self) -> &[(Register, RegisterValue)] {
+        self.details.as_ref().map_or(&[], |details| &details.held)
     }
 
-    fn get(&self, register: Register) -> Option<Held> {
+    fn get(&self, register: Register) -> Option<RegisterValue> {
         self.all_held().iter().find(|(own, _)| *own == register).map(|(_, held)| *held)
     }
 
     pub fn place(&self, register: Register) -> Option<Vec2> {
         match self.get(register)? {
-            Held::Place(place) => Some(place),
-            Held::Number(_) => None,
+            RegisterValue::Place(place) => Some(place),
+            RegisterValue::Number(_) => None,
         }
     }
 
     /// A register that holds no number counts as 0.
     pub fn number(&self, register: Register) -> f32 {
         match self.get(register) {
-            Some(Held::Number(number)) => number,
+            Some(RegisterValue::Number(number)) => number,
             _ => 0.0,
         }
     }
 
-    pub fn set(&mut self, register: Register, value: Held) {
-        let held = &mut self.brief.get_or_insert_default().held;
+    pub fn set(&mut self, register: Register, value: RegisterValue) {
+        let held = &mut self.details.get_or_insert_default().held;
         held.retain(|(own, _)| *own != register);
         held.push((register, value));
     }
 }
 
-impl Brief {
+impl OrderDetails {
     /// The brief as it arrives, with this error in its places.
     pub fn blurred(mut self, blur: Vec2) -> Self {
         for (_, held) in &mut self.held {
-            if let Held::Place(place) = held {
+            if let RegisterValue::Place(place) = held {
                 *place += blur;
             }
         }

@@ -26,7 +26,7 @@ const TILT: Vec2 = vec2(0.94, 0.342);
 
 /// The way that a unit is trying to go, which anyone beside it can see.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Press {
+pub struct Push {
     pub heading: Vec2,
     pub is_yielding: bool,
 }
@@ -41,15 +41,15 @@ pub fn make_way(
     own: Option<Vec2>,
     homewards: Vec2,
     was_yielding: bool,
-) -> Option<(Vec2, Press)> {
-    let yields = |friend: &Neighbour| friend.press.is_some_and(|press| press.is_yielding);
+) -> Option<(Vec2, Push)> {
+    let yields = |friend: &Neighbour| friend.push.is_some_and(|push| push.is_yielding);
     let is_spreading =
         blackboard.neighbours.iter().fold(was_yielding, |any, friend| any | yields(friend));
     if !is_spreading && land.is_far_from_obstacles(body.position, 3.0 * NARROW) {
         return None;
     }
     blackboard.neighbours.iter().find_map(|friend| {
-        let Press { heading, is_yielding } = friend.press?;
+        let Push { heading, is_yielding } = friend.push?;
         let (offset, touching) = (body.position - friend.position, radius + friend.radius);
         let aside = heading.perp_dot(offset);
         let is_in_the_way = offset.dot(heading) > 0.2
@@ -69,7 +69,7 @@ pub fn make_way(
         };
         (is_in_the_way && must_yield && (is_yielding || was_yielding || is_jam())).then(|| {
             let way = heading + heading.perp() * aside.signum() * BACKING.1;
-            (way.normalize() * BACKING.0, Press { heading, is_yielding: true })
+            (way.normalize() * BACKING.0, Push { heading, is_yielding: true })
         })
     })
 }

@@ -67,10 +67,10 @@ pub fn trail_to_unvisited(
             let is_usable = next.abs().max_element() <= LONGEST as i32
                 && terrain.land.is_open(point(next), kind.radius);
             let key = ((next.x + 64) * 128 + next.y + 64) as u32;
-            let whim = 2.0 * rules.dice.share(Purpose::SearchCost, [unit.id.0, clock.now, key]);
+            let jitter = 2.0 * rules.rng.share(Purpose::SearchCost, [unit.id.0, clock.now, key]);
             let homeward = step.as_vec2().normalize().dot((home - point(node)).normalize_or_zero());
             let reluctance = if kind.scouts { HOMEWARD_COST * (homeward + 1.0) / 2.0 } else { 0.0 };
-            let cost = step.as_vec2().length() * (1.0 + whim) * (1.0 + reluctance);
+            let cost = step.as_vec2().length() * (1.0 + jitter) * (1.0 + reluctance);
             is_usable.then_some((next, (100.0 * cost) as u32))
         })
     };

@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 
 use super::{
-    attention::Attention,
-    blackboard::{ATTENDED, Blackboard, Contact, Neighbour, SiteNote, Ward},
+    attention::ThinkSchedule,
+    blackboard::{ATTENDED, Blackboard, Contact, Neighbour, SiteNote, WatchedOfficer},
 };
 use crate::{
     scenario::BUILDING_SIZE,
@@ -13,14 +13,14 @@ use crate::{
         EventKind, Rank, UnitId,
         clock::Clock,
         command::{
-            chain::{Chain, Superior},
+            chain::{Superior, Superiors},
             orders::Orders,
         },
-        outbox::{Outbox, Tray},
+        outbox::{Outbox, Outputs},
         rules::Rules,
         unit::{Body, Identity, Sides},
         world::{
-            crowd::{Crowd, Figure},
+            crowd::{Appearance, TrueState},
             economy::{Economy, Site},
         },
     },
@@ -32,7 +32,7 @@ const DRIFT: f32 = 0.5;
 /// What one unit can see from where it stands.
 pub struct Eyes<'a> {
     pub rules: &'a Rules,
-    pub crowd: &'a Crowd,
+    pub truth: &'a TrueState,
     pub clock: Clock,
     pub unit: &'a Identity,
     pub position: Vec2,
@@ -44,14 +44,14 @@ pub struct Eyes<'a> {
 impl<'a> Eyes<'a> {
     pub fn of(
         rules: &'a Rules,
-        crowd: &'a Crowd,
+        truth: &'a TrueState,
         clock: Clock,
         unit: &'a Identity,
         body: &Body,
     ) -> Self {
         let sight = rules.terrain.land.sight_from(body.position, rules.kind(unit).sight);
         let has_clear_view = rules.terrain.land.is_open_country(body.position, sight);
-        Self { rules, crowd, clock, unit, position: body.position, sight, has_clear_view }
+        Self { rules, truth, clock, unit, position: body.position, sight, has_clear_view }
     }
 
     #[inline]
@@ -63,29 +63,29 @@ impl<'a> Eyes<'a> {
     }
 
     /// A unit, living or dead, if it is in sight.
-    pub fn find(&self, id: UnitId) -> Option<&'a Figure> {
-        Some(self.crowd.figure(id)).filter(|figure| self.sees(figure.position))
+    pub fn find(&self, id: UnitId) -> Option<&'a Appearance> {
+        Some(self.truth.appearance(id)).filter(|appearance| self.sees(appearance.position))
     }
 
-    fn look_for_enemies(&self, blackboard: &mut Blackboard, tray: &mut Tray) {
+    fn look_for_enemies(&self, blackboard: &mut Blackboard, outputs: &mut Outputs) {
         let guess = match blackboard.enemies.get(ATTENDED - 1) {
             Some(last) if last.seen == blackboard.looked => {
                 last.position.distance(self.position) + DRIFT
             }
             _ => self.sight,
         };
-        let enemies = &self.crowd.living[self.unit.side.enemy()];
+        let enemies = &self.truth.living[self.unit.side.enemy()];
         let seen = enemies.nearest::<ATTENDED>(self.position, guess, self.sight, |enemy| {
             self.has_clear_view || self.sees(enemy.position)
         });
         let mut contacts = ArrayVec::<_, ATTENDED>::new();
         for (_, enemy) in &seen {
-            contacts.push(Contact::of(enemy.id, self.crowd.figure(enemy.id), self.clock.now));
+            contacts.push(Contact::of(enemy.id, self.truth.appearance(enemy.id), self.clock.now));
         }
 
         if let (Some(nearest), true) = (contacts.first(), blackboard.enemies.is_empty()) {
             let position = nearest.position;
-            tray.record(self.unit, EventKind::Sighting { position });
+            outputs.record(self.unit, EventKind::Sighting { position });
             blackboard.has_news = true;
         }
         for old in &blackboard.enemies {
@@ -108,55 +108,55 @@ impl<'a> Eyes<'a> {
 
     /// Notes the nearest friends, and returns the nearest captain among them who is not in flight.
     fn look_at_neighbours(&self, blackboard: &mut Blackboard) -> Option<Superior> {
-        let friends = &self.crowd.living[self.unit.side];
+        let friends = &self.truth.living[self.unit.side];
         let range = self.rules.settings.senses.neighbourhood.min(self.sight);
         let farthest = blackboard.neighbours.get(ATTENDED - 1);
         let guess = farthest.map_or(range, |it| it.position.distance(self.position) + DRIFT);
         let near = friends.nearest::<ATTENDED>(self.position, guess, range, |friend| {
             friend.id != self.unit.id && (self.has_clear_view || self.sees(friend.position))
         });
-        let near = near.iter().map(|(_, friend)| (friend.id, self.crowd.figure(friend.id)));
+        let near = near.iter().map(|(_, friend)| (friend.id, self.truth.appearance(friend.id)));
         blackboard.neighbours.clear();
-        blackboard.neighbours.extend(near.clone().map(|(_, figure)| Neighbour {
-            press: figure.press,
-            position: figure.position,
-            velocity: figure.velocity,
-            radius: figure.radius,
+        blackboard.neighbours.extend(near.clone().map(|(_, appearance)| Neighbour {
+            push: appearance.push,
+            position: appearance.position,
+            velocity: appearance.velocity,
+            radius: appearance.radius,
         }));
-        self.crowd.fallen.within(self.position, range, |fallen| {
+        self.truth.fallen.within(self.position, range, |fallen| {
             if self.sees(fallen.position) {
                 blackboard.note_death(fallen.id);
             }
         });
         let mut captains =
-            near.filter(|(_, figure)| figure.rank == Rank::Captain && !figure.fleeing);
-        captains.next().map(|(id, figure)| Superior {
+            near.filter(|(_, appearance)| appearance.rank == Rank::Captain && !appearance.fleeing);
+        captains.next().map(|(id, appearance)| Superior {
             id,
-            position: figure.position,
+            position: appearance.position,
             heard: self.clock.now,
         })
     }
 
-    fn look_for_superiors(&self, chain: &mut Chain, blackboard: &mut Blackboard) {
-        let superiors = [chain.captain.map(|captain| captain.id), chain.living_commander()];
-        for id in superiors.into_iter().flatten() {
+    fn look_for_superiors(&self, superiors: &mut Superiors, blackboard: &mut Blackboard) {
+        let ids = [superiors.captain.map(|captain| captain.id), superiors.living_commander()];
+        for id in ids.into_iter().flatten() {
             match self.find(id) {
-                Some(figure) if figure.fell.is_some() => {
-                    chain.learn_of_death(id, self.clock, blackboard)
+                Some(appearance) if appearance.fell.is_some() => {
+                    superiors.learn_of_death(id, self.clock, blackboard)
                 }
-                Some(figure) => chain.hear_from(id, figure.position, self.clock),
+                Some(appearance) => superiors.hear_from(id, appearance.position, self.clock),
                 None => {}
             }
         }
     }
 
-    fn look_for_ward(&self, ward: &mut Ward) {
-        if let Some(figure) = self.find(ward.id) {
-            *ward = Ward {
-                position: figure.position,
+    fn look_for_watched_officer(&self, watched: &mut WatchedOfficer) {
+        if let Some(appearance) = self.find(watched.id) {
+            *watched = WatchedOfficer {
+                position: appearance.position,
                 known: self.clock.now,
-                is_dead: figure.fell.is_some(),
-                ..*ward
+                is_dead: appearance.fell.is_some(),
+                ..*watched
             };
         }
     }
@@ -188,11 +188,11 @@ impl<'a> Eyes<'a> {
     }
 
     /// A castle or a camp stands above the rocks, so only distance hides it.
-    fn look_for_enemy_base(&self, blackboard: &mut Blackboard, tray: &mut Tray) {
+    fn look_for_enemy_base(&self, blackboard: &mut Blackboard, outputs: &mut Outputs) {
         let base = self.rules.terrain.base(self.unit.side.enemy());
         let is_seen = base.building().distance(self.position) <= self.sight + BUILDING_SIZE / 2.0;
         if is_seen && blackboard.note_enemy_base(base.yard) {
-            tray.record(self.unit, EventKind::BaseFound);
+            outputs.record(self.unit, EventKind::BaseFound);
         }
         blackboard.found_base_empty |=
             base.contains(self.position) && blackboard.enemies.is_empty();
@@ -202,30 +202,41 @@ impl<'a> Eyes<'a> {
 pub fn look(
     rules: Res<Rules>,
     clock: Res<Clock>,
-    crowd: Res<Crowd>,
+    truth: Res<TrueState>,
     economy: Res<Economy>,
     mut outbox: ResMut<Outbox>,
-    mut units: Sides<(&Attention, &Identity, &Body, &Orders, &mut Blackboard, &mut Chain)>,
+    mut units: Sides<(&ThinkSchedule, &Identity, &Body, &Orders, &mut Blackboard, &mut Superiors)>,
 ) {
     outbox.each_unit(
         &mut units,
         |it| it.0.looks,
-        |(_, unit, body, orders, mut blackboard, mut chain), tray| {
-            let eyes = Eyes::of(&rules, &crowd, *clock, unit, body);
-            eyes.look_for_enemies(&mut blackboard, tray);
+        |(_, unit, body, orders, mut blackboard, mut superiors), outputs| {
+            let eyes = Eyes::of(&rules, &truth, *clock, unit, body);
+            eyes.look_for_enemies(&mut blackboard, outputs);
             let met = eyes.look_at_neighbours(&mut blackboard);
-            eyes.look_for_superiors(&mut chain, &mut blackboard);
-            blackboard.ward.iter_mut().for_each(|ward| eyes.look_for_ward(ward));
-            eyes.look_for_enemy_base(&mut blackboard, tray);
+            eyes.look_for_superiors(&mut superiors, &mut blackboard);
+            blackboard
+                .watched
+                .iter_mut()
+                .for_each(|watched| eyes.look_for_watched_officer(watched));
+            eyes.look_for_enemy_base(&mut blackboard, outputs);
             if rules.kind(unit).gathers && !orders.is_called_to_arms() {
                 let range = rules.settings.senses.site_sight.max(Site::RADIUS);
                 blackboard.site = eyes.site_among(&economy.sites, range, blackboard.site);
             }
-            if let Some(prospects) = &mut blackboard.prospects {
-                eyes.look_for_prospects(prospects, body, &economy.remains);
+            if let Some(work_targets) = &mut blackboard.work_targets {
+                eyes.look_for_work_targets(work_targets, body, &economy.remains);
             }
             let is_foraging = orders.is_foraging() && blackboard.enemies.is_empty();
-            chain.review_captain(&rules, *clock, unit, body.position, met, is_foraging, tray);
+            superiors.review_captain(
+                &rules,
+                *clock,
+                unit,
+                body.position,
+                met,
+                is_foraging,
+                outputs,
+            );
 
             blackboard.looked = clock.now;
             blackboard

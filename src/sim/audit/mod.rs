@@ -3,7 +3,7 @@
 mod reading;
 mod truth;
 
-pub use reading::{Probe, Reading};
+pub use reading::{Probe, UnitSample};
 #[cfg(feature = "window")]
 pub(super) use truth::Headcount;
-pub use truth::Verdict;
+pub use truth::RetreatCheck;

@@ -2,22 +2,22 @@
 
 use bevy::prelude::*;
 
-use super::{Verdict, truth::Headcount};
+use super::{RetreatCheck, truth::Headcount};
 use crate::{
     scenario::{Mode, OrderKind, Rank, Side, State, UnitId},
     sim::{
         Battle, Beliefs,
         agent::{blackboard::Blackboard, director::Mind, intent::Intent},
-        command::{board::Boards, chain::Chain, officer::Officer, orders::Orders},
+        command::{board::SharedBlackboards, chain::Superiors, officer::Officer, orders::Orders},
         rules::Rules,
         unit::{Body, Identity, Roster},
-        world::crowd::Crowd,
+        world::crowd::TrueState,
     },
 };
 
 /// One unit at the end of a tick. Distances are in metres.
 #[derive(Clone, Copy, Debug)]
-pub struct Reading {
+pub struct UnitSample {
     pub id: UnitId,
     pub side: Side,
     pub state: State,
@@ -46,8 +46,8 @@ type OfficerParts<'a> = (&'a Identity, &'a Body, &'a Orders, &'a Mind, &'a Offic
 /// Reads the one battle that it was made for.
 pub struct Probe {
     units: QueryState<Parts<'static>>,
-    heads: QueryState<(&'static Identity, &'static Body, &'static Chain)>,
-    /// A battle between two swarms has none.
+    heads: QueryState<(&'static Identity, &'static Body, &'static Superiors)>,
+    /// A battle between two leaderless sides has none.
     officers: Option<QueryState<OfficerParts<'static>>>,
 }
 
@@ -63,12 +63,12 @@ impl Probe {
     }
 
     /// Every unit, living or dead, in no particular order.
-    pub fn readings(&mut self, battle: &Battle) -> impl Iterator<Item = Reading> {
+    pub fn samples(&mut self, battle: &Battle) -> impl Iterator<Item = UnitSample> {
         let (rules, now) = (battle.world.resource::<Rules>(), battle.tick());
         self.units.iter(&battle.world).map(move |(unit, body, mind, blackboard, orders, intent)| {
             let base = rules.terrain.base(unit.side);
             let has_place = orders.course().is_some() || mind.task.is_some();
-            Reading {
+            UnitSample {
                 id: unit.id,
                 side: unit.side,
                 state: mind.state,
@@ -97,43 +97,43 @@ impl Probe {
     }
 
     /// Every living officer, in no particular order.
-    pub fn verdicts(&mut self, battle: &Battle) -> impl Iterator<Item = Verdict> {
+    pub fn retreat_checks(&mut self, battle: &Battle) -> impl Iterator<Item = RetreatCheck> {
         let (world, mut headcount) = (&battle.world, Headcount::default());
         let rules = world.resource();
         self.heads
             .iter(world)
-            .for_each(|(unit, body, chain)| headcount.add(rules, unit, body, chain));
+            .for_each(|(unit, body, superiors)| headcount.add(rules, unit, body, superiors));
         let officers = self.officers.iter_mut().flat_map(|officers| officers.iter(world));
         officers.filter(|it| it.1.fell.is_none()).map(move |it| headcount.verdict(world, it))
     }
 }
 
 impl Battle {
-    fn parts(&self, id: UnitId) -> (&Identity, &Body, &Chain, &Orders, Option<&Officer>) {
+    fn parts(&self, id: UnitId) -> (&Identity, &Body, &Superiors, &Orders, Option<&Officer>) {
         let entity = self.world.entity(self.world.resource::<Roster>().entity(id));
-        entity.components::<(&Identity, &Body, &Chain, &Orders, Option<&Officer>)>()
+        entity.components::<(&Identity, &Body, &Superiors, &Orders, Option<&Officer>)>()
     }
 
     /// How far beyond its reach a unit's nearest living enemy truly is, in metres.
     pub(crate) fn beyond_reach(&self, id: UnitId) -> Option<f32> {
-        let (rules, crowd) = (self.world.resource::<Rules>(), self.world.resource::<Crowd>());
+        let (rules, truth) = (self.world.resource::<Rules>(), self.world.resource::<TrueState>());
         let (unit, body, ..) = self.parts(id);
         let (kind, limit) = (rules.kind(unit), rules.terrain.size().length());
         let nearest =
-            crowd.living[unit.side.enemy()].nearest::<1>(body.position, 0.0, limit, |_| true);
+            truth.living[unit.side.enemy()].nearest::<1>(body.position, 0.0, limit, |_| true);
         let (squared, enemy) = nearest.first()?;
-        Some(squared.sqrt() - crowd.figure(enemy.id).radius - kind.radius - kind.reach)
+        Some(squared.sqrt() - truth.appearance(enemy.id).radius - kind.radius - kind.reach)
     }
 
     /// Whether an officer's blackboard shows a cause to retreat. A captain who has come into the
     /// command after leaving the battle still has the one that he left for.
     pub(crate) fn believes_in_retreat(&self, id: UnitId) -> bool {
-        let (rules, (unit, body, chain, _, officer)) =
+        let (rules, (unit, body, superiors, _, officer)) =
             (self.world.resource::<Rules>(), self.parts(id));
         let holds = |beliefs: Beliefs| beliefs.cause(&rules.army(unit.side).retreat).is_some();
         officer.is_some_and(|officer| {
-            holds(officer.beliefs(rules, *self.world.resource(), (unit, body, chain)))
-                || (officer.ledger.is_some()
+            holds(officer.beliefs(rules, *self.world.resource(), (unit, body, superiors)))
+                || (officer.situation.is_some()
                     && officer.cause.is_some_and(|(_, beliefs)| holds(beliefs)))
         })
     }
@@ -141,14 +141,14 @@ impl Battle {
     /// The orders that bind a unit, heard or not: its commander's, and its captain's. One that is
     /// under a scenario's plan is bound by neither.
     pub(crate) fn orders_in_force(&self, id: UnitId) -> [Option<OrderKind>; 2] {
-        let (rules, (unit, body, chain, orders, _)) =
+        let (rules, (unit, body, superiors, orders, _)) =
             (self.world.resource::<Rules>(), self.parts(id));
         if orders.is_detached() || rules.mode(unit.side) == Mode::Leaderless {
             return [None; 2];
         }
-        let board = &self.world.resource::<Boards>()[unit.side];
+        let board = &self.world.resource::<SharedBlackboards>()[unit.side];
         let is_fit = rules.kind(unit).fights && !rules.is_injured(unit, body.health);
-        let captains = chain.captain.and_then(|captain| {
+        let captains = superiors.captain.and_then(|captain| {
             let (_, body, _, orders, _) = self.parts(captain.id);
             orders.held.filter(|order| {
                 (order.sender, order.rank, body.fell) == (captain.id, Rank::Captain, None)

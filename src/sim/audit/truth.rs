@@ -8,16 +8,16 @@ use crate::{
         Beliefs,
         agent::{director::Mind, sensing::Eyes},
         clock::Clock,
-        command::{board::Boards, chain::Chain, officer::Officer, orders::Orders},
+        command::{board::SharedBlackboards, chain::Superiors, officer::Officer, orders::Orders},
         rules::Rules,
         unit::{Body, Identity},
-        world::{crowd::Crowd, grid::Point},
+        world::{crowd::TrueState, grid::Point},
     },
 };
 
 /// How one living officer stands at the end of a tick.
 #[derive(Clone, Copy, Debug)]
-pub struct Verdict {
+pub struct RetreatCheck {
     pub id: UnitId,
     pub side: Side,
     pub rank: Rank,
@@ -50,7 +50,7 @@ pub struct Headcount {
 }
 
 impl Headcount {
-    pub fn add(&mut self, rules: &Rules, unit: &Identity, body: &Body, chain: &Chain) {
+    pub fn add(&mut self, rules: &Rules, unit: &Identity, body: &Body, superiors: &Superiors) {
         let (kind, army, lives) =
             (rules.kind(unit), &mut self.armies[unit.side], body.fell.is_none());
         army.general_is_dead |= unit.rank == Rank::General && !lives;
@@ -60,7 +60,7 @@ impl Headcount {
         if kind.gathers && !kind.fights {
             *army.harvesters.get_or_insert(0) += u32::from(lives);
         }
-        let squad = chain.captain.map(|captain| {
+        let squad = superiors.captain.map(|captain| {
             self.squads.resize(self.squads.len().max(captain.id.index() + 1), default());
             &mut self.squads[captain.id.index()]
         });
@@ -74,7 +74,7 @@ impl Headcount {
 
     /// What an officer would believe if he saw everything.
     pub fn counts_for(&self, world: &World, unit: &Identity, body: &Body) -> Beliefs {
-        let (rules, crowd) = (world.resource::<Rules>(), world.resource::<Crowd>());
+        let (rules, truth) = (world.resource::<Rules>(), world.resource::<TrueState>());
         let (ours, theirs) = (&self.armies[unit.side], self.armies[unit.side.enemy()].fighters);
         if unit.rank == Rank::General {
             let himself = body.fell.is_none() && rules.kind(unit).fights;
@@ -94,13 +94,13 @@ impl Headcount {
         let eyes = Eyes {
             sight: f32::INFINITY,
             has_clear_view: true,
-            ..Eyes::of(rules, crowd, *world.resource(), unit, body)
+            ..Eyes::of(rules, truth, *world.resource(), unit, body)
         };
         let stands =
-            |enemy: Point| crowd.figure(enemy.id).fights && !crowd.figure(enemy.id).fleeing;
+            |enemy: Point| truth.appearance(enemy.id).fights && !truth.appearance(enemy.id).fleeing;
         let range = rules.army(unit.side).retreat.conflict_range;
         let nearest =
-            crowd.living[unit.side.enemy()].nearest::<1>(body.position, 0.0, range, stands);
+            truth.living[unit.side.enemy()].nearest::<1>(body.position, 0.0, range, stands);
         let conflict = nearest.first().and_then(|(_, enemy)| eyes.count_conflict(enemy.position));
         let squad = self.squads.get(unit.id.index()).copied().unwrap_or_default();
         Beliefs {
@@ -115,17 +115,20 @@ impl Headcount {
         &self,
         world: &World,
         (unit, body, orders, mind, officer): (&Identity, &Body, &Orders, &Mind, &Officer),
-    ) -> Verdict {
+    ) -> RetreatCheck {
         let (rules, clock) = (world.resource::<Rules>(), *world.resource::<Clock>());
         let counts = self.counts_for(world, unit, body);
-        let (may_retreat, counts) = match officer.ledger {
-            Some(_) => (world.resource::<Boards>()[unit.side].retreat_ordered().is_none(), counts),
+        let (may_retreat, counts) = match officer.situation {
+            Some(_) => (
+                world.resource::<SharedBlackboards>()[unit.side].retreat_ordered().is_none(),
+                counts,
+            ),
             None => (
                 officer.way_out(rules, clock, unit, orders, mind).is_some(),
                 counts.on_duty(mind.duty),
             ),
         };
         let has_true_cause = counts.cause(&rules.army(unit.side).retreat).is_some();
-        Verdict { id: unit.id, side: unit.side, rank: unit.rank, may_retreat, has_true_cause }
+        RetreatCheck { id: unit.id, side: unit.side, rank: unit.rank, may_retreat, has_true_cause }
     }
 }

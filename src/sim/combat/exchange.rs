@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
-    harm::Mortal,
+    harm::Victim,
     sync::{Request, SyncManager},
 };
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
         referee::Referee,
         rules::Rules,
         unit::{Body, Identity, Roster},
-        world::crowd::Crowd,
+        world::crowd::TrueState,
     },
 };
 
@@ -63,7 +63,7 @@ pub fn pair_up(
     rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,
-    crowd: Res<Crowd>,
+    truth: Res<TrueState>,
     mut exchanges: ResMut<Exchanges>,
     units: Query<(&Controller, &Identity, &Body)>,
 ) {
@@ -89,7 +89,7 @@ pub fn pair_up(
         }
 
         // Keyed by when it was ready, so that waiting a tick for a pair is no second throw.
-        let throw = |which| rules.dice.share(Purpose::Blow, [unit.id.0, body.strike_ready, which]);
+        let throw = |which| rules.rng.share(Purpose::Blow, [unit.id.0, body.strike_ready, which]);
         let (_, strike) = strike_of(&rules, action);
         let is_on_target = throw(0) < strike.chance;
         let faces_it = victim_body.facing.dot(-towards) >= front;
@@ -101,7 +101,7 @@ pub fn pair_up(
         let is_set = faces_it && kind.reach > victim_kind.reach;
         let received = if is_set { impact(&rules, (victim_kind, victim_body), kind) } else { 0.0 };
 
-        let (morale, is_pursuit) = (&rules.army(unit.side).morale, crowd.figure(target).routed);
+        let (morale, is_pursuit) = (&rules.army(unit.side).morale, truth.appearance(target).routed);
         let damage = match is_on_target {
             true => {
                 strike.damage
@@ -137,8 +137,7 @@ pub fn pair_up(
         }
         submit(target, Exchange::Hit, unit.id, HIT_SCORE);
     }
-    let tie_break =
-        |a: UnitId, b: UnitId| rules.dice.hash(Purpose::TieBreak, [a.0, b.0, clock.now]);
+    let tie_break = |a: UnitId, b: UnitId| rules.rng.hash(Purpose::TieBreak, [a.0, b.0, clock.now]);
     exchanges.resolve(&rules.settings.pairs, tie_break);
 }
 
@@ -149,7 +148,7 @@ pub fn land_blows(
     exchanges: Res<Exchanges>,
     mut referee: ResMut<Referee>,
     mut outbox: ResMut<Outbox>,
-    mut units: Query<Mortal>,
+    mut units: Query<Victim>,
 ) {
     for pair in exchanges.pairs() {
         let (attack, answer) = match pair.first.action {
@@ -168,7 +167,7 @@ pub fn land_blows(
 
         let (kind, body) = (rules.kind(victim.unit), &mut *victim.body);
         let towards = (body.position - swung.position).normalize_or(swung.facing);
-        victim.nerve.feel_blow(&rules, victim.unit.side, body.facing.dot(-towards));
+        victim.morale.feel_blow(&rules, victim.unit.side, body.facing.dot(-towards));
         let (result, damage) = match answer.action {
             Exchange::Defend => {
                 body.stamina -= rules.settings.bodies.parry_cost;
@@ -181,16 +180,16 @@ pub fn land_blows(
             _ if blow.damage < body.health => (BlowResult::Hit, blow.damage),
             _ => (BlowResult::Hit, (body.health - LAST_GASP * kind.health).max(0.0)),
         };
-        let tray = &mut outbox.tray;
-        tray.record(attacker.unit, EventKind::Blow { target: victim.unit.id, result, damage });
+        let outputs = &mut outbox.outputs;
+        outputs.record(attacker.unit, EventKind::Blow { target: victim.unit.id, result, damage });
         if damage > 0.0 {
             (body.velocity, body.impetus) = (body.velocity + towards * blow.knock, 0.0);
             victim.wound(*clock, damage);
-            referee.note_blood(attacker.unit, tray);
+            referee.note_blood(attacker.unit, outputs);
         }
         match result {
-            BlowResult::Killed => victim.die(*clock, Some(attack.unit), tray),
-            BlowResult::Captured => victim.give_up(*clock, attack.unit, tray),
+            BlowResult::Killed => victim.die(*clock, Some(attack.unit), outputs),
+            BlowResult::Captured => victim.give_up(*clock, attack.unit, outputs),
             _ => {}
         }
     }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::harm::Mortal;
+use super::harm::Victim;
 use crate::{
     scenario::{MissileKind, Side},
     sim::{
@@ -15,7 +15,7 @@ use crate::{
         referee::Referee,
         rules::Rules,
         unit::{Body, Identity, Roster},
-        world::crowd::Crowd,
+        world::crowd::TrueState,
     },
 };
 
@@ -59,7 +59,7 @@ pub fn loose(
         (body.strike_ready, body.last_strike) = (clock.after(missile.reload), Some(clock.now));
         let (at, rng) = (
             from.move_towards(at, missile.range),
-            &mut rules.dice.stream(Purpose::Missile, unit.id, clock.now),
+            &mut rules.rng.stream(Purpose::Missile, unit.id, clock.now),
         );
         let to = at + in_disc(rng, missile.scatter * from.distance(at));
         let lands = clock.after(from.distance(to) / missile.speed).max(clock.now + 1);
@@ -67,21 +67,21 @@ pub fn loose(
     }
     missiles.0[first..].sort_unstable_by_key(|missile| missile.shooter.id);
     for missile in &missiles.0[first..] {
-        outbox.tray.record(&missile.shooter, EventKind::Shot { position: missile.to });
+        outbox.outputs.record(&missile.shooter, EventKind::Shot { position: missile.to });
     }
 }
 
 impl Missile {
     /// Of the bodies that cover the point where it comes down, the nearest.
-    fn strikes(&self, rules: &Rules, crowd: &Crowd) -> Option<UnitId> {
+    fn strikes(&self, rules: &Rules, truth: &TrueState) -> Option<UnitId> {
         let under = Side::BOTH.into_iter().flat_map(|side| {
-            crowd.living[side].nearest::<1>(
+            truth.living[side].nearest::<1>(
                 self.to,
                 rules.widest_radius,
                 rules.widest_radius,
                 |it| {
                     it.id != self.shooter.id
-                        && it.position.distance(self.to) <= crowd.figure(it.id).radius
+                        && it.position.distance(self.to) <= truth.appearance(it.id).radius
                 },
             )
         });
@@ -92,22 +92,23 @@ impl Missile {
 pub fn land(
     rules: Res<Rules>,
     clock: Res<Clock>,
-    crowd: Res<Crowd>,
+    truth: Res<TrueState>,
     roster: Res<Roster>,
     mut missiles: ResMut<Missiles>,
     mut referee: ResMut<Referee>,
     mut outbox: ResMut<Outbox>,
-    mut units: Query<Mortal>,
+    mut units: Query<Victim>,
 ) {
     for missile in missiles.0.extract_if(.., |missile| missile.lands <= clock.now) {
         let victim =
-            missile.strikes(&rules, &crowd).and_then(|id| units.get_mut(roster.entity(id)).ok());
+            missile.strikes(&rules, &truth).and_then(|id| units.get_mut(roster.entity(id)).ok());
         let Some(mut victim) = victim.filter(|it| it.body.fell.is_none()) else { continue };
-        let (shooter, kind, tray) = (&missile.shooter, rules.kind(victim.unit), &mut outbox.tray);
+        let (shooter, kind, outputs) =
+            (&missile.shooter, rules.kind(victim.unit), &mut outbox.outputs);
         let bearing = victim.body.facing.dot((missile.from - missile.to).normalize_or_zero());
-        victim.nerve.feel_blow(&rules, victim.unit.side, bearing);
+        victim.morale.feel_blow(&rules, victim.unit.side, bearing);
 
-        let throw = rules.dice.share(Purpose::Missile, [shooter.id.0, missile.loosed, 0]);
+        let throw = rules.rng.share(Purpose::Missile, [shooter.id.0, missile.loosed, 0]);
         let damage = rules.kind(shooter).missile.damage
             * rules.terrain.land.advantage(missile.from, missile.to)
             * (1.0 - kind.armour);
@@ -116,13 +117,13 @@ pub fn land(
             health if damage >= health => (BlowResult::Killed, health),
             _ => (BlowResult::Hit, damage),
         };
-        tray.record(shooter, EventKind::MissileHit { target: victim.unit.id, result, damage });
+        outputs.record(shooter, EventKind::MissileHit { target: victim.unit.id, result, damage });
         if damage > 0.0 {
             victim.wound(*clock, damage);
-            referee.note_blood(shooter, tray);
+            referee.note_blood(shooter, outputs);
         }
         if result == BlowResult::Killed {
-            victim.die(*clock, Some(shooter.id), tray);
+            victim.die(*clock, Some(shooter.id), outputs);
         }
     }
 }

@@ -114,7 +114,7 @@ mod tests {
     use super::*;
     use crate::{
         scenario::Exchange::{self, Attack, Death, Defend, Hit},
-        sim::dice::{Dice, Purpose},
+        sim::dice::{Purpose, RandomStreams},
     };
 
     const LISTED: [(Exchange, Exchange); 2] = [(Attack, Defend), (Attack, Death)];
@@ -179,7 +179,9 @@ mod tests {
                 ((), 2, Death, 1, 1.0),
             ];
             let mut manager = manager(&mutual);
-            manager.resolve(&LISTED, |a, b| Dice { seed }.hash(Purpose::TieBreak, [a.0, b.0, 0]));
+            manager.resolve(&LISTED, |a, b| {
+                RandomStreams { seed }.hash(Purpose::TieBreak, [a.0, b.0, 0])
+            });
             manager.pairs()[0].first.unit == UnitId(1)
         });
         assert!((900..=1_100).contains(&lower_strikes.count()));

@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::{line::Line, post::Channel};
+use super::{line::BattleLine, post::Channel};
 use crate::{
     scenario::{OrderKind, PerSide, Side},
     sim::{
@@ -25,7 +25,7 @@ use crate::{
 pub const HEIRS: usize = 3;
 
 #[derive(Resource, Clone, Serialize, Deref, DerefMut)]
-pub struct Boards(pub PerSide<Board>);
+pub struct SharedBlackboards(pub PerSide<SharedBlackboard>);
 
 /// The commander's order to the whole side.
 #[derive(Clone, Debug, Serialize)]
@@ -34,7 +34,7 @@ pub struct StandingOrder {
     pub issued: Tick,
     /// Its place among its sender's orders. The one that a side starts with has 0.
     pub number: u32,
-    pub line: Option<Line>,
+    pub line: Option<BattleLine>,
 }
 
 /// The commander sends one at every report interval, which also shows that he lives.
@@ -53,7 +53,7 @@ pub struct Bulletin {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Board {
+pub struct SharedBlackboard {
     sites: Vec<SiteNote>,
     /// Those that may still be on their way to someone, and always the latest.
     bulletins: VecDeque<Bulletin>,
@@ -64,7 +64,7 @@ pub struct Board {
     pub surrender_called: bool,
 }
 
-impl Board {
+impl SharedBlackboard {
     pub fn new(
         general: &Identity,
         origin: Vec2,

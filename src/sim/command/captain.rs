@@ -4,20 +4,23 @@ use bevy::prelude::*;
 
 use super::{
     assess::Beliefs,
-    chain::Chain,
+    chain::Superiors,
     dispatch::Sender,
     officer::Officer,
-    order::{Offer, Order},
+    order::{IncomingOrder, Order},
     orders::Orders,
     reports::status_of,
     roll::Status,
-    station::Station,
+    station::FormationSlot,
 };
 use crate::{
     scenario::{Address, Army, OrderKind, State},
     sim::{
         EventKind, Rank, Response, RetreatScope,
-        agent::{attention::Attention, blackboard::Blackboard, director::Mind, registers::Brief},
+        agent::{
+            attention::ThinkSchedule, blackboard::Blackboard, director::Mind,
+            registers::OrderDetails,
+        },
         clock::Clock,
         outbox::Outbox,
         rules::Rules,
@@ -61,12 +64,12 @@ impl Officer {
         (!is_leaving && !is_too_soon && !must_stay && mind.state != State::Routed).then_some(kind)
     }
 
-    pub fn captains_beliefs(&self, clock: Clock, army: &Army, chain: &Chain) -> Beliefs {
+    pub fn captains_beliefs(&self, clock: Clock, army: &Army, superiors: &Superiors) -> Beliefs {
         let troops = self.squad_troops(clock, army);
         Beliefs {
             subordinates: troops.clone().count() as u32,
             subordinates_injured: troops.filter(|status| status.injured).count() as u32,
-            general_dead: chain.believes_general_dead(clock, army.messages.silence),
+            general_dead: superiors.believes_general_dead(clock, army.messages.silence),
             ..self.conflict
         }
     }
@@ -92,7 +95,7 @@ impl Officer {
 struct Captain<'a> {
     #[deref]
     sender: Sender<'a>,
-    chain: &'a Chain,
+    superiors: &'a Superiors,
     mind: &'a Mind,
 }
 
@@ -109,20 +112,28 @@ impl Captain<'_> {
     fn give(&mut self, kind: OrderKind, place: Option<Vec2>) {
         let order = self.new_order(kind, place);
         let Sender { rules, clock, unit, body, .. } = self.sender;
-        let (mut party, stations) = match kind {
+        let (mut party, slots) = match kind {
             OrderKind::Gather => {
                 let mut party = self.gatherable();
-                party.push(status_of(rules, clock, unit, body, self.chain, self.orders, self.mind));
-                let stations = Station::for_party(rules, clock, unit.side, &party, None, place);
-                (party, stations)
+                party.push(status_of(
+                    rules,
+                    clock,
+                    unit,
+                    body,
+                    self.superiors,
+                    self.orders,
+                    self.mind,
+                ));
+                let slots = FormationSlot::for_party(rules, clock, unit.side, &party, None, place);
+                (party, slots)
             }
             _ => (self.party(Address::Troops), Vec::new()),
         };
         party.retain(|status| order.is_for(status));
-        let brief =
-            stations.last().map(|&(_, own)| Box::new(Brief { station: Some(own), ..default() }));
-        self.orders.offer(Offer { order, brief });
-        self.send_to_troops(order, &party, stations);
+        let details =
+            slots.last().map(|&(_, own)| Box::new(OrderDetails { slot: Some(own), ..default() }));
+        self.orders.offer(IncomingOrder { order, details });
+        self.send_to_troops(order, &party, slots);
     }
 
     fn nearest_enemy(&self) -> Option<Vec2> {
@@ -132,7 +143,7 @@ impl Captain<'_> {
     }
 
     fn record(&mut self, event: EventKind) {
-        self.sender.tray.record(self.sender.unit, event);
+        self.sender.outputs.record(self.sender.unit, event);
     }
 
     fn grant(&mut self, kind: OrderKind, place: Option<Vec2>) {
@@ -164,7 +175,7 @@ impl Captain<'_> {
         let Sender { rules, clock, unit, body, .. } = self.sender;
         let army = rules.army(unit.side);
         let beliefs =
-            self.officer.captains_beliefs(clock, army, self.chain).on_duty(self.mind.duty);
+            self.officer.captains_beliefs(clock, army, self.superiors).on_duty(self.mind.duty);
         let cause = whim::cause(rules, clock, unit, &beliefs);
         let is_own_retreat = (self.orders.held)
             .is_some_and(|order| order.kind == OrderKind::Retreat && order.sender == self.unit.id);
@@ -237,10 +248,10 @@ pub fn lead(
     clock: Res<Clock>,
     mut outbox: ResMut<Outbox>,
     mut officers: Sides<(
-        &Attention,
+        &ThinkSchedule,
         &Identity,
         &Body,
-        &Chain,
+        &Superiors,
         &Mind,
         &mut Blackboard,
         &mut Orders,
@@ -250,16 +261,19 @@ pub fn lead(
     outbox.each_unit(
         &mut officers,
         |it| it.0.looks,
-        |(_, unit, body, chain, mind, mut blackboard, orders, officer), tray| {
+        |(_, unit, body, superiors, mind, mut blackboard, orders, officer), outputs| {
             // A captain who commands the side assesses for all of it, in `conduct`.
-            if unit.rank != Rank::Captain || officer.ledger.is_some() || mind.state == State::Routed
+            if unit.rank != Rank::Captain
+                || officer.situation.is_some()
+                || mind.state == State::Routed
             {
                 return;
             }
             let (officer, orders) = (officer.into_inner(), orders.into_inner());
-            let sender = Sender { rules: &rules, clock: *clock, unit, body, officer, orders, tray };
-            let mut captain = Captain { sender, chain, mind };
-            if let Some((kind, place)) = captain.officer.wish.take() {
+            let sender =
+                Sender { rules: &rules, clock: *clock, unit, body, officer, orders, outputs };
+            let mut captain = Captain { sender, superiors, mind };
+            if let Some((kind, place)) = captain.officer.requested_order.take() {
                 captain.grant(kind, place);
             } else if mind.pad.is_none() {
                 captain.assess();

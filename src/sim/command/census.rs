@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::{
     assess::Beliefs,
-    chain::Chain,
-    officer::{Ledger, Officer},
+    chain::Superiors,
+    officer::{Officer, SituationMap},
     reports,
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     sim::{
         Rank, UnitId,
         agent::{
-            attention::Attention,
+            attention::ThinkSchedule,
             blackboard::{Blackboard, Contact},
             sensing::Eyes,
         },
@@ -22,7 +22,7 @@ use crate::{
         rules::Rules,
         unit::{Body, Identity, Sides},
         world::{
-            crowd::{Crowd, Figure},
+            crowd::{Appearance, TrueState},
             grid::{Marks, Point},
         },
     },
@@ -40,18 +40,18 @@ impl Eyes<'_> {
         side: Side,
         centre: Vec2,
         radius: f32,
-        mut visit: impl FnMut(UnitId, &Figure),
+        mut visit: impl FnMut(UnitId, &Appearance),
     ) {
-        self.crowd.living[side].within(centre, radius, |point| {
+        self.truth.living[side].within(centre, radius, |point| {
             if self.sees(point.position) {
-                visit(point.id, self.crowd.figure(point.id));
+                visit(point.id, self.truth.appearance(point.id));
             }
         });
     }
 
     fn each_enemy(&self, mut visit: impl FnMut(Contact)) {
-        self.each_in_sight(self.unit.side.enemy(), self.position, self.sight, |id, figure| {
-            visit(Contact::of(id, figure, self.clock.now));
+        self.each_in_sight(self.unit.side.enemy(), self.position, self.sight, |id, appearance| {
+            visit(Contact::of(id, appearance, self.clock.now));
         });
     }
 
@@ -65,7 +65,7 @@ impl Eyes<'_> {
     ) -> (u32, u32) {
         let (mut troops, mut injured) = (0, 0);
         let sees_all = self.has_clear_view && centre.distance(self.position) + radius <= self.sight;
-        self.crowd.living[side].within(centre, radius, |point| {
+        self.truth.living[side].within(centre, radius, |point| {
             let mut is_counted = counts(&point);
             if !sees_all && is_counted {
                 is_counted = self.sees(point.position);
@@ -97,7 +97,7 @@ impl Eyes<'_> {
         if distance > range {
             return None;
         }
-        let foremost = self.crowd.living[side].nearest::<1>(enemy, 0.0, distance, |friend| {
+        let foremost = self.truth.living[side].nearest::<1>(enemy, 0.0, distance, |friend| {
             friend.marks.stands & Marks::TO_FRIENDS != 0 && self.sees(friend.position)
         });
         let friend = foremost.first().map_or(self.position, |(_, friend)| friend.position);
@@ -138,15 +138,15 @@ impl Eyes<'_> {
         }
     }
 
-    fn count_for_commander(&self, ledger: &mut Ledger) {
+    fn count_for_commander(&self, situation: &mut SituationMap) {
         let now = self.clock.now;
-        self.each_enemy(|enemy| ledger.note_enemy(enemy, None, now));
-        self.each_in_sight(self.unit.side, self.position, self.sight, |id, figure| {
-            ledger.roll.see(id, figure, now)
+        self.each_enemy(|enemy| situation.note_enemy(enemy, None, now));
+        self.each_in_sight(self.unit.side, self.position, self.sight, |id, appearance| {
+            situation.subordinates.see(id, appearance, now)
         });
-        self.crowd.fallen.within(self.position, self.sight, |fallen| {
+        self.truth.fallen.within(self.position, self.sight, |fallen| {
             if self.sees(fallen.position) {
-                ledger.note_death(fallen.id);
+                situation.note_death(fallen.id);
             }
         });
     }
@@ -155,24 +155,24 @@ impl Eyes<'_> {
 pub fn count(
     rules: Res<Rules>,
     clock: Res<Clock>,
-    crowd: Res<Crowd>,
+    truth: Res<TrueState>,
     mut outbox: ResMut<Outbox>,
-    mut officers: Sides<(&Attention, &Identity, &Body, &Blackboard, &Chain, &mut Officer)>,
+    mut officers: Sides<(&ThinkSchedule, &Identity, &Body, &Blackboard, &Superiors, &mut Officer)>,
 ) {
     outbox.each_unit(
         &mut officers,
         |it| it.0.looks,
-        |(_, unit, body, blackboard, chain, mut officer), _| {
-            let eyes = Eyes::of(&rules, &crowd, *clock, unit, body);
+        |(_, unit, body, blackboard, superiors, mut officer), _| {
+            let eyes = Eyes::of(&rules, &truth, *clock, unit, body);
             if unit.rank == Rank::Captain {
                 eyes.count_for_captain(
                     &mut officer,
                     blackboard,
-                    reports::is_due(*clock, chain, blackboard),
+                    reports::is_due(*clock, superiors, blackboard),
                 );
             }
-            if let Some(ledger) = &mut officer.ledger {
-                eyes.count_for_commander(ledger);
+            if let Some(situation) = &mut officer.situation {
+                eyes.count_for_commander(situation);
             }
         },
     );

@@ -4,17 +4,17 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
-    board::{Board, Boards, Bulletin, HEIRS},
+    board::{Bulletin, HEIRS, SharedBlackboard, SharedBlackboards},
     orders::Orders,
-    post::{Channel, Message, Post},
+    post::{Channel, Message, MessageQueue},
 };
 use crate::scenario::PerSide;
 use crate::sim::{
     EventKind, Loss, Rank, UnitId,
-    agent::{attention::Attention, blackboard::Blackboard},
+    agent::{attention::ThinkSchedule, blackboard::Blackboard},
     clock::{Clock, Tick},
     dice::Purpose,
-    outbox::Tray,
+    outbox::Outputs,
     rules::Rules,
     unit::{Body, Identity, Sides},
 };
@@ -28,7 +28,7 @@ pub struct Superior {
 }
 
 #[derive(Component, Clone, Debug, Serialize)]
-pub struct Chain {
+pub struct Superiors {
     /// With none, it answers to the commander.
     pub captain: Option<Superior>,
     pub commander: Superior,
@@ -44,11 +44,11 @@ pub struct Chain {
     pub troops_left: f32,
 }
 
-impl Chain {
-    pub fn new(rules: &Rules, clock: Clock, unit: &Identity, board: &Board) -> Self {
+impl Superiors {
+    pub fn new(rules: &Rules, clock: Clock, unit: &Identity, board: &SharedBlackboard) -> Self {
         let interval = rules.army(unit.side).messages.interval;
         let bulletin = board.latest();
-        let mut chain = Self {
+        let mut superiors = Self {
             captain: None,
             commander: Superior {
                 id: bulletin.sender,
@@ -62,10 +62,10 @@ impl Chain {
             troops_left: 1.0,
             next_bulletin: board.next_serial(),
             next_report: clock
-                .after(interval * rules.dice.share(Purpose::Stagger, [unit.id.0, 1, 0])),
+                .after(interval * rules.rng.share(Purpose::Stagger, [unit.id.0, 1, 0])),
         };
-        chain.read(bulletin, unit.id, clock);
-        chain
+        superiors.read(bulletin, unit.id, clock);
+        superiors
     }
 
     fn read(&mut self, bulletin: &Bulletin, own_id: UnitId, clock: Clock) {
@@ -136,7 +136,7 @@ impl Chain {
         position: Vec2,
         met: Option<Superior>,
         is_foraging: bool,
-        tray: &mut Tray,
+        outputs: &mut Outputs,
     ) {
         let silence = rules.army(unit.side).messages.silence;
         self.captain.take_if(|captain| clock.since(captain.heard) > silence);
@@ -148,7 +148,7 @@ impl Chain {
             if own.id == met.id || !is_foraging || !is_nearer {
                 return;
             }
-            tray.send(unit, own.id, Message::Leaving);
+            outputs.send(unit, own.id, Message::Leaving);
         }
         self.captain = Some(met);
         self.next_report = clock.now;
@@ -158,14 +158,21 @@ impl Chain {
 pub fn hear_bulletins(
     rules: Res<Rules>,
     clock: Res<Clock>,
-    boards: Res<Boards>,
-    post: Res<Post>,
+    boards: Res<SharedBlackboards>,
+    message_queue: Res<MessageQueue>,
     mut outbox: ResMut<crate::sim::outbox::Outbox>,
-    mut units: Sides<(&mut Attention, &Identity, &Body, &mut Chain, &mut Orders, &mut Blackboard)>,
+    mut units: Sides<(
+        &mut ThinkSchedule,
+        &Identity,
+        &Body,
+        &mut Superiors,
+        &mut Orders,
+        &mut Blackboard,
+    )>,
 ) {
     let pace = PerSide::from_fn(|side| Channel::metres_a_tick(&rules.army(side).messages, *clock));
-    let has_arrived = |unit: &Identity, body: &Body, chain: &Chain| {
-        boards[unit.side].bulletin_from(chain.next_bulletin).filter(|(_, bulletin)| {
+    let has_arrived = |unit: &Identity, body: &Body, superiors: &Superiors| {
+        boards[unit.side].bulletin_from(superiors.next_bulletin).filter(|(_, bulletin)| {
             // Half a tick rounds its delay to the nearest tick, as any message's is.
             let spread = pace[unit.side] * ((clock.now - bulletin.sent) as f32 + 0.5);
             bulletin.origin.distance_squared(body.position) < spread * spread
@@ -174,20 +181,20 @@ pub fn hear_bulletins(
     outbox.each_unit(
         &mut units,
         |it| it.0.is_alive() && has_arrived(it.1, it.2, &it.3).is_some(),
-        |(mut attention, unit, body, mut chain, mut orders, mut blackboard), tray| {
-            while let Some((serial, bulletin)) = has_arrived(unit, body, &chain) {
+        |(mut schedule, unit, body, mut superiors, mut orders, mut blackboard), outputs| {
+            while let Some((serial, bulletin)) = has_arrived(unit, body, &superiors) {
                 let channel =
                     Channel::new(&rules.army(unit.side).messages, bulletin.origin, body.position);
-                chain.next_bulletin = serial + 1;
+                superiors.next_bulletin = serial + 1;
                 let range = bulletin.origin.distance(body.position);
-                let is_cut = post.is_cut(bulletin.sender, unit.id);
+                let is_cut = message_queue.is_cut(bulletin.sender, unit.id);
                 let Some(blur) = channel
-                    .carry(rules.dice, Purpose::Bulletin, [unit.id.0, serial])
+                    .carry(rules.rng, Purpose::Bulletin, [unit.id.0, serial])
                     .filter(|_| !is_cut)
                 else {
                     if bulletin.sent == bulletin.order.issued {
                         let order = bulletin.order_for(&rules, unit).note(&rules);
-                        tray.record(
+                        outputs.record(
                             unit,
                             EventKind::OrderLost {
                                 order,
@@ -198,12 +205,12 @@ pub fn hear_bulletins(
                     }
                     continue;
                 };
-                chain.read(bulletin, unit.id, *clock);
+                superiors.read(bulletin, unit.id, *clock);
                 orders.hear_standing(&rules, unit, bulletin, range, blur);
                 if let (None, Some(base)) = (blackboard.enemy_base, bulletin.enemy_base) {
                     blackboard.enemy_base = Some(base + blur);
                 }
-                attention.thinks |= orders.has_one_to_weigh();
+                schedule.thinks |= orders.has_one_to_weigh();
             }
         },
     );

@@ -4,19 +4,19 @@ use bevy::prelude::*;
 
 use super::{
     assess::Beliefs,
-    board::{Board, Boards, Bulletin, HEIRS, StandingOrder},
-    chain::Chain,
-    line::Line,
-    officer::{Ledger, Officer},
+    board::{Bulletin, HEIRS, SharedBlackboard, SharedBlackboards, StandingOrder},
+    chain::Superiors,
+    line::BattleLine,
+    officer::{Officer, SituationMap},
     orders::Orders,
     roll::Status,
-    tactics::Tactics,
+    tactics::Commander,
 };
 use crate::{
     scenario::{OrderKind, Side},
     sim::{
         EventKind, Rank, RetreatScope,
-        agent::{attention::Attention, blackboard::Blackboard, director::Mind},
+        agent::{attention::ThinkSchedule, blackboard::Blackboard, director::Mind},
         clock::Clock,
         outbox::Outbox,
         rules::Rules,
@@ -28,11 +28,11 @@ use crate::{
 /// A new standing order, and the event that announces it.
 pub struct Decision {
     pub kind: OrderKind,
-    pub line: Option<Line>,
+    pub line: Option<BattleLine>,
     pub event: EventKind,
 }
 
-impl Ledger {
+impl SituationMap {
     pub fn generals_beliefs(
         &self,
         rules: &Rules,
@@ -47,9 +47,10 @@ impl Ledger {
         let subordinates_injured = troops.filter(|status| status.injured).count() as u32;
         let fights = rules.kind(unit).fights;
         let survivors = |belongs: fn(&&Status) -> bool| {
-            let has_had_any = self.roll.everyone().any(|status| belongs(&status));
+            let has_had_any = self.subordinates.everyone().any(|status| belongs(&status));
             has_had_any.then(|| {
-                self.roll.living(clock, army.messages.silence).filter(belongs).count() as u32
+                self.subordinates.living(clock, army.messages.silence).filter(belongs).count()
+                    as u32
             })
         };
         Beliefs {
@@ -73,20 +74,21 @@ impl Officer {
         &self,
         rules: &Rules,
         clock: Clock,
-        (unit, body, chain): (&Identity, &Body, &Chain),
+        (unit, body, superiors): (&Identity, &Body, &Superiors),
     ) -> Beliefs {
-        match self.ledger.as_ref().filter(|_| unit.rank == Rank::General) {
-            Some(ledger) => ledger.generals_beliefs(rules, clock, unit, body),
-            None => self.captains_beliefs(clock, rules.army(unit.side), chain),
+        match self.situation.as_ref().filter(|_| unit.rank == Rank::General) {
+            Some(situation) => situation.generals_beliefs(rules, clock, unit, body),
+            None => self.captains_beliefs(clock, rules.army(unit.side), superiors),
         }
     }
 }
 
-impl Tactics<'_> {
+impl Commander<'_> {
     /// Whether an army with only so many troops left is broken.
     fn collapse(&self, troops: usize) -> Option<EventKind> {
-        let Self { army, ledger, unit, .. } = *self;
-        let mustered = ledger.roll.everyone().filter(|it| it.fights && it.id != unit.id).count();
+        let Self { army, situation, unit, .. } = *self;
+        let mustered =
+            situation.subordinates.everyone().filter(|it| it.fights && it.id != unit.id).count();
         let is_broken = (mustered - troops) as f32 > army.morale.broken_share * mustered as f32;
         is_broken
             .then_some(EventKind::Collapse { troops: troops as u32, mustered: mustered as u32 })
@@ -94,30 +96,32 @@ impl Tactics<'_> {
 
     /// Those who have run may come back, but the fallen will not.
     fn is_past_rallying(&self) -> bool {
-        let living = self.ledger.troops(self.clock, self.army, self.unit.id);
+        let living = self.situation.troops(self.clock, self.army, self.unit.id);
         self.army.morale.enabled && self.collapse(living.count()).is_some()
     }
 }
 
 /// A retreat of the whole side, if the commander has cause for one.
 fn retreat(
-    tactics: &Tactics,
+    commander: &Commander,
     officer: &Officer,
     orders: &Orders,
     beliefs: Beliefs,
     is_driven: bool,
 ) -> Option<Decision> {
-    let Tactics { clock, army, ledger, standing, .. } = *tactics;
-    let own_order =
-        orders.held.filter(|order| order.sender == tactics.unit.id && order.rank == Rank::Captain);
+    let Commander { clock, army, situation, standing, .. } = *commander;
+    let own_order = orders
+        .held
+        .filter(|order| order.sender == commander.unit.id && order.rank == Rank::Captain);
     // A captain who had already left the battle brings his reason with him into the command.
     let earlier_cause = officer.cause.filter(|_| own_order.is_some() && orders.is_withdrawn());
-    let cause = whim::cause(tactics.rules, clock, tactics.unit, &beliefs);
+    let cause = whim::cause(commander.rules, clock, commander.unit, &beliefs);
     let cause = cause.map(|condition| (condition, beliefs)).or(earlier_cause);
 
     // A new commander cannot tell who is left until everyone has had time to report.
-    let knows_his_side = ledger.opened == 0 || clock.since(ledger.opened) > army.messages.silence;
-    let mut troops = ledger.troops(clock, army, tactics.unit.id).peekable();
+    let knows_his_side =
+        situation.opened == 0 || clock.since(situation.opened) > army.messages.silence;
+    let mut troops = situation.troops(clock, army, commander.unit.id).peekable();
     let last_fighters_left = knows_his_side
         && troops.peek().is_some()
         && troops.all(|status| {
@@ -136,25 +140,25 @@ fn retreat(
         }
         None if last_fighters_left => EventKind::Withdrawal,
         None if army.morale.enabled && knows_his_side && !is_driven && !is_reforming => {
-            tactics.collapse(tactics.troops_in_field().count())?
+            commander.collapse(commander.troops_in_field().count())?
         }
         None => return None,
     };
     Some(Decision { kind: OrderKind::Retreat, line: None, event })
 }
 
-fn send_bulletin(tactics: &Tactics, board: &mut Board, order: StandingOrder) {
-    let Tactics { rules, clock, unit, army, ledger, .. } = *tactics;
-    let living = ledger.roll.living(clock, army.messages.silence);
+fn send_bulletin(commander: &Commander, board: &mut SharedBlackboard, order: StandingOrder) {
+    let Commander { rules, clock, unit, army, situation, .. } = *commander;
+    let living = situation.subordinates.living(clock, army.messages.silence);
     let heirs = living.filter(|status| status.rank == Rank::Captain && status.id != unit.id);
     let bulletin = Bulletin {
         sender: unit.id,
         sender_rank: unit.rank,
-        origin: tactics.position,
+        origin: commander.position,
         sent: clock.now,
         order,
-        objective: tactics.objective(),
-        enemy_base: tactics.enemy_base,
+        objective: commander.objective(),
+        enemy_base: commander.enemy_base,
         heirs: heirs.map(|status| status.id).take(HEIRS).collect(),
     };
     board.post(bulletin, rules, unit.side, clock);
@@ -164,14 +168,14 @@ pub fn command(
     rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,
-    mut boards: ResMut<Boards>,
+    mut boards: ResMut<SharedBlackboards>,
     mut outbox: ResMut<Outbox>,
     mut officers: Query<(
-        &Attention,
+        &ThinkSchedule,
         &Identity,
         &Body,
         &Blackboard,
-        &Chain,
+        &Superiors,
         &Mind,
         &mut Orders,
         &mut Officer,
@@ -181,7 +185,7 @@ pub fn command(
     for side in Side::BOTH {
         let board = &mut boards[side];
         let commander = officers.get_mut(roster.entity(board.commander)).ok();
-        let Some((_, unit, body, blackboard, chain, mind, mut orders, mut officer)) =
+        let Some((_, unit, body, blackboard, superiors, mind, mut orders, mut officer)) =
             commander.filter(|it| it.0.looks)
         else {
             continue;
@@ -189,65 +193,68 @@ pub fn command(
         let standing = board.standing_order().clone();
         let is_retreating = standing.kind == OrderKind::Retreat;
         let stand_is_over = is_retreating && officer.stand_is_over(&rules, clock, unit, body);
-        let wish = officer.wish.take();
-        let Some(ledger) = &officer.ledger else { continue };
+        let requested_order = officer.requested_order.take();
+        let Some(situation) = &officer.situation else { continue };
 
         let army = rules.army(side);
-        let tactics = Tactics {
+        let commander = Commander {
             rules: &rules,
             clock,
             unit,
             army,
-            ledger,
+            situation,
             standing: &standing,
             position: body.position,
             enemy_base: blackboard.enemy_base,
         };
-        let beliefs = officer.beliefs(&rules, clock, (unit, body, chain));
+        let beliefs = officer.beliefs(&rules, clock, (unit, body, superiors));
         let rallies = stand_is_over
             && army.retreat.rally
             && beliefs.cause(&army.retreat).is_none()
-            && !tactics.is_past_rallying();
+            && !commander.is_past_rallying();
         board.surrender_called |= stand_is_over && !rallies;
         let is_driven = mind.pad.is_some();
         let has_own_plan = is_driven || (mind.task.is_some() && orders.is_detached());
-        let wished = wish.and_then(|(kind, place)| tactics.as_wished(kind, place));
+        let requested =
+            requested_order.and_then(|(kind, place)| commander.as_requested(kind, place));
         let decision = match is_retreating {
-            true => wished
-                .or_else(|| rallies.then(|| tactics.rally()))
+            true => requested
+                .or_else(|| rallies.then(|| commander.rally()))
                 .filter(|_| !board.surrender_called),
-            false => retreat(&tactics, &officer, &orders, beliefs, is_driven)
-                .or(wished)
-                .or_else(|| if has_own_plan { None } else { tactics.next_order() }),
+            false => retreat(&commander, &officer, &orders, beliefs, is_driven)
+                .or(requested)
+                .or_else(|| if has_own_plan { None } else { commander.next_order() }),
         };
 
-        orders.keeps_back = tactics.keeps_back() && !orders.is_detached();
+        orders.keeps_back = commander.keeps_back() && !orders.is_detached();
         let is_charging = orders.held.is_some_and(|order| order.kind == OrderKind::Charge);
-        orders.command_post = tactics.command_post(is_charging).filter(|_| orders.keeps_back);
+        orders.command_post = commander.command_post(is_charging).filter(|_| orders.keeps_back);
         let is_due = clock.since(board.latest().sent) >= army.messages.interval
             || board.latest().sender != unit.id;
         match decision {
             Some(Decision { kind, line, event }) => {
                 let number = orders.next_number();
                 send_bulletin(
-                    &tactics,
+                    &commander,
                     board,
                     StandingOrder { kind, issued: clock.now, number, line },
                 );
                 let order = board.latest().order_for(&rules, unit);
-                let others =
-                    ledger.roll.living(clock, army.messages.silence).filter(|it| it.id != unit.id);
+                let others = situation
+                    .subordinates
+                    .living(clock, army.messages.silence)
+                    .filter(|it| it.id != unit.id);
                 let sent = EventKind::OrderSent {
                     order: order.note(&rules),
                     to: "the whole side".into(),
                     priority: Some(order.priority),
                     receivers: others.count() as u32,
                 };
-                outbox.tray.record(unit, sent);
-                outbox.tray.record(unit, event);
+                outbox.outputs.record(unit, sent);
+                outbox.outputs.record(unit, event);
                 officer.stand_began = None;
             }
-            None if is_due => send_bulletin(&tactics, board, standing.clone()),
+            None if is_due => send_bulletin(&commander, board, standing.clone()),
             None => {}
         }
     }

@@ -7,30 +7,30 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{
-    chain::Chain,
+    chain::Superiors,
     line::Course,
     officer::Officer,
-    order::{Offer, Order},
+    order::{IncomingOrder, Order},
     orders::Orders,
-    post::{Channel, Message, Post},
+    post::{Channel, Message, MessageQueue},
     roll::Status,
-    station::Station,
+    station::FormationSlot,
 };
 use crate::{
     scenario::{Address, OrderKind, Rank, Register, StepId},
     sim::{
         Event, EventKind, Loss, OrderNote, UnitId,
-        agent::registers::{Brief, Held},
+        agent::registers::{OrderDetails, RegisterValue},
         clock::Clock,
         dice::Purpose,
-        outbox::Tray,
+        outbox::Outputs,
         rules::Rules,
         unit::{Body, Identity},
     },
 };
 
 enum Content {
-    Order(Order, Vec<(Register, Held)>),
+    Order(Order, Vec<(Register, RegisterValue)>),
     Signal(OrderNote, u8),
 }
 
@@ -40,7 +40,7 @@ pub struct Dispatch {
     named: Option<Vec<UnitId>>,
     content: Content,
     /// By id.
-    stations: Vec<(UnitId, Station)>,
+    slots: Vec<(UnitId, FormationSlot)>,
 }
 
 /// An officer with something to send.
@@ -51,18 +51,23 @@ pub struct Sender<'a> {
     pub body: &'a Body,
     pub officer: &'a mut Officer,
     pub orders: &'a mut Orders,
-    pub tray: &'a mut Tray,
+    pub outputs: &'a mut Outputs,
 }
 
 impl Sender<'_> {
     /// Those whom he believes an address to mean.
     pub fn party(&self, to: Address) -> Vec<Status> {
-        let roll = self.officer.ledger.as_ref().map_or(&self.officer.squad, |ledger| &ledger.roll);
+        let subordinates = self
+            .officer
+            .situation
+            .as_ref()
+            .map_or(&self.officer.squad, |situation| &situation.subordinates);
         let is_meant = |status: &&Status| match to {
             Address::Nearby(metres) => status.position.distance(self.body.position) <= metres,
             _ => to.means(status.id, status.group, status.captain),
         };
-        let living = roll.living(self.clock, self.rules.army(self.unit.side).messages.silence);
+        let living =
+            subordinates.living(self.clock, self.rules.army(self.unit.side).messages.silence);
         living.filter(|status| status.id != self.unit.id).filter(is_meant).copied().collect()
     }
 
@@ -70,7 +75,7 @@ impl Sender<'_> {
         let order =
             Order::new(self.rules, self.unit, kind, self.clock.now, self.orders.next_number());
         // A captain who commands the side speaks with a General's rank.
-        let rank = if self.officer.ledger.is_some() { Rank::General } else { order.rank };
+        let rank = if self.officer.situation.is_some() { Rank::General } else { order.rank };
         Order { rank, course: place.map(|place| Course::standing(place, Vec2::ZERO)), ..order }
     }
 
@@ -81,26 +86,29 @@ impl Sender<'_> {
         action: StepId,
         priority: f32,
         place: Option<Vec2>,
-        held: &[(Register, Held)],
+        held: &[(Register, RegisterValue)],
     ) {
         let order = Order { action, priority, ..self.new_order(OrderKind::Plan, place) };
         let (side, party) = (self.unit.side, self.party(to));
         let deployed = &self.rules.scenario.orders_of_battle[side];
         let group = match to {
-            Address::Group(group) if usize::from(group) < deployed.companies.len() => Some(group),
+            Address::Group(group) if usize::from(group) < deployed.groups.len() => Some(group),
             _ => None,
         };
-        let stations = match group.is_some() && self.officer.ledger.is_none() {
+        let slots = match group.is_some() && self.officer.situation.is_none() {
             // A captain has no reports from a whole group, and knows only how it was drawn up.
-            true => (deployed.billets.iter().enumerate())
-                .filter(|(_, billet)| billet.group == group)
+            true => (deployed.units.iter().enumerate())
+                .filter(|(_, deployed_unit)| deployed_unit.group == group)
                 .filter_map(|(index, _)| {
-                    Some((deployed.id(index), Station::as_deployed(deployed, deployed.id(index))?))
+                    Some((
+                        deployed.id(index),
+                        FormationSlot::as_deployed(deployed, deployed.id(index))?,
+                    ))
                 })
                 .collect(),
-            false => Station::for_party(self.rules, self.clock, side, &party, group, None),
+            false => FormationSlot::for_party(self.rules, self.clock, side, &party, group, None),
         };
-        self.send(to, &party, Content::Order(order, held.into()), stations);
+        self.send(to, &party, Content::Order(order, held.into()), slots);
     }
 
     /// Sends one of a captain's usual orders to some of his troops.
@@ -108,9 +116,9 @@ impl Sender<'_> {
         &mut self,
         order: Order,
         party: &[Status],
-        stations: Vec<(UnitId, Station)>,
+        slots: Vec<(UnitId, FormationSlot)>,
     ) {
-        self.send(Address::Troops, party, Content::Order(order, Vec::new()), stations);
+        self.send(Address::Troops, party, Content::Order(order, Vec::new()), slots);
     }
 
     pub fn send_signal(&mut self, to: Address, signal: u8) {
@@ -128,11 +136,11 @@ impl Sender<'_> {
         to: Address,
         party: &[Status],
         content: Content,
-        mut stations: Vec<(UnitId, Station)>,
+        mut slots: Vec<(UnitId, FormationSlot)>,
     ) {
-        stations.sort_by_key(|(id, _)| *id);
+        slots.sort_by_key(|(id, _)| *id);
         let named = to.is_own_troops().then(|| party.iter().map(|status| status.id).collect());
-        self.tray.dispatch(self.unit, Dispatch { to, named, content, stations });
+        self.outputs.dispatch(self.unit, Dispatch { to, named, content, slots });
     }
 }
 
@@ -158,8 +166,8 @@ impl Dispatch {
         rules: &Rules,
         clock: Clock,
         sender: &Identity,
-        find: impl Fn(UnitId) -> Option<(&'a Identity, &'a Body, &'a Chain)>,
-        post: &mut Post,
+        find: impl Fn(UnitId) -> Option<(&'a Identity, &'a Body, &'a Superiors)>,
+        message_queue: &mut MessageQueue,
         events: &mut Vec<Event>,
     ) {
         let Some((_, &Body { position: origin, .. }, _)) = find(sender.id) else { return };
@@ -170,10 +178,10 @@ impl Dispatch {
                 (0..).map_while(|id| find(UnitId(id))).filter(|it| it.1.fell.is_none()).collect()
             }
         };
-        let receivers = candidates.into_iter().filter(|(unit, _, chain)| {
+        let receivers = candidates.into_iter().filter(|(unit, _, superiors)| {
             unit.side == sender.side
                 && unit.id != sender.id
-                && self.to.means(unit.id, unit.group, chain.captain.map(|captain| captain.id))
+                && self.to.means(unit.id, unit.group, superiors.captain.map(|captain| captain.id))
         });
 
         let (order, priority) = match &self.content {
@@ -189,8 +197,8 @@ impl Dispatch {
         for (unit, body, _) in receivers {
             let channel = Channel::new(&rules.army(sender.side).messages, origin, body.position);
             let range = origin.distance(body.position);
-            match channel.carry(rules.dice, Purpose::Order, [sender.id.0, order.number]) {
-                Some(blur) => post.bags[sender.side].put(
+            match channel.carry(rules.rng, Purpose::Order, [sender.id.0, order.number]) {
+                Some(blur) => message_queue.sides[sender.side].put(
                     clock,
                     &channel,
                     sender.id,
@@ -211,12 +219,13 @@ impl Dispatch {
         match &self.content {
             Content::Signal(note, signal) => Message::Signal(note.clone(), *signal, range),
             Content::Order(order, held) => {
-                let listed = self.stations.binary_search_by_key(&id, |(id, _)| *id);
-                let station = listed.ok().map(|index| self.stations[index].1);
-                let brief = Brief { station, held: held.clone(), blur: Vec2::ZERO }.blurred(blur);
-                Message::Order(Box::new(Offer {
+                let listed = self.slots.binary_search_by_key(&id, |(id, _)| *id);
+                let slot = listed.ok().map(|index| self.slots[index].1);
+                let details =
+                    OrderDetails { slot, held: held.clone(), blur: Vec2::ZERO }.blurred(blur);
+                Message::Order(Box::new(IncomingOrder {
                     order: order.as_heard(range, blur),
-                    brief: Some(Box::new(brief)),
+                    details: Some(Box::new(details)),
                 }))
             }
         }

@@ -49,7 +49,7 @@ impl Course {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Line {
+pub struct BattleLine {
     /// The middle of the front rank.
     pub front: Course,
     spacing: f32,
@@ -59,7 +59,7 @@ pub struct Line {
     places: Arc<[(UnitId, Vec2, Vec2)]>,
 }
 
-impl Line {
+impl BattleLine {
     /// A standing line, filled from its right wing to its left in the order given.
     pub fn new(
         army: &Army,

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::{
     assess::{Beliefs, RetreatCondition},
-    chain::Chain,
-    reports::News,
-    roll::{Roll, Status},
+    chain::Superiors,
+    reports::ReportContents,
+    roll::{Status, Subordinates},
 };
 use crate::{
     scenario::{Army, OrderKind},
@@ -23,7 +23,7 @@ use crate::{
 #[derive(Component, Clone, Debug, Default, Serialize)]
 pub struct Officer {
     /// A captain's own people.
-    pub squad: Roll,
+    pub squad: Subordinates,
     /// A captain's last count of both sides in the fight around him.
     pub conflict: Beliefs,
     /// Enemies that a captain or his people have lately seen.
@@ -40,15 +40,15 @@ pub struct Officer {
     /// The most troops that he has had.
     most_troops: u32,
     /// An order that his plan, or a person, wants him to give, and the place that it names.
-    pub wish: Option<(OrderKind, Option<Vec2>)>,
+    pub requested_order: Option<(OrderKind, Option<Vec2>)>,
     /// Only the side's commander keeps one.
-    pub ledger: Option<Box<Ledger>>,
+    pub situation: Option<Box<SituationMap>>,
 }
 
 /// The commander's picture of the whole field.
 #[derive(Clone, Debug, Serialize)]
-pub struct Ledger {
-    pub roll: Roll,
+pub struct SituationMap {
+    pub subordinates: Subordinates,
     /// By id, so that an enemy reported by many is counted once.
     enemies: Vec<Enemy>,
     pub opened: Tick,
@@ -64,10 +64,10 @@ enum Enemy {
     Dead,
 }
 
-impl Ledger {
+impl SituationMap {
     pub fn new(clock: Clock) -> Self {
         Self {
-            roll: Roll::default(),
+            subordinates: Subordinates::default(),
             enemies: Vec::new(),
             opened: clock.now,
             last_contact: clock.now,
@@ -89,7 +89,7 @@ impl Ledger {
     }
 
     pub fn note_death(&mut self, id: UnitId) {
-        if !self.roll.note_death(id) {
+        if !self.subordinates.note_death(id) {
             *self.enemy_mut(id) = Enemy::Dead;
         }
     }
@@ -131,7 +131,7 @@ impl Ledger {
         army: &Army,
         commander: UnitId,
     ) -> impl Iterator<Item = &Status> + Clone {
-        let living = self.roll.living(clock, army.messages.silence);
+        let living = self.subordinates.living(clock, army.messages.silence);
         living.filter(move |status| status.fights && status.id != commander)
     }
 }
@@ -139,8 +139,8 @@ impl Ledger {
 impl Officer {
     /// The troops that he believes alive, as a share of the most that he has had.
     pub fn share_left(&mut self, clock: Clock, army: &Army, own_id: UnitId) -> f32 {
-        let troops = match &self.ledger {
-            Some(ledger) => ledger.troops(clock, army, own_id).count(),
+        let troops = match &self.situation {
+            Some(situation) => situation.troops(clock, army, own_id).count(),
             None => self.squad_troops(clock, army).count(),
         };
         self.most_troops = self.most_troops.max(troops as u32);
@@ -157,30 +157,30 @@ impl Officer {
         unit: &Identity,
         clock: Clock,
         sender: UnitId,
-        news: News,
+        news: ReportContents,
         blur: Vec2,
         blackboard: &mut Blackboard,
-        chain: &mut Chain,
+        superiors: &mut Superiors,
     ) {
         for status in news.people {
             let status = Status { position: status.position + blur, ..*status };
             if status.captain == Some(unit.id) {
                 self.squad.note(status, Some(sender), clock.now);
             }
-            if let Some(ledger) = &mut self.ledger {
-                ledger.roll.note(status, Some(sender), clock.now);
+            if let Some(situation) = &mut self.situation {
+                situation.subordinates.note(status, Some(sender), clock.now);
             }
         }
         for enemy in news.enemies {
             let enemy = Contact { position: enemy.position + blur, ..*enemy };
-            match &mut self.ledger {
-                Some(ledger) => ledger.note_enemy(enemy, Some(sender), clock.now),
+            match &mut self.situation {
+                Some(situation) => situation.note_enemy(enemy, Some(sender), clock.now),
                 None => self.track(enemy),
             }
         }
         for &id in news.fallen {
             self.note_death(id, blackboard);
-            chain.learn_of_death(id, clock, blackboard);
+            superiors.learn_of_death(id, clock, blackboard);
         }
         if let Some(base) = news.enemy_base {
             blackboard.note_enemy_base(base + blur);
@@ -198,8 +198,8 @@ impl Officer {
     fn note_death(&mut self, id: UnitId, blackboard: &mut Blackboard) {
         self.tracked.retain(|enemy| enemy.id != id);
         let is_own = self.squad.note_death(id);
-        match &mut self.ledger {
-            Some(ledger) => ledger.note_death(id),
+        match &mut self.situation {
+            Some(situation) => situation.note_death(id),
             // His own dead go up with his roll; the rest he passes on as news.
             None if !is_own => blackboard.note_death(id),
             None => {}

@@ -7,7 +7,8 @@ use super::{board::Bulletin, line::Course, roll::Status};
 use crate::{
     scenario::{CommandSettings, OrderKind, StepId},
     sim::{
-        OrderNote, Rank, UnitId, agent::registers::Brief, clock::Tick, rules::Rules, unit::Identity,
+        OrderNote, Rank, UnitId, agent::registers::OrderDetails, clock::Tick, rules::Rules,
+        unit::Identity,
     },
 };
 
@@ -33,14 +34,14 @@ pub struct Order {
 
 /// An order that has arrived, with what its plan starts from.
 #[derive(Clone, Debug, Serialize)]
-pub struct Offer {
+pub struct IncomingOrder {
     pub order: Order,
-    pub brief: Option<Box<Brief>>,
+    pub details: Option<Box<OrderDetails>>,
 }
 
-impl From<Order> for Offer {
+impl From<Order> for IncomingOrder {
     fn from(order: Order) -> Self {
-        Self { order, brief: None }
+        Self { order, details: None }
     }
 }
 

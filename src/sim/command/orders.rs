@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{
     board::Bulletin,
     line::Course,
-    order::{Offer, Order},
+    order::{IncomingOrder, Order},
 };
 use crate::{
     scenario::{CommandSettings, OrderKind, State},
@@ -14,7 +14,7 @@ use crate::{
         EventKind, Refusal, UnitId,
         agent::{blackboard::Blackboard, director::Mind},
         clock::{Clock, Tick},
-        outbox::Tray,
+        outbox::Outputs,
         rules::Rules,
         unit::{Body, Identity},
     },
@@ -34,7 +34,7 @@ pub struct Orders {
     /// What is on record of that: whether it was obeyed, or so far only refused.
     standing_on_record: Option<bool>,
     /// Other orders, not yet weighed.
-    offered: Vec<Offer>,
+    offered: Vec<IncomingOrder>,
     /// The last of those that it weighed, and whether it obeyed. A repeat is not obeyed twice.
     weighed: Option<((UnitId, u32), bool)>,
     last_received: Option<OrderKind>,
@@ -72,7 +72,7 @@ impl Orders {
         self.given
     }
 
-    pub fn offer(&mut self, offer: impl Into<Offer>) {
+    pub fn offer(&mut self, offer: impl Into<IncomingOrder>) {
         let offer = offer.into();
         let identity = offer.order.identity();
         let is_waiting = self.offered.iter().any(|other| other.order.identity() == identity);
@@ -127,15 +127,15 @@ impl Orders {
         clock: Clock,
         unit: &Identity,
         mind: &Mind,
-        tray: &mut Tray,
-    ) -> Option<Offer> {
+        outputs: &mut Outputs,
+    ) -> Option<IncomingOrder> {
         let settings = &rules.army(unit.side).command;
         // `on_record` is what has been said of this order already, so that it is not said again.
         let mut obeys = |orders: &Self, order: &Order, on_record: Option<bool>| {
             let (threshold, refusal) = orders.judge(settings, order, mind);
             let is_news = on_record.is_none_or(|obeyed| !obeyed && refusal.is_none());
             if is_news && order.sender != unit.id {
-                tray.record(
+                outputs.record(
                     unit,
                     verdict(
                         rules,

@@ -9,9 +9,9 @@ use bevy::{ecs::query::QueryFilter, math::ops, prelude::*};
 use serde::Serialize;
 
 use super::{
-    chain::Chain,
+    chain::Superiors,
     officer::Officer,
-    order::{Offer, Order},
+    order::{IncomingOrder, Order},
     orders::Orders,
     reports::{Report, Totals},
 };
@@ -19,13 +19,13 @@ use crate::{
     scenario::{Messages, PerSide, Side},
     sim::{
         EventKind, Loss, OrderNote, UnitId,
-        agent::{attention::Attention, blackboard::Blackboard},
+        agent::{attention::ThinkSchedule, blackboard::Blackboard},
         clock::{Clock, Tick},
-        dice::{Dice, Purpose},
-        outbox::{Outbox, Tray},
+        dice::{Purpose, RandomStreams},
+        outbox::{Outbox, Outputs},
         rules::Rules,
         unit::{Body, Identity, Roster, Sides},
-        world::crowd::{Crowd, Figure},
+        world::crowd::{Appearance, TrueState},
     },
 };
 
@@ -44,7 +44,7 @@ pub enum Message {
     /// From a captain to each of the troops: he lives, he is here, this share of them are left,
     /// and this order of his still stands.
     RollCall(Vec2, f32, Option<Order>),
-    Order(Box<Offer>),
+    Order(Box<IncomingOrder>),
     /// One of the scenario's signals, and how far it came.
     Signal(OrderNote, u8, f32),
     /// The sender has joined another captain.
@@ -82,8 +82,8 @@ impl<'a> Channel<'a> {
     }
 
     /// The error that the message's positions pick up on the way, or `None` if it is lost.
-    pub fn carry(&self, dice: Dice, purpose: Purpose, key: [u32; 2]) -> Option<Vec2> {
-        let throw = |which| dice.share(purpose, [key[0], key[1], which]);
+    pub fn carry(&self, rng: RandomStreams, purpose: Purpose, key: [u32; 2]) -> Option<Vec2> {
+        let throw = |which| rng.share(purpose, [key[0], key[1], which]);
         let arrives = throw(0) < ops::powf(1.0 - self.rates.loss, self.range);
         arrives.then(|| {
             Vec2::from_angle(throw(1) * TAU) * throw(2).sqrt() * self.rates.blur * self.range
@@ -104,16 +104,16 @@ struct Envelope {
 
 /// One side's messages, by the tick of arrival and then in the order of sending.
 #[derive(Clone, Default, Serialize)]
-pub struct Bag(BTreeMap<Tick, Vec<Envelope>>);
+pub struct SideQueue(BTreeMap<Tick, Vec<Envelope>>);
 
 #[derive(Resource, Clone, Default, Serialize)]
-pub struct Post {
-    pub bags: PerSide<Bag>,
+pub struct MessageQueue {
+    pub sides: PerSide<SideQueue>,
     /// Those whom an intervention has cut off.
     pub cut_off: BTreeSet<UnitId>,
 }
 
-impl Post {
+impl MessageQueue {
     pub fn is_cut(&self, from: UnitId, to: UnitId) -> bool {
         from != to && (self.cut_off.contains(&from) || self.cut_off.contains(&to))
     }
@@ -121,8 +121,8 @@ impl Post {
     /// Each message's sender and receiver, how far along it is, and whether it is an order.
     #[cfg(feature = "window")]
     pub fn in_flight(&self, clock: Clock) -> impl Iterator<Item = (UnitId, UnitId, f32, bool)> {
-        let bags = Side::BOTH.into_iter().flat_map(|side| &self.bags[side].0);
-        bags.flat_map(move |(&arrival, envelopes)| {
+        let sides = Side::BOTH.into_iter().flat_map(|side| &self.sides[side].0);
+        sides.flat_map(move |(&arrival, envelopes)| {
             envelopes.iter().map(move |it| {
                 let along = (clock.now - it.sent) as f32 / (arrival - it.sent) as f32;
                 (
@@ -136,7 +136,7 @@ impl Post {
     }
 }
 
-impl Bag {
+impl SideQueue {
     /// Takes a message that will arrive.
     pub fn put(
         &mut self,
@@ -162,18 +162,18 @@ impl Bag {
         &mut self,
         rules: &Rules,
         clock: Clock,
-        crowd: &Crowd,
+        truth: &TrueState,
         sender: UnitId,
         address: Hearers,
         message: Message,
         serial: u32,
     ) {
-        let &Figure { position: origin, side, .. } = crowd.figure(sender);
+        let &Appearance { position: origin, side, .. } = truth.appearance(sender);
         let mut send_to = |to: UnitId, copy: u32, message| {
             let channel =
-                Channel::new(&rules.army(side).messages, origin, crowd.figure(to).position);
+                Channel::new(&rules.army(side).messages, origin, truth.appearance(to).position);
             let key = [clock.now, (2 * serial + side as u32) * MOST_HEARERS as u32 + copy];
-            if let Some(blur) = channel.carry(rules.dice, Purpose::Post, key) {
+            if let Some(blur) = channel.carry(rules.rng, Purpose::MessageQueue, key) {
                 self.put(clock, &channel, sender, to, blur, message);
             }
         };
@@ -181,7 +181,7 @@ impl Bag {
             Hearers::Unit(to) => send_to(to, 0, message),
             Hearers::Earshot => {
                 let earshot = rules.settings.senses.shout;
-                let friends = &crowd.living[side];
+                let friends = &truth.living[side];
                 let hearers =
                     friends.nearest::<MOST_HEARERS>(origin, 0.0, earshot, |it| it.id != sender);
                 for ((_, hearer), copy) in hearers.into_iter().zip(0..) {
@@ -193,11 +193,11 @@ impl Bag {
 }
 
 type Receiver = (
-    &'static mut Attention,
+    &'static mut ThinkSchedule,
     &'static Identity,
     &'static Body,
     &'static mut Blackboard,
-    &'static mut Chain,
+    &'static mut Superiors,
     &'static mut Orders,
     Option<&'static mut Officer>,
 );
@@ -206,16 +206,16 @@ pub fn deliver(
     rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,
-    mut post: ResMut<Post>,
+    mut message_queue: ResMut<MessageQueue>,
     mut outbox: ResMut<Outbox>,
     (mut defenders, mut aggressors): Sides<Receiver>,
 ) {
     let [first, second] =
-        Side::BOTH.map(|side| post.bags[side].0.remove(&clock.now).unwrap_or_default());
-    let (rules, clock, roster, post) = (&*rules, &*clock, &*roster, &*post);
+        Side::BOTH.map(|side| message_queue.sides[side].0.remove(&clock.now).unwrap_or_default());
+    let (rules, clock, roster, message_queue) = (&*rules, &*clock, &*roster, &*message_queue);
     outbox.each_side(
-        |tray| hand_out(first, &mut defenders, rules, clock, roster, post, tray),
-        |tray| hand_out(second, &mut aggressors, rules, clock, roster, post, tray),
+        |outputs| hand_out(first, &mut defenders, rules, clock, roster, message_queue, outputs),
+        |outputs| hand_out(second, &mut aggressors, rules, clock, roster, message_queue, outputs),
     );
 }
 
@@ -225,53 +225,69 @@ fn hand_out(
     rules: &Rules,
     clock: &Clock,
     roster: &Roster,
-    post: &Post,
-    tray: &mut Tray,
+    message_queue: &MessageQueue,
+    outputs: &mut Outputs,
 ) {
     for Envelope { from, to, blur, message, .. } in envelopes {
-        let Ok((mut attention, unit, body, mut blackboard, mut chain, mut orders, officer)) =
+        let Ok((mut schedule, unit, body, mut blackboard, mut superiors, mut orders, officer)) =
             units.get_mut(roster.entity(to))
         else {
             continue;
         };
-        if !attention.is_alive() || post.is_cut(from, to) {
-            let why = if attention.is_alive() { Loss::CutOff } else { Loss::Dead };
+        if !schedule.is_alive() || message_queue.is_cut(from, to) {
+            let why = if schedule.is_alive() { Loss::CutOff } else { Loss::Dead };
             let (order, range) = match message {
                 Message::Order(offer) => (offer.order.note(rules), offer.order.range),
                 Message::Signal(note, _, range) => (note, range),
                 _ => continue,
             };
-            tray.record(unit, EventKind::OrderLost { order, why, range });
+            outputs.record(unit, EventKind::OrderLost { order, why, range });
             continue;
         }
         match (message, officer) {
             (Message::Report(report), Some(mut officer)) => {
-                officer.hear(unit, *clock, from, report.news(), blur, &mut blackboard, &mut chain);
+                officer.hear(
+                    unit,
+                    *clock,
+                    from,
+                    report.news(),
+                    blur,
+                    &mut blackboard,
+                    &mut superiors,
+                );
             }
             (Message::Totals(totals), Some(mut officer)) => {
-                officer.hear(unit, *clock, from, totals.news(), blur, &mut blackboard, &mut chain);
+                officer.hear(
+                    unit,
+                    *clock,
+                    from,
+                    totals.news(),
+                    blur,
+                    &mut blackboard,
+                    &mut superiors,
+                );
             }
             (Message::Leaving, Some(mut officer)) => officer.squad.release(from),
             (Message::RollCall(position, troops_left, order), _)
-                if chain.captain.is_some_and(|it| it.id == from) =>
+                if superiors.captain.is_some_and(|it| it.id == from) =>
             {
-                chain.hear_from(from, position + blur, *clock);
-                chain.troops_left = troops_left;
+                superiors.hear_from(from, position + blur, *clock);
+                superiors.troops_left = troops_left;
                 if let Some(order) = order {
                     orders.offer(order.as_heard(position.distance(body.position), blur));
-                    attention.thinks |= orders.has_one_to_weigh();
+                    schedule.thinks |= orders.has_one_to_weigh();
                 }
             }
             (Message::Order(offer), _) => {
                 orders.offer(*offer);
-                attention.thinks = true;
+                schedule.thinks = true;
             }
             (Message::Signal(order, signal, _), _) => {
                 orders.signals |= 1 << signal;
-                tray.record(unit, EventKind::SignalHeard { order });
+                outputs.record(unit, EventKind::SignalHeard { order });
             }
             // Its old captain missed the first word of its leaving.
-            (Message::RollCall(..), _) => tray.send(unit, from, Message::Leaving),
+            (Message::RollCall(..), _) => outputs.send(unit, from, Message::Leaving),
             (Message::Alarm(position), _) => {
                 blackboard.alarm = Some((position + blur, clock.now));
                 blackboard.shouted_to = Some(clock.now);
@@ -291,8 +307,9 @@ mod tests {
     fn measure(rates: &str, metres: f32) -> (f32, f32, f32) {
         let settings = scenario(&format!("(messages: ({rates}))")).settings;
         let channel = Channel::new(&settings.defenders.messages, Vec2::ZERO, Vec2::X * metres);
-        let blurs =
-            (0..10_000).filter_map(|key| channel.carry(Dice { seed: 1 }, Purpose::Post, [key, 0]));
+        let blurs = (0..10_000).filter_map(|key| {
+            channel.carry(RandomStreams { seed: 1 }, Purpose::MessageQueue, [key, 0])
+        });
         let blurs: Vec<_> = blurs.map(Vec2::length).collect();
         (channel.delay(), 1.0 - blurs.len() as f32 / 1e4, blurs.into_iter().fold(0.0, f32::max))
     }

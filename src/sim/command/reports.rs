@@ -5,17 +5,17 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::{chain::Chain, officer::Officer, orders::Orders, post::Message, roll::Status};
+use super::{chain::Superiors, officer::Officer, orders::Orders, post::Message, roll::Status};
 use crate::scenario::{Mode, OrderKind, State};
 use crate::sim::{
     Rank, Response, UnitId,
     agent::{
-        attention::Attention,
+        attention::ThinkSchedule,
         blackboard::{ATTENDED, Blackboard, Contact},
         director::Mind,
     },
     clock::Clock,
-    outbox::{Outbox, Tray},
+    outbox::{Outbox, Outputs},
     rules::Rules,
     unit::{Body, Identity, Sides},
 };
@@ -41,7 +41,7 @@ pub struct Totals {
 }
 
 /// What an officer takes from either.
-pub struct News<'a> {
+pub struct ReportContents<'a> {
     pub people: &'a [Status],
     pub enemies: &'a [Contact],
     pub fallen: &'a [UnitId],
@@ -49,8 +49,8 @@ pub struct News<'a> {
 }
 
 impl Report {
-    pub fn news(&self) -> News<'_> {
-        News {
+    pub fn news(&self) -> ReportContents<'_> {
+        ReportContents {
             people: std::slice::from_ref(&self.status),
             enemies: &self.enemies,
             fallen: &self.fallen,
@@ -60,8 +60,8 @@ impl Report {
 }
 
 impl Totals {
-    pub fn news(&self) -> News<'_> {
-        News {
+    pub fn news(&self) -> ReportContents<'_> {
+        ReportContents {
             people: &self.people,
             enemies: &self.enemies,
             fallen: &self.fallen,
@@ -75,7 +75,7 @@ pub fn status_of(
     clock: Clock,
     unit: &Identity,
     body: &Body,
-    chain: &Chain,
+    superiors: &Superiors,
     orders: &Orders,
     mind: &Mind,
 ) -> Status {
@@ -83,7 +83,7 @@ pub fn status_of(
     Status {
         id: unit.id,
         rank: unit.rank,
-        captain: chain.captain.map(|captain| captain.id),
+        captain: superiors.captain.map(|captain| captain.id),
         group: unit.group,
         position: body.position,
         facing: body.facing,
@@ -99,19 +99,19 @@ pub fn status_of(
     }
 }
 
-pub fn is_due(clock: Clock, chain: &Chain, blackboard: &Blackboard) -> bool {
-    clock.now >= chain.next_report || blackboard.has_news
+pub fn is_due(clock: Clock, superiors: &Superiors, blackboard: &Blackboard) -> bool {
+    clock.now >= superiors.next_report || blackboard.has_news
 }
 
 /// Tells each of a captain's people where he is, and repeats any order of his that he still
 /// holds himself, in case it was lost.
-fn call_roll(
+fn send_roll_call(
     unit: &Identity,
     body: &Body,
     troops_left: f32,
     orders: &Orders,
     officer: &Officer,
-    tray: &mut Tray,
+    outputs: &mut Outputs,
 ) {
     // A line has no place for someone who comes to it late.
     let order = orders.held.filter(|order| {
@@ -119,7 +119,7 @@ fn call_roll(
     });
     for status in officer.squad.everyone() {
         let order = order.filter(|order| order.is_for(status));
-        tray.send(unit, status.id, Message::RollCall(body.position, troops_left, order));
+        outputs.send(unit, status.id, Message::RollCall(body.position, troops_left, order));
     }
 }
 
@@ -128,13 +128,13 @@ pub fn report(
     clock: Res<Clock>,
     mut outbox: ResMut<Outbox>,
     mut units: Sides<(
-        &Attention,
+        &ThinkSchedule,
         &Identity,
         &Body,
         &Orders,
         &Mind,
         &mut Blackboard,
-        &mut Chain,
+        &mut Superiors,
         Option<&mut Officer>,
     )>,
 ) {
@@ -142,18 +142,19 @@ pub fn report(
     outbox.each_unit(
         &mut units,
         |it| it.0.looks,
-        |(_, unit, body, orders, mind, mut blackboard, mut chain, officer), tray| {
-            if !is_due(clock, &chain, &blackboard) || rules.mode(unit.side) == Mode::Leaderless {
+        |(_, unit, body, orders, mind, mut blackboard, mut superiors, officer), outputs| {
+            if !is_due(clock, &superiors, &blackboard) || rules.mode(unit.side) == Mode::Leaderless
+            {
                 return;
             }
             let messages = &rules.army(unit.side).messages;
-            chain.next_report = clock.after(messages.interval);
+            superiors.next_report = clock.after(messages.interval);
             blackboard.has_news = false;
-            let status = status_of(&rules, clock, unit, body, &chain, orders, mind);
+            let status = status_of(&rules, clock, unit, body, &superiors, orders, mind);
             let mut fallen = blackboard.fallen.take();
             // Whoever knows that the commander is dead goes on saying so until there is a new one.
-            if chain.living_commander().is_none() && !fallen.contains(&chain.commander.id) {
-                crate::sim::unit::remember(&mut fallen, chain.commander.id);
+            if superiors.living_commander().is_none() && !fallen.contains(&superiors.commander.id) {
+                crate::sim::unit::remember(&mut fallen, superiors.commander.id);
             }
             let enemy_base = blackboard.enemy_base;
 
@@ -165,8 +166,9 @@ pub fn report(
                 Some(mut officer) => {
                     let fallen =
                         officer.squad.purge(clock, messages.silence).chain(fallen).collect();
-                    chain.troops_left = officer.share_left(clock, rules.army(unit.side), unit.id);
-                    call_roll(unit, body, chain.troops_left, orders, &officer, tray);
+                    superiors.troops_left =
+                        officer.share_left(clock, rules.army(unit.side), unit.id);
+                    send_roll_call(unit, body, superiors.troops_left, orders, &officer, outputs);
                     let mut enemies = std::mem::take(&mut officer.census);
                     let passes = matches!(officer.response, Some((Response::Pass, _)));
                     match passes || orders.is_called_to_arms() {
@@ -174,12 +176,12 @@ pub fn report(
                         false => enemies.clear(),
                     }
                     let people = officer.squad.everyone().copied().chain([status]).collect();
-                    // The commander sends his own to himself, and so writes himself into his ledger.
+                    // The commander sends his own to himself, and so writes himself into his situation map.
                     Message::Totals(Box::new(Totals { people, enemies, fallen, enemy_base }))
                 }
             };
-            if let Some(superior) = chain.superior() {
-                tray.send(unit, superior, message);
+            if let Some(superior) = superiors.superior() {
+                outputs.send(unit, superior, message);
             }
         },
     );

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::sim::{
     Rank, UnitId,
     clock::{Clock, Tick},
-    world::crowd::Figure,
+    world::crowd::Appearance,
 };
 
 /// What a unit says of itself in a report.
@@ -42,18 +42,18 @@ struct Entry {
 }
 
 impl Entry {
-    fn see(&mut self, figure: &Figure, now: Tick) {
-        (self.heard, self.sender, self.is_dead) = (now, None, figure.fell.is_some());
-        (self.status.position, self.status.injured) = (figure.position, figure.injured);
-        self.status.withdrawn |= figure.routed;
+    fn see(&mut self, appearance: &Appearance, now: Tick) {
+        (self.heard, self.sender, self.is_dead) = (now, None, appearance.fell.is_some());
+        (self.status.position, self.status.injured) = (appearance.position, appearance.injured);
+        self.status.withdrawn |= appearance.routed;
     }
 }
 
 /// In the order of ids.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Roll(Vec<Entry>);
+pub struct Subordinates(Vec<Entry>);
 
-impl Roll {
+impl Subordinates {
     fn place(&self, id: UnitId) -> Result<usize, usize> {
         // A commander's roll has everyone, so the place is mostly just a subtraction away.
         let guess =
@@ -74,9 +74,9 @@ impl Roll {
     }
 
     /// Updates a subordinate from the officer's own sight of it.
-    pub fn see(&mut self, id: UnitId, figure: &Figure, now: Tick) {
+    pub fn see(&mut self, id: UnitId, appearance: &Appearance, now: Tick) {
         if let Ok(place) = self.place(id) {
-            self.0[place].see(figure, now);
+            self.0[place].see(appearance, now);
         }
     }
 
@@ -84,11 +84,11 @@ impl Roll {
     pub fn look_over<'a>(
         &mut self,
         most: usize,
-        find: impl Fn(UnitId) -> Option<&'a Figure>,
+        find: impl Fn(UnitId) -> Option<&'a Appearance>,
         now: Tick,
     ) {
         for entry in self.0.iter_mut().take(most) {
-            find(entry.status.id).into_iter().for_each(|figure| entry.see(figure, now));
+            find(entry.status.id).into_iter().for_each(|appearance| entry.see(appearance, now));
         }
     }
 

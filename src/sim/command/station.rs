@@ -19,7 +19,7 @@ use crate::{
 const WAIT_TO_FORM: (f32, f32) = (0.8, 10.0);
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Station {
+pub struct FormationSlot {
     pub block: Block,
     pub place: u32,
     /// Where the unit believes the block's middle to be, and where that is going.
@@ -37,7 +37,7 @@ fn seconds_to_go(rules: &Rules, side: Side, metres: f32) -> f32 {
     (metres + metres.min(3.0)) / rules.army(side).formation.charge_speed
 }
 
-impl Station {
+impl FormationSlot {
     pub fn alone(centre: Vec2, facing: Vec2) -> Self {
         Self {
             block: Block::ALONE,
@@ -52,13 +52,13 @@ impl Station {
 
     /// A unit's place as its group was first drawn up.
     pub fn as_deployed(order: &OrderOfBattle, id: UnitId) -> Option<Self> {
-        let billet = order.billet(id)?;
-        let company = &order.companies[usize::from(billet.group?)];
+        let deployed_unit = order.deployed_unit(id)?;
+        let deployed_group = &order.groups[usize::from(deployed_unit.group?)];
         Some(Self {
-            block: company.block,
-            place: billet.place?,
-            leads: id == company.leader,
-            ..Self::alone(company.centre, company.facing)
+            block: deployed_group.block,
+            place: deployed_unit.place?,
+            leads: id == deployed_group.leader,
+            ..Self::alone(deployed_group.centre, deployed_group.facing)
         })
     }
 
@@ -75,10 +75,10 @@ impl Station {
         let positions: Vec<_> = party.iter().map(|status| status.position).collect();
         let Some(centre) = centre_of(positions.iter().copied()) else { return Vec::new() };
         let (army, order) = (rules.army(side), &rules.scenario.orders_of_battle[side]);
-        let company = group.map(|group| &order.companies[usize::from(group)]);
+        let deployed_group = group.map(|group| &order.groups[usize::from(group)]);
         let count = party.len() as u32;
-        let block =
-            company.map_or(army.block(Shape::Line, count, None), |it| Block { count, ..it.block });
+        let block = deployed_group
+            .map_or(army.block(Shape::Line, count, None), |it| Block { count, ..it.block });
         let as_they_stand = party.iter().map(|status| status.facing).sum::<Vec2>();
         let facing =
             towards.map_or(as_they_stand, |towards| towards - centre).normalize_or(order.facing);
@@ -96,10 +96,14 @@ impl Station {
         let ready = clock.after(seconds_to_go(rules, side, walk).min(WAIT_TO_FORM.1));
 
         let seniority = |it: &&Status| {
-            (company.is_none_or(|company| company.leader != it.id), it.rank == Rank::Private, it.id)
+            (
+                deployed_group.is_none_or(|deployed_group| deployed_group.leader != it.id),
+                it.rank == Rank::Private,
+                it.id,
+            )
         };
         let leader = party.iter().min_by_key(seniority).map(|status| status.id);
-        let station = |(status, place): (&Status, u32)| {
+        let slot = |(status, place): (&Status, u32)| {
             (
                 status.id,
                 Self {
@@ -111,7 +115,7 @@ impl Station {
                 },
             )
         };
-        party.iter().zip(places).map(station).collect()
+        party.iter().zip(places).map(slot).collect()
     }
 
     pub fn offset(&self, spacing: f32) -> Vec2 {

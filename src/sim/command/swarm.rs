@@ -3,12 +3,12 @@
 
 use bevy::prelude::*;
 
-use super::board::{Boards, Bulletin, StandingOrder};
+use super::board::{Bulletin, SharedBlackboards, StandingOrder};
 use crate::{
     scenario::{Mode, Opening, OrderKind, Side},
     sim::{
         EventKind,
-        agent::{attention::Attention, blackboard::Blackboard},
+        agent::{attention::ThinkSchedule, blackboard::Blackboard},
         clock::Clock,
         outbox::Outbox,
         rules::Rules,
@@ -19,9 +19,9 @@ use crate::{
 pub fn call(
     rules: Res<Rules>,
     clock: Res<Clock>,
-    mut boards: ResMut<Boards>,
+    mut boards: ResMut<SharedBlackboards>,
     mut outbox: ResMut<Outbox>,
-    units: Query<(&Attention, &Identity, &Body, &Blackboard)>,
+    units: Query<(&ThinkSchedule, &Identity, &Body, &Blackboard)>,
 ) {
     for side in Side::BOTH.into_iter().filter(|&side| rules.mode(side) == Mode::Leaderless) {
         let (army, base, board) = (rules.army(side), rules.terrain.base(side), &mut boards[side]);
@@ -35,7 +35,7 @@ pub fn call(
                     && enemy.distance(body.position) <= army.command.charge_range)
         };
         let looking =
-            units.iter().filter(|(attention, unit, ..)| attention.looks && unit.side == side);
+            units.iter().filter(|(schedule, unit, ..)| schedule.looks && unit.side == side);
         let callers = looking.filter_map(|(_, unit, body, blackboard)| {
             let enemy = blackboard.nearest_in_sight().map(|enemy| enemy.position);
             let has_cause = (rules.assaults(side) && blackboard.enemy_base.is_some())
@@ -49,7 +49,7 @@ pub fn call(
         let bulletin = match callers.min_by_key(|(unit, _, enemy, _)| (enemy.is_none(), unit.id)) {
             Some((unit, origin, objective, enemy_base)) => {
                 if !is_called {
-                    outbox.tray.record(unit, EventKind::CallToArms);
+                    outbox.outputs.record(unit, EventKind::CallToArms);
                 }
                 let order = if is_called { last.order } else { order(OrderKind::Charge) };
                 Bulletin { sender: unit.id, origin, order, objective, enemy_base, ..last }

@@ -1,13 +1,13 @@
 //! How a commander brings his side to battle: the call to arms, the advance and the charge.
-//! All of it is read from his ledger.
+//! All of it is read from his situation map.
 
 use bevy::{math::ops, prelude::*};
 
 use super::{
     board::StandingOrder,
     conduct::Decision,
-    line::{Course, Line},
-    officer::Ledger,
+    line::{BattleLine, Course},
+    officer::SituationMap,
     roll::Status,
 };
 use crate::{
@@ -37,20 +37,22 @@ const FORMED_TO_CHARGE: (f32, f32) = (0.7, 0.3);
 const CHARGE_IN_LINE: f32 = 0.5;
 
 #[derive(Clone, Copy)]
-pub struct Tactics<'a> {
+pub struct Commander<'a> {
     pub rules: &'a Rules,
     pub clock: Clock,
     pub unit: &'a Identity,
     pub army: &'a Army,
-    pub ledger: &'a Ledger,
+    pub situation: &'a SituationMap,
     pub standing: &'a StandingOrder,
     pub position: Vec2,
     pub enemy_base: Option<Vec2>,
 }
 
-impl Tactics<'_> {
+impl Commander<'_> {
     pub(super) fn troops_in_field(&self) -> impl Iterator<Item = &Status> + Clone {
-        self.ledger.troops(self.clock, self.army, self.unit.id).filter(|status| !status.withdrawn)
+        self.situation
+            .troops(self.clock, self.army, self.unit.id)
+            .filter(|status| !status.withdrawn)
     }
 
     /// Those of them that are under no plan of their own.
@@ -59,7 +61,7 @@ impl Tactics<'_> {
     }
 
     fn enemy_troops(&self) -> impl Iterator<Item = &Contact> + Clone {
-        self.ledger.enemy_troops(self.clock, self.rules.settings.senses.memory)
+        self.situation.enemy_troops(self.clock, self.rules.settings.senses.memory)
     }
 
     fn yard(&self) -> Vec2 {
@@ -111,7 +113,7 @@ impl Tactics<'_> {
     }
 
     /// The gap to the enemy's front, if it is near enough to charge and no mere scouting party.
-    fn gap_to_charge(&self, line: &Line, is_forming: bool) -> Option<f32> {
+    fn gap_to_charge(&self, line: &BattleLine, is_forming: bool) -> Option<f32> {
         let range = self.army.command.charge_range;
         let distances = self.enemy_troops().map(|enemy| line.distance(self.clock, enemy.position));
         let nearest = distances.clone().reduce(f32::min).filter(|&nearest| nearest <= range)?;
@@ -135,7 +137,7 @@ impl Tactics<'_> {
         };
         let elapsed = self.clock.since(self.standing.issued);
         let is_quiet =
-            self.clock.since(self.ledger.last_contact).min(elapsed) > settings.stand_down;
+            self.clock.since(self.situation.last_contact).min(elapsed) > settings.stand_down;
         if is_quiet && self.target().is_none() && self.rules.settings.opening == Opening::Forage {
             return Some(Self::stand_down());
         }
@@ -158,7 +160,7 @@ impl Tactics<'_> {
     }
 
     /// The order that his plan, or a person, asks for, if it is one that he can give now.
-    pub fn as_wished(&self, kind: OrderKind, place: Option<Vec2>) -> Option<Decision> {
+    pub fn as_requested(&self, kind: OrderKind, place: Option<Vec2>) -> Option<Decision> {
         if self.standing.kind == OrderKind::Retreat {
             return (kind == OrderKind::Rally).then(|| self.rally());
         }
@@ -214,7 +216,7 @@ impl Tactics<'_> {
         Decision { kind: OrderKind::Forage, line: None, event: EventKind::StandDown }
     }
 
-    fn charge(&self, line: &Line, gap: f32) -> Decision {
+    fn charge(&self, line: &BattleLine, gap: f32) -> Decision {
         // It slants towards the enemy's middle, or the two lines would only clip each other.
         let to_host = self.host().map(|host| host - line.front.position(self.clock));
         let aside = to_host.map_or(0.0, |offset| line.front.facing.perp_dot(offset));
@@ -223,24 +225,24 @@ impl Tactics<'_> {
         Decision { kind: OrderKind::Charge, line: Some(line), event: EventKind::Charge }
     }
 
-    fn march(&self, line: &Line, metres: Vec2) -> Decision {
+    fn march(&self, line: &BattleLine, metres: Vec2) -> Decision {
         let line = line.moving(self.clock, metres, self.army.formation.march_speed);
         Decision { kind: OrderKind::Advance, line: Some(line), event: EventKind::Advance }
     }
 
     /// Straight ahead, to within a charge of the target.
-    fn march_on(&self, line: &Line, target: Vec2) -> Decision {
+    fn march_on(&self, line: &BattleLine, target: Vec2) -> Decision {
         let ahead = (target - line.front.position(self.clock)).dot(line.front.facing);
         self.march(line, Vec2::X * (ahead - self.army.command.charge_range).max(0.0))
     }
 
-    fn advance(&self, line: &Line, target: Vec2, elapsed: f32) -> Option<Decision> {
+    fn advance(&self, line: &BattleLine, target: Vec2, elapsed: f32) -> Option<Decision> {
         let settings = &self.army.command;
         let is_formed = self.share_in_place() >= settings.muster_share;
         (is_formed || elapsed >= settings.muster_time.1).then(|| self.march_on(line, target))
     }
 
-    fn reface(&self, line: &Line, elapsed: f32) -> Option<Decision> {
+    fn reface(&self, line: &BattleLine, elapsed: f32) -> Option<Decision> {
         // He does not redraw a line that the scenario drew up.
         let host = self.host().filter(|_| elapsed >= REFACE.1 && self.standing.number > 0)?;
         // Rocks may have turned the line aside, and would do so again.
@@ -292,26 +294,32 @@ impl Tactics<'_> {
         BEARINGS_TRIED.into_iter().map(ground).find(is_clear).unwrap_or(ground(0.0))
     }
 
-    fn line_towards(&self, towards: Vec2, target: Option<Vec2>, recalls_withdrawn: bool) -> Line {
+    fn line_towards(
+        &self,
+        towards: Vec2,
+        target: Option<Vec2>,
+        recalls_withdrawn: bool,
+    ) -> BattleLine {
         let (front, facing) = self.ground_for_line(towards, target);
         self.line_at(front, facing, recalls_withdrawn)
     }
 
-    fn line_at(&self, front: Vec2, facing: Vec2, recalls_withdrawn: bool) -> Line {
+    fn line_at(&self, front: Vec2, facing: Vec2, recalls_withdrawn: bool) -> BattleLine {
         // Each squad stands together, on the wing that its captain is already nearest to.
-        let living = self.ledger.roll.living(self.clock, self.army.messages.silence);
+        let living = self.situation.subordinates.living(self.clock, self.army.messages.silence);
         let mut fighters: Vec<_> = (living.filter(|status| {
             status.fights && !status.detached && (recalls_withdrawn || !status.withdrawn)
         }))
         .map(|status| {
-            let leader = status.captain.and_then(|id| self.ledger.roll.get(id)).unwrap_or(status);
+            let leader =
+                status.captain.and_then(|id| self.situation.subordinates.get(id)).unwrap_or(status);
             let leftness = |status: &Status| status.position.dot(facing.perp());
             (leftness(leader), leader.id, leftness(status), status.id)
         })
         .collect();
         fighters.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)).then(a.2.total_cmp(&b.2)));
         let fighters = fighters.into_iter().map(|(.., id)| id).collect();
-        Line::new(
+        BattleLine::new(
             self.army,
             front,
             facing,
@@ -325,7 +333,7 @@ impl Tactics<'_> {
         let centre = centre_of(self.troops_in_field().map(|status| status.position))
             .unwrap_or(self.position);
         let distance = |enemy: &Contact| enemy.position.distance_squared(centre);
-        let enemies = self.ledger.enemies(self.clock, self.rules.settings.senses.memory);
+        let enemies = self.situation.enemies(self.clock, self.rules.settings.senses.memory);
         let nearest = enemies
             .min_by(|a, b| a.fleeing.cmp(&b.fleeing).then(distance(a).total_cmp(&distance(b))));
         nearest.map(|enemy| enemy.position)

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{chain::Chain, order::Order, orders::Orders};
+use super::{chain::Superiors, order::Order, orders::Orders};
 use crate::{
     scenario::{
         OrderKind,
@@ -13,7 +13,7 @@ use crate::{
         Battle, Ending, Event, EventKind, Rank,
         RetreatCondition::{self, *},
         RetreatScope, UnitId,
-        agent::{attention::Attention, director::Mind},
+        agent::{attention::ThinkSchedule, director::Mind},
         rules::Rules,
         testing::battle,
         unit::{Body, Identity},
@@ -226,8 +226,8 @@ fn a_retreat_stays_ordered_out_of_sight_of_the_enemy_and_ends_in_surrender_after
     let mut battle = pitched(30, 90, "retreat: (stand: 20),");
     battle.run_until(20.0, |event| matches!(event, EventKind::Retreat { .. }));
     for id in battle.ids(|unit| unit.side == Aggressors && unit.number > 1) {
-        battle.put(id, battle.part::<Identity>(id).bunk);
-        battle.edit(id, Attention::die);
+        battle.put(id, battle.part::<Identity>(id).home_spot);
+        battle.edit(id, ThinkSchedule::die);
     }
     let general = battle.id(Defenders, 1);
     while !battle.terrain().base(Defenders).contains(battle.unit(general).position) {
@@ -253,7 +253,7 @@ fn with_rally_on_a_side_whose_cause_has_cleared_forms_up_again() {
         .into_iter()
         .for_each(|id| battle.kill(id));
     for id in battle.ids(|unit| unit.side == Aggressors) {
-        battle.edit(id, Attention::die);
+        battle.edit(id, ThinkSchedule::die);
     }
     let events = battle.run_until(60.0, |event| *event == EventKind::Rally);
     assert_eq!(events.last().map(|event| &event.kind), Some(&EventKind::Rally));
@@ -293,7 +293,7 @@ fn a_unit_takes_a_nearer_captain_while_foraging_but_not_in_a_fight() {
         battle.put(private, place);
         battle.put(other, place + vec2(2.0, 0.0));
         battle.run_for(0.5);
-        battle.unit(battle.part::<Chain>(private).captain.unwrap().id).number
+        battle.unit(battle.part::<Superiors>(private).captain.unwrap().id).number
     };
     assert_eq!(captain_after_meeting(far_apart("")), 20);
     assert_eq!(captain_after_meeting(pitched(30, 30, "")), 5);

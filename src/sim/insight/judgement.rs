@@ -8,7 +8,7 @@ use crate::{
         Battle, Beliefs, UnitId,
         agent::blackboard::Blackboard,
         audit::Headcount,
-        command::{chain::Chain, officer::Officer},
+        command::{chain::Superiors, officer::Officer},
         rules::Rules,
         unit::{Body, Identity},
     },
@@ -39,10 +39,10 @@ impl Battle {
     pub(crate) fn judgement(&self, id: UnitId) -> Option<Judgement> {
         let (officer, clock, rules) =
             (self.entity(id).get::<Officer>()?, self.clock(), self.world.resource::<Rules>());
-        let (unit, body, chain) =
-            (self.own::<Identity>(id), self.own::<Body>(id), self.own::<Chain>(id));
+        let (unit, body, superiors) =
+            (self.own::<Identity>(id), self.own::<Body>(id), self.own::<Superiors>(id));
         let army = rules.army(unit.side);
-        let ledger = officer.ledger.as_deref().filter(|_| unit.rank == Rank::General);
+        let situation = officer.situation.as_deref().filter(|_| unit.rank == Rank::General);
 
         let mut sources = BTreeMap::<_, Source>::new();
         let mut note = |sender: Option<UnitId>, dated, is_ours: bool| {
@@ -53,15 +53,15 @@ impl Battle {
             source.ages = (source.ages.0.min(age), source.ages.1.max(age));
             *(if is_ours { &mut source.ours } else { &mut source.theirs }) += 1;
         };
-        let people = ledger
-            .map_or(&officer.squad, |ledger| &ledger.roll)
+        let people = situation
+            .map_or(&officer.squad, |situation| &situation.subordinates)
             .sources(clock, army.messages.silence);
         people
             .filter(|it| it.0.fights && it.0.id != id)
             .for_each(|(_, sender, dated)| note(sender, dated, true));
-        match ledger {
-            Some(ledger) => {
-                let enemies = ledger.enemy_sources(clock, rules.settings.senses.memory);
+        match situation {
+            Some(situation) => {
+                let enemies = situation.enemy_sources(clock, rules.settings.senses.memory);
                 enemies
                     .filter(|it| it.0.fights)
                     .for_each(|(enemy, sender)| note(sender, enemy.seen, false));
@@ -72,9 +72,9 @@ impl Battle {
             }
         }
         let commander_heard =
-            (clock.since(chain.commander.heard), chain.living_commander().is_none());
+            (clock.since(superiors.commander.heard), superiors.living_commander().is_none());
         Some(Judgement {
-            believed: officer.beliefs(rules, clock, (unit, body, chain)),
+            believed: officer.beliefs(rules, clock, (unit, body, superiors)),
             truth: self.true_counts(unit, body),
             sources,
             commander_heard,

@@ -17,8 +17,8 @@ use crate::{
         },
         combat::exchange::Exchanges,
         command::{
-            board::{Boards, Bulletin},
-            chain::Chain,
+            board::{Bulletin, SharedBlackboards},
+            chain::Superiors,
             order::Order,
             orders::Orders,
         },
@@ -51,7 +51,7 @@ pub struct Thoughts<'a> {
     /// The order in hand, and the standing order as it last heard it, each with what it says.
     pub orders: [Option<(&'a str, Order)>; 2],
     pub blackboard: &'a Blackboard,
-    pub chain: &'a Chain,
+    pub superiors: &'a Superiors,
     /// The shared blackboard.
     pub sites: &'a [SiteNote],
     pub bulletin: &'a Bulletin,
@@ -103,7 +103,7 @@ impl Battle {
         let Proposals { pathfinder, attacker, flocker } = *self.own(id);
         let flocker = flocker.map(|it| it.separation + it.alignment + it.cohesion + it.place);
         let stick = self.own::<Controller>(id).stick * rules.kind(unit).run_speed;
-        let board = &self.world.resource::<Boards>()[unit.side];
+        let board = &self.world.resource::<SharedBlackboards>()[unit.side];
         Thoughts {
             choice,
             plans: [mind.task.as_ref().map(|task| task.plan), mind.plan].map(tree),
@@ -116,7 +116,7 @@ impl Battle {
             orders: [orders.held, orders.standing]
                 .map(|order| order.map(|order| (&**rules.label(&order), order))),
             blackboard: self.own(id),
-            chain: self.own(id),
+            superiors: self.own(id),
             sites: board.sites(),
             bulletin: board.latest(),
         }

@@ -15,14 +15,14 @@ use super::{
     agent::{
         blackboard::Blackboard,
         intent::Intent,
-        nerve::{Nerve, courage},
+        nerve::{Morale, courage},
     },
     clock::Clock,
     combat::missiles::{Missile, Missiles},
-    command::{board::Boards, chain::Chain, officer::Officer, post::Post},
+    command::{board::SharedBlackboards, chain::Superiors, officer::Officer, post::MessageQueue},
     rules::Rules,
     unit::{Body, Identity, Roster},
-    world::crowd::{Crowd, Figure},
+    world::crowd::{Appearance, TrueState},
 };
 use crate::scenario::Side;
 
@@ -56,13 +56,13 @@ impl Battle {
     }
 
     /// How each unit looks from outside, by id. This is far quicker to go through than `units`.
-    pub(crate) fn figures(&self) -> &[Figure] {
-        self.world.resource::<Crowd>().figures()
+    pub(crate) fn appearances(&self) -> &[Appearance] {
+        self.world.resource::<TrueState>().appearances()
     }
 
     /// The units on some ground. If there are more than `most`, they are thinned out evenly.
     pub(crate) fn units_in(&self, ground: Rect, most: usize) -> impl Iterator<Item = Unit<'_>> {
-        let there = self.figures().iter().zip(0..).filter(|it| ground.contains(it.0.position));
+        let there = self.appearances().iter().zip(0..).filter(|it| ground.contains(it.0.position));
         let ids: Vec<_> = there.map(|(_, id)| UnitId(id)).collect();
         // An even step could fall in with the officers' places in the ranks.
         let share = most as f64 / ids.len() as f64;
@@ -75,14 +75,14 @@ impl Battle {
     }
 
     /// A unit's own courage and what bears on it, if its side has morale.
-    pub(crate) fn nerve_of(&self, id: UnitId) -> Option<(f32, &Nerve)> {
+    pub(crate) fn morale_of(&self, id: UnitId) -> Option<(f32, &Morale)> {
         let (rules, unit) = (self.world.resource::<Rules>(), self.own::<Identity>(id));
         rules.army(unit.side).morale.enabled.then(|| (courage(rules, unit), self.own(id)))
     }
 
     /// Whom a unit reports to.
     pub(crate) fn superior_of(&self, id: UnitId) -> Option<UnitId> {
-        self.own::<Chain>(id)
+        self.own::<Superiors>(id)
             .superior()
             .filter(|&superior| superior != id && self.entity(superior).contains::<Officer>())
     }
@@ -103,13 +103,15 @@ impl Battle {
 
     /// Each message's sender and receiver, how far along it is, and whether it is an order.
     pub(crate) fn messages(&self) -> impl Iterator<Item = (UnitId, UnitId, f32, bool)> {
-        self.world.resource::<Post>().in_flight(self.clock())
+        self.world.resource::<MessageQueue>().in_flight(self.clock())
     }
 
     /// Where each of a side's bulletins set out from, and how many metres it has spread.
     pub(crate) fn bulletins(&self, side: Side) -> impl Iterator<Item = (Vec2, f32)> {
-        let (board, rates) =
-            (&self.world.resource::<Boards>()[side], &self.scenario().settings.army(side).messages);
+        let (board, rates) = (
+            &self.world.resource::<SharedBlackboards>()[side],
+            &self.scenario().settings.army(side).messages,
+        );
         let all = std::iter::successors(board.bulletin_from(0), |(serial, _)| {
             board.bulletin_from(serial + 1)
         });
@@ -124,21 +126,25 @@ impl Battle {
         let (clock, settings) = (self.clock(), &self.scenario().settings);
         let silence = settings.army(self.own::<Identity>(id).side).messages.silence;
         let officer = self.entity(id).get::<Officer>();
-        let ledger = officer.and_then(|officer| officer.ledger.as_deref());
+        let situation = officer.and_then(|officer| officer.situation.as_deref());
         let enemies = (self.own::<Blackboard>(id).enemies.iter())
             .chain(officer.into_iter().flat_map(|officer| &officer.tracked))
             .chain(
-                ledger.into_iter().flat_map(|ledger| ledger.enemies(clock, settings.senses.memory)),
+                situation
+                    .into_iter()
+                    .flat_map(|situation| situation.enemies(clock, settings.senses.memory)),
             );
         let enemies = enemies.map(|it| Ghost {
             id: it.id,
             position: it.position,
             staleness: clock.since(it.seen) / settings.senses.memory,
         });
-        let roll = ledger.map(|ledger| &ledger.roll).or(officer.map(|officer| &officer.squad));
-        let people = roll
+        let subordinates = situation
+            .map(|situation| &situation.subordinates)
+            .or(officer.map(|officer| &officer.squad));
+        let people = subordinates
             .into_iter()
-            .flat_map(|roll| roll.sources(clock, silence))
+            .flat_map(|subordinates| subordinates.sources(clock, silence))
             .filter(|it| it.0.id != id);
         let people = people.map(|(status, _, dated)| Ghost {
             id: status.id,

@@ -9,7 +9,7 @@ use crate::{
     scenario::{PerSide, Side, State},
     sim::{
         Rank, UnitId,
-        agent::{controller::Controller, director::Mind, right_of_way::Press},
+        agent::{controller::Controller, director::Mind, right_of_way::Push},
         clock::{Clock, Tick},
         command::orders::Orders,
         outbox::Outbox,
@@ -20,11 +20,11 @@ use crate::{
 
 /// What can be seen of a unit.
 #[derive(Clone, Copy, Debug)]
-pub struct Figure {
+pub struct Appearance {
     pub position: Vec2,
     pub velocity: Vec2,
     pub facing: Vec2,
-    pub press: Option<Press>,
+    pub push: Option<Push>,
     pub radius: f32,
     pub fell: Option<Tick>,
     pub side: Side,
@@ -58,8 +58,8 @@ pub struct Strength {
 
 /// The true state of everyone. It is for senses and physics only: nothing may decide from it.
 #[derive(Resource, Default)]
-pub struct Crowd {
-    figures: Vec<Figure>,
+pub struct TrueState {
+    appearances: Vec<Appearance>,
     pub living: PerSide<Grid>,
     /// Those of both sides that fell too lately for everyone near to have noticed.
     pub fallen: Grid,
@@ -67,23 +67,23 @@ pub struct Crowd {
 }
 
 impl Strength {
-    fn add(&mut self, figure: &Figure) {
+    fn add(&mut self, appearance: &Appearance) {
         self.living += 1;
-        self.officers += u32::from(figure.rank != Rank::Private);
-        self.fighters += u32::from(figure.fights);
-        self.injured += u32::from(figure.injured);
-        self.withdrawn += u32::from(figure.fights & figure.withdrawn & !figure.routed);
-        self.routed += u32::from(figure.fights & figure.routed);
-        self.detached += u32::from(figure.fights & figure.detached);
+        self.officers += u32::from(appearance.rank != Rank::Private);
+        self.fighters += u32::from(appearance.fights);
+        self.injured += u32::from(appearance.injured);
+        self.withdrawn += u32::from(appearance.fights & appearance.withdrawn & !appearance.routed);
+        self.routed += u32::from(appearance.fights & appearance.routed);
+        self.detached += u32::from(appearance.fights & appearance.detached);
     }
 }
 
-impl Figure {
+impl Appearance {
     const UNKNOWN: Self = Self {
         position: Vec2::ZERO,
         velocity: Vec2::ZERO,
         facing: Vec2::ZERO,
-        press: None,
+        push: None,
         radius: 0.0,
         fell: None,
         side: Side::Defenders,
@@ -112,14 +112,14 @@ impl Figure {
     }
 }
 
-impl Crowd {
+impl TrueState {
     #[cfg(feature = "window")]
-    pub fn figures(&self) -> &[Figure] {
-        &self.figures
+    pub fn appearances(&self) -> &[Appearance] {
+        &self.appearances
     }
 
-    pub fn figure(&self, id: UnitId) -> &Figure {
-        &self.figures[id.index()]
+    pub fn appearance(&self, id: UnitId) -> &Appearance {
+        &self.appearances[id.index()]
     }
 }
 
@@ -134,8 +134,8 @@ type Seen = (
 /// One side's part of the crowd, for one thread to write.
 struct Part<'a> {
     /// Those deployed, whose ids run on from this one.
-    deployed: (u32, &'a mut [Figure]),
-    recruits: Vec<(u32, &'a mut Figure)>,
+    deployed: (u32, &'a mut [Appearance]),
+    recruits: Vec<(u32, &'a mut Appearance)>,
     living: &'a mut Grid,
     fallen: Vec<Point>,
     strength: Strength,
@@ -146,17 +146,18 @@ impl Part<'_> {
         let (first_id, deployed) = &mut self.deployed;
         units.iter().for_each(|(unit, body, mind, orders, controller)| {
             let (place, kind) = (unit.number as usize - 1, rules.kind(unit));
-            let figure = match place.checked_sub(deployed.len()) {
+            let appearance = match place.checked_sub(deployed.len()) {
                 None => &mut deployed[place],
                 Some(recruit) => &mut *self.recruits[recruit].1,
             };
-            (figure.position, figure.velocity, figure.facing) =
+            (appearance.position, appearance.velocity, appearance.facing) =
                 (body.position, body.velocity, body.facing);
-            (figure.fell, figure.injured) = (body.fell, rules.is_injured(unit, body.health));
+            (appearance.fell, appearance.injured) =
+                (body.fell, rules.is_injured(unit, body.health));
             // The rest changes only when a unit thinks, and is slow to fetch.
             if mind.is_changed() || orders.is_changed() {
-                *figure = Figure {
-                    press: controller.press,
+                *appearance = Appearance {
+                    push: controller.push,
                     radius: kind.radius,
                     side: unit.side,
                     rank: unit.rank,
@@ -167,23 +168,25 @@ impl Part<'_> {
                     tended: mind.state == State::Convalesce,
                     withdrawn: orders.is_withdrawn(),
                     detached: orders.is_detached(),
-                    ..*figure
+                    ..*appearance
                 };
             }
         });
 
         // In the order of ids, so that the grids do not depend on how units are stored.
-        let recruits = self.recruits.iter().map(|(id, figure)| (*id, &**figure));
-        (*first_id..).zip(&**deployed).chain(recruits).for_each(|(id, figure)| match figure.fell {
-            None => {
-                self.strength.add(figure);
-                self.living.incoming.push(figure.point(UnitId(id)));
-            }
-            Some(fell) if clock.now - fell <= rules.think_period => {
-                self.fallen.push(figure.point(UnitId(id)));
-            }
-            Some(_) => {}
-        });
+        let recruits = self.recruits.iter().map(|(id, appearance)| (*id, &**appearance));
+        (*first_id..).zip(&**deployed).chain(recruits).for_each(
+            |(id, appearance)| match appearance.fell {
+                None => {
+                    self.strength.add(appearance);
+                    self.living.incoming.push(appearance.point(UnitId(id)));
+                }
+                Some(fell) if clock.now - fell <= rules.think_period => {
+                    self.fallen.push(appearance.point(UnitId(id)));
+                }
+                Some(_) => {}
+            },
+        );
         self.living.rebuild();
     }
 }
@@ -193,21 +196,22 @@ pub fn publish(
     clock: Res<Clock>,
     roster: Res<Roster>,
     outbox: Res<Outbox>,
-    crowd: ResMut<Crowd>,
+    truth: ResMut<TrueState>,
     (defenders, aggressors): Sides<Seen>,
 ) {
-    let crowd = crowd.into_inner();
-    let newcomers = roster.0[crowd.figures.len()..].iter().map(|&entity| {
+    let truth = truth.into_inner();
+    let newcomers = roster.0[truth.appearances.len()..].iter().map(|&entity| {
         let side = if defenders.contains(entity) { Side::Defenders } else { Side::Aggressors };
-        Figure { side, ..Figure::UNKNOWN }
+        Appearance { side, ..Appearance::UNKNOWN }
     });
-    crowd.figures.extend(newcomers);
+    truth.appearances.extend(newcomers);
 
-    let mut figures = &mut crowd.figures[..];
+    let mut appearances = &mut truth.appearances[..];
     let mut sizes = Side::BOTH.into_iter().map(|side| &rules.scenario.orders_of_battle[side]);
-    let mut parts = crowd.living.each_mut().map(|living| {
+    let mut parts = truth.living.each_mut().map(|living| {
         let order = sizes.next().expect("there are two sides");
-        let deployed = figures.split_off_mut(..order.billets.len()).expect("all are on the roster");
+        let deployed =
+            appearances.split_off_mut(..order.units.len()).expect("all are on the roster");
         Part {
             deployed: (order.first_id, deployed),
             recruits: Vec::new(),
@@ -216,16 +220,16 @@ pub fn publish(
             strength: default(),
         }
     });
-    for (id, figure) in ((roster.0.len() - figures.len()) as u32..).zip(figures) {
-        parts[figure.side as usize].recruits.push((id, figure));
+    for (id, appearance) in ((roster.0.len() - appearances.len()) as u32..).zip(appearances) {
+        parts[appearance.side as usize].recruits.push((id, appearance));
     }
     let ([first, second], rules, clock) = (&mut parts, &*rules, *clock);
-    outbox.crew.both(
+    outbox.pool.both(
         || first.publish(rules, clock, &defenders),
         || second.publish(rules, clock, &aggressors),
     );
 
-    crowd.strength = parts.each_ref().map(|part| part.strength).into();
-    crowd.fallen.incoming.extend(parts.into_iter().flat_map(|part| part.fallen));
-    crowd.fallen.rebuild();
+    truth.strength = parts.each_ref().map(|part| part.strength).into();
+    truth.fallen.incoming.extend(parts.into_iter().flat_map(|part| part.fallen));
+    truth.fallen.rebuild();
 }

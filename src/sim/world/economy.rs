@@ -13,7 +13,7 @@ use crate::{
         outbox::Outbox,
         rules::Rules,
         unit::{Body, Identity, Roster},
-        world::crowd::Crowd,
+        world::crowd::TrueState,
     },
 };
 
@@ -75,7 +75,13 @@ impl Store {
         std::mem::take(&mut self.stock) * per_resource
     }
 
-    fn mend(&mut self, rates: &scenario::Economy, kind: &UnitKind, body: &mut Body, step: f32) {
+    fn mend(
+        &mut self,
+        rates: &scenario::EconomySettings,
+        kind: &UnitKind,
+        body: &mut Body,
+        step: f32,
+    ) {
         let health = (kind.health - body.health).clamp(0.0, rates.heal_rate * step);
         body.health += self.buy(health, rates.health_per_resource);
         let stamina = (kind.stamina - body.stamina).clamp(0.0, rates.rest_rate * step);
@@ -152,7 +158,7 @@ pub fn work(
                 {
                     body.health = fit.min(body.health + rates.nursing_rate * clock.step());
                     if body.health == fit {
-                        outbox.tray.record(patient, EventKind::Healed { nurse: id });
+                        outbox.outputs.record(patient, EventKind::Healed { nurse: id });
                     }
                 }
             }
@@ -173,7 +179,7 @@ pub fn work(
 /// Those who die close together make one heap.
 pub fn heap_remains(
     rules: Res<Rules>,
-    crowd: Res<Crowd>,
+    truth: Res<TrueState>,
     events: Res<Events>,
     mut economy: ResMut<Economy>,
 ) {
@@ -182,7 +188,7 @@ pub fn heap_remains(
         return;
     }
     let deaths = events.0.iter().filter(|event| matches!(event.kind, EventKind::Death { .. }));
-    for position in deaths.filter_map(|event| Some(crowd.figure(event.unit?).position)) {
+    for position in deaths.filter_map(|event| Some(truth.appearance(event.unit?).position)) {
         match economy.remains.iter_mut().find(|it| it.position.distance(position) <= Site::RADIUS) {
             Some(heap) => {
                 (heap.amount, heap.initial) = (heap.amount + amount, heap.initial + amount)

@@ -14,7 +14,7 @@ use crate::{
     scenario::{BUILDING_SIZE, Base, Opening, PerSide, Scenario, Settings, Side, Sites},
     sim::{
         UnitId,
-        dice::{Dice, Purpose},
+        dice::{Purpose, RandomStreams},
     },
 };
 
@@ -30,10 +30,10 @@ const SITE_DISTANCES: (f32, f32) = (22.0, 85.0);
 /// The ground, and the resource sites with what each holds.
 pub fn generate(
     scenario: &Scenario,
-    dice: Dice,
+    rng: RandomStreams,
     widest_radius: f32,
 ) -> (Terrain, Vec<(Vec2, f32)>) {
-    let rng = &mut dice.stream(Purpose::Map, UnitId(0), 0);
+    let rng = &mut rng.stream(Purpose::Map, UnitId(0), 0);
     let (settings, field) = (&*scenario.settings, &*scenario.field);
     let size = field.land.size;
     let bases_move = settings.opening == Opening::Forage && !settings.is_laid_out();
@@ -87,9 +87,9 @@ pub fn generate(
 fn parade_grounds(scenario: &Scenario) -> Vec<Rect> {
     let mut grounds = BTreeMap::new();
     for side in Side::BOTH {
-        for (index, billet) in scenario.orders_of_battle[side].billets.iter().enumerate() {
-            let Some((position, _)) = billet.stand else { continue };
-            let key = (side, billet.group, billet.place.is_none().then_some(index));
+        for (index, deployed_unit) in scenario.orders_of_battle[side].units.iter().enumerate() {
+            let Some((position, _)) = deployed_unit.stand else { continue };
+            let key = (side, deployed_unit.group, deployed_unit.place.is_none().then_some(index));
             let ground = grounds.entry(key).or_insert(Rect::EMPTY);
             *ground = ground.union_point(position);
         }

@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::crowd::Crowd;
+use super::crowd::TrueState;
 use crate::{
     geometry::Land,
     scenario::{Bodies, Side, UnitKind},
@@ -38,7 +38,7 @@ const MOST_TOUCHED: usize = 128;
 pub fn move_bodies(
     rules: Res<Rules>,
     clock: Res<Clock>,
-    crowd: Res<Crowd>,
+    truth: Res<TrueState>,
     mut outbox: ResMut<Outbox>,
     mut units: Sides<(&Identity, &mut Controller, &mut Body)>,
 ) {
@@ -58,7 +58,7 @@ pub fn move_bodies(
             let going = rules.terrain.land.going(body.position);
             let wanted = controller.stick * top_speed(bodies, kind, body) * going;
             body.velocity = body.velocity.move_towards(wanted, bodies.acceleration * step);
-            let shove = jostle(&crowd, rules.widest_radius, unit.id, kind.radius, body, step);
+            let shove = jostle(&truth, rules.widest_radius, unit.id, kind.radius, body, step);
             step_over(&rules.terrain.land, body, kind.radius, (body.velocity + shove) * step, step);
 
             let heading = || {
@@ -92,11 +92,18 @@ fn top_speed(bodies: &Bodies, kind: &UnitKind, body: &Body) -> f32 {
 }
 
 /// Stops a body from walking into others, and returns the push from those that it overlaps.
-fn jostle(crowd: &Crowd, widest: f32, id: UnitId, radius: f32, body: &mut Body, step: f32) -> Vec2 {
+fn jostle(
+    truth: &TrueState,
+    widest: f32,
+    id: UnitId,
+    radius: f32,
+    body: &mut Body,
+    step: f32,
+) -> Vec2 {
     let range = radius + widest + 2.0 * body.velocity.length() * step;
     let mut near = ArrayVec::<u64, MOST_TOUCHED>::new();
     for side in Side::BOTH {
-        crowd.living[side].places_within(body.position, range, |place| {
+        truth.living[side].places_within(body.position, range, |place| {
             let _ = near.try_push(2 * place as u64 + side as u64);
         });
     }
@@ -106,7 +113,7 @@ fn jostle(crowd: &Crowd, widest: f32, id: UnitId, radius: f32, body: &mut Body, 
     }
     // Each becomes a squared distance above an id, which sorts as one number.
     for key in &mut near {
-        let other = crowd.living[Side::BOTH[*key as usize % 2]].point(*key as usize / 2);
+        let other = truth.living[Side::BOTH[*key as usize % 2]].point(*key as usize / 2);
         let squared = other.position.distance_squared(body.position);
         *key = u64::from(squared.to_bits()) << 32 | u64::from(other.id.0);
     }
@@ -119,13 +126,13 @@ fn jostle(crowd: &Crowd, widest: f32, id: UnitId, radius: f32, body: &mut Body, 
     let mut shove = Vec2::ZERO;
     let near = near.iter().map(|&key| (f32::from_bits((key >> 32) as u32), UnitId(key as u32)));
     for (squared, other) in near.filter(|&(_, other)| other != id) {
-        let (distance, figure) = (squared.sqrt(), crowd.figure(other));
+        let (distance, appearance) = (squared.sqrt(), truth.appearance(other));
         let towards = match distance > 1e-4 {
-            true => (figure.position - body.position) / distance,
+            true => (appearance.position - body.position) / distance,
             false => Vec2::X * if id < other { 1.0 } else { -1.0 },
         };
-        let gap = distance - radius - figure.radius;
-        let receding = figure.velocity.dot(towards).max(0.0);
+        let gap = distance - radius - appearance.radius;
+        let receding = appearance.velocity.dot(towards).max(0.0);
         // Each may close only half of the gap, since the other may be closing it too.
         let excess = body.velocity.dot(towards) - receding - gap.max(0.0) / (2.0 * step);
         body.velocity -= towards * excess.max(0.0);

@@ -11,8 +11,8 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    plan::{Cell, Plan, compare_cells},
-    row::{Row, Table},
+    row::{Row, RunsCsv},
+    spec::{BatchSpec, Cell, compare_cells},
 };
 use crate::{
     scenario::ScenarioSource,
@@ -42,13 +42,13 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    fn of(plan: &Plan) -> Self {
+    fn of(spec: &BatchSpec) -> Self {
         Self {
             format: FORMAT,
             release: RELEASE.into(),
-            scenario: plan.scenario.name().into(),
-            scenario_hash: plan.scenario.hash_text(),
-            swept: plan.cells[0].keys().cloned().collect(),
+            scenario: spec.scenario.name().into(),
+            scenario_hash: spec.scenario.hash_text(),
+            swept: spec.cells[0].keys().cloned().collect(),
         }
     }
 
@@ -169,7 +169,7 @@ impl Manifest {
 pub struct Folder {
     path: PathBuf,
     record: File,
-    table: Table,
+    table: RunsCsv,
     /// Where each run's line starts, by its cell and seed.
     index: HashMap<Cell, BTreeMap<u64, u64>>,
     /// The system releases it however the process ends.
@@ -196,8 +196,8 @@ fn lock(folder: &Path) -> Result<File, StudyError> {
 }
 
 impl Folder {
-    pub fn open(path: &Path, plan: &Plan) -> Result<Self, StudyError> {
-        let manifest = Manifest::of(plan);
+    pub fn open(path: &Path, spec: &BatchSpec) -> Result<Self, StudyError> {
+        let manifest = Manifest::of(spec);
         manifest.check(path)?;
         fs::create_dir_all(path).map_err(StudyError::writing(path))?;
         let lock = lock(path)?;
@@ -215,14 +215,14 @@ impl Folder {
             })?;
         }
         if !path.join(SCENARIO).exists() {
-            replace(&path.join(SCENARIO), |file| file.write_all(plan.resolved.as_bytes()))?;
+            replace(&path.join(SCENARIO), |file| file.write_all(spec.resolved.as_bytes()))?;
         }
         let record = open_record(&path.join(RECORD), end)
             .map_err(StudyError::writing(&path.join(RECORD)))?;
         let folder = Self {
             path: path.into(),
             record,
-            table: Table::new(&manifest.swept),
+            table: RunsCsv::new(&manifest.swept),
             index,
             _lock: lock,
         };

@@ -1,54 +1,56 @@
 //! Many battles, on all cores, into a folder that can be resumed and extended.
 
 mod folder;
-mod plan;
 mod row;
+mod spec;
 
 use std::path::Path;
 
 use folder::Folder;
 pub use folder::{FILES, Manifest};
-pub use plan::{Cell, Plan, Seeds, Sweep, assignments, compare_cells, compare_values, values_of};
-pub use row::{Fought, Row, Table};
+pub use row::{Fought, Row, RunsCsv};
+pub use spec::{
+    BatchSpec, Cell, Seeds, Sweep, assignments, compare_cells, compare_values, values_of,
+};
 
 use super::{StudyError, workers::share_out};
 use crate::scenario::Scenario;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Count {
-    /// Runs of this plan that the folder already held.
+    /// Runs of this batch that the folder already held.
     pub kept: u64,
     pub due: u64,
     pub fought: u64,
     pub failed: u64,
 }
 
-/// Fights the plan's runs that the folder lacks. `tell` is called at the start, and after each.
+/// Fights the batch's runs that the folder lacks. `tell` is called at the start, and after each.
 pub fn run(
-    plan: &Plan,
+    spec: &BatchSpec,
     out: &Path,
     threads: usize,
     tell: impl FnMut(Count),
 ) -> Result<Count, StudyError> {
-    run_with(plan, out, threads, tell, row::fight)
+    run_with(spec, out, threads, tell, row::fight)
 }
 
 fn run_with(
-    plan: &Plan,
+    spec: &BatchSpec,
     out: &Path,
     threads: usize,
     mut tell: impl FnMut(Count),
     fight: fn(&Scenario, u64) -> Fought,
 ) -> Result<Count, StudyError> {
-    let mut folder = Folder::open(out, plan)?;
-    let done: Vec<_> = plan.cells.iter().map(|cell| folder.seeds(cell)).collect();
-    let kept = done.iter().flatten().filter(|&&seed| plan.seeds.contains(seed)).count() as u64;
-    let due = plan.seeds.count() * plan.cells.len() as u64 - kept;
+    let mut folder = Folder::open(out, spec)?;
+    let done: Vec<_> = spec.cells.iter().map(|cell| folder.seeds(cell)).collect();
+    let kept = done.iter().flatten().filter(|&&seed| spec.seeds.contains(seed)).count() as u64;
+    let due = spec.seeds.count() * spec.cells.len() as u64 - kept;
     let mut count = Count { kept, due, ..Count::default() };
     tell(count);
 
-    let jobs = plan.cells.iter().zip(&done).flat_map(|(cell, done)| {
-        plan.seeds
+    let jobs = spec.cells.iter().zip(&done).flat_map(|(cell, done)| {
+        spec.seeds
             .iter()
             .filter(|seed| done.binary_search(seed).is_err())
             .map(move |seed| (cell, seed))
@@ -56,9 +58,9 @@ fn run_with(
     let mut loaded = None;
     let work = move |(cell, seed)| {
         loaded.take_if(|(last, _)| *last != cell);
-        let load = || (cell, plan.load(cell).expect("every cell has been loaded once"));
+        let load = || (cell, spec.load(cell).expect("every cell has been loaded once"));
         let (_, scenario) = loaded.get_or_insert_with(load);
-        Row::of(plan, scenario, seed, cell, fight)
+        Row::of(spec, scenario, seed, cell, fight)
     };
     share_out(jobs, threads.min(due as usize), work, |row| {
         folder.add(&row)?;
@@ -79,14 +81,14 @@ mod tests {
     fn a_run_that_fails_is_recorded_and_does_not_stop_the_rest() {
         let folder = tempfile::tempdir().unwrap();
         let scenario = Scenario::parse("test", "(time_limit: 1)", &[]).unwrap();
-        let plan = Plan::new(scenario, &[], "1..4".parse().unwrap()).unwrap();
+        let spec = BatchSpec::new(scenario, &[], "1..4".parse().unwrap()).unwrap();
         let unlucky = |scenario: &Scenario, seed| {
             assert!(seed != 2, "seed {seed} is unlucky");
             row::fight(scenario, seed)
         };
-        let count = run_with(&plan, folder.path(), 1, drop, unlucky).unwrap();
+        let count = run_with(&spec, folder.path(), 1, drop, unlucky).unwrap();
         assert_eq!(count, Count { kept: 0, due: 4, fought: 3, failed: 1 });
-        assert_eq!(run(&plan, folder.path(), 1, drop).unwrap().kept, 4);
+        assert_eq!(run(&spec, folder.path(), 1, drop).unwrap().kept, 4);
 
         let table = std::fs::read_to_string(folder.path().join("runs.csv")).unwrap();
         assert!(

@@ -8,14 +8,14 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::{Cell, Plan, assignments};
+use super::spec::{BatchSpec, Cell, assignments};
 use crate::{
     scenario::{Named, Scenario, Side, State},
     sim::{Battle, RetreatCondition},
     study::{
         RunResult,
         files::csv_line,
-        measures::{Measures, Observer, RankMeasures},
+        measures::{Measurer, Measures, RankMeasures},
         result::{FORMAT, RELEASE},
     },
 };
@@ -49,14 +49,14 @@ pub struct Row {
 
 pub fn fight(scenario: &Scenario, seed: u64) -> Fought {
     let mut battle = Battle::new(scenario, seed);
-    let (mut observer, mut stepping) = (Observer::new(&battle), Duration::ZERO);
+    let (mut measurer, mut stepping) = (Measurer::new(&battle), Duration::ZERO);
     while battle.outcome().is_none() {
         let started = Instant::now();
         battle.step();
         stepping += started.elapsed();
-        observer.watch(&battle);
+        measurer.watch(&battle);
     }
-    Fought { result: RunResult::of(&battle, stepping), measures: observer.finish(&battle) }
+    Fought { result: RunResult::of(&battle, stepping), measures: measurer.finish(&battle) }
 }
 
 /// As it is spelt in JSON, without quotes. Nothing is an empty cell.
@@ -120,12 +120,12 @@ fn side_columns(side: Side) -> Vec<Column> {
 }
 
 /// The columns of `runs.csv`. Real time is left out, so that the file is the same on any machine.
-pub struct Table {
+pub struct RunsCsv {
     swept: Vec<String>,
     columns: Vec<Column>,
 }
 
-impl Table {
+impl RunsCsv {
     pub fn new(swept: &[String]) -> Self {
         let mut columns = vec![
             column("winner", |it| it.result.winner),
@@ -173,7 +173,7 @@ impl Table {
 impl Row {
     /// A panic in the battle becomes the row's error.
     pub fn of(
-        plan: &Plan,
+        spec: &BatchSpec,
         scenario: &Scenario,
         seed: u64,
         sweep: &Cell,
@@ -190,7 +190,7 @@ impl Row {
             scenario: scenario.name().into(),
             scenario_hash: scenario.hash_text(),
             seed,
-            experiment: plan.scenario.hash_text(),
+            experiment: spec.scenario.hash_text(),
             sweep: sweep.clone(),
             error,
         };

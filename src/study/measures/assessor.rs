@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{SideMeasures, rounded};
 use crate::{
     scenario::{PerSide, Rank, Side, UnitId},
-    sim::Verdict,
+    sim::RetreatCheck,
 };
 
 /// The paper's assessor gives up after this many seconds.
@@ -102,11 +102,11 @@ impl Assessor {
     pub fn watch(
         &mut self,
         tick: u32,
-        verdicts: impl Iterator<Item = Verdict>,
+        retreat_checks: impl Iterator<Item = RetreatCheck>,
         sides: &mut PerSide<SideMeasures>,
     ) {
-        for Verdict { id, side, rank, .. } in
-            verdicts.filter(|it| it.may_retreat && it.has_true_cause)
+        for RetreatCheck { id, side, rank, .. } in
+            retreat_checks.filter(|it| it.may_retreat && it.has_true_cause)
         {
             let fresh = Timer { side, rank, started: tick, held: tick, has_run_out: false };
             self.timers.entry(id).or_insert(fresh).held = tick;
@@ -136,9 +136,9 @@ mod tests {
                 assessor.note_order(tick, id, true, &mut sides[side].general.assessment);
             }
             let may_retreat = order.is_none_or(|order| tick < order);
-            let verdict =
-                Verdict { id, side, rank, may_retreat, has_true_cause: cause.contains(&tick) };
-            assessor.watch(tick, [verdict].into_iter(), &mut sides);
+            let check =
+                RetreatCheck { id, side, rank, may_retreat, has_true_cause: cause.contains(&tick) };
+            assessor.watch(tick, [check].into_iter(), &mut sides);
         }
         sides[side].general.assessment
     }

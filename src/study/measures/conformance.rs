@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::SideMeasures;
 use crate::{
     scenario::{OrderKind, ParentState, State},
-    sim::{Battle, Reading},
+    sim::{Battle, UnitSample},
 };
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ fn agrees(order: OrderKind, state: State, (fights, hunts): (bool, bool)) -> bool
     match order {
         _ if matches!(state, Waver | Routed) => false,
         // A trade is plied under any order but one to leave.
-        _ if state.is_interlude() => !matches!(order, Order::Regroup | Order::Retreat),
+        _ if state.is_interrupt() => !matches!(order, Order::Regroup | Order::Retreat),
         Order::Forage => {
             state.parent() == ParentState::Foraging
                 || matches!(state, Alert | CallToArms)
@@ -40,7 +40,7 @@ fn agrees(order: OrderKind, state: State, (fights, hunts): (bool, bool)) -> bool
     }
 }
 
-pub fn judge(battle: &Battle, entry: &Reading, side: &mut SideMeasures) {
+pub fn judge(battle: &Battle, entry: &UnitSample, side: &mut SideMeasures) {
     // None of these is the unit's choice.
     if entry.state.parent() == ParentState::Ended {
         return;

@@ -17,7 +17,7 @@ use outcomes::Visit;
 
 use crate::{
     scenario::{PerSide, Rank, Side},
-    sim::{Battle, BlowResult, Event, EventKind, Probe, Reading, RetreatScope},
+    sim::{Battle, BlowResult, Event, EventKind, Probe, RetreatScope, UnitSample},
 };
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -85,7 +85,7 @@ fn rounded(value: f64) -> f64 {
 }
 
 /// Watches one battle, from its opening.
-pub struct Observer {
+pub struct Measurer {
     probe: Probe,
     /// By id. The dead and the surrendered have none.
     visits: Vec<Option<Visit>>,
@@ -94,7 +94,7 @@ pub struct Observer {
     sides: PerSide<SideMeasures>,
 }
 
-impl Observer {
+impl Measurer {
     pub fn new(battle: &Battle) -> Self {
         let mut observer = Self {
             probe: Probe::new(battle),
@@ -116,7 +116,7 @@ impl Observer {
             |kind: &EventKind| matches!(kind, EventKind::Sighting { .. } | EventKind::BaseFound);
         let (sights, deeds) = (battle.events().iter(), battle.events().iter());
         sights.filter(|event| is_seen(&event.kind)).for_each(|event| self.note(event, battle));
-        for now in self.probe.readings(battle) {
+        for now in self.probe.samples(battle) {
             let slot = &mut self.visits[now.id.index()];
             if slot.as_mut().is_some_and(|visit| visit.goes_on(&now)) {
                 continue;
@@ -135,7 +135,7 @@ impl Observer {
             }
         }
         deeds.filter(|event| !is_seen(&event.kind)).for_each(|event| self.note(event, battle));
-        self.assessor.watch(battle.tick(), self.probe.verdicts(battle), &mut self.sides);
+        self.assessor.watch(battle.tick(), self.probe.retreat_checks(battle), &mut self.sides);
     }
 
     fn note(&mut self, event: &Event, battle: &Battle) {
@@ -170,8 +170,8 @@ impl Observer {
 
     /// Visits that are still under way are scored as they stand.
     pub fn finish(mut self, battle: &Battle) -> Measures {
-        let readings: Vec<Reading> = self.probe.readings(battle).collect();
-        for now in readings {
+        let samples: Vec<UnitSample> = self.probe.samples(battle).collect();
+        for now in samples {
             if let Some(visit) = &self.visits[now.id.index()] {
                 self.scores.add(now.id, visit.state(), visit.reward(&now, battle));
             }

@@ -2,7 +2,7 @@
 
 use crate::{
     scenario::State,
-    sim::{Battle, BlowResult, EventKind, Reading},
+    sim::{Battle, BlowResult, EventKind, UnitSample},
 };
 
 /// A change in a distance counts from this many metres, and a long way from this many.
@@ -24,7 +24,7 @@ pub fn reward(steps_from_good: u32, steps_from_bad: u32) -> f64 {
 /// One stay in a state. Each swing of an attack is a visit of its own.
 #[derive(Clone, Debug)]
 pub struct Visit {
-    first: Reading,
+    first: UnitSample,
     enemy_at_first: Option<f32>,
     /// The first, the least and the latest distance to its place in a line.
     to_place: Option<[f32; 3]>,
@@ -53,7 +53,7 @@ fn gain(first: Option<f32>, last: Option<f32>) -> f32 {
 }
 
 impl Visit {
-    pub fn begin(first: Reading, battle: &Battle) -> Self {
+    pub fn begin(first: UnitSample, battle: &Battle) -> Self {
         Self {
             first,
             enemy_at_first: is_about_the_enemy(first.state)
@@ -98,8 +98,8 @@ impl Visit {
         self.has_parried = true;
     }
 
-    /// Takes a tick's reading, and returns whether the visit lasts beyond it.
-    pub fn goes_on(&mut self, now: &Reading) -> bool {
+    /// Takes a tick's sample, and returns whether the visit lasts beyond it.
+    pub fn goes_on(&mut self, now: &UnitSample) -> bool {
         self.was_wounded |= now.health < std::mem::replace(&mut self.health, now.health);
         if let Some(metres) = now.to_place.filter(|_| now.state == self.state()) {
             let [first, least, _] = self.to_place.unwrap_or([metres; 3]);
@@ -109,12 +109,12 @@ impl Visit {
             && !(now.state == State::Attack && self.swing.is_some() && now.has_chosen)
     }
 
-    pub fn reward(&self, last: &Reading, battle: &Battle) -> f64 {
+    pub fn reward(&self, last: &UnitSample, battle: &Battle) -> f64 {
         let needs_enemy = is_about_the_enemy(self.state()) || self.state() == State::Surrendered;
         self.reward_with(last, needs_enemy.then(|| battle.beyond_reach(last.id)).flatten())
     }
 
-    fn reward_with(&self, last: &Reading, enemy: Option<f32>) -> f64 {
+    fn reward_with(&self, last: &UnitSample, enemy: Option<f32>) -> f64 {
         let is_caught = self.state() == State::Surrendered
             && last.to_yard > 0.0
             && enemy.is_some_and(|enemy| enemy <= AT_HAND);
@@ -129,7 +129,7 @@ impl Visit {
     }
 
     /// Whether it reached its good outcome, came within a step of that, and lost ground.
-    fn standing(&self, last: &Reading, enemy: Option<f32>) -> [bool; 3] {
+    fn standing(&self, last: &UnitSample, enemy: Option<f32>) -> [bool; 3] {
         use State::*;
         let first = &self.first;
         let moved = first.position.distance(last.position);
@@ -208,10 +208,14 @@ mod tests {
     use crate::{ScenarioSource, scenario::Named, sim::Probe};
 
     /// The reward of a unit that begins 20 m from its yard, with the enemy 30 m beyond its reach.
-    fn score(state: State, enemy_at_last: f32, happens: impl Fn(&mut Visit, &mut Reading)) -> f64 {
+    fn score(
+        state: State,
+        enemy_at_last: f32,
+        happens: impl Fn(&mut Visit, &mut UnitSample),
+    ) -> f64 {
         let battle = Battle::new(&ScenarioSource::built_in("pitched").load().unwrap(), 1);
-        let any = Probe::new(&battle).readings(&battle).next().unwrap();
-        let mut now = Reading { state, to_yard: 20.0, ..any };
+        let any = Probe::new(&battle).samples(&battle).next().unwrap();
+        let mut now = UnitSample { state, to_yard: 20.0, ..any };
         let mut visit = Visit { enemy_at_first: Some(30.0), ..Visit::begin(now, &battle) };
         happens(&mut visit, &mut now);
         visit.goes_on(&now);

@@ -5,7 +5,7 @@ use plotters::{
     style::text_anchor::{HPos, Pos, VPos},
 };
 
-use super::outcomes::Scale;
+use super::metrics::Scale;
 use crate::study::{files::csv_line, statistics::Estimate};
 
 const SIZE: (u32, u32) = (640, 380);

@@ -1,7 +1,7 @@
 //! Reads batch folders and survey files, and sums them up. Its types are the keys of `--json`.
 
 mod chart;
-mod outcomes;
+mod metrics;
 mod page;
 mod plots;
 mod summary;
@@ -21,7 +21,7 @@ pub use summary::{CellSummary, Run, SurveySummary};
 
 use super::{
     StudyError,
-    batch::{Cell, Manifest, Table, compare_cells},
+    batch::{Cell, Manifest, RunsCsv, compare_cells},
     survey::read_answers,
 };
 
@@ -82,7 +82,7 @@ impl Shards {
     fn merge(self) -> Study {
         let Self { manifest, folders, runs, duplicates, .. } = self;
         let Manifest { release, scenario, scenario_hash, swept, .. } = manifest;
-        let outcomes = outcomes::Outcome::all();
+        let outcomes = metrics::Metric::all();
         let summary = |(cell, runs): (_, BTreeMap<_, _>)| {
             CellSummary::of(cell, runs.into_values().collect(), &outcomes)
         };
@@ -167,7 +167,7 @@ impl Report {
 impl Study {
     /// As one batch's `runs.csv`.
     pub fn write_runs(&self, out: &mut dyn Write) -> io::Result<()> {
-        let table = Table::new(&self.swept);
+        let table = RunsCsv::new(&self.swept);
         out.write_all(&table.header())?;
         let mut runs = self.cells.iter().flat_map(|cell| &cell.runs);
         runs.try_for_each(|run| out.write_all(&table.line(&run.row)))

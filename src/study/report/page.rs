@@ -2,10 +2,10 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{CellSummary, Report, Run, Study, chart::Chart, outcomes::has_ended, tables::Table};
+use super::{CellSummary, Report, Run, Study, chart::Chart, metrics::has_ended, tables::Table};
 use crate::{
     scenario::Side,
-    study::{clock_time, verdict_for},
+    study::{clock_time, result_in_words_for},
 };
 
 /// A sweep with more cells than this has charts of its curves, but not of each cell.
@@ -54,7 +54,7 @@ fn runs<'a>(title: &str, runs: impl Iterator<Item = &'a Run>) -> Markup {
                             tr {
                                 td { (run.row.head.seed) }
                                 @if let Some(result) = run.row.fought.as_ref().map(|it| &it.result) {
-                                    td { (verdict_for(result.winner.map(Side::key), result.ending)) }
+                                    td { (result_in_words_for(result.winner.map(Side::key), result.ending)) }
                                     td { (clock_time(result.seconds)) }
                                     td { (Side::BOTH.map(|side| result.tally(side).dead.to_string()).join(" / ")) }
                                 } @else {

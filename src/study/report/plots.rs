@@ -3,7 +3,7 @@
 use super::{
     CellSummary, Study,
     chart::{Chart, MOST_SERIES, Series},
-    outcomes::{Outcome, REWARD, SERVED, Scale, has_ended},
+    metrics::{Metric, REWARD, SERVED, Scale, has_ended},
 };
 use crate::{
     scenario::{Side, choose, unit_of},
@@ -67,7 +67,7 @@ impl Study {
 
     /// One outcome against one swept field, with a line for each value of the others.
     pub fn plot(&self, outcome: &str, against: Option<&str>) -> Result<Chart, StudyError> {
-        let outcomes = Outcome::all();
+        let outcomes = Metric::all();
         let keys: Vec<_> = outcomes.iter().map(|outcome| outcome.key.as_str()).collect();
         let unknown =
             |why| StudyError::Refused(format!("{why}\nThe outcomes are {}.", keys.join(", ")));

@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Serialize, Serializer};
 
-use super::outcomes::{Outcome, has_ended, loss};
+use super::metrics::{Metric, has_ended, loss};
 use crate::{
     scenario::Side,
     study::{
@@ -115,9 +115,9 @@ impl SideSummary {
 }
 
 impl CellSummary {
-    pub fn of(sweep: Cell, runs: Vec<Run>, outcomes: &[Outcome]) -> Self {
+    pub fn of(sweep: Cell, runs: Vec<Run>, outcomes: &[Metric]) -> Self {
         let fought: Vec<_> = runs.iter().filter_map(|run| run.row.fought.as_ref()).collect();
-        let estimate = |outcome: &Outcome| {
+        let estimate = |outcome: &Metric| {
             Some((outcome.key.clone(), outcome.estimate(fought.iter().copied())?))
         };
         Self {

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::{
-    arena::{Arena, Seeds},
-    figure::{Finding, Reading, Reference},
-    musters::{Half, Muster, Troops},
+    armies::{Half, LossBattle, Troops},
+    figure::{Finding, Measurement, Reference},
+    runner::{Runner, SeedCounts},
 };
 use crate::{
     scenario::{Scenario, ScenarioError, ScenarioSource, Side},
@@ -22,7 +22,7 @@ const RULES: [(&str, Troops, bool); 2] =
 /// A quick run leaves out the battles of the loss set that have more units than this.
 const QUICK_UNITS: u32 = 500;
 
-struct History {
+struct ReEnactment {
     scenario: &'static str,
     what_if: &'static str,
     winner: Side,
@@ -30,20 +30,20 @@ struct History {
     losses: [&'static str; 2],
 }
 
-const HISTORY: [History; 3] = [
-    History {
+const RE_ENACTMENTS: [ReEnactment; 3] = [
+    ReEnactment {
         scenario: "trasimene",
         what_if: "scouts",
         winner: Side::Aggressors,
         losses: ["history: 3 to 5", "history: 84 or more"],
     },
-    History {
+    ReEnactment {
         scenario: "stirling-bridge",
         what_if: "ford",
         winner: Side::Defenders,
         losses: ["history: unknown", "history: about 55"],
     },
-    History {
+    ReEnactment {
         scenario: "hastings",
         what_if: "hold",
         winner: Side::Aggressors,
@@ -74,35 +74,37 @@ impl Check {
         }
     }
 
-    pub(super) fn run(self, arena: &mut Arena) -> Findings {
+    pub(super) fn run(self, runner: &mut Runner) -> Findings {
         match self {
-            Self::Lanchester => lanchester(arena),
-            Self::Fairness => fairness(arena),
-            Self::Tick => tick(arena),
-            Self::Losses => losses(arena),
-            Self::History => history(arena),
+            Self::Lanchester => lanchester(runner),
+            Self::Fairness => fairness(runner),
+            Self::Tick => tick(runner),
+            Self::Losses => losses(runner),
+            Self::History => history(runner),
         }
     }
 }
 
-fn wins(runs: &[RunResult], side: Side) -> Reading {
+fn wins(runs: &[RunResult], side: Side) -> Measurement {
     Estimate::of_rate(runs.iter().map(|run| f64::from(run.winner == Some(side)))).into()
 }
 
-fn mean_loss(runs: &[RunResult], side: Side) -> Reading {
+fn mean_loss(runs: &[RunResult], side: Side) -> Measurement {
     Estimate::of(runs.iter().map(|run| run.tally(side).loss())).into()
 }
 
 /// The winner's and the loser's, in the battles that had a winner.
-fn median_losses<'a>(runs: impl Iterator<Item = &'a RunResult> + Clone) -> [Reading; 2] {
+fn median_losses<'a>(runs: impl Iterator<Item = &'a RunResult> + Clone) -> [Measurement; 2] {
     [|winner| winner, Side::enemy].map(|whose: fn(Side) -> Side| {
-        Reading::median(runs.clone().filter_map(|run| Some(run.tally(whose(run.winner?)).loss())))
+        Measurement::median(
+            runs.clone().filter_map(|run| Some(run.tally(whose(run.winner?)).loss())),
+        )
     })
 }
 
-fn lanchester(arena: &mut Arena) -> Findings {
+fn lanchester(runner: &mut Runner) -> Findings {
     let corridor = Scenario::parse("corridor.ron", CORRIDOR, &[])?;
-    let runs = arena.fight("The corridor", &[corridor], Seeds { full: 30, quick: 2 });
+    let runs = runner.fight("The corridor", &[corridor], SeedCounts { full: 30, quick: 2 });
     let gap = runs
         .iter()
         .map(|run| f64::from(run.defenders.dead) / f64::from(run.aggressors.dead.max(1)) - 1.0);
@@ -120,7 +122,7 @@ fn lanchester(arena: &mut Arena) -> Findings {
     ])
 }
 
-fn fairness(arena: &mut Arena) -> Findings {
+fn fairness(runner: &mut Runner) -> Findings {
     let mut findings = Vec::new();
     for (rules, troops, has_morale) in RULES {
         for field in ["as drawn", "swapped", "mirrored", "turned"] {
@@ -128,7 +130,7 @@ fn fairness(arena: &mut Arena) -> Findings {
             overrides.extend((field != "as drawn").then(|| format!("what_if={field}")));
             let (name, even) =
                 (format!("{rules}, {field}"), Scenario::parse("even.ron", EVEN, &overrides)?);
-            let runs = arena.fight(&name, &[even], Seeds { full: 1000, quick: 40 });
+            let runs = runner.fight(&name, &[even], SeedCounts { full: 1000, quick: 40 });
             let reference = Reference::between(0.45, 0.55);
             findings.push(Finding::new(name, wins(&runs, Side::Defenders), reference));
         }
@@ -136,21 +138,21 @@ fn fairness(arena: &mut Arena) -> Findings {
     Ok(findings)
 }
 
-fn tick(arena: &mut Arena) -> Findings {
+fn tick(runner: &mut Runner) -> Findings {
     let mut findings = Vec::new();
     for (rules, troops, has_morale) in RULES {
         let source = ScenarioSource::built_in("pitched").with(troops.field(50, 55, has_morale));
         let mut fight = |rate: u32| {
             let scenario = source.clone().with([format!("tick_rate={rate}")]).load()?;
             let subject = format!("{rules}, {rate} ticks a second");
-            Ok::<_, ScenarioError>(arena.fight(
+            Ok::<_, ScenarioError>(runner.fight(
                 &subject,
                 &[scenario],
-                Seeds { full: 1000, quick: 40 },
+                SeedCounts { full: 1000, quick: 40 },
             ))
         };
         let (usual, halved) = (fight(20)?, fight(40)?);
-        let measures: [(_, fn(&[RunResult], Side) -> Reading, _); 3] = [
+        let measures: [(_, fn(&[RunResult], Side) -> Measurement, _); 3] = [
             ("the larger side's wins", wins, Side::Aggressors),
             ("the larger side's loss", mean_loss, Side::Aggressors),
             ("the smaller side's loss", mean_loss, Side::Defenders),
@@ -166,22 +168,23 @@ fn tick(arena: &mut Arena) -> Findings {
     Ok(findings)
 }
 
-fn losses(arena: &mut Arena) -> Findings {
+fn losses(runner: &mut Runner) -> Findings {
     let mut findings = Vec::new();
     for (half, name) in [(Half::HeldOut, "Held-out half"), (Half::Tuning, "Tuning half")] {
-        let is_fought = |it: &Muster| {
-            it.half == half && !(arena.quick && it.defenders + it.aggressors > QUICK_UNITS)
+        let is_fought = |it: &LossBattle| {
+            it.half == half && !(runner.quick && it.defenders + it.aggressors > QUICK_UNITS)
         };
-        let scenarios = Muster::all().filter(is_fought).map(|it| it.scenario());
+        let scenarios = LossBattle::all().filter(is_fought).map(|it| it.scenario());
         let scenarios = scenarios.collect::<Result<Vec<_>, _>>()?;
-        let runs = arena.fight(name, &scenarios, Seeds { full: 6, quick: 3 });
+        let runs = runner.fight(name, &scenarios, SeedCounts { full: 6, quick: 3 });
         let [winner, loser] = median_losses(runs.iter());
         let is_worse_for_loser = runs.iter().filter_map(|run| {
             let winner = run.winner?;
             Some(f64::from(run.tally(winner.enemy()).loss() > run.tally(winner).loss()))
         });
-        let finding =
-            |what, reading, reference| Finding::new(format!("{name}, {what}"), reading, reference);
+        let finding = |what, measurement, reference| {
+            Finding::new(format!("{name}, {what}"), measurement, reference)
+        };
         let is_tuned = half == Half::Tuning;
         findings.extend([
             finding("the winner's median", winner, Reference::between(0.04, 0.18)).tuned(is_tuned),
@@ -196,21 +199,21 @@ fn losses(arena: &mut Arena) -> Findings {
     Ok(findings)
 }
 
-fn history(arena: &mut Arena) -> Findings {
+fn history(runner: &mut Runner) -> Findings {
     let mut findings = Vec::new();
-    for History { scenario: name, what_if, winner, losses } in HISTORY {
-        let (source, seeds) = (ScenarioSource::built_in(name), Seeds { full: 40, quick: 2 });
+    for ReEnactment { scenario: name, what_if, winner, losses } in RE_ENACTMENTS {
+        let (source, seeds) = (ScenarioSource::built_in(name), SeedCounts { full: 40, quick: 2 });
         let scenario = source.load()?;
         let victors = scenario.side_name(winner).to_owned();
-        let runs = arena.fight(name, &[scenario], seeds);
+        let runs = runner.fight(name, &[scenario], seeds);
         let other = source.with_what_if(what_if).load()?;
-        let others = arena.fight(&format!("{name} --what-if {what_if}"), &[other], seeds);
+        let others = runner.fight(&format!("{name} --what-if {what_if}"), &[other], seeds);
 
         let won = wins(&runs, winner);
         let [winners_loss, losers_loss] =
             median_losses(runs.iter().filter(|run| run.winner == Some(winner)));
-        let finding = |what: &str, reading, reference| {
-            Finding::new(format!("{name}: {what}"), reading, reference).tuned(true)
+        let finding = |what: &str, measurement, reference| {
+            Finding::new(format!("{name}: {what}"), measurement, reference).tuned(true)
         };
         let taken = won.less(wins(&others, winner));
         findings.extend([

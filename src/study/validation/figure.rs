@@ -49,14 +49,14 @@ impl Reference {
 
 /// A share or a difference of shares, with its 95% interval.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Reading {
+pub struct Measurement {
     /// None if no battle gave one.
     pub value: Option<f64>,
     pub interval: Option<[f64; 2]>,
     pub battles: usize,
 }
 
-impl From<Option<Estimate>> for Reading {
+impl From<Option<Estimate>> for Measurement {
     fn from(estimate: Option<Estimate>) -> Self {
         estimate.map_or_else(Self::default, |it| Self {
             value: Some(it.mean),
@@ -66,7 +66,7 @@ impl From<Option<Estimate>> for Reading {
     }
 }
 
-impl Reading {
+impl Measurement {
     /// With the interval that the order of the values gives, whatever their distribution.
     pub fn median(values: impl IntoIterator<Item = f64>) -> Self {
         let mut values: Vec<_> = values.into_iter().collect();
@@ -94,7 +94,7 @@ impl Reading {
 pub struct Finding {
     pub name: String,
     #[serde(flatten)]
-    pub reading: Reading,
+    pub measurement: Measurement,
     pub reference: Reference,
     /// Whether settings were chosen with this figure in view.
     pub tuned: bool,
@@ -109,8 +109,8 @@ pub struct Figure {
 }
 
 impl Finding {
-    pub fn new(name: impl Into<String>, reading: Reading, reference: Reference) -> Self {
-        Self { name: name.into(), reading, reference, tuned: false }
+    pub fn new(name: impl Into<String>, measurement: Measurement, reference: Reference) -> Self {
+        Self { name: name.into(), measurement, reference, tuned: false }
     }
 
     pub fn tuned(self, tuned: bool) -> Self {
@@ -118,11 +118,11 @@ impl Finding {
     }
 
     pub fn judged(self, check: Check, quick: bool) -> Figure {
-        let Self { reading, reference, .. } = &self;
-        let verdict = match reading.value {
+        let Self { measurement, reference, .. } = &self;
+        let verdict = match measurement.value {
             _ if reference.least.or(reference.most).is_none() => Verdict::Shown,
             Some(value) if reference.meets([value; 2]) => Verdict::Met,
-            _ if quick && reading.interval.is_some_and(|it| reference.meets(it)) => {
+            _ if quick && measurement.interval.is_some_and(|it| reference.meets(it)) => {
                 Verdict::Unclear
             }
             _ => Verdict::Miss,
@@ -135,12 +135,12 @@ impl Finding {
 mod tests {
     use super::*;
 
-    fn rate(wins: u32, battles: u32) -> Reading {
+    fn rate(wins: u32, battles: u32) -> Measurement {
         Estimate::of_rate((0..battles).map(|it| f64::from(it < wins))).into()
     }
 
-    fn verdict(reading: Reading, reference: Reference, quick: bool) -> Verdict {
-        Finding::new("", reading, reference).judged(Check::Fairness, quick).verdict
+    fn verdict(measurement: Measurement, reference: Reference, quick: bool) -> Verdict {
+        Finding::new("", measurement, reference).judged(Check::Fairness, quick).verdict
     }
 
     #[test]
@@ -150,7 +150,7 @@ mod tests {
         assert_eq!(verdict(rate(449, 1000), even(), false), Verdict::Miss);
         assert_eq!(verdict(rate(24, 60), even(), true), Verdict::Unclear);
         assert_eq!(verdict(rate(15, 60), even(), true), Verdict::Miss);
-        assert_eq!(verdict(Reading::median([]), even(), true), Verdict::Miss);
+        assert_eq!(verdict(Measurement::median([]), even(), true), Verdict::Miss);
         assert_eq!(verdict(rate(0, 9), Reference::remark("half"), false), Verdict::Shown);
         let moved = rate(28, 40).less(rate(20, 40));
         assert_eq!(verdict(moved, Reference::at_least(0.2), false), Verdict::Met);
@@ -165,8 +165,8 @@ mod tests {
 
     #[test]
     fn a_median_has_the_interval_of_its_ranks() {
-        let median = Reading::median((1..=100).rev().map(f64::from));
+        let median = Measurement::median((1..=100).rev().map(f64::from));
         assert_eq!((median.value, median.interval), (Some(50.5), Some([41.0, 60.0])));
-        assert_eq!(Reading::median([3.0]).interval, Some([3.0, 3.0]));
+        assert_eq!(Measurement::median([3.0]).interval, Some([3.0, 3.0]));
     }
 }

@@ -1,18 +1,18 @@
 //! The checks of the model against outside figures, and against its own arbitrary choices.
 
-mod arena;
+mod armies;
 mod checks;
 mod figure;
-mod musters;
+mod runner;
 
 use std::time::Instant;
 
 use serde::Serialize;
 
-use arena::Arena;
-pub use arena::Heat;
 pub use checks::Check;
 pub use figure::{Figure, Finding, Verdict};
+pub use runner::RunProgress;
+use runner::Runner;
 
 use super::result::RELEASE;
 use crate::scenario::ScenarioError;
@@ -39,14 +39,14 @@ pub fn validate(
     checks: &[Check],
     quick: bool,
     threads: usize,
-    tell: &mut dyn FnMut(Check, Heat),
+    tell: &mut dyn FnMut(Check, RunProgress),
 ) -> Result<Validation, ScenarioError> {
     let started = Instant::now();
     let (mut figures, mut battles) = (Vec::new(), 0);
     for &check in checks {
-        let tell = &mut |heat: Heat| tell(check, heat);
-        let mut arena = Arena { threads, quick, battles: &mut battles, tell };
-        figures.extend(check.run(&mut arena)?.into_iter().map(|it| it.judged(check, quick)));
+        let tell = &mut |so_far: RunProgress| tell(check, so_far);
+        let mut runner = Runner { threads, quick, battles: &mut battles, tell };
+        figures.extend(check.run(&mut runner)?.into_iter().map(|it| it.judged(check, quick)));
     }
     Ok(Validation {
         format: FORMAT,

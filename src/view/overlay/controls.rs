@@ -7,7 +7,7 @@ use crate::{
     study::clock_time,
     view::{
         Session,
-        camera::{Framing, Lens},
+        camera::{Framing, Viewport},
         playback::{Playback, Request, SPEEDS},
         screen::Screen,
     },
@@ -22,7 +22,7 @@ pub fn read_keys(
     context: &egui::Context,
     now: u32,
     playback: &mut Playback,
-    lens: &mut Lens,
+    viewport: &mut Viewport,
     screen: &mut Screen,
 ) {
     // Someone who has tabbed to a button expects Space to press it, and nothing else.
@@ -43,12 +43,12 @@ pub fn read_keys(
             Key::N => playback.request = Some(Request::SkipToKeyEvent),
             Key::R if modifiers.shift => playback.request = Some(Request::NextSeed),
             Key::R => playback.request = Some(Request::Rerun),
-            Key::F => toggle_following(lens),
-            Key::G => lens.shows_grid ^= true,
+            Key::F => toggle_following(viewport),
+            Key::G => viewport.shows_grid ^= true,
             Key::P => screen.wants_picture = true,
             Key::F11 => screen.is_presenting ^= true,
             Key::Escape => screen.is_presenting = false,
-            Key::Home => lens.framing = Framing::WholeField,
+            Key::Home => viewport.framing = Framing::WholeField,
             _ => {}
         }
     }
@@ -77,15 +77,16 @@ pub fn classroom(ui: &mut Ui, screen: &mut Screen) {
     ui.separator();
 }
 
-fn toggle_following(lens: &mut Lens) {
-    lens.framing = if lens.framing == Framing::Action { Framing::ByHand } else { Framing::Action };
+fn toggle_following(viewport: &mut Viewport) {
+    viewport.framing =
+        if viewport.framing == Framing::Action { Framing::ByHand } else { Framing::Action };
 }
 
 pub fn show(
     ui: &mut Ui,
     session: &Session,
     playback: &mut Playback,
-    lens: &mut Lens,
+    viewport: &mut Viewport,
     picker: &mut Picker,
     shows_help: &mut bool,
 ) {
@@ -105,12 +106,12 @@ pub fn show(
         ui.add_enabled_ui(session.battle.outcome().is_none(), |ui| transport(ui, playback));
         speed(ui, playback);
         ui.separator();
-        let follow = Button::new("Follow").selected(lens.framing == Framing::Action);
+        let follow = Button::new("Follow").selected(viewport.framing == Framing::Action);
         if ui.add(follow).on_hover_text(CAMERA_HELP).clicked() {
-            toggle_following(lens);
+            toggle_following(viewport);
         }
-        let grid = Button::new("Grid").selected(lens.shows_grid);
-        lens.shows_grid ^= ui.add(grid).on_hover_text(GRID_HELP).clicked();
+        let grid = Button::new("Grid").selected(viewport.shows_grid);
+        viewport.shows_grid ^= ui.add(grid).on_hover_text(GRID_HELP).clicked();
         *shows_help ^= ui
             .add(Button::new("?").selected(*shows_help))
             .on_hover_text("Keys and legend (H)")
@@ -123,8 +124,8 @@ pub fn show(
             };
             let lag = |reached: f32| ("reaching ", format!("{reached:.1}×"), theme::QUIET);
             let is_playing = !playback.is_paused && session.battle.outcome().is_none();
-            let reading = playback.meter.reading.as_ref().filter(|it| is_playing && it.has_lagged);
-            let lagging_at = reading.map(|reading| reading.speed);
+            let report = playback.meter.report.as_ref().filter(|it| is_playing && it.has_lagged);
+            let lagging_at = report.map(|report| report.speed);
             if let Some((words, figure, colour)) =
                 playback.seeking.map(progress).or(lagging_at.map(lag))
             {

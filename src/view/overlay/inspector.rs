@@ -4,9 +4,8 @@ use bevy::math::Vec2;
 use bevy_egui::egui::{self, CollapsingHeader, Label, RichText, ScrollArea, Sense, Stroke, Ui};
 
 use super::{
-    morale,
+    morale, retreat_panel,
     theme::{self, note, prose},
-    why,
 };
 use crate::{
     scenario::{Deed, Named, OrderKind, Rank, State, UnitId},
@@ -14,7 +13,7 @@ use crate::{
     study::capitalised,
     view::{
         Session,
-        camera::{Framing, Lens},
+        camera::{Framing, Viewport},
     },
 };
 
@@ -105,7 +104,7 @@ fn deeds(ui: &mut Ui, unit: &Unit) -> Option<Deed> {
 }
 
 /// Returns what the user has asked to have done to the unit.
-pub fn show(ui: &mut Ui, session: &Session, lens: &mut Lens) -> Option<Input> {
+pub fn show(ui: &mut Ui, session: &Session, viewport: &mut Viewport) -> Option<Input> {
     let mut input = None;
     let battle = &session.battle;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -113,7 +112,7 @@ pub fn show(ui: &mut Ui, session: &Session, lens: &mut Lens) -> Option<Input> {
         ui.spacing_mut().item_spacing.y = 3.0;
         if let Some(entry) = session.explained.as_ref().filter(|it| it.event.tick == battle.tick())
         {
-            why::explain(ui, battle, entry, session.history.log());
+            retreat_panel::explain(ui, battle, entry, session.history.log());
         }
         let Some(id) = session.picked() else {
             return note(
@@ -123,7 +122,8 @@ pub fn show(ui: &mut Ui, session: &Session, lens: &mut Lens) -> Option<Input> {
         };
         let unit = battle.unit(id);
         let colour = theme::colour_of(battle, Some(unit.side));
-        let follow = egui::Button::new("Follow him").selected(lens.framing == Framing::Unit(id));
+        let follow =
+            egui::Button::new("Follow him").selected(viewport.framing == Framing::Unit(id));
         let title = Label::new(RichText::new(capitalised(unit.name())).size(18.0).color(colour));
         if egui::Sides::new()
             .shrink_left()
@@ -132,8 +132,11 @@ pub fn show(ui: &mut Ui, session: &Session, lens: &mut Lens) -> Option<Input> {
             .1
             .clicked()
         {
-            lens.framing =
-                if lens.framing == Framing::Unit(id) { Framing::Action } else { Framing::Unit(id) };
+            viewport.framing = if viewport.framing == Framing::Unit(id) {
+                Framing::Action
+            } else {
+                Framing::Unit(id)
+            };
         }
         let rank = match unit.rank {
             Rank::General => "General",
@@ -149,13 +152,15 @@ pub fn show(ui: &mut Ui, session: &Session, lens: &mut Lens) -> Option<Input> {
         if unit.ammunition > 0 {
             note(ui, &format!("Missiles left: {}", unit.ammunition));
         }
-        if battle.nerve_of(id).is_some() {
+        if battle.morale_of(id).is_some() {
             section(ui, "Morale", true, |ui| morale::sum(ui, battle, &unit));
         }
 
         if let Some(judgement) = battle.judgement(id) {
-            section(ui, "Cause to retreat", true, |ui| why::gauges(ui, battle, id, &judgement));
-            section(ui, "His reports", true, |ui| why::sources(ui, battle, &judgement));
+            section(ui, "Cause to retreat", true, |ui| {
+                retreat_panel::gauges(ui, battle, id, &judgement)
+            });
+            section(ui, "His reports", true, |ui| retreat_panel::sources(ui, battle, &judgement));
         }
         section(ui, "What if…", true, |ui| {
             input = deeds(ui, &unit).map(|deed| Input::Intervene(id, deed))
@@ -249,9 +254,10 @@ fn sync(ui: &mut Ui, session: &Session) {
 }
 
 fn private(ui: &mut Ui, battle: &Battle, id: UnitId, thoughts: &Thoughts) {
-    let Thoughts { blackboard, chain, .. } = thoughts;
+    let Thoughts { blackboard, superiors, .. } = thoughts;
     let (position, name) = (battle.unit(id).position, |id| capitalised(battle.unit(id).name()));
-    for superior in chain.captain.iter().chain([&chain.commander]).filter(|it| it.id != id) {
+    for superior in superiors.captain.iter().chain([&superiors.commander]).filter(|it| it.id != id)
+    {
         prose(
             ui,
             &format!(

@@ -7,7 +7,7 @@ use super::theme;
 use crate::{
     scenario::{Rank, Side},
     sim::{Aim, Unit},
-    view::{Session, camera::Lens},
+    view::{Session, camera::Viewport},
 };
 
 /// A layer draws for at most this many units or messages, so that it stays readable and quick.
@@ -81,17 +81,17 @@ impl Layers {
         }
     }
 
-    pub fn paint(&self, ui: &Ui, field: Rect, session: &Session, blend: f32, lens: &Lens) {
+    pub fn paint(&self, ui: &Ui, field: Rect, session: &Session, blend: f32, viewport: &Viewport) {
         let (painter, battle) = (ui.painter_at(field), &session.battle);
-        let screen = |ground: Vec2| Pos2::from(lens.to_screen(ground).to_array());
+        let screen = |ground: Vec2| Pos2::from(viewport.to_screen(ground).to_array());
         let at = |unit: &Unit| screen(unit.last_position.lerp(unit.position, blend));
         let pale =
             |side: Side| theme::colour_of(battle, Some(side)).lerp_to_gamma(Color32::WHITE, 0.35);
         let every = |layer| {
-            let shown = self.is_on(layer).then(|| battle.units_in(lens.view(), MOST_DRAWN));
+            let shown = self.is_on(layer).then(|| battle.units_in(viewport.view(), MOST_DRAWN));
             shown.into_iter().flatten().filter(|unit| unit.fell.is_none())
         };
-        let body = (0.7 * lens.zoom).max(3.5);
+        let body = (0.7 * viewport.zoom).max(3.5);
 
         let officers =
             every(Layer::Sight).filter(|unit| unit.rank != Rank::Private).take(MOST_SIGHT_RANGES);
@@ -99,7 +99,7 @@ impl Layers {
         for unit in officers.chain(picked.filter(|_| self.is_on(Layer::Sight))) {
             painter.circle_stroke(
                 at(&unit),
-                battle.sight_of(unit.id) * lens.zoom,
+                battle.sight_of(unit.id) * viewport.zoom,
                 Stroke::new(1.0, pale(unit.side).gamma_multiply(0.7)),
             );
         }
@@ -158,7 +158,7 @@ impl Layers {
                 {
                     painter.circle_stroke(
                         screen(origin),
-                        metres * lens.zoom,
+                        metres * viewport.zoom,
                         Stroke::new(1.0, pale(side).gamma_multiply(0.5)),
                     );
                 }
@@ -170,7 +170,7 @@ impl Layers {
         for ghost in ghosts.iter().step_by(ghosts.len().div_ceil(MOST_DRAWN).max(1)) {
             let real = battle.unit(ghost.id);
             let colour = pale(real.side).gamma_multiply(1.0 - 0.8 * ghost.staleness.min(1.0));
-            haunt(
+            draw_ghost(
                 &painter,
                 screen(ghost.position),
                 real.fell.is_none().then(|| at(&real)),
@@ -181,7 +181,7 @@ impl Layers {
     }
 }
 
-fn haunt(painter: &Painter, ghost: Pos2, real: Option<Pos2>, radius: f32, colour: Color32) {
+fn draw_ghost(painter: &Painter, ghost: Pos2, real: Option<Pos2>, radius: f32, colour: Color32) {
     let stroke = Stroke::new(1.5, colour);
     painter.circle(ghost, radius, colour.gamma_multiply(0.15), stroke);
     match real {

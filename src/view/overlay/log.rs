@@ -3,7 +3,7 @@
 use bevy::platform::collections::HashMap;
 use bevy_egui::egui::{self, Align, Label, Layout, RichText, ScrollArea, Sense, Ui};
 
-use super::{theme, why::is_explained};
+use super::{retreat_panel::is_explained, theme};
 use crate::{
     sim::Battle,
     study::{Entry, Line, clock_time},

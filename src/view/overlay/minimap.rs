@@ -6,10 +6,10 @@ use bevy_egui::egui::{self, Color32, Rect, Sense, Stroke, Ui};
 use super::{layers::MOST_DRAWN, theme};
 use crate::{
     geometry::Ground,
-    view::{Session, camera::Lens},
+    view::{Session, camera::Viewport},
 };
 
-pub fn show(ui: &Ui, field: Rect, session: &Session, lens: &mut Lens) {
+pub fn show(ui: &Ui, field: Rect, session: &Session, viewport: &mut Viewport) {
     let (battle, size) = (&session.battle, session.battle.terrain().size());
     let scale = (Vec2::new(190.0, 130.0) / size).min_element();
     let area = egui::Area::new("minimap".into())
@@ -45,10 +45,10 @@ pub fn show(ui: &Ui, field: Rect, session: &Session, lens: &mut Lens) {
                 theme::colour_of(battle, Some(unit.side)),
             );
         }
-        let view = Rect::from_two_pos(at(lens.view().min), at(lens.view().max));
+        let view = Rect::from_two_pos(at(viewport.view().min), at(viewport.view().max));
         painter.rect_stroke(view, 0, Stroke::new(1.0, theme::TEXT), egui::StrokeKind::Inside);
         if let Some(pointer) = response.interact_pointer_pos() {
-            lens.look_at(Vec2::new(pointer.x - map.left(), map.bottom() - pointer.y) / scale);
+            viewport.look_at(Vec2::new(pointer.x - map.left(), map.bottom() - pointer.y) / scale);
         }
     });
 }

@@ -1,30 +1,30 @@
 //! The egui overlay: controls along the top, a timeline along the bottom, one panel of tabs on the
 //! right, and notices over the field.
 
-mod chart;
+mod command_tree;
 mod controls;
-mod desk;
-mod field;
 mod files;
 mod help;
 mod inspector;
 mod layers;
 mod log;
+mod map_labels;
 mod minimap;
 mod morale;
 mod notices;
-mod pace;
+mod order_panel;
+mod pan_zoom;
 mod picker;
 mod player;
 mod plots;
+mod profiler;
 mod questionnaire;
+mod retreat_panel;
 mod sides;
 mod summary;
 mod theme;
 mod timeline;
-mod tree;
-mod why;
-mod workshop;
+mod what_if_panel;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, egui};
@@ -33,7 +33,7 @@ pub use questionnaire::Questionnaire;
 
 use super::{
     Playback, Session,
-    camera::{Framing, Lens},
+    camera::{Framing, Viewport},
     playback::Request,
     screen::Screen,
 };
@@ -58,8 +58,8 @@ struct Overlay {
     picker: picker::Picker,
     player: player::Player,
     tab: Tab,
-    tree: tree::Tree,
-    workshop: workshop::Workshop,
+    tree: command_tree::Tree,
+    what_if_panel: what_if_panel::WhatIfPanel,
     layers: layers::Layers,
     /// The unit that was picked in the last frame.
     picked: Option<UnitId>,
@@ -76,7 +76,7 @@ pub fn plugin(app: &mut App) {
             player: default(),
             tab: default(),
             tree: default(),
-            workshop: default(),
+            what_if_panel: default(),
             layers: default(),
             picked: None,
             shows_help: false,
@@ -92,7 +92,7 @@ fn show(
     mut overlay: ResMut<Overlay>,
     mut session: ResMut<Session>,
     mut playback: ResMut<Playback>,
-    mut lens: ResMut<Lens>,
+    mut viewport: ResMut<Viewport>,
     mut screen: ResMut<Screen>,
     questionnaire: Option<ResMut<Questionnaire>>,
     mut exit: MessageWriter<AppExit>,
@@ -106,22 +106,22 @@ fn show(
         .max_rect(context.viewport_rect());
     let root = &mut egui::Ui::new(context.clone(), "window".into(), whole);
 
-    let (overlay, session, playback, lens) =
-        (&mut *overlay, &mut *session, &mut *playback, &mut *lens);
+    let (overlay, session, playback, viewport) =
+        (&mut *overlay, &mut *session, &mut *playback, &mut *viewport);
     if let Some(mut questionnaire) = questionnaire {
-        if questionnaire.show(root, session, playback, lens) {
+        if questionnaire.show(root, session, playback, viewport) {
             exit.write(AppExit::Success);
         }
         return Ok(());
     }
-    screen.is_awaiting |= overlay.workshop.keep_up(session) && overlay.tab == Tab::WhatIf;
+    screen.is_awaiting |= overlay.what_if_panel.keep_up(session) && overlay.tab == Tab::WhatIf;
     if !screen.is_presenting {
         egui::Panel::top("controls").frame(theme::panel(10, 7)).show(root, |ui| {
             controls::show(
                 ui,
                 session,
                 playback,
-                lens,
+                viewport,
                 &mut overlay.picker,
                 &mut overlay.shows_help,
             );
@@ -129,7 +129,7 @@ fn show(
         let side_panel = egui::Panel::right("tabs").resizable(false).exact_size(SIDE_PANEL_WIDTH);
         side_panel
             .frame(theme::panel(12, 8))
-            .show(root, |ui| overlay.tabs(ui, session, playback, lens, &mut screen));
+            .show(root, |ui| overlay.tabs(ui, session, playback, viewport, &mut screen));
         egui::Panel::bottom("timeline")
             .frame(theme::panel(10, 3))
             .show(root, |ui| timeline::show(ui, session, playback));
@@ -145,7 +145,7 @@ fn show(
         context,
         playback.seeking.unwrap_or(session.battle.tick()),
         playback,
-        lens,
+        viewport,
         &mut screen,
     );
     overlay.layers.read_keys(context);
@@ -153,17 +153,18 @@ fn show(
     let field = root.available_rect_before_wrap();
     let keys_pan = !overlay.player.is_driving();
     // First, so that whatever is drawn over the field takes the pointer from it.
-    let click = field::steer_camera(root, field, lens, session.battle.terrain().size(), keys_pan);
-    overlay.layers.paint(root, field, session, playback.blend, lens);
-    chart::show(root, field, &session.battle, playback.blend, lens);
-    notices::show(root, field, session, playback, lens);
-    overlay.player.show(root, field, click, session, playback.blend, lens);
+    let click =
+        pan_zoom::steer_camera(root, field, viewport, session.battle.terrain().size(), keys_pan);
+    overlay.layers.paint(root, field, session, playback.blend, viewport);
+    map_labels::show(root, field, &session.battle, playback.blend, viewport);
+    notices::show(root, field, session, playback, viewport);
+    overlay.player.show(root, field, click, session, playback.blend, viewport);
     if overlay.layers.is_on(layers::Layer::Minimap) {
-        minimap::show(root, field, session, lens);
+        minimap::show(root, field, session, viewport);
     }
     notices::message(root, field, &screen);
     help::show(root, field, &session.battle, &mut overlay.shows_help);
-    overlay.follow_the_user(session, playback, lens);
+    overlay.follow_the_user(session, playback, viewport);
     Ok(())
 }
 
@@ -173,7 +174,7 @@ impl Overlay {
         ui: &mut egui::Ui,
         session: &mut Session,
         playback: &mut Playback,
-        lens: &mut Lens,
+        viewport: &mut Viewport,
         screen: &mut Screen,
     ) {
         ui.horizontal(|ui| {
@@ -197,14 +198,16 @@ impl Overlay {
                 sides::show(ui, &session.battle);
                 let log = session.history.log();
                 if let Some(entry) = self.log.show(ui, &session.battle, log) {
-                    playback.request = Some(match why::is_explained(&entry.event) {
-                        true => Request::Explain(Box::new(why::decisive(log, entry).clone())),
+                    playback.request = Some(match retreat_panel::is_explained(&entry.event) {
+                        true => {
+                            Request::Explain(Box::new(retreat_panel::decisive(log, entry).clone()))
+                        }
                         false => Request::Seek(entry.event.tick),
                     });
                 }
             }
             Tab::Unit => {
-                if let Some(input) = inspector::show(ui, session, lens) {
+                if let Some(input) = inspector::show(ui, session, viewport) {
                     // It takes a tick for a deed to show, even in a paused battle.
                     match session.input(input) {
                         Ok(()) => playback.request = playback.is_paused.then_some(Request::Step),
@@ -216,15 +219,15 @@ impl Overlay {
                 if let Some(id) = self.tree.show(ui, session).filter(|_| !self.player.is_driving())
                 {
                     session.pick(Some(id));
-                    (self.tab, lens.framing) = (Tab::Unit, Framing::Unit(id));
+                    (self.tab, viewport.framing) = (Tab::Unit, Framing::Unit(id));
                 }
             }
             Tab::Plots => plots::show(ui, session),
-            Tab::WhatIf => self.workshop.show(ui, session, playback),
+            Tab::WhatIf => self.what_if_panel.show(ui, session, playback),
             Tab::View => {
                 controls::classroom(ui, screen);
                 egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    ui.collapsing("Speed", |ui| pace::show(ui, playback.meter.reading.as_ref()));
+                    ui.collapsing("Speed", |ui| profiler::show(ui, playback.meter.report.as_ref()));
                     self.layers.switches(ui);
                 });
             }
@@ -232,7 +235,7 @@ impl Overlay {
     }
 
     /// Turns to the inspector when a unit is picked, and back when it is let go.
-    fn follow_the_user(&mut self, session: &Session, playback: &Playback, lens: &mut Lens) {
+    fn follow_the_user(&mut self, session: &Session, playback: &Playback, viewport: &mut Viewport) {
         if std::mem::replace(&mut self.picked, session.picked()) != self.picked {
             self.tab = match (self.picked, self.tab) {
                 (Some(_), _) => Tab::Unit,
@@ -241,7 +244,7 @@ impl Overlay {
             };
         }
         if matches!(playback.request, Some(Request::Explain(_))) {
-            (self.tab, lens.framing) = (Tab::Unit, Framing::Action);
+            (self.tab, viewport.framing) = (Tab::Unit, Framing::Action);
         }
     }
 }

@@ -13,21 +13,22 @@ use crate::{
 const SLIGHT: f32 = 0.005;
 
 pub fn sum(ui: &mut Ui, battle: &Battle, unit: &Unit) {
-    let Some((courage, nerve)) = battle.nerve_of(unit.id) else { return };
-    let (settings, morale) =
-        (&battle.scenario().settings.army(unit.side).morale, nerve.morale(courage));
+    let Some((courage, morale)) = battle.morale_of(unit.id) else { return };
+    let (settings, level) =
+        (&battle.scenario().settings.army(unit.side).morale, morale.level(courage));
     let mut row = |title: &str, amount: f32, colour| {
         bar(ui, &format!("{amount:+.2}  {title}"), amount.abs() / courage.max(1.0), colour);
     };
     let colour = theme::colour_of(battle, Some(unit.side));
     row("his courage", courage, colour);
-    if nerve.support >= SLIGHT {
-        row("officers, or enemy flight", nerve.support, colour);
+    if morale.support >= SLIGHT {
+        row("officers, or enemy flight", morale.support, colour);
     }
-    for (strain, amount) in Strain::ALL.into_iter().zip(nerve.strains).filter(|it| it.1 >= SLIGHT) {
+    for (strain, amount) in Strain::ALL.into_iter().zip(morale.strains).filter(|it| it.1 >= SLIGHT)
+    {
         row(strain.words(), -amount, theme::ALERT);
     }
-    prose(ui, &format!("That leaves {morale:.2}."));
+    prose(ui, &format!("That leaves {level:.2}."));
     note(
         ui,
         &match unit.state {

@@ -8,10 +8,10 @@ use super::theme;
 use crate::{
     scenario::Side,
     sim::{Battle, EventKind, Outcome},
-    study::{clock_time, verdict},
+    study::{clock_time, result_in_words},
     view::{
         Session,
-        camera::Lens,
+        camera::Viewport,
         playback::{Playback, Request},
         screen::Screen,
         session::Banner,
@@ -24,8 +24,14 @@ const FADE_SECONDS: f32 = 0.6;
 /// The gap between a notice and the field's edge, in logical pixels.
 const INSET: f32 = 14.0;
 
-pub fn show(ui: &mut Ui, field: Rect, session: &mut Session, playback: &mut Playback, lens: &Lens) {
-    calls(ui, field, session, playback.blend, lens);
+pub fn show(
+    ui: &mut Ui,
+    field: Rect,
+    session: &mut Session,
+    playback: &mut Playback,
+    viewport: &Viewport,
+) {
+    calls(ui, field, session, playback.blend, viewport);
     let card = |name: &'static str, pivot: Align2| {
         let position = pivot.pos_in_rect(&field.shrink(INSET));
         Area::new(name.into()).pivot(pivot).fixed_pos(position).constrain_to(field).fade_in(false)
@@ -69,13 +75,13 @@ fn opacity(seconds_left: f32) -> f32 {
     (seconds_left / FADE_SECONDS).clamp(0.0, 1.0)
 }
 
-fn calls(ui: &Ui, field: Rect, session: &Session, blend: f32, lens: &Lens) {
+fn calls(ui: &Ui, field: Rect, session: &Session, blend: f32, viewport: &Viewport) {
     for call in &session.calls {
         let mut painter = ui.painter_at(field);
         painter.set_opacity(opacity(call.seconds_left));
         let unit = session.battle.unit(call.unit);
-        let head = lens.to_screen(unit.last_position.lerp(unit.position, blend));
-        let tip = egui::pos2(head.x, head.y - (3.2 * lens.zoom).max(24.0));
+        let head = viewport.to_screen(unit.last_position.lerp(unit.position, blend));
+        let tip = egui::pos2(head.x, head.y - (3.2 * viewport.zoom).max(24.0));
         let words =
             painter.layout_no_wrap(call.words.into(), FontId::proportional(14.0), theme::PANEL);
         let bubble = Align2::CENTER_BOTTOM
@@ -144,9 +150,13 @@ fn result(ui: &mut Ui, session: &Session, outcome: Outcome, playback: &mut Playb
         ui.horizontal(|ui| {
             ui.vertical(|ui| {
                 ui.label(
-                    RichText::new(verdict(battle.scenario(), outcome.winner, outcome.ending))
-                        .size(24.0)
-                        .color(colour),
+                    RichText::new(result_in_words(
+                        battle.scenario(),
+                        outcome.winner,
+                        outcome.ending,
+                    ))
+                    .size(24.0)
+                    .color(colour),
                 );
                 let time = clock_time(battle.seconds());
                 let loser =
@@ -163,7 +173,7 @@ fn result(ui: &mut Ui, session: &Session, outcome: Outcome, playback: &mut Playb
                         log.iter().rfind(|entry| entry.event.kind == EventKind::Surrender);
                     if let Some(surrender) = surrender.filter(|_| ui.button("Why?").clicked()) {
                         playback.request = Some(Request::Explain(Box::new(
-                            super::why::decisive(log, surrender).clone(),
+                            super::retreat_panel::decisive(log, surrender).clone(),
                         )));
                     }
                 });

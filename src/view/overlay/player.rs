@@ -3,14 +3,14 @@
 use bevy::math::{Vec2, vec2};
 use bevy_egui::egui::{self, Align2, Area, Key, Label, Rect, RichText, Stroke, Ui};
 
-use super::{desk::Desk, theme};
+use super::{order_panel::OrderPanel, theme};
 use crate::{
     scenario::{Rank, UnitId},
     sim::{Input, Pad, Unit},
     study::capitalised,
     view::{
         Session,
-        camera::{Framing, Lens},
+        camera::{Framing, Viewport},
     },
 };
 
@@ -30,7 +30,7 @@ pub struct Player {
     unit: Option<UnitId>,
     /// What the battle was last told, if the picked unit is being driven.
     pad: Option<Pad>,
-    desk: Desk,
+    order_panel: OrderPanel,
     /// The battle that all this is about.
     battle: u32,
 }
@@ -48,18 +48,18 @@ impl Player {
         click: Option<Vec2>,
         session: &mut Session,
         blend: f32,
-        lens: &mut Lens,
+        viewport: &mut Viewport,
     ) {
         if self.battle != session.number {
             *self = Self { battle: session.number, ..Self::default() };
         }
         let is_pressed = |key| ui.input(|input| input.key_pressed(key) && !input.modifiers.command);
-        if is_pressed(Key::Escape) && !self.desk.cancel() && !self.is_driving() {
+        if is_pressed(Key::Escape) && !self.order_panel.cancel() && !self.is_driving() {
             session.pick(None);
         }
         if let Some(click) = click.filter(|_| !self.is_driving()) {
-            session.pick(unit_at(session, click, lens.zoom));
-            self.desk = Desk::default();
+            session.pick(unit_at(session, click, viewport.zoom));
+            self.order_panel = OrderPanel::default();
         }
         // Once the battle has been taken back, what is driven is what was driven then.
         let is_replay = session.battle.tick() < session.history.furthest().0;
@@ -71,8 +71,8 @@ impl Player {
 
         let unit = session.battle.unit(id);
         let can_drive = unit.fell.is_none() && session.battle.outcome().is_none();
-        let centre = lens.to_screen(unit.last_position.lerp(unit.position, blend));
-        let ring = (1.7 * unit.radius * lens.zoom).max(10.0);
+        let centre = viewport.to_screen(unit.last_position.lerp(unit.position, blend));
+        let ring = (1.7 * unit.radius * viewport.zoom).max(10.0);
         ui.painter_at(field).circle_stroke(
             centre.to_array().into(),
             ring,
@@ -92,7 +92,7 @@ impl Player {
         let toggles = card.inner.inner || (can_drive && is_pressed(Key::T));
         let pad = (can_drive && self.is_driving() != toggles).then(|| ui.input(read_pad));
         if pad.is_some() != self.is_driving() {
-            lens.framing = if pad.is_some() { Framing::Unit(id) } else { Framing::Action };
+            viewport.framing = if pad.is_some() { Framing::Unit(id) } else { Framing::Action };
         }
         if std::mem::replace(&mut self.pad, pad) != pad {
             // It fails only for the dead, who need no releasing.
@@ -131,7 +131,7 @@ impl Player {
             ui.add(Label::new(RichText::new(KEYS).small().color(theme::QUIET)).wrap());
             if unit.rank != Rank::Private {
                 ui.separator();
-                self.desk.show(ui, id, click, session);
+                self.order_panel.show(ui, id, click, session);
             }
         }
         // Otherwise the button would keep the focus, and Space would press it again.

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{RichText, Ui};
 use egui_plot::{Line, LineStyle, Plot, Points, VLine};
 
-use super::{theme, why::is_explained};
+use super::{retreat_panel::is_explained, theme};
 use crate::{
     scenario::Side,
     sim::{EventKind, SideStatus},

@@ -3,16 +3,15 @@
 use bevy::prelude::Resource;
 use bevy_egui::egui::{self, Align2, Area, Button, Grid, RichText, ScrollArea, Ui};
 
-use super::{field::steer_camera, theme};
+use super::{pan_zoom::steer_camera, theme};
 use crate::{
     scenario::Side,
     sim::Battle,
     study::{
-        StudyError, side_title,
-        survey::{QUESTIONS, Ratings, Sitting},
-        verdict,
+        StudyError, result_in_words, side_title,
+        survey::{QUESTIONS, Ratings, SurveySession},
     },
-    view::{Playback, Session, camera::Lens, playback::Request},
+    view::{Playback, Session, camera::Viewport, playback::Request},
 };
 
 /// Real seconds for which the end of a battle is left in view, before the questions cover it.
@@ -20,7 +19,7 @@ const LINGER: f64 = 2.5;
 
 #[derive(Resource)]
 pub struct Questionnaire {
-    sitting: Sitting,
+    sitting: SurveySession,
     /// 0 is not yet answered.
     ratings: Ratings,
     error: Option<StudyError>,
@@ -29,7 +28,7 @@ pub struct Questionnaire {
 }
 
 impl Questionnaire {
-    pub fn new(sitting: Sitting) -> Self {
+    pub fn new(sitting: SurveySession) -> Self {
         Self { sitting, ratings: Ratings::default(), error: None, ended: None }
     }
 
@@ -39,10 +38,10 @@ impl Questionnaire {
         ui: &mut Ui,
         session: &Session,
         playback: &mut Playback,
-        lens: &mut Lens,
+        viewport: &mut Viewport,
     ) -> bool {
         let field = ui.available_rect_before_wrap();
-        steer_camera(ui, field, lens, session.battle.terrain().size(), true);
+        steer_camera(ui, field, viewport, session.battle.terrain().size(), true);
         let heading = format!("Battle {} of {}", self.sitting.answered + 1, self.sitting.length());
         let outcome =
             session.battle.outcome().filter(|_| Some(session.battle.seed()) == self.sitting.seed());
@@ -78,7 +77,7 @@ impl Questionnaire {
                         ui,
                         &format!(
                             "{heading}. {}",
-                            verdict(battle.scenario(), outcome.winner, outcome.ending)
+                            result_in_words(battle.scenario(), outcome.winner, outcome.ending)
                         ),
                     );
                     self.ask(ui, battle, field.height() - 170.0, playback);

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{CollapsingHeader, Grid, Label, RichText, Ui};
 
-use super::{theme, why::decisive};
+use super::{retreat_panel::decisive, theme};
 use crate::{
     scenario::Side,
     sim::{Battle, EventKind},

@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, session: &Session, playback: &mut Playback) {
     let mut last = None;
     for entry in keys() {
         let (x, is_retreat) =
-            (x_of(entry.event.tick).round(), super::why::is_explained(&entry.event));
+            (x_of(entry.event.tick).round(), super::retreat_panel::is_explained(&entry.event));
         if last.replace((x, entry.line.side, is_retreat)) != Some((x, entry.line.side, is_retreat))
         {
             let reach = if is_retreat { 10.0 } else { 6.0 };

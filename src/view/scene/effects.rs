@@ -8,8 +8,8 @@ use super::{
     Moment,
     atlas::Sprite,
     canvas::{Canvas, UPRIGHT, shade},
-    figures::BLOOD,
     noise::any_way,
+    units::BLOOD,
 };
 use crate::{
     sim::{Battle, BlowResult, EventKind},

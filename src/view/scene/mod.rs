@@ -5,22 +5,22 @@
 
 mod atlas;
 mod canvas;
-mod country;
+mod distant_units;
 mod effects;
-mod figures;
 mod grass;
 mod landmarks;
 mod noise;
+mod rocks;
 mod scenery;
-mod specks;
-mod stone;
+mod terrain;
+mod units;
 
 use bevy::{camera::visibility::NoFrustumCulling, prelude::*, sprite_render::AlphaMode2d};
 
 use canvas::Canvas;
 pub use effects::Effects;
 
-use super::{Frame, Playback, Session, camera::Lens};
+use super::{Frame, Playback, Session, camera::Viewport};
 use crate::scenario::Side;
 
 /// What the drawing of one frame needs to know.
@@ -119,7 +119,7 @@ fn spawn_layers(
 
 fn draw(
     time: Res<Time<Real>>,
-    (session, playback, lens): (Res<Session>, Res<Playback>, Res<Lens>),
+    (session, playback, viewport): (Res<Session>, Res<Playback>, Res<Viewport>),
     mut layers: ResMut<Layers>,
     mut visibilities: Query<&mut Visibility>,
     mut meshes: ResMut<Assets<Mesh>>,
@@ -141,11 +141,12 @@ fn draw(
         seconds: (battle.tick() as f32 - 1.0 + playback.blend) / battle.tick_rate() as f32,
         blend: playback.blend,
         breeze: time.elapsed_secs_wrapped(),
-        zoom: lens.zoom,
-        view: lens.view(),
+        zoom: viewport.zoom,
+        view: viewport.view(),
     };
-    let has_specks = specks::are_used(battle, &moment);
-    for (layer, is_shown) in [(&layers.tufts, lens.zoom >= TUFT_ZOOM), (&layers.specks, has_specks)]
+    let has_specks = distant_units::are_used(battle, &moment);
+    for (layer, is_shown) in
+        [(&layers.tufts, viewport.zoom >= TUFT_ZOOM), (&layers.specks, has_specks)]
     {
         let wanted = if is_shown { Visibility::Inherited } else { Visibility::Hidden };
         visibilities.get_mut(layer.entity)?.set_if_neq(wanted);
@@ -154,14 +155,14 @@ fn draw(
     landmarks::paint(&mut canvas, battle, &moment);
     if has_specks {
         let ((picture, Rect { min, max }), mut frame) =
-            (specks::paint(battle, &moment), Canvas::default());
+            (distant_units::paint(battle, &moment), Canvas::default());
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
         frame.fan(corners.map(|it| (min + it * (max - min), it, LinearRgba::WHITE)));
         meshes.insert(&layers.specks.mesh, frame.into_mesh())?;
         layers.specks_picture.replace(picture, &mut images, &mut materials)?;
-        figures::paint_standards(&mut canvas, battle, &moment);
+        units::paint_standards(&mut canvas, battle, &moment);
     } else {
-        figures::paint(&mut canvas, battle, &moment);
+        units::paint(&mut canvas, battle, &moment);
         session.effects.paint(&mut canvas, &moment);
         effects::paint_missiles(&mut canvas, battle, &moment);
     }

@@ -5,9 +5,8 @@ use bevy::prelude::*;
 use super::{
     atlas::{BUILDING_CELL, Sprite},
     canvas::{Canvas, UPRIGHT},
-    country,
     noise::{any_way, scatter},
-    stone,
+    rocks, terrain,
 };
 use crate::{
     scenario::{BUILDING_SIZE, Side},
@@ -28,7 +27,7 @@ const MOST_TREES_IN_A_ROW: f32 = 400.0;
 pub fn paint(battle: &Battle) -> Canvas {
     let (terrain, seed) = (battle.terrain(), battle.seed());
     let mut canvas = Canvas::default();
-    country::paint_ground(&mut canvas, &terrain.land);
+    terrain::paint_ground(&mut canvas, &terrain.land);
     for (site, index) in battle.sites().iter().zip(0..) {
         canvas.sprite(
             Sprite::Patch,
@@ -51,7 +50,7 @@ pub fn paint(battle: &Battle) -> Canvas {
         let earth = EARTH.with_alpha((40.0 / base.radius).clamp(0.3, 0.85));
         canvas.sprite(Sprite::Patch, base.yard, 3.0 * base.radius, UPRIGHT, earth);
     }
-    stone::paint(&mut canvas, &terrain.land, seed);
+    rocks::paint(&mut canvas, &terrain.land, seed);
     for side in Side::BOTH {
         // One that faces west is mirrored and not turned, to keep its shadows on the right side.
         let base = terrain.base(side);
@@ -62,7 +61,7 @@ pub fn paint(battle: &Battle) -> Canvas {
             corners.map(|it| base.building() + (base.forward * it.x + across * it.y) * half);
         canvas.stretch(Sprite::Building(side).area(), corners, LinearRgba::WHITE);
     }
-    country::paint_trees(&mut canvas, &terrain.land);
+    terrain::paint_trees(&mut canvas, &terrain.land);
     forest(&mut canvas, terrain.size(), seed);
     canvas
 }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::Actor;
 use crate::{
     scenario::{Condition, News, OrderKind, Place},
-    sim::{UnitId, agent::blackboard::Ward},
+    sim::{UnitId, agent::blackboard::WatchedOfficer},
 };
 
 /// A unit this near to a place, or to its own place in a formation there, has arrived. In metres.
@@ -43,13 +43,13 @@ impl Actor<'_> {
                 !kind.shoots()
                     || (self.body.ammunition as f32) < share * kind.missile.ammunition as f32
             }
-            Condition::TroopsBelow(share) => self.chain.troops_left < share,
+            Condition::TroopsBelow(share) => self.superiors.troops_left < share,
             Condition::After(seconds) => self.clock.since(0) >= seconds,
             Condition::Received(News::Signal(signal)) => self.orders.signals & (1 << signal) != 0,
             Condition::Received(News::Order(kind)) => self.orders.has_received(kind),
             Condition::Arrived(place) => self.locate(place).is_some_and(|place| {
                 let spacing = self.rules.spacing[self.unit.side];
-                let offset = self.registers.station().map_or(Vec2::ZERO, |it| it.offset(spacing));
+                let offset = self.registers.slot().map_or(Vec2::ZERO, |it| it.offset(spacing));
                 self.open_ground(place + offset).distance(position) <= ARRIVED
             }),
             Condition::Near(place, metres) => {
@@ -76,8 +76,8 @@ impl Actor<'_> {
     /// Whether it speaks for those who share its plan. A state's plan is shared by the whole side.
     pub(super) fn leads(&self) -> bool {
         match self.is_on_task && !self.orders.held.is_some_and(|order| order.is_standing) {
-            true => self.registers.station().is_none_or(|station| station.leads),
-            false => self.chain.commander.id == self.unit.id,
+            true => self.registers.slot().is_none_or(|slot| slot.leads),
+            false => self.superiors.commander.id == self.unit.id,
         }
     }
 
@@ -87,9 +87,9 @@ impl Actor<'_> {
         };
         let own = count(&mut self.blackboard.enemies.iter().map(|enemy| enemy.position));
         let Some(officer) = &self.officer else { return own };
-        own.max(match &officer.ledger {
-            Some(ledger) => count(
-                &mut ledger
+        own.max(match &officer.situation {
+            Some(situation) => count(
+                &mut situation
                     .enemies(self.clock, self.rules.settings.senses.memory)
                     .map(|it| it.position),
             ),
@@ -99,7 +99,7 @@ impl Actor<'_> {
 
     /// The middle of its formation, or with none, where it stands.
     pub(super) fn post(&self) -> Vec2 {
-        self.registers.station().map_or(self.body.position, |station| station.centre)
+        self.registers.slot().map_or(self.body.position, |slot| slot.centre)
     }
 
     pub(super) fn locate(&mut self, place: Place) -> Option<Vec2> {
@@ -131,8 +131,8 @@ impl Actor<'_> {
             }
             Place::EnemyBase => self.blackboard.enemy_base,
             Place::Captain => {
-                let commander = self.chain.living_commander().map(|_| self.chain.commander);
-                self.chain.captain.or(commander).map(|superior| superior.position)
+                let commander = self.superiors.living_commander().map(|_| self.superiors.commander);
+                self.superiors.captain.or(commander).map(|superior| superior.position)
             }
             Place::Point(point) => Some(point + self.registers.blur()),
             Place::Bearing(direction) => Some(self.post() + direction * HORIZON),
@@ -147,25 +147,32 @@ impl Actor<'_> {
         if id == self.unit.id {
             return Some(self.body.position);
         }
-        if self.blackboard.ward.is_none_or(|ward| ward.id != id) {
-            let billet = self.rules.scenario.orders_of_battle[self.unit.side].billet(id)?;
+        if self.blackboard.watched.is_none_or(|watched| watched.id != id) {
+            let deployed_unit =
+                self.rules.scenario.orders_of_battle[self.unit.side].deployed_unit(id)?;
             let position =
-                billet.stand.map_or(self.rules.terrain.base(self.unit.side).yard, |it| it.0);
-            self.blackboard.ward = Some(Ward { id, position, known: 0, is_dead: false });
+                deployed_unit.stand.map_or(self.rules.terrain.base(self.unit.side).yard, |it| it.0);
+            self.blackboard.watched =
+                Some(WatchedOfficer { id, position, known: 0, is_dead: false });
         }
-        let ward = self.blackboard.ward.as_mut()?;
-        let superior =
-            self.chain.captain.into_iter().chain([self.chain.commander]).find(|it| it.id == id);
-        let ledger = self.officer.as_ref().and_then(|officer| officer.ledger.as_ref());
-        let reported =
-            ledger.and_then(|ledger| ledger.roll.get(id)).map(|it| (it.position, it.dated));
+        let watched = self.blackboard.watched.as_mut()?;
+        let superior = self
+            .superiors
+            .captain
+            .into_iter()
+            .chain([self.superiors.commander])
+            .find(|it| it.id == id);
+        let situation = self.officer.as_ref().and_then(|officer| officer.situation.as_ref());
+        let reported = situation
+            .and_then(|situation| situation.subordinates.get(id))
+            .map(|it| (it.position, it.dated));
         for (position, known) in
             superior.map(|it| (it.position, it.heard)).into_iter().chain(reported)
         {
-            if known > ward.known {
-                (ward.position, ward.known) = (position, known);
+            if known > watched.known {
+                (watched.position, watched.known) = (position, known);
             }
         }
-        (!ward.is_dead).then_some(ward.position)
+        (!watched.is_dead).then_some(watched.position)
     }
 }

@@ -13,7 +13,7 @@ use super::{
     director::Mind,
     intent::Intent,
     plan::{Performer, Progress},
-    registers::{Held, Registers},
+    registers::{RegisterValue, Registers},
     search::{Trail, trail_to_unvisited},
     stimulus::LUNGE,
 };
@@ -23,10 +23,10 @@ use crate::{
         EventKind,
         clock::{Clock, Tick},
         command::{
-            chain::Chain, dispatch::Sender, officer::Officer, orders::Orders, post::Message,
+            chain::Superiors, dispatch::Sender, officer::Officer, orders::Orders, post::Message,
         },
         dice::{Purpose, in_disc, pick},
-        outbox::Tray,
+        outbox::Outputs,
         rules::Rules,
         unit::{Body, Identity, remember},
         world::economy::Site,
@@ -40,7 +40,7 @@ pub struct Actor<'a> {
     pub clock: Clock,
     pub unit: &'a Identity,
     pub body: &'a Body,
-    pub chain: &'a Chain,
+    pub superiors: &'a Superiors,
     /// The sites on the shared blackboard, if it is at the base.
     pub dances: Option<&'a [SiteNote]>,
     /// The base's stock, if it is at the base.
@@ -51,7 +51,7 @@ pub struct Actor<'a> {
     pub mind: &'a mut Mind,
     pub registers: &'a mut Registers,
     pub intent: &'a mut Intent,
-    pub tray: &'a mut Tray,
+    pub outputs: &'a mut Outputs,
     /// Whether the plan is an order's, and not a state's or the MDP's.
     pub is_on_task: bool,
     /// What stopped its last axiom, if that is known.
@@ -118,7 +118,7 @@ impl Actor<'_> {
             }
             Axiom::SelectAwayFromThreat(metres) => {
                 let away = (position - self.blackboard.threat()?).normalize_or_zero();
-                let homewards = (self.unit.bunk - position).normalize_or_zero();
+                let homewards = (self.unit.home_spot - position).normalize_or_zero();
                 self.select_spot(position + (away + 0.6 * homewards).normalize_or_zero() * metres);
             }
             Axiom::SelectTowards(place, metres) => {
@@ -127,14 +127,16 @@ impl Actor<'_> {
             }
             Axiom::Mark(register, place) => {
                 let place = self.locate(place)?;
-                self.registers.set(register, Held::Place(place));
+                self.registers.set(register, RegisterValue::Place(place));
             }
-            Axiom::Set(register, number) => self.registers.set(register, Held::Number(number)),
+            Axiom::Set(register, number) => {
+                self.registers.set(register, RegisterValue::Number(number))
+            }
             Axiom::Add(register, number) => {
                 self.registers
-                    .set(register, Held::Number(self.registers.number(register) + number));
+                    .set(register, RegisterValue::Number(self.registers.number(register) + number));
             }
-            Axiom::Clear(register) => self.registers.set(register, Held::Number(0.0)),
+            Axiom::Clear(register) => self.registers.set(register, RegisterValue::Number(0.0)),
             Axiom::Forget(signal) => self.orders.signals &= !(1 << signal),
 
             Axiom::Order(to, action, priority) => {
@@ -144,13 +146,15 @@ impl Actor<'_> {
             Axiom::Signal(to, signal) => self.send(to, |sender| sender.send_signal(to, signal)),
             Axiom::Command(kind) => match &mut self.officer {
                 // He gives one order at each look.
-                Some(officer) if officer.wish.is_some() => return Some(Progress::Running),
-                Some(officer) => officer.wish = Some((kind, None)),
+                Some(officer) if officer.requested_order.is_some() => {
+                    return Some(Progress::Running);
+                }
+                Some(officer) => officer.requested_order = Some((kind, None)),
                 None => {}
             },
             Axiom::RaiseAlarm => {
-                self.tray.shout(self.unit, Message::Alarm(self.blackboard.threat()?));
-                self.tray.record(self.unit, EventKind::Alarm);
+                self.outputs.shout(self.unit, Message::Alarm(self.blackboard.threat()?));
+                self.outputs.record(self.unit, EventKind::Alarm);
                 self.blackboard.has_news = true;
             }
             Axiom::Become(state) => self.mind.take_up(state),
@@ -177,7 +181,7 @@ impl Actor<'_> {
                 body,
                 officer,
                 orders: self.orders,
-                tray: self.tray,
+                outputs: self.outputs,
             });
         }
     }
@@ -192,7 +196,7 @@ impl Actor<'_> {
     }
 
     fn rng(&self) -> impl Rng + use<> {
-        self.rules.dice.stream(Purpose::Plan, self.unit.id, self.clock.now)
+        self.rules.rng.stream(Purpose::Plan, self.unit.id, self.clock.now)
     }
 
     fn selected_enemy(&self) -> Option<Contact> {
@@ -264,7 +268,7 @@ impl Actor<'_> {
         if !is_over {
             return self.stand(None, Some(note.position));
         }
-        self.tray.dance(self.unit, note);
+        self.outputs.dance(self.unit, note);
         self.blackboard.site = self.blackboard.working_site();
         Some(Progress::Done)
     }
@@ -308,6 +312,6 @@ impl Actor<'_> {
             visited.clear();
             search(&[position])
         });
-        self.registers.spot = trail.unwrap_or(Trail::to(self.unit.bunk));
+        self.registers.spot = trail.unwrap_or(Trail::to(self.unit.home_spot));
     }
 }

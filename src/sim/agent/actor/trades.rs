@@ -31,7 +31,7 @@ impl Actor<'_> {
             return self.stand(Some(Work::Salvage(heap.site)), Some(heap.position));
         }
         (!is_new).then(|| {
-            self.tray.record(self.unit, EventKind::Salvage { amount: self.body.load });
+            self.outputs.record(self.unit, EventKind::Salvage { amount: self.body.load });
             Progress::Done
         })
     }
@@ -42,7 +42,7 @@ impl Actor<'_> {
         };
         let distance = patient.position.distance(self.body.position);
         if distance <= WITHIN_CALL {
-            self.tray.send(self.unit, patient.id, Message::Care);
+            self.outputs.send(self.unit, patient.id, Message::Care);
         }
         if distance <= 0.8 * NURSING_RANGE {
             return self.stand(Some(Work::Tend(patient.id)), Some(patient.position));

@@ -8,7 +8,7 @@ use crate::{
     scenario::{Pace, Place, State},
     sim::{
         agent::{intent::Intent, plan::Progress},
-        command::station::Station,
+        command::station::FormationSlot,
         world::economy::Site,
     },
 };
@@ -60,7 +60,7 @@ impl Actor<'_> {
         let position = self.body.position;
         let is_stalled = self.registers.route.is_stalled(self.clock);
         let goal = match place {
-            Place::Home => self.unit.bunk,
+            Place::Home => self.unit.home_spot,
             Place::Spot => self.registers.spot.next(position, PASSING)?,
             _ => self.locate(place)?,
         };
@@ -72,13 +72,13 @@ impl Actor<'_> {
             }
             // A spot is only somewhere to go, so a unit that cannot get on has gone far enough.
             Place::Spot => is_stalled || self.has_reached(goal, 0),
-            _ => self.has_reached(goal, self.registers.station().map_or(1, |it| it.block.count)),
+            _ => self.has_reached(goal, self.registers.slot().map_or(1, |it| it.block.count)),
         };
         let spacing = self.rules.spacing[self.unit.side];
-        if let Some(station) =
-            self.registers.brief.as_mut().and_then(|brief| brief.station.as_mut())
+        if let Some(slot) =
+            self.registers.details.as_mut().and_then(|details| details.slot.as_mut())
         {
-            station.move_with(position, spacing);
+            slot.move_with(position, spacing);
         }
         if is_there {
             return Some(Progress::Done);
@@ -88,26 +88,28 @@ impl Actor<'_> {
     }
 
     /// Its place in its formation. A unit that has none is a formation of one.
-    fn station(&mut self) -> &mut Station {
-        let alone =
-            Station { leads: self.leads(), ..Station::alone(self.body.position, self.body.facing) };
-        self.registers.brief.get_or_insert_default().station.get_or_insert(alone)
+    fn slot(&mut self) -> &mut FormationSlot {
+        let alone = FormationSlot {
+            leads: self.leads(),
+            ..FormationSlot::alone(self.body.position, self.body.facing)
+        };
+        self.registers.details.get_or_insert_default().slot.get_or_insert(alone)
     }
 
     /// Each unit finds its own way to its place at the far end, at the pace of the whole. So the
     /// shape holds on open ground, and gives way at a bridge.
     pub(super) fn move_to(&mut self, place: Place, pace: Pace, is_new: bool) -> Option<Progress> {
         if is_new {
-            self.station().bound_for = self.locate(place)?;
+            self.slot().bound_for = self.locate(place)?;
         }
         let (position, spacing) = (self.body.position, self.rules.spacing[self.unit.side]);
-        let station = *self.station();
-        let goal = self.open_ground(station.bound_for + station.offset(spacing));
-        if self.has_reached(goal, station.block.count) {
-            self.station().centre = station.bound_for;
+        let slot = *self.slot();
+        let goal = self.open_ground(slot.bound_for + slot.offset(spacing));
+        if self.has_reached(goal, slot.block.count) {
+            self.slot().centre = slot.bound_for;
             return Some(Progress::Done);
         }
-        self.station().move_with(position, spacing);
+        self.slot().move_with(position, spacing);
         let to = self.next_point(goal, false)?;
         let formation = &self.rules.army(self.unit.side).formation;
         let speed = match pace {
@@ -120,7 +122,7 @@ impl Actor<'_> {
     }
 
     pub(super) fn follow(&mut self, place: Place) -> Option<Progress> {
-        self.station().centre = self.locate(place)?;
+        self.slot().centre = self.locate(place)?;
         self.keep_place()
     }
 
@@ -129,8 +131,8 @@ impl Actor<'_> {
             let towards = self.locate(place)? - self.post();
             if towards.length() > TOO_NEAR_TO_FACE {
                 let (rules, clock, side) = (self.rules, self.clock, self.unit.side);
-                let station = self.station();
-                station.change(rules, clock, side, station.block, towards.normalize());
+                let slot = self.slot();
+                slot.change(rules, clock, side, slot.block, towards.normalize());
             }
         }
         self.dress()
@@ -138,28 +140,24 @@ impl Actor<'_> {
 
     pub(super) fn form(&mut self, shape: Shape, is_new: bool) -> Option<Progress> {
         let (rules, clock, side) = (self.rules, self.clock, self.unit.side);
-        let station = self.station();
-        if is_new && shape != station.block.shape {
-            let block = rules.army(side).block(shape, station.block.count, None);
-            station.change(rules, clock, side, block, station.facing);
+        let slot = self.slot();
+        if is_new && shape != slot.block.shape {
+            let block = rules.army(side).block(shape, slot.block.count, None);
+            slot.change(rules, clock, side, block, slot.facing);
         }
         self.dress()
     }
 
     /// Everyone waits as long as the farthest will need, so that all set off again together.
     fn dress(&mut self) -> Option<Progress> {
-        if self.clock.now >= self.station().ready {
-            Some(Progress::Done)
-        } else {
-            self.keep_place()
-        }
+        if self.clock.now >= self.slot().ready { Some(Progress::Done) } else { self.keep_place() }
     }
 
     pub(super) fn keep_place(&mut self) -> Option<Progress> {
-        let in_line = self.registers.station().is_none() && !self.orders.is_detached();
+        let in_line = self.registers.slot().is_none() && !self.orders.is_detached();
         let spacing = self.rules.spacing[self.unit.side];
         let course = self.orders.course().filter(|_| in_line);
-        let course = course.unwrap_or_else(|| self.station().course(spacing));
+        let course = course.unwrap_or_else(|| self.slot().course(spacing));
         let place = self.open_ground(course.position(self.clock));
         match self.next_point(place, false)? {
             to if to != place => self.walk(to, Pace::Run, false),

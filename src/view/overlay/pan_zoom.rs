@@ -4,7 +4,7 @@
 use bevy::math::{Rect, Vec2, ops, vec2};
 use bevy_egui::egui::{self, Event, InputState, Key, MouseWheelUnit, Sense, Ui};
 
-use crate::view::camera::Lens;
+use crate::view::camera::Viewport;
 
 /// Zoom for each notch of a wheel, and for each second that a key is held.
 const WHEEL_ZOOM: f32 = 1.18;
@@ -25,22 +25,22 @@ fn from_egui(vector: egui::Vec2) -> Vec2 {
 pub fn steer_camera(
     ui: &mut Ui,
     field: egui::Rect,
-    lens: &mut Lens,
+    viewport: &mut Viewport,
     map: Vec2,
     keys_pan: bool,
 ) -> Option<Vec2> {
     let window = from_egui(ui.ctx().viewport_rect().size());
-    lens.set_field(Rect::new(field.left(), field.top(), field.right(), field.bottom()), window);
+    viewport.set_field(Rect::new(field.left(), field.top(), field.right(), field.bottom()), window);
     let response = ui.interact(field, "field".into(), Sense::CLICK | Sense::DRAG);
     if response.contains_pointer() {
-        lens.pan(from_egui(response.drag_delta()));
+        viewport.pan(from_egui(response.drag_delta()));
     }
     let pointer = response.hover_pos().filter(|_| response.contains_pointer());
     ui.input(|input| {
         if let Some(pointer) = pointer {
             let (pan, zoom) = gestures(input);
-            lens.pan(pan);
-            lens.zoom_by(zoom, Some(from_egui(pointer.to_vec2())), map);
+            viewport.pan(pan);
+            viewport.zoom_by(zoom, Some(from_egui(pointer.to_vec2())), map);
         }
         let seconds = |keys: [Key; 2]| match keys {
             _ if input.modifiers.command => 0.0,
@@ -51,11 +51,11 @@ pub fn steer_camera(
         let left = seconds([Key::ArrowLeft, Key::A]) - seconds([Key::ArrowRight, Key::D]);
         let up = seconds([Key::ArrowUp, Key::W]) - seconds([Key::ArrowDown, Key::S]);
         let inwards = seconds([Key::Plus, Key::Equals]) - seconds([Key::Minus; 2]);
-        lens.pan(vec2(left, up) * if keys_pan { KEY_PAN } else { 0.0 });
-        lens.zoom_by(ops::powf(KEY_ZOOM, inwards), None, map);
+        viewport.pan(vec2(left, up) * if keys_pan { KEY_PAN } else { 0.0 });
+        viewport.zoom_by(ops::powf(KEY_ZOOM, inwards), None, map);
     });
     let click = response.interact_pointer_pos().filter(|_| response.clicked());
-    click.map(|pointer| lens.to_ground(from_egui(pointer.to_vec2())))
+    click.map(|pointer| viewport.to_ground(from_egui(pointer.to_vec2())))
 }
 
 /// A wheel zooms. A trackpad, which scrolls by pixels, pans with two fingers and zooms by pinch.

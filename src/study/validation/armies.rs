@@ -51,14 +51,14 @@ pub enum Half {
 
 /// One of the battles that morale is judged on.
 #[derive(Debug, Deserialize)]
-pub struct Muster {
+pub struct LossBattle {
     pub half: Half,
     pub defenders: u32,
     pub aggressors: u32,
     troops: Troops,
 }
 
-impl Muster {
+impl LossBattle {
     pub fn all() -> impl Iterator<Item = Self> {
         let rows = csv::Reader::from_reader(BATTLES.as_bytes()).into_deserialize();
         rows.map(|row| row.expect("the built-in table is valid"))
@@ -77,13 +77,13 @@ mod tests {
 
     #[test]
     fn the_set_is_two_equal_halves_within_the_stated_sizes_and_odds() {
-        let count = |half| Muster::all().filter(|it| it.half == half).count();
+        let count = |half| LossBattle::all().filter(|it| it.half == half).count();
         assert_eq!([Half::Tuning, Half::HeldOut].map(count), [12, 12]);
-        for muster in Muster::all() {
-            let scenario = muster.scenario().unwrap();
+        for battle in LossBattle::all() {
+            let scenario = battle.scenario().unwrap();
             let [a, b] = Side::BOTH.map(|side| scenario.army_size(side));
-            assert_eq!([a, b], [muster.defenders, muster.aggressors]);
-            assert!(a.min(b) >= 100 && a.max(b) <= 2000 && a.max(b) <= 2 * a.min(b), "{muster:?}");
+            assert_eq!([a, b], [battle.defenders, battle.aggressors]);
+            assert!(a.min(b) >= 100 && a.max(b) <= 2000 && a.max(b) <= 2 * a.min(b), "{battle:?}");
         }
     }
 }

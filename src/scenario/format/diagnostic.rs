@@ -19,12 +19,12 @@ pub fn shortened(words: &str) -> Cow<'_, str> {
 
 /// One mistake in a scenario.
 #[derive(Clone, Debug)]
-pub struct Flaw {
+pub struct Diagnostic {
     origin: Box<Origin>,
     message: String,
 }
 
-impl Flaw {
+impl Diagnostic {
     pub fn new(origin: &Origin, message: impl Into<String>) -> Self {
         Self { origin: Box::new(origin.clone()), message: message.into() }
     }
@@ -79,7 +79,7 @@ impl Flaw {
 pub struct ScenarioError(String);
 
 impl ScenarioError {
-    const MOST_FLAWS_SHOWN: usize = 100;
+    const MOST_DIAGNOSTICS_SHOWN: usize = 100;
 
     /// An error that has no line to point at, such as a missing file.
     pub(crate) fn unreadable(message: impl fmt::Display) -> Self {
@@ -96,28 +96,30 @@ impl ScenarioError {
     }
 }
 
-impl From<Flaw> for ScenarioError {
-    fn from(flaw: Flaw) -> Self {
-        Self(flaw.render())
+impl From<Diagnostic> for ScenarioError {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(diagnostic.render())
     }
 }
 
-impl From<Vec<Flaw>> for ScenarioError {
-    fn from(flaws: Vec<Flaw>) -> Self {
-        let mut shown: Vec<Flaw> = Vec::new();
+impl From<Vec<Diagnostic>> for ScenarioError {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        let mut shown: Vec<Diagnostic> = Vec::new();
         let mut has_more = false;
-        for flaw in flaws {
-            if shown.iter().any(|earlier| earlier.repeats(&flaw)) {
+        for diagnostic in diagnostics {
+            if shown.iter().any(|earlier| earlier.repeats(&diagnostic)) {
                 continue;
             }
-            has_more = shown.len() == Self::MOST_FLAWS_SHOWN;
+            has_more = shown.len() == Self::MOST_DIAGNOSTICS_SHOWN;
             if has_more {
                 break;
             }
-            shown.push(flaw);
+            shown.push(diagnostic);
         }
-        shown.sort_by_key(|flaw| (flaw.origin.document.name.clone(), flaw.origin.bytes.start));
-        let mut parts: Vec<_> = shown.iter().map(Flaw::render).collect();
+        shown.sort_by_key(|diagnostic| {
+            (diagnostic.origin.document.name.clone(), diagnostic.origin.bytes.start)
+        });
+        let mut parts: Vec<_> = shown.iter().map(Diagnostic::render).collect();
         if has_more {
             parts.push("More errors follow these.".into());
         }

@@ -29,9 +29,9 @@ struct Sent {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Dispatches(VecDeque<Sent>);
+pub struct OrderNarrator(VecDeque<Sent>);
 
-impl Dispatches {
+impl OrderNarrator {
     /// An event in words, and whether it is a turning point.
     pub fn tell(&mut self, battle: &Battle, event: &Event) -> Option<(String, bool)> {
         let order = note_of(&event.kind)?;

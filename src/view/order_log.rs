@@ -37,9 +37,9 @@ impl Entry {
 
 /// The newest first.
 #[derive(Default)]
-pub struct OrderBook(VecDeque<Entry>);
+pub struct OrderLog(VecDeque<Entry>);
 
-impl OrderBook {
+impl OrderLog {
     pub fn note(&mut self, battle: &Battle) {
         for event in battle.events() {
             let (Some(order), Some(unit)) = (note_of(&event.kind), event.unit) else { continue };

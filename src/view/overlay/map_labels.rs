@@ -4,13 +4,13 @@ use bevy::math::{Rect as Ground, Vec2, vec2};
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Ui};
 
 use super::theme;
-use crate::{scenario::Side, sim::Battle, view::camera::Lens};
+use crate::{scenario::Side, sim::Battle, view::camera::Viewport};
 
 /// Grid lines are at least this many logical pixels apart.
 const LEAST_GAP: f32 = 56.0;
 
-fn on_screen(lens: &Lens, ground: Vec2) -> Pos2 {
-    lens.to_screen(ground).to_array().into()
+fn on_screen(viewport: &Viewport, ground: Vec2) -> Pos2 {
+    viewport.to_screen(ground).to_array().into()
 }
 
 fn plate(
@@ -34,10 +34,10 @@ fn round_length(least: f32) -> f32 {
     lengths.map(|length| length as f32).find(|&length| length >= least).unwrap_or(least)
 }
 
-pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, lens: &Lens) {
+pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, viewport: &Viewport) {
     let painter = &ui.painter_at(field);
-    if lens.shows_grid {
-        grid(painter, field, battle.terrain().size(), lens);
+    if viewport.shows_grid {
+        grid(painter, field, battle.terrain().size(), viewport);
     }
     // Where two names would overlap, the first is enough.
     let mut written: Vec<Rect> = Vec::new();
@@ -50,8 +50,8 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, lens: &Lens) {
             written.push(plate(painter, at, Align2::CENTER_TOP, text, 12.0, colour));
         }
     };
-    for (name, place) in battle.scenario().places().filter(|_| lens.shows_grid) {
-        let at = on_screen(lens, place);
+    for (name, place) in battle.scenario().places().filter(|_| viewport.shows_grid) {
+        let at = on_screen(viewport, place);
         painter.circle(at, 3.0, theme::ACCENT, Stroke::new(1.0, theme::PANEL));
         write(at + egui::vec2(0.0, 5.0), name.into(), theme::ACCENT);
     }
@@ -59,33 +59,33 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, lens: &Lens) {
         let named =
             battle.scenario().orders_of_battle[side].names.keys().map(|&id| battle.unit(id));
         for unit in named.filter(|unit| unit.fell.is_none()) {
-            let feet = on_screen(lens, unit.last_position.lerp(unit.position, blend));
+            let feet = on_screen(viewport, unit.last_position.lerp(unit.position, blend));
             let text = unit.group.map_or(unit.name(), |group| format!("{}, {group}", unit.name()));
             let colour = theme::colour_of(battle, Some(side)).lerp_to_gamma(Color32::WHITE, 0.45);
-            write(feet + egui::vec2(0.0, (1.2 * lens.zoom).max(8.0)), text, colour);
+            write(feet + egui::vec2(0.0, (1.2 * viewport.zoom).max(8.0)), text, colour);
         }
     }
-    if !lens.shows_grid {
+    if !viewport.shows_grid {
         return;
     }
     if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(field))
     {
-        let Vec2 { x, y } = lens.to_ground(vec2(pointer.x, pointer.y)).round() + 0.0;
+        let Vec2 { x, y } = viewport.to_ground(vec2(pointer.x, pointer.y)).round() + 0.0;
         let at = field.shrink2(egui::vec2(90.0, 24.0)).clamp(pointer + egui::vec2(14.0, 14.0));
         plate(painter, at, Align2::LEFT_TOP, format!("({x}, {y})"), 14.0, theme::TEXT);
     }
 }
 
-fn grid(painter: &Painter, field: Rect, size: Vec2, lens: &Lens) {
-    let step = round_length(LEAST_GAP / lens.zoom);
-    let shown = lens.view().intersect(Ground::from_corners(Vec2::ZERO, size));
+fn grid(painter: &Painter, field: Rect, size: Vec2, viewport: &Viewport) {
+    let step = round_length(LEAST_GAP / viewport.zoom);
+    let shown = viewport.view().intersect(Ground::from_corners(Vec2::ZERO, size));
     let stroke = Stroke::new(1.0, Color32::from_white_alpha(80));
     for axis in 0..2 {
         for line in (shown.min[axis] / step).ceil() as u32..=(shown.max[axis] / step) as u32 {
             let metres = line as f32 * step;
             let ends = [shown.min, shown.max].map(|mut end| {
                 end[axis] = metres;
-                on_screen(lens, end)
+                on_screen(viewport, end)
             });
             painter.line_segment(ends, stroke);
             let anchor = [Align2::CENTER_BOTTOM, Align2::LEFT_CENTER][axis];
@@ -93,7 +93,7 @@ fn grid(painter: &Painter, field: Rect, size: Vec2, lens: &Lens) {
         }
     }
     let right = field.right_top() + egui::vec2(-16.0, 36.0);
-    let left = right - egui::vec2(step * lens.zoom, 0.0);
+    let left = right - egui::vec2(step * viewport.zoom, 0.0);
     let tick = egui::vec2(0.0, 6.0);
     for stroke in [Stroke::new(4.0, theme::PANEL), Stroke::new(2.0, theme::TEXT)] {
         painter.line(vec![left - tick, left, right, right - tick], stroke);

@@ -55,11 +55,7 @@ fn rule(condition: RetreatCondition, rules: &Retreat) -> String {
 }
 
 /// The counts in words, and how near they are to the rule: at 1 it fires.
-fn reading(
-    condition: RetreatCondition,
-    rules: &Retreat,
-    counts: &Beliefs,
-) -> Option<(String, f32)> {
+fn report(condition: RetreatCondition, rules: &Retreat, counts: &Beliefs) -> Option<(String, f32)> {
     let ratio = |part: f32, whole: f32| if part == 0.0 { 0.0 } else { part / whole };
     let survivors = |left: u32| {
         (format!("{left} alive"), if left == 0 { 2.0 } else { 1.0 / (1.0 + left as f32) })
@@ -123,7 +119,7 @@ pub fn gauges(ui: &mut Ui, battle: &Battle, id: UnitId, judgement: &Judgement) {
         [(C1, rules.c1), (C2, rules.c2), (C3, rules.c3), (C4, rules.c4), (C5, rules.c5)]
     {
         let readings =
-            [&judgement.believed, &judgement.truth].map(|counts| reading(condition, rules, counts));
+            [&judgement.believed, &judgement.truth].map(|counts| report(condition, rules, counts));
         let [Some(believed), Some(truth)] = readings else { continue };
         if condition != C3 || officer.rank == Rank::Captain {
             prose(ui, &format!("{}{}", rule(condition, rules), if is_on { "" } else { " (off)" }));
@@ -176,9 +172,9 @@ pub fn explain(ui: &mut Ui, battle: &Battle, entry: &Entry, log: &[Entry]) {
         match (&entry.event.kind, judgement) {
             (&EventKind::Retreat { condition, ref beliefs, .. }, Some(judgement)) => {
                 note(ui, &format!("The rule is {}.", rule(condition, rules)));
-                let [believed, truth] = [beliefs, &judgement.truth].map(|it| reading(condition, rules, it).unwrap_or_default());
-                let verdict = if truth.1 > 1.0001 { "so he was right" } else { "so he was wrong" };
-                note(ui, &format!("He believed: {}. In truth: {}, {verdict}.", believed.0, truth.0));
+                let [believed, truth] = [beliefs, &judgement.truth].map(|it| report(condition, rules, it).unwrap_or_default());
+                let result_in_words = if truth.1 > 1.0001 { "so he was right" } else { "so he was wrong" };
+                note(ui, &format!("He believed: {}. In truth: {}, {result_in_words}.", believed.0, truth.0));
                 let general = battle.unit(battle.scenario().orders_of_battle[side].id(0));
                 if let (RetreatCondition::C3, Some(fell)) = (condition, general.fell) {
                     let seconds = (battle.tick() - fell) as f32 / battle.tick_rate() as f32;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::{
     Side,
-    format::{Field, Flaw, Node, Value, is_same_name, parse_file, parse_override},
+    format::{Diagnostic, Field, Node, Value, is_same_name, parse_file, parse_override},
     settings::FORMAT_VERSION,
 };
 
@@ -24,13 +24,13 @@ static DEFAULTS: LazyLock<Node> = LazyLock::new(|| {
 });
 
 /// With more than this, a user has enough to go on with.
-const MOST_FLAWS_RESET: usize = 100;
+const MOST_DIAGNOSTICS_RESET: usize = 100;
 
 /// Lays a file and its overrides over the defaults.
-pub fn merge(name: &str, text: &str, overrides: &[String]) -> Result<Node, Flaw> {
+pub fn merge(name: &str, text: &str, overrides: &[String]) -> Result<Node, Diagnostic> {
     let mut file = parse_file(name, text, false)?;
     if !matches!(file.value, Value::Fields(_)) {
-        return Err(file.flaw("a scenario is a set of fields in brackets, as in (seed: 7)"));
+        return Err(file.error("a scenario is a set of fields in brackets, as in (seed: 7)"));
     }
     // Whatever else is wrong with such a file is probably only newer.
     let is_newer = |version: &&Node| match version.value {
@@ -39,7 +39,7 @@ pub fn merge(name: &str, text: &str, overrides: &[String]) -> Result<Node, Flaw>
         _ => false,
     };
     if let Some(version) = file.get("version").filter(is_newer) {
-        return Err(version.flaw(format!(
+        return Err(version.error(format!(
             "this file needs a newer Warhive; this one reads version {FORMAT_VERSION}"
         )));
     }
@@ -112,8 +112,8 @@ fn gives_names(field: &Field) -> bool {
         || ["map.places.", "actions."].iter().any(|under| field.key_origin.path.starts_with(under))
 }
 
-/// Puts each number or word that a flaw is about back to its default. Returns whether any was.
-pub fn reset(tree: &mut Node, flaws: &[Flaw]) -> bool {
+/// Puts each number or word that an error is about back to its default. Returns whether any was.
+pub fn reset(tree: &mut Node, diagnostics: &[Diagnostic]) -> bool {
     fn is_plain(node: &Node) -> bool {
         match &node.value {
             Value::List(items) => items.iter().all(Node::is_number),
@@ -121,21 +121,23 @@ pub fn reset(tree: &mut Node, flaws: &[Flaw]) -> bool {
             _ => true,
         }
     }
-    fn reset_within(node: &mut Node, default: Option<&Node>, flaws: &[Flaw]) -> bool {
+    fn reset_within(node: &mut Node, default: Option<&Node>, diagnostics: &[Diagnostic]) -> bool {
         let Value::Fields(fields) = &mut node.value else {
             let items = node.children_mut().into_iter();
-            return items.filter_map(|item| reset_within(item, None, flaws).then_some(())).count()
+            return items
+                .filter_map(|item| reset_within(item, None, diagnostics).then_some(()))
+                .count()
                 > 0;
         };
         let mut has_changed = false;
         fields.retain_mut(|field| {
             let default = default.and_then(|it| it.get(&field.key));
-            let is_blamed = |node: &Node| flaws.iter().any(|it| it.is_at(node));
+            let is_blamed = |node: &Node| diagnostics.iter().any(|it| it.is_at(node));
             let is_reset = is_plain(&field.node)
                 && !gives_names(field)
                 && (field.node.find(is_blamed).is_some()
-                    || flaws.iter().any(|it| it.is_at_key(field)));
-            has_changed |= is_reset || reset_within(&mut field.node, default, flaws);
+                    || diagnostics.iter().any(|it| it.is_at_key(field)));
+            has_changed |= is_reset || reset_within(&mut field.node, default, diagnostics);
             let role = DEFAULTS.nearest(&["unit"]).get(&field.key).filter(|_| field.key == "role");
             match default.or(role).filter(|_| is_reset) {
                 Some(default) => field.node = default.clone(),
@@ -145,5 +147,5 @@ pub fn reset(tree: &mut Node, flaws: &[Flaw]) -> bool {
         });
         has_changed
     }
-    flaws.len() <= MOST_FLAWS_RESET && reset_within(tree, Some(&DEFAULTS), flaws)
+    diagnostics.len() <= MOST_DIAGNOSTICS_RESET && reset_within(tree, Some(&DEFAULTS), diagnostics)
 }

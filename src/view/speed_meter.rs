@@ -9,7 +9,7 @@ use crate::sim::Stage;
 const PERIOD: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, Default)]
-pub struct Reading {
+pub struct SpeedReport {
     /// Simulated seconds for each real one.
     pub speed: f32,
     /// Whether that fell short of the speed asked for.
@@ -30,16 +30,16 @@ struct Totals {
 }
 
 #[derive(Default)]
-pub struct Meter {
+pub struct SpeedMeter {
     /// The last period in which the battle played without a break.
-    pub reading: Option<Reading>,
+    pub report: Option<SpeedReport>,
     /// Whether a frame of the period under way has dropped any time.
     pub has_lagged: bool,
     start: Option<Totals>,
     frames: u32,
 }
 
-impl Meter {
+impl SpeedMeter {
     /// Drops the period under way.
     pub fn interrupt(&mut self) {
         self.start = None;
@@ -62,7 +62,7 @@ impl Meter {
                 let spent = now.stages[index].saturating_sub(start.stages[index]);
                 (stage, 1e3 * spent.as_secs_f32() / ticks.max(1.0))
             };
-            self.reading = Some(Reading {
+            self.report = Some(SpeedReport {
                 speed: ticks / battle.tick_rate() as f32 / seconds,
                 has_lagged: self.has_lagged,
                 frames_a_second: self.frames as f32 / seconds,
@@ -83,14 +83,14 @@ mod tests {
     fn the_speed_shown_is_that_of_the_ticks_really_run() {
         let source = ScenarioSource::built_in("pitched");
         let mut session = Session::new(source.clone(), &source.load().unwrap(), 1);
-        let mut meter = Meter::default();
+        let mut meter = SpeedMeter::default();
         for frame in 0..=4 {
             (0..3).for_each(|_| _ = session.step());
             meter.count(&session, frame * PERIOD / 4);
         }
-        let reading = meter.reading.unwrap();
+        let report = meter.report.unwrap();
         assert_eq!(
-            (reading.speed, reading.frames_a_second, reading.steps_a_second),
+            (report.speed, report.frames_a_second, report.steps_a_second),
             (0.6, 4.0, 1_200.0)
         );
     }

@@ -15,7 +15,7 @@ const MOST_CAPTAINS: usize = 12;
 
 const FATES_SHOWN: usize = 2;
 
-pub struct Desk {
+pub struct OrderPanel {
     /// Its place on the side's menu.
     order: Option<usize>,
     to: (String, Address),
@@ -24,7 +24,7 @@ pub struct Desk {
     complaint: Option<&'static str>,
 }
 
-impl Default for Desk {
+impl Default for OrderPanel {
     fn default() -> Self {
         Self {
             order: None,
@@ -76,7 +76,7 @@ fn addresses(battle: &Battle, officer: &Unit) -> Vec<(String, Address)> {
     all
 }
 
-impl Desk {
+impl OrderPanel {
     /// Returns whether there was anything to cancel.
     pub fn cancel(&mut self) -> bool {
         std::mem::take(&mut self.is_picking_place)
@@ -89,7 +89,7 @@ impl Desk {
         if let Some(complaint) = self.complaint {
             ui.label(RichText::new(format!("Not sent: {complaint}.")).color(theme::ALERT));
         }
-        for entry in session.order_book.sent_by(id).take(FATES_SHOWN) {
+        for entry in session.order_log.sent_by(id).take(FATES_SHOWN) {
             ui.add(
                 Label::new(RichText::new(format!("{}, to {}", entry.action, entry.to)).small())
                     .truncate(),

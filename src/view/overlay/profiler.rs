@@ -3,12 +3,12 @@
 use bevy_egui::egui::{self, Align2, FontId, Sense, Ui};
 
 use super::theme;
-use crate::view::meter::Reading;
+use crate::view::speed_meter::SpeedReport;
 
 const ROW: f32 = 15.0;
 
-pub fn show(ui: &mut Ui, reading: Option<&Reading>) {
-    let Some(Reading { speed, frames_a_second, steps_a_second, stages, .. }) = reading else {
+pub fn show(ui: &mut Ui, report: Option<&SpeedReport>) {
+    let Some(SpeedReport { speed, frames_a_second, steps_a_second, stages, .. }) = report else {
         return theme::note(ui, "Play the battle to see its speed.");
     };
     let tick: f32 = stages.iter().map(|(_, milliseconds)| milliseconds).sum();

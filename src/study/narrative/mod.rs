@@ -1,11 +1,15 @@
 //! Events in plain words, for the window's log and for `run`'s account.
 
+mod orders;
+mod routs;
+
 use std::{collections::BTreeSet, fmt, sync::Arc};
 
-use super::{
-    dispatches::Dispatches,
-    routs::{Routs, causes_in_words},
-};
+#[cfg(feature = "window")]
+pub use orders::note_of;
+pub use routs::causes_in_words;
+
+use self::{orders::OrderNarrator, routs::RoutNarrator};
 use crate::{
     scenario::{Deed, Named, PerSide, Scenario, Side},
     sim::{
@@ -58,8 +62,8 @@ pub fn clock_time(seconds: f64) -> String {
 pub struct Narrator {
     has_found_base: PerSide<bool>,
     has_retreated: PerSide<bool>,
-    dispatches: Dispatches,
-    routs: Routs,
+    orders: OrderNarrator,
+    routs: RoutNarrator,
     /// The plans that it has said went wrong, and whether by being cut off.
     faulty_plans: BTreeSet<(Side, Arc<str>, bool)>,
 }
@@ -78,7 +82,7 @@ impl Narrator {
             }
             _ => true,
         };
-        let told = (self.dispatches.tell(battle, event))
+        let told = (self.orders.tell(battle, event))
             .or_else(|| self.routs.tell(battle, event))
             .or_else(|| tell(battle, event));
         let (text, is_key) = told.filter(|_| is_news)?;
@@ -177,7 +181,9 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
         }
         EventKind::Rally => key(format!("{} rallies the troops", name())),
         EventKind::Surrender => key(format!("the {side} surrender")),
-        EventKind::End { winner, ending } => key(verdict(battle.scenario(), winner, ending)),
+        EventKind::End { winner, ending } => {
+            key(result_in_words(battle.scenario(), winner, ending))
+        }
         EventKind::PlanFailed { ref step, why, .. } => {
             key(format!("{} gives up his plan at {step}: {why}", name()))
         }
@@ -244,12 +250,12 @@ pub fn afterword(battle: &Battle) -> Vec<String> {
 }
 
 /// A battle's result in a sentence.
-pub fn verdict(scenario: &Scenario, winner: Option<Side>, ending: Ending) -> String {
-    verdict_for(winner.map(|side| scenario.side_name(side)), ending)
+pub fn result_in_words(scenario: &Scenario, winner: Option<Side>, ending: Ending) -> String {
+    result_in_words_for(winner.map(|side| scenario.side_name(side)), ending)
 }
 
 /// The same, given the name of the winner.
-pub fn verdict_for(winner: Option<&str>, ending: Ending) -> String {
+pub fn result_in_words_for(winner: Option<&str>, ending: Ending) -> String {
     match (winner, ending) {
         (Some(side), Ending::Annihilation) => format!("The {side} win: no enemy is left"),
         (Some(side), _) => format!("The {side} win"),

@@ -33,7 +33,7 @@ impl Scale {
 pub const REWARD: Scale = Scale::Amount("mean reward");
 pub const SERVED: Scale = Scale::Share("those who served");
 
-pub struct Outcome {
+pub struct Metric {
     pub key: String,
     pub title: String,
     pub scale: Scale,
@@ -45,8 +45,8 @@ fn outcome(
     title: &str,
     scale: Scale,
     read: impl Fn(&Fought) -> Option<f64> + 'static,
-) -> Outcome {
-    Outcome { key: key.to_lowercase(), title: title.into(), scale, read: Box::new(read) }
+) -> Metric {
+    Metric { key: key.to_lowercase(), title: title.into(), scale, read: Box::new(read) }
 }
 
 /// A run that hit the time limit has no true length or losses, so those leave it out.
@@ -58,7 +58,7 @@ pub fn loss(run: &Fought, side: Side) -> f64 {
     run.result.tally(side).loss()
 }
 
-fn of_side(side: Side) -> Vec<Outcome> {
+fn of_side(side: Side) -> Vec<Metric> {
     let mut all = vec![
         outcome("win", "wins", Scale::Rate, move |it| {
             Some((it.result.winner == Some(side)).into())
@@ -109,7 +109,7 @@ fn of_side(side: Side) -> Vec<Outcome> {
     all
 }
 
-impl Outcome {
+impl Metric {
     pub fn all() -> Vec<Self> {
         let ending = |key, title, ending| {
             outcome(key, title, Scale::Rate, move |it| Some((it.result.ending == ending).into()))

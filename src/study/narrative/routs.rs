@@ -39,7 +39,7 @@ pub fn causes_in_words(ranked: &[(Strain, u32)]) -> String {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Body {
+struct GroupRouts {
     size: u32,
     /// Routs, less rallies.
     gone: u32,
@@ -49,14 +49,14 @@ struct Body {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Routs {
+pub struct RoutNarrator {
     /// By side and group.
-    bodies: BTreeMap<(Side, Option<u8>), Body>,
+    bodies: BTreeMap<(Side, Option<u8>), GroupRouts>,
     /// The kinds of event of which each side's first has been told.
     told: Vec<(Side, std::mem::Discriminant<EventKind>)>,
 }
 
-impl Routs {
+impl RoutNarrator {
     /// An event in words, and whether it is a turning point.
     pub fn tell(&mut self, battle: &Battle, event: &Event) -> Option<(String, bool)> {
         use EventKind::*;
@@ -69,10 +69,11 @@ impl Routs {
         self.told.extend(is_first.then_some(kind));
 
         let army = &battle.scenario().orders_of_battle[side];
-        let group = army.billet(unit.id).and_then(|billet| billet.group);
-        let body = self.bodies.entry((side, group)).or_insert_with(|| Body {
-            size: army.billets.iter().filter(|billet| billet.group == group).count() as u32,
-            ..Body::default()
+        let group = army.deployed_unit(unit.id).and_then(|deployed_unit| deployed_unit.group);
+        let body = self.bodies.entry((side, group)).or_insert_with(|| GroupRouts {
+            size: army.units.iter().filter(|deployed_unit| deployed_unit.group == group).count()
+                as u32,
+            ..GroupRouts::default()
         });
         let (name, is_named) = (unit.name(), unit.given_name.is_some());
         let whole = unit.group.unwrap_or("the line");

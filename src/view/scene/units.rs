@@ -46,7 +46,7 @@ const FLINCH_SECONDS: f32 = 0.22;
 const FALL_SECONDS: f32 = 0.35;
 
 /// A unit as it is drawn in this frame.
-struct Figure<'a> {
+struct UnitSprite<'a> {
     unit: Unit<'a>,
     position: Vec2,
     facing: Vec2,
@@ -59,7 +59,7 @@ struct Figure<'a> {
     fell: f32,
 }
 
-impl<'a> Figure<'a> {
+impl<'a> UnitSprite<'a> {
     fn new(unit: Unit<'a>, battle: &Battle, moment: &Moment) -> Self {
         let since = |tick: Option<u32>| {
             tick.map_or(f32::INFINITY, |tick| {
@@ -283,7 +283,7 @@ impl<'a> Figure<'a> {
 
 pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
     let shown = battle.units_in(moment.view.inflate(12.0), usize::MAX);
-    let figures = shown.map(|unit| Figure::new(unit, battle, moment));
+    let figures = shown.map(|unit| UnitSprite::new(unit, battle, moment));
     let (fallen, living): (Vec<_>, Vec<_>) = figures.partition(|figure| figure.unit.fell.is_some());
     let has_detail = moment.zoom >= DETAIL_ZOOM && living.len() <= THRONG;
     let shows_weapons = has_detail && moment.zoom >= WEAPON_ZOOM;
@@ -303,10 +303,10 @@ pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
         .for_each(|figure| figure.dance(canvas, moment));
     living.iter().for_each(|figure| figure.living(canvas, moment, shows_weapons));
     let is_hurt =
-        |figure: &&Figure| figure.unit.health < 0.99 && figure.unit.state != State::Surrendered;
+        |figure: &&UnitSprite| figure.unit.health < 0.99 && figure.unit.state != State::Surrendered;
     detailed().filter(is_hurt).for_each(|figure| figure.health(canvas));
     detailed().for_each(|figure| figure.plight(canvas, moment));
-    let bears_a_banner = |figure: &&Figure| {
+    let bears_a_banner = |figure: &&UnitSprite| {
         figure.unit.rank >= (if has_detail { Rank::Captain } else { Rank::General })
             && figure.unit.state != State::Routed
     };
@@ -321,7 +321,8 @@ pub fn paint_standards(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
         for unit in named.chain([army.id(0)]).map(|id| battle.unit(id)) {
             if unit.fell.is_none() && unit.rank != Rank::Private {
                 let scale = ENLARGEMENT.0 / moment.zoom;
-                Figure { scale, ..Figure::new(unit, battle, moment) }.banner(canvas, moment);
+                UnitSprite { scale, ..UnitSprite::new(unit, battle, moment) }
+                    .banner(canvas, moment);
             }
         }
     }

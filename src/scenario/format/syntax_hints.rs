@@ -1,17 +1,17 @@
-//! The slips that people make in typing RON, each with its place and its cure.
+//! The mistakes that people make in typing RON, each with its place and its fix.
 
 use std::ops::Range;
 
 use super::tokens::{Kind, Token, tokens};
 
-type Slip = (Range<usize>, String);
+type SyntaxHint = (Range<usize>, String);
 
 const CURLY_QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '«', '»'];
 const STRAIGHT_QUOTES: &str =
     "this is a curly quote; text goes in straight double quotes, \"like this\"";
 
-/// The first slip in text that does not parse, if it is of a known kind.
-pub fn first_slip(text: &str) -> Option<Slip> {
+/// The first mistake in text that does not parse, if it is of a known kind.
+pub fn first_hint(text: &str) -> Option<SyntaxHint> {
     let tokens: Vec<_> = tokens(text).collect();
     if let [name, next, ..] = tokens[..]
         && name.kind == Kind::Word
@@ -19,8 +19,8 @@ pub fn first_slip(text: &str) -> Option<Slip> {
     {
         return Some((name.bytes(), "fields go inside round brackets, as in (seed: 7)".into()));
     }
-    let local = (0..tokens.len()).find_map(|at| local_slip(&tokens[..at], &tokens[at..]));
-    match (local, bracket_slip(text, &tokens)) {
+    let local = (0..tokens.len()).find_map(|at| local_hint(&tokens[..at], &tokens[at..]));
+    match (local, bracket_hint(text, &tokens)) {
         // What follows the last bracket is no item that lacks a comma.
         (Some(local), Some(bracket)) if bracket.0.end == local.0.start => Some(bracket),
         (local, bracket) => local.or(bracket).or_else(|| field_without_colon(&tokens)),
@@ -28,7 +28,7 @@ pub fn first_slip(text: &str) -> Option<Slip> {
 }
 
 /// What to write for a number that was given as `45%`, `0,45` or `1,000`.
-pub fn cure_for_number(written: &str) -> Option<String> {
+pub fn hint_for_number(written: &str) -> Option<String> {
     if let Some(percent) = written.strip_suffix('%') {
         let share = (percent.trim().replace(',', ".") + "e-2").parse::<f64>().ok()?;
         return Some(format!("a share runs from 0 to 1, with no % sign; write {share}"));
@@ -43,13 +43,13 @@ pub fn cure_for_number(written: &str) -> Option<String> {
     })
 }
 
-/// A slip at the first of `ahead`.
-fn local_slip(behind: &[Token], ahead: &[Token]) -> Option<Slip> {
+/// A mistake at the first of `ahead`.
+fn local_hint(behind: &[Token], ahead: &[Token]) -> Option<SyntaxHint> {
     let (token, next) = (ahead[0], ahead.get(1));
     let follows_colon = behind.last().is_some_and(|it| it.kind == Kind::Colon);
     let number_across = |count: usize| {
         let written: String = ahead[..count].iter().map(|it| it.text).collect();
-        Some((token.start..ahead[count - 1].bytes().end, cure_for_number(&written)?))
+        Some((token.start..ahead[count - 1].bytes().end, hint_for_number(&written)?))
     };
     match ahead {
         _ if token.kind == Kind::Stray => Some((token.bytes(), stray(token.text, follows_colon))),
@@ -109,7 +109,7 @@ fn runs_on(text: Token, next: Option<&Token>) -> bool {
     next.map_or(text.text.len() < 2 || !text.text.ends_with('"'), is_cut_short)
 }
 
-fn unclosed_text(token: Token) -> Slip {
+fn unclosed_text(token: Token) -> SyntaxHint {
     let first_line = token.text.lines().next().unwrap_or_default();
     match first_line.rmatch_indices(['“', '”']).next() {
         Some((at, quote)) => {
@@ -127,7 +127,7 @@ fn missing_separator(
     token: Token,
     next: Token,
     after: Option<&Token>,
-) -> Option<Slip> {
+) -> Option<SyntaxHint> {
     let is_name = token.kind == Kind::Word && !token.is_number();
     let ends_value = matches!(token.kind, Kind::Word | Kind::Text | Kind::Close);
     let starts_value = matches!(next.kind, Kind::Word | Kind::Text | Kind::Open);
@@ -151,7 +151,7 @@ fn missing_separator(
     Some((end..end, message))
 }
 
-fn bracket_slip(text: &str, tokens: &[Token]) -> Option<Slip> {
+fn bracket_hint(text: &str, tokens: &[Token]) -> Option<SyntaxHint> {
     let line_of = |token: &Token| text[..token.start].matches('\n').count() + 1;
     // Each with the indent of its line.
     let mut open: Vec<(Token, usize)> = Vec::new();
@@ -214,7 +214,7 @@ fn bracket_slip(text: &str, tokens: &[Token]) -> Option<Slip> {
 }
 
 /// An item such as `size (3, 4)`, among others that are fields.
-fn field_without_colon(tokens: &[Token]) -> Option<Slip> {
+fn field_without_colon(tokens: &[Token]) -> Option<SyntaxHint> {
     // For each open bracket: whether it holds a field, and its first item that is none.
     let mut open: Vec<(bool, Option<Token>)> = Vec::new();
     tokens.windows(3).find_map(|three| {

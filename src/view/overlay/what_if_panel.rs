@@ -14,7 +14,7 @@ use crate::{
 };
 
 #[derive(Default)]
-pub struct Workshop {
+pub struct WhatIfPanel {
     /// Once the tab has been opened, the odds are kept up.
     wants_odds: Option<bool>,
     /// With the hash of the scenario that they are for.
@@ -67,7 +67,7 @@ fn named_what_ifs(ui: &mut Ui, scenario: &Scenario, playback: &mut Playback) {
     ui.separator();
 }
 
-impl Workshop {
+impl WhatIfPanel {
     /// Cancels the odds of a scenario that has been edited, whichever tab is open. Returns whether
     /// odds are still coming in.
     pub fn keep_up(&mut self, session: &Session) -> bool {

@@ -8,7 +8,7 @@ use bevy::{
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
 
-use super::{Moment, figures::BLOOD, noise::scatter};
+use super::{Moment, noise::scatter, units::BLOOD};
 use crate::{
     scenario::{Rank, Side},
     sim::Battle,
@@ -25,7 +25,7 @@ const SIDE: (f32, f32) = (2.3, 1.2);
 const GRAIN: [f32; 4] = [0.8, 0.9, 1.0, 1.08];
 
 pub fn are_used(battle: &Battle, moment: &Moment) -> bool {
-    moment.zoom < USED_BEYOND.0 && battle.figures().len() > USED_BEYOND.1
+    moment.zoom < USED_BEYOND.0 && battle.appearances().len() > USED_BEYOND.1
 }
 
 struct Raster {
@@ -56,7 +56,7 @@ impl Raster {
 
 /// The picture, and the ground that it covers.
 pub fn paint(battle: &Battle, moment: &Moment) -> (Image, Rect) {
-    let figures = battle.figures();
+    let figures = battle.appearances();
     let all = figures.iter().fold(Rect::EMPTY, |bounds, it| bounds.union_point(it.position));
     let wanted = all.inflate(4.0).intersect(moment.view);
     // Its pixels keep in step with the screen's.

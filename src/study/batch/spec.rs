@@ -128,7 +128,7 @@ impl FromStr for Sweep {
     }
 }
 
-pub struct Plan {
+pub struct BatchSpec {
     pub scenario: Scenario,
     /// The text of the folder's `scenario.ron`, which every run is read from.
     pub resolved: String,
@@ -138,7 +138,7 @@ pub struct Plan {
     pub most_units: u64,
 }
 
-impl Plan {
+impl BatchSpec {
     /// Loads every cell, so that a mistake in any is found before the first run.
     pub fn new(scenario: Scenario, sweeps: &[Sweep], seeds: Seeds) -> Result<Self, StudyError> {
         let size =
@@ -176,12 +176,12 @@ impl Plan {
         }
         cells.sort_by(compare_cells);
         cells.dedup();
-        let mut plan =
+        let mut spec =
             Self { resolved: scenario.to_resolved_ron()?, scenario, cells, seeds, most_units: 0 };
-        for cell in &plan.cells {
-            plan.most_units = plan.most_units.max(plan.load(cell)?.settings.most_units());
+        for cell in &spec.cells {
+            spec.most_units = spec.most_units.max(spec.load(cell)?.settings.most_units());
         }
-        Ok(plan)
+        Ok(spec)
     }
 
     pub fn load(&self, cell: &Cell) -> Result<Scenario, StudyError> {
@@ -210,8 +210,8 @@ mod tests {
             ["map.size=(300,200), (260, 160)", "messages.delay=10,2,2.0", "name=\"a,\\\"b\""];
         let sweeps = sweeps.map(|sweep| sweep.parse().unwrap());
         let raid = ScenarioSource::built_in("raid").load().unwrap();
-        let plan = Plan::new(raid, &sweeps, "1".parse().unwrap()).unwrap();
-        let cells = plan
+        let spec = BatchSpec::new(raid, &sweeps, "1".parse().unwrap()).unwrap();
+        let cells = spec
             .cells
             .iter()
             .map(|cell| format!("{} {}", cell["map.size"], cell["messages.delay"]));
@@ -219,15 +219,15 @@ mod tests {
             cells.collect::<Vec<_>>(),
             ["(260, 160) 2", "(260, 160) 10", "(300, 200) 2", "(300, 200) 10"]
         );
-        assert_eq!(plan.load(&plan.cells[0]).unwrap().name(), "a,\"b");
+        assert_eq!(spec.load(&spec.cells[0]).unwrap().name(), "a,\"b");
     }
 
     #[test]
     fn a_name_has_one_spelling_and_pairs_sort_by_their_numbers() {
         let sweep = "command.mode=chain,Chain,LEADERLESS".parse().unwrap();
         let raid = ScenarioSource::built_in("raid").load().unwrap();
-        let plan = Plan::new(raid, &[sweep], "1".parse().unwrap()).unwrap();
-        let modes: Vec<_> = plan.cells.iter().map(|cell| &cell["command.mode"]).collect();
+        let spec = BatchSpec::new(raid, &[sweep], "1".parse().unwrap()).unwrap();
+        let modes: Vec<_> = spec.cells.iter().map(|cell| &cell["command.mode"]).collect();
         assert_eq!(modes, ["Chain", "Leaderless"]);
         assert!(compare_values("(300, 200)", "(1000, 50)").is_lt());
     }
@@ -236,9 +236,9 @@ mod tests {
     fn the_resolved_text_is_the_same_scenario() {
         for name in ScenarioSource::built_in_names() {
             let scenario = ScenarioSource::built_in(name).load().unwrap();
-            let plan = Plan::new(scenario.clone(), &[], "1".parse().unwrap()).unwrap();
-            assert!(plan.resolved.contains("parry_recovery"));
-            assert_eq!(plan.load(&Cell::new()).unwrap().hash(), scenario.hash(), "{name}");
+            let spec = BatchSpec::new(scenario.clone(), &[], "1".parse().unwrap()).unwrap();
+            assert!(spec.resolved.contains("parry_recovery"));
+            assert_eq!(spec.load(&Cell::new()).unwrap().hash(), scenario.hash(), "{name}");
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::{
 
 /// How far one set of battles has got.
 #[derive(Clone, Copy)]
-pub struct Heat<'a> {
+pub struct RunProgress<'a> {
     pub subject: &'a str,
     pub fought: u64,
     pub due: u64,
@@ -18,29 +18,34 @@ pub struct Heat<'a> {
 
 /// How many seeds to fight, counted from 1.
 #[derive(Clone, Copy)]
-pub struct Seeds {
+pub struct SeedCounts {
     pub full: u64,
     pub quick: u64,
 }
 
-pub struct Arena<'a> {
+pub struct Runner<'a> {
     pub threads: usize,
     pub quick: bool,
     pub battles: &'a mut u64,
-    pub tell: &'a mut dyn FnMut(Heat),
+    pub tell: &'a mut dyn FnMut(RunProgress),
 }
 
-impl Arena<'_> {
+impl Runner<'_> {
     /// Each scenario on each seed, in that order whatever the number of threads.
-    pub fn fight(&mut self, subject: &str, scenarios: &[Scenario], seeds: Seeds) -> Vec<RunResult> {
+    pub fn fight(
+        &mut self,
+        subject: &str,
+        scenarios: &[Scenario],
+        seeds: SeedCounts,
+    ) -> Vec<RunResult> {
         let last = if self.quick { seeds.quick } else { seeds.full };
         let jobs = scenarios.iter().flat_map(|it| (1..=last).map(move |seed| (it, seed)));
         let (mut results, due) = (Vec::new(), scenarios.len() as u64 * last);
-        (self.tell)(Heat { subject, fought: 0, due });
+        (self.tell)(RunProgress { subject, fought: 0, due });
         let work = |(index, (scenario, seed))| (index, fight(scenario, seed));
         let Ok(()) = share_out(jobs.enumerate(), self.threads.min(due as usize), work, |result| {
             results.push(result);
-            (self.tell)(Heat { subject, fought: results.len() as u64, due });
+            (self.tell)(RunProgress { subject, fought: results.len() as u64, due });
             Ok::<_, Infallible>(())
         });
         *self.battles += due;
