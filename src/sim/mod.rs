@@ -1,46 +1,53 @@
-//! The simulation. [`Battle`] is its only door, and `tick` gives the order of one step.
+//! The simulation. Each folder may use only those above it:
 //!
-//! The true state of other units is the `world::TrueState`. Only senses and physics read it;
-//! everything that decides reads blackboards.
+//! | Folder | Holds |
+//! |---|---|
+//! | `core` | The clock, random streams, rules, events, a unit's plain components, the registry |
+//! | `world` | The map, the spatial grid, movement, the economy, the true state |
+//! | `messaging` | Orders and reports, and their delay, loss and blur |
+//! | `knowledge` | Blackboards, sensing, an officer's situation map |
+//! | `combat` | Pairing by the `SyncManager`, blows, missiles |
+//! | `formation` | Lines, slots and drill |
+//! | `agent` | States and the MDP, plans and the waggle dance, steering, morale |
+//! | `command` | The hierarchy, C1 to C5, what captains and commanders decide |
+//! | `baselines` | The random and leaderless controls |
+//! | `runtime` | [`Battle`], the tick, deployment, snapshots, inputs, endings |
+//! | `inspect` | Read-only views |
 
 mod agent;
-mod audit;
-mod battle;
-mod clock;
-mod combat;
+mod baselines;
 mod command;
-mod crew;
-mod deploy;
-mod dice;
-mod events;
-mod input;
-#[cfg(feature = "window")]
-mod insight;
-mod intervention;
-mod observe;
-mod outbox;
-mod referee;
-mod rules;
-mod snapshot;
+mod core;
+mod formation;
+mod knowledge;
+
+/// The folders that may read the true state. They export it as `pub(super)`, which means "within
+/// this module", so the compiler keeps it from the folders above, where units decide.
+#[path = ""]
+mod omniscient {
+    pub mod combat;
+    pub mod inspect;
+    pub mod messaging;
+    pub mod runtime;
+    #[path = "knowledge/sensing/mod.rs"]
+    pub mod sensing;
+    #[cfg(test)]
+    pub mod tests;
+    pub mod world;
+}
+
 #[cfg(test)]
-mod testing;
-mod tick;
-mod unit;
-mod whim;
-mod world;
+use omniscient::tests;
+use omniscient::{combat, inspect, messaging, runtime, world};
 
-pub use agent::nerve::Strain;
-pub(crate) use audit::{Probe, RetreatCheck, UnitSample};
-pub use battle::Battle;
-pub use command::assess::{Beliefs, RetreatCondition};
-pub use events::{BlowResult, Event, EventKind, Loss, OrderNote, Refusal, Response, RetreatScope};
-pub use input::{Input, Pad};
+pub use self::core::{
+    Beliefs, BlowResult, Ending, Event, EventKind, Loss, OrderNote, Refusal, Response,
+    RetreatCondition, RetreatScope, Stage, Strain, Terrain,
+};
+pub use agent::Pad;
 #[cfg(feature = "window")]
-pub(crate) use insight::{Aim, Judgement, PlanRow, Thoughts};
-pub use observe::{SideStatus, Unit};
-pub use referee::{Ending, Outcome, Tally};
-pub use snapshot::Snapshot;
-pub use tick::Stage;
-pub use world::{economy::Site, terrain::Terrain};
-
-pub(crate) use crate::scenario::{Rank, UnitId};
+pub(crate) use inspect::{Aim, Judgement, PlanRow, Thoughts};
+pub(crate) use inspect::{Probe, RetreatCheck, UnitSample};
+pub use inspect::{SideStatus, Unit};
+pub use runtime::{Battle, Input, Outcome, Snapshot, Tally};
+pub use world::Site;

@@ -9,8 +9,8 @@ use bevy::prelude::*;
 
 use super::{order_log::OrderLog, scene::Effects};
 use crate::{
-    scenario::{Exchange, Scenario, ScenarioError, ScenarioSource},
-    sim::{Battle, EventKind, Input, Response, UnitId},
+    scenario::{Exchange, Scenario, ScenarioError, ScenarioSource, UnitId},
+    sim::{Battle, EventKind, Input, Response},
     study::{Entry, History, LARGE_BATTLE, RunResult},
 };
 

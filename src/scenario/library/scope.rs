@@ -77,6 +77,21 @@ pub enum Address {
     Unit(UnitId),
 }
 
+impl Address {
+    pub(crate) fn is_own_troops(self) -> bool {
+        matches!(self, Self::Troops | Self::Nearby(_))
+    }
+
+    pub(crate) fn means(self, id: UnitId, group: Option<u8>, captain: Option<UnitId>) -> bool {
+        match self {
+            Self::Side | Self::Troops | Self::Nearby(_) => true,
+            Self::TroopsOf(officer) => id == officer || captain == Some(officer),
+            Self::Group(index) => group == Some(index),
+            Self::Unit(unit) => id == unit,
+        }
+    }
+}
+
 pub(super) const ADDRESSES: [&str; 5] =
     ["Side", "Troops", "Nearby(metres)", "TroopsOf(captain)", "Unit(number)"];
 

@@ -112,6 +112,10 @@ settings! {
 }
 
 impl Settings {
+    /// The radius of the widest unit on either side.
+    pub fn widest_radius(&self) -> f32 {
+        self.defenders.widest_radius().max(self.aggressors.widest_radius())
+    }
     pub fn army(&self, side: Side) -> &Army {
         match side {
             Side::Defenders => &self.defenders,

@@ -1,23 +1,34 @@
-//! One unit's mind, from its senses to its virtual controller.
+//! One unit's mind, from its blackboards to its virtual controller.
 
-mod actor;
-pub mod attention;
-pub mod blackboard;
-pub mod controller;
-pub mod director;
-pub mod execution;
-pub mod experts;
-pub mod intent;
-mod interlude;
-pub mod mdp;
-pub mod nerve;
-mod pad;
-pub mod plan;
-pub mod prospects;
-pub mod registers;
-pub mod right_of_way;
-pub mod route;
-pub mod search;
-pub mod sensing;
+mod decision;
+mod mind;
+mod morale;
+mod planning;
+mod sender;
 mod steering;
-mod stimulus;
+
+use decision::direct;
+pub use decision::{Policies, judge_order};
+pub use mind::Mind;
+use mind::take_in_shocks;
+use morale::update_morale;
+pub use morale::{Morale, courage};
+pub use planning::{Intent, Plan};
+use planning::{Registers, run_plans};
+pub use sender::Sender;
+pub use steering::{Pad, Proposals};
+use steering::{advise, unify};
+
+use crate::sim::core::{Registry, Stage};
+
+pub fn register(registry: &mut Registry) {
+    registry.unhashed(|start| Policies::solve(&start.rules.settings));
+    registry.unit_state(|_, _| Some(<(Mind, Morale, Registers, Intent, Proposals)>::default()));
+
+    registry.system(Stage::Sense, update_morale);
+    registry.system(Stage::Direct, direct);
+    registry.system(Stage::Plan, run_plans);
+    registry.system(Stage::Advise, advise);
+    registry.system(Stage::Unify, unify);
+    registry.system(Stage::Act, take_in_shocks);
+}

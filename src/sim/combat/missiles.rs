@@ -3,19 +3,16 @@
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::harm::Victim;
+use super::harm::{Harm, Victim};
 use crate::{
-    scenario::{MissileKind, Side},
+    scenario::{MissileKind, Side, UnitId},
     sim::{
-        BlowResult, EventKind, UnitId,
-        agent::{blackboard::Contact, controller::Controller},
-        clock::{Clock, Tick},
-        dice::{Purpose, in_disc},
-        outbox::Outbox,
-        referee::Referee,
-        rules::Rules,
-        unit::{Body, Identity, Roster},
-        world::crowd::TrueState,
+        core::{
+            BlowResult, Body, Clock, Controller, EventKind, Events, Identity, Purpose, Roster,
+            Rules, Tick, in_disc,
+        },
+        messaging::Contact,
+        world::TrueState,
     },
 };
 
@@ -33,15 +30,15 @@ pub struct Missile {
 pub struct Missiles(pub Vec<Missile>);
 
 /// Where a mark will be when a missile gets there, if it keeps on as it is going.
-pub fn lead(missile: &MissileKind, from: Vec2, mark: &Contact) -> Vec2 {
+pub fn aim_ahead(missile: &MissileKind, from: Vec2, mark: &Contact) -> Vec2 {
     mark.position + mark.velocity * from.distance(mark.position) / missile.speed
 }
 
-pub fn loose(
+pub fn loose_missiles(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut missiles: ResMut<Missiles>,
-    mut outbox: ResMut<Outbox>,
+    mut events: ResMut<Events>,
     mut units: Query<(&Controller, &Identity, &mut Body)>,
 ) {
     if !rules.has_missiles {
@@ -67,7 +64,7 @@ pub fn loose(
     }
     missiles.0[first..].sort_unstable_by_key(|missile| missile.shooter.id);
     for missile in &missiles.0[first..] {
-        outbox.outputs.record(&missile.shooter, EventKind::Shot { position: missile.to });
+        events.record(&missile.shooter, EventKind::Shot { position: missile.to });
     }
 }
 
@@ -89,24 +86,22 @@ impl Missile {
     }
 }
 
-pub fn land(
+pub fn land_missiles(
     rules: Res<Rules>,
     clock: Res<Clock>,
     truth: Res<TrueState>,
     roster: Res<Roster>,
     mut missiles: ResMut<Missiles>,
-    mut referee: ResMut<Referee>,
-    mut outbox: ResMut<Outbox>,
+    mut harm: Harm,
     mut units: Query<Victim>,
 ) {
     for missile in missiles.0.extract_if(.., |missile| missile.lands <= clock.now) {
         let victim =
             missile.strikes(&rules, &truth).and_then(|id| units.get_mut(roster.entity(id)).ok());
         let Some(mut victim) = victim.filter(|it| it.body.fell.is_none()) else { continue };
-        let (shooter, kind, outputs) =
-            (&missile.shooter, rules.kind(victim.unit), &mut outbox.outputs);
+        let (shooter, kind) = (&missile.shooter, rules.kind(victim.unit));
         let bearing = victim.body.facing.dot((missile.from - missile.to).normalize_or_zero());
-        victim.morale.feel_blow(&rules, victim.unit.side, bearing);
+        harm.strike(victim.unit, bearing);
 
         let throw = rules.rng.share(Purpose::Missile, [shooter.id.0, missile.loosed, 0]);
         let damage = rules.kind(shooter).missile.damage
@@ -117,13 +112,13 @@ pub fn land(
             health if damage >= health => (BlowResult::Killed, health),
             _ => (BlowResult::Hit, damage),
         };
-        outputs.record(shooter, EventKind::MissileHit { target: victim.unit.id, result, damage });
+        harm.events
+            .record(shooter, EventKind::MissileHit { target: victim.unit.id, result, damage });
         if damage > 0.0 {
-            victim.wound(*clock, damage);
-            referee.note_blood(shooter, outputs);
+            harm.wound(&mut victim, damage, Some(shooter));
         }
         if result == BlowResult::Killed {
-            victim.die(*clock, Some(shooter.id), outputs);
+            harm.kill(&mut victim, Some(shooter.id));
         }
     }
 }

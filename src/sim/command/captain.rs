@@ -3,92 +3,24 @@
 use bevy::prelude::*;
 
 use super::{
-    assess::Beliefs,
-    chain::Superiors,
-    dispatch::Sender,
-    officer::Officer,
-    order::{IncomingOrder, Order},
-    orders::Orders,
-    reports::status_of,
-    roll::Status,
-    station::FormationSlot,
+    assessment::{beliefs_on_duty, cause_to_retreat, retreat_order, stand_is_over},
+    hierarchy::status_of,
 };
 use crate::{
-    scenario::{Address, Army, OrderKind, State},
+    scenario::{Address, OrderKind, Rank, State},
     sim::{
-        EventKind, Rank, Response, RetreatScope,
-        agent::{
-            attention::ThinkSchedule, blackboard::Blackboard, director::Mind,
-            registers::OrderDetails,
+        agent::{Mind, Sender},
+        core::{
+            Body, Clock, EventKind, Identity, Response, RetreatScope, Rules, Sides, ThinkSchedule,
         },
-        clock::Clock,
-        outbox::Outbox,
-        rules::Rules,
-        unit::{Body, Identity, Sides},
-        whim,
+        formation::slots_for_party,
+        knowledge::{Blackboard, Officer, Orders, Superiors},
+        messaging::{IncomingOrder, OrderDetails, Outbox, Status},
     },
 };
 
 /// A group battle needs this many enemies, and this many of a captain's troops near him.
 const FEWEST_FOR_A_GROUP_BATTLE: usize = 2;
-
-impl Beliefs {
-    /// A captain who runs or hides by design is in no fight whose odds he could count.
-    pub(in crate::sim) fn on_duty(self, duty: State) -> Self {
-        let is_apart = matches!(duty, State::Withdraw | State::Ambush);
-        Self { enemy_troops: if is_apart { 0 } else { self.enemy_troops }, ..self }
-    }
-}
-
-impl Officer {
-    /// The order that a captain would give if he had cause to retreat, unless he may give none.
-    pub fn way_out(
-        &self,
-        rules: &Rules,
-        clock: Clock,
-        unit: &Identity,
-        orders: &Orders,
-        mind: &Mind,
-    ) -> Option<OrderKind> {
-        let settings = &rules.army(unit.side).command;
-        let is_leaving = (orders.held)
-            .is_some_and(|order| matches!(order.kind, OrderKind::Retreat | OrderKind::Regroup));
-        // An order that he himself refused, or has finished with, is not given again at once.
-        let is_too_soon =
-            self.retreated.is_some_and(|then| clock.since(then) < settings.engage_time);
-        let is_battle = orders.is_called_to_arms() || orders.is_detached();
-        let kind = if is_battle { OrderKind::Retreat } else { OrderKind::Regroup };
-        // A plan of high enough priority means: stay, whatever the odds.
-        let order = Order::new(rules, unit, kind, clock.now, 0);
-        let must_stay = orders.is_detached() && orders.judge(settings, &order, mind).1.is_some();
-        (!is_leaving && !is_too_soon && !must_stay && mind.state != State::Routed).then_some(kind)
-    }
-
-    pub fn captains_beliefs(&self, clock: Clock, army: &Army, superiors: &Superiors) -> Beliefs {
-        let troops = self.squad_troops(clock, army);
-        Beliefs {
-            subordinates: troops.clone().count() as u32,
-            subordinates_injured: troops.filter(|status| status.injured).count() as u32,
-            general_dead: superiors.believes_general_dead(clock, army.messages.silence),
-            ..self.conflict
-        }
-    }
-
-    /// Whether he has been back at the base for the length of a stand.
-    pub fn stand_is_over(
-        &mut self,
-        rules: &Rules,
-        clock: Clock,
-        unit: &Identity,
-        body: &Body,
-    ) -> bool {
-        if rules.terrain.base(unit.side).contains(body.position) {
-            self.stand_began.get_or_insert(clock.now);
-        }
-        self.stand_began
-            .is_some_and(|began| clock.since(began) >= rules.army(unit.side).retreat.stand)
-    }
-}
 
 /// A captain, with what he knows.
 #[derive(Deref, DerefMut)]
@@ -124,7 +56,7 @@ impl Captain<'_> {
                     self.orders,
                     self.mind,
                 ));
-                let slots = FormationSlot::for_party(rules, clock, unit.side, &party, None, place);
+                let slots = slots_for_party(rules, clock, unit.side, &party, None, place);
                 (party, slots)
             }
             _ => (self.party(Address::Troops), Vec::new()),
@@ -174,19 +106,22 @@ impl Captain<'_> {
     fn assess(&mut self) {
         let Sender { rules, clock, unit, body, .. } = self.sender;
         let army = rules.army(unit.side);
-        let beliefs =
-            self.officer.captains_beliefs(clock, army, self.superiors).on_duty(self.mind.duty);
-        let cause = whim::cause(rules, clock, unit, &beliefs);
+        let beliefs = beliefs_on_duty(
+            self.officer.captains_beliefs(clock, army, self.superiors),
+            self.mind.duty,
+        );
+        let cause = cause_to_retreat(rules, unit, self.officer, &beliefs);
         let is_own_retreat = (self.orders.held)
             .is_some_and(|order| order.kind == OrderKind::Retreat && order.sender == self.unit.id);
         if is_own_retreat && army.retreat.rally {
-            if self.officer.stand_is_over(rules, clock, unit, body) && cause.is_none() {
+            if stand_is_over(self.officer, rules, clock, unit, body) && cause.is_none() {
                 self.rally();
             }
             return;
         }
         let Some(condition) = cause else { return };
-        let Some(kind) = self.officer.way_out(rules, clock, unit, self.orders, self.mind) else {
+        let Some(kind) = retreat_order(self.officer, rules, clock, unit, self.orders, self.mind)
+        else {
             return;
         };
         self.officer.cause = Some((condition, beliefs));
@@ -243,10 +178,10 @@ impl Captain<'_> {
     }
 }
 
-pub fn lead(
+pub fn lead_troops(
     rules: Res<Rules>,
     clock: Res<Clock>,
-    mut outbox: ResMut<Outbox>,
+    mut outbox: Outbox,
     mut officers: Sides<(
         &ThinkSchedule,
         &Identity,
@@ -262,7 +197,7 @@ pub fn lead(
         &mut officers,
         |it| it.0.looks,
         |(_, unit, body, superiors, mind, mut blackboard, orders, officer), outputs| {
-            // A captain who commands the side assesses for all of it, in `conduct`.
+            // A captain who commands the side assesses for all of it, in `commander`.
             if unit.rank != Rank::Captain
                 || officer.situation.is_some()
                 || mind.state == State::Routed

@@ -1,22 +1,24 @@
-//! The chain of command: reports go up, orders come down, and officers assess what they believe.
+//! Officers: reports go up, they assess what they believe, and orders come down.
 
-pub mod assess;
-pub mod board;
-pub mod captain;
-pub mod census;
-pub mod chain;
-pub mod conduct;
-pub mod dispatch;
-pub mod line;
-pub mod officer;
-pub mod order;
-pub mod orders;
-pub mod post;
-pub mod reports;
-pub mod roll;
-pub mod station;
-pub mod succession;
-pub mod swarm;
-mod tactics;
-#[cfg(test)]
-mod tests;
+mod assessment;
+mod captain;
+mod commander;
+mod hierarchy;
+mod manoeuvres;
+
+pub use assessment::{beliefs_on_duty, retreat_condition, retreat_order};
+use captain::lead_troops;
+use commander::command_side;
+use hierarchy::{give_opening_orders, report, succeed};
+
+use crate::sim::core::{Registry, Stage};
+
+pub fn register(registry: &mut Registry) {
+    registry.opening(give_opening_orders);
+
+    registry.system(Stage::Communicate, report);
+    // An heir takes command first, so that his retreat is the whole side's.
+    registry.system(Stage::Assess, succeed);
+    registry.system(Stage::Assess, lead_troops);
+    registry.system(Stage::Assess, command_side);
+}

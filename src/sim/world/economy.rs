@@ -1,20 +1,12 @@
 //! Resources: gathered at sites or from the dead, stored at bases, and spent on healing and recruits.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 use serde::Serialize;
 
+use super::true_state::TrueState;
 use crate::{
-    scenario::{self, Opening, PerSide, Settings, UnitKind},
-    sim::{
-        EventKind, UnitId,
-        agent::controller::{Controller, Work},
-        clock::Clock,
-        events::Events,
-        outbox::Outbox,
-        rules::Rules,
-        unit::{Body, Identity, Roster},
-        world::crowd::TrueState,
-    },
+    scenario::{EconomySettings, Opening, PerSide, SITE_RADIUS, Settings, UnitId, UnitKind},
+    sim::core::{Body, Clock, Controller, EventKind, Events, Identity, Roster, Rules, Work},
 };
 
 /// A nurse heals a patient this near, in metres.
@@ -34,7 +26,7 @@ pub struct Site {
 
 impl Site {
     /// A gatherer this near to the centre, in metres, can work.
-    pub const RADIUS: f32 = scenario::SITE_RADIUS;
+    pub const RADIUS: f32 = SITE_RADIUS;
 
     fn give(&mut self, body: &mut Body, wanted: f32, full_load: f32) {
         if self.position.distance(body.position) <= Self::RADIUS {
@@ -75,13 +67,7 @@ impl Store {
         std::mem::take(&mut self.stock) * per_resource
     }
 
-    fn mend(
-        &mut self,
-        rates: &scenario::EconomySettings,
-        kind: &UnitKind,
-        body: &mut Body,
-        step: f32,
-    ) {
+    fn mend(&mut self, rates: &EconomySettings, kind: &UnitKind, body: &mut Body, step: f32) {
         let health = (kind.health - body.health).clamp(0.0, rates.heal_rate * step);
         body.health += self.buy(health, rates.health_per_resource);
         let stamina = (kind.stamina - body.stamina).clamp(0.0, rates.rest_rate * step);
@@ -113,12 +99,27 @@ impl Economy {
     }
 }
 
-pub fn work(
+/// All that a deciding unit may know of the economy.
+#[derive(SystemParam)]
+pub struct Yards<'w> {
+    rules: Res<'w, Rules>,
+    economy: Res<'w, Economy>,
+}
+
+impl Yards<'_> {
+    /// A base's stock, which only someone who stands in its yard can see.
+    pub fn stock_seen_by(&self, unit: &Identity, body: &Body) -> Option<f32> {
+        let is_home = self.rules.terrain.base(unit.side).contains(body.position);
+        is_home.then(|| self.economy.stores[unit.side].stock)
+    }
+}
+
+pub fn do_work(
     rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,
     mut economy: ResMut<Economy>,
-    mut outbox: ResMut<Outbox>,
+    mut events: ResMut<Events>,
     mut units: Query<(&Identity, &Controller, &mut Body)>,
     mut scratch: Local<Vec<(UnitId, Work)>>,
 ) {
@@ -158,7 +159,7 @@ pub fn work(
                 {
                     body.health = fit.min(body.health + rates.nursing_rate * clock.step());
                     if body.health == fit {
-                        outbox.outputs.record(patient, EventKind::Healed { nurse: id });
+                        events.record(patient, EventKind::Healed { nurse: id });
                     }
                 }
             }
@@ -187,7 +188,7 @@ pub fn heap_remains(
     if !rules.has_scavengers || amount == 0.0 {
         return;
     }
-    let deaths = events.0.iter().filter(|event| matches!(event.kind, EventKind::Death { .. }));
+    let deaths = events.list.iter().filter(|event| matches!(event.kind, EventKind::Death { .. }));
     for position in deaths.filter_map(|event| Some(truth.appearance(event.unit?).position)) {
         match economy.remains.iter_mut().find(|it| it.position.distance(position) <= Site::RADIUS) {
             Some(heap) => {

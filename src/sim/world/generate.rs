@@ -8,14 +8,11 @@ use std::{collections::BTreeMap, f32::consts::TAU, sync::Arc};
 use bevy::prelude::*;
 use rand::{Rng, RngExt};
 
-use super::{economy::Site, terrain::Terrain};
+use super::economy::Site;
 use crate::{
     geometry::{Area, Feature, Ground, Land},
-    scenario::{BUILDING_SIZE, Base, Opening, PerSide, Scenario, Settings, Side, Sites},
-    sim::{
-        UnitId,
-        dice::{Purpose, RandomStreams},
-    },
+    scenario::{BUILDING_SIZE, Base, Opening, PerSide, Scenario, Settings, Side, Sites, UnitId},
+    sim::core::{Purpose, RandomStreams, Terrain},
 };
 
 const SQUARE_METRES_PER_ROCK: f32 = 2_400.0;
@@ -28,11 +25,7 @@ const TRIES: u32 = 60;
 const SITE_DISTANCES: (f32, f32) = (22.0, 85.0);
 
 /// The ground, and the resource sites with what each holds.
-pub fn generate(
-    scenario: &Scenario,
-    rng: RandomStreams,
-    widest_radius: f32,
-) -> (Terrain, Vec<(Vec2, f32)>) {
+pub fn generate_map(scenario: &Scenario, rng: RandomStreams) -> (Terrain, Vec<(Vec2, f32)>) {
     let rng = &mut rng.stream(Purpose::Map, UnitId(0), 0);
     let (settings, field) = (&*scenario.settings, &*scenario.field);
     let size = field.land.size;
@@ -47,7 +40,7 @@ pub fn generate(
         _ => field.sites.clone(),
     };
 
-    let lane = field.land.narrowest_lane(widest_radius);
+    let lane = field.land.narrowest_lane(settings.widest_radius());
     let parade_grounds = parade_grounds(scenario);
     let is_reserved = |centre: Vec2, radius: f32| {
         let is_near = |point: Vec2, distance: f32| point.distance(centre) < distance + radius;

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 
-use crate::{geometry::cell_of, sim::UnitId};
+use crate::{geometry::cell_of, scenario::UnitId};
 
 /// A row is at least this many metres deep, so that all who can touch a body lie in two rows.
 const SHALLOWEST_ROW: f32 = 3.2;

@@ -6,18 +6,11 @@ use bevy::{
     prelude::*,
 };
 
-use super::crowd::TrueState;
+use super::true_state::TrueState;
 use crate::{
     geometry::Land,
-    scenario::{Bodies, Side, UnitKind},
-    sim::{
-        UnitId,
-        agent::controller::Controller,
-        clock::Clock,
-        outbox::Outbox,
-        rules::Rules,
-        unit::{Body, Identity, Sides},
-    },
+    scenario::{Bodies, Side, UnitId, UnitKind},
+    sim::core::{Body, Clock, Controller, Identity, Rules, Sides, TickThreads},
 };
 
 /// Below this share of its stamina or health, a unit begins to slow.
@@ -39,14 +32,15 @@ pub fn move_bodies(
     rules: Res<Rules>,
     clock: Res<Clock>,
     truth: Res<TrueState>,
-    mut outbox: ResMut<Outbox>,
+    threads: Res<TickThreads>,
     mut units: Sides<(&Identity, &mut Controller, &mut Body)>,
 ) {
     let bodies = &rules.settings.bodies;
     let step = clock.step();
     let widest_turn = Vec2::from_angle((bodies.turn_rate * step).min(180.0).to_radians());
-    outbox.each_unit(
+    threads.each_unit(
         &mut units,
+        &mut vec![(); threads.size()],
         |_| true,
         |(unit, mut controller, body), _| {
             let body = body.into_inner();

@@ -11,10 +11,8 @@ pub use routs::causes_in_words;
 
 use self::{orders::OrderNarrator, routs::RoutNarrator};
 use crate::{
-    scenario::{Deed, Named, PerSide, Scenario, Side},
-    sim::{
-        Battle, Beliefs, Ending, Event, EventKind, Rank, Response, RetreatCondition, RetreatScope,
-    },
+    scenario::{Deed, Named, PerSide, Rank, Scenario, Side},
+    sim::{Battle, Beliefs, Ending, Event, EventKind, Response, RetreatCondition, RetreatScope},
 };
 
 /// With more units than this, single squads no longer make the news.

@@ -1,0 +1,100 @@
+//! A unit's state, and the plans that it is running.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{
+    morale::{Morale, MoraleState},
+    planning::{Plan, Task},
+    steering::Pad,
+};
+use crate::{
+    scenario::{State, Stimulus},
+    sim::{
+        combat::{Shock, Shocks},
+        core::{Clock, Identity, Posture, Roster, Rules},
+        knowledge::Orders,
+        messaging::IncomingOrder,
+    },
+};
+
+#[derive(Component, Clone, Debug, Serialize)]
+pub struct Mind {
+    pub state: State,
+    /// The state that it goes back to when nothing disturbs it. Only state changers set this.
+    pub duty: State,
+    /// The MDP's last choice, by its place among the actions, until all is quiet again.
+    pub reaction: Option<u8>,
+    pub plan: Option<Plan>,
+    /// What the plan is a reaction to. With nothing, it is the routine of the unit's duty.
+    pub cause: Option<Stimulus>,
+    pub task: Option<Box<Task>>,
+    /// A person's hands on its controls. While they are there, it has no plans.
+    pub pad: Option<Pad>,
+    pub was_cut_off: bool,
+    pub morale_state: MoraleState,
+}
+
+impl Default for Mind {
+    fn default() -> Self {
+        Self {
+            state: State::SetUp,
+            duty: State::Search,
+            reaction: None,
+            plan: None,
+            cause: None,
+            task: None,
+            pad: None,
+            was_cut_off: false,
+            morale_state: MoraleState::Steady,
+        }
+    }
+}
+
+impl Mind {
+    /// What a state changer does: no transition need lead to `state`.
+    pub fn take_up(&mut self, state: State) {
+        (self.state, self.duty, self.plan) = (state, state, None);
+    }
+
+    /// Starts on an order's action, which may put the unit in another state at once.
+    pub fn take_on(&mut self, offer: IncomingOrder, clock: Clock) {
+        self.take_up(State::Manoeuvre);
+        self.task = Some(Task::new(offer.order.action, clock, offer.details));
+    }
+
+    pub fn posture(&self, orders: &Orders) -> Posture {
+        Posture {
+            state: self.state,
+            withdrawn: orders.is_withdrawn(),
+            detached: orders.is_detached(),
+        }
+    }
+
+    /// Drops everything, and enters a state.
+    pub fn end(&mut self, state: State) {
+        self.take_up(state);
+        (self.task, self.pad) = (None, None);
+    }
+
+    pub fn is_busy_despite(&self, stimulus: Stimulus) -> bool {
+        self.plan.is_some()
+            && self.cause.is_some_and(|cause| cause >= stimulus.min(Stimulus::Contact))
+    }
+}
+
+/// Lets each mind take in what has just befallen its body.
+pub fn take_in_shocks(
+    rules: Res<Rules>,
+    roster: Res<Roster>,
+    mut shocks: ResMut<Shocks>,
+    mut units: Query<(&Identity, &mut Mind, &mut Morale)>,
+) {
+    for (id, shock) in shocks.0.drain(..) {
+        let Ok((unit, mut mind, mut morale)) = units.get_mut(roster.entity(id)) else { continue };
+        match shock {
+            Shock::Struck(bearing) => morale.feel_blow(&rules, unit.side, bearing),
+            Shock::Fell(state) => mind.end(state),
+        }
+    }
+}

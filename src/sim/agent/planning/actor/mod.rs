@@ -1,0 +1,87 @@
+//! A unit carrying out a plan. `axioms` says what each axiom does, and `conditions` what each asks.
+
+mod axioms;
+mod conditions;
+mod melee;
+mod travel;
+mod waggle_dance;
+mod work;
+
+use bevy::prelude::*;
+use rand::Rng;
+
+use super::{
+    intent::Intent,
+    plan::{Performer, Progress},
+    registers::Registers,
+};
+use crate::{
+    scenario::{Axiom, Condition, State},
+    sim::{
+        agent::mind::Mind,
+        core::{Body, Clock, Identity, Purpose, Rules, Tick, Work},
+        knowledge::{Blackboard, Officer, Orders, Superiors},
+        messaging::{Outputs, SiteNote},
+    },
+};
+
+/// A unit, with all that its plan may read or change.
+pub struct Actor<'a> {
+    pub rules: &'a Rules,
+    pub clock: Clock,
+    pub unit: &'a Identity,
+    pub body: &'a Body,
+    pub superiors: &'a Superiors,
+    /// The sites on the shared blackboard, if it is at the base.
+    pub dances: Option<&'a [SiteNote]>,
+    /// The base's stock, if it is at the base.
+    pub stock: Option<f32>,
+    pub blackboard: &'a mut Blackboard,
+    pub orders: &'a mut Orders,
+    pub officer: Option<&'a mut Officer>,
+    pub mind: &'a mut Mind,
+    pub registers: &'a mut Registers,
+    pub intent: &'a mut Intent,
+    pub outputs: &'a mut Outputs,
+    /// Whether the plan is an order's, and not a state's or the MDP's.
+    pub is_on_task: bool,
+    /// What stopped its last axiom, if that is known.
+    pub hindrance: Option<&'static str>,
+}
+
+impl Performer for Actor<'_> {
+    fn holds(&mut self, condition: &Condition) -> bool {
+        self.believes(condition)
+    }
+
+    fn perform(&mut self, axiom: Axiom, began: Tick) -> Progress {
+        self.hindrance = None;
+        let route = &mut self.registers.route;
+        // Only someone who is trying to get somewhere can be stalled.
+        match began < self.clock.now && matches!(axiom, Axiom::GoTo(..) | Axiom::MoveTo(..)) {
+            true => route.note_progress(self.body.position, self.clock),
+            false => route.restart(self.body.position, self.clock),
+        }
+        self.execute(axiom, began).unwrap_or(Progress::Failed)
+    }
+}
+
+impl Actor<'_> {
+    pub fn resume(&mut self) {
+        self.orders.resume();
+        self.mind.take_up(State::Search);
+    }
+
+    fn intend(&mut self, intent: Intent) -> Option<Progress> {
+        *self.intent = intent;
+        Some(Progress::Running)
+    }
+
+    fn stand(&mut self, work: Option<Work>, towards: Option<Vec2>) -> Option<Progress> {
+        self.intend(Intent::Stand { work, towards })
+    }
+
+    fn rng(&self) -> impl Rng + use<> {
+        self.rules.rng.stream(Purpose::Plan, self.unit.id, self.clock.now)
+    }
+}

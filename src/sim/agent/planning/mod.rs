@@ -1,0 +1,14 @@
+//! Runs plans from the action library down to one axiom, which states an intent.
+
+mod actor;
+mod execution;
+mod intent;
+mod plan;
+mod registers;
+mod route;
+mod search;
+
+pub use execution::{Task, run_plans};
+pub use intent::Intent;
+pub use plan::Plan;
+pub use registers::Registers;

@@ -1,0 +1,113 @@
+//! How an officer sends a plan, an order or a signal to some of his side.
+
+use bevy::prelude::*;
+
+use crate::{
+    scenario::{Address, OrderKind, Rank, Register, StepId, UnitId},
+    sim::{
+        core::{Body, Clock, Identity, OrderNote, Rules},
+        formation::{slot_as_deployed, slots_for_party},
+        knowledge::{Officer, Orders},
+        messaging::{
+            Course, Dispatch, DispatchContent, FormationSlot, Order, Outputs, RegisterValue, Status,
+        },
+    },
+};
+
+/// An officer with something to send.
+pub struct Sender<'a> {
+    pub rules: &'a Rules,
+    pub clock: Clock,
+    pub unit: &'a Identity,
+    pub body: &'a Body,
+    pub officer: &'a mut Officer,
+    pub orders: &'a mut Orders,
+    pub outputs: &'a mut Outputs,
+}
+
+impl Sender<'_> {
+    /// Those whom he believes an address to mean.
+    pub fn party(&self, to: Address) -> Vec<Status> {
+        let subordinates = self
+            .officer
+            .situation
+            .as_ref()
+            .map_or(&self.officer.squad, |situation| &situation.subordinates);
+        let is_meant = |status: &&Status| match to {
+            Address::Nearby(metres) => status.position.distance(self.body.position) <= metres,
+            _ => to.means(status.id, status.group, status.captain),
+        };
+        let living =
+            subordinates.living(self.clock, self.rules.army(self.unit.side).messages.silence);
+        living.filter(|status| status.id != self.unit.id).filter(is_meant).copied().collect()
+    }
+
+    pub fn new_order(&mut self, kind: OrderKind, place: Option<Vec2>) -> Order {
+        let order =
+            Order::new(self.rules, self.unit, kind, self.clock.now, self.orders.next_number());
+        // A captain who commands the side speaks with a General's rank.
+        let rank = if self.officer.situation.is_some() { Rank::General } else { order.rank };
+        Order { rank, course: place.map(|place| Course::standing(place, Vec2::ZERO)), ..order }
+    }
+
+    /// Sends an action from the library, with a copy of the sender's registers.
+    pub fn send_plan(
+        &mut self,
+        to: Address,
+        action: StepId,
+        priority: f32,
+        place: Option<Vec2>,
+        held: &[(Register, RegisterValue)],
+    ) {
+        let order = Order { action, priority, ..self.new_order(OrderKind::Plan, place) };
+        let (side, party) = (self.unit.side, self.party(to));
+        let deployed = &self.rules.scenario.orders_of_battle[side];
+        let group = match to {
+            Address::Group(group) if usize::from(group) < deployed.groups.len() => Some(group),
+            _ => None,
+        };
+        let slots = match group.is_some() && self.officer.situation.is_none() {
+            // A captain has no reports from a whole group, and knows only how it was drawn up.
+            true => (deployed.units.iter().enumerate())
+                .filter(|(_, deployed_unit)| deployed_unit.group == group)
+                .filter_map(|(index, _)| {
+                    Some((deployed.id(index), slot_as_deployed(deployed, deployed.id(index))?))
+                })
+                .collect(),
+            false => slots_for_party(self.rules, self.clock, side, &party, group, None),
+        };
+        self.send(to, &party, DispatchContent::Order(order, held.into()), slots);
+    }
+
+    /// Sends one of a captain's usual orders to some of his troops.
+    pub fn send_to_troops(
+        &mut self,
+        order: Order,
+        party: &[Status],
+        slots: Vec<(UnitId, FormationSlot)>,
+    ) {
+        self.send(Address::Troops, party, DispatchContent::Order(order, Vec::new()), slots);
+    }
+
+    pub fn send_signal(&mut self, to: Address, signal: u8) {
+        let note = OrderNote {
+            sender: self.unit.id,
+            number: self.orders.next_number(),
+            action: self.rules.settings.signals[usize::from(signal)].text.as_str().into(),
+            scripted: true,
+        };
+        self.send(to, &self.party(to), DispatchContent::Signal(note, signal), Vec::new());
+    }
+
+    fn send(
+        &mut self,
+        to: Address,
+        party: &[Status],
+        content: DispatchContent,
+        mut slots: Vec<(UnitId, FormationSlot)>,
+    ) {
+        slots.sort_by_key(|(id, _)| *id);
+        let named = to.is_own_troops().then(|| party.iter().map(|status| status.id).collect());
+        self.outputs.dispatch(self.unit, Dispatch { to, named, content, slots });
+    }
+}

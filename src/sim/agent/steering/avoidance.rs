@@ -1,0 +1,72 @@
+//! Giving way: a unit steps round those in its path, and waits if there is no way round.
+
+use bevy::prelude::*;
+
+use crate::{
+    geometry::Land,
+    scenario::UnitId,
+    sim::{core::Body, knowledge::Blackboard},
+};
+
+/// How far ahead a unit looks for someone in its way, in seconds of travel and at most in metres.
+const LOOKAHEAD: (f32, f32) = (0.6, 1.5);
+
+/// The room that it leaves between itself and those it passes or waits behind, in metres.
+const ELBOW_ROOM: f32 = 0.2;
+
+/// The turns that it will make to get by: the cosines, and the sines, of 0°, 25°, 50° and 75°.
+const SWERVES: (Vec4, Vec4) = (vec4(1.0, 0.906, 0.643, 0.259), vec4(0.0, 0.423, 0.766, 0.966));
+
+/// The velocity nearest to `wanted` that runs into no one but `target`, if there is one.
+pub fn give_way(
+    land: &Land,
+    wanted: Vec2,
+    body: &Body,
+    radius: f32,
+    blackboard: &Blackboard,
+    target: Option<UnitId>,
+) -> Option<Vec2> {
+    let Some(heading) = wanted.try_normalize() else {
+        return Some(wanted);
+    };
+    let speed = wanted.length();
+    let ahead = Vec4::splat((speed * LOOKAHEAD.0).min(LOOKAHEAD.1));
+    // It keeps to the side that it has begun on. Two that meet head on both go right.
+    let hand = if heading.perp_dot(body.velocity) > 0.1 { 1.0 } else { -1.0 };
+    let is_committed = heading.perp_dot(body.velocity).abs() > 0.3 * speed;
+
+    // A bit for each swerve that is barred: four to that side, and then four to the other.
+    let mut barred = if is_committed { 0xf0 } else { 0 };
+    let mut bar = |position: Vec2, velocity: Vec2, other_radius: f32, counts: bool| {
+        let (offset, touching) = (position - body.position, radius + other_radius + ELBOW_ROOM);
+        let (before, beside) = (offset.dot(heading), hand * heading.perp_dot(offset));
+        let bars = |beside: f32| {
+            let along = SWERVES.0 * before + SWERVES.1 * beside;
+            let gone = along.min(ahead);
+            let gap_squared = gone * (gone - 2.0 * along) + offset.length_squared();
+            (along.cmpgt(Vec4::splat(0.25 * touching))
+                & gap_squared.cmplt(Vec4::splat(touching * touching)))
+            .bitmask()
+        };
+        // Someone going the same way about as fast is not in the way.
+        let is_in_the_way = counts & (velocity.dot(heading) < 0.6 * speed);
+        barred |= (bars(beside) | bars(-beside) << 4) * u32::from(is_in_the_way);
+    };
+    for friend in &blackboard.neighbours {
+        bar(friend.position, friend.velocity, friend.radius, true);
+    }
+    for enemy in blackboard.in_sight() {
+        bar(enemy.position, enemy.velocity, enemy.radius, Some(enemy.id) != target);
+    }
+    if barred & 1 == 0 {
+        return Some(wanted);
+    }
+    let free = [1, 5, 2, 6, 3, 7].into_iter().filter(|bit| barred >> bit & 1 == 0);
+    let direction = free
+        .map(|bit: usize| {
+            vec2(SWERVES.0[bit % 4], SWERVES.1[bit % 4] * if bit < 4 { hand } else { -hand })
+                .rotate(heading)
+        })
+        .find(|&direction| land.is_open(body.position + direction * radius, 0.8 * radius))?;
+    Some(direction * speed * (0.5 + 0.5 * direction.dot(heading)))
+}

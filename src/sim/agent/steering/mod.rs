@@ -1,0 +1,11 @@
+//! From an intent to the virtual controller: the experts propose, and the unifier merges.
+
+mod avoidance;
+mod experts;
+mod player_input;
+mod right_of_way;
+mod unifier;
+
+pub use experts::{Proposals, advise};
+pub use player_input::Pad;
+pub use unifier::unify;

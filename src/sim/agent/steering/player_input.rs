@@ -1,0 +1,78 @@
+//! A person's buttons, as a controller. Whom they are pressed at is still what the unit can see.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use crate::sim::{
+    agent::decision::LUNGE,
+    combat::aim_ahead,
+    core::{Body, Controller, Guard, Identity, Push, Rules, Work},
+    knowledge::Blackboard,
+    world::Site,
+};
+
+/// A person's hands on a unit's virtual controller.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Pad {
+    /// The way to go. At length 1 the unit runs as fast as it can.
+    pub stick: Vec2,
+    /// Strike the nearest enemy in sight, with the cheapest strike. With none in reach, shoot.
+    pub strike: bool,
+    /// The same, with the hardest strike that it has the stamina for.
+    pub strike_hard: bool,
+    /// Face the threat, and do nothing but parry.
+    pub guard: bool,
+    /// Gather, scavenge or tend the injured. In the yard, unload and then heal.
+    pub work: bool,
+}
+
+/// The hardest strike that it has the stamina for, or the cheapest.
+fn strike(rules: &Rules, body: &Body, is_hard: bool) -> Option<u8> {
+    let actions = rules.reactions.iter().map(|(action, _)| action).zip(0..);
+    let open = actions.filter(|(action, _)| action.enabled && action.cost <= body.stamina);
+    let merits = open.filter_map(|(action, index)| {
+        let damage = action.strike.as_ref()?.damage;
+        Some((if is_hard { damage } else { -action.cost }, index))
+    });
+    merits.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
+}
+
+fn work_at_hand(body: &Body, blackboard: &Blackboard) -> Work {
+    let jobs = [
+        blackboard.patient().map(|it| (it.position, Work::Tend(it.id))),
+        blackboard.remains().map(|it| (it.position, Work::Salvage(it.site))),
+        blackboard.working_site().map(|it| (it.position, Work::Collect(it.site))),
+    ];
+    let near =
+        jobs.into_iter().flatten().find(|(at, _)| at.distance(body.position) <= Site::RADIUS);
+    near.map_or(if body.load > 0.0 { Work::Unload } else { Work::Recover }, |(_, work)| work)
+}
+
+pub fn player_controls(
+    rules: &Rules,
+    unit: &Identity,
+    body: &Body,
+    blackboard: &Blackboard,
+    pad: Pad,
+) -> Controller {
+    let kind = rules.kind(unit);
+    let is_striking = (pad.strike || pad.strike_hard) && !pad.guard && kind.fights;
+    let strike = strike(rules, body, pad.strike_hard).filter(|_| is_striking);
+    let enemy = blackboard.nearest_in_sight().filter(|_| is_striking || pad.guard);
+    let is_in_reach =
+        enemy.is_some_and(|it| it.gap(body.position, kind.radius) <= kind.reach + LUNGE);
+    let mark = blackboard.mark().filter(|_| is_striking && !is_in_reach);
+    let shoot = mark.map(|mark| aim_ahead(&kind.missile, body.position, &mark));
+    let target = shoot.or(enemy.map(|it| it.position));
+    Controller {
+        stick: if pad.guard || pad.work { Vec2::ZERO } else { pad.stick.clamp_length_max(1.0) },
+        aim: target.and_then(|at| (at - body.position).try_normalize()),
+        shoot,
+        strike: enemy.map(|enemy| enemy.id).zip(strike),
+        guard: if pad.guard { Some(Guard::Braced) } else { is_striking.then_some(Guard::Ready) },
+        work: pad.work.then(|| work_at_hand(body, blackboard)),
+        push: pad.stick.try_normalize().map(|heading| Push { heading, is_yielding: false }),
+        effort: 0.0,
+    }
+}

@@ -1,0 +1,133 @@
+//! The unifier: it merges the experts' proposals, and sets the virtual controller.
+
+use bevy::prelude::*;
+
+use super::{
+    avoidance::give_way, experts::Proposals, player_input::player_controls, right_of_way::make_way,
+};
+use crate::{
+    geometry::Land,
+    sim::{
+        agent::{mind::Mind, planning::Intent},
+        core::{Body, Controller, Guard, Identity, Push, Rules, Sides, ThinkSchedule},
+        knowledge::Blackboard,
+        messaging::Outbox,
+    },
+};
+
+/// A wish to move more slowly than this, in metres a second, is dropped, so that units stand still.
+const DEAD_ZONE: f32 = 0.25;
+
+/// With no way round, a unit that must get through presses on at this speed until others yield.
+const ELBOWING_SPEED: f32 = 1.6;
+
+/// A unit this near to its place in the line, in metres, faces the way that the line does.
+const DRESSING_RANGE: f32 = 2.5;
+
+fn velocity(
+    land: &Land,
+    intent: &Intent,
+    proposals: &Proposals,
+    body: &Body,
+    radius: f32,
+    blackboard: &Blackboard,
+) -> Vec2 {
+    let flock = proposals.flocker.unwrap_or_default();
+    let drive = proposals.pathfinder.or(proposals.attacker);
+    let drive = drive.unwrap_or(flock.place + flock.alignment + flock.cohesion);
+    let target = match intent {
+        Intent::Engage { enemy, .. } => Some(enemy.id),
+        _ => None,
+    };
+    // Pressing on towards an enemy would only crush the rank in front.
+    let must_get_through = target.is_none()
+        && blackboard.enemies.iter().all(|enemy| {
+            enemy.fleeing
+                || (enemy.position - body.position).dot(drive) <= 0.0
+                || matches!(intent, Intent::KeepPlace { .. })
+        });
+    let elbowing = if must_get_through { ELBOWING_SPEED } else { 0.0 };
+    let drive = give_way(land, drive, body, radius, blackboard, target)
+        .unwrap_or(drive.clamp_length_max(elbowing));
+    Some(drive + flock.separation).filter(|merged| merged.length() > DEAD_ZONE).unwrap_or_default()
+}
+
+fn aim(intent: &Intent, position: Vec2) -> Option<Vec2> {
+    let point = match *intent {
+        Intent::KeepPlace { place, facing, .. } if place.distance(position) < DRESSING_RANGE => {
+            return Some(facing);
+        }
+        Intent::Engage { enemy, .. } => enemy.position,
+        Intent::Shoot { at } => at,
+        Intent::Guard { towards } | Intent::Stand { towards, .. } => towards?,
+        Intent::Idle | Intent::Walk { .. } | Intent::KeepPlace { .. } => return None,
+    };
+    (point - position).try_normalize()
+}
+
+pub fn unify(
+    rules: Res<Rules>,
+    mut outbox: Outbox,
+    mut units: Sides<(
+        &ThinkSchedule,
+        &Identity,
+        &Body,
+        &Blackboard,
+        &Mind,
+        &Intent,
+        &Proposals,
+        &mut Controller,
+    )>,
+) {
+    outbox.each_unit(
+        &mut units,
+        |it| it.0.thinks,
+        |(_, unit, body, blackboard, mind, intent, proposals, mut controller), _| {
+            if let Some(pad) = mind.pad {
+                *controller = player_controls(&rules, unit, body, blackboard, pad);
+                return;
+            }
+            let kind = rules.kind(unit);
+            let (land, homewards) = (&rules.terrain.land, -rules.terrain.base(unit.side).forward);
+            let heading = proposals.pathfinder.and_then(Vec2::try_normalize);
+            let was_yielding = controller.push.is_some_and(|push| push.is_yielding);
+            let yielding = match intent {
+                // Nobody turns his back on an enemy to let a friend by.
+                Intent::Engage { strike: Some(_), .. } => None,
+                _ => {
+                    make_way(land, body, kind.radius, blackboard, heading, homewards, was_yielding)
+                }
+            };
+            let (velocity, push) = match yielding {
+                Some((velocity, push)) => (velocity, Some(push)),
+                None => (
+                    velocity(land, intent, proposals, body, kind.radius, blackboard),
+                    heading.map(|heading| Push { heading, is_yielding: false }),
+                ),
+            };
+            *controller = Controller {
+                stick: (velocity / kind.run_speed).clamp_length_max(1.0),
+                aim: aim(intent, body.position),
+                strike: match *intent {
+                    Intent::Engage { enemy, strike } => strike.map(|strike| (enemy.id, strike)),
+                    _ => None,
+                },
+                shoot: match *intent {
+                    Intent::Shoot { at } => Some(at),
+                    _ => None,
+                },
+                guard: match intent {
+                    Intent::Guard { .. } => Some(Guard::Braced),
+                    Intent::Engage { .. } | Intent::KeepPlace { .. } => Some(Guard::Ready),
+                    _ => None,
+                },
+                work: match *intent {
+                    Intent::Stand { work, .. } => work,
+                    _ => None,
+                },
+                push,
+                effort: controller.effort,
+            };
+        },
+    );
+}

@@ -1,0 +1,131 @@
+//! Regular word up and down the chain: reports to captains, totals to the commander, and each
+//! captain's roll call.
+
+use bevy::prelude::*;
+
+use crate::{
+    scenario::{Mode, OrderKind, Rank, State},
+    sim::{
+        agent::Mind,
+        core::{Body, Clock, Identity, Response, Rules, Sides, ThinkSchedule, remember},
+        knowledge::{Blackboard, Officer, Orders, Superiors},
+        messaging::{Message, Outbox, Outputs, Report, Status, Totals},
+    },
+};
+
+/// A unit this near to its place in the line, in metres, reports that it is in place.
+const IN_PLACE: f32 = 3.0;
+
+pub fn status_of(
+    rules: &Rules,
+    clock: Clock,
+    unit: &Identity,
+    body: &Body,
+    superiors: &Superiors,
+    orders: &Orders,
+    mind: &Mind,
+) -> Status {
+    let kind = rules.kind(unit);
+    Status {
+        id: unit.id,
+        rank: unit.rank,
+        captain: superiors.captain.map(|captain| captain.id),
+        group: unit.group,
+        position: body.position,
+        facing: body.facing,
+        dated: clock.now,
+        fights: kind.fights,
+        is_harvester: kind.gathers && !kind.fights,
+        injured: rules.is_injured(unit, body.health),
+        withdrawn: orders.is_withdrawn() || mind.state == State::Routed,
+        detached: orders.is_detached(),
+        in_place: orders
+            .course()
+            .is_some_and(|course| course.position(clock).distance(body.position) <= IN_PLACE),
+    }
+}
+
+/// Tells each of a captain's people where he is, and repeats any order of his that he still
+/// holds himself, in case it was lost.
+fn send_roll_call(
+    unit: &Identity,
+    body: &Body,
+    troops_left: f32,
+    orders: &Orders,
+    officer: &Officer,
+    outputs: &mut Outputs,
+) {
+    // A line has no place for someone who comes to it late.
+    let order = orders.held.filter(|order| {
+        order.sender == unit.id && order.rank == Rank::Captain && order.kind != OrderKind::Gather
+    });
+    for status in officer.squad.everyone() {
+        let order = order.filter(|order| order.is_for(status));
+        outputs.send(unit, status.id, Message::RollCall(body.position, troops_left, order));
+    }
+}
+
+pub fn report(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    mut outbox: Outbox,
+    mut units: Sides<(
+        &ThinkSchedule,
+        &Identity,
+        &Body,
+        &Orders,
+        &Mind,
+        &mut Blackboard,
+        &mut Superiors,
+        Option<&mut Officer>,
+    )>,
+) {
+    let clock = *clock;
+    outbox.each_unit(
+        &mut units,
+        |it| it.0.looks,
+        |(_, unit, body, orders, mind, mut blackboard, mut superiors, officer), outputs| {
+            if !superiors.report_is_due(clock, &blackboard)
+                || rules.mode(unit.side) == Mode::Leaderless
+            {
+                return;
+            }
+            let messages = &rules.army(unit.side).messages;
+            superiors.next_report = clock.after(messages.interval);
+            blackboard.has_news = false;
+            let status = status_of(&rules, clock, unit, body, &superiors, orders, mind);
+            let mut fallen = blackboard.fallen.take();
+            // Whoever knows that the commander is dead goes on saying so until there is a new one.
+            if superiors.living_commander().is_none() && !fallen.contains(&superiors.commander.id) {
+                remember(&mut fallen, superiors.commander.id);
+            }
+            let enemy_base = blackboard.enemy_base;
+
+            let message = match officer {
+                None => {
+                    let enemies = blackboard.in_sight().copied().collect();
+                    Message::Report(Report { status, enemies, fallen, enemy_base })
+                }
+                Some(mut officer) => {
+                    let fallen =
+                        officer.squad.purge(clock, messages.silence).chain(fallen).collect();
+                    superiors.troops_left =
+                        officer.share_left(clock, rules.army(unit.side), unit.id);
+                    send_roll_call(unit, body, superiors.troops_left, orders, &officer, outputs);
+                    let mut enemies = std::mem::take(&mut officer.census);
+                    let passes = matches!(officer.response, Some((Response::Pass, _)));
+                    match passes || orders.is_called_to_arms() {
+                        true => enemies.extend(&officer.tracked),
+                        false => enemies.clear(),
+                    }
+                    let people = officer.squad.everyone().copied().chain([status]).collect();
+                    // The commander sends his own to himself, and so writes himself into his situation map.
+                    Message::Totals(Box::new(Totals { people, enemies, fallen, enemy_base }))
+                }
+            };
+            if let Some(superior) = superiors.superior() {
+                outputs.send(unit, superior, message);
+            }
+        },
+    );
+}

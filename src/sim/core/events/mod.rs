@@ -1,0 +1,71 @@
+//! What happened in a tick. The log, the scene and `--events` are all made from these.
+
+mod details;
+mod kind;
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+pub use details::{
+    Beliefs, BlowResult, Ending, Loss, OrderNote, Refusal, Response, RetreatCondition,
+    RetreatScope, Strain,
+};
+pub use kind::EventKind;
+
+use super::{
+    clock::{Clock, Tick},
+    unit::Identity,
+};
+use crate::scenario::{Rank, Side, UnitId};
+
+/// Something that happened. It serialises as one line of `--events`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// When it happened. The first tick is 1.
+    pub tick: u32,
+    /// What happened.
+    #[serde(flatten)]
+    pub kind: EventKind,
+    /// The side that did it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<Side>,
+    /// The unit that did it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<UnitId>,
+    /// That unit's rank.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rank: Option<Rank>,
+}
+
+impl Event {
+    pub(crate) fn by_unit(tick: u32, unit: &Identity, kind: EventKind) -> Self {
+        Self {
+            unit: Some(unit.id),
+            rank: Some(unit.rank),
+            ..Self::by_side(tick, Some(unit.side), kind)
+        }
+    }
+
+    pub(crate) fn by_side(tick: u32, side: Option<Side>, kind: EventKind) -> Self {
+        Self { tick, kind, side, unit: None, rank: None }
+    }
+}
+
+/// The events of this tick so far, or between steps those of the last.
+#[derive(Resource, Clone, Default)]
+pub struct Events {
+    tick: Tick,
+    pub list: Vec<Event>,
+}
+
+impl Events {
+    pub fn record(&mut self, unit: &Identity, kind: EventKind) {
+        self.list.push(Event::by_unit(self.tick, unit, kind));
+    }
+}
+
+pub fn forget_events(clock: Res<Clock>, mut events: ResMut<Events>) {
+    events.tick = clock.now;
+    events.list.clear();
+}

@@ -1,0 +1,61 @@
+//! What every other folder builds on: the clock, random streams, rules, events, a unit's plain
+//! components, and the registry through which a mechanism joins the battle.
+
+mod clock;
+mod controller;
+mod events;
+mod parallel;
+mod registry;
+mod rng;
+mod rules;
+mod saved_state;
+mod stage;
+mod terrain;
+mod think_schedule;
+mod unit;
+
+use clock::advance_clock;
+pub use clock::{Clock, Tick};
+pub use controller::{Controller, Guard, Push, Work};
+use events::forget_events;
+pub use events::{
+    Beliefs, BlowResult, Ending, Event, EventKind, Events, Loss, OrderNote, Refusal, Response,
+    RetreatCondition, RetreatScope, Strain,
+};
+pub use parallel::TickThreads;
+pub use registry::{Registry, Start};
+pub use rng::{Purpose, RandomStreams, in_disc, pick};
+pub use rules::Rules;
+pub use saved_state::{Encoded, SavedColumn, SavedResource};
+pub use stage::Stage;
+pub use terrain::Terrain;
+pub use think_schedule::ThinkSchedule;
+use think_schedule::take_turns;
+use unit::Aggressor;
+pub use unit::{Body, Identity, NewUnit, Posture, Roster, Sides, remember};
+
+use crate::scenario::{Side, State};
+
+pub fn register(registry: &mut Registry) {
+    registry.unhashed(|start| start.rules.clone());
+    registry.unhashed(|_| Events::default());
+    registry.shared_state(|start| Clock { now: 0, rate: start.rules.settings.tick_rate });
+    registry.scratch::<Roster>();
+    registry.scratch::<TickThreads>();
+    registry.unit_state(|&NewUnit { identity, position, facing }, world| {
+        let rules = world.resource::<Rules>();
+        let kind = rules.kind(&identity);
+        Some((
+            identity,
+            Body::new(kind, rules.terrain.land.nearest_open(position, kind.radius), facing),
+            ThinkSchedule::new(rules, identity.id),
+            Controller::default(),
+            Posture { state: State::SetUp, withdrawn: false, detached: false },
+        ))
+    });
+    registry.unit_state(|unit, _| (unit.identity.side == Side::Aggressors).then_some((Aggressor,)));
+
+    registry.system(Stage::Input, advance_clock);
+    registry.system(Stage::Input, forget_events);
+    registry.system(Stage::Input, take_turns);
+}

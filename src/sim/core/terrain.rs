@@ -1,0 +1,35 @@
+//! The ground of one battle: the scenario's, with the seed's rocks added.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::{
+    geometry::Land,
+    scenario::{Base, PerSide, Side},
+};
+
+/// The ground of one battle. Positions are metres from its south-west corner.
+#[derive(Clone, Debug)]
+pub struct Terrain {
+    pub(crate) land: Arc<Land>,
+    pub(crate) bases: PerSide<Base>,
+}
+
+impl Terrain {
+    /// The map's width and height.
+    pub fn size(&self) -> Vec2 {
+        self.land.size
+    }
+
+    /// A side's base.
+    pub fn base(&self, side: Side) -> &Base {
+        &self.bases[side]
+    }
+
+    /// Metres from a point to the nearest ground that no unit can enter, or to the map's edge.
+    /// It is negative on such ground.
+    pub fn clearance(&self, point: Vec2) -> f32 {
+        self.land.clearance(point)
+    }
+}

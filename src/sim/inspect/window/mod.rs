@@ -1,0 +1,157 @@
+//! What is going on inside units, for the window to show. All of it only reads.
+
+mod judgement;
+mod thoughts;
+
+use std::f64::consts::GOLDEN_RATIO;
+
+use bevy::prelude::*;
+
+pub use judgement::Judgement;
+pub use thoughts::{PlanRow, Thoughts};
+
+use super::battle_state::Unit;
+use crate::{
+    scenario::{Side, UnitId},
+    sim::{
+        agent::{Intent, Morale, courage},
+        combat::{Missile, Missiles},
+        core::{Body, Clock, Identity, Roster, Rules},
+        knowledge::{Blackboard, Officer, SharedBlackboards, Superiors},
+        messaging::MessageQueue,
+        runtime::Battle,
+        world::{Appearance, TrueState},
+    },
+};
+
+/// Where a unit believes another to be.
+#[derive(Clone, Copy, Debug)]
+pub struct Ghost {
+    pub id: UnitId,
+    pub position: Vec2,
+    /// How old that knowledge is, as a share of how long it is kept.
+    pub staleness: f32,
+}
+
+/// Where a unit is heading.
+#[derive(Clone, Copy, Debug)]
+pub enum Aim {
+    Waypoint(Vec2),
+    Place(Vec2),
+}
+
+impl Battle {
+    fn entity(&self, id: UnitId) -> EntityRef<'_> {
+        self.world.entity(self.world.resource::<Roster>().entity(id))
+    }
+
+    fn own<T: Component>(&self, id: UnitId) -> &T {
+        self.entity(id).get().expect("a unit has every part of its bundle")
+    }
+
+    fn clock(&self) -> Clock {
+        *self.world.resource()
+    }
+
+    /// How each unit looks from outside, by id. This is far quicker to go through than `units`.
+    pub(crate) fn appearances(&self) -> &[Appearance] {
+        self.world.resource::<TrueState>().appearances()
+    }
+
+    /// The units on some ground. If there are more than `most`, they are thinned out evenly.
+    pub(crate) fn units_in(&self, ground: Rect, most: usize) -> impl Iterator<Item = Unit<'_>> {
+        let there = self.appearances().iter().zip(0..).filter(|it| ground.contains(it.0.position));
+        let ids: Vec<_> = there.map(|(_, id)| UnitId(id)).collect();
+        // An even step could fall in with the officers' places in the ranks.
+        let share = most as f64 / ids.len() as f64;
+        let is_kept = move |id: &UnitId| (f64::from(id.0) * GOLDEN_RATIO).fract() < share;
+        ids.into_iter().filter(is_kept).map(|id| self.unit(id))
+    }
+
+    pub(crate) fn missiles(&self) -> &[Missile] {
+        &self.world.resource::<Missiles>().0
+    }
+
+    /// A unit's own courage and what bears on it, if its side has morale.
+    pub(crate) fn morale_of(&self, id: UnitId) -> Option<(f32, &Morale)> {
+        let (rules, unit) = (self.world.resource::<Rules>(), self.own::<Identity>(id));
+        rules.army(unit.side).morale.enabled.then(|| (courage(rules, unit), self.own(id)))
+    }
+
+    /// Whom a unit reports to.
+    pub(crate) fn superior_of(&self, id: UnitId) -> Option<UnitId> {
+        self.own::<Superiors>(id)
+            .superior()
+            .filter(|&superior| superior != id && self.entity(superior).contains::<Officer>())
+    }
+
+    /// How far a unit sees from where it stands.
+    pub(crate) fn sight_of(&self, id: UnitId) -> f32 {
+        let rules = self.world.resource::<Rules>();
+        rules.terrain.land.sight_from(self.own::<Body>(id).position, rules.kind(self.own(id)).sight)
+    }
+
+    pub(crate) fn aim_of(&self, id: UnitId) -> Option<Aim> {
+        match *self.own::<Intent>(id) {
+            Intent::Walk { to, .. } => Some(Aim::Waypoint(to)),
+            Intent::KeepPlace { place, .. } => Some(Aim::Place(place)),
+            _ => None,
+        }
+    }
+
+    /// Each message's sender and receiver, how far along it is, and whether it is an order.
+    pub(crate) fn messages(&self) -> impl Iterator<Item = (UnitId, UnitId, f32, bool)> {
+        self.world.resource::<MessageQueue>().in_flight(self.clock())
+    }
+
+    /// Where each of a side's bulletins set out from, and how many metres it has spread.
+    pub(crate) fn bulletins(&self, side: Side) -> impl Iterator<Item = (Vec2, f32)> {
+        let (board, rates) = (
+            &self.world.resource::<SharedBlackboards>()[side],
+            &self.scenario().settings.army(side).messages,
+        );
+        let all = std::iter::successors(board.bulletin_from(0), |(serial, _)| {
+            board.bulletin_from(serial + 1)
+        });
+        let spreading = all.filter(|_| rates.delay > 0.0);
+        spreading.map(|(_, bulletin)| {
+            (bulletin.origin, 100.0 * self.clock().since(bulletin.sent) / rates.delay)
+        })
+    }
+
+    /// The enemies that a unit knows of and, for an officer, his own people as last reported.
+    pub(crate) fn ghosts(&self, id: UnitId) -> Vec<Ghost> {
+        let (clock, settings) = (self.clock(), &self.scenario().settings);
+        let silence = settings.army(self.own::<Identity>(id).side).messages.silence;
+        let officer = self.entity(id).get::<Officer>();
+        let situation = officer.and_then(|officer| officer.situation.as_deref());
+        let enemies = (self.own::<Blackboard>(id).enemies.iter())
+            .chain(officer.into_iter().flat_map(|officer| &officer.tracked))
+            .chain(
+                situation
+                    .into_iter()
+                    .flat_map(|situation| situation.enemies(clock, settings.senses.memory)),
+            );
+        let enemies = enemies.map(|it| Ghost {
+            id: it.id,
+            position: it.position,
+            staleness: clock.since(it.seen) / settings.senses.memory,
+        });
+        let subordinates = situation
+            .map(|situation| &situation.subordinates)
+            .or(officer.map(|officer| &officer.squad));
+        let people = subordinates
+            .into_iter()
+            .flat_map(|subordinates| subordinates.sources(clock, silence))
+            .filter(|it| it.0.id != id);
+        let people = people.map(|(status, _, dated)| Ghost {
+            id: status.id,
+            position: status.position,
+            staleness: clock.since(dated) / silence,
+        });
+        let mut ghosts: Vec<_> = enemies.chain(people).collect();
+        ghosts.sort_by(|a, b| a.id.cmp(&b.id).then(a.staleness.total_cmp(&b.staleness)));
+        ghosts.dedup_by_key(|ghost| ghost.id);
+        ghosts
+    }
+}

@@ -1,0 +1,146 @@
+//! The orders that a unit holds, and those that it has heard and not yet weighed.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::blackboard::Blackboard;
+use crate::{
+    scenario::{OrderKind, UnitId},
+    sim::{
+        core::{Body, Clock, Identity, Rules, Tick},
+        messaging::{Bulletin, Course, IncomingOrder, Order},
+    },
+};
+
+/// Until the objective is this near, in metres ahead, a charging unit goes straight on.
+/// Otherwise a wide line would funnel into one point.
+const TURN_IN: f32 = 8.0;
+
+#[derive(Component, Clone, Debug, Default, Serialize)]
+pub struct Orders {
+    /// The order that it is carrying out.
+    pub held: Option<Order>,
+    /// The last standing order that it heard. If refused, it is weighed again at each thought.
+    pub standing: Option<Order>,
+    pub standing_is_obeyed: bool,
+    /// What is on record of that: whether it was obeyed, or so far only refused.
+    pub standing_on_record: Option<bool>,
+    /// Other orders, not yet weighed.
+    pub offered: Vec<IncomingOrder>,
+    /// The last of those that it weighed, and whether it obeyed. A repeat is not obeyed twice.
+    pub weighed: Option<((UnitId, u32), bool)>,
+    last_received: Option<OrderKind>,
+    /// A bit for each signal that it has heard.
+    pub signals: u32,
+    /// How many orders it has given.
+    given: u32,
+    /// Where the commander last said that the enemy is, and when it heard.
+    objective: Option<(Vec2, Tick)>,
+    /// A General who stays out of the fight, and where he follows a charge from.
+    pub keeps_back: bool,
+    pub command_post: Option<Course>,
+}
+
+impl Orders {
+    pub fn hear_standing(
+        &mut self,
+        rules: &Rules,
+        unit: &Identity,
+        bulletin: &Bulletin,
+        range: f32,
+        blur: Vec2,
+    ) {
+        self.objective = bulletin.objective.map(|objective| (objective + blur, bulletin.sent));
+        if self.standing.is_none_or(|known| known.issued != bulletin.order.issued) {
+            self.standing = Some(Order { range, ..bulletin.order_for(rules, unit) });
+            self.standing_is_obeyed = false;
+            // What the side starts with was never sent.
+            self.standing_on_record = (bulletin.order.number == 0).then_some(true);
+        }
+    }
+
+    pub fn next_number(&mut self) -> u32 {
+        self.given += 1;
+        self.given
+    }
+
+    pub fn offer(&mut self, offer: impl Into<IncomingOrder>) {
+        let offer = offer.into();
+        let identity = offer.order.identity();
+        let is_waiting = self.offered.iter().any(|other| other.order.identity() == identity);
+        if self.weighed != Some((identity, true)) && !is_waiting {
+            self.last_received = Some(offer.order.kind);
+            self.offered.push(offer);
+        }
+    }
+
+    /// Whether this is the standing order that it knows, or the last other order to reach it.
+    pub fn has_received(&self, kind: OrderKind) -> bool {
+        self.standing.is_some_and(|order| order.kind == kind) || self.last_received == Some(kind)
+    }
+
+    pub fn has_one_to_weigh(&self) -> bool {
+        !self.offered.is_empty() || !self.standing_is_obeyed
+    }
+
+    /// Drops the order in hand, and goes back to the standing order.
+    pub fn resume(&mut self) {
+        self.standing_is_obeyed &= self.held.take().is_some_and(|held| held.is_standing);
+    }
+
+    pub fn is_called_to_arms(&self) -> bool {
+        self.standing.is_some_and(|order| order.kind != OrderKind::Forage)
+    }
+
+    pub fn is_foraging(&self) -> bool {
+        !self.is_called_to_arms() && self.held.is_none_or(|order| order.kind == OrderKind::Forage)
+    }
+
+    /// Whether it has been ordered out of the battle for good.
+    pub fn is_withdrawn(&self) -> bool {
+        self.held.is_some_and(|order| order.kind == OrderKind::Retreat)
+    }
+
+    /// Whether it is under a scenario's plan, and so no part of the General's line.
+    pub fn is_detached(&self) -> bool {
+        self.held.is_some_and(|order| order.kind == OrderKind::Plan)
+    }
+
+    pub fn course(&self) -> Option<Course> {
+        self.command_post.or(self.held?.course)
+    }
+
+    /// Where its commander has lately said that the enemy is.
+    pub fn told_of_enemy(&self, rules: &Rules, clock: Clock, unit: &Identity) -> Option<Vec2> {
+        let silence = rules.army(unit.side).messages.silence;
+        self.objective
+            .filter(|(_, sent)| clock.since(*sent) <= silence)
+            .map(|(objective, _)| objective)
+    }
+
+    /// Where a charging unit should make for.
+    pub fn objective(
+        &self,
+        rules: &Rules,
+        clock: Clock,
+        unit: &Identity,
+        body: &Body,
+        blackboard: &Blackboard,
+    ) -> Option<Vec2> {
+        // Those who stand come before those who run.
+        let enemy = blackboard.enemies.iter().min_by_key(|enemy| enemy.fleeing);
+        let straight_on = |objective: Vec2| {
+            let facing = self.course().map_or(Vec2::ZERO, |course| course.facing);
+            let ahead = (objective - body.position).dot(facing);
+            let point = body.position + facing * ahead;
+            if ahead > TURN_IN && rules.terrain.land.is_clear(body.position, point, 0.0) {
+                point
+            } else {
+                objective
+            }
+        };
+        (enemy.map(|enemy| enemy.position).or(blackboard.threat()))
+            .or_else(|| self.told_of_enemy(rules, clock, unit).map(straight_on))
+            .or(blackboard.enemy_base.filter(|_| !blackboard.found_base_empty))
+    }
+}

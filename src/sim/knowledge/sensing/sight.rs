@@ -1,0 +1,212 @@
+//! A look around: what a unit sees goes on its private blackboard.
+
+use arrayvec::ArrayVec;
+use bevy::prelude::*;
+
+use super::eyes::Eyes;
+use crate::{
+    scenario::{BUILDING_SIZE, Rank},
+    sim::{
+        core::{Body, Clock, EventKind, Identity, Rules, Sides, ThinkSchedule},
+        knowledge::{
+            Blackboard, Neighbour, Orders, Superior, Superiors, Surroundings, WatchedOfficer,
+        },
+        messaging::{ATTENDED, Contact, Outbox, Outputs, SiteNote},
+        world::{Economy, Site, TrueState},
+    },
+};
+
+/// About how far a crowd shifts between two looks, in metres. It only guides the search.
+const DRIFT: f32 = 0.5;
+
+impl Eyes<'_> {
+    fn look_for_enemies(&self, blackboard: &mut Blackboard, outputs: &mut Outputs) {
+        let guess = match blackboard.enemies.get(ATTENDED - 1) {
+            Some(last) if last.seen == blackboard.looked => {
+                last.position.distance(self.position) + DRIFT
+            }
+            _ => self.sight,
+        };
+        let enemies = &self.truth.living[self.unit.side.enemy()];
+        let seen = enemies.nearest::<ATTENDED>(self.position, guess, self.sight, |enemy| {
+            self.has_clear_view || self.sees(enemy.position)
+        });
+        let mut contacts = ArrayVec::<_, ATTENDED>::new();
+        for (_, enemy) in &seen {
+            contacts.push(Contact::of(enemy.id, self.truth.appearance(enemy.id), self.clock.now));
+        }
+
+        if let (Some(nearest), true) = (contacts.first(), blackboard.enemies.is_empty()) {
+            let position = nearest.position;
+            outputs.record(self.unit, EventKind::Sighting { position });
+            blackboard.has_news = true;
+        }
+        for old in &blackboard.enemies {
+            if contacts.is_full() {
+                break;
+            }
+            let is_kept = self.clock.since(old.seen) <= self.rules.settings.senses.memory
+                && contacts.iter().all(|contact| contact.id != old.id)
+                && self.find(old.id).is_none();
+            if is_kept {
+                contacts.push(*old);
+                let wary = self.rules.kind(self.unit).wary;
+                if old.seen == blackboard.looked && old.position.distance(self.position) <= wary {
+                    blackboard.alarm = Some((old.position, self.clock.now));
+                }
+            }
+        }
+        blackboard.enemies = contacts;
+    }
+
+    /// Notes the nearest friends, and returns the nearest captain among them who is not in flight.
+    fn look_at_neighbours(&self, blackboard: &mut Blackboard) -> Option<Superior> {
+        let friends = &self.truth.living[self.unit.side];
+        let range = self.rules.settings.senses.neighbourhood.min(self.sight);
+        let farthest = blackboard.neighbours.get(ATTENDED - 1);
+        let guess = farthest.map_or(range, |it| it.position.distance(self.position) + DRIFT);
+        let near = friends.nearest::<ATTENDED>(self.position, guess, range, |friend| {
+            friend.id != self.unit.id && (self.has_clear_view || self.sees(friend.position))
+        });
+        let near = near.iter().map(|(_, friend)| (friend.id, self.truth.appearance(friend.id)));
+        blackboard.neighbours.clear();
+        blackboard.neighbours.extend(near.clone().map(|(_, appearance)| Neighbour {
+            push: appearance.push,
+            position: appearance.position,
+            velocity: appearance.velocity,
+            radius: appearance.radius,
+        }));
+        self.truth.fallen.within(self.position, range, |fallen| {
+            if self.sees(fallen.position) {
+                blackboard.note_death(fallen.id);
+            }
+        });
+        let mut captains =
+            near.filter(|(_, appearance)| appearance.rank == Rank::Captain && !appearance.fleeing);
+        captains.next().map(|(id, appearance)| Superior {
+            id,
+            position: appearance.position,
+            heard: self.clock.now,
+        })
+    }
+
+    fn look_for_superiors(&self, superiors: &mut Superiors, blackboard: &mut Blackboard) {
+        let ids = [superiors.captain.map(|captain| captain.id), superiors.living_commander()];
+        for id in ids.into_iter().flatten() {
+            match self.find(id) {
+                Some(appearance) if appearance.fell.is_some() => {
+                    superiors.learn_of_death(id, self.clock, blackboard)
+                }
+                Some(appearance) => superiors.hear_from(id, appearance.position, self.clock),
+                None => {}
+            }
+        }
+    }
+
+    fn look_for_watched_officer(&self, watched: &mut WatchedOfficer) {
+        if let Some(appearance) = self.find(watched.id) {
+            *watched = WatchedOfficer {
+                position: appearance.position,
+                known: self.clock.now,
+                is_dead: appearance.fell.is_some(),
+                ..*watched
+            };
+        }
+    }
+
+    /// The site that it knows, as it now looks, or else the nearest in sight with something in it.
+    pub(super) fn site_among(
+        &self,
+        sites: &[Site],
+        range: f32,
+        known: Option<SiteNote>,
+    ) -> Option<SiteNote> {
+        let note = |(site, index): (&Site, u32)| {
+            let is_seen = self.rules.terrain.land.is_visible(self.position, range, site.position);
+            is_seen.then_some(SiteNote {
+                site: index,
+                position: site.position,
+                amount: site.amount,
+                seen: self.clock.now,
+            })
+        };
+        let distance = |note: &SiteNote| note.position.distance_squared(self.position);
+        match known {
+            Some(known) => note((&sites[known.site as usize], known.site)).or(Some(known)),
+            None => (sites.iter().zip(0..))
+                .filter(|(site, _)| site.amount > 0.0)
+                .filter_map(note)
+                .min_by(|a, b| distance(a).total_cmp(&distance(b))),
+        }
+    }
+
+    /// A castle or a camp stands above the rocks, so only distance hides it.
+    fn look_for_enemy_base(&self, blackboard: &mut Blackboard, outputs: &mut Outputs) {
+        let base = self.rules.terrain.base(self.unit.side.enemy());
+        let is_seen = base.building().distance(self.position) <= self.sight + BUILDING_SIZE / 2.0;
+        if is_seen && blackboard.note_enemy_base(base.yard) {
+            outputs.record(self.unit, EventKind::BaseFound);
+        }
+        blackboard.found_base_empty |=
+            base.contains(self.position) && blackboard.enemies.is_empty();
+    }
+}
+
+pub fn look(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    truth: Res<TrueState>,
+    economy: Res<Economy>,
+    mut outbox: Outbox,
+    mut units: Sides<(
+        &ThinkSchedule,
+        &Identity,
+        &Body,
+        &Orders,
+        &mut Blackboard,
+        &mut Superiors,
+        &mut Surroundings,
+    )>,
+) {
+    outbox.each_unit(
+        &mut units,
+        |it| it.0.looks,
+        |(_, unit, body, orders, mut blackboard, mut superiors, mut surroundings), outputs| {
+            let eyes = Eyes::of(&rules, &truth, *clock, unit, body);
+            eyes.look_for_enemies(&mut blackboard, outputs);
+            let met = eyes.look_at_neighbours(&mut blackboard);
+            eyes.look_for_superiors(&mut superiors, &mut blackboard);
+            blackboard
+                .watched
+                .iter_mut()
+                .for_each(|watched| eyes.look_for_watched_officer(watched));
+            eyes.look_for_enemy_base(&mut blackboard, outputs);
+            if rules.kind(unit).gathers && !orders.is_called_to_arms() {
+                let range = rules.settings.senses.site_sight.max(Site::RADIUS);
+                blackboard.site = eyes.site_among(&economy.sites, range, blackboard.site);
+            }
+            if let Some(work_targets) = &mut blackboard.work_targets {
+                eyes.look_for_work_targets(work_targets, body, &economy.remains);
+            }
+            let is_foraging = orders.is_foraging() && blackboard.enemies.is_empty();
+            superiors.review_captain(
+                &rules,
+                *clock,
+                unit,
+                body.position,
+                met,
+                is_foraging,
+                outputs,
+            );
+
+            blackboard.looked = clock.now;
+            blackboard
+                .alarm
+                .take_if(|(_, heard)| clock.since(*heard) > rules.settings.senses.memory / 2.0);
+            let morale = &rules.army(unit.side).morale;
+            if morale.enabled {
+                *surroundings = eyes.surroundings(morale, &surroundings, &blackboard, &superiors);
+            }
+        },
+    );
+}

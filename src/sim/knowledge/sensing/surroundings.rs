@@ -1,0 +1,69 @@
+//! Looks for what bears on morale: the fallen, the fleeing, and officers close by.
+
+use bevy::prelude::*;
+
+use super::eyes::Eyes;
+use crate::{
+    scenario::{MoraleSettings, Rank, Side},
+    sim::{
+        knowledge::{Blackboard, Superiors, Surroundings},
+        world::Marks,
+    },
+};
+
+impl Eyes<'_> {
+    /// The share of a side's units in range that are routed, and whether one of the rest leads.
+    fn survey(&self, side: Side, range: f32) -> (f32, bool) {
+        let (mut all, mut routed, mut marks) = (0u32, 0u32, 0);
+        self.truth.living[side].within(self.position, range, |other| {
+            if other.id != self.unit.id && (self.has_clear_view || self.sees(other.position)) {
+                all += 1;
+                routed += u32::from(other.marks.stands & Marks::ROUTED != 0);
+                marks |= other.marks.stands;
+            }
+        });
+        (routed as f32 / all.max(1) as f32, marks & Marks::LEADS != 0)
+    }
+
+    pub(super) fn surroundings(
+        &self,
+        settings: &MoraleSettings,
+        last: &Surroundings,
+        blackboard: &Blackboard,
+        superiors: &Superiors,
+    ) -> Surroundings {
+        let (side, range) = (self.unit.side, settings.range.min(self.sight));
+        let is_within = |point: Vec2, range: f32| point.distance(self.position) <= range;
+        let (friends_routed, has_officer) = self.survey(side, range);
+        let is_close =
+            blackboard.nearest_in_sight().is_some_and(|it| is_within(it.position, range));
+        let commander = superiors.living_commander().and_then(|id| self.find(id));
+        let mut surroundings = Surroundings {
+            friends_routed,
+            enemies_routed: if is_close { self.survey(side.enemy(), range).0 } else { 0.0 },
+            has_officer: has_officer || self.unit.rank != Rank::Private,
+            has_general: commander.is_some_and(|it| {
+                it.rank == Rank::General
+                    && !it.fleeing
+                    && is_within(it.position, settings.general_range)
+            }),
+            has_lost_captain: (last.captain.and_then(|id| self.find(id)))
+                .is_some_and(|it| it.fell.is_some()),
+            is_in_danger: blackboard.is_pressed(self.position, settings.danger_range),
+            captain: superiors.captain.map(|captain| captain.id),
+            ..default()
+        };
+        let last_look = self.clock.now.saturating_sub(self.rules.think_period);
+        self.truth.fallen.within(self.position, range, |fallen| {
+            let appearance = self.truth.appearance(fallen.id);
+            if appearance.fell >= Some(last_look) && self.sees(fallen.position) {
+                *if appearance.side == side {
+                    &mut surroundings.friends_fallen
+                } else {
+                    &mut surroundings.enemies_fallen
+                } += 1.0;
+            }
+        });
+        surroundings
+    }
+}

@@ -1,0 +1,103 @@
+//! The commander's picture of the whole field, built from reports and his own sight.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::subordinates::Subordinates;
+use crate::{
+    scenario::{Army, UnitId},
+    sim::{
+        core::{Clock, Tick},
+        messaging::{Contact, Status},
+    },
+};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct SituationMap {
+    pub subordinates: Subordinates,
+    /// By id, so that an enemy reported by many is counted once.
+    enemies: Vec<Enemy>,
+    pub opened: Tick,
+    /// When he last had word of any enemy.
+    pub last_contact: Tick,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+enum Enemy {
+    Unknown,
+    /// With the time at which word of it came, and who sent it unless he saw for himself.
+    Seen(Contact, Tick, #[serde(skip)] Option<UnitId>),
+    Dead,
+}
+
+impl SituationMap {
+    pub fn new(clock: Clock) -> Self {
+        Self {
+            subordinates: Subordinates::default(),
+            enemies: Vec::new(),
+            opened: clock.now,
+            last_contact: clock.now,
+        }
+    }
+
+    fn enemy_mut(&mut self, id: UnitId) -> &mut Enemy {
+        self.enemies.resize(self.enemies.len().max(id.index() + 1), Enemy::Unknown);
+        &mut self.enemies[id.index()]
+    }
+
+    pub fn note_enemy(&mut self, contact: Contact, sender: Option<UnitId>, now: Tick) {
+        self.last_contact = now;
+        match self.enemy_mut(contact.id) {
+            Enemy::Dead => {}
+            Enemy::Seen(known, ..) if known.seen >= contact.seen => {}
+            entry => *entry = Enemy::Seen(contact, now, sender),
+        }
+    }
+
+    pub fn note_death(&mut self, id: UnitId) {
+        if !self.subordinates.note_death(id) {
+            *self.enemy_mut(id) = Enemy::Dead;
+        }
+    }
+
+    /// The enemy fighters that he has had word of within `memory` seconds.
+    pub fn enemy_troops(
+        &self,
+        clock: Clock,
+        memory: f32,
+    ) -> impl Iterator<Item = &Contact> + Clone {
+        self.enemies(clock, memory).filter(|enemy| enemy.fights)
+    }
+
+    pub fn enemies(&self, clock: Clock, memory: f32) -> impl Iterator<Item = &Contact> + Clone {
+        let earliest = clock.now.saturating_sub(clock.ticks(memory));
+        self.enemies.iter().filter_map(move |enemy| match enemy {
+            Enemy::Seen(contact, heard, _) if *heard >= earliest => Some(contact),
+            _ => None,
+        })
+    }
+
+    /// The same, each with who told of it.
+    #[cfg(feature = "window")]
+    pub fn enemy_sources(
+        &self,
+        clock: Clock,
+        memory: f32,
+    ) -> impl Iterator<Item = (&Contact, Option<UnitId>)> {
+        self.enemies(clock, memory).map(|contact| match self.enemies[contact.id.index()] {
+            Enemy::Seen(_, _, sender) => (contact, sender),
+            _ => (contact, None),
+        })
+    }
+
+    /// The fighters, other than the commander himself, that he believes alive.
+    pub fn troops(
+        &self,
+        clock: Clock,
+        army: &Army,
+        commander: UnitId,
+    ) -> impl Iterator<Item = &Status> + Clone {
+        let living = self.subordinates.living(clock, army.messages.silence);
+        living.filter(move |status| status.fights && status.id != commander)
+    }
+}

@@ -1,0 +1,54 @@
+//! The commander's bulletin. It carries his standing order and the enemy's base to the whole side,
+//! and each unit hears it late, or not at all, like any message.
+
+use arrayvec::ArrayVec;
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{battle_line::BattleLine, order::Order};
+use crate::{
+    scenario::{OrderKind, Rank, UnitId},
+    sim::core::{Identity, Rules, Tick},
+};
+
+/// How many captains a bulletin names as next in command.
+pub const HEIRS: usize = 3;
+
+/// The commander's order to the whole side.
+#[derive(Clone, Debug, Serialize)]
+pub struct StandingOrder {
+    pub kind: OrderKind,
+    pub issued: Tick,
+    /// Its place among its sender's orders. The one that a side starts with has 0.
+    pub number: u32,
+    pub line: Option<BattleLine>,
+}
+
+/// The commander sends one at every report interval, which also shows that he lives.
+#[derive(Clone, Debug, Serialize)]
+pub struct Bulletin {
+    pub sender: UnitId,
+    pub sender_rank: Rank,
+    pub origin: Vec2,
+    pub sent: Tick,
+    pub order: StandingOrder,
+    /// Where he believes the enemy to be.
+    pub objective: Option<Vec2>,
+    pub enemy_base: Option<Vec2>,
+    /// The senior captains that he believes alive.
+    pub heirs: ArrayVec<UnitId, HEIRS>,
+}
+
+impl Bulletin {
+    /// Its standing order, as one unit takes it.
+    pub fn order_for(&self, rules: &Rules, unit: &Identity) -> Order {
+        Order {
+            sender: self.sender,
+            rank: Rank::General,
+            is_standing: true,
+            // A line is dressed by eye, so a place in it is not blurred.
+            course: self.order.line.as_ref().map(|line| line.course_of(unit.id)),
+            ..Order::new(rules, unit, self.order.kind, self.order.issued, self.order.number)
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! An order or a signal on its way from an officer to some of his side.
+//!
+//! One courier carries it, so those who stand together get it, or miss it, together.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{
+    channel::Channel,
+    formation_slot::FormationSlot,
+    message::Message,
+    message_queue::MessageQueue,
+    order::{IncomingOrder, Order, OrderDetails, RegisterValue},
+};
+use crate::{
+    scenario::{Address, Register, UnitId},
+    sim::core::{Body, Clock, Event, EventKind, Identity, Loss, OrderNote, Purpose, Rules},
+};
+
+pub enum DispatchContent {
+    Order(Order, Vec<(Register, RegisterValue)>),
+    Signal(OrderNote, u8),
+}
+
+pub struct Dispatch {
+    pub to: Address,
+    /// Who is meant, when that is a matter of the sender's own subordinates.
+    pub named: Option<Vec<UnitId>>,
+    pub content: DispatchContent,
+    /// By id.
+    pub slots: Vec<(UnitId, FormationSlot)>,
+}
+
+impl Dispatch {
+    /// Sets the courier off. He finds the living wherever they truly are: that is physics.
+    /// `find` gives a unit, and the captain whom it follows.
+    pub fn carry<'a>(
+        self,
+        rules: &Rules,
+        clock: Clock,
+        sender: &Identity,
+        find: impl Fn(UnitId) -> Option<(&'a Identity, &'a Body, Option<UnitId>)>,
+        message_queue: &mut MessageQueue,
+        events: &mut Vec<Event>,
+    ) {
+        let Some((_, &Body { position: origin, .. }, _)) = find(sender.id) else { return };
+        let candidates: Vec<_> = match (&self.named, self.to) {
+            (Some(named), _) => named.iter().filter_map(|&id| find(id)).collect(),
+            (None, Address::Unit(id)) => find(id).into_iter().collect(),
+            (None, _) => {
+                (0..).map_while(|id| find(UnitId(id))).filter(|it| it.1.fell.is_none()).collect()
+            }
+        };
+        let receivers = candidates.into_iter().filter(|(unit, _, captain)| {
+            unit.side == sender.side
+                && unit.id != sender.id
+                && self.to.means(unit.id, unit.group, *captain)
+        });
+
+        let (order, priority) = match &self.content {
+            DispatchContent::Order(order, _) => (order.note(rules), Some(order.priority)),
+            DispatchContent::Signal(note, _) => (note.clone(), None),
+        };
+        let (to, receivers_count) =
+            (self.describe(rules, sender), receivers.clone().count() as u32);
+        let sent =
+            EventKind::OrderSent { order: order.clone(), to, priority, receivers: receivers_count };
+        events.push(Event::by_unit(clock.now, sender, sent));
+
+        for (unit, body, _) in receivers {
+            let channel = Channel::new(&rules.army(sender.side).messages, origin, body.position);
+            let range = origin.distance(body.position);
+            match channel.carry(rules.rng, Purpose::Order, [sender.id.0, order.number]) {
+                Some(blur) => message_queue.sides[sender.side].put(
+                    clock,
+                    &channel,
+                    sender.id,
+                    unit.id,
+                    blur,
+                    self.message_for(unit.id, range, blur),
+                ),
+                None => {
+                    let lost =
+                        EventKind::OrderLost { order: order.clone(), why: Loss::OnTheWay, range };
+                    events.push(Event::by_unit(clock.now, unit, lost));
+                }
+            }
+        }
+    }
+
+    fn message_for(&self, id: UnitId, range: f32, blur: Vec2) -> Message {
+        match &self.content {
+            DispatchContent::Signal(note, signal) => Message::Signal(note.clone(), *signal, range),
+            DispatchContent::Order(order, held) => {
+                let listed = self.slots.binary_search_by_key(&id, |(id, _)| *id);
+                let slot = listed.ok().map(|index| self.slots[index].1);
+                let details =
+                    OrderDetails { slot, held: held.clone(), blur: Vec2::ZERO }.blurred(blur);
+                Message::Order(Box::new(IncomingOrder {
+                    order: order.as_heard(range, blur),
+                    details: Some(Box::new(details)),
+                }))
+            }
+        }
+    }
+
+    fn describe(&self, rules: &Rules, sender: &Identity) -> Arc<str> {
+        let deployed = &rules.scenario.orders_of_battle[sender.side];
+        let name = |id: UnitId| match deployed.names.get(&id) {
+            Some(name) => name.text.clone(),
+            None => format!("unit {}", id.0.wrapping_sub(deployed.first_id).wrapping_add(1)),
+        };
+        match self.to {
+            Address::Side => "the whole side".into(),
+            Address::Troops => "his troops".into(),
+            Address::Nearby(_) => "the troops near him".into(),
+            Address::TroopsOf(id) => format!("{} and his troops", name(id)).into(),
+            Address::Group(index) => {
+                rules.scenario.groups(sender.side).nth(index.into()).unwrap_or("no one").into()
+            }
+            Address::Unit(id) => name(id).into(),
+        }
+    }
+}

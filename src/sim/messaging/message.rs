@@ -1,0 +1,35 @@
+//! Everything that one unit can say to another.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{
+    order::{IncomingOrder, Order},
+    report::{Report, Totals},
+};
+use crate::{scenario::UnitId, sim::core::OrderNote};
+
+#[derive(Clone, Debug, Serialize)]
+pub enum Message {
+    /// From a unit to its captain, or to the commander if it has none.
+    Report(Report),
+    /// From a captain to the commander.
+    Totals(Box<Totals>),
+    /// From a captain to each of the troops: he lives, he is here, this share of them are left,
+    /// and this order of his still stands.
+    RollCall(Vec2, f32, Option<Order>),
+    Order(Box<IncomingOrder>),
+    /// One of the scenario's signals, and how far it came.
+    Signal(OrderNote, u8, f32),
+    /// The sender has joined another captain.
+    Leaving,
+    /// There is an enemy here.
+    Alarm(Vec2),
+    /// From a nurse: come away with me.
+    Care,
+}
+
+pub enum Hearers {
+    Unit(UnitId),
+    Earshot,
+}

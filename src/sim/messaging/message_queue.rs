@@ -1,0 +1,126 @@
+//! Messages in flight. `channel` decides which arrive, and when.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{
+    channel::Channel,
+    message::{Hearers, Message},
+};
+use crate::{
+    scenario::{PerSide, Side, UnitId},
+    sim::{
+        core::{Clock, Purpose, Rules, Tick},
+        world::{Appearance, TrueState},
+    },
+};
+
+/// How many friends a shout can reach.
+const MOST_HEARERS: usize = 8;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Envelope {
+    pub from: UnitId,
+    pub to: UnitId,
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window shows it"))]
+    sent: Tick,
+    pub blur: Vec2,
+    pub message: Message,
+}
+
+/// One side's messages, by the tick of arrival and then in the order of sending.
+#[derive(Clone, Default, Serialize)]
+pub struct SideQueue(BTreeMap<Tick, Vec<Envelope>>);
+
+#[derive(Resource, Clone, Default, Serialize)]
+pub struct MessageQueue {
+    pub sides: PerSide<SideQueue>,
+    /// Those whom an intervention has cut off.
+    pub cut_off: BTreeSet<UnitId>,
+}
+
+impl MessageQueue {
+    pub fn is_cut(&self, from: UnitId, to: UnitId) -> bool {
+        from != to && (self.cut_off.contains(&from) || self.cut_off.contains(&to))
+    }
+
+    /// Each message's sender and receiver, how far along it is, and whether it is an order.
+    #[cfg(feature = "window")]
+    pub fn in_flight(&self, clock: Clock) -> impl Iterator<Item = (UnitId, UnitId, f32, bool)> {
+        let sides = Side::BOTH.into_iter().flat_map(|side| &self.sides[side].0);
+        sides.flat_map(move |(&arrival, envelopes)| {
+            envelopes.iter().map(move |it| {
+                let along = (clock.now - it.sent) as f32 / (arrival - it.sent) as f32;
+                (
+                    it.from,
+                    it.to,
+                    along,
+                    matches!(it.message, Message::Order(_) | Message::Signal(..)),
+                )
+            })
+        })
+    }
+}
+
+impl SideQueue {
+    pub fn take_arrivals(&mut self, clock: Clock) -> Vec<Envelope> {
+        self.0.remove(&clock.now).unwrap_or_default()
+    }
+
+    /// Takes a message that will arrive.
+    pub fn put(
+        &mut self,
+        clock: Clock,
+        channel: &Channel,
+        from: UnitId,
+        to: UnitId,
+        blur: Vec2,
+        message: Message,
+    ) {
+        let arrival = clock.after(channel.delay()).max(clock.now + 1);
+        self.0.entry(arrival).or_default().push(Envelope {
+            from,
+            to,
+            sent: clock.now,
+            blur,
+            message,
+        });
+    }
+
+    /// `serial` tells this message from the others of its side and tick.
+    pub fn send(
+        &mut self,
+        rules: &Rules,
+        clock: Clock,
+        truth: &TrueState,
+        sender: UnitId,
+        address: Hearers,
+        message: Message,
+        serial: u32,
+    ) {
+        let &Appearance { position: origin, side, .. } = truth.appearance(sender);
+        let mut send_to = |to: UnitId, copy: u32, message| {
+            let channel =
+                Channel::new(&rules.army(side).messages, origin, truth.appearance(to).position);
+            let key = [clock.now, (2 * serial + side as u32) * MOST_HEARERS as u32 + copy];
+            if let Some(blur) = channel.carry(rules.rng, Purpose::MessageQueue, key) {
+                self.put(clock, &channel, sender, to, blur, message);
+            }
+        };
+        match address {
+            Hearers::Unit(to) => send_to(to, 0, message),
+            Hearers::Earshot => {
+                let earshot = rules.settings.senses.shout;
+                let friends = &truth.living[side];
+                let hearers =
+                    friends.nearest::<MOST_HEARERS>(origin, 0.0, earshot, |it| it.id != sender);
+                for ((_, hearer), copy) in hearers.into_iter().zip(0..) {
+                    send_to(hearer.id, copy, message.clone());
+                }
+            }
+        }
+    }
+}

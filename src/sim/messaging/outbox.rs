@@ -1,0 +1,161 @@
+//! How a unit affects anything but itself: it leaves an output, and outputs are carried out in an
+//! order that no number of threads can change.
+
+use bevy::{
+    ecs::{
+        query::{IterQueryData, QueryItem},
+        system::SystemParam,
+    },
+    prelude::*,
+};
+
+use super::{
+    dispatch::Dispatch,
+    message::{Hearers, Message},
+    message_queue::{MessageQueue, SideQueue},
+    report::SiteNote,
+};
+use crate::{
+    scenario::{PerSide, UnitId},
+    sim::{
+        core::{Clock, EventKind, Events, Identity, Rules, Sides, TickThreads},
+        world::TrueState,
+    },
+};
+
+/// An output that takes effect at the end of the tick, and makes its events then.
+pub enum Deferred {
+    Dispatch(Box<Dispatch>),
+    WaggleDance(SiteNote),
+}
+
+enum Output {
+    Event(EventKind),
+    Deferred(Deferred),
+}
+
+/// Where units leave their outputs.
+#[derive(Default)]
+#[repr(align(128))] // Threads' output buffers lie side by side, and must not share a cache line.
+pub struct Outputs {
+    items: Vec<(Identity, Output)>,
+    /// Each with its sender and pass. They are large, so they stay here until they are posted.
+    letters: PerSide<Vec<(UnitId, u32, Option<(Hearers, Message)>)>>,
+    /// Counts the parallel passes of this tick.
+    pass: u32,
+}
+
+impl Outputs {
+    pub fn send(&mut self, from: &Identity, to: UnitId, message: Message) {
+        self.letters[from.side].push((from.id, self.pass, Some((Hearers::Unit(to), message))));
+    }
+
+    /// Sends a message to the friends within earshot.
+    pub fn shout(&mut self, from: &Identity, message: Message) {
+        self.letters[from.side].push((from.id, self.pass, Some((Hearers::Earshot, message))));
+    }
+
+    pub fn dispatch(&mut self, from: &Identity, dispatch: Dispatch) {
+        self.items.push((*from, Output::Deferred(Deferred::Dispatch(Box::new(dispatch)))));
+    }
+
+    pub fn record(&mut self, unit: &Identity, event: EventKind) {
+        self.items.push((*unit, Output::Event(event)));
+    }
+
+    /// Writes a site on the side's shared blackboard.
+    pub fn dance(&mut self, unit: &Identity, note: SiteNote) {
+        self.items.push((*unit, Output::Deferred(Deferred::WaggleDance(note))));
+    }
+}
+
+/// The outputs of this tick so far. It is empty between ticks.
+#[derive(Resource, Default)]
+pub struct PendingOutputs {
+    per_thread: Vec<Outputs>,
+    /// Each with the number of events that came before it.
+    pub deferred: Vec<(usize, Identity, Deferred)>,
+}
+
+/// Runs a system's work on many units at once, and gathers their outputs.
+#[derive(SystemParam)]
+pub struct Outbox<'w> {
+    threads: Res<'w, TickThreads>,
+    pending: ResMut<'w, PendingOutputs>,
+    events: ResMut<'w, Events>,
+}
+
+impl Outbox<'_> {
+    /// Lends `pass` a buffer for each thread, and at least two, and then gathers their outputs.
+    fn with_outputs(&mut self, pass: impl FnOnce(&TickThreads, &mut [Outputs])) {
+        let PendingOutputs { per_thread, deferred } = &mut *self.pending;
+        per_thread.resize_with(self.threads.size().max(2), Outputs::default);
+        per_thread.iter_mut().for_each(|outputs| outputs.pass += 1);
+        pass(&self.threads, per_thread);
+
+        let [all, others @ ..] = &mut per_thread[..] else { return };
+        others.iter_mut().for_each(|outputs| all.items.append(&mut outputs.items));
+        // The sort is stable, so one unit's outputs keep their order.
+        all.items.sort_by_cached_key(|(unit, _)| unit.id);
+        for (unit, output) in all.items.drain(..) {
+            match output {
+                Output::Event(event) => self.events.record(&unit, event),
+                Output::Deferred(output) => deferred.push((self.events.list.len(), unit, output)),
+            }
+        }
+    }
+
+    /// Runs `work` on each unit that is `due`.
+    pub fn each_unit<D: IterQueryData>(
+        &mut self,
+        units: &mut Sides<D>,
+        due: impl Fn(&QueryItem<D>) -> bool + Sync,
+        work: impl Fn(QueryItem<D>, &mut Outputs) + Sync,
+    ) where
+        for<'w, 's> QueryItem<'w, 's, D>: Send,
+    {
+        self.with_outputs(|threads, outputs| threads.each_unit(units, outputs, due, work));
+    }
+
+    /// Runs a job for each side, which may speak only for that side's units.
+    pub fn each_side(
+        &mut self,
+        defenders: impl FnOnce(&mut Outputs),
+        aggressors: impl FnOnce(&mut Outputs) + Send,
+    ) {
+        self.with_outputs(|threads, outputs| {
+            let [first, second, ..] = outputs else { return };
+            threads.both(|| defenders(first), || aggressors(second));
+        });
+    }
+
+    /// Runs a job for one unit, on this thread.
+    pub fn one_unit(&mut self, work: impl FnOnce(&mut Outputs)) {
+        self.with_outputs(|_, outputs| work(&mut outputs[0]));
+    }
+}
+
+/// Puts this tick's letters in the message queue.
+pub fn post_letters(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    truth: Res<TrueState>,
+    threads: Res<TickThreads>,
+    mut pending: ResMut<PendingOutputs>,
+    mut message_queue: ResMut<MessageQueue>,
+) {
+    let (defenders, aggressors): (Vec<_>, Vec<_>) =
+        pending.per_thread.iter_mut().map(|outputs| outputs.letters.each_mut().into()).unzip();
+    let send = |mut piles: Vec<&mut Vec<(UnitId, u32, Option<_>)>>, queue: &mut SideQueue| {
+        let mut letters: Vec<_> = piles.iter_mut().flat_map(|pile| pile.iter_mut()).collect();
+        letters.sort_by_key(|(sender, pass, _)| (*pass, *sender));
+        for ((sender, _, letter), serial) in letters.into_iter().zip(0..) {
+            let Some((hearers, message)) = letter.take() else { continue };
+            queue.send(&rules, *clock, &truth, *sender, hearers, message, serial);
+        }
+        piles.into_iter().for_each(Vec::clear);
+    };
+    let [first, second] = message_queue.sides.each_mut();
+    threads.both(|| send(defenders, first), || send(aggressors, second));
+    pending.per_thread.iter_mut().for_each(|outputs| outputs.pass = 0);
+}

@@ -1,0 +1,122 @@
+//! What goes up the chain of command: sightings, and word of how each unit stands.
+
+use arrayvec::ArrayVec;
+use bevy::prelude::*;
+use serde::Serialize;
+
+use crate::{
+    scenario::{Rank, UnitId},
+    sim::{core::Tick, world::Appearance},
+};
+
+/// How many enemies, and how many friends, a unit keeps in mind at once.
+pub const ATTENDED: usize = 6;
+
+/// An enemy as it was when last seen.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Contact {
+    pub id: UnitId,
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub radius: f32,
+    pub seen: Tick,
+    pub fights: bool,
+    pub injured: bool,
+    pub fleeing: bool,
+}
+
+impl Contact {
+    pub fn of(id: UnitId, appearance: &Appearance, seen: Tick) -> Self {
+        Self {
+            id,
+            position: appearance.position,
+            velocity: appearance.velocity,
+            radius: appearance.radius,
+            seen,
+            fights: appearance.fights,
+            injured: appearance.injured,
+            fleeing: appearance.fleeing,
+        }
+    }
+
+    /// The gap between its body and one of this radius at `position`.
+    pub fn gap(&self, position: Vec2, radius: f32) -> f32 {
+        self.position.distance(position) - self.radius - radius
+    }
+}
+
+/// A resource site as it was when last seen.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SiteNote {
+    pub site: u32,
+    pub position: Vec2,
+    pub amount: f32,
+    pub seen: Tick,
+}
+
+/// What a unit says of itself in a report.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Status {
+    pub id: UnitId,
+    pub rank: Rank,
+    pub captain: Option<UnitId>,
+    pub group: Option<u8>,
+    pub position: Vec2,
+    pub facing: Vec2,
+    /// When it said so.
+    pub dated: Tick,
+    pub fights: bool,
+    pub is_harvester: bool,
+    pub injured: bool,
+    /// It has been ordered out of the battle, or has run from it.
+    pub withdrawn: bool,
+    pub detached: bool,
+    pub in_place: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub status: Status,
+    pub enemies: ArrayVec<Contact, ATTENDED>,
+    pub fallen: ArrayVec<UnitId, 4>,
+    pub enemy_base: Option<Vec2>,
+}
+
+/// Totals name each unit, so that one who changes captain, or an enemy seen by two, counts once.
+#[derive(Clone, Debug, Serialize)]
+pub struct Totals {
+    pub people: Vec<Status>,
+    pub enemies: Vec<Contact>,
+    pub fallen: Vec<UnitId>,
+    pub enemy_base: Option<Vec2>,
+}
+
+/// What an officer takes from either.
+pub struct ReportContents<'a> {
+    pub people: &'a [Status],
+    pub enemies: &'a [Contact],
+    pub fallen: &'a [UnitId],
+    pub enemy_base: Option<Vec2>,
+}
+
+impl Report {
+    pub fn contents(&self) -> ReportContents<'_> {
+        ReportContents {
+            people: std::slice::from_ref(&self.status),
+            enemies: &self.enemies,
+            fallen: &self.fallen,
+            enemy_base: self.enemy_base,
+        }
+    }
+}
+
+impl Totals {
+    pub fn contents(&self) -> ReportContents<'_> {
+        ReportContents {
+            people: &self.people,
+            enemies: &self.enemies,
+            fallen: &self.fallen,
+            enemy_base: self.enemy_base,
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! A battle as a value: start it, step it, save it and restore it.
+
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+
+use super::{
+    deployment::opening,
+    mechanisms::{Mechanisms, built_in},
+    referee::{Outcome, Referee},
+    snapshot::{Snapshot, state_hash},
+    tick::{Stopwatch, tick_schedule},
+};
+use crate::{
+    scenario::Scenario,
+    sim::core::{Registry, Roster, Stage, TickThreads},
+};
+
+/// One battle. The same scenario and seed always give the same one.
+pub struct Battle {
+    pub(in crate::sim::omniscient) world: World,
+    schedule: Schedule,
+}
+
+impl Battle {
+    /// Generates the map, solves the MDPs and deploys both armies.
+    pub fn new(scenario: &Scenario, seed: u64) -> Self {
+        Self::start(built_in(), scenario, seed)
+    }
+
+    pub(super) fn start(registry: Registry, scenario: &Scenario, seed: u64) -> Self {
+        let snapshot = Snapshot::of(&opening(Mechanisms(registry.into()), scenario, seed));
+        Self::from(&snapshot)
+    }
+
+    /// Lets a large battle use up to this many threads, the calling one included. By default it
+    /// stays on that one. The result is the same for any number.
+    pub fn use_threads(&mut self, count: usize) {
+        self.world.resource_mut::<TickThreads>().threads = count;
+    }
+
+    /// Runs one tick. It does nothing once the battle has an [`outcome`](Self::outcome).
+    pub fn step(&mut self) {
+        if self.outcome().is_none() {
+            self.world.resource_mut::<Stopwatch>().last_lap = Some(Instant::now());
+            let units = self.world.resource::<Roster>().0.len();
+            let _awake = self.world.resource_mut::<TickThreads>().wake(units);
+            self.schedule.run(&mut self.world);
+        }
+    }
+
+    /// How the battle ended, once it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.world.resource::<Referee>().outcome
+    }
+
+    /// Steps until the battle is over.
+    pub fn finish(&mut self) -> Outcome {
+        loop {
+            match self.outcome() {
+                Some(outcome) => return outcome,
+                None => self.step(),
+            }
+        }
+    }
+
+    /// The real time spent in one stage of its ticks, since it was started or last restored.
+    #[doc(hidden)]
+    pub fn time_in(&self, stage: Stage) -> Duration {
+        self.world.resource::<Stopwatch>().totals[stage as usize]
+    }
+
+    /// Copies the whole state.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot::of(&self.world)
+    }
+
+    /// Goes back, or on, to a snapshot of this or any other battle.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        let threads = std::mem::take(&mut *self.world.resource_mut::<TickThreads>());
+        *self = Self::from(snapshot);
+        self.world.insert_resource(threads);
+    }
+
+    /// A hash of everything that a snapshot holds of the changing state.
+    pub fn state_hash(&self) -> u64 {
+        state_hash(&self.world).unwrap_or_else(|error| panic!("{error}"))
+    }
+}
+
+impl From<&Snapshot> for Battle {
+    fn from(snapshot: &Snapshot) -> Self {
+        let world = snapshot.to_world();
+        Self { schedule: tick_schedule(world.resource::<Mechanisms>()), world }
+    }
+}

@@ -1,0 +1,39 @@
+//! Runs a battle: deployment, the tick, snapshots, a person's inputs, and the ending.
+
+mod battle;
+mod deferred;
+mod deployment;
+mod input;
+mod intervention;
+mod mechanisms;
+mod recruitment;
+mod referee;
+mod snapshot;
+mod tick;
+
+pub use battle::Battle;
+use deferred::carry_out_deferred;
+pub use input::Input;
+use input::{Inputs, apply_inputs};
+use intervention::intervene;
+use recruitment::{Recruitment, recruit};
+pub(super) use referee::Referee;
+use referee::conclude;
+pub use referee::{Outcome, Tally};
+pub use snapshot::Snapshot;
+use tick::Stopwatch;
+
+use crate::sim::core::{Registry, Stage};
+
+fn register(registry: &mut Registry) {
+    registry.shared_state(|start| Recruitment::new(&start.rules));
+    registry.shared_state(|start| Referee::new(&start.rules));
+    registry.shared_state(|_| Inputs::default());
+    registry.scratch::<Stopwatch>();
+
+    registry.system(Stage::Input, intervene);
+    registry.system(Stage::Input, apply_inputs);
+    registry.system(Stage::Supply, recruit);
+    registry.system(Stage::Conclude, carry_out_deferred);
+    registry.system(Stage::Conclude, conclude);
+}
