@@ -32,11 +32,26 @@ pub use scenario::{
     UnitId,
 };
 pub use sim::{
-    Battle, Beliefs, BlowResult, Ending, Event, EventKind, Input, Loss, OrderNote, Outcome, Pad,
-    Refusal, Response, RetreatCondition, RetreatScope, SideStatus, Site, Snapshot, Strain, Tally,
-    Terrain, Unit,
+    Battle, BattleClock, BattleEvent, Beliefs, BlowResult, Ending, Event, EventKind, Input,
+    KnownUnit, Loss, Observation, OrderNote, Outcome, Pad, Refusal, Response, RetreatCondition,
+    RetreatScope, SideStatus, Site, Snapshot, StepBattle, Strain, Tally, Terrain, Unit,
+    WarhivePlugin,
 };
 pub use study::{Line, Narrator, RunResult};
+
+/// Add your own state, systems, axioms and conditions to a battle. Start at [`Battle::builder`].
+pub mod extend {
+    pub use crate::sim::{
+        Agent, AxiomResult, BattleBuilder, BattleInfo, Body, BuildError, Identity, ScenarioInput,
+        Stage,
+    };
+}
+
+/// Pairs up agents that want to act together. It takes any types of action, state and id, and needs
+/// no [`Battle`].
+pub mod sync {
+    pub use crate::sim::{Pair, Request, SyncManager};
+}
 
 /// For the binary and the benchmarks. Nothing here is promised to stay.
 #[doc(hidden)]

@@ -27,7 +27,8 @@ pub use library::Address;
 #[cfg(feature = "window")]
 pub(crate) use library::MenuItem;
 pub(crate) use library::{
-    Action, Axiom, COUNTERS, Condition, Instruction, Library, News, Pace, Place, Register, StepId,
+    Action, AddedWords, Argument, Axiom, COUNTERS, Call, Condition, Instruction, Library,
+    MOST_ARGUMENTS, News, Pace, Place, Register, StepId,
 };
 pub(crate) use order_of_battle::OrderOfBattle;
 pub(crate) use ranks::deal;
@@ -69,28 +70,46 @@ impl Scenario {
     /// Reads a scenario from RON text. Errors call the text `name`, and each override is
     /// `PATH=VALUE`.
     pub fn parse(name: &str, text: &str, overrides: &[String]) -> Result<Self, ScenarioError> {
+        Self::parse_with(name, text, overrides, &AddedWords::default())
+    }
+
+    pub(crate) fn parse_with(
+        name: &str,
+        text: &str,
+        overrides: &[String],
+        words: &AddedWords,
+    ) -> Result<Self, ScenarioError> {
         let mut tree = merge::merge(name, text, overrides)?;
         let text = format::write_changes(&tree).into();
         what_if::apply(&mut tree)?;
-        Self::resolve(tree.clone(), text).map_err(|mut diagnostics| {
+        Self::resolve(tree.clone(), text, words).map_err(|mut diagnostics| {
             // Bad settings stop the reading before the ground and the plans, which may be bad too.
             if merge::reset(&mut tree, &diagnostics) {
-                let later = Self::resolve(tree, "".into()).err().unwrap_or_default();
+                let later = Self::resolve(tree, "".into(), words).err().unwrap_or_default();
                 diagnostics.extend(later.into_iter().filter(Diagnostic::is_misspelt));
             }
             diagnostics.into()
         })
     }
 
-    fn resolve(mut tree: Node, text: Arc<str>) -> Result<Self, Vec<Diagnostic>> {
+    fn resolve(
+        mut tree: Node,
+        text: Arc<str>,
+        words: &AddedWords,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let mut diagnostics = Diagnostics::default();
         let scenario = inheritance::inherit(&mut tree, &mut diagnostics)
-            .and_then(|()| Self::read(&tree, text, &mut diagnostics));
+            .and_then(|()| Self::read(&tree, text, words, &mut diagnostics));
         scenario.filter(|_| diagnostics.0.is_empty()).ok_or(diagnostics.0)
     }
 
     /// Each stage needs the one before: troops stand on the ground, and plans name both.
-    fn read(tree: &Node, text: Arc<str>, diagnostics: &mut Diagnostics) -> Option<Self> {
+    fn read(
+        tree: &Node,
+        text: Arc<str>,
+        words: &AddedWords,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
         let settings =
             Settings::read(tree, &(), diagnostics).filter(|_| diagnostics.0.is_empty())?;
         let field = Battlefield::read(&settings, tree, diagnostics)?;
@@ -98,8 +117,14 @@ impl Scenario {
             Side::BOTH.map(|side| OrderOfBattle::read(&settings, tree, &field, side, diagnostics));
         let [Some(defenders), Some(aggressors)] = orders else { return None };
         let orders_of_battle = PerSide::from([defenders, aggressors]);
-        let scope =
-            library::Scope::new(&settings, tree, field.land.size, &orders_of_battle, diagnostics);
+        let scope = library::Scope::new(
+            &settings,
+            words,
+            tree,
+            field.land.size,
+            &orders_of_battle,
+            diagnostics,
+        );
         let library = Library::expand(scope, diagnostics);
         Some(Self {
             settings: Arc::new(settings),

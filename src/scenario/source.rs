@@ -1,4 +1,4 @@
-//! Where a scenario comes from: a file, or the name of a built-in.
+//! Where a scenario comes from: a file, the name of a built-in, or text.
 
 use std::{
     fmt,
@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{
-    Scenario, ScenarioError,
+    AddedWords, Scenario, ScenarioError,
     format::{LARGEST_FILE_BYTES, choose},
 };
 
@@ -32,6 +32,8 @@ pub struct ScenarioSource {
     location: PathBuf,
     overrides: Vec<String>,
     ignores_files: bool,
+    /// The scenario itself, if it is neither a file nor a built-in.
+    text: Option<String>,
 }
 
 impl ScenarioSource {
@@ -40,12 +42,17 @@ impl ScenarioSource {
 
     /// A path, or the name of a built-in. A file of the same name as a built-in comes first.
     pub fn new(location: impl Into<PathBuf>) -> Self {
-        Self { location: location.into(), overrides: Vec::new(), ignores_files: false }
+        Self { location: location.into(), overrides: Vec::new(), ignores_files: false, text: None }
     }
 
     /// A built-in scenario, even if there is a file of the same name.
     pub fn built_in(name: &str) -> Self {
         Self { ignores_files: true, ..Self::new(name) }
+    }
+
+    /// RON text that is already in memory. Errors call it `name`.
+    pub fn from_text(name: &str, text: impl Into<String>) -> Self {
+        Self { text: Some(text.into()), ..Self::built_in(name) }
     }
 
     /// Adds overrides, each `PATH=VALUE` as for `--set`.
@@ -92,7 +99,7 @@ impl ScenarioSource {
     /// The file or the built-in, without the overrides.
     pub(crate) fn text(&self) -> Result<String, ScenarioError> {
         let name = self.location.to_string_lossy();
-        if let Some(text) = self.built_in_text() {
+        if let Some(text) = self.text.as_deref().or(self.built_in_text()) {
             return Ok(text.into());
         }
         let text = match choose(&name, &Self::built_in_names(), "built-in scenario") {
@@ -111,7 +118,16 @@ impl ScenarioSource {
 
     /// Reads and checks the scenario.
     pub fn load(&self) -> Result<Scenario, ScenarioError> {
-        Scenario::parse(&self.location.to_string_lossy(), &self.text()?, &self.overrides)
+        self.load_with(&AddedWords::default())
+    }
+
+    pub(crate) fn load_with(&self, words: &AddedWords) -> Result<Scenario, ScenarioError> {
+        Scenario::parse_with(
+            &self.location.to_string_lossy(),
+            &self.text()?,
+            &self.overrides,
+            words,
+        )
     }
 }
 

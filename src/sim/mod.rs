@@ -41,13 +41,17 @@ use omniscient::tests;
 use omniscient::{combat, inspect, messaging, runtime, world};
 
 pub use self::core::{
-    Beliefs, BlowResult, Ending, Event, EventKind, Loss, OrderNote, Refusal, Response,
-    RetreatCondition, RetreatScope, Stage, Strain, Terrain,
+    BattleInfo, Beliefs, BlowResult, Body, Ending, Event, EventKind, Identity, Loss, OrderNote,
+    Refusal, Response, RetreatCondition, RetreatScope, Stage, Strain, Terrain,
 };
-pub use agent::Pad;
+pub use agent::{Agent, AxiomResult, Pad};
+pub use combat::{Pair, Request, SyncManager};
 #[cfg(feature = "window")]
 pub(crate) use inspect::{Aim, Judgement, PlanRow, Thoughts};
+pub use inspect::{KnownUnit, Observation, SideStatus, Unit};
 pub(crate) use inspect::{Probe, RetreatCheck, UnitSample};
-pub use inspect::{SideStatus, Unit};
-pub use runtime::{Battle, Input, Outcome, Snapshot, Tally};
+pub use runtime::{
+    Battle, BattleBuilder, BattleClock, BattleEvent, BuildError, Input, Outcome, ScenarioInput,
+    Snapshot, StepBattle, Tally, WarhivePlugin,
+};
 pub use world::Site;

@@ -3,10 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Action, Axiom, COUNTERS, Condition, Definition, Instruction, Library, MenuItem, Register,
-    Scope, Step, StepId,
-    definition::fill_in,
-    vocabulary::{AXIOMS, Word},
+    Action, Axiom, COUNTERS, Call, Condition, Definition, Instruction, Library, MenuItem, Register,
+    Scope, Step, StepId, definition::fill_in, vocabulary::AXIOMS,
 };
 use crate::scenario::{
     OrderKind, Side,
@@ -30,9 +28,15 @@ const DEEPEST: usize = 64;
 
 const LONGEST_LABEL: usize = 60;
 
+/// The controls' names, and then the built-in axioms'.
+pub(super) fn action_words<'a>() -> impl Iterator<Item = &'a str> {
+    let usages = CONTROLS.iter().map(|usages| usages[0]).chain(AXIOMS.iter().map(|it| it.usage));
+    usages.map(|usage| name_in(usage))
+}
+
 struct Expander<'a> {
     scope: Scope<'a>,
-    /// The compounds' names, then the controls', then the axioms'.
+    /// The compounds' names, then the controls', the built-in axioms' and the added ones'.
     names: Vec<&'a str>,
     compounds: usize,
     library: Library,
@@ -53,8 +57,8 @@ struct Expander<'a> {
 impl Library {
     pub fn expand<'a>(scope: Scope<'a>, diagnostics: &'a mut Diagnostics) -> Self {
         let (settings, orders_of_battle) = (scope.settings, scope.orders_of_battle);
-        let controls = CONTROLS.map(|usages| name_in(usages[0]));
-        let words: Vec<_> = controls.into_iter().chain(AXIOMS.iter().map(Word::name)).collect();
+        let added = scope.added_words.axioms.iter().map(|usage| name_in(usage));
+        let words: Vec<_> = action_words().chain(added).collect();
         let is_a_word = |name: &str| words.iter().any(|word| is_same_name(word, name));
         if let Some((name, it)) = settings.actions.iter().find(|(name, _)| is_a_word(name)) {
             diagnostics.0.push(
@@ -214,9 +218,16 @@ impl<'a> Expander<'a> {
                 self.control(name, CONTROLS[control], node, parent)
             }
             Some(word) => {
-                let axiom =
-                    AXIOMS[word - CONTROLS.len()].read(node, &self.scope, self.diagnostics)?;
-                let id = self.holding(parent, Action::Axiom(axiom), &[]);
+                let (word, added) = (word - CONTROLS.len(), &self.scope.added_words.axioms);
+                let action = match word.checked_sub(AXIOMS.len()) {
+                    None => {
+                        Action::Axiom(AXIOMS[word].read(node, &self.scope, self.diagnostics)?)
+                    }
+                    Some(word) => Action::Added(
+                        Call::read(added, word, node, &self.scope, self.diagnostics)?.into(),
+                    ),
+                };
+                let id = self.holding(parent, action, &[]);
                 self.library.labels.insert(id, label(node).into());
                 Some(())
             }

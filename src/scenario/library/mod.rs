@@ -3,6 +3,7 @@
 //! The steps lie in depth-first, left-to-right order, so a running plan is only an index into
 //! the list, and a unit needs no stack.
 
+mod added_words;
 mod definition;
 mod expand;
 mod scope;
@@ -12,6 +13,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::Serialize;
 
+pub use added_words::{AddedWords, Argument, Call, MOST_ARGUMENTS};
 pub use definition::Definition;
 pub use scope::{Address, Place, Register, Scope};
 pub use vocabulary::{Axiom, Condition, News, Pace};
@@ -44,6 +46,8 @@ pub struct Step {
 #[derive(Clone, Debug)]
 pub enum Action {
     Axiom(Axiom),
+    /// An axiom that another program has added.
+    Added(Box<Call>),
     /// Each part in turn.
     Compound {
         possible: Option<Condition>,
@@ -107,6 +111,7 @@ impl Library {
                 | SelectTowards(place, _)
                 | Mark(_, place),
             ) => place == Place::Ordered,
+            Action::Added(ref call) => call.arguments.contains(&Argument::Place(Place::Ordered)),
             _ => false,
         })
     }

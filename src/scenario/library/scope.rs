@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use bevy::math::Vec2;
 use serde::Serialize;
 
+use super::AddedWords;
 use crate::scenario::{
     OrderOfBattle, PerSide, Rank, Settings, Side, UnitId,
     format::{Diagnostics, Node, Setting, Value, choose, is_same_name, name_in},
@@ -105,6 +106,7 @@ struct Party<'a> {
 
 pub struct Scope<'a> {
     pub(super) settings: &'a Settings,
+    pub(super) added_words: &'a AddedWords,
     pub(super) orders_of_battle: &'a PerSide<OrderOfBattle>,
     places: Places<'a>,
     parties: Vec<Party<'a>>,
@@ -116,6 +118,7 @@ impl<'a> Scope<'a> {
     /// Refuses a name that could mean two things.
     pub fn new(
         settings: &'a Settings,
+        added_words: &'a AddedWords,
         tree: &Node,
         size: Vec2,
         orders_of_battle: &'a PerSide<OrderOfBattle>,
@@ -152,7 +155,7 @@ impl<'a> Scope<'a> {
             }
         }
         let places = Places { named: &settings.map.places, size };
-        Self { settings, orders_of_battle, places, parties, side: None }
+        Self { settings, added_words, orders_of_battle, places, parties, side: None }
     }
 
     /// `Ok` with one of `others`, or `Err` with a group or an officer.

@@ -1,6 +1,6 @@
 //! The words that plans are written in. `docs/reference/plans.md` says what each means.
 
-use super::{Address, Place, Register, Scope, StepId};
+use super::{Address, Call, Place, Register, Scope, StepId};
 use crate::{
     geometry::Shape,
     scenario::{
@@ -95,6 +95,7 @@ pub enum Condition {
     KnowsPatient,
     LineArrived,
     Regrouping,
+    Added(Box<Call>),
 }
 
 /// How to spell one word, and how to build it from its arguments.
@@ -175,27 +176,41 @@ const CONDITIONS: &[Word<Condition>] = &[
     word("Regrouping", |_| Some(Condition::Regrouping)),
 ];
 
+pub(super) fn condition_words<'a>() -> impl Iterator<Item = &'a str> {
+    CONDITIONS.iter().map(|word| -> &str { word.name() })
+}
+
 impl<T> Word<T> {
     pub fn name(&self) -> &'static str {
         name_in(self.usage)
     }
 
     pub fn read(&self, node: &Node, scope: &Scope, diagnostics: &mut Diagnostics) -> Option<T> {
-        let given = node.call().map_or(&[][..], |(_, arguments)| arguments);
-        if given.len() != self.usage.matches(['(', ',']).count() {
-            return diagnostics.expected(node, &format!("`{}`", self.usage));
-        }
-        (self.build)(&mut Arguments { nodes: given.iter(), scope, diagnostics })
+        (self.build)(&mut Arguments::of(self.usage, node, scope, diagnostics)?)
     }
 }
 
-struct Arguments<'a> {
+pub(super) struct Arguments<'a> {
     nodes: std::slice::Iter<'a, Node>,
     scope: &'a Scope<'a>,
     diagnostics: &'a mut Diagnostics,
 }
 
-impl Arguments<'_> {
+impl<'a> Arguments<'a> {
+    /// Those of a call, if it has as many as `usage`.
+    pub fn of(
+        usage: &str,
+        node: &'a Node,
+        scope: &'a Scope,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Option<Self> {
+        let given = node.call().map_or(&[][..], |(_, arguments)| arguments);
+        if given.len() != usage.matches(['(', ',']).count() {
+            return diagnostics.expected(node, &format!("`{usage}`"));
+        }
+        Some(Self { nodes: given.iter(), scope, diagnostics })
+    }
+
     fn read<T: Setting>(&mut self, allowed: T::Allowed) -> Option<T> {
         T::read(self.nodes.next()?, &allowed, self.diagnostics)
     }
@@ -208,7 +223,7 @@ impl Arguments<'_> {
         self.read(0.0..=86_400.0)
     }
 
-    fn number(&mut self) -> Option<f32> {
+    pub fn number(&mut self) -> Option<f32> {
         self.read(-1e6..=1e6)
     }
 
@@ -220,7 +235,7 @@ impl Arguments<'_> {
         self.read(1..=1_000_000)
     }
 
-    fn place(&mut self) -> Option<Place> {
+    pub fn place(&mut self) -> Option<Place> {
         self.scope.place(self.nodes.next()?, self.diagnostics)
     }
 
@@ -294,9 +309,15 @@ impl Condition {
         let Some((name, _)) = node.call() else {
             return diagnostics.expected(node, "a condition, such as EnemyWithin(20)");
         };
-        let names: Vec<_> = CONDITIONS.iter().map(Word::name).collect();
+        let added = &scope.added_words.conditions;
+        let names: Vec<_> = condition_words().chain(added.iter().map(|it| name_in(it))).collect();
         match choose(name, &names, "condition") {
-            Ok(index) => CONDITIONS[index].read(node, scope, diagnostics),
+            Ok(index) => match index.checked_sub(CONDITIONS.len()) {
+                None => CONDITIONS[index].read(node, scope, diagnostics),
+                Some(word) => {
+                    Some(Self::Added(Call::read(added, word, node, scope, diagnostics)?.into()))
+                }
+            },
             Err(message) => diagnostics.add(node.error(message)),
         }
     }

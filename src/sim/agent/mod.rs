@@ -13,21 +13,27 @@ pub use mind::Mind;
 use mind::take_in_shocks;
 use morale::update_morale;
 pub use morale::{Morale, courage};
-pub use planning::{Intent, Plan};
-use planning::{Registers, run_plans};
+pub use planning::{AddedBehaviour, Agent, AxiomResult, Intent, Plan};
+use planning::{Registers, run_plans, run_plans_with_added_words};
 pub use sender::Sender;
 pub use steering::{Pad, Proposals};
 use steering::{advise, unify};
 
 use crate::sim::core::{Registry, Stage};
 
-pub fn register(registry: &mut Registry) {
+pub fn register(registry: &mut Registry, added: Option<AddedBehaviour>) {
     registry.unhashed(|start| Policies::solve(&start.rules.settings));
     registry.unit_state(|_, _| Some(<(Mind, Morale, Registers, Intent, Proposals)>::default()));
 
     registry.system(Stage::Sense, update_morale);
     registry.system(Stage::Direct, direct);
-    registry.system(Stage::Plan, run_plans);
+    match added {
+        None => registry.system(Stage::Plan, run_plans),
+        Some(behaviour) => {
+            registry.unhashed(move |_| behaviour.clone());
+            registry.system(Stage::Plan, run_plans_with_added_words);
+        }
+    }
     registry.system(Stage::Advise, advise);
     registry.system(Stage::Unify, unify);
     registry.system(Stage::Act, take_in_shocks);

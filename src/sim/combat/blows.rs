@@ -133,7 +133,7 @@ pub fn pair_up(
         submit(target, Exchange::Hit, unit.id, HIT_SCORE);
     }
     let tie_break = |a: UnitId, b: UnitId| rules.rng.hash(Purpose::TieBreak, [a.0, b.0, clock.now]);
-    exchanges.resolve(&rules.settings.pairs, tie_break);
+    exchanges.resolve_with(tie_break);
 }
 
 pub fn land_blows(

@@ -6,6 +6,8 @@ mod harm;
 mod missiles;
 mod sync_manager;
 
+pub use sync_manager::{Pair, Request, SyncManager};
+
 pub(super) use blows::Exchanges;
 use blows::{land_blows, pair_up};
 use harm::BloodIsDrawn;
@@ -18,7 +20,7 @@ use missiles::{land_missiles, loose_missiles};
 use crate::sim::core::{Registry, Stage};
 
 pub fn register(registry: &mut Registry) {
-    registry.shared_state(|_| Exchanges::default());
+    registry.shared_state(|start| Exchanges::new(start.rules.settings.pairs.iter().copied()));
     registry.shared_state(|_| Missiles::default());
     registry.shared_state(|_| BloodIsDrawn::default());
     registry.scratch::<Shocks>();

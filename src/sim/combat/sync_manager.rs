@@ -1,108 +1,135 @@
-//! Action synchronisation, after Peter Noble's design for CrowdMaster.
-//!
-//! Units ask to do something with a partner. Mutual requests whose actions are a listed pair are
-//! scored by their product and taken greedily, so that no unit is in two pairs.
+//! Pairing: action synchronisation, after Peter Noble's design for CrowdMaster. It knows nothing
+//! of battles. `blows` is where a battle uses it.
 
+use std::hash::{Hash, Hasher};
+
+use bevy::{platform::collections::HashSet, prelude::Resource};
 use serde::Serialize;
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::scenario::UnitId;
 
-/// One unit's offer to do `action` with `partner`, and the `state` that this would put it in.
+/// One unit's offer to do `action` with `partner`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Request<A, S> {
-    pub unit: UnitId,
-    pub action: A,
-    pub partner: UnitId,
+pub struct Request<Action, State, Id = UnitId> {
+    /// Who asks.
+    pub unit: Id,
+    /// What it would do.
+    pub action: Action,
+    /// With whom.
+    pub partner: Id,
+    /// How much it wants to. Any finite number above 0 will do, 1 and more included.
     pub score: f32,
-    pub state: S,
+    /// The state that this would put it in. It comes back in the [`Pair`].
+    pub state: State,
 }
 
 /// Two requests that fit, in the order in which their actions are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Pair<A, S> {
-    pub first: Request<A, S>,
-    pub second: Request<A, S>,
+#[non_exhaustive]
+pub struct Pair<Action, State, Id = UnitId> {
+    /// The request whose action is listed first.
+    pub first: Request<Action, State, Id>,
+    /// Its partner's.
+    pub second: Request<Action, State, Id>,
+    /// The product of their scores.
     pub score: f32,
 }
 
-#[derive(bevy::prelude::Resource, Clone, Debug, Serialize)]
-pub struct SyncManager<A: Send + Sync + 'static, S: Send + Sync + 'static> {
-    requests: Vec<Request<A, S>>,
-    pairs: Vec<Pair<A, S>>,
-    /// Those of the last [`Self::resolve`], for the inspector.
+/// Pairs up units that want to act together.
+///
+/// Two requests fit if each names the other's unit and their actions are a listed pair. Those that
+/// fit are scored by the product of their scores and taken best first, so that no unit is in two
+/// pairs. The total is at least half of the best that any pairing could score.
+#[derive(Resource, Clone, Debug, Serialize)]
+pub struct SyncManager<Action, State, Id = UnitId> {
+    listed: Vec<(Action, Action)>,
+    requests: Vec<Request<Action, State, Id>>,
+    pairs: Vec<Pair<Action, State, Id>>,
     #[serde(skip)]
-    pub last_requests: Vec<Request<A, S>>,
-    /// Which units are paired, by id. It is all false outside [`Self::resolve`].
-    #[serde(skip)]
-    is_taken: Vec<bool>,
+    last_requests: Vec<Request<Action, State, Id>>,
 }
 
-impl<A: Send + Sync, S: Send + Sync> Default for SyncManager<A, S> {
-    fn default() -> Self {
-        Self {
-            requests: Vec::new(),
-            pairs: Vec::new(),
-            last_requests: Vec::new(),
-            is_taken: Vec::new(),
-        }
+impl<Action: Clone + PartialEq, State: Clone, Id: Copy + Ord + Hash>
+    SyncManager<Action, State, Id>
+{
+    /// Takes the pairs of actions that go together, such as `(Attack, Defend)`.
+    pub fn new(listed: impl IntoIterator<Item = (Action, Action)>) -> Self {
+        let listed = listed.into_iter().collect();
+        Self { listed, requests: Vec::new(), pairs: Vec::new(), last_requests: Vec::new() }
     }
-}
 
-impl<A: Copy + PartialEq + Send + Sync, S: Copy + Send + Sync> SyncManager<A, S> {
-    /// A request to pair with oneself, or whose score is not finite and positive, is dropped.
-    pub fn submit(&mut self, request: Request<A, S>) {
-        if request.unit != request.partner && request.score.is_finite() && request.score > 0.0 {
+    /// Adds a request to this round, and returns whether it was taken. One to pair with oneself,
+    /// or whose score is not a finite number above 0, is not.
+    pub fn submit(&mut self, request: Request<Action, State, Id>) -> bool {
+        let is_valid =
+            request.unit != request.partner && request.score.is_finite() && request.score > 0.0;
+        if is_valid {
             self.requests.push(request);
         }
+        is_valid
     }
 
-    /// The pairs of the last [`Self::resolve`], best first.
-    pub fn pairs(&self) -> &[Pair<A, S>] {
-        &self.pairs
+    /// Ends the round, and returns its pairs, best first. Equal scores are ordered by a lot drawn
+    /// from `seed`, because ordering them by id would always favour the same units.
+    pub fn resolve(&mut self, seed: u64) -> &[Pair<Action, State, Id>] {
+        self.resolve_with(|first, second| {
+            let mut hasher = Xxh3::with_seed(seed);
+            (first, second).hash(&mut hasher);
+            hasher.finish()
+        })
     }
 
-    /// Forms pairs from the requests, and clears them. Equal scores are ordered by `tie_break`,
-    /// because ordering them by id would favour whichever side was deployed first.
-    pub fn resolve(&mut self, listed: &[(A, A)], tie_break: impl Fn(UnitId, UnitId) -> u64) {
-        self.find_candidates(listed, tie_break);
-        let highest_id = self.requests.iter().map(|request| request.unit.index()).max();
-        self.is_taken.resize(self.is_taken.len().max(highest_id.unwrap_or(0) + 1), false);
+    /// The same, with your own lot. Of equal scores, the pair with the lowest goes first.
+    pub fn resolve_with(&mut self, lot: impl Fn(Id, Id) -> u64) -> &[Pair<Action, State, Id>] {
+        self.find_candidates(lot);
         std::mem::swap(&mut self.requests, &mut self.last_requests);
         self.requests.clear();
 
-        let units = |pair: &Pair<A, S>| [pair.first.unit.index(), pair.second.unit.index()];
+        let mut taken = HashSet::with_capacity(self.pairs.len());
         self.pairs.retain(|pair| {
-            let is_free = units(pair).iter().all(|&unit| !self.is_taken[unit]);
-            for unit in units(pair) {
-                self.is_taken[unit] |= is_free;
-            }
+            let units = [pair.first.unit, pair.second.unit];
+            let is_free = units.iter().all(|unit| !taken.contains(unit));
+            taken.extend(units.into_iter().filter(|_| is_free));
             is_free
         });
-        for unit in self.pairs.iter().flat_map(units) {
-            self.is_taken[unit] = false;
-        }
+        &self.pairs
     }
 
-    /// Fills `pairs` with every valid pairing, best first.
-    fn find_candidates(&mut self, listed: &[(A, A)], tie_break: impl Fn(UnitId, UnitId) -> u64) {
-        let couple = |request: &Request<A, S>| {
+    /// The pairs of the last round, best first.
+    pub fn pairs(&self) -> &[Pair<Action, State, Id>] {
+        &self.pairs
+    }
+
+    /// The requests of the last round, paired or not.
+    pub fn last_requests(&self) -> &[Request<Action, State, Id>] {
+        &self.last_requests
+    }
+
+    /// Fills `pairs` with every pairing that fits, best first.
+    fn find_candidates(&mut self, lot: impl Fn(Id, Id) -> u64) {
+        let couple = |request: &Request<Action, State, Id>| {
             (request.unit.min(request.partner), request.unit.max(request.partner))
         };
         self.requests.sort_by_key(couple);
         self.pairs.clear();
         for between_two in self.requests.chunk_by(|a, b| couple(a) == couple(b)) {
-            for &first in between_two {
+            for first in between_two {
                 let answers = between_two.iter().filter(|second| {
-                    second.unit == first.partner && listed.contains(&(first.action, second.action))
+                    second.unit == first.partner
+                        && self
+                            .listed
+                            .iter()
+                            .any(|it| it.0 == first.action && it.1 == second.action)
                 });
-                self.pairs.extend(answers.map(|&second| Pair {
-                    first,
-                    second,
+                self.pairs.extend(answers.map(|second| Pair {
+                    first: first.clone(),
+                    second: second.clone(),
                     score: first.score * second.score,
                 }));
             }
         }
-        let lot = |pair: &Pair<A, S>| tie_break(pair.first.unit, pair.second.unit);
+        let lot = |pair: &Pair<Action, State, Id>| lot(pair.first.unit, pair.second.unit);
         self.pairs.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| lot(a).cmp(&lot(b))));
     }
 }
@@ -112,17 +139,14 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{
-        scenario::Exchange::{self, Attack, Death, Defend, Hit},
-        sim::core::{Purpose, RandomStreams},
-    };
+    use crate::scenario::Exchange::{self, Attack, Death, Defend, Hit};
 
     const LISTED: [(Exchange, Exchange); 2] = [(Attack, Defend), (Attack, Death)];
 
     fn manager<S: Copy + Send + Sync>(
         requests: &[(S, u32, Exchange, u32, f32)],
     ) -> SyncManager<Exchange, S> {
-        let mut manager = SyncManager::default();
+        let mut manager = SyncManager::new(LISTED);
         for &(state, unit, action, partner, score) in requests {
             let (unit, partner) = (UnitId(unit), UnitId(partner));
             manager.submit(Request { unit, action, partner, score, state });
@@ -147,9 +171,9 @@ mod tests {
             };
             manager.pairs().iter().map(line).collect()
         };
-        manager.find_candidates(&LISTED, |_, _| 0);
+        manager.find_candidates(|_, _| 0);
         assert_eq!(summary(&manager), ["3.1 1.2 0.70", "2.2 3.3 0.63", "3.2 1.2 0.42"]);
-        manager.resolve(&LISTED, |_, _| 0);
+        manager.resolve(0);
         assert_eq!(summary(&manager), ["3.1 1.2 0.70"]);
     }
 
@@ -165,7 +189,7 @@ mod tests {
     fn unlisted_and_one_sided_requests_form_no_pair() {
         let mut manager =
             manager(&[((), 1, Attack, 2, 1.0), ((), 2, Hit, 1, 1.0), ((), 3, Defend, 1, 1.0)]);
-        manager.resolve(&LISTED, |_, _| 0);
+        manager.resolve(0);
         assert!(manager.pairs().is_empty());
     }
 
@@ -179,10 +203,7 @@ mod tests {
                 ((), 2, Death, 1, 1.0),
             ];
             let mut manager = manager(&mutual);
-            manager.resolve(&LISTED, |a, b| {
-                RandomStreams { seed }.hash(Purpose::TieBreak, [a.0, b.0, 0])
-            });
-            manager.pairs()[0].first.unit == UnitId(1)
+            manager.resolve(seed)[0].first.unit == UnitId(1)
         });
         assert!((900..=1_100).contains(&lower_strikes.count()));
     }
@@ -200,21 +221,21 @@ mod tests {
     proptest! {
         #[test]
         fn greedy_pairs_no_unit_twice_and_gets_half_the_best_score(
-            offers in prop::collection::vec((0u32..8, 0u32..8, 0.01f32..1.0, 0.01f32..1.0), 0..16),
+            offers in prop::collection::vec((0u32..8, 0u32..8, 0.01f32..3.0, 0.01f32..3.0), 0..16),
         ) {
             let requests: Vec<_> = (offers.into_iter())
                 .flat_map(|(a, b, attack, defend)| [((), a, Attack, b, attack), ((), b, Defend, a, defend)])
                 .collect();
             let mut manager = manager(&requests);
-            manager.find_candidates(&LISTED, |_, _| 0);
+            manager.find_candidates( |_, _| 0);
             let best = best_total(manager.pairs(), 0);
-            manager.resolve(&LISTED, |_, _| 0);
+            manager.resolve(0);
 
             let mut units: Vec<_> = manager.pairs().iter().flat_map(|pair| [pair.first.unit, pair.second.unit]).collect();
             units.sort();
             prop_assert!(units.windows(2).all(|two| two[0] != two[1]));
             let greedy: f32 = manager.pairs().iter().map(|pair| pair.score).sum();
-            prop_assert!(2.0 * greedy >= best - 1e-5 && greedy <= best + 1e-5);
+            prop_assert!(2.0 * greedy >= best - 1e-4 && greedy <= best + 1e-4);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What every other folder builds on: the clock, random streams, rules, events, a unit's plain
 //! components, and the registry through which a mechanism joins the battle.
 
+mod battle_info;
 mod clock;
 mod controller;
 mod events;
@@ -14,6 +15,7 @@ mod terrain;
 mod think_schedule;
 mod unit;
 
+pub use battle_info::BattleInfo;
 use clock::advance_clock;
 pub use clock::{Clock, Tick};
 pub use controller::{Controller, Guard, Push, Work};
@@ -23,7 +25,7 @@ pub use events::{
     RetreatCondition, RetreatScope, Strain,
 };
 pub use parallel::TickThreads;
-pub use registry::{Registry, Start};
+pub use registry::{Registry, Start, SystemFactory};
 pub use rng::{Purpose, RandomStreams, in_disc, pick};
 pub use rules::Rules;
 pub use saved_state::{Encoded, SavedColumn, SavedResource};

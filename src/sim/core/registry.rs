@@ -57,6 +57,8 @@ pub struct Registry {
     pub openings: Vec<fn(&Start, &mut World)>,
     /// Within a stage they run in this order.
     pub systems: Vec<(Stage, SystemFactory)>,
+    /// Other programs'. They follow those above, and have only the order that they were given.
+    pub added_systems: Vec<(Stage, SystemFactory)>,
 }
 
 // It is only read once a battle has started, so a panic cannot leave it half changed.
@@ -104,7 +106,7 @@ impl Registry {
         create: impl Fn(&NewUnit, &World) -> Option<B> + Send + Sync + 'static,
     ) {
         self.units.push(UnitEntry {
-            name: type_name::<B>(),
+            name: type_name::<B>().trim_matches(['(', ',', ')']),
             create: Box::new(move |unit, entity| {
                 if let Some(state) = create(unit, entity.world()) {
                     entity.insert(state);

@@ -25,6 +25,8 @@ pub enum Purpose {
     RandomControl,
     Courage,
     Missile,
+    /// For the systems and axioms that other programs add.
+    Added,
 }
 
 #[derive(Clone, Copy, Debug)]

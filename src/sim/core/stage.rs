@@ -1,6 +1,7 @@
 //! The stages of a tick.
 
-/// The stages of a tick, in order. They follow the paper's agent architecture.
+/// The stages of a tick, in order. They follow the paper's agent architecture. An added system runs
+/// at the end of its stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stage {

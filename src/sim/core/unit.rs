@@ -7,18 +7,23 @@ use serde::Serialize;
 use super::clock::Tick;
 use crate::scenario::{Rank, Side, State, UnitId, UnitKind, WOUNDS_REMEMBERED};
 
+/// Who a unit is. It never changes.
 #[derive(Component, Clone, Copy, Debug, Serialize)]
+#[component(immutable)]
 pub struct Identity {
+    /// Its id in events.
     pub id: UnitId,
+    /// Its side.
     pub side: Side,
+    /// Its rank.
     pub rank: Rank,
-    /// Its place among its army's kinds.
-    pub kind: u8,
-    pub group: Option<u8>,
     /// Its place in its side's deployment, counted from 1.
     pub number: u32,
+    /// Its place among its army's kinds.
+    pub(crate) kind: u8,
+    pub(crate) group: Option<u8>,
     /// Its own spot in the yard, so that a crowd at home spreads out.
-    pub home_spot: Vec2,
+    pub(crate) home_spot: Vec2,
 }
 
 /// Marks that side's units, so that two threads can each hold one side.
@@ -32,27 +37,74 @@ pub type Sides<'w, 's, D> =
 /// What physics knows of a unit. A unit may read its own.
 #[derive(Component, Clone, Debug, Serialize)]
 pub struct Body {
-    pub position: Vec2,
-    pub last_position: Vec2,
-    pub velocity: Vec2,
-    pub facing: Vec2,
-    pub last_facing: Vec2,
-    pub health: f32,
-    pub stamina: f32,
-    pub load: f32,
-    pub ammunition: u32,
+    pub(crate) position: Vec2,
+    pub(crate) last_position: Vec2,
+    pub(crate) velocity: Vec2,
+    pub(crate) facing: Vec2,
+    pub(crate) last_facing: Vec2,
+    pub(crate) health: f32,
+    pub(crate) stamina: f32,
+    pub(crate) load: f32,
+    pub(crate) ammunition: u32,
+    /// What its speed is multiplied by in the next movement, after which this is 1 again.
+    pub(crate) speed_factor: f32,
     /// How much of a full charge it carries into its next blow, from 0 to 1.
-    pub impetus: f32,
-    pub strike_ready: Tick,
-    pub parry_ready: Tick,
-    pub last_strike: Option<Tick>,
+    pub(crate) impetus: f32,
+    pub(crate) strike_ready: Tick,
+    pub(crate) parry_ready: Tick,
+    pub(crate) last_strike: Option<Tick>,
     /// When its latest wounds came, oldest first.
-    pub wounds: ArrayVec<Tick, WOUNDS_REMEMBERED>,
+    pub(crate) wounds: ArrayVec<Tick, WOUNDS_REMEMBERED>,
     /// When it was killed or taken prisoner.
-    pub fell: Option<Tick>,
+    pub(crate) fell: Option<Tick>,
 }
 
+/// Added systems may speed a unit up by at most this factor, so that it cannot leap obstacles.
+const GREATEST_SPEED_FACTOR: f32 = 4.0;
+
 impl Body {
+    /// Metres from the map's south-west corner.
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// In metres a second.
+    pub fn velocity(&self) -> Vec2 {
+        self.velocity
+    }
+
+    /// The unit vector that it faces along.
+    pub fn facing(&self) -> Vec2 {
+        self.facing
+    }
+
+    /// The health that it has left, in the points of its role's `health`.
+    pub fn health(&self) -> f32 {
+        self.health
+    }
+
+    /// The stamina that it has left, in the points of its role's `stamina`.
+    pub fn stamina(&self) -> f32 {
+        self.stamina
+    }
+
+    /// Whether it has been killed or taken prisoner.
+    pub fn has_fallen(&self) -> bool {
+        self.fell.is_some()
+    }
+
+    /// Multiplies its speed in the next movement. Call it on every tick that the effect lasts.
+    /// Several calls multiply together, and their product is kept between 0 and 4.
+    pub fn scale_speed(&mut self, factor: f32) {
+        let scaled = self.speed_factor * factor;
+        self.speed_factor = if scaled > 0.0 { scaled.min(GREATEST_SPEED_FACTOR) } else { 0.0 };
+    }
+
+    /// Takes stamina away, down to none.
+    pub fn spend_stamina(&mut self, amount: f32) {
+        self.stamina = (self.stamina - amount.max(0.0)).max(0.0);
+    }
+
     pub(crate) fn new(kind: &UnitKind, position: Vec2, facing: Vec2) -> Self {
         Self {
             position,
@@ -64,6 +116,7 @@ impl Body {
             stamina: kind.stamina,
             load: 0.0,
             ammunition: kind.missile.ammunition,
+            speed_factor: 1.0,
             impetus: 0.0,
             strike_ready: 0,
             parry_ready: 0,

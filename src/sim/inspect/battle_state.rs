@@ -6,7 +6,7 @@ use crate::{
     scenario::{Look, OrderKind, Rank, Scenario, Side, State, UnitId},
     sim::{
         agent::Mind,
-        core::{Body, Clock, Event, Events, Identity, Roster, Rules, Strain, Terrain},
+        core::{Body, Clock, Identity, Roster, Rules, Strain, Terrain},
         knowledge::{Orders, SharedBlackboards},
         runtime::{Battle, Referee, Tally},
         world::{Economy, Site, TrueState},
@@ -130,19 +130,9 @@ impl Battle {
         self.world.resource::<Clock>().now
     }
 
-    /// Ticks in a simulated second.
-    pub fn tick_rate(&self) -> u32 {
-        self.world.resource::<Clock>().rate
-    }
-
     /// Simulated seconds so far.
     pub fn seconds(&self) -> f64 {
         f64::from(self.tick()) / f64::from(self.tick_rate())
-    }
-
-    /// What happened in the last tick.
-    pub fn events(&self) -> &[Event] {
-        &self.world.resource::<Events>().list
     }
 
     /// Living units, summed over the ticks so far.
@@ -236,7 +226,19 @@ impl Battle {
         }
     }
 
-    fn rules(&self) -> &Rules {
+    pub(super) fn entity(&self, id: UnitId) -> EntityRef<'_> {
+        self.world.entity(self.world.resource::<Roster>().entity(id))
+    }
+
+    pub(super) fn own<T: Component>(&self, id: UnitId) -> &T {
+        self.entity(id).get().expect("a unit has all of its components")
+    }
+
+    pub(super) fn clock(&self) -> Clock {
+        *self.world.resource()
+    }
+
+    pub(super) fn rules(&self) -> &Rules {
         self.world.resource()
     }
 }

@@ -107,7 +107,6 @@ impl Subordinates {
     }
 
     /// The same, each with who told of it, and when that knowledge dates from.
-    #[cfg(feature = "window")]
     pub fn sources(
         &self,
         clock: Clock,

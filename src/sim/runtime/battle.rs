@@ -13,19 +13,20 @@ use super::{
 };
 use crate::{
     scenario::Scenario,
-    sim::core::{Registry, Roster, Stage, TickThreads},
+    sim::core::{Clock, Event, Events, Registry, Roster, Stage, TickThreads},
 };
 
 /// One battle. The same scenario and seed always give the same one.
+#[derive(Resource)]
 pub struct Battle {
     pub(in crate::sim::omniscient) world: World,
-    schedule: Schedule,
+    pub(super) schedule: Schedule,
 }
 
 impl Battle {
     /// Generates the map, solves the MDPs and deploys both armies.
     pub fn new(scenario: &Scenario, seed: u64) -> Self {
-        Self::start(built_in(), scenario, seed)
+        Self::start(built_in(None), scenario, seed)
     }
 
     pub(super) fn start(registry: Registry, scenario: &Scenario, seed: u64) -> Self {
@@ -52,6 +53,16 @@ impl Battle {
     /// How the battle ended, once it has.
     pub fn outcome(&self) -> Option<Outcome> {
         self.world.resource::<Referee>().outcome
+    }
+
+    /// Ticks in a simulated second.
+    pub fn tick_rate(&self) -> u32 {
+        self.world.resource::<Clock>().rate
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[Event] {
+        &self.world.resource::<Events>().list
     }
 
     /// Steps until the battle is over.

@@ -5,20 +5,21 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::sim::{
-    agent, baselines, combat, command,
+    agent::{self, AddedBehaviour},
+    baselines, combat, command,
     core::{self, Registry},
     knowledge, messaging, world,
 };
 
 /// Within a stage, the folders' systems run in this order.
-pub fn built_in() -> Registry {
+pub fn built_in(added: Option<AddedBehaviour>) -> Registry {
     let mut registry = Registry::default();
     core::register(&mut registry);
     world::register(&mut registry);
     messaging::register(&mut registry);
     knowledge::register(&mut registry);
     combat::register(&mut registry);
-    agent::register(&mut registry);
+    agent::register(&mut registry, added);
     command::register(&mut registry);
     baselines::register(&mut registry);
     super::register(&mut registry);

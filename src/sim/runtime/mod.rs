@@ -1,21 +1,25 @@
 //! Runs a battle: deployment, the tick, snapshots, a person's inputs, and the ending.
 
 mod battle;
+mod builder;
 mod deferred;
 mod deployment;
 mod input;
 mod intervention;
 mod mechanisms;
+mod plugin;
 mod recruitment;
 mod referee;
 mod snapshot;
 mod tick;
 
 pub use battle::Battle;
+pub use builder::{BattleBuilder, BuildError, ScenarioInput};
 use deferred::carry_out_deferred;
 pub use input::Input;
 use input::{Inputs, apply_inputs};
 use intervention::intervene;
+pub use plugin::{BattleClock, BattleEvent, StepBattle, WarhivePlugin};
 use recruitment::{Recruitment, recruit};
 pub(super) use referee::Referee;
 use referee::conclude;

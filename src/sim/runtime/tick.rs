@@ -3,11 +3,16 @@
 use std::time::{Duration, Instant};
 
 use bevy::{
-    ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor},
+    ecs::{
+        schedule::{
+            LogLevel, ScheduleBuildSettings, ScheduleConfigs, ScheduleLabel, SingleThreadedExecutor,
+        },
+        system::ScheduleSystem,
+    },
     prelude::*,
 };
 
-use crate::sim::core::{Registry, Stage};
+use crate::sim::core::{Registry, Stage, SystemFactory};
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct OneTick;
@@ -27,7 +32,7 @@ impl Stopwatch {
     }
 }
 
-/// One entry among the registry's systems.
+/// One link in the chain of a tick: a built-in system, or all that were added to one stage.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Entry(usize);
 
@@ -40,14 +45,18 @@ pub fn tick_schedule(registry: &Registry) -> Schedule {
         ..default()
     });
     let mut entries = 0;
+    let mut add_entry = |systems: Vec<ScheduleConfigs<ScheduleSystem>>| {
+        entries += 1;
+        schedule.configure_sets(Entry(entries).after(Entry(entries - 1)));
+        systems.into_iter().for_each(|it| _ = schedule.add_systems(it.in_set(Entry(entries))));
+    };
     for &stage in Stage::ALL {
-        let own = registry.systems.iter().filter(|(own, _)| *own == stage);
-        let lap = move |mut watch: ResMut<Stopwatch>| watch.lap(stage);
-        for systems in own.map(|(_, make)| make()).chain([lap.into_configs()]) {
-            entries += 1;
-            schedule.configure_sets(Entry(entries).after(Entry(entries - 1)));
-            schedule.add_systems(systems.in_set(Entry(entries)));
-        }
+        let of_stage = |systems: &[(Stage, SystemFactory)]| -> Vec<_> {
+            systems.iter().filter(|(own, _)| *own == stage).map(|(_, make)| make()).collect()
+        };
+        of_stage(&registry.systems).into_iter().for_each(|system| add_entry(vec![system]));
+        add_entry(of_stage(&registry.added_systems));
+        add_entry(vec![(move |mut watch: ResMut<Stopwatch>| watch.lap(stage)).into_configs()]);
     }
     schedule
 }

@@ -45,12 +45,13 @@ pub fn move_bodies(
         |(unit, mut controller, body), _| {
             let body = body.into_inner();
             (body.last_position, body.last_facing) = (body.position, body.facing);
+            let speed_factor = std::mem::replace(&mut body.speed_factor, 1.0);
             if body.fell.is_some() {
                 return;
             }
             let kind = rules.kind(unit);
             let going = rules.terrain.land.going(body.position);
-            let wanted = controller.stick * top_speed(bodies, kind, body) * going;
+            let wanted = controller.stick * top_speed(bodies, kind, body) * going * speed_factor;
             body.velocity = body.velocity.move_towards(wanted, bodies.acceleration * step);
             let shove = jostle(&truth, rules.widest_radius, unit.id, kind.radius, body, step);
             step_over(&rules.terrain.land, body, kind.radius, (body.velocity + shove) * step, step);

@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Color32, Painter, Pos2, Rect, Stroke, Ui};
 use super::theme;
 use crate::{
     scenario::{Rank, Side},
-    sim::{Aim, Unit},
+    sim::{Aim, Observation, Unit},
     view::{Session, camera::Viewport},
 };
 
@@ -164,12 +164,17 @@ impl Layers {
                 }
             }
         }
-        let ghosts = picked
-            .filter(|_| self.is_on(Layer::Beliefs))
-            .map_or_else(Vec::new, |unit| battle.ghosts(unit.id));
-        for ghost in ghosts.iter().step_by(ghosts.len().div_ceil(MOST_DRAWN).max(1)) {
+        let believed =
+            picked.filter(|_| self.is_on(Layer::Beliefs)).and_then(|it| battle.observe(it.id));
+        let Some(Observation { side, enemies, subordinates, .. }) = believed else { return };
+        let settings = &battle.scenario().settings;
+        // Each with the seconds for which such knowledge is kept.
+        let ghosts: Vec<_> = (enemies.iter().map(|it| (it, settings.senses.memory)))
+            .chain(subordinates.iter().map(|it| (it, settings.army(side).messages.silence)))
+            .collect();
+        for (ghost, kept) in ghosts.iter().step_by(ghosts.len().div_ceil(MOST_DRAWN).max(1)) {
             let real = battle.unit(ghost.id);
-            let colour = pale(real.side).gamma_multiply(1.0 - 0.8 * ghost.staleness.min(1.0));
+            let colour = pale(real.side).gamma_multiply(1.0 - 0.8 * (ghost.age / kept).min(1.0));
             draw_ghost(
                 &painter,
                 screen(ghost.position),

@@ -3,11 +3,14 @@
 //! A task runs on through a fight, so that it can still give an order or break off. But while the
 //! MDP has the unit reacting, it is the reaction that moves the body.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam, world::EntityMutExcept},
+    prelude::*,
+};
 use serde::Serialize;
 
 use super::{
-    actor::Actor,
+    actor::{Actor, AddedBehaviour},
     intent::Intent,
     plan::{Plan, Progress},
     registers::Registers,
@@ -18,7 +21,7 @@ use crate::{
         agent::mind::Mind,
         core::{Body, Clock, EventKind, Identity, Posture, Rules, Sides, ThinkSchedule},
         knowledge::{Blackboard, Officer, Orders, SharedBlackboards, Superiors},
-        messaging::{OrderDetails, Outbox},
+        messaging::{OrderDetails, Outbox, Outputs},
         world::Yards,
     },
 };
@@ -117,65 +120,101 @@ impl Actor<'_> {
     }
 }
 
-pub fn run_plans(
-    rules: Res<Rules>,
-    clock: Res<Clock>,
-    boards: Res<SharedBlackboards>,
-    yards: Yards,
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Planner {
+    schedule: &'static mut ThinkSchedule,
+    unit: &'static Identity,
+    body: &'static Body,
+    superiors: &'static Superiors,
+    blackboard: &'static mut Blackboard,
+    orders: &'static mut Orders,
+    mind: &'static mut Mind,
+    registers: &'static mut Registers,
+    intent: &'static mut Intent,
+    posture: &'static mut Posture,
+    officer: Option<&'static mut Officer>,
+}
+
+/// All of a unit that is not in [`Planner`], and so whatever other programs have added to it.
+pub type AddedState<'w, 's> = EntityMutExcept<
+    'w,
+    's,
+    (
+        ThinkSchedule,
+        Identity,
+        Body,
+        Superiors,
+        Blackboard,
+        Orders,
+        Mind,
+        Registers,
+        Intent,
+        Posture,
+        Officer,
+    ),
+>;
+
+#[derive(SystemParam)]
+pub struct CommonKnowledge<'w> {
+    rules: Res<'w, Rules>,
+    clock: Res<'w, Clock>,
+    boards: Res<'w, SharedBlackboards>,
+    yards: Yards<'w>,
+}
+
+impl CommonKnowledge<'_> {
+    #[inline]
+    fn run(
+        &self,
+        mut it: PlannerItem,
+        added: Option<(&AddedBehaviour, AddedState)>,
+        outputs: &mut Outputs,
+    ) {
+        // The dances and the stock can be read only by someone who is there.
+        let stock = self.yards.stock_seen_by(it.unit, it.body);
+        let mut actor = Actor {
+            rules: &self.rules,
+            clock: *self.clock,
+            unit: it.unit,
+            body: it.body,
+            superiors: it.superiors,
+            dances: stock.map(|_| self.boards[it.unit.side].sites()),
+            stock,
+            blackboard: it.blackboard.into_inner(),
+            orders: it.orders.into_inner(),
+            officer: it.officer.map(Mut::into_inner),
+            mind: it.mind.into_inner(),
+            registers: it.registers.into_inner(),
+            intent: it.intent.into_inner(),
+            outputs,
+            added,
+            is_on_task: false,
+            hindrance: None,
+        };
+        it.schedule.thinks_next_tick = actor.think();
+        *it.posture = actor.mind.posture(actor.orders);
+    }
+}
+
+pub fn run_plans(shared: CommonKnowledge, mut outbox: Outbox, mut units: Sides<Planner>) {
+    outbox.each_unit(
+        &mut units,
+        |it| it.schedule.thinks,
+        |it, outputs| shared.run(it, None, outputs),
+    );
+}
+
+/// The same with added words. Fetching their state takes time, which other battles are spared.
+pub fn run_plans_with_added_words(
+    shared: CommonKnowledge,
+    behaviour: Res<AddedBehaviour>,
     mut outbox: Outbox,
-    mut units: Sides<(
-        &mut ThinkSchedule,
-        &Identity,
-        &Body,
-        &Superiors,
-        &mut Blackboard,
-        &mut Orders,
-        &mut Mind,
-        &mut Registers,
-        &mut Intent,
-        &mut Posture,
-        Option<&mut Officer>,
-    )>,
+    mut units: Sides<(Planner, AddedState)>,
 ) {
     outbox.each_unit(
         &mut units,
-        |it| it.0.thinks,
-        |(
-            mut schedule,
-            unit,
-            body,
-            superiors,
-            blackboard,
-            orders,
-            mind,
-            registers,
-            intent,
-            mut posture,
-            officer,
-        ),
-         outputs| {
-            // The dances and the stock can be read only by someone who is there.
-            let stock = yards.stock_seen_by(unit, body);
-            let mut actor = Actor {
-                rules: &rules,
-                clock: *clock,
-                unit,
-                body,
-                superiors,
-                dances: stock.map(|_| boards[unit.side].sites()),
-                stock,
-                blackboard: blackboard.into_inner(),
-                orders: orders.into_inner(),
-                officer: officer.map(Mut::into_inner),
-                mind: mind.into_inner(),
-                registers: registers.into_inner(),
-                intent: intent.into_inner(),
-                outputs,
-                is_on_task: false,
-                hindrance: None,
-            };
-            schedule.thinks_next_tick = actor.think();
-            *posture = actor.mind.posture(actor.orders);
-        },
+        |it| it.0.schedule.thinks,
+        |(it, state), outputs| shared.run(it, Some((&behaviour, state)), outputs),
     );
 }

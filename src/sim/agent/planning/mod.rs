@@ -8,7 +8,8 @@ mod registers;
 mod route;
 mod search;
 
-pub use execution::{Task, run_plans};
+pub use actor::{AddedBehaviour, Agent, AxiomResult};
+pub use execution::{Task, run_plans, run_plans_with_added_words};
 pub use intent::Intent;
 pub use plan::Plan;
 pub use registers::Registers;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::{
-    scenario::{Action, Axiom, COUNTERS, Condition, Library, StepId},
+    scenario::{Action, Axiom, COUNTERS, Call, Condition, Library, StepId},
     sim::core::{Clock, Tick},
 };
 
@@ -40,6 +40,9 @@ pub trait Performer {
 
     /// Tests whether the axiom is complete, then whether it is possible, and then executes it.
     fn perform(&mut self, axiom: Axiom, began: Tick) -> Progress;
+
+    /// The same, for an axiom that another program has added.
+    fn perform_added(&mut self, call: &Call, began: Tick) -> Progress;
 }
 
 impl Plan {
@@ -135,6 +138,11 @@ impl Plan {
             &Action::Axiom(axiom) => {
                 return Some(performer.perform(axiom, *self.axiom_began.get_or_insert(clock.now)));
             }
+            Action::Added(call) => {
+                return Some(
+                    performer.perform_added(call, *self.axiom_began.get_or_insert(clock.now)),
+                );
+            }
             Action::If(condition) if !performer.holds(condition) => part = library.step(part).end,
             &Action::For(seconds, counter) => {
                 self.counters[usize::from(counter)] = clock.after(seconds)
@@ -214,6 +222,10 @@ mod tests {
             };
             self.waits.push(seconds as u32);
             if seconds == 9.0 { Running } else { Done }
+        }
+
+        fn perform_added(&mut self, _: &Call, _: Tick) -> Progress {
+            Failed
         }
     }
 

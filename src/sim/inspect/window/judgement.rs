@@ -114,7 +114,7 @@ mod tests {
                 .iter()
                 .any(|(sender, source)| sender.is_some() && source.ages.1 > 1.0)
         );
-        assert!(battle.ghosts(general).iter().any(|ghost| ghost.id == far[0]));
+        assert!(battle.observe(general).unwrap().subordinates.iter().any(|it| it.id == far[0]));
         assert!(battle.judgement(battle.id(Side::Defenders, 2)).is_none());
     }
 }

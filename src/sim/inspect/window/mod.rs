@@ -16,22 +16,13 @@ use crate::{
     sim::{
         agent::{Intent, Morale, courage},
         combat::{Missile, Missiles},
-        core::{Body, Clock, Identity, Roster, Rules},
-        knowledge::{Blackboard, Officer, SharedBlackboards, Superiors},
+        core::{Body, Identity, Rules},
+        knowledge::SharedBlackboards,
         messaging::MessageQueue,
         runtime::Battle,
         world::{Appearance, TrueState},
     },
 };
-
-/// Where a unit believes another to be.
-#[derive(Clone, Copy, Debug)]
-pub struct Ghost {
-    pub id: UnitId,
-    pub position: Vec2,
-    /// How old that knowledge is, as a share of how long it is kept.
-    pub staleness: f32,
-}
 
 /// Where a unit is heading.
 #[derive(Clone, Copy, Debug)]
@@ -41,18 +32,6 @@ pub enum Aim {
 }
 
 impl Battle {
-    fn entity(&self, id: UnitId) -> EntityRef<'_> {
-        self.world.entity(self.world.resource::<Roster>().entity(id))
-    }
-
-    fn own<T: Component>(&self, id: UnitId) -> &T {
-        self.entity(id).get().expect("a unit has every part of its bundle")
-    }
-
-    fn clock(&self) -> Clock {
-        *self.world.resource()
-    }
-
     /// How each unit looks from outside, by id. This is far quicker to go through than `units`.
     pub(crate) fn appearances(&self) -> &[Appearance] {
         self.world.resource::<TrueState>().appearances()
@@ -76,13 +55,6 @@ impl Battle {
     pub(crate) fn morale_of(&self, id: UnitId) -> Option<(f32, &Morale)> {
         let (rules, unit) = (self.world.resource::<Rules>(), self.own::<Identity>(id));
         rules.army(unit.side).morale.enabled.then(|| (courage(rules, unit), self.own(id)))
-    }
-
-    /// Whom a unit reports to.
-    pub(crate) fn superior_of(&self, id: UnitId) -> Option<UnitId> {
-        self.own::<Superiors>(id)
-            .superior()
-            .filter(|&superior| superior != id && self.entity(superior).contains::<Officer>())
     }
 
     /// How far a unit sees from where it stands.
@@ -117,41 +89,5 @@ impl Battle {
         spreading.map(|(_, bulletin)| {
             (bulletin.origin, 100.0 * self.clock().since(bulletin.sent) / rates.delay)
         })
-    }
-
-    /// The enemies that a unit knows of and, for an officer, his own people as last reported.
-    pub(crate) fn ghosts(&self, id: UnitId) -> Vec<Ghost> {
-        let (clock, settings) = (self.clock(), &self.scenario().settings);
-        let silence = settings.army(self.own::<Identity>(id).side).messages.silence;
-        let officer = self.entity(id).get::<Officer>();
-        let situation = officer.and_then(|officer| officer.situation.as_deref());
-        let enemies = (self.own::<Blackboard>(id).enemies.iter())
-            .chain(officer.into_iter().flat_map(|officer| &officer.tracked))
-            .chain(
-                situation
-                    .into_iter()
-                    .flat_map(|situation| situation.enemies(clock, settings.senses.memory)),
-            );
-        let enemies = enemies.map(|it| Ghost {
-            id: it.id,
-            position: it.position,
-            staleness: clock.since(it.seen) / settings.senses.memory,
-        });
-        let subordinates = situation
-            .map(|situation| &situation.subordinates)
-            .or(officer.map(|officer| &officer.squad));
-        let people = subordinates
-            .into_iter()
-            .flat_map(|subordinates| subordinates.sources(clock, silence))
-            .filter(|it| it.0.id != id);
-        let people = people.map(|(status, _, dated)| Ghost {
-            id: status.id,
-            position: status.position,
-            staleness: clock.since(dated) / silence,
-        });
-        let mut ghosts: Vec<_> = enemies.chain(people).collect();
-        ghosts.sort_by(|a, b| a.id.cmp(&b.id).then(a.staleness.total_cmp(&b.staleness)));
-        ghosts.dedup_by_key(|ghost| ghost.id);
-        ghosts
     }
 }

@@ -119,7 +119,7 @@ impl Battle {
     pub(crate) fn requests(&self, id: UnitId) -> Vec<(Exchange, UnitId, f32, bool)> {
         let exchanges = self.world.resource::<Exchanges>();
         let halves = || exchanges.pairs().iter().flat_map(|pair| [pair.first, pair.second]);
-        let own = exchanges.last_requests.iter().filter(|request| request.unit == id);
+        let own = exchanges.last_requests().iter().filter(|request| request.unit == id);
         own.map(|it| {
             let is_paired = halves()
                 .any(|half| (half.unit, half.action, half.partner) == (id, it.action, it.partner));

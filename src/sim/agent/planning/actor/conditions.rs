@@ -67,6 +67,7 @@ impl Actor<'_> {
             Condition::LineArrived => {
                 self.orders.course().is_none_or(|course| course.has_arrived(self.clock))
             }
+            Condition::Added(ref call) => self.believes_added(call).unwrap_or(false),
             Condition::Regrouping => {
                 self.orders.held.is_some_and(|order| order.kind == OrderKind::Regroup)
             }

@@ -1,5 +1,6 @@
 //! A unit carrying out a plan. `axioms` says what each axiom does, and `conditions` what each asks.
 
+mod added_words;
 mod axioms;
 mod conditions;
 mod melee;
@@ -10,13 +11,16 @@ mod work;
 use bevy::prelude::*;
 use rand::Rng;
 
+pub use added_words::{AddedBehaviour, Agent, AxiomResult};
+
 use super::{
+    execution::AddedState,
     intent::Intent,
     plan::{Performer, Progress},
     registers::Registers,
 };
 use crate::{
-    scenario::{Axiom, Condition, State},
+    scenario::{Axiom, Call, Condition, State},
     sim::{
         agent::mind::Mind,
         core::{Body, Clock, Identity, Purpose, Rules, Tick, Work},
@@ -43,6 +47,8 @@ pub struct Actor<'a> {
     pub registers: &'a mut Registers,
     pub intent: &'a mut Intent,
     pub outputs: &'a mut Outputs,
+    /// What other programs have added, if they have added any words.
+    pub added: Option<(&'a AddedBehaviour, AddedState<'a, 'a>)>,
     /// Whether the plan is an order's, and not a state's or the MDP's.
     pub is_on_task: bool,
     /// What stopped its last axiom, if that is known.
@@ -63,6 +69,11 @@ impl Performer for Actor<'_> {
             false => route.restart(self.body.position, self.clock),
         }
         self.execute(axiom, began).unwrap_or(Progress::Failed)
+    }
+
+    fn perform_added(&mut self, call: &Call, began: Tick) -> Progress {
+        self.hindrance = None;
+        self.execute_added(call, began).unwrap_or(Progress::Failed)
     }
 }
 

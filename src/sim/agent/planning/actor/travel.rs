@@ -50,7 +50,7 @@ impl Actor<'_> {
     }
 
     /// Whether it is at a goal, or as near as a crowd of this many will let it get.
-    fn has_reached(&self, goal: Vec2, crowd: u32) -> bool {
+    pub(super) fn has_reached(&self, goal: Vec2, crowd: u32) -> bool {
         let distance = goal.distance(self.body.position);
         let crowd_radius = 3.0 + 1.3 * self.rules.kind(self.unit).radius * (crowd as f32).sqrt();
         distance <= ARRIVAL
