@@ -31,7 +31,7 @@ const LONGEST_LABEL: usize = 60;
 /// The controls' names, and then the built-in axioms'.
 pub(super) fn action_words<'a>() -> impl Iterator<Item = &'a str> {
     let usages = CONTROLS.iter().map(|usages| usages[0]).chain(AXIOMS.iter().map(|it| it.usage));
-    usages.map(|usage| name_in(usage))
+    usages.map(name_in)
 }
 
 struct Expander<'a> {

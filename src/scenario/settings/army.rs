@@ -93,7 +93,6 @@ impl<T> IndexMut<Side> for PerSide<T> {
 settings! {
     pub struct Army checked by check {
         name: Name,
-        #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window draws"))]
         colour: Colour,
         building: Building,
         units: Vec<UnitKind>,

@@ -45,7 +45,6 @@ const MOST_REINFORCED: u32 = 20_000;
 settings! {
     /// A whole scenario, with every default filled in.
     pub struct Settings checked by check besides TEMPLATES {
-        #[expect(dead_code, reason = "there is only one")]
         version: u32 = 1..=FORMAT_VERSION,
         name: Title,
         briefing: String,

@@ -11,8 +11,10 @@ use decision::direct;
 pub use decision::{Policies, judge_order};
 pub use mind::Mind;
 use mind::take_in_shocks;
+pub use morale::Morale;
+#[cfg(feature = "window")]
+pub use morale::courage;
 use morale::update_morale;
-pub use morale::{Morale, courage};
 pub use planning::{AddedBehaviour, Agent, AxiomResult, Intent, Plan};
 use planning::{Registers, run_plans, run_plans_with_added_words};
 pub use sender::Sender;

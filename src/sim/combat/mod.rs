@@ -6,16 +6,17 @@ mod harm;
 mod missiles;
 mod sync_manager;
 
-pub use sync_manager::{Pair, Request, SyncManager};
-
 pub(super) use blows::Exchanges;
 use blows::{land_blows, pair_up};
 use harm::BloodIsDrawn;
 pub(super) use harm::{Harm, Victim};
 pub use harm::{Shock, Shocks};
+#[cfg(feature = "window")]
+pub(super) use missiles::Missile;
+pub(super) use missiles::Missiles;
 pub use missiles::aim_ahead;
-pub(super) use missiles::{Missile, Missiles};
 use missiles::{land_missiles, loose_missiles};
+pub use sync_manager::{Pair, Request, SyncManager};
 
 use crate::sim::core::{Registry, Stage};
 

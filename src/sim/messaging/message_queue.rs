@@ -10,7 +10,7 @@ use super::{
     message::{Hearers, Message},
 };
 use crate::{
-    scenario::{PerSide, Side, UnitId},
+    scenario::{PerSide, UnitId},
     sim::{
         core::{Clock, Purpose, Rules, Tick},
         world::{Appearance, TrueState},
@@ -50,7 +50,7 @@ impl MessageQueue {
     /// Each message's sender and receiver, how far along it is, and whether it is an order.
     #[cfg(feature = "window")]
     pub fn in_flight(&self, clock: Clock) -> impl Iterator<Item = (UnitId, UnitId, f32, bool)> {
-        let sides = Side::BOTH.into_iter().flat_map(|side| &self.sides[side].0);
+        let sides = crate::scenario::Side::BOTH.into_iter().flat_map(|side| &self.sides[side].0);
         sides.flat_map(move |(&arrival, envelopes)| {
             envelopes.iter().map(move |it| {
                 let along = (clock.now - it.sent) as f32 / (arrival - it.sent) as f32;
