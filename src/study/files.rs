@@ -7,27 +7,29 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use tempfile::{Builder, TempPath};
+
 use super::StudyError;
 
 /// A file that is written beside its place, and takes that place only when it is whole.
 pub struct AtomicFile {
     path: PathBuf,
-    /// None for a device, a pipe or a link, which must be written to and not replaced.
-    draft: Option<PathBuf>,
     file: BufWriter<File>,
+    /// None for a device, a pipe or a link, which must be written to and not replaced.
+    draft: Option<TempPath>,
 }
 
 impl AtomicFile {
     pub fn of(path: &Path) -> Result<Self, StudyError> {
-        let held = path.symlink_metadata().ok();
-        let is_special = held.as_ref().is_some_and(|it| !it.is_file());
-        let draft = (!is_special).then(|| path.with_added_extension("draft"));
-        let file = match held.is_some_and(|it| it.is_file() && it.permissions().readonly()) {
-            true => Err(io::ErrorKind::PermissionDenied.into()),
-            false => File::create(draft.as_deref().unwrap_or(path)),
+        let opened = match path.symlink_metadata() {
+            Ok(held) if !held.is_file() => File::create(path).map(|file| (file, None)),
+            Ok(held) if held.permissions().readonly() => {
+                Err(io::ErrorKind::PermissionDenied.into())
+            }
+            _ => draft_beside(path).map(|(file, draft)| (file, Some(draft))),
         };
-        let file = BufWriter::new(file.map_err(StudyError::writing(path))?);
-        Ok(Self { path: path.into(), draft, file })
+        let (file, draft) = opened.map_err(StudyError::writing(path))?;
+        Ok(Self { path: path.into(), file: BufWriter::new(file), draft })
     }
 
     pub fn add(
@@ -38,24 +40,27 @@ impl AtomicFile {
     }
 
     pub fn finish(mut self) -> Result<(), StudyError> {
-        let finished = self.file.flush().and_then(|()| match &self.draft {
+        let finished = self.file.flush().and_then(|()| {
+            let Some(draft) = self.draft else { return Ok(()) };
             // Some disks say that they are full only now.
-            Some(draft) => {
-                self.file.get_ref().sync_all().and_then(|()| fs::rename(draft, &self.path))
-            }
-            None => Ok(()),
+            self.file.get_ref().sync_all()?;
+            Ok(draft.persist(&self.path)?)
         });
         finished.map_err(StudyError::writing(&self.path))
     }
 }
 
-impl Drop for AtomicFile {
-    fn drop(&mut self) {
-        self.draft.iter().for_each(|draft| drop(fs::remove_file(draft)));
-    }
+/// It is created like any other file, since `tempfile`'s own can be read only by their owner.
+fn draft_beside(path: &Path) -> io::Result<(File, TempPath)> {
+    let folder = path.parent().unwrap_or(path);
+    let draft = Builder::new()
+        .prefix(".warhive-")
+        .suffix(".draft")
+        .make_in(folder, |it| File::create_new(it))?;
+    Ok(draft.into_parts())
 }
 
-/// Writes a whole file by way of a [`AtomicFile`].
+/// Writes a whole file by way of an [`AtomicFile`].
 pub fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,

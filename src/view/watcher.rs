@@ -1,12 +1,12 @@
 //! Restarts the battle when its file is saved, and opens a file that is dropped on the window.
-//!
-//! The file is read, and not watched by the system, so it does not matter whether an editor writes
-//! it in place, renames another over it, or deletes it first.
 
 use std::{
     io::Read,
     path::{Path, PathBuf},
-    sync::mpsc::{self, RecvTimeoutError, Sender},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
@@ -14,21 +14,26 @@ use bevy::{
     prelude::*,
     winit::{EventLoopProxyWrapper, WinitUserEvent},
 };
+use notify_debouncer_full::{
+    DebounceEventResult, Debouncer, RecommendedCache, new_debouncer,
+    notify::{self, RecommendedWatcher, RecursiveMode},
+};
 
 use super::{Frame, Session, screen::Screen};
 use crate::scenario::ScenarioSource;
 
-/// Real seconds between readings.
-const INTERVAL: f32 = 0.3;
+/// How long a change is left to settle, so that a file half written is not read.
+const SETTLING: Duration = Duration::from_millis(300);
 
 #[derive(Resource, Default)]
 struct Watcher {
     /// The battle whose file this is.
     battle: Option<u32>,
-    /// Hashes of the text that was last loaded, and last read.
+    /// A hash of the text that was last loaded.
     loaded: Option<u64>,
-    read: Option<u64>,
-    waited: f32,
+    has_changed: Arc<AtomicBool>,
+    /// It watches for as long as it is kept.
+    debouncer: Option<Debouncer<RecommendedWatcher, RecommendedCache>>,
 }
 
 fn fingerprint(path: &Path) -> Option<u64> {
@@ -41,17 +46,48 @@ fn fingerprint(path: &Path) -> Option<u64> {
 }
 
 impl Watcher {
-    fn poll(&mut self, session: &mut Session) {
-        let text = session.source.file().and_then(fingerprint);
+    /// Watches the file's folder, because editors save by renaming another file over it.
+    fn watch(&mut self, file: &Path, wake: impl Fn() + Send + 'static) -> notify::Result<()> {
+        // A link can be pointed elsewhere, and so can the file behind it be saved.
+        let files: Vec<PathBuf> =
+            std::path::absolute(file).into_iter().chain(file.canonicalize()).collect();
+        let names: Vec<_> =
+            files.iter().filter_map(|it| Some(it.file_name()?.to_owned())).collect();
+        let has_changed = self.has_changed.clone();
+        let mut debouncer = new_debouncer(SETTLING, None, move |events: DebounceEventResult| {
+            let writes = events.iter().flatten().filter(|event| !event.kind.is_access());
+            let mut paths = writes.flat_map(|event| &event.paths);
+            if paths.any(|path| names.iter().any(|name| path.ends_with(name))) {
+                has_changed.store(true, Relaxed);
+                wake();
+            }
+        })?;
+        for folder in files.iter().filter_map(|file| file.parent()) {
+            debouncer.watch(folder, RecursiveMode::NonRecursive)?;
+        }
+        self.debouncer = Some(debouncer);
+        Ok(())
+    }
+
+    /// Turns to the session's file if it is another battle's, and reloads it if it has changed.
+    fn update(
+        &mut self,
+        session: &mut Session,
+        wake: impl Fn() + Send + 'static,
+    ) -> notify::Result<()> {
         if self.battle.replace(session.number) != Some(session.number) {
-            self.loaded = text;
+            self.debouncer = None;
+            self.loaded = session.source.file().and_then(fingerprint);
+            return session.source.file().map_or(Ok(()), |file| self.watch(file, wake));
         }
-        // The same twice running, so that a file half written is left alone.
-        let is_settled = std::mem::replace(&mut self.read, text) == text;
-        if is_settled && text.is_some() && std::mem::replace(&mut self.loaded, text) != text {
-            session.reload(None);
-            self.battle = Some(session.number);
+        if self.has_changed.swap(false, Relaxed) {
+            let text = session.source.file().and_then(fingerprint);
+            if text.is_some() && std::mem::replace(&mut self.loaded, text) != text {
+                session.reload(None);
+                self.battle = Some(session.number);
+            }
         }
+        Ok(())
     }
 }
 
@@ -59,30 +95,8 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Watcher>().add_systems(Update, watch.before(Frame::Step));
 }
 
-/// Reads the file that it was last sent, and wakes a resting window when that changes.
-fn start_alarm(event_loop: &EventLoopProxyWrapper) -> Sender<Option<PathBuf>> {
-    let ((sender, files), event_loop) = (mpsc::channel(), (**event_loop).clone());
-    std::thread::spawn(move || {
-        let (mut file, mut last): (Option<PathBuf>, _) = (None, None);
-        loop {
-            match files.recv_timeout(Duration::from_secs_f32(INTERVAL)) {
-                Ok(next) => file = next,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return,
-            }
-            let text = file.as_deref().and_then(fingerprint);
-            if std::mem::replace(&mut last, text) != text {
-                let _ = event_loop.send_event(WinitUserEvent::WakeUp);
-            }
-        }
-    });
-    sender
-}
-
 fn watch(
-    time: Res<Time<Real>>,
     event_loop: Res<EventLoopProxyWrapper>,
-    mut alarm: Local<Option<Sender<Option<PathBuf>>>>,
     mut screen: ResMut<Screen>,
     mut drops: MessageReader<FileDragAndDrop>,
     mut watcher: ResMut<Watcher>,
@@ -93,18 +107,12 @@ fn watch(
             session.open(ScenarioSource::new(path_buf));
         }
     }
-    if watcher.battle != Some(session.number) {
-        let alarm = alarm.get_or_insert_with(|| start_alarm(&event_loop));
-        let _ = alarm.send(session.source.file().map(Path::to_owned));
+    let event_loop = (**event_loop).clone();
+    let wake = move || _ = event_loop.send_event(WinitUserEvent::WakeUp);
+    if let Err(error) = watcher.update(&mut session, wake) {
+        screen.message =
+            Some((format!("Saving the file will not restart the battle: {error}"), 6.0));
     }
-    watcher.waited += time.delta_secs();
-    if watcher.waited >= INTERVAL || watcher.battle != Some(session.number) {
-        watcher.waited = 0.0;
-        watcher.poll(&mut session);
-    }
-    // A wake-up that came too soon for a reading, or a change that is not yet settled.
-    screen.is_awaiting |=
-        watcher.waited > 0.0 || (watcher.read.is_some() && watcher.read != watcher.loaded);
 }
 
 #[cfg(test)]
@@ -121,11 +129,16 @@ mod tests {
         let source = ScenarioSource::new(&path);
         let (mut session, mut watcher) =
             (Session::new(source.clone(), &source.load().unwrap(), 7), Watcher::default());
+        let (waker, wakes) = std::sync::mpsc::channel();
+        watcher.update(&mut session, move || _ = waker.send(())).unwrap();
         let mut settle = || {
-            (0..4).for_each(|_| watcher.poll(&mut session));
+            wakes.recv_timeout(Duration::from_secs(60)).expect("the change was not noticed");
+            while wakes.recv_timeout(2 * SETTLING).is_ok() {}
+            watcher.update(&mut session, || {}).unwrap();
             assert_eq!(session.battle.seed(), 7);
             (session.battle.scenario().name().to_owned(), session.number, session.error.is_some())
         };
+        fs::write(&path, "(name: First)").unwrap();
         assert_eq!(settle(), ("First".into(), 0, false));
         fs::write(&draft, "(name: Renamed)").unwrap();
         fs::rename(&draft, &path).unwrap();

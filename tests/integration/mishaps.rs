@@ -27,7 +27,8 @@ fn a_full_disk_leaves_earlier_output_whole() {
         assert!(output.status.code() == Some(1) && message.contains("cannot write"), "{message}");
     }
     assert_eq!(read("events"), "earlier");
-    assert!(!folder.path().join("events.draft").exists());
+    let mut left = folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
+    assert_eq!(left.find(|path| path.extension().is_some_and(|it| it == "draft")), None);
 
     let record = read("out/runs.jsonl");
     let whole = &record[..=record.rfind('\n').unwrap()];

@@ -1,18 +1,18 @@
 //! Builds a [`Node`] tree from RON text.
 //!
-//! `ron::Value` drops names such as `Militia` and every position. So `ron` is asked for raw
-//! slices of the text instead, one level at a time, and each slice's address gives its position.
+//! `ron` says what is valid and reads the scalars, as it has since the first format. Its own tree
+//! drops names such as `Militia` and every position, so the tree comes from `ron2`.
 
 use std::{fmt, ops::Range, sync::Arc};
 
-use ron::value::RawValue;
-use serde::de::{self, Deserializer, IgnoredAny};
+use ron2::ast::{Expr, StructBody, StructField, TupleElement};
+use serde::de::IgnoredAny;
 
 use super::{
     Diagnostic, bounds,
     diagnostic::shortened,
     is_same_name, syntax_hints,
-    tokens::{is_name_part, is_name_start, tokens},
+    tokens::tokens,
     tree::{Document, Field, Node, Origin, Value},
 };
 
@@ -90,38 +90,84 @@ fn parse(document: &Arc<Document>, text: &str, path: &str) -> Result<Node, Diagn
         diagnostic((bytes, format!("syntax error: {message}")))
     };
     ron::from_str::<IgnoredAny>(text).map_err(syntax)?;
-    build(document, ron::from_str(text).map_err(syntax)?, path)
+    let tree = ron2::ast::parse_document(text).map_err(|error| {
+        diagnostic((
+            error.span().start_offset..error.span().start_offset,
+            format!("syntax error: {}", error.kind()),
+        ))
+    })?;
+    let root = tree.value.ok_or_else(|| diagnostic((0..0, "expected a value".into())))?;
+    Builder { document, text }.node(&root, path)
 }
 
-fn build(document: &Arc<Document>, raw: &RawValue, path: &str) -> Result<Node, Diagnostic> {
-    let text = raw.trim().get_ron();
-    let origin = origin_of(document, text, path);
-    let name = &text[..text.find(|c| !is_name_part(c)).unwrap_or(text.len())];
-    let is_named = name.starts_with(is_name_start);
+struct Builder<'a> {
+    document: &'a Arc<Document>,
+    /// The part of the document that was parsed.
+    text: &'a str,
+}
 
-    let value = if let Some(scalar) = scalar(text) {
-        scalar
-    } else if is_named && name == text {
-        Value::Name(name.into(), Vec::new())
-    } else {
-        let body = if is_named { &text[name.len()..] } else { text };
-        let unusable = |_| Diagnostic::new(&origin, "a scenario has no use for this kind of value");
-        match split(body).map_err(unusable)? {
-            Parts::Items(items) => {
-                let items = items.iter().enumerate();
-                let items = items.map(|(index, item)| build(document, item, &join(path, index)));
-                let items = items.collect::<Result<Vec<_>, _>>()?;
-                match &items[..] {
-                    [only] if name == "Some" => only.value.clone(),
-                    _ if is_named => Value::Name(name.into(), items),
-                    [] if body.starts_with('(') => Value::Fields(Vec::new()),
-                    _ => Value::List(items),
-                }
+impl Builder<'_> {
+    fn node(&self, expr: &Expr, path: &str) -> Result<Node, Diagnostic> {
+        let text = expr.span().slice(self.text);
+        let origin = origin_of(self.document, text, path);
+        let tuple = |items: &[TupleElement]| self.items(items.iter().map(|it| &it.expr), path);
+        let record = |fields: &[StructField]| {
+            let key = |it: &StructField| it.name.span.slice(self.text).trim_start_matches("r#");
+            self.fields(fields.iter().map(|it| (key(it), &it.value)), path)
+        };
+        let value = match expr {
+            Expr::Unit(_) => Value::Fields(Vec::new()),
+            Expr::Seq(list) => Value::List(self.items(list.items.iter().map(|it| &it.expr), path)?),
+            Expr::Tuple(it) if it.elements.is_empty() => Value::Fields(Vec::new()),
+            Expr::Tuple(it) => Value::List(tuple(&it.elements)?),
+            Expr::AnonStruct(it) => record(&it.fields)?,
+            Expr::Map(map) => {
+                let entries = map.entries.iter();
+                self.fields(entries.map(|it| (it.key.span().slice(self.text), &it.value)), path)?
             }
-            Parts::Entries(entries) => Value::Fields(build_fields(document, entries, path)?),
+            Expr::Option(option) => match &option.value {
+                Some(some) => self.node(&some.expr, &join(path, 0))?.value,
+                None => Value::Name(text.into(), Vec::new()),
+            },
+            Expr::Struct(it) => match &it.body {
+                None => Value::Name(text.into(), Vec::new()),
+                Some(StructBody::Tuple(body)) => {
+                    Value::Name(it.name.name.to_string(), tuple(&body.elements)?)
+                }
+                Some(StructBody::Fields(body)) => record(&body.fields)?,
+            },
+            _ => scalar(text).ok_or_else(|| {
+                Diagnostic::new(&origin, "a scenario has no use for this kind of value")
+            })?,
+        };
+        Ok(Node { value, origin })
+    }
+
+    fn items<'e>(
+        &self,
+        items: impl Iterator<Item = &'e Expr<'e>>,
+        path: &str,
+    ) -> Result<Vec<Node>, Diagnostic> {
+        items.enumerate().map(|(index, item)| self.node(item, &join(path, index))).collect()
+    }
+
+    fn fields<'e>(
+        &self,
+        entries: impl Iterator<Item = (&'e str, &'e Expr<'e>)>,
+        path: &str,
+    ) -> Result<Value, Diagnostic> {
+        let mut fields: Vec<Field> = Vec::new();
+        for (written_key, value) in entries {
+            let key = ron::from_str(written_key).unwrap_or_else(|_| written_key.to_owned());
+            let path = join(path, shortened(&key));
+            let key_origin = origin_of(self.document, written_key, &path);
+            if fields.iter().any(|field| is_same_name(&field.key, &key)) {
+                return Err(Diagnostic::new(&key_origin, "given twice; keep one"));
+            }
+            fields.push(Field { key, key_origin, node: self.node(value, &path)? });
         }
-    };
-    Ok(Node { value, origin })
+        Ok(Value::Fields(fields))
+    }
 }
 
 fn scalar(text: &str) -> Option<Value> {
@@ -130,25 +176,6 @@ fn scalar(text: &str) -> Option<Value> {
         .or_else(|_| ron::from_str(text).map(Value::Real))
         .or_else(|_| ron::from_str(text).map(Value::Text))
         .ok()
-}
-
-fn build_fields(
-    document: &Arc<Document>,
-    entries: Vec<(&str, &RawValue)>,
-    path: &str,
-) -> Result<Vec<Field>, Diagnostic> {
-    let mut fields: Vec<Field> = Vec::new();
-    for (written_key, raw) in entries {
-        let key = ron::from_str(written_key).unwrap_or_else(|_| written_key.to_owned());
-        let path = join(path, shortened(&key));
-        let key_origin = origin_of(document, written_key, &path);
-        if fields.iter().any(|field| is_same_name(&field.key, &key)) {
-            return Err(Diagnostic::new(&key_origin, "given twice; keep one"));
-        }
-        let node = build(document, raw, &path)?;
-        fields.push(Field { key, key_origin, node });
-    }
-    Ok(fields)
 }
 
 fn join(path: &str, part: impl fmt::Display) -> String {
@@ -182,52 +209,4 @@ fn in_plain_words(text: &str, error: &ron::error::SpannedError) -> (Range<usize>
         }
     };
     (offset..offset, message)
-}
-
-/// One level of a bracketed value.
-enum Parts<'a> {
-    Items(Vec<&'a RawValue>),
-    Entries(Vec<(&'a str, &'a RawValue)>),
-}
-
-fn split(body: &str) -> Result<Parts<'_>, ron::Error> {
-    let visitor = PartsVisitor { keys_are_values: body.starts_with('{') };
-    ron::Deserializer::from_str(body)?.deserialize_any(visitor)
-}
-
-struct PartsVisitor {
-    /// In `{ }` a key is any value; in `( )` it is a bare name.
-    keys_are_values: bool,
-}
-
-impl<'de> de::Visitor<'de> for PartsVisitor {
-    type Value = Parts<'de>;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a bracketed value")
-    }
-
-    fn visit_unit<E: de::Error>(self) -> Result<Self::Value, E> {
-        Ok(Parts::Items(Vec::new()))
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<Self::Value, A::Error> {
-        let items = std::iter::from_fn(|| seq.next_element().transpose());
-        items.collect::<Result<_, _>>().map(Parts::Items)
-    }
-
-    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut entries = Vec::new();
-        loop {
-            let key = if self.keys_are_values {
-                map.next_key::<&RawValue>()?.map(|key| key.trim().get_ron())
-            } else {
-                map.next_key::<&str>()?
-            };
-            match key {
-                Some(key) => entries.push((key, map.next_value()?)),
-                None => return Ok(Parts::Entries(entries)),
-            }
-        }
-    }
 }
