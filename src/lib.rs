@@ -67,3 +67,7 @@ pub mod internals {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/reference/library.md")]
 struct TheManualsExample;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/how-to/extend-a-battle.md")]
+struct TheManualsExtension;

@@ -1,5 +1,7 @@
 //! The scenario reference says what the loader does. The loader's own errors are the evidence.
 
+use std::collections::BTreeSet;
+
 use warhive::Scenario;
 
 use crate::support::{EVERYTHING, error, parse};
@@ -50,7 +52,7 @@ fn each_table_has_exactly_the_fields_that_the_loader_allows() {
 
 #[test]
 fn each_field_that_has_fields_links_to_their_table() {
-    let names = |paths: Vec<String>| -> std::collections::BTreeSet<String> {
+    let names = |paths: Vec<String>| -> BTreeSet<String> {
         paths.iter().filter_map(|path| path.rsplit('.').next().map(Into::into)).collect()
     };
     let tables: Vec<_> =
@@ -101,5 +103,26 @@ fn the_fixture_sets_every_field() {
         let is_set =
             [" ", "("].iter().any(|before| written.contains(&format!("{before}{field}: ")));
         assert!(is_set, "{path}");
+    }
+}
+
+#[test]
+fn the_table_of_roles_is_the_loaders() {
+    let page = include_str!("../../docs/reference/roles.md");
+    let lines = page.lines().skip_while(|line| !line.starts_with("| Stat |"));
+    let cells = |line: &'static str| line.split('|').map(|it| it.trim().trim_matches('`'));
+    let table: Vec<Vec<_>> = (lines.take_while(|line| line.starts_with('|')))
+        .map(|line| cells(line).filter(|cell| !cell.is_empty()).collect())
+        .collect();
+    let unknown = error("()", &["defenders.units.0.role=Zzz"]);
+    let allowed = unknown.split_once("Allowed: ").unwrap().1.lines().next().unwrap();
+    assert_eq!(BTreeSet::from_iter(allowed.split(", ")), table[0][1..].iter().copied().collect());
+
+    for (column, role) in table[0].iter().enumerate().skip(1) {
+        let text = format!("(defenders: (units: [(role: {role}), (role: Militia)]))");
+        let stats =
+            table[2..].iter().map(|row| format!("defenders.units.0.{}={}", row[0], row[column]));
+        let spelt_out = Scenario::parse("test", &text, &stats.collect::<Vec<_>>()).unwrap();
+        assert_eq!(spelt_out.hash(), parse(&text).hash(), "{role}");
     }
 }
