@@ -6,6 +6,7 @@ mod inheritance;
 mod layout;
 mod library;
 mod merge;
+mod mixing;
 mod order_of_battle;
 mod places;
 mod ranks;
@@ -30,8 +31,8 @@ pub(crate) use library::{
     Action, AddedWords, Argument, Axiom, COUNTERS, Call, Condition, Instruction, Library,
     MOST_ARGUMENTS, News, Pace, Place, Register, StepId,
 };
+pub(crate) use mixing::deal;
 pub(crate) use order_of_battle::OrderOfBattle;
-pub(crate) use ranks::deal;
 pub use ranks::{Rank, UnitId};
 pub(crate) use setting_units::unit_of;
 pub(crate) use settings::*;

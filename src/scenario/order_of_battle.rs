@@ -8,8 +8,8 @@ use super::{
     Army, Battlefield, Group, Name, OfficerSettings, Opening, Rank, Settings, Side, UnitId,
     UnitKind,
     format::{Diagnostics, Node},
+    mixing::deal_body,
     places::Places,
-    ranks::deal_body,
 };
 use crate::geometry::{Block, Shape};
 

@@ -1,18 +1,18 @@
-//! The simulation. Each folder may use only those above it:
+//! The simulation. Each folder may use only those below it:
 //!
 //! | Folder | Holds |
 //! |---|---|
-//! | `core` | The clock, random streams, rules, events, a unit's plain components, the registry |
-//! | `world` | The map, the spatial grid, movement, the economy, the true state |
-//! | `messaging` | Orders and reports, and their delay, loss and blur |
-//! | `knowledge` | Blackboards, sensing, an officer's situation map |
-//! | `combat` | Pairing by the `SyncManager`, blows, missiles |
-//! | `formation` | Lines, slots and drill |
-//! | `agent` | States and the MDP, plans and the waggle dance, steering, morale |
-//! | `command` | The hierarchy, C1 to C5, what captains and commanders decide |
-//! | `baselines` | The random and leaderless controls |
-//! | `runtime` | [`Battle`], the tick, deployment, snapshots, inputs, endings |
 //! | `inspect` | Read-only views |
+//! | `runtime` | [`Battle`], the tick, deployment, snapshots, inputs, endings |
+//! | `baselines` | The random and leaderless controls |
+//! | `command` | The hierarchy, C1 to C5, what captains and commanders decide |
+//! | `agent` | States and the MDP, plans and the waggle dance, steering, morale |
+//! | `formation` | Lines, slots and drill |
+//! | `combat` | Pairing by the `SyncManager`, blows, missiles |
+//! | `knowledge` | Blackboards, sensing, an officer's situation map |
+//! | `messaging` | Orders and reports, and their delay, loss and blur |
+//! | `world` | The map, the spatial grid, movement, the economy, the true state |
+//! | `core` | The clock, random streams, rules, events, a unit's plain components, the registry |
 
 mod agent;
 mod baselines;
@@ -22,7 +22,7 @@ mod formation;
 mod knowledge;
 
 /// The folders that may read the true state. They export it as `pub(super)`, which means "within
-/// this module", so the compiler keeps it from the folders above, where units decide.
+/// this module", so the compiler keeps it from the other folders, where units decide.
 #[path = ""]
 mod omniscient {
     pub mod combat;

@@ -186,7 +186,10 @@ impl History {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Pad, ScenarioSource, UnitId};
+    use crate::{
+        scenario::{ScenarioSource, UnitId},
+        sim::Pad,
+    };
 
     fn start() -> (Battle, History) {
         let battle = Battle::new(&ScenarioSource::built_in("ambush").load().unwrap(), 1);
@@ -240,7 +243,7 @@ mod tests {
 
     #[test]
     fn a_what_if_saved_as_a_scenario_is_the_same_battle() {
-        use crate::{Deed::*, OrderKind};
+        use crate::scenario::{Deed::*, OrderKind};
         let source = ScenarioSource::built_in("raid")
             .with(["aggressors.units.1.count=9", "actions.Gather.steps.0.1=Run"]);
         let mut battle = Battle::new(&source.load().unwrap(), 11);

@@ -6,6 +6,7 @@
 mod camera;
 mod frame_timer;
 mod graphics;
+mod idling;
 mod order_log;
 mod overlay;
 mod palette;

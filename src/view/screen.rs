@@ -1,21 +1,18 @@
-//! The window as a whole: full screen, saving a picture of it, and resting while nothing moves.
+//! What the overlay asks of the window: full screen, a picture of it, and a passing message.
 
-use std::{io, time::Duration};
+use std::io;
 
 use bevy::{
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
     window::{MonitorSelection, WindowMode},
-    winit::{UpdateMode, WinitSettings},
 };
-use bevy_egui::{EguiInput, egui};
 
-use super::{Playback, Session, camera::Viewport, picture::encode_png};
+use super::{
+    idling::{drop_unchanged_modifiers, rest},
+    picture::encode_png,
+};
 
-/// How often a resting window wakes when it awaits something, and when it does not.
-const WAKING: (Duration, Duration) = (Duration::from_millis(400), Duration::from_secs(30));
-
-/// What the overlay asks of the window.
 #[derive(Resource, Default)]
 pub struct Screen {
     /// Full screen, with the panels hidden.
@@ -30,14 +27,6 @@ pub struct Screen {
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, drop_unchanged_modifiers).add_systems(Last, (present, rest).chain());
-}
-
-/// bevy_egui reports the modifier keys in every frame, and egui repaints after any report.
-fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut held: Local<egui::Modifiers>) {
-    input.events.retain(|event| match *event {
-        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *held, now) != now,
-        _ => true,
-    });
 }
 
 fn present(
@@ -78,33 +67,4 @@ fn save_picture(png: &[u8]) -> io::Result<String> {
         }
     }
     Err(io::ErrorKind::AlreadyExists.into())
-}
-
-fn rest(
-    time: Res<Time<Real>>,
-    (playback, session, viewport): (Res<Playback>, Res<Session>, Res<Viewport>),
-    keys: Res<ButtonInput<KeyCode>>,
-    mut screen: ResMut<Screen>,
-    mut settings: ResMut<WinitSettings>,
-    mut still: Local<(Rect, f32)>,
-) {
-    let is_playing = !playback.is_paused && session.battle.outcome().is_none();
-    let has_moved =
-        std::mem::replace(&mut still.0, viewport.view()).min.distance(viewport.view().min)
-            * viewport.zoom
-            > 0.05;
-    let is_busy = is_playing
-        || screen.never_rests
-        || has_moved
-        || playback.is_skipping
-        || playback.seeking.is_some()
-        || playback.request.is_some();
-    still.1 =
-        if is_busy || keys.get_pressed().len() > 0 { 0.0 } else { still.1 + time.delta_secs() };
-    let is_awaiting = std::mem::take(&mut screen.is_awaiting) || screen.message.is_some();
-    let wait = if is_awaiting { WAKING.0 } else { WAKING.1 };
-    // Loading, and the last blows of a battle, take a moment to finish.
-    let mode =
-        if still.1 > 2.0 { UpdateMode::reactive_low_power(wait) } else { UpdateMode::Continuous };
-    (settings.focused_mode, settings.unfocused_mode) = (mode, mode);
 }

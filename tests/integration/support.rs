@@ -7,7 +7,7 @@ use bevy::tasks::{ComputeTaskPool, TaskPool};
 use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
 use warhive::{Battle, Event, Scenario, ScenarioSource, Side, Unit};
 
-pub const EVERYTHING: &str = include_str!("../fixtures/v1/everything.ron");
+pub const EVERYTHING: &str = include_str!("../fixtures/everything.ron");
 
 /// The same cases on every run. `PROPTEST_CASES` asks for more of them.
 pub fn seeded(cases: u32) -> ProptestConfig {

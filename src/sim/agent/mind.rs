@@ -11,7 +11,7 @@ use super::{
 use crate::{
     scenario::{State, Stimulus},
     sim::{
-        combat::{Shock, Shocks},
+        combat::{Hurt, Hurts},
         core::{Clock, Identity, Posture, Roster, Rules},
         knowledge::Orders,
         messaging::IncomingOrder,
@@ -53,13 +53,13 @@ impl Default for Mind {
 
 impl Mind {
     /// What a state changer does: no transition need lead to `state`.
-    pub fn take_up(&mut self, state: State) {
+    pub fn set_duty(&mut self, state: State) {
         (self.state, self.duty, self.plan) = (state, state, None);
     }
 
     /// Starts on an order's action, which may put the unit in another state at once.
-    pub fn take_on(&mut self, offer: IncomingOrder, clock: Clock) {
-        self.take_up(State::Manoeuvre);
+    pub fn start_order(&mut self, offer: IncomingOrder, clock: Clock) {
+        self.set_duty(State::Manoeuvre);
         self.task = Some(Task::new(offer.order.action, clock, offer.details));
     }
 
@@ -73,7 +73,7 @@ impl Mind {
 
     /// Drops everything, and enters a state.
     pub fn end(&mut self, state: State) {
-        self.take_up(state);
+        self.set_duty(state);
         (self.task, self.pad) = (None, None);
     }
 
@@ -84,17 +84,17 @@ impl Mind {
 }
 
 /// Lets each mind take in what has just befallen its body.
-pub fn take_in_shocks(
+pub fn notice_hurts(
     rules: Res<Rules>,
     roster: Res<Roster>,
-    mut shocks: ResMut<Shocks>,
+    mut hurts: ResMut<Hurts>,
     mut units: Query<(&Identity, &mut Mind, &mut Morale)>,
 ) {
-    for (id, shock) in shocks.0.drain(..) {
+    for (id, hurt) in hurts.0.drain(..) {
         let Ok((unit, mut mind, mut morale)) = units.get_mut(roster.entity(id)) else { continue };
-        match shock {
-            Shock::Struck(bearing) => morale.feel_blow(&rules, unit.side, bearing),
-            Shock::Fell(state) => mind.end(state),
+        match hurt {
+            Hurt::Struck(bearing) => morale.feel_blow(&rules, unit.side, bearing),
+            Hurt::Fell(state) => mind.end(state),
         }
     }
 }

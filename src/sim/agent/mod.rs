@@ -10,7 +10,7 @@ mod steering;
 use decision::direct;
 pub use decision::{Policies, judge_order};
 pub use mind::Mind;
-use mind::take_in_shocks;
+use mind::notice_hurts;
 pub use morale::Morale;
 #[cfg(feature = "window")]
 pub use morale::courage;
@@ -38,5 +38,5 @@ pub fn register(registry: &mut Registry, added: Option<AddedBehaviour>) {
     }
     registry.system(Stage::Advise, advise);
     registry.system(Stage::Unify, unify);
-    registry.system(Stage::Act, take_in_shocks);
+    registry.system(Stage::Act, notice_hurts);
 }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// What a unit's mind must take in.
-pub enum Shock {
+pub enum Hurt {
     /// With the cosine of the angle between the unit's facing and where the blow came from.
     Struck(f32),
     Fell(State),
@@ -22,7 +22,7 @@ pub enum Shock {
 
 /// Those that minds have yet to take in. It is empty between ticks.
 #[derive(Resource, Default)]
-pub struct Shocks(pub Vec<(UnitId, Shock)>);
+pub struct Hurts(pub Vec<(UnitId, Hurt)>);
 
 #[derive(Resource, Clone, Default, Serialize)]
 pub struct BloodIsDrawn(bool);
@@ -41,14 +41,14 @@ pub struct Victim {
 pub struct Harm<'w> {
     clock: Res<'w, Clock>,
     pub events: ResMut<'w, Events>,
-    shocks: ResMut<'w, Shocks>,
+    hurts: ResMut<'w, Hurts>,
     blood_is_drawn: ResMut<'w, BloodIsDrawn>,
 }
 
 impl Harm<'_> {
     /// A blow is felt whether or not it wounds.
     pub fn strike(&mut self, victim: &Identity, bearing: f32) {
-        self.shocks.0.push((victim.id, Shock::Struck(bearing)));
+        self.hurts.0.push((victim.id, Hurt::Struck(bearing)));
     }
 
     /// An intervention has no `striker`.
@@ -77,6 +77,6 @@ impl Harm<'_> {
         victim.posture.state = state;
         victim.schedule.die();
         *victim.controller = default();
-        self.shocks.0.push((victim.unit.id, Shock::Fell(state)));
+        self.hurts.0.push((victim.unit.id, Hurt::Fell(state)));
     }
 }

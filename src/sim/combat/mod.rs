@@ -4,18 +4,20 @@
 mod blows;
 mod harm;
 mod missiles;
+mod pairing;
 mod sync_manager;
 
-pub(super) use blows::Exchanges;
-use blows::{land_blows, pair_up};
+use blows::land_blows;
 use harm::BloodIsDrawn;
 pub(super) use harm::{Harm, Victim};
-pub use harm::{Shock, Shocks};
+pub use harm::{Hurt, Hurts};
 #[cfg(feature = "window")]
 pub(super) use missiles::Missile;
 pub(super) use missiles::Missiles;
 pub use missiles::aim_ahead;
 use missiles::{land_missiles, loose_missiles};
+pub(super) use pairing::Exchanges;
+use pairing::pair_up;
 pub use sync_manager::{Pair, Request, SyncManager};
 
 use crate::sim::core::{Registry, Stage};
@@ -24,7 +26,7 @@ pub fn register(registry: &mut Registry) {
     registry.shared_state(|start| Exchanges::new(start.rules.settings.pairs.iter().copied()));
     registry.shared_state(|_| Missiles::default());
     registry.shared_state(|_| BloodIsDrawn::default());
-    registry.scratch::<Shocks>();
+    registry.scratch::<Hurts>();
 
     registry.system(Stage::Sync, pair_up);
     registry.system(Stage::Act, land_blows);

@@ -1,5 +1,5 @@
-//! Pairing: action synchronisation, after Peter Noble's design for CrowdMaster. It knows nothing
-//! of battles. `blows` is where a battle uses it.
+//! A generic matcher for actions that take two, after Peter Noble's action synchronisation for
+//! CrowdMaster. It knows nothing of battles: `pairing` is where a battle uses it.
 
 use std::hash::{Hash, Hasher};
 

@@ -197,7 +197,7 @@ pub fn lead_troops(
         &mut officers,
         |it| it.0.looks,
         |(_, unit, body, superiors, mind, mut blackboard, orders, officer), outputs| {
-            // A captain who commands the side assesses for all of it, in `commander`.
+            // A captain who commands the side assesses for all of it, in `side_command`.
             if unit.rank != Rank::Captain
                 || officer.situation.is_some()
                 || mind.state == State::Routed

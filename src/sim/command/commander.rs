@@ -1,197 +1,368 @@
-//! The commander's turn: he assesses the whole side, and sends his bulletin.
+//! How a commander brings his side to battle: the call to arms, the advance and the charge.
+//! All of it is read from his situation map.
 
-use bevy::prelude::*;
+use bevy::{math::ops, prelude::*};
 
-use super::{
-    assessment::{cause_to_retreat, retreat_condition, stand_is_over},
-    manoeuvres::{Commander, Decision},
-};
 use crate::{
-    scenario::{OrderKind, Rank, Side},
+    geometry::centre_of,
+    scenario::{Army, Opening, OrderKind, Rank},
     sim::{
-        agent::Mind,
-        core::{
-            Beliefs, Body, Clock, EventKind, Events, Identity, RetreatScope, Roster, Rules,
-            ThinkSchedule,
-        },
-        knowledge::{Blackboard, Officer, Orders, SharedBlackboard, SharedBlackboards, Superiors},
-        messaging::{Bulletin, HEIRS, StandingOrder},
+        core::{Clock, EventKind, Identity, RetreatScope, Rules},
+        formation::draw_up_line,
+        knowledge::SituationMap,
+        messaging::{BattleLine, Contact, Course, StandingOrder, Status},
     },
 };
 
+/// Enemy troops this near to their own centre, in metres, count as one host, however few we are.
+const HOST_RADIUS: f32 = 30.0;
+
+/// A guarding line turns to face a host that is more than this many degrees off its front,
+/// if it has stood for this many seconds and has time left to form again.
+const REFACE: (f32, f32) = (12.0, 8.0);
+
+/// The bearings that he tries, in degrees off the best, to find clear ground for a line.
+const BEARINGS_TRIED: [f32; 7] = [0.0, 8.0, -8.0, 16.0, -16.0, 24.0, -24.0];
+
+/// The share of a forming line that must be in place for it to charge: an enemy in range, and
+/// one that is already upon it.
+const FORMED_TO_CHARGE: (f32, f32) = (0.7, 0.3);
+
+/// The share of the gap that a charge crosses in line. The enemy is expected to cross the rest.
+const CHARGE_IN_LINE: f32 = 0.5;
+
+/// A new standing order, and the event that announces it.
+pub struct Decision {
+    pub kind: OrderKind,
+    pub line: Option<BattleLine>,
+    pub event: EventKind,
+}
+
+/// The General, or the captain in his place, with what he knows.
+#[derive(Clone, Copy)]
+pub struct Commander<'a> {
+    pub rules: &'a Rules,
+    pub clock: Clock,
+    pub unit: &'a Identity,
+    pub army: &'a Army,
+    pub situation: &'a SituationMap,
+    pub standing: &'a StandingOrder,
+    pub position: Vec2,
+    pub enemy_base: Option<Vec2>,
+}
+
 impl Commander<'_> {
-    /// Whether an army with only so many troops left is broken.
-    fn collapse(&self, troops: usize) -> Option<EventKind> {
-        let Self { army, situation, unit, .. } = *self;
-        let mustered =
-            situation.subordinates.everyone().filter(|it| it.fights && it.id != unit.id).count();
-        let is_broken = (mustered - troops) as f32 > army.morale.broken_share * mustered as f32;
-        is_broken
-            .then_some(EventKind::Collapse { troops: troops as u32, mustered: mustered as u32 })
+    pub(super) fn troops_in_field(&self) -> impl Iterator<Item = &Status> + Clone {
+        self.situation
+            .troops(self.clock, self.army, self.unit.id)
+            .filter(|status| !status.withdrawn)
     }
 
-    /// Those who have run may come back, but the fallen will not.
-    fn is_past_rallying(&self) -> bool {
-        let living = self.situation.troops(self.clock, self.army, self.unit.id);
-        self.army.morale.enabled && self.collapse(living.count()).is_some()
+    /// Those of them that are under no plan of their own.
+    fn troops_in_line(&self) -> impl Iterator<Item = &Status> + Clone {
+        self.troops_in_field().filter(|status| !status.detached)
     }
-}
 
-/// A retreat of the whole side, if the commander has cause for one.
-fn retreat(
-    commander: &Commander,
-    officer: &Officer,
-    orders: &Orders,
-    beliefs: Beliefs,
-    is_driven: bool,
-) -> Option<Decision> {
-    let Commander { clock, army, situation, standing, .. } = *commander;
-    let own_order = orders
-        .held
-        .filter(|order| order.sender == commander.unit.id && order.rank == Rank::Captain);
-    // A captain who had already left the battle brings his reason with him into the command.
-    let earlier_cause = officer.cause.filter(|_| own_order.is_some() && orders.is_withdrawn());
-    let cause = cause_to_retreat(commander.rules, commander.unit, officer, &beliefs);
-    let cause = cause.map(|condition| (condition, beliefs)).or(earlier_cause);
+    fn enemy_troops(&self) -> impl Iterator<Item = &Contact> + Clone {
+        self.situation.enemy_troops(self.clock, self.rules.settings.senses.memory)
+    }
 
-    // A new commander cannot tell who is left until everyone has had time to report.
-    let knows_his_side =
-        situation.opened == 0 || clock.since(situation.opened) > army.messages.silence;
-    let mut troops = situation.troops(clock, army, commander.unit.id).peekable();
-    let last_fighters_left = knows_his_side
-        && troops.peek().is_some()
-        && troops.all(|status| {
-            status.withdrawn
-                && (standing.kind != OrderKind::Rally
-                    || status.dated > standing.issued + clock.ticks(army.messages.silence))
-        });
+    fn yard(&self) -> Vec2 {
+        self.rules.terrain.base(self.unit.side).yard
+    }
 
-    // Those whom he has rallied need time to say that they are back.
-    let is_reforming = standing.kind == OrderKind::Rally
-        && clock.since(standing.issued) <= 2.0 * army.messages.silence;
+    /// The base that he means to take, once he knows where it is.
+    fn target(&self) -> Option<Vec2> {
+        self.enemy_base.filter(|_| self.assaults())
+    }
 
-    let event = match cause.filter(|_| !is_driven) {
-        Some((condition, beliefs)) => {
-            EventKind::Retreat { condition, scope: RetreatScope::Side, beliefs }
+    fn assaults(&self) -> bool {
+        self.rules.assaults(self.unit.side)
+    }
+
+    fn is_host(&self, enemies: usize) -> bool {
+        let ours = self.troops_in_field().count() + 1;
+        enemies > 0 && enemies as f32 >= self.army.command.host_share * ours as f32
+    }
+
+    /// The centre of the enemy's troops, if enough of them are together to be an army.
+    fn host(&self) -> Option<Vec2> {
+        let positions = self.enemy_troops().map(|enemy| enemy.position);
+        let centre = centre_of(positions.clone())?;
+        let radius = HOST_RADIUS.max(self.army.line_size().y);
+        let together = positions.filter(|position| position.distance(centre) <= radius);
+        centre_of(together.clone()).filter(|_| self.is_host(together.count()))
+    }
+
+    /// What would make him call the side to guard its base.
+    fn threat(&self) -> Option<Vec2> {
+        let base = self.rules.terrain.base(self.unit.side);
+        let is_near_home = |position: &Vec2| {
+            position.distance(base.yard) <= base.radius + self.army.command.alarm_range
+        };
+        if self.assaults() {
+            // Raiders expect to come upon the enemy. Only an army at the gate stops their search.
+            return self.host().filter(is_near_home);
         }
-        None if last_fighters_left => EventKind::Withdrawal,
-        None if army.morale.enabled && knows_his_side && !is_driven && !is_reforming => {
-            commander.collapse(commander.troops_in_field().count())?
+        self.host().or_else(|| self.enemy_troops().map(|enemy| enemy.position).find(is_near_home))
+    }
+
+    /// The share of his troops that have reported from their places since his last order.
+    fn share_in_place(&self) -> f32 {
+        let troops = self.troops_in_line();
+        let is_in_place = |status: &&Status| status.in_place && status.dated > self.standing.issued;
+        let absent = troops.clone().filter(|status| !is_in_place(status)).count();
+        1.0 - absent as f32 / troops.count().max(1) as f32
+    }
+
+    /// The gap to the enemy's front, if it is near enough to charge and no mere scouting party.
+    fn gap_to_charge(&self, line: &BattleLine, is_forming: bool) -> Option<f32> {
+        let range = self.army.command.charge_range;
+        let distances = self.enemy_troops().map(|enemy| line.distance(self.clock, enemy.position));
+        let nearest = distances.clone().reduce(f32::min).filter(|&nearest| nearest <= range)?;
+        let behind_it =
+            distances.filter(|&distance| distance <= nearest + line.depth().max(range / 2.0));
+        let is_upon_us = nearest <= self.rules.settings.flocking.break_range;
+        let least_in_place = if is_upon_us { FORMED_TO_CHARGE.1 } else { FORMED_TO_CHARGE.0 };
+        // A guard leaves its ground only for twice the host that called it out.
+        let hosts = if self.assaults() || is_upon_us { 1 } else { 2 };
+        let is_ready = !is_forming || self.share_in_place() >= least_in_place;
+        (is_ready && self.is_host(behind_it.count() / hosts)).then_some(nearest)
+    }
+
+    pub fn next_order(&self) -> Option<Decision> {
+        let settings = &self.army.command;
+        if self.troops_in_line().next().is_none() && self.troops_in_field().next().is_some() {
+            return None;
         }
-        None => return None,
-    };
-    Some(Decision { kind: OrderKind::Retreat, line: None, event })
-}
-
-fn send_bulletin(commander: &Commander, board: &mut SharedBlackboard, order: StandingOrder) {
-    let Commander { rules, clock, unit, army, situation, .. } = *commander;
-    let living = situation.subordinates.living(clock, army.messages.silence);
-    let heirs = living.filter(|status| status.rank == Rank::Captain && status.id != unit.id);
-    let bulletin = Bulletin {
-        sender: unit.id,
-        sender_rank: unit.rank,
-        origin: commander.position,
-        sent: clock.now,
-        order,
-        objective: commander.objective(),
-        enemy_base: commander.enemy_base,
-        heirs: heirs.map(|status| status.id).take(HEIRS).collect(),
-    };
-    board.post(bulletin, rules, unit.side, clock);
-}
-
-pub fn command_side(
-    rules: Res<Rules>,
-    clock: Res<Clock>,
-    roster: Res<Roster>,
-    mut boards: ResMut<SharedBlackboards>,
-    mut events: ResMut<Events>,
-    mut officers: Query<(
-        &ThinkSchedule,
-        &Identity,
-        &Body,
-        &Blackboard,
-        &Superiors,
-        &Mind,
-        &mut Orders,
-        &mut Officer,
-    )>,
-) {
-    let clock = *clock;
-    for side in Side::BOTH {
-        let board = &mut boards[side];
-        let commander = officers.get_mut(roster.entity(board.commander)).ok();
-        let Some((_, unit, body, blackboard, superiors, mind, mut orders, mut officer)) =
-            commander.filter(|it| it.0.looks)
-        else {
-            continue;
+        let Some(line) = &self.standing.line else {
+            return self.target().or_else(|| self.threat()).map(|towards| self.muster(towards));
         };
-        let standing = board.standing_order().clone();
-        let is_retreating = standing.kind == OrderKind::Retreat;
-        let has_stood = is_retreating && stand_is_over(&mut officer, &rules, clock, unit, body);
-        let requested_order = officer.requested_order.take();
-        let Some(situation) = &officer.situation else { continue };
+        let elapsed = self.clock.since(self.standing.issued);
+        let is_quiet =
+            self.clock.since(self.situation.last_contact).min(elapsed) > settings.stand_down;
+        if is_quiet && self.target().is_none() && self.rules.settings.opening == Opening::Forage {
+            return Some(Self::stand_down());
+        }
+        let is_forming = matches!(self.standing.kind, OrderKind::Muster | OrderKind::Rally);
+        if self.standing.kind == OrderKind::Charge
+            || (is_forming && elapsed < settings.muster_time.0)
+        {
+            return None;
+        }
+        let has_arrived = !is_forming && line.front.has_arrived(self.clock);
+        let may_wait = is_forming && elapsed < settings.muster_time.1;
+        if let Some(gap) = self.gap_to_charge(line, may_wait).or(has_arrived.then_some(0.0)) {
+            return Some(self.charge(line, gap));
+        }
+        match self.target() {
+            _ if !is_forming => None,
+            Some(target) => self.advance(line, target, elapsed),
+            None => self.reface(line, elapsed),
+        }
+    }
 
-        let army = rules.army(side);
-        let commander = Commander {
-            rules: &rules,
-            clock,
-            unit,
-            army,
-            situation,
-            standing: &standing,
-            position: body.position,
-            enemy_base: blackboard.enemy_base,
+    /// The order that his plan, or a person, asks for, if it is one that he can give now.
+    pub fn as_requested(&self, kind: OrderKind, place: Option<Vec2>) -> Option<Decision> {
+        if self.standing.kind == OrderKind::Retreat {
+            return (kind == OrderKind::Rally).then(|| self.rally());
+        }
+        let line = || {
+            self.standing
+                .line
+                .clone()
+                .unwrap_or_else(|| self.line_towards(self.danger(), None, false))
         };
-        let beliefs = officer.beliefs(&rules, clock, (unit, body, superiors));
-        let rallies = has_stood
-            && army.retreat.rally
-            && retreat_condition(&beliefs, &army.retreat).is_none()
-            && !commander.is_past_rallying();
-        board.surrender_called |= has_stood && !rallies;
-        let is_driven = mind.pad.is_some();
-        let has_own_plan = is_driven || (mind.task.is_some() && orders.is_detached());
-        let requested =
-            requested_order.and_then(|(kind, place)| commander.as_requested(kind, place));
-        let decision = match is_retreating {
-            true => requested
-                .or_else(|| rallies.then(|| commander.rally()))
-                .filter(|_| !board.surrender_called),
-            false => retreat(&commander, &officer, &orders, beliefs, is_driven)
-                .or(requested)
-                .or_else(|| if has_own_plan { None } else { commander.next_order() }),
-        };
-
-        orders.keeps_back = commander.keeps_back() && !orders.is_detached();
-        let is_charging = orders.held.is_some_and(|order| order.kind == OrderKind::Charge);
-        orders.command_post = commander.command_post(is_charging).filter(|_| orders.keeps_back);
-        let is_due = clock.since(board.latest().sent) >= army.messages.interval
-            || board.latest().sender != unit.id;
-        match decision {
-            Some(Decision { kind, line, event }) => {
-                let number = orders.next_number();
-                send_bulletin(
-                    &commander,
-                    board,
-                    StandingOrder { kind, issued: clock.now, number, line },
-                );
-                let order = board.latest().order_for(&rules, unit);
-                let others = situation
-                    .subordinates
-                    .living(clock, army.messages.silence)
-                    .filter(|it| it.id != unit.id);
-                let sent = EventKind::OrderSent {
-                    order: order.note(&rules),
-                    to: "the whole side".into(),
-                    priority: Some(order.priority),
-                    receivers: others.count() as u32,
-                };
-                events.record(unit, sent);
-                events.record(unit, event);
-                officer.stand_began = None;
+        Some(match (kind, place) {
+            (OrderKind::Forage, _) => Self::stand_down(),
+            (OrderKind::Muster, None) => self.muster(self.target().unwrap_or(self.danger())),
+            (OrderKind::Muster, Some(front)) => {
+                let facing = (self.danger() - front).normalize_or(self.forward());
+                Decision {
+                    kind,
+                    line: Some(self.line_at(front, facing, false)),
+                    event: EventKind::CallToArms,
+                }
             }
-            None if is_due => send_bulletin(&commander, board, standing.clone()),
-            None => {}
-        }
+            (OrderKind::Advance, Some(place)) => {
+                let line = line();
+                let way = place - line.front.position(self.clock);
+                self.march(&line, vec2(way.dot(line.front.facing), line.front.facing.perp_dot(way)))
+            }
+            (OrderKind::Advance, None) => {
+                self.march_on(&line(), self.target().unwrap_or(self.danger()))
+            }
+            (OrderKind::Charge, _) => {
+                let line = line();
+                self.charge(&line, self.host().map_or(0.0, |host| line.distance(self.clock, host)))
+            }
+            (OrderKind::Retreat, _) => Decision {
+                kind,
+                line: None,
+                event: EventKind::Recall { scope: RetreatScope::Side },
+            },
+            _ => return None,
+        })
+    }
+
+    fn forward(&self) -> Vec2 {
+        self.rules.terrain.base(self.unit.side).forward
+    }
+
+    /// His best guess at where the enemy is.
+    fn danger(&self) -> Vec2 {
+        let ahead = self.yard() + self.forward() * self.rules.terrain.size().max_element() / 2.0;
+        self.host().or(self.enemy_base).unwrap_or(ahead)
+    }
+
+    fn stand_down() -> Decision {
+        Decision { kind: OrderKind::Forage, line: None, event: EventKind::StandDown }
+    }
+
+    fn charge(&self, line: &BattleLine, gap: f32) -> Decision {
+        // It slants towards the enemy's middle, or the two lines would only clip each other.
+        let to_host = self.host().map(|host| host - line.front.position(self.clock));
+        let aside = to_host.map_or(0.0, |offset| line.front.facing.perp_dot(offset));
+        let metres = CHARGE_IN_LINE * vec2(gap, aside.clamp(-gap, gap));
+        let line = line.moving(self.clock, metres, self.army.formation.charge_speed);
+        Decision { kind: OrderKind::Charge, line: Some(line), event: EventKind::Charge }
+    }
+
+    fn march(&self, line: &BattleLine, metres: Vec2) -> Decision {
+        let line = line.moving(self.clock, metres, self.army.formation.march_speed);
+        Decision { kind: OrderKind::Advance, line: Some(line), event: EventKind::Advance }
+    }
+
+    /// Straight ahead, to within a charge of the target.
+    fn march_on(&self, line: &BattleLine, target: Vec2) -> Decision {
+        let ahead = (target - line.front.position(self.clock)).dot(line.front.facing);
+        self.march(line, Vec2::X * (ahead - self.army.command.charge_range).max(0.0))
+    }
+
+    fn advance(&self, line: &BattleLine, target: Vec2, elapsed: f32) -> Option<Decision> {
+        let settings = &self.army.command;
+        let is_formed = self.share_in_place() >= settings.muster_share;
+        (is_formed || elapsed >= settings.muster_time.1).then(|| self.march_on(line, target))
+    }
+
+    fn reface(&self, line: &BattleLine, elapsed: f32) -> Option<Decision> {
+        // He does not redraw a line that the scenario drew up.
+        let host = self.host().filter(|_| elapsed >= REFACE.1 && self.standing.number > 0)?;
+        // Rocks may have turned the line aside, and would do so again.
+        let (_, facing) = self.ground_for_line(host, None);
+        let is_askew = facing.dot(line.front.facing) < ops::cos(REFACE.0.to_radians());
+        let has_time = line.distance(self.clock, host) > 1.2 * self.army.command.charge_range;
+        (is_askew && has_time).then(|| self.muster(host))
+    }
+
+    pub fn rally(&self) -> Decision {
+        let line = self.line_towards(self.danger(), None, true);
+        Decision { kind: OrderKind::Rally, line: Some(line), event: EventKind::Rally }
+    }
+
+    fn muster(&self, towards: Vec2) -> Decision {
+        let line = self.line_towards(towards, self.target(), false);
+        Decision { kind: OrderKind::Muster, line: Some(line), event: EventKind::CallToArms }
+    }
+
+    /// The front and facing of a line short of the `target`, or with none, one that guards the base.
+    fn ground_for_line(&self, towards: Vec2, target: Option<Vec2>) -> (Vec2, Vec2) {
+        let terrain = &self.rules.terrain;
+        let settings = &self.army.command;
+        let base = terrain.base(self.unit.side);
+        let size = self.army.line_size();
+        let guard_distance = base.radius + settings.guard_distance.max(size.x);
+        let best_facing = (towards - base.yard).normalize_or(base.forward);
+        let ground = |degrees: f32| {
+            let facing = Vec2::from_angle(degrees.to_radians()).rotate(best_facing);
+            let front = match target {
+                Some(target) => {
+                    let room = (target.distance(base.yard) - guard_distance).max(0.0);
+                    target - facing * settings.muster_distance.min(room)
+                }
+                None => base.yard + facing * guard_distance,
+            };
+            (front, facing)
+        };
+        let is_clear = |&(front, facing): &(Vec2, Vec2)| {
+            let wing = facing.perp() * size.y / 2.0;
+            [front, front - facing * size.x / 2.0, front - facing * size.x].iter().all(|&rank| {
+                let (left, right) = (rank + wing, rank - wing);
+                let land = &terrain.land;
+                land.is_open(left, 1.0)
+                    && land.is_open(right, 1.0)
+                    && land.is_clear(left, right, 2.0)
+            })
+        };
+        BEARINGS_TRIED.into_iter().map(ground).find(is_clear).unwrap_or(ground(0.0))
+    }
+
+    fn line_towards(
+        &self,
+        towards: Vec2,
+        target: Option<Vec2>,
+        recalls_withdrawn: bool,
+    ) -> BattleLine {
+        let (front, facing) = self.ground_for_line(towards, target);
+        self.line_at(front, facing, recalls_withdrawn)
+    }
+
+    fn line_at(&self, front: Vec2, facing: Vec2, recalls_withdrawn: bool) -> BattleLine {
+        // Each squad stands together, on the wing that its captain is already nearest to.
+        let living = self.situation.subordinates.living(self.clock, self.army.messages.silence);
+        let mut fighters: Vec<_> = (living.filter(|status| {
+            status.fights && !status.detached && (recalls_withdrawn || !status.withdrawn)
+        }))
+        .map(|status| {
+            let leader =
+                status.captain.and_then(|id| self.situation.subordinates.get(id)).unwrap_or(status);
+            let leftness = |status: &Status| status.position.dot(facing.perp());
+            (leftness(leader), leader.id, leftness(status), status.id)
+        })
+        .collect();
+        fighters.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)).then(a.2.total_cmp(&b.2)));
+        let fighters = fighters.into_iter().map(|(.., id)| id).collect();
+        draw_up_line(
+            self.army,
+            front,
+            facing,
+            fighters,
+            (self.unit.rank == Rank::General).then_some(self.unit.id),
+        )
+    }
+
+    /// The known enemy nearest to his troops, preferring one that stands to one that runs.
+    pub fn objective(&self) -> Option<Vec2> {
+        let centre = centre_of(self.troops_in_field().map(|status| status.position))
+            .unwrap_or(self.position);
+        let distance = |enemy: &Contact| enemy.position.distance_squared(centre);
+        let enemies = self.situation.enemies(self.clock, self.rules.settings.senses.memory);
+        let nearest = enemies
+            .min_by(|a, b| a.fleeing.cmp(&b.fleeing).then(distance(a).total_cmp(&distance(b))));
+        nearest.map(|enemy| enemy.position)
+    }
+
+    pub fn keeps_back(&self) -> bool {
+        self.unit.rank == Rank::General
+            && !self.army.command.general_leads
+            && self.troops_in_field().next().is_some()
+    }
+
+    /// Where a General follows his troops from, when the line gives him no place: behind their
+    /// charge, or well behind the group that he came with while everyone is under a plan.
+    pub fn command_post(&self, is_charging: bool) -> Option<Course> {
+        let line = self.standing.line.as_ref()?;
+        let behind = line.depth() / 2.0 + self.army.command.general_behind;
+        let (centre, behind) = match centre_of(self.troops_in_line().map(|status| status.position))
+        {
+            Some(centre) => is_charging.then_some((centre, behind))?,
+            None if self.army.general.0.at.is_some() => return None,
+            None => {
+                let first = self.troops_in_field().next()?.group;
+                let group = self.troops_in_field().filter(|status| status.group == first);
+                (centre_of(group.map(|status| status.position))?, 2.0 * behind)
+            }
+        };
+        Some(Course::standing(centre - line.front.facing * behind, line.front.facing))
     }
 }

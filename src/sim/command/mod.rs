@@ -4,17 +4,17 @@ mod assessment;
 mod captain;
 mod commander;
 mod hierarchy;
-mod manoeuvres;
+mod side_command;
 
 pub use assessment::{beliefs_on_duty, retreat_condition, retreat_order};
 use captain::lead_troops;
-use commander::command_side;
 use hierarchy::{give_opening_orders, report, succeed};
+use side_command::command_side;
 
 use crate::sim::core::{Registry, Stage};
 
 pub fn register(registry: &mut Registry) {
-    registry.opening(give_opening_orders);
+    registry.before_first_tick(give_opening_orders);
 
     registry.system(Stage::Communicate, report);
     // An heir takes command first, so that his retreat is the whole side's.

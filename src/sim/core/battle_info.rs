@@ -1,4 +1,4 @@
-//! What an added system or axiom may know of the battle as a whole.
+//! What an added system may know of the battle as a whole.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 

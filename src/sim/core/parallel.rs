@@ -30,7 +30,7 @@ type Start<'a, T, D> = &'a mut (dyn FnMut(&mut D, &AtomicBool) -> Vec<T> + Send)
 /// One side's part of a pass.
 #[repr(align(128))] // Two lie side by side, and must not share a cache line.
 struct Lane<'a, T, D> {
-    /// How to start it, until a thread does, and then the items that he has left for all.
+    /// The job that starts it, until a thread takes that. Then the items left for any thread.
     work: Mutex<(Option<Start<'a, T, D>>, Vec<T>)>,
     is_wanted: AtomicBool,
 }

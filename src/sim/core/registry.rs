@@ -54,7 +54,7 @@ pub struct Registry {
     pub shared: Vec<SharedEntry>,
     pub units: Vec<UnitEntry>,
     pub scratch: Vec<fn(&mut World)>,
-    pub openings: Vec<fn(&Start, &mut World)>,
+    pub preparations: Vec<fn(&Start, &mut World)>,
     /// Within a stage they run in this order.
     pub systems: Vec<(Stage, SystemFactory)>,
     /// Other programs'. They follow those above, and have only the order that they were given.
@@ -117,9 +117,9 @@ impl Registry {
         });
     }
 
-    /// Runs once, when both armies are on the field and before the first tick.
-    pub fn opening(&mut self, prepare: fn(&Start, &mut World)) {
-        self.openings.push(prepare);
+    /// Runs once, when both armies are on the field.
+    pub fn before_first_tick(&mut self, prepare: fn(&Start, &mut World)) {
+        self.preparations.push(prepare);
     }
 
     /// A system that runs in a stage, after those that were registered there before it.

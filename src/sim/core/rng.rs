@@ -16,7 +16,7 @@ pub enum Purpose {
     Stagger,
     Mdp,
     Plan,
-    MessageQueue,
+    MessageLoss,
     Bulletin,
     Blow,
     TieBreak,

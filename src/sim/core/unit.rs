@@ -1,7 +1,7 @@
 //! A unit's plain components: who it is, and its body.
 
 use arrayvec::ArrayVec;
-use bevy::prelude::*;
+use bevy::{ecs::resource::IsResource, prelude::*};
 use serde::Serialize;
 
 use super::clock::Tick;
@@ -19,20 +19,23 @@ pub struct Identity {
     pub rank: Rank,
     /// Its place in its side's deployment, counted from 1.
     pub number: u32,
-    /// Its place among its army's kinds.
+    /// Which entry of its army's `units` lists it comes from. That gives its role and its stats.
     pub(crate) kind: u8,
     pub(crate) group: Option<u8>,
     /// Its own spot in the yard, so that a crowd at home spreads out.
     pub(crate) home_spot: Vec2,
 }
 
-/// Marks that side's units, so that two threads can each hold one side.
+/// Flags the aggressors' units, so that two threads can each hold one side.
 #[derive(Component, Clone, Copy, Serialize)]
 pub struct Aggressor;
 
-/// The defenders' units, and the aggressors'.
-pub type Sides<'w, 's, D> =
-    (Query<'w, 's, D, Without<Aggressor>>, Query<'w, 's, D, With<Aggressor>>);
+/// The defenders' units, and the aggressors'. Resources are entities too, and a query for all of a
+/// unit's components would otherwise claim them.
+pub type Sides<'w, 's, D> = (
+    Query<'w, 's, D, (Without<Aggressor>, Without<IsResource>)>,
+    Query<'w, 's, D, (With<Aggressor>, Without<IsResource>)>,
+);
 
 /// What physics knows of a unit. A unit may read its own.
 #[derive(Component, Clone, Debug, Serialize)]

@@ -1,5 +1,5 @@
 //! Bodies of troops: their shapes, the slots in them, and drill. It has no state of its own, since
-//! a unit learns its slot from an order. The shapes' geometry is in `geometry::formation`.
+//! a unit learns its slot from an order. The geometry of shapes and drills is in `geometry::formation`.
 
 mod line;
 mod slots;

@@ -2,14 +2,14 @@
 
 mod battle_state;
 mod observation;
+mod retreat_check;
 mod samples;
-mod true_counts;
 #[cfg(feature = "window")]
 mod window;
 
 pub use battle_state::{SideStatus, Unit};
 pub use observation::{KnownUnit, Observation};
+pub use retreat_check::RetreatCheck;
 pub use samples::{Probe, UnitSample};
-pub use true_counts::RetreatCheck;
 #[cfg(feature = "window")]
 pub use window::{Aim, Judgement, PlanRow, Thoughts};

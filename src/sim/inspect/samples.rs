@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::true_counts::{Headcount, RetreatCheck};
+use super::retreat_check::{Headcount, RetreatCheck};
 use crate::{
     scenario::{Mode, OrderKind, Rank, Side, State, UnitId},
     sim::{

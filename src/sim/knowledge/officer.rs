@@ -24,7 +24,7 @@ pub struct Officer {
     pub conflict: Beliefs,
     /// Enemies that a captain or his people have lately seen.
     pub tracked: ArrayVec<Contact, 12>,
-    /// Every enemy in a captain's sight, counted for his next totals.
+    /// Every enemy in a captain's sight, counted for his next report.
     pub census: Vec<Contact>,
     /// What a captain is doing about the tracked enemies, and since when.
     pub response: Option<(Response, Tick)>,
@@ -107,7 +107,7 @@ impl Officer {
         let is_own = self.squad.note_death(id);
         match &mut self.situation {
             Some(situation) => situation.note_death(id),
-            // His own dead go up with his totals; the rest he passes on as news.
+            // His own dead go up with his list of people; the rest he passes on as news.
             None if !is_own => blackboard.note_death(id),
             None => {}
         }

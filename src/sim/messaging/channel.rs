@@ -34,7 +34,7 @@ impl<'a> Channel<'a> {
     }
 
     /// The error that the message's positions pick up on the way, or `None` if it is lost.
-    pub fn carry(&self, rng: RandomStreams, purpose: Purpose, key: [u32; 2]) -> Option<Vec2> {
+    pub fn transmit(&self, rng: RandomStreams, purpose: Purpose, key: [u32; 2]) -> Option<Vec2> {
         let throw = |which| rng.share(purpose, [key[0], key[1], which]);
         let arrives = throw(0) < ops::powf(1.0 - self.rates.loss, self.range);
         arrives.then(|| {
@@ -53,7 +53,7 @@ mod tests {
         let settings = scenario(&format!("(messages: ({rates}))")).settings;
         let channel = Channel::new(&settings.defenders.messages, Vec2::ZERO, Vec2::X * metres);
         let blurs = (0..10_000).filter_map(|key| {
-            channel.carry(RandomStreams { seed: 1 }, Purpose::MessageQueue, [key, 0])
+            channel.transmit(RandomStreams { seed: 1 }, Purpose::MessageLoss, [key, 0])
         });
         let blurs: Vec<_> = blurs.map(Vec2::length).collect();
         (channel.delay(), 1.0 - blurs.len() as f32 / 1e4, blurs.into_iter().fold(0.0, f32::max))

@@ -71,7 +71,7 @@ impl Dispatch {
         for (unit, body, _) in receivers {
             let channel = Channel::new(&rules.army(sender.side).messages, origin, body.position);
             let range = origin.distance(body.position);
-            match channel.carry(rules.rng, Purpose::Order, [sender.id.0, order.number]) {
+            match channel.transmit(rules.rng, Purpose::Order, [sender.id.0, order.number]) {
                 Some(blur) => message_queue.sides[sender.side].put(
                     clock,
                     &channel,

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{
     order::{IncomingOrder, Order},
-    report::{Report, Totals},
+    report::{Report, SquadReport},
 };
 use crate::{scenario::UnitId, sim::core::OrderNote};
 
@@ -14,7 +14,7 @@ pub enum Message {
     /// From a unit to its captain, or to the commander if it has none.
     Report(Report),
     /// From a captain to the commander.
-    Totals(Box<Totals>),
+    SquadReport(Box<SquadReport>),
     /// From a captain to each of the troops: he lives, he is here, this share of them are left,
     /// and this order of his still stands.
     RollCall(Vec2, f32, Option<Order>),

@@ -106,7 +106,7 @@ impl SideQueue {
             let channel =
                 Channel::new(&rules.army(side).messages, origin, truth.appearance(to).position);
             let key = [clock.now, (2 * serial + side as u32) * MOST_HEARERS as u32 + copy];
-            if let Some(blur) = channel.carry(rules.rng, Purpose::MessageQueue, key) {
+            if let Some(blur) = channel.transmit(rules.rng, Purpose::MessageLoss, key) {
                 self.put(clock, &channel, sender, to, blur, message);
             }
         };

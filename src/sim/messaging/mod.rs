@@ -21,10 +21,10 @@ pub use formation_slot::FormationSlot;
 pub use message::Message;
 pub(super) use message_queue::{Envelope, MessageQueue};
 pub use order::{IncomingOrder, Order, OrderDetails, RegisterValue};
-use outbox::post_letters;
+use outbox::post_messages;
 pub(super) use outbox::{Deferred, PendingOutputs};
 pub use outbox::{Outbox, Outputs};
-pub use report::{ATTENDED, Contact, Report, ReportContents, SiteNote, Status, Totals};
+pub use report::{ATTENDED, Contact, Report, ReportContents, SiteNote, SquadReport, Status};
 
 use crate::sim::core::{Registry, Stage};
 
@@ -32,6 +32,6 @@ pub fn register(registry: &mut Registry) {
     registry.shared_state(|_| MessageQueue::default());
     registry.scratch::<PendingOutputs>();
 
-    // After `world` has published the distances that the letters must go.
-    registry.system(Stage::Conclude, post_letters);
+    // After `world` has published the distances that the messages must go.
+    registry.system(Stage::Conclude, post_messages);
 }

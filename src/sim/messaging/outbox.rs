@@ -1,5 +1,5 @@
-//! How a unit affects anything but itself: it leaves an output, and outputs are carried out in an
-//! order that no number of threads can change.
+//! How a deciding unit affects anything but itself: it leaves an output, and outputs are carried
+//! out in an order that no number of threads can change.
 
 use bevy::{
     ecs::{
@@ -40,19 +40,19 @@ enum Output {
 pub struct Outputs {
     items: Vec<(Identity, Output)>,
     /// Each with its sender and pass. They are large, so they stay here until they are posted.
-    letters: PerSide<Vec<(UnitId, u32, Option<(Hearers, Message)>)>>,
+    messages: PerSide<Vec<(UnitId, u32, Option<(Hearers, Message)>)>>,
     /// Counts the parallel passes of this tick.
     pass: u32,
 }
 
 impl Outputs {
     pub fn send(&mut self, from: &Identity, to: UnitId, message: Message) {
-        self.letters[from.side].push((from.id, self.pass, Some((Hearers::Unit(to), message))));
+        self.messages[from.side].push((from.id, self.pass, Some((Hearers::Unit(to), message))));
     }
 
     /// Sends a message to the friends within earshot.
     pub fn shout(&mut self, from: &Identity, message: Message) {
-        self.letters[from.side].push((from.id, self.pass, Some((Hearers::Earshot, message))));
+        self.messages[from.side].push((from.id, self.pass, Some((Hearers::Earshot, message))));
     }
 
     pub fn dispatch(&mut self, from: &Identity, dispatch: Dispatch) {
@@ -135,8 +135,8 @@ impl Outbox<'_> {
     }
 }
 
-/// Puts this tick's letters in the message queue.
-pub fn post_letters(
+/// Puts this tick's messages in the message queue.
+pub fn post_messages(
     rules: Res<Rules>,
     clock: Res<Clock>,
     truth: Res<TrueState>,
@@ -145,12 +145,12 @@ pub fn post_letters(
     mut message_queue: ResMut<MessageQueue>,
 ) {
     let (defenders, aggressors): (Vec<_>, Vec<_>) =
-        pending.per_thread.iter_mut().map(|outputs| outputs.letters.each_mut().into()).unzip();
+        pending.per_thread.iter_mut().map(|outputs| outputs.messages.each_mut().into()).unzip();
     let send = |mut piles: Vec<&mut Vec<(UnitId, u32, Option<_>)>>, queue: &mut SideQueue| {
-        let mut letters: Vec<_> = piles.iter_mut().flat_map(|pile| pile.iter_mut()).collect();
-        letters.sort_by_key(|(sender, pass, _)| (*pass, *sender));
-        for ((sender, _, letter), serial) in letters.into_iter().zip(0..) {
-            let Some((hearers, message)) = letter.take() else { continue };
+        let mut messages: Vec<_> = piles.iter_mut().flat_map(|pile| pile.iter_mut()).collect();
+        messages.sort_by_key(|(sender, pass, _)| (*pass, *sender));
+        for ((sender, _, message), serial) in messages.into_iter().zip(0..) {
+            let Some((hearers, message)) = message.take() else { continue };
             queue.send(&rules, *clock, &truth, *sender, hearers, message, serial);
         }
         piles.into_iter().for_each(Vec::clear);

@@ -82,16 +82,16 @@ pub struct Report {
     pub enemy_base: Option<Vec2>,
 }
 
-/// Totals name each unit, so that one who changes captain, or an enemy seen by two, counts once.
+/// A captain's report. It names each unit, so that one who changes captain, or an enemy seen by two, counts once.
 #[derive(Clone, Debug, Serialize)]
-pub struct Totals {
+pub struct SquadReport {
     pub people: Vec<Status>,
     pub enemies: Vec<Contact>,
     pub fallen: Vec<UnitId>,
     pub enemy_base: Option<Vec2>,
 }
 
-/// What an officer takes from either.
+/// What an officer takes from either kind of report.
 pub struct ReportContents<'a> {
     pub people: &'a [Status],
     pub enemies: &'a [Contact],
@@ -110,7 +110,7 @@ impl Report {
     }
 }
 
-impl Totals {
+impl SquadReport {
     pub fn contents(&self) -> ReportContents<'_> {
         ReportContents {
             people: &self.people,

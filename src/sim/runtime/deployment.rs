@@ -27,7 +27,7 @@ pub fn opening(registry: Mechanisms, scenario: &Scenario, seed: u64) -> World {
     for unit in Side::BOTH.into_iter().flat_map(|side| &start.armies[side]) {
         enrol(&registry, unit, &mut world);
     }
-    registry.openings.iter().for_each(|prepare| prepare(&start, &mut world));
+    registry.preparations.iter().for_each(|prepare| prepare(&start, &mut world));
     world
 }
 

@@ -110,20 +110,20 @@ impl Referee {
 
 /// Where a side stands at the end of a tick.
 #[derive(Clone, Copy)]
-struct Standing {
+struct SideState {
     wiped_out: bool,
     retreat_began: Option<Tick>,
     gives_up: bool,
 }
 
 impl SideRecord {
-    fn position(
+    fn state(
         &mut self,
         board: &SharedBlackboard,
         strength: Strength,
         clock: Clock,
         army: &Army,
-    ) -> Standing {
+    ) -> SideState {
         // A leaderless side has nobody to give up for it, and fights to the last.
         let is_leaderless =
             army.command.mode != Mode::Leaderless && strength.officers == 0 && strength.living > 0;
@@ -139,7 +139,7 @@ impl SideRecord {
         }
         let stand_is_over =
             self.leaderless_stand.is_some_and(|began| clock.since(began) >= army.retreat.stand);
-        Standing {
+        SideState {
             wiped_out: strength.living == 0,
             retreat_began,
             gives_up: board.surrender_called || stand_is_over,
@@ -148,15 +148,15 @@ impl SideRecord {
 }
 
 /// The sides that have lost, and how.
-fn losers(positions: &PerSide<Standing>) -> Option<(PerSide<bool>, Ending)> {
-    if Side::BOTH.iter().any(|&side| positions[side].wiped_out) {
-        return Some((PerSide::from_fn(|side| positions[side].wiped_out), Ending::Annihilation));
+fn losers(states: &PerSide<SideState>) -> Option<(PerSide<bool>, Ending)> {
+    if Side::BOTH.iter().any(|&side| states[side].wiped_out) {
+        return Some((PerSide::from_fn(|side| states[side].wiped_out), Ending::Annihilation));
     }
     // When both sides retreat, the first to order it loses, even if it is the last to get home.
-    let began = Side::BOTH.map(|side| positions[side].retreat_began);
+    let began = Side::BOTH.map(|side| states[side].retreat_began);
     let first = began.into_iter().flatten().min()?;
-    let lost = PerSide::from_fn(|side| positions[side].retreat_began == Some(first));
-    let is_over = Side::BOTH.iter().any(|&side| lost[side] && positions[side].gives_up);
+    let lost = PerSide::from_fn(|side| states[side].retreat_began == Some(first));
+    let is_over = Side::BOTH.iter().any(|&side| lost[side] && states[side].gives_up);
     is_over.then_some((lost, Ending::Surrender))
 }
 
@@ -173,20 +173,19 @@ pub fn conclude(
         event.side.into_iter().for_each(|side| referee.count(side, &event.kind));
     }
     let mut announce = |side, kind| events.list.push(Event::by_side(clock.now, side, kind));
-    let positions = PerSide::from_fn(|side| {
+    let states = PerSide::from_fn(|side| {
         referee.agent_steps += u64::from(truth.strength[side].living);
         let record = &mut referee.records[side];
-        let position =
-            record.position(&boards[side], truth.strength[side], *clock, rules.army(side));
+        let state = record.state(&boards[side], truth.strength[side], *clock, rules.army(side));
         if record.leaderless_retreat == Some(clock.now) {
             announce(Some(side), EventKind::Withdrawal);
         }
-        position
+        state
     });
 
     let is_late = clock.now >= clock.ticks(rules.settings.time_limit);
     let time_limit = is_late.then(|| (PerSide::from_fn(|_| true), Ending::TimeLimit));
-    let Some((lost, ending)) = losers(&positions).or(time_limit) else {
+    let Some((lost, ending)) = losers(&states).or(time_limit) else {
         return;
     };
     if ending == Ending::Surrender {
@@ -210,12 +209,12 @@ mod tests {
     use super::*;
 
     fn verdict(sides: [(Option<Tick>, bool); 2]) -> Option<[bool; 2]> {
-        let positions = PerSide::from_fn(|side| Standing {
+        let states = PerSide::from_fn(|side| SideState {
             wiped_out: false,
             retreat_began: sides[side as usize].0,
             gives_up: sides[side as usize].1,
         });
-        losers(&positions).map(|(lost, _)| Side::BOTH.map(|side| lost[side]))
+        losers(&states).map(|(lost, _)| Side::BOTH.map(|side| lost[side]))
     }
 
     #[test]

@@ -42,6 +42,7 @@ pub fn tick_schedule(registry: &Registry) -> Schedule {
     schedule.set_executor(SingleThreadedExecutor::new());
     schedule.set_build_settings(ScheduleBuildSettings {
         ambiguity_detection: LogLevel::Error,
+        report_sets: false,
         ..default()
     });
     let mut entries = 0;

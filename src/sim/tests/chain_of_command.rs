@@ -16,6 +16,7 @@ use crate::{
             RetreatCondition::{self, *},
             RetreatScope, Rules, ThinkSchedule,
         },
+        inspect::Unit,
         knowledge::{Orders, Superiors},
         messaging::Order,
         runtime::Battle,
@@ -67,7 +68,7 @@ fn injure(battle: &mut Battle, numbers: &[u32]) {
     }
 }
 
-fn defenders_where(battle: &Battle, belongs: impl Fn(&crate::Unit) -> bool) -> Vec<UnitId> {
+fn defenders_where(battle: &Battle, belongs: impl Fn(&Unit) -> bool) -> Vec<UnitId> {
     battle.ids(|unit| unit.side == Defenders && belongs(unit))
 }
 
@@ -249,7 +250,7 @@ fn with_rally_on_a_side_whose_cause_has_cleared_forms_up_again() {
     let mut battle = pitched(30, 90, "retreat: (rally: true),");
     battle.run_until(20.0, |event| matches!(event, EventKind::Retreat { .. }));
     assert!(battle.side(Defenders).retreating);
-    let spared = |unit: &crate::Unit| unit.number <= 30;
+    let spared = |unit: &Unit| unit.number <= 30;
     battle
         .ids(|unit| unit.side == Aggressors && !spared(unit))
         .into_iter()
@@ -311,7 +312,7 @@ fn an_order_is_obeyed_when_its_weight_beats_the_threshold_and_a_general_outranks
         let mut orders = Orders::default();
         orders.held = held;
         let mut mind = Mind::default();
-        mind.take_up(state);
+        mind.set_duty(state);
         judge_order(&orders, &rules.army(Defenders).command, &offered, &mind).1.is_none()
     };
     assert!(obeys(None, order(5, OrderKind::Engage), State::Search));

@@ -47,7 +47,7 @@ pub struct Store {
 }
 
 impl Store {
-    /// Pays for a recruit, if ρ has been collected and healing has left enough of it.
+    /// Pays for a recruit, if his cost has been collected and healing has left enough of it.
     pub fn buy_recruit(&mut self, cost: f32) -> bool {
         let can_pay = self.collected >= cost && self.stock >= cost;
         if can_pay {

@@ -21,7 +21,7 @@ const SLACK: f32 = 0.01;
 
 /// What a head count needs of a unit, so that it need not look the unit up.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Marks {
+pub struct Flags {
     /// Its facing, scaled by [`Self::FULL`].
     pub facing: [i8; 2],
     /// How it stands, as the bits below.
@@ -29,7 +29,7 @@ pub struct Marks {
     pub injured: bool,
 }
 
-impl Marks {
+impl Flags {
     pub const FULL: f32 = 127.0;
     /// It fights, and is not running, as its friends and as its enemies see it.
     pub const TO_FRIENDS: u8 = 1;
@@ -43,7 +43,7 @@ impl Marks {
 pub struct Point {
     pub position: Vec2,
     pub id: UnitId,
-    pub marks: Marks,
+    pub flags: Flags,
 }
 
 #[derive(Default)]
@@ -60,7 +60,7 @@ pub struct Grid {
     /// The points' coordinates, apart and padded, so that they can be tested together.
     xs: Vec<f32>,
     ys: Vec<f32>,
-    tags: Vec<(UnitId, Marks)>,
+    tags: Vec<(UnitId, Flags)>,
     /// Those given since the last rebuild, and the cell of each.
     pub incoming: Vec<Point>,
     cells: Vec<u32>,
@@ -106,7 +106,7 @@ impl Grid {
             self.starts[cell as usize] -= 1;
             let place = self.starts[cell as usize] as usize;
             (self.xs[place], self.ys[place]) = point.position.into();
-            self.tags[place] = (point.id, point.marks);
+            self.tags[place] = (point.id, point.flags);
         }
         self.cells = cells;
         self.incoming.clear();
@@ -114,8 +114,8 @@ impl Grid {
 
     #[inline(always)]
     pub fn point(&self, place: usize) -> Point {
-        let (id, marks) = self.tags[place];
-        Point { position: vec2(self.xs[place], self.ys[place]), id, marks }
+        let (id, flags) = self.tags[place];
+        Point { position: vec2(self.xs[place], self.ys[place]), id, flags }
     }
 
     #[inline]
@@ -252,7 +252,7 @@ mod tests {
             let turn = |point: (f32, f32)| if is_turned { Vec2::from(point).yx() } else { point.into() };
             let centre = turn(centre);
             let points: Vec<_> = (positions.into_iter().zip(0..))
-                .map(|(position, id)| Point { position: turn(position), id: UnitId(id), marks: default() })
+                .map(|(position, id)| Point { position: turn(position), id: UnitId(id), flags: default() })
                 .collect();
             let mut grid = Grid { incoming: points.clone(), ..default() };
             grid.rebuild();

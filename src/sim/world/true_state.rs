@@ -4,7 +4,7 @@
 
 use bevy::{ecs::query::QueryFilter, prelude::*};
 
-use super::grid::{Grid, Marks, Point};
+use super::grid::{Flags, Grid, Point};
 use crate::{
     scenario::{PerSide, Rank, Side, State, UnitId},
     sim::core::{
@@ -93,15 +93,15 @@ impl Appearance {
     };
 
     fn point(&self, id: UnitId) -> Point {
-        let stands = u8::from(self.fights & (!self.fleeing | self.feigning)) * Marks::TO_FRIENDS
-            + u8::from(self.fights & !self.fleeing) * Marks::TO_ENEMIES
-            + u8::from(self.routed) * Marks::ROUTED
-            + u8::from((self.rank != Rank::Private) & !self.routed) * Marks::LEADS;
-        let facing = (self.facing * Marks::FULL).to_array().map(|part| part as i8);
+        let stands = u8::from(self.fights & (!self.fleeing | self.feigning)) * Flags::TO_FRIENDS
+            + u8::from(self.fights & !self.fleeing) * Flags::TO_ENEMIES
+            + u8::from(self.routed) * Flags::ROUTED
+            + u8::from((self.rank != Rank::Private) & !self.routed) * Flags::LEADS;
+        let facing = (self.facing * Flags::FULL).to_array().map(|part| part as i8);
         Point {
             position: self.position,
             id,
-            marks: Marks { facing, stands, injured: self.injured },
+            flags: Flags { facing, stands, injured: self.injured },
         }
     }
 }

@@ -193,7 +193,7 @@ impl BatchSpec {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ScenarioSource;
+    use crate::scenario::ScenarioSource;
 
     #[test]
     fn seed_ranges_include_both_ends_and_no_seed_twice() {

@@ -205,7 +205,10 @@ impl Visit {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{ScenarioSource, scenario::Named, sim::Probe};
+    use crate::{
+        scenario::{Named, ScenarioSource},
+        sim::Probe,
+    };
 
     /// The reward of a unit that begins 20 m from its yard, with the enemy 30 m beyond its reach.
     fn score(

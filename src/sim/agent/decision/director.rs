@@ -72,7 +72,7 @@ impl Director<'_> {
     fn follow_routine(&self, mind: &mut Mind) {
         mind.reaction = None;
         if mind.task.is_some() {
-            mind.take_up(mind.duty);
+            mind.set_duty(mind.duty);
             return;
         }
         let is_under_way = mind.plan.is_some() && mind.cause.is_none();
@@ -158,7 +158,7 @@ pub fn direct(
                 return;
             }
             if let Some(offer) = offer {
-                mind.take_on(offer, clock);
+                mind.start_order(offer, clock);
                 return;
             }
             if mind.pad.is_some() {

@@ -145,7 +145,7 @@ pub struct Policy {
     temperature: f32,
 }
 
-/// Those of each side's kinds.
+/// A solved MDP for each entry of each side's `units` lists.
 #[derive(Resource, Clone)]
 pub struct Policies(Arc<PerSide<Vec<Policy>>>);
 

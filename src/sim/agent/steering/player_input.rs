@@ -1,4 +1,4 @@
-//! A person's buttons, as a controller. Whom they are pressed at is still what the unit can see.
+//! Turns a person's buttons into a controller. The unit can still strike only an enemy that it sees.
 
 use bevy::prelude::*;
 use serde::Serialize;

@@ -48,7 +48,7 @@ fn brief_side(rules: &Rules, army: &[NewUnit], world: &mut World) {
             let order = Order { action, ..Order::new(rules, general, OrderKind::Plan, 0, 0) };
             let details = Some(Box::new(OrderDetails { slot, ..default() }));
             orders.held = Some(order);
-            mind.take_on(IncomingOrder { order, details }, clock);
+            mind.start_order(IncomingOrder { order, details }, clock);
             *posture = mind.posture(&orders);
         }
         let status = status_of(rules, clock, unit, body, &superiors, &orders, &mind);

@@ -1,4 +1,4 @@
-//! Regular word up and down the chain: reports to captains, totals to the commander, and each
+//! Regular word up and down the chain: reports to captains, theirs to the commander, and each
 //! captain's roll call.
 
 use bevy::prelude::*;
@@ -9,7 +9,7 @@ use crate::{
         agent::Mind,
         core::{Body, Clock, Identity, Response, Rules, Sides, ThinkSchedule, remember},
         knowledge::{Blackboard, Officer, Orders, Superiors},
-        messaging::{Message, Outbox, Outputs, Report, Status, Totals},
+        messaging::{Message, Outbox, Outputs, Report, SquadReport, Status},
     },
 };
 
@@ -120,7 +120,12 @@ pub fn report(
                     }
                     let people = officer.squad.everyone().copied().chain([status]).collect();
                     // The commander sends his own to himself, and so writes himself into his situation map.
-                    Message::Totals(Box::new(Totals { people, enemies, fallen, enemy_base }))
+                    Message::SquadReport(Box::new(SquadReport {
+                        people,
+                        enemies,
+                        fallen,
+                        enemy_base,
+                    }))
                 }
             };
             if let Some(superior) = superiors.superior() {

@@ -6,7 +6,7 @@ use crate::{
     scenario::{Rank, UnitId},
     sim::{
         core::{Beliefs, Body, Identity, Rules},
-        inspect::true_counts::Headcount,
+        inspect::retreat_check::Headcount,
         knowledge::{Blackboard, Officer, Superiors},
         runtime::Battle,
     },
@@ -90,7 +90,7 @@ impl Battle {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Side, sim::tests::battle};
+    use crate::{scenario::Side, sim::tests::battle};
 
     #[test]
     fn a_generals_belief_lags_the_truth_and_its_sources_add_up_to_it() {

@@ -9,7 +9,7 @@ use crate::{
         core::{Beliefs, Body, Clock, Identity, Rules, Sides, ThinkSchedule},
         knowledge::{Blackboard, Officer, SituationMap, Superiors},
         messaging::{Contact, Outbox},
-        world::{Appearance, Marks, Point, TrueState},
+        world::{Appearance, Flags, Point, TrueState},
     },
 };
 
@@ -56,7 +56,7 @@ impl Eyes<'_> {
                 is_counted = self.sees(point.position);
             }
             troops += u32::from(is_counted);
-            injured += u32::from(is_counted & point.marks.injured);
+            injured += u32::from(is_counted & point.flags.injured);
         });
         (troops, injured)
     }
@@ -83,7 +83,7 @@ impl Eyes<'_> {
             return None;
         }
         let foremost = self.truth.living[side].nearest::<1>(enemy, 0.0, distance, |friend| {
-            friend.marks.stands & Marks::TO_FRIENDS != 0 && self.sees(friend.position)
+            friend.flags.stands & Flags::TO_FRIENDS != 0 && self.sees(friend.position)
         });
         let friend = foremost.first().map_or(self.position, |(_, friend)| friend.position);
         let (centre, radius) = (friend.midpoint(enemy), range + friend.distance(enemy) / 2.0);
@@ -92,12 +92,12 @@ impl Eyes<'_> {
         let onwards = (enemy - self.position).normalize_or_zero();
         let fights = self.rules.kind(self.unit).fights;
         let (troops, troops_injured) = self.count(side, centre, radius, |friend| {
-            (friend.marks.stands & Marks::TO_FRIENDS != 0) | ((friend.id == self.unit.id) & fights)
+            (friend.flags.stands & Flags::TO_FRIENDS != 0) | ((friend.id == self.unit.id) & fights)
         });
         let (enemy_troops, enemy_injured) = self.count(side.enemy(), centre, radius, |enemy| {
-            let facing = Vec2::from(enemy.marks.facing.map(f32::from));
-            (enemy.marks.stands & Marks::TO_ENEMIES != 0)
-                & (facing.dot(onwards) <= BACK_TURNED * Marks::FULL)
+            let facing = Vec2::from(enemy.flags.facing.map(f32::from));
+            (enemy.flags.stands & Flags::TO_ENEMIES != 0)
+                & (facing.dot(onwards) <= BACK_TURNED * Flags::FULL)
         });
         Some(Beliefs { troops, enemy_troops, troops_injured, enemy_injured, ..default() })
     }

@@ -76,12 +76,12 @@ fn hand_out(
                     &mut superiors,
                 );
             }
-            (Message::Totals(totals), Some(mut officer)) => {
+            (Message::SquadReport(report), Some(mut officer)) => {
                 officer.hear(
                     unit,
                     *clock,
                     from,
-                    totals.contents(),
+                    report.contents(),
                     blur,
                     &mut blackboard,
                     &mut superiors,
@@ -113,7 +113,7 @@ fn hand_out(
                 blackboard.shouted_to = Some(clock.now);
             }
             (Message::Care, _) => blackboard.cared_for = Some(clock.now),
-            (Message::Report(_) | Message::Totals(_) | Message::Leaving, None) => {}
+            (Message::Report(_) | Message::SquadReport(_) | Message::Leaving, None) => {}
         }
     }
 }
@@ -152,7 +152,7 @@ pub fn hear_bulletins(
                 let range = bulletin.origin.distance(body.position);
                 let is_cut = message_queue.is_cut(bulletin.sender, unit.id);
                 let Some(blur) = channel
-                    .carry(rules.rng, Purpose::Bulletin, [unit.id.0, serial])
+                    .transmit(rules.rng, Purpose::Bulletin, [unit.id.0, serial])
                     .filter(|_| !is_cut)
                 else {
                     if bulletin.sent == bulletin.order.issued {

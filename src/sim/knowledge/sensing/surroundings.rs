@@ -7,22 +7,22 @@ use crate::{
     scenario::{MoraleSettings, Rank, Side},
     sim::{
         knowledge::{Blackboard, Superiors, Surroundings},
-        world::Marks,
+        world::Flags,
     },
 };
 
 impl Eyes<'_> {
     /// The share of a side's units in range that are routed, and whether one of the rest leads.
     fn survey(&self, side: Side, range: f32) -> (f32, bool) {
-        let (mut all, mut routed, mut marks) = (0u32, 0u32, 0);
+        let (mut all, mut routed, mut flags) = (0u32, 0u32, 0);
         self.truth.living[side].within(self.position, range, |other| {
             if other.id != self.unit.id && (self.has_clear_view || self.sees(other.position)) {
                 all += 1;
-                routed += u32::from(other.marks.stands & Marks::ROUTED != 0);
-                marks |= other.marks.stands;
+                routed += u32::from(other.flags.stands & Flags::ROUTED != 0);
+                flags |= other.flags.stands;
             }
         });
-        (routed as f32 / all.max(1) as f32, marks & Marks::LEADS != 0)
+        (routed as f32 / all.max(1) as f32, flags & Flags::LEADS != 0)
     }
 
     pub(super) fn surroundings(

@@ -72,7 +72,7 @@ impl Eyes<'_> {
         let id = kept.or_else(|| {
             let friends = &self.truth.living[self.unit.side];
             let nearest = friends.nearest::<1>(self.position, 0.0, self.sight, |it| {
-                it.marks.injured
+                it.flags.injured
                     && it.id != self.unit.id
                     && self.find(it.id).is_some_and(is_waiting)
             });

@@ -9,9 +9,8 @@ use super::Actor;
 use crate::{
     scenario::{Argument, Call, MOST_ARGUMENTS, Pace},
     sim::{
-        Terrain,
         agent::planning::{intent::Intent, plan::Progress},
-        core::{Body, Identity, Purpose, Tick},
+        core::{Body, Identity, Purpose, Terrain, Tick},
     },
 };
 

@@ -101,7 +101,7 @@ impl Actor<'_> {
                 self.outputs.record(self.unit, EventKind::Alarm);
                 self.blackboard.has_news = true;
             }
-            Axiom::Become(state) => self.mind.take_up(state),
+            Axiom::Become(state) => self.mind.set_duty(state),
             Axiom::Resume => self.resume(),
         }
         Some(Progress::Done)

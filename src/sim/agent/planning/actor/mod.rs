@@ -80,7 +80,7 @@ impl Performer for Actor<'_> {
 impl Actor<'_> {
     pub fn resume(&mut self) {
         self.orders.resume();
-        self.mind.take_up(State::Search);
+        self.mind.set_duty(State::Search);
     }
 
     fn intend(&mut self, intent: Intent) -> Option<Progress> {

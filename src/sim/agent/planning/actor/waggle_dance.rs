@@ -1,5 +1,5 @@
 //! The waggle dance: a gatherer tells the base of a resource site, and others follow the dance.
-//! The dances are kept on the side's shared blackboard.
+//! `runtime::deferred` writes each dance on the side's shared blackboard at the end of the tick.
 
 use rand::RngExt;
 

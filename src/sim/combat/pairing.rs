@@ -1,0 +1,130 @@
+//! Pairs attackers with their targets: who can strike whom, and what the target may answer. The
+//! requests go to the generic matcher in `sync_manager`.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::sync_manager::{Request, SyncManager};
+use crate::{
+    scenario::{Exchange, MdpAction, Strike, UnitId, UnitKind},
+    sim::{
+        core::{Body, Clock, Controller, Guard, Identity, Purpose, Roster, Rules},
+        world::TrueState,
+    },
+};
+
+/// A parry beats a death, and a death a wound, whenever the pair is listed.
+const DEFEND_SCORE: f32 = 1.0;
+const DEATH_SCORE: f32 = 0.6;
+const HIT_SCORE: f32 = 0.5;
+
+/// A charge throws its target back at this many metres a second for each blow that it adds.
+const KNOCK: f32 = 1.5;
+
+/// The blow that a request is about.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Blow {
+    /// The strike, by its place among the MDP's actions.
+    pub action: u8,
+    /// What it does unless it is parried: 0 if it goes wide.
+    pub damage: f32,
+    pub is_on_target: bool,
+    /// The target is routed, and would be spared.
+    pub takes_prisoner: bool,
+    /// The speed at which a charge throws the target back.
+    pub knock: f32,
+}
+
+pub type Exchanges = SyncManager<Exchange, Blow>;
+
+pub fn strike_of(rules: &Rules, action: u8) -> (&MdpAction, &Strike) {
+    let (action, _) = &rules.reactions[usize::from(action)];
+    (action, action.strike.as_ref().expect("only strikes reach the controller"))
+}
+
+/// What a unit's charge at another adds to a blow, in blows.
+fn impact(rules: &Rules, (kind, body): (&UnitKind, &Body), other: &UnitKind) -> f32 {
+    rules.settings.bodies.impact * (kind.mass / other.mass - 1.0).max(0.0) * body.impetus
+}
+
+pub fn pair_up(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    roster: Res<Roster>,
+    truth: Res<TrueState>,
+    mut exchanges: ResMut<Exchanges>,
+    units: Query<(&Controller, &Identity, &Body)>,
+) {
+    let (bodies, front) = (&rules.settings.bodies, rules.front);
+    for (controller, unit, body) in &units {
+        let Some((target, action)) = controller.strike.filter(|_| clock.now >= body.strike_ready)
+        else {
+            continue;
+        };
+        let Ok((victim_controller, victim, victim_body)) = units.get(roster.entity(target)) else {
+            continue;
+        };
+        let (kind, victim_kind) = (rules.kind(unit), rules.kind(victim));
+        let offset = victim_body.position - body.position;
+        let gap = offset.length() - kind.radius - victim_kind.radius;
+        let towards = offset.normalize_or(body.facing);
+        let can_reach = victim_body.fell.is_none()
+            && gap <= kind.reach
+            && body.facing.dot(towards) >= front
+            && rules.terrain.land.is_unobstructed(body.position, victim_body.position);
+        if !can_reach {
+            continue;
+        }
+
+        // Keyed by when it was ready, so that waiting a tick for a pair is no second throw.
+        let throw = |which| rules.rng.share(Purpose::Blow, [unit.id.0, body.strike_ready, which]);
+        let (_, strike) = strike_of(&rules, action);
+        let is_on_target = throw(0) < strike.chance;
+        let faces_it = victim_body.facing.dot(-towards) >= front;
+
+        // A longer weapon, held to the front, stops a charge and turns its weight against it.
+        let is_kept_off =
+            faces_it && victim_controller.guard.is_some() && victim_kind.reach > kind.reach;
+        let charge = if is_kept_off { 0.0 } else { impact(&rules, (kind, body), victim_kind) };
+        let is_set = faces_it && kind.reach > victim_kind.reach;
+        let received = if is_set { impact(&rules, (victim_kind, victim_body), kind) } else { 0.0 };
+
+        let (morale, is_pursuit) = (&rules.army(unit.side).morale, truth.appearance(target).routed);
+        let damage = match is_on_target {
+            true => {
+                strike.damage
+                    * kind.strength
+                    * rules.terrain.land.advantage(body.position, victim_body.position)
+                    * (1.0 + charge + received)
+                    * (1.0 - victim_kind.armour)
+                    * if is_pursuit { morale.pursuit_damage } else { 1.0 }
+            }
+            false => 0.0,
+        };
+        let takes_prisoner = is_on_target && is_pursuit && throw(2) < morale.quarter;
+        let state = Blow { action, damage, is_on_target, takes_prisoner, knock: KNOCK * charge };
+        let mut submit = |unit: UnitId, action, partner: UnitId, score| {
+            exchanges.submit(Request { unit, action, partner, score, state });
+        };
+        submit(unit.id, Exchange::Attack, target, 1.0 / (1.0 + gap.max(0.0)));
+
+        // Only the parry is the victim's choice. Wounds and death are put in for it.
+        let parry_chance = match victim_controller.guard {
+            Some(Guard::Braced) if victim_kind.fights => bodies.braced_parry.max(victim_kind.parry),
+            Some(_) => victim_kind.parry,
+            None => 0.0,
+        };
+        let can_parry = clock.now >= victim_body.parry_ready
+            && victim_body.stamina >= bodies.parry_cost
+            && faces_it;
+        if is_on_target && can_parry && throw(1) < parry_chance / (1.0 + charge) {
+            submit(target, Exchange::Defend, unit.id, DEFEND_SCORE);
+        }
+        if damage >= victim_body.health {
+            submit(target, Exchange::Death, unit.id, DEATH_SCORE);
+        }
+        submit(target, Exchange::Hit, unit.id, HIT_SCORE);
+    }
+    let tie_break = |a: UnitId, b: UnitId| rules.rng.hash(Purpose::TieBreak, [a.0, b.0, clock.now]);
+    exchanges.resolve_with(tie_break);
+}

@@ -1,0 +1,197 @@
+//! The commander's turn: he assesses the whole side, and sends his bulletin.
+
+use bevy::prelude::*;
+
+use super::{
+    assessment::{cause_to_retreat, retreat_condition, stand_is_over},
+    commander::{Commander, Decision},
+};
+use crate::{
+    scenario::{OrderKind, Rank, Side},
+    sim::{
+        agent::Mind,
+        core::{
+            Beliefs, Body, Clock, EventKind, Events, Identity, RetreatScope, Roster, Rules,
+            ThinkSchedule,
+        },
+        knowledge::{Blackboard, Officer, Orders, SharedBlackboard, SharedBlackboards, Superiors},
+        messaging::{Bulletin, HEIRS, StandingOrder},
+    },
+};
+
+impl Commander<'_> {
+    /// Whether an army with only so many troops left is broken.
+    fn collapse(&self, troops: usize) -> Option<EventKind> {
+        let Self { army, situation, unit, .. } = *self;
+        let mustered =
+            situation.subordinates.everyone().filter(|it| it.fights && it.id != unit.id).count();
+        let is_broken = (mustered - troops) as f32 > army.morale.broken_share * mustered as f32;
+        is_broken
+            .then_some(EventKind::Collapse { troops: troops as u32, mustered: mustered as u32 })
+    }
+
+    /// Those who have run may come back, but the fallen will not.
+    fn is_past_rallying(&self) -> bool {
+        let living = self.situation.troops(self.clock, self.army, self.unit.id);
+        self.army.morale.enabled && self.collapse(living.count()).is_some()
+    }
+}
+
+/// A retreat of the whole side, if the commander has cause for one.
+fn retreat(
+    commander: &Commander,
+    officer: &Officer,
+    orders: &Orders,
+    beliefs: Beliefs,
+    is_driven: bool,
+) -> Option<Decision> {
+    let Commander { clock, army, situation, standing, .. } = *commander;
+    let own_order = orders
+        .held
+        .filter(|order| order.sender == commander.unit.id && order.rank == Rank::Captain);
+    // A captain who had already left the battle brings his reason with him into the command.
+    let earlier_cause = officer.cause.filter(|_| own_order.is_some() && orders.is_withdrawn());
+    let cause = cause_to_retreat(commander.rules, commander.unit, officer, &beliefs);
+    let cause = cause.map(|condition| (condition, beliefs)).or(earlier_cause);
+
+    // A new commander cannot tell who is left until everyone has had time to report.
+    let knows_his_side =
+        situation.opened == 0 || clock.since(situation.opened) > army.messages.silence;
+    let mut troops = situation.troops(clock, army, commander.unit.id).peekable();
+    let last_fighters_left = knows_his_side
+        && troops.peek().is_some()
+        && troops.all(|status| {
+            status.withdrawn
+                && (standing.kind != OrderKind::Rally
+                    || status.dated > standing.issued + clock.ticks(army.messages.silence))
+        });
+
+    // Those whom he has rallied need time to say that they are back.
+    let is_reforming = standing.kind == OrderKind::Rally
+        && clock.since(standing.issued) <= 2.0 * army.messages.silence;
+
+    let event = match cause.filter(|_| !is_driven) {
+        Some((condition, beliefs)) => {
+            EventKind::Retreat { condition, scope: RetreatScope::Side, beliefs }
+        }
+        None if last_fighters_left => EventKind::Withdrawal,
+        None if army.morale.enabled && knows_his_side && !is_driven && !is_reforming => {
+            commander.collapse(commander.troops_in_field().count())?
+        }
+        None => return None,
+    };
+    Some(Decision { kind: OrderKind::Retreat, line: None, event })
+}
+
+fn send_bulletin(commander: &Commander, board: &mut SharedBlackboard, order: StandingOrder) {
+    let Commander { rules, clock, unit, army, situation, .. } = *commander;
+    let living = situation.subordinates.living(clock, army.messages.silence);
+    let heirs = living.filter(|status| status.rank == Rank::Captain && status.id != unit.id);
+    let bulletin = Bulletin {
+        sender: unit.id,
+        sender_rank: unit.rank,
+        origin: commander.position,
+        sent: clock.now,
+        order,
+        objective: commander.objective(),
+        enemy_base: commander.enemy_base,
+        heirs: heirs.map(|status| status.id).take(HEIRS).collect(),
+    };
+    board.post(bulletin, rules, unit.side, clock);
+}
+
+pub fn command_side(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    roster: Res<Roster>,
+    mut boards: ResMut<SharedBlackboards>,
+    mut events: ResMut<Events>,
+    mut officers: Query<(
+        &ThinkSchedule,
+        &Identity,
+        &Body,
+        &Blackboard,
+        &Superiors,
+        &Mind,
+        &mut Orders,
+        &mut Officer,
+    )>,
+) {
+    let clock = *clock;
+    for side in Side::BOTH {
+        let board = &mut boards[side];
+        let commander = officers.get_mut(roster.entity(board.commander)).ok();
+        let Some((_, unit, body, blackboard, superiors, mind, mut orders, mut officer)) =
+            commander.filter(|it| it.0.looks)
+        else {
+            continue;
+        };
+        let standing = board.standing_order().clone();
+        let is_retreating = standing.kind == OrderKind::Retreat;
+        let has_stood = is_retreating && stand_is_over(&mut officer, &rules, clock, unit, body);
+        let requested_order = officer.requested_order.take();
+        let Some(situation) = &officer.situation else { continue };
+
+        let army = rules.army(side);
+        let commander = Commander {
+            rules: &rules,
+            clock,
+            unit,
+            army,
+            situation,
+            standing: &standing,
+            position: body.position,
+            enemy_base: blackboard.enemy_base,
+        };
+        let beliefs = officer.beliefs(&rules, clock, (unit, body, superiors));
+        let rallies = has_stood
+            && army.retreat.rally
+            && retreat_condition(&beliefs, &army.retreat).is_none()
+            && !commander.is_past_rallying();
+        board.surrender_called |= has_stood && !rallies;
+        let is_driven = mind.pad.is_some();
+        let has_own_plan = is_driven || (mind.task.is_some() && orders.is_detached());
+        let requested =
+            requested_order.and_then(|(kind, place)| commander.as_requested(kind, place));
+        let decision = match is_retreating {
+            true => requested
+                .or_else(|| rallies.then(|| commander.rally()))
+                .filter(|_| !board.surrender_called),
+            false => retreat(&commander, &officer, &orders, beliefs, is_driven)
+                .or(requested)
+                .or_else(|| if has_own_plan { None } else { commander.next_order() }),
+        };
+
+        orders.keeps_back = commander.keeps_back() && !orders.is_detached();
+        let is_charging = orders.held.is_some_and(|order| order.kind == OrderKind::Charge);
+        orders.command_post = commander.command_post(is_charging).filter(|_| orders.keeps_back);
+        let is_due = clock.since(board.latest().sent) >= army.messages.interval
+            || board.latest().sender != unit.id;
+        match decision {
+            Some(Decision { kind, line, event }) => {
+                let number = orders.next_number();
+                send_bulletin(
+                    &commander,
+                    board,
+                    StandingOrder { kind, issued: clock.now, number, line },
+                );
+                let order = board.latest().order_for(&rules, unit);
+                let others = situation
+                    .subordinates
+                    .living(clock, army.messages.silence)
+                    .filter(|it| it.id != unit.id);
+                let sent = EventKind::OrderSent {
+                    order: order.note(&rules),
+                    to: "the whole side".into(),
+                    priority: Some(order.priority),
+                    receivers: others.count() as u32,
+                };
+                events.record(unit, sent);
+                events.record(unit, event);
+                officer.stand_began = None;
+            }
+            None if is_due => send_bulletin(&commander, board, standing.clone()),
+            None => {}
+        }
+    }
+}
