@@ -68,12 +68,16 @@ pub enum Command {
     Validate(Validate),
     /// Check a scenario without fighting it
     #[command(after_help = "Examples:
-  warhive check mine.ron")]
+  warhive check mine.ron
+  warhive check mine.ron --strict")]
     Check {
         /// A RON file, or the name of a built-in scenario
         scenario: PathBuf,
         #[command(flatten)]
         overrides: Overrides,
+        /// Treat a warning, such as a setting that has no effect, as an error
+        #[arg(long)]
+        strict: bool,
     },
     /// List the built-in scenarios
     List,
@@ -123,9 +127,9 @@ impl Choice {
         self.subject.source()
     }
 
-    /// The scenario, and the seed to fight it with.
+    /// The scenario, and the seed to fight it with. Its warnings are printed.
     pub fn load(&self) -> Result<(Scenario, u64), ScenarioError> {
-        let scenario = self.source().load()?;
+        let scenario = super::load(&self.source(), self.seed.map(|_| "`--seed`"))?;
         let seed = self.seed.unwrap_or(scenario.seed());
         Ok((scenario, seed))
     }

@@ -4,25 +4,26 @@ use std::io::Write;
 
 use super::{Failure, arguments::Batch, machine, progress::Progress};
 use crate::study::{
-    batch::{self, BatchSpec, Count},
+    batch::{self, BatchSpec, Count, assignments},
     clock_time,
 };
 
 pub fn batch(arguments: &Batch, out: &mut impl Write) -> Result<(), Failure> {
-    let spec = BatchSpec::new(
-        arguments.subject.source().load()?,
-        &arguments.sweep,
-        arguments.seeds.clone(),
-    )?;
+    let source = arguments.subject.source().read()?;
+    let spec = BatchSpec::new(source.load()?, &arguments.sweep, arguments.seeds.clone())?;
+    super::tell_warnings(&source.warnings_when_swept(spec.cells.iter().map(assignments)));
+    super::warn_if_seed_is_set(&source, Some("`--seeds`"));
     let threads = machine::battles_at_once(arguments.threads, spec.most_units);
 
     let mut progress = Progress::start();
-    let Count { kept, fought, failed, .. } = batch::run(&spec, &arguments.out, threads, |count| {
-        let (done, due) = (count.fought + count.failed, count.due);
-        let left = progress.elapsed().as_secs_f64() * (due - done) as f64 / done.max(1) as f64;
-        progress
-            .show(Some((done, due)), || format!("{done} of {due} runs, {} left", clock_time(left)));
-    })?;
+    let Count { kept, fought, failed, .. } =
+        batch::run(&spec, &arguments.out, threads, super::warn, |count| {
+            let (done, due) = (count.fought + count.failed, count.due);
+            let left = progress.elapsed().as_secs_f64() * (due - done) as f64 / done.max(1) as f64;
+            progress.show(Some((done, due)), || {
+                format!("{done} of {due} runs, {} left", clock_time(left))
+            });
+        })?;
     let seconds = progress.elapsed().as_secs_f64();
     drop(progress);
 

@@ -22,8 +22,8 @@ use clap_complete::Shell;
 use arguments::{Arguments, Command};
 
 use crate::{
-    scenario::{ScenarioError, ScenarioSource, choose},
-    study::{StudyError, files::AtomicFile},
+    scenario::{Scenario, ScenarioError, ScenarioSource, ScenarioWarning, choose},
+    study::StudyError,
 };
 
 /// Why a command did not finish.
@@ -104,8 +104,8 @@ fn obey(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
         Some(Command::Report(report)) => report::report(&report, out),
         Some(Command::Survey(survey)) => watch::survey(&survey),
         Some(Command::Validate(validate)) => validate::validate(&validate, out),
-        Some(Command::Check { scenario, overrides }) => {
-            scenarios::check(&overrides.of(&scenario), out)
+        Some(Command::Check { scenario, overrides, strict }) => {
+            scenarios::check(&overrides.of(&scenario), strict, out)
         }
         Some(Command::List) => scenarios::list(out),
         Some(Command::New(new)) => scenarios::new(&new, out),
@@ -118,14 +118,27 @@ fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// Opens a file for output before the work is done, so that the work is not lost to a bad name.
-fn output(output: &Path, source: &ScenarioSource) -> Result<AtomicFile, Failure> {
-    match (output.canonicalize(), source.location().canonicalize()) {
-        (Ok(a), Ok(b)) if a == b => Err(Failure::BadInput(format!(
-            "error: {} is the scenario itself; name another file for the output",
-            output.display()
-        ))),
-        _ => Ok(AtomicFile::of(output)?),
+fn warn(warning: impl std::fmt::Display) {
+    tell(&format!("warning: {warning}"));
+}
+
+fn tell_warnings(warnings: &[ScenarioWarning]) {
+    warnings.iter().for_each(|warning| tell(&format!("{warning}\n")));
+}
+
+/// Loads a scenario, and says what in it can have no effect. `seeds_from` names whatever will
+/// choose the seeds instead of the scenario.
+fn load(source: &ScenarioSource, seeds_from: Option<&str>) -> Result<Scenario, ScenarioError> {
+    let source = source.read()?;
+    let scenario = source.load()?;
+    tell_warnings(&source.warnings());
+    warn_if_seed_is_set(&source, seeds_from);
+    Ok(scenario)
+}
+
+fn warn_if_seed_is_set(source: &ScenarioSource, seeds_from: Option<&str>) {
+    if let Some(chooser) = seeds_from.filter(|_| source.sets_the_seed()) {
+        warn(format!("`--set seed` has no effect, because {chooser} chooses the seed"));
     }
 }
 

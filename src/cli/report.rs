@@ -8,14 +8,14 @@ use std::{
 
 use super::{Failure, arguments, tell};
 use crate::study::{
-    batch,
-    files::replace,
+    batch::is_a_batch,
+    files::{FileKind, replace},
     report::{Report, is_a_plots_csv},
 };
 
 pub fn report(arguments: &arguments::Report, out: &mut impl Write) -> Result<(), Failure> {
     let report = Report::gather(&arguments.inputs)?;
-    report.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+    report.warnings.iter().for_each(super::warn);
 
     // All are made and checked before any is written.
     let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
@@ -41,27 +41,26 @@ pub fn report(arguments: &arguments::Report, out: &mut impl Write) -> Result<(),
         if files[..index].iter().any(|(earlier, _)| resolved(earlier) == resolved(path)) {
             return Err(refusal(path, "would be written twice"));
         }
-        if holds_results(path, &arguments.inputs) {
-            return Err(refusal(path, "holds results"));
-        }
+        FileKind::Output.may_replace(path)?;
     }
     for (path, content) in files {
-        replace(&path, |file| file.write_all(&content))?;
+        replace(&path, FileKind::Output, |file| file.write_all(&content))?;
         tell(&format!("Wrote {}", path.display()));
     }
 
-    let first_folder = arguments.inputs.iter().find(|path| path.is_dir());
+    let first_folder = arguments.inputs.iter().find(|path| is_a_batch(path));
     let page = first_folder
         .filter(|_| arguments.html.is_none() && !arguments.json)
         .map(|it| it.join("report.html"));
     // Nobody asked for this page by name, so a folder that cannot be written is no failure.
-    let news =
-        page.map(|page| match replace(&page, |file| file.write_all(report.to_html().as_bytes())) {
+    let news = page.map(|page| {
+        match replace(&page, FileKind::Output, |file| file.write_all(report.to_html().as_bytes())) {
             Ok(()) => format!("Wrote {}", page.display()),
             Err(_) => {
                 format!("warning: cannot write {}; name another file with --html", page.display())
             }
-        });
+        }
+    });
     if arguments.json {
         super::print_json(&report, out)?;
     } else if report.studies.is_empty() && report.surveys.is_empty() {
@@ -91,11 +90,4 @@ fn ending_in(extensions: &[&str], path: &Path) -> Result<PathBuf, Failure> {
 fn resolved(path: &Path) -> PathBuf {
     let folder = Path::new(".").join(path.parent().unwrap_or(path)).canonicalize();
     folder.ok().zip(path.file_name()).map_or(path.into(), |(folder, name)| folder.join(name))
-}
-
-fn holds_results(path: &Path, inputs: &[PathBuf]) -> bool {
-    let Ok(path) = path.canonicalize() else { return false };
-    let is_a_batchs = batch::FILES.iter().any(|name| path.ends_with(name))
-        && path.parent().is_some_and(|folder| batch::Manifest::read(folder).is_ok());
-    is_a_batchs || inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == path))
 }

@@ -12,11 +12,15 @@ use std::{
 
 use super::{Failure, arguments::Run, machine, print_json, progress::Progress};
 use crate::{
-    scenario::Side,
+    scenario::{Scenario, Side},
     sim::{Battle, Event, EventKind, RetreatScope, Tally},
     study::{
-        Narrator, RunResult, afterword, batch::Fought, clock_time, cut_off, files::AtomicFile,
-        measures::Measurer, result_in_words, side_title,
+        Narrator, RunResult, afterword,
+        batch::Fought,
+        clock_time, cut_off,
+        files::{AtomicFile, FileKind},
+        measures::Measurer,
+        result_in_words, side_title,
     },
 };
 
@@ -25,11 +29,20 @@ const MOST_RETREATS_TOLD: u32 = 6;
 
 pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
-    let source = arguments.choice.source();
-    let log = arguments.events.as_deref().map(|path| super::output(path, &source));
-    let mut log: Option<AtomicFile> = log.transpose()?;
+    fight(arguments, &scenario, seed, out)
+}
+
+pub fn fight(
+    arguments: &Run,
+    scenario: &Scenario,
+    seed: u64,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    // It is opened first, so that a battle is not lost to a bad name.
+    let log = arguments.events.as_deref().map(|path| AtomicFile::of(path, FileKind::Output));
+    let mut log = log.transpose()?;
     let is_interrupted = interruption();
-    let mut battle = Battle::new(&scenario, seed);
+    let mut battle = Battle::new(scenario, seed);
     battle.use_threads(machine::threads(arguments.threads));
 
     let mut measurer = arguments.measures.then(|| Measurer::new(&battle));
@@ -81,7 +94,7 @@ fn warn_of_plans_cut_off(battle: &Battle, told: &mut BTreeSet<Arc<str>>, progres
         if let EventKind::PlanCutOff { action } = &event.kind
             && told.insert(action.clone())
         {
-            progress.aside(|| super::tell(&format!("warning: {}", cut_off(action))));
+            progress.aside(|| super::warn(cut_off(action)));
         }
     }
 }

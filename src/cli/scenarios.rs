@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::{Failure, arguments::New};
 use crate::{
-    scenario::{Scenario, ScenarioSource, Side},
-    study::files,
+    scenario::{Scenario, ScenarioSource, ScenarioWarning, Side},
+    study::files::{self, FileKind},
 };
 
 const STARTER: &str = include_str!("../../assets/starter.ron");
@@ -22,13 +22,25 @@ fn list_what_ifs(scenario: &Scenario, indent: usize, out: &mut impl Write) -> io
     })
 }
 
-pub fn check(source: &ScenarioSource, out: &mut impl Write) -> Result<(), Failure> {
+pub fn check(
+    source: &ScenarioSource,
+    is_strict: bool,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let source = source.read()?;
     let scenario = source.load()?;
     let others = scenario.what_ifs().map(|(name, _)| source.clone().with_what_if(name).load());
     let errors: Vec<_> = others.filter_map(|other| Some(other.err()?.to_string())).collect();
     if !errors.is_empty() {
         return Err(Failure::BadInput(errors.join("\n\n")));
     }
+    let mut warnings = source.warnings();
+    let unchosen = scenario.what_ifs().filter(|&it| Some(it) != scenario.what_if());
+    warnings.extend(unchosen.flat_map(|(name, _)| source.warnings_of_what_if(name)));
+    if is_strict && !warnings.is_empty() {
+        return Err(ScenarioWarning::as_error(warnings).into());
+    }
+    super::tell_warnings(&warnings);
     let (location, name) = (source.location().display(), scenario.name());
     writeln!(out, "{location} is valid: \"{name}\", {}.", odds(&scenario))?;
     Ok(list_what_ifs(&scenario, 2, out)?)
@@ -49,6 +61,9 @@ pub fn new(New { file, from }: &New, out: &mut impl Write) -> Result<(), Failure
         None => STARTER.into(),
     };
     let name = file.display();
+    if !file.exists() {
+        FileKind::Scenario.may_replace(file)?;
+    }
     files::create(file, text.as_bytes()).map_err(|error| match file.symlink_metadata() {
         Ok(_) => Failure::BadInput(format!("error: {name} already exists; name another file")),
         Err(_) => Failure::cannot_write(file, &error),

@@ -5,9 +5,12 @@ use std::io::Write;
 use super::{
     Failure,
     arguments::{Record, Run, Shot, Survey, Watch},
-    run, tell,
+    run, tell, warn,
 };
-use crate::study::survey::SurveySession;
+use crate::study::{
+    files::{AtomicFile, FileKind},
+    survey::SurveySession,
+};
 
 #[cfg(not(feature = "window"))]
 const NO_WINDOW: &str = "this build has no window; build it again with the default features";
@@ -30,7 +33,7 @@ pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
         }
     };
     #[cfg(not(feature = "window"))]
-    let (reason, ..) = (NO_WINDOW, scenario, seed);
+    let reason = NO_WINDOW;
 
     tell(&format!(
         "No window: {reason}.\nRunning the battle headless instead, as `warhive run` does.\n"
@@ -43,7 +46,7 @@ pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
         ticks: None,
         threads: None,
     };
-    run::run(&headless, out)
+    run::fight(&headless, &scenario, seed, out)
 }
 
 fn time_frames(arguments: &Watch, seconds: f64, out: &mut impl Write) -> Result<(), Failure> {
@@ -60,11 +63,16 @@ fn time_frames(arguments: &Watch, seconds: f64, out: &mut impl Write) -> Result<
 
 pub fn shot(arguments: &Shot) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
-    let source = arguments.choice.source();
-    let mut file = super::output(&arguments.out, &source)?;
+    let mut file = AtomicFile::of(&arguments.out, FileKind::Output)?;
 
     #[cfg(feature = "window")]
-    let picture = crate::view::take_picture(source, &scenario, seed, arguments.at, arguments.grid);
+    let picture = crate::view::take_picture(
+        arguments.choice.source(),
+        &scenario,
+        seed,
+        arguments.at,
+        arguments.grid,
+    );
     #[cfg(not(feature = "window"))]
     let (picture, ..) = (Err::<Vec<u8>, _>(NO_WINDOW), scenario, seed);
 
@@ -75,15 +83,20 @@ pub fn shot(arguments: &Shot) -> Result<(), Failure> {
 
 pub fn record(arguments: &Record) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
-    let source = arguments.choice.source();
-    let mut file = super::output(&arguments.out, &source)?;
+    let mut file = AtomicFile::of(&arguments.out, FileKind::Output)?;
 
     #[cfg(feature = "window")]
     let film = {
         let mut progress = super::progress::Progress::start();
-        crate::view::record(source, &scenario, seed, arguments.speed, |seconds| {
-            progress.show(None, || format!("{} recorded", crate::study::clock_time(seconds)))
-        })
+        crate::view::record(
+            arguments.choice.source(),
+            &scenario,
+            seed,
+            arguments.speed,
+            |seconds| {
+                progress.show(None, || format!("{} recorded", crate::study::clock_time(seconds)))
+            },
+        )
     };
     #[cfg(not(feature = "window"))]
     let (film, ..) = (Err::<(Vec<u8>, bool), _>(NO_WINDOW), scenario, seed);
@@ -91,7 +104,7 @@ pub fn record(arguments: &Record) -> Result<(), Failure> {
     let (gif, is_whole) =
         film.map_err(|reason| Failure::Other(format!("no recording: {reason}")))?;
     if !is_whole {
-        tell("warning: the recording stops at four minutes; a higher --speed fits more in");
+        warn("the recording stops at four minutes; a higher --speed fits more in");
     }
     file.add(|file| file.write_all(&gif))?;
     Ok(file.finish()?)
@@ -99,9 +112,10 @@ pub fn record(arguments: &Record) -> Result<(), Failure> {
 
 pub fn survey(arguments: &Survey) -> Result<(), Failure> {
     let source = arguments.subject.source();
-    let scenario = source.load()?;
+    let scenario = super::load(&source, Some("the survey"))?;
     tell("Choosing ten battles…");
     let sitting = SurveySession::new(&scenario, &arguments.out, arguments.participant.clone())?;
+    sitting.warning.iter().for_each(warn);
 
     #[cfg(feature = "window")]
     let held = crate::view::hold_survey(source, &scenario, sitting);

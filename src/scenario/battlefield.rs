@@ -64,7 +64,8 @@ impl Battlefield {
         let layout = Layout::of(settings);
         layout.check(tree, diagnostics)?;
         let places = Places { named: &settings.map.places, size: layout.size };
-        for place in tree.nearest(&["map", "places"]).fields() {
+        let named = ["places", "labels"].map(|key| tree.nearest(&["map"]).get(key));
+        for place in named.into_iter().flatten().flat_map(Node::fields) {
             places.point(&place.node, diagnostics);
         }
         let terrain = read_terrain(&settings.map.terrain, places, diagnostics);

@@ -16,7 +16,7 @@ const DEFAULT_FILES: [(&str, &str); 5] = [
     ("assets/tactics.ron", include_str!("../../assets/tactics.ron")),
 ];
 
-static DEFAULTS: LazyLock<Node> = LazyLock::new(|| {
+pub static DEFAULTS: LazyLock<Node> = LazyLock::new(|| {
     let [mut defaults, others @ ..] = DEFAULT_FILES
         .map(|(name, text)| parse_file(name, text, true).expect("the embedded defaults parse"));
     others.into_iter().for_each(|file| defaults.overlay(file));

@@ -7,6 +7,7 @@ mod layout;
 mod library;
 mod merge;
 mod mixing;
+mod no_effect;
 mod order_of_battle;
 mod places;
 mod ranks;
@@ -20,9 +21,9 @@ use std::sync::Arc;
 
 pub use battlefield::Base;
 pub(crate) use battlefield::{Battlefield, SITE_RADIUS};
-pub use format::ScenarioError;
 use format::{Diagnostic, Diagnostics, Node, Setting};
-pub(crate) use format::{Named, choose, is_same_name};
+pub(crate) use format::{Named, choose, is_same_name, looks_like_a_scenario};
+pub use format::{ScenarioError, ScenarioWarning};
 pub(crate) use layout::{BUILDING_SIZE, LEAST_YARD, Layout};
 pub use library::Address;
 #[cfg(feature = "window")]
@@ -38,6 +39,7 @@ pub(crate) use setting_units::unit_of;
 pub(crate) use settings::*;
 pub use settings::{Deed, Look, OrderKind, Side, State};
 pub use source::ScenarioSource;
+pub(crate) use source::decode;
 
 /// The one spelling of an override's value, so that `1` and `1.0` are known to be the same, and
 /// `chain` and `Chain`.
@@ -199,9 +201,9 @@ impl Scenario {
         self.settings.army(side).groups.iter().map(|group| group.name.text.as_str())
     }
 
-    /// The named places, in the order of their names.
+    /// The named places and then the labels, each in the order of their names.
     pub fn places(&self) -> impl Iterator<Item = (&str, bevy::math::Vec2)> {
-        self.settings.map.places.iter().map(|(name, &point)| (name.as_str(), point))
+        self.settings.map.landmarks().map(|(name, &point)| (name.as_str(), point))
     }
 
     /// What a side's officers can send, in the order of [`Input::Order`](crate::Input::Order).

@@ -8,8 +8,9 @@ use std::{
 };
 
 use super::{
-    AddedWords, Scenario, ScenarioError,
+    AddedWords, Scenario, ScenarioError, ScenarioWarning,
     format::{LARGEST_FILE_BYTES, choose},
+    no_effect,
 };
 
 const BUILT_INS: [(&str, &str); 11] = [
@@ -116,6 +117,38 @@ impl ScenarioSource {
         text.map_err(ScenarioError::unreadable)
     }
 
+    /// The same, with its text read once and kept. A pipe cannot be read twice.
+    pub(crate) fn read(&self) -> Result<Self, ScenarioError> {
+        Ok(Self { text: Some(self.text()?), ..self.clone() })
+    }
+
+    /// What the file or an override says that can have no effect, such as a role that no unit has,
+    /// or a setting of morale when morale is off. A scenario that does not load has no warnings.
+    pub fn warnings(&self) -> Vec<ScenarioWarning> {
+        self.warnings_when_swept([Vec::new()])
+    }
+
+    /// Those that hold in every one of a batch's cells, each of which is a list of overrides.
+    pub(crate) fn warnings_when_swept(
+        &self,
+        cells: impl IntoIterator<Item = Vec<String>>,
+    ) -> Vec<ScenarioWarning> {
+        let (name, text) = (self.location.to_string_lossy(), self.text().unwrap_or_default());
+        no_effect::warnings(&name, &text, &self.overrides, cells.into_iter())
+    }
+
+    /// Those of the changes that one of its what-ifs makes.
+    pub(crate) fn warnings_of_what_if(&self, what_if: &str) -> Vec<ScenarioWarning> {
+        let (name, text) = (self.location.to_string_lossy(), self.text().unwrap_or_default());
+        no_effect::warnings_of_what_if(&name, &text, what_if)
+    }
+
+    /// Whether an override sets the seed.
+    pub(crate) fn sets_the_seed(&self) -> bool {
+        let mut paths = self.overrides.iter().filter_map(|it| it.split('=').next());
+        paths.any(|path| path.trim().eq_ignore_ascii_case("seed"))
+    }
+
     /// Reads and checks the scenario.
     pub fn load(&self) -> Result<Scenario, ScenarioError> {
         self.load_with(&AddedWords::default())
@@ -150,14 +183,19 @@ fn read_text(path: &Path) -> Result<String, String> {
     if bytes.len() > LARGEST_FILE_BYTES {
         return Err("a scenario file may be at most 1 MiB".into());
     }
+    decode(&bytes).map_err(|(line, encoding)| {
+        format!("line {line} is not {encoding} text; save the file as UTF-8")
+    })
+}
+
+/// A file's text, or else the first line that is not text and the encoding that it was read in.
+pub fn decode(bytes: &[u8]) -> Result<String, (usize, &'static str)> {
     // A byte order mark, such as Notepad writes before UTF-16, overrules this.
-    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let fault = text
         .find(|letter| letter == '\0' || (is_malformed && letter == char::REPLACEMENT_CHARACTER));
-    match fault.map(|at| text[..at].matches('\n').count() + 1) {
-        Some(line) => {
-            Err(format!("line {line} is not {} text; save the file as UTF-8", encoding.name()))
-        }
+    match fault {
+        Some(at) => Err((text[..at].matches('\n').count() + 1, encoding.name())),
         None => Ok(text.into_owned()),
     }
 }

@@ -10,6 +10,7 @@ mod narrative;
 mod odds;
 pub(crate) mod report;
 mod result;
+mod spreadsheet;
 mod statistics;
 pub(crate) mod survey;
 pub(crate) mod validation;

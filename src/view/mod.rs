@@ -56,7 +56,9 @@ pub fn open_window(
     exits_at_end: bool,
 ) -> Result<Option<RunResult>, String> {
     let (sender, results) = mpsc::channel();
-    run_window(Session::new(source, scenario, seed), playback, |app| {
+    let mut session = Session::new(source, scenario, seed);
+    session.warnings = session.source.warnings();
+    run_window(session, playback, |app| {
         app.add_plugins(watcher::plugin);
         if exits_at_end {
             app.add_systems(

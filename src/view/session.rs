@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::{order_log::OrderLog, scene::Effects};
 use crate::{
-    scenario::{Exchange, Scenario, ScenarioError, ScenarioSource, UnitId},
+    scenario::{Exchange, Scenario, ScenarioError, ScenarioSource, ScenarioWarning, UnitId},
     sim::{Battle, EventKind, Input, Response},
     study::{Entry, History, LARGE_BATTLE, RunResult},
 };
@@ -60,6 +60,8 @@ pub struct Session {
     pub briefing_seconds_left: f32,
     /// The last scenario that was asked for, and why it did not load.
     pub error: Option<(ScenarioSource, ScenarioError)>,
+    /// What its file says that has no effect, until the user closes the notice.
+    pub warnings: Vec<ScenarioWarning>,
     stepping: Duration,
 }
 
@@ -83,6 +85,7 @@ impl Session {
             order_log: OrderLog::default(),
             briefing_seconds_left: BRIEFING_SECONDS,
             error: None,
+            warnings: Vec::new(),
             stepping: Duration::ZERO,
         }
     }
@@ -93,6 +96,7 @@ impl Session {
             Ok(scenario) => {
                 *self = Self {
                     number: self.number + 1,
+                    warnings: source.warnings(),
                     ..Self::new(source, &scenario, seed(&scenario))
                 }
             }
@@ -270,8 +274,11 @@ mod tests {
         let battle = &session.battle;
         assert_eq!((battle.scenario().name(), battle.tick(), battle.seed()), ("Second", 0, 7));
 
-        save("(seed: 30)");
+        assert!(session.warnings.is_empty());
+
+        save("(seed: 30, morale: (death: 1))");
         session.rerun();
+        assert!(session.warnings[0].to_string().contains("morale is off"));
         assert_eq!(session.battle.seed(), 30);
         session.next_seed();
         assert_eq!(session.battle.seed(), 31);

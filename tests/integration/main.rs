@@ -1,9 +1,11 @@
 //! Tests through the public API and the `warhive` command.
 
+mod answers;
 mod balance;
 mod batches;
 mod behaviour;
 mod cli;
+mod clusters;
 mod determinism;
 mod extending;
 mod fuzz;
@@ -12,12 +14,15 @@ mod limits;
 #[cfg(unix)]
 mod mishaps;
 mod morale;
+mod no_effect;
 mod orders;
+mod overwriting;
 mod plans;
 mod promises;
 mod properties;
 mod reference;
 mod release_9566022;
+mod sandbox;
 mod scenarios;
 mod structure;
 mod support;

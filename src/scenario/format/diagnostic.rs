@@ -48,6 +48,10 @@ impl Diagnostic {
     }
 
     fn render(&self) -> String {
+        self.render_as(Level::ERROR, "error")
+    }
+
+    fn render_as(&self, level: Level, label: &str) -> String {
         let Origin { document, bytes, path } = &*self.origin;
         let title = match &**path {
             "" => self.message.clone(),
@@ -62,14 +66,14 @@ impl Diagnostic {
         if line.len() > LONGEST_LINE_SHOWN {
             let column = before[line_start..].chars().count() + 1;
             let title = title.replace(char::is_control, " ");
-            return format!("error: {title}\n --> {}:{number}:{column}", document.name);
+            return format!("{label}: {title}\n --> {}:{number}:{column}", document.name);
         }
         let marked = bytes.start - line_start..(bytes.end - line_start).min(line.len());
         let snippet = Snippet::source(line)
             .line_start(number)
             .path(&document.name)
             .annotation(AnnotationKind::Primary.span(marked));
-        Renderer::plain().render(&[Level::ERROR.primary_title(title).element(snippet)])
+        Renderer::plain().render(&[level.primary_title(title).element(snippet)])
     }
 }
 
@@ -88,7 +92,7 @@ impl ScenarioError {
 
     /// The same, for overrides that came from `--sweep`.
     pub(crate) fn of_sweep(self) -> Self {
-        Self(self.0.replace("--> --set:", "--> --sweep:"))
+        Self(as_swept(&self.0))
     }
 
     pub(crate) fn in_cell(self, cell: &str) -> Self {
@@ -134,3 +138,33 @@ impl fmt::Display for ScenarioError {
 }
 
 impl std::error::Error for ScenarioError {}
+
+/// Something that a scenario says, and that can have no effect. It displays as text that names the
+/// file, the line, the field and the cause.
+#[derive(Clone, Debug)]
+pub struct ScenarioWarning {
+    diagnostic: Diagnostic,
+    is_swept: bool,
+}
+
+impl ScenarioWarning {
+    pub(in crate::scenario) fn new(diagnostic: Diagnostic, is_swept: bool) -> Self {
+        Self { diagnostic, is_swept }
+    }
+
+    /// The same warnings as an error, for those who will have none.
+    pub(crate) fn as_error(warnings: Vec<Self>) -> ScenarioError {
+        warnings.into_iter().map(|it| it.diagnostic).collect::<Vec<_>>().into()
+    }
+}
+
+impl fmt::Display for ScenarioWarning {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let text = self.diagnostic.render_as(Level::WARNING, "warning");
+        out.write_str(&if self.is_swept { as_swept(&text) } else { text })
+    }
+}
+
+fn as_swept(text: &str) -> String {
+    text.replace("--> --set:", "--> --sweep:")
+}

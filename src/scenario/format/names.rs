@@ -24,13 +24,17 @@ pub fn choose(word: &str, choices: &[&str], noun: &str) -> Result<usize, String>
     exact.or_else(any_case).ok_or_else(|| unknown(word, choices, noun))
 }
 
-fn unknown(word: &str, choices: &[&str], noun: &str) -> String {
-    let word = shortened(word);
-    let lower = word.to_lowercase();
+/// The choice that is most like `word`, if it is at least this alike, from 0 to 1.
+pub fn near_miss<'a>(word: &str, choices: &[&'a str], least: f64) -> Option<&'a str> {
+    let lower = shortened(word).to_lowercase();
     let likeness =
         |choice| strsim::normalized_damerau_levenshtein(&shortened(choice).to_lowercase(), &lower);
     let nearest = choices.iter().map(|&it| (it, likeness(it))).max_by(|a, b| a.1.total_cmp(&b.1));
-    let hint = nearest.filter(|it| it.1 >= 0.5).map(|it| it.0);
+    nearest.filter(|it| it.1 >= least).map(|it| it.0)
+}
+
+fn unknown(word: &str, choices: &[&str], noun: &str) -> String {
+    let (hint, word) = (near_miss(word, choices, 0.5), shortened(word));
     let hint = hint.map_or(".".into(), |choice| format!("; did you mean `{choice}`?"));
     match choices.len() {
         0 => format!("unknown {noun} `{word}`; the scenario defines none"),

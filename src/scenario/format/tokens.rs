@@ -54,6 +54,12 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
+/// Whether text opens as a scenario does. It may still be full of mistakes.
+pub fn looks_like_a_scenario(text: &str) -> bool {
+    let start: Vec<_> = tokens(text).take(3).map(|token| (token.kind, token.text)).collect();
+    matches!(start[..], [(_, "("), ..] | [(Kind::Word, _), (_, "("), _])
+}
+
 /// The length of the space, comment or attribute that the text starts with.
 fn skipped(text: &str) -> Option<usize> {
     let up_to = |end: char| text.find(end).map_or(text.len(), |at| at + 1);

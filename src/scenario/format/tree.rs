@@ -38,6 +38,10 @@ impl Origin {
         &self.document.text[self.bytes.clone()]
     }
 
+    pub fn is_override(&self) -> bool {
+        self.document.name == Document::OVERRIDE
+    }
+
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.document, &other.document) && self.bytes == other.bytes
     }
@@ -143,7 +147,7 @@ impl Node {
     }
 
     pub fn is_override(&self) -> bool {
-        self.origin.document.name == Document::OVERRIDE
+        self.origin.is_override()
     }
 
     /// Whether `other` was written inside this value.
@@ -184,6 +188,21 @@ impl Node {
     pub fn written_of(&self, keys: [&str; 2]) -> &Node {
         let [first, second] = keys.map(|key| self.nearest(&[key]));
         if Arc::ptr_eq(&first.origin.document, &self.origin.document) { first } else { second }
+    }
+
+    /// The items of a list, or the arguments of a call.
+    pub fn items(&self) -> &[Node] {
+        match &self.value {
+            Value::List(items) | Value::Name(_, items) => items,
+            _ => &[],
+        }
+    }
+
+    /// Calls `visit` on this value and on every one within it.
+    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
+        visit(self);
+        self.items().iter().for_each(|item| item.visit(visit));
+        self.fields().iter().for_each(|field| field.node.visit(visit));
     }
 
     /// The items of a list, or the values of a set of fields.

@@ -92,6 +92,34 @@ impl Library {
         &self.steps[id.0 as usize]
     }
 
+    /// Every axiom in any plan.
+    pub(super) fn axioms(&self) -> impl Iterator<Item = &Axiom> {
+        self.steps.iter().filter_map(|step| match &step.action {
+            Action::Axiom(axiom) => Some(axiom),
+            _ => None,
+        })
+    }
+
+    /// Whether any plan asks if this has been received.
+    pub(super) fn listens_for(&self, news: News) -> bool {
+        fn asks(condition: &Condition, news: News) -> bool {
+            match condition {
+                Condition::Not(inner) => asks(inner, news),
+                Condition::All(parts) | Condition::Any(parts) => {
+                    parts.iter().any(|part| asks(part, news))
+                }
+                other => *other == Condition::Received(news),
+            }
+        }
+        self.steps.iter().any(|step| match &step.action {
+            Action::If(condition) => asks(condition, news),
+            Action::Compound { possible, complete } => {
+                possible.iter().chain(complete).any(|condition| asks(condition, news))
+            }
+            _ => false,
+        })
+    }
+
     /// The plan that a setting names. It must be one that was expanded at load.
     pub fn plan(&self, side: Option<Side>, call: &Node) -> StepId {
         self.roots[&(side, call.to_string())]

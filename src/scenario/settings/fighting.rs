@@ -59,6 +59,19 @@ names! {
     }
 }
 
+impl Phase {
+    /// Whether a unit can be in this phase under this stimulus.
+    pub fn answers(self, stimulus: Stimulus) -> bool {
+        match stimulus {
+            Stimulus::Quiet => false,
+            Stimulus::Alarm => self <= Self::Activating,
+            Stimulus::Sight => self <= Self::Attracting,
+            Stimulus::Contact => self == Self::Culminating,
+            Stimulus::Battered => self >= Self::Culminating,
+        }
+    }
+}
+
 names! {
     /// What disturbs a unit, from nothing to repeated blows.
     pub enum Stimulus as "stimulus" {

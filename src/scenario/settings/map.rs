@@ -24,11 +24,17 @@ settings! {
         site_amount: f32 = 1.0..=1_000_000.0,
         line_gap: f32 = 4.0..=2_000.0,
         places: BTreeMap<String, Vec2> = 0.0..=LARGEST_MAP,
+        labels: Option<BTreeMap<String, Vec2>> = 0.0..=LARGEST_MAP,
         terrain: Vec<Node>,
     }
 }
 
 impl MapSettings {
+    /// The places, and the points that are only labelled.
+    pub fn landmarks(&self) -> impl Iterator<Item = (&String, &Vec2)> {
+        self.places.iter().chain(self.labels.iter().flatten())
+    }
+
     fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
         diagnostics.require(
             self.rock_size.0 <= self.rock_size.1,

@@ -1,9 +1,9 @@
 //! The threads that share a large battle's units.
 //!
-//! A tick has a dozen short parallel passes. Bevy's pool sleeps between them and hands each unit to
-//! whichever thread is free, which costs about as much as a second thread saves. Here the helpers
-//! stay awake through a tick, and each side keeps to one thread, and so to one core's cache, until
-//! another thread has nothing to do.
+//! A tick has a dozen short parallel passes. Rayon's parallel iterators sleep between them and hand
+//! each unit to whichever thread is free: in the `throughput` benchmark, two threads ran at 60% of
+//! the rate that they reach here. So we take only its pool. The helpers stay awake through a tick,
+//! and each side keeps to one thread, and so to one core's cache, until another has nothing to do.
 
 use std::sync::{
     Arc, Mutex, TryLockError,

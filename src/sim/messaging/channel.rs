@@ -12,6 +12,9 @@ use crate::{
 /// The scenario gives its rates for this many metres.
 const RATED_RANGE: f32 = 100.0;
 
+/// A channel is slow if its delay is longer than so many intervals between reports, or seconds.
+const SLOW: (f32, f32) = (8.0, 16.0);
+
 /// The way between a sender and a receiver.
 pub struct Channel<'a> {
     rates: &'a Messages,
@@ -31,6 +34,16 @@ impl<'a> Channel<'a> {
 
     pub fn delay(&self) -> f32 {
         self.rates.delay * self.range
+    }
+
+    /// The seconds between regular reports.
+    pub fn interval(&self) -> f32 {
+        self.rates.interval
+    }
+
+    /// Whether messages would pile up in it.
+    pub fn is_slow(&self) -> bool {
+        self.delay() > f32::min(SLOW.0 * self.interval(), SLOW.1)
     }
 
     /// The error that the message's positions pick up on the way, or `None` if it is lost.

@@ -71,20 +71,16 @@ impl Dispatch {
         for (unit, body, _) in receivers {
             let channel = Channel::new(&rules.army(sender.side).messages, origin, body.position);
             let range = origin.distance(body.position);
-            match channel.transmit(rules.rng, Purpose::Order, [sender.id.0, order.number]) {
-                Some(blur) => message_queue.sides[sender.side].put(
-                    clock,
-                    &channel,
-                    sender.id,
-                    unit.id,
-                    blur,
-                    self.message_for(unit.id, range, blur),
-                ),
-                None => {
-                    let lost =
-                        EventKind::OrderLost { order: order.clone(), why: Loss::OnTheWay, range };
-                    events.push(Event::by_unit(clock.now, unit, lost));
-                }
+            let blur = channel.transmit(rules.rng, Purpose::Order, [sender.id.0, order.number]);
+            let is_on_its_way = blur.is_some_and(|blur| {
+                let message = self.message_for(unit.id, range, blur);
+                message_queue.sides[sender.side]
+                    .put(clock, &channel, sender.id, unit.id, blur, message)
+            });
+            if !is_on_its_way {
+                let lost =
+                    EventKind::OrderLost { order: order.clone(), why: Loss::OnTheWay, range };
+                events.push(Event::by_unit(clock.now, unit, lost));
             }
         }
     }

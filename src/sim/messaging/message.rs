@@ -29,6 +29,17 @@ pub enum Message {
     Care,
 }
 
+impl Message {
+    /// The deaths that it reports.
+    pub(super) fn fallen(&self) -> &[UnitId] {
+        match self {
+            Self::Report(report) => &report.fallen,
+            Self::SquadReport(report) => &report.fallen,
+            _ => &[],
+        }
+    }
+}
+
 pub enum Hearers {
     Unit(UnitId),
     Earshot,

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
+    backlog::{Admission, Backlog, Repeat},
     channel::Channel,
     message::{Hearers, Message},
 };
@@ -29,11 +30,15 @@ pub struct Envelope {
     sent: Tick,
     pub blur: Vec2,
     pub message: Message,
+    pub(super) repeat: Option<Repeat>,
 }
 
 /// One side's messages, by the tick of arrival and then in the order of sending.
 #[derive(Clone, Default, Serialize)]
-pub struct SideQueue(BTreeMap<Tick, Vec<Envelope>>);
+pub struct SideQueue {
+    arrivals: BTreeMap<Tick, Vec<Envelope>>,
+    backlog: Backlog,
+}
 
 #[derive(Resource, Clone, Default, Serialize)]
 pub struct MessageQueue {
@@ -50,7 +55,8 @@ impl MessageQueue {
     /// Each message's sender and receiver, how far along it is, and whether it is an order.
     #[cfg(feature = "window")]
     pub fn in_flight(&self, clock: Clock) -> impl Iterator<Item = (UnitId, UnitId, f32, bool)> {
-        let sides = crate::scenario::Side::BOTH.into_iter().flat_map(|side| &self.sides[side].0);
+        let sides =
+            crate::scenario::Side::BOTH.into_iter().flat_map(|side| &self.sides[side].arrivals);
         sides.flat_map(move |(&arrival, envelopes)| {
             envelopes.iter().map(move |it| {
                 let along = (clock.now - it.sent) as f32 / (arrival - it.sent) as f32;
@@ -66,11 +72,20 @@ impl MessageQueue {
 }
 
 impl SideQueue {
-    pub fn take_arrivals(&mut self, clock: Clock) -> Vec<Envelope> {
-        self.0.remove(&clock.now).unwrap_or_default()
+    #[cfg(test)]
+    pub fn count(&self) -> usize {
+        self.arrivals.values().map(Vec::len).sum()
     }
 
-    /// Takes a message that will arrive.
+    pub fn take_arrivals(&mut self, clock: Clock) -> Vec<Envelope> {
+        let arrived = self.arrivals.remove(&clock.now).unwrap_or_default();
+        for (arrival, again) in self.backlog.repeats_of(&arrived, clock) {
+            self.arrivals.entry(arrival).or_default().push(again);
+        }
+        arrived
+    }
+
+    /// Takes a message that is not lost on the way. Returns false if there is no room for it.
     pub fn put(
         &mut self,
         clock: Clock,
@@ -79,15 +94,25 @@ impl SideQueue {
         to: UnitId,
         blur: Vec2,
         message: Message,
-    ) {
+    ) -> bool {
         let arrival = clock.after(channel.delay()).max(clock.now + 1);
-        self.0.entry(arrival).or_default().push(Envelope {
-            from,
-            to,
-            sent: clock.now,
-            blur,
-            message,
-        });
+        let mut envelope = Envelope { from, to, sent: clock.now, blur, message, repeat: None };
+        if channel.is_slow() {
+            let index = self.arrivals.get(&arrival).map_or(0, Vec::len);
+            match self.backlog.admit(&mut envelope, clock, (arrival, index)) {
+                Admission::Send => {}
+                Admission::Refuse => return false,
+                Admission::RepeatEarlier((tick, index)) => {
+                    let repeat =
+                        Repeat { every: clock.ticks(channel.interval()).max(1), until: arrival };
+                    let due = self.arrivals.get_mut(&tick).expect("it is still on its way");
+                    due[index].repeat = Some(repeat);
+                    return true;
+                }
+            }
+        }
+        self.arrivals.entry(arrival).or_default().push(envelope);
+        true
     }
 
     /// `serial` tells this message from the others of its side and tick.

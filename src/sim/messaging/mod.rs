@@ -1,5 +1,6 @@
 //! What can be said, and how it travels. Message loss, delay and blur are in `channel`.
 
+mod backlog;
 mod battle_line;
 mod bulletin;
 mod channel;

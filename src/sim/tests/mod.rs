@@ -1,5 +1,6 @@
 //! Tests of whole mechanisms, and ways for them to set a scene that no scenario can.
 
+mod backlog;
 mod chain_of_command;
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};

@@ -11,12 +11,17 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
+    requests::{self, Requests},
     row::{Row, RunsCsv},
     spec::{BatchSpec, Cell, compare_cells},
 };
 use crate::{
     scenario::ScenarioSource,
-    study::{StudyError, files::replace, result::RELEASE},
+    study::{
+        StudyError,
+        files::{FileKind, replace, unlocked},
+        result::RELEASE,
+    },
 };
 
 /// The version of the folder's layout.
@@ -28,7 +33,22 @@ const RECORD: &str = "runs.jsonl";
 const TABLE: &str = "runs.csv";
 const LOCK: &str = "batch.lock";
 
-pub const FILES: [&str; 5] = [SCENARIO, MANIFEST, RECORD, TABLE, LOCK];
+pub const FILES: [&str; 6] = [SCENARIO, MANIFEST, RECORD, TABLE, LOCK, requests::FILE];
+
+/// Whether a folder is, or once was, a batch's.
+pub fn is_a_batch(folder: &Path) -> bool {
+    [MANIFEST, RECORD].iter().any(|name| folder.join(name).exists())
+}
+
+/// By its name and its folder, or by how it opens if it has been copied elsewhere.
+pub fn is_part_of_a_batch(path: &Path, opening: &str) -> bool {
+    let is_named = |name: &&str| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name));
+    let is_in_place = path.parent().is_some_and(|folder| folder.join(MANIFEST).exists());
+    let first_line = opening.lines().next().unwrap_or_default();
+    (is_in_place && FILES.iter().any(is_named))
+        || (first_line.starts_with('{') && first_line.contains("\"experiment\":"))
+        || serde_json::from_str::<Manifest>(opening).is_ok()
+}
 
 /// Which experiment a folder holds. More seeds and more swept values leave it the same one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -165,58 +185,75 @@ impl Manifest {
     }
 }
 
+/// What is remembered of one run.
+struct Entry {
+    /// Where its line starts.
+    start: u64,
+    state_hash: Option<u64>,
+}
+
 /// A folder that this process alone is writing.
 pub struct Folder {
     path: PathBuf,
     record: File,
     table: RunsCsv,
-    /// Where each run's line starts, by its cell and seed.
-    index: HashMap<Cell, BTreeMap<u64, u64>>,
+    /// By cell and seed.
+    index: HashMap<Cell, BTreeMap<u64, Entry>>,
     /// The system releases it however the process ends.
     _lock: File,
 }
 
-fn lock(folder: &Path) -> Result<File, StudyError> {
+fn lock(folder: &Path, warn: impl FnOnce(String)) -> Result<File, StudyError> {
     let path = folder.join(LOCK);
-    let file = File::options()
-        .append(true)
-        .create(true)
-        .open(&path)
-        .map_err(StudyError::writing(&path))?;
+    // Windows will not lock a file that is open only for appending.
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+    let file = file.map_err(StudyError::writing(&path))?;
     match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(StudyError::Refused(format!(
-            "another batch is writing {}. Give each its own folder; `warhive report` merges them",
-            folder.display()
-        ))),
-        Err(TryLockError::Error(error)) => {
-            Err(StudyError::Io(format!("cannot lock {}: {error}", path.display())))
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => {
+            return Err(StudyError::Refused(format!(
+                "another batch is writing {}. Give each its own folder; `warhive report` merges them",
+                folder.display()
+            )));
         }
+        Err(TryLockError::Error(error)) => warn(unlocked(folder, &error)),
     }
+    Ok(file)
 }
 
 impl Folder {
-    pub fn open(path: &Path, spec: &BatchSpec) -> Result<Self, StudyError> {
+    pub fn open(
+        path: &Path,
+        spec: &BatchSpec,
+        warn: impl FnOnce(String),
+    ) -> Result<Self, StudyError> {
         let manifest = Manifest::of(spec);
         manifest.check(path)?;
         fs::create_dir_all(path).map_err(StudyError::writing(path))?;
-        let lock = lock(path)?;
+        let lock = lock(path, warn)?;
         // Another batch may have come and gone since the first check.
         manifest.check(path)?;
         let mut index = HashMap::<_, BTreeMap<_, _>>::new();
         let end = manifest.each_row(path, |row, start| {
-            index.entry(row.head.sweep).or_default().entry(row.head.seed).or_insert(start);
+            let entry = Entry { start, state_hash: row.state_hash() };
+            index.entry(row.head.sweep).or_default().entry(row.head.seed).or_insert(entry);
         })?;
+        let mut requests = Requests::read(path)?;
+        FileKind::PartOfBatch.may_replace(&path.join(TABLE))?;
 
         if !path.join(MANIFEST).exists() {
-            replace(&path.join(MANIFEST), |file| {
+            replace(&path.join(MANIFEST), FileKind::PartOfBatch, |file| {
                 serde_json::to_writer_pretty(&mut *file, &manifest)?;
                 writeln!(file)
             })?;
         }
         if !path.join(SCENARIO).exists() {
-            replace(&path.join(SCENARIO), |file| file.write_all(spec.resolved.as_bytes()))?;
+            replace(&path.join(SCENARIO), FileKind::PartOfBatch, |file| {
+                file.write_all(spec.resolved.as_bytes())
+            })?;
         }
+        requests.add(spec);
+        requests.write(path)?;
         let record = open_record(&path.join(RECORD), end)
             .map_err(StudyError::writing(&path.join(RECORD)))?;
         let folder = Self {
@@ -235,13 +272,19 @@ impl Folder {
         self.index.get(cell).into_iter().flat_map(BTreeMap::keys).copied().collect()
     }
 
+    /// A warning for each swept path whose values have all given the same battles.
+    pub fn idle_sweeps(&self) -> Vec<String> {
+        super::idle_sweeps(&self.index, |entry| entry.state_hash)
+    }
+
     pub fn add(&mut self, row: &Row) -> Result<(), StudyError> {
         let written = self.record.seek(SeekFrom::End(0)).and_then(|start| {
             self.record.write_all(&row.to_json())?;
             Ok(start)
         });
         let start = written.map_err(StudyError::writing(&self.path.join(RECORD)))?;
-        self.index.entry(row.head.sweep.clone()).or_default().insert(row.head.seed, start);
+        let entry = Entry { start, state_hash: row.state_hash() };
+        self.index.entry(row.head.sweep.clone()).or_default().insert(row.head.seed, entry);
         let path = self.path.join(TABLE);
         let table = File::options().append(true).open(&path);
         table
@@ -253,15 +296,17 @@ impl Folder {
     pub fn write_table(&self) -> Result<(), StudyError> {
         let mut cells: Vec<_> = self.index.iter().collect();
         cells.sort_by(|a, b| compare_cells(a.0, b.0));
-        replace(&self.path.join(TABLE), |file| {
+        replace(&self.path.join(TABLE), FileKind::PartOfBatch, |file| {
             let (mut record, mut line) = (BufReader::new(&self.record), Vec::new());
             file.write_all(&self.table.header())?;
-            cells.into_iter().flat_map(|(_, seeds)| seeds.values()).try_for_each(|&start| {
-                line.clear();
-                record.seek(SeekFrom::Start(start))?;
-                record.read_until(b'\n', &mut line)?;
-                file.write_all(&self.table.line(&Row::parse(&line)?))
-            })
+            cells.into_iter().flat_map(|(_, seeds)| seeds.values()).try_for_each(
+                |&Entry { start, .. }| {
+                    line.clear();
+                    record.seek(SeekFrom::Start(start))?;
+                    record.read_until(b'\n', &mut line)?;
+                    file.write_all(&self.table.line(&Row::parse(&line)?))
+                },
+            )
         })
     }
 }

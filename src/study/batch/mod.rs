@@ -1,17 +1,21 @@
 //! Many battles, on all cores, into a folder that can be resumed and extended.
 
 mod folder;
+mod idle_sweeps;
+mod requests;
 mod row;
+mod seeds;
 mod spec;
 
 use std::path::Path;
 
 use folder::Folder;
-pub use folder::{FILES, Manifest};
+pub use folder::{FILES, Manifest, is_a_batch, is_part_of_a_batch};
+pub use idle_sweeps::idle_sweeps;
+pub use requests::Requests;
 pub use row::{Fought, Row, RunsCsv};
-pub use spec::{
-    BatchSpec, Cell, Seeds, Sweep, assignments, compare_cells, compare_values, values_of,
-};
+pub use seeds::Seeds;
+pub use spec::{BatchSpec, Cell, Sweep, assignments, compare_cells, compare_values, values_of};
 
 use super::{StudyError, workers::share_out};
 use crate::scenario::Scenario;
@@ -30,19 +34,21 @@ pub fn run(
     spec: &BatchSpec,
     out: &Path,
     threads: usize,
+    warn: impl Fn(String),
     tell: impl FnMut(Count),
 ) -> Result<Count, StudyError> {
-    run_with(spec, out, threads, tell, row::fight)
+    run_with(spec, out, threads, warn, tell, row::fight)
 }
 
 fn run_with(
     spec: &BatchSpec,
     out: &Path,
     threads: usize,
+    warn: impl Fn(String),
     mut tell: impl FnMut(Count),
     fight: fn(&Scenario, u64) -> Fought,
 ) -> Result<Count, StudyError> {
-    let mut folder = Folder::open(out, spec)?;
+    let mut folder = Folder::open(out, spec, &warn)?;
     let done: Vec<_> = spec.cells.iter().map(|cell| folder.seeds(cell)).collect();
     let kept = done.iter().flatten().filter(|&&seed| spec.seeds.contains(seed)).count() as u64;
     let due = spec.seeds.count() * spec.cells.len() as u64 - kept;
@@ -69,6 +75,7 @@ fn run_with(
         Ok::<_, StudyError>(())
     })?;
     folder.write_table()?;
+    folder.idle_sweeps().into_iter().for_each(warn);
     Ok(count)
 }
 
@@ -86,9 +93,9 @@ mod tests {
             assert!(seed != 2, "seed {seed} is unlucky");
             row::fight(scenario, seed)
         };
-        let count = run_with(&spec, folder.path(), 1, drop, unlucky).unwrap();
+        let count = run_with(&spec, folder.path(), 1, drop, drop, unlucky).unwrap();
         assert_eq!(count, Count { kept: 0, due: 4, fought: 3, failed: 1 });
-        assert_eq!(run(&spec, folder.path(), 1, drop).unwrap().kept, 4);
+        assert_eq!(run(&spec, folder.path(), 1, drop, drop).unwrap().kept, 4);
 
         let table = std::fs::read_to_string(folder.path().join("runs.csv")).unwrap();
         assert!(

@@ -14,9 +14,9 @@ use crate::{
     sim::{Battle, RetreatCondition},
     study::{
         RunResult,
-        files::csv_line,
         measures::{Measurer, Measures, RankMeasures},
         result::{FORMAT, RELEASE},
+        spreadsheet::csv_line,
     },
 };
 
@@ -195,6 +195,11 @@ impl Row {
             error,
         };
         Self { head, fought: fought.ok() }
+    }
+
+    /// Unless it failed.
+    pub fn state_hash(&self) -> Option<u64> {
+        u64::from_str_radix(&self.fought.as_ref()?.result.state_hash, 16).ok()
     }
 
     pub fn parse(line: &[u8]) -> serde_json::Result<Self> {

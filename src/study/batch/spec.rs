@@ -2,10 +2,10 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    ops::RangeInclusive,
     str::FromStr,
 };
 
+use super::seeds::Seeds;
 use crate::{
     scenario::{Scenario, canonical_value, is_same_name},
     study::StudyError,
@@ -39,50 +39,6 @@ pub fn compare_values(a: &str, b: &str) -> std::cmp::Ordering {
 pub fn compare_cells(a: &Cell, b: &Cell) -> std::cmp::Ordering {
     let mut orders = a.values().zip(b.values()).map(|(a, b)| compare_values(a, b));
     orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
-}
-
-/// Ranges in order, which do not overlap.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Seeds(Vec<RangeInclusive<u64>>);
-
-impl Seeds {
-    pub fn iter(&self) -> impl Iterator<Item = u64> + Clone + Send {
-        self.0.iter().cloned().flatten()
-    }
-
-    pub fn count(&self) -> u64 {
-        let sizes = self.0.iter().map(|range| (range.end() - range.start()).saturating_add(1));
-        sizes.fold(0, u64::saturating_add)
-    }
-
-    pub fn contains(&self, seed: u64) -> bool {
-        self.0.iter().any(|range| range.contains(&seed))
-    }
-}
-
-impl FromStr for Seeds {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let range = |part: &str| {
-            let (first, last) = part.split_once("..").unwrap_or((part, part));
-            match [first, last.trim_start_matches('=')].map(|end| end.trim().parse::<u64>()) {
-                [Ok(first), Ok(last)] if first <= last => Ok((first, last)),
-                [Ok(first), Ok(last)] => {
-                    Err(format!("this range runs backwards; write {last}..{first}"))
-                }
-                _ => Err("expected whole numbers or ranges, as in 1..200 or 1..50,77".to_owned()),
-            }
-        };
-        let mut ranges = text.split(',').map(range).collect::<Result<Vec<_>, _>>()?;
-        ranges.sort_unstable();
-        ranges.dedup_by(|next, kept| {
-            let overlaps = next.0 <= kept.1;
-            kept.1 = if overlaps { kept.1.max(next.1) } else { kept.1 };
-            overlaps
-        });
-        Ok(Self(ranges.into_iter().map(|(first, last)| first..=last).collect()))
-    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -194,15 +150,6 @@ impl BatchSpec {
 mod tests {
     use super::*;
     use crate::scenario::ScenarioSource;
-
-    #[test]
-    fn seed_ranges_include_both_ends_and_no_seed_twice() {
-        let seeds: Seeds = "5..7, 1,6..=8,7".parse().unwrap();
-        assert_eq!((seeds.iter().collect::<Vec<_>>(), seeds.count()), (vec![1, 5, 6, 7, 8], 5));
-        for bad in ["", "9..1", "1-9", "-1", "1.."] {
-            assert!(bad.parse::<Seeds>().is_err(), "{bad}");
-        }
-    }
 
     #[test]
     fn sweeps_make_a_grid_in_order_with_each_value_once() {

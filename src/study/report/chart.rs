@@ -6,7 +6,7 @@ use plotters::{
 };
 
 use super::metrics::Scale;
-use crate::study::{files::csv_line, statistics::Estimate};
+use crate::study::{spreadsheet::csv_line, statistics::Estimate};
 
 const SIZE: (u32, u32) = (640, 380);
 

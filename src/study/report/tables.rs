@@ -88,6 +88,7 @@ impl Study {
         let extras = [
             (count(|cell| cell.at_time_limit), "hit the time limit"),
             (count(|cell| cell.failed), "more failed"),
+            (self.missing as usize, "more are missing, so the batch is incomplete"),
             (self.duplicates as usize, "found twice, and counted once"),
         ];
         let extras =

@@ -7,7 +7,7 @@ use bevy_egui::egui::{RichText, TextEdit, Ui};
 use super::theme::{self, note};
 use crate::{
     scenario::ScenarioSource,
-    study::files,
+    study::files::{self, FileKind},
     view::{Playback, Session, playback::Request},
 };
 
@@ -20,10 +20,11 @@ pub struct Files {
 }
 
 fn save(path: &Path, text: &str, may_replace: bool) -> io::Result<()> {
+    // Nobody is asked for leave that would then be refused.
+    FileKind::Scenario.may_replace(path).map_err(io::Error::other)?;
     match may_replace {
-        true => {
-            files::replace(path, |file| file.write_all(text.as_bytes())).map_err(io::Error::other)
-        }
+        true => files::replace(path, FileKind::Scenario, |file| file.write_all(text.as_bytes()))
+            .map_err(io::Error::other),
         false => files::create(path, text.as_bytes()),
     }
 }
@@ -118,5 +119,10 @@ mod tests {
             (fs::read_to_string(&path).unwrap(), folder.path().read_dir().unwrap().count()),
             ("third".into(), 1)
         );
+
+        let answers = include_str!("../../../tests/fixtures/v1/answers.csv");
+        fs::write(&path, answers).unwrap();
+        assert!(save(&path, "()", true).unwrap_err().to_string().contains("a survey"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), answers);
     }
 }

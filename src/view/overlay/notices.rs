@@ -1,4 +1,5 @@
-//! What floats over the field: officers' calls, banners, the briefing, the result and errors.
+//! What floats over the field: officers' calls, banners, the briefing, the result, warnings
+//! and errors.
 
 use bevy_egui::egui::{
     self, Align2, Area, Color32, FontId, Label, Order, Rect, RichText, ScrollArea, Ui,
@@ -51,6 +52,9 @@ pub fn show(
         !session.battle.scenario().briefing().is_empty() && session.battle.outcome().is_none();
     if has_briefing && session.briefing_seconds_left > 0.0 {
         card("briefing", Align2::CENTER_BOTTOM).show(ui.ctx(), |ui| briefing(ui, session, width));
+    }
+    if !session.warnings.is_empty() {
+        card("warnings", Align2::LEFT_TOP).show(ui.ctx(), |ui| warnings(ui, session, width));
     }
     if session.error.is_some() {
         card("error", Align2::CENTER_CENTER)
@@ -214,6 +218,22 @@ fn briefing(ui: &mut Ui, session: &mut Session, width: f32) {
         });
         if close.clicked() {
             session.briefing_seconds_left = 0.0;
+        }
+    });
+}
+
+fn warnings(ui: &mut Ui, session: &mut Session, width: f32) {
+    theme::card(theme::ACCENT).fill(theme::PANEL).show(ui, |ui| {
+        ui.set_width(width);
+        let title = RichText::new("Some of the scenario has no effect").color(theme::ACCENT);
+        let (_, close) = egui::Sides::new().show(ui, |ui| ui.label(title), |ui| ui.button("Close"));
+        ScrollArea::vertical().max_height(170.0).show(ui, |ui| {
+            for warning in &session.warnings {
+                ui.add(Label::new(RichText::new(warning.to_string()).monospace()).wrap());
+            }
+        });
+        if close.clicked() {
+            session.warnings.clear();
         }
     });
 }

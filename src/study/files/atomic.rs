@@ -1,7 +1,6 @@
-//! Writing files so that a crash loses nothing, and a spreadsheet runs nothing.
+//! Writes a file so that a crash or a full disk leaves the old one whole.
 
 use std::{
-    borrow::Cow,
     fs::{self, File},
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
@@ -9,18 +8,21 @@ use std::{
 
 use tempfile::{Builder, TempPath};
 
-use super::StudyError;
+use super::FileKind;
+use crate::study::StudyError;
 
 /// A file that is written beside its place, and takes that place only when it is whole.
 pub struct AtomicFile {
     path: PathBuf,
+    kind: FileKind,
     file: BufWriter<File>,
     /// None for a device, a pipe or a link, which must be written to and not replaced.
     draft: Option<TempPath>,
 }
 
 impl AtomicFile {
-    pub fn of(path: &Path) -> Result<Self, StudyError> {
+    pub fn of(path: &Path, kind: FileKind) -> Result<Self, StudyError> {
+        kind.may_replace(path)?;
         let opened = match path.symlink_metadata() {
             Ok(held) if !held.is_file() => File::create(path).map(|file| (file, None)),
             Ok(held) if held.permissions().readonly() => {
@@ -29,7 +31,7 @@ impl AtomicFile {
             _ => draft_beside(path).map(|(file, draft)| (file, Some(draft))),
         };
         let (file, draft) = opened.map_err(StudyError::writing(path))?;
-        Ok(Self { path: path.into(), file: BufWriter::new(file), draft })
+        Ok(Self { path: path.into(), kind, file: BufWriter::new(file), draft })
     }
 
     pub fn add(
@@ -40,6 +42,10 @@ impl AtomicFile {
     }
 
     pub fn finish(mut self) -> Result<(), StudyError> {
+        // Someone may have saved their work there during a long battle.
+        if self.draft.is_some() {
+            self.kind.may_replace(&self.path)?;
+        }
         let finished = self.file.flush().and_then(|()| {
             let Some(draft) = self.draft else { return Ok(()) };
             // Some disks say that they are full only now.
@@ -63,9 +69,10 @@ fn draft_beside(path: &Path) -> io::Result<(File, TempPath)> {
 /// Writes a whole file by way of an [`AtomicFile`].
 pub fn replace(
     path: &Path,
+    kind: FileKind,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), StudyError> {
-    let mut draft = AtomicFile::of(path)?;
+    let mut draft = AtomicFile::of(path, kind)?;
     draft.add(write)?;
     draft.finish()
 }
@@ -76,44 +83,19 @@ pub fn create(path: &Path, content: &[u8]) -> io::Result<()> {
     written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 
-/// An apostrophe keeps a spreadsheet from taking a user's text for a formula.
-fn as_text(cell: &str) -> Cow<'_, str> {
-    let is_formula =
-        cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
-    let is_number = cell.parse().is_ok_and(f64::is_finite);
-    if is_formula && !is_number { format!("'{cell}").into() } else { cell.into() }
-}
-
-/// One line of CSV, with its line ending.
-pub fn csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<u8> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    let cells = cells.into_iter().map(|cell| as_text(cell.as_ref()).into_owned());
-    writer.write_record(cells).expect("it writes to memory");
-    writer.into_inner().expect("it writes to memory")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn text_stays_text_and_numbers_stay_numbers() {
-        let line = csv_line(["=1+1", "@a", " +b", "-0.5", "a \"b\", c", "-x"]);
-        assert_eq!(
-            String::from_utf8(line).unwrap(),
-            "'=1+1,'@a,' +b,-0.5,\"a \"\"b\"\", c\",'-x\n"
-        );
-    }
-
-    #[test]
     fn a_failed_write_leaves_the_old_file() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.csv");
-        replace(&path, |file| file.write_all(b"old")).unwrap();
+        replace(&path, FileKind::Output, |file| file.write_all(b"old")).unwrap();
         let full = |file: &mut dyn Write| {
             file.write_all(b"ne").and(Err(io::ErrorKind::StorageFull.into()))
         };
-        assert!(replace(&path, full).is_err());
+        assert!(replace(&path, FileKind::Output, full).is_err());
         assert_eq!(
             (fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()),
             (b"old".into(), 1)

@@ -1,0 +1,17 @@
+//! Every file that Warhive writes goes through here.
+
+mod atomic;
+mod overwrite;
+
+use std::{io, path::Path};
+
+pub use atomic::{AtomicFile, create, replace};
+pub use overwrite::{FileKind, opening_of};
+
+/// Some network file systems have no locks. Work goes on there, with this warning.
+pub fn unlocked(path: &Path, error: &io::Error) -> String {
+    format!(
+        "cannot lock {}: {error}. Going on without a lock; see that nothing else writes there meanwhile",
+        path.display()
+    )
+}
