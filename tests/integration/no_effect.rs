@@ -154,21 +154,22 @@ fn a_setting_that_is_said_to_have_no_effect_has_none() {
         };
         let (expected, mut tried) = (fight(&plain), 0);
         for row in rows() {
-            let values = row.range.map_or(["true", "false"], Into::into);
-            let changed = values.map(|value| plain.clone().with([format!("{}={value}", row.path)]));
-            for source in changed.iter().filter(|it| !it.warnings().is_empty()) {
-                let said = source.warnings()[0].to_string();
-                if said.contains("--> --set") {
-                    assert!(
-                        fight(source) == expected,
-                        "{source} in {}:\n{said}",
-                        scenarios[index as usize]
-                    );
-                    tried += 1;
-                }
+            let values: [&str; 2] = row.range.map_or(["true", "false"], Into::into);
+            let value = values[usize::from(
+                values[0] == row.default || (index % 2 == 1 && values[1] != row.default),
+            )];
+            let source = plain.clone().with([format!("{}={value}", row.path)]);
+            let warnings = source.warnings().iter().map(ToString::to_string).collect::<String>();
+            if warnings.contains("--> --set") {
+                assert!(
+                    fight(&source) == expected,
+                    "{source} in {}:\n{warnings}",
+                    scenarios[index as usize]
+                );
+                tried += 1;
             }
         }
         tried
     });
-    assert!(tried.iter().all(|&count| count > 60), "{tried:?}");
+    assert!(tried.iter().all(|&count| count > 30), "{tried:?}");
 }

@@ -173,7 +173,7 @@ impl<'a> IdleSettings<'a> {
         self.when(!has_gatherers, economy, "patience", "nobody gathers");
         let works_sites = has_gatherers && self.has_sites();
         self.when(!works_sites, economy, "independence", barren);
-        self.when(!works_sites, self.at(&["senses"]), "site_sight", barren);
+        self.when(!has_gatherers, self.at(&["senses"]), "site_sight", "nobody gathers");
         self.when(!works_sites, self.at(&["map"]), "site_amount", barren);
         self.when(is_pitched, self.at(&["map"]), "sites", barren);
         if let Sites::Placed(sites) = &settings.map.sites {

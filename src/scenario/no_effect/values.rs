@@ -49,8 +49,9 @@ pub fn judge(scenario: &Scenario, written: &Node, inherited: &Node, findings: &m
     let mut fates: HashMap<_, Option<&str>> = HashMap::new();
     each_leaf(inherited, &mut Vec::new(), &mut |path, leaf| {
         let changed = leaf.find(|part| !part.is_built_in());
-        if let Some(changed) = changed.filter(|_| !TEMPLATES.iter().any(|it| starts_with(path, it)))
-        {
+        let is_only_a_source =
+            TEMPLATES.iter().chain(&["what_ifs"]).any(|it| starts_with(path, it));
+        if let Some(changed) = changed.filter(|_| !is_only_a_source) {
             let cause = path.iter().find_map(|(_, node)| idle.cause(node));
             let fate = fates.entry(identity(&changed.origin)).or_insert(cause);
             *fate = fate.filter(|_| cause.is_some());
