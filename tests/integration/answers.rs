@@ -32,6 +32,8 @@ fn each_ordinary_way_of_saving_gives_the_clean_files_report() {
         CLEAN.replace('\n', "\r"),
         CLEAN.replace('\n', "\n\n,,,\n"),
         CLEAN.replace("defenders", "Defenders"),
+        CLEAN.replacen("The raid", "The\u{a0}raid", 1),
+        CLEAN.replace(",3", ",3E+00"),
         format!("{}\n{rows}", header.to_uppercase().replace('_', " ")),
         format!("sep=;\nSurvey, class 4b;;\n\n{}", CLEAN.replace(',', ";")),
         each_row(|_, cells| format!("\"{}\"", cells.join("\",\""))),

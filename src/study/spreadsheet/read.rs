@@ -120,11 +120,17 @@ impl Row {
         &self.cells[index.expect("the header has every column that was asked for")]
     }
 
-    /// `4`, or `4.0` or `4,00` as a formatted cell has it. Three zeros could be thousands.
+    /// A name, with any run of spaces, no-break spaces and line breaks as one space.
+    pub fn name(&self, column: &str) -> String {
+        self.text(column).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// `4`, or `4.0`, `4,00` or `4E+00` as a formatted cell has it. `4,000` could be either of two.
     pub fn whole_number(&self, column: &str) -> Option<u64> {
-        let text = self.text(column);
-        let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
-        ["", "0", "00"].contains(&fraction).then(|| whole.parse().ok())?
+        let text = self.text(column).replace(',', ".");
+        let is_whole =
+            |it: &f64| it.fract() == 0.0 && (0.0..1e15).contains(it) && !text.ends_with(".000");
+        text.parse().ok().or_else(|| text.parse().ok().filter(is_whole).map(|it| it as u64))
     }
 
     pub fn refusal(&self, why: &str) -> StudyError {

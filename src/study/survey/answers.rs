@@ -43,13 +43,13 @@ pub const COLUMNS: [&str; 17] = [
     QUESTIONS[7].0,
 ];
 
-/// One row of the file.
+/// One row of the file. Sorting brings each survey together, and each person within it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Answer {
     pub release: String,
     pub scenario_hash: String,
-    pub scenario: String,
     pub participant: String,
+    pub scenario: String,
     /// The battle's place in the sitting, and its seed.
     pub(super) showing: [String; 2],
     pub side: Side,
@@ -82,8 +82,8 @@ impl Answer {
         Ok(Self {
             release: row.text("release").into(),
             scenario_hash: row.text("scenario_hash").to_lowercase(),
-            scenario: row.text("scenario").into(),
-            participant: row.text("participant").into(),
+            scenario: row.name("scenario"),
+            participant: row.name("participant"),
             showing: ["position", "seed"].map(number),
             side: side.ok_or_else(|| wrong("side", "`defenders` or `aggressors`"))?,
             ratings,
