@@ -12,7 +12,8 @@ use crate::{scenario::UnitId, sim::core::OrderNote};
 #[derive(Clone, Debug, Serialize)]
 pub enum Message {
     /// From a unit to its captain, or to the commander if it has none.
-    Report(Report),
+    /// It is boxed so that the smaller messages do not take up its room.
+    Report(Box<Report>),
     /// From a captain to the commander.
     SquadReport(Box<SquadReport>),
     /// From a captain to each of the troops: he lives, he is here, this share of them are left,

@@ -104,7 +104,7 @@ pub fn report(
             let message = match officer {
                 None => {
                     let enemies = blackboard.in_sight().copied().collect();
-                    Message::Report(Report { status, enemies, fallen, enemy_base })
+                    Message::Report(Box::new(Report { status, enemies, fallen, enemy_base }))
                 }
                 Some(mut officer) => {
                     let fallen =
