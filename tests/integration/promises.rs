@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use warhive::{Battle, EventKind, ScenarioSource, Side};
 
-use crate::support::{result_of, run_for, warhive};
+use crate::support::{parse, result_of, run_for, warhive};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1").join(name)
@@ -61,4 +61,19 @@ fn version_1_survey_answers_open() {
     let survey = &result_of(command)["surveys"][0];
     assert_eq!([&survey["participants"], &survey["battles_rated"]], [1, 1]);
     assert_eq!(survey["aggressors"]["social"]["mean"], 5.0);
+}
+
+#[test]
+fn every_spelling_that_version_1_took_means_what_it_did() {
+    for (odd, plain) in [
+        ("(time_limit: .5)", "(time_limit: 0.5)"),
+        ("(time_limit: 5.)", "(time_limit: 5)"),
+        ("(time_limit: +1_0e-1, seed: 0x10)", "(time_limit: 1, seed: 16)"),
+        ("(seed: 18446744073709551615u64)", "(seed: 18446744073709551615)"),
+        ("(name: \"a\\\n  b\")", "(name: ab)"),
+        (r##"#![enable(implicit_some)] (r#name: /* a /* b */ */ r#"é"#)"##, "(name: é)"),
+        ("(map: {\"rocks\": Some(2)})", "(map: (rocks: 2))"),
+    ] {
+        assert_eq!(parse(odd).hash(), parse(plain).hash(), "{odd}");
+    }
 }

@@ -12,7 +12,7 @@ use super::{
     Diagnostic, bounds,
     diagnostic::shortened,
     is_same_name, syntax_hints,
-    tokens::tokens,
+    tokens::{Kind, tokens},
     tree::{Document, Field, Node, Origin, Value},
 };
 
@@ -90,7 +90,8 @@ fn parse(document: &Arc<Document>, text: &str, path: &str) -> Result<Node, Diagn
         diagnostic((bytes, format!("syntax error: {message}")))
     };
     ron::from_str::<IgnoredAny>(text).map_err(syntax)?;
-    let tree = ron2::ast::parse_document(text).map_err(|error| {
+    let outline = outline_of(text);
+    let tree = ron2::ast::parse_document(&outline).map_err(|error| {
         diagnostic((
             error.span().start_offset..error.span().start_offset,
             format!("syntax error: {}", error.kind()),
@@ -98,6 +99,23 @@ fn parse(document: &Arc<Document>, text: &str, path: &str) -> Result<Node, Diagn
     })?;
     let root = tree.value.ok_or_else(|| diagnostic((0..0, "expected a value".into())))?;
     Builder { document, text }.node(&root, path)
+}
+
+/// The text with its comments, numbers and strings blanked out, byte for byte. `ron2` refuses some
+/// that `ron` has always taken, such as `.5`, and only the shape is wanted from it.
+fn outline_of(text: &str) -> String {
+    let mut outline = String::with_capacity(text.len());
+    for token in tokens(text) {
+        outline += &" ".repeat(token.start - outline.len());
+        match token.kind {
+            Kind::Text if token.text.len() > 1 => {
+                outline += &format!("\"{}\"", " ".repeat(token.text.len() - 2))
+            }
+            _ if token.is_number() => outline += &"0".repeat(token.text.len()),
+            _ => outline += token.text,
+        }
+    }
+    outline
 }
 
 struct Builder<'a> {
