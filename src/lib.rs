@@ -28,8 +28,8 @@ mod view;
 /// A point or a direction, in metres east and north.
 pub use bevy::math::Vec2;
 pub use scenario::{
-    Address, Base, Deed, OrderKind, Rank, Scenario, ScenarioError, ScenarioSource, ScenarioWarning,
-    Side, State, UnitId,
+    Address, Base, Deed, OrderKind, Phase, Rank, Scenario, ScenarioError, ScenarioSource,
+    ScenarioWarning, Side, State, UnitId,
 };
 pub use sim::{
     Battle, BattleClock, BattleEvent, Beliefs, BlowResult, Ending, Event, EventKind, Input,

@@ -37,7 +37,7 @@ pub fn validate(arguments: &Validate, out: &mut impl Write) -> Result<(), Failur
 }
 
 fn cells(Figure { finding, verdict, .. }: &Figure) -> [String; 6] {
-    let Finding { name, measurement, reference, tuned } = finding;
+    let Finding { name, measurement, reference, tuned, .. } = finding;
     let verdict = match verdict {
         Verdict::Met => Some("met"),
         Verdict::Miss => Some("MISS"),
@@ -71,6 +71,12 @@ fn print(validation: &Validation, out: &mut impl Write) -> io::Result<()> {
     for figures in validation.figures.chunk_by(|a, b| a.check == b.check) {
         writeln!(out, "{}", figures[0].check.title())?;
         figures.iter().try_for_each(|it| writeln!(out, "{}", line(cells(it)).trim_end()))?;
+        for Figure { finding, .. } in figures.iter().filter(|it| it.verdict == Verdict::Miss) {
+            finding
+                .cause
+                .iter()
+                .try_for_each(|cause| writeln!(out, "  Missed: {}. {cause}", finding.name))?;
+        }
         writeln!(out)?;
     }
     let Validation { battles, wall_seconds, misses, .. } = *validation;

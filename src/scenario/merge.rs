@@ -8,10 +8,11 @@ use super::{
     settings::FORMAT_VERSION,
 };
 
-const DEFAULT_FILES: [(&str, &str); 5] = [
+const DEFAULT_FILES: [(&str, &str); 6] = [
     ("assets/defaults.ron", include_str!("../../assets/defaults.ron")),
     ("assets/roles.ron", include_str!("../../assets/roles.ron")),
     ("assets/mdp.ron", include_str!("../../assets/mdp.ron")),
+    ("assets/states.ron", include_str!("../../assets/states.ron")),
     ("assets/actions.ron", include_str!("../../assets/actions.ron")),
     ("assets/tactics.ron", include_str!("../../assets/tactics.ron")),
 ];

@@ -30,14 +30,14 @@ pub use library::Address;
 pub(crate) use library::MenuItem;
 pub(crate) use library::{
     Action, AddedWords, Argument, Axiom, COUNTERS, Call, Condition, Instruction, Library,
-    MOST_ARGUMENTS, News, Pace, Place, Register, StepId,
+    MOST_ARGUMENTS, News, Pace, Percept, Place, Register, Sense, StepId, Target,
 };
 pub(crate) use mixing::deal;
 pub(crate) use order_of_battle::OrderOfBattle;
 pub use ranks::{Rank, UnitId};
 pub(crate) use setting_units::unit_of;
 pub(crate) use settings::*;
-pub use settings::{Deed, Look, OrderKind, Side, State};
+pub use settings::{Deed, Look, OrderKind, Phase, Side, State};
 pub use source::ScenarioSource;
 pub(crate) use source::decode;
 
@@ -48,6 +48,7 @@ pub(crate) fn canonical_value(path: &str, value: &str) -> Result<String, Scenari
     let names = match path.to_lowercase().rsplit('.').next() {
         Some("mode") => Mode::NAMES,
         Some("opening") => Opening::NAMES,
+        Some("policy") => PolicyKind::NAMES,
         Some("look") => Look::NAMES,
         Some("building") => Building::NAMES,
         Some("formation") => crate::geometry::Shape::NAMES,

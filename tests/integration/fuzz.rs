@@ -82,7 +82,9 @@ fn vocabulary(heading: &str) -> Vec<(&'static str, Vec<&'static str>)> {
 }
 
 fn word(heading: &'static str, depth: u32) -> BoxedStrategy<String> {
-    let nests = |name: &&str| ["condition", "action", "otherwise", "[conditions]"].contains(name);
+    let nests = |name: &&str| {
+        ["condition", "action", "otherwise", "[conditions]", "[actions]"].contains(name)
+    };
     let mut words = vocabulary(heading);
     words.retain(|(_, arguments)| depth > 0 || !arguments.iter().any(nests));
     let call = move |(name, arguments): (&'static str, Vec<&'static str>)| {
@@ -100,8 +102,10 @@ fn argument(name: &str, depth: u32) -> BoxedStrategy<String> {
     let one_of =
         |words: &str| select(words.split(' ').map(String::from).collect::<Vec<_>>()).boxed();
     match name {
-        "action" | "otherwise" if depth == 0 => word("Axioms", 0),
-        "action" | "otherwise" => {
+        "[actions]" => argument("action", depth).prop_map(|it| format!("[{it}, Strike]")).boxed(),
+        "goal" => one_of("KnowsSite Laden KnowsPatient LineArrived"),
+        "action" | "otherwise" | "remedy" if depth == 0 => word("Axioms", 0),
+        "action" | "otherwise" | "remedy" => {
             let step = prop_oneof![word("Axioms", depth), word("Choosing", depth)];
             prop::collection::vec(step, 0..4).prop_map(|it| format!("[{}]", it.join(", "))).boxed()
         }

@@ -48,6 +48,24 @@ fn each_limit_is_stated_when_it_is_passed() {
             "at most 32",
         ),
         ("(defenders: (units: [(role: Militia, count: 200001)]))".into(), "from 0 to 200000"),
+        (
+            format!(
+                "(states: {{ {} }})",
+                repeated(32, |it| format!("S{it}: (like: Rest, plan: [])"))
+            ),
+            "at most 32 added states",
+        ),
+        (
+            format!(
+                "(behaviours: (Rest: Achieve(After(0))), actions: {{ {} }})",
+                repeated(400, |it| format!(
+                    "A{it}: (complete: After({}), possible: After({}), steps: [])",
+                    it % 4,
+                    it % 4 + 1
+                ))
+            ),
+            "200000 words in all",
+        ),
         ("(defenders: (max_recruits: 200001))".into(), "from 0 to 200000"),
         (
             format!(

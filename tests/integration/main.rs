@@ -11,6 +11,7 @@ mod extending;
 mod fuzz;
 mod history;
 mod limits;
+mod mechanisms;
 #[cfg(unix)]
 mod mishaps;
 mod morale;
@@ -24,6 +25,7 @@ mod reference;
 mod release_9566022;
 mod sandbox;
 mod scenarios;
+mod state_network;
 mod structure;
 mod support;
 mod terrain;

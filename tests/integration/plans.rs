@@ -344,7 +344,8 @@ fn a_captain_who_meets_a_small_party_attacks_it_in_line() {
         bounds(&battle)
     );
     run_for(&mut battle, 30.0);
-    assert!(battle.side(Side::Aggressors).tally.dead > 0);
+    let foes = battle.units().filter(|unit| unit.side == Side::Aggressors);
+    assert!(foes.map(|unit| 1.0 - unit.health).sum::<f32>() >= 1.0);
 }
 
 #[test]

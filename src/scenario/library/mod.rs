@@ -6,6 +6,8 @@
 mod added_words;
 mod definition;
 mod expand;
+mod network;
+mod percepts;
 mod scope;
 mod vocabulary;
 
@@ -15,6 +17,8 @@ use serde::Serialize;
 
 pub use added_words::{AddedWords, Argument, Call, MOST_ARGUMENTS};
 pub use definition::Definition;
+pub use network::{Network, Target};
+pub use percepts::{Percept, Sense};
 pub use scope::{Address, Place, Register, Scope};
 pub use vocabulary::{Axiom, Condition, News, Pace};
 
@@ -61,6 +65,10 @@ pub enum Action {
     For(f32, u8),
     /// Its one part, whose failure does not fail the plan.
     Try,
+    /// The first of its parts that does not fail.
+    Either,
+    /// Its first part. When that fails, its second, and then the first again.
+    Repair,
 }
 
 /// What an officer can send.
@@ -85,6 +93,7 @@ pub struct Library {
     labels: BTreeMap<StepId, Arc<str>>,
     /// What a person playing an officer can send.
     pub menus: PerSide<Vec<MenuItem>>,
+    pub network: Network,
 }
 
 impl Library {
@@ -111,13 +120,15 @@ impl Library {
                 other => *other == Condition::Received(news),
             }
         }
-        self.steps.iter().any(|step| match &step.action {
-            Action::If(condition) => asks(condition, news),
-            Action::Compound { possible, complete } => {
-                possible.iter().chain(complete).any(|condition| asks(condition, news))
-            }
-            _ => false,
-        })
+        let mut percepts = self.network.arcs.iter().map(|arc| &arc.when);
+        percepts.any(|it| it.has_condition(&|condition| asks(condition, news)))
+            || self.steps.iter().any(|step| match &step.action {
+                Action::If(condition) => asks(condition, news),
+                Action::Compound { possible, complete } => {
+                    possible.iter().chain(complete).any(|condition| asks(condition, news))
+                }
+                _ => false,
+            })
     }
 
     /// The plan that a setting names. It must be one that was expanded at load.

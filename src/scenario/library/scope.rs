@@ -76,6 +76,8 @@ pub enum Address {
     Group(u8),
     /// One unit.
     Unit(UnitId),
+    /// The friends who can hear the sender shout.
+    Earshot,
 }
 
 impl Address {
@@ -85,7 +87,7 @@ impl Address {
 
     pub(crate) fn means(self, id: UnitId, group: Option<u8>, captain: Option<UnitId>) -> bool {
         match self {
-            Self::Side | Self::Troops | Self::Nearby(_) => true,
+            Self::Side | Self::Troops | Self::Nearby(_) | Self::Earshot => true,
             Self::TroopsOf(officer) => id == officer || captain == Some(officer),
             Self::Group(index) => group == Some(index),
             Self::Unit(unit) => id == unit,
@@ -93,8 +95,8 @@ impl Address {
     }
 }
 
-pub(super) const ADDRESSES: [&str; 5] =
-    ["Side", "Troops", "Nearby(metres)", "TroopsOf(captain)", "Unit(number)"];
+pub(super) const ADDRESSES: [&str; 6] =
+    ["Side", "Troops", "Nearby(metres)", "TroopsOf(captain)", "Unit(number)", "Earshot"];
 
 /// A group or an officer that has a name.
 struct Party<'a> {
@@ -106,6 +108,7 @@ struct Party<'a> {
 
 pub struct Scope<'a> {
     pub(super) settings: &'a Settings,
+    pub(super) tree: &'a Node,
     pub(super) added_words: &'a AddedWords,
     pub(super) orders_of_battle: &'a PerSide<OrderOfBattle>,
     places: Places<'a>,
@@ -119,14 +122,16 @@ impl<'a> Scope<'a> {
     pub fn new(
         settings: &'a Settings,
         added_words: &'a AddedWords,
-        tree: &Node,
+        tree: &'a Node,
         size: Vec2,
         orders_of_battle: &'a PerSide<OrderOfBattle>,
         diagnostics: &mut Diagnostics,
     ) -> Self {
         let built_in =
             PLACES.iter().map(|(name, _)| *name).chain(COMPASS).chain(ADDRESSES.map(name_in));
-        let reserved: BTreeSet<_> = built_in.map(str::to_lowercase).collect();
+        // A scenario of the first release may call something Earshot.
+        let reserved: BTreeSet<_> =
+            built_in.filter(|it| *it != "Earshot").map(str::to_lowercase).collect();
         let mut taken = BTreeSet::new();
         let mut claim = |name: &str, written: &Node| {
             let clash = match name.to_lowercase() {
@@ -155,7 +160,7 @@ impl<'a> Scope<'a> {
             }
         }
         let places = Places { named: &settings.map.places, size };
-        Self { settings, added_words, orders_of_battle, places, parties, side: None }
+        Self { settings, tree, added_words, orders_of_battle, places, parties, side: None }
     }
 
     /// `Ok` with one of `others`, or `Err` with a group or an officer.
@@ -215,7 +220,12 @@ impl<'a> Scope<'a> {
                 &format!("a group, an officer, or one of {}", ADDRESSES.join(", ")),
             );
         };
-        let names = ADDRESSES.map(name_in);
+        let is_free = |name: &&str| self.parties.iter().all(|it| !is_same_name(it.name, name));
+        let names: Vec<_> = ADDRESSES
+            .map(name_in)
+            .into_iter()
+            .filter(|it| *it != "Earshot" || is_free(it))
+            .collect();
         let index = match self.look_up(node, word, &names, "group or officer", diagnostics)? {
             Ok(index) => index,
             Err(party) if arguments.is_empty() => return Some(party.address),
@@ -225,6 +235,7 @@ impl<'a> Scope<'a> {
         };
         match (names[index], arguments) {
             ("Side", []) => Some(Address::Side),
+            ("Earshot", []) => Some(Address::Earshot),
             ("Troops", []) => Some(Address::Troops),
             ("Nearby", [metres]) => {
                 f32::read(metres, &(0.0..=50_000.0), diagnostics).map(Address::Nearby)

@@ -31,6 +31,7 @@ pub enum Axiom {
     Wait(f32),
     // Register operators
     SelectSite,
+    SelectSpareSite,
     SelectUnvisited,
     SelectEnemy,
     SelectNearThreat(f32),
@@ -127,6 +128,7 @@ pub(super) const AXIOMS: &[Word<Axiom>] = &[
     word("Tend", |_| Some(Axiom::Tend)),
     word("Wait(seconds)", |it| it.amount().map(Axiom::Wait)),
     word("SelectSite", |_| Some(Axiom::SelectSite)),
+    word("SelectSpareSite", |_| Some(Axiom::SelectSpareSite)),
     word("SelectUnvisited", |_| Some(Axiom::SelectUnvisited)),
     word("SelectEnemy", |_| Some(Axiom::SelectEnemy)),
     word("SelectNearThreat(metres)", |it| it.amount().map(Axiom::SelectNearThreat)),

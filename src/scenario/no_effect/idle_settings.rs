@@ -172,7 +172,12 @@ impl<'a> IdleSettings<'a> {
         let has_gatherers = self.has(|kind| kind.gathers);
         self.when(!has_gatherers, economy, "patience", "nobody gathers");
         let works_sites = has_gatherers && self.has_sites();
-        self.when(!works_sites, economy, "independence", barren);
+        self.when(
+            !works_sites,
+            economy,
+            "independence choosiness caution danger_memory scouting guarding",
+            barren,
+        );
         self.when(!has_gatherers, self.at(&["senses"]), "site_sight", "nobody gathers");
         self.when(!works_sites, self.at(&["map"]), "site_amount", barren);
         self.when(is_pitched, self.at(&["map"]), "sites", barren);

@@ -34,6 +34,7 @@ fn root_plans(scenario: &Scenario) -> Vec<&Node> {
     let settings = &*scenario.settings;
     let mut plans: Vec<_> = settings.behaviours.iter().map(|(_, plan)| plan).collect();
     plans.extend(settings.mdp.actions.values().map(|action| &action.plan));
+    plans.extend(settings.states.values().map(|state| &state.plan));
     for side in Side::BOTH {
         let army = settings.army(side);
         plans.extend(army.command.orders.iter().map(|(_, order)| &order.action));
@@ -52,11 +53,22 @@ fn words_in_use(roots: &[&Node], actions: &[Field]) -> BTreeSet<String> {
     let name = |action: &Field| action.key.split('/').next().unwrap_or("").to_lowercase();
     let mut uncalled: Vec<_> = actions.iter().map(|action| (name(action), &action.node)).collect();
     loop {
-        let called: Vec<_> = uncalled.extract_if(.., |(name, _)| words.contains(name)).collect();
+        // `Achieve` calls an action by what it ends in.
+        let is_a_way = |action: &Node| {
+            let goal = action.get("complete").and_then(Node::call);
+            words.contains("achieve")
+                && goal.is_some_and(|(name, _)| words.contains(&name.to_lowercase()))
+        };
+        let called: Vec<_> = uncalled
+            .extract_if(.., |(name, action)| words.contains(name) || is_a_way(action))
+            .collect();
         if called.is_empty() {
             return words;
         }
-        called.into_iter().for_each(|(_, action)| words_in(action, &mut words));
+        for (name, action) in called {
+            words.insert(name);
+            words_in(action, &mut words);
+        }
     }
 }
 
@@ -76,6 +88,7 @@ pub fn judge(scenario: &Scenario, written: &Node, findings: &mut Findings) {
     let plans = roots.iter().copied().chain(actions.iter().map(|action| &action.node));
     plans.for_each(|plan| judge_steps(plan, findings));
 
+    words_in(written.nearest(&["arcs"]), &mut words);
     // `Ford(…)` is a kind of ground, and no use of a place called Ford.
     let terrain = written.nearest(&["map", "terrain"]);
     terrain.visit(&mut |part| words.extend(part.word().map(str::to_lowercase)));
@@ -118,8 +131,15 @@ fn judge_steps(plan: &Node, findings: &mut Findings) {
         let mut known = [("KeepPlace", 0), ("Follow", 1), ("Repeat", 1)].into_iter();
         known.find(|it| is_same_name(it.0, name) && it.1 == arguments.len()).map(|it| it.0)
     };
+    let mut choices = Vec::new();
     plan.visit(&mut |part| {
+        // The items of `Either` are ways, and not steps.
+        let is_choice = part.call().is_some_and(|(name, _)| is_same_name(name, "Either"));
+        choices.extend(part.items().first().filter(|_| is_choice).map(std::ptr::from_ref));
         let Value::List(steps) = &part.value else { return };
+        if choices.contains(&std::ptr::from_ref(part)) {
+            return;
+        }
         let after_the_end = steps.windows(2).find_map(|two| Some((endless(&two[0])?, &two[1])));
         if let Some((name, step)) = after_the_end.filter(|it| !it.1.is_built_in()) {
             let because = format!("the `{name}` before it never ends. `Until` or `For` can end it");

@@ -43,6 +43,7 @@ settings! {
         gather_range: f32 = 0.0..=1_000.0,
         general_weight: f32 = 0.0..=100.0,
         captain_weight: f32 = 0.0..=100.0,
+        private_weight: f32 = 0.0..=100.0,
         orders: EnumMap<OrderKind, OrderSettings>,
         menu: Vec<Node>,
         thresholds: EnumMap<State, f32> = 0.0..=1_000.0,

@@ -28,6 +28,8 @@ settings! {
         alignment: f32 = 0.0..=10.0,
         cohesion: f32 = 0.0..=10.0,
         place: f32 = 0.05..=3.0,
+        gait: f32 = 0.0..=1.0,
+        blend: bool,
         personal_space: f32 = 0.0..=10.0,
         hold_range: f32 = 0.0..=100.0,
         break_range: f32 = 0.0..=100.0,
@@ -35,33 +37,24 @@ settings! {
 }
 
 names! {
-    /// One unit's half of a blow.
-    pub enum Exchange as "pair action" {
-        /// Strikes.
-        Attack,
-        /// Parries.
-        Defend,
-        /// Is struck at.
-        Hit,
-        /// Is killed.
-        Death,
-    }
-}
-
-names! {
     /// The phases of a honey bee's defence.
     pub enum Phase as "phase" {
+        /// It has noticed a threat, and watches, calls for help or backs away.
         Alerting,
+        /// It searches for the threat.
         Activating,
+        /// It closes on the threat.
         Attracting,
+        /// It strikes, threatens or runs.
         Culminating,
+        /// It flees from repeated blows.
         Absconding,
     }
 }
 
 impl Phase {
     /// Whether a unit can be in this phase under this stimulus.
-    pub fn answers(self, stimulus: Stimulus) -> bool {
+    pub(crate) fn answers(self, stimulus: Stimulus) -> bool {
         match stimulus {
             Stimulus::Quiet => false,
             Stimulus::Alarm => self <= Self::Activating,
@@ -92,8 +85,10 @@ settings! {
         discount: f32 = 0.0..=0.99,
         temperature: f32 = 0.01..=100.0,
         weariness: f32 = 0.0..=100.0,
+        wounds_dealt: f32 = 0.0..=100.0,
+        wounds_taken: f32 = 0.0..=100.0,
         absconding: Absconding,
-        /// How the stimulus changes over one action, unless that action says otherwise.
+        /// How the stimulus changes over one second, unless that action says otherwise.
         stimuli: EnumMap<Stimulus, EnumMap<Stimulus, f32>> = 0.0..=1.0,
         actions: BTreeMap<String, MdpAction>,
     }

@@ -10,6 +10,7 @@ mod interventions;
 mod map;
 mod morale;
 mod naming;
+mod pairs;
 mod roles;
 mod states;
 
@@ -24,6 +25,7 @@ pub use interventions::*;
 pub use map::*;
 pub use morale::*;
 pub use naming::*;
+pub use pairs::*;
 pub use roles::*;
 pub use states::*;
 
@@ -62,7 +64,7 @@ settings! {
         senses: Senses,
         bodies: Bodies,
         flocking: Flocking,
-        pairs: Vec<(Exchange, Exchange)>,
+        pairs: Vec<(PairHalf, PairHalf)>,
         mdp: Mdp,
         signals: Vec<Name>,
         interventions: Vec<Intervention>,
@@ -70,6 +72,8 @@ settings! {
         what_if: Option<String>,
         /// The plan that each state runs.
         behaviours: EnumMap<State, Node>,
+        states: BTreeMap<String, StateSettings>,
+        arcs: BTreeMap<String, ArcSettings>,
         actions: BTreeMap<String, Definition>,
     }
 }
@@ -84,6 +88,19 @@ names! {
     }
 }
 
+names! {
+    /// What a gatherer sets out from the base to do.
+    #[derive(Default)]
+    pub enum ForagingTask as "task" {
+        #[default]
+        Gather,
+        /// Look for new sites.
+        Scout,
+        /// Stand over a site where the enemy has been seen.
+        Guard,
+    }
+}
+
 settings! {
     pub struct EconomySettings {
         load: f32 = 0.1..=10_000.0,
@@ -94,6 +111,11 @@ settings! {
         stamina_per_resource: f32 = 0.01..=10_000.0,
         patience: f32 = 1.0..=3_600.0,
         independence: f32 = 0.0..=1.0,
+        choosiness: f32 = 0.0..=10.0,
+        caution: f32 = 0.0..=1.0,
+        danger_memory: f32 = 1.0..=3_600.0,
+        scouting: f32 = 0.0..=1.0,
+        guarding: f32 = 0.0..=1.0,
         remains: f32 = 0.0..=10_000.0,
         nursing_rate: f32 = 0.0..=1_000.0,
         nursed_to: f32 = 0.0..=1.0,
@@ -152,8 +174,9 @@ impl Settings {
     }
 
     fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
-        let is_blow =
-            |&(a, b): &(Exchange, Exchange)| (a == Exchange::Attack) != (b == Exchange::Attack);
+        let is_blow = |(a, b): &(PairHalf, PairHalf)| {
+            (a.action == Exchange::Attack) != (b.action == Exchange::Attack)
+        };
         diagnostics.require(
             self.pairs.iter().all(is_blow),
             node.nearest(&["pairs"]),

@@ -38,6 +38,18 @@ settings! {
         missile: MissileKind,
         gather_rate: f32 = 0.01..=1_000.0,
         temperament: BTreeMap<String, Bonus> = -100.0..=100.0,
+        policy: PolicyKind,
+    }
+}
+
+names! {
+    /// How a role chooses among the MDP's actions. The last two are controls.
+    pub enum PolicyKind as "policy" {
+        Solved,
+        /// By each action's own reward, with no thought of what follows.
+        Greedy,
+        /// Evenly, among those that it can afford.
+        Random,
     }
 }
 

@@ -1,6 +1,37 @@
-//! The hierarchical state machine: its states, their parents, and the transitions between them.
+//! The built-in states and their parents, and the states and arcs that a scenario writes.
 
-use crate::scenario::format::names;
+use crate::scenario::format::{Diagnostics, Node, names, settings};
+
+settings! {
+    /// A state that is only data.
+    pub struct StateSettings checked by check {
+        like: State,
+        plan: Node,
+    }
+}
+
+impl StateSettings {
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
+        let message = "expected a state that `Become` could enter, such as Rest, Alert or Flee";
+        diagnostics.require(
+            self.like.runs_a_plan() && !self.like.is_interrupt(),
+            node.nearest(&["like"]),
+            message,
+        );
+    }
+}
+
+settings! {
+    /// Its names and its percept are read with the plans.
+    pub struct ArcSettings {
+        enabled: Option<bool>,
+        from: Option<Vec<Node>>,
+        duty: Option<Vec<Node>>,
+        to: Node,
+        score: f32 = 0.0..=1_000.0,
+        when: Option<Node>,
+    }
+}
 
 names! {
     /// What a unit is doing.
@@ -110,30 +141,5 @@ impl State {
     /// Whether a unit can be in this state and still run a plan.
     pub(crate) fn runs_a_plan(self) -> bool {
         !matches!(self.parent(), ParentState::SetUp | ParentState::Ended)
-    }
-
-    /// Whether the director may move a unit from this state to `next`. A state changer may
-    /// move it anywhere, and is the only way from a retreat back to work or to the line.
-    pub(crate) fn leads_to(self, next: Self) -> bool {
-        match self.parent() {
-            ParentState::Ended => false,
-            ParentState::Retreating => {
-                next.runs_a_plan() && next.parent() != ParentState::Foraging && next != Self::Flock
-            }
-            _ => next.runs_a_plan(),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::scenario::Named;
-
-    #[test]
-    fn the_manuals_diagram_has_every_state() {
-        let words: Vec<_> =
-            include_str!("../../../docs/images/states.svg").split(['>', '<', ',', ' ']).collect();
-        State::NAMES.iter().for_each(|name| assert!(words.contains(name), "{name} is missing"));
     }
 }

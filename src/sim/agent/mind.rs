@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
+    decision::EnemyGuard,
     morale::{Morale, MoraleState},
     planning::{Plan, Task},
     steering::Pad,
@@ -21,10 +22,16 @@ use crate::{
 #[derive(Component, Clone, Debug, Serialize)]
 pub struct Mind {
     pub state: State,
+    /// The state from the scenario's `states` that it is in, which counts as `state`.
+    pub added_state: Option<u8>,
+    /// The one that the events last said that it was in.
+    pub announced_state: Option<u8>,
     /// The state that it goes back to when nothing disturbs it. Only state changers set this.
     pub duty: State,
     /// The MDP's last choice, by its place among the actions, until all is quiet again.
     pub reaction: Option<u8>,
+    /// What it made of its enemy at that choice.
+    pub enemy_guard: EnemyGuard,
     pub plan: Option<Plan>,
     /// What the plan is a reaction to. With nothing, it is the routine of the unit's duty.
     pub cause: Option<Stimulus>,
@@ -40,7 +47,10 @@ impl Default for Mind {
         Self {
             state: State::SetUp,
             duty: State::Search,
+            added_state: None,
+            announced_state: None,
             reaction: None,
+            enemy_guard: EnemyGuard::Up,
             plan: None,
             cause: None,
             task: None,
@@ -54,7 +64,7 @@ impl Default for Mind {
 impl Mind {
     /// What a state changer does: no transition need lead to `state`.
     pub fn set_duty(&mut self, state: State) {
-        (self.state, self.duty, self.plan) = (state, state, None);
+        (self.state, self.added_state, self.duty, self.plan) = (state, None, state, None);
     }
 
     /// Starts on an order's action, which may put the unit in another state at once.

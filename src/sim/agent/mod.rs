@@ -7,8 +7,10 @@ mod planning;
 mod sender;
 mod steering;
 
-use decision::direct;
+#[cfg(feature = "window")]
+pub use decision::{EnemyGuard, MdpState};
 pub use decision::{Policies, judge_order};
+use decision::{direct, direct_with_added_words};
 pub use mind::Mind;
 use mind::notice_hurts;
 pub use morale::Morale;
@@ -28,11 +30,14 @@ pub fn register(registry: &mut Registry, added: Option<AddedBehaviour>) {
     registry.unit_state(|_, _| Some(<(Mind, Morale, Registers, Intent, Proposals)>::default()));
 
     registry.system(Stage::Sense, update_morale);
-    registry.system(Stage::Direct, direct);
     match added {
-        None => registry.system(Stage::Plan, run_plans),
+        None => {
+            registry.system(Stage::Direct, direct);
+            registry.system(Stage::Plan, run_plans);
+        }
         Some(behaviour) => {
             registry.unhashed(move |_| behaviour.clone());
+            registry.system(Stage::Direct, direct_with_added_words);
             registry.system(Stage::Plan, run_plans_with_added_words);
         }
     }

@@ -1,4 +1,4 @@
-//! How an officer sends a plan, an order or a signal to some of his side.
+//! How a unit sends a plan, an order or a signal to some of his side.
 
 use bevy::prelude::*;
 
@@ -14,12 +14,13 @@ use crate::{
     },
 };
 
-/// An officer with something to send.
+/// A unit with something to send.
 pub struct Sender<'a> {
     pub rules: &'a Rules,
     pub clock: Clock,
     pub unit: &'a Identity,
     pub body: &'a Body,
+    /// A private has an empty one, since he knows of no troops.
     pub officer: &'a mut Officer,
     pub orders: &'a mut Orders,
     pub outputs: &'a mut Outputs,
@@ -35,6 +36,9 @@ impl Sender<'_> {
             .map_or(&self.officer.squad, |situation| &situation.subordinates);
         let is_meant = |status: &&Status| match to {
             Address::Nearby(metres) => status.position.distance(self.body.position) <= metres,
+            Address::Earshot => {
+                status.position.distance(self.body.position) <= self.rules.settings.senses.shout
+            }
             _ => to.means(status.id, status.group, status.captain),
         };
         let living =

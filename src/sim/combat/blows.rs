@@ -29,11 +29,12 @@ pub fn land_blows(
         };
         let both = units.get_many_mut([attack.unit, answer.unit].map(|id| roster.entity(id)));
         let Ok([mut attacker, mut victim]) = both else { continue };
-        let blow = attack.state;
+        let (_, blow) = attack.state;
         let (action, strike) = strike_of(&rules, blow.action);
         let swung = &mut *attacker.body;
         swung.stamina = (swung.stamina - action.cost).max(0.0);
         (swung.strike_ready, swung.last_strike) = (clock.after(strike.recovery), Some(clock.now));
+        swung.parried_by = (answer.action == Exchange::Defend).then_some(answer.unit);
         // A swing plants the feet, which gives someone in flight a chance to get away.
         (swung.velocity, swung.impetus) = (Vec2::ZERO, 0.0);
 

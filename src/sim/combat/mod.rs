@@ -23,7 +23,9 @@ pub use sync_manager::{Pair, Request, SyncManager};
 use crate::sim::core::{Registry, Stage};
 
 pub fn register(registry: &mut Registry) {
-    registry.shared_state(|start| Exchanges::new(start.rules.settings.pairs.iter().copied()));
+    registry.shared_state(|start| {
+        Exchanges::new(start.rules.settings.pairs.iter().map(|(a, b)| (a.action, b.action)))
+    });
     registry.shared_state(|_| Missiles::default());
     registry.shared_state(|_| BloodIsDrawn::default());
     registry.scratch::<Hurts>();

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::sync_manager::{Request, SyncManager};
 use crate::{
-    scenario::{Exchange, MdpAction, Strike, UnitId, UnitKind},
+    scenario::{Exchange, MdpAction, PairHalf, State, Strike, UnitId, UnitKind},
     sim::{
-        core::{Body, Clock, Controller, Guard, Identity, Purpose, Roster, Rules},
+        core::{Body, Clock, Controller, Guard, Identity, Posture, Purpose, Roster, Rules},
         world::TrueState,
     },
 };
@@ -35,7 +35,8 @@ pub struct Blow {
     pub knock: f32,
 }
 
-pub type Exchanges = SyncManager<Exchange, Blow>;
+/// A request carries the state that its unit is in, and the blow.
+pub type Exchanges = SyncManager<Exchange, (State, Blow)>;
 
 pub fn strike_of(rules: &Rules, action: u8) -> (&MdpAction, &Strike) {
     let (action, _) = &rules.reactions[usize::from(action)];
@@ -53,15 +54,17 @@ pub fn pair_up(
     roster: Res<Roster>,
     truth: Res<TrueState>,
     mut exchanges: ResMut<Exchanges>,
-    units: Query<(&Controller, &Identity, &Body)>,
+    units: Query<(&Controller, &Identity, &Body, &Posture)>,
 ) {
     let (bodies, front) = (&rules.settings.bodies, rules.front);
-    for (controller, unit, body) in &units {
+    for (controller, unit, body, posture) in &units {
         let Some((target, action)) = controller.strike.filter(|_| clock.now >= body.strike_ready)
         else {
             continue;
         };
-        let Ok((victim_controller, victim, victim_body)) = units.get(roster.entity(target)) else {
+        let Ok((victim_controller, victim, victim_body, victim_posture)) =
+            units.get(roster.entity(target))
+        else {
             continue;
         };
         let (kind, victim_kind) = (rules.kind(unit), rules.kind(victim));
@@ -102,8 +105,9 @@ pub fn pair_up(
             false => 0.0,
         };
         let takes_prisoner = is_on_target && is_pursuit && throw(2) < morale.quarter;
-        let state = Blow { action, damage, is_on_target, takes_prisoner, knock: KNOCK * charge };
+        let blow = Blow { action, damage, is_on_target, takes_prisoner, knock: KNOCK * charge };
         let mut submit = |unit: UnitId, action, partner: UnitId, score| {
+            let state = (if unit == target { victim_posture.state } else { posture.state }, blow);
             exchanges.submit(Request { unit, action, partner, score, state });
         };
         submit(unit.id, Exchange::Attack, target, 1.0 / (1.0 + gap.max(0.0)));
@@ -126,5 +130,10 @@ pub fn pair_up(
         submit(target, Exchange::Hit, unit.id, HIT_SCORE);
     }
     let tie_break = |a: UnitId, b: UnitId| rules.rng.hash(Purpose::TieBreak, [a.0, b.0, clock.now]);
-    exchanges.resolve_with(tie_break);
+    let fits = |half: &PairHalf, request: &Request<_, (State, _)>| {
+        half.allows(request.action, request.state.0)
+    };
+    exchanges.resolve_where(tie_break, |pair| {
+        rules.settings.pairs.iter().any(|(a, b)| fits(a, &pair.first) && fits(b, &pair.second))
+    });
 }

@@ -20,7 +20,8 @@ pub struct Request<Action, State, Id = UnitId> {
     pub partner: Id,
     /// How much it wants to. Any finite number above 0 will do, 1 and more included.
     pub score: f32,
-    /// The state that this would put it in. It comes back in the [`Pair`].
+    /// The state that it asks from, or would go into. A pair can [require](SyncManager::resolve_where)
+    /// it, and it comes back in the [`Pair`].
     pub state: State,
 }
 
@@ -82,7 +83,19 @@ impl<Action: Clone + PartialEq, State: Clone, Id: Copy + Ord + Hash>
 
     /// The same, with your own lot. Of equal scores, the pair with the lowest goes first.
     pub fn resolve_with(&mut self, lot: impl Fn(Id, Id) -> u64) -> &[Pair<Action, State, Id>] {
+        self.resolve_where(lot, |_| true)
+    }
+
+    /// The same, among only the pairs that `fits` allows. Use it to require the states of both
+    /// partners, as in `|pair| pair.second.state != Asleep`. A unit that is refused one pair is
+    /// still free for another.
+    pub fn resolve_where(
+        &mut self,
+        lot: impl Fn(Id, Id) -> u64,
+        fits: impl Fn(&Pair<Action, State, Id>) -> bool,
+    ) -> &[Pair<Action, State, Id>] {
         self.find_candidates(lot);
+        self.pairs.retain(fits);
         std::mem::swap(&mut self.requests, &mut self.last_requests);
         self.requests.clear();
 
@@ -175,6 +188,24 @@ mod tests {
         assert_eq!(summary(&manager), ["3.1 1.2 0.70", "2.2 3.3 0.63", "3.2 1.2 0.42"]);
         manager.resolve(0);
         assert_eq!(summary(&manager), ["3.1 1.2 0.70"]);
+    }
+
+    #[test]
+    fn a_pair_can_require_the_states_of_both_partners() {
+        let paired = |states: [&str; 2]| {
+            let mut manager = manager(&[
+                ("rushing", 1, Attack, 2, 1.0),
+                ("standing", 1, Attack, 2, 0.5),
+                ("braced", 2, Defend, 1, 1.0),
+                ("asleep", 2, Death, 1, 0.5),
+            ]);
+            let pairs =
+                manager.resolve_where(|_, _| 0, |it| [it.first.state, it.second.state] == states);
+            pairs.iter().map(|pair| (pair.second.action, pair.score)).collect::<Vec<_>>()
+        };
+        assert_eq!(paired(["standing", "asleep"]), [(Death, 0.25)]);
+        assert_eq!(paired(["rushing", "braced"]), [(Defend, 1.0)]);
+        assert_eq!(paired(["braced", "rushing"]), []);
     }
 
     #[test]

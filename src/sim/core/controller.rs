@@ -20,6 +20,8 @@ pub struct Controller {
     pub guard: Option<Guard>,
     /// The way that it is shouldering, whether or not it is getting anywhere.
     pub push: Option<Push>,
+    /// How far it stands from its place in a line, which those who know the drill can see.
+    pub off_place: Option<Vec2>,
     pub work: Option<Work>,
     /// Stamina to spend once, on the next movement.
     pub effort: f32,

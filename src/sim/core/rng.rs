@@ -27,6 +27,8 @@ pub enum Purpose {
     Missile,
     /// For the systems and axioms that other programs add.
     Added,
+    Gait,
+    Readiness,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -56,6 +56,8 @@ pub struct Body {
     pub(crate) strike_ready: Tick,
     pub(crate) parry_ready: Tick,
     pub(crate) last_strike: Option<Tick>,
+    /// Who parried its last blow, if anyone did.
+    pub(crate) parried_by: Option<UnitId>,
     /// When its latest wounds came, oldest first.
     pub(crate) wounds: ArrayVec<Tick, WOUNDS_REMEMBERED>,
     /// When it was killed or taken prisoner.
@@ -124,6 +126,7 @@ impl Body {
             strike_ready: 0,
             parry_ready: 0,
             last_strike: None,
+            parried_by: None,
             wounds: default(),
             fell: None,
         }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    scenario::{Look, OrderKind, Rank, Scenario, Side, State, UnitId},
+    scenario::{Look, OrderKind, Phase, Rank, Scenario, Side, State, UnitId},
     sim::{
         agent::Mind,
         core::{Body, Clock, Identity, Roster, Rules, Strain, Terrain},
@@ -44,6 +44,11 @@ pub struct Unit<'a> {
     pub fights: bool,
     /// What it is doing.
     pub state: State,
+    /// The name of the state that it is in, if that is one from `states`. `state` is then the
+    /// built-in one that it counts as.
+    pub added_state: Option<&'a str>,
+    /// The phase of its defence, if an enemy has disturbed it.
+    pub phase: Option<Phase>,
     /// Metres from the map's south-west corner.
     pub position: Vec2,
     /// Where it was one tick earlier.
@@ -190,6 +195,13 @@ impl Battle {
             look: kind.look,
             fights: kind.fights,
             state: mind.state,
+            added_state: mind
+                .added_state
+                .map(|index| &*rules.scenario.library.network.states[usize::from(index)].name),
+            phase: mind
+                .reaction
+                .filter(|_| body.fell.is_none() && mind.cause.is_some())
+                .map(|index| rules.reactions[usize::from(index)].0.phase),
             position: body.position,
             last_position: body.last_position,
             facing: body.facing,

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    scenario::{UnitId, UnitKind},
+    scenario::{ForagingTask, UnitId, UnitKind},
     sim::{
         core::{Clock, Push, Tick, remember},
         messaging::{ATTENDED, Contact, SiteNote},
@@ -24,6 +24,10 @@ pub struct Neighbour {
     pub position: Vec2,
     pub velocity: Vec2,
     pub radius: f32,
+    pub off_place: Option<Vec2>,
+    pub is_injured: bool,
+    pub is_fighting: bool,
+    pub is_fleeing: bool,
 }
 
 /// An officer whom its plan has it look out for.
@@ -68,6 +72,11 @@ pub struct Blackboard {
     pub watched: Option<WatchedOfficer>,
     /// The site that it is working, or has found empty and must strike off.
     pub site: Option<SiteNote>,
+    /// Where to turn if its site is empty: another in sight, or its second choice among the dances.
+    pub spare_site: Option<SiteNote>,
+    /// A site that it found empty and has left for another, and has yet to strike off.
+    pub emptied_site: Option<SiteNote>,
+    pub task: ForagingTask,
     /// When it last read the dances at the base.
     pub read_dances: Option<Tick>,
     /// Where it has lately searched.

@@ -78,9 +78,8 @@ impl SharedBlackboard {
         };
         let strikes_off = note.amount <= 0.0 && known.amount > 0.0;
         // Someone back late with old news must not bring a struck-off site back.
-        if note.seen > known.seen {
-            *known = note;
-        }
+        let threatened = note.threatened.max(known.threatened);
+        *known = SiteNote { threatened, ..if note.seen > known.seen { note } else { *known } };
         strikes_off
     }
 

@@ -1,4 +1,4 @@
-//! An order or a signal on its way from an officer to some of his side.
+//! An order or a signal on its way from a unit to some of his side.
 //!
 //! One courier carries it, so those who stand together get it, or miss it, together.
 
@@ -52,8 +52,10 @@ impl Dispatch {
                 (0..).map_while(|id| find(UnitId(id))).filter(|it| it.1.fell.is_none()).collect()
             }
         };
-        let receivers = candidates.into_iter().filter(|(unit, _, captain)| {
+        let receivers = candidates.into_iter().filter(|(unit, body, captain)| {
             unit.side == sender.side
+                && (self.to != Address::Earshot
+                    || body.position.distance(origin) <= rules.settings.senses.shout)
                 && unit.id != sender.id
                 && self.to.means(unit.id, unit.group, *captain)
         });
@@ -109,6 +111,7 @@ impl Dispatch {
         };
         match self.to {
             Address::Side => "the whole side".into(),
+            Address::Earshot => "those in earshot".into(),
             Address::Troops => "his troops".into(),
             Address::Nearby(_) => "the troops near him".into(),
             Address::TroopsOf(id) => format!("{} and his troops", name(id)).into(),

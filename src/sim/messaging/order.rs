@@ -105,10 +105,10 @@ impl Order {
 
     pub fn weight(&self, settings: &CommandSettings) -> f32 {
         self.priority
-            * if self.rank == Rank::General {
-                settings.general_weight
-            } else {
-                settings.captain_weight
+            * match self.rank {
+                Rank::General => settings.general_weight,
+                Rank::Captain => settings.captain_weight,
+                Rank::Private => settings.private_weight,
             }
     }
 }

@@ -23,6 +23,8 @@ pub struct Contact {
     pub fights: bool,
     pub injured: bool,
     pub fleeing: bool,
+    /// Whether he faced away from whoever saw him, too far round to parry.
+    pub is_turned: bool,
 }
 
 impl Contact {
@@ -36,6 +38,7 @@ impl Contact {
             fights: appearance.fights,
             injured: appearance.injured,
             fleeing: appearance.fleeing,
+            is_turned: false,
         }
     }
 
@@ -52,6 +55,8 @@ pub struct SiteNote {
     pub position: Vec2,
     pub amount: f32,
     pub seen: Tick,
+    /// When an enemy who fights was last seen from it.
+    pub threatened: Option<Tick>,
 }
 
 /// What a unit says of itself in a report.

@@ -59,9 +59,10 @@ pub enum Check {
     Tick,
     Losses,
     History,
+    Mechanisms,
 }
 
-type Findings = Result<Vec<Finding>, ScenarioError>;
+pub(super) type Findings = Result<Vec<Finding>, ScenarioError>;
 
 impl Check {
     pub fn title(self) -> &'static str {
@@ -71,6 +72,9 @@ impl Check {
             Self::Tick => "Halving the tick: the change in a fight of 50 against 55",
             Self::Losses => "Losses with morale on, beside the quartiles of battles before 1800",
             Self::History => "Re-enactments",
+            Self::Mechanisms => {
+                "Mechanisms: each battle with one, against the same seed without it"
+            }
         }
     }
 
@@ -81,11 +85,12 @@ impl Check {
             Self::Tick => tick(runner),
             Self::Losses => losses(runner),
             Self::History => history(runner),
+            Self::Mechanisms => super::mechanisms::check(runner),
         }
     }
 }
 
-fn wins(runs: &[RunResult], side: Side) -> Measurement {
+pub(super) fn wins(runs: &[RunResult], side: Side) -> Measurement {
     Estimate::of_rate(runs.iter().map(|run| f64::from(run.winner == Some(side)))).into()
 }
 

@@ -22,21 +22,34 @@ pub struct Reference {
     pub least: Option<f64>,
     pub most: Option<f64>,
     pub words: String,
+    /// Whether the whole interval must be above 0.
+    #[serde(skip)]
+    wants_effect: bool,
 }
 
 impl Reference {
     pub fn between(least: f64, most: f64) -> Self {
         let words = format!("{:.0} to {:.0}", 100.0 * least, 100.0 * most);
-        Self { least: Some(least), most: Some(most), words }
+        Self { least: Some(least), most: Some(most), words, wants_effect: false }
     }
 
     pub fn at_least(least: f64) -> Self {
-        Self { least: Some(least), most: None, words: format!("{:.0} or more", 100.0 * least) }
+        Self {
+            least: Some(least),
+            most: None,
+            words: format!("{:.0} or more", 100.0 * least),
+            wants_effect: false,
+        }
+    }
+
+    /// A difference whose interval excludes zero, and which is the right way round.
+    pub fn an_effect() -> Self {
+        Self { least: Some(0.0), most: None, words: "clear of 0".into(), wants_effect: true }
     }
 
     /// Something to compare with, which nothing was asked to match.
     pub fn remark(words: &str) -> Self {
-        Self { least: None, most: None, words: words.into() }
+        Self { least: None, most: None, words: words.into(), wants_effect: false }
     }
 
     fn meets(&self, [low, high]: [f64; 2]) -> bool {
@@ -98,6 +111,8 @@ pub struct Finding {
     pub reference: Reference,
     /// Whether settings were chosen with this figure in view.
     pub tuned: bool,
+    /// Why it misses, for a figure that is known to.
+    pub cause: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -110,7 +125,7 @@ pub struct Figure {
 
 impl Finding {
     pub fn new(name: impl Into<String>, measurement: Measurement, reference: Reference) -> Self {
-        Self { name: name.into(), measurement, reference, tuned: false }
+        Self { name: name.into(), measurement, reference, tuned: false, cause: None }
     }
 
     pub fn tuned(self, tuned: bool) -> Self {
@@ -121,7 +136,10 @@ impl Finding {
         let Self { measurement, reference, .. } = &self;
         let verdict = match measurement.value {
             _ if reference.least.or(reference.most).is_none() => Verdict::Shown,
-            Some(value) if reference.meets([value; 2]) => Verdict::Met,
+            _ if reference.wants_effect && measurement.interval.is_some_and(|it| it[0] > 0.0) => {
+                Verdict::Met
+            }
+            Some(value) if !reference.wants_effect && reference.meets([value; 2]) => Verdict::Met,
             _ if quick && measurement.interval.is_some_and(|it| reference.meets(it)) => {
                 Verdict::Unclear
             }
@@ -152,6 +170,10 @@ mod tests {
         assert_eq!(verdict(rate(15, 60), even(), true), Verdict::Miss);
         assert_eq!(verdict(Measurement::median([]), even(), true), Verdict::Miss);
         assert_eq!(verdict(rate(0, 9), Reference::remark("half"), false), Verdict::Shown);
+        let effect = |low| Measurement { value: Some(0.3), interval: Some([low, 0.6]), battles: 9 };
+        assert_eq!(verdict(effect(0.01), Reference::an_effect(), false), Verdict::Met);
+        assert_eq!(verdict(effect(0.0), Reference::an_effect(), false), Verdict::Miss);
+        assert_eq!(verdict(effect(0.0), Reference::an_effect(), true), Verdict::Unclear);
         let moved = rate(28, 40).less(rate(20, 40));
         assert_eq!(verdict(moved, Reference::at_least(0.2), false), Verdict::Met);
     }

@@ -3,6 +3,7 @@
 mod armies;
 mod checks;
 mod figure;
+mod mechanisms;
 mod runner;
 
 use std::time::Instant;

@@ -38,11 +38,25 @@ impl Runner<'_> {
         scenarios: &[Scenario],
         seeds: SeedCounts,
     ) -> Vec<RunResult> {
+        self.measure(subject, scenarios, seeds, |mut battle| {
+            battle.finish();
+            RunResult::of(&battle, Duration::ZERO)
+        })
+    }
+
+    /// The same, where `measure` is given each battle at its start.
+    pub fn measure<T: Send>(
+        &mut self,
+        subject: &str,
+        scenarios: &[Scenario],
+        seeds: SeedCounts,
+        measure: impl Fn(Battle) -> T + Sync,
+    ) -> Vec<T> {
         let last = if self.quick { seeds.quick } else { seeds.full };
         let jobs = scenarios.iter().flat_map(|it| (1..=last).map(move |seed| (it, seed)));
         let (mut results, due) = (Vec::new(), scenarios.len() as u64 * last);
         (self.tell)(RunProgress { subject, fought: 0, due });
-        let work = |(index, (scenario, seed))| (index, fight(scenario, seed));
+        let work = |(index, (scenario, seed))| (index, measure(Battle::new(scenario, seed)));
         let Ok(()) = share_out(jobs.enumerate(), self.threads.min(due as usize), work, |result| {
             results.push(result);
             (self.tell)(RunProgress { subject, fought: results.len() as u64, due });
@@ -52,10 +66,4 @@ impl Runner<'_> {
         results.sort_by_key(|&(index, _)| index);
         results.into_iter().map(|(_, result)| result).collect()
     }
-}
-
-fn fight(scenario: &Scenario, seed: u64) -> RunResult {
-    let mut battle = Battle::new(scenario, seed);
-    battle.finish();
-    RunResult::of(&battle, Duration::ZERO)
 }

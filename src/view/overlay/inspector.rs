@@ -8,7 +8,7 @@ use super::{
     theme::{self, note, prose},
 };
 use crate::{
-    scenario::{Deed, Named, OrderKind, Rank, State, UnitId},
+    scenario::{Deed, Named, OrderKind, Rank, State, Stimulus, UnitId},
     sim::{Battle, Input, PlanRow, Thoughts, Unit},
     study::capitalised,
     view::{
@@ -70,7 +70,7 @@ fn standing(unit: &Unit) -> String {
         State::Surrendered => "surrendered",
         State::Dead => "dead",
     };
-    format!("{}{group}: {doing}", unit.role)
+    format!("{}{group}: {}", unit.role, unit.added_state.unwrap_or(doing))
 }
 
 fn deeds(ui: &mut Ui, unit: &Unit) -> Option<Deed> {
@@ -215,6 +215,9 @@ fn mdp(ui: &mut Ui, thoughts: &Thoughts, colour: egui::Color32) {
     let Some(choice) = &thoughts.choice else { return note(ui, "Nothing disturbs him.") };
     let (phase, stimulus) = (choice.phase.name(), choice.stimulus.name());
     prose(ui, &format!("Phase: {phase}. Stimulus: {stimulus}."));
+    if choice.stimulus >= Stimulus::Contact {
+        prose(ui, &format!("The enemy's guard: {:?}.", choice.enemy_guard));
+    }
     for &(action, chance, is_chosen) in &choice.odds {
         share(
             ui,
@@ -226,15 +229,19 @@ fn mdp(ui: &mut Ui, thoughts: &Thoughts, colour: egui::Color32) {
 }
 
 fn experts(ui: &mut Ui, thoughts: &Thoughts) {
-    for (name, velocity) in thoughts.proposals {
+    for (name, proposal) in thoughts.proposals {
+        let velocity = proposal.map(|(velocity, _)| velocity);
         ui.horizontal(|ui| {
             let (dial, _) = ui.allocate_exact_size(egui::Vec2::splat(16.0), Sense::hover());
             if let Some(way) = velocity.filter(|it| it.length() >= 0.05).map(Vec2::normalize) {
                 let way = egui::vec2(way.x, -way.y) * 14.0;
                 ui.painter().arrow(dial.center() - way / 2.0, way, Stroke::new(1.5, theme::TEXT));
             }
-            match velocity {
-                Some(velocity) => prose(ui, &format!("{name}: {:.1} m/s", velocity.length())),
+            match proposal {
+                Some((velocity, share)) => prose(
+                    ui,
+                    &format!("{name}: {:.1} m/s, {:.0}%", velocity.length(), 100.0 * share),
+                ),
                 None => note(ui, &format!("{name}: asleep")),
             }
         });

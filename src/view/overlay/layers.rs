@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Color32, Painter, Pos2, Rect, Stroke, Ui};
 
 use super::theme;
 use crate::{
-    scenario::{Rank, Side},
+    scenario::{Named, Phase, Rank, Side},
     sim::{Aim, Observation, Unit},
     view::{Session, camera::Viewport},
 };
@@ -27,9 +27,10 @@ pub enum Layer {
     Places,
     Pairs,
     Minimap,
+    Phases,
 }
 
-const LEGEND: [(Layer, &str, &str); 8] = [
+const LEGEND: [(Layer, &str, &str); 9] = [
     (
         Layer::Beliefs,
         "Beliefs",
@@ -50,6 +51,16 @@ const LEGEND: [(Layer, &str, &str); 8] = [
     (Layer::Places, "Formation places", "Where each unit is trying to stand."),
     (Layer::Pairs, "Combat pairs", "From each striker to his target."),
     (Layer::Minimap, "Minimap", "Click it to look there."),
+    (Layer::Phases, "Phases of defence", "A ring for each unit that an enemy has disturbed."),
+];
+
+/// In the order of [`Phase`].
+const PHASE_COLOURS: [Color32; 5] = [
+    Color32::from_rgb(255, 235, 90),
+    Color32::from_rgb(90, 235, 235),
+    Color32::from_rgb(255, 255, 255),
+    Color32::from_rgb(255, 70, 70),
+    Color32::from_rgb(215, 120, 255),
 ];
 
 pub struct Layers([bool; LEGEND.len()]);
@@ -65,10 +76,11 @@ impl Layers {
         self.0[layer as usize]
     }
 
-    /// The digits 1 to 8 switch them.
+    /// The digits 1 to 9 switch them.
     pub fn read_keys(&mut self, context: &egui::Context) {
         use egui::Key::*;
-        for (is_on, key) in self.0.iter_mut().zip([Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8])
+        for (is_on, key) in
+            self.0.iter_mut().zip([Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9])
         {
             *is_on ^= context.input(|input| input.key_pressed(key) && !input.modifiers.command);
         }
@@ -79,6 +91,11 @@ impl Layers {
             ui.checkbox(is_on, format!("{title} ({digit})"));
             theme::note(ui, meaning);
         }
+        ui.horizontal_wrapped(|ui| {
+            for (name, colour) in Phase::NAMES.iter().zip(PHASE_COLOURS) {
+                ui.label(egui::RichText::new(*name).small().color(colour));
+            }
+        });
     }
 
     pub fn paint(&self, ui: &Ui, field: Rect, session: &Session, blend: f32, viewport: &Viewport) {
@@ -102,6 +119,15 @@ impl Layers {
                 battle.sight_of(unit.id) * viewport.zoom,
                 Stroke::new(1.0, pale(unit.side).gamma_multiply(0.7)),
             );
+        }
+        for unit in every(Layer::Phases) {
+            if let Some(phase) = unit.phase {
+                painter.circle_stroke(
+                    at(&unit),
+                    1.5 * body,
+                    Stroke::new(2.0, PHASE_COLOURS[phase.index()]),
+                );
+            }
         }
         for unit in every(Layer::Links) {
             let width = if unit.rank == Rank::Private { 1.0 } else { 1.8 };

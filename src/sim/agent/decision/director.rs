@@ -1,50 +1,123 @@
-//! The director picks a unit's state and plan. Orders come first, then an interrupt if it has cause
-//! for one, then the MDP if anything disturbs the unit, and otherwise the routine of its duty.
+//! The director picks a unit's state and plan. An order comes first. Otherwise the unit takes the
+//! strongest arc of the state network, which is in `assets/states.ron`, and one of those arcs hands
+//! the choice to the MDP.
 
 use bevy::prelude::*;
 
 use super::{
-    mdp::{Policies, Policy, phase_odds},
+    mdp::{EnemyGuard, MdpState, Policies, phase_odds},
     obedience::weigh_orders,
     stimulus::stimulus,
 };
 use crate::{
-    scenario::{Mode, Named, ParentState, Phase, State, Stimulus},
+    scenario::{Mode, Named, ParentState, Phase, State, StepId, Stimulus, Target},
     sim::{
-        agent::{
-            mind::Mind,
-            planning::{Plan, Registers},
-        },
-        core::{
-            Body, Clock, Controller, EventKind, Identity, Purpose, Rules, Sides, ThinkSchedule,
-            pick,
-        },
-        knowledge::{Blackboard, Orders},
-        messaging::{Outbox, Outputs},
+        agent::planning::{Actor, AddedBehaviour, AddedState, CommonKnowledge, Plan, Planner},
+        core::{EventKind, Purpose, Sides, pick},
+        messaging::Outbox,
     },
 };
 
-#[derive(Clone, Copy)]
-pub(super) struct Director<'a> {
-    pub rules: &'a Rules,
-    pub clock: Clock,
-    pub unit: &'a Identity,
-    pub body: &'a Body,
-    pub blackboard: &'a Blackboard,
-    pub orders: &'a Orders,
-}
+impl Actor<'_> {
+    fn direct(&mut self, policies: &Policies) {
+        let Self { rules, clock, unit, body, .. } = *self;
+        let offer = weigh_orders(self.orders, rules, clock, unit, self.mind, self.outputs);
+        match offer {
+            // Its state is left to the random control.
+            _ if rules.mode(unit.side) == Mode::Random && self.mind.pad.is_none() => {}
+            Some(offer) => self.mind.start_order(offer, clock),
+            None if self.mind.pad.is_some() => {}
+            None => {
+                let mind = &self.mind;
+                let registers = mind.task.as_ref().map_or(&*self.registers, |task| &task.registers);
+                let is_cornered = mind.state == mind.duty && registers.route.is_stalled(clock);
+                let stimulus = stimulus(
+                    rules,
+                    clock,
+                    unit,
+                    body,
+                    self.blackboard,
+                    self.orders,
+                    mind.duty,
+                    is_cornered,
+                );
+                let target = self.strongest_arc(stimulus);
+                self.take_arc(target, stimulus, policies);
+            }
+        }
+        self.announce_added_state();
+    }
 
-impl Director<'_> {
-    fn react(
-        &self,
-        policy: &Policy,
-        mind: &mut Mind,
-        stimulus: Stimulus,
-        controller: &mut Controller,
-        outputs: &mut Outputs,
-    ) {
-        let rules = self.rules;
-        let rng = &mut rules.rng.stream(Purpose::Mdp, self.unit.id, self.clock.now);
+    fn strongest_arc(&mut self, stimulus: Stimulus) -> Target {
+        let (network, mind) = (&self.rules.scenario.library.network, &self.mind);
+        let (mut best, mut target) = (0.0, Target::Same);
+        for arc in network.arcs_from(mind.state, mind.added_state, mind.duty) {
+            // They are in order of score, so none of the rest can be stronger.
+            if arc.score <= best {
+                break;
+            }
+            let strength = arc.score * self.perceives(&arc.when, stimulus);
+            if strength > best {
+                (best, target) = (strength, arc.to);
+            }
+        }
+        target
+    }
+
+    fn take_arc(&mut self, target: Target, stimulus: Stimulus, policies: &Policies) {
+        let (rules, duty) = (self.rules, self.mind.duty);
+        match target {
+            Target::Mdp if self.mind.is_busy_despite(stimulus) => {}
+            Target::Mdp if stimulus > Stimulus::Quiet => self.react(stimulus, policies),
+            // The plan that its order gave it will move it.
+            Target::Duty | Target::Mdp if self.mind.task.is_some() => {
+                self.mind.reaction = None;
+                self.mind.set_duty(duty);
+            }
+            Target::Duty | Target::Mdp => self.enter(duty, None, rules.behaviour(duty)),
+            Target::State(state) => self.enter(state, None, rules.behaviour(state)),
+            Target::Added(index) => {
+                let added = &rules.scenario.library.network.states[usize::from(index)];
+                self.enter(added.like, Some(index), Some(added.plan));
+            }
+            Target::Same if self.mind.plan.is_some() => {}
+            Target::Same => {
+                let same =
+                    self.mind.added_state.map_or(Target::State(self.mind.state), Target::Added);
+                self.take_arc(same, stimulus, policies);
+            }
+        }
+    }
+
+    /// A unit that is already running that state's plan goes on with it.
+    fn enter(&mut self, state: State, added: Option<u8>, action: Option<StepId>) {
+        let mind = &mut *self.mind;
+        mind.reaction = None;
+        if (mind.state, mind.added_state, mind.cause) != (state, added, None) || mind.plan.is_none()
+        {
+            (mind.state, mind.added_state, mind.cause) = (state, added, None);
+            mind.plan = action.map(|action| Plan::new(action, self.clock));
+        }
+    }
+
+    /// As it looked at the last look, and as the unit's own last blow found it.
+    fn enemy_guard(&self) -> EnemyGuard {
+        let Self { rules, clock, unit, body, .. } = *self;
+        let Some(enemy) = self.blackboard.nearest_in_sight() else { return EnemyGuard::Up };
+        let recovery = clock.ticks(rules.kind(unit).parry_recovery);
+        let is_in_time =
+            body.last_strike.is_some_and(|then| body.strike_ready.max(clock.now) < then + recovery);
+        match body.parried_by {
+            _ if enemy.is_turned || enemy.fleeing => EnemyGuard::Away,
+            Some(id) if id == enemy.id && is_in_time => EnemyGuard::Recovering,
+            _ => EnemyGuard::Up,
+        }
+    }
+
+    fn react(&mut self, stimulus: Stimulus, policies: &Policies) {
+        let Self { rules, clock, unit, body, .. } = *self;
+        let rng = &mut rules.rng.stream(Purpose::Mdp, unit.id, clock.now);
+        let (guard, mind) = (self.enemy_guard(), &mut *self.mind);
         let last = mind.reaction.map(|action| &rules.reactions[usize::from(action)].0);
         let odds = phase_odds(&rules.settings.mdp, last, stimulus);
         let mut phase = pick(rng, Phase::ALL.iter().copied().zip(odds)).unwrap_or(Phase::Alerting);
@@ -52,137 +125,68 @@ impl Director<'_> {
             // An order to fight has already alerted and activated it.
             phase = Phase::Attracting;
         }
-        mind.reaction = policy.sample(rng, phase, self.body.stamina, stimulus);
+        let state = MdpState::of(rules.kind(unit), phase, body.stamina, stimulus, guard);
+        (mind.reaction, mind.enemy_guard) =
+            (policies.of(unit).sample(rng, state, body.stamina), guard);
         let Some(chosen) = mind.reaction else { return };
 
         let (action, plan) = &rules.reactions[usize::from(chosen)];
         let is_charging = mind.duty == State::Charge && action.state == State::Hunt;
-        mind.state = if is_charging { State::Charge } else { action.state };
-        mind.plan = Some(Plan::new(*plan, self.clock));
-        mind.cause = Some(stimulus);
+        (mind.state, mind.added_state) =
+            (if is_charging { State::Charge } else { action.state }, None);
+        (mind.plan, mind.cause) = (Some(Plan::new(*plan, clock)), Some(stimulus));
         // A strike is paid for when it is swung.
         if action.strike.is_none() {
-            controller.effort += action.cost;
+            *self.effort += action.cost;
+        }
+        if last.is_none_or(|last| last.phase != phase) {
+            self.outputs.record(unit, EventKind::Phase { phase });
         }
         if phase == Phase::Absconding {
-            outputs.record(self.unit, EventKind::Abscond);
+            self.outputs.record(unit, EventKind::Abscond);
         }
     }
 
-    fn follow_routine(&self, mind: &mut Mind) {
-        mind.reaction = None;
-        if mind.task.is_some() {
-            mind.set_duty(mind.duty);
-            return;
-        }
-        let is_under_way = mind.plan.is_some() && mind.cause.is_none();
-        let state = match mind.duty {
-            State::Flock | State::Charge | State::Hunt if !self.rules.kind(self.unit).fights => {
-                State::Flee
-            }
-            State::Charge if self.orders.keeps_back => State::Flock,
-            State::Charge if self.has_lost_the_enemy() => State::Search,
-            State::Search | State::Collect | State::Return | State::Report => {
-                self.foraging_state(is_under_way.then_some(mind.state))
-            }
-            duty => duty,
-        };
-        if !(is_under_way && state == mind.state) && mind.state.leads_to(state) {
-            mind.state = state;
-            mind.plan = self.rules.behaviour(state).map(|action| Plan::new(action, self.clock));
-            mind.cause = None;
-        }
-    }
-
-    fn has_lost_the_enemy(&self) -> bool {
-        let Self { rules, clock, unit, body, blackboard, orders } = *self;
-        blackboard.enemies.is_empty()
-            && orders.course().is_none_or(|course| course.has_arrived(clock))
-            && orders.told_of_enemy(rules, clock, unit).is_none()
-            && orders.objective(rules, clock, unit, body, blackboard).is_none()
-    }
-
-    fn foraging_state(&self, under_way: Option<State>) -> State {
-        let (rules, body, blackboard) = (self.rules, self.body, self.blackboard);
-        let economy = &rules.settings.economy;
-        let is_home = rules.terrain.base(self.unit.side).contains(body.position);
-        if rules.is_injured(self.unit, body.health) {
-            let is_in_danger = !is_home && !blackboard.enemies.is_empty();
-            return if is_in_danger { State::Flee } else { State::Rest };
-        }
-        if let Some(state) = under_way {
-            return state;
-        }
-        if self.orders.keeps_back {
-            return State::Rest;
-        }
-        if !rules.kind(self.unit).gathers {
-            return State::Search;
-        }
-        let wants_news =
-            blackboard.read_dances.is_none_or(|read| self.clock.since(read) > economy.patience);
-        let has_errand = body.load > 0.0 || blackboard.site.is_some() || wants_news;
-        match blackboard.working_site() {
-            Some(_) if body.load < economy.load => State::Collect,
-            _ if has_errand && is_home => State::Report,
-            _ if has_errand => State::Return,
-            _ => State::Search,
+    fn announce_added_state(&mut self) {
+        let now = self.mind.added_state;
+        let before = std::mem::replace(&mut self.mind.announced_state, now);
+        if before != now {
+            let name = |index: u8| {
+                self.rules.scenario.library.network.states[usize::from(index)].name.clone()
+            };
+            let left = before.map(|it| EventKind::StateLeft { state: name(it) });
+            let entered = now.map(|it| EventKind::StateEntered { state: name(it) });
+            left.into_iter().chain(entered).for_each(|event| self.outputs.record(self.unit, event));
         }
     }
 }
 
 pub fn direct(
-    rules: Res<Rules>,
-    clock: Res<Clock>,
+    shared: CommonKnowledge,
     policies: Res<Policies>,
     mut outbox: Outbox,
-    mut units: Sides<(
-        &ThinkSchedule,
-        &Identity,
-        &Body,
-        &Blackboard,
-        &Registers,
-        &mut Orders,
-        &mut Mind,
-        &mut Controller,
-    )>,
+    mut units: Sides<Planner>,
 ) {
-    let clock = *clock;
     outbox.each_unit(
         &mut units,
-        |it| it.0.thinks,
-        |(_, unit, body, blackboard, registers, mut orders, mut mind, mut controller), outputs| {
-            let offer = weigh_orders(&mut orders, &rules, clock, unit, &mind, outputs);
-            if rules.mode(unit.side) == Mode::Random && mind.pad.is_none() {
-                // Its state is left to the random control.
-                return;
-            }
-            if let Some(offer) = offer {
-                mind.start_order(offer, clock);
-                return;
-            }
-            if mind.pad.is_some() {
-                return;
-            }
-            let route = mind.task.as_ref().map_or(&registers.route, |task| &task.registers.route);
-            let is_cornered = mind.state == mind.duty && route.is_stalled(clock);
-            let stimulus =
-                stimulus(&rules, clock, unit, body, blackboard, &orders, mind.duty, is_cornered);
-            let director =
-                Director { rules: &rules, clock, unit, body, blackboard, orders: &orders };
-            if let Some(interrupt) = director.interrupt(&mind, stimulus) {
-                return director.keep_to(&mut mind, interrupt);
-            }
-            if mind.state.is_interrupt() {
-                (mind.state, mind.plan) = (mind.duty, None);
-            }
-            match stimulus {
-                _ if mind.is_busy_despite(stimulus) => {}
-                Stimulus::Quiet => director.follow_routine(&mut mind),
-                _ => {
-                    director.react(policies.of(unit), &mut mind, stimulus, &mut controller, outputs)
-                }
-            }
+        |it| it.schedule.thinks,
+        |mut it, outputs| shared.actor(&mut it, None, outputs).direct(&policies),
+    );
+}
+
+/// The same, where an arc may carry a condition that another program has added.
+pub fn direct_with_added_words(
+    shared: CommonKnowledge,
+    policies: Res<Policies>,
+    behaviour: Res<AddedBehaviour>,
+    mut outbox: Outbox,
+    mut units: Sides<(Planner, AddedState)>,
+) {
+    outbox.each_unit(
+        &mut units,
+        |it| it.0.schedule.thinks,
+        |(mut it, state), outputs| {
+            shared.actor(&mut it, Some((&behaviour, state)), outputs).direct(&policies)
         },
     );
 }

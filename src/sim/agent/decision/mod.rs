@@ -1,12 +1,14 @@
-//! Which state a unit is in, and which plan it runs: the director, orders, interrupts and the MDP.
+//! Which state a unit is in, and which plan it runs: the director, orders, percepts and the MDP.
 
 mod director;
-mod interrupts;
 mod mdp;
 mod obedience;
+mod percepts;
 mod stimulus;
 
-pub use director::direct;
-pub use mdp::Policies;
+pub use director::{direct, direct_with_added_words};
+#[cfg(feature = "window")]
+pub use mdp::MdpState;
+pub use mdp::{EnemyGuard, Policies};
 pub use obedience::judge_order;
 pub use stimulus::LUNGE;

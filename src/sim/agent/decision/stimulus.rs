@@ -1,7 +1,7 @@
 //! How much a unit is disturbed by what it knows. That depends on what it has been told to do.
 
 use crate::{
-    scenario::{ParentState, State, Stimulus},
+    scenario::{ForagingTask, ParentState, State, Stimulus},
     sim::{
         core::{Body, Clock, Identity, Rules},
         knowledge::{Blackboard, Orders},
@@ -50,8 +50,9 @@ pub fn stimulus(
         let is_sent = orders
             .held
             .is_some_and(|order| order.is_to_engage() && clock.since(order.issued) <= engage_time);
-        let has_prey =
-            kind.hunts && !orders.keeps_back && blackboard.in_sight().count() <= STRAY_PARTY;
+        let has_prey = (kind.hunts || blackboard.task == ForagingTask::Guard)
+            && !orders.keeps_back
+            && blackboard.in_sight().count() <= STRAY_PARTY;
         kind.fights
             && (is_sent || has_prey)
             && body.position.distance(base.yard) <= rules.range(unit, clock)

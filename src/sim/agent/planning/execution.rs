@@ -19,7 +19,9 @@ use crate::{
     scenario::{OrderKind, State, StepId},
     sim::{
         agent::mind::Mind,
-        core::{Body, Clock, EventKind, Identity, Posture, Rules, Sides, ThinkSchedule},
+        core::{
+            Body, Clock, Controller, EventKind, Identity, Posture, Rules, Sides, ThinkSchedule,
+        },
         knowledge::{Blackboard, Officer, Orders, SharedBlackboards, Superiors},
         messaging::{OrderDetails, Outbox, Outputs},
         world::Yards,
@@ -123,7 +125,7 @@ impl Actor<'_> {
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub struct Planner {
-    schedule: &'static mut ThinkSchedule,
+    pub schedule: &'static mut ThinkSchedule,
     unit: &'static Identity,
     body: &'static Body,
     superiors: &'static Superiors,
@@ -133,6 +135,7 @@ pub struct Planner {
     registers: &'static mut Registers,
     intent: &'static mut Intent,
     posture: &'static mut Posture,
+    controller: &'static mut Controller,
     officer: Option<&'static mut Officer>,
 }
 
@@ -151,6 +154,7 @@ pub type AddedState<'w, 's> = EntityMutExcept<
         Registers,
         Intent,
         Posture,
+        Controller,
         Officer,
     ),
 >;
@@ -165,15 +169,15 @@ pub struct CommonKnowledge<'w> {
 
 impl CommonKnowledge<'_> {
     #[inline]
-    fn run(
-        &self,
-        mut it: PlannerItem,
-        added: Option<(&AddedBehaviour, AddedState)>,
-        outputs: &mut Outputs,
-    ) {
+    pub fn actor<'a>(
+        &'a self,
+        it: &'a mut PlannerItem,
+        added: Option<(&'a AddedBehaviour, AddedState<'a, 'a>)>,
+        outputs: &'a mut Outputs,
+    ) -> Actor<'a> {
         // The dances and the stock can be read only by someone who is there.
         let stock = self.yards.stock_seen_by(it.unit, it.body);
-        let mut actor = Actor {
+        Actor {
             rules: &self.rules,
             clock: *self.clock,
             unit: it.unit,
@@ -181,19 +185,29 @@ impl CommonKnowledge<'_> {
             superiors: it.superiors,
             dances: stock.map(|_| self.boards[it.unit.side].sites()),
             stock,
-            blackboard: it.blackboard.into_inner(),
-            orders: it.orders.into_inner(),
-            officer: it.officer.map(Mut::into_inner),
-            mind: it.mind.into_inner(),
-            registers: it.registers.into_inner(),
-            intent: it.intent.into_inner(),
+            blackboard: &mut it.blackboard,
+            orders: &mut it.orders,
+            officer: it.officer.as_deref_mut(),
+            mind: &mut it.mind,
+            registers: &mut it.registers,
+            intent: &mut it.intent,
+            effort: &mut it.controller.effort,
             outputs,
             added,
             is_on_task: false,
             hindrance: None,
-        };
-        it.schedule.thinks_next_tick = actor.think();
-        *it.posture = actor.mind.posture(actor.orders);
+        }
+    }
+
+    #[inline]
+    fn run(
+        &self,
+        mut it: PlannerItem,
+        added: Option<(&AddedBehaviour, AddedState)>,
+        outputs: &mut Outputs,
+    ) {
+        it.schedule.thinks_next_tick = self.actor(&mut it, added, outputs).think();
+        *it.posture = it.mind.posture(&it.orders);
     }
 }
 

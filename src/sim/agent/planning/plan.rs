@@ -143,6 +143,7 @@ impl Plan {
                     performer.perform_added(call, *self.axiom_began.get_or_insert(clock.now)),
                 );
             }
+            Action::Either if part == step.end => return Some(Progress::Failed),
             Action::If(condition) if !performer.holds(condition) => part = library.step(part).end,
             &Action::For(seconds, counter) => {
                 self.counters[usize::from(counter)] = clock.after(seconds)
@@ -174,6 +175,16 @@ impl Plan {
             Action::Compound { .. } if progress == Progress::Done && next < holder.end => {
                 self.go_to(next);
                 None
+            }
+            Action::Either | Action::Repair
+                if progress == Progress::Failed && next < holder.end =>
+            {
+                self.go_to(next);
+                None
+            }
+            Action::Repair if progress == Progress::Done && next == holder.end => {
+                self.go_to(parent.next());
+                self.interruption(library, clock, performer)
             }
             Action::Repeat(count) if progress == Progress::Done => {
                 if let Some((times, counter)) = count {

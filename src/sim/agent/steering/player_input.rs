@@ -72,6 +72,7 @@ pub fn player_controls(
         strike: enemy.map(|enemy| enemy.id).zip(strike),
         guard: if pad.guard { Some(Guard::Braced) } else { is_striking.then_some(Guard::Ready) },
         work: pad.work.then(|| work_at_hand(body, blackboard)),
+        off_place: None,
         push: pad.stick.try_normalize().map(|heading| Push { heading, is_yielding: false }),
         effort: 0.0,
     }

@@ -1,4 +1,4 @@
-//! The unifier: it merges the experts' proposals, and sets the virtual controller.
+//! The unifier: it blends the experts' proposals, and sets the virtual controller.
 
 use bevy::prelude::*;
 
@@ -6,7 +6,7 @@ use super::{
     avoidance::give_way, experts::Proposals, player_input::player_controls, right_of_way::make_way,
 };
 use crate::{
-    geometry::Land,
+    scenario::Flocking,
     sim::{
         agent::{mind::Mind, planning::Intent},
         core::{Body, Controller, Guard, Identity, Push, Rules, Sides, ThinkSchedule},
@@ -24,17 +24,26 @@ const ELBOWING_SPEED: f32 = 1.6;
 /// A unit this near to its place in the line, in metres, faces the way that the line does.
 const DRESSING_RANGE: f32 = 2.5;
 
+/// The mean of the proposals, each weighted by its expert's confidence.
+fn blend(proposals: &Proposals, settings: &Flocking) -> Vec2 {
+    let mut woken =
+        [proposals.pathfinder, proposals.attacker, proposals.flocker].into_iter().flatten();
+    if !settings.blend {
+        return woken.next().map_or(Vec2::ZERO, |it| it.velocity);
+    }
+    let total: f32 = woken.clone().map(|it| it.confidence).sum();
+    woken.map(|it| it.velocity * it.confidence / total).sum::<Vec2>() + proposals.cohesion
+}
+
 fn velocity(
-    land: &Land,
+    rules: &Rules,
     intent: &Intent,
     proposals: &Proposals,
     body: &Body,
     radius: f32,
     blackboard: &Blackboard,
 ) -> Vec2 {
-    let flock = proposals.flocker.unwrap_or_default();
-    let drive = proposals.pathfinder.or(proposals.attacker);
-    let drive = drive.unwrap_or(flock.place + flock.alignment + flock.cohesion);
+    let drive = blend(proposals, &rules.settings.flocking);
     let target = match intent {
         Intent::Engage { enemy, .. } => Some(enemy.id),
         _ => None,
@@ -47,9 +56,11 @@ fn velocity(
                 || matches!(intent, Intent::KeepPlace { .. })
         });
     let elbowing = if must_get_through { ELBOWING_SPEED } else { 0.0 };
-    let drive = give_way(land, drive, body, radius, blackboard, target)
+    let drive = give_way(&rules.terrain.land, drive, body, radius, blackboard, target)
         .unwrap_or(drive.clamp_length_max(elbowing));
-    Some(drive + flock.separation).filter(|merged| merged.length() > DEAD_ZONE).unwrap_or_default()
+    Some(drive + proposals.separation)
+        .filter(|merged| merged.length() > DEAD_ZONE)
+        .unwrap_or_default()
 }
 
 fn aim(intent: &Intent, position: Vec2) -> Option<Vec2> {
@@ -89,7 +100,8 @@ pub fn unify(
             }
             let kind = rules.kind(unit);
             let (land, homewards) = (&rules.terrain.land, -rules.terrain.base(unit.side).forward);
-            let heading = proposals.pathfinder.and_then(Vec2::try_normalize);
+            let walking = proposals.pathfinder.filter(|_| matches!(intent, Intent::Walk { .. }));
+            let heading = walking.and_then(|it| it.velocity.try_normalize());
             let was_yielding = controller.push.is_some_and(|push| push.is_yielding);
             let yielding = match intent {
                 // Nobody turns his back on an enemy to let a friend by.
@@ -101,7 +113,7 @@ pub fn unify(
             let (velocity, push) = match yielding {
                 Some((velocity, push)) => (velocity, Some(push)),
                 None => (
-                    velocity(land, intent, proposals, body, kind.radius, blackboard),
+                    velocity(&rules, intent, proposals, body, kind.radius, blackboard),
                     heading.map(|heading| Push { heading, is_yielding: false }),
                 ),
             };
@@ -126,6 +138,10 @@ pub fn unify(
                     _ => None,
                 },
                 push,
+                off_place: match *intent {
+                    Intent::KeepPlace { place, .. } => Some(body.position - place),
+                    _ => None,
+                },
                 effort: controller.effort,
             };
         },

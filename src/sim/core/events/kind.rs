@@ -9,7 +9,7 @@ use super::details::{
     Beliefs, BlowResult, Ending, Loss, OrderNote, Refusal, Response, RetreatCondition,
     RetreatScope, Strain,
 };
-use crate::scenario::{Deed, Side, State, UnitId};
+use crate::scenario::{Deed, Phase, Side, State, UnitId};
 
 /// The kinds of [`Event`](struct@Event).
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -51,7 +51,7 @@ pub enum EventKind {
     Charge,
     /// The highest officer sends the side back to work.
     StandDown,
-    /// An officer sends an order or a signal.
+    /// A unit sends an order or a signal.
     OrderSent {
         /// Which.
         #[serde(flatten)]
@@ -184,6 +184,26 @@ pub enum EventKind {
     Intervention {
         /// What.
         deed: Deed,
+    },
+    /// A disturbed unit moves on to another phase of its defence.
+    Phase {
+        /// Which.
+        phase: Phase,
+    },
+    /// A unit enters a state from `states`.
+    StateEntered {
+        /// The state's name.
+        state: Arc<str>,
+    },
+    /// A unit leaves a state from `states`.
+    StateLeft {
+        /// The state's name.
+        state: Arc<str>,
+    },
+    /// A gatherer takes up another task, for what the dances say of the colony's need.
+    TaskChanged {
+        /// `Gather`, `Scout` or `Guard`.
+        task: &'static str,
     },
     /// A unit runs from repeated blows.
     Abscond,

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crate::{
     scenario::{Action, Exchange, Library, Phase, StepId, Stimulus, UnitId},
     sim::{
-        agent::{Mind, Plan, Policies, Proposals},
+        agent::{EnemyGuard, MdpState, Mind, Plan, Policies, Proposals},
         combat::Exchanges,
         core::{Body, Controller, Identity, Rules},
         knowledge::{Blackboard, Orders, SharedBlackboards, Superiors},
@@ -20,6 +20,7 @@ use crate::{
 pub struct Choice<'a> {
     pub phase: Phase,
     pub stimulus: Stimulus,
+    pub enemy_guard: EnemyGuard,
     /// Each with whether it is the one under way.
     pub odds: Vec<(&'a str, f32, bool)>,
 }
@@ -35,8 +36,8 @@ pub struct Thoughts<'a> {
     pub choice: Option<Choice<'a>>,
     /// Its order's plan, and its state's or the MDP's.
     pub plans: [Vec<PlanRow>; 2],
-    /// Velocities, by expert.
-    pub proposals: [(&'static str, Option<Vec2>); 4],
+    /// By expert: a velocity, and its share in the blend.
+    pub proposals: [(&'static str, Option<(Vec2, f32)>); 4],
     /// The order in hand, and the standing order as it last heard it, each with what it says.
     pub orders: [Option<(&'a str, Order)>; 2],
     pub blackboard: &'a Blackboard,
@@ -69,11 +70,10 @@ impl Battle {
         let choice = mind.reaction.zip(mind.cause).filter(|_| mind.plan.is_some()).map(
             |(chosen, stimulus)| {
                 let phase = rules.reactions[usize::from(chosen)].0.phase;
-                let weights = self.world.resource::<Policies>().of(unit).weights(
-                    phase,
-                    self.own::<Body>(id).stamina,
-                    stimulus,
-                );
+                let stamina = self.own::<Body>(id).stamina;
+                let state =
+                    MdpState::of(rules.kind(unit), phase, stamina, stimulus, mind.enemy_guard);
+                let weights = self.world.resource::<Policies>().of(unit).weights(state, stamina);
                 let total: f32 = weights.clone().map(|(_, weight)| weight).sum();
                 let name = |action: u8| {
                     rules.settings.mdp.actions.keys().nth(action.into()).map_or("", String::as_str)
@@ -81,6 +81,7 @@ impl Battle {
                 Choice {
                     phase,
                     stimulus,
+                    enemy_guard: mind.enemy_guard,
                     odds: weights
                         .map(|(it, weight)| (name(it), weight / total, it == chosen))
                         .collect(),
@@ -92,8 +93,11 @@ impl Battle {
             plan.inspect(|plan| open(&rules.scenario.library, plan.root, plan.at, 0, &mut rows));
             rows
         };
-        let Proposals { pathfinder, attacker, flocker } = *self.own(id);
-        let flocker = flocker.map(|it| it.separation + it.alignment + it.cohesion + it.place);
+        let Proposals { pathfinder, attacker, flocker, .. } = *self.own(id);
+        let total: f32 =
+            [pathfinder, attacker, flocker].iter().flatten().map(|it| it.confidence).sum();
+        let [pathfinder, attacker, flocker] = [pathfinder, attacker, flocker]
+            .map(|it| it.map(|it| (it.velocity, it.confidence / total)));
         let stick = self.own::<Controller>(id).stick * rules.kind(unit).run_speed;
         let board = &self.world.resource::<SharedBlackboards>()[unit.side];
         Thoughts {
@@ -103,7 +107,7 @@ impl Battle {
                 ("Pathfinder", pathfinder),
                 ("Attacker", attacker),
                 ("Flocker", flocker),
-                ("Unified", Some(stick)),
+                ("Unified", Some((stick, 1.0))),
             ],
             orders: [orders.held, orders.standing]
                 .map(|order| order.map(|order| (&**order.label(rules), order))),

@@ -32,8 +32,12 @@ impl Eyes<'_> {
             self.has_clear_view || self.sees(enemy.position)
         });
         let mut contacts = ArrayVec::<_, ATTENDED>::new();
-        for (_, enemy) in &seen {
-            contacts.push(Contact::of(enemy.id, self.truth.appearance(enemy.id), self.clock.now));
+        for (squared, enemy) in &seen {
+            let appearance = self.truth.appearance(enemy.id);
+            let towards_us = appearance.facing.dot(self.position - appearance.position);
+            let is_turned = towards_us < self.rules.front * squared.sqrt();
+            contacts
+                .push(Contact { is_turned, ..Contact::of(enemy.id, appearance, self.clock.now) });
         }
 
         if let (Some(nearest), true) = (contacts.first(), blackboard.enemies.is_empty()) {
@@ -75,6 +79,10 @@ impl Eyes<'_> {
             position: appearance.position,
             velocity: appearance.velocity,
             radius: appearance.radius,
+            off_place: appearance.off_place,
+            is_injured: appearance.injured,
+            is_fighting: appearance.is_fighting,
+            is_fleeing: appearance.fleeing,
         }));
         self.truth.fallen.within(self.position, range, |fallen| {
             if self.sees(fallen.position) {
@@ -128,6 +136,7 @@ impl Eyes<'_> {
                 position: site.position,
                 amount: site.amount,
                 seen: self.clock.now,
+                threatened: known.and_then(|it| it.threatened),
             })
         };
         let distance = |note: &SiteNote| note.position.distance_squared(self.position);
@@ -184,6 +193,10 @@ pub fn look(
             if rules.kind(unit).gathers && !orders.is_called_to_arms() {
                 let range = rules.settings.senses.site_sight.max(Site::RADIUS);
                 blackboard.site = eyes.site_among(&economy.sites, range, blackboard.site);
+                if blackboard.site.is_some_and(|it| it.amount <= 0.0) {
+                    blackboard.spare_site =
+                        eyes.site_among(&economy.sites, range, None).or(blackboard.spare_site);
+                }
             }
             if let Some(work_targets) = &mut blackboard.work_targets {
                 eyes.look_for_work_targets(work_targets, body, &economy.remains);
@@ -200,6 +213,11 @@ pub fn look(
             );
 
             blackboard.looked = clock.now;
+            if blackboard.site.is_some_and(|it| it.seen == clock.now)
+                && blackboard.in_sight().any(|it| it.fights)
+            {
+                blackboard.site.iter_mut().for_each(|site| site.threatened = Some(clock.now));
+            }
             blackboard
                 .alarm
                 .take_if(|(_, heard)| clock.since(*heard) > rules.settings.senses.memory / 2.0);

@@ -32,7 +32,7 @@ impl Eyes<'_> {
         }
     }
 
-    /// The same enemy while it will do, or else the nearest with no friend close to it.
+    /// The same enemy while it will do, or else the nearest with no friend to be seen close to it.
     fn mark(&self, last: Option<Contact>) -> Option<Contact> {
         let (missile, side) = (&self.rules.kind(self.unit).missile, self.unit.side);
         let range = missile.range.min(self.sight);
@@ -40,7 +40,7 @@ impl Eyes<'_> {
             let mut is_clear = point.distance(self.position) <= range && self.sees(point);
             if is_clear {
                 self.truth.living[side].within(point, missile.clearance, |friend| {
-                    is_clear &= friend.id == self.unit.id;
+                    is_clear &= friend.id == self.unit.id || !self.sees(friend.position);
                 });
             }
             is_clear

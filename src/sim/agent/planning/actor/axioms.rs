@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{Actor, travel::PASSING};
 use crate::{
-    scenario::{Address, Axiom, State},
+    scenario::{Address, Axiom, Mode, State},
     sim::{
         agent::{
             planning::{
@@ -15,6 +15,7 @@ use crate::{
             sender::Sender,
         },
         core::{EventKind, Tick, Work, in_disc, remember},
+        knowledge::Officer,
         messaging::{Message, RegisterValue},
     },
 };
@@ -52,6 +53,7 @@ impl Actor<'_> {
             Axiom::Unload | Axiom::Guard(_) | Axiom::Wait(_) => {}
 
             Axiom::SelectSite => self.select_site()?,
+            Axiom::SelectSpareSite => self.select_spare_site()?,
             Axiom::SelectUnvisited => self.select_unvisited(),
             Axiom::SelectEnemy => {
                 self.registers.enemy = Some(self.blackboard.nearest_in_sight()?.id)
@@ -107,12 +109,18 @@ impl Actor<'_> {
         Some(Progress::Done)
     }
 
-    /// Only officers give orders. Of those who share a plan, only the leader speaks beyond his own
-    /// troops, or every captain would send the same order to the same people.
+    /// Of those who share a plan, only the leader speaks beyond his own troops and his earshot, or
+    /// all would send the same order to the same people.
     fn send(&mut self, to: Address, write: impl FnOnce(&mut Sender)) {
-        let may_speak = to.is_own_troops() || self.leads();
-        if let Some(officer) = self.officer.as_deref_mut().filter(|_| may_speak) {
+        let may_speak = match to {
+            Address::Earshot => true,
+            _ if to.is_own_troops() => self.officer.is_some(),
+            _ => self.leads() && self.rules.mode(self.unit.side) != Mode::Leaderless,
+        };
+        if may_speak {
             let Self { rules, clock, unit, body, .. } = *self;
+            let no_troops = &mut Officer::default();
+            let officer = self.officer.as_deref_mut().unwrap_or(no_troops);
             write(&mut Sender {
                 rules,
                 clock,

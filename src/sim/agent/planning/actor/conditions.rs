@@ -15,7 +15,7 @@ const ARRIVED: f32 = 3.0;
 const HORIZON: f32 = 1_000.0;
 
 impl Actor<'_> {
-    pub(super) fn believes(&mut self, condition: &Condition) -> bool {
+    pub fn believes(&mut self, condition: &Condition) -> bool {
         let (kind, position) = (self.rules.kind(self.unit), self.body.position);
         match *condition {
             Condition::Not(ref inner) => !self.believes(inner),

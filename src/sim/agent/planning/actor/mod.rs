@@ -3,6 +3,7 @@
 mod added_words;
 mod axioms;
 mod conditions;
+mod foraging;
 mod melee;
 mod travel;
 mod waggle_dance;
@@ -46,6 +47,8 @@ pub struct Actor<'a> {
     pub mind: &'a mut Mind,
     pub registers: &'a mut Registers,
     pub intent: &'a mut Intent,
+    /// Stamina to spend on its next movement.
+    pub effort: &'a mut f32,
     pub outputs: &'a mut Outputs,
     /// What other programs have added, if they have added any words.
     pub added: Option<(&'a AddedBehaviour, AddedState<'a, 'a>)>,

@@ -1,10 +1,12 @@
 //! Expands each plan that a scenario names, through the compounds that it calls, down to axioms.
 
+mod goals;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Action, Axiom, COUNTERS, Call, Condition, Definition, Instruction, Library, MenuItem, Register,
-    Scope, Step, StepId, definition::fill_in, vocabulary::AXIOMS,
+    Action, Axiom, COUNTERS, Call, Condition, Definition, Instruction, Library, MenuItem, Network,
+    Register, Scope, Step, StepId, definition::fill_in, vocabulary::AXIOMS,
 };
 use crate::scenario::{
     OrderKind, Side,
@@ -13,14 +15,20 @@ use crate::scenario::{
 };
 
 /// The words that hold other actions, each with the ways to write it.
-pub(super) const CONTROLS: [&[&str]; 6] = [
+pub(super) const CONTROLS: [&[&str]; 9] = [
     &["If(condition, action)", "If(condition, action, otherwise)"],
     &["Until(condition, action)"],
     &["For(seconds, action)"],
     &["Repeat(action)", "Repeat(times, action)"],
     &["Try(action)"],
     &["Order(to, action, priority)"],
+    &["Either([actions])"],
+    &["Repair(action, remedy)"],
+    &["Achieve(goal)"],
 ];
+
+/// A scenario of the first release may have actions of its own by these names, and they come first.
+const LATER_WORDS: [&str; 4] = ["Either", "Repair", "Achieve", "SelectSpareSite"];
 
 /// How many words all the plans together may expand to, and how deeply they may nest.
 const MOST_WORDS: usize = 200_000;
@@ -59,7 +67,9 @@ impl Library {
         let (settings, orders_of_battle) = (scope.settings, scope.orders_of_battle);
         let added = scope.added_words.axioms.iter().map(|usage| name_in(usage));
         let words: Vec<_> = action_words().chain(added).collect();
-        let is_a_word = |name: &str| words.iter().any(|word| is_same_name(word, name));
+        let is_a_word = |name: &str| {
+            words.iter().any(|word| is_same_name(word, name) && !LATER_WORDS.contains(word))
+        };
         if let Some((name, it)) = settings.actions.iter().find(|(name, _)| is_a_word(name)) {
             diagnostics.0.push(
                 it.written.error(format!("`{name}` is an axiom; give this action another name")),
@@ -92,6 +102,7 @@ impl Library {
         for plan in behaviours.chain(settings.mdp.actions.values().map(|action| &action.plan)) {
             expander.named_plan(plan);
         }
+        expander.read_network();
         for side in Side::BOTH {
             let army = settings.army(side);
             expander.scope.side = Some(side);
@@ -121,6 +132,12 @@ impl<'a> Expander<'a> {
         self.diagnostics.0.retain(|diagnostic| !diagnostic.is_at(&blank));
         self.library.steps.truncate(steps);
         self.library.labels.split_off(&StepId(steps as u32));
+    }
+
+    fn read_network(&mut self) {
+        let states = self.scope.settings.states.values();
+        let plans = states.map(|state| self.named_plan(&state.plan)).collect();
+        self.library.network = Network::read(&self.scope, plans, self.diagnostics);
     }
 
     fn list_built_in_orders(&mut self, side: Side) {
@@ -205,6 +222,9 @@ impl<'a> Expander<'a> {
             Ok(index) => index,
             Err(message) => return self.diagnostics.add(node.error(message)),
         };
+        // Our own plans mean our own word.
+        let is_ours = node.is_built_in() && LATER_WORDS.contains(&word);
+        let index = self.names.iter().rposition(|it| is_ours && *it == word).unwrap_or(index);
         let (name, actions) = (self.names[index], &self.scope.settings.actions);
         match index.checked_sub(self.compounds) {
             None => {
@@ -335,6 +355,13 @@ impl<'a> Expander<'a> {
                 &arguments[1..],
             ),
             ("Try", [_]) => (Some(Action::Try), arguments),
+            ("Repair", [_, _]) => (Some(Action::Repair), arguments),
+            ("Either", [Node { value: Value::List(ways), .. }]) => {
+                let id = self.holding(parent, Action::Either, ways);
+                self.library.labels.insert(id, name.into());
+                return Some(());
+            }
+            ("Achieve", [goal]) => return self.achieve(goal, node, parent, &mut Vec::new()),
             ("Repeat", [_]) => (Some(Action::Repeat(None)), arguments),
             ("Repeat", [times, _]) => {
                 self.counters += 1;
