@@ -166,6 +166,15 @@ pub struct Run {
     /// Write every event to this file, as JSON Lines
     #[arg(long, value_name = "FILE")]
     pub events: Option<PathBuf>,
+    /// Write where each unit on the field is to this file, as CSV
+    #[arg(long, value_name = "FILE.csv")]
+    pub track: Option<PathBuf>,
+    /// Simulated seconds between the track's rows [default: 1]
+    #[arg(long, value_name = "SECONDS", requires = "track", value_parser = interval, allow_negative_numbers = true)]
+    pub every: Option<f64>,
+    /// Draw the ground and each body's track to this file, as SVG
+    #[arg(long, value_name = "FILE.svg")]
+    pub map: Option<PathBuf>,
     /// Stop after this many ticks
     #[arg(long, value_name = "N")]
     pub ticks: Option<u32>,
@@ -310,4 +319,9 @@ fn moment(text: &str) -> Result<f64, &'static str> {
     }
     let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
     seconds.ok_or("expected a number of seconds from 0 up, or `end`")
+}
+
+fn interval(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds > 0.0);
+    seconds.ok_or("expected a number of seconds above 0")
 }

@@ -6,6 +6,7 @@ mod machine;
 mod progress;
 mod report;
 mod run;
+mod run_files;
 mod scenarios;
 mod validate;
 mod watch;

@@ -10,17 +10,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Failure, arguments::Run, machine, print_json, progress::Progress};
+use super::{Failure, arguments::Run, machine, print_json, progress::Progress, run_files::Files};
 use crate::{
     scenario::{Scenario, Side},
-    sim::{Battle, Event, EventKind, RetreatScope, Tally},
+    sim::{Battle, EventKind, RetreatScope, Tally},
     study::{
-        Narrator, RunResult, afterword,
-        batch::Fought,
-        clock_time, cut_off,
-        files::{AtomicFile, FileKind},
-        measures::Measurer,
-        result_in_words, side_title,
+        GroupTally, Narrator, RunResult, afterword, batch::Fought, clock_time, cut_off,
+        measures::Measurer, result_in_words, side_title,
     },
 };
 
@@ -38,11 +34,10 @@ pub fn fight(
     seed: u64,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    // It is opened first, so that a battle is not lost to a bad name.
-    let log = arguments.events.as_deref().map(|path| AtomicFile::of(path, FileKind::Output));
-    let mut log = log.transpose()?;
-    let is_interrupted = interruption();
     let mut battle = Battle::new(scenario, seed);
+    // They are opened first, so that a battle is not lost to a bad name.
+    let mut files = Files::open(arguments, &battle)?;
+    let is_interrupted = interruption();
     battle.use_threads(machine::threads(arguments.threads));
 
     let mut measurer = arguments.measures.then(|| Measurer::new(&battle));
@@ -57,17 +52,17 @@ pub fn fight(
         battle.step();
         stepping += started.elapsed();
         measurer.iter_mut().for_each(|measurer| measurer.watch(&battle));
-        log.iter_mut().try_for_each(|log| log.add(|file| write_events(battle.events(), file)))?;
+        files.follow(&battle)?;
         warn_of_plans_cut_off(&battle, &mut plans_cut_off, &progress);
         if let Some(account) = &mut account {
             account.follow(&battle);
             let told = account.print(&progress, out);
-            // The events are still wanted, even if nobody reads the account.
-            told.or_else(|error| if log.is_some() { Ok(()) } else { Err(error) })?;
+            // The files are still wanted, even if nobody reads the account.
+            told.or_else(|error| if files.has_any() { Ok(()) } else { Err(error) })?;
         }
         progress.show(None, || standing(&battle));
     }
-    log.map(AtomicFile::finish).transpose()?;
+    files.finish(&battle)?;
     account.iter_mut().try_for_each(|account| account.print(&progress, out))?;
     drop(progress);
 
@@ -108,15 +103,29 @@ fn print_summary(battle: &Battle, result: &RunResult, out: &mut impl Write) -> i
         clock_time(result.seconds)
     )?;
     let titles = Side::BOTH.map(|side| side_title(scenario, side));
-    let width = titles.iter().map(|title| title.chars().count()).max().unwrap_or(0);
-    writeln!(out, "{:width$}  deployed  recruited    dead  captured  standing  retreats", "")?;
+    let names =
+        titles.iter().cloned().chain(result.groups.iter().map(|it| format!("  {}", it.name)));
+    let width = names.map(|name| name.chars().count()).max().unwrap_or(0);
+    writeln!(
+        out,
+        "{:width$}  deployed  recruited    dead  captured  standing  retreats    fled",
+        ""
+    )?;
     for (side, title) in Side::BOTH.into_iter().zip(&titles) {
-        let Tally { deployed, recruited, dead, captured, standing, retreats, .. } =
+        let Tally { deployed, recruited, dead, captured, standing, retreats, fled, .. } =
             result.tally(side);
         writeln!(
             out,
-            "{title:width$}{deployed:>10}{recruited:>11}{dead:>8}{captured:>10}{standing:>10}{retreats:>10}"
+            "{title:width$}{deployed:>10}{recruited:>11}{dead:>8}{captured:>10}{standing:>10}{retreats:>10}{fled:>8}"
         )?;
+        for group in result.groups.iter().filter(|group| group.side == side) {
+            let GroupTally { name, deployed, dead, captured, standing, fled, .. } = group;
+            let name = format!("  {name}");
+            writeln!(
+                out,
+                "{name:width$}{deployed:>10}{dead:>19}{captured:>10}{standing:>10}{fled:>18}"
+            )?;
+        }
     }
     let notes = afterword(battle);
     if !notes.is_empty() {
@@ -169,13 +178,6 @@ impl Account {
             self.unprinted += &format!("{line}\n");
         }
     }
-}
-
-fn write_events(events: &[Event], file: &mut dyn Write) -> io::Result<()> {
-    events.iter().try_for_each(|event| {
-        serde_json::to_writer(&mut *file, event)?;
-        writeln!(file)
-    })
 }
 
 /// Set by Ctrl-C. A second one ends the process at once.

@@ -39,6 +39,9 @@ pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
         "No window: {reason}.\nRunning the battle headless instead, as `warhive run` does.\n"
     ));
     let headless = Run {
+        track: None,
+        every: None,
+        map: None,
         choice: arguments.choice.clone(),
         json: arguments.exit_at_end,
         measures: false,

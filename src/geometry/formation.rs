@@ -23,6 +23,22 @@ pub enum Shape {
     Column,
     Wedge,
     Ring,
+    /// Hollow, with a front on each side.
+    Square,
+    /// A line with twice the room between its men.
+    Open,
+}
+
+impl Shape {
+    /// The spacings from one place to the next.
+    pub fn step(self) -> f32 {
+        if self == Self::Open { 2.0 } else { 1.0 }
+    }
+
+    /// Whether it faces every way, and so has no flank.
+    pub fn is_closed(self) -> bool {
+        matches!(self, Self::Ring | Self::Square)
+    }
 }
 
 /// So many units in one shape.
@@ -44,7 +60,7 @@ impl Block {
         let files = self.files.clamp(1, self.count);
         let ranks = self.count.div_ceil(files);
         let (back, left) = match self.shape {
-            Shape::Line => {
+            Shape::Line | Shape::Open => {
                 (centred(index % ranks, ranks), centred(index / ranks, self.count.div_ceil(ranks)))
             }
             Shape::Column => (centred(index / files, ranks), centred(index % files, files)),
@@ -54,13 +70,43 @@ impl Block {
                 (rank as f32 - 2.0 * last as f32 / 3.0, centred(index - rank * rank, abreast))
             }
             Shape::Ring => {
-                let layers = (self.count as f32 / RING_LAYER).sqrt().ceil() as u32;
+                let layers = self.layers();
                 let spokes = self.count.div_ceil(layers) as f32;
                 let outwards = Vec2::from_angle((index / layers) as f32 / spokes * TAU);
                 return (outwards * ((spokes / TAU).max(1.5) + (index % layers) as f32), outwards);
             }
+            Shape::Square => {
+                let (layers, file) = (self.layers(), index / self.layers());
+                let side = self.count.div_ceil(layers).div_ceil(4);
+                let outwards = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][(file / side) as usize];
+                let out = side as f32 / 2.0 + 0.25 + (index % layers) as f32;
+                return (outwards.rotate(vec2(out, centred(file % side, side))), outwards);
+            }
         };
-        (vec2(-back, left), Vec2::X)
+        (vec2(-back, left) * self.shape.step(), Vec2::X)
+    }
+
+    fn layers(&self) -> u32 {
+        (self.count as f32 / RING_LAYER).sqrt().ceil() as u32
+    }
+
+    /// Its places by file, from the right wing to the left, and in each from the front.
+    pub fn in_files(&self) -> Vec<Vec<u32>> {
+        let abreast = self.files.clamp(1, self.count);
+        let mut files = BTreeMap::<_, Vec<_>>::new();
+        for index in 0..self.count {
+            let file = match self.shape {
+                Shape::Line | Shape::Open => (index / self.count.div_ceil(abreast)) as i32,
+                Shape::Column => (index % abreast) as i32,
+                Shape::Wedge => self.place(index).0.y.floor() as i32,
+                Shape::Ring | Shape::Square => (index / self.layers()) as i32,
+            };
+            files.entry(file).or_default().push(index);
+        }
+        if self.shape.is_closed() {
+            files.values_mut().for_each(|file| file.reverse());
+        }
+        files.into_values().collect()
     }
 
     /// Every place's offset, for a block that faces along `facing`.
@@ -99,10 +145,14 @@ impl Drill {
 mod tests {
     use super::{Shape::*, *};
 
-    const SHAPES: [Shape; 4] = [Line, Column, Wedge, Ring];
+    const SHAPES: [Shape; 6] = [Line, Column, Wedge, Ring, Square, Open];
 
     fn block(shape: Shape, count: u32) -> Block {
-        Block { shape, count, files: if shape == Line { count.div_ceil(4) } else { 4 } }
+        Block {
+            shape,
+            count,
+            files: if matches!(shape, Line | Open) { count.div_ceil(4) } else { 4 },
+        }
     }
 
     #[test]
@@ -112,6 +162,19 @@ mod tests {
             let places = block(shape, count).offsets(Vec2::X);
             for (index, place) in places.iter().enumerate() {
                 assert!(places[..index].iter().all(|it| it.distance(*place) > 0.95), "{shape:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn each_place_is_in_one_file_a_step_behind_the_last() {
+        for (shape, count) in SHAPES.into_iter().flat_map(|it| [1, 7, 31, 200].map(|n| (it, n))) {
+            let block = block(shape, count);
+            let files = block.in_files();
+            assert_eq!(files.iter().map(Vec::len).sum::<usize>(), count as usize);
+            for pair in files.iter().flat_map(|file| file.windows(2)) {
+                let ((ahead, front), (behind, _)) = (block.place(pair[0]), block.place(pair[1]));
+                assert!(((ahead - behind).dot(front) - shape.step()).abs() < 1e-3, "{shape:?}");
             }
         }
     }

@@ -12,7 +12,7 @@ use super::{
 pub const TEMPLATES: [&str; 8] =
     ["formation", "command", "messages", "retreat", "morale", "unit", "roles", "mdp_action"];
 
-const MOST_ROLES: usize = 100;
+const MOST_ROLES: usize = 110;
 
 /// Two armies of the most entries copy under half of this many values.
 const MOST_COPIED: usize = 200_000;

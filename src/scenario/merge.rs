@@ -46,6 +46,7 @@ pub fn merge(name: &str, text: &str, overrides: &[String]) -> Result<Node, Diagn
     }
     let mut tree = DEFAULTS.clone();
     make_way_for_actions(&mut tree, &mut file);
+    make_way_for_roles(&mut tree, &file);
     tree.overlay(file);
     make_way_for_groups(&mut tree);
     for assignment in overrides {
@@ -93,6 +94,21 @@ fn make_way_for_actions(defaults: &mut Node, file: &mut Node) {
         let overloaded = overload(&action.key, parameters(&action.node));
         own.key = std::mem::replace(&mut action.key, overloaded);
         parameters(&own.node) != parameters(&action.node)
+    });
+}
+
+/// A scenario of the first release may have roles of its own by these names. They replace ours whole.
+const LATER_ROLES: [&str; 2] = ["Skirmisher", "HorseArcher"];
+
+fn make_way_for_roles(defaults: &mut Node, file: &Node) {
+    let (Some(Node { value: Value::Fields(built_in), .. }), Some(own)) =
+        (defaults.get_mut("roles"), file.get("roles"))
+    else {
+        return;
+    };
+    built_in.retain(|role| {
+        !LATER_ROLES.contains(&role.key.as_str())
+            || own.fields().iter().all(|own| !is_same_name(&own.key, &role.key))
     });
 }
 

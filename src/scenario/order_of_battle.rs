@@ -27,7 +27,7 @@ pub struct DeployedUnit {
     pub stand: Option<(Vec2, Vec2)>,
 }
 
-/// A named group as it starts.
+/// A named group, or the main body, as it starts.
 #[derive(Clone, Debug)]
 pub struct DeployedGroup {
     pub block: Block,
@@ -42,6 +42,8 @@ pub struct OrderOfBattle {
     pub units: Vec<DeployedUnit>,
     /// In the order of the army's `groups`.
     pub groups: Vec<DeployedGroup>,
+    /// Those in no group, if they start in line.
+    main_body: Option<DeployedGroup>,
     pub names: BTreeMap<UnitId, Name>,
     /// Officers' own plans.
     pub plans: BTreeMap<UnitId, Node>,
@@ -74,6 +76,7 @@ impl OrderOfBattle {
             first_id: if side == Side::Defenders { 0 } else { settings.defenders.size() },
             units: Vec::new(),
             groups: Vec::new(),
+            main_body: None,
             names: BTreeMap::new(),
             plans: BTreeMap::new(),
             facing,
@@ -109,6 +112,11 @@ impl OrderOfBattle {
 
     pub fn id(&self, index: usize) -> UnitId {
         UnitId(self.first_id + index as u32)
+    }
+
+    /// A group, or with none, the main body.
+    pub fn body(&self, group: Option<u8>) -> Option<&DeployedGroup> {
+        group.map_or(self.main_body.as_ref(), |group| self.groups.get(usize::from(group)))
     }
 
     /// `None` for a recruit, and for a unit of the other side.
@@ -165,6 +173,8 @@ impl Deployer<'_> {
             let block = self.army.block(Shape::Line, fighters.len() as u32, None);
             let centre = front - self.order.facing * block.place(0).0.x * self.army.spacing();
             self.draw_up(&fighters, has_general, block, centre, self.order.facing, written);
+            let (facing, leader) = (self.order.facing, self.order.id(fighters[fighters.len() / 2]));
+            self.order.main_body = Some(DeployedGroup { block, centre, facing, leader });
         }
     }
 

@@ -7,7 +7,7 @@
 //! | `baselines` | The random and leaderless controls |
 //! | `command` | The hierarchy, C1 to C5, what captains and commanders decide |
 //! | `agent` | States and the MDP, plans and the waggle dance, steering, morale |
-//! | `formation` | Lines, slots and drill |
+//! | `formation` | Bodies of troops: their ranks, drill and cohesion |
 //! | `combat` | Pairing by the `SyncManager`, blows, missiles |
 //! | `knowledge` | Blackboards, sensing, an officer's situation map |
 //! | `messaging` | Orders and reports, and their delay, loss and blur |

@@ -13,6 +13,8 @@ mod result;
 mod spreadsheet;
 mod statistics;
 pub(crate) mod survey;
+mod track;
+mod track_map;
 pub(crate) mod validation;
 mod workers;
 
@@ -26,4 +28,6 @@ pub(crate) use narrative::{
 };
 #[cfg(feature = "window")]
 pub(crate) use odds::{Odds, PRECISION, Wins};
-pub use result::RunResult;
+pub use result::{GroupTally, RunResult};
+pub(crate) use track::TrackFile;
+pub(crate) use track_map::TrackMap;

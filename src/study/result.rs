@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    scenario::Side,
+    scenario::{Side, State},
     sim::{Battle, Ending, Tally},
 };
 
@@ -49,6 +49,59 @@ pub struct RunResult {
     pub defenders: Tally,
     /// The aggressors' head count.
     pub aggressors: Tally,
+    /// Each named group's head count, the defenders' first.
+    #[serde(default)]
+    pub groups: Vec<GroupTally>,
+}
+
+/// A named group's head count: `deployed = dead + captured + standing`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GroupTally {
+    /// Its side.
+    pub side: Side,
+    /// Its name.
+    pub name: String,
+    /// Units at the start.
+    pub deployed: u32,
+    /// Units killed.
+    pub dead: u32,
+    /// Units taken prisoner in a pursuit.
+    pub captured: u32,
+    /// Units alive.
+    pub standing: u32,
+    /// Those of the `standing` that have run off the map.
+    pub fled: u32,
+}
+
+impl GroupTally {
+    fn all(battle: &Battle) -> Vec<Self> {
+        let empty = |side, name: &str| Self {
+            side,
+            name: name.into(),
+            deployed: 0,
+            dead: 0,
+            captured: 0,
+            standing: 0,
+            fled: 0,
+        };
+        let mut groups: Vec<_> = (Side::BOTH.into_iter())
+            .flat_map(|side| battle.scenario().groups(side).map(move |name| empty(side, name)))
+            .collect();
+        for unit in battle.units().filter(|unit| unit.group.is_some()) {
+            let is_his =
+                |group: &&mut Self| group.side == unit.side && unit.group == Some(&group.name);
+            let Some(group) = groups.iter_mut().find(is_his) else { continue };
+            group.deployed += 1;
+            group.fled += u32::from(unit.state == State::Fled);
+            *match unit.state {
+                State::Dead => &mut group.dead,
+                State::Captured => &mut group.captured,
+                _ => &mut group.standing,
+            } += 1;
+        }
+        groups
+    }
 }
 
 impl RunResult {
@@ -79,6 +132,7 @@ impl RunResult {
             wall_seconds: stepping.as_secs_f64(),
             defenders: battle.side(Side::Defenders).tally,
             aggressors: battle.side(Side::Aggressors).tally,
+            groups: GroupTally::all(battle),
         }
     }
 }

@@ -118,7 +118,7 @@ fn action(battle: &Battle) -> Option<Rect> {
     let sample: Vec<_> = battle.units_in(map, MOST_FOLLOWED).collect();
     let mut bounds = Rect::EMPTY;
     for side in Side::BOTH.into_iter().filter(|&side| beaten.is_none_or(|beaten| beaten == side)) {
-        let units = sample.iter().filter(|unit| unit.side == side && unit.fell.is_none());
+        let units = sample.iter().filter(|unit| unit.side == side && unit.is_on_field());
         let units = units.filter(|unit| {
             beaten.is_some()
                 || (unit.fights && !matches!(unit.state, State::Retreating | State::Routed))
@@ -130,7 +130,7 @@ fn action(battle: &Battle) -> Option<Rect> {
         }
         // A General keeps back, and so would pass for a straggler.
         let general = battle.unit(battle.scenario().orders_of_battle[side].id(0));
-        if general.fell.is_none() && beaten.is_none() {
+        if general.is_on_field() && beaten.is_none() {
             bounds = bounds.union_point(general.position);
         }
     }

@@ -36,6 +36,7 @@ names! {
         Pressed,
         Wary,
         HasMark,
+        TooClose,
         SiteThreatened,
         // Team percepts
         FriendsFighting,

@@ -19,6 +19,7 @@ pub enum Axiom {
     Face(Place),
     Form(Shape),
     KeepPlace,
+    RunAway,
     CloseOn(f32),
     Strike,
     Guard(f32),
@@ -96,6 +97,11 @@ pub enum Condition {
     KnowsPatient,
     LineArrived,
     Regrouping,
+    InRanks,
+    Engaged(u8),
+    Broken(u8),
+    HasArrived(u8),
+    FlankOpen(f32),
     Added(Box<Call>),
 }
 
@@ -117,6 +123,7 @@ pub(super) const AXIOMS: &[Word<Axiom>] = &[
     word("Face(place)", |it| it.place().map(Axiom::Face)),
     word("Form(formation)", |it| it.name().map(Axiom::Form)),
     word("KeepPlace", |_| Some(Axiom::KeepPlace)),
+    word("RunAway", |_| Some(Axiom::RunAway)),
     word("CloseOn(seconds)", |it| it.amount().map(Axiom::CloseOn)),
     word("Strike", |_| Some(Axiom::Strike)),
     word("Guard(seconds)", |it| it.amount().map(Axiom::Guard)),
@@ -176,6 +183,11 @@ const CONDITIONS: &[Word<Condition>] = &[
     word("KnowsPatient", |_| Some(Condition::KnowsPatient)),
     word("LineArrived", |_| Some(Condition::LineArrived)),
     word("Regrouping", |_| Some(Condition::Regrouping)),
+    word("InRanks", |_| Some(Condition::InRanks)),
+    word("Engaged(group)", |it| it.group().map(Condition::Engaged)),
+    word("Broken(group)", |it| it.group().map(Condition::Broken)),
+    word("HasArrived(group)", |it| it.group().map(Condition::HasArrived)),
+    word("FlankOpen(metres)", |it| it.amount().map(Condition::FlankOpen)),
 ];
 
 pub(super) fn condition_words<'a>() -> impl Iterator<Item = &'a str> {
@@ -243,6 +255,14 @@ impl<'a> Arguments<'a> {
 
     fn address(&mut self) -> Option<Address> {
         self.scope.address(self.nodes.next()?, self.diagnostics)
+    }
+
+    fn group(&mut self) -> Option<u8> {
+        let node = self.nodes.next()?;
+        match self.scope.address(node, self.diagnostics)? {
+            Address::Group(group) => Some(group),
+            _ => self.diagnostics.expected(node, "the name of one of this side's groups"),
+        }
     }
 
     fn register(&mut self) -> Option<Register> {

@@ -10,6 +10,22 @@ settings! {
         aspect: f32 = 0.01..=1_000.0,
         march_speed: f32 = 0.1..=20.0,
         charge_speed: f32 = 0.1..=20.0,
+        drilled: Option<bool>,
+        about_turn: f32 = 0.0..=600.0,
+        cover: f32 = 0.0..=0.95,
+        cramp: f32 = 0.0..=0.95,
+        brace: f32 = 0.0..=100.0,
+        cohesion: CohesionSettings,
+    }
+}
+
+settings! {
+    pub struct CohesionSettings {
+        running: f32 = 0.0..=1.0,
+        rough_ground: f32 = 0.0..=1.0,
+        loss: f32 = 0.0..=100.0,
+        side_blow: f32 = 0.0..=100.0,
+        recovery: f32 = 0.0..=1.0,
     }
 }
 
@@ -31,6 +47,7 @@ settings! {
         alarm_range: f32 = 0.0..=5_000.0,
         host_share: f32 = 0.0..=1.0,
         guard_distance: f32 = 0.0..=1_000.0,
+        search_time: f32 = 0.0..=86_400.0,
         muster_distance: f32 = 0.0..=5_000.0,
         muster_share: f32 = 0.0..=1.0,
         muster_time: (f32, f32) = 0.0..=3_600.0,

@@ -56,8 +56,9 @@ impl Setting for OfficerSettings {
 
 impl Named for Shape {
     const NOUN: &str = "formation";
-    const ALL: &[Self] = &[Self::Line, Self::Column, Self::Wedge, Self::Ring];
-    const NAMES: &[&str] = &["Line", "Column", "Wedge", "Ring"];
+    const ALL: &[Self] =
+        &[Self::Line, Self::Column, Self::Wedge, Self::Ring, Self::Square, Self::Open];
+    const NAMES: &[&str] = &["Line", "Column", "Wedge", "Ring", "Square", "Open"];
 
     fn index(self) -> usize {
         self as usize

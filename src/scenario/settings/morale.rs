@@ -23,6 +23,7 @@ settings! {
         general_death: f32 = 0.0..=10.0,
         shaken: f32 = 0.0..=10.0,
         officer_near: f32 = 0.0..=10.0,
+        ranks_behind: f32 = 0.0..=10.0,
         general_near: f32 = 0.0..=10.0,
         general_range: f32 = 0.0..=300.0,
         half_life: f32 = 1.0..=86_400.0,

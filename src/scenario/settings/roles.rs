@@ -62,6 +62,7 @@ settings! {
         speed: f32 = 5.0..=500.0,
         scatter: f32 = 0.0..=1.0,
         clearance: f32 = 0.0..=30.0,
+        keeps_off: f32 = 0.0..=300.0,
     }
 }
 
@@ -111,5 +112,9 @@ names! {
         Scavenger,
         /// A white veil, a satchel and a staff.
         Nurse,
+        /// A fur cap, a small shield and javelins.
+        Skirmisher,
+        /// A rider with a bow.
+        HorseArcher,
     }
 }

@@ -91,6 +91,8 @@ names! {
         Captured,
         /// Killed.
         Dead,
+        /// Run off the map in a rout.
+        Fled,
     }
 }
 
@@ -115,7 +117,7 @@ impl State {
                 ParentState::Conflict
             }
             Routed | Retreating => ParentState::Retreating,
-            Surrendered | Captured | Dead => ParentState::Ended,
+            Surrendered | Captured | Dead | Fled => ParentState::Ended,
         }
     }
 
@@ -135,7 +137,7 @@ impl State {
 
     /// Whether a unit in this state is no longer on the field.
     pub(crate) fn has_fallen(self) -> bool {
-        matches!(self, Self::Captured | Self::Dead)
+        matches!(self, Self::Captured | Self::Dead | Self::Fled)
     }
 
     /// Whether a unit can be in this state and still run a plan.

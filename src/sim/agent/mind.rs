@@ -13,9 +13,10 @@ use crate::{
     scenario::{State, Stimulus},
     sim::{
         combat::{Hurt, Hurts},
-        core::{Clock, Identity, Posture, Roster, Rules},
+        core::{Body, Clock, Identity, Posture, Roster, Rules, Tick},
+        formation::Member,
         knowledge::Orders,
-        messaging::IncomingOrder,
+        messaging::{IncomingOrder, Order},
     },
 };
 
@@ -39,6 +40,14 @@ pub struct Mind {
     /// A person's hands on its controls. While they are there, it has no plans.
     pub pad: Option<Pad>,
     pub was_cut_off: bool,
+    /// It stands in the ranks of a body that has come to rest.
+    pub is_dressed: bool,
+    /// Its plan has brought it to a place, and has not yet sent it on.
+    pub has_arrived: bool,
+    /// Where the last missile that struck it seemed to come from, and when.
+    pub shot_from: Option<(Vec2, Tick)>,
+    /// A plan that its captain has called it away from for a time, with its order and duty.
+    pub shelved: Option<Box<(Order, State, Box<Task>)>>,
     pub morale_state: MoraleState,
 }
 
@@ -56,6 +65,10 @@ impl Default for Mind {
             task: None,
             pad: None,
             was_cut_off: false,
+            is_dressed: false,
+            has_arrived: false,
+            shot_from: None,
+            shelved: None,
             morale_state: MoraleState::Steady,
         }
     }
@@ -84,7 +97,12 @@ impl Mind {
     /// Drops everything, and enters a state.
     pub fn end(&mut self, state: State) {
         self.set_duty(state);
-        (self.task, self.pad) = (None, None);
+        (self.task, self.pad, self.shelved) = (None, None, None);
+    }
+
+    /// Whether an order has it moving off, without stopping to fight.
+    pub fn is_leaving(&self) -> bool {
+        matches!(self.duty, State::Withdraw | State::Retreating)
     }
 
     pub fn is_busy_despite(&self, stimulus: Stimulus) -> bool {
@@ -96,14 +114,28 @@ impl Mind {
 /// Lets each mind take in what has just befallen its body.
 pub fn notice_hurts(
     rules: Res<Rules>,
+    clock: Res<Clock>,
     roster: Res<Roster>,
     mut hurts: ResMut<Hurts>,
-    mut units: Query<(&Identity, &mut Mind, &mut Morale)>,
+    mut units: Query<(&Identity, &Body, &mut Mind, &mut Morale, &mut Member)>,
 ) {
     for (id, hurt) in hurts.0.drain(..) {
-        let Ok((unit, mut mind, mut morale)) = units.get_mut(roster.entity(id)) else { continue };
+        let Ok((unit, body, mut mind, mut morale, mut member)) = units.get_mut(roster.entity(id))
+        else {
+            continue;
+        };
         match hurt {
-            Hurt::Struck(bearing) => morale.feel_blow(&rules, unit.side, bearing),
+            // One who was told to turn his back is not surprised to be struck on it.
+            Hurt::Struck(_) if mind.is_leaving() => {}
+            Hurt::Struck(bearing) => {
+                morale.feel_blow(&rules, unit.side, bearing);
+                let is_from_the_side = member.place.is_some() && bearing < rules.front;
+                member.side_blows = member.side_blows.saturating_add(is_from_the_side.into());
+            }
+            // He can tell only the bearing, and that the shooter may be beyond his sight.
+            Hurt::Shot(from) => {
+                mind.shot_from = Some((body.position + from * rules.kind(unit).sight, clock.now));
+            }
             Hurt::Fell(state) => mind.end(state),
         }
     }

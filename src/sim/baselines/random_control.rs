@@ -29,7 +29,8 @@ fn draw_state(rules: &Rules, clock: Clock, unit: &Identity, mind: &mut Mind) {
         return;
     }
     // An interrupt needs a cause, such as a mark to shoot at, which no lot can give.
-    let can_be_drawn = |state: &State| !state.is_interrupt() && *state != State::Captured;
+    let can_be_drawn =
+        |state: &State| !state.is_interrupt() && !matches!(state, State::Captured | State::Fled);
     let lots: ArrayVec<_, { State::ALL.len() }> =
         State::ALL.iter().copied().filter(can_be_drawn).collect();
     let state = draw(rules, clock, unit, &lots);

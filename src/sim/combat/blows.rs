@@ -38,9 +38,9 @@ pub fn land_blows(
         // A swing plants the feet, which gives someone in flight a chance to get away.
         (swung.velocity, swung.impetus) = (Vec2::ZERO, 0.0);
 
+        let towards = (victim.body.position - swung.position).normalize_or(swung.facing);
+        harm.strike(&victim, -towards);
         let (kind, body) = (rules.kind(victim.unit), &mut *victim.body);
-        let towards = (body.position - swung.position).normalize_or(swung.facing);
-        harm.strike(victim.unit, body.facing.dot(-towards));
         let (result, damage) = match answer.action {
             Exchange::Defend => {
                 body.stamina -= rules.settings.bodies.parry_cost;

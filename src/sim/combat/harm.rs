@@ -7,9 +7,10 @@ use bevy::{
 use serde::Serialize;
 
 use crate::{
-    scenario::{State, UnitId},
+    scenario::{Side, State, UnitId},
     sim::core::{
-        Body, Clock, Controller, EventKind, Events, Identity, Posture, ThinkSchedule, remember,
+        Body, Clock, Controller, EventKind, Events, Identity, Posture, Rules, ThinkSchedule, Work,
+        remember,
     },
 };
 
@@ -17,6 +18,8 @@ use crate::{
 pub enum Hurt {
     /// With the cosine of the angle between the unit's facing and where the blow came from.
     Struck(f32),
+    /// With the way to where the missile came from.
+    Shot(Vec2),
     Fell(State),
 }
 
@@ -47,8 +50,17 @@ pub struct Harm<'w> {
 
 impl Harm<'_> {
     /// A blow is felt whether or not it wounds.
-    pub fn strike(&mut self, victim: &Identity, bearing: f32) {
-        self.hurts.0.push((victim.id, Hurt::Struck(bearing)));
+    /// `from` is the way to where it came from.
+    pub fn strike(&mut self, victim: &VictimItem, from: Vec2) {
+        // A man can turn to meet it, but his ranks cannot.
+        let front = victim.controller.ranks.filter(|it| it.is_close).map(|it| it.front.dot(from));
+        let bearing = victim.body.facing.dot(from).min(front.unwrap_or(1.0));
+        self.hurts.0.push((victim.unit.id, Hurt::Struck(bearing)));
+    }
+
+    pub fn shoot(&mut self, victim: &VictimItem, from: Vec2) {
+        self.strike(victim, from);
+        self.hurts.0.push((victim.unit.id, Hurt::Shot(from)));
     }
 
     /// An intervention has no `striker`.
@@ -78,5 +90,19 @@ impl Harm<'_> {
         victim.schedule.die();
         *victim.controller = default();
         self.hurts.0.push((victim.unit.id, Hurt::Fell(state)));
+    }
+}
+
+/// Takes those who run off the map out of the battle.
+pub fn let_fugitives_go(rules: Res<Rules>, mut harm: Harm, mut units: Query<Victim>) {
+    if !Side::BOTH.iter().any(|&side| rules.army(side).morale.enabled) {
+        return;
+    }
+    let mut leaving: Vec<_> =
+        units.iter_mut().filter(|it| it.controller.work == Some(Work::Leave)).collect();
+    leaving.sort_by_key(|it| it.unit.id);
+    for mut fugitive in leaving {
+        harm.fell(&mut fugitive, State::Fled);
+        harm.events.record(fugitive.unit, EventKind::Fled);
     }
 }

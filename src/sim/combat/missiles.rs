@@ -100,8 +100,13 @@ pub fn land_missiles(
             missile.strikes(&rules, &truth).and_then(|id| units.get_mut(roster.entity(id)).ok());
         let Some(mut victim) = victim.filter(|it| it.body.fell.is_none()) else { continue };
         let (shooter, kind) = (&missile.shooter, rules.kind(victim.unit));
-        let bearing = victim.body.facing.dot((missile.from - missile.to).normalize_or_zero());
-        harm.strike(victim.unit, bearing);
+        let from = (missile.from - missile.to).normalize_or_zero();
+        let bearing = victim.body.facing.dot(from);
+        if shooter.side == victim.unit.side {
+            harm.strike(&victim, from)
+        } else {
+            harm.shoot(&victim, from)
+        }
 
         let throw = rules.rng.share(Purpose::Missile, [shooter.id.0, missile.loosed, 0]);
         let damage = rules.kind(shooter).missile.damage

@@ -8,7 +8,7 @@ mod pairing;
 mod sync_manager;
 
 use blows::land_blows;
-use harm::BloodIsDrawn;
+use harm::{BloodIsDrawn, let_fugitives_go};
 pub(super) use harm::{Harm, Victim};
 pub use harm::{Hurt, Hurts};
 #[cfg(feature = "window")]
@@ -34,4 +34,5 @@ pub fn register(registry: &mut Registry) {
     registry.system(Stage::Act, land_blows);
     registry.system(Stage::Act, land_missiles);
     registry.system(Stage::Act, loose_missiles);
+    registry.system(Stage::Act, let_fugitives_go);
 }

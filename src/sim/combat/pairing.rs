@@ -1,14 +1,14 @@
 //! Pairs attackers with their targets: who can strike whom, and what the target may answer. The
 //! requests go to the generic matcher in `sync_manager`.
 
-use bevy::prelude::*;
+use bevy::{math::ops, prelude::*};
 use serde::Serialize;
 
 use super::sync_manager::{Request, SyncManager};
 use crate::{
     scenario::{Exchange, MdpAction, PairHalf, State, Strike, UnitId, UnitKind},
     sim::{
-        core::{Body, Clock, Controller, Guard, Identity, Posture, Purpose, Roster, Rules},
+        core::{Body, Clock, Controller, Guard, Identity, Posture, Purpose, Ranks, Roster, Rules},
         world::TrueState,
     },
 };
@@ -20,6 +20,9 @@ const HIT_SCORE: f32 = 0.5;
 
 /// A charge throws its target back at this many metres a second for each blow that it adds.
 const KNOCK: f32 = 1.5;
+
+/// The reach, in metres, of the weapon that `cramp` is given for. A longer one fouls the ranks more.
+const SIDEARM: f32 = 1.3;
 
 /// The blow that a request is about.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -82,14 +85,29 @@ pub fn pair_up(
         // Keyed by when it was ready, so that waiting a tick for a pair is no second throw.
         let throw = |which| rules.rng.share(Purpose::Blow, [unit.id.0, body.strike_ready, which]);
         let (_, strike) = strike_of(&rules, action);
-        let is_on_target = throw(0) < strike.chance;
         let faces_it = victim_body.facing.dot(-towards) >= front;
+        let is_cramped = |ranks: Option<Ranks>, way: Vec2| {
+            ranks.is_some_and(|ranks| ranks.is_close && ranks.front.dot(way) < front)
+        };
+        let (is_cramped, is_victim_cramped) =
+            (is_cramped(controller.ranks, towards), is_cramped(victim_controller.ranks, -towards));
+        let (own, theirs) = (&rules.army(unit.side).formation, &rules.army(victim.side).formation);
+        let freedom =
+            if is_cramped { ops::powf(1.0 - own.cramp, kind.reach / SIDEARM) } else { 1.0 };
+        let ranks = victim_controller.ranks.filter(|_| !is_victim_cramped).unwrap_or_default();
+        // A horse is too big to cover, and a hedge of longer weapons keeps a shorter one off.
+        let cover = theirs.cover * ranks.cover / victim_kind.mass;
+        let opening = ops::powf(1.0 - cover, (victim_kind.reach / kind.reach).max(1.0).sqrt());
+        let is_on_target = throw(0) < strike.chance * freedom * opening;
 
         // A longer weapon, held to the front, stops a charge and turns its weight against it.
-        let is_kept_off =
-            faces_it && victim_controller.guard.is_some() && victim_kind.reach > kind.reach;
+        let is_kept_off = faces_it
+            && !is_victim_cramped
+            && victim_controller.guard.is_some()
+            && victim_kind.reach > kind.reach;
         let charge = if is_kept_off { 0.0 } else { impact(&rules, (kind, body), victim_kind) };
-        let is_set = faces_it && kind.reach > victim_kind.reach;
+        let charge = charge / (1.0 + theirs.brace * ranks.depth);
+        let is_set = faces_it && !is_cramped && kind.reach > victim_kind.reach;
         let received = if is_set { impact(&rules, (victim_kind, victim_body), kind) } else { 0.0 };
 
         let (morale, is_pursuit) = (&rules.army(unit.side).morale, truth.appearance(target).routed);

@@ -71,9 +71,23 @@ impl Commander<'_> {
         self.rules.terrain.base(self.unit.side).yard
     }
 
-    /// The base that he means to take, once he knows where it is.
+    /// The base that he means to take, once he knows where it is or is tired of the search.
     fn target(&self) -> Option<Vec2> {
-        self.enemy_base.filter(|_| self.assaults())
+        let is_tired = self.clock.since(0) >= self.army.command.search_time;
+        self.assaults()
+            .then(|| self.enemy_base.or_else(|| is_tired.then(|| self.guess_at_base())))?
+    }
+
+    /// Where the enemy has been met, or else the far side of the map.
+    fn guess_at_base(&self) -> Vec2 {
+        let met = self.situation.enemies(self.clock, f32::INFINITY).map(|enemy| enemy.position);
+        centre_of(met).unwrap_or(self.rules.terrain.size() - self.yard())
+    }
+
+    /// The longest that he waits for a line to form, which is longer for one that is far from home.
+    fn longest_muster(&self, line: &BattleLine) -> f32 {
+        let (longest, speed) = (self.army.command.muster_time.1, self.army.formation.charge_speed);
+        longest.max(line.front.from.distance(self.yard()) / speed)
     }
 
     fn assaults(&self) -> bool {
@@ -92,6 +106,11 @@ impl Commander<'_> {
         let radius = HOST_RADIUS.max(self.army.line_size().y);
         let together = positions.filter(|position| position.distance(centre) <= radius);
         centre_of(together.clone()).filter(|_| self.is_host(together.count()))
+    }
+
+    /// Where the missiles come from that fall on his line.
+    fn shooters(&self) -> Option<Vec2> {
+        centre_of(self.troops_in_line().filter_map(|status| status.shot_from))
     }
 
     /// What would make him call the side to guard its base.
@@ -150,8 +169,12 @@ impl Commander<'_> {
         {
             return None;
         }
+        // Nobody stands to be shot at.
+        if let Some(shooters) = self.shooters() {
+            return Some(self.charge(line, line.distance(self.clock, shooters)));
+        }
         let has_arrived = !is_forming && line.front.has_arrived(self.clock);
-        let may_wait = is_forming && elapsed < settings.muster_time.1;
+        let may_wait = is_forming && elapsed < self.longest_muster(line);
         if let Some(gap) = self.gap_to_charge(line, may_wait).or(has_arrived.then_some(0.0)) {
             return Some(self.charge(line, gap));
         }
@@ -242,7 +265,7 @@ impl Commander<'_> {
     fn advance(&self, line: &BattleLine, target: Vec2, elapsed: f32) -> Option<Decision> {
         let settings = &self.army.command;
         let is_formed = self.share_in_place() >= settings.muster_share;
-        (is_formed || elapsed >= settings.muster_time.1).then(|| self.march_on(line, target))
+        (is_formed || elapsed >= self.longest_muster(line)).then(|| self.march_on(line, target))
     }
 
     fn reface(&self, line: &BattleLine, elapsed: f32) -> Option<Decision> {
@@ -339,7 +362,7 @@ impl Commander<'_> {
         let enemies = self.situation.enemies(self.clock, self.rules.settings.senses.memory);
         let nearest = enemies
             .min_by(|a, b| a.fleeing.cmp(&b.fleeing).then(distance(a).total_cmp(&distance(b))));
-        nearest.map(|enemy| enemy.position)
+        nearest.map(|enemy| enemy.position).or_else(|| self.shooters())
     }
 
     pub fn keeps_back(&self) -> bool {

@@ -15,7 +15,7 @@ use crate::{
             ThinkSchedule,
         },
         knowledge::{Blackboard, Officer, Orders, SharedBlackboard, SharedBlackboards, Superiors},
-        messaging::{Bulletin, HEIRS, StandingOrder},
+        messaging::{Bulletin, HEIRS, StandingOrder, Status},
     },
 };
 
@@ -43,6 +43,7 @@ fn retreat(
     officer: &Officer,
     orders: &Orders,
     beliefs: Beliefs,
+    patience: f32,
     is_driven: bool,
 ) -> Option<Decision> {
     let Commander { clock, army, situation, standing, .. } = *commander;
@@ -76,7 +77,9 @@ fn retreat(
         }
         None if last_fighters_left => EventKind::Withdrawal,
         None if army.morale.enabled && knows_his_side && !is_driven && !is_reforming => {
-            commander.collapse(commander.troops_in_field().count())?
+            let living = situation.subordinates.living(clock, patience);
+            let stands = |it: &&Status| it.fights && !it.withdrawn && it.id != commander.unit.id;
+            commander.collapse(living.filter(stands).count())?
         }
         None => return None,
     };
@@ -96,6 +99,7 @@ fn send_bulletin(commander: &Commander, board: &mut SharedBlackboard, order: Sta
         objective: commander.objective(),
         enemy_base: commander.enemy_base,
         heirs: heirs.map(|status| status.id).take(HEIRS).collect(),
+        groups: situation.news_of_groups(clock, army),
     };
     board.post(bulletin, rules, unit.side, clock);
 }
@@ -157,9 +161,16 @@ pub fn command_side(
             true => requested
                 .or_else(|| rallies.then(|| commander.rally()))
                 .filter(|_| !board.surrender_called),
-            false => retreat(&commander, &officer, &orders, beliefs, is_driven)
-                .or(requested)
-                .or_else(|| if has_own_plan { None } else { commander.next_order() }),
+            false => retreat(
+                &commander,
+                &officer,
+                &orders,
+                beliefs,
+                superiors.patience(clock, army.messages.silence),
+                is_driven,
+            )
+            .or(requested)
+            .or_else(|| if has_own_plan { None } else { commander.next_order() }),
         };
 
         orders.keeps_back = commander.keeps_back() && !orders.is_detached();

@@ -22,6 +22,10 @@ pub struct Controller {
     pub push: Option<Push>,
     /// How far it stands from its place in a line, which those who know the drill can see.
     pub off_place: Option<Vec2>,
+    /// What the ranks that it stands in do for it.
+    pub ranks: Option<Ranks>,
+    /// It turns its shoulders to pass between friends.
+    pub slips: bool,
     pub work: Option<Work>,
     /// Stamina to spend once, on the next movement.
     pub effort: f32,
@@ -42,6 +46,8 @@ pub enum Work {
     Unload,
     Recover,
     Tend(UnitId),
+    /// Stepping off the edge of the map.
+    Leave,
 }
 
 /// The way that a unit is trying to go, which anyone beside it can see.
@@ -49,4 +55,21 @@ pub enum Work {
 pub struct Push {
     pub heading: Vec2,
     pub is_yielding: bool,
+}
+
+/// How a unit stands in its formation.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Ranks {
+    /// The way that its file faces.
+    pub front: Vec2,
+    /// Whether it stands too close to its neighbours to turn freely.
+    pub is_close: bool,
+    /// From 0 to 1: how well its neighbours cover it, and how well those behind back it.
+    pub cover: f32,
+    pub depth: f32,
+}
+
+impl Ranks {
+    /// The share of its radius that a unit takes up as it slips past a friend.
+    pub const SLIPPING: f32 = 0.45;
 }

@@ -18,12 +18,12 @@ mod unit;
 pub use battle_info::BattleInfo;
 use clock::advance_clock;
 pub use clock::{Clock, Tick};
-pub use controller::{Controller, Guard, Push, Work};
-use events::forget_events;
+pub use controller::{Controller, Guard, Push, Ranks, Work};
 pub use events::{
     Beliefs, BlowResult, Ending, Event, EventKind, Events, Loss, OrderNote, Refusal, Response,
     RetreatCondition, RetreatScope, Strain,
 };
+use events::{forget_events, place_events};
 pub use parallel::TickThreads;
 pub use registry::{Registry, Start, SystemFactory};
 pub use rng::{Purpose, RandomStreams, in_disc, pick};
@@ -60,4 +60,5 @@ pub fn register(registry: &mut Registry) {
     registry.system(Stage::Input, advance_clock);
     registry.system(Stage::Input, forget_events);
     registry.system(Stage::Input, take_turns);
+    registry.system(Stage::Conclude, place_events);
 }

@@ -29,6 +29,7 @@ pub enum Purpose {
     Added,
     Gait,
     Readiness,
+    Mark,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -27,6 +27,7 @@ pub struct Fixed {
     pub spacing: PerSide<f32>,
     /// The entries of each side's `units` and groups.
     pub kinds: PerSide<Vec<UnitKind>>,
+    pub group_names: PerSide<Vec<Arc<str>>>,
     /// The MDP's actions, each with its plan.
     pub reactions: Vec<(MdpAction, StepId)>,
     /// The radius of the widest unit on either side.
@@ -69,6 +70,7 @@ impl Rules {
             drill: Drill::default(),
             spacing: PerSide::from_fn(|side| settings.army(side).spacing()),
             kinds: PerSide::from_fn(|side| settings.army(side).kinds().cloned().collect()),
+            group_names: PerSide::from_fn(|side| scenario.groups(side).map(Arc::from).collect()),
             order_names: OrderKind::ALL.iter().map(|kind| kind.name().into()).collect(),
             terrain,
             reactions: (settings.mdp.actions.values())
@@ -119,6 +121,12 @@ impl Fixed {
     /// Whether a side marches on the enemy's base once it is found.
     pub fn assaults(&self, side: Side) -> bool {
         self.army(side).assaults.unwrap_or(self.settings.opening == Opening::Pitched)
+    }
+
+    /// Whether a side's bodies of troops keep their ranks.
+    pub fn is_drilled(&self, side: Side) -> bool {
+        let is_usual = self.settings.opening == Opening::Pitched && self.mode(side) == Mode::Chain;
+        self.army(side).formation.drilled.unwrap_or(is_usual)
     }
 
     pub fn kind(&self, unit: &Identity) -> &UnitKind {

@@ -60,7 +60,7 @@ pub struct Body {
     pub(crate) parried_by: Option<UnitId>,
     /// When its latest wounds came, oldest first.
     pub(crate) wounds: ArrayVec<Tick, WOUNDS_REMEMBERED>,
-    /// When it was killed or taken prisoner.
+    /// When it was killed, was taken prisoner or ran off the map.
     pub(crate) fell: Option<Tick>,
 }
 
@@ -93,7 +93,7 @@ impl Body {
         self.stamina
     }
 
-    /// Whether it has been killed or taken prisoner.
+    /// Whether it has been killed, has been taken prisoner or has run off the map.
     pub fn has_fallen(&self) -> bool {
         self.fell.is_some()
     }

@@ -1,8 +1,30 @@
-//! Bodies of troops: their shapes, the slots in them, and drill. It has no state of its own, since
-//! a unit learns its slot from an order. The geometry of shapes and drills is in `geometry::formation`.
+//! Bodies of troops. A [`Formation`] is steered as one by its leader, and gives each [`Member`] a
+//! place to steer to. It knows only what its members see. Troops who are not drilled have no more
+//! than a slot from their order. The geometry of shapes is in `geometry::formation`.
 
+mod body;
+mod cohesion;
+mod defile;
 mod line;
+mod manoeuvre;
+mod melee;
+mod member;
+mod ranks;
+mod roll;
 mod slots;
+mod way;
 
+pub use body::{Formation, Formations};
+use body::{form_up_as_deployed, move_formations};
 pub use line::{draw_up_line, line_as_deployed};
+pub use member::{Foe, Member, RankPlace, Wish};
 pub use slots::{change_formation, slot_as_deployed, slots_for_party};
+
+use crate::sim::core::{Registry, Stage};
+
+pub fn register(registry: &mut Registry) {
+    registry.shared_state(|_| Formations::default());
+    registry.unit_state(|_, _| Some((Member::default(),)));
+    registry.before_first_tick(form_up_as_deployed);
+    registry.system(Stage::Assess, move_formations);
+}

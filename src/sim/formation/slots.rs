@@ -28,6 +28,7 @@ pub fn slot_as_deployed(order: &OrderOfBattle, id: UnitId) -> Option<FormationSl
         block: deployed_group.block,
         place: deployed_unit.place?,
         leads: id == deployed_group.leader,
+        group: deployed_unit.group,
         ..FormationSlot::alone(deployed_group.centre, deployed_group.facing)
     })
 }
@@ -70,6 +71,8 @@ pub fn slots_for_party(
         )
     };
     let leader = party.iter().min_by_key(seniority).map(|status| status.id);
+    let kinds = party.iter().filter_map(|status| order.deployed_unit(status.id));
+    let pace = kinds.map(|it| rules.kinds[side][usize::from(it.kind)].pace).reduce(f32::min);
     let slot = |(status, place): (&Status, u32)| {
         (
             status.id,
@@ -78,6 +81,8 @@ pub fn slots_for_party(
                 place,
                 ready,
                 leads: Some(status.id) == leader,
+                group,
+                pace,
                 ..FormationSlot::alone(centre, facing)
             },
         )

@@ -7,6 +7,7 @@ use crate::{
     sim::{
         agent::Mind,
         core::{Body, Clock, Identity, Roster, Rules, Strain, Terrain},
+        formation::{Formations, Member},
         knowledge::{Orders, SharedBlackboards},
         runtime::{Battle, Referee, Tally},
         world::{Economy, Site, TrueState},
@@ -77,9 +78,18 @@ pub struct Unit<'a> {
     pub last_wound: Option<u32>,
     /// The tick at which it was killed or taken prisoner. Its state says which.
     pub fell: Option<u32>,
+    /// Its place in the ranks, if it stands in a formation.
+    pub place: Option<Vec2>,
+    /// That formation's cohesion, from 0 to 1.
+    pub cohesion: Option<f32>,
 }
 
 impl Unit<'_> {
+    /// Whether it has neither fallen nor run off the map.
+    pub fn is_on_field(&self) -> bool {
+        !self.state.has_fallen()
+    }
+
     /// What the log calls it: its given name, or "the General", "Captain 15" or "Scout 7".
     pub fn name(&self) -> String {
         if let Some(name) = self.given_name {
@@ -174,8 +184,8 @@ impl Battle {
     /// One unit. Panics if the id is not from this battle.
     pub fn unit(&self, id: UnitId) -> Unit<'_> {
         let entity = self.world.entity(self.world.resource::<Roster>().entity(id));
-        let (identity, body, mind, orders) =
-            entity.components::<(&Identity, &Body, &Mind, &Orders)>();
+        let (identity, body, mind, orders, member) =
+            entity.components::<(&Identity, &Body, &Mind, &Orders, &Member)>();
         let rules = self.rules();
         let kind = rules.kind(identity);
         let names = &rules.scenario.orders_of_battle[identity.side].names;
@@ -215,7 +225,9 @@ impl Battle {
             ammunition: body.ammunition,
             last_strike: body.last_strike,
             last_wound: body.wounds.last().copied(),
-            fell: body.fell,
+            fell: body.fell.filter(|_| mind.state != State::Fled),
+            place: member.place.map(|place| place.position(self.clock())),
+            cohesion: self.world.resource::<Formations>().of(member).map(|it| it.cohesion),
         }
     }
 
@@ -236,7 +248,7 @@ impl Battle {
         let record = &self.world.resource::<Referee>().records[side];
         let board = &self.world.resource::<SharedBlackboards>()[side];
         SideStatus {
-            tally: Tally { standing: strength.living, ..record.tally },
+            tally: Tally { standing: strength.living + record.tally.fled, ..record.tally },
             fighters: strength.fighters,
             injured: strength.injured,
             withdrawn: strength.withdrawn,

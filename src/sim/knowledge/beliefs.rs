@@ -16,8 +16,10 @@ impl SituationMap {
         clock: Clock,
         unit: &Identity,
         body: &Body,
+        superiors: &Superiors,
     ) -> Beliefs {
         let army = rules.army(unit.side);
+        let patience = superiors.patience(clock, army.messages.silence);
         let troops = self.troops(clock, army, unit.id);
         let enemies = self.enemy_troops(clock, rules.settings.senses.memory);
         let subordinates = troops.clone().count() as u32;
@@ -25,10 +27,8 @@ impl SituationMap {
         let fights = rules.kind(unit).fights;
         let survivors = |belongs: fn(&&Status) -> bool| {
             let has_had_any = self.subordinates.everyone().any(|status| belongs(&status));
-            has_had_any.then(|| {
-                self.subordinates.living(clock, army.messages.silence).filter(belongs).count()
-                    as u32
-            })
+            has_had_any
+                .then(|| self.subordinates.living(clock, patience).filter(belongs).count() as u32)
         };
         Beliefs {
             troops: subordinates + u32::from(fights),
@@ -54,7 +54,7 @@ impl Officer {
         (unit, body, superiors): (&Identity, &Body, &Superiors),
     ) -> Beliefs {
         match self.situation.as_ref().filter(|_| unit.rank == Rank::General) {
-            Some(situation) => situation.generals_beliefs(rules, clock, unit, body),
+            Some(situation) => situation.generals_beliefs(rules, clock, unit, body, superiors),
             None => self.captains_beliefs(clock, rules.army(unit.side), superiors),
         }
     }

@@ -79,6 +79,7 @@ impl Officer {
             }
         }
         for enemy in news.enemies {
+            superiors.last_contact = Some(clock.now);
             let enemy = Contact { position: enemy.position + blur, ..*enemy };
             match &mut self.situation {
                 Some(situation) => situation.note_enemy(enemy, Some(sender), clock.now),

@@ -1,5 +1,7 @@
 //! The orders that a unit holds, and those that it has heard and not yet weighed.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use serde::Serialize;
 
@@ -8,7 +10,7 @@ use crate::{
     scenario::{OrderKind, UnitId},
     sim::{
         core::{Body, Clock, Identity, Rules, Tick},
-        messaging::{Bulletin, Course, IncomingOrder, Order},
+        messaging::{Bulletin, Course, GroupNews, IncomingOrder, Order},
     },
 };
 
@@ -39,6 +41,8 @@ pub struct Orders {
     /// A General who stays out of the fight, and where he follows a charge from.
     pub keeps_back: bool,
     pub command_post: Option<Course>,
+    /// What the commander last said of each group.
+    groups: Option<Arc<[GroupNews]>>,
 }
 
 impl Orders {
@@ -51,12 +55,22 @@ impl Orders {
         blur: Vec2,
     ) {
         self.objective = bulletin.objective.map(|objective| (objective + blur, bulletin.sent));
+        if !bulletin.groups.is_empty() {
+            self.groups = Some(bulletin.groups.clone());
+        }
         if self.standing.is_none_or(|known| known.issued != bulletin.order.issued) {
             self.standing = Some(Order { range, ..bulletin.order_for(rules, unit) });
             self.standing_is_obeyed = false;
             // What the side starts with was never sent.
             self.standing_on_record = (bulletin.order.number == 0).then_some(true);
         }
+    }
+
+    pub fn news_of(&self, group: u8) -> GroupNews {
+        self.groups
+            .as_ref()
+            .and_then(|all| all.get(usize::from(group)).copied())
+            .unwrap_or_default()
     }
 
     pub fn next_number(&mut self) -> u32 {

@@ -50,6 +50,7 @@ impl SharedBlackboard {
             objective: None,
             enemy_base: is_pitched.then(|| rules.terrain.base(general.side.enemy()).yard),
             heirs: captains.map(|captain| captain.id).take(HEIRS).collect(),
+            groups: default(),
         };
         Self {
             sites: Vec::new(),

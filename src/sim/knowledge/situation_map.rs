@@ -1,5 +1,7 @@
 //! The commander's picture of the whole field, built from reports and his own sight.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use serde::Serialize;
 
@@ -8,9 +10,12 @@ use crate::{
     scenario::{Army, UnitId},
     sim::{
         core::{Clock, Tick},
-        messaging::{Contact, Status},
+        messaging::{Contact, GroupNews, Status},
     },
 };
+
+/// A group is engaged when a tenth of it are fighting, or this many.
+const ENGAGED: usize = 4;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct SituationMap {
@@ -88,6 +93,37 @@ impl SituationMap {
             Enemy::Seen(_, _, sender) => (contact, sender),
             _ => (contact, None),
         })
+    }
+
+    pub fn news_of_groups(&self, clock: Clock, army: &Army) -> Arc<[GroupNews]> {
+        #[derive(Clone, Copy, Default)]
+        struct Count {
+            all: usize,
+            standing: usize,
+            fighting: usize,
+            arrived: usize,
+        }
+
+        let mut counts = vec![Count::default(); army.groups.len()];
+        for group in self.subordinates.everyone().filter_map(|status| status.group) {
+            counts[usize::from(group)].all += 1;
+        }
+        for status in
+            self.subordinates.living(clock, army.messages.silence).filter(|it| !it.withdrawn)
+        {
+            let Some(count) = status.group.map(|group| &mut counts[usize::from(group)]) else {
+                continue;
+            };
+            count.standing += 1;
+            count.fighting += usize::from(status.is_fighting);
+            count.arrived += usize::from(status.has_arrived);
+        }
+        let news = |count: Count| GroupNews {
+            is_engaged: count.fighting >= count.standing.div_ceil(10).clamp(1, ENGAGED),
+            is_broken: 2 * count.standing < count.all,
+            has_arrived: 2 * count.arrived > count.standing,
+        };
+        counts.into_iter().map(news).collect()
     }
 
     /// The fighters, other than the commander himself, that he believes alive.

@@ -35,6 +35,8 @@ pub struct Superiors {
     pub next_report: Tick,
     /// The share of its captain's troops that he last said were left; for an officer, of his own.
     pub troops_left: f32,
+    /// When it last saw an enemy, or had word of one.
+    pub last_contact: Option<Tick>,
 }
 
 impl Superiors {
@@ -53,6 +55,7 @@ impl Superiors {
             heir: None,
             heirs_before: 0,
             troops_left: 1.0,
+            last_contact: None,
             next_bulletin: board.next_serial(),
             next_report: clock
                 .after(interval * rules.rng.share(Purpose::Stagger, [unit.id.0, 1, 0])),
@@ -70,6 +73,7 @@ impl Superiors {
         self.commander_rank = bulletin.sender_rank;
         self.hear_from(bulletin.sender, bulletin.origin, clock);
         self.heir = bulletin.heirs.first().copied();
+        self.last_contact = bulletin.objective.map(|_| clock.now).or(self.last_contact);
         self.heirs_before =
             bulletin.heirs.iter().position(|&heir| heir == own_id).unwrap_or(HEIRS) as u8;
     }
@@ -120,7 +124,15 @@ impl Superiors {
         self.commander_fell.map(|fell| clock.since(fell)).or((presumed > 0.0).then_some(presumed))
     }
 
+    /// How long a silence it takes for a death. With no enemy about, none is long enough.
+    pub fn patience(&self, clock: Clock, silence: f32) -> f32 {
+        let is_enemy_about =
+            self.last_contact.is_some_and(|then| clock.since(then) <= 2.0 * silence);
+        if is_enemy_about { silence } else { f32::INFINITY }
+    }
+
     pub fn believes_general_dead(&self, clock: Clock, silence: f32) -> bool {
+        let silence = self.patience(clock, silence);
         self.commander_rank != Rank::General || self.leaderless_for(clock, silence).is_some()
     }
 

@@ -1,6 +1,8 @@
 //! The commander's bulletin. It carries his standing order and the enemy's base to the whole side,
 //! and each unit hears it late, or not at all, like any message.
 
+use std::sync::Arc;
+
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
@@ -24,6 +26,14 @@ pub struct StandingOrder {
     pub line: Option<BattleLine>,
 }
 
+/// How the commander believes that one group stands.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct GroupNews {
+    pub is_engaged: bool,
+    pub is_broken: bool,
+    pub has_arrived: bool,
+}
+
 /// The commander sends one at every report interval, which also shows that he lives.
 #[derive(Clone, Debug, Serialize)]
 pub struct Bulletin {
@@ -37,6 +47,8 @@ pub struct Bulletin {
     pub enemy_base: Option<Vec2>,
     /// The senior captains that he believes alive.
     pub heirs: ArrayVec<UnitId, HEIRS>,
+    /// In the order of the army's `groups`.
+    pub groups: Arc<[GroupNews]>,
 }
 
 impl Bulletin {

@@ -18,6 +18,10 @@ pub struct FormationSlot {
     pub ready: Tick,
     /// Whether this is the one unit that speaks for the block.
     pub leads: bool,
+    /// The group that the block is, if it is one.
+    pub group: Option<u8>,
+    /// That of the slowest in a party.
+    pub pace: Option<f32>,
 }
 
 impl FormationSlot {
@@ -30,6 +34,8 @@ impl FormationSlot {
             facing,
             ready: 0,
             leads: true,
+            group: None,
+            pace: None,
         }
     }
 

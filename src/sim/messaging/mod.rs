@@ -14,7 +14,7 @@ mod outbox;
 mod report;
 
 pub use battle_line::BattleLine;
-pub use bulletin::{Bulletin, HEIRS, StandingOrder};
+pub use bulletin::{Bulletin, GroupNews, HEIRS, StandingOrder};
 pub use channel::Channel;
 pub use course::Course;
 pub use dispatch::{Dispatch, DispatchContent};

@@ -77,6 +77,11 @@ pub struct Status {
     pub withdrawn: bool,
     pub detached: bool,
     pub in_place: bool,
+    pub is_fighting: bool,
+    /// Its plan has brought it to a place, and has not yet sent it on.
+    pub has_arrived: bool,
+    /// Where missiles seem to be coming from, if it has none to answer with.
+    pub shot_from: Option<Vec2>,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -8,7 +8,7 @@ use crate::sim::{
     agent::{self, AddedBehaviour},
     baselines, combat, command,
     core::{self, Registry},
-    knowledge, messaging, world,
+    formation, knowledge, messaging, world,
 };
 
 /// Within a stage, the folders' systems run in this order.
@@ -19,6 +19,7 @@ pub fn built_in(added: Option<AddedBehaviour>) -> Registry {
     messaging::register(&mut registry);
     knowledge::register(&mut registry);
     combat::register(&mut registry);
+    formation::register(&mut registry);
     agent::register(&mut registry, added);
     command::register(&mut registry);
     baselines::register(&mut registry);

@@ -35,8 +35,11 @@ pub struct Tally {
     pub dead: u32,
     /// Units taken prisoner in a pursuit.
     pub captured: u32,
-    /// Units alive, those that surrendered with their side included.
+    /// Units alive, those that surrendered with their side and those that fled included.
     pub standing: u32,
+    /// Those of the `standing` that have run off the map.
+    #[serde(default)]
+    pub fled: u32,
     /// Retreats that its officers ordered.
     pub retreats: u32,
     /// How often one of its units has routed.
@@ -95,6 +98,7 @@ impl Referee {
             EventKind::Recruit => tally.recruited += 1,
             EventKind::Death { .. } => tally.dead += 1,
             EventKind::Capture { .. } => tally.captured += 1,
+            EventKind::Fled => tally.fled += 1,
             EventKind::Retreat { .. } | EventKind::Recall { .. } | EventKind::Collapse { .. } => {
                 tally.retreats += 1
             }

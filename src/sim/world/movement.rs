@@ -10,7 +10,7 @@ use super::true_state::TrueState;
 use crate::{
     geometry::Land,
     scenario::{Bodies, Side, UnitId, UnitKind},
-    sim::core::{Body, Clock, Controller, Identity, Rules, Sides, TickThreads},
+    sim::core::{Body, Clock, Controller, Identity, Ranks, Rules, Sides, TickThreads},
 };
 
 /// Below this share of its stamina or health, a unit begins to slow.
@@ -53,7 +53,7 @@ pub fn move_bodies(
             let going = rules.terrain.land.going(body.position);
             let wanted = controller.stick * top_speed(bodies, kind, body) * going * speed_factor;
             body.velocity = body.velocity.move_towards(wanted, bodies.acceleration * step);
-            let shove = jostle(&truth, rules.widest_radius, unit.id, kind.radius, body, step);
+            let shove = jostle(&truth, rules.widest_radius, unit, kind.radius, body, step);
             step_over(&rules.terrain.land, body, kind.radius, (body.velocity + shove) * step, step);
 
             let heading = || {
@@ -90,11 +90,12 @@ fn top_speed(bodies: &Bodies, kind: &UnitKind, body: &Body) -> f32 {
 fn jostle(
     truth: &TrueState,
     widest: f32,
-    id: UnitId,
+    unit: &Identity,
     radius: f32,
     body: &mut Body,
     step: f32,
 ) -> Vec2 {
+    let id = unit.id;
     let range = radius + widest + 2.0 * body.velocity.length() * step;
     let mut near = ArrayVec::<u64, MOST_TOUCHED>::new();
     for side in Side::BOTH {
@@ -126,7 +127,10 @@ fn jostle(
             true => (appearance.position - body.position) / distance,
             false => Vec2::X * if id < other { 1.0 } else { -1.0 },
         };
-        let gap = distance - radius - appearance.radius;
+        let slips =
+            appearance.side == unit.side && (appearance.slips || truth.appearance(id).slips);
+        let gap =
+            distance - (radius + appearance.radius) * if slips { Ranks::SLIPPING } else { 1.0 };
         let receding = appearance.velocity.dot(towards).max(0.0);
         // Each may close only half of the gap, since the other may be closing it too.
         let excess = body.velocity.dot(towards) - receding - gap.max(0.0) / (2.0 * step);

@@ -20,6 +20,7 @@ pub struct Appearance {
     pub facing: Vec2,
     pub push: Option<Push>,
     pub off_place: Option<Vec2>,
+    pub slips: bool,
     pub radius: f32,
     pub fell: Option<Tick>,
     pub side: Side,
@@ -31,6 +32,8 @@ pub struct Appearance {
     /// Its flight is by plan. Only its own side can tell.
     pub feigning: bool,
     pub routed: bool,
+    /// It has run off the map, and so left no body.
+    pub fled: bool,
     /// A nurse has it in hand.
     pub tended: bool,
     /// These two cannot be seen. They are for counting the side's strength.
@@ -81,6 +84,7 @@ impl Appearance {
         facing: Vec2::ZERO,
         push: None,
         off_place: None,
+        slips: false,
         radius: 0.0,
         fell: None,
         side: Side::Defenders,
@@ -91,6 +95,7 @@ impl Appearance {
         fleeing: false,
         feigning: false,
         routed: false,
+        fled: false,
         tended: false,
         withdrawn: false,
         detached: false,
@@ -151,6 +156,7 @@ impl Part<'_> {
                 *appearance = Appearance {
                     push: controller.push,
                     off_place: controller.off_place,
+                    slips: controller.slips,
                     is_fighting: matches!(posture.state, State::Attack | State::Defend),
                     radius: kind.radius,
                     side: unit.side,
@@ -159,6 +165,7 @@ impl Part<'_> {
                     fleeing: posture.state.is_flight(),
                     feigning: posture.state == State::Withdraw,
                     routed: posture.state == State::Routed,
+                    fled: posture.state == State::Fled,
                     tended: posture.state == State::Convalesce,
                     withdrawn: posture.withdrawn,
                     detached: posture.detached,
@@ -175,7 +182,7 @@ impl Part<'_> {
                     self.strength.add(appearance);
                     self.living.incoming.push(appearance.point(UnitId(id)));
                 }
-                Some(fell) if clock.now - fell <= rules.think_period => {
+                Some(fell) if clock.now - fell <= rules.think_period && !appearance.fled => {
                     self.fallen.push(appearance.point(UnitId(id)));
                 }
                 Some(_) => {}

@@ -197,7 +197,7 @@ impl Visit {
             }
             Retreating => [came_home, is_home || homewards >= STEP, !is_home && homewards <= -STEP],
             Surrendered => [is_home, last.to_yard <= LONG_WAY, false],
-            Captured | Dead => [false; 3],
+            Captured | Dead | Fled => [false; 3],
         }
     }
 }

@@ -60,6 +60,7 @@ pub enum Check {
     Losses,
     History,
     Mechanisms,
+    Formations,
 }
 
 pub(super) type Findings = Result<Vec<Finding>, ScenarioError>;
@@ -72,6 +73,7 @@ impl Check {
             Self::Tick => "Halving the tick: the change in a fight of 50 against 55",
             Self::Losses => "Losses with morale on, beside the quartiles of battles before 1800",
             Self::History => "Re-enactments",
+            Self::Formations => "Formations: each battle from both sides of the map",
             Self::Mechanisms => {
                 "Mechanisms: each battle with one, against the same seed without it"
             }
@@ -86,6 +88,7 @@ impl Check {
             Self::Losses => losses(runner),
             Self::History => history(runner),
             Self::Mechanisms => super::mechanisms::check(runner),
+            Self::Formations => super::formations::check(runner),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod armies;
 mod checks;
 mod figure;
+mod formations;
 mod mechanisms;
 mod runner;
 

@@ -29,11 +29,11 @@ pub struct Tree {
 impl Tree {
     /// Each living unit with its depth, and how many report to it.
     fn rows(&self, battle: &Battle, side: Side) -> Vec<(UnitId, u8, usize)> {
-        let living = || battle.units().filter(|unit| unit.side == side && unit.fell.is_none());
+        let living = || battle.units().filter(|unit| unit.side == side && unit.is_on_field());
         let mut troops = BTreeMap::<_, Vec<_>>::new();
         for unit in living().filter(|unit| unit.rank == Rank::Private) {
             let is_captain = |id: &UnitId| {
-                battle.unit(*id).rank == Rank::Captain && battle.unit(*id).fell.is_none()
+                battle.unit(*id).rank == Rank::Captain && battle.unit(*id).is_on_field()
             };
             troops.entry(battle.superior_of(unit.id).filter(is_captain)).or_default().push(unit.id);
         }

@@ -66,6 +66,7 @@ fn standing(unit: &Unit) -> String {
         State::Waver => "wavering",
         State::Routed => "routed",
         State::Captured => "a prisoner",
+        State::Fled => "fled from the field",
         State::Retreating => "in retreat",
         State::Surrendered => "surrendered",
         State::Dead => "dead",
@@ -144,7 +145,7 @@ pub fn show(ui: &mut Ui, session: &Session, viewport: &mut Viewport) -> Option<I
             Rank::Private => "Private",
         };
         note(ui, &format!("{rank}, {}", standing(&unit)));
-        if unit.fell.is_some() {
+        if !unit.is_on_field() {
             return;
         }
         share(ui, "health", unit.health, if unit.is_injured { theme::ALERT } else { colour });

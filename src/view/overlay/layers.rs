@@ -106,13 +106,13 @@ impl Layers {
             |side: Side| theme::colour_of(battle, Some(side)).lerp_to_gamma(Color32::WHITE, 0.35);
         let every = |layer| {
             let shown = self.is_on(layer).then(|| battle.units_in(viewport.view(), MOST_DRAWN));
-            shown.into_iter().flatten().filter(|unit| unit.fell.is_none())
+            shown.into_iter().flatten().filter(|unit| unit.is_on_field())
         };
         let body = (0.7 * viewport.zoom).max(3.5);
 
         let officers =
             every(Layer::Sight).filter(|unit| unit.rank != Rank::Private).take(MOST_SIGHT_RANGES);
-        let picked = session.picked().map(|id| battle.unit(id)).filter(|unit| unit.fell.is_none());
+        let picked = session.picked().map(|id| battle.unit(id)).filter(|unit| unit.is_on_field());
         for unit in officers.chain(picked.filter(|_| self.is_on(Layer::Sight))) {
             painter.circle_stroke(
                 at(&unit),
@@ -204,7 +204,7 @@ impl Layers {
             draw_ghost(
                 &painter,
                 screen(ghost.position),
-                real.fell.is_none().then(|| at(&real)),
+                real.is_on_field().then(|| at(&real)),
                 body,
                 colour,
             );

@@ -58,7 +58,7 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, viewport: &Viewpo
     for side in Side::BOTH {
         let named =
             battle.scenario().orders_of_battle[side].names.keys().map(|&id| battle.unit(id));
-        for unit in named.filter(|unit| unit.fell.is_none()) {
+        for unit in named.filter(|unit| unit.is_on_field()) {
             let feet = on_screen(viewport, unit.last_position.lerp(unit.position, blend));
             let text = unit.group.map_or(unit.name(), |group| format!("{}, {group}", unit.name()));
             let colour = theme::colour_of(battle, Some(side)).lerp_to_gamma(Color32::WHITE, 0.45);

@@ -38,7 +38,7 @@ pub fn show(ui: &Ui, field: Rect, session: &Session, viewport: &mut Viewport) {
             }
         }
         let whole = bevy::math::Rect::from_corners(Vec2::ZERO, size);
-        for unit in battle.units_in(whole, MOST_DRAWN).filter(|it| it.fell.is_none()) {
+        for unit in battle.units_in(whole, MOST_DRAWN).filter(|it| it.is_on_field()) {
             painter.rect_filled(
                 Rect::from_center_size(at(unit.position), egui::Vec2::splat(2.0)),
                 0,

@@ -70,7 +70,7 @@ impl Player {
         session.briefing_seconds_left = 0.0;
 
         let unit = session.battle.unit(id);
-        let can_drive = unit.fell.is_none() && session.battle.outcome().is_none();
+        let can_drive = unit.is_on_field() && session.battle.outcome().is_none();
         let centre = viewport.to_screen(unit.last_position.lerp(unit.position, blend));
         let ring = (1.7 * unit.radius * viewport.zoom).max(10.0);
         ui.painter_at(field).circle_stroke(
@@ -145,7 +145,7 @@ fn unit_at(session: &Session, ground: Vec2, zoom: f32) -> Option<UnitId> {
     let distance = |unit: &Unit| {
         unit.position.distance(ground) * if unit.rank == Rank::Private { 1.0 } else { 0.7 }
     };
-    let living = session.battle.units().filter(|unit| unit.fell.is_none());
+    let living = session.battle.units().filter(|unit| unit.is_on_field());
     let near =
         living.filter(|unit| distance(unit) <= (1.5 * unit.radius).max(PICKING_RANGE / zoom));
     near.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|unit| unit.id)

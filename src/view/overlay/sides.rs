@@ -60,6 +60,7 @@ fn card(ui: &mut Ui, battle: &Battle, side: Side) {
         figures.extend([
             ("routed", status.routed.to_string()),
             ("captured", tally.captured.to_string()),
+            ("fled", tally.fled.to_string()),
         ]);
     }
     if battle.scenario().settings.opening == Opening::Forage {

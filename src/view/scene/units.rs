@@ -319,7 +319,7 @@ pub fn paint_standards(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
         let army = &battle.scenario().orders_of_battle[side];
         let named = army.names.keys().copied().filter(|&id| id != army.id(0));
         for unit in named.chain([army.id(0)]).map(|id| battle.unit(id)) {
-            if unit.fell.is_none() && unit.rank != Rank::Private {
+            if unit.is_on_field() && unit.rank != Rank::Private {
                 let scale = ENLARGEMENT.0 / moment.zoom;
                 UnitSprite { scale, ..UnitSprite::new(unit, battle, moment) }
                     .banner(canvas, moment);

@@ -28,7 +28,7 @@ pub(super) const CONTROLS: [&[&str]; 9] = [
 ];
 
 /// A scenario of the first release may have actions of its own by these names, and they come first.
-const LATER_WORDS: [&str; 4] = ["Either", "Repair", "Achieve", "SelectSpareSite"];
+const LATER_WORDS: [&str; 5] = ["Either", "Repair", "Achieve", "SelectSpareSite", "RunAway"];
 
 /// How many words all the plans together may expand to, and how deeply they may nest.
 const MOST_WORDS: usize = 200_000;

@@ -10,22 +10,29 @@ use super::{
     stimulus::stimulus,
 };
 use crate::{
-    scenario::{Mode, Named, ParentState, Phase, State, StepId, Stimulus, Target},
+    scenario::{Mode, Named, OrderKind, ParentState, Phase, State, StepId, Stimulus, Target},
     sim::{
         agent::planning::{Actor, AddedBehaviour, AddedState, CommonKnowledge, Plan, Planner},
         core::{EventKind, Purpose, Sides, pick},
-        messaging::Outbox,
+        messaging::{Order, Outbox},
     },
 };
 
 impl Actor<'_> {
     fn direct(&mut self, policies: &Policies) {
         let Self { rules, clock, unit, body, .. } = *self;
+        self.take_up_shelved_plan();
+        let held = self.orders.held;
         let offer = weigh_orders(self.orders, rules, clock, unit, self.mind, self.outputs);
         match offer {
             // Its state is left to the random control.
             _ if rules.mode(unit.side) == Mode::Random && self.mind.pad.is_none() => {}
-            Some(offer) => self.mind.start_order(offer, clock),
+            Some(offer) => {
+                self.shelve_plan(held, &offer.order);
+                let slot = offer.details.as_ref().and_then(|details| details.slot.as_ref());
+                self.member.take_order(rules, unit, &offer.order, slot);
+                self.mind.start_order(offer, clock);
+            }
             None if self.mind.pad.is_some() => {}
             None => {
                 let mind = &self.mind;
@@ -39,6 +46,7 @@ impl Actor<'_> {
                     self.blackboard,
                     self.orders,
                     mind.duty,
+                    self.member.place.as_ref(),
                     is_cornered,
                 );
                 let target = self.strongest_arc(stimulus);
@@ -46,6 +54,25 @@ impl Actor<'_> {
             }
         }
         self.announce_added_state();
+    }
+
+    /// A captain's usual orders only interrupt a plan. Any other puts an end to it.
+    fn shelve_plan(&mut self, held: Option<Order>, new: &Order) {
+        let mind = &mut *self.mind;
+        if new.is_standing || new.kind == OrderKind::Plan {
+            mind.shelved = None;
+        } else if let Some(held) = held.filter(|held| held.kind == OrderKind::Plan) {
+            mind.shelved = mind.task.take().map(|task| Box::new((held, mind.duty, task)));
+        }
+    }
+
+    fn take_up_shelved_plan(&mut self) {
+        if let Some(shelved) = self.mind.shelved.take_if(|_| self.orders.held.is_none()) {
+            let (order, duty, task) = *shelved;
+            self.member.take_order(self.rules, self.unit, &order, task.registers.slot());
+            self.mind.set_duty(duty);
+            (self.orders.held, self.mind.task) = (Some(order), Some(task));
+        }
     }
 
     fn strongest_arc(&mut self, stimulus: Stimulus) -> Target {

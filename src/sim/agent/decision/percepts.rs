@@ -40,7 +40,7 @@ impl Actor<'_> {
     fn senses(&self, sense: Sense, stimulus: Stimulus) -> f32 {
         let Self { rules, clock, unit, body, ref blackboard, ref orders, ref mind, .. } = *self;
         let (kind, economy) = (rules.kind(unit), &rules.settings.economy);
-        let is_leaving = matches!(mind.duty, State::Withdraw | State::Retreating);
+        let is_leaving = mind.is_leaving();
         f32::from(match sense {
             Sense::Hurt => return 1.0 - body.health / kind.health,
             Sense::Tired => return 1.0 - body.stamina / kind.stamina,
@@ -91,7 +91,15 @@ impl Actor<'_> {
             Sense::SiteThreatened => {
                 blackboard.site.is_some_and(|it| it.threatened > blackboard.read_dances)
             }
-            Sense::HasMark => blackboard.mark().is_some(),
+            Sense::HasMark => {
+                blackboard.mark().is_some()
+                    && !self.formations.of(self.member).is_some_and(|it| it.is_engaged)
+            }
+            Sense::TooClose => {
+                kind.missile.keeps_off > 0.0
+                    && body.ammunition > 0
+                    && blackboard.is_pressed(body.position, kind.missile.keeps_off)
+            }
         })
     }
 }

@@ -4,6 +4,7 @@ use crate::{
     scenario::{ForagingTask, ParentState, State, Stimulus},
     sim::{
         core::{Body, Clock, Identity, Rules},
+        formation::RankPlace,
         knowledge::{Blackboard, Orders},
     },
 };
@@ -22,6 +23,7 @@ pub fn stimulus(
     blackboard: &Blackboard,
     orders: &Orders,
     duty: State,
+    place: Option<&RankPlace>,
     is_cornered: bool,
 ) -> Stimulus {
     let kind = rules.kind(unit);
@@ -60,6 +62,9 @@ pub fn stimulus(
     let range = match duty {
         _ if is_leaving => 0.0,
         State::Ambush => 0.0,
+        // Inside the ranks he waits his turn, and on their edge he goes no more than a step.
+        _ if place.is_some_and(|place| !place.is_exposed || !kind.fights) => 0.0,
+        _ if place.is_some() => rules.settings.flocking.hold_range,
         State::Charge if kind.fights && !orders.keeps_back => rules.settings.flocking.break_range,
         State::Charge | State::Flock | State::Manoeuvre | State::Retreating => {
             if kind.fights {

@@ -8,6 +8,7 @@ use crate::{
     scenario::{Mode, MoraleSettings, Side},
     sim::{
         core::{Body, Clock, EventKind, Identity, Purpose, Rules, Sides, Strain, ThinkSchedule},
+        formation::Member,
         knowledge::{Superiors, Surroundings},
         messaging::Outbox,
     },
@@ -30,7 +31,7 @@ pub enum MoraleState {
 #[derive(Component, Clone, Debug, Default, Serialize)]
 pub struct Morale {
     pub strains: [f32; Strain::ALL.len()],
-    /// From officers close by, and from the enemy's flight.
+    /// From officers close by, from the ranks behind, and from the enemy's flight.
     pub support: f32,
 }
 
@@ -72,6 +73,7 @@ impl Morale {
         settings: &MoraleSettings,
         surroundings: &Surroundings,
         morale_state: MoraleState,
+        depth: f32,
         seconds: f32,
     ) {
         let kept = ops::exp2(-seconds / settings.half_life);
@@ -95,6 +97,7 @@ impl Morale {
         *self.of(Strain::Flight) = self.of(Strain::Flight).lerp(flight, sinks_in);
         let support = f32::from(surroundings.has_officer) * settings.officer_near
             + f32::from(surroundings.has_general) * settings.general_near
+            + depth * settings.ranks_behind
             + surroundings.enemies_routed * settings.enemy_flight;
         self.support = self.support.lerp(support, sinks_in);
     }
@@ -128,6 +131,7 @@ pub fn update_morale(
         &Body,
         &Surroundings,
         &Superiors,
+        &Member,
         &mut Morale,
         &mut Mind,
     )>,
@@ -139,10 +143,11 @@ pub fn update_morale(
     outbox.each_unit(
         &mut units,
         |it| it.0.looks && rules.army(it.1.side).morale.enabled,
-        |(_, unit, body, surroundings, superiors, mut morale, mut mind), outputs| {
+        |(_, unit, body, surroundings, superiors, member, mut morale, mut mind), outputs| {
             let (army, kind) = (rules.army(unit.side), rules.kind(unit));
             let (settings, has_ranks) = (&army.morale, army.command.mode != Mode::Leaderless);
-            morale.take_in(settings, surroundings, mind.morale_state, seconds);
+            let depth = member.place.map_or(0.0, |place| place.ranks.depth);
+            morale.take_in(settings, surroundings, mind.morale_state, depth, seconds);
 
             *morale.of(Strain::Wounds) = settings.wounds * (1.0 - body.health / kind.health);
             *morale.of(Strain::Fatigue) = settings.fatigue * (1.0 - body.stamina / kind.stamina);

@@ -22,6 +22,7 @@ use crate::{
         core::{
             Body, Clock, Controller, EventKind, Identity, Posture, Rules, Sides, ThinkSchedule,
         },
+        formation::{Formations, Member, Wish},
         knowledge::{Blackboard, Officer, Orders, SharedBlackboards, Superiors},
         messaging::{OrderDetails, Outbox, Outputs},
         world::Yards,
@@ -63,11 +64,13 @@ impl Actor<'_> {
     fn run_task(&mut self, task: &mut Task) -> bool {
         let reacting = *self.intent;
         std::mem::swap(self.registers, &mut task.registers);
-        self.is_on_task = true;
+        (self.is_on_task, *self.intent) = (true, Intent::Idle);
+        self.copy_formation();
         let progress = self.advance(&mut task.plan);
+        self.note_straying();
         self.is_on_task = false;
         std::mem::swap(self.registers, &mut task.registers);
-        if self.mind.plan.is_some() {
+        if self.mind.plan.is_some() || matches!(self.intent, Intent::Idle) {
             *self.intent = reacting;
         }
         if progress == Progress::Running {
@@ -95,6 +98,13 @@ impl Actor<'_> {
     /// Returns whether the director should take over on the next tick, so that there is no pause
     /// between plans. After one that ended as soon as it began it waits, lest it spin.
     fn think(&mut self) -> bool {
+        (self.member.wish, self.member.step) = (Wish::Halt, None);
+        let has_ended = self.run_plans();
+        self.answer_the_roll();
+        has_ended
+    }
+
+    fn run_plans(&mut self) -> bool {
         let state_before = self.mind.state;
         let mut has_ended = false;
         // A routed unit takes its task up again if it rallies.
@@ -109,6 +119,9 @@ impl Actor<'_> {
                 details.slot = None;
             }
             let is_running = self.advance(&mut plan) == Progress::Running;
+            if self.mind.cause.is_none() {
+                self.note_straying();
+            }
             self.mind.plan = is_running.then_some(plan);
             if is_running {
                 return false;
@@ -132,6 +145,7 @@ pub struct Planner {
     blackboard: &'static mut Blackboard,
     orders: &'static mut Orders,
     mind: &'static mut Mind,
+    member: &'static mut Member,
     registers: &'static mut Registers,
     intent: &'static mut Intent,
     posture: &'static mut Posture,
@@ -151,6 +165,7 @@ pub type AddedState<'w, 's> = EntityMutExcept<
         Blackboard,
         Orders,
         Mind,
+        Member,
         Registers,
         Intent,
         Posture,
@@ -164,6 +179,7 @@ pub struct CommonKnowledge<'w> {
     rules: Res<'w, Rules>,
     clock: Res<'w, Clock>,
     boards: Res<'w, SharedBlackboards>,
+    formations: Res<'w, Formations>,
     yards: Yards<'w>,
 }
 
@@ -189,12 +205,16 @@ impl CommonKnowledge<'_> {
             orders: &mut it.orders,
             officer: it.officer.as_deref_mut(),
             mind: &mut it.mind,
+            formations: &self.formations,
+            member: &mut it.member,
             registers: &mut it.registers,
             intent: &mut it.intent,
             effort: &mut it.controller.effort,
             outputs,
             added,
             is_on_task: false,
+            keeps_ranks: false,
+            strays: false,
             hindrance: None,
         }
     }

@@ -5,7 +5,10 @@ use bevy::prelude::*;
 use crate::{
     geometry::Land,
     scenario::UnitId,
-    sim::{core::Body, knowledge::Blackboard},
+    sim::{
+        core::{Body, Ranks},
+        knowledge::Blackboard,
+    },
 };
 
 /// How far ahead a unit looks for someone in its way, in seconds of travel and at most in metres.
@@ -25,6 +28,7 @@ pub fn give_way(
     radius: f32,
     blackboard: &Blackboard,
     target: Option<UnitId>,
+    slips: bool,
 ) -> Option<Vec2> {
     let Some(heading) = wanted.try_normalize() else {
         return Some(wanted);
@@ -53,7 +57,8 @@ pub fn give_way(
         barred |= (bars(beside) | bars(-beside) << 4) * u32::from(is_in_the_way);
     };
     for friend in &blackboard.neighbours {
-        bar(friend.position, friend.velocity, friend.radius, true);
+        let touching = (radius + friend.radius) * if slips { Ranks::SLIPPING } else { 1.0 };
+        bar(friend.position, friend.velocity, touching - radius, true);
     }
     for enemy in blackboard.in_sight() {
         bar(enemy.position, enemy.velocity, enemy.radius, Some(enemy.id) != target);

@@ -9,6 +9,7 @@ use crate::{
     sim::{
         agent::planning::Intent,
         core::{Body, Clock, Identity, Purpose, Rules, Sides, ThinkSchedule},
+        formation::{Member, RankPlace},
         knowledge::{Blackboard, Neighbour},
         messaging::{Contact, Outbox},
     },
@@ -31,6 +32,9 @@ const GAIT_SECONDS: f32 = 12.0;
 
 /// The flocker's confidence while a fighter has yet to close, against the attacker's 1.
 const CLOSING_TOGETHER: f32 = 0.2;
+
+/// How far a man in the ranks will go from his place to reach an enemy, in metres.
+const STEP_OUT: f32 = 1.5;
 
 /// What one expert would have the unit do.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -151,16 +155,40 @@ fn in_melee(kind: &UnitKind, body: &Body, blackboard: &Blackboard, enemy: &Conta
     Proposals { attacker: sure(own), flocker, ..default() }
 }
 
+/// A man in the ranks meets his enemy, but goes no more than a step from his place to do it.
+fn in_ranks(
+    kind: &UnitKind,
+    body: &Body,
+    enemy: &Contact,
+    place: &RankPlace,
+    clock: Clock,
+) -> Proposals {
+    let own = attacker(kind, body, enemy);
+    let is_backing = own.dot(enemy.position - body.position) < 0.0;
+    let wanted = body.position + if is_backing { Vec2::ZERO } else { own / BRAKING };
+    let post = place.position(clock) + place.velocity / BRAKING;
+    let velocity = (post.move_towards(wanted, STEP_OUT) - body.position) * BRAKING;
+    Proposals { attacker: sure(velocity.clamp_length_max(kind.run_speed)), ..default() }
+}
+
 pub fn advise(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut outbox: Outbox,
-    mut units: Sides<(&ThinkSchedule, &Identity, &Body, &Blackboard, &Intent, &mut Proposals)>,
+    mut units: Sides<(
+        &ThinkSchedule,
+        &Identity,
+        &Body,
+        &Blackboard,
+        &Intent,
+        &Member,
+        &mut Proposals,
+    )>,
 ) {
     outbox.each_unit(
         &mut units,
         |it| it.0.thinks,
-        |(_, unit, body, blackboard, intent, mut proposals), _| {
+        |(_, unit, body, blackboard, intent, member, mut proposals), _| {
             let kind = rules.kind(unit);
             let weights = &rules.settings.flocking;
             let woken = match *intent {
@@ -168,10 +196,15 @@ pub fn advise(
                     pathfinder: sure(pathfinder(body, to, speed, is_last)),
                     ..default()
                 },
-                Intent::KeepPlace { place, velocity: Vec2::ZERO, .. } => {
-                    let velocity =
-                        ((place - body.position) * weights.place).clamp_length_max(kind.run_speed);
-                    Proposals { pathfinder: sure(velocity), ..default() }
+                // At a halt or in a drill, his neighbours' pace is no guide to his own.
+                Intent::KeepPlace { place, velocity, .. }
+                    if velocity == Vec2::ZERO || member.place.is_some_and(|it| !it.is_in_step) =>
+                {
+                    let velocity = velocity + (place - body.position) * weights.place;
+                    Proposals {
+                        pathfinder: sure(velocity.clamp_length_max(kind.run_speed)),
+                        ..default()
+                    }
                 }
                 Intent::KeepPlace { place, velocity, .. } => in_moving_line(
                     &rules,
@@ -180,7 +213,10 @@ pub fn advise(
                     place - body.position,
                     velocity,
                 ),
-                Intent::Engage { ref enemy, .. } => in_melee(kind, body, blackboard, enemy),
+                Intent::Engage { ref enemy, .. } => match &member.place {
+                    Some(place) => in_ranks(kind, body, enemy, place, *clock),
+                    None => in_melee(kind, body, blackboard, enemy),
+                },
                 _ => default(),
             };
             *proposals =

@@ -66,6 +66,8 @@ pub fn player_controls(
     let shoot = mark.map(|mark| aim_ahead(&kind.missile, body.position, &mark));
     let target = shoot.or(enemy.map(|it| it.position));
     Controller {
+        ranks: None,
+        slips: false,
         stick: if pad.guard || pad.work { Vec2::ZERO } else { pad.stick.clamp_length_max(1.0) },
         aim: target.and_then(|at| (at - body.position).try_normalize()),
         shoot,

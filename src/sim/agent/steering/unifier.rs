@@ -9,7 +9,8 @@ use crate::{
     scenario::Flocking,
     sim::{
         agent::{mind::Mind, planning::Intent},
-        core::{Body, Controller, Guard, Identity, Push, Rules, Sides, ThinkSchedule},
+        core::{Body, Controller, Guard, Identity, Push, Ranks, Rules, Sides, ThinkSchedule},
+        formation::Member,
         knowledge::Blackboard,
         messaging::Outbox,
     },
@@ -23,6 +24,9 @@ const ELBOWING_SPEED: f32 = 1.6;
 
 /// A unit this near to its place in the line, in metres, faces the way that the line does.
 const DRESSING_RANGE: f32 = 2.5;
+
+/// With an enemy this near, in metres, men in the ranks no longer pass between their friends.
+const RANKS_CLOSE: f32 = 10.0;
 
 /// The mean of the proposals, each weighted by its expert's confidence.
 fn blend(proposals: &Proposals, settings: &Flocking) -> Vec2 {
@@ -42,6 +46,7 @@ fn velocity(
     body: &Body,
     radius: f32,
     blackboard: &Blackboard,
+    slips: bool,
 ) -> Vec2 {
     let drive = blend(proposals, &rules.settings.flocking);
     let target = match intent {
@@ -56,9 +61,9 @@ fn velocity(
                 || matches!(intent, Intent::KeepPlace { .. })
         });
     let elbowing = if must_get_through { ELBOWING_SPEED } else { 0.0 };
-    let drive = give_way(&rules.terrain.land, drive, body, radius, blackboard, target)
+    let drive = give_way(&rules.terrain.land, drive, body, radius, blackboard, target, slips)
         .unwrap_or(drive.clamp_length_max(elbowing));
-    Some(drive + proposals.separation)
+    Some(drive + proposals.separation * if slips { Ranks::SLIPPING } else { 1.0 })
         .filter(|merged| merged.length() > DEAD_ZONE)
         .unwrap_or_default()
 }
@@ -87,13 +92,14 @@ pub fn unify(
         &Mind,
         &Intent,
         &Proposals,
+        &Member,
         &mut Controller,
     )>,
 ) {
     outbox.each_unit(
         &mut units,
         |it| it.0.thinks,
-        |(_, unit, body, blackboard, mind, intent, proposals, mut controller), _| {
+        |(_, unit, body, blackboard, mind, intent, proposals, member, mut controller), _| {
             if let Some(pad) = mind.pad {
                 *controller = player_controls(&rules, unit, body, blackboard, pad);
                 return;
@@ -103,7 +109,12 @@ pub fn unify(
             let walking = proposals.pathfinder.filter(|_| matches!(intent, Intent::Walk { .. }));
             let heading = walking.and_then(|it| it.velocity.try_normalize());
             let was_yielding = controller.push.is_some_and(|push| push.is_yielding);
+            let slips = match member.place {
+                Some(_) => !blackboard.is_pressed(body.position, RANKS_CLOSE),
+                None => mind.state.is_flight() && rules.is_drilled(unit.side),
+            };
             let yielding = match intent {
+                _ if slips => None,
                 // Nobody turns his back on an enemy to let a friend by.
                 Intent::Engage { strike: Some(_), .. } => None,
                 _ => {
@@ -113,7 +124,7 @@ pub fn unify(
             let (velocity, push) = match yielding {
                 Some((velocity, push)) => (velocity, Some(push)),
                 None => (
-                    velocity(&rules, intent, proposals, body, kind.radius, blackboard),
+                    velocity(&rules, intent, proposals, body, kind.radius, blackboard, slips),
                     heading.map(|heading| Push { heading, is_yielding: false }),
                 ),
             };
@@ -142,6 +153,8 @@ pub fn unify(
                     Intent::KeepPlace { place, .. } => Some(body.position - place),
                     _ => None,
                 },
+                ranks: member.place.map(|place| place.ranks),
+                slips,
                 effort: controller.effort,
             };
         },

@@ -16,6 +16,9 @@ use crate::{
 /// A unit this near to its place in the line, in metres, reports that it is in place.
 const IN_PLACE: f32 = 3.0;
 
+/// A unit reports a blow or a missile for this many seconds.
+const LATELY: f32 = 5.0;
+
 pub fn status_of(
     rules: &Rules,
     clock: Clock,
@@ -26,6 +29,7 @@ pub fn status_of(
     mind: &Mind,
 ) -> Status {
     let kind = rules.kind(unit);
+    let is_recent = |then| clock.since(then) <= LATELY;
     Status {
         id: unit.id,
         rank: unit.rank,
@@ -39,9 +43,16 @@ pub fn status_of(
         injured: rules.is_injured(unit, body.health),
         withdrawn: orders.is_withdrawn() || mind.state == State::Routed,
         detached: orders.is_detached(),
-        in_place: orders
-            .course()
-            .is_some_and(|course| course.position(clock).distance(body.position) <= IN_PLACE),
+        is_fighting: body.last_strike.is_some_and(is_recent) && mind.state != State::Shoot,
+        has_arrived: mind.has_arrived,
+        shot_from: mind
+            .shot_from
+            .filter(|it| is_recent(it.1) && body.ammunition == 0)
+            .map(|it| it.0),
+        in_place: mind.is_dressed
+            || orders
+                .course()
+                .is_some_and(|course| course.position(clock).distance(body.position) <= IN_PLACE),
     }
 }
 

@@ -180,6 +180,8 @@ pub enum EventKind {
     },
     /// A routed unit goes back to its duty.
     Rallied,
+    /// A routed unit runs off the map.
+    Fled,
     /// Something is done to a unit from outside the battle.
     Intervention {
         /// What.

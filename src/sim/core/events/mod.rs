@@ -3,6 +3,8 @@
 mod details;
 mod kind;
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use serde::Serialize;
 
@@ -14,7 +16,8 @@ pub use kind::EventKind;
 
 use super::{
     clock::{Clock, Tick},
-    unit::Identity,
+    rules::Rules,
+    unit::{Body, Identity, Roster},
 };
 use crate::scenario::{Rank, Side, UnitId};
 
@@ -36,6 +39,12 @@ pub struct Event {
     /// That unit's rank.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rank: Option<Rank>,
+    /// Where that unit is, for a blow, a hit by a missile, a death, a capture, a rout or a flight.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<Vec2>,
+    /// The name of its group, for the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<Arc<str>>,
 }
 
 impl Event {
@@ -48,7 +57,7 @@ impl Event {
     }
 
     pub(crate) fn by_side(tick: u32, side: Option<Side>, kind: EventKind) -> Self {
-        Self { tick, kind, side, unit: None, rank: None }
+        Self { tick, kind, side, unit: None, rank: None, position: None, group: None }
     }
 }
 
@@ -68,4 +77,27 @@ impl Events {
 pub fn forget_events(clock: Res<Clock>, mut events: ResMut<Events>) {
     events.tick = clock.now;
     events.list.clear();
+}
+
+/// Says where each of this tick's fighting took place.
+pub fn place_events(
+    rules: Res<Rules>,
+    roster: Res<Roster>,
+    mut events: ResMut<Events>,
+    units: Query<(&Identity, &Body)>,
+) {
+    use EventKind::*;
+    for event in &mut events.list {
+        let is_placed = matches!(
+            event.kind,
+            Blow { .. } | MissileHit { .. } | Death { .. } | Capture { .. } | Rout { .. } | Fled
+        );
+        if let Some(Ok((unit, body))) =
+            event.unit.filter(|_| is_placed).map(|id| units.get(roster.entity(id)))
+        {
+            event.position = Some(body.position);
+            event.group =
+                unit.group.map(|group| rules.group_names[unit.side][usize::from(group)].clone());
+        }
+    }
 }

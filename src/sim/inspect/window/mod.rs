@@ -39,7 +39,11 @@ impl Battle {
 
     /// The units on some ground. If there are more than `most`, they are thinned out evenly.
     pub(crate) fn units_in(&self, ground: Rect, most: usize) -> impl Iterator<Item = Unit<'_>> {
-        let there = self.appearances().iter().zip(0..).filter(|it| ground.contains(it.0.position));
+        let there = self
+            .appearances()
+            .iter()
+            .zip(0..)
+            .filter(|it| ground.contains(it.0.position) && !it.0.fled);
         let ids: Vec<_> = there.map(|(_, id)| UnitId(id)).collect();
         // An even step could fall in with the officers' places in the ranks.
         let share = most as f64 / ids.len() as f64;

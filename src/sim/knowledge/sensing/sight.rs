@@ -213,6 +213,9 @@ pub fn look(
             );
 
             blackboard.looked = clock.now;
+            if blackboard.nearest_in_sight().is_some() {
+                superiors.last_contact = Some(clock.now);
+            }
             if blackboard.site.is_some_and(|it| it.seen == clock.now)
                 && blackboard.in_sight().any(|it| it.fights)
             {

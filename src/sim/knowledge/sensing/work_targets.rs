@@ -4,11 +4,17 @@ use bevy::prelude::*;
 
 use super::eyes::Eyes;
 use crate::sim::{
-    core::Body,
+    core::{Body, Purpose},
     knowledge::{WITHIN_CALL, WorkTargets},
     messaging::Contact,
     world::{Appearance, Site},
 };
+
+/// A shooter chooses among this many of the nearest enemies,
+const MARKS: usize = 24;
+
+/// but for any who are farther than the nearest by more than this factor and this many metres.
+const NEAR_ENOUGH: (f32, f32) = (1.6, 6.0);
 
 impl Eyes<'_> {
     pub(super) fn look_for_work_targets(
@@ -19,8 +25,9 @@ impl Eyes<'_> {
     ) {
         let kind = self.rules.kind(self.unit);
         if kind.shoots() {
-            work_targets.mark =
-                if body.ammunition > 0 { self.mark(work_targets.mark) } else { None };
+            let has_shot = body.last_strike >= work_targets.mark.map(|mark| mark.seen);
+            let last = work_targets.mark.filter(|_| !has_shot);
+            work_targets.mark = if body.ammunition > 0 { self.mark(last) } else { None };
         }
         if kind.scavenges {
             work_targets.remains = self
@@ -32,7 +39,8 @@ impl Eyes<'_> {
         }
     }
 
-    /// The same enemy while it will do, or else the nearest with no friend to be seen close to it.
+    /// The same enemy until he has shot at him. Then any of the nearest that has no friend to be
+    /// seen close to it, so that the shots of many are spread.
     fn mark(&self, last: Option<Contact>) -> Option<Contact> {
         let (missile, side) = (&self.rules.kind(self.unit).missile, self.unit.side);
         let range = missile.range.min(self.sight);
@@ -51,8 +59,11 @@ impl Eyes<'_> {
         let id = kept.or_else(|| {
             let enemies = &self.truth.living[side.enemy()];
             let nearest =
-                enemies.nearest::<1>(self.position, 0.0, range, |it| will_do(it.position));
-            nearest.first().map(|(_, enemy)| enemy.id)
+                enemies.nearest::<MARKS>(self.position, 0.0, range, |it| will_do(it.position));
+            let farthest = nearest.first()?.0.sqrt() * NEAR_ENOUGH.0 + NEAR_ENOUGH.1;
+            let marks = nearest.iter().take_while(|it| it.0 <= farthest * farthest).count();
+            let lot = self.rules.rng.hash(Purpose::Mark, [self.unit.id.0, self.clock.now, 0]);
+            Some(nearest[(lot % marks as u64) as usize].1.id)
         })?;
         Some(Contact::of(id, self.truth.appearance(id), self.clock.now))
     }

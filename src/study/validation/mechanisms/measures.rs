@@ -121,7 +121,7 @@ fn dead(mut battle: Battle, side: Side) -> f64 {
 }
 
 fn defenders(battle: &Battle) -> impl Iterator<Item = Unit<'_>> {
-    battle.units().filter(|unit| unit.side == Side::Defenders && unit.fell.is_none())
+    battle.units().filter(|unit| unit.side == Side::Defenders && unit.is_on_field())
 }
 
 fn mean_each_second(mut battle: Battle, read: impl Fn(&Battle) -> Option<f32>) -> f64 {

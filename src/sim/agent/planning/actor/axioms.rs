@@ -26,6 +26,9 @@ impl Actor<'_> {
         let position = self.body.position;
         let elapsed = self.clock.since(began);
         let is_new = began == self.clock.now;
+        if self.ask_the_formation(axiom, began)? {
+            return self.keep_rank(axiom, began);
+        }
         match axiom {
             Axiom::GoTo(place, pace) => return self.go_to(place, pace),
             Axiom::MoveTo(place, pace) => return self.move_to(place, pace, is_new),
@@ -33,6 +36,7 @@ impl Actor<'_> {
             Axiom::Face(place) => return self.face(place, is_new),
             Axiom::Form(shape) => return self.form(shape, is_new),
             Axiom::KeepPlace => return self.keep_place(),
+            Axiom::RunAway => return self.run_away(),
             Axiom::CloseOn(seconds) => return self.close_on(elapsed >= seconds),
             Axiom::Strike => return self.strike(began),
             Axiom::Collect => return self.collect(),

@@ -14,6 +14,9 @@ const ARRIVED: f32 = 3.0;
 /// How far off a point of the compass is taken to be, in metres.
 const HORIZON: f32 = 1_000.0;
 
+/// Fewer enemies than this are no body, and have no flank.
+const FEWEST_FOR_A_FLANK: usize = 3;
+
 impl Actor<'_> {
     pub fn believes(&mut self, condition: &Condition) -> bool {
         let (kind, position) = (self.rules.kind(self.unit), self.body.position);
@@ -22,10 +25,25 @@ impl Actor<'_> {
             Condition::All(ref parts) => parts.iter().all(|part| self.believes(part)),
             Condition::Any(ref parts) => parts.iter().any(|part| self.believes(part)),
             Condition::EnemyInSight => self.blackboard.nearest_in_sight().is_some(),
-            Condition::EnemyWithin(metres) => self
-                .blackboard
-                .nearest_in_sight()
-                .is_some_and(|it| it.position.distance(position) <= metres),
+            Condition::EnemyWithin(metres) => {
+                let own =
+                    self.blackboard.nearest_in_sight().map(|it| it.position.distance(position));
+                // A body follows one plan, so what is near to any of it is near to all.
+                let shared =
+                    self.formation().filter(|_| self.is_on_task).and_then(|it| it.nearest_enemy);
+                own.into_iter().chain(shared).any(|distance| distance <= metres)
+            }
+            Condition::InRanks => self.member.place.is_some(),
+            Condition::Engaged(group) => self.orders.news_of(group).is_engaged,
+            Condition::Broken(group) => self.orders.news_of(group).is_broken,
+            Condition::HasArrived(group) => self.orders.news_of(group).has_arrived,
+            Condition::FlankOpen(metres) => {
+                let near = self.blackboard.in_sight().filter(|it| {
+                    it.fights && !it.fleeing && it.position.distance(position) <= metres
+                });
+                near.clone().count() >= FEWEST_FOR_A_FLANK
+                    && 3 * near.clone().filter(|it| it.is_turned).count() > 2 * near.count()
+            }
             Condition::EnemiesNear(place, metres, count) => self
                 .locate(place)
                 .is_some_and(|place| self.enemies_near(place, metres) >= count as usize),
@@ -48,6 +66,10 @@ impl Actor<'_> {
             Condition::Received(News::Signal(signal)) => self.orders.signals & (1 << signal) != 0,
             Condition::Received(News::Order(kind)) => self.orders.has_received(kind),
             Condition::Arrived(place) => self.locate(place).is_some_and(|place| {
+                if let Some(formation) = self.formation() {
+                    return !formation.is_filing()
+                        && self.open_ground(place).distance(formation.post) <= ARRIVED;
+                }
                 let spacing = self.rules.spacing[self.unit.side];
                 let offset = self.registers.slot().map_or(Vec2::ZERO, |it| it.offset(spacing));
                 self.open_ground(place + offset).distance(position) <= ARRIVED

@@ -3,8 +3,10 @@
 mod added_words;
 mod axioms;
 mod conditions;
+mod flight;
 mod foraging;
 mod melee;
+mod ranks;
 mod travel;
 mod waggle_dance;
 mod work;
@@ -25,6 +27,7 @@ use crate::{
     sim::{
         agent::mind::Mind,
         core::{Body, Clock, Identity, Purpose, Rules, Tick, Work},
+        formation::{Formations, Member},
         knowledge::{Blackboard, Officer, Orders, Superiors},
         messaging::{Outputs, SiteNote},
     },
@@ -45,6 +48,9 @@ pub struct Actor<'a> {
     pub orders: &'a mut Orders,
     pub officer: Option<&'a mut Officer>,
     pub mind: &'a mut Mind,
+    /// It reads only its own.
+    pub formations: &'a Formations,
+    pub member: &'a mut Member,
     pub registers: &'a mut Registers,
     pub intent: &'a mut Intent,
     /// Stamina to spend on its next movement.
@@ -54,6 +60,9 @@ pub struct Actor<'a> {
     pub added: Option<(&'a AddedBehaviour, AddedState<'a, 'a>)>,
     /// Whether the plan is an order's, and not a state's or the MDP's.
     pub is_on_task: bool,
+    /// Whether its last axiom was one for a whole body, and whether it has walked off by another.
+    pub keeps_ranks: bool,
+    pub strays: bool,
     /// What stopped its last axiom, if that is known.
     pub hindrance: Option<&'static str>,
 }
@@ -64,18 +73,22 @@ impl Performer for Actor<'_> {
     }
 
     fn perform(&mut self, axiom: Axiom, began: Tick) -> Progress {
-        self.hindrance = None;
+        (self.hindrance, self.keeps_ranks) = (None, false);
         let route = &mut self.registers.route;
         // Only someone who is trying to get somewhere can be stalled.
         match began < self.clock.now && matches!(axiom, Axiom::GoTo(..) | Axiom::MoveTo(..)) {
             true => route.note_progress(self.body.position, self.clock),
             false => route.restart(self.body.position, self.clock),
         }
-        self.execute(axiom, began).unwrap_or(Progress::Failed)
+        let progress = self.execute(axiom, began).unwrap_or(Progress::Failed);
+        if self.is_on_task && matches!(axiom, Axiom::GoTo(..) | Axiom::MoveTo(..)) {
+            self.mind.has_arrived = progress == Progress::Done;
+        }
+        progress
     }
 
     fn perform_added(&mut self, call: &Call, began: Tick) -> Progress {
-        self.hindrance = None;
+        (self.hindrance, self.keeps_ranks) = (None, false);
         self.execute_added(call, began).unwrap_or(Progress::Failed)
     }
 }

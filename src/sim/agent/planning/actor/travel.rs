@@ -85,11 +85,13 @@ impl Actor<'_> {
             return Some(Progress::Done);
         }
         let to = self.next_point(goal, matches!(place, Place::Home | Place::Site))?;
+        let to =
+            if self.mind.state.is_flight() && place == Place::Home { self.skirt(to) } else { to };
         self.walk(to, pace, to == goal && place == Place::Home)
     }
 
     /// Its place in its formation. A unit that has none is a formation of one.
-    fn slot(&mut self) -> &mut FormationSlot {
+    pub(super) fn slot(&mut self) -> &mut FormationSlot {
         let alone = FormationSlot {
             leads: self.leads(),
             ..FormationSlot::alone(self.body.position, self.body.facing)
@@ -118,7 +120,7 @@ impl Actor<'_> {
             Pace::Walk => formation.march_speed,
             Pace::Run => formation.charge_speed,
         };
-        let speed = speed * self.rules.pace(self.unit);
+        let speed = speed * slot.pace.unwrap_or(self.rules.pace(self.unit));
         self.intend(Intent::Walk { to, speed, is_last: to == goal })
     }
 

@@ -1,0 +1,145 @@
+//! A formation's living members at one moment, and what they make of the enemy between them.
+
+use bevy::{math::FloatPow, prelude::*};
+
+use super::member::Member;
+use crate::{
+    geometry::{Land, centre_of},
+    scenario::{FormationSettings, Side, UnitId},
+    sim::core::{Clock, Identity, Rules},
+};
+
+/// A foe this little beyond reach, in metres, is being fought.
+const ENGAGED: f32 = 1.0;
+
+pub struct Man<'a> {
+    pub id: UnitId,
+    pub position: Vec2,
+    pub unit: &'a Identity,
+    pub member: &'a mut Member,
+}
+
+impl Man<'_> {
+    pub fn is_engaged(&self) -> bool {
+        self.member.foe.is_some_and(|foe| foe.beyond_reach <= ENGAGED)
+    }
+
+    /// From him to his foe.
+    pub fn to_foe(&self) -> Option<Vec2> {
+        self.member.foe.map(|foe| foe.position - self.position)
+    }
+
+    /// Whether something keeps him where he is.
+    pub fn is_held(&self) -> bool {
+        self.is_engaged() || self.member.is_shooting || self.member.is_wavering
+    }
+}
+
+pub struct Roll<'a, 'b> {
+    pub rules: &'a Rules,
+    pub clock: Clock,
+    pub side: Side,
+    /// In the order of their ids.
+    pub men: &'a mut [Man<'b>],
+}
+
+/// What those in the ranks see of the enemy. Word of it passes along them at once.
+#[derive(Clone, Copy, Default)]
+pub struct Outlook {
+    /// Metres from any of them to the nearest foe.
+    pub nearest: f32,
+    /// The middle of the foes that they face.
+    pub middle: Option<Vec2>,
+    /// The way to the foe, for those who are nearest to him.
+    pub bearing: Vec2,
+    /// The most standing enemies that any one of them attends to.
+    pub standing: u8,
+    pub sees_flight: bool,
+    pub engaged: usize,
+}
+
+impl<'a, 'b> Roll<'a, 'b> {
+    pub fn settings(&self) -> &'a FormationSettings {
+        &self.rules.army(self.side).formation
+    }
+
+    pub fn land(&self) -> &'a Land {
+        &self.rules.terrain.land
+    }
+
+    pub fn spacing(&self) -> f32 {
+        self.rules.spacing[self.side]
+    }
+
+    pub fn radius(&self) -> f32 {
+        self.men.iter().map(|man| self.rules.kind(man.unit).radius).fold(0.0, f32::max)
+    }
+
+    /// Between one move of a formation and the next.
+    pub fn seconds(&self) -> f32 {
+        self.rules.think_period as f32 * self.clock.step()
+    }
+
+    pub fn index(&self, id: UnitId) -> Option<usize> {
+        // Ids mostly run on, so the place is mostly just a subtraction away.
+        let guess = id.index().wrapping_sub(self.men.first()?.id.index());
+        match self.men.get(guess) {
+            Some(man) if man.id == id => Some(guess),
+            _ => self.men.binary_search_by_key(&id, |man| man.id).ok(),
+        }
+    }
+
+    /// One who is known to be on the roll.
+    pub fn man(&self, id: UnitId) -> &Man<'b> {
+        &self.men[self.index(id).expect("those who left were struck off the ranks")]
+    }
+
+    pub fn member_mut(&mut self, id: UnitId) -> &mut Member {
+        self.men[self.index(id).expect("those who left were struck off the ranks")].member
+    }
+
+    pub fn present(&self) -> impl Iterator<Item = &Man<'b>> + Clone {
+        self.men.iter().filter(|man| !man.member.is_away)
+    }
+
+    pub fn in_ranks(&self) -> impl Iterator<Item = &Man<'b>> + Clone {
+        self.men.iter().filter(|man| man.member.place.is_some())
+    }
+}
+
+impl Outlook {
+    pub fn of<'a, 'b: 'a>(men: impl Iterator<Item = &'a Man<'b>> + Clone) -> Self {
+        let foes = men.clone().filter_map(|man| man.member.foe);
+        let mut outlook = Self {
+            nearest: f32::INFINITY,
+            middle: centre_of(foes.map(|foe| foe.position)),
+            ..default()
+        };
+        for man in men {
+            outlook.standing = outlook.standing.max(man.member.sees.0);
+            outlook.sees_flight |= man.member.sees.1 > 0;
+            outlook.engaged += usize::from(man.is_engaged());
+            if let Some(way) = man.to_foe() {
+                outlook.nearest = outlook.nearest.min(way.length());
+                outlook.bearing += way / way.length_squared().max(1.0).squared();
+            }
+        }
+        Self { bearing: outlook.bearing.normalize_or_zero(), ..outlook }
+    }
+}
+
+/// The value that this share of them are at or below. Unlike a mean, it ignores stragglers.
+pub fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
+    let mut values: Vec<_> = values.collect();
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    *values.select_nth_unstable_by((share * last as f32).round() as usize, f32::total_cmp).1
+}
+
+/// The middle of some men, along a facing and across it, leaving out the farthest few.
+pub fn middle_of(positions: impl Iterator<Item = Vec2> + Clone, facing: Vec2) -> Vec2 {
+    let along = |axis: Vec2| {
+        let at = |share| quantile(positions.clone().map(|it| it.dot(axis)), share);
+        axis * at(0.15).midpoint(at(0.85))
+    };
+    along(facing) + along(facing.perp())
+}
