@@ -37,7 +37,7 @@ pub use sim::{
     RetreatScope, SideStatus, Site, Snapshot, StepBattle, Strain, Tally, Terrain, Unit,
     WarhivePlugin,
 };
-pub use study::{Line, Narrator, RunResult};
+pub use study::{GroupTally, Line, Narrator, RunResult};
 
 /// Add your own state, systems, axioms and conditions to a battle. Start at [`Battle::builder`].
 pub mod extend {

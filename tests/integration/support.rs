@@ -118,3 +118,8 @@ pub fn stdout(assert: &Assert) -> String {
 pub fn stderr(assert: &Assert) -> String {
     String::from_utf8_lossy(&assert.get_output().stderr).into_owned()
 }
+
+/// Those of a group who are still on the field.
+pub fn group<'a>(battle: &'a Battle, name: &str) -> Vec<Unit<'a>> {
+    battle.units().filter(|unit| unit.group == Some(name) && unit.is_on_field()).collect()
+}

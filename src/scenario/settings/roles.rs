@@ -112,7 +112,7 @@ names! {
         Scavenger,
         /// A white veil, a satchel and a staff.
         Nurse,
-        /// A fur cap, a small shield and javelins.
+        /// A wolfskin, a small shield and javelins.
         Skirmisher,
         /// A rider with a bow.
         HorseArcher,

@@ -45,6 +45,8 @@ fn mark_of(look: Look) -> &'static str {
         Look::Archer => "Bow",
         Look::Scavenger => "Sack and hook",
         Look::Nurse => "White veil",
+        Look::Skirmisher => "Wolfskin and javelins",
+        Look::HorseArcher => "Horse and bow",
     }
 }
 

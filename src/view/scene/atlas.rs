@@ -61,19 +61,9 @@ impl Sprite {
     /// Where it is on the sheet, from 0 to 1, with y downwards.
     pub fn area(self) -> Rect {
         let (column, row, span): (u8, u8, u8) = match self {
-            Self::Clothes(look) | Self::Gear(look) | Self::Weapon(look)
-                if look >= Look::Infantry =>
-            {
-                let row = match self {
-                    Self::Clothes(_) => 8,
-                    Self::Gear(_) => 9,
-                    _ => 10,
-                };
-                (look as u8 - Look::Infantry as u8, row, 1)
-            }
-            Self::Clothes(look) => (look as u8, 0, 1),
-            Self::Gear(look) => (4 + look as u8, 0, 1),
-            Self::Weapon(look) => (look as u8, 1, 1),
+            Self::Clothes(look) => figure_cells(look)[0],
+            Self::Gear(look) => figure_cells(look)[1],
+            Self::Weapon(look) => figure_cells(look)[2],
             Self::Horse => (6, 8, 1),
             Self::Arrow => (7, 8, 1),
             Self::Bonds => (6, 9, 1),
@@ -102,6 +92,18 @@ impl Sprite {
         };
         let corner = vec2(column.into(), row.into());
         Rect::from_corners(corner / CELLS.as_vec2(), (corner + f32::from(span)) / CELLS.as_vec2())
+    }
+}
+
+/// The cells of a figure's clothes, gear and weapon.
+fn figure_cells(look: Look) -> [(u8, u8, u8); 3] {
+    let after = |first: Look| look as u8 - first as u8;
+    if look >= Look::Skirmisher {
+        [0, 1, 2].map(|part| (3 * after(Look::Skirmisher) + part, 11, 1))
+    } else if look >= Look::Infantry {
+        [8, 9, 10].map(|row| (after(Look::Infantry), row, 1))
+    } else {
+        [(look as u8, 0, 1), (4 + look as u8, 0, 1), (look as u8, 1, 1)]
     }
 }
 

@@ -159,7 +159,7 @@ impl<'a> UnitSprite<'a> {
         let position = self.position + self.facing * (0.25 * swing - 0.15 * flinch) * self.scale;
         let size = FIGURE_CELL * self.scale;
 
-        if unit.look == Look::Cavalry {
+        if matches!(unit.look, Look::Cavalry | Look::HorseArcher) {
             canvas.sprite(Sprite::Horse, self.position, size, self.facing, LinearRgba::WHITE);
         }
         canvas.sprite(
@@ -183,7 +183,7 @@ impl<'a> UnitSprite<'a> {
         if !shows_weapon || matches!(unit.state, State::Surrendered | State::Routed) {
             return;
         }
-        if unit.look == Look::Archer && !unit.state.is_flight() {
+        if matches!(unit.look, Look::Archer | Look::HorseArcher) && !unit.state.is_flight() {
             let bow = position + facing.rotate(vec2(0.75 + 0.1 * swing, 0.1)) * self.scale;
             return canvas.sprite(Sprite::Weapon(unit.look), bow, size, facing, LinearRgba::WHITE);
         }
@@ -192,9 +192,10 @@ impl<'a> UnitSprite<'a> {
             (_, state) if state.is_flight() => (-0.3, -2.6),
             _ if is_reaping => (0.0, 0.5 * beat(7.0)),
             (Look::Spearman, _) => (0.5 + 0.7 * swing, 0.04),
-            (Look::Militia | Look::Scout | Look::Infantry | Look::Cavalry, _) => {
-                (0.55 * swing, 0.12 * (1.0 - swing))
-            }
+            (
+                Look::Militia | Look::Scout | Look::Infantry | Look::Cavalry | Look::Skirmisher,
+                _,
+            ) => (0.55 * swing, 0.12 * (1.0 - swing)),
             (_, State::Attack | State::Charge) => (0.2 * swing, 1.5 * swing - 0.75),
             _ => (0.0, -0.2),
         };
