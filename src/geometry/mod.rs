@@ -36,3 +36,10 @@ pub fn cell_of(point: Vec2, counts: bevy::math::UVec2) -> bevy::math::UVec2 {
     };
     bevy::math::uvec2(whole(point.x, counts.x), whole(point.y, counts.y))
 }
+
+/// The value that this share of them are at or below. Unlike a mean, it ignores stragglers.
+pub fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
+    let mut values: Vec<_> = values.collect();
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    *values.select_nth_unstable_by((share * last as f32).round() as usize, f32::total_cmp).1
+}

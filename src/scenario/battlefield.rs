@@ -43,9 +43,12 @@ impl Base {
         point.distance_squared(self.yard) <= self.radius * self.radius
     }
 
+    fn walls(&self) -> Rect {
+        Rect::from_center_size(self.building(), Vec2::splat(BUILDING_SIZE))
+    }
+
     pub(crate) fn footprint(&self) -> Feature {
-        let square = Rect::from_center_size(self.building(), Vec2::splat(BUILDING_SIZE));
-        Feature { ground: Ground::Building, area: Area::rectangle(square), strip: None }
+        Feature { ground: Ground::Building, area: Area::rectangle(self.walls()), strip: None }
     }
 }
 
@@ -143,6 +146,21 @@ impl Battlefield {
     /// Whether a body of this radius can get from an open point to a side's yard.
     pub fn leads_home(&self, from: Vec2, side: Side, radius: f32) -> bool {
         !self.has_terrain || self.land.next_leg(from, self.bases[side].yard, radius).is_some()
+    }
+
+    /// Words that say where a building is, if any of these points is on one. The file does not show it.
+    pub fn building_under(&self, points: &[Vec2]) -> String {
+        let is_under = |side: &Side| {
+            points.iter().any(|&point| self.bases[*side].walls().inflate(1.5).contains(point))
+        };
+        Side::BOTH.into_iter().find(is_under).map_or(String::new(), |side| {
+            let Rect { min, max } = self.bases[side].walls();
+            let (min, max, side) = (min.floor(), max.ceil(), side.key());
+            format!(
+                ". The {side}' building covers ({}, {}) to ({}, {})",
+                min.x, min.y, max.x, max.y
+            )
+        })
     }
 
     /// Whether gatherers could work a site here.

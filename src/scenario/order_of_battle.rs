@@ -212,15 +212,15 @@ impl Deployer<'_> {
         written: &Node,
     ) {
         let spacing = self.army.spacing();
-        let (mut rear, mut blocked) = (0f32, 0);
+        let (mut rear, mut blocked) = (0f32, Vec::new());
         for (&index, place) in members.iter().zip(0..) {
             let (offset, turn) = block.place(place);
             let position = centre + facing.rotate(offset) * spacing;
             rear = rear.max(-offset.x * spacing);
             let is_elsewhere = index == 0 && self.army.general.0.at.is_some();
-            blocked += u32::from(
-                !is_elsewhere && !self.field.land.is_open(position, self.kind(index).radius),
-            );
+            if !is_elsewhere && !self.field.land.is_open(position, self.kind(index).radius) {
+                blocked.push(position);
+            }
             let deployed_unit = &mut self.order.units[index];
             (deployed_unit.place, deployed_unit.stand) =
                 (Some(place), Some((position, facing.rotate(turn))));
@@ -231,12 +231,13 @@ impl Deployer<'_> {
             self.order.units[0].stand = Some((position, facing));
         }
         let Vec2 { x, y } = centre.round();
-        let fault = match blocked {
+        let fault = match blocked.len() {
             0 if members.iter().all(|&index| self.can_get_home(index)) => return,
             0 => format!("these troops, drawn up at ({x}, {y}), have no way to their base"),
-            _ => format!(
-                "{blocked} of these {} troops, drawn up at ({x}, {y}), would stand in an obstacle or off the map",
-                members.len()
+            count => format!(
+                "{count} of these {} troops, drawn up at ({x}, {y}), would stand in an obstacle or off the map{}",
+                members.len(),
+                self.field.building_under(&blocked)
             ),
         };
         self.diagnostics.0.push(written.error(fault));
@@ -280,7 +281,10 @@ impl Deployer<'_> {
         let stand = &mut self.order.units[index].stand;
         *stand = Some((position, stand.map_or(self.order.facing, |(_, facing)| facing)));
         if !self.field.land.is_open(position, self.kind(index).radius) {
-            self.diagnostics.0.push(at.error("this officer would stand in an obstacle"));
+            let building = self.field.building_under(&[position]);
+            self.diagnostics
+                .0
+                .push(at.error(format!("this officer would stand in an obstacle{building}")));
         } else if !self.can_get_home(index) {
             self.diagnostics.0.push(at.error("this officer would have no way to his base"));
         }

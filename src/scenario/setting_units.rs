@@ -15,6 +15,8 @@ const UNITS: [(&str, &[&str]); 12] = [
             "patience",
             "danger_memory",
             "stand_down",
+            "search_time",
+            "about_turn",
             "engage_time",
             "muster_time",
             "parry_recovery",
@@ -57,6 +59,7 @@ const UNITS: [(&str, &[&str]); 12] = [
             "danger_range",
             "general_range",
             "clearance",
+            "keeps_off",
         ],
     ),
     (
@@ -105,6 +108,8 @@ const UNITS: [(&str, &[&str]); 12] = [
             "quarter",
             "broken_share",
             "nursed_to",
+            "cover",
+            "cramp",
         ],
     ),
     ("points", &["health", "stamina", "damage", "cost", "parry_cost"]),
@@ -112,6 +117,10 @@ const UNITS: [(&str, &[&str]); 12] = [
 ];
 
 pub fn unit_of(path: &str) -> Option<&'static str> {
+    // Its `loss` and `recovery` are not those of messages and strikes.
+    if path.to_ascii_lowercase().contains("cohesion.") {
+        return Some("cohesion");
+    }
     let name = path.rsplit('.').find(|name| name.parse::<usize>().is_err())?;
     UNITS
         .iter()

@@ -68,7 +68,9 @@ impl TrackFile {
                 format!("{:.3}", unit.health),
                 unit.group.unwrap_or_default().into(),
                 unit.role.into(),
-                (unit.facing.to_angle().to_degrees().round() as i32).rem_euclid(360).to_string(),
+                (90 - unit.facing.to_angle().to_degrees().round() as i32)
+                    .rem_euclid(360)
+                    .to_string(),
                 number(unit.place.map(|place| place.distance(unit.position))),
                 number(unit.cohesion),
             ])

@@ -7,9 +7,9 @@ use maud::{Markup, html};
 
 use super::{clock_time, result_in_words, side_title};
 use crate::{
-    geometry::Ground,
+    geometry::{Ground, quantile},
     scenario::{Rank, Side, State},
-    sim::{Battle, Unit},
+    sim::Battle,
 };
 
 /// The picture's longer side, and the room above and below the map, in pixels.
@@ -53,12 +53,6 @@ pub struct TrackMap {
     tracks: BTreeMap<(Side, Option<String>), Vec<Stand>>,
 }
 
-fn quantile(units: &[Unit], axis: Vec2, share: f32) -> f32 {
-    let mut along: Vec<_> = units.iter().map(|unit| unit.position.dot(axis)).collect();
-    let index = (share * (units.len() - 1) as f32).round() as usize;
-    *along.select_nth_unstable_by(index, f32::total_cmp).1
-}
-
 impl TrackMap {
     pub fn follow(&mut self, battle: &Battle) {
         if !battle.tick().is_multiple_of(EVERY * battle.tick_rate()) {
@@ -73,10 +67,11 @@ impl TrackMap {
         for ((side, group), units) in bodies {
             let left =
                 units.iter().map(|unit| unit.facing).sum::<Vec2>().normalize_or(Vec2::X).perp();
-            let middle = vec2(quantile(&units, Vec2::X, 0.5), quantile(&units, Vec2::Y, 0.5));
+            let along = |axis, share| quantile(units.iter().map(|it| it.position.dot(axis)), share);
+            let middle = vec2(along(Vec2::X, 0.5), along(Vec2::Y, 0.5));
             let is_formed =
                 2 * units.iter().filter(|unit| unit.place.is_some()).count() > units.len();
-            let width = quantile(&units, left, 0.97) - quantile(&units, left, 0.03);
+            let width = along(left, 0.97) - along(left, 0.03);
             let wing = if is_formed { left * width / 2.0 } else { Vec2::ZERO };
             let stand = Stand { second: battle.seconds() as u32, middle, wing };
             self.tracks.entry((side, group.map(String::from))).or_default().push(stand);

@@ -219,3 +219,28 @@ fn a_wide_line_is_not_beaten_by_a_tenth_of_its_number() {
     let scenarios = [wide(400, "Attacker"), wide(250, "Infantry")];
     holds(scenarios, winner, |&winner| winner == Some(Side::Defenders));
 }
+
+#[test]
+fn an_army_is_not_led_away_by_one_rider() {
+    let teased = |host: u32, circuit| {
+        parse(&format!(
+            "(opening: Pitched, time_limit: 400, map: (size: (420, 300)),
+              actions: {{ Lure: (takes: [to], steps: [Until(Near(to, 5), Repeat([
+                  Until(EnemyWithin(20), Repeat(Wait(1))), Until(Not(EnemyWithin(28)), GoTo(to, Run))]))]) }},
+              defenders: (base: (35, 150), retreat: (c1: false), general: (at: (45, 150), plan: KeepPlace), groups: [
+                (name: Garrison, units: [(role: Militia, count: 20)], at: (60, 150), plan: KeepPlace),
+                (name: Rider, units: [(role: Cavalry, stamina: 10000)], at: (300, 150),
+                 plan: [Become(Withdraw), Repeat([{circuit}])])]),
+              aggressors: (base: (385, 150), general: (plan: Command(Charge)),
+                groups: [(name: Host, units: [(role: Attacker, count: {host})], at: (330, 150))]))"
+        ))
+    };
+    let scenarios = [
+        teased(60, "Lure((230, 150)), Lure((230, 260)), Lure((340, 260)), Lure((340, 150))"),
+        teased(140, "Lure((260, 40)), Lure((390, 40)), Lure((390, 260)), Lure((260, 260))"),
+    ];
+    let strikes_the_garrison = |_: &Battle, events: &[Event]| {
+        events.iter().any(|it| is_blow(&it.kind) && it.group.as_deref() == Some("Garrison"))
+    };
+    holds(scenarios, strikes_the_garrison, |&it| it);
+}

@@ -3,7 +3,9 @@
 use bevy::math::{Rect, Vec2, vec2};
 use warhive::{Battle, EventKind, RunResult, Scenario, Side, State, Unit};
 
-use crate::support::{each_seed, events_of, fight, group, parse, run_for, stage};
+use crate::support::{
+    assert_mentions, each_seed, error, events_of, fight, group, parse, run_for, stage,
+};
 
 const OUT_OF_THE_WAY: &str = "base: (30, 30), general: (at: (50, 20), plan: KeepPlace)";
 
@@ -212,7 +214,8 @@ fn a_routed_man_runs_off_the_map_and_is_counted_as_fled() {
             fled += 1;
         }
     });
-    let (result, tally) = (RunResult::of(&battle, std::time::Duration::ZERO), battle.side(Side::Defenders).tally);
+    let (result, tally) =
+        (RunResult::of(&battle, std::time::Duration::ZERO), battle.side(Side::Defenders).tally);
     assert!(fled >= 5, "{fled}");
     assert_eq!((tally.fled, result.groups[0].fled), (fled, fled));
     assert_eq!(tally.deployed + tally.recruited, tally.dead + tally.captured + tally.standing);
@@ -310,4 +313,15 @@ fn a_file_with_its_own_skirmisher_role_keeps_it_as_written() {
     let roles = "roles: { Skirmisher: (like: Militia, health: 70) },";
     let battle = Battle::new(&parse(&stage("", "units: [(role: Skirmisher, count: 3)]", roles)), 1);
     assert!(battle.units().all(|unit| unit.ammunition == 0));
+}
+
+#[test]
+fn troops_may_stand_in_the_yard_and_are_told_where_the_building_is() {
+    let at = |x| {
+        let group = format!("(name: Body, units: [(role: Militia, count: 20)], at: ({x}, 100))");
+        stage("", &format!("base: (60, 100), groups: [{group}]"), "")
+    };
+    parse(&at(60));
+    parse(&at(30));
+    assert_mentions(&error(&at(45), &[]), &["defenders' building covers (35, 92) to (51, 108)"]);
 }

@@ -27,7 +27,10 @@ fn sandbox() -> Sandbox {
 fn the_track_has_each_unit_on_the_field_at_each_interval_and_at_the_end() {
     let sandbox = sandbox();
     let result = result_of(sandbox.command("run s.ron --json --track t.csv --every 5"));
-    assert_eq!(result["hash"], result_of(sandbox.command("run s.ron --json"))["hash"]);
+    assert_eq!(
+        result["state_hash"].as_str().unwrap(),
+        result_of(sandbox.command("run s.ron --json"))["state_hash"]
+    );
 
     let text = sandbox.read("t.csv");
     assert!(text.starts_with("tick,unit,side,x,y,state,health,"));

@@ -12,6 +12,7 @@ names! {
         // What it is
         Fights,
         Gathers,
+        Scouts,
         Nurses,
         Scavenges,
         KeepsBack,

@@ -29,6 +29,7 @@ impl<'a> IdleSettings<'a> {
         for side in Side::BOTH {
             idle.morale(side);
             idle.command(side);
+            idle.formation(side);
             idle.troops(side);
         }
         idle.economy();
@@ -107,7 +108,7 @@ impl<'a> IdleSettings<'a> {
         let is_swarm = army.command.mode == Mode::Leaderless;
         let cause = "a `Leaderless` side has no officers";
         self.when_all_but(is_swarm, retreat, "injured_below", cause);
-        let keys = "host_share muster_distance muster_share muster_time stand_down engage_time \
+        let keys = "host_share search_time muster_distance muster_share muster_time stand_down engage_time \
                     gather_range captain_weight";
         self.when(is_swarm, command, &format!("{keys} {engaging}"), cause);
         let keys =
@@ -124,7 +125,8 @@ impl<'a> IdleSettings<'a> {
         let is_off = never_gathers && !army.command.group_battles;
         self.when(is_off, command, "gather_range", "`group_battles` is off");
         let guards = !army.assaults.unwrap_or(is_pitched);
-        self.when(guards, command, "muster_distance muster_share", "the side does not assault");
+        let keys = "search_time muster_distance muster_share";
+        self.when(guards, command, keys, "the side does not assault");
 
         self.when(!army.retreat.c1, retreat, "outnumbered_share", "`retreat.c1` is off");
         self.when(!army.retreat.c2, retreat, "injured_share c2_as_printed", "`retreat.c2` is off");
@@ -132,12 +134,21 @@ impl<'a> IdleSettings<'a> {
         self.when(!has_harvesters, retreat, "c5", "the side has no harvesters");
     }
 
+    fn formation(&mut self, side: Side) {
+        let is_loose = !self.settings.is_drilled(side);
+        let cause = "the side does not keep its ranks. `formation.drilled: true` has it do so";
+        let formation = self.at(&[side.key(), "formation"]);
+        self.when(is_loose, formation, "about_turn cover cramp brace cohesion", cause);
+        self.when(is_loose, self.at(&[side.key(), "morale"]), "ranks_behind", cause);
+    }
+
     fn troops(&mut self, side: Side) {
         let (army, written) = (self.settings.army(side), self.at(&[side.key()]));
         let groups = written.nearest(&["groups"]).items();
         for (group, node) in army.groups.iter().zip(groups) {
-            let has_none = matches!(group.formation, Some(Shape::Wedge | Shape::Ring));
-            self.when(has_none, node, "files", "a wedge or a ring has no files");
+            let has_none =
+                matches!(group.formation, Some(Shape::Wedge | Shape::Ring | Shape::Square));
+            self.when(has_none, node, "files", "a wedge, a ring or a square has no files");
         }
         let entries =
             [written].into_iter().chain(groups).flat_map(|it| it.nearest(&["units"]).items());

@@ -160,6 +160,13 @@ impl Settings {
         counts.sum()
     }
 
+    /// Whether a side's bodies of troops keep their ranks.
+    pub fn is_drilled(&self, side: Side) -> bool {
+        let army = self.army(side);
+        let is_usual = self.opening == Opening::Pitched && army.command.mode == Mode::Chain;
+        army.formation.drilled.unwrap_or(is_usual)
+    }
+
     /// Whether anything is placed by hand, so that the seed must not move the bases.
     pub fn is_laid_out(&self) -> bool {
         let has_placed = |army: &Army| {

@@ -31,6 +31,9 @@ const FORMED_TO_CHARGE: (f32, f32) = (0.7, 0.3);
 /// The share of the gap that a charge crosses in line. The enemy is expected to cross the rest.
 const CHARGE_IN_LINE: f32 = 0.5;
 
+/// He forms his line again if his target is this many times `muster_distance` from it.
+const FAR_OUT: f32 = 1.5;
+
 /// A new standing order, and the event that announces it.
 pub struct Decision {
     pub kind: OrderKind,
@@ -78,16 +81,27 @@ impl Commander<'_> {
             .then(|| self.enemy_base.or_else(|| is_tired.then(|| self.guess_at_base())))?
     }
 
-    /// Where the enemy has been met, or else the far side of the map.
+    /// Where the enemy has been met, or else the middle of the far side of the map.
     fn guess_at_base(&self) -> Vec2 {
         let met = self.situation.enemies(self.clock, f32::INFINITY).map(|enemy| enemy.position);
-        centre_of(met).unwrap_or(self.rules.terrain.size() - self.yard())
+        let to_middle = self.rules.terrain.size() / 2.0 - self.yard();
+        centre_of(met).unwrap_or(self.yard() + to_middle + to_middle.project_onto(self.forward()))
     }
 
     /// The longest that he waits for a line to form, which is longer for one that is far from home.
     fn longest_muster(&self, line: &BattleLine) -> f32 {
         let (longest, speed) = (self.army.command.muster_time.1, self.army.formation.charge_speed);
         longest.max(line.front.from.distance(self.yard()) / speed)
+    }
+
+    /// The base that he means to take, if he has formed his line for a guess that was far out.
+    fn better_target(&self, line: &BattleLine) -> Option<Vec2> {
+        let is_open_to_change = self.rules.settings.opening == Opening::Forage
+            && matches!(self.standing.kind, OrderKind::Muster | OrderKind::Charge)
+            && self.host().is_none();
+        let too_far =
+            FAR_OUT * self.army.command.muster_distance.max(self.army.command.charge_range);
+        self.target().filter(|&it| is_open_to_change && line.distance(self.clock, it) > too_far)
     }
 
     fn assaults(&self) -> bool {
@@ -162,6 +176,9 @@ impl Commander<'_> {
             self.clock.since(self.situation.last_contact).min(elapsed) > settings.stand_down;
         if is_quiet && self.target().is_none() && self.rules.settings.opening == Opening::Forage {
             return Some(Self::stand_down());
+        }
+        if let Some(target) = self.better_target(line).filter(|_| elapsed >= REFACE.1) {
+            return Some(self.muster(target));
         }
         let is_forming = matches!(self.standing.kind, OrderKind::Muster | OrderKind::Rally);
         if self.standing.kind == OrderKind::Charge
@@ -360,9 +377,14 @@ impl Commander<'_> {
             .unwrap_or(self.position);
         let distance = |enemy: &Contact| enemy.position.distance_squared(centre);
         let enemies = self.situation.enemies(self.clock, self.rules.settings.senses.memory);
-        let nearest = enemies
+        let nearest = (enemies.clone())
             .min_by(|a, b| a.fleeing.cmp(&b.fleeing).then(distance(a).total_cmp(&distance(b))));
-        nearest.map(|enemy| enemy.position).or_else(|| self.shooters())
+        // A runaway or two must not lead the army away from a base that it has yet to reach.
+        let range = self.army.command.charge_range;
+        let is_distraction = nearest.is_some_and(|enemy| enemy.fleeing)
+            && self.enemy_base.is_some_and(|base| base.distance(centre) > range)
+            && !self.is_host(enemies.count());
+        nearest.filter(|_| !is_distraction).map(|enemy| enemy.position).or_else(|| self.shooters())
     }
 
     pub fn keeps_back(&self) -> bool {

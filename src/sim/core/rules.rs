@@ -123,12 +123,6 @@ impl Fixed {
         self.army(side).assaults.unwrap_or(self.settings.opening == Opening::Pitched)
     }
 
-    /// Whether a side's bodies of troops keep their ranks.
-    pub fn is_drilled(&self, side: Side) -> bool {
-        let is_usual = self.settings.opening == Opening::Pitched && self.mode(side) == Mode::Chain;
-        self.army(side).formation.drilled.unwrap_or(is_usual)
-    }
-
     pub fn kind(&self, unit: &Identity) -> &UnitKind {
         &self.kinds[unit.side][usize::from(unit.kind)]
     }

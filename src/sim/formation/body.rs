@@ -13,11 +13,11 @@ use super::{
     manoeuvre::{Manoeuvre, Progress},
     member::{FormationId, Member, RankPlace, Wish},
     ranks::Files,
-    roll::{Man, Outlook, Roll, middle_of, quantile},
+    roll::{Man, Outlook, Roll, middle_of},
     way::narrowed_to_fit,
 };
 use crate::{
-    geometry::{Block, Shape, centre_of},
+    geometry::{Block, Shape, centre_of, quantile},
     scenario::{Axiom, Rank, Side, UnitId},
     sim::core::{Body, Clock, Identity, Ranks, Roster, Rules, Start, Tick, remember},
 };
@@ -57,6 +57,7 @@ pub struct Formation {
     pub(super) leg: Option<(Vec2, Vec2)>,
     pub(super) turning_until: Tick,
     pub(super) dressing_since: Option<Tick>,
+    pub(super) beset_since: Option<Tick>,
     formed: Tick,
     ready_since: Option<Tick>,
     leader: Option<UnitId>,
@@ -97,6 +98,7 @@ impl Formation {
             leg: None,
             turning_until: 0,
             dressing_since: None,
+            beset_since: None,
             formed: 0,
             ready_since: None,
             leader: None,
@@ -361,7 +363,7 @@ pub fn move_formations(
     mut units: Query<(&Identity, &Body, &mut Member)>,
 ) {
     let is_due = clock.now.is_multiple_of(rules.think_period) && clock.now > rules.think_period;
-    if !is_due || !Side::BOTH.iter().any(|&side| rules.is_drilled(side)) {
+    if !is_due || !Side::BOTH.iter().any(|&side| rules.settings.is_drilled(side)) {
         return;
     }
     let mut last = std::mem::take(&mut formations.0);

@@ -11,11 +11,11 @@ use super::{
     defile::Defile,
     member::Wish,
     ranks::Files,
-    roll::{Outlook, Roll, middle_of, quantile},
+    roll::{Outlook, Roll, middle_of},
     way::{Lanes, fits, one_mans_way},
 };
 use crate::{
-    geometry::{Shape, centre_of},
+    geometry::{Shape, centre_of, quantile},
     scenario::Pace,
 };
 
@@ -52,6 +52,9 @@ const IN_LINE: f32 = 2.5;
 /// It does not turn to face a point nearer than this to its middle, in metres.
 const TOO_NEAR_TO_FACE: f32 = 4.0;
 
+/// A body that was told to stand turns about once it has been fought from behind for this many seconds.
+const TURNS_UNBIDDEN: f32 = 10.0;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Progress {
     Underway,
@@ -78,7 +81,7 @@ impl Manoeuvre<'_, '_, '_> {
         let is_shooting = 2 * self.roll.in_ranks().filter(|man| man.member.is_shooting).count()
             > self.files().count();
         match wish {
-            Wish::Halt => Progress::Underway,
+            Wish::Halt => self.halt(),
             _ if is_shooting => Progress::Underway,
             Wish::Face(_) | Wish::Form(_) if self.formation.defile.is_some() => {
                 self.file_on(self.speed(Pace::Walk))
@@ -282,12 +285,24 @@ impl Manoeuvre<'_, '_, '_> {
         }
     }
 
-    fn fight(&mut self) -> Progress {
-        let is_from_behind = self.outlook.bearing.dot(self.files().facing) < -0.5;
-        if is_from_behind
+    fn is_fought_only_from_behind(&self) -> bool {
+        self.outlook.bearing.dot(self.files().facing) < -0.5
             && !self.files().block.shape.is_closed()
             && !self.files().fights_ahead(self.roll)
-        {
+    }
+
+    fn halt(&mut self) -> Progress {
+        let is_beset = self.is_fighting() && self.is_fought_only_from_behind();
+        let since = self.formation.beset_since.unwrap_or(self.roll.clock.now);
+        self.formation.beset_since = is_beset.then_some(since);
+        if is_beset && self.roll.clock.since(since) >= TURNS_UNBIDDEN {
+            self.turn_about();
+        }
+        Progress::Underway
+    }
+
+    fn fight(&mut self) -> Progress {
+        if self.is_fought_only_from_behind() {
             self.turn_about();
         } else {
             let stride = self.speed(Pace::Run) * self.wear.going * self.roll.seconds();

@@ -102,7 +102,11 @@ impl Files {
         }
         // Its last man has the farthest to swing.
         let swing = stride / (step * file.men.len().max(1) as f32);
-        file.bend += (bend - file.bend).clamp(-swing, swing);
-        file.front = Vec2::from_angle(file.bend).rotate(facing);
+        let bend = file.bend + (bend - file.bend).clamp(-swing, swing);
+        let front = Vec2::from_angle(bend).rotate(facing);
+        let tail = file.head - front * step * file.men.len().saturating_sub(1) as f32;
+        if roll.land().is_open(tail, 0.0) {
+            (file.bend, file.front) = (bend, front);
+        }
     }
 }

@@ -101,7 +101,7 @@ impl Member {
         let has_place = deployed.is_some_and(|it| it.place.is_some());
         let keeps_back = unit.rank == Rank::General && !rules.army(unit.side).command.general_leads;
         let belongs = has_place || (rules.kind(unit).fights && !keeps_back);
-        (belongs && rules.is_drilled(unit.side))
+        (belongs && rules.settings.is_drilled(unit.side))
             .then_some(FormationId::Deployed(unit.side, unit.group))
     }
 
@@ -114,7 +114,7 @@ impl Member {
         slot: Option<&FormationSlot>,
     ) {
         let formation = match slot {
-            _ if !rules.is_drilled(unit.side) => None,
+            _ if !rules.settings.is_drilled(unit.side) => None,
             Some(slot) if slot.group.is_some() => {
                 Some(FormationId::Deployed(unit.side, slot.group))
             }

@@ -2,9 +2,9 @@
 
 use bevy::{math::FloatPow, prelude::*};
 
-use super::member::Member;
+use super::{body::FEW, member::Member};
 use crate::{
-    geometry::{Land, centre_of},
+    geometry::{Land, centre_of, quantile},
     scenario::{FormationSettings, Side, UnitId},
     sim::core::{Clock, Identity, Rules},
 };
@@ -54,6 +54,7 @@ pub struct Outlook {
     pub bearing: Vec2,
     /// The most standing enemies that any one of them attends to.
     pub standing: u8,
+    /// More than a runaway or two are in sight.
     pub sees_flight: bool,
     pub engaged: usize,
 }
@@ -117,7 +118,7 @@ impl Outlook {
         };
         for man in men {
             outlook.standing = outlook.standing.max(man.member.sees.0);
-            outlook.sees_flight |= man.member.sees.1 > 0;
+            outlook.sees_flight |= usize::from(man.member.sees.1) >= FEW;
             outlook.engaged += usize::from(man.is_engaged());
             if let Some(way) = man.to_foe() {
                 outlook.nearest = outlook.nearest.min(way.length());
@@ -126,13 +127,6 @@ impl Outlook {
         }
         Self { bearing: outlook.bearing.normalize_or_zero(), ..outlook }
     }
-}
-
-/// The value that this share of them are at or below. Unlike a mean, it ignores stragglers.
-pub fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
-    let mut values: Vec<_> = values.collect();
-    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
-    *values.select_nth_unstable_by((share * last as f32).round() as usize, f32::total_cmp).1
 }
 
 /// The middle of some men, along a facing and across it, leaving out the farthest few.

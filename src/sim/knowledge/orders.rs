@@ -18,6 +18,9 @@ use crate::{
 /// Otherwise a wide line would funnel into one point.
 const TURN_IN: f32 = 8.0;
 
+/// Fewer runaways than this do not draw a charge away from the enemy's base.
+const WORTH_A_CHASE: usize = 3;
+
 #[derive(Component, Clone, Debug, Default, Serialize)]
 pub struct Orders {
     /// The order that it is carrying out.
@@ -153,8 +156,12 @@ impl Orders {
                 objective
             }
         };
-        (enemy.map(|enemy| enemy.position).or(blackboard.threat()))
+        let base = blackboard.enemy_base.filter(|_| !blackboard.found_base_empty);
+        let is_distraction = base.is_some()
+            && enemy.is_some_and(|enemy| enemy.fleeing)
+            && blackboard.enemies.len() < WORTH_A_CHASE;
+        (enemy.map(|enemy| enemy.position).or(blackboard.threat()).filter(|_| !is_distraction))
             .or_else(|| self.told_of_enemy(rules, clock, unit).map(straight_on))
-            .or(blackboard.enemy_base.filter(|_| !blackboard.found_base_empty))
+            .or(base)
     }
 }

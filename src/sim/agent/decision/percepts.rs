@@ -51,6 +51,7 @@ impl Actor<'_> {
 
             Sense::Fights => kind.fights,
             Sense::Gathers => kind.gathers,
+            Sense::Scouts => kind.scouts,
             Sense::Nurses => kind.nurses,
             Sense::Scavenges => kind.scavenges,
             Sense::KeepsBack => orders.keeps_back,

@@ -111,7 +111,7 @@ pub fn unify(
             let was_yielding = controller.push.is_some_and(|push| push.is_yielding);
             let slips = match member.place {
                 Some(_) => !blackboard.is_pressed(body.position, RANKS_CLOSE),
-                None => mind.state.is_flight() && rules.is_drilled(unit.side),
+                None => mind.state.is_flight() && rules.settings.is_drilled(unit.side),
             };
             let yielding = match intent {
                 _ if slips => None,
