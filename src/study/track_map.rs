@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bevy::math::{Vec2, vec2};
+use bevy::math::{Rect, Vec2, vec2};
 use maud::{Markup, html};
 
 use super::{clock_time, result_in_words, side_title};
@@ -103,6 +103,7 @@ impl TrackMap {
                     (page.ground())
                     (page.fallen())
                     @for ((side, group), stands) in &self.tracks { (page.track(*side, group.as_deref(), stands, every)) }
+                    (self.labels(&page, every))
                 }
                 path d={ "M8 " (height - 30.0) "h" (bar * page.scale) } stroke="black" stroke-width="3" {}
                 text x=(16.0 + bar * page.scale) y=(height - 26.0) { (bar) " m. North is up." }
@@ -112,6 +113,50 @@ impl TrackMap {
             }
         };
         svg.into_string() + "\n"
+    }
+
+    /// Bodies' names come first, then places, then times. Whatever finds no room is left out.
+    fn labels(&self, page: &Page, every: u32) -> Markup {
+        let mut labels = Labels { page, taken: Vec::new() };
+        let fronts = self.tracks.values().flat_map(|stands| page.fronts(stands, every));
+        html! {
+            @for ((side, group), stands) in &self.tracks {
+                (labels.write(stands[0].middle, &page.name(*side, group.as_deref()), 13.0, 9))
+            }
+            g font-style="italic" fill="#555" {
+                @for (name, point) in page.battle.scenario().places() { (labels.write(point, name, 13.0, 3)) }
+            }
+            @for front in fronts.filter(|front| front.second > 0) {
+                (labels.write(front.middle, &clock_time(front.second.into()), 10.0, 1))
+            }
+        }
+    }
+}
+
+struct Labels<'a> {
+    page: &'a Page<'a>,
+    taken: Vec<Rect>,
+}
+
+impl Labels<'_> {
+    /// Tries so many lines, above and below the point in turn.
+    fn write(&mut self, point: Vec2, words: &str, size: f32, lines: i32) -> Markup {
+        let extent = vec2(0.62 * words.chars().count() as f32, 1.1) * size;
+        let width = self.page.battle.terrain().size().x * self.page.scale;
+        let at = self.page.at(point);
+        let x = at.x.min(width - extent.x / 2.0).max(extent.x / 2.0).round();
+        let rises = (0..lines).map(|line| if line % 2 == 0 { -1 - line / 2 } else { 1 + line / 2 });
+        let room = rises
+            .map(|rise| Rect::from_center_size(vec2(x, at.y + rise as f32 * 1.15 * size), extent))
+            .find(|it| {
+                it.min.y >= 0.0 && self.taken.iter().all(|old| old.intersect(*it).is_empty())
+            });
+        self.taken.extend(room);
+        html! {
+            @if let Some(room) = room {
+                text x=(x) y=((room.max.y - 0.2 * size).round()) font-size=(size) text-anchor="middle" stroke="white" stroke-width="3" paint-order="stroke" { (words) }
+            }
+        }
     }
 }
 
@@ -135,13 +180,21 @@ impl Page<'_> {
         format!("M{}", points.join("L"))
     }
 
+    /// A little darker than in the window, since this ground is pale.
     fn colour(&self, side: Side) -> String {
-        format!("#{:06x}", self.battle.scenario().settings.army(side).colour.0)
+        let bytes = self.battle.scenario().settings.army(side).colour.0.to_be_bytes();
+        format!("#{:06x}", u32::from_be_bytes(bytes.map(|byte| byte - byte / 5)))
     }
 
-    fn label(&self, point: Vec2, words: &str) -> Markup {
-        let at = self.at(point);
-        html! { text x=(at.x) y=(at.y - 7.0) text-anchor="middle" stroke="white" stroke-width="3" paint-order="stroke" { (words) } }
+    fn name(&self, side: Side, group: Option<&str>) -> String {
+        group.map_or_else(|| side_title(self.battle.scenario(), side), String::from)
+    }
+
+    fn fronts<'s>(&self, stands: &'s [Stand], every: u32) -> Vec<&'s Stand> {
+        let mut fronts: Vec<_> = stands.iter().filter(|it| it.second % every == 0).collect();
+        // A body that stands still is drawn once.
+        fronts.dedup_by(|next, kept| next.middle.distance(kept.middle) * self.scale < 24.0);
+        fronts
     }
 
     fn ground(&self) -> Markup {
@@ -156,9 +209,6 @@ impl Page<'_> {
                 @let (base, at) = (terrain.base(side), self.at(terrain.base(side).yard));
                 circle cx=(at.x) cy=(at.y) r=(base.radius * self.scale) fill="none" stroke=(self.colour(side)) stroke-dasharray="4 4" {}
             }
-            g font-style="italic" fill="#555" {
-                @for (name, point) in self.battle.scenario().places() { (self.label(point, name)) }
-            }
         }
     }
 
@@ -172,21 +222,15 @@ impl Page<'_> {
     }
 
     fn track(&self, side: Side, group: Option<&str>, stands: &[Stand], every: u32) -> Markup {
-        let (first, last) = (&stands[0], self.at(stands[stands.len() - 1].middle));
-        let name = group.map_or_else(|| side_title(self.battle.scenario(), side), String::from);
-        let mut fronts: Vec<_> = stands.iter().filter(|it| it.second % every == 0).collect();
-        // A body that stands still would have its times printed over one another.
-        fronts.dedup_by(|next, kept| next.middle.distance(kept.middle) * self.scale < 24.0);
+        let last = self.at(stands[stands.len() - 1].middle);
         html! {
             g.track {
-                title { (name) }
+                title { (self.name(side, group)) }
                 path d=(self.path(stands.iter().map(|it| it.middle))) fill="none" stroke=(self.colour(side)) stroke-width="2" {}
-                @for front in fronts {
+                @for front in self.fronts(stands, every) {
                     path d=(self.path([front.middle - front.wing, front.middle + front.wing])) stroke=(self.colour(side)) stroke-width="5" stroke-linecap="round" {}
-                    @if front.second > 0 { g font-size="10" { (self.label(front.middle, &clock_time(front.second.into()))) } }
                 }
                 circle cx=(last.x) cy=(last.y) r="4" fill="white" stroke=(self.colour(side)) stroke-width="2" {}
-                (self.label(first.middle, &name))
             }
         }
     }

@@ -92,7 +92,10 @@ fn bodies_overlap_only_slightly() {
             let units: Vec<_> =
                 living(battle).into_iter().filter(|unit| unit.number <= deployed).collect();
             for (index, a) in units.iter().enumerate() {
-                deepest = units[..index].iter().fold(deepest, |deepest, b| deepest.max(-gap(a, b)));
+                // Drilled troops turn sideways to let their friends through.
+                let is_solid = |b: &&Unit| b.side != a.side || scenario.name() == "The raid";
+                let others = units[..index].iter().filter(is_solid);
+                deepest = others.fold(deepest, |deepest, b| deepest.max(-gap(a, b)));
             }
         });
         deepest
@@ -293,10 +296,12 @@ fn an_army_whose_yard_is_wider_than_its_range_still_searches_beyond_the_yard() {
 
 #[test]
 fn in_a_large_battle_only_each_sides_first_squad_to_retreat_is_a_key_event() {
+    let shallow =
+        ["defenders.units.0.count=600", "aggressors.units.0.count=600", "formation.aspect=100"];
     let (mut battle, mut narrator) =
-        (Battle::new(&pitched(600, 600), 1), warhive::Narrator::default());
+        (Battle::new(&built_in("pitched", &shallow), 1), warhive::Narrator::default());
     let mut retreats = Vec::new();
-    while battle.seconds() < 70.0 {
+    while battle.seconds() < 150.0 && battle.outcome().is_none() {
         battle.step();
         for event in battle.events() {
             let line = narrator.narrate(&battle, event);

@@ -22,12 +22,12 @@ fn the_json_result_has_the_promised_keys() {
     let result = result_of(warhive(&["run", "last-stand", "--json", "--seed", "5"]));
     assert_eq!(
         keys(&result),
-        "agent_steps aggressors defenders ending format release scenario scenario_hash seconds seed \
+        "agent_steps aggressors defenders ending format groups release scenario scenario_hash seconds seed \
          state_hash ticks wall_seconds what_if winner"
     );
     assert_eq!(
         keys(&result["defenders"]),
-        "captured dead deployed rallies recruited retreats routs standing"
+        "captured dead deployed fled rallies recruited retreats routs standing"
     );
     assert_eq!([&result["winner"], &result["ending"]], ["aggressors", "surrender"]);
     assert_eq!(result["seed"], 5);

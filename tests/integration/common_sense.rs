@@ -55,8 +55,8 @@ fn a_retreat_goes_round_an_enemy_who_bars_the_way_home() {
     let barred = |party, block| {
         parse(&format!(
             "(opening: Pitched, time_limit: 240, map: (size: (300, 200)),
-              defenders: (base: (30, 100), groups: [(name: Party, units: [{party}], at: (190, 100), facing: West)]),
-              aggressors: (base: (270, 170), general: (at: (150, 100), plan: KeepPlace),
+              defenders: (base: (35, 100), groups: [(name: Party, units: [{party}], at: (190, 100), facing: West)]),
+              aggressors: (base: (265, 170), general: (at: (150, 100), plan: KeepPlace),
                 groups: [(name: Block, units: [{block}], at: (160, 100), facing: East, plan: KeepPlace)]))"
         ))
     };

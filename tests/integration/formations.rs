@@ -7,7 +7,7 @@ use crate::support::{
     assert_mentions, each_seed, error, events_of, fight, group, parse, run_for, stage,
 };
 
-const OUT_OF_THE_WAY: &str = "base: (30, 30), general: (at: (50, 20), plan: KeepPlace)";
+const OUT_OF_THE_WAY: &str = "base: (40, 30), general: (at: (50, 20), plan: KeepPlace)";
 
 /// A hundred men in five ranks at (100, 100), facing east, with no enemy near.
 fn parade(terrain: &str, plan: &str, others: &str) -> Battle {
@@ -112,7 +112,7 @@ fn a_body_files_through_a_gap_of_any_width_and_forms_again() {
 
 #[test]
 fn a_body_that_halts_in_a_lane_narrows_to_fit_it() {
-    let walls = [Rect::new(140.0, 70.0, 220.0, 94.0), Rect::new(140.0, 106.0, 220.0, 130.0)];
+    let walls = [Rect::new(140.0, 76.0, 220.0, 94.0), Rect::new(140.0, 106.0, 220.0, 124.0)];
     let terrain: String = walls.iter().map(wall).collect();
     let mut battle = parade(&terrain, "[MoveTo((180, 100), Walk), KeepPlace]", "");
     march(&mut battle, 150, &walls);
@@ -155,8 +155,8 @@ fn meeting(settings: &str, ours: &str, theirs: &str) -> Scenario {
     parse(&format!(
         "(opening: Pitched, time_limit: 240, retreat: (c1: false, c2: false, c3: false, c4: false),
           map: (size: (300, 200)), {settings}
-          defenders: (base: (30, 100), general: (at: (50, 140), plan: KeepPlace), groups: [{ours}]),
-          aggressors: (base: (270, 100), general: (at: (250, 140), plan: KeepPlace), groups: [{theirs}]))"
+          defenders: (base: (35, 100), general: (at: (50, 140), plan: KeepPlace), groups: [{ours}]),
+          aggressors: (base: (265, 100), general: (at: (250, 140), plan: KeepPlace), groups: [{theirs}]))"
     ))
 }
 
@@ -202,8 +202,7 @@ fn a_routed_man_runs_off_the_map_and_is_counted_as_fled() {
     let ours = body("Levy", "Militia, courage: 0.4", 41, 90, "plan: KeepPlace");
     let guard =
         "(name: Guard, units: [(role: Infantry, count: 60)], at: (90, 180), plan: KeepPlace)";
-    let theirs =
-        body("Host", "Infantry", 81, 160, "plan: [For(45, Assault((90, 100))), KeepPlace]");
+    let theirs = body("Host", "Infantry", 81, 160, "plan: Assault((90, 100))");
     let scenario = meeting("morale: (enabled: true),", &(ours + guard), &theirs);
     let mut fled = 0;
     let battle = fight(&scenario, 1, |battle| {
@@ -286,7 +285,7 @@ fn cued(cue: &str, ours: &str, theirs: &str) -> Option<f64> {
 fn a_plan_can_wait_on_what_becomes_of_another_group() {
     let van = body("Van", "Militia", 21, 100, "plan: [MoveTo((120, 100), Walk), KeepPlace]");
     let host = |plan| body("Host", "Infantry", 61, 200, plan);
-    let attack = host("plan: [For(20, KeepPlace), Assault((120, 100)), KeepPlace]");
+    let attack = host("plan: [For(20, KeepPlace), Assault((120, 100))]");
     let [arrived, engaged, broken] = ["HasArrived(Van)", "Engaged(Van)", "Broken(Van)"]
         .map(|cue| cued(cue, &van, &attack).expect(cue));
     assert!((12.0..30.0).contains(&arrived), "{arrived}");
@@ -310,7 +309,7 @@ fn a_flank_is_open_to_those_beside_it_and_not_to_those_before_it() {
 
 #[test]
 fn a_file_with_its_own_skirmisher_role_keeps_it_as_written() {
-    let roles = "roles: { Skirmisher: (like: Militia, health: 70) },";
+    let roles = "roles: { Skirmisher: (role: Militia, health: 70) },";
     let battle = Battle::new(&parse(&stage("", "units: [(role: Skirmisher, count: 3)]", roles)), 1);
     assert!(battle.units().all(|unit| unit.ammunition == 0));
 }
@@ -324,4 +323,30 @@ fn troops_may_stand_in_the_yard_and_are_told_where_the_building_is() {
     parse(&at(60));
     parse(&at(30));
     assert_mentions(&error(&at(45), &[]), &["defenders' building covers (35, 92) to (51, 108)"]);
+}
+
+#[test]
+fn a_body_that_is_fought_only_in_flank_or_rear_comes_to_face_its_enemy() {
+    for way in ["North", "West"] {
+        let ours = format!(
+            "(name: Ours, units: [(role: Militia, health: 999, count: 65)], at: (130, 100), files: 8, facing: {way}, plan: KeepPlace)"
+        );
+        let theirs =
+            body("Theirs", "Attacker, health: 999", 13, 160, "files: 4, plan: Become(Charge)");
+        let mut battle = Battle::new(&meeting("", &ours, &theirs), 1);
+        run_for(&mut battle, 12.0);
+        assert!(facing(&group(&battle, "Ours")).x < 0.4, "{way}");
+        run_for(&mut battle, 20.0);
+        assert!(facing(&group(&battle, "Ours")).x > 0.9, "{way}");
+    }
+}
+
+#[test]
+fn a_plan_fails_with_its_reason_where_there_is_no_way() {
+    let island = "Water(Strip([(180, 130), (220, 130), (220, 170), (180, 170), (180, 130)], 6))";
+    let mut battle = parade(island, "[MoveTo((200, 150), Walk), KeepPlace]", "");
+    let is_failure = |event: &warhive::Event| {
+        matches!(event.kind, EventKind::PlanFailed { why: "there is no way there", .. })
+    };
+    assert!(run_for(&mut battle, 10.0).iter().any(is_failure));
 }

@@ -24,7 +24,8 @@ const SAMPLES: [&str; 9] = [
 
 /// Two handfuls who are at blows within seconds.
 const BRAWL: &str = "(opening: Pitched, map: (line_gap: 4), morale: (enabled: true), signals: [Horn],
-    defenders: (units: [(role: Militia, count: 5), (role: Archer), (role: Nurse), (role: Scavenger)]),
+    defenders: (units: [(role: Militia, count: 5), (role: Archer), (role: Nurse), (role: Scavenger)],
+        groups: [(name: Van, units: [(role: Skirmisher, count: 4)], at: (55, 20))]),
     aggressors: (units: [(role: Attacker, count: 5), (role: Cavalry), (role: Spearman)]))";
 
 /// A larger army than this is only loaded, to keep the test quick.
@@ -114,8 +115,9 @@ fn argument(name: &str, depth: u32) -> BoxedStrategy<String> {
         "place" => prop_oneof![word("Places", 0), one_of("(0,0) (60,40) North 123 mark")].boxed(),
         "to" => word("Addresses", 0),
         "pace" => one_of("Walk Run"),
-        "formation" => one_of("Line Column Wedge Ring"),
+        "formation" => one_of("Line Column Wedge Ring Square Open"),
         "register" => one_of("mark"),
+        "group" => one_of("Van"),
         "signal" | "signal or order" => one_of("Horn"),
         "order" => {
             one_of("Forage Engage Gather Muster Advance Charge Regroup Retreat Rally Rejoin")
@@ -180,7 +182,10 @@ proptest! {
         let call = if is_passed_on { "[Order(Side, Any, 9), Any]" } else { "Any" };
         let overrides = [format!("actions.Any=(registers: [mark], steps: {steps})"), format!("{holder}={call}")];
         let refusal = Scenario::parse("", BRAWL, &overrides).err().map(|it| it.to_string());
-        prop_assert!(refusal.as_ref().is_none_or(|it| it.contains("within one another")), "{refusal:?}");
+        // A plan that both sides run cannot name a group of one.
+        let is_shared = !holder.starts_with("defenders");
+        let is_fair = |it: &String| it.contains("within one another") || (is_shared && it.contains("`Van`"));
+        prop_assert!(refusal.as_ref().is_none_or(is_fair), "{refusal:?}");
         is_refused_or_runs(BRAWL, &overrides, 200)?;
     }
 }

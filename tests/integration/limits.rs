@@ -26,8 +26,8 @@ fn each_limit_is_stated_when_it_is_passed() {
         (format!("(briefing: \"{}\")", "é".repeat(5_001)), "at most 5000 characters"),
         (format!("({}: 1)", "a".repeat(101)), "at most 100 characters"),
         (
-            format!("(roles: {{ {} }})", repeated(91, |it| format!("R{it}: ()"))),
-            "at most 100 roles",
+            format!("(roles: {{ {} }})", repeated(99, |it| format!("R{it}: ()"))),
+            "at most 110 roles",
         ),
         (format!("(defenders: (groups: {}))", list(20, &entries)), "200000 values in all"),
         (format!("(map: (terrain: {}))", list(51, &corners)), "5000 points in all"),

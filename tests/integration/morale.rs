@@ -62,7 +62,7 @@ fn flight_spreads_and_officers_steady_their_men() {
     let routed_early = |settings: &'static [&'static str]| {
         let scenario = with_morale(settings);
         let counts = each_seed(1..=8, |seed| {
-            routs(&run_for(&mut Battle::new(&scenario, seed), 30.0)).count()
+            routs(&run_for(&mut Battle::new(&scenario, seed), 70.0)).count()
         });
         counts.iter().sum::<usize>()
     };

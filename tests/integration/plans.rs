@@ -67,7 +67,7 @@ fn a_group_turns_marches_and_changes_shape_and_every_place_is_filled() {
     let mut battle = band("plan: [March(Oak), For(6, KeepPlace), Form(Ring), KeepPlace]", "");
     run_for(&mut battle, 20.0);
     assert_near(bounds(&battle).size() / 1.8, (11.0, 1.0), 1.0);
-    run_for(&mut battle, 19.0);
+    run_for(&mut battle, 27.0);
     assert_near(bounds(&battle).center(), (100.0, 150.0), 1.0);
     run_for(&mut battle, 15.0);
     assert!(

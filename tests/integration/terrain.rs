@@ -86,12 +86,13 @@ fn two_crowds_that_meet_on_a_bridge_both_get_over() {
 #[test]
 fn three_hundred_leave_a_u_shaped_wall() {
     let terrain = "Wall(Strip([(75, 55), (115, 55), (115, 145), (75, 145)], 2))";
-    for plan in ["MoveTo((200, 100), Run)", "GoTo((200, 100), Run)"] {
+    // The shortest way from the middle of the line to its place is 180 m. A body goes round one end,
+    // so its far wing has the line's width to cross as well.
+    for (plan, most) in [("MoveTo((200, 100), Run)", 280.0), ("GoTo((200, 100), Run)", 240.0)] {
         let marches =
             each_seed(1..=3, |seed| all_pass(&mut crowd(terrain, plan, seed), 117.0, |_| {}));
         println!("U-shaped wall, {plan}: (seconds, longest walk) {marches:.0?}");
-        // The shortest way from the middle of the line to its place is 180 m.
-        assert!(marches.iter().all(|&(seconds, walked)| seconds < 120.0 && walked < 240.0));
+        assert!(marches.iter().all(|&(seconds, walked)| seconds < 120.0 && walked < most));
     }
 }
 

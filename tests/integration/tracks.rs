@@ -9,13 +9,13 @@ use crate::{
     support::{assert_mentions, result_of},
 };
 
-const BATTLE: &str = r#"(name: "<b>&", opening: Pitched, map: (places: { Mill: (100, 60) }),
-    morale: (enabled: true),
+const BATTLE: &str = r#"(name: "<b>&", opening: Pitched, map: (size: (200, 120), places: { Mill: (100, 100) }),
+    morale: (enabled: true), retreat: (c1: false, c2: false),
     defenders: (groups: [
-        (name: Left, units: [(role: Militia, count: 12)]),
-        (name: Right, units: [(role: Spearman, count: 9)]),
+        (name: Left, units: [(role: Militia, count: 12)], at: (70, 68)),
+        (name: Right, units: [(role: Spearman, count: 9)], at: (70, 52)),
     ]),
-    aggressors: (units: [(role: Attacker, count: 40)]))"#;
+    aggressors: (units: [(role: Attacker, count: 24, strength: 2)]))"#;
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -46,7 +46,7 @@ fn the_track_has_each_unit_on_the_field_at_each_interval_and_at_the_end() {
         (last, left),
         (result["ticks"].as_u64().unwrap(), on_field("defenders") + on_field("aggressors"))
     );
-    assert_eq!(counts[&0], 61);
+    assert_eq!(counts[&0], 45);
     assert!(counts.len() > 3 && counts.keys().zip(0..).all(|(&tick, index)| tick == 100 * index));
 }
 

@@ -43,7 +43,9 @@ fn reach_wins_between_equals() {
 fn mass_tells_in_a_charge_and_spears_turn_it_back() {
     let blows = |defenders, mass| {
         let horse = format!("Cavalry, health: 999, mass: {mass}");
-        let events = events_of(&duel(20, defenders, &horse), 1);
+        let scenario = duel(20, defenders, &horse);
+        let charge = |seed| run_for(&mut Battle::new(&scenario, seed), 40.0);
+        let events = each_seed(1..=6, charge).concat();
         Side::BOTH.map(|side| hardest_blow(&events, side))
     };
     let foot = "Militia, health: 999";

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::{
     cohesion::{Wear, next_cohesion, ranks_around},
     defile::Defile,
+    jam::Jam,
     manoeuvre::{Manoeuvre, Progress},
     member::{FormationId, Member, RankPlace, Wish},
     ranks::Files,
@@ -17,9 +18,9 @@ use super::{
     way::narrowed_to_fit,
 };
 use crate::{
-    geometry::{Block, Shape, centre_of, quantile},
-    scenario::{Axiom, Rank, Side, UnitId},
-    sim::core::{Body, Clock, Identity, Ranks, Roster, Rules, Start, Tick, remember},
+    geometry::{Block, centre_of, quantile},
+    scenario::{Axiom, Rank, UnitId},
+    sim::core::{Clock, Ranks, Tick, remember},
 };
 
 /// Fewer men than this are no body, on either side.
@@ -60,6 +61,7 @@ pub struct Formation {
     pub(super) beset_since: Option<Tick>,
     formed: Tick,
     ready_since: Option<Tick>,
+    jam: Jam,
     leader: Option<UnitId>,
     /// Its leader's step, and its last few with when and whether each succeeded. They follow from
     /// the plans, which are hashed.
@@ -78,7 +80,7 @@ pub struct Formation {
 }
 
 #[derive(Resource, Clone, Default, Serialize)]
-pub struct Formations(BTreeMap<FormationId, Formation>);
+pub struct Formations(pub(super) BTreeMap<FormationId, Formation>);
 
 impl Formations {
     /// The one in whose ranks a man stands.
@@ -88,7 +90,7 @@ impl Formations {
 }
 
 impl Formation {
-    fn loose(wanted: Block) -> Self {
+    pub(super) fn loose(wanted: Block) -> Self {
         let mut files = Files::new(Block::ALONE, Vec2::ZERO, Vec2::X, 1.0, &[UnitId(0)]);
         files.files.clear();
         Self {
@@ -101,6 +103,7 @@ impl Formation {
             beset_since: None,
             formed: 0,
             ready_since: None,
+            jam: default(),
             leader: None,
             step: None,
             finished: default(),
@@ -110,6 +113,18 @@ impl Formation {
             is_engaged: false,
             nearest_enemy: None,
         }
+    }
+
+    /// `None` if too few of those in the files are on the roll.
+    pub(super) fn deployed(roll: &mut Roll, mut files: Files, leader: UnitId) -> Option<Self> {
+        files.files.iter_mut().for_each(|file| file.men.retain(|&id| roll.index(id).is_some()));
+        let loose = Self::loose(files.block);
+        let mut formation = Self { files, leader: Some(leader), ..loose };
+        let places: Vec<_> = formation.places().map(|(_, place)| place).collect();
+        (places.len() >= FEW).then(|| {
+            formation.hand_out_places(roll, &places, false, 1.0);
+            formation
+        })
     }
 
     pub fn block(&self) -> Block {
@@ -168,6 +183,13 @@ impl Formation {
         self.form(roll, centre, facing, men);
     }
 
+    /// Takes a shape that lasts only until it next dresses its ranks.
+    pub(super) fn form_as(&mut self, roll: &mut Roll, block: Block, centre: Vec2, facing: Vec2) {
+        let wanted = std::mem::replace(&mut self.wanted, block);
+        self.form_again(roll, centre, facing);
+        (self.wanted, self.files.is_bent) = (wanted, true);
+    }
+
     fn break_up(&mut self, roll: &mut Roll) {
         self.files.files.clear();
         (self.defile, self.ready_since) = (None, None);
@@ -196,7 +218,9 @@ impl Formation {
         let (facing, wish) = (leader.member.facing, leader.member.wish);
         let (count, outlook) = (roll.present().count(), Outlook::of(roll.present()));
         let is_pursuit = matches!(wish, Wish::Attack(_)) && usize::from(outlook.standing) < 2 * FEW;
-        if count < FEW || is_pursuit || outlook.nearest <= ABOUT_TO_BE_STRUCK {
+        let is_hindered =
+            outlook.nearest <= ABOUT_TO_BE_STRUCK || self.jam.keeps_it_loose(roll.clock, wish);
+        if count < FEW || is_pursuit || is_hindered {
             return self.ready_since = None;
         }
         if roll.clock.since(*self.ready_since.get_or_insert(roll.clock.now)) < SETTLES {
@@ -242,7 +266,7 @@ impl Formation {
         self.form_again(roll, centre, facing);
     }
 
-    fn take_turn(&mut self, roll: &mut Roll) {
+    pub(super) fn take_turn(&mut self, roll: &mut Roll) {
         if self.files.files.is_empty() {
             return self.form_if_ready(roll);
         }
@@ -254,7 +278,11 @@ impl Formation {
             && (outlook.sees_flight || outlook.nearest <= ABOUT_TO_BE_STRUCK);
         let is_pursuit = matches!(wish, Wish::Attack(_)) && has_few_to_fight;
         let is_caught = self.defile.is_some() && outlook.engaged >= FEW;
-        if self.files.count() < FEW || is_pursuit || is_caught {
+        if self.files.count() < FEW
+            || is_pursuit
+            || is_caught
+            || self.jam.has_set(roll, outlook.nearest)
+        {
             return self.break_up(roll);
         }
         if self.defile.is_none() {
@@ -329,99 +357,4 @@ impl Formation {
         self.nearest_enemy =
             roll.in_ranks().filter_map(|man| man.member.nearest_enemy).reduce(f32::min);
     }
-}
-
-/// Runs a job on each formation that has living members, with its roll.
-fn each_formation<'a>(
-    rules: &Rules,
-    clock: Clock,
-    units: impl Iterator<Item = (&'a Identity, &'a Body, Mut<'a, Member>)>,
-    mut job: impl FnMut(FormationId, &mut Roll),
-) {
-    let members =
-        units.filter(|(_, body, member)| member.formation.is_some() && body.fell.is_none());
-    let mut men: Vec<_> = members
-        .map(|(unit, body, member)| Man {
-            id: unit.id,
-            position: body.position,
-            unit,
-            member: member.into_inner(),
-        })
-        .collect();
-    men.sort_by_cached_key(|man| (man.member.formation, man.id));
-    for men in men.chunk_by_mut(|a, b| a.member.formation == b.member.formation) {
-        if let Some(id) = men[0].member.formation {
-            job(id, &mut Roll { rules, clock, side: men[0].unit.side, men });
-        }
-    }
-}
-
-pub fn move_formations(
-    rules: Res<Rules>,
-    clock: Res<Clock>,
-    mut formations: ResMut<Formations>,
-    mut units: Query<(&Identity, &Body, &mut Member)>,
-) {
-    let is_due = clock.now.is_multiple_of(rules.think_period) && clock.now > rules.think_period;
-    if !is_due || !Side::BOTH.iter().any(|&side| rules.settings.is_drilled(side)) {
-        return;
-    }
-    let mut last = std::mem::take(&mut formations.0);
-    each_formation(&rules, *clock, units.iter_mut(), |id, roll| {
-        let mut formation = last.remove(&id).unwrap_or_else(|| {
-            let army = rules.army(roll.side);
-            let line = army.block(Shape::Line, roll.men.len() as u32, None);
-            let deployed = match id {
-                FormationId::Deployed(side, group) => {
-                    rules.scenario.orders_of_battle[side].body(group)
-                }
-                FormationId::Party(..) => None,
-            };
-            Formation::loose(
-                roll.men[0].member.block.or(deployed.map(|it| it.block)).unwrap_or(line),
-            )
-        });
-        formation.take_turn(roll);
-        formations.0.insert(id, formation);
-    });
-}
-
-pub fn form_up_as_deployed(start: &Start, world: &mut World) {
-    let (rules, clock) = (&start.rules, *world.resource::<Clock>());
-    for unit in Side::BOTH.into_iter().flat_map(|side| &start.armies[side]) {
-        let (unit, entity) = (&unit.identity, world.resource::<Roster>().entity(unit.identity.id));
-        let has_own_plan = rules.scenario.orders_of_battle[unit.side].plans.contains_key(&unit.id);
-        if let Some(mut member) = world.get_mut::<Member>(entity).filter(|_| !has_own_plan) {
-            member.formation = Member::own_formation(rules, unit);
-        }
-    }
-    let mut formations = Formations::default();
-    let mut units = world.query::<(&Identity, &Body, &mut Member)>();
-    each_formation(rules, clock, units.iter_mut(world), |id, roll| {
-        let FormationId::Deployed(side, group) = id else { return };
-        let order = &rules.scenario.orders_of_battle[side];
-        let Some(deployed) = order.body(group) else { return };
-        // Nobody has this id, so it stands for an officer who has gone off on a plan of his own.
-        let mut men = vec![UnitId(u32::MAX); deployed.block.count as usize];
-        for man in roll.men.iter_mut() {
-            if let Some(place) = order.deployed_unit(man.id).and_then(|it| it.place) {
-                (men[place as usize], man.member.index) = (man.id, place);
-            }
-        }
-        let mut formation = Formation::loose(deployed.block);
-        formation.files =
-            Files::new(deployed.block, deployed.centre, deployed.facing, roll.spacing(), &men);
-        formation
-            .files
-            .files
-            .iter_mut()
-            .for_each(|file| file.men.retain(|&id| roll.index(id).is_some()));
-        formation.leader = Some(deployed.leader);
-        if formation.files.count() >= FEW {
-            let places: Vec<_> = formation.places().map(|(_, place)| place).collect();
-            formation.hand_out_places(roll, &places, false, 1.0);
-            formations.0.insert(id, formation);
-        }
-    });
-    world.insert_resource(formations);
 }

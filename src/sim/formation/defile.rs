@@ -11,6 +11,9 @@ use super::{
 };
 use crate::{geometry::Block, scenario::UnitId};
 
+/// Men close up to this many times their radius from each other, to get more abreast.
+const SHOULDERS: f32 = 2.3;
+
 #[derive(Clone, Copy, Debug, Serialize)]
 struct Walker {
     id: UnitId,
@@ -98,8 +101,10 @@ impl Defile {
 
         let crossings = &crossings[entry..=exit];
         let room = crossings.iter().map(|it| it.width()).fold(front, f32::min);
-        let abreast = ((room / spacing + 0.01) as usize + 1).min(most_abreast);
-        let width = (abreast - 1) as f32 * spacing;
+        let closest = spacing.min(SHOULDERS * roll.radius());
+        let abreast = ((room / closest + 0.01) as usize + 1).min(most_abreast);
+        let apart = spacing.min(room / (abreast - 1).max(1) as f32);
+        let width = (abreast - 1) as f32 * apart;
         let path = centred(crossings, width).into_iter().zip(crossings.iter().map(|it| it.left));
         let mut defile =
             Self { path: path.collect(), walkers: Vec::new(), gone: f32::MAX, end: 0.0 };
@@ -112,7 +117,7 @@ impl Defile {
         let coming_out = queue(&ends, defile.path[exit - entry], abreast, width, -1.0);
         let mut by_place = ids.clone();
         for (turn, (man, place)) in going_in.into_iter().zip(coming_out).enumerate() {
-            let lane = (turn % abreast) as f32 * spacing - width / 2.0;
+            let lane = (turn % abreast) as f32 * apart - width / 2.0;
             let behind = (turn / abreast) as f32 * spacing;
             let way_in = defile.point(0.0, lane).distance(starts[man]);
             let way_out = defile.point(defile.length(), lane).distance(ends[place]);

@@ -15,7 +15,7 @@ use super::{
     way::{Lanes, fits, one_mans_way},
 };
 use crate::{
-    geometry::{Shape, centre_of, quantile},
+    geometry::{Block, Shape, centre_of, quantile},
     scenario::Pace,
 };
 
@@ -46,13 +46,13 @@ const GOAL_DRIFT: f32 = 5.0;
 /// It marches up to this many metres from an obstacle before it files off.
 const FILES_OFF: f32 = 6.0;
 
-/// It is at its place in the General's line from this near, in metres.
+/// It does not set off for its place in the General's line from this near, in metres.
 const IN_LINE: f32 = 2.5;
 
 /// It does not turn to face a point nearer than this to its middle, in metres.
 const TOO_NEAR_TO_FACE: f32 = 4.0;
 
-/// A body that was told to stand turns about once it has been fought from behind for this many seconds.
+/// A body that is fought only in the flank or rear turns that way after this many seconds.
 const TURNS_UNBIDDEN: f32 = 10.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,7 +81,10 @@ impl Manoeuvre<'_, '_, '_> {
         let is_shooting = 2 * self.roll.in_ranks().filter(|man| man.member.is_shooting).count()
             > self.files().count();
         match wish {
-            Wish::Halt => self.halt(),
+            Wish::Halt => {
+                self.turn_on_foe(true);
+                Progress::Underway
+            }
             _ if is_shooting => Progress::Underway,
             Wish::Face(_) | Wish::Form(_) if self.formation.defile.is_some() => {
                 self.file_on(self.speed(Pace::Walk))
@@ -278,33 +281,50 @@ impl Manoeuvre<'_, '_, '_> {
             return self.file_on(speed);
         }
         match self.face(facing, speed) {
-            Progress::Done if way.length() > IN_LINE => {
+            Progress::Done if way.length() > IN_LINE || self.formation.leg.is_some() => {
                 self.march(self.files().centre + way, speed)
             }
             progress => progress,
         }
     }
 
-    fn is_fought_only_from_behind(&self) -> bool {
-        self.outlook.bearing.dot(self.files().facing) < -0.5
-            && !self.files().block.shape.is_closed()
-            && !self.files().fights_ahead(self.roll)
+    /// Each man turns where he stands, so the body's depth becomes its front.
+    fn turn_to_flank(&mut self) {
+        let Files { centre, facing, .. } = *self.files();
+        let facing = facing.perp() * facing.perp_dot(self.outlook.bearing).signum();
+        let count = self.files().count() as u32;
+        let files = count.div_ceil(self.files().files.len() as u32);
+        self.formation.form_as(
+            self.roll,
+            Block { shape: Shape::Line, count, files },
+            centre,
+            facing,
+        );
+        self.formation.turning_until = self.roll.clock.after(self.roll.settings().about_turn);
     }
 
-    fn halt(&mut self) -> Progress {
-        let is_beset = self.is_fighting() && self.is_fought_only_from_behind();
+    /// Returns whether it turns, which it can only with nobody to fight in front.
+    fn turn_on_foe(&mut self, is_halted: bool) -> bool {
+        let ahead = self.outlook.bearing.dot(self.files().facing);
+        let is_beset = self.outlook.engaged > 0
+            && ahead < 0.5
+            && !self.files().block.shape.is_closed()
+            && !self.files().fights_ahead(self.roll);
         let since = self.formation.beset_since.unwrap_or(self.roll.clock.now);
-        self.formation.beset_since = is_beset.then_some(since);
-        if is_beset && self.roll.clock.since(since) >= TURNS_UNBIDDEN {
-            self.turn_about();
+        let is_due = self.is_fighting() && self.roll.clock.since(since) >= TURNS_UNBIDDEN;
+        let is_behind = ahead < -0.5;
+        let turns = is_beset && (is_due || (is_behind && !is_halted));
+        self.formation.beset_since = (is_beset && !turns).then_some(since);
+        match turns {
+            true if is_behind => self.turn_about(),
+            true => self.turn_to_flank(),
+            false => {}
         }
-        Progress::Underway
+        turns
     }
 
     fn fight(&mut self) -> Progress {
-        if self.is_fought_only_from_behind() {
-            self.turn_about();
-        } else {
+        if !self.turn_on_foe(false) {
             let stride = self.speed(Pace::Run) * self.wear.going * self.roll.seconds();
             let folds = usize::from(self.outlook.standing) >= FEW;
             self.formation.files.fight(self.roll, stride, folds);

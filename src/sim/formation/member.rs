@@ -92,6 +92,8 @@ pub struct Member {
     pub place: Option<RankPlace>,
     /// His place in its block when it last formed.
     pub index: u32,
+    /// Where he was when it last looked for a jam.
+    pub(super) stood: Vec2,
 }
 
 impl Member {

@@ -5,6 +5,7 @@
 mod body;
 mod cohesion;
 mod defile;
+mod jam;
 mod line;
 mod manoeuvre;
 mod melee;
@@ -12,13 +13,14 @@ mod member;
 mod ranks;
 mod roll;
 mod slots;
+mod systems;
 mod way;
 
 pub use body::{Formation, Formations};
-use body::{form_up_as_deployed, move_formations};
 pub use line::{draw_up_line, line_as_deployed};
 pub use member::{Foe, Member, RankPlace, Wish};
 pub use slots::{change_formation, slot_as_deployed, slots_for_party};
+use systems::{form_up_as_deployed, move_formations};
 
 use crate::sim::core::{Registry, Stage};
 

@@ -150,6 +150,9 @@ pub fn show(ui: &mut Ui, session: &Session, viewport: &mut Viewport) -> Option<I
         }
         share(ui, "health", unit.health, if unit.is_injured { theme::ALERT } else { colour });
         share(ui, "stamina", unit.stamina, theme::QUIET);
+        if let Some(cohesion) = unit.cohesion {
+            share(ui, "his body's cohesion", cohesion, theme::QUIET);
+        }
         if unit.ammunition > 0 {
             note(ui, &format!("Missiles left: {}", unit.ammunition));
         }

@@ -51,7 +51,7 @@ fn card(ui: &mut Ui, battle: &Battle, side: Side) {
 
     let tally = status.tally;
     let mut figures = vec![
-        ("standing", tally.standing.to_string()),
+        ("standing", (tally.standing - tally.fled).to_string()),
         ("injured", status.injured.to_string()),
         ("dead", tally.dead.to_string()),
         ("withdrawn", status.withdrawn.to_string()),
@@ -99,19 +99,20 @@ fn order(status: &SideStatus) -> &'static str {
     }
 }
 
-/// The fit, the injured and the dead, as shares of all who have served.
+/// The fit, the injured and the lost, as shares of all who have served.
 fn strength_bar(ui: &mut Ui, status: &SideStatus, colour: Color32) {
     let (bar, response) =
         ui.allocate_exact_size(egui::vec2(ui.available_width(), 9.0), Sense::hover());
     let served = status.tally.served() as f32;
-    let fit = status.tally.standing - status.injured;
+    let standing = status.tally.standing - status.tally.fled;
+    let fit = standing - status.injured;
     ui.painter().rect_filled(bar, 3, theme::PANEL);
-    for (count, colour) in [(status.tally.standing, colour.gamma_multiply(0.45)), (fit, colour)] {
+    for (count, colour) in [(standing, colour.gamma_multiply(0.45)), (fit, colour)] {
         ui.painter().rect_filled(
             bar.with_max_x(bar.left() + bar.width() * count as f32 / served),
             3,
             colour,
         );
     }
-    response.on_hover_text("Bright: fit. Dim: injured. Dark: dead or captured.");
+    response.on_hover_text("Bright: fit. Dim: injured. Dark: dead, captured or fled.");
 }

@@ -77,12 +77,13 @@ fn gait(rules: &Rules, clock: Clock, unit: &Identity) -> Vec2 {
     error(spells as u32).lerp(error(spells as u32 + 1), spells.fract())
 }
 
-fn attacker(kind: &UnitKind, body: &Body, enemy: &Contact) -> Vec2 {
+fn attacker(kind: &UnitKind, body: &Body, enemy: &Contact, keeps_up: bool) -> Vec2 {
     let towards = (enemy.position - body.position).normalize_or_zero();
     let excess = enemy.gap(body.position, kind.radius) - FIGHTING_DISTANCE * kind.reach;
-    // It keeps up with one who runs away, and slows early for one who comes on.
+    // It may keep up with one who draws back, and slows early for one who comes on.
     let along = enemy.velocity.dot(towards);
-    let lead = if enemy.fleeing { along.max(0.0) } else { along.min(0.0) / 2.0 };
+    let coming = if enemy.fleeing { 0.0 } else { along.min(0.0) / 2.0 };
+    let lead = coming + if keeps_up { along.max(0.0) } else { 0.0 };
     let backing = (BRAKING * excess / 2.0).min(0.0);
     towards * (BRAKING * excess + lead).min(kind.run_speed).max(backing)
 }
@@ -143,7 +144,7 @@ fn in_moving_line(
 }
 
 fn in_melee(kind: &UnitKind, body: &Body, blackboard: &Blackboard, enemy: &Contact) -> Proposals {
-    let own = attacker(kind, body, enemy);
+    let own = attacker(kind, body, enemy, enemy.fleeing);
     let still_to_go = (enemy.gap(body.position, kind.radius) / kind.reach - 1.0).min(1.0);
     // It closes with those who are going the same way, and not ahead of them.
     let fellows = blackboard
@@ -163,7 +164,7 @@ fn in_ranks(
     place: &RankPlace,
     clock: Clock,
 ) -> Proposals {
-    let own = attacker(kind, body, enemy);
+    let own = attacker(kind, body, enemy, true);
     let is_backing = own.dot(enemy.position - body.position) < 0.0;
     let wanted = body.position + if is_backing { Vec2::ZERO } else { own / BRAKING };
     let post = place.position(clock) + place.velocity / BRAKING;

@@ -65,6 +65,8 @@ impl Actor<'_> {
         });
         let to =
             ends.find(|&end| land.is_clear(position, end, 0.5 * rules.kind(self.unit).radius))?;
-        self.walk(to, Pace::Run, false)
+        // Out of the enemy's sight he gets his breath, and an officer may yet rally him.
+        let pace = if self.blackboard.enemies.is_empty() { Pace::Walk } else { Pace::Run };
+        self.walk(to, pace, false)
     }
 }
