@@ -336,7 +336,7 @@ fn a_body_that_is_fought_only_in_flank_or_rear_comes_to_face_its_enemy() {
         let mut battle = Battle::new(&meeting("", &ours, &theirs), 1);
         run_for(&mut battle, 12.0);
         assert!(facing(&group(&battle, "Ours")).x < 0.4, "{way}");
-        run_for(&mut battle, 20.0);
+        run_for(&mut battle, 30.0);
         assert!(facing(&group(&battle, "Ours")).x > 0.9, "{way}");
     }
 }

@@ -53,7 +53,7 @@ const IN_LINE: f32 = 2.5;
 const TOO_NEAR_TO_FACE: f32 = 4.0;
 
 /// A body that is fought only in the flank or rear turns that way after this many seconds.
-const TURNS_UNBIDDEN: f32 = 10.0;
+const TURNS_UNBIDDEN: f32 = 20.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Progress {

@@ -16,9 +16,9 @@ use crate::{
     study::statistics::Estimate,
 };
 
-const RESERVE: &str = include_str!("../../../assets/validation/reserve.ron");
-const SPEARS: &str = include_str!("../../../assets/validation/spears.ron");
-const CROWD: &str = include_str!("../../../assets/validation/crowd.ron");
+pub(super) const RESERVE: &str = include_str!("../../../assets/validation/reserve.ron");
+pub(super) const SPEARS: &str = include_str!("../../../assets/validation/spears.ron");
+pub(super) const CROWD: &str = include_str!("../../../assets/validation/crowd.ron");
 const ARCHERS: &str = include_str!("../../../assets/validation/archers.ron");
 const DRILL: &str = include_str!("../../../assets/validation/drill.ron");
 

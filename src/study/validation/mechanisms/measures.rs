@@ -33,6 +33,15 @@ pub const WINS: Measure = Measure {
 pub const DEAD: Measure =
     Measure { name: "fewer dead", sense: Sense::Less, of: |battle| dead(battle, Side::Defenders) };
 
+pub const ROUTS: Measure = Measure {
+    name: "fewer routs",
+    sense: Sense::Less,
+    of: |mut battle| {
+        battle.finish();
+        battle.side(Side::Defenders).tally.routs.into()
+    },
+};
+
 pub const KILLS: Measure = Measure {
     name: "more raiders killed",
     sense: Sense::More,

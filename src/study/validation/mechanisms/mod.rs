@@ -7,6 +7,7 @@ use measures::{Measure, Sense};
 use super::{
     checks::{Findings, wins},
     figure::{Finding, Measurement, Reference},
+    formations::{CROWD, RESERVE, SPEARS},
     runner::{Runner, SeedCounts},
 };
 use crate::{
@@ -14,7 +15,10 @@ use crate::{
     study::statistics::Estimate,
 };
 
-const FILES: [(&str, &str); 3] = [
+const FILES: [(&str, &str); 6] = [
+    ("crowd", CROWD),
+    ("reserve", RESERVE),
+    ("spears", SPEARS),
     ("meadow", include_str!("../../../../assets/validation/meadow.ron")),
     ("march", include_str!("../../../../assets/validation/march.ron")),
     ("sentry", include_str!("../../../../assets/validation/sentry.ron")),
@@ -55,11 +59,18 @@ const fn row(
 }
 
 #[rustfmt::skip]
-const MECHANISMS: [Mechanism; 20] = {
+const MECHANISMS: [Mechanism; 27] = {
     use measures::*;
     const RAIDED: (&str, &[&str]) = ("meadow", &["what_if=raided", "economy.heal_rate=5"]);
     const OUTNUMBERED: (&str, &[&str]) = ("pitched", &["defenders.units.0.count=20", "aggressors.units.0.count=40"]);
     const QUARTER: (&str, &[&str]) = ("pitched", &[OUTNUMBERED.1[0], OUTNUMBERED.1[1], "pairs.2.1=Death(Attack, Defend)"]);
+    const FLANKING: (&str, &[&str]) = ("reserve", &["what_if=flank", "morale.enabled=true"]);
+    const FROM_BEHIND: (&str, &[&str]) = ("spears", &[
+        "defenders.groups.Foot.units.0.role=Cavalry", "defenders.groups.Foot.plan=Assault(Horse)",
+        "aggressors.groups.Riders.units.0.role=Spearman", "aggressors.groups.Riders.plan=KeepPlace", "aggressors.groups.Riders.facing=TheirBase",
+    ]);
+    const DEEP: (&str, &[&str]) = ("pitched", &["formation.aspect=2", "morale.enabled=true", "morale.death=0.25", "time_limit=80"]);
+    const WITH_MORALE: (&str, &[&str]) = ("pitched", &[SMALL[0], SMALL[1], "morale.enabled=true"]);
     const NO_RETREAT: &[&str] = &["retreat.c1=false", "retreat.c2=false", "retreat.c3=false", "retreat.c4=false"];
     [
         row("The MDP's foresight", ("pitched", &SMALL), &["defenders.units.0.policy=Greedy"], WINS, 100),
@@ -78,11 +89,18 @@ const MECHANISMS: [Mechanism; 20] = {
         row("A private's order", ("sentry", &[]), &["command.private_weight=0"], WINS, 50),
         row("States in a pair", QUARTER, &["pairs.2.1=Death"], DEAD, 50),
         row("Retreat by C1 to C4", OUTNUMBERED, NO_RETREAT, DEAD, 50),
-        row("Morale", ("pitched", &[SMALL[0], SMALL[1], "morale.enabled=true"]), &["morale.enabled=false"], DEAD, 50),
+        row("Morale", WITH_MORALE, &["morale.enabled=false"], DEAD, 50),
+        row("Keeping ranks", ("crowd", &[]), &["defenders.formation.drilled=false"], WINS, 50),
+        row("Cover", ("pitched", &SMALL), &["defenders.formation.cover=0"], WINS, 50),
+        row("The enemy's cramp", FROM_BEHIND, &["formation.cramp=0"], WINS, 50),
+        row("The enemy's loss of cohesion", FLANKING, &["aggressors.formation.cohesion=(running: 0, loss: 0, side_blow: 0)"], DEAD, 50),
+        row("Brace", ("spears", &["defenders.groups.Foot.units.0.role=Militia", "time_limit=25"]), &["formation.brace=0"], DEAD, 50),
+        row("Ranks at a man's back", DEEP, &["defenders.morale.ranks_behind=0"], ROUTS, 100),
+        row("Keeping off", ("pitched", &[SMALL[0], SMALL[1], "defenders.units.0.role=HorseArcher"]), &["defenders.units.0.missile.keeps_off=0"], DEAD, 50),
         row("Nurses", ("field-hospital", &[]), &["what_if=no_nurses"], WINS, 40),
         row("Scavengers", ("field-hospital", &[]), &["what_if=no_scavengers"], WINS, 40),
         Mechanism {
-            cause_of_miss: Some("Officers plan nothing, and take their troops out of fights that a swarm stays in and wins."),
+            cause_of_miss: Some("Officers plan nothing, and take their troops out of fights that a swarm stays in. Only the ranks that they keep make up for it."),
             ..row("The chain of command", ("pitched", &SMALL), &["defenders.command.mode=Leaderless"], WINS, 50)
         },
     ]
