@@ -27,6 +27,12 @@ const RULES: [(&str, &[&str]); 2] = [
     ("Paper's rules", &[]),
 ];
 
+/// A figure that misses with morale on, and why.
+const REAR_AND_FLANK: (&str, &str) = (
+    "the rear, above the flank",
+    "Both nearly always win. The way to the rear is longer, so now and then the line breaks first.",
+);
+
 /// The drill books' seconds for a right angle, for each file: 18 for 16.
 const WHEEL: f64 = 18.0 / 16.0;
 
@@ -95,14 +101,18 @@ fn fights(runner: &mut Runner, name: &str, rules: &[&str]) -> Findings {
         ("a reserve that joins the front wins", front, Reference::remark("half")),
         ("striking the flank adds", flank.less(front), Reference::at_least(0.25)),
         ("striking the rear adds", rear.less(front), Reference::at_least(0.25)),
-        ("the rear, above the flank", rear.less(flank), Reference::at_least(0.0)),
+        (REAR_AND_FLANK.0, rear.less(flank), Reference::at_least(0.0)),
         ("spears beat horse from the front", spears, Reference::at_least(0.8)),
         ("horse beat spears from behind", horse, Reference::at_least(0.7)),
         ("a line beats a crowd", line, Reference::at_least(0.7)),
         ("foot against archers is decided", decided, Reference::at_least(0.95)),
     ];
     let finding = |(what, measurement, reference)| {
-        Finding::new(format!("{name}, {what}"), measurement, reference).tuned(true)
+        let cause = (what == REAR_AND_FLANK.0).then_some(REAR_AND_FLANK.1);
+        Finding {
+            cause,
+            ..Finding::new(format!("{name}, {what}"), measurement, reference).tuned(true)
+        }
     };
     Ok(findings.map(finding).into())
 }
