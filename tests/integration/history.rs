@@ -43,12 +43,12 @@ fn at_trasimene_the_column_is_caught_in_the_plain_and_the_consul_falls() {
 fn at_stirling_those_who_have_crossed_are_destroyed_and_the_rest_look_on() {
     let battle = fight(&built_in("stirling-bridge", &[]), 1, |_| {});
     let (winner, english) = aftermath(&battle, Side::Aggressors);
-    let share_lost = |group| {
+    let share_gone = |group| {
         let members = english.iter().filter(|unit| unit.group == Some(group));
-        members.clone().filter(|unit| unit.fell.is_some()).count() as f32 / members.count() as f32
+        members.clone().filter(|unit| !unit.is_on_field()).count() as f32 / members.count() as f32
     };
     assert_eq!(winner, Some(Side::Defenders));
-    assert!(share_lost("Vanguard") > 0.7 && share_lost("Knights") == 0.0);
+    assert!(share_gone("Vanguard") > 0.9 && share_gone("Knights") == 0.0);
     let bridge = place(&battle, "Bridge");
     assert!(english.iter().all(|unit| unit.fell.is_none() || unit.position.y > bridge.y - 15.0));
 }
