@@ -151,10 +151,12 @@ fn effect(mechanism: &Mechanism, runner: &mut Runner) -> Findings {
     let (with, without) = values.split_at(values.len() / 2);
     let [mean_with, mean_without] =
         [with, without].map(|it| it.iter().sum::<f64>() / it.len() as f64);
+    // A few seeds may show none at all without it.
+    let base = if mean_without > 0.0 { mean_without } else { mean_with.max(f64::EPSILON) };
     let scale = match measure.sense {
         Sense::Points => 1.0,
-        Sense::More => mean_without.max(f64::EPSILON),
-        Sense::Less => -mean_without.max(f64::EPSILON),
+        Sense::More => base,
+        Sense::Less => -base,
     };
     let gains = with.iter().zip(without).map(|(with, without)| (with - without) / scale);
     let gain = Measurement { battles: values.len(), ..Estimate::of(gains).into() };
