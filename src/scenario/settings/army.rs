@@ -14,6 +14,9 @@ use crate::{
     scenario::format::{Diagnostics, Node, settings},
 };
 
+/// Men stand no closer than this many times their radius.
+pub const SHOULDERS: f32 = 2.3;
+
 /// The most units that a side may deploy, and the most that it may recruit.
 pub const MOST_UNITS: u32 = 200_000;
 
@@ -146,7 +149,7 @@ impl Army {
 
     /// The distance between places in the line, widened if the units would not fit it.
     pub fn spacing(&self) -> f32 {
-        self.formation.spacing.max(2.3 * self.widest_radius())
+        self.formation.spacing.max(SHOULDERS * self.widest_radius())
     }
 
     fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {

@@ -95,13 +95,14 @@ impl Commander<'_> {
     }
 
     /// The base that he means to take, if he has formed his line for a guess that was far out.
-    fn better_target(&self, line: &BattleLine) -> Option<Vec2> {
+    fn better_target(&self, line: &BattleLine, elapsed: f32) -> Option<Vec2> {
         let is_open_to_change = self.rules.settings.opening == Opening::Forage
             && matches!(self.standing.kind, OrderKind::Muster | OrderKind::Charge)
-            && self.host().is_none();
+            && elapsed >= REFACE.1;
         let too_far =
             FAR_OUT * self.army.command.muster_distance.max(self.army.command.charge_range);
-        self.target().filter(|&it| is_open_to_change && line.distance(self.clock, it) > too_far)
+        let target = is_open_to_change.then(|| self.target())??;
+        (line.distance(self.clock, target) > too_far && self.host().is_none()).then_some(target)
     }
 
     fn assaults(&self) -> bool {
@@ -177,7 +178,7 @@ impl Commander<'_> {
         if is_quiet && self.target().is_none() && self.rules.settings.opening == Opening::Forage {
             return Some(Self::stand_down());
         }
-        if let Some(target) = self.better_target(line).filter(|_| elapsed >= REFACE.1) {
+        if let Some(target) = self.better_target(line, elapsed) {
             return Some(self.muster(target));
         }
         let is_forming = matches!(self.standing.kind, OrderKind::Muster | OrderKind::Rally);

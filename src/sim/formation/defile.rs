@@ -9,10 +9,10 @@ use super::{
     roll::Roll,
     way::{Lanes, STRIDE, centred, fits, measure, narrowed_to_fit},
 };
-use crate::{geometry::Block, scenario::UnitId};
-
-/// Men close up to this many times their radius from each other, to get more abreast.
-const SHOULDERS: f32 = 2.3;
+use crate::{
+    geometry::Block,
+    scenario::{SHOULDERS, UnitId},
+};
 
 #[derive(Clone, Copy, Debug, Serialize)]
 struct Walker {
