@@ -287,6 +287,23 @@ pub struct New {
     /// Copy this file or built-in scenario instead, comments included
     #[arg(long, value_name = "SCENARIO")]
     pub from: Option<PathBuf>,
+    /// Set the battle on real ground: a GeoTIFF, an SRTM .hgt tile, an ESRI ASCII grid or a
+    /// greyscale PNG
+    #[arg(long, value_name = "DEM", conflicts_with = "from")]
+    pub elevation: Option<PathBuf>,
+    /// The middle of the map in that file's coordinates, such as longitude and latitude. Left out,
+    /// a field is chosen for you
+    #[arg(long, alias = "center", value_name = "EAST,NORTH", requires = "elevation", value_parser = point, allow_hyphen_values = true)]
+    pub centre: Option<(f64, f64)>,
+}
+
+fn point(text: &str) -> Result<(f64, f64), &'static str> {
+    let numbers =
+        text.split([',', ' ', '(', ')']).filter(|it| !it.is_empty()).map(str::parse::<f64>);
+    match numbers.collect::<Result<Vec<_>, _>>().as_deref() {
+        Ok(&[east, north]) if east.is_finite() && north.is_finite() => Ok((east, north)),
+        _ => Err("expected two numbers, east and then north, such as -71.5,44.25"),
+    }
 }
 
 #[derive(Args)]

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{Failure, arguments::New};
 use crate::{
-    scenario::{Scenario, ScenarioSource, ScenarioWarning, Side},
+    scenario::{Scenario, ScenarioSource, ScenarioWarning, Side, scenario_on},
     study::files::{self, FileKind},
 };
 
@@ -43,6 +43,11 @@ pub fn check(
     super::tell_warnings(&warnings);
     let (location, name) = (source.location().display(), scenario.name());
     writeln!(out, "{location} is valid: \"{name}\", {}.", odds(&scenario))?;
+    if let Some(relief) = scenario.field.elevation.as_ref().and(scenario.field.land.relief.as_ref())
+    {
+        let (low, high) = relief.heights.range();
+        writeln!(out, "  Its ground is from {low:.0} to {high:.0} m high.")?;
+    }
     Ok(list_what_ifs(&scenario, 2, out)?)
 }
 
@@ -55,10 +60,15 @@ pub fn list(out: &mut impl Write) -> Result<(), Failure> {
     Ok(())
 }
 
-pub fn new(New { file, from }: &New, out: &mut impl Write) -> Result<(), Failure> {
-    let text = match from {
-        Some(from) => ScenarioSource::new(from).text()?,
-        None => STARTER.into(),
+pub fn new(
+    New { file, from, elevation, centre }: &New,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let text = match (from, elevation) {
+        (Some(from), _) => ScenarioSource::new(from).text_for(file)?,
+        (_, Some(elevation)) => scenario_on(elevation, centre.map(Into::into), file)
+            .map_err(|cause| Failure::BadInput(format!("error: {cause}")))?,
+        _ => STARTER.into(),
     };
     let name = file.display();
     if !file.exists() {

@@ -48,6 +48,18 @@ impl Area {
         Self(plain(path).stroke(style, false))
     }
 
+    /// What lies inside an odd number of closed rings, leaving out those of less than `least`
+    /// square metres.
+    pub fn within_rings(rings: Vec<Vec<Vec2>>, least: f32) -> Self {
+        let is_kept = |ring: &&Vec<Vec2>| {
+            let twice: f32 =
+                ring.windows(2).map(|it| (it[0] - ring[0]).perp_dot(it[1] - ring[0])).sum();
+            twice.abs() >= 2.0 * least
+        };
+        let rings: Vec<_> = rings.iter().filter(is_kept).map(|ring| plain(ring)).collect();
+        Self(rings.simplify_shape(FillRule::EvenOdd))
+    }
+
     pub fn union<'a>(areas: impl IntoIterator<Item = &'a Self>) -> Self {
         let pieces: Vec<_> = areas.into_iter().flat_map(|area| area.0.clone()).collect();
         Self(pieces.simplify_shape(FillRule::NonZero))
@@ -65,14 +77,6 @@ impl Area {
         self.0.is_empty()
     }
 
-    /// Every outline and hole.
-    pub fn rings(&self) -> impl Iterator<Item = Vec<Vec2>> {
-        self.0.iter().flatten().map(|ring| ring.iter().copied().map(Vec2::from).collect())
-    }
-}
-
-#[cfg(feature = "window")]
-impl Area {
     pub fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
         self.0.iter().flatten().flat_map(|ring| {
             let following = ring.iter().skip(1).chain(ring.first());
@@ -84,21 +88,18 @@ impl Area {
         self.edges().fold(Rect::EMPTY, |bounds, (corner, _)| bounds.union_point(corner))
     }
 
+    /// Every outline and hole.
+    pub fn rings(&self) -> impl Iterator<Item = Vec<Vec2>> {
+        self.0.iter().flatten().map(|ring| ring.iter().copied().map(Vec2::from).collect())
+    }
+}
+
+#[cfg(feature = "window")]
+impl Area {
     /// The area with its edges moved this many metres outwards, or inwards if negative.
     pub fn grown(&self, metres: f32) -> Self {
         use i_overlay::mesh::float::{outline::offset::OutlineOffset, style::OutlineStyle};
         Self(self.0.outline(&OutlineStyle::new(metres).line_join(LineJoin::Round(ARC_STEP))))
-    }
-
-    pub fn shifted(&self, offset: Vec2) -> Self {
-        let mut shifted = self.clone();
-        shifted
-            .0
-            .iter_mut()
-            .flatten()
-            .flatten()
-            .for_each(|it| *it = (Vec2::from(*it) + offset).into());
-        shifted
     }
 
     pub fn triangles(&self) -> Vec<[Vec2; 3]> {

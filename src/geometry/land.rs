@@ -1,8 +1,10 @@
 //! What the ground does to those on it: where they can go, how fast, and what they can see.
 
+use std::sync::Arc;
+
 use bevy::math::{Rect, Vec2};
 
-use super::{Area, Boulder, navigation::Navigation, region::Region};
+use super::{Area, Boulder, Relief, navigation::Navigation, region::Region};
 
 /// The share of its radius that a body keeps from corners as it picks its way.
 const CLEARANCE: f32 = 0.97;
@@ -18,7 +20,8 @@ pub enum Ground {
     Ford,
     Marsh,
     Forest,
-    Hill,
+    /// Ground that is too steep to cross.
+    Cliff,
 }
 
 #[derive(Clone, Debug)]
@@ -38,8 +41,6 @@ pub struct Nature {
     pub forest_speed: f32,
     pub forest_cover: f32,
     pub forest_depth: f32,
-    pub hill_sight: f32,
-    pub hill_edge: f32,
 }
 
 #[derive(Debug)]
@@ -47,10 +48,11 @@ pub struct Land {
     pub size: Vec2,
     pub features: Vec<Feature>,
     pub nature: Nature,
+    /// `None` where the ground is level.
+    pub relief: Option<Arc<Relief>>,
     open: Region,
     opaque: Region,
     forest: Region,
-    hills: Region,
     /// Each with the share of its speed that a unit keeps there. They do not overlap.
     slow: Vec<(Region, f32)>,
     navigation: Navigation,
@@ -63,12 +65,19 @@ fn area_of(features: &[Feature], kinds: &[Ground]) -> Area {
 
 impl Land {
     /// With `has_narrows`, routes are found on a finer grid.
-    pub fn new(size: Vec2, features: Vec<Feature>, nature: Nature, has_narrows: bool) -> Self {
+    pub fn new(
+        size: Vec2,
+        features: Vec<Feature>,
+        nature: Nature,
+        relief: Option<Arc<Relief>>,
+        has_narrows: bool,
+    ) -> Self {
         use Ground::*;
         let area = |kinds: &[Ground]| area_of(&features, kinds);
         let (solid, water, forest) =
             (area(&[Rock, Wall, Building]), area(&[Water]), area(&[Forest]));
-        let blocked = Area::union([&solid, &water.without(&area(&[Bridge, Ford]))]);
+        let cliffs = area(&[Cliff]).without(&area(&[Bridge]));
+        let blocked = Area::union([&solid, &cliffs, &water.without(&area(&[Bridge, Ford]))]);
         let open = Area::rectangle(Rect::from_corners(Vec2::ZERO, size)).without(&blocked);
 
         let mut slowing = [
@@ -89,12 +98,12 @@ impl Land {
             open: Region::new(&open, size),
             opaque: Region::new(&solid, size),
             forest: Region::new(&forest, size),
-            hills: Region::new(&area(&[Hill]), size),
             navigation: Navigation::new(size, has_narrows),
             slow,
             size,
             features,
             nature,
+            relief,
         }
     }
 
@@ -141,14 +150,38 @@ impl Land {
         self.open.boulder_in_the_way(from, to, CLEARANCE * radius)
     }
 
-    /// The share of its speed that a unit keeps here.
+    /// The share of its speed that a unit keeps here, apart from any slope.
     #[inline]
     pub fn going(&self, point: Vec2) -> f32 {
         self.slow.iter().find(|(region, _)| region.contains(point)).map_or(1.0, |it| it.1)
     }
 
-    /// The metres of open grass that would take as long as this line.
+    /// The same with the slope, for one who is going this way.
+    #[inline]
+    pub fn going_along(&self, point: Vec2, way: Vec2) -> f32 {
+        self.going(point) * self.relief.as_ref().map_or(1.0, |it| it.going(it.gradient(point), way))
+    }
+
+    /// The stamina that a stride costs for the height that it gains.
+    #[inline]
+    pub fn fatigue(&self, point: Vec2, stride: Vec2) -> f32 {
+        let cost =
+            |it: &Arc<Relief>| it.slopes.climb_fatigue * it.gradient(point).dot(stride).max(0.0);
+        self.relief.as_ref().map_or(0.0, cost)
+    }
+
+    /// Whether there may well be a quicker way than a straight line, for the slopes along it.
+    pub fn is_worth_going_round(&self, from: Vec2, to: Vec2) -> bool {
+        self.relief.as_ref().is_some_and(|it| it.is_worth_going_round(from, to))
+    }
+
+    /// The metres of level, open grass that would take as long as this line.
     pub fn effort(&self, from: Vec2, to: Vec2) -> f32 {
+        self.level_effort(from, to) + self.relief.as_ref().map_or(0.0, |it| it.toil_along(from, to))
+    }
+
+    /// The same, apart from any slope.
+    pub fn level_effort(&self, from: Vec2, to: Vec2) -> f32 {
         let lost = |(region, speed): &(Region, f32)| {
             region.length_inside(from, to) * (speed.recip() - 1.0)
         };
@@ -183,7 +216,7 @@ impl Land {
     /// How far an eye that sees `sight` metres on the flat sees from here.
     #[inline]
     pub fn sight_from(&self, eye: Vec2, sight: f32) -> f32 {
-        if self.hills.contains(eye) { sight * self.nature.hill_sight } else { sight }
+        self.relief.as_ref().map_or(sight, |it| sight * it.vantage(eye))
     }
 
     /// Whether an eye with this range sees a point. One at the edge of a wood sees out, unseen.
@@ -196,10 +229,19 @@ impl Land {
                 && (self.forest.contains(point)
                     || self.forest.length_inside(eye, point) > self.nature.forest_depth)
         };
-        squared <= sight * sight && !is_hidden() && self.is_unobstructed(eye, point)
+        squared <= sight * sight
+            && !self.is_in_dead_ground(eye, point)
+            && !is_hidden()
+            && self.is_unobstructed(eye, point)
     }
 
-    /// Whether nothing within this range of an eye could hide anything from it.
+    /// Whether a rise between them hides a point from an eye.
+    #[inline]
+    pub fn is_in_dead_ground(&self, eye: Vec2, point: Vec2) -> bool {
+        self.relief.as_ref().is_some_and(|it| it.hides(eye, point))
+    }
+
+    /// Whether there is no rock, wall, building or wood within this range of an eye.
     pub fn is_open_country(&self, eye: Vec2, range: f32) -> bool {
         let (low, high) = (eye - range, eye + range);
         self.opaque.is_far_from(low, high)
@@ -207,15 +249,21 @@ impl Land {
             && !self.forest.contains(eye)
     }
 
-    /// A hill rises evenly from its outline, so the depth inside it stands for height.
     pub fn height(&self, point: Vec2) -> f32 {
-        if self.hills.contains(point) { self.hills.depth(point) } else { 0.0 }
+        self.relief.as_ref().map_or(0.0, |it| it.heights.value(point))
     }
 
-    /// What a blow's damage is multiplied by: more straight downhill, and less uphill.
+    /// What a blow's damage is multiplied by: more downhill, and less uphill.
     pub fn advantage(&self, striker: Vec2, target: Vec2) -> f32 {
-        let slope =
-            (self.height(striker) - self.height(target)) / striker.distance(target).max(0.1);
-        1.0 + self.nature.hill_edge * slope.clamp(-1.0, 1.0)
+        self.relief.as_ref().map_or(1.0, |it| it.advantage(striker, target))
+    }
+
+    /// How far a missile that goes `range` metres on the level can be shot towards a point.
+    pub fn missile_range(&self, from: Vec2, towards: Vec2, range: f32) -> f32 {
+        self.relief.as_ref().map_or(range, |it| range * it.carry(from, towards))
+    }
+
+    pub fn longest_missile_range(&self, range: f32) -> f32 {
+        self.relief.as_ref().map_or(range, |it| range * it.longest_carry())
     }
 }

@@ -5,15 +5,22 @@
 mod area;
 mod assignment;
 mod formation;
+mod height_grid;
+mod hills;
 mod land;
+mod line_of_sight;
 mod navigation;
 mod region;
+mod relief;
 
 pub use area::Area;
 pub use assignment::assign;
 pub use formation::{Block, Drill, Shape};
+pub use height_grid::HeightGrid;
+pub use hills::{Hill, raise};
 pub use land::{Feature, Ground, Land, Nature};
 pub use region::{Boulder, nearest_on_segment};
+pub use relief::{Relief, Slopes};
 
 use bevy::math::{DVec2, Vec2};
 

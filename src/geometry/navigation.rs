@@ -29,6 +29,9 @@ const SHORT_CUTS: [usize; 7] = [32, 22, 15, 10, 6, 4, 2];
 const GRASS: u32 = 10;
 const SCRAPE: u32 = 3;
 
+/// A slope adds at most this many cells to a step, so that no route's cost overflows.
+const MOST_TOIL: f32 = 50.0;
+
 /// The eight steps from a cell. Each of the last four is the opposite of one of the first.
 const STEPS: [IVec2; 8] = [
     ivec2(1, 0),
@@ -46,6 +49,7 @@ struct Cell {
     /// A bit for each of [`STEPS`] that the body can take.
     exits: u8,
     cost: u8,
+    height: f32,
 }
 
 /// Values that are made once, when first asked for, without holding up those who ask for others.
@@ -108,6 +112,7 @@ impl Navigation {
                 let cost = (GRASS as f32 / land.going(centre)).round() as u32 + scrape;
                 Cell {
                     exits: 0,
+                    height: land.height(centre),
                     cost: if land.is_open(centre, 0.98 * radius) { cost as u8 } else { 0 },
                 }
             })
@@ -128,19 +133,30 @@ impl Navigation {
         grid
     }
 
-    /// The cells one step away, each with the step's cost in tenths.
-    fn steps_from(&self, grid: &[Cell], index: usize) -> impl Iterator<Item = (usize, u32)> {
+    /// The cells one step away, each with the cost in tenths of going there, or of coming `back`.
+    fn steps_from(
+        &self,
+        land: &Land,
+        grid: &[Cell],
+        index: usize,
+        back: bool,
+    ) -> impl Iterator<Item = (usize, u32)> {
         let here = grid[index];
         let open = STEPS.iter().enumerate().filter(move |(bit, _)| here.exits & (1 << bit) != 0);
         open.map(move |(_, step)| {
             let next = index.wrapping_add_signed((step.y * self.counts.x + step.x) as isize);
             let half_length = if step.x == 0 || step.y == 0 { 5 } else { 7 };
-            (next, half_length * (u32::from(here.cost) + u32::from(grid[next].cost)))
+            let toil = land.relief.as_ref().map_or(0.0, |relief| {
+                let rise = (grid[next].height - here.height) / self.cell;
+                relief.toil(if back { -rise } else { rise }, half_length as f32 / 5.0)
+            });
+            let level = half_length * (u32::from(here.cost) + u32::from(grid[next].cost));
+            (next, level + (toil.min(MOST_TOIL) * (10 * GRASS) as f32 + 0.5) as u32)
         })
     }
 
     /// The `pathfinding` crate keeps its costs in a hash map, which is slow for a whole grid.
-    fn field(&self, grid: &[Cell], goal: usize) -> Vec<u32> {
+    fn field(&self, land: &Land, grid: &[Cell], goal: usize) -> Vec<u32> {
         let mut costs = vec![u32::MAX; grid.len()];
         costs[goal] = 0;
         let mut frontier = BinaryHeap::from([Reverse((0, goal as u32))]);
@@ -148,7 +164,7 @@ impl Navigation {
             if cost > costs[index as usize] {
                 continue;
             }
-            for (next, step) in self.steps_from(grid, index as usize) {
+            for (next, step) in self.steps_from(land, grid, index as usize, true) {
                 if cost + step < costs[next] {
                     costs[next] = cost + step;
                     frontier.push(Reverse((cost + step, next as u32)));
@@ -187,8 +203,9 @@ impl Navigation {
                 .filter(|&it| is_open(it) && land.is_clear(self.centre(cell), goal, radius))
         });
         let end = shared.or_else(|| self.cell_near(land, goal, is_open))?;
-        let field =
-            self.fields.get((girth, end), MOST_CELLS_KEPT / grid.len(), || self.field(&grid, end));
+        let field = self
+            .fields
+            .get((girth, end), MOST_CELLS_KEPT / grid.len(), || self.field(land, &grid, end));
         let start = self.cell_near(land, from, |index| field[index] != u32::MAX)?;
 
         let point = |index: usize| self.centre(self.cell_at(index));
@@ -200,8 +217,9 @@ impl Navigation {
             return Some(goal);
         }
         let downhill = |&index: &usize| {
-            let lower =
-                self.steps_from(&grid, index).filter(|(next, _)| field[*next] < field[index]);
+            let lower = self
+                .steps_from(land, &grid, index, false)
+                .filter(|(next, _)| field[*next] < field[index]);
             lower.min_by_key(|&(next, step)| field[next] + step).map(|(next, _)| next)
         };
         let way: arrayvec::ArrayVec<_, { SHORT_CUTS[0] + 1 }> =

@@ -17,6 +17,10 @@ const MOST_SQUARES: f32 = 65_536.0;
 /// drawn along round numbers runs through it.
 const PROBE: Vec2 = vec2(0.487_13, 0.516_37);
 
+/// An outline with more edges than this is searched in up to this many boxes.
+const FEW_EDGES: usize = 400;
+const BOXES: u32 = 5;
+
 /// The radius of the largest hole that counts as a [`Boulder`], in metres.
 const LARGEST_BOULDER: f32 = 15.0;
 
@@ -231,8 +235,13 @@ impl Region {
     }
 
     /// The way further in from a point, and how deep inside it lies: negative if it is outside.
-    fn measure(&self, edges: &[Edge], point: Vec2) -> Option<(Vec2, f32)> {
-        let offsets = edges.iter().map(|it| (point - nearest_on_segment(it.a, it.b, point), it));
+    fn measure<'a>(
+        &self,
+        edges: impl IntoIterator<Item = &'a Edge>,
+        point: Vec2,
+    ) -> Option<(Vec2, f32)> {
+        let offsets =
+            edges.into_iter().map(|it| (point - nearest_on_segment(it.a, it.b, point), it));
         let (offset, edge) =
             offsets.min_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()))?;
         let depth = offset.length() * if self.contains(point) { 1.0 } else { -1.0 };
@@ -240,10 +249,23 @@ impl Region {
         Some((if depth.abs() > 0.01 { offset / depth } else { square_on }, depth))
     }
 
+    /// The same for a point that may be far from the outline. Cliffs can have many thousands of
+    /// edges, so it looks in a widening box before it asks them all.
+    fn measure_widely(&self, point: Vec2) -> Option<(Vec2, f32)> {
+        let reaches = (0..BOXES).map(|doublings| self.square * (1 << doublings) as f32);
+        let in_box = |reach: f32| {
+            let (low, high) = (self.square_of(point - reach), self.square_of(point + reach));
+            let edges = (low.y..=high.y).flat_map(|row| self.filed_under(low.with_y(row), high.x));
+            self.measure(edges, point).filter(|it| it.1.abs() <= reach)
+        };
+        let near = reaches.take_while(|_| self.edges.len() > FEW_EDGES).find_map(in_box);
+        near.or_else(|| self.measure(&self.edges, point))
+    }
+
     /// Metres from a point to the outline: negative outside. This may visit every edge.
     pub fn depth(&self, point: Vec2) -> f32 {
         let near = self.measure(self.edges_near(point), point).filter(|it| it.1.abs() <= MARGIN);
-        near.or_else(|| self.measure(&self.edges, point)).map_or(f32::NEG_INFINITY, |it| it.1)
+        near.or_else(|| self.measure_widely(point)).map_or(f32::NEG_INFINITY, |it| it.1)
     }
 
     /// Whether a disc lies wholly inside.
@@ -279,7 +301,7 @@ impl Region {
                 break;
             }
             let near = self.measure(self.edges_near(point), point).filter(|it| it.1 >= -MARGIN);
-            if let Some((inwards, depth)) = near.or_else(|| self.measure(&self.edges, point)) {
+            if let Some((inwards, depth)) = near.or_else(|| self.measure_widely(point)) {
                 point += inwards * (radius - depth).max(0.0);
             }
         }

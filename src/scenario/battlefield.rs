@@ -6,9 +6,11 @@ use bevy::math::{Rect, Vec2, vec2};
 
 use super::{
     BUILDING_SIZE, Layout, Opening, PerSide, Settings, Side, Sites,
+    elevation::{Elevation, ElevationFile},
     format::{Diagnostics, Node},
     places::Places,
-    shapes::read_terrain,
+    shapes::{Shapes, read_terrain},
+    topography::relief_of,
 };
 use crate::geometry::{Area, Feature, Ground, Land};
 
@@ -59,7 +61,10 @@ pub struct Battlefield {
     pub bases: PerSide<Base>,
     /// The sites that were placed by hand, each with what it holds.
     pub sites: Vec<(Vec2, f32)>,
+    pub elevation: Option<ElevationFile>,
     pub has_terrain: bool,
+    /// Whether the terrain is more than slopes.
+    pub has_features: bool,
 }
 
 impl Battlefield {
@@ -76,8 +81,20 @@ impl Battlefield {
             Some(base) => places.point(base, diagnostics),
             None => Some(layout.home(side)),
         });
-        let (mut features, yards) = (terrain?, [yards[0]?, yards[1]?]);
-        let has_terrain = !features.is_empty();
+        let elevation = match &settings.map.elevation {
+            Some(it) => Some(Elevation::read(
+                it,
+                tree.nearest(&["map", "elevation"]),
+                layout.size,
+                diagnostics,
+            )?),
+            None => None,
+        };
+        let (Shapes { mut features, hills }, yards) = (terrain?, [yards[0]?, yards[1]?]);
+        let file = elevation.as_ref().map(|it| it.file.clone());
+        let relief = relief_of(elevation, &hills, layout.size, &settings.ground, &mut features);
+        let has_features = !features.is_empty();
+        let has_terrain = has_features || relief.is_some();
 
         let bases = PerSide::from_fn(|side| {
             let (yard, enemy) = (yards[side as usize], yards[side.enemy() as usize]);
@@ -87,15 +104,16 @@ impl Battlefield {
             Base { yard, radius: layout.yard, forward }
         });
         let nature = settings.ground.nature();
-        let bare = Land::new(layout.size, features.clone(), nature, has_terrain);
+        let bare = Land::new(layout.size, features.clone(), nature, None, has_features);
         features.extend(Side::BOTH.map(|side| bases[side].footprint()));
-        let land = Arc::new(Land::new(layout.size, features, nature, has_terrain));
-        let mut field = Self { land, bases, sites: Vec::new(), has_terrain };
+        let land = Arc::new(Land::new(layout.size, features, nature, relief, has_features));
+        let mut field =
+            Self { land, bases, sites: Vec::new(), elevation: file, has_terrain, has_features };
 
         // Where a base was left to its default, it is the terrain that is in the wrong place.
-        let blamed = |side: Side| {
-            settings.army(side).base.as_ref().unwrap_or(tree.nearest(&["map", "terrain"]))
-        };
+        let ground =
+            tree.nearest(&["map", if field.elevation.is_some() { "elevation" } else { "terrain" }]);
+        let blamed = |side: Side| settings.army(side).base.as_ref().unwrap_or(ground);
         let mut faults =
             Side::BOTH.map(|side| field.fault_in_base(&bare, side).map(|it| (side, it)));
         if faults.iter().all(Option::is_none) {
@@ -105,12 +123,25 @@ impl Battlefield {
         }
         if faults.iter().any(Option::is_some) {
             diagnostics.0.extend(
-                faults.into_iter().flatten().map(|(side, fault)| blamed(side).error(fault)),
+                faults
+                    .into_iter()
+                    .flatten()
+                    .map(|(side, fault)| blamed(side).error(fault + field.note_on_cliffs())),
             );
             return None;
         }
         field.sites = field.placed_sites(settings, places, diagnostics)?;
         Some(field)
+    }
+
+    /// Words to end a refusal with, if there are cliffs. The file does not show them.
+    fn note_on_cliffs(&self) -> &'static str {
+        match self.land.features.iter().any(|it| it.ground == Ground::Cliff) {
+            true => {
+                ". Parts of this map are too steep to stand on; `--set ground.steepest=100` opens it all"
+            }
+            false => "",
+        }
     }
 
     fn fault_in_base(&self, bare: &Land, side: Side) -> Option<String> {
@@ -145,15 +176,16 @@ impl Battlefield {
 
     /// Whether a body of this radius can get from an open point to a side's yard.
     pub fn leads_home(&self, from: Vec2, side: Side, radius: f32) -> bool {
-        !self.has_terrain || self.land.next_leg(from, self.bases[side].yard, radius).is_some()
+        !self.has_features || self.land.next_leg(from, self.bases[side].yard, radius).is_some()
     }
 
-    /// Words that say where a building is, if any of these points is on one. The file does not show it.
-    pub fn building_under(&self, points: &[Vec2]) -> String {
+    /// Words that say where a building is, if any of these points is on one, or else that there are
+    /// cliffs. The file shows neither.
+    pub fn unseen_obstacle(&self, points: &[Vec2]) -> String {
         let is_under = |side: &Side| {
             points.iter().any(|&point| self.bases[*side].walls().inflate(1.5).contains(point))
         };
-        Side::BOTH.into_iter().find(is_under).map_or(String::new(), |side| {
+        Side::BOTH.into_iter().find(is_under).map_or(self.note_on_cliffs().into(), |side| {
             let Rect { min, max } = self.bases[side].walls();
             let (min, max, side) = (min.floor(), max.ceil(), side.key());
             format!(

@@ -1,6 +1,7 @@
 //! The scenario file format: parsing, defaults, overrides and validation.
 
 mod battlefield;
+mod elevation;
 mod format;
 mod inheritance;
 mod layout;
@@ -15,12 +16,17 @@ mod setting_units;
 mod settings;
 mod shapes;
 mod source;
+mod topography;
 mod what_if;
 
-use std::sync::Arc;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 pub use battlefield::Base;
 pub(crate) use battlefield::{Battlefield, SITE_RADIUS};
+pub(crate) use elevation::{ElevationFile, holds_elevation, paths as elevation_paths, scenario_on};
 use format::{Diagnostic, Diagnostics, Node, Setting};
 pub(crate) use format::{Named, choose, is_same_name, looks_like_a_scenario};
 pub use format::{ScenarioError, ScenarioWarning};
@@ -58,6 +64,13 @@ pub(crate) fn canonical_value(path: &str, value: &str) -> Result<String, Scenari
     Ok(known.map_or_else(|| node.to_string(), |index| names[index].into()))
 }
 
+/// An elevation file counts by what it holds, and not by where it is.
+fn hash_of(mut tree: Node, elevation: Option<&ElevationFile>) -> u64 {
+    elevation_paths::rewrite(&mut tree, &|_| PathBuf::new());
+    let text = tree.to_string().to_lowercase().replace('"', "");
+    xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), elevation.map_or(0, |it| it.hash))
+}
+
 /// A checked scenario with every default filled in. Cloning it is cheap.
 #[derive(Clone, Debug)]
 pub struct Scenario {
@@ -68,11 +81,13 @@ pub struct Scenario {
     hash: u64,
     /// The file and its overrides, as one file.
     text: Arc<str>,
+    /// The one that its file is in.
+    pub(crate) folder: Arc<Path>,
 }
 
 impl Scenario {
     /// Reads a scenario from RON text. Errors call the text `name`, and each override is
-    /// `PATH=VALUE`.
+    /// `PATH=VALUE`. An elevation file is looked for as if `name` were the text's path.
     pub fn parse(name: &str, text: &str, overrides: &[String]) -> Result<Self, ScenarioError> {
         Self::parse_with(name, text, overrides, &AddedWords::default())
     }
@@ -84,9 +99,12 @@ impl Scenario {
         words: &AddedWords,
     ) -> Result<Self, ScenarioError> {
         let mut tree = merge::merge(name, text, overrides)?;
+        let folder = elevation_paths::folder_of(name.as_ref());
+        elevation_paths::rewrite(&mut tree, &|path| elevation_paths::in_full(folder, path));
         let text = format::write_changes(&tree).into();
         what_if::apply(&mut tree)?;
-        Self::resolve(tree.clone(), text, words).map_err(|mut diagnostics| {
+        let scenario = Self::resolve(tree.clone(), text, words);
+        scenario.map(|it| Self { folder: folder.into(), ..it }).map_err(|mut diagnostics| {
             // Bad settings stop the reading before the ground and the plans, which may be bad too.
             if merge::reset(&mut tree, &diagnostics) {
                 let later = Self::resolve(tree, "".into(), words).err().unwrap_or_default();
@@ -130,26 +148,30 @@ impl Scenario {
             diagnostics,
         );
         let library = Library::expand(scope, diagnostics);
+        let hash = hash_of(tree.clone(), field.elevation.as_ref());
         Some(Self {
             settings: Arc::new(settings),
             field: Arc::new(field),
             orders_of_battle: Arc::new(orders_of_battle),
             library: Arc::new(library),
-            hash: xxhash_rust::xxh3::xxh3_64(
-                tree.to_string().to_lowercase().replace('"', "").as_bytes(),
-            ),
+            hash,
             text,
+            folder: Path::new("").into(),
         })
     }
 
-    /// A file for this scenario, overrides included. It has no comments.
+    /// A file for this scenario, overrides included. It has no comments, and names an elevation
+    /// file by its full path.
     pub fn to_ron(&self) -> &str {
         &self.text
     }
 
-    /// The same with every default written out, so that it does not depend on them.
+    /// The same with every default written out, so that it does not depend on them. It names each
+    /// elevation file as one that lies beside it.
     pub(crate) fn to_resolved_ron(&self) -> Result<String, ScenarioError> {
-        Ok(format::write_resolved(&merge::merge(self.name(), &self.text, &[])?))
+        let mut tree = merge::merge(self.name(), &self.text, &[])?;
+        elevation_paths::rewrite(&mut tree, &elevation_paths::name_alone);
+        Ok(format::write_resolved(&tree))
     }
 
     /// The scenario's title.
@@ -212,7 +234,7 @@ impl Scenario {
         self.library.menus[side].iter().map(|item| &*item.label)
     }
 
-    /// A hash of every setting. Comments, spacing, case and the order of fields do not change it.
+    /// A hash of every setting, and of what an elevation file holds. Comments, spacing, case and the order of fields do not change it.
     pub fn hash(&self) -> u64 {
         self.hash
     }

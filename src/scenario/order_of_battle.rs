@@ -237,7 +237,7 @@ impl Deployer<'_> {
             count => format!(
                 "{count} of these {} troops, drawn up at ({x}, {y}), would stand in an obstacle or off the map{}",
                 members.len(),
-                self.field.building_under(&blocked)
+                self.field.unseen_obstacle(&blocked)
             ),
         };
         self.diagnostics.0.push(written.error(fault));
@@ -281,7 +281,7 @@ impl Deployer<'_> {
         let stand = &mut self.order.units[index].stand;
         *stand = Some((position, stand.map_or(self.order.facing, |(_, facing)| facing)));
         if !self.field.land.is_open(position, self.kind(index).radius) {
-            let building = self.field.building_under(&[position]);
+            let building = self.field.unseen_obstacle(&[position]);
             self.diagnostics
                 .0
                 .push(at.error(format!("this officer would stand in an obstacle{building}")));

@@ -47,6 +47,9 @@ const UNITS: [(&str, &[&str]); 12] = [
             "personal_space",
             "forest_cover",
             "forest_depth",
+            "eye_height",
+            "cell_size",
+            "water_level",
             "alarm_range",
             "charge_range",
             "engage_range",
@@ -112,7 +115,7 @@ const UNITS: [(&str, &[&str]); 12] = [
             "cramp",
         ],
     ),
-    ("points", &["health", "stamina", "damage", "cost", "parry_cost"]),
+    ("points", &["health", "stamina", "damage", "cost", "parry_cost", "climb_fatigue"]),
     ("degrees", &["front_arc", "facing"]),
 ];
 

@@ -7,17 +7,18 @@ use super::{
     format::{Diagnostics, Node, Setting, Value, choose, name_in},
     places::Places,
 };
-use crate::geometry::{Area, Feature, Ground};
+use crate::geometry::{Area, Feature, Ground, Hill};
 
-const KINDS: [(&str, Ground); 8] = [
-    ("Rock", Ground::Rock),
-    ("Wall", Ground::Wall),
-    ("Water", Ground::Water),
-    ("Bridge", Ground::Bridge),
-    ("Ford", Ground::Ford),
-    ("Marsh", Ground::Marsh),
-    ("Forest", Ground::Forest),
-    ("Hill", Ground::Hill),
+/// A hill is no kind of ground: it only raises whatever is there.
+const KINDS: [(&str, Option<Ground>); 8] = [
+    ("Rock", Some(Ground::Rock)),
+    ("Wall", Some(Ground::Wall)),
+    ("Water", Some(Ground::Water)),
+    ("Bridge", Some(Ground::Bridge)),
+    ("Ford", Some(Ground::Ford)),
+    ("Marsh", Some(Ground::Marsh)),
+    ("Forest", Some(Ground::Forest)),
+    ("Hill", None),
 ];
 
 const SHAPES: [&str; 5] = [
@@ -38,19 +39,38 @@ const MOST_CROSSINGS: usize = 10_000;
 /// Terrain is kept this far beyond the map's edge, in metres, so that it is not drawn cut off.
 const OVERHANG: f32 = 24.0;
 
+/// In metres.
+const HILL_HEIGHTS: std::ops::RangeInclusive<f32> = 0.0..=5_000.0;
+
+/// Each is raised by itself, over all the ground that it covers.
+const MOST_HILLS_WITH_HEIGHTS: usize = 100;
+
+#[derive(Default)]
+pub struct Shapes {
+    pub features: Vec<Feature>,
+    pub hills: Vec<Hill>,
+}
+
 pub fn read_terrain(
     entries: &[Node],
     places: Places,
     diagnostics: &mut Diagnostics,
-) -> Option<Vec<Feature>> {
+) -> Option<Shapes> {
     if let Some(extra) = entries.get(MOST_FEATURES) {
         return diagnostics
             .add(extra.error(format!("a map may have at most {MOST_FEATURES} shapes")));
     }
     check_intricacy(entries, places, diagnostics)?;
-    let features: Vec<_> =
-        entries.iter().map(|entry| feature(entry, places, diagnostics)).collect();
-    features.into_iter().collect()
+    if let Some(extra) =
+        entries.iter().filter(|it| it.items().len() == 2).nth(MOST_HILLS_WITH_HEIGHTS)
+    {
+        return diagnostics.add(extra.error(format!(
+            "at most {MOST_HILLS_WITH_HEIGHTS} hills may have heights of their own"
+        )));
+    }
+    let mut shapes = Shapes::default();
+    let added = entries.iter().filter_map(|entry| add(entry, places, &mut shapes, diagnostics));
+    (added.count() == entries.len()).then_some(shapes)
 }
 
 fn check_intricacy(entries: &[Node], places: Places, diagnostics: &mut Diagnostics) -> Option<()> {
@@ -84,14 +104,33 @@ fn cross(a: &[Vec2], b: &[Vec2]) -> bool {
     straddles(a, b) && straddles(b, a)
 }
 
-fn feature(node: &Node, places: Places, diagnostics: &mut Diagnostics) -> Option<Feature> {
-    let Some((name, [shape])) = node.call() else {
+fn add(
+    node: &Node,
+    places: Places,
+    shapes: &mut Shapes,
+    diagnostics: &mut Diagnostics,
+) -> Option<()> {
+    let Some((name, [shape, rest @ ..])) = node.call() else {
         return diagnostics
             .expected(node, "a kind of ground with one shape, as in Forest(Circle((80, 60), 20))");
     };
     let ground = match choose(name, &KINDS.map(|(name, _)| name), "kind of ground") {
         Ok(index) => KINDS[index].1,
         Err(message) => return diagnostics.add(node.error(message)),
+    };
+    let height = match (ground, rest) {
+        (_, []) => None,
+        (None, [height]) => Some(f32::read(height, &HILL_HEIGHTS, diagnostics)?),
+        (None, _) => {
+            return diagnostics.expected(
+                node,
+                "a shape and perhaps a height, as in Hill(Circle((80, 60), 40), 12)",
+            );
+        }
+        _ => {
+            return diagnostics
+                .expected(node, &format!("one shape, as in {name}(Circle((80, 60), 20))"));
+        }
     };
     let (area, strip) = outline(shape, places, diagnostics)?;
     if area.is_empty() {
@@ -106,7 +145,14 @@ fn feature(node: &Node, places: Places, diagnostics: &mut Diagnostics) -> Option
             format!("this covers no ground on the map, which runs from (0, 0) to ({x}, {y})");
         return diagnostics.add(shape.error(message));
     }
-    Some(Feature { ground, area: area.within(&Area::rectangle(map.inflate(OVERHANG))), strip })
+    match ground {
+        Some(ground) => {
+            let area = area.within(&Area::rectangle(map.inflate(OVERHANG)));
+            shapes.features.push(Feature { ground, area, strip });
+        }
+        None => shapes.hills.push(Hill { area, height }),
+    }
+    Some(())
 }
 
 fn outline(

@@ -13,12 +13,13 @@ use super::{
     no_effect,
 };
 
-const BUILT_INS: [(&str, &str); 11] = [
+const BUILT_INS: [(&str, &str); 12] = [
     ("raid", include_str!("../../scenarios/raid.ron")),
     ("pitched", include_str!("../../scenarios/pitched.ron")),
     ("last-stand", include_str!("../../scenarios/last-stand.ron")),
     ("ambush", include_str!("../../scenarios/ambush.ron")),
     ("bridge", include_str!("../../scenarios/bridge.ron")),
+    ("ridge", include_str!("../../scenarios/ridge.ron")),
     ("fog-of-war", include_str!("../../scenarios/fog-of-war.ron")),
     ("horde", include_str!("../../scenarios/horde.ron")),
     ("field-hospital", include_str!("../../scenarios/field-hospital.ron")),
@@ -115,6 +116,11 @@ impl ScenarioSource {
             _ => read_text(&self.location).map_err(|cause| format!("{name}: {cause}")),
         };
         text.map_err(ScenarioError::unreadable)
+    }
+
+    /// The same, as it should be written in a copy at another path.
+    pub(crate) fn text_for(&self, copy: &Path) -> Result<String, ScenarioError> {
+        Ok(super::elevation_paths::moved(self.text()?, &self.location, copy))
     }
 
     /// The same, with its text read once and kept. A pipe cannot be read twice.

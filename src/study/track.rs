@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{scenario::Named, sim::Battle};
 
-const COLUMNS: [&str; 12] = [
+const COLUMNS: [&str; 13] = [
     "tick",
     "unit",
     "side",
@@ -22,6 +22,7 @@ const COLUMNS: [&str; 12] = [
     "facing",
     "off_place",
     "cohesion",
+    "height",
 ];
 
 pub struct TrackFile {
@@ -73,6 +74,7 @@ impl TrackFile {
                     .to_string(),
                 number(unit.place.map(|place| place.distance(unit.position))),
                 number(unit.cohesion),
+                number(Some(battle.terrain().height(unit.position))),
             ])
         });
         self.file.add(|file| rows.try_for_each(|row| file.write_all(&row)))

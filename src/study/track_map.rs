@@ -28,7 +28,7 @@ const MOST_FRONTS: u32 = 6;
 
 /// In the order in which they are painted.
 const GROUNDS: [(Ground, &str); 9] = [
-    (Ground::Hill, "#d9cfa3"),
+    (Ground::Cliff, "#b5a58c"),
     (Ground::Marsh, "#b9d1bd"),
     (Ground::Forest, "#9dbf8e"),
     (Ground::Water, "#a5c8e4"),
@@ -200,6 +200,12 @@ impl Page<'_> {
     fn ground(&self) -> Markup {
         let terrain = self.battle.terrain();
         html! {
+            @if let Some(relief) = &terrain.land.relief {
+                @for (_, lines) in relief.contour_lines(terrain.size()) {
+                    // Every third point is enough at this size.
+                    path d={ @for line in &lines { (self.path(line.iter().step_by(3).chain(line.last()).copied())) } } fill="none" stroke="#c9b98a" {}
+                }
+            }
             @for (ground, colour) in GROUNDS {
                 @for feature in terrain.land.features.iter().filter(|it| it.ground == ground) {
                     path d={ @for ring in feature.area.rings() { (self.path(ring)) "Z" } } fill=(colour) fill-rule="evenodd" {}

@@ -39,6 +39,7 @@ pub enum Framing {
 pub struct Viewport {
     pub framing: Framing,
     pub shows_grid: bool,
+    pub shows_contours: bool,
     /// The point on the ground at the middle of `pan_zoom`.
     centre: Vec2,
     /// Logical pixels for each metre.
@@ -157,6 +158,7 @@ pub fn plugin(app: &mut App) {
     let viewport = Viewport {
         framing: Framing::Action,
         shows_grid: false,
+        shows_contours: true,
         centre: Vec2::ZERO,
         zoom: 1.0,
         field: Rect::from_corners(Vec2::ZERO, SIZE.as_vec2()),

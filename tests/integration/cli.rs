@@ -87,7 +87,7 @@ fn list_names_the_built_ins_and_each_passes_check_from_any_folder() {
         .collect();
     assert_eq!(
         names.join(" "),
-        "raid pitched last-stand ambush bridge fog-of-war horde field-hospital trasimene stirling-bridge hastings"
+        "raid pitched last-stand ambush bridge ridge fog-of-war horde field-hospital trasimene stirling-bridge hastings"
     );
     let elsewhere = tempfile::tempdir().unwrap();
     for name in names {

@@ -60,9 +60,10 @@ pub fn parse_override(assignment: &str) -> Result<(Vec<(String, Origin)>, Node),
     let parts = path_parts(path).map(|part| (part.to_owned(), origin_of(&document, part, path)));
     let node = parse(&document, value, path).or_else(|diagnostic| {
         // The shell has eaten the quotes of `name="A small raid"`.
-        if value.starts_with(|c: char| c.is_alphanumeric() || c == '#')
-            && !value.contains('(')
-            && value.len() <= bounds::LONGEST_TEXT
+        let is_words =
+            value.starts_with(|c: char| c.is_alphanumeric() || c == '#') && !value.contains('(');
+        let is_file = path_parts(path).last().is_some_and(|key| is_same_name(key, "file"));
+        if (is_words || (is_file && !value.starts_with('"'))) && value.len() <= bounds::LONGEST_TEXT
         {
             Ok(Node { value: Value::Text(value.into()), origin: origin_of(&document, value, path) })
         } else {

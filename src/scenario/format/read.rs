@@ -101,6 +101,19 @@ impl Setting for f32 {
     }
 }
 
+/// For coordinates on the earth, which need the digits.
+impl Setting for f64 {
+    type Allowed = RangeInclusive<f32>;
+
+    fn read(node: &Node, allowed: &Self::Allowed, diagnostics: &mut Diagnostics) -> Option<Self> {
+        f32::read(node, allowed, diagnostics).map(|rounded| match node.value {
+            Value::Whole(number) => number as f64,
+            Value::Real(number) => number,
+            _ => rounded.into(),
+        })
+    }
+}
+
 impl Setting for u64 {
     type Allowed = RangeInclusive<u64>;
 

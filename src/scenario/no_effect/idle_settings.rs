@@ -207,7 +207,6 @@ impl<'a> IdleSettings<'a> {
             (Ground::Ford, "ford_speed"),
             (Ground::Marsh, "marsh_speed"),
             (Ground::Forest, "forest_speed forest_cover forest_depth"),
-            (Ground::Hill, "hill_sight hill_edge"),
         ] {
             let is_absent = field.land.features.iter().all(|it| it.ground != ground);
             self.when(
@@ -217,6 +216,18 @@ impl<'a> IdleSettings<'a> {
                 &format!("the map has no `{ground:?}`"),
             );
         }
+        let slopes = "hill_sight hill_edge hill_range climb climb_fatigue steepest eye_height";
+        let (ground, is_level) = (self.at(&["ground"]), field.land.relief.is_none());
+        self.when(is_level, ground, slopes, "the map has no `Hill` and no `elevation`");
+        let is_plain_hill =
+            |it: &Node| matches!(it.call(), Some((kind, [_])) if is_same_name(kind, "Hill"));
+        let has_plain_hill = settings.map.terrain.iter().any(is_plain_hill);
+        self.when(
+            !has_plain_hill,
+            ground,
+            "hill_slope",
+            "the map has no `Hill` without a height of its own",
+        );
         let is_pitched = settings.opening == Opening::Pitched;
         let is_bare = settings.map.rocks.map_or(is_pitched || field.has_terrain, |it| it == 0);
         self.when(is_bare, map, "rock_size", "the map has no random rocks. `map.rocks` adds them");

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use bevy::math::Vec2;
 
 use crate::{
-    geometry::Nature,
-    scenario::format::{Diagnostics, Node, Setting, Value, settings},
+    geometry::{Nature, Slopes},
+    scenario::format::{Diagnostics, Node, Setting, Value, names, settings},
 };
 
 /// The shortest and the longest side of a map, in metres.
@@ -26,6 +26,7 @@ settings! {
         places: BTreeMap<String, Vec2> = 0.0..=LARGEST_MAP,
         labels: Option<BTreeMap<String, Vec2>> = 0.0..=LARGEST_MAP,
         terrain: Vec<Node>,
+        elevation: Option<ElevationSettings>,
     }
 }
 
@@ -41,6 +42,41 @@ impl MapSettings {
             node.nearest(&["rock_size"]),
             "give the smallest radius first, then the largest",
         );
+    }
+}
+
+names! {
+    pub enum LengthUnit as "unit" {
+        Metres,
+        Feet,
+    }
+}
+
+settings! {
+    pub struct ElevationSettings {
+        /// A full path, once the scenario has been merged.
+        file: String,
+        centre: Option<(f64, f64)> = -1e9..=1e9,
+        vertical_scale: Option<f32> = 0.0..=100.0,
+        shrink: Option<f32> = 0.1..=100.0,
+        water_level: Option<f32> = -9_000.0..=100_000.0,
+        cell_size: Option<f32> = 0.01..=10_000.0,
+        height_unit: Option<LengthUnit>,
+    }
+}
+
+impl ElevationSettings {
+    /// Those that take a file as it is.
+    pub fn plain() -> Self {
+        Self {
+            file: String::new(),
+            centre: None,
+            vertical_scale: None,
+            shrink: None,
+            water_level: None,
+            cell_size: None,
+            height_unit: None,
+        }
     }
 }
 
@@ -81,6 +117,12 @@ settings! {
         forest_depth: f32 = 0.0..=1_000.0,
         hill_sight: f32 = 1.0..=3.0,
         hill_edge: f32 = 0.0..=0.9,
+        hill_range: f32 = 0.0..=3.0,
+        hill_slope: f32 = 0.0..=2.0,
+        climb: f32 = 0.0..=20.0,
+        climb_fatigue: f32 = 0.0..=100.0,
+        steepest: f32 = 0.1..=100.0,
+        eye_height: f32 = 0.5..=10_000.0,
     }
 }
 
@@ -92,8 +134,18 @@ impl GroundSettings {
             forest_speed: self.forest_speed,
             forest_cover: self.forest_cover,
             forest_depth: self.forest_depth,
+        }
+    }
+
+    pub fn slopes(&self) -> Slopes {
+        Slopes {
+            climb: self.climb,
+            climb_fatigue: self.climb_fatigue,
+            steepest: self.steepest,
+            eye_height: self.eye_height,
             hill_sight: self.hill_sight,
             hill_edge: self.hill_edge,
+            hill_range: self.hill_range,
         }
     }
 }

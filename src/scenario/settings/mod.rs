@@ -174,6 +174,7 @@ impl Settings {
             army.base.is_some() || !army.groups.is_empty() || officers.any(|it| it.0.at.is_some())
         };
         !self.map.terrain.is_empty()
+            || self.map.elevation.is_some()
             || self.map.landmarks().next().is_some()
             || matches!(self.map.sites, Sites::Placed(_))
             || has_placed(&self.defenders)

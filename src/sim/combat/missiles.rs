@@ -55,7 +55,7 @@ pub fn loose_missiles(
         body.ammunition -= 1;
         (body.strike_ready, body.last_strike) = (clock.after(missile.reload), Some(clock.now));
         let (at, rng) = (
-            from.move_towards(at, missile.range),
+            from.move_towards(at, rules.terrain.land.missile_range(from, at, missile.range)),
             &mut rules.rng.stream(Purpose::Missile, unit.id, clock.now),
         );
         let to = at + in_disc(rng, missile.scatter * from.distance(at));

@@ -27,6 +27,11 @@ impl Terrain {
         &self.bases[side]
     }
 
+    /// The height of the ground at a point, in metres. It is 0 on a map with no hills or elevation.
+    pub fn height(&self, point: Vec2) -> f32 {
+        self.land.height(point)
+    }
+
     /// Metres from a point to the nearest ground that no unit can enter, or to the map's edge.
     /// It is negative on such ground.
     pub fn clearance(&self, point: Vec2) -> f32 {

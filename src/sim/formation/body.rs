@@ -296,7 +296,11 @@ impl Formation {
         }
         let is_over = step.is_some_and(|(it, began)| self.outcome(it, began, roll.clock).is_some());
         let mut before: Vec<_> = self.places().map(|(_, place)| place).collect();
-        let going = quantile(roll.in_ranks().map(|man| roll.land().going(man.position)), 0.25);
+        let going = |man: &Man| {
+            let way = man.member.place.map_or(Vec2::ZERO, |place| place.velocity);
+            roll.land().going_along(man.position, way)
+        };
+        let going = quantile(roll.in_ranks().map(going), 0.25);
         let wear = Wear { lost, going, is_fighting: outlook.engaged > 0, ..default() };
         let mut manoeuvre = Manoeuvre {
             formation: self,
@@ -305,6 +309,7 @@ impl Formation {
             wear,
             is_in_step: false,
             is_wheeling: false,
+            is_in_line: matches!(wish, Wish::KeepLine(_)),
         };
         let progress = manoeuvre.carry_out(if is_over { Wish::Halt } else { wish });
         let Manoeuvre { wear, is_in_step, is_wheeling, .. } = manoeuvre;

@@ -71,6 +71,7 @@ pub struct Manoeuvre<'r, 'a, 'b> {
     /// The whole body has gone one way, at one speed.
     pub is_in_step: bool,
     pub is_wheeling: bool,
+    pub is_in_line: bool,
 }
 
 impl Manoeuvre<'_, '_, '_> {
@@ -205,7 +206,15 @@ impl Manoeuvre<'_, '_, '_> {
         }
         let lanes = Lanes::of(self.files().outline());
         let mut end = goal;
-        if centre.distance(goal) > FILES_OFF && !lanes.are_clear(land, centre, goal) {
+        // A body in the General's line must stay beside the others.
+        let may_turn_aside = !self.is_in_line && land.is_worth_going_round(centre, goal);
+        let easier =
+            may_turn_aside.then(|| land.next_leg(centre, goal, self.roll.radius())).flatten();
+        if let Some(leg) =
+            easier.filter(|&it| it.distance(centre) > 1.0 && lanes.are_clear(land, centre, it))
+        {
+            end = leg;
+        } else if centre.distance(goal) > FILES_OFF && !lanes.are_clear(land, centre, goal) {
             let way = one_mans_way(land, centre, goal, self.roll.radius())?;
             let is_clear = |point: &&Vec2| {
                 land.is_clear(way[0], **point, 0.0) && lanes.are_clear(land, centre, **point)

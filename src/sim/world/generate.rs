@@ -72,7 +72,13 @@ pub fn generate_map(scenario: &Scenario, rng: RandomStreams) -> (Terrain, Vec<(V
     let laid_out = field.land.features.iter().filter(|feature| feature.ground != Ground::Building);
     let features =
         laid_out.cloned().chain(Side::BOTH.map(|side| bases[side].footprint())).chain(rocks);
-    let land = Land::new(size, features.collect(), field.land.nature, field.has_terrain);
+    let land = Land::new(
+        size,
+        features.collect(),
+        field.land.nature,
+        field.land.relief.clone(),
+        field.has_features,
+    );
     (Terrain { land: Arc::new(land), bases }, sites)
 }
 

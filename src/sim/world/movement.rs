@@ -50,7 +50,7 @@ pub fn move_bodies(
                 return;
             }
             let kind = rules.kind(unit);
-            let going = rules.terrain.land.going(body.position);
+            let going = rules.terrain.land.going_along(body.position, controller.stick);
             let wanted = controller.stick * top_speed(bodies, kind, body) * going * speed_factor;
             body.velocity = body.velocity.move_towards(wanted, bodies.acceleration * step);
             let shove = jostle(&truth, rules.widest_radius, unit, kind.radius, body, step);
@@ -68,7 +68,9 @@ pub fn move_bodies(
                 gather_impetus(kind, body, step);
             }
             let upkeep = bodies.stamina_recovery - if is_running { bodies.run_cost } else { 0.0 };
-            let effort = std::mem::take(&mut controller.effort);
+            let climb =
+                rules.terrain.land.fatigue(body.position, body.position - body.last_position);
+            let effort = std::mem::take(&mut controller.effort) + climb;
             body.stamina = (body.stamina + upkeep * step - effort).clamp(0.0, kind.stamina);
             debug_assert!(body.position.is_finite() && body.facing.is_finite());
         },

@@ -11,6 +11,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
+    kept_ground::KeptGround,
     requests::{self, Requests},
     row::{Row, RunsCsv},
     spec::{BatchSpec, Cell, compare_cells},
@@ -100,7 +101,7 @@ impl Manifest {
     }
 
     /// Refuses a folder that holds anything but this experiment.
-    fn check(&self, folder: &Path) -> Result<(), StudyError> {
+    fn check(&self, folder: &Path, ground: &KeptGround) -> Result<(), StudyError> {
         let is_ours =
             |name: &str| name == LOCK || name == "batch.json.draft" || name.starts_with('.');
         let is_empty = match folder.read_dir() {
@@ -118,6 +119,8 @@ impl Manifest {
         };
         let difference = if held.release != self.release {
             format!("release {} fought it, and this is {RELEASE}", held.release)
+        } else if let Some(name) = ground.changed_in(folder) {
+            format!("its {} holds other ground", name.display())
         } else if held.scenario_hash != self.scenario_hash {
             format!("its scenario, \"{}\", has other settings", held.scenario)
         } else if held.swept != self.swept {
@@ -228,11 +231,11 @@ impl Folder {
         warn: impl FnOnce(String),
     ) -> Result<Self, StudyError> {
         let manifest = Manifest::of(spec);
-        manifest.check(path)?;
+        manifest.check(path, &spec.ground)?;
         fs::create_dir_all(path).map_err(StudyError::writing(path))?;
         let lock = lock(path, warn)?;
         // Another batch may have come and gone since the first check.
-        manifest.check(path)?;
+        manifest.check(path, &spec.ground)?;
         let mut index = HashMap::<_, BTreeMap<_, _>>::new();
         let end = manifest.each_row(path, |row, start| {
             let entry = Entry { start, state_hash: row.state_hash() };
@@ -247,6 +250,7 @@ impl Folder {
                 writeln!(file)
             })?;
         }
+        spec.ground.copy_to(path)?;
         if !path.join(SCENARIO).exists() {
             replace(&path.join(SCENARIO), FileKind::PartOfBatch, |file| {
                 file.write_all(spec.resolved.as_bytes())

@@ -2,6 +2,7 @@
 
 mod folder;
 mod idle_sweeps;
+mod kept_ground;
 mod requests;
 mod row;
 mod seeds;
@@ -64,11 +65,14 @@ fn run_with(
     let mut loaded = None;
     let work = move |(cell, seed)| {
         loaded.take_if(|(last, _)| *last != cell);
-        let load = || (cell, spec.load(cell).expect("every cell has been loaded once"));
-        let (_, scenario) = loaded.get_or_insert_with(load);
-        Row::of(spec, scenario, seed, cell, fight)
+        let (_, scenario) = match &loaded {
+            Some(loaded) => loaded,
+            None => loaded.insert((cell, spec.load(out, cell)?)),
+        };
+        Ok(Row::of(spec, scenario, seed, cell, fight))
     };
-    share_out(jobs, threads.min(due as usize), work, |row| {
+    share_out(jobs, threads.min(due as usize), work, |row: Result<Row, StudyError>| {
+        let row = row?;
         folder.add(&row)?;
         *(if row.fought.is_some() { &mut count.fought } else { &mut count.failed }) += 1;
         tell(count);

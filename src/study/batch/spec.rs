@@ -2,12 +2,13 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    path::Path,
     str::FromStr,
 };
 
-use super::seeds::Seeds;
+use super::{folder::SCENARIO, kept_ground::KeptGround, seeds::Seeds};
 use crate::{
-    scenario::{Scenario, canonical_value, is_same_name},
+    scenario::{Scenario, canonical_value, elevation_paths, is_same_name},
     study::StudyError,
 };
 
@@ -88,7 +89,9 @@ pub struct BatchSpec {
     pub scenario: Scenario,
     /// The text of the folder's `scenario.ron`, which every run is read from.
     pub resolved: String,
+    /// They name elevation files as the folder keeps them.
     pub cells: Vec<Cell>,
+    pub ground: KeptGround,
     pub seeds: Seeds,
     /// In any one of its battles.
     pub most_units: u64,
@@ -130,20 +133,38 @@ impl BatchSpec {
                 .flat_map(|cell| values.iter().map(|value| with(cell, value)))
                 .collect();
         }
+        let (mut ground, mut most_units) = (KeptGround::default(), 0);
+        ground.add(&scenario)?;
+        let beside = scenario.folder.join(SCENARIO);
+        for cell in &mut cells {
+            let loaded = load(&beside.to_string_lossy(), scenario.to_ron(), cell)?;
+            most_units = most_units.max(loaded.settings.most_units());
+            ground.add(&loaded)?;
+            for (path, value) in cell {
+                *value = elevation_paths::in_override(path, value, &elevation_paths::name_alone);
+            }
+        }
         cells.sort_by(compare_cells);
         cells.dedup();
-        let mut spec =
-            Self { resolved: scenario.to_resolved_ron()?, scenario, cells, seeds, most_units: 0 };
-        for cell in &spec.cells {
-            spec.most_units = spec.most_units.max(spec.load(cell)?.settings.most_units());
-        }
-        Ok(spec)
+        Ok(Self {
+            resolved: scenario.to_resolved_ron()?,
+            scenario,
+            cells,
+            ground,
+            seeds,
+            most_units,
+        })
     }
 
-    pub fn load(&self, cell: &Cell) -> Result<Scenario, StudyError> {
-        let loaded = Scenario::parse("scenario.ron", &self.resolved, &assignments(cell));
-        Ok(loaded.map_err(|error| error.of_sweep().in_cell(&assignments(cell).join(" ")))?)
+    /// A cell's scenario, on the ground that the batch's folder keeps.
+    pub fn load(&self, folder: &Path, cell: &Cell) -> Result<Scenario, StudyError> {
+        load(&folder.join(SCENARIO).to_string_lossy(), &self.resolved, cell)
     }
+}
+
+fn load(name: &str, text: &str, cell: &Cell) -> Result<Scenario, StudyError> {
+    let loaded = Scenario::parse(name, text, &assignments(cell));
+    Ok(loaded.map_err(|error| error.of_sweep().in_cell(&assignments(cell).join(" ")))?)
 }
 
 #[cfg(test)]
@@ -166,7 +187,7 @@ mod tests {
             cells.collect::<Vec<_>>(),
             ["(260, 160) 2", "(260, 160) 10", "(300, 200) 2", "(300, 200) 10"]
         );
-        assert_eq!(spec.load(&spec.cells[0]).unwrap().name(), "a,\"b");
+        assert_eq!(spec.load("".as_ref(), &spec.cells[0]).unwrap().name(), "a,\"b");
     }
 
     #[test]
@@ -185,7 +206,11 @@ mod tests {
             let scenario = ScenarioSource::built_in(name).load().unwrap();
             let spec = BatchSpec::new(scenario.clone(), &[], "1".parse().unwrap()).unwrap();
             assert!(spec.resolved.contains("parry_recovery"));
-            assert_eq!(spec.load(&Cell::new()).unwrap().hash(), scenario.hash(), "{name}");
+            assert_eq!(
+                spec.load("".as_ref(), &Cell::new()).unwrap().hash(),
+                scenario.hash(),
+                "{name}"
+            );
         }
     }
 }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use crate::{
-    scenario::looks_like_a_scenario,
+    scenario::{holds_elevation, looks_like_a_scenario},
     study::{StudyError, batch, survey},
 };
 
@@ -21,6 +21,7 @@ pub enum FileKind {
     Scenario,
     PartOfBatch,
     Answers,
+    Elevation,
     /// What can be made again: events, pictures, pages and tables.
     Output,
 }
@@ -47,6 +48,7 @@ impl FileKind {
             _ if survey::holds_answers(&text) => Self::Answers,
             _ if batch::is_part_of_a_batch(path, &text) => Self::PartOfBatch,
             _ if looks_like_a_scenario(&text) || is_named_as_scenario => Self::Scenario,
+            _ if path.is_file() && holds_elevation(path) => Self::Elevation,
             _ => Self::Output,
         })
     }
@@ -59,6 +61,7 @@ impl FileKind {
             Self::Scenario => "a scenario",
             Self::PartOfBatch => "results of a batch",
             Self::Answers => "results of a survey",
+            Self::Elevation => "heights of the ground",
         };
         Err(StudyError::Refused(format!(
             "{} holds {held}, which no other kind of file may replace; name another file",

@@ -61,6 +61,7 @@ pub enum Check {
     History,
     Mechanisms,
     Formations,
+    Ground,
 }
 
 pub(super) type Findings = Result<Vec<Finding>, ScenarioError>;
@@ -74,6 +75,7 @@ impl Check {
             Self::Losses => "Losses with morale on, beside the quartiles of battles before 1800",
             Self::History => "Re-enactments",
             Self::Formations => "Formations: each battle from both sides of the map",
+            Self::Ground => "High ground: the share of battles won",
             Self::Mechanisms => {
                 "Mechanisms: each battle with one, against the same seed without it"
             }
@@ -89,6 +91,7 @@ impl Check {
             Self::History => history(runner),
             Self::Mechanisms => super::mechanisms::check(runner),
             Self::Formations => super::formations::check(runner),
+            Self::Ground => super::ground::check(runner),
         }
     }
 }

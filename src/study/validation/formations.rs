@@ -22,7 +22,7 @@ pub(super) const CROWD: &str = include_str!("../../../assets/validation/crowd.ro
 const ARCHERS: &str = include_str!("../../../assets/validation/archers.ron");
 const DRILL: &str = include_str!("../../../assets/validation/drill.ron");
 
-const RULES: [(&str, &[&str]); 2] = [
+pub(super) const RULES: [(&str, &[&str]); 2] = [
     ("Morale", &["morale.enabled=true", "retreat.c1=false", "retreat.c2=false"]),
     ("Paper's rules", &[]),
 ];
@@ -60,7 +60,7 @@ fn staged(text: &str, ours: Side, overrides: &[&str]) -> Result<Scenario, Scenar
 }
 
 /// What `measure` gives for each battle, where it is told which side is ours.
-fn on_both_sides<T: Send>(
+pub(super) fn on_both_sides<T: Send>(
     runner: &mut Runner,
     subject: &str,
     (text, overrides): (&str, &[&str]),
@@ -75,7 +75,7 @@ fn on_both_sides<T: Send>(
     Ok(results)
 }
 
-fn rate(outcomes: &[Option<bool>], is_counted: fn(Option<bool>) -> bool) -> Measurement {
+pub(super) fn rate(outcomes: &[Option<bool>], is_counted: fn(Option<bool>) -> bool) -> Measurement {
     Estimate::of_rate(outcomes.iter().map(|&it| f64::from(is_counted(it)))).into()
 }
 

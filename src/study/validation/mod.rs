@@ -4,6 +4,7 @@ mod armies;
 mod checks;
 mod figure;
 mod formations;
+mod ground;
 mod mechanisms;
 mod runner;
 

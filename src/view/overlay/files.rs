@@ -6,7 +6,7 @@ use bevy_egui::egui::{RichText, TextEdit, Ui};
 
 use super::theme::{self, note};
 use crate::{
-    scenario::ScenarioSource,
+    scenario::{ScenarioSource, elevation_paths},
     study::files::{self, FileKind},
     view::{Playback, Session, playback::Request},
 };
@@ -59,7 +59,9 @@ impl Files {
                 .clicked()
             {
                 to_save = Some((
-                    session.history.as_scenario(&session.battle).map(|text| (text, false)),
+                    session.history.as_scenario(&session.battle).map(|text| {
+                        (elevation_paths::moved(text, "".as_ref(), path.as_ref()), false)
+                    }),
                     false,
                 ));
             }

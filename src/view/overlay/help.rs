@@ -20,7 +20,7 @@ const KEYS: [(&str, &str); 13] = [
     ("Wheel, + and -", "Zoom"),
     ("F, Home", "Follow; the whole field"),
     ("G", "Grid and place names"),
-    ("1 to 9", "Layers"),
+    ("1 to 9, C, V", "Layers"),
     ("Click, T", "Pick a unit; take it over"),
     ("F11, P", "Full screen; save a picture"),
     ("H", "This card"),

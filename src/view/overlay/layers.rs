@@ -3,7 +3,7 @@
 use bevy::math::Vec2;
 use bevy_egui::egui::{self, Color32, Painter, Pos2, Rect, Stroke, Ui};
 
-use super::theme;
+use super::{theme, viewshed};
 use crate::{
     scenario::{Named, Phase, Rank, Side},
     sim::{Aim, Observation, Unit},
@@ -28,9 +28,11 @@ pub enum Layer {
     Pairs,
     Minimap,
     Phases,
+    Contours,
+    DeadGround,
 }
 
-const LEGEND: [(Layer, &str, &str); 9] = [
+const LEGEND: [(Layer, &str, &str); 11] = [
     (
         Layer::Beliefs,
         "Beliefs",
@@ -39,7 +41,7 @@ const LEGEND: [(Layer, &str, &str); 9] = [
     (
         Layer::Sight,
         "Sight ranges",
-        "Of officers, and of the picked unit. Rocks and woods hide more.",
+        "Of officers, and of the picked unit. Rocks, woods and rises hide more.",
     ),
     (Layer::Routes, "Routes", "From each unit to its next waypoint."),
     (Layer::Links, "Command links", "From each unit to the officer that it reports to."),
@@ -52,7 +54,23 @@ const LEGEND: [(Layer, &str, &str); 9] = [
     (Layer::Pairs, "Combat pairs", "From each striker to his target."),
     (Layer::Minimap, "Minimap", "Click it to look there."),
     (Layer::Phases, "Phases of defence", "A ring for each unit that an enemy has disturbed."),
+    (
+        Layer::Contours,
+        "Contours",
+        "Lines of equal height, with every fifth darker. The grid (G) gives the metres between them.",
+    ),
+    (
+        Layer::DeadGround,
+        "Dead ground",
+        "What the picked officer cannot see: violet where something hides it, and dim beyond his sight.",
+    ),
 ];
+
+/// The key that switches each layer.
+const KEYS: [egui::Key; LEGEND.len()] = {
+    use egui::Key::*;
+    [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9, C, V]
+};
 
 /// In the order of [`Phase`].
 const PHASE_COLOURS: [Color32; 5] = [
@@ -67,7 +85,9 @@ pub struct Layers([bool; LEGEND.len()]);
 
 impl Default for Layers {
     fn default() -> Self {
-        Self(LEGEND.map(|(layer, ..)| layer == Layer::Beliefs))
+        Self(LEGEND.map(|(layer, ..)| {
+            matches!(layer, Layer::Beliefs | Layer::Contours | Layer::DeadGround)
+        }))
     }
 }
 
@@ -76,19 +96,15 @@ impl Layers {
         self.0[layer as usize]
     }
 
-    /// The digits 1 to 9 switch them.
     pub fn read_keys(&mut self, context: &egui::Context) {
-        use egui::Key::*;
-        for (is_on, key) in
-            self.0.iter_mut().zip([Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9])
-        {
+        for (is_on, key) in self.0.iter_mut().zip(KEYS) {
             *is_on ^= context.input(|input| input.key_pressed(key) && !input.modifiers.command);
         }
     }
 
     pub fn switches(&mut self, ui: &mut Ui) {
-        for ((is_on, (_, title, meaning)), digit) in self.0.iter_mut().zip(LEGEND).zip(1..) {
-            ui.checkbox(is_on, format!("{title} ({digit})"));
+        for ((is_on, (_, title, meaning)), key) in self.0.iter_mut().zip(LEGEND).zip(KEYS) {
+            ui.checkbox(is_on, format!("{title} ({})", key.name()));
             theme::note(ui, meaning);
         }
         ui.horizontal_wrapped(|ui| {
@@ -113,6 +129,11 @@ impl Layers {
         let officers =
             every(Layer::Sight).filter(|unit| unit.rank != Rank::Private).take(MOST_SIGHT_RANGES);
         let picked = session.picked().map(|id| battle.unit(id)).filter(|unit| unit.is_on_field());
+        if let Some(officer) =
+            picked.filter(|it| it.rank != Rank::Private && self.is_on(Layer::DeadGround))
+        {
+            viewshed::paint(&painter, battle, officer.id, viewport);
+        }
         for unit in officers.chain(picked.filter(|_| self.is_on(Layer::Sight))) {
             painter.circle_stroke(
                 at(&unit),

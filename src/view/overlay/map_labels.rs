@@ -35,9 +35,16 @@ fn round_length(least: f32) -> f32 {
 }
 
 pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, viewport: &Viewport) {
-    let painter = &ui.painter_at(field);
+    let (painter, relief) = (&ui.painter_at(field), battle.terrain().land.relief.as_ref());
     if viewport.shows_grid {
         grid(painter, field, battle.terrain().size(), viewport);
+        if let Some(relief) = relief.filter(|_| viewport.shows_contours) {
+            let (at, words) = (
+                field.right_top() + egui::vec2(-16.0, 44.0),
+                format!("Contours every {} m", relief.contour_interval()),
+            );
+            plate(painter, at, Align2::RIGHT_TOP, words, 12.0, theme::TEXT);
+        }
     }
     // Where two names would overlap, the first is enough.
     let mut written: Vec<Rect> = Vec::new();
@@ -71,8 +78,12 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, viewport: &Viewpo
     if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(field))
     {
         let Vec2 { x, y } = viewport.to_ground(vec2(pointer.x, pointer.y)).round() + 0.0;
-        let at = field.shrink2(egui::vec2(90.0, 24.0)).clamp(pointer + egui::vec2(14.0, 14.0));
-        plate(painter, at, Align2::LEFT_TOP, format!("({x}, {y})"), 14.0, theme::TEXT);
+        let at = field
+            .shrink2(egui::vec2(if relief.is_some() { 170.0 } else { 90.0 }, 24.0))
+            .clamp(pointer + egui::vec2(14.0, 14.0));
+        let height = relief
+            .map_or(String::new(), |it| format!(", {:.0} m high", it.heights.value(vec2(x, y))));
+        plate(painter, at, Align2::LEFT_TOP, format!("({x}, {y}){height}"), 14.0, theme::TEXT);
     }
 }
 

@@ -30,7 +30,7 @@ pub fn show(ui: &Ui, field: Rect, session: &Session, viewport: &mut Viewport) {
         for feature in battle.terrain().land.features.iter().take(MOST_DRAWN) {
             let colour = match feature.ground {
                 Ground::Water => Color32::from_rgb(96, 150, 165),
-                Ground::Forest | Ground::Marsh | Ground::Hill => Color32::from_rgb(96, 128, 76),
+                Ground::Forest | Ground::Marsh => Color32::from_rgb(96, 128, 76),
                 _ => theme::QUIET,
             };
             for (a, b) in feature.area.edges() {

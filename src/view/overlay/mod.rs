@@ -24,6 +24,7 @@ mod sides;
 mod summary;
 mod theme;
 mod timeline;
+mod viewshed;
 mod what_if_panel;
 
 use bevy::prelude::*;
@@ -149,6 +150,7 @@ fn show(
         &mut screen,
     );
     overlay.layers.read_keys(context);
+    viewport.shows_contours = overlay.layers.is_on(layers::Layer::Contours);
 
     let field = root.available_rect_before_wrap();
     let keys_pan = !overlay.player.is_driving();

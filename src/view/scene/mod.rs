@@ -1,4 +1,4 @@
-//! The field, drawn as a few meshes: the grass, its tufts, the scenery, and all that moves.
+//! The field, drawn as a few meshes: the grass, its relief and tufts, the scenery, and all that moves.
 //!
 //! The last is rebuilt each frame from one atlas, so an army costs one draw call. From afar, a
 //! large one is a picture of specks instead.
@@ -10,6 +10,7 @@ mod effects;
 mod grass;
 mod landmarks;
 mod noise;
+mod relief;
 mod rocks;
 mod scenery;
 mod terrain;
@@ -65,16 +66,20 @@ impl Picture {
 #[derive(Resource)]
 struct Layers {
     grass: Layer,
+    shading: Layer,
+    contours: Layer,
     tufts: Layer,
     scenery: Layer,
     specks: Layer,
     moving: Layer,
     specks_picture: Picture,
+    shading_picture: Picture,
     sheet: Picture,
     /// What the sheet was drawn with.
     livery: Option<atlas::Livery>,
     /// The battle whose grass and scenery they hold.
     drawn_for: Option<u32>,
+    has_contours: bool,
 }
 
 pub fn plugin(app: &mut App) {
@@ -97,6 +102,9 @@ fn spawn_layers(
     let sprites = material(sheet.clone(), AlphaMode2d::Blend);
     let picture = images.add(Image::transparent());
     let specks = material(picture.clone(), AlphaMode2d::Blend);
+    let shades = images.add(Image::transparent());
+    let shading = material(shades.clone(), AlphaMode2d::Blend);
+    let lines = materials.add(ColorMaterial { alpha_mode: AlphaMode2d::Blend, ..default() });
     let mut layer = |material: &Handle<ColorMaterial>, depth| {
         let mesh = meshes.reserve_handle();
         let place = Transform::from_xyz(0.0, 0.0, depth);
@@ -105,16 +113,27 @@ fn spawn_layers(
     };
     let layers = Layers {
         grass: layer(&blades, 0.0),
+        shading: layer(&shading, 0.3),
+        contours: layer(&lines, 0.6),
         tufts: layer(&sprites, 1.0),
         scenery: layer(&sprites, 2.0),
         specks: layer(&specks, 3.0),
         moving: layer(&sprites, 4.0),
         specks_picture: Picture(picture, specks),
+        shading_picture: Picture(shades, shading),
         sheet: Picture(sheet, sprites),
         livery: None,
         drawn_for: None,
+        has_contours: false,
     };
     commands.insert_resource(layers);
+}
+
+/// A mesh that stretches a picture over some ground.
+fn frame(Rect { min, max }: Rect) -> Mesh {
+    let (corners, mut frame) = ([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y], Canvas::default());
+    frame.fan(corners.map(|it| (min + it * (max - min), it, LinearRgba::WHITE)));
+    frame.into_mesh()
 }
 
 fn draw(
@@ -136,6 +155,12 @@ fn draw(
         meshes.insert(&layers.grass.mesh, grass::paint(battle).into_mesh())?;
         meshes.insert(&layers.tufts.mesh, scenery::tufts(battle).into_mesh())?;
         meshes.insert(&layers.scenery.mesh, scenery::paint(battle).into_mesh())?;
+        let land = &battle.terrain().land;
+        meshes.insert(&layers.shading.mesh, frame(Rect::from_corners(Vec2::ZERO, land.size)))?;
+        layers.shading_picture.replace(relief::shading(land), &mut images, &mut materials)?;
+        let contours = relief::contours(land);
+        layers.has_contours = contours.is_some();
+        contours.map_or(Ok(()), |mesh| meshes.insert(&layers.contours.mesh, mesh))?;
     }
     let moment = Moment {
         seconds: (battle.tick() as f32 - 1.0 + playback.blend) / battle.tick_rate() as f32,
@@ -145,20 +170,20 @@ fn draw(
         view: viewport.view(),
     };
     let has_specks = distant_units::are_used(battle, &moment);
-    for (layer, is_shown) in
-        [(&layers.tufts, viewport.zoom >= TUFT_ZOOM), (&layers.specks, has_specks)]
-    {
+    for (layer, is_shown) in [
+        (&layers.tufts, viewport.zoom >= TUFT_ZOOM),
+        (&layers.specks, has_specks),
+        (&layers.shading, battle.terrain().land.relief.is_some()),
+        (&layers.contours, layers.has_contours && viewport.shows_contours),
+    ] {
         let wanted = if is_shown { Visibility::Inherited } else { Visibility::Hidden };
         visibilities.get_mut(layer.entity)?.set_if_neq(wanted);
     }
     let mut canvas = Canvas::default();
     landmarks::paint(&mut canvas, battle, &moment);
     if has_specks {
-        let ((picture, Rect { min, max }), mut frame) =
-            (distant_units::paint(battle, &moment), Canvas::default());
-        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
-        frame.fan(corners.map(|it| (min + it * (max - min), it, LinearRgba::WHITE)));
-        meshes.insert(&layers.specks.mesh, frame.into_mesh())?;
+        let (picture, ground) = distant_units::paint(battle, &moment);
+        meshes.insert(&layers.specks.mesh, frame(ground))?;
         layers.specks_picture.replace(picture, &mut images, &mut materials)?;
         units::paint_standards(&mut canvas, battle, &moment);
     } else {

@@ -1,4 +1,4 @@
-//! The terrain that a scenario lays out: hills, marsh, woods, water, and the ways across it.
+//! The terrain that a scenario lays out: cliffs, marsh, woods, water, and the ways across it.
 
 use bevy::prelude::*;
 
@@ -13,7 +13,6 @@ use crate::{
     view::palette::rgb,
 };
 
-const HILL: Srgba = rgb(0xB9B56E);
 const MUD: Srgba = rgb(0x46502F);
 const POOL: Srgba = rgb(0x4E7068);
 const REED: Srgba = rgb(0xC9C98A);
@@ -25,14 +24,11 @@ const FORD: Srgba = rgb(0xA5B59A);
 const PLANK: Srgba = rgb(0xA57A45);
 const BEAM: Srgba = rgb(0x402A15);
 
-/// Metres between a hill's contours, and the most that one hill has.
-const CONTOURS: (f32, f32) = (3.0, 14.0);
-
 /// The most trees, reeds or ripples of one kind. On a large map they stand farther apart.
 const MOST_MARKS: f32 = 9_000.0;
 
 /// Points spread over an area about `spacing` apart, each with a number from 0 to 1 of its own.
-fn marks(area: &Area, spacing: f32, seed: u64) -> (Vec<(Vec2, f32)>, f32) {
+pub fn marks(area: &Area, spacing: f32, seed: u64) -> (Vec<(Vec2, f32)>, f32) {
     let triangles = area.triangles();
     let size: f32 = triangles.iter().map(|[a, b, c]| (b - a).perp_dot(c - a).abs() / 2.0).sum();
     let spacing = spacing.max((size / MOST_MARKS).sqrt());
@@ -63,7 +59,7 @@ fn wash(canvas: &mut Canvas, area: &Area, fade: f32, colour: Srgba) {
 }
 
 pub fn paint_ground(canvas: &mut Canvas, land: &Land) {
-    hills(canvas, &land.area_of(&[Ground::Hill]));
+    super::relief::paint_cliffs(canvas, land, &land.area_of(&[Ground::Cliff]));
     let water = land.area_of(&[Ground::Water]);
     marsh(canvas, &land.area_of(&[Ground::Marsh]).without(&water));
     wash(canvas, &land.area_of(&[Ground::Forest]), 1.6, LEAF_MOULD.with_alpha(0.95));
@@ -80,6 +76,7 @@ pub fn paint_trees(canvas: &mut Canvas, land: &Land) {
         Ground::Wall,
         Ground::Rock,
         Ground::Building,
+        Ground::Cliff,
     ]);
     let wood = land.area_of(&[Ground::Forest]).grown(-0.8).without(&cleared.grown(1.5));
     let (trees, spacing) = marks(&wood, 4.6, 10);
@@ -89,31 +86,6 @@ pub fn paint_trees(canvas: &mut Canvas, land: &Land) {
         let light = 0.8 + 0.2 * (throw * 37.0).fract();
         let tint = Srgba::rgb(light * (0.88 + 0.12 * (throw * 91.0).fract()), light, 0.92 * light);
         canvas.sprite(sprite, position, size * spacing, UPRIGHT, tint);
-    }
-}
-
-/// Each contour is a step up: paler, lit on the sun's side, and shaded on the other.
-fn hills(canvas: &mut Canvas, hills: &Area) {
-    let rise = CONTOURS.0.max(hills.bounds().size().min_element() / (2.0 * CONTOURS.1));
-    let levels = (0..CONTOURS.1 as u32).map(|level| hills.grown(-(level as f32) * rise));
-    for level in levels.take_while(|level| !level.is_empty()) {
-        for (reach, alpha) in [(0.8, 0.05), (0.4, 0.07)] {
-            canvas.area(
-                &level.shifted(-SUN * reach * rise).without(&level),
-                Vec2::ZERO,
-                shade(alpha),
-            );
-        }
-        canvas.area(&level, Vec2::ZERO, HILL.with_alpha(0.055));
-        for (a, b) in level.edges() {
-            let light = (a - b).perp().normalize_or_zero().dot(SUN);
-            let colour = if light > 0.0 {
-                HILL.with_alpha(0.08 + 0.2 * light).into()
-            } else {
-                shade(0.06 - 0.12 * light)
-            };
-            canvas.line(a, b, 0.1 * rise, colour);
-        }
     }
 }
 

@@ -74,7 +74,8 @@ impl Route {
         is_known: bool,
     ) -> Option<Vec2> {
         let distance = position.distance(goal);
-        let is_firm = land.effort(position, goal) < distance + NOT_WORTH_A_DETOUR;
+        let is_firm = land.level_effort(position, goal) < distance + NOT_WORTH_A_DETOUR
+            && !land.is_worth_going_round(position, goal);
         if is_firm && land.is_clear(position, goal, radius) {
             self.waypoints.clear();
             self.leg = None;
@@ -170,8 +171,8 @@ mod tests {
         let (mut route, mut effort, mut trail) = (Route::default(), 0.0, Vec::new());
         while position.distance(goal) > 0.3 {
             let to = route.resolve(land, position, radius, goal, false).expect("there is a way");
+            effort += 0.5 / land.going_along(position, to - position);
             position = land.nearest_open(position.move_towards(to, 0.5), radius);
-            effort += 0.5 / land.going(position);
             trail.push(position);
             assert!(effort < 1_000.0, "lost at {position}");
         }
@@ -207,6 +208,22 @@ mod tests {
         assert!((85.0..92.0).contains(&effort("Marsh(Circle((60, 40), 15))")));
         // Straight through is worth 92 m, and round it 130.
         assert!((90.0..94.0).contains(&effort("Marsh(Rectangle((56, 0), (64, 90)))")));
+    }
+
+    #[test]
+    fn a_route_goes_round_a_steep_knoll_over_a_long_ridge_and_through_a_gap_in_a_cliff() {
+        let (from, to) = (vec2(15.0, 40.0), vec2(105.0, 40.0));
+        let walked =
+            |terrain| (land(terrain).effort(from, to), walk(&land(terrain), from, to, 0.6));
+        let (straight, (effort, _)) = walked("Hill(Circle((60, 40), 24), 13)");
+        assert!(straight > 175.0 && effort < 120.0, "{straight} {effort}");
+        let (straight, (effort, _)) = walked("Hill(Strip([(60, -300), (60, 400)], 50))");
+        assert!(straight > 110.0 && (effort / straight - 1.0).abs() < 0.04, "{straight} {effort}");
+        let (_, (_, trail)) = walked(
+            "Hill(Strip([(60, -300), (60, 66)], 20), 30), Hill(Strip([(60, 76), (60, 400)], 20), 30)",
+        );
+        let crossing = trail.into_iter().find(|point| point.x > 60.0).unwrap().y;
+        assert!((66.0..76.0).contains(&crossing), "{crossing}");
     }
 
     #[test]

@@ -122,8 +122,11 @@ fn in_moving_line(
         .neighbours
         .iter()
         .filter(|it| it.off_place.is_some_and(|off| off.length() < FLOCK_RANGE));
-    let flocker = drift(fellows.clone())
-        .map(|velocity| Proposal { velocity, confidence: weights.alignment * (1.0 - apart) });
+    // The ground has slowed them already, and will slow his own legs as much.
+    let flocker = drift(fellows.clone()).map(|velocity| Proposal {
+        velocity: velocity / rules.terrain.land.going_along(body.position, velocity).max(0.1),
+        confidence: weights.alignment * (1.0 - apart),
+    });
     let dressing =
         centre_of(fellows.filter_map(|it| it.off_place)).map_or(Vec2::ZERO, |off| off + offset);
 

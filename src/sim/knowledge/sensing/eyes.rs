@@ -19,6 +19,8 @@ pub struct Eyes<'a> {
     pub sight: f32,
     /// Nothing but distance hides anything from here.
     pub has_clear_view: bool,
+    /// Nothing but that and the lie of the ground does.
+    pub is_in_the_open: bool,
 }
 
 impl<'a> Eyes<'a> {
@@ -30,15 +32,30 @@ impl<'a> Eyes<'a> {
         body: &Body,
     ) -> Self {
         let sight = rules.terrain.land.sight_from(body.position, rules.kind(unit).sight);
-        let has_clear_view = rules.terrain.land.is_open_country(body.position, sight);
-        Self { rules, truth, clock, unit, position: body.position, sight, has_clear_view }
+        let is_in_the_open = rules.terrain.land.is_open_country(body.position, sight);
+        let has_clear_view = is_in_the_open && rules.terrain.land.relief.is_none();
+        Self {
+            rules,
+            truth,
+            clock,
+            unit,
+            position: body.position,
+            sight,
+            has_clear_view,
+            is_in_the_open,
+        }
     }
 
     #[inline]
     pub fn sees(&self, point: Vec2) -> bool {
-        match self.has_clear_view {
-            true => self.position.distance_squared(point) <= self.sight * self.sight,
-            false => self.rules.terrain.land.is_visible(self.position, self.sight, point),
+        let land = &self.rules.terrain.land;
+        let is_in_range = || self.position.distance_squared(point) <= self.sight * self.sight;
+        match () {
+            _ if self.has_clear_view => is_in_range(),
+            _ if self.is_in_the_open => {
+                is_in_range() && !land.is_in_dead_ground(self.position, point)
+            }
+            _ => land.is_visible(self.position, self.sight, point),
         }
     }
 

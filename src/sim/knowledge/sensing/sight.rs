@@ -149,10 +149,11 @@ impl Eyes<'_> {
         }
     }
 
-    /// A castle or a camp stands above the rocks, so only distance hides it.
+    /// A castle or a camp stands above the rocks, so only distance and the ground hide it.
     fn look_for_enemy_base(&self, blackboard: &mut Blackboard, outputs: &mut Outputs) {
         let base = self.rules.terrain.base(self.unit.side.enemy());
-        let is_seen = base.building().distance(self.position) <= self.sight + BUILDING_SIZE / 2.0;
+        let is_seen = base.building().distance(self.position) <= self.sight + BUILDING_SIZE / 2.0
+            && !self.rules.terrain.land.is_in_dead_ground(self.position, base.building());
         if is_seen && blackboard.note_enemy_base(base.yard) {
             outputs.record(self.unit, EventKind::BaseFound);
         }

@@ -43,9 +43,12 @@ impl Eyes<'_> {
     /// seen close to it, so that the shots of many are spread.
     fn mark(&self, last: Option<Contact>) -> Option<Contact> {
         let (missile, side) = (&self.rules.kind(self.unit).missile, self.unit.side);
-        let range = missile.range.min(self.sight);
+        let land = &self.rules.terrain.land;
+        let range = land.longest_missile_range(missile.range).min(self.sight);
         let will_do = |point: Vec2| {
-            let mut is_clear = point.distance(self.position) <= range && self.sees(point);
+            let mut is_clear = self.sees(point)
+                && point.distance(self.position)
+                    <= land.missile_range(self.position, point, missile.range);
             if is_clear {
                 self.truth.living[side].within(point, missile.clearance, |friend| {
                     is_clear &= friend.id == self.unit.id || !self.sees(friend.position);

@@ -15,7 +15,8 @@ use crate::{
     study::statistics::Estimate,
 };
 
-const FILES: [(&str, &str); 6] = [
+const FILES: [(&str, &str); 7] = [
+    ("slope", super::ground::SLOPE),
     ("crowd", CROWD),
     ("reserve", RESERVE),
     ("spears", SPEARS),
@@ -59,7 +60,7 @@ const fn row(
 }
 
 #[rustfmt::skip]
-const MECHANISMS: [Mechanism; 27] = {
+const MECHANISMS: [Mechanism; 33] = {
     use measures::*;
     const RAIDED: (&str, &[&str]) = ("meadow", &["what_if=raided", "economy.heal_rate=5"]);
     const OUTNUMBERED: (&str, &[&str]) = ("pitched", &["defenders.units.0.count=20", "aggressors.units.0.count=40"]);
@@ -71,6 +72,12 @@ const MECHANISMS: [Mechanism; 27] = {
     ]);
     const DEEP: (&str, &[&str]) = ("pitched", &["formation.aspect=2", "morale.enabled=true", "morale.death=0.25", "time_limit=80"]);
     const WITH_MORALE: (&str, &[&str]) = ("pitched", &[SMALL[0], SMALL[1], "morale.enabled=true"]);
+    const CLIMB: (&str, &[&str]) = ("slope", &["what_if=stand", "morale.enabled=true", "ground.hill_edge=0", "map.places.Theirs=(210, 100)"]);
+    const VOLLEYS: (&str, &[&str]) = ("slope", &[
+        "defenders.groups.Foot=(plan: KeepPlace, units: [(role: Archer, count: 30, sight: 120)])",
+        "aggressors.groups.Climbers.units=[(role: Militia, count: 30)]", "map.places.Theirs=(215, 100)", "time_limit=30",
+    ]);
+    const UNDER_FIRE: (&str, &[&str]) = ("slope", &[VOLLEYS.1[0], VOLLEYS.1[1], VOLLEYS.1[2], "time_limit=75"]);
     const NO_RETREAT: &[&str] = &["retreat.c1=false", "retreat.c2=false", "retreat.c3=false", "retreat.c4=false"];
     [
         row("The MDP's foresight", ("pitched", &SMALL), &["defenders.units.0.policy=Greedy"], WINS, 100),
@@ -97,6 +104,12 @@ const MECHANISMS: [Mechanism; 27] = {
         row("Brace", ("spears", &["defenders.groups.Foot.units.0.role=Militia", "time_limit=25"]), &["formation.brace=0"], DEAD, 50),
         row("Ranks at a man's back", DEEP, &["defenders.morale.ranks_behind=0"], ROUTS, 100),
         row("Keeping off", ("pitched", &[SMALL[0], SMALL[1], "defenders.units.0.role=HorseArcher"]), &["defenders.units.0.missile.keeps_off=0"], DEAD, 50),
+        row("Blows on a slope", ("slope", &[]), &["ground.hill_edge=0"], DEAD, 20),
+        row("A slow climb", UNDER_FIRE, &["ground.climb=0"], DEAD, 20),
+        row("A tiring climb", CLIMB, &["ground.climb_fatigue=0"], DEAD, 50),
+        row("Range downhill", VOLLEYS, &["ground.hill_range=0"], KILLS, 50),
+        row("Dead ground", ("ridge", &["time_limit=100"]), &["ground.eye_height=1000"], DEAD, 20),
+        row("Sight from a height", ("ridge", &["unit.sight=55"]), &["ground.hill_sight=1"], DEAD, 20),
         row("Nurses", ("field-hospital", &[]), &["what_if=no_nurses"], WINS, 40),
         row("Scavengers", ("field-hospital", &[]), &["what_if=no_scavengers"], WINS, 40),
         Mechanism {

@@ -76,7 +76,8 @@ impl<'a> Actor<'a> {
         let own = self.member.place?;
         let place = self.open_ground(own.position(self.clock));
         // His legs will lose on rough ground what the body's pace has already allowed for.
-        let velocity = own.velocity / self.rules.terrain.land.going(self.body.position).max(0.1);
+        let going = self.rules.terrain.land.going_along(self.body.position, own.velocity);
+        let velocity = own.velocity / going.max(0.1);
         let is_blocked = !self.rules.terrain.land.is_clear(self.body.position, place, 0.0);
         match is_blocked.then(|| self.next_point(place, false)).flatten() {
             Some(to) if to != place => self.walk(to, Pace::Run, false),
