@@ -159,7 +159,8 @@ impl Land {
     /// The same with the slope, for one who is going this way.
     #[inline]
     pub fn going_along(&self, point: Vec2, way: Vec2) -> f32 {
-        self.going(point) * self.relief.as_ref().map_or(1.0, |it| it.going(it.gradient(point), way))
+        let relief = self.relief.as_ref().filter(|_| way != Vec2::ZERO);
+        self.going(point) * relief.map_or(1.0, |it| it.going(it.gradient(point), way))
     }
 
     /// The stamina that a stride costs for the height that it gains.
@@ -241,12 +242,17 @@ impl Land {
         self.relief.as_ref().is_some_and(|it| it.hides(eye, point))
     }
 
-    /// Whether there is no rock, wall, building or wood within this range of an eye.
-    pub fn is_open_country(&self, eye: Vec2, range: f32) -> bool {
+    /// A distance within which nothing hides anything from an eye with this range.
+    pub fn clear_range(&self, eye: Vec2, range: f32) -> f32 {
         let (low, high) = (eye - range, eye + range);
-        self.opaque.is_far_from(low, high)
+        let is_open_country = self.opaque.is_far_from(low, high)
             && self.forest.is_far_from(low, high)
-            && !self.forest.contains(eye)
+            && !self.forest.contains(eye);
+        match &self.relief {
+            _ if !is_open_country => 0.0,
+            Some(relief) => relief.clear_range(eye).min(range),
+            None => range,
+        }
     }
 
     pub fn height(&self, point: Vec2) -> f32 {

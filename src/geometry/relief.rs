@@ -3,12 +3,9 @@
 
 use std::fmt;
 
-use bevy::math::{FloatExt, Rect, Vec2};
+use bevy::math::{FloatExt, FloatPow, Rect, Vec2};
 
-use super::{
-    Area, HeightGrid,
-    line_of_sight::{LineOfSight, NEVER_HIDDEN},
-};
+use super::{Area, HeightGrid, line_of_sight::LineOfSight};
 
 /// A descent is as quick as level ground up to this slope.
 const EASY_DESCENT: f32 = 0.1;
@@ -87,7 +84,12 @@ impl Relief {
             Spot { gradient: heights.gradient(node), vantage: 1f32.lerp(slopes.hill_sight, share) }
         };
         let spots = heights.nodes().map(spot).collect();
-        Self { heights, slopes, spots, line_of_sight: LineOfSight::new(size, slopes.eye_height) }
+        Self {
+            line_of_sight: LineOfSight::new(&heights, size, slopes.eye_height),
+            heights,
+            slopes,
+            spots,
+        }
     }
 
     /// The ground that is too steep to stand on.
@@ -174,10 +176,20 @@ impl Relief {
         self.spot(eye).vantage
     }
 
+    /// A distance within which it hides nothing from an eye.
+    pub fn clear_range(&self, eye: Vec2) -> f32 {
+        self.line_of_sight.clear_range(eye)
+    }
+
     #[inline]
     pub fn hides(&self, eye: Vec2, point: Vec2) -> bool {
-        eye.distance_squared(point) > NEVER_HIDDEN * NEVER_HIDDEN
-            && !self.line_of_sight.joins(&self.heights, eye, point)
+        eye.distance_squared(point) > self.clear_range(eye).squared() && !self.joins(eye, point)
+    }
+
+    /// The opposite, for a point that is known to be beyond the clear range.
+    #[inline]
+    pub fn joins(&self, eye: Vec2, point: Vec2) -> bool {
+        self.line_of_sight.joins(&self.heights, eye, point)
     }
 
     /// What a blow's damage is multiplied by.

@@ -91,7 +91,7 @@ impl Headcount {
         }
         let eyes = Eyes {
             sight: f32::INFINITY,
-            has_clear_view: true,
+            clear_range: f32::INFINITY,
             ..Eyes::of(rules, truth, *world.resource(), unit, body)
         };
         let stands =

@@ -17,10 +17,8 @@ pub struct Eyes<'a> {
     pub unit: &'a Identity,
     pub position: Vec2,
     pub sight: f32,
-    /// Nothing but distance hides anything from here.
-    pub has_clear_view: bool,
-    /// Nothing but that and the lie of the ground does.
-    pub is_in_the_open: bool,
+    /// Nothing hides anything from him within this many metres.
+    pub clear_range: f32,
 }
 
 impl<'a> Eyes<'a> {
@@ -32,29 +30,18 @@ impl<'a> Eyes<'a> {
         body: &Body,
     ) -> Self {
         let sight = rules.terrain.land.sight_from(body.position, rules.kind(unit).sight);
-        let is_in_the_open = rules.terrain.land.is_open_country(body.position, sight);
-        let has_clear_view = is_in_the_open && rules.terrain.land.relief.is_none();
-        Self {
-            rules,
-            truth,
-            clock,
-            unit,
-            position: body.position,
-            sight,
-            has_clear_view,
-            is_in_the_open,
-        }
+        let clear_range = rules.terrain.land.clear_range(body.position, sight);
+        Self { rules, truth, clock, unit, position: body.position, sight, clear_range }
     }
 
     #[inline]
     pub fn sees(&self, point: Vec2) -> bool {
-        let land = &self.rules.terrain.land;
-        let is_in_range = || self.position.distance_squared(point) <= self.sight * self.sight;
-        match () {
-            _ if self.has_clear_view => is_in_range(),
-            _ if self.is_in_the_open => {
-                is_in_range() && !land.is_in_dead_ground(self.position, point)
-            }
+        let (land, squared) = (&self.rules.terrain.land, self.position.distance_squared(point));
+        match &land.relief {
+            _ if squared <= self.clear_range * self.clear_range => true,
+            _ if squared > self.sight * self.sight => false,
+            // With any clear range, there is no rock or wood in sight.
+            Some(relief) if self.clear_range > 0.0 => relief.joins(self.position, point),
             _ => land.is_visible(self.position, self.sight, point),
         }
     }

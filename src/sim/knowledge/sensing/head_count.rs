@@ -49,7 +49,7 @@ impl Eyes<'_> {
         counts: impl Fn(&Point) -> bool,
     ) -> (u32, u32) {
         let (mut troops, mut injured) = (0, 0);
-        let sees_all = self.has_clear_view && centre.distance(self.position) + radius <= self.sight;
+        let sees_all = centre.distance(self.position) + radius <= self.clear_range;
         self.truth.living[side].within(centre, radius, |point| {
             let mut is_counted = counts(&point);
             if !sees_all && is_counted {

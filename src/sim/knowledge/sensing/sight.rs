@@ -29,7 +29,7 @@ impl Eyes<'_> {
         };
         let enemies = &self.truth.living[self.unit.side.enemy()];
         let seen = enemies.nearest::<ATTENDED>(self.position, guess, self.sight, |enemy| {
-            self.has_clear_view || self.sees(enemy.position)
+            self.sight <= self.clear_range || self.sees(enemy.position)
         });
         let mut contacts = ArrayVec::<_, ATTENDED>::new();
         for (squared, enemy) in &seen {
@@ -70,7 +70,7 @@ impl Eyes<'_> {
         let farthest = blackboard.neighbours.get(ATTENDED - 1);
         let guess = farthest.map_or(range, |it| it.position.distance(self.position) + DRIFT);
         let near = friends.nearest::<ATTENDED>(self.position, guess, range, |friend| {
-            friend.id != self.unit.id && (self.has_clear_view || self.sees(friend.position))
+            friend.id != self.unit.id && (range <= self.clear_range || self.sees(friend.position))
         });
         let near = near.iter().map(|(_, friend)| (friend.id, self.truth.appearance(friend.id)));
         blackboard.neighbours.clear();

@@ -16,7 +16,8 @@ impl Eyes<'_> {
     fn survey(&self, side: Side, range: f32) -> (f32, bool) {
         let (mut all, mut routed, mut flags) = (0u32, 0u32, 0);
         self.truth.living[side].within(self.position, range, |other| {
-            if other.id != self.unit.id && (self.has_clear_view || self.sees(other.position)) {
+            if other.id != self.unit.id && (range <= self.clear_range || self.sees(other.position))
+            {
                 all += 1;
                 routed += u32::from(other.flags.stands & Flags::ROUTED != 0);
                 flags |= other.flags.stands;
