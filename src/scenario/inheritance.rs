@@ -1,16 +1,26 @@
-//! Each side inherits the shared settings, each unit its role, and each MDP action the blank one.
+//! Each side inherits the shared settings, each unit its role, and each MDP action and doctrine the blank one.
 
 use super::{
     Side,
     format::{Diagnostics, Field, Node, Setting, Value, choose},
     settings::{
-        CommandSettings, FormationSettings, MdpAction, Messages, MoraleSettings, Retreat, UnitKind,
+        CommandSettings, Doctrine, FormationSettings, MdpAction, Messages, MoraleSettings, Retreat,
+        UnitKind,
     },
 };
 
 /// The top-level fields that exist only to be inherited.
-pub const TEMPLATES: [&str; 8] =
-    ["formation", "command", "messages", "retreat", "morale", "unit", "roles", "mdp_action"];
+pub const TEMPLATES: [&str; 9] = [
+    "formation",
+    "command",
+    "messages",
+    "retreat",
+    "morale",
+    "unit",
+    "roles",
+    "mdp_action",
+    "doctrine",
+];
 
 const MOST_ROLES: usize = 110;
 
@@ -42,6 +52,11 @@ pub fn inherit(tree: &mut Node, diagnostics: &mut Diagnostics) -> Option<()> {
             inheritor.fill_in_units(group, &roles, &unit)?;
         }
     }
+
+    let usual = inheritor.template::<Doctrine>(tree, "doctrine")?;
+    children(tree.get_mut("doctrines"))
+        .into_iter()
+        .try_for_each(|it| inheritor.copy_into(&usual, it))?;
 
     let blank = inheritor.template::<MdpAction>(tree, "mdp_action")?;
     let actions = children(tree.get_mut("mdp").and_then(|mdp| mdp.get_mut("actions")));

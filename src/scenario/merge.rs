@@ -8,13 +8,14 @@ use super::{
     settings::FORMAT_VERSION,
 };
 
-const DEFAULT_FILES: [(&str, &str); 6] = [
+const DEFAULT_FILES: [(&str, &str); 7] = [
     ("assets/defaults.ron", include_str!("../../assets/defaults.ron")),
     ("assets/roles.ron", include_str!("../../assets/roles.ron")),
     ("assets/mdp.ron", include_str!("../../assets/mdp.ron")),
     ("assets/states.ron", include_str!("../../assets/states.ron")),
     ("assets/actions.ron", include_str!("../../assets/actions.ron")),
     ("assets/tactics.ron", include_str!("../../assets/tactics.ron")),
+    ("assets/manoeuvres.ron", include_str!("../../assets/manoeuvres.ron")),
 ];
 
 pub static DEFAULTS: LazyLock<Node> = LazyLock::new(|| {

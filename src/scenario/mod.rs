@@ -1,6 +1,7 @@
 //! The scenario file format: parsing, defaults, overrides and validation.
 
 mod battlefield;
+mod division;
 mod elevation;
 mod format;
 mod inheritance;
@@ -219,9 +220,10 @@ impl Scenario {
         self.settings.army(side).size()
     }
 
-    /// The names of a side's groups, in the order of [`Address::Group`].
+    /// The names of a side's groups, in the order of [`Address::Group`]. Those that a General who
+    /// plans has made of its `units` come last.
     pub fn groups(&self, side: Side) -> impl ExactSizeIterator<Item = &str> {
-        self.settings.army(side).groups.iter().map(|group| group.name.text.as_str())
+        self.orders_of_battle[side].groups.iter().map(|group| group.name.as_str())
     }
 
     /// The named places and then the labels, each in the order of their names.

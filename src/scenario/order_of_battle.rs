@@ -7,6 +7,7 @@ use bevy::math::Vec2;
 use super::{
     Army, Battlefield, Group, Name, OfficerSettings, Opening, Rank, Settings, Side, UnitId,
     UnitKind,
+    division::divide,
     format::{Diagnostics, Node},
     mixing::deal_body,
     places::Places,
@@ -30,6 +31,7 @@ pub struct DeployedUnit {
 /// A named group, or the main body, as it starts.
 #[derive(Clone, Debug)]
 pub struct DeployedGroup {
+    pub name: String,
     pub block: Block,
     pub centre: Vec2,
     pub facing: Vec2,
@@ -40,7 +42,7 @@ pub struct DeployedGroup {
 pub struct OrderOfBattle {
     pub first_id: u32,
     pub units: Vec<DeployedUnit>,
-    /// In the order of the army's `groups`.
+    /// The army's `groups`, and then any that its `units` were divided into.
     pub groups: Vec<DeployedGroup>,
     /// Those in no group, if they start in line.
     main_body: Option<DeployedGroup>,
@@ -92,12 +94,17 @@ impl OrderOfBattle {
             diagnostics,
         };
 
-        let main_body = deployer.enlist(&army.units, 0, None);
-        if settings.opening == Opening::Pitched {
-            let front = home.midpoint(enemy) - facing * settings.map.line_gap / 2.0;
-            deployer.draw_up_line(main_body.clone(), front, tree.nearest(&[side.key(), "units"]));
+        let front = home.midpoint(enemy) - facing * settings.map.line_gap / 2.0;
+        let (written, mut divisions) = (tree.nearest(&[side.key(), "units"]), Vec::new());
+        if settings.doctrine(side).is_some() {
+            divisions = deployer.draw_up_divisions(front, written);
+        } else {
+            let main_body = deployer.enlist(&army.units, 0, None);
+            if settings.opening == Opening::Pitched {
+                deployer.draw_up_line(main_body, front, written);
+            }
         }
-        deployer.appoint_captains(main_body, &army.captains);
+        deployer.appoint_captains(0..deployer.order.units.len(), &army.captains);
         let mut first_kind = army.units.len();
         let groups = army.groups.iter().zip(0..).map(|(group, index)| {
             let members = deployer.enlist(&group.units, first_kind, Some(index));
@@ -105,6 +112,7 @@ impl OrderOfBattle {
             deployer.draw_up_group(members, group)
         });
         groups.collect::<Vec<_>>().into_iter().collect::<Option<()>>()?;
+        deployer.order.groups.extend(divisions);
         deployer.appoint(0, &army.general);
         deployer.check_general(&army.general);
         Some(deployer.order)
@@ -174,8 +182,40 @@ impl Deployer<'_> {
             let centre = front - self.order.facing * block.place(0).0.x * self.army.spacing();
             self.draw_up(&fighters, has_general, block, centre, self.order.facing, written);
             let (facing, leader) = (self.order.facing, self.order.id(fighters[fighters.len() / 2]));
-            self.order.main_body = Some(DeployedGroup { block, centre, facing, leader });
+            self.order.main_body =
+                Some(DeployedGroup { name: String::new(), block, centre, facing, leader });
         }
+    }
+
+    fn draw_up_divisions(&mut self, front: Vec2, written: &Node) -> Vec<DeployedGroup> {
+        let (army, facing) = (self.army, self.order.facing);
+        let (mut groups, mut rear) = (Vec::new(), 0f32);
+        for (division, index) in divide(army).into_iter().zip(army.groups.len() as u8..) {
+            let body = self.enlist(&division.kinds, 0, Some(index));
+            let captains = self.appoint_captains(body.clone(), &[]);
+            let mut members: Vec<_> = body.collect();
+            if self.leave_out_general(&mut members) {
+                self.order.units[0].group = None;
+            }
+            let block = army.block(Shape::Line, members.len() as u32, Some(division.files));
+            let offset = division.front - Vec2::X * block.place(0).0.x;
+            let centre = front + facing.rotate(offset) * army.spacing();
+            self.draw_up(&members, false, block, centre, facing, written);
+            rear = rear.max((block.place(0).0.x - offset.x) * army.spacing());
+            let leader = self.order.id(captains.first().copied().unwrap_or(members[0]));
+            groups.push(DeployedGroup { name: division.name, block, centre, facing, leader });
+        }
+        if self.order.units.first().is_some_and(|general| general.stand.is_none()) {
+            let behind = front - facing * (rear + army.command.general_behind.max(army.spacing()));
+            self.order.units[0].stand =
+                Some((self.field.land.nearest_open(behind, self.kind(0).radius), facing));
+        }
+        let others = army
+            .units
+            .iter()
+            .map(|it| UnitKind { count: if it.fights { 0 } else { it.count }, ..it.clone() });
+        self.enlist(&others.collect::<Vec<_>>(), 0, None);
+        groups
     }
 
     fn draw_up_group(&mut self, body: Range<usize>, group: &Group) -> Option<()> {
@@ -198,7 +238,13 @@ impl Deployer<'_> {
         self.draw_up(&members, has_general, block, centre, facing, &group.at);
         self.appoint_captains(body, group.captains.as_deref().unwrap_or_default());
         let leader = self.order.id(captains.first().copied().unwrap_or(members[0]));
-        self.order.groups.push(DeployedGroup { block, centre, facing, leader });
+        self.order.groups.push(DeployedGroup {
+            name: group.name.text.clone(),
+            block,
+            centre,
+            facing,
+            leader,
+        });
         Some(())
     }
 

@@ -42,7 +42,8 @@ use omniscient::{combat, inspect, messaging, runtime, world};
 
 pub use self::core::{
     BattleInfo, Beliefs, BlowResult, Body, Ending, Event, EventKind, Identity, Loss, OrderNote,
-    Refusal, Response, RetreatCondition, RetreatScope, Stage, Strain, Terrain,
+    Refusal, Response, RetreatCondition, RetreatScope, Stage, Strain, Terrain, Trigger,
+    WeighedOption,
 };
 pub use agent::{Agent, AxiomResult, Pad};
 pub use combat::{Pair, Request, SyncManager};

@@ -245,8 +245,9 @@ impl Node {
             Value::Fields(fields) => {
                 let known = fields.iter().position(|field| is_same_name(&field.key, key));
                 // These take any name, so a misspelt one would quietly make an entry that nothing uses.
-                let takes_any =
-                    ["roles", "mdp.actions"].iter().any(|it| is_same_name(it, &self.origin.path));
+                let takes_any = ["roles", "mdp.actions", "manoeuvres"]
+                    .iter()
+                    .any(|it| is_same_name(it, &self.origin.path));
                 if known.is_none() && takes_any && !rest.is_empty() {
                     let names: Vec<_> = fields.iter().map(|field| field.key.as_str()).collect();
                     return refusal(choose(key, &names, "name").err().unwrap_or_default());

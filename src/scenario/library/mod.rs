@@ -94,6 +94,10 @@ pub struct Library {
     /// What a person playing an officer can send.
     pub menus: PerSide<Vec<MenuItem>>,
     pub network: Network,
+    /// The registers that hold the place and the target of a movement.
+    pub movement_registers: Vec<Register>,
+    /// Each movement's plan, if any General plans.
+    pub movements: Vec<StepId>,
 }
 
 impl Library {

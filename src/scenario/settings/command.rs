@@ -41,6 +41,7 @@ impl FormationSettings {
 settings! {
     pub struct CommandSettings checked by check {
         mode: Mode,
+        doctrine: Option<String>,
         troops_per_captain: u32 = 1..=1_000,
         general_leads: bool,
         general_behind: f32 = 0.0..=500.0,

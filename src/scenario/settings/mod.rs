@@ -7,6 +7,7 @@ mod command;
 mod fighting;
 mod groups;
 mod interventions;
+mod manoeuvres;
 mod map;
 mod morale;
 mod naming;
@@ -22,6 +23,7 @@ pub use command::*;
 pub use fighting::*;
 pub use groups::*;
 pub use interventions::*;
+pub use manoeuvres::*;
 pub use map::*;
 pub use morale::*;
 pub use naming::*;
@@ -75,6 +77,9 @@ settings! {
         states: BTreeMap<String, StateSettings>,
         arcs: BTreeMap<String, ArcSettings>,
         actions: BTreeMap<String, Definition>,
+        doctrines: BTreeMap<String, Doctrine>,
+        manoeuvres: BTreeMap<String, Manoeuvre>,
+        movements: EnumMap<Movement, Node>,
     }
 }
 
@@ -182,6 +187,7 @@ impl Settings {
     }
 
     fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
+        self.check_doctrines(node, diagnostics);
         let is_blow = |(a, b): &(PairHalf, PairHalf)| {
             (a.action == Exchange::Attack) != (b.action == Exchange::Attack)
         };

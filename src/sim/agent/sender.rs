@@ -9,10 +9,14 @@ use crate::{
         formation::{slot_as_deployed, slots_for_party},
         knowledge::{Officer, Orders},
         messaging::{
-            Course, Dispatch, DispatchContent, FormationSlot, Order, Outputs, RegisterValue, Status,
+            Call, Course, Dispatch, DispatchContent, FormationSlot, IncomingOrder, KnownBody,
+            Order, OrderDetails, Outputs, RegisterValue, Status,
         },
     },
 };
+
+/// An officer's call reaches men who are fighting, and gives way to a retreat.
+const CALL_PRIORITY: f32 = 6.0;
 
 /// A unit with something to send.
 pub struct Sender<'a> {
@@ -81,6 +85,48 @@ impl Sender<'_> {
             false => slots_for_party(self.rules, self.clock, side, &party, group, None),
         };
         self.send(to, &party, DispatchContent::Order(order, held.into()), slots);
+    }
+
+    /// Calls a movement to the body that he leads, and makes it himself.
+    pub fn call_to_body(&mut self, call: Call, body: &KnownBody) {
+        let (rules, unit) = (self.rules, self.unit);
+        let (library, deployed) =
+            (&rules.scenario.library, &rules.scenario.orders_of_battle[unit.side]);
+        let Some(group) = unit.group else { return };
+        let (action, priority) = (library.movements[call.movement as usize], CALL_PRIORITY);
+        let order = Order {
+            action,
+            priority,
+            rank: Rank::Captain,
+            ..self.new_order(OrderKind::Plan, None)
+        };
+        let places = [call.place, call.target].map(RegisterValue::Place);
+        let held: Vec<_> = library.movement_registers.iter().copied().zip(places).collect();
+        // An officer with a plan of his own keeps to it.
+        let members =
+            (0..deployed.units.len()).filter(|&it| deployed.units[it].group == Some(group));
+        let members =
+            members.map(|index| deployed.id(index)).filter(|id| !deployed.plans.contains_key(id));
+        let slot = |id| {
+            Some((
+                id,
+                FormationSlot {
+                    centre: body.centre,
+                    facing: body.facing,
+                    ..slot_as_deployed(deployed, id)?
+                },
+            ))
+        };
+        let slots: Vec<_> = members.filter_map(slot).collect();
+        let own = OrderDetails {
+            slot: slot(unit.id).map(|it| it.1),
+            held: held.clone(),
+            blur: Vec2::ZERO,
+        };
+        self.orders.offer(IncomingOrder { order, details: Some(Box::new(own)) });
+        let (named, content) =
+            (Some(slots.iter().map(|it| it.0).collect()), DispatchContent::Order(order, held));
+        self.outputs.dispatch(unit, Dispatch { to: Address::Group(group), named, content, slots });
     }
 
     /// Sends one of a captain's usual orders to some of his troops.

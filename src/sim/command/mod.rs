@@ -1,24 +1,41 @@
 //! Officers: reports go up, they assess what they believe, and orders come down.
 
 mod assessment;
+mod body_officer;
 mod captain;
+mod choice;
+mod command_post;
 mod commander;
 mod hierarchy;
+mod manoeuvres;
+mod picture;
+mod rehearsal;
 mod side_command;
+mod staff;
 
 pub use assessment::{beliefs_on_duty, retreat_condition, retreat_order};
 use captain::lead_troops;
 use hierarchy::{give_opening_orders, report, succeed};
 use side_command::command_side;
 
-use crate::sim::core::{Registry, Stage};
+use body_officer::lead_bodies;
+use staff::{Staff, plan_the_battle};
+
+use crate::{
+    scenario::Rank,
+    sim::core::{Registry, Stage},
+};
 
 pub fn register(registry: &mut Registry) {
+    registry
+        .unit_state(|unit, _| (unit.identity.rank != Rank::Private).then(|| (Staff::default(),)));
     registry.before_first_tick(give_opening_orders);
 
     registry.system(Stage::Communicate, report);
     // An heir takes command first, so that his retreat is the whole side's.
     registry.system(Stage::Assess, succeed);
     registry.system(Stage::Assess, lead_troops);
+    registry.system(Stage::Assess, plan_the_battle);
     registry.system(Stage::Assess, command_side);
+    registry.system(Stage::Assess, lead_bodies);
 }

@@ -1,10 +1,14 @@
 //! The commander's turn: he assesses the whole side, and sends his bulletin.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
 use super::{
     assessment::{cause_to_retreat, retreat_condition, stand_is_over},
+    command_post::command_post,
     commander::{Commander, Decision},
+    staff::Staff,
 };
 use crate::{
     scenario::{OrderKind, Rank, Side},
@@ -15,7 +19,7 @@ use crate::{
             ThinkSchedule,
         },
         knowledge::{Blackboard, Officer, Orders, SharedBlackboard, SharedBlackboards, Superiors},
-        messaging::{Bulletin, HEIRS, StandingOrder, Status},
+        messaging::{Bulletin, HEIRS, Picture, StandingOrder, Status},
     },
 };
 
@@ -23,8 +27,11 @@ impl Commander<'_> {
     /// Whether an army with only so many troops left is broken.
     fn collapse(&self, troops: usize) -> Option<EventKind> {
         let Self { army, situation, unit, .. } = *self;
-        let mustered =
+        let known =
             situation.subordinates.everyone().filter(|it| it.fights && it.id != unit.id).count();
+        // A successor has had no word of those who fell before he took over, but knows what the army was.
+        let deployed: u32 = army.kinds().filter(|kind| kind.fights).map(|kind| kind.count).sum();
+        let mustered = known.max((deployed as usize).saturating_sub(1));
         let is_broken = (mustered - troops) as f32 > army.morale.broken_share * mustered as f32;
         is_broken
             .then_some(EventKind::Collapse { troops: troops as u32, mustered: mustered as u32 })
@@ -45,6 +52,7 @@ fn retreat(
     beliefs: Beliefs,
     patience: f32,
     is_driven: bool,
+    believes_it_lost: bool,
 ) -> Option<Decision> {
     let Commander { clock, army, situation, standing, .. } = *commander;
     let own_order = orders
@@ -53,7 +61,9 @@ fn retreat(
     // A captain who had already left the battle brings his reason with him into the command.
     let earlier_cause = officer.cause.filter(|_| own_order.is_some() && orders.is_withdrawn());
     let cause = cause_to_retreat(commander.rules, commander.unit, officer, &beliefs);
-    let cause = cause.map(|condition| (condition, beliefs)).or(earlier_cause);
+    // To a commander who plans, C1 to C5 are only reasons to think again.
+    let plans = commander.rules.settings.doctrine(commander.unit.side).is_some();
+    let cause = cause.map(|condition| (condition, beliefs)).or(earlier_cause).filter(|_| !plans);
 
     // A new commander cannot tell who is left until everyone has had time to report.
     let knows_his_side =
@@ -76,6 +86,7 @@ fn retreat(
             EventKind::Retreat { condition, scope: RetreatScope::Side, beliefs }
         }
         None if last_fighters_left => EventKind::Withdrawal,
+        None if believes_it_lost && !is_driven => EventKind::Recall { scope: RetreatScope::Side },
         None if army.morale.enabled && knows_his_side && !is_driven && !is_reforming => {
             let living = situation.subordinates.living(clock, patience);
             let stands = |it: &&Status| it.fights && !it.withdrawn && it.id != commander.unit.id;
@@ -86,7 +97,12 @@ fn retreat(
     Some(Decision { kind: OrderKind::Retreat, line: None, event })
 }
 
-fn send_bulletin(commander: &Commander, board: &mut SharedBlackboard, order: StandingOrder) {
+fn send_bulletin(
+    commander: &Commander,
+    board: &mut SharedBlackboard,
+    order: StandingOrder,
+    picture: Option<Arc<Picture>>,
+) {
     let Commander { rules, clock, unit, army, situation, .. } = *commander;
     let living = situation.subordinates.living(clock, army.messages.silence);
     let heirs = living.filter(|status| status.rank == Rank::Captain && status.id != unit.id);
@@ -100,6 +116,7 @@ fn send_bulletin(commander: &Commander, board: &mut SharedBlackboard, order: Sta
         enemy_base: commander.enemy_base,
         heirs: heirs.map(|status| status.id).take(HEIRS).collect(),
         groups: situation.news_of_groups(clock, army),
+        picture,
     };
     board.post(bulletin, rules, unit.side, clock);
 }
@@ -117,6 +134,7 @@ pub fn command_side(
         &Blackboard,
         &Superiors,
         &Mind,
+        &Staff,
         &mut Orders,
         &mut Officer,
     )>,
@@ -125,7 +143,7 @@ pub fn command_side(
     for side in Side::BOTH {
         let board = &mut boards[side];
         let commander = officers.get_mut(roster.entity(board.commander)).ok();
-        let Some((_, unit, body, blackboard, superiors, mind, mut orders, mut officer)) =
+        let Some((_, unit, body, blackboard, superiors, mind, staff, mut orders, mut officer)) =
             commander.filter(|it| it.0.looks)
         else {
             continue;
@@ -154,7 +172,8 @@ pub fn command_side(
             && !commander.is_past_rallying();
         board.surrender_called |= has_stood && !rallies;
         let is_driven = mind.pad.is_some();
-        let has_own_plan = is_driven || (mind.task.is_some() && orders.is_detached());
+        let plans = rules.settings.doctrine(side).is_some();
+        let has_own_plan = plans || is_driven || (mind.task.is_some() && orders.is_detached());
         let requested =
             requested_order.and_then(|(kind, place)| commander.as_requested(kind, place));
         let decision = match is_retreating {
@@ -168,6 +187,7 @@ pub fn command_side(
                 beliefs,
                 superiors.patience(clock, army.messages.silence),
                 is_driven,
+                staff.believes_it_lost(),
             )
             .or(requested)
             .or_else(|| if has_own_plan { None } else { commander.next_order() }),
@@ -175,7 +195,14 @@ pub fn command_side(
 
         orders.keeps_back = commander.keeps_back() && !orders.is_detached();
         let is_charging = orders.held.is_some_and(|order| order.kind == OrderKind::Charge);
-        orders.command_post = commander.command_post(is_charging).filter(|_| orders.keeps_back);
+        let behind = army.command.general_behind;
+        orders.command_post = match orders.picture.as_ref().filter(|_| plans && !is_retreating) {
+            _ if !orders.keeps_back => None,
+            Some(picture) if picture.dated < clock.now => orders.command_post,
+            Some(picture) => command_post(&rules.terrain.land, picture, body.position, behind)
+                .or(orders.command_post),
+            None => commander.command_post(is_charging),
+        };
         let is_due = clock.since(board.latest().sent) >= army.messages.interval
             || board.latest().sender != unit.id;
         match decision {
@@ -185,6 +212,7 @@ pub fn command_side(
                     &commander,
                     board,
                     StandingOrder { kind, issued: clock.now, number, line },
+                    orders.picture.clone(),
                 );
                 let order = board.latest().order_for(&rules, unit);
                 let others = situation
@@ -201,7 +229,9 @@ pub fn command_side(
                 events.record(unit, event);
                 officer.stand_began = None;
             }
-            None if is_due => send_bulletin(&commander, board, standing.clone()),
+            None if is_due => {
+                send_bulletin(&commander, board, standing.clone(), orders.picture.clone())
+            }
             None => {}
         }
     }

@@ -21,7 +21,7 @@ pub use clock::{Clock, Tick};
 pub use controller::{Controller, Guard, Push, Ranks, Work};
 pub use events::{
     Beliefs, BlowResult, Ending, Event, EventKind, Events, Loss, OrderNote, Refusal, Response,
-    RetreatCondition, RetreatScope, Strain,
+    RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
 };
 use events::{forget_events, place_events};
 pub use parallel::TickThreads;

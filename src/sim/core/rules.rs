@@ -8,8 +8,8 @@ use super::{clock::Clock, rng::RandomStreams, terrain::Terrain, unit::Identity};
 use crate::{
     geometry::Drill,
     scenario::{
-        Army, Group, LEAST_YARD, MdpAction, Mode, Named, Opening, OrderKind, PerSide, Scenario,
-        Settings, Side, State, StepId, UnitKind,
+        Army, LEAST_YARD, MdpAction, Mode, Named, Opening, OrderKind, PerSide, Scenario, Settings,
+        Side, State, StepId, UnitKind,
     },
 };
 
@@ -81,15 +81,15 @@ impl Rules {
             has_missiles: fields(UnitKind::shoots),
             has_scavengers: fields(|kind| kind.scavenges),
             paces: PerSide::from_fn(|side| {
-                let slowest = |group: &Group| {
-                    group
-                        .units
-                        .iter()
-                        .filter(|kind| kind.count > 0)
-                        .map(|kind| kind.pace)
-                        .fold(f32::MAX, f32::min)
-                };
-                settings.army(side).groups.iter().map(slowest).collect()
+                let (deployed, kinds) =
+                    (&scenario.orders_of_battle[side], Vec::from_iter(settings.army(side).kinds()));
+                let mut paces = vec![f32::MAX; deployed.groups.len()];
+                for unit in &deployed.units {
+                    if let Some(pace) = unit.group.map(|group| &mut paces[usize::from(group)]) {
+                        *pace = pace.min(kinds[usize::from(unit.kind)].pace);
+                    }
+                }
+                paces
             }),
             think_period: ((settings.tick_rate as f32 / settings.senses.think_rate) as u32).max(1),
             behaviours: (State::ALL.iter())

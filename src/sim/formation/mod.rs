@@ -21,6 +21,7 @@ pub use line::{draw_up_line, line_as_deployed};
 pub use member::{Foe, Member, RankPlace, Wish};
 pub use slots::{change_formation, slot_as_deployed, slots_for_party};
 use systems::{form_up_as_deployed, move_formations};
+pub use way::narrowest_on_the_way;
 
 use crate::sim::core::{Registry, Stage};
 

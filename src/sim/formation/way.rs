@@ -133,6 +133,23 @@ pub fn measure(land: &Land, points: &[Vec2], radius: f32, most: f32) -> Vec<Cros
     points.iter().enumerate().map(crossing).collect()
 }
 
+/// The narrowest place on the way between two points with its width, if that is less than `most`.
+pub fn narrowest_on_the_way(land: &Land, from: Vec2, to: Vec2, most: f32) -> Option<(Vec2, f32)> {
+    let aside = (to - from).normalize_or_zero().perp() * most / 2.0;
+    let (from, to) = (land.nearest_open(from, 1.0), land.nearest_open(to, 1.0));
+    if [-aside, aside].iter().any(|it| land.is_clear(from + it, to + it, 0.0))
+        && land.is_clear(from, to, 0.0)
+    {
+        return None;
+    }
+    let way: Vec<_> = one_mans_way(land, from, to, 0.6)?.into_iter().step_by(2).collect();
+    let narrowest = measure(land, &way, 0.6, most)
+        .into_iter()
+        .min_by(|a, b| a.width().total_cmp(&b.width()))?;
+    let middle = narrowest.point + narrowest.left * (narrowest.room[1] - narrowest.room[0]) / 2.0;
+    (narrowest.width() < most).then_some((middle, narrowest.width() + 1.2))
+}
+
 /// Moves a way off the corners that it hugs, so that a column of this width clears them.
 pub fn centred(crossings: &[Crossing], width: f32) -> Vec<Vec2> {
     let least_shift = |side: usize| {

@@ -189,14 +189,14 @@ impl Battle {
         let rules = self.rules();
         let kind = rules.kind(identity);
         let names = &rules.scenario.orders_of_battle[identity.side].names;
-        let groups = &rules.army(identity.side).groups;
+        let groups = &rules.group_names[identity.side];
         Unit {
             id,
             side: identity.side,
             rank: identity.rank,
             number: identity.number,
             given_name: names.get(&id).map(|name| name.text.as_str()),
-            group: identity.group.map(|group| groups[usize::from(group)].name.text.as_str()),
+            group: identity.group.map(|group| &*groups[usize::from(group)]),
             order: orders.held.as_ref().map(|order| &**order.label(rules)),
             commands_side: identity.rank != Rank::Private
                 && self.world.resource::<SharedBlackboards>()[identity.side].commander == id,

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::blackboard::Blackboard;
 use crate::{
-    scenario::{OrderKind, UnitId},
+    scenario::{OrderKind, Rank, UnitId},
     sim::{
         core::{Body, Clock, Identity, Rules, Tick},
-        messaging::{Bulletin, Course, GroupNews, IncomingOrder, Order},
+        messaging::{BodyTask, Bulletin, Call, Course, GroupNews, IncomingOrder, Order, Picture},
     },
 };
 
@@ -46,6 +46,20 @@ pub struct Orders {
     pub command_post: Option<Course>,
     /// What the commander last said of each group.
     groups: Option<Arc<[GroupNews]>>,
+    /// For an officer, his commander's last picture. The bulletin that brought it is hashed.
+    #[serde(skip)]
+    pub picture: Option<Arc<Picture>>,
+    /// For the officer of a body, its task.
+    pub task: Option<Box<HeldTask>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct HeldTask {
+    pub task: BodyTask,
+    pub received: Tick,
+    /// When he last thought of it, and what he last called to his men and when.
+    pub thought: Tick,
+    pub called: Option<(Call, Tick)>,
 }
 
 impl Orders {
@@ -61,11 +75,23 @@ impl Orders {
         if !bulletin.groups.is_empty() {
             self.groups = Some(bulletin.groups.clone());
         }
+        let dated = |picture: &Option<Arc<Picture>>| picture.as_ref().map(|it| it.dated);
+        if unit.rank != Rank::Private && dated(&bulletin.picture) > dated(&self.picture) {
+            self.picture = bulletin.picture.clone();
+        }
         if self.standing.is_none_or(|known| known.issued != bulletin.order.issued) {
             self.standing = Some(Order { range, ..bulletin.order_for(rules, unit) });
             self.standing_is_obeyed = false;
             // What the side starts with was never sent.
             self.standing_on_record = (bulletin.order.number == 0).then_some(true);
+        }
+    }
+
+    pub fn take_task(&mut self, task: BodyTask, clock: Clock) {
+        if self.task.as_ref().is_none_or(|held| held.task.issued < task.issued) {
+            let called = self.task.as_ref().and_then(|held| held.called);
+            self.task =
+                Some(Box::new(HeldTask { task, received: clock.now, thought: clock.now, called }));
         }
     }
 

@@ -51,6 +51,7 @@ impl SharedBlackboard {
             enemy_base: is_pitched.then(|| rules.terrain.base(general.side.enemy()).yard),
             heirs: captains.map(|captain| captain.id).take(HEIRS).collect(),
             groups: default(),
+            picture: None,
         };
         Self {
             sites: Vec::new(),

@@ -106,12 +106,13 @@ impl SituationMap {
 
         let mut counts = vec![Count::default(); army.groups.len()];
         for group in self.subordinates.everyone().filter_map(|status| status.group) {
-            counts[usize::from(group)].all += 1;
+            counts.get_mut(usize::from(group)).into_iter().for_each(|count| count.all += 1);
         }
         for status in
             self.subordinates.living(clock, army.messages.silence).filter(|it| !it.withdrawn)
         {
-            let Some(count) = status.group.map(|group| &mut counts[usize::from(group)]) else {
+            let Some(count) = status.group.and_then(|group| counts.get_mut(usize::from(group)))
+            else {
                 continue;
             };
             count.standing += 1;

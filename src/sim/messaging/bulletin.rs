@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::{battle_line::BattleLine, order::Order};
+use super::{battle_line::BattleLine, order::Order, picture::Picture};
 use crate::{
     scenario::{OrderKind, Rank, UnitId},
     sim::core::{Identity, Rules, Tick},
@@ -49,6 +49,8 @@ pub struct Bulletin {
     pub heirs: ArrayVec<UnitId, HEIRS>,
     /// In the order of the army's `groups`.
     pub groups: Arc<[GroupNews]>,
+    /// That of a commander who plans.
+    pub picture: Option<Arc<Picture>>,
 }
 
 impl Bulletin {

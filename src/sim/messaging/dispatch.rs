@@ -46,6 +46,9 @@ impl Dispatch {
     ) {
         let Some((_, &Body { position: origin, .. }, _)) = find(sender.id) else { return };
         let candidates: Vec<_> = match (&self.named, self.to) {
+            (Some(named), Address::Group(_)) => {
+                named.iter().filter_map(|&id| find(id)).filter(|it| it.1.fell.is_none()).collect()
+            }
             (Some(named), _) => named.iter().filter_map(|&id| find(id)).collect(),
             (None, Address::Unit(id)) => find(id).into_iter().collect(),
             (None, _) => {

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::{
     order::{IncomingOrder, Order},
     report::{Report, SquadReport},
+    task::BodyTask,
 };
 use crate::{scenario::UnitId, sim::core::OrderNote};
 
@@ -20,6 +21,8 @@ pub enum Message {
     /// and this order of his still stands.
     RollCall(Vec2, f32, Option<Order>),
     Order(Box<IncomingOrder>),
+    /// From a commander to the officer of a body.
+    Task(Box<BodyTask>),
     /// One of the scenario's signals, and how far it came.
     Signal(OrderNote, u8, f32),
     /// The sender has joined another captain.

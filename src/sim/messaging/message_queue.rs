@@ -64,7 +64,10 @@ impl MessageQueue {
                     it.from,
                     it.to,
                     along,
-                    matches!(it.message, Message::Order(_) | Message::Signal(..)),
+                    matches!(
+                        it.message,
+                        Message::Order(_) | Message::Task(_) | Message::Signal(..)
+                    ),
                 )
             })
         })

@@ -11,7 +11,9 @@ mod message;
 mod message_queue;
 mod order;
 mod outbox;
+mod picture;
 mod report;
+mod task;
 
 pub use battle_line::BattleLine;
 pub use bulletin::{Bulletin, GroupNews, HEIRS, StandingOrder};
@@ -25,7 +27,9 @@ pub use order::{IncomingOrder, Order, OrderDetails, RegisterValue};
 use outbox::post_messages;
 pub(super) use outbox::{Deferred, PendingOutputs};
 pub use outbox::{Outbox, Outputs};
+pub use picture::{KnownBody, Picture, Quality};
 pub use report::{ATTENDED, Contact, Report, ReportContents, SiteNote, SquadReport, Status};
+pub use task::{BodyTask, Call, Goal, TaskStep};
 
 use crate::sim::core::{Registry, Stage};
 

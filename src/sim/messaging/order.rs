@@ -86,7 +86,8 @@ impl Order {
             sender: self.sender,
             number: self.number,
             action: self.label(rules).clone(),
-            scripted: self.kind == OrderKind::Plan,
+            scripted: self.kind == OrderKind::Plan
+                && !rules.scenario.library.movements.contains(&self.action),
         }
     }
 

@@ -25,6 +25,10 @@ pub struct Contact {
     pub fleeing: bool,
     /// Whether he faced away from whoever saw him, too far round to parry.
     pub is_turned: bool,
+    pub is_fighting: bool,
+    pub kind: u8,
+    /// Scaled to 127, since there are many contacts.
+    pub facing: [i8; 2],
 }
 
 impl Contact {
@@ -39,7 +43,14 @@ impl Contact {
             injured: appearance.injured,
             fleeing: appearance.fleeing,
             is_turned: false,
+            is_fighting: appearance.is_fighting,
+            kind: appearance.kind,
+            facing: (appearance.facing * 127.0).to_array().map(|part| part as i8),
         }
+    }
+
+    pub fn facing(&self) -> Vec2 {
+        Vec2::from(self.facing.map(f32::from)) / 127.0
     }
 
     /// The gap between its body and one of this radius at `position`.
@@ -82,6 +93,10 @@ pub struct Status {
     pub has_arrived: bool,
     /// Where missiles seem to be coming from, if it has none to answer with.
     pub shot_from: Option<Vec2>,
+    /// The percentage of its missiles that it has left.
+    pub ammunition: u8,
+    /// When the task that it holds for its body was issued, and the step that it is at.
+    pub task: Option<(Tick, u8)>,
 }
 
 #[derive(Clone, Debug, Serialize)]

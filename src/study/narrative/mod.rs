@@ -151,6 +151,20 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
             Deed::Reinforce(count) => format!("what if: {count} more join the {side}"),
             Deed::Command(kind) => format!("what if: {} is made to order {}", name(), kind.name()),
         }),
+        EventKind::Decision { ref chosen, chance, is_new: true, .. } => {
+            key(match battle.scenario().settings.manoeuvres.get(&**chosen) {
+                Some(it) => format!(
+                    "{} chooses {}, and gives it {:.0} in 100",
+                    name(),
+                    it.title.0,
+                    100.0 * chance
+                ),
+                None => format!(
+                    "{} holds his ground: no manoeuvre of his doctrine suits his troops here",
+                    name()
+                ),
+            })
+        }
         EventKind::Succession => key(format!("{} takes command", name())),
         EventKind::Retreat { condition, scope, ref beliefs } => {
             let act = match scope {

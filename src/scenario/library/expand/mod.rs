@@ -9,7 +9,7 @@ use super::{
     Register, Scope, Step, StepId, definition::fill_in, vocabulary::AXIOMS,
 };
 use crate::scenario::{
-    OrderKind, Side,
+    Movement, OrderKind, Side,
     format::{Diagnostics, Named, Node, Setting, Value, choose, is_same_name, name_in},
     merge::overload,
 };
@@ -103,6 +103,9 @@ impl Library {
             expander.named_plan(plan);
         }
         expander.read_network();
+        if Side::BOTH.iter().any(|&side| settings.doctrine(side).is_some()) {
+            expander.read_movements();
+        }
         for side in Side::BOTH {
             let army = settings.army(side);
             expander.scope.side = Some(side);
@@ -138,6 +141,29 @@ impl<'a> Expander<'a> {
         let states = self.scope.settings.states.values();
         let plans = states.map(|state| self.named_plan(&state.plan)).collect();
         self.library.network = Network::read(&self.scope, plans, self.diagnostics);
+    }
+
+    fn read_movements(&mut self) {
+        let (settings, tree) = (self.scope.settings, self.scope.tree.nearest(&["movements"]));
+        let registers = ["place", "target"].map(|name| (name, self.register("", name, tree)));
+        self.library.movement_registers =
+            registers.iter().filter_map(|it| Register::of(&it.1)).collect();
+        for &movement in Movement::ALL {
+            let plan = settings
+                .movements
+                .get(movement)
+                .and_then(|it| fill_in(it, &registers, &mut self.budget));
+            let Some(plan) = plan else {
+                return self
+                    .diagnostics
+                    .0
+                    .push(tree.error(format!("the movement `{}` needs a plan", movement.name())));
+            };
+            self.plan = Some(plan.clone());
+            let plan = self.whole_plan(&plan);
+            self.library.labels.insert(plan, movement.name().into());
+            self.library.movements.push(plan);
+        }
     }
 
     fn list_built_in_orders(&mut self, side: Side) {

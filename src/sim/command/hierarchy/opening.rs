@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::reporting::status_of;
+use super::{super::manoeuvres::in_reserve, reporting::status_of};
 use crate::{
     scenario::{Mode, Opening, OrderKind, Side, StepId, UnitId},
     sim::{
@@ -51,6 +51,11 @@ fn brief_side(rules: &Rules, army: &[NewUnit], world: &mut World) {
             mind.start_order(IncomingOrder { order, details }, clock);
             *posture = mind.posture(&orders);
         }
+        let led = deployed_unit.group.map(|group| &deployed.groups[usize::from(group)]);
+        let plans_battle = rules.settings.doctrine(unit.side).is_some() && plans[index].is_none();
+        if let Some(led) = led.filter(|it| plans_battle && it.leader == unit.id) {
+            orders.take_task(in_reserve(led.facing), clock);
+        }
         let status = status_of(rules, clock, unit, body, &superiors, &orders, &mind);
         situation.subordinates.note(status, None, clock.now);
         if let Some(mut captain) = deployed_unit.captain.and_then(|id| officer(world, id)) {
@@ -77,7 +82,7 @@ fn plans(rules: &Rules, side: Side) -> Vec<Option<(StepId, Option<FormationSlot>
         match deployed.plans.get(&id) {
             Some(own) => Some((action(own), None)),
             None => Some((
-                groups[usize::from(deployed.units[index].group?)]?,
+                (*groups.get(usize::from(deployed.units[index].group?))?)?,
                 slot_as_deployed(deployed, id),
             )),
         }

@@ -45,6 +45,9 @@ pub fn status_of(
         detached: orders.is_detached(),
         is_fighting: body.last_strike.is_some_and(is_recent) && mind.state != State::Shoot,
         has_arrived: mind.has_arrived,
+        ammunition: (100 * u64::from(body.ammunition) / u64::from(kind.missile.ammunition.max(1)))
+            as u8,
+        task: orders.task.as_ref().map(|held| (held.task.issued, held.task.step)),
         shot_from: mind
             .shot_from
             .filter(|it| is_recent(it.1) && body.ammunition == 0)

@@ -186,3 +186,32 @@ pub enum Ending {
     /// Whoever was stepping it stopped first. Only a [`RunResult`](crate::RunResult) says this.
     Stopped,
 }
+
+/// A manoeuvre that an officer has weighed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct WeighedOption {
+    /// Its name in the scenario's `manoeuvres`.
+    pub name: Arc<str>,
+    /// What his doctrine makes of its rehearsal.
+    pub score: f32,
+}
+
+/// What made an officer think again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Trigger {
+    /// He has no plan yet.
+    Opening,
+    /// The enemy has come into sight.
+    Sighting,
+    /// The fighting has begun.
+    Contact,
+    /// A body in a fight is outnumbered or much injured, by C1 or C2.
+    BodyInTrouble,
+    /// A body has broken, or he has lost word of it.
+    BodyLost,
+    /// Some seconds have passed.
+    Review,
+}

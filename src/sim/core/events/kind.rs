@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::details::{
     Beliefs, BlowResult, Ending, Loss, OrderNote, Refusal, Response, RetreatCondition,
-    RetreatScope, Strain,
+    RetreatScope, Strain, Trigger, WeighedOption,
 };
 use crate::scenario::{Deed, Phase, Side, State, UnitId};
 
@@ -209,6 +209,21 @@ pub enum EventKind {
     },
     /// A unit runs from repeated blows.
     Abscond,
+    /// An officer weighs the manoeuvres open to him, and chooses one.
+    Decision {
+        /// How far down the chain of command he stands. The commander is at 0.
+        level: u8,
+        /// The manoeuvre's name. It is `HoldGround` if none applies.
+        chosen: Arc<str>,
+        /// All that he weighed, the chosen one first.
+        options: Arc<[WeighedOption]>,
+        /// What made him think.
+        trigger: Trigger,
+        /// The chance of winning that he expects from it.
+        chance: f32,
+        /// Whether it differs from the manoeuvre in hand.
+        is_new: bool,
+    },
     /// A captain takes the place of a commander whom he believes dead.
     Succession,
     /// An officer orders a retreat.

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 pub use details::{
     Beliefs, BlowResult, Ending, Loss, OrderNote, Refusal, Response, RetreatCondition,
-    RetreatScope, Strain,
+    RetreatScope, Strain, Trigger, WeighedOption,
 };
 pub use kind::EventKind;
 

@@ -102,6 +102,7 @@ fn hand_out(
                 orders.offer(*offer);
                 schedule.thinks = true;
             }
+            (Message::Task(task), _) => orders.take_task(*task, *clock),
             (Message::Signal(order, signal, _), _) => {
                 orders.signals |= 1 << signal;
                 outputs.record(unit, EventKind::SignalHeard { order });

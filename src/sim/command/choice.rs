@@ -1,0 +1,188 @@
+//! A General's choice: he rehearses each manoeuvre against the enemy's likely replies, and his
+//! doctrine scores the endings. All that it reads is his picture, the rules and the ground.
+
+use bevy::math::{FloatExt, ops};
+
+use super::{
+    manoeuvres::{GoodGround, Layout},
+    rehearsal::{Ending, Stage, rehearse},
+};
+use crate::{
+    scenario::{Doctrine, Side},
+    sim::{
+        core::Rules,
+        messaging::{BodyTask, KnownBody, Picture, TaskStep},
+    },
+};
+
+/// How sharply the chance of winning follows the share that each side has left, and the ratio of
+/// their worth.
+const SHARPNESS: (f32, f32) = (5.0, 1.5);
+
+/// A rehearsal in which this share of an army has gone has been fought out.
+const DECIDED: f32 = 0.25;
+
+/// The share of his belief that goes to the replies that fit what the enemy is doing.
+const FITTING: f32 = 0.8;
+
+/// An enemy who comes on faster than this, in metres a second, is attacking.
+const COMING: f32 = 0.5;
+
+/// An enemy who has stood for this many seconds means to stand.
+const STOOD: f32 = 25.0;
+
+/// A manoeuvre as it would be carried out.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    /// Its place in the scenario's `manoeuvres`. With none, every body holds its ground.
+    pub manoeuvre: Option<usize>,
+    /// For each friend in the picture.
+    pub tasks: Vec<BodyTask>,
+    pub is_in_hand: bool,
+    pub score: f32,
+    pub chance: f32,
+}
+
+/// What a General weighs, besides his picture.
+pub struct Circumstances<'a> {
+    pub rules: &'a Rules,
+    pub side: Side,
+    pub doctrine: &'a Doctrine,
+    /// How many each army had at its strongest, as far as he knows.
+    pub mustered: [f32; 2],
+    /// The seconds since anyone fought, and since the enemy last came on.
+    pub lull: f32,
+    pub enemy_still: f32,
+}
+
+impl Picture {
+    /// Whether the enemy is coming on.
+    pub(super) fn is_under_attack(&self) -> bool {
+        Layout::of(&self.friends, &self.enemies, &|_| true).is_some_and(|layout| {
+            let (speed, count) = self.enemies.iter().fold((0.0, 0.0), |(speed, count), it| {
+                (speed - it.velocity.dot(layout.axis) * it.count, count + it.count)
+            });
+            speed > COMING * count
+        })
+    }
+}
+
+impl Circumstances<'_> {
+    /// The enemy's tasks under each reply that he expects, with his belief in it.
+    fn replies(&self, picture: &Picture) -> Vec<(Vec<BodyTask>, f32)> {
+        let settings = &self.rules.settings;
+        let Some(layout) = Layout::of(&picture.enemies, &picture.friends, &|_| true) else {
+            return Vec::new();
+        };
+        let mut replies: Vec<_> = (settings.manoeuvres_named(&self.doctrine.expects))
+            .filter_map(|index| {
+                let manoeuvre = settings.manoeuvres.values().nth(index)?;
+                layout.assign(manoeuvre, 1.0).or_else(|| layout.assign(manoeuvre, -1.0))
+            })
+            .collect();
+        if replies.is_empty() {
+            replies.push(layout.standing());
+        }
+        let attacks =
+            |tasks: &[BodyTask]| tasks.iter().any(|it| it.steps.contains(&TaskStep::Attack));
+        let will_attack = FITTING.lerp(1.0 - FITTING, (self.enemy_still / STOOD).min(1.0));
+        let attacking = replies.iter().filter(|it| attacks(it)).count() as f32;
+        let standing = replies.len() as f32 - attacking;
+        let belief = |tasks: &[BodyTask]| {
+            if attacks(tasks) { will_attack / attacking } else { (1.0 - will_attack) / standing }
+        };
+        let total: f32 = replies.iter().map(|it| belief(it)).sum();
+        let beliefs: Vec<_> = replies.iter().map(|it| belief(it) / total).collect();
+        replies.into_iter().zip(beliefs).collect()
+    }
+
+    /// An ending's score, and its chance of winning.
+    fn judge(&self, ending: Ending, picture: &Picture) -> (f32, f32) {
+        let left = [0, 1].map(|it| ending.standing[it] / self.mustered[it]);
+        let odds = ops::ln((ending.worth[0] + 0.5) / (ending.worth[1] + 0.5)).clamp(-2.0, 2.0);
+        let chance =
+            1.0 / (1.0 + ops::exp(-SHARPNESS.0 * (left[0] - left[1]) - SHARPNESS.1 * odds));
+        let count = |bodies: &[KnownBody]| bodies.iter().map(|it| it.count).sum::<f32>();
+        let gone = f32::max(
+            1.0 - ending.standing[0] / count(&picture.friends),
+            1.0 - ending.standing[1] / count(&picture.enemies),
+        );
+        // A battle put off is still to be won, for as long as he is content to wait.
+        let patience = match self.rules.assaults(self.side) {
+            true => (1.0 - self.lull / self.doctrine.patience).max(0.0),
+            false => 1.0,
+        };
+        let victory = chance * patience.lerp(1.0, (gone / DECIDED).min(1.0));
+        let Doctrine { victory: for_victory, losses, time, .. } = *self.doctrine;
+        (
+            for_victory * victory
+                - losses * ending.dead[0] / self.mustered[0]
+                - time * ending.seconds / 600.0,
+            chance,
+        )
+    }
+
+    /// Every candidate that applies, with the plan `in_hand`, and the best first. The plan in hand
+    /// has its margin in the order, and not in its score.
+    pub fn weigh(
+        &self,
+        picture: &Picture,
+        is_free: &dyn Fn(&KnownBody) -> bool,
+        in_hand: Option<(Option<usize>, Vec<BodyTask>)>,
+    ) -> Vec<Candidate> {
+        let (settings, army, land) =
+            (&self.rules.settings, self.rules.army(self.side), &*self.rules.terrain.land);
+        let Some(mut layout) = Layout::of(&picture.friends, &picture.enemies, is_free) else {
+            return Vec::new();
+        };
+        layout.ground = GoodGround::survey(land, &layout);
+        let allowed: Vec<_> = match &self.doctrine.manoeuvres {
+            Some(names) => settings.manoeuvres_named(names).collect(),
+            None => (0..settings.manoeuvres.len()).collect(),
+        };
+        let mut plans: Vec<_> =
+            in_hand.into_iter().map(|(manoeuvre, tasks)| (manoeuvre, tasks, true)).collect();
+        for (index, manoeuvre) in
+            settings.manoeuvres.values().enumerate().filter(|it| allowed.contains(&it.0))
+        {
+            let wings = [1.0, -1.0].into_iter().take(1 + usize::from(manoeuvre.has_wings()));
+            plans
+                .extend(wings.filter_map(|near| {
+                    Some((Some(index), layout.assign(manoeuvre, near)?, false))
+                }));
+        }
+        if plans.iter().all(|it| it.2) {
+            plans = vec![(None, layout.standing(), plans.first().is_some_and(|it| it.0.is_none()))];
+        }
+
+        let stage = Stage {
+            land,
+            army,
+            spacing: self.rules.spacing[self.side],
+            defile: layout.ground.defile,
+        };
+        let holds_out = if army.morale.enabled { 1.0 - army.morale.broken_share } else { 0.1 };
+        let count = |bodies: &[KnownBody]| bodies.iter().map(|it| it.count).sum::<f32>();
+        // However low an army is, he rehearses what is left of its fight.
+        let now = [count(&picture.friends), count(&picture.enemies)];
+        let broken_below = [0, 1].map(|it| (holds_out * self.mustered[it]).min(0.85 * now[it]));
+        let replies = self.replies(picture);
+        let candidate = |(manoeuvre, tasks, is_in_hand): (_, Vec<_>, _)| {
+            let (mut score, mut chance) = (0.0, 0.0);
+            for (reply, belief) in &replies {
+                let ending = rehearse(
+                    stage,
+                    [(&picture.friends, &tasks), (&picture.enemies, reply)],
+                    broken_below,
+                );
+                let judged = self.judge(ending, picture);
+                (score, chance) = (score + belief * judged.0, chance + belief * judged.1);
+            }
+            Candidate { manoeuvre, tasks, is_in_hand, score, chance }
+        };
+        let mut candidates: Vec<_> = plans.into_iter().map(candidate).collect();
+        let merit = |it: &Candidate| it.score + f32::from(it.is_in_hand) * self.doctrine.margin;
+        candidates.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        candidates
+    }
+}

@@ -1,0 +1,261 @@
+//! How the officer of a body carries out his task, and when he departs from it. The rehearsal moves
+//! its blocks by these same rules.
+
+use bevy::prelude::*;
+
+use super::assignment::middle_of;
+use crate::{
+    geometry::Land,
+    scenario::{Arm, Cues, Movement, Purpose},
+    sim::messaging::{BodyTask, Call, Goal, KnownBody, TaskStep},
+};
+
+/// A body this near to its goal, in metres, has reached it.
+const ARRIVED: f32 = 5.0;
+
+/// Foot walk to within this many metres of the enemy before they charge, and horse this many.
+const CHARGE_RANGE: (f32, f32) = (14.0, 34.0);
+
+/// An enemy who would be upon a marching body within this many seconds, or is within this many
+/// metres, stops it.
+const THREAT: (f32, f32) = (7.0, 8.0);
+
+/// A body that stands goes to the help of a friend whose enemy is within this many metres.
+const OPENING: f32 = 14.0;
+
+/// Bows run from an enemy who would reach them within this many seconds.
+const BOWS_RUN: f32 = 7.0;
+
+/// A body does not get more than this many metres nearer to an unbroken enemy than the rest of its line.
+const AHEAD: f32 = 8.0;
+
+/// What counts for or against an enemy as a target, in metres.
+const SPEARS_IN_FRONT: f32 = 200.0;
+const EASY_PREY: f32 = 15.0;
+
+/// What an officer knows of the bodies around his own.
+pub struct Surroundings<'a> {
+    pub land: &'a Land,
+    pub own: &'a KnownBody,
+    /// His own is among them.
+    pub friends: &'a [KnownBody],
+    pub enemies: &'a [KnownBody],
+}
+
+impl Surroundings<'_> {
+    fn call(&self, movement: Movement, place: Vec2, facing: Vec2) -> Call {
+        let room = (self.own.half.y + 2.0).min(self.land.size.min_element() / 4.0);
+        let place = if movement == Movement::Charge {
+            place
+        } else {
+            place.clamp(Vec2::splat(room), self.land.size - room)
+        };
+        let from = if movement == Movement::Hold { self.own.centre } else { place };
+        Call { movement, place, target: from + facing * 200.0 }
+    }
+
+    /// A body that has the enemy somewhere before its front need not turn for him.
+    fn facing_for(&self, enemy: &KnownBody) -> Vec2 {
+        let own = self.own;
+        match own.faces(enemy) {
+            true => own.facing,
+            false => (enemy.nearest_point(own.centre) - own.centre).normalize_or(own.facing),
+        }
+    }
+
+    fn hold(&self, facing: Vec2) -> Call {
+        self.call(Movement::Hold, self.own.centre, facing)
+    }
+
+    /// The part of an enemy to make for. A line goes straight on, and does not crowd to his middle.
+    fn aim_at(&self, enemy: &KnownBody) -> Vec2 {
+        let own = self.own;
+        let (local, reach) =
+            (own.local(enemy.centre), enemy.extent(own.facing.perp()) + 0.3 * own.half.y);
+        match local.x > 0.0 {
+            true => {
+                own.centre
+                    + own.facing.rotate(vec2(local.x, local.y - local.y.clamp(-reach, reach)))
+            }
+            false => enemy.centre,
+        }
+    }
+
+    fn charge(&self, enemy: &KnownBody) -> Call {
+        let aim = self.aim_at(enemy);
+        self.call(Movement::Charge, aim, (aim - self.own.centre).normalize_or(self.own.facing))
+    }
+
+    /// Whether it would be riding on to spears.
+    fn is_kept_off_by(&self, enemy: &KnownBody) -> bool {
+        self.own.quality.mass > 2.0 && enemy.arm() == Arm::Spears && enemy.faces(self.own)
+    }
+
+    fn prey(&self) -> Option<&KnownBody> {
+        let cost = |enemy: &KnownBody| {
+            let is_easy = enemy.arm() == Arm::Bows || (enemy.is_engaged && !enemy.faces(self.own));
+            self.own.gap(enemy) + f32::from(self.is_kept_off_by(enemy)) * SPEARS_IN_FRONT
+                - f32::from(is_easy) * EASY_PREY
+        };
+        self.enemies
+            .iter()
+            .map(|it| (cost(it), it))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|it| it.1)
+    }
+
+    fn flank(&self, task: &BodyTask, wing: f32, offset: Vec2) -> Vec2 {
+        let (out, middle) =
+            (task.axis.perp() * wing, middle_of(self.enemies.iter()).unwrap_or(self.own.centre));
+        let edge = self
+            .enemies
+            .iter()
+            .map(|it| (it.centre - middle).dot(out) + it.extent(out))
+            .fold(0.0, f32::max);
+        middle + task.axis * offset.x + out * (edge + offset.y + self.own.half.y / 2.0)
+    }
+
+    fn attack(&self, task: &BodyTask) -> Call {
+        let own = self.own;
+        let Some(enemy) = self.prey() else { return self.hold(own.facing) };
+        let (gap, is_mounted) = (own.gap(enemy), own.quality.mass > 2.0);
+        if self.is_kept_off_by(enemy) {
+            let wing = task.axis.perp_dot(own.centre - enemy.centre).signum();
+            let round = self.flank(task, wing, vec2(6.0, 14.0));
+            let is_beside = (round - own.centre).dot(task.axis.perp() * wing) < ARRIVED;
+            let place = if is_beside {
+                round
+            } else {
+                own.centre + (round - own.centre).reject_from(task.axis)
+            };
+            return self.call(
+                Movement::Run,
+                place,
+                (enemy.centre - place).normalize_or(own.facing),
+            );
+        }
+        let others =
+            self.friends.iter().filter(|it| it.group != own.group && it.arm() != Arm::Bows);
+        let gap_of = |friend: &KnownBody| {
+            self.enemies.iter().map(|it| friend.gap(it)).fold(f32::MAX, f32::min)
+        };
+        let is_alone = !enemy.is_engaged
+            && enemy.arm() != Arm::Bows
+            && own.worth() < self.enemies.iter().map(KnownBody::worth).sum::<f32>()
+            && others.map(gap_of).reduce(f32::min).is_some_and(|nearest| nearest > gap + AHEAD);
+        let range = if is_mounted { CHARGE_RANGE.1 } else { CHARGE_RANGE.0 };
+        match () {
+            _ if is_alone => self.hold(self.facing_for(enemy)),
+            _ if gap <= range && !enemy.is_guess => self.charge(enemy),
+            _ => {
+                let aim = self.aim_at(enemy);
+                let facing = self.facing_for(enemy);
+                let is_shot_at = !own.shoots()
+                    && self
+                        .enemies
+                        .iter()
+                        .any(|it| it.arm() == Arm::Bows && own.gap(it) < it.quality.range);
+                let hurries = enemy.is_engaged || (is_shot_at && !is_mounted);
+                match facing.dot(own.facing) < 0.7 {
+                    true => self.hold(facing),
+                    false => self.call(
+                        if hurries { Movement::Run } else { Movement::March },
+                        aim,
+                        facing,
+                    ),
+                }
+            }
+        }
+    }
+
+    fn is_cued(&self, cues: Cues, elapsed: f32, gap: f32) -> bool {
+        (cues.pinned && self.friends.iter().any(|it| it.is_engaged))
+            || (cues.spent && !self.own.shoots())
+            || cues.enemy_within.is_some_and(|metres| gap <= metres)
+            || cues.after.is_some_and(|seconds| elapsed >= seconds)
+    }
+
+    /// How soon an enemy who is coming on would be upon it.
+    fn seconds_from(&self, enemy: &KnownBody) -> f32 {
+        let towards = (self.own.nearest_point(enemy.centre) - enemy.centre).normalize_or_zero();
+        let is_coming = !enemy.is_engaged && !enemy.is_guess && enemy.arm() != Arm::Bows;
+        if is_coming {
+            (self.own.gap(enemy) - THREAT.1) / enemy.velocity.dot(towards).max(0.01)
+        } else {
+            f32::MAX
+        }
+    }
+
+    /// What he does in place of his step, if anything calls for it.
+    fn initiative(&self, task: &BodyTask, step: TaskStep, nearest: &KnownBody) -> Option<Call> {
+        let own = self.own;
+        if matches!(step, TaskStep::Go(Movement::Flee, _)) {
+            return None;
+        }
+        if own.is_engaged {
+            return Some(self.charge(nearest));
+        }
+        let soonest = self
+            .enemies
+            .iter()
+            .map(|it| (self.seconds_from(it), it))
+            .min_by(|a, b| a.0.total_cmp(&b.0))?;
+        if own.arm() == Arm::Bows && own.shoots() {
+            let is_screen =
+                |it: &KnownBody| it.arm() != Arm::Bows && it.gap(soonest.1) < own.gap(soonest.1);
+            let away = (own.centre - soonest.1.centre).normalize_or(-task.axis);
+            return (soonest.0 < BOWS_RUN && !self.friends.iter().any(is_screen))
+                .then(|| self.call(Movement::Flee, own.centre + away * 30.0, -away));
+        }
+        if soonest.0 < THREAT.0 {
+            let meets_it = own.quality.mass > 2.0 && !self.is_kept_off_by(soonest.1);
+            let is_riding_by = own.quality.mass > 2.0 && matches!(step, TaskStep::Go(..));
+            return match () {
+                _ if is_riding_by && soonest.1.quality.mass <= 2.0 => None,
+                _ if meets_it => Some(self.charge(soonest.1)),
+                _ => Some(self.hold(self.facing_for(soonest.1))),
+            };
+        }
+        let is_opening =
+            |it: &&KnownBody| it.is_engaged && own.gap(it) <= OPENING && !self.is_kept_off_by(it);
+        let is_standing = matches!(step, TaskStep::Hold(_)) && task.purpose == Purpose::Pin;
+        self.enemies.iter().find(is_opening).filter(|_| is_standing).map(|enemy| self.charge(enemy))
+    }
+}
+
+/// Moves a task on by `seconds`, and returns what its body should be doing.
+pub fn next_call(task: &mut BodyTask, seconds: f32, around: &Surroundings) -> Call {
+    let own = around.own;
+    task.elapsed += seconds;
+    let nearest =
+        around.enemies.iter().map(|it| (own.gap(it), it)).min_by(|a, b| a.0.total_cmp(&b.0));
+    let Some((gap, nearest)) = nearest else { return around.hold(own.facing) };
+    loop {
+        let step = task.steps.get(usize::from(task.step)).copied().unwrap_or(TaskStep::Attack);
+        let call = match step {
+            TaskStep::Attack => Some(around.attack(task)),
+            TaskStep::Hold(cues) => (!around.is_cued(cues, task.elapsed, gap))
+                .then(|| around.hold(around.facing_for(nearest))),
+            TaskStep::Go(movement, goal) => {
+                let call = match goal {
+                    Goal::Point(place) => around.call(movement, place, task.axis),
+                    Goal::Flank(offset) => {
+                        around.call(movement, around.flank(task, task.wing, offset), own.facing)
+                    }
+                };
+                // Bows stop where they first have a mark.
+                let has_a_mark = movement == Movement::March
+                    && own.arm() == Arm::Bows
+                    && gap < 0.9 * own.quality.range
+                    && !nearest.is_guess;
+                let is_there =
+                    around.land.nearest_open(call.place, 1.0).distance(own.centre) <= ARRIVED;
+                (!is_there && !has_a_mark).then_some(call)
+            }
+        };
+        match call {
+            Some(call) => return around.initiative(task, step, nearest).unwrap_or(call),
+            None => (task.step, task.elapsed) = (task.step + 1, 0.0),
+        }
+    }
+}

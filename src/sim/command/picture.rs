@@ -1,0 +1,252 @@
+//! Draws an officer's picture: the men that he has word of, gathered into bodies.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+use crate::{
+    geometry::{centre_of, quantile},
+    scenario::{Arm, Named, Side, UnitId},
+    sim::{
+        core::{Clock, Rules},
+        knowledge::SituationMap,
+        messaging::{Contact, KnownBody, Picture, Quality, Status},
+    },
+};
+
+/// Fewer men than this are no body.
+const FEW: usize = 3;
+
+/// Enemies in squares of this many spacings that touch are one body.
+const TOGETHER: f32 = 3.0;
+
+/// Arms stand apart if this share of the men are of the commonest arm in their square.
+const SORTED: f32 = 0.82;
+
+/// He keeps at most this many of the enemy's bodies in mind.
+const MOST_ENEMIES: usize = 12;
+
+/// A long line is taken as several bodies: this many for one as wide as his own army, and none
+/// shorter than this many metres.
+const PIECES: (f32, f32) = (3.0, 24.0);
+
+/// Word of an enemy is fresh for this many seconds. It is believed for this many, unless the place
+/// is in view and he is not there.
+const REMEMBERED: (f32, f32) = (6.0, 60.0);
+
+/// He carries a moving enemy forward by at most this many seconds.
+const DEAD_RECKONING: f32 = 3.0;
+
+/// Until he has seen this share of his own number, he supposes an army like his own out of sight.
+const ACCOUNTED_FOR: f32 = 0.2;
+
+/// One man, of either side.
+#[derive(Clone, Copy)]
+struct Man {
+    position: Vec2,
+    velocity: Vec2,
+    facing: Vec2,
+    kind: u8,
+    is_injured: bool,
+    is_fighting: bool,
+    age: f32,
+}
+
+fn body_of(rules: &Rules, side: Side, men: &[Man]) -> KnownBody {
+    let (count, spacing) = (men.len() as f32, rules.spacing[side]);
+    let mean = |of: fn(&Man) -> Vec2| men.iter().map(of).sum::<Vec2>() / count;
+    let facing = mean(|it| it.facing).normalize_or(Vec2::X);
+    // By quartiles, so that a straggler does not stretch it.
+    let [(ahead, deep), (left, wide)] = [facing, facing.perp()].map(|way| {
+        let [low, high] =
+            [0.2, 0.8].map(|share| quantile(men.iter().map(|it| it.position.dot(way)), share));
+        (low.midpoint(high), ((high - low) / 1.2).max(spacing / 2.0))
+    });
+    let mut counts = vec![0; rules.kinds[side].len()];
+    men.iter().for_each(|man| counts[usize::from(man.kind)] += 1);
+    let fighting = men.iter().filter(|it| it.is_fighting).count() as f32;
+    KnownBody {
+        centre: facing.rotate(vec2(ahead, left)),
+        facing,
+        velocity: mean(|it| it.velocity),
+        half: vec2(deep, wide),
+        count,
+        quality: Quality::of(&rules.kinds[side], &counts),
+        injured: men.iter().filter(|it| it.is_injured).count() as f32 / count,
+        is_engaged: fighting >= (0.4 * wide / spacing).max(2.0),
+        age: men.iter().map(|it| it.age).sum::<f32>() / count,
+        ..default()
+    }
+}
+
+/// His own bodies that are his to move, by group.
+fn friends(
+    rules: &Rules,
+    clock: Clock,
+    side: Side,
+    commander: UnitId,
+    situation: &SituationMap,
+) -> Vec<KnownBody> {
+    let (army, deployed) = (rules.army(side), &rules.scenario.orders_of_battle[side]);
+    let mut groups: BTreeMap<u8, Vec<&Status>> = BTreeMap::new();
+    for status in situation.troops(clock, army, commander).filter(|it| !it.withdrawn) {
+        status.group.into_iter().for_each(|group| groups.entry(group).or_default().push(status));
+    }
+    let body = |(group, statuses): (u8, Vec<&Status>)| {
+        let man = |status: &&Status| Man {
+            position: status.position,
+            velocity: Vec2::ZERO,
+            facing: status.facing,
+            kind: deployed.deployed_unit(status.id).map_or(0, |it| it.kind),
+            is_injured: status.injured,
+            is_fighting: status.is_fighting,
+            age: clock.since(status.dated),
+        };
+        let mut body = body_of(rules, side, &statuses.iter().map(man).collect::<Vec<_>>());
+        let left = statuses.iter().map(|it| f32::from(it.ammunition)).sum::<f32>() / 100.0;
+        let share = left / (body.quality.shooters * body.count).max(1.0);
+        body.quality.quiver *= if share < 0.1 { 0.0 } else { share };
+        KnownBody { group: Some(group), ..body }
+    };
+    groups.into_iter().filter(|it| it.1.len() >= FEW).map(body).collect()
+}
+
+/// Those who stand together.
+fn clusters(rules: &Rules, side: Side, men: Vec<Man>) -> Vec<Vec<Man>> {
+    let mut squares: BTreeMap<[i32; 2], Vec<Man>> = BTreeMap::new();
+    for man in men {
+        let square = (man.position / (TOGETHER * rules.spacing[side])).floor().as_ivec2();
+        squares.entry(square.to_array()).or_default().push(man);
+    }
+    let mut clusters = Vec::new();
+    while let Some(first) = squares.pop_first() {
+        let (mut cluster, mut frontier) = (Vec::new(), vec![first]);
+        while let Some(([x, y], men)) = frontier.pop() {
+            cluster.extend(men);
+            let around = (0..9).map(|it| [x + it % 3 - 1, y + it / 3 - 1]);
+            frontier.extend(around.filter_map(|key| squares.remove_entry(&key)));
+        }
+        clusters.extend(by_arm(rules, side, cluster));
+    }
+    clusters
+}
+
+/// Parts a cluster's arms from one another, unless they are mixed in its ranks.
+fn by_arm(rules: &Rules, side: Side, men: Vec<Man>) -> Vec<Vec<Man>> {
+    let arm = |man: &Man| Arm::of(&rules.kinds[side][usize::from(man.kind)]);
+    let side_of_square = TOGETHER * rules.spacing[side];
+    let mut squares: BTreeMap<[i32; 2], [u32; 4]> = BTreeMap::new();
+    for man in &men {
+        squares
+            .entry((man.position / side_of_square).floor().as_ivec2().to_array())
+            .or_default()[arm(man) as usize] += 1;
+    }
+    let among_their_own: u32 = squares.values().filter_map(|it| it.iter().max()).sum();
+    let of_arm = |wanted| men.iter().copied().filter(|it| arm(it) == wanted).collect::<Vec<_>>();
+    let arms: Vec<_> = Arm::ALL.iter().map(|&it| of_arm(it)).filter(|it| !it.is_empty()).collect();
+    match arms.len() > 1 && among_their_own as f32 >= SORTED * men.len() as f32 {
+        true => arms.into_iter().flat_map(|men| clusters(rules, side, men)).collect(),
+        false => vec![men],
+    }
+}
+
+/// Cuts a cluster across its length into even pieces, none much longer than `longest`.
+fn pieces(mut men: Vec<Man>, longest: f32) -> Vec<Vec<Man>> {
+    let centre = centre_of(men.iter().map(|it| it.position)).unwrap_or_default();
+    // Doubling each bearing makes opposite ends agree on the long axis.
+    let doubled: Vec2 =
+        men.iter().map(|it| (it.position - centre).rotate(it.position - centre)).sum();
+    let along = Vec2::from_angle(doubled.to_angle() / 2.0);
+    men.sort_by(|a, b| a.position.dot(along).total_cmp(&b.position.dot(along)));
+    let length = (men[men.len() - 1].position - men[0].position).dot(along);
+    men.chunks(men.len().div_ceil((length / longest).round().max(1.0) as usize))
+        .map(Vec::from)
+        .collect()
+}
+
+/// The bodies that these contacts make, the largest first.
+pub fn enemies<'a>(
+    rules: &Rules,
+    clock: Clock,
+    side: Side,
+    contacts: impl Iterator<Item = &'a Contact>,
+) -> Vec<KnownBody> {
+    let man = |contact: &Contact| {
+        let age = clock.since(contact.seen);
+        let velocity =
+            if age > REMEMBERED.0 || contact.is_fighting { Vec2::ZERO } else { contact.velocity };
+        Man {
+            position: contact.position + velocity * age.min(DEAD_RECKONING),
+            velocity,
+            facing: contact.facing(),
+            kind: contact.kind,
+            is_injured: contact.injured,
+            is_fighting: contact.is_fighting,
+            age,
+        }
+    };
+    let standing = contacts.filter(|it| it.fights && !it.fleeing).map(man);
+    let longest = (rules.army(side).line_size().y / PIECES.0).max(PIECES.1);
+    let pieces = clusters(rules, side.enemy(), standing.collect())
+        .into_iter()
+        .flat_map(|men| pieces(men, longest));
+    let mut bodies: Vec<_> = pieces.map(|men| body_of(rules, side.enemy(), &men)).collect();
+    bodies.sort_by(|a, b| b.count.total_cmp(&a.count));
+    // A lone rider is no reason to move an army, while the enemy has a body anywhere.
+    let least = bodies.first().map_or(0.0, |it| it.count.min(FEW as f32).max(0.05 * it.count));
+    bodies.retain(|it| it.count >= least);
+    bodies.truncate(MOST_ENEMIES);
+    bodies
+}
+
+/// An army like his own, just out of sight on the way to the enemy's base.
+fn guess(rules: &Rules, side: Side, friends: &[KnownBody], base: Vec2) -> Option<KnownBody> {
+    let largest = friends.iter().max_by(|a, b| a.count.total_cmp(&b.count))?;
+    let (centre, size) =
+        (centre_of(friends.iter().map(|it| it.centre))?, rules.army(side).line_size());
+    let sight = rules.kinds[side].iter().map(|it| it.sight).fold(f32::MAX, f32::min);
+    (centre.distance(base) > sight / 2.0).then(|| KnownBody {
+        centre: centre.move_towards(base, size.x + sight + 15.0),
+        facing: (centre - base).normalize_or(Vec2::X),
+        half: size / 2.0,
+        count: friends.iter().map(|it| it.count).sum(),
+        quality: largest.quality,
+        is_guess: true,
+        ..default()
+    })
+}
+
+pub fn draw(
+    rules: &Rules,
+    clock: Clock,
+    side: Side,
+    commander: UnitId,
+    situation: &SituationMap,
+    enemy_base: Option<Vec2>,
+) -> Picture {
+    let friends = friends(rules, clock, side, commander, situation);
+    let sight = 0.8 * rules.kinds[side].iter().map(|it| it.sight).fold(f32::MAX, f32::min);
+    let is_believed = |contact: &&Contact| {
+        let is_in_view = |body: &KnownBody| {
+            rules.terrain.land.is_visible(
+                body.nearest_point(contact.position),
+                sight,
+                contact.position,
+            )
+        };
+        clock.since(contact.seen) <= REMEMBERED.0 || !friends.iter().any(is_in_view)
+    };
+    let mut enemies =
+        enemies(rules, clock, side, situation.enemies(clock, REMEMBERED.1).filter(is_believed));
+    let count = |bodies: &[KnownBody]| bodies.iter().map(|it| it.count).sum::<f32>();
+    let is_near = |enemy: &KnownBody| {
+        enemy.count >= FEW as f32 && friends.iter().any(|it| it.gap(enemy) < sight)
+    };
+    if count(&enemies) < ACCOUNTED_FOR * count(&friends)
+        && !enemies.iter().any(is_near)
+        && let Some(guess) = enemy_base.and_then(|base| guess(rules, side, &friends, base))
+    {
+        enemies = vec![guess];
+    }
+    Picture { dated: clock.now, friends, enemies }
+}

@@ -1,0 +1,47 @@
+//! What a General asks of the officer of one body: some steps, and their purpose.
+
+use arrayvec::ArrayVec;
+use bevy::prelude::*;
+use serde::Serialize;
+
+use crate::{
+    scenario::{Cues, MOST_STEPS, Movement, Purpose},
+    sim::core::Tick,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Goal {
+    Point(Vec2),
+    /// So many metres ahead of the enemy's middle and beyond his wing, wherever he then is.
+    Flank(Vec2),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum TaskStep {
+    Go(Movement, Goal),
+    Hold(Cues),
+    Attack,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct BodyTask {
+    pub issued: Tick,
+    pub purpose: Purpose,
+    /// The way that the army faces, and its wing: 1 for the left, and -1 for the right.
+    pub axis: Vec2,
+    pub wing: f32,
+    /// After the last, the body attacks.
+    pub steps: ArrayVec<TaskStep, MOST_STEPS>,
+    /// The one in hand, and the seconds that it has lasted.
+    pub step: u8,
+    pub elapsed: f32,
+}
+
+/// What an officer calls on his body to do now.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Call {
+    pub movement: Movement,
+    pub place: Vec2,
+    /// What to face.
+    pub target: Vec2,
+}
