@@ -102,6 +102,7 @@ names! {
     pub enum Anchor as "place" {
         Here,
         Line,
+        Wing,
         Enemy,
         Flank,
         HighGround,

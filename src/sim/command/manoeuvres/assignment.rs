@@ -11,6 +11,9 @@ use crate::{
 /// An army is weaker, or stronger, by this ratio of worth.
 const UNEQUAL: f32 = 1.15;
 
+/// Bodies more than this many metres apart are not in one line.
+const APART: f32 = 5.0;
+
 /// How two armies stand to one another.
 pub struct Layout<'a> {
     pub friends: &'a [KnownBody],
@@ -116,6 +119,14 @@ impl<'a> Layout<'a> {
             Anchor::Flank => return Some(Goal::Flank(offset)),
             Anchor::Here => body.centre,
             Anchor::Line => self.line + self.axis.perp() * self.leftness(body),
+            Anchor::Wing => {
+                let others = self.friends.iter().filter(|it| it.group != body.group && it.arm() != Arm::Bows);
+                let largest = others.clone().max_by(|a, b| a.count.total_cmp(&b.count))?;
+                // Those that are already out on a wing are no part of the line.
+                let in_line = others.filter(|it| it.gap(largest) < APART);
+                let edge = in_line.map(|it| wing * self.axis.perp_dot(it.centre - largest.centre) + it.half.y).fold(0.0, f32::max);
+                largest.centre + self.axis.perp() * wing * (edge + body.half.y)
+            }
             Anchor::Enemy => in_lane(self.enemy_front()),
             Anchor::HighGround => in_lane(self.ground.height?),
             Anchor::Defile => in_lane(self.ground.defile?.0),

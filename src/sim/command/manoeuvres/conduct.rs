@@ -143,7 +143,7 @@ impl Surroundings<'_> {
             && enemy.arm() != Arm::Bows
             && own.worth() < self.enemies.iter().map(KnownBody::worth).sum::<f32>()
             && others.map(gap_of).reduce(f32::min).is_some_and(|nearest| nearest > gap + AHEAD);
-        let range = if is_mounted { CHARGE_RANGE.1 } else { CHARGE_RANGE.0 };
+        let range = if is_mounted || enemy.is_engaged { CHARGE_RANGE.1 } else { CHARGE_RANGE.0 };
         match () {
             _ if is_alone => self.hold(self.facing_for(enemy)),
             _ if gap <= range && !enemy.is_guess => self.charge(enemy),

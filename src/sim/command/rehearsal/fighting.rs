@@ -17,7 +17,13 @@ const READY: f32 = 0.75;
 const SIDEARM: f32 = 1.3;
 
 /// The seconds that a wing takes to fold round a flank.
-const FOLDING: f32 = 14.0;
+const FOLDING: f32 = 8.0;
+
+/// The share of a wing's spare length that gets beyond the flank, to the rear.
+const ROUND_THE_REAR: f32 = 0.5;
+
+/// The share of the blows from the side that tell on a body's nerve as a whole.
+const SIDE_BLOWS_FELT: f32 = 0.5;
 
 /// The damage of one body's extra mass in a charge, for each file.
 const IMPACT: f32 = 9.0;
@@ -103,7 +109,7 @@ fn strike(stage: Stage, own: &mut Force, other: &Force, own_toll: &mut [Toll], t
                 stage.defile.is_some_and(|it| it.0.distance(foe.centre) < 12.0 + foe.half.x);
             let folded = match is_ahead && !is_penned {
                 true => {
-                    spare.min(2.0 * foe.half.x + 0.3 * spare)
+                    spare.min(4.0 * foe.half.x + ROUND_THE_REAR * spare)
                         * (block.seconds_engaged / FOLDING).min(1.0)
                 }
                 false => 0.0,
@@ -165,7 +171,7 @@ fn suffer(stage: Stage, force: &mut Force, tolls: &[Toll]) {
             * (FILES_FELT / files).min(1.0);
         block.shock = block.shock * fading
             + felt
-            + morale.flank_blow * toll.side_blows / files.max(FILES_FELT) / 2.0;
+            + morale.flank_blow * toll.side_blows / files.max(FILES_FELT) * SIDE_BLOWS_FELT;
         block.seconds_engaged = if body.is_engaged { block.seconds_engaged + STEP } else { 0.0 };
         force.dead += deaths;
         // It keeps its front for as long as it has men for one rank.

@@ -24,6 +24,9 @@ const STILL_STEPS: u32 = 22;
 /// Blocks in a fight think again only every this many steps.
 const THINKS_IN_A_FIGHT: u32 = 4;
 
+/// The seconds before the rest of an army knows that one of its bodies is fighting.
+const NEWS_TAKES: f32 = 4.0;
+
 /// The rules that both armies are believed to fight by: those of his own.
 #[derive(Clone, Copy)]
 pub struct Stage<'a> {
@@ -94,9 +97,11 @@ impl Force {
     }
 
     fn think(&mut self, stage: Stage, enemies: &[KnownBody], step: u32) {
+        let as_reported = |(body, block): (&KnownBody, &Block)| KnownBody { is_engaged: block.seconds_engaged > NEWS_TAKES, ..*body };
+        let friends: Vec<_> = self.bodies.iter().zip(&self.blocks).map(as_reported).collect();
         for (own, block) in self.bodies.iter().zip(&mut self.blocks) {
             if !own.is_engaged || step.is_multiple_of(THINKS_IN_A_FIGHT) {
-                let around = Surroundings { land: stage.land, own, friends: &self.bodies, enemies };
+                let around = Surroundings { land: stage.land, own, friends: &friends, enemies };
                 block.call = next_call(&mut block.task, STEP, &around);
             }
         }
