@@ -4,7 +4,7 @@
 use bevy::math::{FloatExt, ops};
 
 use super::{
-    manoeuvres::{GoodGround, Layout},
+    manoeuvres::{COMING, GoodGround, Layout},
     rehearsal::{Ending, Stage, rehearse},
 };
 use crate::{
@@ -24,9 +24,6 @@ const DECIDED: f32 = 0.25;
 
 /// The share of his belief that goes to the replies that fit what the enemy is doing.
 const FITTING: f32 = 0.8;
-
-/// An enemy who comes on faster than this, in metres a second, is attacking.
-const COMING: f32 = 0.5;
 
 /// An enemy who has stood for this many seconds means to stand.
 const STOOD: f32 = 25.0;

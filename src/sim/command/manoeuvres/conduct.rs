@@ -20,6 +20,12 @@ const CHARGE_RANGE: (f32, f32) = (14.0, 34.0);
 /// metres, stops it.
 const THREAT: (f32, f32) = (7.0, 8.0);
 
+/// An enemy is coming on if he closes faster than this, in metres a second.
+pub const COMING: f32 = 0.5;
+
+/// A marching body has run into an enemy who is this many metres off.
+const RUN_INTO: f32 = 3.0;
+
 /// A body that stands goes to the help of a friend whose enemy is within this many metres.
 const OPENING: f32 = 14.0;
 
@@ -178,9 +184,10 @@ impl Surroundings<'_> {
     /// How soon an enemy who is coming on would be upon it.
     fn seconds_from(&self, enemy: &KnownBody) -> f32 {
         let towards = (self.own.nearest_point(enemy.centre) - enemy.centre).normalize_or_zero();
-        let is_coming = !enemy.is_engaged && !enemy.is_guess && enemy.arm() != Arm::Bows;
+        let speed = enemy.velocity.dot(towards);
+        let is_coming = speed > COMING && !enemy.is_engaged && !enemy.is_guess && enemy.arm() != Arm::Bows;
         if is_coming {
-            (self.own.gap(enemy) - THREAT.1) / enemy.velocity.dot(towards).max(0.01)
+            (self.own.gap(enemy) - THREAT.1) / speed
         } else {
             f32::MAX
         }
@@ -192,7 +199,7 @@ impl Surroundings<'_> {
         if matches!(step, TaskStep::Go(Movement::Flee, _)) {
             return None;
         }
-        if own.is_engaged {
+        if own.is_engaged || (own.gap(nearest) < RUN_INTO && matches!(step, TaskStep::Go(..))) {
             return Some(self.charge(nearest));
         }
         let soonest = self

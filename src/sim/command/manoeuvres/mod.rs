@@ -6,5 +6,5 @@ mod conduct;
 mod ground;
 
 pub use assignment::{Layout, in_reserve};
-pub use conduct::{Surroundings, next_call};
+pub use conduct::{COMING, Surroundings, next_call};
 pub use ground::GoodGround;
