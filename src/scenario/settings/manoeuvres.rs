@@ -135,6 +135,7 @@ pub struct Cues {
     pub pinned: bool,
     pub spent: bool,
     pub enemy_within: Option<f32>,
+    pub line_within: Option<f32>,
     pub after: Option<f32>,
 }
 
@@ -142,6 +143,8 @@ pub struct Cues {
 pub enum Step {
     Go(Movement, Spot),
     Hold(Cues),
+    /// It keeps beside the line.
+    Escort(Cues),
     Attack,
 }
 
@@ -204,7 +207,8 @@ impl Setting for Cues {
     type Allowed = ();
 
     fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
-        const CUES: [&str; 4] = ["Pinned", "Spent", "EnemyWithin(metres)", "After(seconds)"];
+        const CUES: [&str; 5] =
+            ["Pinned", "Spent", "EnemyWithin(metres)", "LineWithin(metres)", "After(seconds)"];
         let mut cues = Self::default();
         for cue in Vec::<Node>::read(node, &(), diagnostics)? {
             match call_of(&cue, &CUES, "cue", diagnostics)? {
@@ -212,6 +216,9 @@ impl Setting for Cues {
                 (1, _) => cues.spent = true,
                 (2, metres) => {
                     cues.enemy_within = Some(f32::read(&metres[0], &AMOUNTS, diagnostics)?)
+                }
+                (3, metres) => {
+                    cues.line_within = Some(f32::read(&metres[0], &AMOUNTS, diagnostics)?)
                 }
                 (_, seconds) => cues.after = Some(f32::read(&seconds[0], &AMOUNTS, diagnostics)?),
             }
@@ -224,14 +231,21 @@ impl Setting for Step {
     type Allowed = ();
 
     fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
-        const STEPS: [&str; 5] =
-            ["March(place)", "Run(place)", "Flee(place)", "Hold([cues])", "Attack"];
+        const STEPS: [&str; 6] = [
+            "March(place)",
+            "Run(place)",
+            "Flee(place)",
+            "Hold([cues])",
+            "Escort([cues])",
+            "Attack",
+        ];
         Some(match call_of(node, &STEPS, "step", diagnostics)? {
             (index @ 0..=2, place) => {
                 let movement = [Movement::March, Movement::Run, Movement::Flee][index];
                 Self::Go(movement, Spot::read(&place[0], &(), diagnostics)?)
             }
             (3, cues) => Self::Hold(Cues::read(&cues[0], &(), diagnostics)?),
+            (4, cues) => Self::Escort(Cues::read(&cues[0], &(), diagnostics)?),
             _ => Self::Attack,
         })
     }
@@ -244,7 +258,10 @@ impl Part {
         let (steps, message) =
             (node.nearest(&["steps"]), format!("a part has 1 to {MOST_STEPS} steps"));
         diagnostics.require((1..=MOST_STEPS).contains(&self.steps.len()), steps, &message);
-        let is_endless = |step: &Step| [Step::Attack, Step::Hold(Cues::default())].contains(step);
+        let is_endless = |step: &Step| {
+            [Step::Attack, Step::Hold(Cues::default()), Step::Escort(Cues::default())]
+                .contains(step)
+        };
         if let Some(next) =
             self.steps.iter().position(is_endless).and_then(|it| steps.items().get(it + 1))
         {

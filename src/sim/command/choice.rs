@@ -16,8 +16,8 @@ use crate::{
 };
 
 /// How sharply the chance of winning follows the share that each side has left, and the ratio of
-/// their worth.
-const SHARPNESS: (f32, f32) = (5.0, 1.5);
+/// their worth now. A rehearsal is too coarse to be believed alone.
+const SHARPNESS: (f32, f32) = (2.5, 3.0);
 
 /// A rehearsal in which this share of an army has gone has been fought out.
 const DECIDED: f32 = 0.25;
@@ -95,8 +95,13 @@ impl Circumstances<'_> {
 
     /// An ending's score, and its chance of winning.
     fn judge(&self, ending: Ending, picture: &Picture) -> (f32, f32) {
-        let left = [0, 1].map(|it| ending.standing[it] / self.mustered[it]);
-        let odds = ops::ln((ending.worth[0] + 0.5) / (ending.worth[1] + 0.5)).clamp(-2.0, 2.0);
+        let left = [0, 1].map(|it| {
+            (ending.standing[it]
+                - ending.shaken[it] * ending.shaken[it] / ending.standing[it].max(1.0))
+                / self.mustered[it]
+        });
+        let worth = |bodies: &[KnownBody]| bodies.iter().map(KnownBody::worth).sum::<f32>();
+        let odds = ops::ln(worth(&picture.friends) / worth(&picture.enemies));
         let chance =
             1.0 / (1.0 + ops::exp(-SHARPNESS.0 * (left[0] - left[1]) - SHARPNESS.1 * odds));
         let count = |bodies: &[KnownBody]| bodies.iter().map(|it| it.count).sum::<f32>();

@@ -26,9 +26,9 @@ const SORTED: f32 = 0.82;
 /// He keeps at most this many of the enemy's bodies in mind.
 const MOST_ENEMIES: usize = 12;
 
-/// A long line is taken as several bodies: this many for one as wide as his own army, and none
-/// shorter than this many metres.
-const PIECES: (f32, f32) = (3.0, 24.0);
+/// A line is taken as several bodies if it is this many times as long as his own, and each would
+/// be at least this many metres.
+const PIECES: (f32, f32) = (1.2, 40.0);
 
 /// Word of an enemy is fresh for this many seconds. It is believed for this many, unless the place
 /// is in view and he is not there.
@@ -186,7 +186,7 @@ pub fn enemies<'a>(
         }
     };
     let standing = contacts.filter(|it| it.fights && !it.fleeing).map(man);
-    let longest = (rules.army(side).line_size().y / PIECES.0).max(PIECES.1);
+    let longest = (rules.army(side).line_size().y * PIECES.0).max(PIECES.1);
     let pieces = clusters(rules, side.enemy(), standing.collect())
         .into_iter()
         .flat_map(|men| pieces(men, longest));

@@ -20,6 +20,7 @@ pub enum Goal {
 pub enum TaskStep {
     Go(Movement, Goal),
     Hold(Cues),
+    Escort(Cues),
     Attack,
 }
 

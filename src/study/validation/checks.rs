@@ -62,6 +62,7 @@ pub enum Check {
     Mechanisms,
     Formations,
     Ground,
+    Command,
 }
 
 pub(super) type Findings = Result<Vec<Finding>, ScenarioError>;
@@ -75,6 +76,7 @@ impl Check {
             Self::Losses => "Losses with morale on, beside the quartiles of battles before 1800",
             Self::History => "Re-enactments",
             Self::Formations => "Formations: each battle from both sides of the map",
+            Self::Command => "Command: battles drawn by lot, each from both sides of the map",
             Self::Ground => "High ground: the share of battles won",
             Self::Mechanisms => {
                 "Mechanisms: each battle with one, against the same seed without it"
@@ -91,6 +93,7 @@ impl Check {
             Self::History => history(runner),
             Self::Mechanisms => super::mechanisms::check(runner),
             Self::Formations => super::formations::check(runner),
+            Self::Command => super::command::check(runner),
             Self::Ground => super::ground::check(runner),
         }
     }

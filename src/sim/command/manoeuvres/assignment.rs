@@ -35,6 +35,23 @@ pub(super) fn middle_of<'a>(bodies: impl Iterator<Item = &'a KnownBody>) -> Opti
     (count > 0.0).then(|| sum / count)
 }
 
+/// Where a body would stand on one wing of the others, if there are any.
+pub(super) fn beside_the_line(
+    body: &KnownBody,
+    friends: &[KnownBody],
+    axis: Vec2,
+    wing: f32,
+) -> Option<Vec2> {
+    let others = friends.iter().filter(|it| it.group != body.group && it.arm() != Arm::Bows);
+    let largest = others.clone().max_by(|a, b| a.count.total_cmp(&b.count))?;
+    // Those that are already out on a wing are no part of the line.
+    let in_line = others.filter(|it| it.gap(largest) < APART);
+    let edge = in_line
+        .map(|it| wing * axis.perp_dot(it.centre - largest.centre) + it.half.y)
+        .fold(0.0, f32::max);
+    Some(largest.centre + axis.perp() * wing * (edge + body.half.y))
+}
+
 /// The task of a body that has been given none: it stands, and marches to any fight.
 pub fn in_reserve(axis: Vec2) -> BodyTask {
     let steps = [TaskStep::Hold(Cues { pinned: true, ..default() })].into_iter().collect();
@@ -119,14 +136,7 @@ impl<'a> Layout<'a> {
             Anchor::Flank => return Some(Goal::Flank(offset)),
             Anchor::Here => body.centre,
             Anchor::Line => self.line + self.axis.perp() * self.leftness(body),
-            Anchor::Wing => {
-                let others = self.friends.iter().filter(|it| it.group != body.group && it.arm() != Arm::Bows);
-                let largest = others.clone().max_by(|a, b| a.count.total_cmp(&b.count))?;
-                // Those that are already out on a wing are no part of the line.
-                let in_line = others.filter(|it| it.gap(largest) < APART);
-                let edge = in_line.map(|it| wing * self.axis.perp_dot(it.centre - largest.centre) + it.half.y).fold(0.0, f32::max);
-                largest.centre + self.axis.perp() * wing * (edge + body.half.y)
-            }
+            Anchor::Wing => beside_the_line(body, self.friends, self.axis, wing)?,
             Anchor::Enemy => in_lane(self.enemy_front()),
             Anchor::HighGround => in_lane(self.ground.height?),
             Anchor::Defile => in_lane(self.ground.defile?.0),
@@ -160,6 +170,7 @@ impl<'a> Layout<'a> {
                         Some(TaskStep::Go(movement, self.goal(spot, body, wing, lane)?))
                     }
                     Step::Hold(cues) => Some(TaskStep::Hold(cues)),
+                    Step::Escort(cues) => Some(TaskStep::Escort(cues)),
                     Step::Attack => Some(TaskStep::Attack),
                 };
                 let steps = part.steps.iter().map(step).collect::<Option<_>>()?;

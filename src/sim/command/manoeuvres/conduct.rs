@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 
-use super::assignment::middle_of;
+use super::assignment::{beside_the_line, middle_of};
 use crate::{
     geometry::Land,
     scenario::{Arm, Cues, Movement, Purpose},
@@ -22,6 +22,9 @@ const THREAT: (f32, f32) = (7.0, 8.0);
 
 /// An enemy is coming on if he closes faster than this, in metres a second.
 pub const COMING: f32 = 0.5;
+
+/// The metres between the line and a body that escorts it.
+const INTERVAL: f32 = 7.0;
 
 /// A marching body has run into an enemy who is this many metres off.
 const RUN_INTO: f32 = 3.0;
@@ -121,6 +124,22 @@ impl Surroundings<'_> {
         middle + task.axis * offset.x + out * (edge + offset.y + self.own.half.y / 2.0)
     }
 
+    /// The metres from the enemy to the nearest of the others who fight hand to hand.
+    fn line_gap(&self) -> Option<f32> {
+        let others =
+            self.friends.iter().filter(|it| it.group != self.own.group && it.arm() != Arm::Bows);
+        others.flat_map(|friend| self.enemies.iter().map(|it| friend.gap(it))).reduce(f32::min)
+    }
+
+    fn escort(&self, task: &BodyTask) -> Option<Call> {
+        let place = beside_the_line(self.own, self.friends, task.axis, task.wing)?
+            + task.axis.perp() * task.wing * INTERVAL;
+        Some(match place.distance(self.own.centre) {
+            ..ARRIVED => self.hold(task.axis),
+            _ => self.call(Movement::Run, place, task.axis),
+        })
+    }
+
     fn attack(&self, task: &BodyTask) -> Call {
         let own = self.own;
         let Some(enemy) = self.prey() else { return self.hold(own.facing) };
@@ -140,15 +159,10 @@ impl Surroundings<'_> {
                 (enemy.centre - place).normalize_or(own.facing),
             );
         }
-        let others =
-            self.friends.iter().filter(|it| it.group != own.group && it.arm() != Arm::Bows);
-        let gap_of = |friend: &KnownBody| {
-            self.enemies.iter().map(|it| friend.gap(it)).fold(f32::MAX, f32::min)
-        };
         let is_alone = !enemy.is_engaged
             && enemy.arm() != Arm::Bows
             && own.worth() < self.enemies.iter().map(KnownBody::worth).sum::<f32>()
-            && others.map(gap_of).reduce(f32::min).is_some_and(|nearest| nearest > gap + AHEAD);
+            && self.line_gap().is_some_and(|nearest| nearest > gap + AHEAD);
         let range = if is_mounted || enemy.is_engaged { CHARGE_RANGE.1 } else { CHARGE_RANGE.0 };
         match () {
             _ if is_alone => self.hold(self.facing_for(enemy)),
@@ -178,6 +192,9 @@ impl Surroundings<'_> {
         (cues.pinned && self.friends.iter().any(|it| it.is_engaged))
             || (cues.spent && !self.own.shoots())
             || cues.enemy_within.is_some_and(|metres| gap <= metres)
+            || cues
+                .line_within
+                .is_some_and(|metres| self.line_gap().is_some_and(|gap| gap <= metres))
             || cues.after.is_some_and(|seconds| elapsed >= seconds)
     }
 
@@ -185,12 +202,9 @@ impl Surroundings<'_> {
     fn seconds_from(&self, enemy: &KnownBody) -> f32 {
         let towards = (self.own.nearest_point(enemy.centre) - enemy.centre).normalize_or_zero();
         let speed = enemy.velocity.dot(towards);
-        let is_coming = speed > COMING && !enemy.is_engaged && !enemy.is_guess && enemy.arm() != Arm::Bows;
-        if is_coming {
-            (self.own.gap(enemy) - THREAT.1) / speed
-        } else {
-            f32::MAX
-        }
+        let is_coming =
+            speed > COMING && !enemy.is_engaged && !enemy.is_guess && enemy.arm() != Arm::Bows;
+        if is_coming { (self.own.gap(enemy) - THREAT.1) / speed } else { f32::MAX }
     }
 
     /// What he does in place of his step, if anything calls for it.
@@ -215,10 +229,25 @@ impl Surroundings<'_> {
                 .then(|| self.call(Movement::Flee, own.centre + away * 30.0, -away));
         }
         if soonest.0 < THREAT.0 {
-            let meets_it = own.quality.mass > 2.0 && !self.is_kept_off_by(soonest.1);
+            let is_a_match = own.worth() >= soonest.1.worth();
+            let meets_it = own.quality.mass > 2.0 && is_a_match && !self.is_kept_off_by(soonest.1);
             let is_riding_by = own.quality.mass > 2.0 && matches!(step, TaskStep::Go(..));
+            // Horse who are held for a stroke do not wait to be caught.
+            let gives_way = own.quality.pace > soonest.1.quality.pace
+                && !is_a_match
+                && task.purpose != Purpose::Pin
+                && step != TaskStep::Attack;
+            let aside = own.centre + task.axis.rotate(vec2(-12.0, 10.0 * task.wing));
             return match () {
-                _ if is_riding_by && soonest.1.quality.mass <= 2.0 => None,
+                _ if is_riding_by
+                    && soonest.1.quality.mass <= 2.0
+                    && soonest.1.velocity.length() < 2.0 =>
+                {
+                    None
+                }
+                _ if gives_way && soonest.1.faces(own) => {
+                    Some(self.call(Movement::Run, aside, own.facing))
+                }
                 _ if meets_it => Some(self.charge(soonest.1)),
                 _ => Some(self.hold(self.facing_for(soonest.1))),
             };
@@ -243,6 +272,9 @@ pub fn next_call(task: &mut BodyTask, seconds: f32, around: &Surroundings) -> Ca
             TaskStep::Attack => Some(around.attack(task)),
             TaskStep::Hold(cues) => (!around.is_cued(cues, task.elapsed, gap))
                 .then(|| around.hold(around.facing_for(nearest))),
+            TaskStep::Escort(cues) => {
+                around.escort(task).filter(|_| !around.is_cued(cues, task.elapsed, gap))
+            }
             TaskStep::Go(movement, goal) => {
                 let call = match goal {
                     Goal::Point(place) => around.call(movement, place, task.axis),

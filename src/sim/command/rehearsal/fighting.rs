@@ -181,16 +181,19 @@ fn suffer(stage: Stage, force: &mut Force, tolls: &[Toll]) {
         body.count -= deaths;
         body.centre += body.facing * body.half.x * (1.0 - kept) * f32::from(body.is_engaged);
     }
-    let is_broken = |body: &KnownBody, shock: f32, first: f32| {
+    let wear_of = |body: &KnownBody, shock: f32, first: f32| {
         let depth = ((2.0 * body.half.x / stage.spacing - 1.0) / 4.0).clamp(0.0, 1.0);
         let nerve = NERVE * body.quality.courage + morale.ranks_behind * depth / 2.0
             - morale.wounds * body.injured / 2.0;
         let spent = if morale.enabled { SPENT.0 } else { SPENT.1 };
-        body.count < (1.0 - spent) * first || body.count < 1.0 || (morale.enabled && shock > nerve)
+        let losses = if body.count < 1.0 { 1.0 } else { (1.0 - body.count / first) / spent };
+        if morale.enabled { losses.max(shock / nerve.max(0.01)) } else { losses }
     };
-    while let Some(index) = (0..force.bodies.len()).find(|&it| {
-        is_broken(&force.bodies[it], force.blocks[it].shock, force.blocks[it].first_count)
-    }) {
+    loop {
+        for (body, block) in force.bodies.iter().zip(&mut force.blocks) {
+            block.wear = wear_of(body, block.shock, block.first_count);
+        }
+        let Some(index) = force.blocks.iter().position(|it| it.wear >= 1.0) else { return };
         let (broken, _) = (force.bodies.remove(index), force.blocks.remove(index));
         for (body, block) in force.bodies.iter().zip(&mut force.blocks) {
             block.shock += f32::from(body.gap(&broken) < PANIC.0)

@@ -45,6 +45,8 @@ struct Block {
     cohesion: f32,
     /// The strain of deaths and of blows from the side, as it wears on those who are in the fight.
     shock: f32,
+    /// How near it is to breaking, from 0 to 1.
+    wear: f32,
     seconds_engaged: f32,
     was_running: bool,
     first_count: f32,
@@ -61,9 +63,10 @@ struct Force {
 /// How a rehearsal ended, for us and then for them.
 #[derive(Clone, Copy, Debug)]
 pub struct Ending {
-    /// The men who still stand, and their worth.
+    /// The men who still stand.
     pub standing: [f32; 2],
-    pub worth: [f32; 2],
+    /// Of those who stand, how many are as good as broken.
+    pub shaken: [f32; 2],
     pub dead: [f32; 2],
     pub seconds: f32,
 }
@@ -80,6 +83,7 @@ impl Force {
             cohesion: if body.is_engaged { 0.85 } else { 1.0 },
             shock: if body.is_engaged { 0.6 * body.injured } else { 0.0 },
             seconds_engaged: if body.is_engaged { 10.0 } else { 0.0 },
+            wear: 0.0,
             was_running: false,
             first_count: body.count,
         };
@@ -97,7 +101,10 @@ impl Force {
     }
 
     fn think(&mut self, stage: Stage, enemies: &[KnownBody], step: u32) {
-        let as_reported = |(body, block): (&KnownBody, &Block)| KnownBody { is_engaged: block.seconds_engaged > NEWS_TAKES, ..*body };
+        let as_reported = |(body, block): (&KnownBody, &Block)| KnownBody {
+            is_engaged: block.seconds_engaged > NEWS_TAKES,
+            ..*body
+        };
         let friends: Vec<_> = self.bodies.iter().zip(&self.blocks).map(as_reported).collect();
         for (own, block) in self.bodies.iter().zip(&mut self.blocks) {
             if !own.is_engaged || step.is_multiple_of(THINKS_IN_A_FIGHT) {
@@ -136,7 +143,9 @@ pub fn rehearse(
     let forces = [&ours, &theirs];
     Ending {
         standing: forces.map(Force::standing),
-        worth: forces.map(|it| it.bodies.iter().map(KnownBody::worth).sum()),
+        shaken: forces.map(|it| {
+            it.bodies.iter().zip(&it.blocks).map(|(body, block)| body.count * block.wear).sum()
+        }),
         dead: forces.map(|it| it.dead),
         seconds: steps as f32 * STEP,
     }

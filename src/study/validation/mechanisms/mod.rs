@@ -72,12 +72,17 @@ const MECHANISMS: [Mechanism; 33] = {
     ]);
     const DEEP: (&str, &[&str]) = ("pitched", &["formation.aspect=2", "morale.enabled=true", "morale.death=0.25", "time_limit=80"]);
     const WITH_MORALE: (&str, &[&str]) = ("pitched", &[SMALL[0], SMALL[1], "morale.enabled=true"]);
-    const CLIMB: (&str, &[&str]) = ("slope", &["what_if=stand", "morale.enabled=true", "ground.hill_edge=0", "map.places.Theirs=(210, 100)"]);
     const VOLLEYS: (&str, &[&str]) = ("slope", &[
         "defenders.groups.Foot=(plan: KeepPlace, units: [(role: Archer, count: 30, sight: 120)])",
         "aggressors.groups.Climbers.units=[(role: Militia, count: 30)]", "map.places.Theirs=(215, 100)", "time_limit=30",
     ]);
-    const UNDER_FIRE: (&str, &[&str]) = ("slope", &[VOLLEYS.1[0], VOLLEYS.1[1], VOLLEYS.1[2], "time_limit=75"]);
+    const UNDER_FIRE: (&str, &[&str]) = ("slope", &[
+        VOLLEYS.1[0], VOLLEYS.1[2], "aggressors.groups.Climbers.units=[(role: Militia, count: 60)]", "retreat=(c1: false, c2: false)", "time_limit=90",
+    ]);
+    const KNOLL: (&str, &[&str]) = ("slope", &[
+        "map.terrain=[Hill(Circle(Ours, 30))]", "defenders.groups.Foot=(plan: KeepPlace, units: [(role: Archer, count: 30, sight: 40)])",
+        "aggressors.groups.Climbers=(plan: KeepPlace, units: [(role: Militia, count: 30)])", "map.places.Theirs=(175, 100)", "time_limit=30",
+    ]);
     const NO_RETREAT: &[&str] = &["retreat.c1=false", "retreat.c2=false", "retreat.c3=false", "retreat.c4=false"];
     [
         row("The MDP's foresight", ("pitched", &SMALL), &["defenders.units.0.policy=Greedy"], WINS, 100),
@@ -106,10 +111,10 @@ const MECHANISMS: [Mechanism; 33] = {
         row("Keeping off", ("pitched", &[SMALL[0], SMALL[1], "defenders.units.0.role=HorseArcher"]), &["defenders.units.0.missile.keeps_off=0"], DEAD, 50),
         row("Blows on a slope", ("slope", &[]), &["ground.hill_edge=0"], DEAD, 20),
         row("A slow climb", UNDER_FIRE, &["ground.climb=0"], DEAD, 20),
-        row("A tiring climb", CLIMB, &["ground.climb_fatigue=0"], DEAD, 50),
+        row("A tiring climb", UNDER_FIRE, &["ground.climb_fatigue=0"], DEAD, 50),
         row("Range downhill", VOLLEYS, &["ground.hill_range=0"], KILLS, 50),
         row("Dead ground", ("ridge", &["time_limit=100"]), &["ground.eye_height=1000"], DEAD, 20),
-        row("Sight from a height", ("ridge", &["unit.sight=55"]), &["ground.hill_sight=1"], DEAD, 20),
+        row("Sight from a height", KNOLL, &["ground.hill_sight=1"], KILLS, 20),
         row("Nurses", ("field-hospital", &[]), &["what_if=no_nurses"], WINS, 40),
         row("Scavengers", ("field-hospital", &[]), &["what_if=no_scavengers"], WINS, 40),
         Mechanism {
