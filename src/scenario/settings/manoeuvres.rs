@@ -48,6 +48,7 @@ settings! {
         troops: Vec<Arm>,
         takes: Option<Takes>,
         wing: Option<Wing>,
+        frontage: Option<f32> = 0.2..=4.0,
         steps: Vec<Step>,
     }
 }
@@ -102,6 +103,7 @@ names! {
     pub enum Anchor as "place" {
         Here,
         Line,
+        Abreast,
         Wing,
         Enemy,
         Flank,

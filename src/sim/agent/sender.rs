@@ -88,7 +88,7 @@ impl Sender<'_> {
     }
 
     /// Calls a movement to the body that he leads, and makes it himself.
-    pub fn call_to_body(&mut self, call: Call, body: &KnownBody) {
+    pub fn call_to_body(&mut self, call: Call, body: &KnownBody, frontage: Option<f32>) {
         let (rules, unit) = (self.rules, self.unit);
         let (library, deployed) =
             (&rules.scenario.library, &rules.scenario.orders_of_battle[unit.side]);
@@ -113,6 +113,8 @@ impl Sender<'_> {
                 FormationSlot {
                     centre: body.centre,
                     facing: body.facing,
+                    files: frontage
+                        .map(|it| ((it / rules.spacing[unit.side]).round() as u32).max(1)),
                     ..slot_as_deployed(deployed, id)?
                 },
             ))

@@ -131,7 +131,7 @@ pub fn lead_bodies(
                 if is_due {
                     held.called = Some((call, clock.now));
                     Sender { rules: &rules, clock, unit, body, officer, orders, outputs }
-                        .call_to_body(call, &own);
+                        .call_to_body(call, &own, held.task.frontage);
                 }
             }
             orders.task = Some(held);

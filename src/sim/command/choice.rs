@@ -137,7 +137,13 @@ impl Circumstances<'_> {
         let Some(mut layout) = Layout::of(&picture.friends, &picture.enemies, is_free) else {
             return Vec::new();
         };
-        layout.ground = GoodGround::survey(land, &layout);
+        let (spacing, groups) = (
+            self.rules.spacing[self.side],
+            &self.rules.scenario.orders_of_battle[self.side].groups,
+        );
+        let frontages: Vec<_> = groups.iter().map(|it| it.block.files as f32 * spacing).collect();
+        (layout.ground, layout.frontages, layout.spacing) =
+            (GoodGround::survey(land, &layout), &frontages, spacing);
         let allowed: Vec<_> = match &self.doctrine.manoeuvres {
             Some(names) => settings.manoeuvres_named(names).collect(),
             None => (0..settings.manoeuvres.len()).collect(),
@@ -157,12 +163,7 @@ impl Circumstances<'_> {
             plans = vec![(None, layout.standing(), plans.first().is_some_and(|it| it.0.is_none()))];
         }
 
-        let stage = Stage {
-            land,
-            army,
-            spacing: self.rules.spacing[self.side],
-            defile: layout.ground.defile,
-        };
+        let stage = Stage { land, army, spacing, defile: layout.ground.defile };
         let holds_out = if army.morale.enabled { 1.0 - army.morale.broken_share } else { 0.1 };
         let count = |bodies: &[KnownBody]| bodies.iter().map(|it| it.count).sum::<f32>();
         // However low an army is, he rehearses what is left of its fight.

@@ -252,6 +252,14 @@ impl Formation {
         }
     }
 
+    fn change_frontage(&mut self, roll: &mut Roll, outlook: Outlook, files: Option<u32>) {
+        let has_time = self.defile.is_none() && outlook.nearest > 2.0 * ABOUT_TO_BE_STRUCK;
+        if let Some(files) = files.filter(|&it| it != self.wanted.files && has_time) {
+            self.wanted.files = files;
+            self.form_again(roll, self.files.centre, self.files.facing);
+        }
+    }
+
     /// Dresses a body that a fight has bent or thinned, or that many have joined.
     fn mend(&mut self, roll: &mut Roll, outlook: Outlook, wish: Wish) {
         let (count, was) = (self.files.count() as f32, self.files.block.count as f32);
@@ -273,7 +281,7 @@ impl Formation {
         let lost = self.files.step_up(roll);
         let outlook = Outlook::of(roll.in_ranks());
         let Some(leader) = self.choose_leader(roll.in_ranks()) else { return self.break_up(roll) };
-        let Member { wish, step, .. } = *leader.member;
+        let Member { wish, step, files, .. } = *leader.member;
         let has_few_to_fight = usize::from(outlook.standing) < FEW
             && (outlook.sees_flight || outlook.nearest <= ABOUT_TO_BE_STRUCK);
         let is_pursuit = matches!(wish, Wish::Attack(_)) && has_few_to_fight;
@@ -289,6 +297,7 @@ impl Formation {
             self.files.fall_in(roll);
             self.files.close_up();
         }
+        self.change_frontage(roll, outlook, files);
         self.mend(roll, outlook, wish);
 
         if std::mem::replace(&mut self.step, step.map(|it| it.0)) != self.step {

@@ -68,6 +68,7 @@ pub struct Member {
     /// When the order that he acts on was given, and the shape that it names.
     pub(super) ordered: Tick,
     pub(super) block: Option<Block>,
+    pub(super) files: Option<u32>,
 
     // He writes these at each thought.
     /// He is in flight, or about some business of his own.
@@ -128,5 +129,6 @@ impl Member {
             self.place = None;
         }
         (self.ordered, self.block) = (order.issued, slot.map(|slot| slot.block));
+        self.files = slot.and_then(|slot| slot.files);
     }
 }

@@ -89,7 +89,11 @@ impl Orders {
 
     pub fn take_task(&mut self, task: BodyTask, clock: Clock) {
         if self.task.as_ref().is_none_or(|held| held.task.issued < task.issued) {
-            let called = self.task.as_ref().and_then(|held| held.called);
+            let called = self
+                .task
+                .as_ref()
+                .filter(|held| held.task.frontage == task.frontage)
+                .and_then(|held| held.called);
             self.task =
                 Some(Box::new(HeldTask { task, received: clock.now, thought: clock.now, called }));
         }

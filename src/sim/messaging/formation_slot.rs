@@ -22,6 +22,8 @@ pub struct FormationSlot {
     pub group: Option<u8>,
     /// That of the slowest in a party.
     pub pace: Option<f32>,
+    /// The files that its officer calls for, if he does.
+    pub files: Option<u32>,
 }
 
 impl FormationSlot {
@@ -36,6 +38,7 @@ impl FormationSlot {
             leads: true,
             group: None,
             pace: None,
+            files: None,
         }
     }
 

@@ -108,6 +108,12 @@ impl KnownBody {
         self.count * self.quality.worth() * (1.0 - 0.5 * self.injured)
     }
 
+    /// The same men on another front.
+    pub fn with_frontage(&self, metres: f32) -> Self {
+        let half = vec2(self.half.element_product() * 2.0 / metres, metres / 2.0);
+        Self { half, ..*self }
+    }
+
     /// How far it reaches from its centre in a direction.
     #[inline]
     pub fn extent(&self, way: Vec2) -> f32 {

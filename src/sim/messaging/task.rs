@@ -31,6 +31,8 @@ pub struct BodyTask {
     /// The way that the army faces, and its wing: 1 for the left, and -1 for the right.
     pub axis: Vec2,
     pub wing: f32,
+    /// The metres of front that it is to cover.
+    pub frontage: Option<f32>,
     /// After the last, the body attacks.
     pub steps: ArrayVec<TaskStep, MOST_STEPS>,
     /// The one in hand, and the seconds that it has lasted.

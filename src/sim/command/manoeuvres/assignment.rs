@@ -14,6 +14,9 @@ const UNEQUAL: f32 = 1.15;
 /// Bodies more than this many metres apart are not in one line.
 const APART: f32 = 5.0;
 
+/// A line that forms abreast moves at most this many metres to cover the enemy's middle.
+const SIDESTEP: f32 = 10.0;
+
 /// How two armies stand to one another.
 pub struct Layout<'a> {
     pub friends: &'a [KnownBody],
@@ -27,6 +30,9 @@ pub struct Layout<'a> {
     /// The way to the enemy.
     pub axis: Vec2,
     pub ground: GoodGround,
+    /// Those that his groups were drawn up with, and the metres between their files.
+    pub frontages: &'a [f32],
+    pub spacing: f32,
 }
 
 pub(super) fn middle_of<'a>(bodies: impl Iterator<Item = &'a KnownBody>) -> Option<Vec2> {
@@ -55,7 +61,16 @@ pub(super) fn beside_the_line(
 /// The task of a body that has been given none: it stands, and marches to any fight.
 pub fn in_reserve(axis: Vec2) -> BodyTask {
     let steps = [TaskStep::Hold(Cues { pinned: true, ..default() })].into_iter().collect();
-    BodyTask { issued: 0, purpose: Purpose::Reserve, axis, wing: 1.0, steps, step: 0, elapsed: 0.0 }
+    BodyTask {
+        issued: 0,
+        purpose: Purpose::Reserve,
+        axis,
+        wing: 1.0,
+        frontage: None,
+        steps,
+        step: 0,
+        elapsed: 0.0,
+    }
 }
 
 impl<'a> Layout<'a> {
@@ -76,7 +91,18 @@ impl<'a> Layout<'a> {
         let is_before_it =
             facing.dot(to_enemy) > 0.0 && facing.perp_dot(enemy_middle - line).abs() < width / 3.0;
         let axis = if is_before_it { facing } else { to_enemy };
-        Some(Self { friends, enemies, is_free, line, width, enemy_middle, axis, ground: default() })
+        Some(Self {
+            friends,
+            enemies,
+            is_free,
+            line,
+            width,
+            enemy_middle,
+            axis,
+            ground: default(),
+            frontages: &[],
+            spacing: 1.0,
+        })
     }
 
     /// The middle of the enemy's front.
@@ -136,6 +162,15 @@ impl<'a> Layout<'a> {
             Anchor::Flank => return Some(Goal::Flank(offset)),
             Anchor::Here => body.centre,
             Anchor::Line => self.line + self.axis.perp() * self.leftness(body),
+            Anchor::Abreast => {
+                self.line
+                    + self.axis.perp()
+                        * (lane
+                            + self
+                                .axis
+                                .perp_dot(self.enemy_middle - self.line)
+                                .clamp(-SIDESTEP, SIDESTEP))
+            }
             Anchor::Wing => beside_the_line(body, self.friends, self.axis, wing)?,
             Anchor::Enemy => in_lane(self.enemy_front()),
             Anchor::HighGround => in_lane(self.ground.height?),
@@ -160,9 +195,20 @@ impl<'a> Layout<'a> {
             taken.sort_by(|&a, &b| {
                 self.leftness(&self.friends[a]).total_cmp(&self.leftness(&self.friends[b]))
             });
-            let mut edge = -taken.iter().map(|&it| self.friends[it].half.y).sum::<f32>();
-            for index in taken {
+            let formed = |index: usize| {
                 let body = &self.friends[index];
+                let drawn_up = body.group.and_then(|group| self.frontages.get(usize::from(group)));
+                // No line is less than two deep, and none forms again in a fight.
+                let wanted = drawn_up
+                    .filter(|_| !body.is_engaged)
+                    .map(|it| it * part.frontage.unwrap_or(1.0));
+                let frontage =
+                    wanted.map(|it| it.min(body.count * self.spacing / 2.0).max(self.spacing));
+                (frontage.map_or(*body, |it| body.with_frontage(it)), frontage)
+            };
+            let mut edge = -taken.iter().map(|&it| formed(it).0.half.y).sum::<f32>();
+            for index in taken {
+                let (body, frontage) = &formed(index);
                 let lane = edge + body.half.y;
                 edge = lane + body.half.y;
                 let step = |step: &Step| match *step {
@@ -174,8 +220,13 @@ impl<'a> Layout<'a> {
                     Step::Attack => Some(TaskStep::Attack),
                 };
                 let steps = part.steps.iter().map(step).collect::<Option<_>>()?;
-                tasks[index] =
-                    BodyTask { purpose: part.purpose, wing, steps, ..in_reserve(self.axis) };
+                tasks[index] = BodyTask {
+                    purpose: part.purpose,
+                    wing,
+                    frontage: *frontage,
+                    steps,
+                    ..in_reserve(self.axis)
+                };
             }
         }
         Some(tasks)

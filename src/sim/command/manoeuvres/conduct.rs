@@ -213,6 +213,17 @@ impl Surroundings<'_> {
         if matches!(step, TaskStep::Go(Movement::Flee, _)) {
             return None;
         }
+        // A standing body that the enemy's front covers has no flank to reach, and keeps its order.
+        let is_covered = own.faces(nearest)
+            && own.local(nearest.centre).y.abs() + own.half.y
+                <= nearest.extent(own.facing.perp()) + RUN_INTO;
+        if is_covered
+            && matches!(step, TaskStep::Hold(_))
+            && own.gap(nearest) < OPENING
+            && own.arm() != Arm::Bows
+        {
+            return Some(self.hold(own.facing));
+        }
         if own.is_engaged || (own.gap(nearest) < RUN_INTO && matches!(step, TaskStep::Go(..))) {
             return Some(self.charge(nearest));
         }

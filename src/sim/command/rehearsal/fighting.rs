@@ -17,13 +17,13 @@ const READY: f32 = 0.75;
 const SIDEARM: f32 = 1.3;
 
 /// The seconds that a wing takes to fold round a flank.
-const FOLDING: f32 = 8.0;
+const FOLDING: f32 = 5.0;
 
 /// The share of a wing's spare length that gets beyond the flank, to the rear.
 const ROUND_THE_REAR: f32 = 0.5;
 
 /// The share of the blows from the side that tell on a body's nerve as a whole.
-const SIDE_BLOWS_FELT: f32 = 0.5;
+const SIDE_BLOWS_FELT: f32 = 0.35;
 
 /// The damage of one body's extra mass in a charge, for each file.
 const IMPACT: f32 = 9.0;
@@ -35,7 +35,7 @@ const ON_TARGET: f32 = 0.3;
 const FILES_FELT: f32 = 9.0;
 
 /// The share of its courage that a body's bravest and its most afraid leave it, as one.
-const NERVE: f32 = 0.55;
+const NERVE: f32 = 0.9;
 
 /// A body does not outlast the loss of this share, with morale and without.
 const SPENT: (f32, f32) = (0.5, 0.95);

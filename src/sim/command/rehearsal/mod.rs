@@ -88,11 +88,15 @@ impl Force {
             first_count: body.count,
         };
         // A body tells itself from its friends by its group.
-        let numbered = bodies.iter().zip(0..).map(|(body, index)| KnownBody {
-            group: Some(index),
-            is_guess: false,
-            ..*body
-        });
+        let formed = |((body, task), index): ((&KnownBody, &BodyTask), u8)| {
+            let frontage = task.frontage.filter(|_| !body.is_engaged);
+            KnownBody {
+                group: Some(index),
+                is_guess: false,
+                ..frontage.map_or(*body, |it| body.with_frontage(it))
+            }
+        };
+        let numbered = bodies.iter().zip(tasks).zip(0..).map(formed);
         Self {
             bodies: numbered.collect(),
             blocks: bodies.iter().zip(tasks).map(block).collect(),
