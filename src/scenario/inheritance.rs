@@ -19,7 +19,7 @@ pub const TEMPLATES: [&str; 9] = [
     "unit",
     "roles",
     "mdp_action",
-    "doctrine",
+    "doctrine_defaults",
 ];
 
 const MOST_ROLES: usize = 110;
@@ -53,7 +53,7 @@ pub fn inherit(tree: &mut Node, diagnostics: &mut Diagnostics) -> Option<()> {
         }
     }
 
-    let usual = inheritor.template::<Doctrine>(tree, "doctrine")?;
+    let usual = inheritor.template::<Doctrine>(tree, "doctrine_defaults")?;
     children(tree.get_mut("doctrines"))
         .into_iter()
         .try_for_each(|it| inheritor.copy_into(&usual, it))?;

@@ -19,6 +19,7 @@ fn a_snapshot_from_any_point_plays_on_to_the_same_end() {
     }
     let archers = ["defenders.units.0.role=Archer", "morale.enabled=true", "map.line_gap=140"];
     snapshots_play_on(&built_in("pitched", &archers));
+    snapshots_play_on(&built_in("pitched", &["command.doctrine=Balanced", "morale.enabled=true"]));
 }
 
 fn snapshots_play_on(scenario: &Scenario) {

@@ -6,6 +6,7 @@ mod batches;
 mod behaviour;
 mod cli;
 mod clusters;
+mod command;
 mod common_sense;
 mod determinism;
 mod elevation;

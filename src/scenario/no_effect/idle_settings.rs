@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use crate::{
     geometry::{Ground, Shape},
     scenario::{
-        Axiom, Deed, Intervention, Mode, Named, Opening, OrderKind, Phase, Rank, Scenario,
+        Axiom, Deed, Intervention, Mode, Named, Opening, OrderKind, PAPER, Phase, Rank, Scenario,
         Settings, Side, Sites, State, Stimulus, UnitKind,
         format::{Node, is_same_name},
     },
@@ -32,6 +32,7 @@ impl<'a> IdleSettings<'a> {
             idle.formation(side);
             idle.troops(side);
         }
+        idle.doctrines();
         idle.economy();
         idle.ground();
         idle.fighting();
@@ -88,6 +89,25 @@ impl<'a> IdleSettings<'a> {
 
     fn has_income(&self, side: Side) -> bool {
         self.side_has(side, |kind| kind.scavenges || (kind.gathers && self.has_sites()))
+    }
+
+    fn doctrines(&mut self) {
+        let plans = |side| self.settings.doctrine(side).is_some();
+        let (plans, settings) = (Side::BOTH.map(plans), self.settings);
+        let cause = "no General plans. `command.doctrine: Balanced` gives him a doctrine";
+        self.when(plans == [false; 2], self.tree, "doctrines manoeuvres movements", cause);
+        for (side, plans) in Side::BOTH.into_iter().zip(plans) {
+            let is_named = settings
+                .army(side)
+                .command
+                .doctrine
+                .as_ref()
+                .is_some_and(|it| !is_same_name(it, PAPER));
+            let cause = "a General plans only in a `Pitched` battle, with drilled troops and a chain of command";
+            self.when(is_named && !plans, self.at(&[side.key(), "command"]), "doctrine", cause);
+            let cause = "a General who plans judges for himself when to leave";
+            self.when(plans, self.at(&[side.key(), "retreat"]), "c1 c2 c3 c4 c5", cause);
+        }
     }
 
     fn morale(&mut self, side: Side) {

@@ -88,6 +88,9 @@ pub fn judge(scenario: &Scenario, written: &Node, inherited: &Node, findings: &m
             (None, None) if starts_with(path, "mdp_action") => {
                 Some(no_effect("every MDP action has its own value"))
             }
+            (None, None) if starts_with(path, "doctrine_defaults") => {
+                Some(no_effect("every doctrine has its own value"))
+            }
             (None, None) => Some(no_effect("each side has its own value")),
         };
         findings.note(&changed.origin, cause);

@@ -50,6 +50,8 @@ pub struct Circumstances<'a> {
     /// The seconds since anyone fought, and since the enemy last came on.
     pub lull: f32,
     pub enemy_still: f32,
+    /// Whether the plan in hand was laid for an enemy who was only guessed at.
+    pub may_begin_afresh: bool,
 }
 
 impl Picture {
@@ -150,8 +152,13 @@ impl Circumstances<'_> {
         };
         let mut plans: Vec<_> =
             in_hand.into_iter().map(|(manoeuvre, tasks)| (manoeuvre, tasks, true)).collect();
-        for (index, manoeuvre) in
-            settings.manoeuvres.values().enumerate().filter(|it| allowed.contains(&it.0))
+        // To begin the same plan afresh at each thought would keep it at its first step for ever.
+        let begun = plans.first().and_then(|it| it.0).filter(|_| !self.may_begin_afresh);
+        for (index, manoeuvre) in settings
+            .manoeuvres
+            .values()
+            .enumerate()
+            .filter(|it| allowed.contains(&it.0) && begun != Some(it.0))
         {
             let wings = [1.0, -1.0].into_iter().take(1 + usize::from(manoeuvre.has_wings()));
             plans
@@ -159,7 +166,7 @@ impl Circumstances<'_> {
                     Some((Some(index), layout.assign(manoeuvre, near)?, false))
                 }));
         }
-        if plans.iter().all(|it| it.2) {
+        if plans.iter().all(|it| it.2) && begun.is_none() {
             plans = vec![(None, layout.standing(), plans.first().is_some_and(|it| it.0.is_none()))];
         }
 

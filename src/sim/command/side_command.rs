@@ -29,9 +29,10 @@ impl Commander<'_> {
         let Self { army, situation, unit, .. } = *self;
         let known =
             situation.subordinates.everyone().filter(|it| it.fights && it.id != unit.id).count();
-        // A successor has had no word of those who fell before he took over, but knows what the army was.
+        // A successor who plans has had no word of those who fell before he took over, but knows what the army was.
         let deployed: u32 = army.kinds().filter(|kind| kind.fights).map(|kind| kind.count).sum();
-        let mustered = known.max((deployed as usize).saturating_sub(1));
+        let plans = self.rules.settings.doctrine(unit.side).is_some();
+        let mustered = if plans { known.max((deployed as usize).saturating_sub(1)) } else { known };
         let is_broken = (mustered - troops) as f32 > army.morale.broken_share * mustered as f32;
         is_broken
             .then_some(EventKind::Collapse { troops: troops as u32, mustered: mustered as u32 })

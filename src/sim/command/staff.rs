@@ -177,6 +177,7 @@ impl Planning {
             mustered: [self.mustered[0], self.mustered[1].max(enemies)],
             lull: clock.since(self.last_fight),
             enemy_still: clock.since(self.last_attacked),
+            may_begin_afresh: trigger == Trigger::Sighting,
         };
         let task = |body: &KnownBody| Some(self.charges.get(&body.group?)?.task.clone());
         let in_hand = picture

@@ -32,6 +32,12 @@ const RUN_INTO: f32 = 3.0;
 /// A body that stands goes to the help of a friend whose enemy is within this many metres.
 const OPENING: f32 = 14.0;
 
+/// Horse ride out to meet an enemy only if they are a match for all within this many metres of him.
+const AT_HAND: f32 = 60.0;
+
+/// A march that has taken this many seconds is given up, and the next step begun.
+const LONGEST_MARCH: f32 = 90.0;
+
 /// Bows run from an enemy who would reach them within this many seconds.
 const BOWS_RUN: f32 = 7.0;
 
@@ -240,7 +246,8 @@ impl Surroundings<'_> {
                 .then(|| self.call(Movement::Flee, own.centre + away * 30.0, -away));
         }
         if soonest.0 < THREAT.0 {
-            let is_a_match = own.worth() >= soonest.1.worth();
+            let at_hand = self.enemies.iter().filter(|it| it.gap(soonest.1) <= AT_HAND);
+            let is_a_match = own.worth() >= at_hand.map(KnownBody::worth).sum::<f32>();
             let meets_it = own.quality.mass > 2.0 && is_a_match && !self.is_kept_off_by(soonest.1);
             let is_riding_by = own.quality.mass > 2.0 && matches!(step, TaskStep::Go(..));
             // Horse who are held for a stroke do not wait to be caught.
@@ -300,7 +307,7 @@ pub fn next_call(task: &mut BodyTask, seconds: f32, around: &Surroundings) -> Ca
                     && !nearest.is_guess;
                 let is_there =
                     around.land.nearest_open(call.place, 1.0).distance(own.centre) <= ARRIVED;
-                (!is_there && !has_a_mark).then_some(call)
+                (!is_there && !has_a_mark && task.elapsed < LONGEST_MARCH).then_some(call)
             }
         };
         match call {
