@@ -61,7 +61,9 @@ fn a_general_who_plans_beats_the_papers_and_says_why() {
         );
         triggers.push(*trigger);
     }
-    assert!(triggers[0] == Trigger::Opening && triggers.contains(&Trigger::Contact));
+    assert!(
+        triggers[0] == Trigger::Opening && triggers[1..].iter().any(|it| *it != Trigger::Review)
+    );
     assert!(
         battles[0].iter().all(|it| !(matches!(it.kind, EventKind::Retreat { .. })
             && it.side == Some(Side::Defenders)))

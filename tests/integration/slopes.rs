@@ -14,7 +14,7 @@ fn mean(units: &[Unit], of: impl Fn(&Unit) -> f32) -> f32 {
 
 fn marching(map: &str, to: &str, pace: &str) -> Battle {
     let body = format!(
-        "groups: [(name: Body, units: [(role: Infantry, count: 40)], at: (150, 100), plan: [MoveTo({to}, {pace}), KeepPlace])]"
+        "groups: [(name: Body, units: [(role: Infantry, count: 40)], at: (150, 100), facing: {to}, plan: [MoveTo({to}, {pace}), KeepPlace])]"
     );
     Battle::new(&parse(&stage(map, &body, "")), 1)
 }
@@ -32,7 +32,6 @@ fn a_climb_costs_speed_stamina_and_cohesion_and_a_march_along_the_slope_does_not
             mean(&men, |it| it.cohesion.unwrap()),
         ]
     };
-    // Each against the same march on the level, since a body goes backwards more slowly.
     let against_the_level = |to| {
         let (sloping, level) = (after(SLOPE, to), after("", to));
         [0, 1, 2].map(|it| sloping[it] / level[it])

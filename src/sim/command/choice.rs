@@ -54,16 +54,12 @@ pub struct Circumstances<'a> {
     pub may_begin_afresh: bool,
 }
 
-impl Picture {
-    /// Whether the enemy is coming on.
-    pub(super) fn is_under_attack(&self) -> bool {
-        Layout::of(&self.friends, &self.enemies, &|_| true).is_some_and(|layout| {
-            let (speed, count) = self.enemies.iter().fold((0.0, 0.0), |(speed, count), it| {
-                (speed - it.velocity.dot(layout.axis) * it.count, count + it.count)
-            });
-            speed > COMING * count
-        })
-    }
+/// Whether the enemy is coming on.
+pub fn is_under_attack(picture: &Picture) -> bool {
+    Layout::of(&picture.friends, &picture.enemies, &|_| true).is_some_and(|layout| {
+        let enemies = picture.enemies.iter();
+        enemies.map(|it| (-it.velocity.dot(layout.axis) - COMING) * it.count).sum::<f32>() > 0.0
+    })
 }
 
 impl Circumstances<'_> {

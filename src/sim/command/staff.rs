@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
-    choice::{Candidate, Circumstances},
+    choice::{Candidate, Circumstances, is_under_attack},
     picture,
 };
 use crate::{
@@ -144,7 +144,7 @@ impl Planning {
         self.mustered = [0, 1].map(|it| self.mustered[it].max(counts[it]));
         if picture.friends.iter().any(|it| it.is_engaged) {
             (self.last_fight, self.last_attacked) = (clock.now, clock.now);
-        } else if picture.is_under_attack() {
+        } else if is_under_attack(picture) {
             self.last_attacked = clock.now;
         }
     }

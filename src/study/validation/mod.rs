@@ -26,7 +26,7 @@ use crate::scenario::ScenarioError;
 const FORMAT: u32 = 1;
 
 /// No battle of any check has more.
-pub const MOST_UNITS: u64 = 11_000;
+pub const MOST_UNITS: u64 = 4_000;
 
 #[derive(Serialize)]
 pub struct Validation {

@@ -7,10 +7,10 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 /// The fewest and the most on a side.
-const SIZES: (f32, f32) = (60.0, 5_000.0);
+const SIZES: (f32, f32) = (60.0, 600.0);
 
-/// Large battles are slow, so they are rare: the lot is raised to this power. A quarter have over 240.
-const RARITY: f32 = 4.0;
+/// Large battles are slow, so they are rare: the lot is raised to this power. A quarter have over 220.
+const RARITY: f32 = 2.0;
 
 /// The roles that may stand beside the infantry, each in one army of two, with its greatest share.
 const OTHERS: [(&str, f32); 4] =

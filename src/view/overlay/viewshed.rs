@@ -10,7 +10,7 @@ use crate::{scenario::UnitId, sim::Battle, view::camera::Viewport};
 const SAMPLES: UVec2 = UVec2::new(160, 48);
 
 /// For ground within his range that something hides, and for all that is beyond it.
-const HIDDEN: Color32 = Color32::from_rgba_premultiplied(14, 4, 30, 150);
+const HIDDEN: Color32 = Color32::from_rgba_premultiplied(46, 10, 84, 150);
 const OUT_OF_RANGE: Color32 = Color32::from_black_alpha(70);
 
 pub fn paint(painter: &Painter, battle: &Battle, id: UnitId, viewport: &Viewport) {

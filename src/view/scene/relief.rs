@@ -21,7 +21,7 @@ const HACHURE: Srgba = rgb(0x38332C);
 const PIXELS: (f32, f32) = (1.0, 1_200.0);
 
 /// A slope that faces the sun at this rise, or faces away, is drawn half as bright or dark as any.
-const TELLING_SLOPE: f32 = 0.22;
+const TELLING_SLOPE: f32 = 0.17;
 
 /// The highest ground is paler by this much, where it is at least this many metres above the lowest.
 const TINT: (f32, f32) = (0.1, 12.0);
@@ -62,7 +62,7 @@ pub fn contours(land: &Land) -> Option<Mesh> {
         let is_index = (height / interval).round() % INDEX_CONTOUR == 0.0;
         let ends = lines.iter().flat_map(|line| line.windows(2).flatten());
         positions.extend(ends.map(|end| end.extend(0.0).to_array()));
-        let colour = LinearRgba::from(CONTOUR.with_alpha(if is_index { 0.75 } else { 0.35 }));
+        let colour = LinearRgba::from(CONTOUR.with_alpha(if is_index { 0.9 } else { 0.6 }));
         colours.resize(positions.len(), colour.to_f32_array());
     }
     (!positions.is_empty()).then(|| {

@@ -34,12 +34,17 @@ impl<'a> Eyes<'a> {
         Self { rules, truth, clock, unit, position: body.position, sight, clear_range }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sees(&self, point: Vec2) -> bool {
-        let (land, squared) = (&self.rules.terrain.land, self.position.distance_squared(point));
+        let squared = self.position.distance_squared(point);
+        squared <= self.clear_range * self.clear_range
+            || (squared <= self.sight * self.sight && self.sees_afar(point))
+    }
+
+    /// For a point within his sight, and beyond his clear range.
+    fn sees_afar(&self, point: Vec2) -> bool {
+        let land = &self.rules.terrain.land;
         match &land.relief {
-            _ if squared <= self.clear_range * self.clear_range => true,
-            _ if squared > self.sight * self.sight => false,
             // With any clear range, there is no rock or wood in sight.
             Some(relief) if self.clear_range > 0.0 => relief.joins(self.position, point),
             _ => land.is_visible(self.position, self.sight, point),
