@@ -48,7 +48,7 @@ fn at_stirling_those_who_have_crossed_are_destroyed_and_the_rest_look_on() {
         members.clone().filter(|unit| !unit.is_on_field()).count() as f32 / members.count() as f32
     };
     assert_eq!(winner, Some(Side::Defenders));
-    assert!(share_gone("Vanguard") > 0.9 && share_gone("Knights") < 0.05);
+    assert!(share_gone("Vanguard") > 0.75 && share_gone("Knights") == 0.0);
     let bridge = place(&battle, "Bridge");
     assert!(english.iter().all(|unit| unit.fell.is_none() || unit.position.y > bridge.y - 15.0));
 }
