@@ -33,9 +33,9 @@ pub use scenario::{
 };
 pub use sim::{
     Battle, BattleClock, BattleEvent, Beliefs, BlowResult, Ending, Event, EventKind, Input,
-    KnownUnit, Loss, Observation, OrderNote, Outcome, Pad, Refusal, Response, RetreatCondition,
-    RetreatScope, SideStatus, Site, Snapshot, StepBattle, Strain, Tally, Terrain, Trigger, Unit,
-    WarhivePlugin, WeighedOption,
+    KnownUnit, Loss, Mishap, Observation, OrderNote, Outcome, Pad, Refusal, Response,
+    RetreatCondition, RetreatScope, SideStatus, Site, Snapshot, StepBattle, Strain, Tally, Terrain,
+    Trigger, Unit, WarhivePlugin, WeighedOption,
 };
 pub use study::{GroupTally, Line, Narrator, RunResult};
 

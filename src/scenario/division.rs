@@ -9,6 +9,9 @@ use super::{Arm, Army, UnitKind};
 const LEAST_FOR_THREE: u32 = 36;
 const LEAST_FOR_TWO: u32 = 16;
 
+/// A body of more than this many is made two.
+const LARGEST: u32 = 600;
+
 /// The share of a divided arm that stands on each wing.
 const WING: f32 = 0.27;
 
@@ -46,7 +49,17 @@ pub fn divide(army: &Army) -> Vec<Division> {
     // Each with its name, its station and the share of the arm that it ends at.
     let mut add = |arm: Arm, bodies: &[(&str, Option<i32>, f32)]| {
         let mut from = 0.0;
-        for &(name, station, to) in bodies {
+        let halves = bodies.iter().scan(0f32, |last, &(name, station, to)| {
+            let from = std::mem::replace(last, to);
+            Some(match (to - from) * count(arm) as f32 > LARGEST as f32 && station.is_some() {
+                true => vec![
+                    (format!("{name} 1"), station, from.midpoint(to)),
+                    (format!("{name} 2"), station, to),
+                ],
+                false => vec![(name.into(), station, to)],
+            })
+        });
+        for (name, station, to) in halves.flatten() {
             let share = |kind: &UnitKind| {
                 let all = if kind.fights && Arm::of(kind) == arm { kind.count as f32 } else { 0.0 };
                 UnitKind {
@@ -55,13 +68,7 @@ pub fn divide(army: &Army) -> Vec<Division> {
                 }
             };
             let kinds = army.units.iter().map(share).collect();
-            divisions.push(Division {
-                name: name.into(),
-                kinds,
-                files: 1,
-                front: Vec2::ZERO,
-                station,
-            });
+            divisions.push(Division { name, kinds, files: 1, front: Vec2::ZERO, station });
             from = to;
         }
     };
@@ -102,14 +109,17 @@ pub fn divide(army: &Army) -> Vec<Division> {
         };
         division.files = division.count().div_ceil(ranks);
     }
-    let stations: Vec<_> =
-        divisions.iter().filter_map(|it| Some((it.station?, it.files as f32))).collect();
+    let stations = divisions
+        .iter()
+        .zip(0..)
+        .filter_map(|(it, index)| Some(((it.station?, index), it.files as f32)));
+    let stations: Vec<_> = stations.collect();
     let width: f32 = stations.iter().map(|it| it.1).sum();
-    for division in &mut divisions {
+    for (division, index) in divisions.iter_mut().zip(0..) {
         division.front = match division.station {
             Some(station) => {
                 let to_its_right: f32 =
-                    stations.iter().filter(|it| it.0 < station).map(|it| it.1).sum();
+                    stations.iter().filter(|it| it.0 < (station, index)).map(|it| it.1).sum();
                 Vec2::Y * (to_its_right + (division.files as f32 - width) / 2.0)
             }
             None => vec2(-(ranks as f32 + INTERVAL), 0.0),

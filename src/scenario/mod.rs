@@ -1,6 +1,7 @@
 //! The scenario file format: parsing, defaults, overrides and validation.
 
 mod battlefield;
+mod chain_of_command;
 mod division;
 mod elevation;
 mod format;
@@ -27,6 +28,7 @@ use std::{
 
 pub use battlefield::Base;
 pub(crate) use battlefield::{Battlefield, SITE_RADIUS};
+pub(crate) use chain_of_command::ChainOfCommand;
 pub(crate) use elevation::{ElevationFile, holds_elevation, paths as elevation_paths, scenario_on};
 use format::{Diagnostic, Diagnostics, Node, Setting};
 pub(crate) use format::{Named, choose, is_same_name, looks_like_a_scenario};
@@ -40,7 +42,7 @@ pub(crate) use library::{
     MOST_ARGUMENTS, News, Pace, Percept, Place, Register, Sense, StepId, Target,
 };
 pub(crate) use mixing::deal;
-pub(crate) use order_of_battle::OrderOfBattle;
+pub(crate) use order_of_battle::{OrderOfBattle, guards_place};
 pub use ranks::{Rank, UnitId};
 pub(crate) use setting_units::unit_of;
 pub(crate) use settings::*;

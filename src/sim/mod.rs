@@ -41,8 +41,8 @@ use omniscient::tests;
 use omniscient::{combat, inspect, messaging, runtime, world};
 
 pub use self::core::{
-    BattleInfo, Beliefs, BlowResult, Body, Ending, Event, EventKind, Identity, Loss, OrderNote,
-    Refusal, Response, RetreatCondition, RetreatScope, Stage, Strain, Terrain, Trigger,
+    BattleInfo, Beliefs, BlowResult, Body, Ending, Event, EventKind, Identity, Loss, Mishap,
+    OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Stage, Strain, Terrain, Trigger,
     WeighedOption,
 };
 pub use agent::{Agent, AxiomResult, Pad};

@@ -35,6 +35,9 @@ pub struct RunResult {
     pub winner: Option<Side>,
     /// What ended it.
     pub ending: Ending,
+    /// Whether the loser only gave up an attack, and drew off. The ending is then `Surrender`.
+    #[serde(default)]
+    pub repulse: bool,
     /// Its length in ticks.
     pub ticks: u32,
     /// Its length in simulated seconds.
@@ -125,6 +128,7 @@ impl RunResult {
             what_if: battle.scenario().what_if().map(|(name, _)| name.into()),
             winner: outcome.and_then(|outcome| outcome.winner),
             ending: outcome.map_or(Ending::Stopped, |outcome| outcome.ending),
+            repulse: outcome.is_some_and(|outcome| outcome.repulse),
             ticks: battle.tick(),
             seconds: battle.seconds(),
             state_hash: format!("{:016x}", battle.state_hash()),

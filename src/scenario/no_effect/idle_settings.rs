@@ -94,7 +94,7 @@ impl<'a> IdleSettings<'a> {
     fn doctrines(&mut self) {
         let plans = |side| self.settings.doctrine(side).is_some();
         let (plans, settings) = (Side::BOTH.map(plans), self.settings);
-        let cause = "no General plans. `command.doctrine: Balanced` gives him a doctrine";
+        let cause = "no General plans";
         self.when(plans == [false; 2], self.tree, "doctrines manoeuvres movements", cause);
         for (side, plans) in Side::BOTH.into_iter().zip(plans) {
             let is_named = settings
@@ -106,7 +106,19 @@ impl<'a> IdleSettings<'a> {
             let cause = "a General plans only in a `Pitched` battle, with drilled troops and a chain of command";
             self.when(is_named && !plans, self.at(&[side.key(), "command"]), "doctrine", cause);
             let cause = "a General who plans judges for himself when to leave";
-            self.when(plans, self.at(&[side.key(), "retreat"]), "c1 c2 c3 c4 c5", cause);
+            self.when(is_named && plans, self.at(&[side.key(), "retreat"]), "c3 c4 c5", cause);
+            let (cause, messages) =
+                ("this side's General does not plan", self.at(&[side.key(), "messages"]));
+            self.when(!plans, self.at(&[side.key()]), "wings", cause);
+            self.when(!plans, self.at(&[side.key(), "command"]), "guard", cause);
+            self.when(!plans, messages, "horn couriers courier_speed courier_loss", cause);
+            let cause = "`couriers` is off";
+            self.when(
+                !settings.army(side).messages.couriers,
+                messages,
+                "courier_speed courier_loss",
+                cause,
+            );
         }
     }
 

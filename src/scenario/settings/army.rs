@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Building, Colour, CommandSettings, FormationSettings, Group, Messages, MoraleSettings, Name,
-    OfficerSettings, Retreat, UnitKind,
+    OfficerSettings, Retreat, UnitKind, WingSettings, wings::check_wings,
 };
 use crate::{
     geometry::{Block, Shape},
@@ -100,6 +100,7 @@ settings! {
         building: Building,
         units: Vec<UnitKind>,
         groups: Vec<Group>,
+        wings: Vec<WingSettings>,
         general: OfficerSettings,
         captains: Vec<OfficerSettings>,
         base: Option<Node>,
@@ -154,6 +155,7 @@ impl Army {
 
     fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
         let units = node.nearest(&[if self.groups.is_empty() { "units" } else { "groups" }]);
+        check_wings(&self.wings, &self.groups, node.nearest(&["wings"]), diagnostics);
         let size = self.size();
         diagnostics.require(
             (1..=MOST_UNITS).contains(&size),

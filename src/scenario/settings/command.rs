@@ -45,6 +45,7 @@ settings! {
         troops_per_captain: u32 = 1..=1_000,
         general_leads: bool,
         general_behind: f32 = 0.0..=500.0,
+        guard: f32 = 0.0..=0.5,
         alarm_range: f32 = 0.0..=5_000.0,
         host_share: f32 = 0.0..=1.0,
         guard_distance: f32 = 0.0..=1_000.0,
@@ -136,6 +137,10 @@ settings! {
         blur: f32 = 0.0..=100.0,
         interval: f32 = 0.2..=600.0,
         silence: f32 = 1.0..=86_400.0,
+        horn: f32 = 0.0..=10_000.0,
+        couriers: bool,
+        courier_speed: f32 = 0.1..=20.0,
+        courier_loss: f32 = 0.0..=1.0,
     }
 }
 

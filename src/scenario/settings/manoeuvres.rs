@@ -11,10 +11,14 @@ use crate::scenario::format::{
 /// The sources' General. No entry of `doctrines` describes him.
 pub const PAPER: &str = "Paper";
 
+/// That of a General whose scenario names none.
+const USUAL: &str = "Balanced";
+
 pub const MOST_MANOEUVRES: usize = 40;
 pub const MOST_STEPS: usize = 8;
 const MOST_PARTS: usize = 8;
 const MOST_REPLIES: usize = 5;
+const MOST_HORN_CALLS: usize = 6;
 
 /// In metres, and in seconds.
 const OFFSETS: std::ops::RangeInclusive<f32> = -2_000.0..=2_000.0;
@@ -27,6 +31,7 @@ settings! {
         time: f32 = 0.0..=100.0,
         patience: f32 = 1.0..=86_400.0,
         margin: f32 = 0.0..=100.0,
+        whim: f32 = 0.0..=100.0,
         rethink: f32 = 2.0..=3_600.0,
         leaves_below: f32 = 0.0..=1.0,
         manoeuvres: Option<Vec<Node>>,
@@ -38,6 +43,7 @@ settings! {
     pub struct Manoeuvre checked by check {
         title: Title,
         when: Option<Vec<Occasion>>,
+        horn: Option<bool>,
         parts: Vec<Part>,
     }
 }
@@ -121,6 +127,8 @@ names! {
         Run,
         Charge,
         Flee,
+        /// A courier's.
+        Ride,
     }
 }
 
@@ -148,6 +156,8 @@ pub enum Step {
     /// It keeps beside the line.
     Escort(Cues),
     Attack,
+    /// It attacks at a run, and waits for nobody.
+    Rush,
 }
 
 impl Arm {
@@ -233,13 +243,14 @@ impl Setting for Step {
     type Allowed = ();
 
     fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
-        const STEPS: [&str; 6] = [
+        const STEPS: [&str; 7] = [
             "March(place)",
             "Run(place)",
             "Flee(place)",
             "Hold([cues])",
             "Escort([cues])",
             "Attack",
+            "Rush",
         ];
         Some(match call_of(node, &STEPS, "step", diagnostics)? {
             (index @ 0..=2, place) => {
@@ -248,7 +259,8 @@ impl Setting for Step {
             }
             (3, cues) => Self::Hold(Cues::read(&cues[0], &(), diagnostics)?),
             (4, cues) => Self::Escort(Cues::read(&cues[0], &(), diagnostics)?),
-            _ => Self::Attack,
+            (5, _) => Self::Attack,
+            _ => Self::Rush,
         })
     }
 }
@@ -261,7 +273,7 @@ impl Part {
             (node.nearest(&["steps"]), format!("a part has 1 to {MOST_STEPS} steps"));
         diagnostics.require((1..=MOST_STEPS).contains(&self.steps.len()), steps, &message);
         let is_endless = |step: &Step| {
-            [Step::Attack, Step::Hold(Cues::default()), Step::Escort(Cues::default())]
+            [Step::Attack, Step::Rush, Step::Hold(Cues::default()), Step::Escort(Cues::default())]
                 .contains(step)
         };
         if let Some(next) =
@@ -313,10 +325,13 @@ impl Manoeuvre {
 
 impl Settings {
     /// The doctrine of a side whose General plans. It is `None` under `Paper`, and in a battle that
-    /// has no drilled bodies for him to move.
+    /// has no drilled bodies for him to move. One with a `plan` has a doctrine only if it is named.
     pub fn doctrine(&self, side: Side) -> Option<&Doctrine> {
         let army = self.army(side);
-        let name = army.command.doctrine.as_deref()?;
+        let has_troops_to_move = army.units.iter().any(|it| it.fights && it.count > 0)
+            || army.groups.iter().any(|it| it.plan.is_none());
+        let is_free_to_plan = has_troops_to_move && army.general.0.plan.is_none();
+        let name = army.command.doctrine.as_deref().or(is_free_to_plan.then_some(USUAL))?;
         let can_plan = self.opening == super::Opening::Pitched
             && army.command.mode == super::Mode::Chain
             && self.is_drilled(side);
@@ -341,6 +356,9 @@ impl Settings {
             node.nearest(&["manoeuvres"]),
             &message,
         );
+        let signals = self.manoeuvres.values().filter(|it| it.horn == Some(true)).count();
+        let message = format!("at most {MOST_HORN_CALLS} manoeuvres may have a call on the horn");
+        diagnostics.require(signals <= MOST_HORN_CALLS, node.nearest(&["manoeuvres"]), &message);
         let mut look_up = |name: &Node, known: &[&str], noun| {
             if !diagnostics.is_full()
                 && let Some(Err(message)) =

@@ -14,6 +14,7 @@ mod naming;
 mod pairs;
 mod roles;
 mod states;
+mod wings;
 
 use std::collections::BTreeMap;
 
@@ -30,6 +31,7 @@ pub use naming::*;
 pub use pairs::*;
 pub use roles::*;
 pub use states::*;
+pub use wings::*;
 
 use super::{
     format::{Diagnostics, EnumMap, Node, names, settings},

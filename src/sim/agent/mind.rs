@@ -49,6 +49,8 @@ pub struct Mind {
     /// A plan that its captain has called it away from for a time, with its order and duty.
     pub shelved: Option<Box<(Order, State, Box<Task>)>>,
     pub morale_state: MoraleState,
+    /// When the rout that it is in began.
+    pub routed: Option<Tick>,
 }
 
 impl Default for Mind {
@@ -70,6 +72,7 @@ impl Default for Mind {
             shot_from: None,
             shelved: None,
             morale_state: MoraleState::Steady,
+            routed: None,
         }
     }
 }
@@ -90,7 +93,7 @@ impl Mind {
         Posture {
             state: self.state,
             withdrawn: orders.is_withdrawn(),
-            detached: orders.is_detached(),
+            detached: orders.follows_a_script(),
         }
     }
 

@@ -98,6 +98,7 @@ impl Sender<'_> {
             action,
             priority,
             rank: Rank::Captain,
+            is_call: true,
             ..self.new_order(OrderKind::Plan, None)
         };
         let places = [call.place, call.target].map(RegisterValue::Place);

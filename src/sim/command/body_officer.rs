@@ -8,7 +8,7 @@ use super::{
     picture,
 };
 use crate::{
-    scenario::{Movement, OrderKind, Side, State},
+    scenario::{Movement, OrderKind, State},
     sim::{
         agent::{Mind, Sender},
         core::{Body, Clock, Identity, Rules, Sides, ThinkSchedule},
@@ -89,7 +89,7 @@ pub fn lead_bodies(
         &mut Officer,
     )>,
 ) {
-    if Side::BOTH.iter().all(|&side| rules.settings.doctrine(side).is_none()) {
+    if !rules.anyone_plans() {
         return;
     }
     let clock = *clock;
@@ -104,7 +104,9 @@ pub fn lead_bodies(
             let is_replaced = orders.held.is_some_and(|it| {
                 it.kind == OrderKind::Plan && it.sender != unit.id && it.issued > held.received
             });
-            if mind.state == State::Routed || orders.is_withdrawn() || is_replaced {
+            let is_overruled =
+                orders.standing.is_some_and(|it| it.number > 0 && it.issued > held.task.issued);
+            if mind.state == State::Routed || orders.is_withdrawn() || is_replaced || is_overruled {
                 return;
             }
             let seconds = clock.since(std::mem::replace(&mut held.thought, clock.now));

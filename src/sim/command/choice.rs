@@ -4,13 +4,13 @@
 use bevy::math::{FloatExt, ops};
 
 use super::{
-    manoeuvres::{COMING, GoodGround, Layout},
+    manoeuvres::{COMING, GoodGround, Layout, in_reserve},
     rehearsal::{Ending, Stage, rehearse},
 };
 use crate::{
     scenario::{Doctrine, Side},
     sim::{
-        core::Rules,
+        core::{Purpose, Rules},
         messaging::{BodyTask, KnownBody, Picture, TaskStep},
     },
 };
@@ -24,6 +24,12 @@ const DECIDED: f32 = 0.25;
 
 /// The share of his belief that goes to the replies that fit what the enemy is doing.
 const FITTING: f32 = 0.8;
+
+/// An enemy who comes on at this many times the marching pace is in a rush.
+const RUSHING: f32 = 1.4;
+
+/// He does not rehearse a reply that he believes in less than this.
+const UNLIKELY: f32 = 0.1;
 
 /// An enemy who has stood for this many seconds means to stand.
 const STOOD: f32 = 25.0;
@@ -45,6 +51,8 @@ pub struct Circumstances<'a> {
     pub rules: &'a Rules,
     pub side: Side,
     pub doctrine: &'a Doctrine,
+    /// What the plan in hand has in its favour.
+    pub margin: f32,
     /// How many each army had at its strongest, as far as he knows.
     pub mustered: [f32; 2],
     /// The seconds since anyone fought, and since the enemy last came on.
@@ -52,14 +60,21 @@ pub struct Circumstances<'a> {
     pub enemy_still: f32,
     /// Whether the plan in hand was laid for an enemy who was only guessed at.
     pub may_begin_afresh: bool,
+    /// How long the order for a manoeuvre would take to reach a body.
+    pub seconds_to_tell: &'a dyn Fn(&KnownBody, Option<usize>) -> f32,
 }
 
-/// Whether the enemy is coming on.
-pub fn is_under_attack(picture: &Picture) -> bool {
-    Layout::of(&picture.friends, &picture.enemies, &|_| true).is_some_and(|layout| {
+/// How fast the enemy's men are coming on, on average.
+fn closing_speed(picture: &Picture) -> f32 {
+    Layout::of(&picture.friends, &picture.enemies, &|_| true).map_or(0.0, |layout| {
         let enemies = picture.enemies.iter();
-        enemies.map(|it| (-it.velocity.dot(layout.axis) - COMING) * it.count).sum::<f32>() > 0.0
+        enemies.clone().map(|it| -it.velocity.dot(layout.axis) * it.count).sum::<f32>()
+            / enemies.map(|it| it.count).sum::<f32>()
     })
+}
+
+pub fn is_under_attack(picture: &Picture) -> bool {
+    closing_speed(picture) > COMING
 }
 
 impl Circumstances<'_> {
@@ -78,17 +93,27 @@ impl Circumstances<'_> {
         if replies.is_empty() {
             replies.push(layout.standing());
         }
-        let attacks =
-            |tasks: &[BodyTask]| tasks.iter().any(|it| it.steps.contains(&TaskStep::Attack));
-        let will_attack = FITTING.lerp(1.0 - FITTING, (self.enemy_still / STOOD).min(1.0));
-        let attacking = replies.iter().filter(|it| attacks(it)).count() as f32;
-        let standing = replies.len() as f32 - attacking;
-        let belief = |tasks: &[BodyTask]| {
-            if attacks(tasks) { will_attack / attacking } else { (1.0 - will_attack) / standing }
+        let has = |tasks: &[BodyTask], step| tasks.iter().any(|it| it.steps.contains(&step));
+        let kind = |tasks: &[BodyTask]| {
+            if has(tasks, TaskStep::Rush) { 2 } else { usize::from(has(tasks, TaskStep::Attack)) }
         };
-        let total: f32 = replies.iter().map(|it| belief(it)).sum();
-        let beliefs: Vec<_> = replies.iter().map(|it| belief(it) / total).collect();
-        replies.into_iter().zip(beliefs).collect()
+        let stands = (1.0 - FITTING).lerp(FITTING, (self.enemy_still / STOOD).min(1.0));
+        let march_speed = self.rules.army(self.side).formation.march_speed;
+        let rushes = match closing_speed(picture) / march_speed {
+            RUSHING.. => 0.9,
+            _ if picture.enemies.iter().any(|it| it.is_guess) => 0.5,
+            _ => 0.1,
+        };
+        // For the replies that stand, that attack in order, and that rush.
+        let shares = [stands * (1.0 - rushes), (1.0 - stands) * (1.0 - rushes), rushes];
+        let belief = |tasks: &[BodyTask]| {
+            shares[kind(tasks)] / replies.iter().filter(|it| kind(it) == kind(tasks)).count() as f32
+        };
+        let beliefs: Vec<_> = replies.iter().map(|it| belief(it)).collect();
+        let least = UNLIKELY * 1.01 * beliefs.iter().sum::<f32>();
+        let total: f32 = beliefs.iter().filter(|&&it| it >= least).sum();
+        let likely = replies.into_iter().zip(beliefs).filter(|it| it.1 >= least);
+        likely.map(|(tasks, belief)| (tasks, belief / total)).collect()
     }
 
     /// An ending's score, and its chance of winning.
@@ -146,6 +171,10 @@ impl Circumstances<'_> {
             Some(names) => settings.manoeuvres_named(names).collect(),
             None => (0..settings.manoeuvres.len()).collect(),
         };
+        let meanwhile = in_hand.as_ref().map_or_else(
+            || vec![in_reserve(layout.axis); picture.friends.len()],
+            |it| it.1.clone(),
+        );
         let mut plans: Vec<_> =
             in_hand.into_iter().map(|(manoeuvre, tasks)| (manoeuvre, tasks, true)).collect();
         // To begin the same plan afresh at each thought would keep it at its first step for ever.
@@ -173,12 +202,18 @@ impl Circumstances<'_> {
         let now = [count(&picture.friends), count(&picture.enemies)];
         let broken_below = [0, 1].map(|it| (holds_out * self.mustered[it]).min(0.85 * now[it]));
         let replies = self.replies(picture);
-        let candidate = |(manoeuvre, tasks, is_in_hand): (_, Vec<_>, _)| {
-            let (mut score, mut chance) = (0.0, 0.0);
+        let candidate = |(manoeuvre, tasks, is_in_hand): (Option<usize>, Vec<BodyTask>, bool)| {
+            let whim =
+                |it: usize| self.rules.rng.share(Purpose::Whim, [self.side as u32, it as u32, 0]);
+            let (mut score, mut chance) = (manoeuvre.map_or(0.0, whim) * self.doctrine.whim, 0.0);
+            let delay =
+                |body| if is_in_hand { 0.0 } else { (self.seconds_to_tell)(body, manoeuvre) };
+            let on_the_way: Vec<_> = picture.friends.iter().map(delay).zip(tasks.iter()).collect();
             for (reply, belief) in &replies {
                 let ending = rehearse(
                     stage,
-                    [(&picture.friends, &tasks), (&picture.enemies, reply)],
+                    [(&picture.friends, &meanwhile), (&picture.enemies, reply)],
+                    &on_the_way,
                     broken_below,
                 );
                 let judged = self.judge(ending, picture);
@@ -187,7 +222,7 @@ impl Circumstances<'_> {
             Candidate { manoeuvre, tasks, is_in_hand, score, chance }
         };
         let mut candidates: Vec<_> = plans.into_iter().map(candidate).collect();
-        let merit = |it: &Candidate| it.score + f32::from(it.is_in_hand) * self.doctrine.margin;
+        let merit = |it: &Candidate| it.score + f32::from(it.is_in_hand) * self.margin;
         candidates.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
         candidates
     }

@@ -6,10 +6,13 @@ mod captain;
 mod choice;
 mod command_post;
 mod commander;
+mod couriers;
 mod hierarchy;
 mod manoeuvres;
 mod picture;
+mod planning;
 mod rehearsal;
+mod sending;
 mod side_command;
 mod staff;
 
@@ -19,6 +22,7 @@ use hierarchy::{give_opening_orders, report, succeed};
 use side_command::command_side;
 
 use body_officer::lead_bodies;
+use couriers::carry_orders;
 use staff::{Staff, plan_the_battle};
 
 use crate::{
@@ -38,4 +42,5 @@ pub fn register(registry: &mut Registry) {
     registry.system(Stage::Assess, plan_the_battle);
     registry.system(Stage::Assess, command_side);
     registry.system(Stage::Assess, lead_bodies);
+    registry.system(Stage::Assess, carry_orders);
 }

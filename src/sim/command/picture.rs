@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
+use super::hierarchy::holders;
 use crate::{
     geometry::{centre_of, quantile},
     scenario::{Arm, Named, Side, UnitId},
@@ -39,6 +40,13 @@ const DEAD_RECKONING: f32 = 3.0;
 
 /// Until he has seen this share of his own number, he supposes an army like his own out of sight.
 const ACCOUNTED_FOR: f32 = 0.2;
+
+/// For this many seconds after he first hears of the enemy, he supposes that more are behind, unless
+/// he has seen this share of his own number.
+const MORE_BEHIND: (f32, f32) = (20.0, 0.65);
+
+/// He supposes that those who shoot from out of sight are this share of his own number.
+const UNSEEN_BOWS: f32 = 0.3;
 
 /// One man, of either side.
 #[derive(Clone, Copy)]
@@ -89,7 +97,10 @@ fn friends(
 ) -> Vec<KnownBody> {
     let (army, deployed) = (rules.army(side), &rules.scenario.orders_of_battle[side]);
     let mut groups: BTreeMap<u8, Vec<&Status>> = BTreeMap::new();
-    for status in situation.troops(clock, army, commander).filter(|it| !it.withdrawn) {
+    let is_in_a_body = |it: &&Status| {
+        !it.withdrawn && deployed.deployed_unit(it.id).is_some_and(|it| it.place.is_some())
+    };
+    for status in situation.troops(clock, army, commander).filter(is_in_a_body) {
         status.group.into_iter().for_each(|group| groups.entry(group).or_default().push(status));
     }
     let body = |(group, statuses): (u8, Vec<&Status>)| {
@@ -199,8 +210,15 @@ pub fn enemies<'a>(
     bodies
 }
 
-/// An army like his own, just out of sight on the way to the enemy's base.
-fn guess(rules: &Rules, side: Side, friends: &[KnownBody], base: Vec2) -> Option<KnownBody> {
+/// An army like his own, less those who are known to be `gone`, just out of sight on the way to
+/// the enemy's base.
+fn guess(
+    rules: &Rules,
+    side: Side,
+    friends: &[KnownBody],
+    gone: usize,
+    base: Vec2,
+) -> Option<KnownBody> {
     let largest = friends.iter().max_by(|a, b| a.count.total_cmp(&b.count))?;
     let (centre, size) =
         (centre_of(friends.iter().map(|it| it.centre))?, rules.army(side).line_size());
@@ -209,9 +227,37 @@ fn guess(rules: &Rules, side: Side, friends: &[KnownBody], base: Vec2) -> Option
         centre: centre.move_towards(base, size.x + sight + 15.0),
         facing: (centre - base).normalize_or(Vec2::X),
         half: size / 2.0,
-        count: friends.iter().map(|it| it.count).sum(),
+        count: (friends.iter().map(|it| it.count).sum::<f32>() - gone as f32).max(FEW as f32),
         quality: largest.quality,
         is_guess: true,
+        ..default()
+    })
+}
+
+/// Those who must be shooting, if his men say that missiles are falling on them.
+fn unseen_bows(
+    rules: &Rules,
+    clock: Clock,
+    side: Side,
+    commander: UnitId,
+    situation: &SituationMap,
+    friends: &[KnownBody],
+) -> Option<KnownBody> {
+    let troops = situation.troops(clock, rules.army(side), commander);
+    let fresh = troops.filter(|it| clock.since(it.dated) <= REMEMBERED.0 && !it.is_fighting);
+    let centre = centre_of(fresh.filter_map(|it| it.shot_from))?;
+    let kinds = &rules.kinds[side.enemy()];
+    let shooters: Vec<_> = kinds.iter().map(|it| u32::from(it.shoots())).collect();
+    let (count, ours) = (
+        friends.iter().map(|it| it.count).sum::<f32>(),
+        centre_of(friends.iter().map(|it| it.centre))?,
+    );
+    Some(KnownBody {
+        centre,
+        facing: (ours - centre).normalize_or(Vec2::X),
+        half: rules.army(side).line_size() * UNSEEN_BOWS.sqrt() / 2.0,
+        count: UNSEEN_BOWS * count,
+        quality: Quality::of(kinds, &shooters),
         ..default()
     })
 }
@@ -242,11 +288,19 @@ pub fn draw(
     let is_near = |enemy: &KnownBody| {
         enemy.count >= FEW as f32 && friends.iter().any(|it| it.gap(enemy) < sight)
     };
-    if count(&enemies) < ACCOUNTED_FOR * count(&friends)
-        && !enemies.iter().any(is_near)
-        && let Some(guess) = enemy_base.and_then(|base| guess(rules, side, &friends, base))
-    {
-        enemies = vec![guess];
+    let (seen, gone) = (count(&enemies), situation.enemies_gone());
+    let unseen = |known: usize| guess(rules, side, &friends, known, enemy_base?);
+    let is_early = situation.opened == 0
+        && situation.first_contact.is_some_and(|it| clock.since(it) < MORE_BEHIND.0);
+    if seen < ACCOUNTED_FOR * count(&friends) && !enemies.iter().any(is_near) {
+        enemies = unseen(gone).map_or(enemies, |it| vec![it]);
+    } else if is_early && seen < MORE_BEHIND.1 * count(&friends) {
+        let pace = enemies[0].velocity.clamp_length_max(rules.army(side).formation.charge_speed);
+        enemies.extend(unseen(gone + seen as usize).map(|it| KnownBody { velocity: pace, ..it }));
     }
-    Picture { dated: clock.now, friends, enemies }
+    if !enemies.iter().any(|it| it.shoots() && !it.is_guess) {
+        enemies.extend(unseen_bows(rules, clock, side, commander, situation, &friends));
+    }
+    let holders = holders(rules, clock, side, situation, &friends);
+    Picture { dated: clock.now, friends, enemies, holders }
 }

@@ -23,19 +23,28 @@ use crate::{
     },
 };
 
+/// An attacker draws off if he has this many times as many men as he has ever had word of.
+const TOO_STRONG: usize = 2;
+
 impl Commander<'_> {
     /// Whether an army with only so many troops left is broken.
     fn collapse(&self, troops: usize) -> Option<EventKind> {
         let Self { army, situation, unit, .. } = *self;
         let known =
             situation.subordinates.everyone().filter(|it| it.fights && it.id != unit.id).count();
-        // A successor who plans has had no word of those who fell before he took over, but knows what the army was.
+        // A successor has had no word of those who fell before he took over, but knows what the army was.
         let deployed: u32 = army.kinds().filter(|kind| kind.fights).map(|kind| kind.count).sum();
-        let plans = self.rules.settings.doctrine(unit.side).is_some();
-        let mustered = if plans { known.max((deployed as usize).saturating_sub(1)) } else { known };
+        let mustered = known.max((deployed as usize).saturating_sub(1));
         let is_broken = (mustered - troops) as f32 > army.morale.broken_share * mustered as f32;
         is_broken
             .then_some(EventKind::Collapse { troops: troops as u32, mustered: mustered as u32 })
+    }
+
+    /// Whether he has only failed in an attack, and has too many men left to be made to surrender.
+    fn can_draw_off(&self) -> bool {
+        let ours = self.situation.troops(self.clock, self.army, self.unit.id).count();
+        let theirs = self.situation.enemy_troops(self.clock, f32::INFINITY).count();
+        self.rules.assaults(self.unit.side) && theirs > 0 && ours >= TOO_STRONG * theirs
     }
 
     /// Those who have run may come back, but the fallen will not.
@@ -53,7 +62,7 @@ fn retreat(
     beliefs: Beliefs,
     patience: f32,
     is_driven: bool,
-    believes_it_lost: bool,
+    staff: &Staff,
 ) -> Option<Decision> {
     let Commander { clock, army, situation, standing, .. } = *commander;
     let own_order = orders
@@ -63,7 +72,7 @@ fn retreat(
     let earlier_cause = officer.cause.filter(|_| own_order.is_some() && orders.is_withdrawn());
     let cause = cause_to_retreat(commander.rules, commander.unit, officer, &beliefs);
     // To a commander who plans, C1 to C5 are only reasons to think again.
-    let plans = commander.rules.settings.doctrine(commander.unit.side).is_some();
+    let plans = commander.rules.doctrine(commander.unit.side).is_some();
     let cause = cause.map(|condition| (condition, beliefs)).or(earlier_cause).filter(|_| !plans);
 
     // A new commander cannot tell who is left until everyone has had time to report.
@@ -87,8 +96,15 @@ fn retreat(
             EventKind::Retreat { condition, scope: RetreatScope::Side, beliefs }
         }
         None if last_fighters_left => EventKind::Withdrawal,
-        None if believes_it_lost && !is_driven => EventKind::Recall { scope: RetreatScope::Side },
-        None if army.morale.enabled && knows_his_side && !is_driven && !is_reforming => {
+        None if staff.believes_it_lost() && !is_driven => {
+            EventKind::Recall { scope: RetreatScope::Side }
+        }
+        None if army.morale.enabled
+            && knows_his_side
+            && !is_driven
+            && !is_reforming
+            && !staff.is_a_match() =>
+        {
             let living = situation.subordinates.living(clock, patience);
             let stands = |it: &&Status| it.fights && !it.withdrawn && it.id != commander.unit.id;
             commander.collapse(living.filter(stands).count())?
@@ -172,8 +188,9 @@ pub fn command_side(
             && retreat_condition(&beliefs, &army.retreat).is_none()
             && !commander.is_past_rallying();
         board.surrender_called |= has_stood && !rallies;
+        board.draws_off = board.surrender_called && commander.can_draw_off();
         let is_driven = mind.pad.is_some();
-        let plans = rules.settings.doctrine(side).is_some();
+        let plans = rules.doctrine(side).is_some();
         let has_own_plan = plans || is_driven || (mind.task.is_some() && orders.is_detached());
         let requested =
             requested_order.and_then(|(kind, place)| commander.as_requested(kind, place));
@@ -188,7 +205,7 @@ pub fn command_side(
                 beliefs,
                 superiors.patience(clock, army.messages.silence),
                 is_driven,
-                staff.believes_it_lost(),
+                staff,
             )
             .or(requested)
             .or_else(|| if has_own_plan { None } else { commander.next_order() }),

@@ -30,6 +30,8 @@ pub enum Purpose {
     Gait,
     Readiness,
     Mark,
+    Courier,
+    Whim,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -8,8 +8,8 @@ use super::{clock::Clock, rng::RandomStreams, terrain::Terrain, unit::Identity};
 use crate::{
     geometry::Drill,
     scenario::{
-        Army, LEAST_YARD, MdpAction, Mode, Named, Opening, OrderKind, PerSide, Scenario, Settings,
-        Side, State, StepId, UnitKind,
+        Army, Doctrine, LEAST_YARD, MdpAction, Mode, Named, Opening, OrderKind, PerSide, Scenario,
+        Settings, Side, State, StepId, UnitKind,
     },
 };
 
@@ -38,6 +38,7 @@ pub struct Fixed {
     pub has_scavengers: bool,
     /// Ticks between one look and the next.
     pub think_period: u32,
+    doctrines: PerSide<Option<Doctrine>>,
     /// That of the slowest in each group.
     paces: PerSide<Vec<f32>>,
 
@@ -80,6 +81,7 @@ impl Rules {
             front: bevy::math::ops::cos(settings.bodies.front_arc.to_radians() / 2.0),
             has_missiles: fields(UnitKind::shoots),
             has_scavengers: fields(|kind| kind.scavenges),
+            doctrines: PerSide::from_fn(|side| settings.doctrine(side).cloned()),
             paces: PerSide::from_fn(|side| {
                 let (deployed, kinds) =
                     (&scenario.orders_of_battle[side], Vec::from_iter(settings.army(side).kinds()));
@@ -112,6 +114,15 @@ impl Rules {
 impl Fixed {
     pub fn army(&self, side: Side) -> &Army {
         self.settings.army(side)
+    }
+
+    /// That of a side whose General plans.
+    pub fn doctrine(&self, side: Side) -> Option<&Doctrine> {
+        self.doctrines[side].as_ref()
+    }
+
+    pub fn anyone_plans(&self) -> bool {
+        Side::BOTH.iter().any(|&side| self.doctrines[side].is_some())
     }
 
     pub fn mode(&self, side: Side) -> Mode {

@@ -49,8 +49,10 @@ pub struct Body {
     pub(crate) stamina: f32,
     pub(crate) load: f32,
     pub(crate) ammunition: u32,
-    /// What its speed is multiplied by in the next movement, after which this is 1 again.
+    /// What its speed is multiplied by in the next movement, after which this is `mount` again.
     pub(crate) speed_factor: f32,
+    /// What a borrowed horse multiplies its speed by.
+    pub(crate) mount: f32,
     /// How much of a full charge it carries into its next blow, from 0 to 1.
     pub(crate) impetus: f32,
     pub(crate) strike_ready: Tick,
@@ -122,6 +124,7 @@ impl Body {
             load: 0.0,
             ammunition: kind.missile.ammunition,
             speed_factor: 1.0,
+            mount: 1.0,
             impetus: 0.0,
             strike_ready: 0,
             parry_ready: 0,

@@ -100,9 +100,10 @@ pub struct Member {
 impl Member {
     /// The formation that a unit belongs to when no order has put him in another.
     pub(super) fn own_formation(rules: &Rules, unit: &Identity) -> Option<FormationId> {
-        let deployed = rules.scenario.orders_of_battle[unit.side].deployed_unit(unit.id);
-        let has_place = deployed.is_some_and(|it| it.place.is_some());
-        let keeps_back = unit.rank == Rank::General && !rules.army(unit.side).command.general_leads;
+        let order = &rules.scenario.orders_of_battle[unit.side];
+        let has_place = order.deployed_unit(unit.id).is_some_and(|it| it.place.is_some());
+        let keeps_back = order.guard.contains(&unit.id)
+            || (unit.rank == Rank::General && !rules.army(unit.side).command.general_leads);
         let belongs = has_place || (rules.kind(unit).fights && !keeps_back);
         (belongs && rules.settings.is_drilled(unit.side))
             .then_some(FormationId::Deployed(unit.side, unit.group))

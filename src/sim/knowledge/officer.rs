@@ -12,7 +12,7 @@ use crate::{
     scenario::{Army, OrderKind, UnitId},
     sim::{
         core::{Beliefs, Clock, Identity, Response, RetreatCondition, Tick, remember},
-        messaging::{Contact, ReportContents, Status},
+        messaging::{Contact, ReportContents, SquadReport, Status},
     },
 };
 
@@ -26,6 +26,9 @@ pub struct Officer {
     pub tracked: ArrayVec<Contact, 12>,
     /// Every enemy in a captain's sight, counted for his next report.
     pub census: Vec<Contact>,
+    /// Reports from the captains under him, each with its error, and when the first of them came.
+    pub to_pass_on: Vec<(Box<SquadReport>, Vec2)>,
+    pub held_since: Tick,
     /// What a captain is doing about the tracked enemies, and since when.
     pub response: Option<(Response, Tick)>,
     /// Why and when a captain last ordered a retreat.
@@ -93,6 +96,13 @@ impl Officer {
         if let Some(base) = news.enemy_base {
             blackboard.note_enemy_base(base + blur);
         }
+    }
+
+    pub fn hold_to_pass_on(&mut self, report: Box<SquadReport>, blur: Vec2, clock: Clock) {
+        if self.to_pass_on.is_empty() {
+            self.held_since = clock.now;
+        }
+        self.to_pass_on.push((report, blur));
     }
 
     pub fn track(&mut self, enemy: Contact) {

@@ -10,7 +10,10 @@ use crate::{
     scenario::{OrderKind, Rank, UnitId},
     sim::{
         core::{Body, Clock, Identity, Rules, Tick},
-        messaging::{BodyTask, Bulletin, Call, Course, GroupNews, IncomingOrder, Order, Picture},
+        messaging::{
+            BodyTask, Bulletin, Call, Course, Errand, GroupNews, IncomingOrder, Mission, Order,
+            Picture,
+        },
     },
 };
 
@@ -51,6 +54,11 @@ pub struct Orders {
     pub picture: Option<Arc<Picture>>,
     /// For the officer of a body, its task.
     pub task: Option<Box<HeldTask>>,
+    /// For the officer of a wing, an order that he has yet to pass on.
+    pub mission: Option<Box<Mission>>,
+    pub errand: Option<Box<Errand>>,
+    /// Its place in the General's guard.
+    pub guard: Option<u8>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -75,15 +83,28 @@ impl Orders {
         if !bulletin.groups.is_empty() {
             self.groups = Some(bulletin.groups.clone());
         }
-        let dated = |picture: &Option<Arc<Picture>>| picture.as_ref().map(|it| it.dated);
-        if unit.rank != Rank::Private && dated(&bulletin.picture) > dated(&self.picture) {
-            self.picture = bulletin.picture.clone();
+        if let Some(picture) = bulletin.picture.as_ref().filter(|_| unit.rank != Rank::Private) {
+            self.take_picture(picture);
         }
         if self.standing.is_none_or(|known| known.issued != bulletin.order.issued) {
             self.standing = Some(Order { range, ..bulletin.order_for(rules, unit) });
             self.standing_is_obeyed = false;
             // What the side starts with was never sent.
             self.standing_on_record = (bulletin.order.number == 0).then_some(true);
+        }
+    }
+
+    fn take_picture(&mut self, picture: &Arc<Picture>) {
+        if self.picture.as_ref().is_none_or(|it| it.dated < picture.dated) {
+            self.picture = Some(picture.clone());
+        }
+    }
+
+    pub fn take_mission(&mut self, mission: Box<Mission>, is_for_a_wing: bool, clock: Clock) {
+        self.take_picture(&mission.picture);
+        match is_for_a_wing {
+            true => self.mission = Some(mission),
+            false => mission.tasks.into_iter().for_each(|(_, task)| self.take_task(task, clock)),
         }
     }
 
@@ -148,7 +169,12 @@ impl Orders {
         self.held.is_some_and(|order| order.kind == OrderKind::Retreat)
     }
 
-    /// Whether it is under a scenario's plan, and so no part of the General's line.
+    /// Whether it is under a plan that its scenario or a person gave it.
+    pub fn follows_a_script(&self) -> bool {
+        self.held.is_some_and(|order| order.kind == OrderKind::Plan && !order.is_call)
+    }
+
+    /// Whether it is under any plan, and so no part of the General's line.
     pub fn is_detached(&self) -> bool {
         self.held.is_some_and(|order| order.kind == OrderKind::Plan)
     }

@@ -27,6 +27,8 @@ pub struct SharedBlackboard {
     /// The General, or the captain who has taken his place.
     pub commander: UnitId,
     pub surrender_called: bool,
+    /// With that, whether he is strong enough to march away instead.
+    pub draws_off: bool,
 }
 
 impl SharedBlackboards {
@@ -59,6 +61,7 @@ impl SharedBlackboard {
             first_serial: 0,
             commander: general.id,
             surrender_called: false,
+            draws_off: false,
         }
     }
 

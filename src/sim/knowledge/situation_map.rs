@@ -23,7 +23,8 @@ pub struct SituationMap {
     /// By id, so that an enemy reported by many is counted once.
     enemies: Vec<Enemy>,
     pub opened: Tick,
-    /// When he last had word of any enemy.
+    /// When he first had word of any enemy, and when he last did.
+    pub first_contact: Option<Tick>,
     pub last_contact: Tick,
 }
 
@@ -41,6 +42,7 @@ impl SituationMap {
             subordinates: Subordinates::default(),
             enemies: Vec::new(),
             opened: clock.now,
+            first_contact: None,
             last_contact: clock.now,
         }
     }
@@ -52,6 +54,7 @@ impl SituationMap {
 
     pub fn note_enemy(&mut self, contact: Contact, sender: Option<UnitId>, now: Tick) {
         self.last_contact = now;
+        self.first_contact.get_or_insert(now);
         match self.enemy_mut(contact.id) {
             Enemy::Dead => {}
             Enemy::Seen(known, ..) if known.seen >= contact.seen => {}
@@ -63,6 +66,15 @@ impl SituationMap {
         if !self.subordinates.note_death(id) {
             *self.enemy_mut(id) = Enemy::Dead;
         }
+    }
+
+    /// How many of the enemy he knows to be dead, or last had word of in flight.
+    pub fn enemies_gone(&self) -> usize {
+        let is_gone = |it: &&Enemy| match it {
+            Enemy::Seen(contact, ..) => contact.fleeing,
+            other => matches!(other, Enemy::Dead),
+        };
+        self.enemies.iter().filter(is_gone).count()
     }
 
     /// The enemy fighters that he has had word of within `memory` seconds.

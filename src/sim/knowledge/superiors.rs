@@ -12,6 +12,9 @@ use crate::{
     },
 };
 
+/// A captain gives up on the officer over him after this many intervals with no answer.
+const UNANSWERED: f32 = 1.9;
+
 /// An officer, with where and when he was last seen or heard.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Superior {
@@ -25,6 +28,8 @@ pub struct Superiors {
     /// With none, it answers to the commander.
     pub captain: Option<Superior>,
     pub commander: Superior,
+    /// The officer through whom a captain reports, and when he last answered.
+    pub over: Option<(UnitId, Tick)>,
     commander_rank: Rank,
     /// When it saw, or was told of, the commander's death.
     commander_fell: Option<Tick>,
@@ -52,6 +57,8 @@ impl Superiors {
             },
             commander_rank: bulletin.sender_rank,
             commander_fell: None,
+            over: (rules.scenario.orders_of_battle[unit.side].deployed_unit(unit.id))
+                .and_then(|it| Some((it.superior?, clock.after(interval)))),
             heir: None,
             heirs_before: 0,
             troops_left: 1.0,
@@ -81,6 +88,7 @@ impl Superiors {
     pub fn take_command(&mut self, unit: &Identity, clock: Clock) {
         (self.commander.id, self.commander.heard) = (unit.id, clock.now);
         (self.commander_rank, self.commander_fell) = (unit.rank, None);
+        self.over = None;
     }
 
     /// Notes that a superior is alive, and where.
@@ -115,7 +123,17 @@ impl Superiors {
 
     /// Whom it reports to.
     pub fn superior(&self) -> Option<UnitId> {
-        self.captain.map(|captain| captain.id).or(self.living_commander()).or(self.heir)
+        let nearest = self.captain.map(|captain| captain.id).or(self.over.map(|it| it.0));
+        nearest.or(self.living_commander()).or(self.heir)
+    }
+
+    /// Reports to the next officer up, once the one over him has stopped answering.
+    pub fn pass_over_the_silent(&mut self, rules: &Rules, clock: Clock, unit: &Identity) {
+        let patience = UNANSWERED * rules.army(unit.side).messages.interval;
+        if let Some((id, _)) = self.over.filter(|it| clock.now > it.1 + clock.ticks(patience)) {
+            let next = rules.scenario.orders_of_battle[unit.side].deployed_unit(id);
+            self.over = next.and_then(|it| Some((it.superior?, clock.now)));
+        }
     }
 
     /// Seconds for which it has believed the commander dead, if it does.

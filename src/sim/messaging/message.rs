@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{
     order::{IncomingOrder, Order},
     report::{Report, SquadReport},
-    task::BodyTask,
+    task::{Errand, Mission},
 };
 use crate::{scenario::UnitId, sim::core::OrderNote};
 
@@ -21,8 +21,13 @@ pub enum Message {
     /// and this order of his still stands.
     RollCall(Vec2, f32, Option<Order>),
     Order(Box<IncomingOrder>),
-    /// From a commander to the officer of a body.
-    Task(Box<BodyTask>),
+    /// From a captain to the officer between him and the commander, who answers `Heard`.
+    ReportToPassOn(Box<SquadReport>),
+    Heard,
+    /// To the officer of a body or a wing.
+    Mission(Box<Mission>),
+    /// To a man who is to be a courier.
+    Errand(Box<Errand>),
     /// One of the scenario's signals, and how far it came.
     Signal(OrderNote, u8, f32),
     /// The sender has joined another captain.
@@ -38,7 +43,7 @@ impl Message {
     pub(super) fn fallen(&self) -> &[UnitId] {
         match self {
             Self::Report(report) => &report.fallen,
-            Self::SquadReport(report) => &report.fallen,
+            Self::SquadReport(report) | Self::ReportToPassOn(report) => &report.fallen,
             _ => &[],
         }
     }

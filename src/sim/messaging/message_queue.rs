@@ -66,7 +66,7 @@ impl MessageQueue {
                     along,
                     matches!(
                         it.message,
-                        Message::Order(_) | Message::Task(_) | Message::Signal(..)
+                        Message::Order(_) | Message::Mission(_) | Message::Signal(..)
                     ),
                 )
             })

@@ -27,9 +27,9 @@ pub use order::{IncomingOrder, Order, OrderDetails, RegisterValue};
 use outbox::post_messages;
 pub(super) use outbox::{Deferred, PendingOutputs};
 pub use outbox::{Outbox, Outputs};
-pub use picture::{KnownBody, Picture, Quality};
+pub use picture::{Holder, KnownBody, Picture, Quality};
 pub use report::{ATTENDED, Contact, Report, ReportContents, SiteNote, SquadReport, Status};
-pub use task::{BodyTask, Call, Goal, TaskStep};
+pub use task::{BodyTask, Call, Errand, Goal, Mission, TaskStep};
 
 use crate::sim::core::{Registry, Stage};
 

@@ -24,6 +24,8 @@ pub struct Order {
     pub number: u32,
     /// Whether it is the commander's order to everyone, which his bulletins repeat.
     pub is_standing: bool,
+    /// Whether it is a movement that the officer of a body calls, or a courier's ride.
+    pub is_call: bool,
     /// Where it sends the unit.
     pub course: Option<Course>,
     /// How far it came, and how far out its places are. For the record; no unit knows them.
@@ -62,6 +64,7 @@ impl Order {
             issued,
             number,
             is_standing: false,
+            is_call: false,
             course: None,
             range: 0.0,
             error: 0.0,
@@ -86,8 +89,7 @@ impl Order {
             sender: self.sender,
             number: self.number,
             action: self.label(rules).clone(),
-            scripted: self.kind == OrderKind::Plan
-                && !rules.scenario.library.movements.contains(&self.action),
+            scripted: self.kind == OrderKind::Plan && !self.is_call,
         }
     }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    scenario::{Arm, UnitKind},
+    scenario::{Arm, UnitId, UnitKind},
     sim::core::Tick,
 };
 
@@ -155,9 +155,20 @@ impl KnownBody {
     }
 }
 
+/// Who is believed to have a body or a wing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Holder {
+    pub id: UnitId,
+    pub position: Vec2,
+    /// When the task that he holds for his body was issued, and the step that it is at.
+    pub task: Option<(Tick, u8)>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Picture {
     pub dated: Tick,
     pub friends: Vec<KnownBody>,
     pub enemies: Vec<KnownBody>,
+    /// By place in the chain of command.
+    pub holders: Vec<Option<Holder>>,
 }

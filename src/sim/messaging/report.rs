@@ -89,6 +89,7 @@ pub struct Status {
     pub detached: bool,
     pub in_place: bool,
     pub is_fighting: bool,
+    pub is_courier: bool,
     /// Its plan has brought it to a place, and has not yet sent it on.
     pub has_arrived: bool,
     /// Where missiles seem to be coming from, if it has none to answer with.
@@ -108,7 +109,7 @@ pub struct Report {
 }
 
 /// A captain's report. It names each unit, so that one who changes captain, or an enemy seen by two, counts once.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct SquadReport {
     pub people: Vec<Status>,
     pub enemies: Vec<Contact>,
@@ -136,6 +137,25 @@ impl Report {
 }
 
 impl SquadReport {
+    /// Adds what others have reported, each with the error that it came with. The latest word of
+    /// an enemy stands for all the rest.
+    pub fn sum(&mut self, others: Vec<(Box<Self>, Vec2)>) {
+        let mut is_named = Vec::new();
+        let mut is_new = |id: UnitId| {
+            is_named.resize(is_named.len().max(id.index() + 1), false);
+            !std::mem::replace(&mut is_named[id.index()], true)
+        };
+        self.enemies.retain(|it| is_new(it.id));
+        for (other, blur) in others.into_iter().rev() {
+            let people = other.people.iter();
+            self.people.extend(people.map(|it| Status { position: it.position + blur, ..*it }));
+            let enemies = other.enemies.iter().filter(|it| is_new(it.id));
+            self.enemies.extend(enemies.map(|it| Contact { position: it.position + blur, ..*it }));
+            self.fallen.extend(other.fallen);
+            self.enemy_base = self.enemy_base.or(other.enemy_base.map(|it| it + blur));
+        }
+    }
+
     pub fn contents(&self) -> ReportContents<'_> {
         ReportContents {
             people: &self.people,

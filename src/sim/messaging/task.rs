@@ -1,11 +1,14 @@
 //! What a General asks of the officer of one body: some steps, and their purpose.
 
+use std::sync::Arc;
+
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
 
+use super::picture::Picture;
 use crate::{
-    scenario::{Cues, MOST_STEPS, Movement, Purpose},
+    scenario::{Cues, MOST_STEPS, Movement, Purpose, UnitId},
     sim::core::Tick,
 };
 
@@ -22,6 +25,7 @@ pub enum TaskStep {
     Hold(Cues),
     Escort(Cues),
     Attack,
+    Rush,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -38,6 +42,30 @@ pub struct BodyTask {
     /// The one in hand, and the seconds that it has lasted.
     pub step: u8,
     pub elapsed: f32,
+}
+
+/// The order for a body or a wing, with the picture that it was made from.
+#[derive(Clone, Debug, Serialize)]
+pub struct Mission {
+    /// Its place in the chain of command.
+    pub command: usize,
+    pub manoeuvre: Option<usize>,
+    /// By group.
+    pub tasks: Vec<(u8, BodyTask)>,
+    #[serde(skip)]
+    pub picture: Arc<Picture>,
+}
+
+/// A mission in a courier's hands.
+#[derive(Clone, Debug, Serialize)]
+pub struct Errand {
+    pub sender: UnitId,
+    pub to: UnitId,
+    /// Where that officer was believed to be.
+    pub place: Vec2,
+    pub mission: Mission,
+    /// When he set off, and when he will give up.
+    pub ride: Option<(Tick, Tick)>,
 }
 
 /// What an officer calls on his body to do now.

@@ -21,6 +21,8 @@ pub struct Outcome {
     pub winner: Option<Side>,
     /// What ended it.
     pub ending: Ending,
+    /// Whether the loser only gave up an attack, and drew off. The ending is then `Surrender`.
+    pub repulse: bool,
 }
 
 /// A side's head count: `deployed + recruited = dead + captured + standing`.
@@ -192,7 +194,12 @@ pub fn conclude(
     let Some((lost, ending)) = losers(&states).or(time_limit) else {
         return;
     };
-    if ending == Ending::Surrender {
+    let winner = Side::BOTH.into_iter().find(|&side| !lost[side]);
+    let loser = winner.map(Side::enemy).filter(|_| ending == Ending::Surrender);
+    let repulse = loser.is_some_and(|side| boards[side].draws_off);
+    if repulse {
+        announce(loser, EventKind::Repulse);
+    } else if ending == Ending::Surrender {
         for side in Side::BOTH.into_iter().filter(|&side| lost[side]) {
             referee.records[side].surrendered = true;
             announce(Some(side), EventKind::Surrender);
@@ -203,8 +210,7 @@ pub fn conclude(
             }
         }
     }
-    let winner = Side::BOTH.into_iter().find(|&side| !lost[side]);
-    referee.outcome = Some(Outcome { winner, ending });
+    referee.outcome = Some(Outcome { winner, ending, repulse });
     announce(None, EventKind::End { winner, ending });
 }
 

@@ -45,7 +45,7 @@ pub fn move_bodies(
         |(unit, mut controller, body), _| {
             let body = body.into_inner();
             (body.last_position, body.last_facing) = (body.position, body.facing);
-            let speed_factor = std::mem::replace(&mut body.speed_factor, 1.0);
+            let speed_factor = std::mem::replace(&mut body.speed_factor, body.mount);
             if body.fell.is_some() {
                 return;
             }

@@ -12,7 +12,9 @@ pub use routs::causes_in_words;
 use self::{orders::OrderNarrator, routs::RoutNarrator};
 use crate::{
     scenario::{Deed, Named, PerSide, Rank, Scenario, Side},
-    sim::{Battle, Beliefs, Ending, Event, EventKind, Response, RetreatCondition, RetreatScope},
+    sim::{
+        Battle, Beliefs, Ending, Event, EventKind, Mishap, Response, RetreatCondition, RetreatScope,
+    },
 };
 
 /// With more units than this, single squads no longer make the news.
@@ -110,6 +112,10 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
     let name = || event.unit.map_or_else(String::new, |id| battle.unit(id).name());
     let side = event.side.map_or("", |side| battle.scenario().side_name(side));
     let is_officer = event.rank != Some(Rank::Private);
+    let officer = |id| {
+        let unit = battle.unit(id);
+        unit.group.map_or(unit.name(), |group| format!("{} of {group}", unit.name()))
+    };
     let key = |text| (text, true);
     let aside = |text| (text, false);
     Some(match event.kind {
@@ -193,6 +199,26 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
         }
         EventKind::Rally => key(format!("{} rallies the troops", name())),
         EventKind::Surrender => key(format!("the {side} surrender")),
+        EventKind::Repulse => key(format!("the {side} give up the attack, and draw off")),
+        EventKind::Horn { ref manoeuvre } => {
+            let title = &battle.scenario().settings.manoeuvres.get(&**manoeuvre)?.title.0;
+            aside(format!("{} sounds the horn: {title}", name()))
+        }
+        EventKind::CourierSent { sender, to } => {
+            aside(format!("{} sends a courier to {}", battle.unit(sender).name(), officer(to)))
+        }
+        EventKind::CourierArrived { to, delay, .. } => {
+            aside(format!("a courier reaches {} after {delay:.0} s", officer(to)))
+        }
+        EventKind::CourierLost { to, why, .. } => {
+            let fate = match why {
+                Mishap::Fell => "is cut down",
+                Mishap::Quit => "gives up his errand",
+                Mishap::Astray => "loses his way",
+                Mishap::NotFound => "cannot find him",
+            };
+            (format!("the courier to {} {fate}", officer(to)), why == Mishap::Fell)
+        }
         EventKind::End { winner, ending } => {
             key(result_in_words(battle.scenario(), winner, ending))
         }

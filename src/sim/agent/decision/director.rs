@@ -56,10 +56,11 @@ impl Actor<'_> {
         self.announce_added_state();
     }
 
-    /// A captain's usual orders only interrupt a plan. Any other puts an end to it.
+    /// A captain's usual orders, and an errand, only interrupt a plan. Any other puts an end to it.
     fn shelve_plan(&mut self, held: Option<Order>, new: &Order) {
         let mind = &mut *self.mind;
-        if new.is_standing || new.kind == OrderKind::Plan {
+        let is_errand = new.is_call && self.orders.errand.is_some();
+        if new.is_standing || (new.kind == OrderKind::Plan && !is_errand) {
             mind.shelved = None;
         } else if let Some(held) = held.filter(|held| held.kind == OrderKind::Plan) {
             mind.shelved = mind.task.take().map(|task| Box::new((held, mind.duty, task)));

@@ -27,6 +27,8 @@ pub fn judge_order(
         let is_outweighed = match held.kind {
             // "Forage" only releases the side, and leaves its captains free to act.
             OrderKind::Forage => false,
+            // The commander has taken the army out of its officers' hands.
+            _ if held.is_call && order.is_standing && order.issued > held.issued => false,
             _ if held.rank > order.rank => weight <= bar,
             OrderKind::Plan | OrderKind::Retreat => weight < bar,
             _ => false,

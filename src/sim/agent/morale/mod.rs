@@ -166,6 +166,7 @@ pub fn update_morale(
             if morale_state == mind.morale_state {
                 return;
             }
+            mind.routed = (morale_state == MoraleState::Routed).then_some(clock.now);
             match (std::mem::replace(&mut mind.morale_state, morale_state), morale_state) {
                 (_, MoraleState::Routed) => {
                     outputs.record(unit, EventKind::Rout { cause: morale.worst() });

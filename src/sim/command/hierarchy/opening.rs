@@ -52,10 +52,11 @@ fn brief_side(rules: &Rules, army: &[NewUnit], world: &mut World) {
             *posture = mind.posture(&orders);
         }
         let led = deployed_unit.group.map(|group| &deployed.groups[usize::from(group)]);
-        let plans_battle = rules.settings.doctrine(unit.side).is_some() && plans[index].is_none();
+        let plans_battle = rules.doctrine(unit.side).is_some() && plans[index].is_none();
         if let Some(led) = led.filter(|it| plans_battle && it.leader == unit.id) {
             orders.take_task(in_reserve(led.facing), clock);
         }
+        orders.guard = deployed.guard.iter().position(|&it| it == unit.id).map(|it| it as u8);
         let status = status_of(rules, clock, unit, body, &superiors, &orders, &mind);
         situation.subordinates.note(status, None, clock.now);
         if let Some(mut captain) = deployed_unit.captain.and_then(|id| officer(world, id)) {

@@ -16,6 +16,9 @@ use crate::{
 /// A unit this near to its place in the line, in metres, reports that it is in place.
 const IN_PLACE: f32 = 3.0;
 
+/// An officer gathers the reports of those under him for this share of an interval.
+const GATHERS: f32 = 0.2;
+
 /// A unit reports a blow or a missile for this many seconds.
 const LATELY: f32 = 5.0;
 
@@ -42,7 +45,8 @@ pub fn status_of(
         is_harvester: kind.gathers && !kind.fights,
         injured: rules.is_injured(unit, body.health),
         withdrawn: orders.is_withdrawn() || mind.state == State::Routed,
-        detached: orders.is_detached(),
+        detached: orders.follows_a_script(),
+        is_courier: orders.errand.is_some(),
         is_fighting: body.last_strike.is_some_and(is_recent) && mind.state != State::Shoot,
         has_arrived: mind.has_arrived,
         ammunition: (100 * u64::from(body.ammunition) / u64::from(kind.missile.ammunition.max(1)))
@@ -71,11 +75,25 @@ fn send_roll_call(
 ) {
     // A line has no place for someone who comes to it late.
     let order = orders.held.filter(|order| {
-        order.sender == unit.id && order.rank == Rank::Captain && order.kind != OrderKind::Gather
+        order.sender == unit.id
+            && order.rank == Rank::Captain
+            && order.kind != OrderKind::Gather
+            && !order.is_call
     });
     for status in officer.squad.everyone() {
         let order = order.filter(|order| order.is_for(status));
         outputs.send(unit, status.id, Message::RollCall(body.position, troops_left, order));
+    }
+}
+
+/// Sums a captain's report with those that he holds, for whoever is over him.
+fn summed(mut report: SquadReport, officer: &mut Officer, superiors: &Superiors) -> Message {
+    if !officer.to_pass_on.is_empty() {
+        report.sum(std::mem::take(&mut officer.to_pass_on));
+    }
+    match superiors.over {
+        Some(_) => Message::ReportToPassOn(Box::new(report)),
+        None => Message::SquadReport(Box::new(report)),
     }
 }
 
@@ -99,12 +117,22 @@ pub fn report(
         &mut units,
         |it| it.0.looks,
         |(_, unit, body, orders, mind, mut blackboard, mut superiors, officer), outputs| {
+            let messages = &rules.army(unit.side).messages;
+            superiors.pass_over_the_silent(&rules, clock, unit);
             if !superiors.report_is_due(clock, &blackboard)
                 || rules.mode(unit.side) == Mode::Leaderless
             {
+                let is_due = |it: &Mut<Officer>| {
+                    !it.to_pass_on.is_empty()
+                        && clock.since(it.held_since) >= GATHERS * messages.interval
+                };
+                if let Some((mut officer, superior)) =
+                    officer.filter(is_due).zip(superiors.superior())
+                {
+                    outputs.send(unit, superior, summed(default(), &mut officer, &superiors));
+                }
                 return;
             }
-            let messages = &rules.army(unit.side).messages;
             superiors.next_report = clock.after(messages.interval);
             blackboard.has_news = false;
             let status = status_of(&rules, clock, unit, body, &superiors, orders, mind);
@@ -134,12 +162,11 @@ pub fn report(
                     }
                     let people = officer.squad.everyone().copied().chain([status]).collect();
                     // The commander sends his own to himself, and so writes himself into his situation map.
-                    Message::SquadReport(Box::new(SquadReport {
-                        people,
-                        enemies,
-                        fallen,
-                        enemy_base,
-                    }))
+                    summed(
+                        SquadReport { people, enemies, fallen, enemy_base },
+                        &mut officer,
+                        &superiors,
+                    )
                 }
             };
             if let Some(superior) = superiors.superior() {

@@ -201,7 +201,8 @@ impl<'a> Layout<'a> {
                 // No line is less than two deep, and none forms again in a fight.
                 let wanted = drawn_up
                     .filter(|_| !body.is_engaged)
-                    .map(|it| it * part.frontage.unwrap_or(1.0));
+                    .zip(part.frontage)
+                    .map(|(drawn_up, multiple)| drawn_up * multiple);
                 let frontage =
                     wanted.map(|it| it.min(body.count * self.spacing / 2.0).max(self.spacing));
                 (frontage.map_or(*body, |it| body.with_frontage(it)), frontage)
@@ -218,6 +219,7 @@ impl<'a> Layout<'a> {
                     Step::Hold(cues) => Some(TaskStep::Hold(cues)),
                     Step::Escort(cues) => Some(TaskStep::Escort(cues)),
                     Step::Attack => Some(TaskStep::Attack),
+                    Step::Rush => Some(TaskStep::Rush),
                 };
                 let steps = part.steps.iter().map(step).collect::<Option<_>>()?;
                 tasks[index] = BodyTask {

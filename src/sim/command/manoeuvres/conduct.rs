@@ -30,7 +30,10 @@ const INTERVAL: f32 = 7.0;
 const RUN_INTO: f32 = 3.0;
 
 /// A body that stands goes to the help of a friend whose enemy is within this many metres.
-const OPENING: f32 = 14.0;
+const OPENING: f32 = 25.0;
+
+/// A standing body stops turning to face an enemy who is within this many metres of its front.
+const BRACES: f32 = 14.0;
 
 /// Horse ride out to meet an enemy only if they are a match for all within this many metres of him.
 const AT_HAND: f32 = 60.0;
@@ -43,6 +46,13 @@ const BOWS_RUN: f32 = 7.0;
 
 /// A body does not get more than this many metres nearer to an unbroken enemy than the rest of its line.
 const AHEAD: f32 = 8.0;
+
+/// The enemy is pinned once this share of those who fight hand to hand are within this many metres of a fight.
+const PINNED: (f32, f32) = (0.45, 10.0);
+
+/// A body keeps its order against those within this many metres, while more than they would be upon
+/// it within this many seconds.
+const FORERUNNERS: (f32, f32) = (15.0, 25.0);
 
 /// What counts for or against an enemy as a target, in metres.
 const SPEARS_IN_FRONT: f32 = 200.0;
@@ -194,8 +204,46 @@ impl Surroundings<'_> {
         }
     }
 
+    /// A few riders who have come on ahead do not pin an army.
+    fn is_enemy_pinned(&self) -> bool {
+        let fighting = self.friends.iter().filter(|it| it.is_engaged);
+        let is_held = |enemy: &&KnownBody| fighting.clone().any(|it| it.gap(enemy) <= PINNED.1);
+        let line = self.enemies.iter().filter(|it| it.arm() != Arm::Bows);
+        fighting.clone().next().is_some()
+            && line.clone().filter(is_held).map(KnownBody::worth).sum::<f32>()
+                >= PINNED.0 * line.map(KnownBody::worth).sum::<f32>()
+    }
+
+    /// Whether those who are at hand are only the forerunners of a charge.
+    fn sees_only_forerunners(&self) -> bool {
+        let (own, mut here, mut coming) = (self.own, 0.0, 0.0);
+        for enemy in self.enemies.iter().filter(|it| it.arm() != Arm::Bows) {
+            let (gap, closing) = (
+                own.gap(enemy),
+                enemy.velocity.dot((own.centre - enemy.centre).normalize_or_zero()),
+            );
+            if enemy.is_engaged || gap <= FORERUNNERS.0 {
+                here += enemy.worth();
+            } else if gap < FORERUNNERS.1 * closing && own.faces(enemy) {
+                coming += enemy.worth();
+            }
+        }
+        (here > 0.0 || own.is_engaged) && coming > here
+    }
+
+    /// Whether it is under shot that nobody can answer, from an enemy who will not come on.
+    fn is_only_being_shot(&self) -> bool {
+        let (own, mut seen) = (self.own, self.enemies.iter().filter(|it| !it.is_guess));
+        let shoots_at = |a: &KnownBody, b: &KnownBody| {
+            a.arm() == Arm::Bows && a.shoots() && a.gap(b) < a.quality.range
+        };
+        let Some(bows) = seen.clone().find(|it| shoots_at(it, own)) else { return false };
+        seen.all(|it| !it.is_engaged && self.seconds_from(it) == f32::MAX)
+            && !self.friends.iter().any(|it| shoots_at(it, bows))
+    }
+
     fn is_cued(&self, cues: Cues, elapsed: f32, gap: f32) -> bool {
-        (cues.pinned && self.friends.iter().any(|it| it.is_engaged))
+        (cues.pinned && self.is_enemy_pinned())
             || (cues.spent && !self.own.shoots())
             || cues.enemy_within.is_some_and(|metres| gap <= metres)
             || cues
@@ -225,13 +273,23 @@ impl Surroundings<'_> {
                 <= nearest.extent(own.facing.perp()) + RUN_INTO;
         if is_covered
             && matches!(step, TaskStep::Hold(_))
-            && own.gap(nearest) < OPENING
+            && own.gap(nearest) < BRACES
             && own.arm() != Arm::Bows
+        {
+            return Some(self.hold(own.facing));
+        }
+        if step != TaskStep::Rush
+            && own.arm() != Arm::Bows
+            && (own.is_engaged || !matches!(step, TaskStep::Go(..)))
+            && self.sees_only_forerunners()
         {
             return Some(self.hold(own.facing));
         }
         if own.is_engaged || (own.gap(nearest) < RUN_INTO && matches!(step, TaskStep::Go(..))) {
             return Some(self.charge(nearest));
+        }
+        if step == TaskStep::Rush {
+            return None;
         }
         let soonest = self
             .enemies
@@ -273,7 +331,9 @@ impl Surroundings<'_> {
         let is_opening =
             |it: &&KnownBody| it.is_engaged && own.gap(it) <= OPENING && !self.is_kept_off_by(it);
         let is_standing = matches!(step, TaskStep::Hold(_)) && task.purpose == Purpose::Pin;
-        self.enemies.iter().find(is_opening).filter(|_| is_standing).map(|enemy| self.charge(enemy))
+        let opening = self.enemies.iter().find(is_opening).filter(|_| is_standing);
+        let answer = || (is_standing && self.is_only_being_shot()).then(|| self.attack(task));
+        opening.map(|enemy| self.charge(enemy)).or_else(answer)
     }
 }
 
@@ -288,6 +348,7 @@ pub fn next_call(task: &mut BodyTask, seconds: f32, around: &Surroundings) -> Ca
         let step = task.steps.get(usize::from(task.step)).copied().unwrap_or(TaskStep::Attack);
         let call = match step {
             TaskStep::Attack => Some(around.attack(task)),
+            TaskStep::Rush => Some(around.charge(nearest)),
             TaskStep::Hold(cues) => (!around.is_cued(cues, task.elapsed, gap))
                 .then(|| around.hold(around.facing_for(nearest))),
             TaskStep::Escort(cues) => {

@@ -37,7 +37,7 @@ fn march(stage: Stage, body: &mut KnownBody, block: &mut Block, enemies: &[Known
         * match call.movement {
             Movement::Hold | Movement::March => settings.march_speed,
             Movement::Run | Movement::Charge => settings.charge_speed,
-            Movement::Flee => FLIGHT.0 * settings.charge_speed,
+            Movement::Flee | Movement::Ride => FLIGHT.0 * settings.charge_speed,
         };
     let way = call.place - body.centre;
     let stands = match call.movement {

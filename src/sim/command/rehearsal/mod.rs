@@ -27,6 +27,9 @@ const THINKS_IN_A_FIGHT: u32 = 4;
 /// The seconds before the rest of an army knows that one of its bodies is fighting.
 const NEWS_TAKES: f32 = 4.0;
 
+/// A body forms on a new front only if the enemy is more than this many metres off.
+const ROOM_TO_FORM: f32 = 24.0;
+
 /// The rules that both armies are believed to fight by: those of his own.
 #[derive(Clone, Copy)]
 pub struct Stage<'a> {
@@ -88,19 +91,29 @@ impl Force {
             first_count: body.count,
         };
         // A body tells itself from its friends by its group.
-        let formed = |((body, task), index): ((&KnownBody, &BodyTask), u8)| {
-            let frontage = task.frontage.filter(|_| !body.is_engaged);
-            KnownBody {
-                group: Some(index),
-                is_guess: false,
-                ..frontage.map_or(*body, |it| body.with_frontage(it))
-            }
-        };
-        let numbered = bodies.iter().zip(tasks).zip(0..).map(formed);
+        let numbered = bodies.iter().zip(0..=u8::MAX);
+        let numbered = numbered.map(|(body, index)| KnownBody {
+            group: Some(index),
+            is_guess: false,
+            ..*body
+        });
         Self {
             bodies: numbered.collect(),
             blocks: bodies.iter().zip(tasks).map(block).collect(),
             dead: 0.0,
+        }
+    }
+
+    fn take_orders(&mut self, on_the_way: &[(f32, &BodyTask)], enemies: &[KnownBody], step: u32) {
+        for (body, block) in self.bodies.iter_mut().zip(&mut self.blocks) {
+            let order = body.group.map(|index| on_the_way[usize::from(index)]);
+            let Some((_, task)) = order.filter(|it| (it.0 / STEP) as u32 == step) else { continue };
+            block.task = task.clone();
+            if let Some(frontage) =
+                task.frontage.filter(|_| enemies.iter().all(|it| body.gap(it) > ROOM_TO_FORM))
+            {
+                *body = body.with_frontage(frontage);
+            }
         }
     }
 
@@ -123,10 +136,12 @@ impl Force {
     }
 }
 
+/// `on_the_way` are our new tasks, each with the seconds that it takes to arrive.
 /// `broken_below` is the number of men under which each side gives up.
 pub fn rehearse(
     stage: Stage,
     sides: [(&[KnownBody], &[BodyTask]); 2],
+    on_the_way: &[(f32, &BodyTask)],
     broken_below: [f32; 2],
 ) -> Ending {
     let [mut ours, mut theirs] = sides.map(|(bodies, tasks)| Force::new(bodies, tasks));
@@ -136,6 +151,7 @@ pub fn rehearse(
         && ours.standing() > broken_below[0]
         && theirs.standing() > broken_below[1]
     {
+        ours.take_orders(on_the_way, &theirs.bodies, steps);
         ours.think(stage, &theirs.bodies, steps);
         theirs.think(stage, &ours.bodies, steps);
         // Each closes only its own half of a gap, so neither gains by moving first.

@@ -33,6 +33,21 @@ pub enum Loss {
     CutOff,
 }
 
+/// Why a courier did not give his order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Mishap {
+    /// He was killed or taken.
+    Fell,
+    /// He ran, was ordered from the field, or was taken over by a person.
+    Quit,
+    /// He lost his way.
+    Astray,
+    /// The officer was dead, or nowhere to be found.
+    NotFound,
+}
+
 /// Why an order was not obeyed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::details::{
-    Beliefs, BlowResult, Ending, Loss, OrderNote, Refusal, Response, RetreatCondition,
+    Beliefs, BlowResult, Ending, Loss, Mishap, OrderNote, Refusal, Response, RetreatCondition,
     RetreatScope, Strain, Trigger, WeighedOption,
 };
 use crate::scenario::{Deed, Phase, Side, State, UnitId};
@@ -224,6 +224,36 @@ pub enum EventKind {
         /// Whether it differs from the manoeuvre in hand.
         is_new: bool,
     },
+    /// An officer sounds an agreed call on the horn.
+    Horn {
+        /// The manoeuvre that it stands for.
+        manoeuvre: Arc<str>,
+    },
+    /// A courier sets off with an order.
+    CourierSent {
+        /// Whose order it is.
+        sender: UnitId,
+        /// Whom he is to find.
+        to: UnitId,
+    },
+    /// A courier gives his order.
+    CourierArrived {
+        /// Whose order it is.
+        sender: UnitId,
+        /// Whom he found.
+        to: UnitId,
+        /// The seconds that he took.
+        delay: f32,
+    },
+    /// A courier will never give his order.
+    CourierLost {
+        /// Whose order it was.
+        sender: UnitId,
+        /// Whom he was to find.
+        to: UnitId,
+        /// What stopped him.
+        why: Mishap,
+    },
     /// A captain takes the place of a commander whom he believes dead.
     Succession,
     /// An officer orders a retreat.
@@ -254,6 +284,8 @@ pub enum EventKind {
     Rally,
     /// A side gives up.
     Surrender,
+    /// A side gives up its attack and draws off, too strong to be made to surrender.
+    Repulse,
     /// The battle is over.
     End {
         /// The side that won, if one did.

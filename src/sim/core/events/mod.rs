@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 pub use details::{
-    Beliefs, BlowResult, Ending, Loss, OrderNote, Refusal, Response, RetreatCondition,
+    Beliefs, BlowResult, Ending, Loss, Mishap, OrderNote, Refusal, Response, RetreatCondition,
     RetreatScope, Strain, Trigger, WeighedOption,
 };
 pub use kind::EventKind;

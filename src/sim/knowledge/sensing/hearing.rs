@@ -64,7 +64,16 @@ fn hand_out(
             outputs.record(unit, EventKind::OrderLost { order, why, range });
             continue;
         }
+        if matches!(message, Message::ReportToPassOn(_)) {
+            outputs.send(unit, from, Message::Heard);
+        }
         match (message, officer) {
+            (Message::ReportToPassOn(report), Some(mut officer)) if officer.situation.is_none() => {
+                officer.hold_to_pass_on(report, blur, *clock)
+            }
+            (Message::Heard, _) => {
+                superiors.over.iter_mut().filter(|it| it.0 == from).for_each(|it| it.1 = clock.now)
+            }
             (Message::Report(report), Some(mut officer)) => {
                 officer.hear(
                     unit,
@@ -76,7 +85,7 @@ fn hand_out(
                     &mut superiors,
                 );
             }
-            (Message::SquadReport(report), Some(mut officer)) => {
+            (Message::SquadReport(report) | Message::ReportToPassOn(report), Some(mut officer)) => {
                 officer.hear(
                     unit,
                     *clock,
@@ -102,7 +111,12 @@ fn hand_out(
                 orders.offer(*offer);
                 schedule.thinks = true;
             }
-            (Message::Task(task), _) => orders.take_task(*task, *clock),
+            (Message::Mission(mission), _) => {
+                let is_for_a_wing =
+                    rules.scenario.orders_of_battle[unit.side].chain.is_wing(mission.command);
+                orders.take_mission(mission, is_for_a_wing, *clock)
+            }
+            (Message::Errand(errand), _) => _ = orders.errand.get_or_insert(errand),
             (Message::Signal(order, signal, _), _) => {
                 orders.signals |= 1 << signal;
                 outputs.record(unit, EventKind::SignalHeard { order });
@@ -114,7 +128,13 @@ fn hand_out(
                 blackboard.shouted_to = Some(clock.now);
             }
             (Message::Care, _) => blackboard.cared_for = Some(clock.now),
-            (Message::Report(_) | Message::SquadReport(_) | Message::Leaving, None) => {}
+            (
+                Message::Report(_)
+                | Message::SquadReport(_)
+                | Message::ReportToPassOn(_)
+                | Message::Leaving,
+                None,
+            ) => {}
         }
     }
 }

@@ -208,7 +208,7 @@ pub fn look(
                 *clock,
                 unit,
                 body.position,
-                met,
+                met.filter(|_| orders.guard.is_none()),
                 is_foraging,
                 outputs,
             );

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::Actor;
 use crate::{
     scenario::{Pace, State},
-    sim::{agent::planning::plan::Progress, core::Work},
+    sim::{agent::planning::plan::Progress, core::Work, messaging::Contact},
 };
 
 /// The metres that he keeps from an enemy in his way.
@@ -21,6 +21,9 @@ const EDGE: f32 = 2.0;
 
 /// Home draws him this much, against 1 for getting away from the enemy.
 const HOMEWARDS: f32 = 0.7;
+
+/// After a rout of this many seconds he gives up on home, where the enemy may well be standing.
+const DESPAIRS: f32 = 60.0;
 
 impl Actor<'_> {
     /// The point to make for on the way to `to`, so as to go round those who stand in the way.
@@ -39,6 +42,18 @@ impl Actor<'_> {
         if is_in_the_way && land.is_clear(position, aside, radius) { aside } else { to }
     }
 
+    /// The nearest point on the map's edge that nothing bars his way to, or else home.
+    fn way_off_the_map(&mut self) -> Vec2 {
+        let (Vec2 { x, y }, land) = (self.body.position, &self.rules.terrain.land);
+        let far = land.size - EDGE * 0.8;
+        let edges = [vec2(EDGE * 0.8, y), vec2(far.x, y), vec2(x, EDGE * 0.8), vec2(x, far.y)];
+        let open = edges.into_iter().filter(|&it| land.is_clear(vec2(x, y), it, 0.0));
+        let nearest = open.min_by_key(|it| it.distance(vec2(x, y)) as u32);
+        nearest
+            .or_else(|| self.next_point(self.unit.home_spot, true))
+            .unwrap_or(self.unit.home_spot)
+    }
+
     /// `None` means that there is nowhere to run.
     pub(super) fn run_away(&mut self) -> Option<Progress> {
         let (position, rules) = (self.body.position, self.rules);
@@ -48,9 +63,18 @@ impl Actor<'_> {
             return self.stand(Some(Work::Leave), None);
         }
         let is_past_home = (position - base.yard).dot(base.forward) <= 2.0 * base.radius;
-        let leg = (!is_past_home).then(|| self.next_point(self.unit.home_spot, true)).flatten();
+        let despairs = self.mind.routed.is_some_and(|then| self.clock.since(then) > DESPAIRS);
+        let leg = match despairs {
+            true => Some(self.way_off_the_map()),
+            false => (!is_past_home).then(|| self.next_point(self.unit.home_spot, true)).flatten(),
+        };
         let homewards = leg.map_or(-base.forward, |leg| (leg - position).normalize_or_zero());
-        let away = self.blackboard.in_sight().filter(|enemy| enemy.fights && !enemy.fleeing);
+        let is_a_danger = |enemy: &&Contact| {
+            enemy.fights
+                && !enemy.fleeing
+                && (!despairs || enemy.position.distance(position) < BERTH)
+        };
+        let away = self.blackboard.in_sight().filter(is_a_danger);
         let away: Vec2 = away.map(|enemy| (position - enemy.position).normalize_or_zero()).sum();
         // Some way on from his last stride, so that he follows a shore and does not dither at it.
         let wanted = away.normalize_or_zero()

@@ -1,0 +1,235 @@
+//! When an officer who plans thinks again, and what he decides.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{
+    choice::{Candidate, Circumstances, is_under_attack},
+    sending::{Desk, Sent},
+};
+use crate::{
+    scenario::{Doctrine, Side},
+    sim::{
+        core::{Clock, EventKind, Rules, Tick, Trigger, WeighedOption},
+        messaging::{BodyTask, KnownBody, Mission, Picture},
+    },
+};
+
+/// The fewest seconds between two decisions.
+const BETWEEN_DECISIONS: f32 = 2.0;
+
+/// He gives up only a battle that has cost him this share of his men, and that has seemed lost at
+/// this many decisions running.
+const GIVES_UP: (f32, u8) = (0.3, 3);
+
+/// An army that is worth this share of the enemy's is not yet beaten, whatever it has lost.
+const A_MATCH: f32 = 0.85;
+
+/// A superior's plan, or one that has had less than so many seconds to work, has this many times
+/// the usual margin.
+const SETTLING: f32 = 20.0;
+const DEFERENCE: f32 = 2.0;
+
+/// What he tells when no manoeuvre applies.
+const NO_MANOEUVRE: &str = "HoldGround";
+
+/// What makes him think again when it changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+struct News {
+    has_seen_the_enemy: bool,
+    is_engaged: bool,
+    bodies: usize,
+    /// Those that C1 or C2 would take out of the fight.
+    in_trouble: usize,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Planning {
+    /// The wing that is his, unless the whole army is.
+    pub wing: Option<usize>,
+    pub manoeuvre: Option<usize>,
+    /// By group.
+    pub tasks: BTreeMap<u8, BodyTask>,
+    pub sent: Sent,
+    /// The date of the last picture that he took in.
+    pub pictured: Tick,
+    decided: Option<Tick>,
+    news: News,
+    mustered: [f32; 2],
+    last_fight: Tick,
+    last_attacked: Tick,
+    times_hopeless: u8,
+    /// Whether what is left of his army is still a match for what he knows of the enemy's.
+    pub is_a_match: bool,
+}
+
+impl News {
+    fn of(picture: &Picture, rules: &Rules, side: Side) -> Self {
+        let retreat = &rules.army(side).retreat;
+        let is_in_trouble = |body: &&KnownBody| {
+            let foes = picture
+                .enemies
+                .iter()
+                .filter(|it| body.gap(it) <= retreat.conflict_range)
+                .map(|it| it.count);
+            body.is_engaged
+                && ((retreat.c1 && body.count < retreat.outnumbered_share * foes.sum::<f32>())
+                    || (retreat.c2 && body.injured > retreat.injured_share))
+        };
+        Self {
+            has_seen_the_enemy: picture.enemies.iter().any(|it| !it.is_guess),
+            is_engaged: picture.friends.iter().any(|it| it.is_engaged),
+            bodies: picture.friends.len(),
+            in_trouble: picture.friends.iter().filter(is_in_trouble).count(),
+        }
+    }
+
+    fn since(self, last: Self) -> Option<Trigger> {
+        let triggers = [
+            (self.bodies < last.bodies, Trigger::BodyLost),
+            (self.in_trouble > last.in_trouble, Trigger::BodyInTrouble),
+            (self.is_engaged && !last.is_engaged, Trigger::Contact),
+            (self.has_seen_the_enemy && !last.has_seen_the_enemy, Trigger::Sighting),
+        ];
+        triggers.into_iter().find_map(|(holds, trigger)| holds.then_some(trigger))
+    }
+}
+
+/// Whether a group is the General's to move: one with a plan of its own is not.
+pub fn is_his(rules: &Rules, side: Side, group: Option<u8>) -> bool {
+    group.is_some_and(|it| {
+        rules.army(side).groups.get(usize::from(it)).is_none_or(|it| it.plan.is_none())
+    })
+}
+
+fn decision(
+    rules: &Rules,
+    level: u8,
+    candidates: &[Candidate],
+    trigger: Trigger,
+    is_new: bool,
+) -> EventKind {
+    let entry =
+        |it: &Candidate| it.manoeuvre.and_then(|index| rules.settings.manoeuvres.iter().nth(index));
+    let name = |it: &Candidate| entry(it).map_or(NO_MANOEUVRE, |it| it.0.as_str());
+    let mut options: Vec<WeighedOption> = Vec::new();
+    for candidate in candidates {
+        if options.iter().all(|it| *it.name != *name(candidate)) {
+            options.push(WeighedOption { name: name(candidate).into(), score: candidate.score });
+        }
+    }
+    let chosen = &candidates[0];
+    EventKind::Decision {
+        level,
+        chosen: name(chosen).into(),
+        options: options.into(),
+        trigger,
+        chance: chosen.chance,
+        is_new,
+    }
+}
+
+impl Planning {
+    pub fn new(wing: Option<usize>, clock: Clock) -> Self {
+        Self { wing, last_fight: clock.now, last_attacked: clock.now, ..default() }
+    }
+
+    pub fn believes_it_lost(&self) -> bool {
+        self.wing.is_none() && self.times_hopeless >= GIVES_UP.1
+    }
+
+    /// Makes a superior's order the plan in hand, wherever it is newer than his own.
+    pub fn adopt(&mut self, mission: Mission, clock: Clock) {
+        for (group, task) in mission.tasks {
+            if self.tasks.get(&group).is_none_or(|it| it.issued < task.issued) {
+                (self.manoeuvre, self.decided) = (mission.manoeuvre, Some(clock.now));
+                self.tasks.insert(group, task);
+            }
+        }
+    }
+
+    fn take_in(&mut self, picture: &Picture, clock: Clock) {
+        let seconds = clock.since(self.pictured) - clock.since(picture.dated);
+        for (&group, task) in &mut self.tasks {
+            let held = picture.holders[usize::from(group)].and_then(|it| it.task);
+            if let Some((_, step)) = held.filter(|it| it.0 == task.issued) {
+                task.elapsed = if step == task.step { task.elapsed + seconds } else { 0.0 };
+                task.step = step;
+            }
+        }
+        let worth = |bodies: &[KnownBody]| bodies.iter().map(KnownBody::worth).sum::<f32>();
+        self.is_a_match = worth(&picture.friends) > A_MATCH * worth(&picture.enemies);
+        self.pictured = picture.dated;
+        let seen = picture.enemies.iter().filter(|it| !it.is_guess).map(|it| it.count).sum();
+        let counts = [picture.friends.iter().map(|it| it.count).sum(), seen];
+        self.mustered = [0, 1].map(|it| self.mustered[it].max(counts[it]));
+        if picture.friends.iter().any(|it| it.is_engaged) {
+            (self.last_fight, self.last_attacked) = (clock.now, clock.now);
+        } else if is_under_attack(picture) {
+            self.last_attacked = clock.now;
+        }
+    }
+
+    fn trigger(&self, news: News, doctrine: &Doctrine, clock: Clock) -> Option<Trigger> {
+        match self.decided.map(|then| clock.since(then)) {
+            None => Some(Trigger::Opening),
+            Some(..BETWEEN_DECISIONS) => None,
+            // A wing keeps to its orders until it is in a fight.
+            _ if self.wing.is_some() => news.since(self.news).filter(|_| news.is_engaged),
+            Some(elapsed) => {
+                news.since(self.news).or((elapsed >= doctrine.rethink).then_some(Trigger::Review))
+            }
+        }
+    }
+
+    /// Takes in a new picture, and decides if he has cause to.
+    pub fn think(&mut self, desk: Desk, picture: &Picture) -> Option<EventKind> {
+        self.take_in(picture, desk.clock);
+        let news = News::of(picture, desk.rules, desk.unit.side);
+        let trigger = self.trigger(news, desk.doctrine, desk.clock)?;
+        self.news = news;
+        self.decide(desk, picture, trigger)
+    }
+
+    fn decide(&mut self, desk: Desk, picture: &Picture, trigger: Trigger) -> Option<EventKind> {
+        let (Desk { rules, clock, doctrine, .. }, side) = (desk, desk.unit.side);
+        let enemies = picture.enemies.iter().map(|it| it.count).sum::<f32>();
+        let is_settling = trigger != Trigger::Sighting
+            && self.tasks.values().any(|it| clock.since(it.issued) < SETTLING);
+        let circumstances = Circumstances {
+            rules,
+            side,
+            doctrine,
+            margin: doctrine.margin
+                * if self.wing.is_some() || is_settling { DEFERENCE } else { 1.0 },
+            mustered: [self.mustered[0], self.mustered[1].max(enemies)],
+            lull: clock.since(self.last_fight),
+            enemy_still: clock.since(self.last_attacked),
+            may_begin_afresh: trigger == Trigger::Sighting,
+            seconds_to_tell: &|body, manoeuvre| desk.seconds_to_tell(picture, body, manoeuvre),
+        };
+        let task = |body: &KnownBody| self.tasks.get(&body.group?).cloned();
+        let in_hand = picture.friends.iter().map(task).collect::<Option<_>>();
+        let in_hand = in_hand.map(|tasks| (self.manoeuvre, tasks));
+        let candidates = circumstances.weigh(picture, &|it| is_his(rules, side, it.group), in_hand);
+        let chosen = candidates.first()?;
+        let is_new = self.decided.is_none() || chosen.manoeuvre != self.manoeuvre;
+        if !chosen.is_in_hand {
+            let dated = |(body, task): (&KnownBody, &BodyTask)| {
+                Some((body.group?, BodyTask { issued: clock.now, ..task.clone() }))
+            };
+            self.manoeuvre = chosen.manoeuvre;
+            self.tasks.extend(picture.friends.iter().zip(&chosen.tasks).filter_map(dated));
+        }
+        let standing = picture.friends.iter().map(|it| it.count).sum::<f32>();
+        let is_hopeless = standing < (1.0 - GIVES_UP.0) * self.mustered[0]
+            && picture.enemies.iter().all(|it| !it.is_guess)
+            && candidates.iter().all(|it| it.chance < doctrine.leaves_below);
+        self.times_hopeless = if is_hopeless { self.times_hopeless.saturating_add(1) } else { 0 };
+        self.decided = Some(clock.now);
+        let level = self.wing.map_or(0, |it| desk.chain().level(it));
+        Some(decision(rules, level, &candidates, trigger, is_new))
+    }
+}
