@@ -30,7 +30,7 @@ fn write_tile(path: &Path) {
 fn load(units: u32, map: &str) -> Scenario {
     let side = units / 2;
     let text = format!(
-        "(opening: Pitched, morale: (enabled: true), map: ({map}),
+        "(opening: Pitched, command: (doctrine: Paper), morale: (enabled: true), map: ({map}),
           defenders: (units: [(role: Militia, count: {side})]),
           aggressors: (units: [(role: Attacker, count: {side})]))"
     );

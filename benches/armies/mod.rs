@@ -10,7 +10,7 @@ fn battle(text: &str) -> Battle {
 pub fn pitched(units: u32, rocks: u32) -> Battle {
     let side = units / 2;
     battle(&format!(
-        "(opening: Pitched, map: (rocks: {rocks}),
+        "(opening: Pitched, command: (doctrine: Paper), map: (rocks: {rocks}),
           defenders: (units: [(role: Militia, count: {side})]),
           aggressors: (units: [(role: Attacker, count: {side})]))"
     ))

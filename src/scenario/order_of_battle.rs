@@ -76,6 +76,7 @@ struct Deployer<'a> {
     order: OrderOfBattle,
     /// The group that the General's guard is drawn from.
     guard_from: Option<u8>,
+    is_pitched: bool,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -110,6 +111,7 @@ impl OrderOfBattle {
             places,
             order,
             guard_from: None,
+            is_pitched: settings.opening == Opening::Pitched,
             diagnostics,
         };
 
@@ -124,6 +126,9 @@ impl OrderOfBattle {
         if plans {
             (deployer.order.units, deployer.order.main_body) = (Vec::new(), None);
             divisions = deployer.draw_up_divisions(front);
+            if settings.opening == Opening::Forage {
+                deployer.order.units.iter_mut().for_each(|unit| unit.stand = None);
+            }
         }
         deployer.appoint_captains(0..deployer.order.units.len(), &army.captains);
         let mut first_kind = army.units.len();
@@ -213,7 +218,10 @@ impl Deployer<'_> {
 
     fn leave_out_guard(&mut self, members: &mut Vec<usize>) {
         let command = &self.army.command;
-        if self.order.units[members[0]].group != self.guard_from || command.general_leads {
+        if self.order.units[members[0]].group != self.guard_from
+            || command.general_leads
+            || !self.is_pitched
+        {
             return;
         }
         let wanted = (command.guard * self.army.size() as f32).round();

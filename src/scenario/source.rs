@@ -13,9 +13,10 @@ use super::{
     no_effect,
 };
 
-const BUILT_INS: [(&str, &str); 12] = [
+const BUILT_INS: [(&str, &str); 13] = [
     ("raid", include_str!("../../scenarios/raid.ron")),
     ("pitched", include_str!("../../scenarios/pitched.ron")),
+    ("generals", include_str!("../../scenarios/generals.ron")),
     ("last-stand", include_str!("../../scenarios/last-stand.ron")),
     ("ambush", include_str!("../../scenarios/ambush.ron")),
     ("bridge", include_str!("../../scenarios/bridge.ron")),

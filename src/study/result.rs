@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     scenario::{Side, State},
-    sim::{Battle, Ending, Tally},
+    sim::{Battle, Ending, Tally, Unit},
 };
 
 /// The version of this record's keys.
@@ -91,7 +91,8 @@ impl GroupTally {
         let mut groups: Vec<_> = (Side::BOTH.into_iter())
             .flat_map(|side| battle.scenario().groups(side).map(move |name| empty(side, name)))
             .collect();
-        for unit in battle.units().filter(|unit| unit.group.is_some()) {
+        let is_deployed = |unit: &Unit| unit.number <= battle.scenario().army_size(unit.side);
+        for unit in battle.units().filter(|unit| unit.group.is_some() && is_deployed(unit)) {
             let is_his =
                 |group: &&mut Self| group.side == unit.side && unit.group == Some(&group.name);
             let Some(group) = groups.iter_mut().find(is_his) else { continue };

@@ -103,7 +103,7 @@ impl<'a> IdleSettings<'a> {
                 .doctrine
                 .as_ref()
                 .is_some_and(|it| !is_same_name(it, PAPER));
-            let cause = "a General plans only in a `Pitched` battle, with drilled troops and a chain of command";
+            let cause = "a General plans only with drilled troops and a chain of command";
             self.when(is_named && !plans, self.at(&[side.key(), "command"]), "doctrine", cause);
             let cause = "a General who plans judges for himself when to leave";
             self.when(is_named && plans, self.at(&[side.key(), "retreat"]), "c3 c4 c5", cause);

@@ -325,16 +325,17 @@ impl Manoeuvre {
 
 impl Settings {
     /// The doctrine of a side whose General plans. It is `None` under `Paper`, and in a battle that
-    /// has no drilled bodies for him to move. One with a `plan` has a doctrine only if it is named.
+    /// has no drilled bodies for him to move. One who forages, or has a `plan`, has a
+    /// doctrine only if it is named.
     pub fn doctrine(&self, side: Side) -> Option<&Doctrine> {
         let army = self.army(side);
         let has_troops_to_move = army.units.iter().any(|it| it.fights && it.count > 0)
             || army.groups.iter().any(|it| it.plan.is_none());
-        let is_free_to_plan = has_troops_to_move && army.general.0.plan.is_none();
+        let is_free_to_plan = self.opening == super::Opening::Pitched
+            && has_troops_to_move
+            && army.general.0.plan.is_none();
         let name = army.command.doctrine.as_deref().or(is_free_to_plan.then_some(USUAL))?;
-        let can_plan = self.opening == super::Opening::Pitched
-            && army.command.mode == super::Mode::Chain
-            && self.is_drilled(side);
+        let can_plan = army.command.mode == super::Mode::Chain && self.is_drilled(side);
         let mut doctrines = self.doctrines.iter().filter(|_| can_plan);
         doctrines.find(|(known, _)| is_same_name(known, name)).map(|it| it.1)
     }

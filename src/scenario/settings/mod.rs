@@ -34,7 +34,7 @@ pub use states::*;
 pub use wings::*;
 
 use super::{
-    format::{Diagnostics, EnumMap, Node, names, settings},
+    format::{Diagnostics, EnumMap, Node, is_same_name, names, settings},
     inheritance::TEMPLATES,
     library::Definition,
     what_if::WhatIf,
@@ -170,7 +170,10 @@ impl Settings {
     /// Whether a side's bodies of troops keep their ranks.
     pub fn is_drilled(&self, side: Side) -> bool {
         let army = self.army(side);
-        let is_usual = self.opening == Opening::Pitched && army.command.mode == Mode::Chain;
+        let has_doctrine =
+            army.command.doctrine.as_ref().is_some_and(|it| !is_same_name(it, PAPER));
+        let is_usual =
+            (self.opening == Opening::Pitched || has_doctrine) && army.command.mode == Mode::Chain;
         army.formation.drilled.unwrap_or(is_usual)
     }
 

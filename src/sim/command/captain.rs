@@ -210,7 +210,9 @@ pub fn lead_troops(
             let mut captain = Captain { sender, superiors, mind };
             if let Some((kind, place)) = captain.officer.requested_order.take() {
                 captain.grant(kind, place);
-            } else if mind.pad.is_none() && rules.doctrine(unit.side).is_none() {
+            } else if mind.pad.is_none()
+                && (rules.doctrine(unit.side).is_none() || !captain.orders.is_called_to_arms())
+            {
                 captain.assess();
             }
             if !captain.orders.is_called_to_arms() {

@@ -351,6 +351,7 @@ impl Commander<'_> {
     fn line_at(&self, front: Vec2, facing: Vec2, recalls_withdrawn: bool) -> BattleLine {
         // Each squad stands together, on the wing that its captain is already nearest to.
         let living = self.situation.subordinates.living(self.clock, self.army.messages.silence);
+        let deployed = &self.rules.scenario.orders_of_battle[self.unit.side];
         let mut fighters: Vec<_> = (living.filter(|status| {
             status.fights && !status.detached && (recalls_withdrawn || !status.withdrawn)
         }))
@@ -358,7 +359,12 @@ impl Commander<'_> {
             let leader =
                 status.captain.and_then(|id| self.situation.subordinates.get(id)).unwrap_or(status);
             let leftness = |status: &Status| status.position.dot(facing.perp());
-            (leftness(leader), leader.id, leftness(status), status.id)
+            // The bodies of a General who plans stand apart, in the order that he gave them.
+            let body = deployed
+                .body(status.group)
+                .filter(|_| self.rules.doctrine(self.unit.side).is_some());
+            let wing = body.map_or(leftness(leader), |it| deployed.facing.perp_dot(it.centre));
+            (wing, leader.id, leftness(status), status.id)
         })
         .collect();
         fighters.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)).then(a.2.total_cmp(&b.2)));

@@ -23,7 +23,9 @@ use side_command::command_side;
 
 use body_officer::lead_bodies;
 use couriers::carry_orders;
-use staff::{Staff, plan_the_battle};
+pub use planning::Planning;
+pub use staff::Staff;
+use staff::plan_the_battle;
 
 use crate::{
     scenario::Rank,

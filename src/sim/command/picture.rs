@@ -98,7 +98,7 @@ fn friends(
     let (army, deployed) = (rules.army(side), &rules.scenario.orders_of_battle[side]);
     let mut groups: BTreeMap<u8, Vec<&Status>> = BTreeMap::new();
     let is_in_a_body = |it: &&Status| {
-        !it.withdrawn && deployed.deployed_unit(it.id).is_some_and(|it| it.place.is_some())
+        !it.withdrawn && deployed.deployed_unit(it.id).is_none_or(|it| it.place.is_some())
     };
     for status in situation.troops(clock, army, commander).filter(is_in_a_body) {
         status.group.into_iter().for_each(|group| groups.entry(group).or_default().push(status));

@@ -1,6 +1,6 @@
 //! When an officer who plans thinks again, and what he decides.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::prelude::*;
 use serde::Serialize;
@@ -53,6 +53,8 @@ pub struct Planning {
     /// By group.
     pub tasks: BTreeMap<u8, BodyTask>,
     pub sent: Sent,
+    /// The options of his last decision.
+    pub weighed: Arc<[WeighedOption]>,
     /// The date of the last picture that he took in.
     pub pictured: Tick,
     decided: Option<Tick>,
@@ -104,13 +106,8 @@ pub fn is_his(rules: &Rules, side: Side, group: Option<u8>) -> bool {
     })
 }
 
-fn decision(
-    rules: &Rules,
-    level: u8,
-    candidates: &[Candidate],
-    trigger: Trigger,
-    is_new: bool,
-) -> EventKind {
+/// The best of each name.
+fn options(rules: &Rules, candidates: &[Candidate]) -> Arc<[WeighedOption]> {
     let entry =
         |it: &Candidate| it.manoeuvre.and_then(|index| rules.settings.manoeuvres.iter().nth(index));
     let name = |it: &Candidate| entry(it).map_or(NO_MANOEUVRE, |it| it.0.as_str());
@@ -120,15 +117,7 @@ fn decision(
             options.push(WeighedOption { name: name(candidate).into(), score: candidate.score });
         }
     }
-    let chosen = &candidates[0];
-    EventKind::Decision {
-        level,
-        chosen: name(chosen).into(),
-        options: options.into(),
-        trigger,
-        chance: chosen.chance,
-        is_new,
-    }
+    options.into()
 }
 
 impl Planning {
@@ -230,6 +219,14 @@ impl Planning {
         self.times_hopeless = if is_hopeless { self.times_hopeless.saturating_add(1) } else { 0 };
         self.decided = Some(clock.now);
         let level = self.wing.map_or(0, |it| desk.chain().level(it));
-        Some(decision(rules, level, &candidates, trigger, is_new))
+        self.weighed = options(rules, &candidates);
+        Some(EventKind::Decision {
+            level,
+            chosen: self.weighed[0].name.clone(),
+            options: self.weighed.clone(),
+            trigger,
+            chance: chosen.chance,
+            is_new,
+        })
     }
 }

@@ -11,7 +11,7 @@ use super::{
     staff::Staff,
 };
 use crate::{
-    scenario::{OrderKind, Rank, Side},
+    scenario::{Opening, OrderKind, Rank, Side},
     sim::{
         agent::Mind,
         core::{
@@ -190,7 +190,8 @@ pub fn command_side(
         board.surrender_called |= has_stood && !rallies;
         board.draws_off = board.surrender_called && commander.can_draw_off();
         let is_driven = mind.pad.is_some();
-        let plans = rules.doctrine(side).is_some();
+        let is_pitched = rules.settings.opening == Opening::Pitched;
+        let plans = rules.doctrine(side).is_some() && (is_pitched || staff.0.is_some());
         let has_own_plan = plans || is_driven || (mind.task.is_some() && orders.is_detached());
         let requested =
             requested_order.and_then(|(kind, place)| commander.as_requested(kind, place));

@@ -12,7 +12,7 @@ use super::{
     sending::Desk,
 };
 use crate::{
-    scenario::{OrderKind, State},
+    scenario::{Opening, OrderKind, State},
     sim::{
         agent::Mind,
         core::{Body, Clock, Identity, Rules, Sides, ThinkSchedule},
@@ -56,23 +56,33 @@ impl Staff {
         let intervals = if situation.opened == 0 { 1.2 } else { 3.0 };
         let is_briefed =
             clock.since(situation.opened) >= intervals * rules.army(unit.side).messages.interval;
-        let is_retreating = orders.standing.is_some_and(|it| it.kind == OrderKind::Retreat);
-        if !is_due || !is_briefed || is_retreating {
+        let is_in_the_field = orders
+            .standing
+            .is_some_and(|it| !matches!(it.kind, OrderKind::Retreat | OrderKind::Forage));
+        if !is_due || !is_briefed || !is_in_the_field {
             return;
         }
         let picture =
             Arc::new(picture::draw(rules, clock, unit.side, unit.id, situation, enemy_base));
         orders.picture = Some(picture.clone());
-        // An order to the whole side, which he was made to give, is left to run its course.
+        let is_a_raid = rules.settings.opening == Opening::Forage;
+        // An order to the whole side is left to run its course.
         let is_overruled = orders.standing.is_some_and(|it| {
-            it.number > 0
-                && it.kind != OrderKind::Rally
-                && clock.since(it.issued) < desk.doctrine.patience
+            let is_to_form =
+                it.kind == OrderKind::Rally || (is_a_raid && it.kind != OrderKind::Charge);
+            it.number > 0 && !is_to_form && clock.since(it.issued) < desk.doctrine.patience
         });
+        // After foraging he musters and marches as any General does, until there is an army to fight.
+        let count = |bodies: &[KnownBody]| {
+            bodies.iter().filter(|it| !it.is_guess).map(|it| it.count).sum::<f32>()
+        };
+        let least = if self.0.is_some() { 0.0 } else { rules.army(unit.side).command.host_share };
+        let has_no_foe = is_a_raid && count(&picture.enemies) <= least * count(&picture.friends);
         let has_own_plan = rules.scenario.orders_of_battle[unit.side].plans.contains_key(&unit.id)
             && orders.follows_a_script();
         if is_driven
             || is_overruled
+            || has_no_foe
             || has_own_plan
             || !picture.friends.iter().any(|it| is_his(rules, unit.side, it.group))
         {

@@ -87,7 +87,7 @@ pub fn form_up_as_deployed(start: &Start, world: &mut World) {
         // Nobody has this id, so it stands for an officer who has gone off on a plan of his own.
         let mut men = vec![UnitId(u32::MAX); deployed.block.count as usize];
         for man in roll.men.iter_mut() {
-            if let Some(place) = order.deployed_unit(man.id).and_then(|it| it.place) {
+            if let Some(place) = order.deployed_unit(man.id).and_then(|it| it.stand.and(it.place)) {
                 (men[place as usize], man.member.index) = (man.id, place);
             }
         }

@@ -24,6 +24,8 @@ pub struct Unit<'a> {
     pub side: Side,
     /// Its rank.
     pub rank: Rank,
+    /// How far below the General an officer was appointed. The General is at 0.
+    pub level: Option<u8>,
     /// Its place in its side's deployment, counted from 1: the 15 of "Captain 15".
     pub number: u32,
     /// The name that the scenario gives it.
@@ -36,6 +38,8 @@ pub struct Unit<'a> {
     pub commands_side: bool,
     /// Whether a person is driving it.
     pub is_driven: bool,
+    /// Whether it is carrying an order, or riding back from that.
+    pub is_courier: bool,
     /// The name of its role.
     pub role: &'a str,
     /// The sprite of its role.
@@ -188,19 +192,22 @@ impl Battle {
             entity.components::<(&Identity, &Body, &Mind, &Orders, &Member)>();
         let rules = self.rules();
         let kind = rules.kind(identity);
-        let names = &rules.scenario.orders_of_battle[identity.side].names;
+        let deployed = &rules.scenario.orders_of_battle[identity.side];
         let groups = &rules.group_names[identity.side];
         Unit {
             id,
             side: identity.side,
             rank: identity.rank,
+            level: (identity.rank != Rank::Private)
+                .then(|| deployed.deployed_unit(id).map_or(1, |it| it.level)),
             number: identity.number,
-            given_name: names.get(&id).map(|name| name.text.as_str()),
+            given_name: deployed.names.get(&id).map(|name| name.text.as_str()),
             group: identity.group.map(|group| &*groups[usize::from(group)]),
             order: orders.held.as_ref().map(|order| &**order.label(rules)),
             commands_side: identity.rank != Rank::Private
                 && self.world.resource::<SharedBlackboards>()[identity.side].commander == id,
             is_driven: mind.pad.is_some(),
+            is_courier: body.fell.is_none() && (orders.errand.is_some() || body.mount != 1.0),
             role: &kind.role,
             look: kind.look,
             fights: kind.fights,

@@ -6,7 +6,8 @@ use serde::Serialize;
 use crate::{
     scenario::{Rank, Side, State, UnitId},
     sim::{
-        core::{Beliefs, Identity},
+        command::{Planning, Staff},
+        core::{Beliefs, Identity, WeighedOption},
         knowledge::{Blackboard, Officer, Superiors},
         runtime::Battle,
     },
@@ -24,6 +25,8 @@ pub struct Observation {
     pub side: Side,
     /// Its rank.
     pub rank: Rank,
+    /// How far below the General an officer was appointed. The General is at 0.
+    pub level: Option<u8>,
     /// What it is doing.
     pub state: State,
     /// Where it is.
@@ -42,6 +45,10 @@ pub struct Observation {
     pub enemy_base: Option<Vec2>,
     /// The counts by which an officer would weigh a retreat now. A private has none.
     pub counts: Option<Beliefs>,
+    /// For an officer who plans, the manoeuvre in hand.
+    pub manoeuvre: Option<String>,
+    /// All that he weighed at his last decision, the chosen one first.
+    pub options: Vec<WeighedOption>,
 }
 
 /// Another unit, as it was last seen or reported. It may have moved since, or died.
@@ -107,6 +114,7 @@ impl Battle {
             unit: id,
             side: own.side,
             rank: own.rank,
+            level: own.level,
             state: own.state,
             position: own.position,
             health: own.health,
@@ -116,7 +124,30 @@ impl Battle {
             subordinates: subordinates.collect(),
             enemy_base: blackboard.enemy_base,
             counts: officer.map(|officer| officer.beliefs(rules, clock, parts)),
+            manoeuvre: self.manoeuvre_of(id).map(String::from),
+            options: self.planning(id).map_or(Vec::new(), |it| it.weighed.to_vec()),
         })
+    }
+
+    fn planning(&self, id: UnitId) -> Option<&Planning> {
+        self.entity(id).get::<Staff>()?.0.as_deref()
+    }
+
+    pub(crate) fn manoeuvre_of(&self, id: UnitId) -> Option<&str> {
+        self.rules()
+            .settings
+            .manoeuvres
+            .keys()
+            .nth(self.planning(id)?.manoeuvre?)
+            .map(String::as_str)
+    }
+
+    /// The one that a side's commander has in hand.
+    #[cfg(feature = "window")]
+    pub(crate) fn manoeuvre_of_side(&self, side: Side) -> Option<&str> {
+        self.manoeuvre_of(
+            self.world.resource::<crate::sim::knowledge::SharedBlackboards>()[side].commander,
+        )
     }
 
     /// Whom a unit reports to.

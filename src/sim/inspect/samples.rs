@@ -145,7 +145,7 @@ impl Battle {
     pub(crate) fn orders_in_force(&self, id: UnitId) -> [Option<OrderKind>; 2] {
         let (rules, (unit, body, superiors, orders, _)) =
             (self.world.resource::<Rules>(), self.parts(id));
-        if orders.is_detached() || rules.mode(unit.side) == Mode::Leaderless {
+        if orders.follows_a_script() || rules.mode(unit.side) == Mode::Leaderless {
             return [None; 2];
         }
         let board = &self.world.resource::<SharedBlackboards>()[unit.side];
@@ -157,8 +157,15 @@ impl Battle {
                     && (is_fit || !order.is_to_engage())
             })
         });
+        // A task from a General who plans takes the place of his last order to everyone.
+        let standing = board.standing_order();
+        let is_tasked = orders.held.is_some_and(|it| it.is_call && it.issued >= standing.issued);
         [
-            (board.commander != id).then_some(board.standing_order().kind),
+            (board.commander != id).then_some(if is_tasked {
+                OrderKind::Plan
+            } else {
+                standing.kind
+            }),
             captains.map(|order| order.kind),
         ]
     }

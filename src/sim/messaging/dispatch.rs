@@ -1,6 +1,6 @@
 //! An order or a signal on its way from a unit to some of his side.
 //!
-//! One courier carries it, so those who stand together get it, or miss it, together.
+//! It travels as one, so those who stand together get it, or miss it, together.
 
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ pub struct Dispatch {
 }
 
 impl Dispatch {
-    /// Sets the courier off. He finds the living wherever they truly are: that is physics.
+    /// Sends it off. It finds the living wherever they truly are: that is physics.
     /// `find` gives a unit, and the captain whom it follows.
     pub fn carry<'a>(
         self,
@@ -47,7 +47,16 @@ impl Dispatch {
         let Some((_, &Body { position: origin, .. }, _)) = find(sender.id) else { return };
         let candidates: Vec<_> = match (&self.named, self.to) {
             (Some(named), Address::Group(_)) => {
-                named.iter().filter_map(|&id| find(id)).filter(|it| it.1.fell.is_none()).collect()
+                // A call is also for those who have joined the body since it was drawn up.
+                let deployed = rules.settings.defenders.size() + rules.settings.aggressors.size();
+                let joined =
+                    (deployed..).take_while(|_| self.is_call()).map_while(|id| find(UnitId(id)));
+                named
+                    .iter()
+                    .filter_map(|&id| find(id))
+                    .chain(joined)
+                    .filter(|it| it.1.fell.is_none())
+                    .collect()
             }
             (Some(named), _) => named.iter().filter_map(|&id| find(id)).collect(),
             (None, Address::Unit(id)) => find(id).into_iter().collect(),
@@ -90,12 +99,17 @@ impl Dispatch {
         }
     }
 
+    fn is_call(&self) -> bool {
+        matches!(&self.content, DispatchContent::Order(order, _) if order.is_call)
+    }
+
     fn message_for(&self, id: UnitId, range: f32, blur: Vec2) -> Message {
         match &self.content {
             DispatchContent::Signal(note, signal) => Message::Signal(note.clone(), *signal, range),
             DispatchContent::Order(order, held) => {
                 let listed = self.slots.binary_search_by_key(&id, |(id, _)| *id);
-                let slot = listed.ok().map(|index| self.slots[index].1);
+                let spare = id.index().checked_rem(self.slots.len()).filter(|_| self.is_call());
+                let slot = listed.ok().or(spare).map(|index| self.slots[index].1);
                 let details =
                     OrderDetails { slot, held: held.clone(), blur: Vec2::ZERO }.blurred(blur);
                 Message::Order(Box::new(IncomingOrder {

@@ -36,7 +36,8 @@ impl Recruitment {
         self.promised[like.side].extend((0..count).map(|_| like.kind));
     }
 
-    /// Recruits keep the army's kinds in proportion, and belong to no group.
+    /// Recruits keep the army's kinds in proportion, and belong to no group, unless a General
+    /// who plans puts them in the largest body that is his to move.
     fn enlist(&mut self, rules: &Rules, side: Side, id: UnitId) -> Identity {
         let number = self.fielded[side].iter().sum::<u32>() + 1;
         let is_captain = rules.mode(side) != Mode::Leaderless
@@ -52,12 +53,17 @@ impl Recruitment {
             }
         };
         let rank = if is_captain { Rank::Captain } else { Rank::Private };
+        let (named, all) = (&rules.army(side).groups, rules.group_names[side].len());
+        let free = (0..all).filter(|&it| named.get(it).is_none_or(|it| it.plan.is_none()));
+        let size = |it: &usize| rules.scenario.orders_of_battle[side].groups[*it].block.count;
+        let body =
+            free.max_by_key(size).filter(|_| rules.doctrine(side).is_some()).map(|it| it as u8);
         Identity {
             id,
             side,
             rank,
             kind: kind as u8,
-            group: None,
+            group: body.filter(|_| rules.kinds[side][kind].fights),
             number,
             home_spot: home_spot(rules, side, number),
         }

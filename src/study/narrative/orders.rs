@@ -73,7 +73,7 @@ impl OrderNarrator {
             return None;
         }
         sent.told.push(fate);
-        // One courier goes to a whole group.
+        // One message goes to a whole group.
         let whom = if unit.group == Some(&sent.to) { sent.to.to_string() } else { unit.name() };
         let word = format!("the word from {}", sender.name());
         let text = match event.kind {

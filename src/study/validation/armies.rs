@@ -6,6 +6,9 @@ use crate::scenario::{Scenario, ScenarioError, ScenarioSource};
 
 const BATTLES: &str = include_str!("../../../assets/validation/battles.csv");
 
+/// For checks of the soldiers, which a General's choices would only blur.
+pub const PAPER: &str = "command.doctrine=Paper";
+
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Troops {
@@ -37,6 +40,7 @@ impl Troops {
         vec![
             format!("defenders.units={}", self.units(defenders, "Militia")),
             format!("aggressors.units={}", self.units(aggressors, "Attacker")),
+            PAPER.into(),
             format!("morale.enabled={has_morale}"),
         ]
     }

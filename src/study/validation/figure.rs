@@ -52,6 +52,10 @@ impl Reference {
         Self { least: None, most: None, words: words.into(), wants_effect: false }
     }
 
+    pub fn in_words(self, words: String) -> Self {
+        Self { words, ..self }
+    }
+
     fn meets(&self, [low, high]: [f64; 2]) -> bool {
         // So that 28 of 40, less 20 of 40, is 20 points and not just under.
         const ROUNDING: f64 = 1e-9;

@@ -37,19 +37,29 @@ impl Tree {
             };
             troops.entry(battle.superior_of(unit.id).filter(is_captain)).or_default().push(unit.id);
         }
-        let mut officers: Vec<_> = living().filter(|unit| unit.rank != Rank::Private).collect();
-        officers.sort_by_key(|officer| !officer.commands_side);
+        let is_officer =
+            |id: &UnitId| battle.unit(*id).is_on_field() && !battle.unit(*id).commands_side;
+        let mut under = BTreeMap::<_, Vec<_>>::new();
+        for unit in living().filter(|unit| unit.rank != Rank::Private && !unit.commands_side) {
+            let superior = battle.superior_of(unit.id).filter(is_officer);
+            under
+                .entry(superior.filter(|&it| battle.unit(it).level < unit.level))
+                .or_default()
+                .push(unit);
+        }
+        let top = under.remove(&None).unwrap_or_default().into_iter().rev().map(|it| (it, 1));
+        let mut waiting: Vec<_> =
+            top.chain(living().filter(|it| it.commands_side).map(|it| (it, 0u8))).collect();
         let mut rows = Vec::new();
-        for officer in officers {
-            let (own, depth) = (
-                troops.remove(&Some(officer.id)).unwrap_or_default(),
-                u8::from(!officer.commands_side),
-            );
+        while let Some((officer, depth)) = waiting.pop() {
+            let own = troops.remove(&Some(officer.id)).unwrap_or_default();
+            let juniors = under.remove(&Some(officer.id)).unwrap_or_default();
+            waiting.extend(juniors.into_iter().rev().map(|it| (it, depth.saturating_add(1))));
             rows.push((officer.id, depth, own.len()));
             rows.extend(
                 own.into_iter()
                     .filter(|_| self.unfolded.contains(&officer.id))
-                    .map(|id| (id, depth + 1, 0)),
+                    .map(|id| (id, depth.saturating_add(1), 0)),
             );
         }
         rows.extend(troops.into_values().flatten().map(|id| (id, 1, 0)));

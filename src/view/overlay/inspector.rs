@@ -148,6 +148,16 @@ pub fn show(ui: &mut Ui, session: &Session, viewport: &mut Viewport) -> Option<I
         if !unit.is_on_field() {
             return;
         }
+        let plans = battle.manoeuvre_of(id).and_then(|_| battle.observe(id));
+        if let Some(options) = plans.map(|it| it.options).filter(|it| !it.is_empty()) {
+            section(ui, "What he weighed, and its score", true, |ui| {
+                for option in &options {
+                    let text =
+                        format!("{:.2}  {}", option.score, super::sides::in_words(&option.name));
+                    theme::bar(ui, &text, option.score.clamp(0.0, 1.0), colour.gamma_multiply(0.6));
+                }
+            });
+        }
         share(ui, "health", unit.health, if unit.is_injured { theme::ALERT } else { colour });
         share(ui, "stamina", unit.stamina, theme::QUIET);
         if let Some(cohesion) = unit.cohesion {

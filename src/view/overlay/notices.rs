@@ -167,14 +167,14 @@ fn result(ui: &mut Ui, session: &Session, outcome: Outcome, playback: &mut Playb
                     outcome.winner.map(Side::enemy).filter(|&side| battle.side(side).surrendered);
                 ui.horizontal(|ui| {
                     ui.label(match loser {
+                        None if outcome.repulse => format!("The attack is given up after {time}."),
                         Some(side) => format!(
                             "The {} surrender after {time}.",
                             battle.scenario().side_name(side)
                         ),
                         None => format!("The battle lasted {time}."),
                     });
-                    let surrender =
-                        log.iter().rfind(|entry| entry.event.kind == EventKind::Surrender);
+                    let surrender = log.iter().rfind(|entry| entry.event.kind.is_giving_up());
                     if let Some(surrender) = surrender.filter(|_| ui.button("Why?").clicked()) {
                         playback.request = Some(Request::Explain(Box::new(
                             super::retreat_panel::decisive(log, surrender).clone(),

@@ -64,7 +64,7 @@ pub fn show(ui: &mut Ui, session: &Session) {
                 );
                 let events = session.history.log().iter().map(|entry| &entry.event);
                 let retreats = events.filter(|it| {
-                    it.side == Some(side) && is_explained(it) && it.kind != EventKind::Surrender
+                    it.side == Some(side) && is_explained(it) && !it.kind.is_giving_up()
                 });
                 let mut marks: Vec<_> = retreats
                     .map(|it| samples.partition_point(|(at, _)| *at <= it.tick) - 1)

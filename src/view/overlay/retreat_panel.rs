@@ -23,6 +23,7 @@ pub fn is_explained(event: &Event) -> bool {
             | EventKind::Collapse { .. }
             | EventKind::Rout { .. }
             | EventKind::Surrender
+            | EventKind::Repulse
     )
 }
 
@@ -31,7 +32,7 @@ pub fn decisive<'a>(log: &'a [Entry], entry: &'a Entry) -> &'a Entry {
     let takes_the_side = |other: &&Entry| {
         other.event.kind.takes_the_side()
             && other.event.side == entry.event.side
-            && entry.event.kind == EventKind::Surrender
+            && entry.event.kind.is_giving_up()
     };
     log.iter().rfind(takes_the_side).unwrap_or(entry)
 }
@@ -193,7 +194,7 @@ pub fn explain(ui: &mut Ui, battle: &Battle, entry: &Entry, log: &[Entry]) {
             (EventKind::Recall { .. }, _) => note(ui, "No rule fired. His plan, or a person, told him to."),
             _ => note(ui, "Every fighter that was left had run, or been taken home by his captain."),
         }
-        let is_result = |it: &&Entry| it.event.kind == EventKind::Surrender && decisive(log, it).event == entry.event;
+        let is_result = |it: &&Entry| it.event.kind.is_giving_up() && decisive(log, it).event == entry.event;
         if let Some(surrender) = log.iter().find(is_result) {
             let time = clock_time(surrender.line.seconds);
             note(ui, &format!("This took the whole side home. After a stand of {} s it surrendered, at {time}.", rules.stand));

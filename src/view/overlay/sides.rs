@@ -39,11 +39,9 @@ fn card(ui: &mut Ui, battle: &Battle, side: Side) {
         ui.label(RichText::new(side_title(battle.scenario(), side)).size(16.0).color(colour));
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let is_beaten = status.retreating && !status.surrendered;
-            let order = RichText::new(order(status)).color(if is_beaten {
-                theme::ALERT
-            } else {
-                theme::TEXT
-            });
+            let manoeuvre = battle.manoeuvre_of_side(side).filter(|_| !status.retreating);
+            let order = RichText::new(manoeuvre.map_or(order(status).into(), in_words))
+                .color(if is_beaten { theme::ALERT } else { theme::TEXT });
             ui.label(order).on_hover_text("The standing order");
         });
     });
@@ -79,6 +77,16 @@ fn card(ui: &mut Ui, battle: &Battle, side: Side) {
             }
         });
     }
+}
+
+/// `FlankAttack` as "Flank attack".
+pub fn in_words(name: &str) -> String {
+    let spaced =
+        name.char_indices().flat_map(|(at, letter)| match at > 0 && letter.is_uppercase() {
+            true => [' '].into_iter().chain(letter.to_lowercase()).collect(),
+            false => vec![letter],
+        });
+    spaced.collect()
 }
 
 fn order(status: &SideStatus) -> &'static str {

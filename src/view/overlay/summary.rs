@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, battle: &Battle, log: &[Entry]) {
                     ui.end_row();
                 }
             });
-            let surrender = log.iter().rfind(|entry| entry.event.kind == EventKind::Surrender);
+            let surrender = log.iter().rfind(|entry| entry.event.kind.is_giving_up());
             let decided =
                 surrender.map(|entry| decisive(log, entry)).map(|Entry { line, .. }| {
                     format!("Decided at {}. {}.", clock_time(line.seconds), line.text)

@@ -159,7 +159,7 @@ impl<'a> UnitSprite<'a> {
         let position = self.position + self.facing * (0.25 * swing - 0.15 * flinch) * self.scale;
         let size = FIGURE_CELL * self.scale;
 
-        if matches!(unit.look, Look::Cavalry | Look::HorseArcher) {
+        if unit.is_courier || matches!(unit.look, Look::Cavalry | Look::HorseArcher) {
             canvas.sprite(Sprite::Horse, self.position, size, self.facing, LinearRgba::WHITE);
         }
         canvas.sprite(

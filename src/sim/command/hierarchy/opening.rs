@@ -52,7 +52,9 @@ fn brief_side(rules: &Rules, army: &[NewUnit], world: &mut World) {
             *posture = mind.posture(&orders);
         }
         let led = deployed_unit.group.map(|group| &deployed.groups[usize::from(group)]);
-        let plans_battle = rules.doctrine(unit.side).is_some() && plans[index].is_none();
+        let plans_battle = rules.doctrine(unit.side).is_some()
+            && plans[index].is_none()
+            && rules.settings.opening == Opening::Pitched;
         if let Some(led) = led.filter(|it| plans_battle && it.leader == unit.id) {
             orders.take_task(in_reserve(led.facing), clock);
         }

@@ -297,6 +297,10 @@ pub enum EventKind {
 
 #[cfg(feature = "window")]
 impl EventKind {
+    pub(crate) fn is_giving_up(&self) -> bool {
+        matches!(self, Self::Surrender | Self::Repulse)
+    }
+
     /// Whether this sends a whole side home.
     pub(crate) fn takes_the_side(&self) -> bool {
         match self {

@@ -5,6 +5,7 @@ mod measures;
 use measures::{Measure, Sense};
 
 use super::{
+    armies::PAPER,
     checks::{Findings, wins},
     figure::{Finding, Measurement, Reference},
     formations::{CROWD, RESERVE, SPEARS},
@@ -35,7 +36,7 @@ const RIVAL_POLICIES: [(&str, &str); 6] = [
     ("at random", "policy=Random"),
 ];
 
-const SMALL: [&str; 2] = ["defenders.units.0.count=25", "aggressors.units.0.count=25"];
+const SMALL: [&str; 3] = ["defenders.units.0.count=25", "aggressors.units.0.count=25", PAPER];
 
 struct Mechanism {
     name: &'static str,
@@ -60,18 +61,18 @@ const fn row(
 }
 
 #[rustfmt::skip]
-const MECHANISMS: [Mechanism; 33] = {
+const MECHANISMS: [Mechanism; 35] = {
     use measures::*;
     const RAIDED: (&str, &[&str]) = ("meadow", &["what_if=raided", "economy.heal_rate=5"]);
-    const OUTNUMBERED: (&str, &[&str]) = ("pitched", &["defenders.units.0.count=20", "aggressors.units.0.count=40"]);
-    const QUARTER: (&str, &[&str]) = ("pitched", &[OUTNUMBERED.1[0], OUTNUMBERED.1[1], "pairs.2.1=Death(Attack, Defend)"]);
+    const OUTNUMBERED: (&str, &[&str]) = ("pitched", &["defenders.units.0.count=20", "aggressors.units.0.count=40", PAPER]);
+    const QUARTER: (&str, &[&str]) = ("pitched", &[OUTNUMBERED.1[0], OUTNUMBERED.1[1], PAPER, "pairs.2.1=Death(Attack, Defend)"]);
     const FLANKING: (&str, &[&str]) = ("reserve", &["what_if=flank", "morale.enabled=true"]);
     const FROM_BEHIND: (&str, &[&str]) = ("spears", &[
         "defenders.groups.Foot.units.0.role=Cavalry", "defenders.groups.Foot.plan=Assault(Horse)",
         "aggressors.groups.Riders.units.0.role=Spearman", "aggressors.groups.Riders.plan=KeepPlace", "aggressors.groups.Riders.facing=TheirBase",
     ]);
-    const DEEP: (&str, &[&str]) = ("pitched", &["formation.aspect=2", "morale.enabled=true", "morale.death=0.25", "time_limit=80"]);
-    const WITH_MORALE: (&str, &[&str]) = ("pitched", &[SMALL[0], SMALL[1], "morale.enabled=true"]);
+    const DEEP: (&str, &[&str]) = ("pitched", &["formation.aspect=2", "morale.enabled=true", "morale.death=0.25", "time_limit=80", PAPER]);
+    const WITH_MORALE: (&str, &[&str]) = ("pitched", &[SMALL[0], SMALL[1], PAPER, "morale.enabled=true"]);
     const VOLLEYS: (&str, &[&str]) = ("slope", &[
         "defenders.groups.Foot=(plan: KeepPlace, units: [(role: Archer, count: 30, sight: 120)])",
         "aggressors.groups.Climbers.units=[(role: Militia, count: 30)]", "map.places.Theirs=(215, 100)", "time_limit=30",
@@ -108,7 +109,7 @@ const MECHANISMS: [Mechanism; 33] = {
         row("The enemy's loss of cohesion", FLANKING, &["aggressors.formation.cohesion=(running: 0, loss: 0, side_blow: 0)"], DEAD, 50),
         row("Brace", ("spears", &["defenders.groups.Foot.units.0.role=Militia", "time_limit=25"]), &["formation.brace=0"], DEAD, 50),
         row("Ranks at a man's back", DEEP, &["defenders.morale.ranks_behind=0"], ROUTS, 100),
-        row("Keeping off", ("pitched", &[SMALL[0], SMALL[1], "defenders.units.0.role=HorseArcher"]), &["defenders.units.0.missile.keeps_off=0"], DEAD, 50),
+        row("Keeping off", ("pitched", &[SMALL[0], SMALL[1], PAPER, "defenders.units.0.role=HorseArcher"]), &["defenders.units.0.missile.keeps_off=0"], DEAD, 50),
         row("Blows on a slope", ("slope", &[]), &["ground.hill_edge=0"], DEAD, 20),
         row("A slow climb", UNDER_FIRE, &["ground.climb=0"], DEAD, 20),
         row("A tiring climb", UNDER_FIRE, &["ground.climb_fatigue=0"], DEAD, 50),
@@ -117,10 +118,9 @@ const MECHANISMS: [Mechanism; 33] = {
         row("Sight from a height", KNOLL, &["ground.hill_sight=1"], KILLS, 20),
         row("Nurses", ("field-hospital", &[]), &["what_if=no_nurses"], WINS, 40),
         row("Scavengers", ("field-hospital", &[]), &["what_if=no_scavengers"], WINS, 40),
-        Mechanism {
-            cause_of_miss: Some("Officers plan nothing, and take their troops out of fights that a swarm stays in. Only the ranks that they keep make up for it."),
-            ..row("The chain of command", ("pitched", &SMALL), &["defenders.command.mode=Leaderless"], WINS, 50)
-        },
+        row("The chain of command", ("pitched", &[]), &["defenders.command.mode=Leaderless"], WINS, 50),
+        row("A doctrine", ("pitched", &[]), &["defenders.command.doctrine=Paper"], WINS, 50),
+        row("Choosing a manoeuvre", ("pitched", &["aggressors.command.doctrine=Paper"]), &["doctrines.Balanced.manoeuvres=[FrontalAttack]"], WINS, 50),
     ]
 };
 
