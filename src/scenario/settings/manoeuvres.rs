@@ -35,6 +35,7 @@ settings! {
         rethink: f32 = 2.0..=3_600.0,
         leaves_below: f32 = 0.0..=1.0,
         manoeuvres: Option<Vec<Node>>,
+        shuns: Vec<Node>,
         expects: Vec<Node>,
     }
 }
@@ -350,6 +351,15 @@ impl Settings {
         names.iter().filter_map(place)
     }
 
+    /// Those that a doctrine weighs: the ones that it names, or else all that it does not shun.
+    pub fn repertoire(&self, doctrine: &Doctrine) -> Vec<usize> {
+        let shunned: Vec<_> = self.manoeuvres_named(&doctrine.shuns).collect();
+        match &doctrine.manoeuvres {
+            Some(names) => self.manoeuvres_named(names).collect(),
+            None => (0..self.manoeuvres.len()).filter(|it| !shunned.contains(it)).collect(),
+        }
+    }
+
     pub(super) fn check_doctrines(&self, node: &Node, diagnostics: &mut Diagnostics) {
         let message = format!("a scenario may have at most {MOST_MANOEUVRES} manoeuvres");
         diagnostics.require(
@@ -370,7 +380,7 @@ impl Settings {
         };
         let manoeuvres: Vec<_> = self.manoeuvres.keys().map(String::as_str).collect();
         for doctrine in self.doctrines.values() {
-            let named = doctrine.manoeuvres.iter().flatten().chain(&doctrine.expects);
+            let named = doctrine.manoeuvres.iter().flatten().chain(&doctrine.shuns).chain(&doctrine.expects);
             named.for_each(|name| look_up(name, &manoeuvres, "manoeuvre"));
         }
         let doctrines: Vec<_> = self.doctrines.keys().map(String::as_str).chain([PAPER]).collect();

@@ -78,6 +78,16 @@ pub fn is_under_attack(picture: &Picture) -> bool {
 }
 
 impl Circumstances<'_> {
+    /// Whether a side that only guards its ground has cause to attack.
+    fn is_provoked(&self, picture: &Picture) -> bool {
+        let near = self.rules.army(self.side).command.charge_range;
+        let is_in_reach = |enemy: &KnownBody| {
+            let reach = if enemy.shoots() { near.max(enemy.quality.range) } else { near };
+            !enemy.is_guess && picture.friends.iter().any(|it| it.gap(enemy) < reach)
+        };
+        is_under_attack(picture) || picture.enemies.iter().any(is_in_reach)
+    }
+
     /// The enemy's tasks under each reply that he expects, with his belief in it.
     fn replies(&self, picture: &Picture) -> Vec<(Vec<BodyTask>, f32)> {
         let settings = &self.rules.settings;
@@ -167,10 +177,7 @@ impl Circumstances<'_> {
         let frontages: Vec<_> = groups.iter().map(|it| it.block.files as f32 * spacing).collect();
         (layout.ground, layout.frontages, layout.spacing) =
             (GoodGround::survey(land, &layout), &frontages, spacing);
-        let allowed: Vec<_> = match &self.doctrine.manoeuvres {
-            Some(names) => settings.manoeuvres_named(names).collect(),
-            None => (0..settings.manoeuvres.len()).collect(),
-        };
+        let allowed = settings.repertoire(self.doctrine);
         let meanwhile = in_hand.as_ref().map_or_else(
             || vec![in_reserve(layout.axis); picture.friends.len()],
             |it| it.1.clone(),
@@ -190,6 +197,12 @@ impl Circumstances<'_> {
                 .extend(wings.filter_map(|near| {
                     Some((Some(index), layout.assign(manoeuvre, near)?, false))
                 }));
+        }
+        if !self.rules.assaults(self.side) && !self.is_provoked(picture) {
+            let is_unseen = picture.enemies.iter().all(|it| it.is_guess);
+            let moves = |task: &BodyTask| task.steps.iter().any(|it| !matches!(it, TaskStep::Hold(_)));
+            let is_too_bold = |task: &BodyTask| task.attacks_unbidden() || (is_unseen && moves(task));
+            plans.retain(|(_, tasks, is_in_hand)| *is_in_hand || !tasks.iter().any(is_too_bold));
         }
         if plans.iter().all(|it| it.2) && begun.is_none() {
             plans = vec![(None, layout.standing(), plans.first().is_some_and(|it| it.0.is_none()))];

@@ -29,8 +29,11 @@ const A_MATCH: f32 = 0.85;
 
 /// A superior's plan, or one that has had less than so many seconds to work, has this many times
 /// the usual margin.
-const SETTLING: f32 = 20.0;
-const DEFERENCE: f32 = 2.0;
+const SETTLING: f32 = 35.0;
+const DEFERENCE: f32 = 3.0;
+
+/// Each change of plan without news adds the margin again, up to this many times.
+const MOST_STUBBORN: u8 = 2;
 
 /// What he tells when no manoeuvre applies.
 const NO_MANOEUVRE: &str = "HoldGround";
@@ -63,6 +66,8 @@ pub struct Planning {
     last_fight: Tick,
     last_attacked: Tick,
     times_hopeless: u8,
+    /// How often he has changed his plan since he last had news.
+    second_thoughts: u8,
     /// Whether what is left of his army is still a match for what he knows of the enemy's.
     pub is_a_match: bool,
 }
@@ -185,14 +190,15 @@ impl Planning {
     fn decide(&mut self, desk: Desk, picture: &Picture, trigger: Trigger) -> Option<EventKind> {
         let (Desk { rules, clock, doctrine, .. }, side) = (desk, desk.unit.side);
         let enemies = picture.enemies.iter().map(|it| it.count).sum::<f32>();
-        let is_settling = trigger != Trigger::Sighting
-            && self.tasks.values().any(|it| clock.since(it.issued) < SETTLING);
+        if trigger != Trigger::Review {
+            self.second_thoughts = 0;
+        }
+        let is_settling = trigger == Trigger::Review && self.tasks.values().any(|it| clock.since(it.issued) < SETTLING);
         let circumstances = Circumstances {
             rules,
             side,
             doctrine,
-            margin: doctrine.margin
-                * if self.wing.is_some() || is_settling { DEFERENCE } else { 1.0 },
+            margin: doctrine.margin * f32::from(1 + self.second_thoughts) * if self.wing.is_some() || is_settling { DEFERENCE } else { 1.0 },
             mustered: [self.mustered[0], self.mustered[1].max(enemies)],
             lull: clock.since(self.last_fight),
             enemy_still: clock.since(self.last_attacked),
@@ -210,6 +216,7 @@ impl Planning {
                 Some((body.group?, BodyTask { issued: clock.now, ..task.clone() }))
             };
             self.manoeuvre = chosen.manoeuvre;
+            self.second_thoughts = (self.second_thoughts + u8::from(trigger == Trigger::Review)).min(MOST_STUBBORN);
             self.tasks.extend(picture.friends.iter().zip(&chosen.tasks).filter_map(dated));
         }
         let standing = picture.friends.iter().map(|it| it.count).sum::<f32>();

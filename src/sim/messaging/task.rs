@@ -44,6 +44,17 @@ pub struct BodyTask {
     pub elapsed: f32,
 }
 
+impl BodyTask {
+    /// Whether it comes to an attack without waiting for the enemy to do anything.
+    pub fn attacks_unbidden(&self) -> bool {
+        let waits = |step: &TaskStep| match step {
+            TaskStep::Hold(cues) | TaskStep::Escort(cues) => cues.after.is_none(),
+            _ => false,
+        };
+        !self.steps.iter().take_while(|it| !matches!(it, TaskStep::Attack | TaskStep::Rush)).any(waits)
+    }
+}
+
 /// The order for a body or a wing, with the picture that it was made from.
 #[derive(Clone, Debug, Serialize)]
 pub struct Mission {

@@ -205,7 +205,9 @@ fn choices(accounts: &[Account]) -> Findings {
             reference,
         )
     };
-    Ok(Scenario::parse("command", "()", &[])?.settings.manoeuvres.keys().map(finding).collect())
+    let settings = Scenario::parse("command", "(opening: Pitched)", &[])?.settings;
+    let weighed = settings.doctrine(Side::Defenders).map_or(Vec::new(), |it| settings.repertoire(it));
+    Ok(weighed.into_iter().filter_map(|it| settings.manoeuvres.keys().nth(it)).map(finding).collect())
 }
 
 fn papers_measures(runner: &mut Runner, battles: &[RandomBattle]) -> Findings {

@@ -17,6 +17,9 @@ const APART: f32 = 5.0;
 /// A line that forms abreast moves at most this many metres to cover the enemy's middle.
 const SIDESTEP: f32 = 10.0;
 
+/// A body with this share of the frontage that it should have does not form again.
+const NEARLY: f32 = 0.85;
+
 /// How two armies stand to one another.
 pub struct Layout<'a> {
     pub friends: &'a [KnownBody],
@@ -205,6 +208,9 @@ impl<'a> Layout<'a> {
                     .map(|(drawn_up, multiple)| drawn_up * multiple);
                 let frontage =
                     wanted.map(|it| it.min(body.count * self.spacing / 2.0).max(self.spacing));
+                // One that is to spread out, and has done so already, is left in peace.
+                let is_wide_enough = |it: &f32| part.frontage >= Some(1.0) && 2.0 * body.half.y >= NEARLY * it;
+                let frontage = frontage.filter(|it| !is_wide_enough(it));
                 (frontage.map_or(*body, |it| body.with_frontage(it)), frontage)
             };
             let mut edge = -taken.iter().map(|&it| formed(it).0.half.y).sum::<f32>();

@@ -44,8 +44,8 @@ const LONGEST_MARCH: f32 = 90.0;
 /// Bows run from an enemy who would reach them within this many seconds.
 const BOWS_RUN: f32 = 7.0;
 
-/// A body does not get more than this many metres nearer to an unbroken enemy than the rest of its line.
-const AHEAD: f32 = 8.0;
+/// A body waits if it is this many metres ahead of this share of the rest of its line.
+const AHEAD: (f32, f32) = (6.0, 0.6);
 
 /// The enemy is pinned once this share of those who fight hand to hand are within this many metres of a fight.
 const PINNED: (f32, f32) = (0.45, 10.0);
@@ -147,6 +147,15 @@ impl Surroundings<'_> {
         others.flat_map(|friend| self.enemies.iter().map(|it| friend.gap(it))).reduce(f32::min)
     }
 
+    fn is_ahead_of_the_rest(&self, enemy: &KnownBody) -> bool {
+        let others = self.friends.iter().filter(|it| it.group != self.own.group && it.arm() != Arm::Bows);
+        let way = self.facing_for(enemy);
+        let front = |body: &KnownBody| body.centre.dot(way) + body.extent(way);
+        let is_behind = |it: &&KnownBody| !it.is_engaged && front(it) < front(self.own) - AHEAD.0;
+        let behind: f32 = others.clone().filter(is_behind).map(KnownBody::worth).sum();
+        behind > AHEAD.1 * others.map(KnownBody::worth).sum::<f32>()
+    }
+
     fn escort(&self, task: &BodyTask) -> Option<Call> {
         let place = beside_the_line(self.own, self.friends, task.axis, task.wing)?
             + task.axis.perp() * task.wing * INTERVAL;
@@ -177,8 +186,10 @@ impl Surroundings<'_> {
         }
         let is_alone = !enemy.is_engaged
             && enemy.arm() != Arm::Bows
+            && own.faces(enemy)
+            && own.facing.dot(task.axis) > 0.5
             && own.worth() < self.enemies.iter().map(KnownBody::worth).sum::<f32>()
-            && self.line_gap().is_some_and(|nearest| nearest > gap + AHEAD);
+            && self.is_ahead_of_the_rest(enemy);
         let range = if is_mounted || enemy.is_engaged { CHARGE_RANGE.1 } else { CHARGE_RANGE.0 };
         match () {
             _ if is_alone => self.hold(self.facing_for(enemy)),
