@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --no-default-features --bench throughput -- [pitched|forage] [UNITS] [THREADS] [SECONDS]`
 
+#[expect(dead_code, reason = "these are all under the paper's General")]
 mod armies;
 
 use std::time::{Duration, Instant};

@@ -16,6 +16,18 @@ pub fn pitched(units: u32, rocks: u32) -> Battle {
     ))
 }
 
+/// Two equal armies of mixed arms, under Generals who plan.
+pub fn planned(units: u32) -> Battle {
+    let (many, few) = (units * 3 / 20, units / 10);
+    let army = format!(
+        "(units: [(role: Spearman, count: {many}), (role: Infantry, count: {many}),
+                  (role: Cavalry, count: {few}), (role: Archer, count: {few})])"
+    );
+    battle(&format!(
+        "(opening: Pitched, morale: (enabled: true), defenders: {army}, aggressors: {army})"
+    ))
+}
+
 /// The raid's armies, in its proportions.
 pub fn foraging(units: u32) -> Battle {
     let (many, few) = (units / 2 - units * 7 / 80, units * 7 / 80);

@@ -1,8 +1,10 @@
 //! Generals who plan: what they choose from, what they cannot know, and what they are refused.
 
-use warhive::{Battle, Event, EventKind, Rank, Scenario, Side, State, Trigger};
+use warhive::{Battle, Event, EventKind, Scenario, Side, State, Trigger};
 
-use crate::support::{assert_mentions, each_seed, error, events_of, fight, group, parse, run_for};
+use crate::support::{
+    assert_mentions, built_in, each_seed, error, events_of, group, parse, run_for,
+};
 
 const MIXED: &str =
     "[(role: Infantry, count: 50), (role: Archer, count: 14), (role: Cavalry, count: 16)]";
@@ -10,7 +12,7 @@ const MIXED: &str =
 fn against_paper(more: &str) -> Scenario {
     parse(&format!(
         "(opening: Pitched, morale: (enabled: true), map: (size: (340, 240), line_gap: 90), unit: (sight: 110), {more}
-          defenders: (units: {MIXED}, command: (doctrine: Balanced)), aggressors: (units: {MIXED}))"
+          defenders: (units: {MIXED}, command: (doctrine: Balanced)), aggressors: (units: {MIXED}, command: (doctrine: Paper)))"
     ))
 }
 
@@ -51,14 +53,12 @@ fn a_general_who_plans_beats_the_papers_and_says_why() {
     assert!(battles.iter().filter(is_won).count() >= 5);
     let mut triggers = Vec::new();
     for event in decisions(&battles[0]) {
-        let EventKind::Decision { chosen, options, trigger, .. } = &event.kind else {
+        let EventKind::Decision { chosen, options, trigger, is_new, .. } = &event.kind else {
             unreachable!()
         };
         // Only the plan in hand, by its margin, may come before a better one.
-        assert!(
-            options[0].name == *chosen
-                && options.iter().all(|it| it.score <= options[0].score + 0.1001)
-        );
+        assert!(options[0].name == *chosen && options[1..].is_sorted_by(|a, b| a.score >= b.score));
+        assert!(!is_new || options.iter().all(|it| it.score <= options[0].score));
         triggers.push(*trigger);
     }
     assert!(
@@ -94,19 +94,111 @@ fn what_he_cannot_know_leaves_his_decisions_unchanged_and_what_he_can_does_not()
 }
 
 #[test]
-fn with_every_message_lost_he_stays_with_his_army() {
-    let scenario = parse(
-        "(opening: Pitched, time_limit: 130, map: (size: (400, 200)),
-          defenders: (units: [(role: Militia, count: 120)], messages: (loss: 1), command: (doctrine: Balanced)),
-          aggressors: (assaults: false, units: [(role: Attacker, count: 10)], retreat: (c1: false)))",
+fn the_rehearsal_and_the_real_battle_agree_on_which_of_two_positions_is_the_better() {
+    // Within each pair the armies are worth the same, so the odds alone could not tell.
+    let fought = |(manoeuvre, ours, theirs, terrain): (&str, &str, &str, &str)| {
+        let scenario = parse(&format!(
+            "(opening: Pitched, unit: (sight: 150), roles: {{ Cavalry: (sight: 150) }}, morale: (enabled: true), time_limit: 200,
+              map: (size: (340, 240), terrain: [{terrain}]), doctrines: {{ Balanced: (manoeuvres: [{manoeuvre}], whim: 0) }},
+              defenders: (groups: [(name: Ours, {ours}, at: (140, 120))]),
+              aggressors: (general: (at: (300, 30), plan: KeepPlace), retreat: (c1: false, c2: false), groups: [(name: Theirs, {theirs}, at: (215, 120))]))"
+        ));
+        let battles = each_seed(1..=4, |seed| {
+            let mut battle = Battle::new(&scenario, seed);
+            let events = run_for(&mut battle, f64::INFINITY);
+            let Some(&EventKind::Decision { chance, .. }) =
+                decisions(&events).next().map(|it| &it.kind)
+            else {
+                unreachable!()
+            };
+            let [ours, theirs] = Side::BOTH.map(|side| battle.side(side).tally.loss() as f32);
+            [chance, theirs - ours]
+        });
+        [0, 1].map(|figure| battles.iter().map(|it| it[figure]).sum::<f32>() / 4.0)
+    };
+    let (foot, horse) =
+        ("units: [(role: Infantry, count: 80)]", "units: [(role: Cavalry, count: 50)]");
+    let charging = &format!("{foot}, plan: Become(Charge)");
+    let (spears, swords) = (
+        "units: [(role: Spearman, count: 70)], plan: KeepPlace",
+        "units: [(role: Spearman, count: 70, reach: 1.3)], plan: KeepPlace",
     );
-    let battle = fight(&scenario, 1, |battle| {
-        let general = battle.units().next().unwrap();
-        assert!(general.rank == Rank::General && general.fell.is_none());
-        let mut others = battle.units().skip(1).filter(|it| it.side == Side::Defenders);
-        assert!(others.any(|it| it.position.distance(general.position) < 30.0));
-    });
-    assert_ne!(battle.outcome().unwrap().winner, Some(Side::Aggressors));
+    for [better, worse] in [
+        [("ExtendLine", foot, charging.as_str(), ""), ("Stand", foot, charging, "")],
+        [
+            ("Stand", foot, charging, "Hill(Circle((110, 120), 70))"),
+            ("Stand", foot, charging, "Hill(Circle((185, 120), 70))"),
+        ],
+        [("Rush", horse, swords, ""), ("Rush", horse, spears, "")],
+        [
+            ("Stand", &format!("{foot}, files: 20"), charging, ""),
+            ("Stand", &format!("{foot}, files: 5"), charging, ""),
+        ],
+    ] {
+        let [a, b] = [better, worse].map(fought);
+        assert!(a[0] > b[0] + 0.02 && a[1] > b[1] + 0.02, "{better:?}: {a:?} against {b:?}");
+    }
+}
+
+#[test]
+fn after_foraging_a_general_with_a_doctrine_musters_and_then_plans() {
+    let kinds = |overrides| {
+        let events = events_of(&built_in("raid", overrides), 1);
+        let first = |is_it: fn(&EventKind) -> bool| events.iter().position(|it| is_it(&it.kind));
+        (
+            first(|it| *it == EventKind::CallToArms).unwrap(),
+            first(|it| matches!(it, EventKind::Decision { .. })),
+        )
+    };
+    let (called, decided) = kinds(&["command.doctrine=Balanced"]);
+    assert!(Some(called) < decided);
+    assert_eq!(kinds(&[]).1, None);
+}
+
+#[test]
+fn an_order_to_the_whole_side_overrules_the_bodies_tasks() {
+    let scenario = against_paper(
+        "doctrines: { Balanced: (manoeuvres: [Stand]) }, interventions: [(at: 8, side: defenders, unit: 1, deed: Command(Charge))],",
+    );
+    let mut battle = Battle::new(&scenario, 1);
+    let under =
+        |battle: &Battle, order| group(battle, "Left").iter().all(|it| it.order == Some(order));
+    run_for(&mut battle, 7.0);
+    assert!(under(&battle, "Hold"));
+    run_for(&mut battle, 8.0);
+    assert!(under(&battle, "Charge"));
+}
+
+#[test]
+fn each_re_enactment_can_be_fought_with_no_scripts() {
+    for name in ["hastings", "stirling-bridge", "trasimene"] {
+        let mut battle = Battle::new(&built_in(name, &["what_if=unscripted"]), 1);
+        let events = run_for(&mut battle, 4.0);
+        for side in Side::BOTH {
+            assert!(
+                events.iter().any(
+                    |it| it.side == Some(side) && matches!(it.kind, EventKind::Decision { .. })
+                )
+            );
+            assert_eq!(battle.side(side).detached, 0, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_battle_of_generals_is_the_same_on_any_threads_and_after_a_rewind() {
+    let scenario =
+        built_in("generals", &["defenders.wings=[(name: North, over: [Left, \"Left horse\"])]"]);
+    let mut battle = Battle::new(&scenario, 2);
+    run_for(&mut battle, 6.0);
+    assert!(battle.units().any(|it| it.is_courier));
+    let snapshot = battle.snapshot();
+    let hash = |mut battle: Battle, threads| {
+        battle.use_threads(threads);
+        run_for(&mut battle, 130.0);
+        battle.state_hash()
+    };
+    assert_eq!(hash(battle, 1), hash(Battle::from(&snapshot), 3));
 }
 
 #[test]

@@ -380,7 +380,12 @@ impl Settings {
         };
         let manoeuvres: Vec<_> = self.manoeuvres.keys().map(String::as_str).collect();
         for doctrine in self.doctrines.values() {
-            let named = doctrine.manoeuvres.iter().flatten().chain(&doctrine.shuns).chain(&doctrine.expects);
+            let named = doctrine
+                .manoeuvres
+                .iter()
+                .flatten()
+                .chain(&doctrine.shuns)
+                .chain(&doctrine.expects);
             named.for_each(|name| look_up(name, &manoeuvres, "manoeuvre"));
         }
         let doctrines: Vec<_> = self.doctrines.keys().map(String::as_str).chain([PAPER]).collect();

@@ -200,8 +200,10 @@ impl Circumstances<'_> {
         }
         if !self.rules.assaults(self.side) && !self.is_provoked(picture) {
             let is_unseen = picture.enemies.iter().all(|it| it.is_guess);
-            let moves = |task: &BodyTask| task.steps.iter().any(|it| !matches!(it, TaskStep::Hold(_)));
-            let is_too_bold = |task: &BodyTask| task.attacks_unbidden() || (is_unseen && moves(task));
+            let moves =
+                |task: &BodyTask| task.steps.iter().any(|it| !matches!(it, TaskStep::Hold(_)));
+            let is_too_bold =
+                |task: &BodyTask| task.attacks_unbidden() || (is_unseen && moves(task));
             plans.retain(|(_, tasks, is_in_hand)| *is_in_hand || !tasks.iter().any(is_too_bold));
         }
         if plans.iter().all(|it| it.2) && begun.is_none() {

@@ -24,6 +24,10 @@ const BETWEEN_DECISIONS: f32 = 2.0;
 /// this many decisions running.
 const GIVES_UP: (f32, u8) = (0.3, 3);
 
+/// An attack has failed if it has outlasted his patience and cost this share of his men, which is
+/// this many times the enemy's share. A lull of this many seconds ends one attack.
+const FRUITLESS: (f32, f32, f32) = (0.08, 3.0, 20.0);
+
 /// An army that is worth this share of the enemy's is not yet beaten, whatever it has lost.
 const A_MATCH: f32 = 0.85;
 
@@ -64,6 +68,7 @@ pub struct Planning {
     news: News,
     mustered: [f32; 2],
     last_fight: Tick,
+    fight_began: Tick,
     last_attacked: Tick,
     times_hopeless: u8,
     /// How often he has changed his plan since he last had news.
@@ -160,6 +165,9 @@ impl Planning {
         let counts = [picture.friends.iter().map(|it| it.count).sum(), seen];
         self.mustered = [0, 1].map(|it| self.mustered[it].max(counts[it]));
         if picture.friends.iter().any(|it| it.is_engaged) {
+            if self.fight_began == 0 || clock.since(self.last_fight) > FRUITLESS.2 {
+                self.fight_began = clock.now;
+            }
             (self.last_fight, self.last_attacked) = (clock.now, clock.now);
         } else if is_under_attack(picture) {
             self.last_attacked = clock.now;
@@ -193,12 +201,15 @@ impl Planning {
         if trigger != Trigger::Review {
             self.second_thoughts = 0;
         }
-        let is_settling = trigger == Trigger::Review && self.tasks.values().any(|it| clock.since(it.issued) < SETTLING);
+        let is_settling = trigger == Trigger::Review
+            && self.tasks.values().any(|it| clock.since(it.issued) < SETTLING);
         let circumstances = Circumstances {
             rules,
             side,
             doctrine,
-            margin: doctrine.margin * f32::from(1 + self.second_thoughts) * if self.wing.is_some() || is_settling { DEFERENCE } else { 1.0 },
+            margin: doctrine.margin
+                * f32::from(1 + self.second_thoughts)
+                * if self.wing.is_some() || is_settling { DEFERENCE } else { 1.0 },
             mustered: [self.mustered[0], self.mustered[1].max(enemies)],
             lull: clock.since(self.last_fight),
             enemy_still: clock.since(self.last_attacked),
@@ -216,13 +227,22 @@ impl Planning {
                 Some((body.group?, BodyTask { issued: clock.now, ..task.clone() }))
             };
             self.manoeuvre = chosen.manoeuvre;
-            self.second_thoughts = (self.second_thoughts + u8::from(trigger == Trigger::Review)).min(MOST_STUBBORN);
+            self.second_thoughts =
+                (self.second_thoughts + u8::from(trigger == Trigger::Review)).min(MOST_STUBBORN);
             self.tasks.extend(picture.friends.iter().zip(&chosen.tasks).filter_map(dated));
         }
         let standing = picture.friends.iter().map(|it| it.count).sum::<f32>();
-        let is_hopeless = standing < (1.0 - GIVES_UP.0) * self.mustered[0]
-            && picture.enemies.iter().all(|it| !it.is_guess)
-            && candidates.iter().all(|it| it.chance < doctrine.leaves_below);
+        let [our_loss, their_loss] =
+            [1.0 - standing / self.mustered[0], 1.0 - enemies / self.mustered[1]];
+        let has_no_chance =
+            our_loss > GIVES_UP.0 && candidates.iter().all(|it| it.chance < doctrine.leaves_below);
+        // What the fight has cost so far may say more than any rehearsal.
+        let is_fruitless = rules.assaults(side)
+            && self.news.is_engaged
+            && clock.since(self.fight_began) > doctrine.patience
+            && our_loss > FRUITLESS.0.max(FRUITLESS.1 * their_loss);
+        let is_hopeless =
+            (has_no_chance || is_fruitless) && picture.enemies.iter().all(|it| !it.is_guess);
         self.times_hopeless = if is_hopeless { self.times_hopeless.saturating_add(1) } else { 0 };
         self.decided = Some(clock.now);
         let level = self.wing.map_or(0, |it| desk.chain().level(it));

@@ -51,7 +51,11 @@ impl BodyTask {
             TaskStep::Hold(cues) | TaskStep::Escort(cues) => cues.after.is_none(),
             _ => false,
         };
-        !self.steps.iter().take_while(|it| !matches!(it, TaskStep::Attack | TaskStep::Rush)).any(waits)
+        !self
+            .steps
+            .iter()
+            .take_while(|it| !matches!(it, TaskStep::Attack | TaskStep::Rush))
+            .any(waits)
     }
 }
 

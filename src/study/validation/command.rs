@@ -206,8 +206,13 @@ fn choices(accounts: &[Account]) -> Findings {
         )
     };
     let settings = Scenario::parse("command", "(opening: Pitched)", &[])?.settings;
-    let weighed = settings.doctrine(Side::Defenders).map_or(Vec::new(), |it| settings.repertoire(it));
-    Ok(weighed.into_iter().filter_map(|it| settings.manoeuvres.keys().nth(it)).map(finding).collect())
+    let weighed =
+        settings.doctrine(Side::Defenders).map_or(Vec::new(), |it| settings.repertoire(it));
+    Ok(weighed
+        .into_iter()
+        .filter_map(|it| settings.manoeuvres.keys().nth(it))
+        .map(finding)
+        .collect())
 }
 
 fn papers_measures(runner: &mut Runner, battles: &[RandomBattle]) -> Findings {

@@ -14,6 +14,9 @@ const SIZES: (f32, f32) = (60.0, 5_000.0);
 /// Large battles are slow, so they are rare: the share above a size falls as this power of it.
 const RARITY: f32 = 1.25;
 
+/// The share of fields that have a river between the armies, with one ford.
+const RIVERS: f64 = 0.08;
+
 /// A scripted flank attack is made by the horse if they are this share of the army, and otherwise
 /// by this share of the army on foot.
 const FLANKERS: (f32, f32) = (0.1, 0.25);
@@ -75,6 +78,14 @@ impl RandomBattle {
             let Vec2 { x, y } =
                 vec2(rng.random_range(0.6..1.4), rng.random_range(0.6..1.4)) * across;
             let _ = write!(terrain, "{kind}(Oval(({:.0}, {:.0}), ({x:.0}, {y:.0}))), ", at.x, at.y);
+        }
+        if rng.random_bool(RIVERS) {
+            let (Vec2 { x, y }, ford) = (field / 2.0, (front / 4.0).round());
+            let (north, west, east) = (2.0 * y + 10.0, x - 9.0, x + 9.0);
+            let _ = write!(
+                terrain,
+                "Water(Strip([({x}, -10), ({x}, {north})], 12)), Ford(Strip([({west}, {y}), ({east}, {y})], {ford}))"
+            );
         }
         let sight = [45, 80, 130][rng.random_range(0..3)];
         Self { number, size: size as u32, shares, field, gap, terrain, sight }

@@ -148,8 +148,8 @@ pub fn show(ui: &mut Ui, session: &Session, viewport: &mut Viewport) -> Option<I
         if !unit.is_on_field() {
             return;
         }
-        let plans = battle.manoeuvre_of(id).and_then(|_| battle.observe(id));
-        if let Some(options) = plans.map(|it| it.options).filter(|it| !it.is_empty()) {
+        let seen = battle.manoeuvre_of(id).and_then(|_| battle.observe(id));
+        if let Some(options) = seen.map(|it| it.options).filter(|it| !it.is_empty()) {
             section(ui, "What he weighed, and its score", true, |ui| {
                 for option in &options {
                     let text =

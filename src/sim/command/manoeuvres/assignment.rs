@@ -209,7 +209,8 @@ impl<'a> Layout<'a> {
                 let frontage =
                     wanted.map(|it| it.min(body.count * self.spacing / 2.0).max(self.spacing));
                 // One that is to spread out, and has done so already, is left in peace.
-                let is_wide_enough = |it: &f32| part.frontage >= Some(1.0) && 2.0 * body.half.y >= NEARLY * it;
+                let is_wide_enough =
+                    |it: &f32| part.frontage >= Some(1.0) && 2.0 * body.half.y >= NEARLY * it;
                 let frontage = frontage.filter(|it| !is_wide_enough(it));
                 (frontage.map_or(*body, |it| body.with_frontage(it)), frontage)
             };

@@ -1,0 +1,175 @@
+//! What players complain of in other games' Generals, and what ours once did.
+
+use bevy::math::Vec2;
+use warhive::{Battle, Ending, Event, EventKind, Scenario, Side, State, Unit};
+
+use crate::support::{built_in, defenders, each_seed, events_of, fight, group, parse, run_for};
+
+fn is_blow(event: &Event) -> bool {
+    matches!(event.kind, EventKind::Blow { .. })
+}
+
+fn middle<'a>(units: impl IntoIterator<Item = Unit<'a>>) -> Vec2 {
+    let points: Vec<_> = units.into_iter().map(|it| it.position).collect();
+    points.iter().sum::<Vec2>() / points.len() as f32
+}
+
+fn until_the_first_blow(scenario: &Scenario, seed: u64, mut watch: impl FnMut(&Battle)) -> Battle {
+    let mut battle = Battle::new(scenario, seed);
+    while !battle.events().iter().any(is_blow) {
+        assert!(battle.outcome().is_none(), "no blow was struck on seed {seed}");
+        battle.step();
+        watch(&battle);
+    }
+    battle
+}
+
+#[test]
+fn two_generals_do_not_shuffle_their_lines_for_ever() {
+    for scenario in [built_in("pitched", &[]), built_in("generals", &[])] {
+        let openings = each_seed(1..=4, |seed| {
+            let mut plans = 0;
+            let battle = until_the_first_blow(&scenario, seed, |battle| {
+                let is_new =
+                    |it: &&Event| matches!(it.kind, EventKind::Decision { is_new: true, .. });
+                plans += battle.events().iter().filter(is_new).count();
+            });
+            (battle.seconds(), plans)
+        });
+        assert!(openings.iter().all(|it| it.0 < 240.0 && it.1 <= 14), "{openings:?}");
+    }
+}
+
+#[test]
+fn a_body_does_not_form_again_just_before_it_is_struck() {
+    let widening = |gap| {
+        let scenario = parse(&format!(
+            "(opening: Pitched, map: (line_gap: {gap}), unit: (sight: 150), doctrines: {{ Balanced: (manoeuvres: [ExtendLine]) }},
+              defenders: (units: [(role: Infantry, count: 100)]), aggressors: (units: [(role: Infantry, count: 100)], command: (mode: Leaderless)))"
+        ));
+        let width = |battle: &Battle| {
+            let ys: Vec<_> =
+                group(battle, "Centre").iter().filter_map(|it| Some(it.place?.y)).collect();
+            ys.iter().copied().fold(0.0, f32::max) - ys.iter().copied().fold(f32::MAX, f32::min)
+        };
+        width(&until_the_first_blow(&scenario, 1, |_| {})) / width(&Battle::new(&scenario, 1))
+    };
+    assert!(widening(120) > 1.6 && widening(24) < 1.15, "{} {}", widening(120), widening(24));
+}
+
+#[test]
+fn a_lone_body_does_not_charge_an_army() {
+    let scenario = parse(
+        "(opening: Pitched, unit: (sight: 150), map: (size: (420, 240)), doctrines: { Balanced: (manoeuvres: [FrontalAttack]) },
+          defenders: (groups: [(name: Foot, units: [(role: Infantry, count: 80)], at: (130, 120)), (name: Horse, units: [(role: Cavalry, count: 15)], at: (130, 148))]),
+          aggressors: (general: (plan: KeepPlace), groups: [(name: Foe, units: [(role: Infantry, count: 120)], at: (260, 128), plan: KeepPlace)]))",
+    );
+    let leads = each_seed(1..=4, |seed| {
+        let battle = until_the_first_blow(&scenario, seed, |_| {});
+        middle(group(&battle, "Horse")).x - middle(group(&battle, "Foot")).x
+    });
+    assert!(leads.iter().all(|&it| it < 25.0), "{leads:?}");
+}
+
+#[test]
+fn an_army_that_plans_is_not_led_away_by_one_rider() {
+    let scenario = parse(
+        "(opening: Pitched, time_limit: 400, map: (size: (420, 300)),
+          actions: { Lure: (takes: [to], steps: [Until(Near(to, 5), Repeat([
+              Until(EnemyWithin(20), Repeat(Wait(1))), Until(Not(EnemyWithin(28)), GoTo(to, Run))]))]) },
+          defenders: (base: (35, 150), retreat: (c1: false), general: (at: (45, 150), plan: KeepPlace), groups: [
+            (name: Garrison, units: [(role: Militia, count: 20)], at: (60, 150), plan: KeepPlace),
+            (name: Rider, units: [(role: Cavalry, stamina: 10000)], at: (300, 150),
+             plan: Repeat([Lure((300, 260)), Lure((390, 260)), Lure((390, 40)), Lure((300, 40))]))]),
+          aggressors: (base: (385, 150), groups: [(name: Host, units: [(role: Attacker, count: 60)], at: (330, 150))]))",
+    );
+    let strikes = |seed| {
+        events_of(&scenario, seed)
+            .iter()
+            .any(|it| is_blow(it) && it.group.as_deref() == Some("Garrison"))
+    };
+    assert_eq!(each_seed(1..=4, strikes), [true; 4]);
+}
+
+/// A host must cross a narrow bridge, which forty hold who cannot be beaten there.
+fn narrows(doctrine: &str, host: u32) -> Scenario {
+    parse(&format!(
+        "(opening: Pitched, time_limit: 900, morale: (enabled: true),
+          map: (size: (420, 220), terrain: [Water(Strip([(170, -10), (170, 230)], 30)), Bridge(Strip([(150, 110), (190, 110)], 4))]),
+          defenders: (base: (55, 110), retreat: (c1: false), general: (at: (125, 110), plan: KeepPlace), groups: [
+              (name: Guard, units: [(role: Spearman, count: 40, courage: 3, armour: 0.6, strength: 2)], at: (148, 110), files: 8, facing: East, plan: KeepPlace)]),
+          aggressors: (base: (360, 110), command: (doctrine: {doctrine}), groups: [(name: Host, units: [(role: Attacker, count: {host})], at: (220, 110))]))"
+    ))
+}
+
+#[test]
+fn an_attacker_who_cannot_force_a_narrow_place_draws_off_and_does_not_surrender() {
+    for doctrine in ["Paper", "Balanced"] {
+        let mut battle = Battle::new(&narrows(doctrine, 250), 1);
+        let events = run_for(&mut battle, f64::INFINITY);
+        let outcome = battle.outcome().unwrap();
+        assert_eq!(
+            (outcome.winner, outcome.ending, outcome.repulse),
+            (Some(Side::Defenders), Ending::Surrender, true)
+        );
+        assert!(
+            events
+                .iter()
+                .any(|it| it.kind == EventKind::Repulse && it.side == Some(Side::Aggressors))
+        );
+        assert!(battle.units().all(|it| it.state != State::Surrendered));
+        assert!(battle.side(Side::Aggressors).tally.loss() < 0.2, "{doctrine}");
+    }
+    let outcome = Battle::new(&narrows("Paper", 45), 1).finish();
+    assert_eq!((outcome.winner, outcome.repulse), (Some(Side::Defenders), false));
+}
+
+#[test]
+fn an_army_leaves_in_time_however_often_its_command_passes() {
+    for doctrine in ["Paper", "Balanced"] {
+        let kill = |it: u32| {
+            format!(
+                "(at: {}, side: defenders, unit: {}, deed: Kill),",
+                14 + 9 * it,
+                (5 * it).max(1)
+            )
+        };
+        let scenario = parse(&format!(
+            "(opening: Pitched, morale: (enabled: true, general_death: 0), retreat: (c1: false, c2: false, c3: false, c4: false),
+              interventions: [{}], aggressors: (units: [(role: Infantry, count: 110)], command: (doctrine: Paper)),
+              defenders: (units: [(role: Militia, count: 100, courage: 4)], command: (doctrine: {doctrine})))",
+            (0..4).map(kill).collect::<String>()
+        ));
+        let (mut left, mut successions) = (None, 0);
+        fight(&scenario, 1, |battle| {
+            successions +=
+                battle.events().iter().filter(|it| it.kind == EventKind::Succession).count();
+            left = left.or(battle
+                .side(Side::Defenders)
+                .retreating
+                .then(|| battle.side(Side::Defenders).fighters));
+        });
+        assert!(successions >= 2 && left >= Some(35), "{doctrine}: {successions} {left:?}");
+    }
+}
+
+#[test]
+fn a_general_whom_nobody_hears_does_not_advance_alone() {
+    let unheard = |count| {
+        parse(&format!(
+            "(opening: Pitched, time_limit: 130, map: (size: (400, 200)), defenders: (units: [(role: Militia, count: {count})], messages: (loss: 1)),
+              aggressors: (assaults: false, units: [(role: Attacker, count: 10)], retreat: (c1: false)))"
+        ))
+    };
+    for (scenario, seeds) in [(unheard(200), 1..=20), (unheard(70), 21..=24)] {
+        each_seed(seeds, |seed| {
+            let mut battle = Battle::new(&scenario, seed);
+            assert_ne!(battle.finish().winner, Some(Side::Aggressors));
+            let general = battle.units().next().unwrap();
+            assert!(
+                general.is_on_field()
+                    && general.position.distance(middle(defenders(&battle))) < 40.0
+            );
+        });
+    }
+}
