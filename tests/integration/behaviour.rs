@@ -218,7 +218,10 @@ fn captains_engage_pass_on_and_track_sightings() {
 }
 
 fn blows(overrides: &[&str], wanted: BlowResult) -> usize {
-    let events = events_of(&built_in("pitched", &[overrides, &["time_limit=60"]].concat()), 1);
+    let events = events_of(
+        &built_in("pitched", &[overrides, &["time_limit=60", "command.doctrine=Paper"]].concat()),
+        1,
+    );
     count(&events, |kind| matches!(kind, EventKind::Blow { result, .. } if *result == wanted))
 }
 
@@ -234,7 +237,13 @@ fn blows_land_only_through_the_listed_pairs() {
 #[test]
 fn a_reward_in_the_scenario_changes_which_strike_is_used() {
     let share_of_smashes = |overrides: &[&str]| {
-        let events = events_of(&built_in("pitched", &[overrides, &["time_limit=20"]].concat()), 1);
+        let events = events_of(
+            &built_in(
+                "pitched",
+                &[overrides, &["time_limit=20", "command.doctrine=Paper"]].concat(),
+            ),
+            1,
+        );
         let hits = |least: f32| {
             count(&events, |kind| matches!(kind, EventKind::Blow { damage, .. } if *damage > least))
         };
@@ -268,7 +277,13 @@ fn a_scenario_can_replace_a_built_in_behaviour() {
 
 #[test]
 fn with_every_condition_off_a_battle_is_fought_to_annihilation() {
-    let off = ["retreat.c1=false", "retreat.c2=false", "retreat.c3=false", "retreat.c4=false"];
+    let off = [
+        "retreat.c1=false",
+        "retreat.c2=false",
+        "retreat.c3=false",
+        "retreat.c4=false",
+        "command.doctrine=Paper",
+    ];
     for seed in 1..=5 {
         let battle = fight(&built_in("pitched", &off), seed, |_| {});
         assert_eq!(battle.outcome().unwrap().ending, warhive::Ending::Annihilation, "seed {seed}");
@@ -296,8 +311,12 @@ fn an_army_whose_yard_is_wider_than_its_range_still_searches_beyond_the_yard() {
 
 #[test]
 fn in_a_large_battle_only_each_sides_first_squad_to_retreat_is_a_key_event() {
-    let shallow =
-        ["defenders.units.0.count=600", "aggressors.units.0.count=600", "formation.aspect=100"];
+    let shallow = [
+        "defenders.units.0.count=600",
+        "aggressors.units.0.count=600",
+        "formation.aspect=100",
+        "command.doctrine=Paper",
+    ];
     let (mut battle, mut narrator) =
         (Battle::new(&built_in("pitched", &shallow), 1), warhive::Narrator::default());
     let mut retreats = Vec::new();

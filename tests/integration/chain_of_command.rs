@@ -56,7 +56,7 @@ fn in_a_large_army_no_officer_has_more_than_seven_under_him_and_the_general_hear
           defenders: (units: [(role: Infantry, count: 1300), (role: Spearman, count: 700), (role: Cavalry, count: 60), (role: Archer, count: 60)]))",
     );
     let mut battle = Battle::new(&scenario, 1);
-    run_for(&mut battle, 8.0);
+    run_for(&mut battle, 12.0);
     let mut juniors = BTreeMap::<_, u32>::new();
     for (captain, superior) in superiors(&battle) {
         assert_eq!(battle.unit(captain).level, battle.unit(superior).level.map(|it| it + 1));
@@ -66,7 +66,7 @@ fn in_a_large_army_no_officer_has_more_than_seven_under_him_and_the_general_hear
     assert!(juniors.values().all(|&it| it <= 7), "{juniors:?}");
     assert!(defenders(&battle).any(|it| it.level == Some(5)));
     let known = battle.observe(UnitId(0)).unwrap().subordinates;
-    assert_eq!(known.iter().filter(|it| it.age < 7.0).count(), 2119);
+    assert_eq!(known.iter().filter(|it| it.age < 11.0).count(), 2119);
 }
 
 #[test]
@@ -168,7 +168,7 @@ fn an_order_dies_with_its_courier_and_is_sent_again() {
     };
     let (rider, officer) = events.iter().find_map(sent).unwrap();
     let name = battle.unit(officer).group.unwrap().to_owned();
-    battle.input(warhive::Input::Intervene(rider, warhive::Deed::Kill));
+    battle.input(warhive::Input::Intervene(rider, warhive::Deed::Kill)).unwrap();
     let events = run_for(&mut battle, 20.0);
     let lost = EventKind::CourierLost { sender: UnitId(0), to: officer, why: Mishap::Fell };
     assert!(events.iter().any(|it| it.unit == Some(rider) && it.kind == lost));

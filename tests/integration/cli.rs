@@ -22,7 +22,7 @@ fn the_json_result_has_the_promised_keys() {
     let result = result_of(warhive(&["run", "last-stand", "--json", "--seed", "5"]));
     assert_eq!(
         keys(&result),
-        "agent_steps aggressors defenders ending format groups release scenario scenario_hash seconds seed \
+        "agent_steps aggressors defenders ending format groups release repulse scenario scenario_hash seconds seed \
          state_hash ticks wall_seconds what_if winner"
     );
     assert_eq!(
@@ -87,7 +87,7 @@ fn list_names_the_built_ins_and_each_passes_check_from_any_folder() {
         .collect();
     assert_eq!(
         names.join(" "),
-        "raid pitched last-stand ambush bridge ridge fog-of-war horde field-hospital trasimene stirling-bridge hastings"
+        "raid pitched generals last-stand ambush bridge ridge fog-of-war horde field-hospital trasimene stirling-bridge hastings"
     );
     let elsewhere = tempfile::tempdir().unwrap();
     for name in names {

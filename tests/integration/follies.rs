@@ -173,3 +173,15 @@ fn a_general_whom_nobody_hears_does_not_advance_alone() {
         });
     }
 }
+
+#[test]
+fn two_generals_who_assault_bring_on_a_battle_however_few_they_lead() {
+    for count in [1, 2, 3, 4, 6, 7, 9, 12, 20] {
+        let scenario = parse(&format!(
+            "(opening: Pitched, time_limit: 600, defenders: (units: [(role: Militia, count: {count})]),
+              aggressors: (units: [(role: Attacker, count: {count})]))"
+        ));
+        let endings = each_seed(1..=6, |seed| Battle::new(&scenario, seed).finish().ending);
+        assert!(!endings.contains(&Ending::TimeLimit), "{count}: {endings:?}");
+    }
+}

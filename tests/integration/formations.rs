@@ -73,7 +73,7 @@ fn a_body_takes_each_shape() {
 #[test]
 fn an_army_with_no_groups_is_a_formation_unless_it_is_told_not_to_be() {
     let in_ranks = |settings| {
-        let ours = format!("units: [(role: Militia, count: 50)], {settings}");
+        let ours = format!("units: [(role: Militia, count: 50)], command: (guard: 0), {settings}");
         let mut battle = Battle::new(&parse(&stage("", &ours, "")), 1);
         run_for(&mut battle, 5.0);
         battle.units().filter(|unit| unit.place.is_some()).count()

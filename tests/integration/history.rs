@@ -20,7 +20,7 @@ fn each_is_small_briefed_sourced_and_free_of_interventions() {
         let scenario = built_in(name, &[]);
         assert!(Side::BOTH.map(|side| scenario.army_size(side)).iter().sum::<u32>() <= 3000);
         assert!(!scenario.briefing().is_empty() && !scenario.sources().is_empty());
-        assert_eq!(scenario.what_ifs().len(), 1);
+        assert_eq!(scenario.what_ifs().len(), 2);
         assert!(!scenario.to_ron().contains("interventions"));
     }
 }

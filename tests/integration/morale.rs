@@ -124,10 +124,14 @@ fn only_the_routed_are_taken_prisoner_and_the_count_adds_up() {
 #[test]
 fn the_log_says_who_ran_first_and_why_the_army_broke() {
     let (mut narrator, mut log) = (Narrator::default(), String::new());
-    fight(&with_morale(&["retreat.c1=false", "retreat.c2=false"]), 1, |battle| {
-        let lines = battle.events().iter().filter_map(|event| narrator.narrate(battle, event));
-        log.extend(lines.map(|line| format!("{line}\n")));
-    });
+    fight(
+        &with_morale(&["retreat.c1=false", "retreat.c2=false", "command.doctrine=Paper"]),
+        1,
+        |battle| {
+            let lines = battle.events().iter().filter_map(|event| narrator.narrate(battle, event));
+            log.extend(lines.map(|line| format!("{line}\n")));
+        },
+    );
     let parts = [
         "is the first to waver: ",
         "is the first to run: ",

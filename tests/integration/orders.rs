@@ -191,7 +191,7 @@ fn pad(set: impl FnOnce(&mut Pad)) -> Pad {
 
 #[test]
 fn a_driven_unit_is_bound_by_its_body_obeys_no_orders_and_can_be_handed_back() {
-    let mut battle = Battle::new(&built_in("pitched", &[]), 1);
+    let mut battle = Battle::new(&built_in("pitched", &["command.doctrine=Paper"]), 1);
     let (id, start) = (UnitId(3), battle.unit(UnitId(3)).position);
     battle.input(Input::Drive(id, pad(|pad| pad.stick = vec2(-50.0, 0.0)))).unwrap();
     let events = run_for(&mut battle, 6.0);
@@ -232,8 +232,13 @@ fn order(battle: &Battle, officer: u32, label: &str, to: Address, place: Option<
 
 #[test]
 fn a_person_gives_the_generals_orders_and_they_take_time_to_arrive() {
-    let mut battle =
-        Battle::new(&built_in("pitched", &["map.line_gap=150", "defenders.messages.delay=10"]), 1);
+    let mut battle = Battle::new(
+        &built_in(
+            "pitched",
+            &["map.line_gap=150", "defenders.messages.delay=10", "command.doctrine=Paper"],
+        ),
+        1,
+    );
     battle.input(Input::Drive(UnitId(0), Pad::default())).unwrap();
     run_for(&mut battle, 10.0);
     let holding =

@@ -134,7 +134,7 @@ fn each_mistake_in_the_ground_the_troops_or_their_plans_is_named_with_its_place(
     let with = |map: &str, defenders: &str, more: &str| {
         format!(
             "(opening: Pitched, map: (size: (300, 200), line_gap: 120, places: {{ Wood: (100, 160) }}, {map}),
-              defenders: (captains: [Wat], {defenders}), {more}
+              defenders: (captains: [Wat], command: (doctrine: Paper), {defenders}), {more}
               aggressors: (groups: [(name: Foe, units: [(role: Attacker)], at: (200, 100))]))"
         )
     };

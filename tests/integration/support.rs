@@ -29,10 +29,10 @@ pub fn built_in(name: &str, overrides: &[&str]) -> Scenario {
     source.load().unwrap_or_else(|error| panic!("{error}"))
 }
 
-/// Militia against Attackers, with every other setting at its default.
+/// Militia against Attackers, under the paper's officers.
 pub fn pitched(defenders: u32, aggressors: u32) -> Scenario {
     parse(&format!(
-        "(opening: Pitched,
+        "(opening: Pitched, command: (doctrine: Paper),
           defenders: (units: [(role: Militia, count: {defenders})]),
           aggressors: (units: [(role: Attacker, count: {aggressors})]))"
     ))

@@ -10,7 +10,7 @@ use crate::{
 };
 
 const BATTLE: &str = r#"(name: "<b>&", opening: Pitched, map: (size: (200, 120), places: { Mill: (100, 100) }),
-    morale: (enabled: true), retreat: (c1: false, c2: false),
+    morale: (enabled: true), retreat: (c1: false, c2: false), command: (doctrine: Paper),
     defenders: (groups: [
         (name: Left, units: [(role: Militia, count: 12)], at: (70, 68)),
         (name: Right, units: [(role: Spearman, count: 9)], at: (70, 52)),

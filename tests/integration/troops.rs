@@ -7,7 +7,7 @@ use crate::support::{built_in, each_seed, events_of, fight, parse, run_for};
 /// So many of each, who fight to the last.
 fn duel(count: u32, defenders: &str, aggressors: &str) -> Scenario {
     parse(&format!(
-        "(opening: Pitched, command: (general_leads: true),
+        "(opening: Pitched, command: (doctrine: Paper, general_leads: true),
           retreat: (c1: false, c2: false, c3: false, c4: false),
           defenders: (units: [(count: {count}, role: {defenders})]),
           aggressors: (units: [(count: {count}, role: {aggressors})]))"

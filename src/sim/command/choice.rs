@@ -34,6 +34,9 @@ const UNLIKELY: f32 = 0.1;
 /// An enemy who has stood for this many seconds means to stand.
 const STOOD: f32 = 25.0;
 
+/// Once the enemy has stood for this many times his patience, a General who assaults waits no more.
+const PAST_WAITING: f32 = 1.5;
+
 /// A manoeuvre as it would be carried out.
 #[derive(Clone, Debug)]
 pub struct Candidate {
@@ -205,6 +208,13 @@ impl Circumstances<'_> {
             let is_too_bold =
                 |task: &BodyTask| task.attacks_unbidden() || (is_unseen && moves(task));
             plans.retain(|(_, tasks, is_in_hand)| *is_in_hand || !tasks.iter().any(is_too_bold));
+        }
+        let attacks = |plan: &(_, Vec<BodyTask>, _)| plan.1.iter().any(BodyTask::attacks_unbidden);
+        if self.rules.assaults(self.side)
+            && self.enemy_still > PAST_WAITING * self.doctrine.patience
+            && plans.iter().any(attacks)
+        {
+            plans.retain(attacks);
         }
         if plans.iter().all(|it| it.2) && begun.is_none() {
             plans = vec![(None, layout.standing(), plans.first().is_some_and(|it| it.0.is_none()))];

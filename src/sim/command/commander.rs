@@ -10,7 +10,7 @@ use crate::{
         core::{Clock, EventKind, Identity, RetreatScope, Rules},
         formation::draw_up_line,
         knowledge::SituationMap,
-        messaging::{BattleLine, Contact, Course, StandingOrder, Status},
+        messaging::{BattleLine, Contact, Course, Picture, StandingOrder, Status},
     },
 };
 
@@ -201,6 +201,15 @@ impl Commander<'_> {
             Some(target) => self.advance(line, target, elapsed),
             None => self.reface(line, elapsed),
         }
+    }
+
+    /// A General who can no longer plan sends those whom he has left to find the enemy.
+    pub fn let_loose(&self, picture: &Picture) -> Option<Decision> {
+        let mut tasks = picture.holders.iter().filter_map(|it| it.as_ref()?.task);
+        let is_due = self.standing.kind != OrderKind::Charge
+            || tasks.any(|(issued, _)| issued > self.standing.issued);
+        (is_due && self.troops_in_line().next().is_some())
+            .then(|| self.as_requested(OrderKind::Charge, None))?
     }
 
     /// The order that his plan, or a person, asks for, if it is one that he can give now.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use super::hierarchy::holders;
+use super::{hierarchy::holders, planning::is_his};
 use crate::{
     geometry::{centre_of, quantile},
     scenario::{Arm, Named, Side, UnitId},
@@ -117,7 +117,7 @@ fn friends(
         let left = statuses.iter().map(|it| f32::from(it.ammunition)).sum::<f32>() / 100.0;
         let share = left / (body.quality.shooters * body.count).max(1.0);
         body.quality.quiver *= if share < 0.1 { 0.0 } else { share };
-        KnownBody { group: Some(group), ..body }
+        KnownBody { group: Some(group), is_detached: !is_his(rules, side, Some(group)), ..body }
     };
     groups.into_iter().filter(|it| it.1.len() >= FEW).map(body).collect()
 }
@@ -302,5 +302,5 @@ pub fn draw(
         enemies.extend(unseen_bows(rules, clock, side, commander, situation, &friends));
     }
     let holders = holders(rules, clock, side, situation, &friends);
-    Picture { dated: clock.now, friends, enemies, holders }
+    Picture { dated: clock.now, friends, enemies, enemies_gone: gone as u32, holders }
 }

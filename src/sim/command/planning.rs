@@ -25,8 +25,8 @@ const BETWEEN_DECISIONS: f32 = 2.0;
 const GIVES_UP: (f32, u8) = (0.3, 3);
 
 /// An attack has failed if it has outlasted his patience and cost this share of his men, which is
-/// this many times the enemy's share. A lull of this many seconds ends one attack.
-const FRUITLESS: (f32, f32, f32) = (0.08, 3.0, 20.0);
+/// this many times the enemy's share. It begins when a body is this many metres from him.
+const FRUITLESS: (f32, f32, f32) = (0.08, 3.0, 6.0);
 
 /// An army that is worth this share of the enemy's is not yet beaten, whatever it has lost.
 const A_MATCH: f32 = 0.85;
@@ -68,7 +68,7 @@ pub struct Planning {
     news: News,
     mustered: [f32; 2],
     last_fight: Tick,
-    fight_began: Tick,
+    fight_began: Option<Tick>,
     last_attacked: Tick,
     times_hopeless: u8,
     /// How often he has changed his plan since he last had news.
@@ -114,6 +114,14 @@ pub fn is_his(rules: &Rules, side: Side, group: Option<u8>) -> bool {
     group.is_some_and(|it| {
         rules.army(side).groups.get(usize::from(it)).is_none_or(|it| it.plan.is_none())
     })
+}
+
+/// Whether he has an enemy to plan against, and a body to move with an officer to take the order.
+pub fn can_plan(rules: &Rules, side: Side, picture: &Picture) -> bool {
+    let mut groups = picture.friends.iter().filter_map(|it| it.group);
+    let is_ready =
+        |it: u8| is_his(rules, side, Some(it)) && picture.holders[usize::from(it)].is_some();
+    !picture.enemies.is_empty() && groups.any(is_ready)
 }
 
 /// The best of each name.
@@ -164,10 +172,13 @@ impl Planning {
         let seen = picture.enemies.iter().filter(|it| !it.is_guess).map(|it| it.count).sum();
         let counts = [picture.friends.iter().map(|it| it.count).sum(), seen];
         self.mustered = [0, 1].map(|it| self.mustered[it].max(counts[it]));
+        let is_upon = |enemy: &KnownBody| {
+            !enemy.is_guess && picture.friends.iter().any(|it| it.gap(enemy) <= FRUITLESS.2)
+        };
+        if self.fight_began.is_none() && picture.enemies.iter().any(is_upon) {
+            self.fight_began = Some(clock.now);
+        }
         if picture.friends.iter().any(|it| it.is_engaged) {
-            if self.fight_began == 0 || clock.since(self.last_fight) > FRUITLESS.2 {
-                self.fight_began = clock.now;
-            }
             (self.last_fight, self.last_attacked) = (clock.now, clock.now);
         } else if is_under_attack(picture) {
             self.last_attacked = clock.now;
@@ -193,6 +204,26 @@ impl Planning {
         let trigger = self.trigger(news, desk.doctrine, desk.clock)?;
         self.news = news;
         self.decide(desk, picture, trigger)
+    }
+
+    fn is_hopeless(&self, desk: Desk, picture: &Picture, candidates: &[Candidate]) -> bool {
+        let (Desk { rules, clock, doctrine, .. }, side) = (desk, desk.unit.side);
+        let [ours, theirs] = [&picture.friends, &picture.enemies]
+            .map(|bodies| bodies.iter().map(|it| it.count).sum::<f32>());
+        let our_loss = 1.0 - ours / self.mustered[0];
+        let their_loss = picture.enemies_gone as f32 / self.mustered[1].max(1.0);
+        let has_no_chance = picture.enemies.iter().all(|it| !it.is_guess)
+            && candidates.iter().all(|it| it.chance < doctrine.leaves_below);
+        // What the fight has cost so far may say more than any rehearsal.
+        let is_fruitless = self.fight_began.is_some_and(|it| clock.since(it) > doctrine.patience)
+            && our_loss > FRUITLESS.0.max(FRUITLESS.1 * their_loss);
+        let retreat = &rules.army(side).retreat;
+        let is_not_worth_trying = has_no_chance
+            && retreat.c1
+            && ours < retreat.outnumbered_share * theirs
+            && self.last_attacked < clock.now;
+        (has_no_chance && our_loss > GIVES_UP.0)
+            || (rules.assaults(side) && (is_fruitless || is_not_worth_trying))
     }
 
     fn decide(&mut self, desk: Desk, picture: &Picture, trigger: Trigger) -> Option<EventKind> {
@@ -231,18 +262,7 @@ impl Planning {
                 (self.second_thoughts + u8::from(trigger == Trigger::Review)).min(MOST_STUBBORN);
             self.tasks.extend(picture.friends.iter().zip(&chosen.tasks).filter_map(dated));
         }
-        let standing = picture.friends.iter().map(|it| it.count).sum::<f32>();
-        let [our_loss, their_loss] =
-            [1.0 - standing / self.mustered[0], 1.0 - enemies / self.mustered[1]];
-        let has_no_chance =
-            our_loss > GIVES_UP.0 && candidates.iter().all(|it| it.chance < doctrine.leaves_below);
-        // What the fight has cost so far may say more than any rehearsal.
-        let is_fruitless = rules.assaults(side)
-            && self.news.is_engaged
-            && clock.since(self.fight_began) > doctrine.patience
-            && our_loss > FRUITLESS.0.max(FRUITLESS.1 * their_loss);
-        let is_hopeless =
-            (has_no_chance || is_fruitless) && picture.enemies.iter().all(|it| !it.is_guess);
+        let is_hopeless = self.is_hopeless(desk, picture, &candidates);
         self.times_hopeless = if is_hopeless { self.times_hopeless.saturating_add(1) } else { 0 };
         self.decided = Some(clock.now);
         let level = self.wing.map_or(0, |it| desk.chain().level(it));

@@ -8,6 +8,7 @@ use super::{
     assessment::{cause_to_retreat, retreat_condition, stand_is_over},
     command_post::command_post,
     commander::{Commander, Decision},
+    planning::can_plan,
     staff::Staff,
 };
 use crate::{
@@ -191,7 +192,9 @@ pub fn command_side(
         board.draws_off = board.surrender_called && commander.can_draw_off();
         let is_driven = mind.pad.is_some();
         let is_pitched = rules.settings.opening == Opening::Pitched;
-        let plans = rules.doctrine(side).is_some() && (is_pitched || staff.0.is_some());
+        let may_plan = orders.picture.as_ref().is_none_or(|it| can_plan(&rules, side, it));
+        let plans =
+            rules.doctrine(side).is_some() && ((is_pitched && may_plan) || staff.0.is_some());
         let has_own_plan = plans || is_driven || (mind.task.is_some() && orders.is_detached());
         let requested =
             requested_order.and_then(|(kind, place)| commander.as_requested(kind, place));
@@ -209,7 +212,11 @@ pub fn command_side(
                 staff,
             )
             .or(requested)
-            .or_else(|| if has_own_plan { None } else { commander.next_order() }),
+            .or_else(|| match &orders.picture {
+                _ if has_own_plan => None,
+                Some(picture) if is_pitched && rules.assaults(side) => commander.let_loose(picture),
+                _ => commander.next_order(),
+            }),
         };
 
         orders.keeps_back = commander.keeps_back() && !orders.is_detached();

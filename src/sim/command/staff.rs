@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{
     picture,
-    planning::{Planning, is_his},
+    planning::{Planning, can_plan},
     sending::Desk,
 };
 use crate::{
@@ -84,7 +84,7 @@ impl Staff {
             || is_overruled
             || has_no_foe
             || has_own_plan
-            || !picture.friends.iter().any(|it| is_his(rules, unit.side, it.group))
+            || !can_plan(rules, unit.side, &picture)
         {
             return self.0 = None;
         }

@@ -78,6 +78,8 @@ impl Quality {
 pub struct KnownBody {
     /// A friend's.
     pub group: Option<u8>,
+    /// Whether a friend follows a plan of its own.
+    pub is_detached: bool,
     pub centre: Vec2,
     pub facing: Vec2,
     pub velocity: Vec2,
@@ -169,6 +171,8 @@ pub struct Picture {
     pub dated: Tick,
     pub friends: Vec<KnownBody>,
     pub enemies: Vec<KnownBody>,
+    /// How many of the enemy are known to have fallen or run.
+    pub enemies_gone: u32,
     /// By place in the chain of command.
     pub holders: Vec<Option<Holder>>,
 }

@@ -32,7 +32,7 @@ fn far_apart(more: &str) -> Battle {
 
 fn pitched(defenders: u32, aggressors: u32, more: &str) -> Battle {
     battle(&format!(
-        "(opening: Pitched, {more}
+        "(opening: Pitched, command: (doctrine: Paper), {more}
           defenders: (units: [(role: Militia, count: {defenders})]),
           aggressors: (units: [(role: Attacker, count: {aggressors})]))"
     ))
@@ -120,7 +120,7 @@ fn c1_in_a_skirmish_takes_only_that_captains_troops_home_and_they_come_back() {
 fn c1_does_not_count_enemies_whose_backs_are_turned() {
     let retreats = |facing| {
         let mut battle = battle(&format!(
-            "(opening: Pitched, map: (size: (300, 200)), defenders: (units: [(role: Militia, count: 40)],
+            "(opening: Pitched, command: (doctrine: Paper), map: (size: (300, 200)), defenders: (units: [(role: Militia, count: 40)],
                 groups: [(name: Few, units: [(role: Militia, count: 5)], at: (200, 170), plan: KeepPlace)]),
               aggressors: (groups: [(name: Many, units: [(role: Attacker, count: 20)], at: (212, 170),
                 facing: {facing}, files: 5, plan: KeepPlace)], general: (at: (280, 20))))"

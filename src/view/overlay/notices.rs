@@ -8,7 +8,7 @@ use bevy_egui::egui::{
 use super::theme;
 use crate::{
     scenario::Side,
-    sim::{Battle, EventKind, Outcome},
+    sim::{Battle, Outcome},
     study::{clock_time, result_in_words},
     view::{
         Session,

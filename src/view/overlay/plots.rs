@@ -4,12 +4,7 @@ use bevy_egui::egui::{RichText, Ui};
 use egui_plot::{Line, LineStyle, Plot, Points, VLine};
 
 use super::{retreat_panel::is_explained, theme};
-use crate::{
-    scenario::Side,
-    sim::{EventKind, SideStatus},
-    study::clock_time,
-    view::Session,
-};
+use crate::{scenario::Side, sim::SideStatus, study::clock_time, view::Session};
 
 pub fn show(ui: &mut Ui, session: &Session) {
     let seconds = |tick: u32| f64::from(tick) / f64::from(session.battle.tick_rate());

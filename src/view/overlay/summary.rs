@@ -5,7 +5,7 @@ use bevy_egui::egui::{CollapsingHeader, Grid, Label, RichText, Ui};
 use super::{retreat_panel::decisive, theme};
 use crate::{
     scenario::Side,
-    sim::{Battle, EventKind},
+    sim::Battle,
     study::{Entry, afterword, clock_time, side_title},
 };
 

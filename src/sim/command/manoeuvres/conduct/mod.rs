@@ -26,8 +26,9 @@ const INTERVAL: f32 = 7.0;
 /// A march that has taken this many seconds is given up, and the next step begun.
 const LONGEST_MARCH: f32 = 90.0;
 
-/// A body waits if it is this many metres ahead of this share of the rest of its line.
-const AHEAD: (f32, f32) = (6.0, 0.6);
+/// A body waits if it is this many metres ahead of this share of the rest of its line, but not
+/// once its attack has lasted this many seconds.
+const AHEAD: (f32, f32, f32) = (6.0, 0.6, 150.0);
 
 /// The enemy is pinned once this share of those who fight hand to hand are within this many metres of a fight.
 const PINNED: (f32, f32) = (0.45, 10.0);
@@ -128,6 +129,7 @@ impl Surroundings<'_> {
     fn is_ahead_of_the_rest(&self, enemy: &KnownBody) -> bool {
         let others =
             self.friends.iter().filter(|it| it.group != self.own.group && it.arm() != Arm::Bows);
+        let others = others.filter(|it| !it.is_detached);
         let way = self.facing_for(enemy);
         let front = |body: &KnownBody| body.centre.dot(way) + body.extent(way);
         let is_behind = |it: &&KnownBody| !it.is_engaged && front(it) < front(self.own) - AHEAD.0;
@@ -163,7 +165,8 @@ impl Surroundings<'_> {
                 (enemy.centre - place).normalize_or(own.facing),
             );
         }
-        let is_alone = !enemy.is_engaged
+        let is_alone = task.elapsed < AHEAD.2
+            && !enemy.is_engaged
             && enemy.arm() != Arm::Bows
             && own.faces(enemy)
             && own.facing.dot(task.axis) > 0.5
