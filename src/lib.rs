@@ -28,14 +28,14 @@ mod view;
 /// A point or a direction, in metres east and north.
 pub use bevy::math::Vec2;
 pub use scenario::{
-    Address, Base, Deed, OrderKind, Phase, Rank, Scenario, ScenarioError, ScenarioSource,
-    ScenarioWarning, Side, State, UnitId,
+    Address, Base, Deed, Gait, Input, OrderKind, Pad, Phase, Post, Rank, Scenario, ScenarioError,
+    ScenarioSource, ScenarioWarning, Side, State, UnitId,
 };
 pub use sim::{
-    Battle, BattleClock, BattleEvent, Beliefs, BlowResult, Ending, Event, EventKind, Input,
-    KnownUnit, Loss, Mishap, Observation, OrderNote, Outcome, Pad, Refusal, Response,
-    RetreatCondition, RetreatScope, SideStatus, Site, Snapshot, StepBattle, Strain, Tally, Terrain,
-    Trigger, Unit, WarhivePlugin, WeighedOption,
+    Battle, BattleClock, BattleEvent, Beliefs, BlowResult, Ending, Event, EventKind, KnownUnit,
+    Loss, Mishap, Observation, OrderNote, Outcome, Refusal, Response, RetreatCondition,
+    RetreatScope, SideStatus, Site, Snapshot, StepBattle, Strain, Tally, Terrain, Trigger, Unit,
+    WarhivePlugin, WeighedOption,
 };
 pub use study::{GroupTally, Line, Narrator, RunResult};
 

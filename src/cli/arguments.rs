@@ -9,6 +9,7 @@ use crate::{
     scenario::{Scenario, ScenarioError, ScenarioSource},
     study::{
         batch::{Seeds, Sweep},
+        staff_map::USUAL_PHASES,
         validation::Check,
     },
 };
@@ -47,6 +48,11 @@ pub enum Command {
     #[command(after_help = "Examples:
   warhive record last-stand --out last-stand.gif")]
     Record(Record),
+    /// Draw a battle as a few numbered phases with captions, as SVG or PNG
+    #[command(after_help = "Examples:
+  warhive plate hastings --out hastings.svg
+  warhive plate generals --seed 3 --phases 6 --out generals.png")]
+    Plate(PlateArguments),
     /// Fight many battles into a folder. The same command resumes or extends it
     #[command(after_help = "Examples:
   warhive batch raid --seeds 1..200 --out study
@@ -148,6 +154,9 @@ pub struct Watch {
     /// Close the window when the battle ends, and print the result as `run --json` does
     #[arg(long)]
     pub exit_at_end: bool,
+    /// Command an officer under fog, knowing only what he knows: his name, or his side's for its General
+    #[arg(long = "command", value_name = "OFFICER")]
+    pub officer: Option<String>,
     /// Time the drawing of the whole field at this moment, print the result as JSON, and exit
     #[arg(long, value_name = "SECONDS|end", value_parser = moment, conflicts_with_all = ["speed", "paused", "exit_at_end"])]
     pub time_frames: Option<f64>,
@@ -196,6 +205,27 @@ pub struct Shot {
     /// Show the whole map, with a grid, a scale bar and place names
     #[arg(long)]
     pub grid: bool,
+    /// Show the staff map, however near the camera is
+    #[arg(long)]
+    pub map: bool,
+    /// Show only what an officer believes: his name, or his side's for its General
+    #[arg(long, value_name = "OFFICER", conflicts_with = "grid")]
+    pub fog: Option<String>,
+    /// Pick an officer, to show what he has weighed
+    #[arg(long, value_name = "OFFICER", conflicts_with = "fog")]
+    pub pick: Option<String>,
+}
+
+#[derive(Args)]
+pub struct PlateArguments {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Where to save the plate
+    #[arg(long, value_name = "FILE.svg|FILE.png")]
+    pub out: PathBuf,
+    /// How many phases to show, from 2 to 8
+    #[arg(long, value_name = "N", default_value_t = USUAL_PHASES, value_parser = clap::value_parser!(u8).range(2..=8))]
+    pub phases: u8,
 }
 
 #[derive(Args)]

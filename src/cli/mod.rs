@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod machine;
+mod plate;
 mod progress;
 mod report;
 mod run;
@@ -101,6 +102,7 @@ fn obey(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
         Some(Command::Run(run)) => run::run(&run, out),
         Some(Command::Shot(shot)) => watch::shot(&shot),
         Some(Command::Record(record)) => watch::record(&record),
+        Some(Command::Plate(plate)) => plate::plate(&plate),
         Some(Command::Batch(batch)) => batch::batch(&batch, out),
         Some(Command::Report(report)) => report::report(&report, out),
         Some(Command::Survey(survey)) => watch::survey(&survey),
@@ -133,6 +135,7 @@ fn load(source: &ScenarioSource, seeds_from: Option<&str>) -> Result<Scenario, S
     let source = source.read()?;
     let scenario = source.load()?;
     tell_warnings(&source.warnings());
+    scenario.saved.iter().filter_map(|it| it.caution()).for_each(warn);
     warn_if_seed_is_set(&source, seeds_from);
     Ok(scenario)
 }

@@ -16,7 +16,7 @@ use crate::{
     sim::{Battle, EventKind, RetreatScope, Tally},
     study::{
         GroupTally, Narrator, RunResult, afterword, batch::Fought, clock_time, cut_off,
-        measures::Measurer, result_in_words, side_title,
+        has_strayed, measures::Measurer, result_in_words, side_title,
     },
 };
 
@@ -54,6 +54,7 @@ pub fn fight(
         measurer.iter_mut().for_each(|measurer| measurer.watch(&battle));
         files.follow(&battle)?;
         warn_of_plans_cut_off(&battle, &mut plans_cut_off, &progress);
+        has_strayed(&battle).into_iter().for_each(|words| progress.aside(|| super::warn(words)));
         if let Some(account) = &mut account {
             account.follow(&battle);
             let told = account.print(&progress, out);

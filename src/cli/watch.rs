@@ -7,13 +7,21 @@ use super::{
     arguments::{Record, Run, Shot, Survey, Watch},
     run, tell, warn,
 };
-use crate::study::{
-    files::{AtomicFile, FileKind},
-    survey::SurveySession,
+use crate::{
+    scenario::{Scenario, UnitId},
+    study::{
+        files::{AtomicFile, FileKind},
+        survey::SurveySession,
+    },
 };
 
 #[cfg(not(feature = "window"))]
 const NO_WINDOW: &str = "this build has no window; build it again with the default features";
+
+fn officer(scenario: &Scenario, name: &Option<String>) -> Result<Option<UnitId>, Failure> {
+    let id = name.as_deref().map(|name| scenario.officer(name)).transpose();
+    id.map_err(|why| Failure::BadInput(format!("error: {why}")))
+}
 
 /// Opens the window, or says why it cannot and fights the battle headless.
 pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
@@ -22,11 +30,16 @@ pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
     }
     let (scenario, seed) = arguments.choice.load()?;
 
+    let officer = officer(&scenario, &arguments.officer)?;
+
     #[cfg(feature = "window")]
     let reason = {
         let playback = crate::view::Playback::new(arguments.speed, arguments.paused);
         let source = arguments.choice.source();
-        match crate::view::open_window(source, &scenario, seed, playback, arguments.exit_at_end) {
+        let greets = std::env::args_os().len() == 1;
+        let opening =
+            crate::view::WindowOptions { officer, greets, exits_at_end: arguments.exit_at_end };
+        match crate::view::open_window(source, &scenario, seed, playback, opening) {
             Ok(None) => return Ok(()),
             Ok(Some(result)) => return super::print_json(&result, out),
             Err(reason) => reason,
@@ -34,6 +47,10 @@ pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
     };
     #[cfg(not(feature = "window"))]
     let reason = NO_WINDOW;
+
+    if officer.is_some() {
+        return Err(Failure::Other(format!("no window to command from: {reason}")));
+    }
 
     tell(&format!(
         "No window: {reason}.\nRunning the battle headless instead, as `warhive run` does.\n"
@@ -66,6 +83,7 @@ fn time_frames(arguments: &Watch, seconds: f64, out: &mut impl Write) -> Result<
 
 pub fn shot(arguments: &Shot) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
+    let (fog, pick) = (officer(&scenario, &arguments.fog)?, officer(&scenario, &arguments.pick)?);
     let mut file = AtomicFile::of(&arguments.out, FileKind::Output)?;
 
     #[cfg(feature = "window")]
@@ -74,10 +92,15 @@ pub fn shot(arguments: &Shot) -> Result<(), Failure> {
         &scenario,
         seed,
         arguments.at,
-        arguments.grid,
+        crate::view::ShotOptions {
+            shows_grid: arguments.grid,
+            shows_map: arguments.map,
+            fog,
+            pick,
+        },
     );
     #[cfg(not(feature = "window"))]
-    let (picture, ..) = (Err::<Vec<u8>, _>(NO_WINDOW), scenario, seed);
+    let (picture, ..) = (Err::<Vec<u8>, _>(NO_WINDOW), scenario, seed, fog, pick);
 
     let png = picture.map_err(|reason| Failure::Other(format!("no picture: {reason}")))?;
     file.add(|file| file.write_all(&png))?;

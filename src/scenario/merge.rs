@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::{
     Side,
     format::{Diagnostic, Field, Node, Value, is_same_name, parse_file, parse_override},
+    saved_battle::{SavedBattle, scenario_part},
     settings::FORMAT_VERSION,
 };
 
@@ -30,7 +31,7 @@ const MOST_DIAGNOSTICS_RESET: usize = 100;
 
 /// Lays a file and its overrides over the defaults.
 pub fn merge(name: &str, text: &str, overrides: &[String]) -> Result<Node, Diagnostic> {
-    let mut file = parse_file(name, text, false)?;
+    let mut file = parse_file(name, scenario_part(text), false)?;
     if !matches!(file.value, Value::Fields(_)) {
         return Err(file.error("a scenario is a set of fields in brackets, as in (seed: 7)"));
     }
@@ -50,7 +51,8 @@ pub fn merge(name: &str, text: &str, overrides: &[String]) -> Result<Node, Diagn
     make_way_for_roles(&mut tree, &file);
     tree.overlay(file);
     make_way_for_groups(&mut tree);
-    for assignment in overrides {
+    for assignment in SavedBattle::read(name, text)?.iter().flat_map(|it| &it.set).chain(overrides)
+    {
         let (path, value) = parse_override(assignment)?;
         tree.at_path(&path)?.overlay(value);
         make_way_for_groups(&mut tree);

@@ -6,6 +6,7 @@ mod division;
 mod elevation;
 mod format;
 mod inheritance;
+mod input;
 mod layout;
 mod library;
 mod merge;
@@ -14,6 +15,7 @@ mod no_effect;
 mod order_of_battle;
 mod places;
 mod ranks;
+mod saved_battle;
 mod setting_units;
 mod settings;
 mod shapes;
@@ -31,8 +33,9 @@ pub(crate) use battlefield::{Battlefield, SITE_RADIUS};
 pub(crate) use chain_of_command::ChainOfCommand;
 pub(crate) use elevation::{ElevationFile, holds_elevation, paths as elevation_paths, scenario_on};
 use format::{Diagnostic, Diagnostics, Node, Setting};
-pub(crate) use format::{Named, choose, is_same_name, looks_like_a_scenario};
+pub(crate) use format::{LARGEST_FILE_BYTES, Named, choose, is_same_name, looks_like_a_scenario};
 pub use format::{ScenarioError, ScenarioWarning};
+pub use input::{Gait, Input, Pad, Post};
 pub(crate) use layout::{BUILDING_SIZE, LEAST_YARD, Layout};
 pub use library::Address;
 #[cfg(feature = "window")]
@@ -44,6 +47,7 @@ pub(crate) use library::{
 pub(crate) use mixing::deal;
 pub(crate) use order_of_battle::{OrderOfBattle, guards_place};
 pub use ranks::{Rank, UnitId};
+pub(crate) use saved_battle::SavedBattle;
 pub(crate) use setting_units::unit_of;
 pub(crate) use settings::*;
 pub use settings::{Deed, Look, OrderKind, Phase, Side, State};
@@ -86,6 +90,9 @@ pub struct Scenario {
     text: Arc<str>,
     /// The one that its file is in.
     pub(crate) folder: Arc<Path>,
+    /// The file as it was written, and every override. Only a saved battle needs them.
+    written: Arc<(String, Vec<String>)>,
+    pub(crate) saved: Option<Arc<SavedBattle>>,
 }
 
 impl Scenario {
@@ -96,6 +103,39 @@ impl Scenario {
     }
 
     pub(crate) fn parse_with(
+        name: &str,
+        text: &str,
+        overrides: &[String],
+        words: &AddedWords,
+    ) -> Result<Self, ScenarioError> {
+        let scenario = Self::parse_scenario(name, text, overrides, words)?;
+        let saved = SavedBattle::read(name, text)?;
+        let all = saved.iter().flat_map(|it| &it.set).chain(overrides).cloned().collect();
+        let written = Arc::new((saved_battle::scenario_part(text).into(), all));
+        let Some(saved) = saved else { return Ok(Self { written, ..scenario }) };
+        // Its overrides are now part of the text, and its inputs are for its own seed alone.
+        let own_seed = saved.set.iter().rev().find_map(|it| it.strip_prefix("seed=")?.parse().ok());
+        if own_seed.is_some_and(|it: u64| it != scenario.seed()) {
+            return Ok(Self { written, ..scenario });
+        }
+        saved
+            .check(&scenario)
+            .map_err(|why| ScenarioError::unreadable(format!("{name}: {why}")))?;
+        let saved = SavedBattle { set: Vec::new(), ..saved };
+        let inputs = format!("{:?}", saved.inputs);
+        Ok(Self {
+            hash: match saved.inputs.is_empty() {
+                true => scenario.hash,
+                false => xxhash_rust::xxh3::xxh3_64_with_seed(inputs.as_bytes(), scenario.hash),
+            },
+            text: (scenario.text.to_string() + &saved.to_text()).into(),
+            saved: Some(Arc::new(saved)),
+            written,
+            ..scenario
+        })
+    }
+
+    fn parse_scenario(
         name: &str,
         text: &str,
         overrides: &[String],
@@ -160,6 +200,8 @@ impl Scenario {
             hash,
             text,
             folder: Path::new("").into(),
+            written: Arc::default(),
+            saved: None,
         })
     }
 
@@ -174,7 +216,37 @@ impl Scenario {
     pub(crate) fn to_resolved_ron(&self) -> Result<String, ScenarioError> {
         let mut tree = merge::merge(self.name(), &self.text, &[])?;
         elevation_paths::rewrite(&mut tree, &elevation_paths::name_alone);
-        Ok(format::write_resolved(&tree))
+        Ok(format::write_resolved(&tree)
+            + &self.saved.as_ref().map_or(String::new(), |it| it.to_text()))
+    }
+
+    /// The text of a file at `path` that fights this battle again, with the scenario's comments.
+    pub(crate) fn to_saved_battle(
+        &self,
+        path: &Path,
+        seed: u64,
+        reached: Option<(u32, String)>,
+        inputs: Vec<(u32, Input)>,
+    ) -> String {
+        let (text, overrides) = &*self.written;
+        let text = elevation_paths::moved(text.clone(), &self.folder.join("scenario"), path);
+        let moved = |file: &Path| {
+            let file = elevation_paths::in_full(&self.folder, file);
+            elevation_paths::seen_from(elevation_paths::folder_of(path), &file)
+        };
+        let changes = overrides.iter().filter_map(|it| it.split_once('='));
+        let changes = changes.filter(|(key, _)| !is_same_name(key.trim(), "seed"));
+        let set = changes.map(|(key, value)| {
+            format!("{key}={}", elevation_paths::in_override(key, value, &moved))
+        });
+        let saved =
+            SavedBattle::new(set.chain([format!("seed={seed}")]).collect(), reached, inputs);
+        format!("{}\n\n{}", text.trim_end(), saved.to_text())
+    }
+
+    /// What a person did in a saved battle, if this is its seed.
+    pub(crate) fn saved_on(&self, seed: u64) -> Option<&SavedBattle> {
+        self.saved.as_deref().filter(|_| seed == self.seed())
     }
 
     /// The scenario's title.
@@ -228,6 +300,19 @@ impl Scenario {
         self.orders_of_battle[side].groups.iter().map(|group| group.name.as_str())
     }
 
+    /// An officer by his given name, or a General by his side's name.
+    pub(crate) fn officer(&self, name: &str) -> Result<UnitId, String> {
+        let known = Side::BOTH.into_iter().flat_map(|side| {
+            let deployed = &self.orders_of_battle[side];
+            let named = deployed.names.iter().map(|(&id, name)| (name.text.as_str(), id));
+            named.chain([self.side_name(side), side.key()].map(|it| (it, deployed.id(0))))
+        });
+        let mut known: Vec<_> = known.collect();
+        known.dedup();
+        let names: Vec<_> = known.iter().map(|it| it.0).collect();
+        Ok(known[choose(name, &names, "officer or side")?].1)
+    }
+
     /// The named places and then the labels, each in the order of their names.
     pub fn places(&self) -> impl Iterator<Item = (&str, bevy::math::Vec2)> {
         self.settings.map.landmarks().map(|(name, &point)| (name.as_str(), point))
@@ -236,6 +321,11 @@ impl Scenario {
     /// What a side's officers can send, in the order of [`Input::Order`](crate::Input::Order).
     pub fn orders(&self, side: Side) -> impl ExactSizeIterator<Item = &str> {
         self.library.menus[side].iter().map(|item| &*item.label)
+    }
+
+    /// The names of its manoeuvres, in the order of [`Input::Manoeuvre`].
+    pub fn manoeuvres(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.settings.manoeuvres.keys().map(String::as_str)
     }
 
     /// A hash of every setting, and of what an elevation file holds. Comments, spacing, case and the order of fields do not change it.

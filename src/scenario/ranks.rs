@@ -3,7 +3,10 @@
 use serde::Serialize;
 
 /// A unit's number within its battle, counted from 0 across both sides and never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, serde::Deserialize,
+)]
+#[serde(transparent)]
 pub struct UnitId(pub u32);
 
 impl UnitId {

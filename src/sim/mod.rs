@@ -41,18 +41,21 @@ use omniscient::tests;
 use omniscient::{combat, inspect, messaging, runtime, world};
 
 pub use self::core::{
-    BattleInfo, Beliefs, BlowResult, Body, Ending, Event, EventKind, Identity, Loss, Mishap,
-    OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Stage, Strain, Terrain, Trigger,
-    WeighedOption,
+    BattleInfo, Beliefs, BlowResult, Body, BodyAim, Ending, Event, EventKind, Identity, Loss,
+    Mishap, OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Stage, Strain, Terrain,
+    Trigger, WeighedOption,
 };
-pub use agent::{Agent, AxiomResult, Pad};
+pub use agent::{Agent, AxiomResult};
 pub use combat::{Pair, Request, SyncManager};
 #[cfg(feature = "window")]
-pub(crate) use inspect::{Aim, Judgement, PlanRow, Thoughts};
+pub(crate) use inspect::{
+    Aim, Deliberation, Judgement, KnownField, KnownFriend, PlanRow, Sketch, Thoughts,
+};
+pub(crate) use inspect::{BodyOfTroops, Part, Probe, RetreatCheck, UnitSample};
 pub use inspect::{KnownUnit, Observation, SideStatus, Unit};
-pub(crate) use inspect::{Probe, RetreatCheck, UnitSample};
+pub(crate) use messaging::KnownBody;
 pub use runtime::{
-    Battle, BattleBuilder, BattleClock, BattleEvent, BuildError, Input, Outcome, ScenarioInput,
-    Snapshot, StepBattle, Tally, WarhivePlugin,
+    Battle, BattleBuilder, BattleClock, BattleEvent, BuildError, Outcome, ScenarioInput, Snapshot,
+    StepBattle, Tally, WarhivePlugin,
 };
 pub use world::Site;

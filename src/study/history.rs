@@ -1,9 +1,11 @@
 //! A battle's past: its log, its figures, and enough snapshots to go back to any tick.
 
-use super::{Line, Narrator};
+use std::path::Path;
+
+use super::{Line, Narrator, staff_map::StaffRecord};
 use crate::{
-    scenario::{Intervention, Scenario, Side},
-    sim::{Battle, Event, Input, SideStatus, Snapshot},
+    scenario::{Input, Side},
+    sim::{Battle, Event, EventKind, SideStatus, Snapshot},
 };
 
 /// The snapshots kept hold about this many bytes at most. Past that, every other one is dropped.
@@ -43,19 +45,24 @@ pub struct History {
     log: Vec<Entry>,
     samples: Vec<(u32, [SideStatus; 2])>,
     sample_interval: u32,
+    staff: StaffRecord,
     furthest: u32,
     has_ended: bool,
 }
 
 impl History {
-    /// Starts the history of a battle from where it now stands.
+    /// Starts the history of a battle that has yet to begin. It takes on a saved battle's inputs.
     pub fn new(battle: &Battle) -> Self {
         Self {
             narrator: Narrator::default(),
             checkpoints: vec![(battle.tick(), battle.snapshot(), Narrator::default())],
             interval: FIRST_INTERVAL * battle.tick_rate(),
             most_bytes: MOST_BYTES,
-            inputs: Vec::new(),
+            inputs: battle
+                .scenario()
+                .saved_on(battle.seed())
+                .map_or(Vec::new(), |it| it.inputs.clone()),
+            staff: StaffRecord::new(battle),
             given: 0,
             log: Vec::new(),
             samples: vec![(battle.tick(), Side::BOTH.map(|side| battle.side(side)))],
@@ -80,23 +87,42 @@ impl History {
         &self.samples
     }
 
+    pub(crate) fn staff(&self) -> &StaffRecord {
+        &self.staff
+    }
+
+    /// Those that the battle has been given, each with the tick that it was given after.
+    pub fn inputs(&self) -> &[(u32, Input)] {
+        &self.inputs[..self.given]
+    }
+
     /// Runs one tick, and returns its lines of the log.
     pub fn step(&mut self, battle: &mut Battle) -> Vec<Entry> {
         if battle.outcome().is_some() {
             return Vec::new();
         }
+        battle.stop_replaying();
         while let Some(&(_, input)) = self.inputs.get(self.given).filter(|it| it.0 == battle.tick())
         {
-            battle.input(input).expect("it was taken the first time");
+            // One is refused only if a saved battle has gone differently, which its hash will show.
+            _ = battle.input(input);
             self.given += 1;
         }
         battle.step();
         let tell = |event: &Event| {
             Some(Entry { line: self.narrator.narrate(battle, event)?, event: event.clone() })
         };
-        let entries: Vec<_> = battle.events().iter().filter_map(tell).collect();
+        let mut entries: Vec<_> = battle.events().iter().filter_map(tell).collect();
         if battle.tick() > self.furthest {
+            entries.splice(..0, self.staff.follow(battle));
             self.record(battle, &entries);
+        } else {
+            let later = &self.log[self.log.partition_point(|it| it.event.tick < battle.tick())..];
+            let now = later.iter().take_while(|it| it.event.tick == battle.tick());
+            entries.splice(
+                ..0,
+                now.filter(|it| matches!(it.event.kind, EventKind::Aim { .. })).cloned(),
+            );
         }
         entries
     }
@@ -143,26 +169,17 @@ impl History {
         }
     }
 
-    /// A scenario file that fights this battle again: its seed, and the interventions so far.
-    pub fn as_scenario(&self, battle: &Battle) -> Result<String, String> {
-        let scenario = battle.scenario();
-        let mut interventions: Vec<_> =
-            scenario.settings.interventions.iter().map(ToString::to_string).collect();
-        for &(tick, input) in &self.inputs[..self.given] {
-            let Input::Intervene(id, deed) = input else {
-                return Err("a person has played in this battle; go back to before that".into());
-            };
-            let (at, unit) = (tick as f32 / battle.tick_rate() as f32, battle.unit(id));
-            interventions
-                .push(Intervention { at, side: unit.side, unit: unit.number, deed }.to_string());
+    /// The text of a file at `path` that fights this battle again, with the inputs so far.
+    pub fn as_saved_battle(&self, battle: &Battle, path: &Path) -> Result<String, String> {
+        // Inputs that wait for the next tick are part of the hash, but not yet of a replay's.
+        let is_settled = self.inputs().last().is_none_or(|it| it.0 < battle.tick());
+        let reached = is_settled.then(|| (battle.tick(), format!("{:016x}", battle.state_hash())));
+        let text =
+            battle.scenario().to_saved_battle(path, battle.seed(), reached, self.inputs().into());
+        match text.len() <= crate::scenario::LARGEST_FILE_BYTES {
+            true => Ok(text),
+            false => Err("so many inputs would not fit in the 1 MiB that a file may have; go back to an earlier moment".into()),
         }
-        let changes = [
-            format!("seed={}", battle.seed()),
-            format!("interventions=[{}]", interventions.join(", ")),
-        ];
-        let branch = Scenario::parse("what-if", scenario.to_ron(), &changes)
-            .map_err(|error| error.to_string())?;
-        Ok(branch.to_ron().into())
     }
 
     /// Gives the battle an input. Whatever had happened after this tick is forgotten.
@@ -178,6 +195,7 @@ impl History {
         self.checkpoints.retain(|(at, ..)| *at <= now);
         self.log.retain(|entry| entry.event.tick <= now);
         self.samples.retain(|(at, _)| *at <= now);
+        self.staff.forget_after(now);
         (self.furthest, self.has_ended) = (now, false);
         Ok(())
     }
@@ -186,10 +204,7 @@ impl History {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        scenario::{ScenarioSource, UnitId},
-        sim::Pad,
-    };
+    use crate::scenario::{Pad, Scenario, ScenarioSource, UnitId};
 
     fn start() -> (Battle, History) {
         let battle = Battle::new(&ScenarioSource::built_in("ambush").load().unwrap(), 1);
@@ -263,7 +278,12 @@ mod tests {
         seek(&mut battle, &mut history, 1_501);
         assert_eq!(battle.unit(UnitId(9)).fell, Some(308));
         assert_eq!(battle.side(Side::Aggressors).tally.recruited, 6);
-        let saved = Scenario::parse("saved", &history.as_scenario(&battle).unwrap(), &[]).unwrap();
+        let saved = Scenario::parse(
+            "saved",
+            &history.as_saved_battle(&battle, "saved".as_ref()).unwrap(),
+            &[],
+        )
+        .unwrap();
         let mut again = Battle::new(&saved, saved.seed());
         let mut unbroken = History::new(&again);
         assert_eq!(

@@ -11,6 +11,7 @@ mod odds;
 pub(crate) mod report;
 mod result;
 mod spreadsheet;
+pub(crate) mod staff_map;
 mod statistics;
 pub(crate) mod survey;
 mod track;
@@ -21,10 +22,11 @@ mod workers;
 pub(crate) use error::StudyError;
 pub use history::{Entry, History};
 #[cfg(feature = "window")]
-pub(crate) use narrative::{LARGE_BATTLE, capitalised, causes_in_words, note_of};
+pub(crate) use narrative::{LARGE_BATTLE, causes_in_words, note_of};
 pub use narrative::{Line, Narrator};
 pub(crate) use narrative::{
-    afterword, clock_time, cut_off, result_in_words, result_in_words_for, side_title,
+    afterword, capitalised, clock_time, cut_off, has_strayed, result_in_words, result_in_words_for,
+    side_title,
 };
 #[cfg(feature = "window")]
 pub(crate) use odds::{Odds, PRECISION, Wins};

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use bevy::math::{Rect, Vec2, vec2};
 use maud::{Markup, html};
 
-use super::{clock_time, result_in_words, side_title};
+use super::{clock_time, result_in_words, side_title, staff_map::paper};
 use crate::{
-    geometry::{Ground, quantile},
+    geometry::quantile,
     scenario::{Rank, Side, State},
     sim::Battle,
 };
@@ -25,19 +25,6 @@ const EVERY: u32 = 2;
 /// The seconds between the fronts that are drawn: the first that gives at most `MOST_FRONTS`.
 const FRONTS_EVERY: [u32; 8] = [10, 20, 30, 60, 120, 300, 1_200, 7_200];
 const MOST_FRONTS: u32 = 6;
-
-/// In the order in which they are painted.
-const GROUNDS: [(Ground, &str); 9] = [
-    (Ground::Cliff, "#b5a58c"),
-    (Ground::Marsh, "#b9d1bd"),
-    (Ground::Forest, "#9dbf8e"),
-    (Ground::Water, "#a5c8e4"),
-    (Ground::Ford, "#cfe2ef"),
-    (Ground::Bridge, "#b99b6b"),
-    (Ground::Rock, "#8f8f8f"),
-    (Ground::Wall, "#6f6a62"),
-    (Ground::Building, "#7d6d5c"),
-];
 
 /// Where a body stood at one time.
 struct Stand {
@@ -99,7 +86,6 @@ impl TrackMap {
                 text x="8" y="19" font-size="16" font-weight="bold" { (scenario.name()) ", seed " (battle.seed()) }
                 text x="8" y="37" { (result) ", after " (clock_time(battle.seconds())) "." }
                 svg y=(MARGIN) width=(map.x) height=(map.y) {
-                    rect width=(map.x) height=(map.y) fill="#eef0dc" {}
                     (page.ground())
                     (page.fallen())
                     @for ((side, group), stands) in &self.tracks { (page.track(*side, group.as_deref(), stands, every)) }
@@ -200,17 +186,7 @@ impl Page<'_> {
     fn ground(&self) -> Markup {
         let terrain = self.battle.terrain();
         html! {
-            @if let Some(relief) = &terrain.land.relief {
-                @for (_, lines) in relief.contour_lines(terrain.size()) {
-                    // Every third point is enough at this size.
-                    path d={ @for line in &lines { (self.path(line.iter().step_by(3).chain(line.last()).copied())) } } fill="none" stroke="#c9b98a" {}
-                }
-            }
-            @for (ground, colour) in GROUNDS {
-                @for feature in terrain.land.features.iter().filter(|it| it.ground == ground) {
-                    path d={ @for ring in feature.area.rings() { (self.path(ring)) "Z" } } fill=(colour) fill-rule="evenodd" {}
-                }
-            }
+            (paper(&terrain.land, self.scale, true))
             @for side in Side::BOTH {
                 @let (base, at) = (terrain.base(side), self.at(terrain.base(side).yard));
                 circle cx=(at.x) cy=(at.y) r=(base.radius * self.scale) fill="none" stroke=(self.colour(side)) stroke-dasharray="4 4" {}

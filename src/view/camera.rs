@@ -2,9 +2,10 @@
 
 use bevy::{math::StableInterpolate, prelude::*};
 
-use super::{Frame, Playback, SIZE, Session};
+use super::{Frame, Playback, SIZE, Session, fog::Fog};
 use crate::{
-    scenario::{BUILDING_SIZE, OrderKind, Side, State, UnitId},
+    geometry::centre_of,
+    scenario::{BUILDING_SIZE, Opening, OrderKind, Side, State, UnitId},
     sim::Battle,
 };
 
@@ -27,6 +28,19 @@ const SURVEY_SECONDS: f64 = 8.0;
 /// How quickly following closes on its aim at normal speed, a second.
 const EASING: f32 = 1.1;
 
+/// The staff map comes on below the first zoom, and goes off above the second. Foragers are no
+/// bodies, so in a `Forage` battle it waits for half of each.
+const MAP_ZOOM: (f32, f32) = (4.6, 5.2);
+
+/// The seconds that it takes to fade.
+const FADE: f32 = 0.4;
+
+/// Following leaves this many logical pixels round named bodies, for their labels.
+const FOR_LABELS: Vec2 = vec2(90.0, 26.0);
+
+/// It keeps the middle of the melee within this share of the view from its centre.
+const MELEE_WITHIN: f32 = 0.3;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Framing {
     Action,
@@ -40,6 +54,11 @@ pub struct Viewport {
     pub framing: Framing,
     pub shows_grid: bool,
     pub shows_contours: bool,
+    /// How far the staff map has taken the place of the soldiers, from 0 to 1.
+    pub map: f32,
+    /// Whether it is wanted, or not, whatever the zoom.
+    pub insists_on_map: Option<bool>,
+    is_far: bool,
     /// The point on the ground at the middle of `pan_zoom`.
     centre: Vec2,
     /// Logical pixels for each metre.
@@ -69,6 +88,11 @@ impl Viewport {
     /// The ground that is in view.
     pub fn view(&self) -> Rect {
         Rect::from_center_size(self.centre, self.field.size() / self.zoom)
+    }
+
+    pub fn switch_map(&mut self) {
+        let wanted = !self.insists_on_map.unwrap_or(self.is_far);
+        self.insists_on_map = (wanted != self.is_far).then_some(wanted);
     }
 
     pub fn look_at(&mut self, ground: Vec2) {
@@ -141,9 +165,29 @@ fn action(battle: &Battle) -> Option<Rect> {
             Vec2::splat(BUILDING_SIZE),
         ));
     }
-    (bounds != Rect::EMPTY).then(|| {
-        Rect::from_center_size(bounds.center(), (bounds.size() + 2.0 * MARGIN).max(LEAST_SHOWN))
-    })
+    let fighting = sample
+        .iter()
+        .filter(|it| beaten.is_none() && matches!(it.state, State::Attack | State::Defend));
+    (bounds != Rect::EMPTY).then(|| about(bounds, centre_of(fighting.map(|it| it.position))))
+}
+
+/// Some ground with a margin, and with more if that would leave the melee at its edge.
+fn about(bounds: Rect, melee: Option<Vec2>) -> Rect {
+    let shown =
+        Rect::from_center_size(bounds.center(), (bounds.size() + 2.0 * MARGIN).max(LEAST_SHOWN));
+    let room = melee.map(|it| Rect::from_center_half_size(it, (0.5 - MELEE_WITHIN) * shown.size()));
+    room.map_or(shown, |room| shown.union(room))
+}
+
+/// What an officer knows of, with the ground ahead of him.
+fn known_action(fog: &Fog, battle: &Battle) -> Rect {
+    let bodies = fog.field.friends.iter().map(|it| &it.shape).chain(&fog.field.enemies);
+    let rooms = bodies.map(|it| Rect::from_center_half_size(it.centre, Vec2::splat(it.half.y)));
+    let ahead = fog.position.move_towards(battle.terrain().size() / 2.0, 150.0);
+    about(
+        rooms.fold(Rect::from_corners(fog.position, ahead), |all, it| all.union(it)).inflate(40.0),
+        None,
+    )
 }
 
 /// The least and greatest value, leaving out the stragglers.
@@ -159,6 +203,9 @@ pub fn plugin(app: &mut App) {
         framing: Framing::Action,
         shows_grid: false,
         shows_contours: true,
+        map: 0.0,
+        insists_on_map: None,
+        is_far: false,
         centre: Vec2::ZERO,
         zoom: 1.0,
         field: Rect::from_corners(Vec2::ZERO, SIZE.as_vec2()),
@@ -179,14 +226,18 @@ fn aim(
     let is_new = viewport.jumped_for.is_some_and(|(number, _)| number != session.number);
     let is_gone =
         matches!(viewport.framing, Framing::Unit(id) if id.index() >= session.battle.units().len());
-    if (is_new && !session.is_reload) || is_gone {
+    let is_hidden = matches!(viewport.framing, Framing::Unit(_)) && session.fog().is_some();
+    if (is_new && !session.is_reload) || is_gone || is_hidden {
         viewport.framing = Framing::Action;
     }
     let subject = Some((session.number, viewport.field));
     let jumps = std::mem::replace(&mut viewport.jumped_for, subject) != subject;
     let whole_field = map.inflate(4.0);
     let wanted = match viewport.framing {
-        Framing::Action => Some(action(&session.battle).unwrap_or(whole_field)),
+        Framing::Action => Some(match session.fog() {
+            Some(fog) => known_action(fog, &session.battle).intersect(whole_field),
+            None => action(&session.battle).unwrap_or(whole_field),
+        }),
         Framing::WholeField => Some(whole_field),
         Framing::Unit(id) => {
             let position = session.battle.unit(id).position;
@@ -200,8 +251,10 @@ fn aim(
         Framing::ByHand => None,
     };
     if let Some(wanted) = wanted {
+        let has_names = Side::BOTH.iter().any(|&it| session.battle.scenario().groups(it).len() > 0);
+        let room = viewport.field.size() - 2.0 * FOR_LABELS * f32::from(has_names);
         let zoom =
-            viewport.zoom_to_fit(wanted.size()).max(viewport.zoom_to_fit(whole_field.size()));
+            (room / wanted.size()).min_element().max(viewport.zoom_to_fit(whole_field.size()));
         // It does not look past the map's edge when there is map to spare on the other side.
         let slack = ((whole_field.size() - viewport.field.size() / zoom) / 2.0).max(Vec2::ZERO);
         let centre = wanted.center().clamp(map.center() - slack, map.center() + slack);
@@ -214,6 +267,15 @@ fn aim(
         viewport.zoom = metres_per_pixel.recip();
     }
     viewport.centre = viewport.centre.clamp(map.min, map.max);
+    let limit = if viewport.is_far && !jumps { MAP_ZOOM.1 } else { MAP_ZOOM.0 };
+    let is_pitched = session.battle.scenario().settings.opening == Opening::Pitched;
+    viewport.is_far = viewport.zoom < if is_pitched { limit } else { limit / 2.0 };
+    let change = if jumps { 1.0 } else { time.delta_secs() / FADE };
+    viewport.map = match viewport.insists_on_map.unwrap_or(viewport.is_far) {
+        _ if session.fog().is_some() => 1.0,
+        true => (viewport.map + change).min(1.0),
+        false => (viewport.map - change).max(0.0),
+    };
 
     let (mut transform, mut projection) = camera.into_inner();
     transform.translation = viewport.to_ground(viewport.window / 2.0).extend(0.0);
@@ -230,6 +292,13 @@ fn aim(
 mod tests {
     use super::*;
     use crate::scenario::ScenarioSource;
+
+    #[test]
+    fn a_melee_at_the_edge_of_the_action_is_brought_in_from_it() {
+        let melee = vec2(198.0, 3.0);
+        let shown = about(Rect::new(0.0, 0.0, 200.0, 100.0), Some(melee));
+        assert!(((melee - shown.center()) / shown.size()).abs().max_element() < 0.35);
+    }
 
     #[test]
     fn every_built_in_opens_with_both_sides_in_view() {

@@ -4,6 +4,7 @@
 //! drawn can disturb the result.
 
 mod camera;
+mod fog;
 mod frame_timer;
 mod graphics;
 mod idling;
@@ -23,12 +24,12 @@ use std::sync::mpsc;
 use bevy::{log::LogPlugin, prelude::*, window::WindowResizeConstraints};
 
 use graphics::Adapter;
-pub use picture::{record, take_picture};
+pub use picture::{ShotOptions, record, take_picture};
 pub use playback::Playback;
 use session::Session;
 
 use crate::{
-    scenario::{Scenario, ScenarioSource},
+    scenario::{Scenario, ScenarioSource, UnitId},
     study::{RunResult, survey::SurveySession},
 };
 
@@ -46,6 +47,14 @@ enum Frame {
     Draw,
 }
 
+pub struct WindowOptions {
+    /// The one to command under fog.
+    pub officer: Option<UnitId>,
+    /// Whether it opens with a hint and the gallery, for someone who has asked for nothing.
+    pub greets: bool,
+    pub exits_at_end: bool,
+}
+
 /// Runs the window until it is closed. With `exits_at_end` it closes itself when the battle is
 /// over, and returns the result. An error says why no window could open, and what to install.
 pub fn open_window(
@@ -53,13 +62,17 @@ pub fn open_window(
     scenario: &Scenario,
     seed: u64,
     playback: Playback,
-    exits_at_end: bool,
+    WindowOptions { officer, greets, exits_at_end }: WindowOptions,
 ) -> Result<Option<RunResult>, String> {
     let (sender, results) = mpsc::channel();
     let mut session = Session::new(source, scenario, seed);
     session.warnings = session.source.warnings();
+    officer.map_or(Ok(()), |officer| session.take_command(officer))?;
     run_window(session, playback, |app| {
         app.add_plugins(watcher::plugin);
+        if greets {
+            overlay::greet(app);
+        }
         if exits_at_end {
             app.add_systems(
                 Last,

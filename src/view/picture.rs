@@ -22,7 +22,7 @@ use super::{
     engine,
     screen::Screen,
 };
-use crate::scenario::{Scenario, ScenarioSource};
+use crate::scenario::{Scenario, ScenarioSource, UnitId};
 
 /// Frames for shaders and textures to load, and for egui's layout to settle.
 const FRAMES_TO_SETTLE: u32 = 12;
@@ -103,20 +103,31 @@ pub fn encode_png(picture: Image) -> Result<Vec<u8>, String> {
     Ok(png.into_inner())
 }
 
+pub struct ShotOptions {
+    pub shows_grid: bool,
+    pub shows_map: bool,
+    /// The officer whose beliefs alone are shown.
+    pub fog: Option<UnitId>,
+    pub pick: Option<UnitId>,
+}
+
 /// A PNG of the battle at this many simulated seconds, or at its end if that comes first.
 pub fn take_picture(
     source: ScenarioSource,
     scenario: &Scenario,
     seed: u64,
     seconds: f64,
-    shows_grid: bool,
+    ShotOptions { shows_grid, shows_map, fog, pick }: ShotOptions,
 ) -> Result<Vec<u8>, String> {
     let mut session = Session::new(source, scenario, seed);
     while session.battle.outcome().is_none() && session.battle.seconds() < seconds {
         session.step();
         session.age(1.0 / session.battle.tick_rate() as f32);
     }
+    session.pick(pick);
+    fog.into_iter().for_each(|officer| session.look_as(officer));
     let arrange = |world: &mut World| {
+        world.resource_mut::<Viewport>().insists_on_map = shows_map.then_some(true);
         if shows_grid {
             let mut viewport = world.resource_mut::<Viewport>();
             (viewport.shows_grid, viewport.framing) = (true, Framing::WholeField);
@@ -147,7 +158,7 @@ pub fn record(
     let mut is_over = false;
     for frame in 0..LONGEST_FILM * rate {
         let mut session = offscreen.app.world_mut().resource_mut::<Session>();
-        // Banners are cut short at speed, or they would be stale long before they faded.
+        // Calls are cut short at speed, or they would be stale long before they faded.
         session.age(speed.sqrt() / f32::from(rate));
         let seconds = f64::from(speed) * f64::from(frame) / f64::from(rate);
         while session.battle.outcome().is_none() && session.battle.seconds() < seconds {
@@ -155,10 +166,6 @@ pub fn record(
         }
         is_over = session.battle.outcome().is_some();
         progress(session.battle.seconds());
-        if is_over {
-            // The result's card takes a few frames to find its size.
-            (0..4).for_each(|_| offscreen.app.update());
-        }
         let picture = pixels(offscreen.capture(Duration::from_secs(1) / rate.into())?)?;
         let mut frame = gif::Frame::from_rgb_speed(size.x as u16, size.y as u16, &picture, 20);
         frame.delay = if is_over { 100 * rest } else { 100 / rate };

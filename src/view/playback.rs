@@ -109,7 +109,7 @@ impl Playback {
                 session.battle.tick() < tick && session.battle.outcome().is_none()
             };
             while is_short(session) {
-                // Only the last tick's banners are news.
+                // Only the last tick's calls are news.
                 session.age(f32::INFINITY);
                 session.step();
                 if !has_time() {
@@ -168,6 +168,7 @@ fn play(
         && playback.seeking.is_none();
     playback.seeking.take_if(|_| session.battle.tick() == 0 && session.history.furthest().0 == 0);
     playback.play(&mut session, time.delta_secs(), || started.elapsed() < budget);
+    session.keep_up();
     *stepping = started.elapsed();
     match is_plain_play && session.battle.outcome().is_none() {
         true => playback.meter.count(&session, time.elapsed()),

@@ -5,10 +5,11 @@ use std::io;
 use bevy::{
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
-    window::{MonitorSelection, WindowMode},
+    window::{Monitor, MonitorSelection, PrimaryMonitor, WindowMode},
 };
 
 use super::{
+    SIZE,
     idling::{drop_unchanged_modifiers, rest},
     picture::encode_png,
 };
@@ -26,7 +27,33 @@ pub struct Screen {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, drop_unchanged_modifiers).add_systems(Last, (present, rest).chain());
+    app.add_systems(Update, (drop_unchanged_modifiers, fit_the_monitor))
+        .add_systems(Last, (present, rest).chain());
+}
+
+/// The scale of a new window on a monitor, and its size in logical pixels.
+fn fitted(pixels: Vec2, scale: f32) -> (f32, Vec2) {
+    // X11 often gives a 4K monitor no scale of its own.
+    let scale = if scale == 1.0 { (pixels.y / 1_000.0).floor().max(1.0) } else { scale };
+    (scale, SIZE.as_vec2().min(pixels / scale))
+}
+
+fn fit_the_monitor(
+    monitors: Query<(&Monitor, Has<PrimaryMonitor>)>,
+    mut window: Single<&mut Window>,
+    mut is_done: Local<bool>,
+) {
+    let Some((monitor, _)) = monitors.iter().max_by_key(|it| it.1).filter(|_| !*is_done) else {
+        return;
+    };
+    let (scale, size) = fitted(monitor.physical_size().as_vec2(), monitor.scale_factor as f32);
+    if scale != monitor.scale_factor as f32 {
+        window.resolution.set_scale_factor_override(Some(scale));
+    }
+    if scale != monitor.scale_factor as f32 || size != SIZE.as_vec2() {
+        window.resolution.set(size.x, size.y);
+    }
+    *is_done = true;
 }
 
 fn present(
@@ -50,7 +77,7 @@ fn present(
         commands.spawn(Screenshot::primary_window()).observe(
             |capture: On<ScreenshotCaptured>, mut screen: ResMut<Screen>| {
                 let saved = encode_png(capture.image.clone())
-                    .and_then(|png| save_picture(&png).map_err(|error| error.to_string()));
+                    .and_then(|png| save_as_new("png", &png).map_err(|error| error.to_string()));
                 screen.message =
                     Some((saved.unwrap_or_else(|error| format!("No picture: {error}")), 4.0));
             },
@@ -59,9 +86,9 @@ fn present(
 }
 
 /// Under the first name that is free.
-fn save_picture(png: &[u8]) -> io::Result<String> {
-    for name in (1..10_000).map(|number| format!("warhive-{number}.png")) {
-        match crate::study::files::create(name.as_ref(), png) {
+pub fn save_as_new(extension: &str, bytes: &[u8]) -> io::Result<String> {
+    for name in (1..10_000).map(|number| format!("warhive-{number}.{extension}")) {
+        match crate::study::files::create(name.as_ref(), bytes) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
             saved => return saved.map(|()| format!("Saved as {name}")),
         }

@@ -1,4 +1,4 @@
-//! The battle on show, with what the view remembers of it: its log, banners and effects.
+//! The battle on show, with what the view remembers of it: its log, calls and effects.
 
 use std::{
     collections::VecDeque,
@@ -7,28 +7,22 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{order_log::OrderLog, scene::Effects};
+use super::{fog::Fog, order_log::OrderLog, scene::Effects};
 use crate::{
-    scenario::{Exchange, Scenario, ScenarioError, ScenarioSource, ScenarioWarning, UnitId},
-    sim::{Battle, EventKind, Input, Response},
-    study::{Entry, History, LARGE_BATTLE, RunResult},
+    scenario::{Exchange, Input, Scenario, ScenarioError, ScenarioSource, ScenarioWarning, UnitId},
+    sim::{Battle, EventKind, Response},
+    study::{Entry, History, LARGE_BATTLE, RunResult, capitalised, has_strayed, staff_map::Frame},
 };
 
 /// Real seconds for which each stays up.
-const BANNER_SECONDS: f32 = 6.0;
 const CALL_SECONDS: f32 = 2.5;
 const BRIEFING_SECONDS: f32 = 14.0;
 
-const MOST_BANNERS: usize = 3;
 const MOST_CALLS: usize = 8;
 const MOST_PAIRS: usize = 1_200;
 
-/// News of a retreat or a panic.
-pub struct Banner {
-    pub entry: Entry,
-    pub is_whole_side: bool,
-    pub seconds_left: f32,
-}
+/// The bodies of troops are summed up afresh at most at this many units a tick.
+const UNITS_A_TICK: usize = 2_000;
 
 /// A word or two, shown over the unit that says it.
 pub struct Call {
@@ -53,7 +47,11 @@ pub struct Session {
     pub pairs: VecDeque<(u32, UnitId, UnitId)>,
     /// The retreat that the user last asked about.
     pub explained: Option<Entry>,
-    pub banners: Vec<Banner>,
+    /// The bodies of troops, as they stand now or did a moment ago.
+    pub bodies: Frame,
+    fog: Option<Fog>,
+    /// Something to tell the user, once.
+    pub notice: Option<String>,
     pub calls: Vec<Call>,
     pub effects: Effects,
     pub order_log: OrderLog,
@@ -71,6 +69,8 @@ impl Session {
         battle.use_threads(std::thread::available_parallelism().map_or(1, usize::from));
         Self {
             history: History::new(&battle),
+            bodies: Frame::of(&battle, None),
+            notice: scenario.saved.as_ref().and_then(|it| it.caution()).map(capitalised),
             battle,
             source,
             number: 0,
@@ -79,7 +79,7 @@ impl Session {
             requests: None,
             pairs: VecDeque::new(),
             explained: None,
-            banners: Vec::new(),
+            fog: None,
             calls: Vec::new(),
             effects: Effects::default(),
             order_log: OrderLog::default(),
@@ -110,7 +110,14 @@ impl Session {
 
     /// Keeps the seed, unless the file's own has been edited.
     pub fn rerun(&mut self) {
+        let officer = self.fog.as_ref().map(|it| it.officer);
         self.restart(self.source.clone());
+        self.command_again(officer);
+    }
+
+    fn command_again(&mut self, officer: Option<UnitId>) {
+        // The scenario may have been edited, and no longer have him.
+        officer.into_iter().for_each(|officer| _ = self.take_command(officer));
     }
 
     fn restart(&mut self, source: ScenarioSource) {
@@ -120,10 +127,17 @@ impl Session {
 
     /// Restarts after an edit: to the file, or by one more override.
     pub fn reload(&mut self, tuning: Option<String>) {
-        let before = self.number;
+        let (before, is_file) = (self.number, tuning.is_none());
         self.restart(tuning.into_iter().fold(self.source.clone(), ScenarioSource::tuned));
         if self.number != before {
             (self.is_reload, self.briefing_seconds_left) = (true, 0.0);
+            let words = || {
+                format!(
+                    "{} was saved, so the battle starts again",
+                    self.source.location().display()
+                )
+            };
+            self.notice = self.notice.take().or_else(|| is_file.then(words));
         }
     }
 
@@ -138,6 +152,59 @@ impl Session {
 
     pub fn input(&mut self, input: Input) -> Result<(), &'static str> {
         self.history.input(&mut self.battle, input)
+    }
+
+    /// Plays an officer, and shows only what he knows.
+    pub fn take_command(&mut self, officer: UnitId) -> Result<(), &'static str> {
+        if self.fog.as_ref().is_some_and(|it| it.officer != officer) {
+            self.hand_back();
+        }
+        self.input(Input::TakeCommand(officer))?;
+        self.look_as(officer);
+        Ok(())
+    }
+
+    pub fn look_as(&mut self, officer: UnitId) {
+        (self.fog, self.picked, self.explained) =
+            (Some(Fog::of(&self.battle, officer)), None, None);
+    }
+
+    pub fn hand_back(&mut self) {
+        // It fails only for the dead, or once the battle is over.
+        self.fog.take().into_iter().for_each(|fog| _ = self.input(Input::Release(fog.officer)));
+    }
+
+    /// That of the officer who is being played, even if the truth is on show.
+    pub fn command(&self) -> Option<&Fog> {
+        self.fog.as_ref().filter(|_| self.battle.outcome().is_none())
+    }
+
+    pub fn fog(&self) -> Option<&Fog> {
+        self.command().filter(|it| !it.is_lifted)
+    }
+
+    pub fn lift_fog(&mut self, is_lifted: bool) {
+        self.fog.iter_mut().for_each(|fog| fog.is_lifted = is_lifted);
+        self.picked = None;
+    }
+
+    /// The log so far, less what the fog hides.
+    pub fn known_log(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+        let log = self.history.log();
+        let past = &log[..log.partition_point(|it| it.event.tick <= self.battle.tick())];
+        past.iter().filter(|entry| self.fog().is_none_or(|fog| fog.knows(entry)))
+    }
+
+    /// Sums the battle up for a frame.
+    pub fn keep_up(&mut self) {
+        let (battle, every) =
+            (&self.battle, self.battle.units().len().div_ceil(UNITS_A_TICK) as u32);
+        self.fog.iter_mut().for_each(|fog| fog.keep_up(battle));
+        if self.bodies.tick / every != battle.tick() / every {
+            let last = self.history.staff().up_to(battle.tick()).last();
+            let recorded = last.filter(|it| it.tick / every == battle.tick() / every);
+            self.bodies = recorded.cloned().unwrap_or_else(|| Frame::of(battle, last));
+        }
     }
 
     /// Goes as near to a tick as it can at once, and forgets what was only on show.
@@ -159,7 +226,9 @@ impl Session {
 
     pub fn next_seed(&mut self) {
         let seed = self.battle.seed().wrapping_add(1);
+        let officer = self.fog.as_ref().map(|it| it.officer);
         self.start(self.source.clone(), |_| seed);
+        self.command_again(officer);
     }
 
     /// Runs one tick, and returns whether it held a key event.
@@ -171,6 +240,7 @@ impl Session {
         let entries = self.history.step(&mut self.battle);
         self.stepping += started.elapsed();
 
+        self.notice = has_strayed(&self.battle).map(capitalised).or(self.notice.take());
         self.effects.note(&self.battle);
         self.order_log.note(&self.battle);
         let tick = self.battle.tick();
@@ -183,23 +253,24 @@ impl Session {
         self.pairs.drain(..self.pairs.len().saturating_sub(MOST_PAIRS));
         let is_large = self.battle.units().len() > LARGE_BATTLE;
         for entry in entries.iter().filter(|entry| entry.line.is_key || !is_large) {
-            raise_banner(&mut self.banners, entry);
             if let (Some(unit), Some(words)) = (entry.event.unit, words_for(&entry.event.kind)) {
                 self.calls.retain(|call| call.unit != unit);
                 let call = Call { unit, words, seconds_left: CALL_SECONDS };
-                push_bounded(&mut self.calls, call, MOST_CALLS, |_| true);
+                self.calls.push(call);
+                self.calls.drain(..self.calls.len().saturating_sub(MOST_CALLS));
             }
         }
-        entries.iter().any(|entry| entry.line.is_key)
+        entries
+            .iter()
+            .any(|entry| entry.line.is_key && self.fog().is_none_or(|fog| fog.knows(entry)))
     }
 
-    /// Lets real time pass for the banners, the calls and the briefing.
+    /// Lets real time pass for the calls and the briefing.
     pub fn age(&mut self, seconds: f32) {
         let stays = |seconds_left: &mut f32| {
             *seconds_left -= seconds;
             *seconds_left > 0.0
         };
-        self.banners.retain_mut(|banner| stays(&mut banner.seconds_left));
         self.calls.retain_mut(|call| stays(&mut call.seconds_left));
         self.briefing_seconds_left -= seconds;
     }
@@ -207,26 +278,6 @@ impl Session {
     pub fn result(&self) -> RunResult {
         RunResult::of(&self.battle, self.stepping)
     }
-}
-
-/// When the list is full, the oldest item that `can_go` makes room, or else the oldest of all.
-fn push_bounded<T>(items: &mut Vec<T>, item: T, most: usize, can_go: impl Fn(&T) -> bool) {
-    if items.len() >= most {
-        items.remove(items.iter().position(can_go).unwrap_or(0));
-    }
-    items.push(item);
-}
-
-fn raise_banner(banners: &mut Vec<Banner>, entry: &Entry) {
-    let is_whole_side = entry.event.kind.takes_the_side();
-    let is_retreat =
-        matches!(entry.event.kind, EventKind::Retreat { .. } | EventKind::Recall { .. });
-    let is_panic = matches!(entry.event.kind, EventKind::Rout { .. }) && entry.line.is_key;
-    if !(is_whole_side || is_retreat || is_panic) {
-        return;
-    }
-    let banner = Banner { entry: entry.clone(), is_whole_side, seconds_left: BANNER_SECONDS };
-    push_bounded(banners, banner, MOST_BANNERS, |banner| !banner.is_whole_side);
 }
 
 fn words_for(event: &EventKind) -> Option<&'static str> {

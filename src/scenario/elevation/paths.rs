@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::scenario::format::{Node, Value, is_same_name, parse_file, parse_override, path_parts};
+use crate::scenario::{
+    format::{Node, Value, is_same_name, parse_file, parse_override, path_parts},
+    saved_battle::scenario_part,
+};
 
 fn is_path(node: &Node) -> bool {
     let parts: Vec<_> = path_parts(node.origin.path.trim_end_matches('"')).collect();
@@ -58,13 +61,15 @@ pub fn in_override(path: &str, value: &str, new: &impl Fn(&Path) -> PathBuf) -> 
 
 /// The text of the file at `from`, with nothing changed but what lets it find its ground from `to`.
 pub fn moved(text: String, from: &Path, to: &Path) -> String {
-    let Ok(tree) = parse_file("", &text, false) else { return text };
+    let (scenario, saved) = text.split_at(scenario_part(&text).len());
+    let Ok(tree) = parse_file("", scenario, false) else { return text };
     let mut written = Vec::new();
     tree.visit(&mut |node| {
         written.extend(node.word().filter(|_| is_path(node)).map(|it| (node, it)))
     });
     // Places are counted in the text as it was parsed, which has plain line endings.
-    let mut text = if written.is_empty() { text } else { tree.origin.document.text.clone() };
+    let mut text =
+        if written.is_empty() { text } else { tree.origin.document.text.clone() + saved };
     for (node, path) in written.into_iter().rev() {
         let path = seen_from(folder_of(to), &in_full(folder_of(from), path.as_ref()));
         text.replace_range(node.origin.bytes.clone(), &format!("{:?}", path.to_string_lossy()));

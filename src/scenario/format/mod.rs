@@ -13,7 +13,7 @@ mod tokens;
 mod tree;
 mod write;
 
-pub(super) use bounds::LARGEST_FILE_BYTES;
+pub(crate) use bounds::LARGEST_FILE_BYTES;
 pub(super) use diagnostic::{Diagnostic, shortened};
 pub use diagnostic::{ScenarioError, ScenarioWarning};
 pub(crate) use names::{EnumMap, Named, choose, is_same_name};
@@ -22,5 +22,5 @@ pub(super) use parse::{parse_file, parse_override, path_parts};
 pub(super) use read::{Diagnostics, Record, Setting, settings};
 pub(crate) use tokens::looks_like_a_scenario;
 pub(crate) use tree::Node;
-pub(super) use tree::{Field, Origin, Value};
+pub(super) use tree::{Document, Field, Origin, Value};
 pub(super) use write::{write_changes, write_resolved};

@@ -61,7 +61,7 @@ pub(super) const PLACES: [(&str, Place); 12] = [
 ];
 
 /// Whom an order goes to. It never goes to its sender.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Address {
     /// The whole side.

@@ -96,6 +96,7 @@ names! {
 
 names! {
     /// The orders that officers give.
+    #[derive(serde::Deserialize)]
     #[non_exhaustive]
     pub enum OrderKind as "order" {
         /// Go about your work.

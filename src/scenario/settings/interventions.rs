@@ -1,7 +1,5 @@
 //! What is done to a battle from outside, at a set time.
 
-use std::fmt;
-
 use serde::Serialize;
 
 use super::{OrderKind, Side};
@@ -20,7 +18,7 @@ settings! {
 }
 
 /// What can be done to a unit from outside the battle.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Deed {
@@ -69,13 +67,5 @@ impl Setting for Side {
             Ok(index) => Some(Self::BOTH[index]),
             Err(message) => diagnostics.add(node.error(message)),
         }
-    }
-}
-
-/// As a scenario spells it.
-impl fmt::Display for Intervention {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { at, side, unit, deed } = self;
-        write!(out, "(at: {at}, side: {}, unit: {unit}, deed: {deed:?})", side.key())
     }
 }

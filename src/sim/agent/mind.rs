@@ -7,10 +7,9 @@ use super::{
     decision::EnemyGuard,
     morale::{Morale, MoraleState},
     planning::{Plan, Task},
-    steering::Pad,
 };
 use crate::{
-    scenario::{State, Stimulus},
+    scenario::{Pad, State, Stimulus},
     sim::{
         combat::{Hurt, Hurts},
         core::{Body, Clock, Identity, Posture, Roster, Rules, Tick},

@@ -20,7 +20,8 @@ use morale::update_morale;
 pub use planning::{AddedBehaviour, Agent, AxiomResult, Intent, Plan};
 use planning::{Registers, run_plans, run_plans_with_added_words};
 pub use sender::Sender;
-pub use steering::{Pad, Proposals};
+pub use steering::Proposals;
+
 use steering::{advise, unify};
 
 use crate::sim::core::{Registry, Stage};

@@ -68,13 +68,43 @@ impl Sender<'_> {
         held: &[(Register, RegisterValue)],
     ) {
         let order = Order { action, priority, ..self.new_order(OrderKind::Plan, place) };
-        let (side, party) = (self.unit.side, self.party(to));
+        let party = self.party(to);
+        let slots = self.slots_for(to, &party);
+        self.send(to, &party, DispatchContent::Order(order, held.into()), slots);
+    }
+
+    /// Sends some troops to a place. A captain goes with his own.
+    pub fn send_movement(&mut self, to: Address, call: Call, frontage: Option<f32>) {
+        let (library, side) = (&self.rules.scenario.library, self.unit.side);
+        let (action, priority) = (library.movements[call.movement as usize], CALL_PRIORITY);
+        let order = Order { action, priority, ..self.new_order(OrderKind::Plan, None) };
+        let places = [call.place, call.target].map(RegisterValue::Place);
+        let held: Vec<_> = library.movement_registers.iter().copied().zip(places).collect();
+        let (mut party, is_commander) = (self.party(to), self.officer.situation.is_some());
+        party.retain(|it| {
+            it.fights && (to != Address::Troops || !is_commander || it.group.is_none())
+        });
+        let files = frontage.map(|it| ((it / self.rules.spacing[side]).round() as u32).max(1));
+        let slots = self.slots_for(to, &party).into_iter();
+        let slots: Vec<_> = slots.map(|(id, slot)| (id, FormationSlot { files, ..slot })).collect();
+        if !is_commander
+            && (to == Address::Troops || self.unit.group.map(Address::Group) == Some(to))
+        {
+            let slot = slots.iter().find(|it| it.0 == self.unit.id).map(|it| it.1);
+            let own = OrderDetails { slot, held: held.clone(), blur: Vec2::ZERO };
+            self.orders.offer(IncomingOrder { order, details: Some(Box::new(own)) });
+        }
+        self.send(to, &party, DispatchContent::Order(order, held), slots);
+    }
+
+    fn slots_for(&self, to: Address, party: &[Status]) -> Vec<(UnitId, FormationSlot)> {
+        let side = self.unit.side;
         let deployed = &self.rules.scenario.orders_of_battle[side];
         let group = match to {
             Address::Group(group) if usize::from(group) < deployed.groups.len() => Some(group),
             _ => None,
         };
-        let slots = match group.is_some() && self.officer.situation.is_none() {
+        match group.is_some() && self.officer.situation.is_none() {
             // A captain has no reports from a whole group, and knows only how it was drawn up.
             true => (deployed.units.iter().enumerate())
                 .filter(|(_, deployed_unit)| deployed_unit.group == group)
@@ -82,9 +112,8 @@ impl Sender<'_> {
                     Some((deployed.id(index), slot_as_deployed(deployed, deployed.id(index))?))
                 })
                 .collect(),
-            false => slots_for_party(self.rules, self.clock, side, &party, group, None),
-        };
-        self.send(to, &party, DispatchContent::Order(order, held.into()), slots);
+            false => slots_for_party(self.rules, self.clock, side, party, group, None),
+        }
     }
 
     /// Calls a movement to the body that he leads, and makes it himself.

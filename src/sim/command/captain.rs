@@ -146,6 +146,7 @@ impl Captain<'_> {
             .any(|enemy| enemy.position.distance(base.yard) <= base.radius + settings.alarm_range);
         let can_engage = self.orders.is_foraging()
             && self.mind.pad.is_none()
+            && !self.officer.is_played
             && nearest.distance(self.body.position) <= settings.engage_range
             && at_hand as f32 >= settings.engage_odds * party as f32;
         let is_group_battle = || {
@@ -211,6 +212,7 @@ pub fn lead_troops(
             if let Some((kind, place)) = captain.officer.requested_order.take() {
                 captain.grant(kind, place);
             } else if mind.pad.is_none()
+                && !captain.officer.is_played
                 && (rules.doctrine(unit.side).is_none() || !captain.orders.is_called_to_arms())
             {
                 captain.assess();

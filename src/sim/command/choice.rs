@@ -47,6 +47,9 @@ pub struct Candidate {
     pub is_in_hand: bool,
     pub score: f32,
     pub chance: f32,
+    /// The men that he expects to lose and to kill, and the seconds that it will take.
+    pub dead: [f32; 2],
+    pub seconds: f32,
 }
 
 /// What a General weighs, besides his picture.
@@ -63,6 +66,8 @@ pub struct Circumstances<'a> {
     pub enemy_still: f32,
     /// Whether the plan in hand was laid for an enemy who was only guessed at.
     pub may_begin_afresh: bool,
+    /// Whether a person chooses, who may have any manoeuvre that applies.
+    pub is_played: bool,
     /// How long the order for a manoeuvre would take to reach a body.
     pub seconds_to_tell: &'a dyn Fn(&KnownBody, Option<usize>) -> f32,
 }
@@ -193,7 +198,7 @@ impl Circumstances<'_> {
             .manoeuvres
             .values()
             .enumerate()
-            .filter(|it| allowed.contains(&it.0) && begun != Some(it.0))
+            .filter(|it| (self.is_played || allowed.contains(&it.0)) && begun != Some(it.0))
         {
             let wings = [1.0, -1.0].into_iter().take(1 + usize::from(manoeuvre.has_wings()));
             plans
@@ -201,7 +206,7 @@ impl Circumstances<'_> {
                     Some((Some(index), layout.assign(manoeuvre, near)?, false))
                 }));
         }
-        if !self.rules.assaults(self.side) && !self.is_provoked(picture) {
+        if !self.is_played && !self.rules.assaults(self.side) && !self.is_provoked(picture) {
             let is_unseen = picture.enemies.iter().all(|it| it.is_guess);
             let moves =
                 |task: &BodyTask| task.steps.iter().any(|it| !matches!(it, TaskStep::Hold(_)));
@@ -211,6 +216,7 @@ impl Circumstances<'_> {
         }
         let attacks = |plan: &(_, Vec<BodyTask>, _)| plan.1.iter().any(BodyTask::attacks_unbidden);
         if self.rules.assaults(self.side)
+            && !self.is_played
             && self.enemy_still > PAST_WAITING * self.doctrine.patience
             && plans.iter().any(attacks)
         {
@@ -234,6 +240,7 @@ impl Circumstances<'_> {
             let delay =
                 |body| if is_in_hand { 0.0 } else { (self.seconds_to_tell)(body, manoeuvre) };
             let on_the_way: Vec<_> = picture.friends.iter().map(delay).zip(tasks.iter()).collect();
+            let (mut dead, mut seconds) = ([0.0; 2], 0.0);
             for (reply, belief) in &replies {
                 let ending = rehearse(
                     stage,
@@ -243,8 +250,10 @@ impl Circumstances<'_> {
                 );
                 let judged = self.judge(ending, picture);
                 (score, chance) = (score + belief * judged.0, chance + belief * judged.1);
+                dead = [0, 1].map(|it| dead[it] + belief * ending.dead[it]);
+                seconds += belief * ending.seconds;
             }
-            Candidate { manoeuvre, tasks, is_in_hand, score, chance }
+            Candidate { manoeuvre, tasks, is_in_hand, score, chance, dead, seconds }
         };
         let mut candidates: Vec<_> = plans.into_iter().map(candidate).collect();
         let merit = |it: &Candidate| it.score + f32::from(it.is_in_hand) * self.margin;

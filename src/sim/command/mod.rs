@@ -11,6 +11,7 @@ mod hierarchy;
 mod manoeuvres;
 mod picture;
 mod planning;
+mod played;
 mod rehearsal;
 mod sending;
 mod side_command;
@@ -23,7 +24,14 @@ use side_command::command_side;
 
 use body_officer::lead_bodies;
 use couriers::carry_orders;
+pub use manoeuvres::Surroundings;
+#[cfg(feature = "window")]
+pub use picture::as_known_to;
 pub use planning::Planning;
+#[cfg(feature = "window")]
+pub use played::commands;
+pub use played::may_place;
+use played::obey_directives;
 pub use staff::Staff;
 use staff::plan_the_battle;
 
@@ -42,6 +50,7 @@ pub fn register(registry: &mut Registry) {
     registry.system(Stage::Assess, succeed);
     registry.system(Stage::Assess, lead_troops);
     registry.system(Stage::Assess, plan_the_battle);
+    registry.system(Stage::Assess, obey_directives);
     registry.system(Stage::Assess, command_side);
     registry.system(Stage::Assess, lead_bodies);
     registry.system(Stage::Assess, carry_orders);

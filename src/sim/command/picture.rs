@@ -60,6 +60,21 @@ struct Man {
     age: f32,
 }
 
+impl Man {
+    fn of(rules: &Rules, clock: Clock, side: Side, status: &Status) -> Self {
+        let deployed = &rules.scenario.orders_of_battle[side];
+        Self {
+            position: status.position,
+            velocity: Vec2::ZERO,
+            facing: status.facing,
+            kind: deployed.deployed_unit(status.id).map_or(0, |it| it.kind),
+            is_injured: status.injured,
+            is_fighting: status.is_fighting,
+            age: clock.since(status.dated),
+        }
+    }
+}
+
 fn body_of(rules: &Rules, side: Side, men: &[Man]) -> KnownBody {
     let (count, spacing) = (men.len() as f32, rules.spacing[side]);
     let mean = |of: fn(&Man) -> Vec2| men.iter().map(of).sum::<Vec2>() / count;
@@ -104,15 +119,7 @@ fn friends(
         status.group.into_iter().for_each(|group| groups.entry(group).or_default().push(status));
     }
     let body = |(group, statuses): (u8, Vec<&Status>)| {
-        let man = |status: &&Status| Man {
-            position: status.position,
-            velocity: Vec2::ZERO,
-            facing: status.facing,
-            kind: deployed.deployed_unit(status.id).map_or(0, |it| it.kind),
-            is_injured: status.injured,
-            is_fighting: status.is_fighting,
-            age: clock.since(status.dated),
-        };
+        let man = |status: &&Status| Man::of(rules, clock, side, status);
         let mut body = body_of(rules, side, &statuses.iter().map(man).collect::<Vec<_>>());
         let left = statuses.iter().map(|it| f32::from(it.ammunition)).sum::<f32>() / 100.0;
         let share = left / (body.quality.shooters * body.count).max(1.0);
@@ -262,16 +269,19 @@ fn unseen_bows(
     })
 }
 
-pub fn draw(
+/// Within this many metres of his troops, an enemy in the open would have been seen.
+fn sure_sight(rules: &Rules, side: Side) -> f32 {
+    0.8 * rules.kinds[side].iter().map(|it| it.sight).fold(f32::MAX, f32::min)
+}
+
+fn believed_enemies(
     rules: &Rules,
     clock: Clock,
     side: Side,
-    commander: UnitId,
     situation: &SituationMap,
-    enemy_base: Option<Vec2>,
-) -> Picture {
-    let friends = friends(rules, clock, side, commander, situation);
-    let sight = 0.8 * rules.kinds[side].iter().map(|it| it.sight).fold(f32::MAX, f32::min);
+    friends: &[KnownBody],
+) -> Vec<KnownBody> {
+    let sight = sure_sight(rules, side);
     let is_believed = |contact: &&Contact| {
         let is_in_view = |body: &KnownBody| {
             rules.terrain.land.is_visible(
@@ -282,8 +292,60 @@ pub fn draw(
         };
         clock.since(contact.seen) <= REMEMBERED.0 || !friends.iter().any(is_in_view)
     };
-    let mut enemies =
-        enemies(rules, clock, side, situation.enemies(clock, REMEMBERED.1).filter(is_believed));
+    enemies(rules, clock, side, situation.enemies(clock, REMEMBERED.1).filter(is_believed))
+}
+
+/// The friends and the enemies that any officer knows of, whether he plans or not. It has no guesses.
+#[cfg(feature = "window")]
+pub fn as_known_to(
+    rules: &Rules,
+    clock: Clock,
+    unit: &crate::sim::core::Identity,
+    officer: &crate::sim::knowledge::Officer,
+    told: Option<&Picture>,
+) -> [Vec<KnownBody>; 2] {
+    let (side, army) = (unit.side, rules.army(unit.side));
+    let in_no_group = |statuses: Vec<&Status>| {
+        let men: Vec<_> = statuses.iter().map(|it| Man::of(rules, clock, side, it)).collect();
+        (!men.is_empty()).then(|| body_of(rules, side, &men))
+    };
+    if let Some(situation) = &officer.situation {
+        let mut friends = friends(rules, clock, side, unit.id, situation);
+        let others =
+            situation.troops(clock, army, unit.id).filter(|it| it.group.is_none() && !it.withdrawn);
+        friends.extend(in_no_group(others.collect()));
+        let enemies = believed_enemies(rules, clock, side, situation, &friends);
+        return [friends, enemies];
+    }
+    let aged = |bodies: &[KnownBody], dated| -> Vec<_> {
+        let real = bodies.iter().filter(|it| !it.is_guess);
+        real.map(|it| KnownBody { age: it.age + clock.since(dated), ..*it }).collect()
+    };
+    let [mut friends, mut known] =
+        told.map_or(default(), |it| [aged(&it.friends, it.dated), aged(&it.enemies, it.dated)]);
+    friends.extend(in_no_group(officer.squad_troops(clock, army).collect()));
+    let seen = enemies(
+        rules,
+        clock,
+        side,
+        officer.census.iter().chain(officer.tracked.iter().filter(|_| officer.census.is_empty())),
+    );
+    let is_new = |body: &KnownBody| known.iter().all(|it| it.gap(body) > 0.0);
+    known.extend(seen.into_iter().filter(is_new).collect::<Vec<_>>());
+    [friends, known]
+}
+
+pub fn draw(
+    rules: &Rules,
+    clock: Clock,
+    side: Side,
+    commander: UnitId,
+    situation: &SituationMap,
+    enemy_base: Option<Vec2>,
+) -> Picture {
+    let friends = friends(rules, clock, side, commander, situation);
+    let (sight, mut enemies) =
+        (sure_sight(rules, side), believed_enemies(rules, clock, side, situation, &friends));
     let count = |bodies: &[KnownBody]| bodies.iter().map(|it| it.count).sum::<f32>();
     let is_near = |enemy: &KnownBody| {
         enemy.count >= FEW as f32 && friends.iter().any(|it| it.gap(enemy) < sight)

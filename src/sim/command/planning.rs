@@ -7,12 +7,14 @@ use serde::Serialize;
 
 use super::{
     choice::{Candidate, Circumstances, is_under_attack},
+    played::{goes_by_staff, task_at},
     sending::{Desk, Sent},
 };
 use crate::{
     scenario::{Doctrine, Side},
     sim::{
         core::{Clock, EventKind, Rules, Tick, Trigger, WeighedOption},
+        knowledge::Directive,
         messaging::{BodyTask, KnownBody, Mission, Picture},
     },
 };
@@ -52,6 +54,16 @@ struct News {
     in_trouble: usize,
 }
 
+/// One decision, kept whole so that it can be shown.
+#[derive(Debug)]
+pub struct Weighing {
+    pub tick: Tick,
+    pub trigger: Trigger,
+    pub picture: Picture,
+    /// The chosen one first.
+    pub candidates: Vec<Candidate>,
+}
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Planning {
     /// The wing that is his, unless the whole army is.
@@ -62,6 +74,11 @@ pub struct Planning {
     pub sent: Sent,
     /// The options of his last decision.
     pub weighed: Arc<[WeighedOption]>,
+    /// That decision, and the one at which he took up the plan in hand. Nothing that he does reads them.
+    #[serde(skip)]
+    pub latest: Option<Arc<Weighing>>,
+    #[serde(skip)]
+    pub adopted: Option<Arc<Weighing>>,
     /// The date of the last picture that he took in.
     pub pictured: Tick,
     decided: Option<Tick>,
@@ -201,9 +218,23 @@ impl Planning {
     pub fn think(&mut self, desk: Desk, picture: &Picture) -> Option<EventKind> {
         self.take_in(picture, desk.clock);
         let news = News::of(picture, desk.rules, desk.unit.side);
-        let trigger = self.trigger(news, desk.doctrine, desk.clock)?;
-        self.news = news;
-        self.decide(desk, picture, trigger)
+        let is_asked =
+            desk.officer.directives.iter().any(|it| matches!(it, Directive::Manoeuvre(_)));
+        let trigger =
+            is_asked.then_some(Trigger::Person).or(self.trigger(news, desk.doctrine, desk.clock));
+        let event = trigger.and_then(|trigger| {
+            self.news = news;
+            self.decide(desk, picture, trigger)
+        });
+        for directive in &desk.officer.directives {
+            if let Directive::Place(Some(group), post) = *directive
+                && goes_by_staff(desk.rules, desk.unit, desk.officer, group)
+            {
+                self.tasks.insert(group, task_at(post, desk.clock));
+                (self.manoeuvre, self.adopted) = (None, None);
+            }
+        }
+        event
     }
 
     fn is_hopeless(&self, desk: Desk, picture: &Picture, candidates: &[Candidate]) -> bool {
@@ -244,15 +275,37 @@ impl Planning {
             mustered: [self.mustered[0], self.mustered[1].max(enemies)],
             lull: clock.since(self.last_fight),
             enemy_still: clock.since(self.last_attacked),
-            may_begin_afresh: trigger == Trigger::Sighting,
+            may_begin_afresh: trigger == Trigger::Sighting || desk.officer.is_played,
+            is_played: desk.officer.is_played,
             seconds_to_tell: &|body, manoeuvre| desk.seconds_to_tell(picture, body, manoeuvre),
         };
         let task = |body: &KnownBody| self.tasks.get(&body.group?).cloned();
         let in_hand = picture.friends.iter().map(task).collect::<Option<_>>();
         let in_hand = in_hand.map(|tasks| (self.manoeuvre, tasks));
-        let candidates = circumstances.weigh(picture, &|it| is_his(rules, side, it.group), in_hand);
+        let mut candidates =
+            circumstances.weigh(picture, &|it| is_his(rules, side, it.group), in_hand);
+        let keep = |candidates| {
+            Arc::new(Weighing { tick: clock.now, trigger, picture: picture.clone(), candidates })
+        };
+        // A person's staff weigh the manoeuvres for him, and choose none.
+        if desk.officer.is_played {
+            let asked = desk.officer.directives.iter().rev().find_map(|it| match *it {
+                Directive::Manoeuvre(index) => Some(index),
+                Directive::Place(..) => None,
+            });
+            let is_asked =
+                |it: &Candidate| !it.is_in_hand && asked.is_some() && it.manoeuvre == asked;
+            let Some(place) = candidates.iter().position(is_asked) else {
+                (self.decided, self.latest) = (Some(clock.now), Some(keep(candidates)));
+                let name = rules.settings.manoeuvres.keys().nth(asked?)?;
+                return Some(EventKind::ManoeuvreDeclined { manoeuvre: name.as_str().into() });
+            };
+            candidates[..=place].rotate_right(1);
+        }
         let chosen = candidates.first()?;
-        let is_new = self.decided.is_none() || chosen.manoeuvre != self.manoeuvre;
+        let is_new = self.decided.is_none()
+            || chosen.manoeuvre != self.manoeuvre
+            || trigger == Trigger::Person;
         if !chosen.is_in_hand {
             let dated = |(body, task): (&KnownBody, &BodyTask)| {
                 Some((body.group?, BodyTask { issued: clock.now, ..task.clone() }))
@@ -267,12 +320,17 @@ impl Planning {
         self.decided = Some(clock.now);
         let level = self.wing.map_or(0, |it| desk.chain().level(it));
         self.weighed = options(rules, &candidates);
+        let chance = chosen.chance;
+        self.latest = Some(keep(candidates));
+        if is_new || self.adopted.is_none() {
+            self.adopted = self.latest.clone();
+        }
         Some(EventKind::Decision {
             level,
             chosen: self.weighed[0].name.clone(),
             options: self.weighed.clone(),
             trigger,
-            chance: chosen.chance,
+            chance,
             is_new,
         })
     }

@@ -92,12 +92,12 @@ fn retreat(
     let is_reforming = standing.kind == OrderKind::Rally
         && clock.since(standing.issued) <= 2.0 * army.messages.silence;
 
-    let event = match cause.filter(|_| !is_driven) {
+    let event = match cause.filter(|_| !is_driven && !officer.is_played) {
         Some((condition, beliefs)) => {
             EventKind::Retreat { condition, scope: RetreatScope::Side, beliefs }
         }
         None if last_fighters_left => EventKind::Withdrawal,
-        None if staff.believes_it_lost() && !is_driven => {
+        None if staff.believes_it_lost() && !is_driven && !officer.is_played => {
             EventKind::Recall { scope: RetreatScope::Side }
         }
         None if army.morale.enabled
@@ -195,7 +195,10 @@ pub fn command_side(
         let may_plan = orders.picture.as_ref().is_none_or(|it| can_plan(&rules, side, it));
         let plans =
             rules.doctrine(side).is_some() && ((is_pitched && may_plan) || staff.0.is_some());
-        let has_own_plan = plans || is_driven || (mind.task.is_some() && orders.is_detached());
+        let has_own_plan = plans
+            || is_driven
+            || officer.is_played
+            || (mind.task.is_some() && orders.is_detached());
         let requested =
             requested_order.and_then(|(kind, place)| commander.as_requested(kind, place));
         let decision = match is_retreating {

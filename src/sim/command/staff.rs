@@ -51,7 +51,8 @@ impl Staff {
     ) {
         let Desk { rules, clock, unit, .. } = desk;
         orders.mission = None;
-        let is_due = orders.picture.as_ref().is_none_or(|it| clock.since(it.dated) >= REDRAWN);
+        let is_due = !desk.officer.directives.is_empty()
+            || orders.picture.as_ref().is_none_or(|it| clock.since(it.dated) >= REDRAWN);
         // A new commander cannot tell who is left until everyone has had time to report.
         let intervals = if situation.opened == 0 { 1.2 } else { 3.0 };
         let is_briefed =
@@ -81,9 +82,7 @@ impl Staff {
         let has_own_plan = rules.scenario.orders_of_battle[unit.side].plans.contains_key(&unit.id)
             && orders.follows_a_script();
         if is_driven
-            || is_overruled
-            || has_no_foe
-            || has_own_plan
+            || (!desk.officer.is_played && (is_overruled || has_no_foe || has_own_plan))
             || !can_plan(rules, unit.side, &picture)
         {
             return self.0 = None;
@@ -97,11 +96,15 @@ impl Staff {
     fn command_wing(&mut self, desk: Desk, orders: &mut Orders, outputs: &mut Outputs) {
         let Desk { clock, unit, .. } = desk;
         let (mission, Some(picture)) = (orders.mission.take(), &orders.picture) else { return };
-        let has_orders = mission.is_some();
+        let has_orders = mission.is_some() || !desk.officer.directives.is_empty();
         if let Some(mission) = mission {
             self.0.take_if(|it| it.wing != Some(mission.command));
             let new = || Box::new(Planning::new(Some(mission.command), clock));
-            self.0.get_or_insert_with(new).adopt(*mission, clock);
+            let planning = self.0.get_or_insert_with(new);
+            // A person is told his orders, and makes of them what he will.
+            if !desk.officer.is_played {
+                planning.adopt(*mission, clock);
+            }
         }
         let is_still_his = |wing: usize| picture.holders[wing].is_some_and(|it| it.id == unit.id);
         let is_recalled = |planning: &Planning| {

@@ -20,8 +20,8 @@ use clock::advance_clock;
 pub use clock::{Clock, Tick};
 pub use controller::{Controller, Guard, Push, Ranks, Work};
 pub use events::{
-    Beliefs, BlowResult, Ending, Event, EventKind, Events, Loss, Mishap, OrderNote, Refusal,
-    Response, RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
+    Beliefs, BlowResult, BodyAim, Ending, Event, EventKind, Events, Loss, Mishap, OrderNote,
+    Refusal, Response, RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
 };
 use events::{forget_events, place_events};
 pub use parallel::TickThreads;

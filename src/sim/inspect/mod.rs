@@ -1,6 +1,7 @@
 //! Read-only views of a battle, for the window, the measures and other programs.
 
 mod battle_state;
+mod bodies;
 mod observation;
 mod retreat_check;
 mod samples;
@@ -8,8 +9,11 @@ mod samples;
 mod window;
 
 pub use battle_state::{SideStatus, Unit};
+pub use bodies::{BodyOfTroops, Part};
 pub use observation::{KnownUnit, Observation};
 pub use retreat_check::RetreatCheck;
 pub use samples::{Probe, UnitSample};
 #[cfg(feature = "window")]
-pub use window::{Aim, Judgement, PlanRow, Thoughts};
+pub use window::{
+    Aim, Deliberation, Judgement, KnownField, KnownFriend, PlanRow, Sketch, Thoughts,
+};

@@ -129,7 +129,7 @@ impl Battle {
         })
     }
 
-    fn planning(&self, id: UnitId) -> Option<&Planning> {
+    pub(super) fn planning(&self, id: UnitId) -> Option<&Planning> {
         self.entity(id).get::<Staff>()?.0.as_deref()
     }
 
@@ -140,14 +140,6 @@ impl Battle {
             .keys()
             .nth(self.planning(id)?.manoeuvre?)
             .map(String::as_str)
-    }
-
-    /// The one that a side's commander has in hand.
-    #[cfg(feature = "window")]
-    pub(crate) fn manoeuvre_of_side(&self, side: Side) -> Option<&str> {
-        self.manoeuvre_of(
-            self.world.resource::<crate::sim::knowledge::SharedBlackboards>()[side].commander,
-        )
     }
 
     /// Whom a unit reports to.

@@ -14,7 +14,7 @@ mod surroundings;
 use bevy::prelude::*;
 
 pub use blackboard::{Blackboard, Neighbour, WITHIN_CALL, WatchedOfficer, WorkTargets};
-pub use officer::Officer;
+pub use officer::{Directive, Officer};
 pub use orders::Orders;
 pub use shared_blackboard::{SharedBlackboard, SharedBlackboards};
 pub use situation_map::SituationMap;

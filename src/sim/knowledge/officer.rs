@@ -9,7 +9,7 @@ use super::{
     superiors::Superiors,
 };
 use crate::{
-    scenario::{Army, OrderKind, UnitId},
+    scenario::{Army, OrderKind, Post, UnitId},
     sim::{
         core::{Beliefs, Clock, Identity, Response, RetreatCondition, Tick, remember},
         messaging::{Contact, ReportContents, SquadReport, Status},
@@ -42,11 +42,26 @@ pub struct Officer {
     most_troops: u32,
     /// An order that his plan, or a person, wants him to give, and the place that it names.
     pub requested_order: Option<(OrderKind, Option<Vec2>)>,
+    /// Whether a person makes his decisions, and those that he has yet to act on.
+    pub is_played: bool,
+    pub directives: Vec<Directive>,
     /// Only the side's commander keeps one.
     pub situation: Option<Box<SituationMap>>,
 }
 
+/// What a person who plays an officer has decided.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub enum Directive {
+    Place(Option<u8>, Post),
+    Manoeuvre(usize),
+}
+
 impl Officer {
+    pub fn take_command(&mut self, directive: Option<Directive>) {
+        self.is_played = true;
+        self.directives.extend(directive);
+    }
+
     /// The troops that he believes alive, as a share of the most that he has had.
     pub fn share_left(&mut self, clock: Clock, army: &Army, own_id: UnitId) -> f32 {
         let troops = match &self.situation {

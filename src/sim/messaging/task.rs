@@ -24,6 +24,8 @@ pub enum TaskStep {
     Go(Movement, Goal),
     Hold(Cues),
     Escort(Cues),
+    /// It stands for good, and faces the way that it was told.
+    Stand,
     Attack,
     Rush,
 }
@@ -49,6 +51,7 @@ impl BodyTask {
     pub fn attacks_unbidden(&self) -> bool {
         let waits = |step: &TaskStep| match step {
             TaskStep::Hold(cues) | TaskStep::Escort(cues) => cues.after.is_none(),
+            TaskStep::Stand => true,
             _ => false,
         };
         !self

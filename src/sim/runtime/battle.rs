@@ -21,6 +21,8 @@ use crate::{
 pub struct Battle {
     pub(in crate::sim::omniscient) world: World,
     pub(super) schedule: Schedule,
+    /// Whether it gives itself the inputs of a saved battle.
+    pub(super) replays: bool,
 }
 
 impl Battle {
@@ -43,6 +45,7 @@ impl Battle {
     /// Runs one tick. It does nothing once the battle has an [`outcome`](Self::outcome).
     pub fn step(&mut self) {
         if self.outcome().is_none() {
+            self.replay_inputs();
             self.world.resource_mut::<Stopwatch>().last_lap = Some(Instant::now());
             let units = self.world.resource::<Roster>().0.len();
             let _awake = self.world.resource_mut::<TickThreads>().wake(units);
@@ -89,7 +92,7 @@ impl Battle {
     /// Goes back, or on, to a snapshot of this or any other battle.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let threads = std::mem::take(&mut *self.world.resource_mut::<TickThreads>());
-        *self = Self::from(snapshot);
+        *self = Self { replays: self.replays, ..Self::from(snapshot) };
         self.world.insert_resource(threads);
     }
 
@@ -102,6 +105,6 @@ impl Battle {
 impl From<&Snapshot> for Battle {
     fn from(snapshot: &Snapshot) -> Self {
         let world = snapshot.to_world();
-        Self { schedule: tick_schedule(world.resource::<Mechanisms>()), world }
+        Self { schedule: tick_schedule(world.resource::<Mechanisms>()), world, replays: true }
     }
 }

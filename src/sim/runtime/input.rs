@@ -6,86 +6,80 @@ use serde::Serialize;
 
 use super::battle::Battle;
 use crate::{
-    scenario::{Address, Deed, Instruction, MOST_REINFORCEMENTS, Rank, State, UnitId},
+    scenario::{Input, Instruction, Rank, State},
     sim::{
-        agent::{Mind, Pad, Sender},
+        agent::{Mind, Sender},
+        command::may_place,
         core::{Body, Clock, Identity, Roster, Rules, ThinkSchedule},
-        knowledge::{Officer, Orders},
+        knowledge::{Directive, Officer, Orders},
         messaging::Outbox,
     },
 };
-
-/// Something for [`Battle::input`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub enum Input {
-    /// Takes a unit over, if that is not yet done, and holds its controls so until told otherwise.
-    /// It then obeys no orders and, as an officer, gives none of its own.
-    Drive(UnitId, Pad),
-    /// Hands a unit back to its own mind.
-    Release(UnitId),
-    /// Does something to a unit from outside the battle.
-    Intervene(UnitId, Deed),
-    /// Has an officer send something.
-    Order {
-        /// Who sends it.
-        officer: UnitId,
-        /// Its place in [`Scenario::orders`](crate::Scenario::orders).
-        order: usize,
-        /// Whom a plan or a signal goes to. The built-in orders go to the officer's own troops.
-        to: Address,
-        /// A plan's priority. The built-in orders have their own.
-        priority: f32,
-        /// The place that the order means by `Ordered`.
-        place: Option<Vec2>,
-    },
-}
 
 /// Those that wait for the next tick.
 #[derive(Resource, Clone, Default, Serialize)]
 pub struct Inputs(pub Vec<Input>);
 
-impl Input {
-    fn unit(&self) -> UnitId {
-        let (Self::Drive(id, _)
-        | Self::Release(id)
-        | Self::Intervene(id, _)
-        | Self::Order { officer: id, .. }) = *self;
-        id
-    }
-}
-
 impl Battle {
     /// Queues an input for the next tick. An error says why it cannot be carried out.
     pub fn input(&mut self, input: Input) -> Result<(), &'static str> {
-        let require = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
-        let entity = self.world.resource::<Roster>().0.get(input.unit().index());
-        let (unit, body) = self
-            .world
-            .entity(*entity.ok_or("there is no such unit")?)
-            .components::<(&Identity, &Body)>();
-        let rules = self.world.resource::<Rules>();
-        require(body.fell.is_none(), "that unit has fallen")?;
-        match input {
-            Input::Drive(_, pad) => require(pad.stick.is_finite(), "the stick is not a number")?,
-            Input::Intervene(_, Deed::Reinforce(count)) => require(
-                (1..=MOST_REINFORCEMENTS).contains(&count),
-                "reinforcements number from 1 to 1000",
-            )?,
-            Input::Release(_) | Input::Intervene(..) => {}
-            Input::Order { order, priority, place, .. } => {
-                require(unit.rank != Rank::Private, "only an officer can give orders")?;
-                require(order < rules.scenario.orders(unit.side).len(), "there is no such order")?;
-                require((0.0..=1_000.0).contains(&priority), "a priority runs from 0 to 1000")?;
-                let map = Rect::from_corners(Vec2::ZERO, rules.terrain.size());
-                require(
-                    place.is_none_or(|place| map.contains(place)),
-                    "that place is off the map",
-                )?;
-            }
+        let id = input.unit();
+        let entity = self.world.resource::<Roster>().0.get(id.index());
+        let entity = self.world.entity(*entity.ok_or("there is no such unit")?);
+        let (unit, body, mind, orders) = entity.components::<(&Identity, &Body, &Mind, &Orders)>();
+        let (rules, officer) = (self.world.resource::<Rules>(), entity.get::<Officer>());
+        if body.fell.is_some() {
+            return Err("that unit has fallen");
         }
-        self.world.resource_mut::<Inputs>().0.push(input);
+        let is_for_anyone =
+            matches!(input, Input::Drive(..) | Input::Release(_) | Input::Intervene(..));
+        if unit.rank == Rank::Private && !is_for_anyone {
+            return Err("only an officer can give orders");
+        }
+        input.check(&rules.scenario, unit.side)?;
+        if let (Input::Place { group, post, .. }, Some(officer)) = (input, officer) {
+            may_place(rules, unit, officer, orders, group, post)?;
+        }
+        let is_taken = mind.pad.is_some() || officer.is_some_and(|it| it.is_played);
+        let is_driven = mind.pad.is_some();
+        let waiting = &mut self.world.resource_mut::<Inputs>().into_inner().0;
+        // To take a unit over and hand it back within one tick is to do nothing, and so is the reverse.
+        match input {
+            Input::Release(_) if !is_taken => {
+                waiting.retain(|it| {
+                    it.unit() != id || !matches!(it, Input::Drive(..) | Input::TakeCommand(_))
+                });
+                if waiting.iter().all(|it| it.unit() != id || matches!(it, Input::Intervene(..))) {
+                    return Ok(());
+                }
+            }
+            Input::Drive(..) if is_driven => waiting.retain(|it| *it != Input::Release(id)),
+            Input::TakeCommand(_) if is_taken && !is_driven => {
+                waiting.retain(|it| *it != Input::Release(id))
+            }
+            _ => {}
+        }
+        waiting.push(input);
         Ok(())
+    }
+
+    /// Gives it what a saved battle was given at this tick, ahead of anything new.
+    pub(super) fn replay_inputs(&mut self) {
+        let (rules, now) = (self.world.resource::<Rules>(), self.world.resource::<Clock>().now);
+        let Some(saved) = rules.scenario.saved_on(rules.rng.seed).filter(|_| self.replays) else {
+            return;
+        };
+        let later = &saved.inputs[saved.inputs.partition_point(|it| it.0 < now)..];
+        let due: Vec<_> = later.iter().take_while(|it| it.0 == now).map(|it| it.1).collect();
+        let new = std::mem::take(&mut self.world.resource_mut::<Inputs>().0);
+        // One is refused only if the battle has gone differently, which its hash will show.
+        due.into_iter().for_each(|input| _ = self.input(input));
+        self.world.resource_mut::<Inputs>().0.extend(new);
+    }
+
+    /// Leaves it to the caller to give a saved battle its inputs.
+    pub(crate) fn stop_replaying(&mut self) {
+        self.replays = false;
     }
 }
 
@@ -120,9 +114,19 @@ pub fn apply_inputs(
                 mind.pad = Some(pad);
                 orders.held = None;
             }
-            (Input::Release(_), _) if mind.pad.is_some() => {
-                mind.end(State::Search);
-                orders.resume();
+            (Input::Release(_), officer) => {
+                officer.into_iter().for_each(|mut it| it.is_played = false);
+                if mind.pad.is_some() {
+                    mind.end(State::Search);
+                    orders.resume();
+                }
+            }
+            (Input::TakeCommand(_), Some(mut officer)) => officer.take_command(None),
+            (Input::Place { group, post, .. }, Some(mut officer)) => {
+                officer.take_command(Some(Directive::Place(group, post)))
+            }
+            (Input::Manoeuvre { manoeuvre, .. }, Some(mut officer)) => {
+                officer.take_command(Some(Directive::Manoeuvre(manoeuvre)))
             }
             (Input::Order { order, to, priority, place, .. }, Some(officer)) => {
                 outbox.one_unit(|outputs| {

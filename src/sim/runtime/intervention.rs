@@ -2,12 +2,9 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::{
-    input::{Input, Inputs},
-    recruitment::Recruitment,
-};
+use super::{input::Inputs, recruitment::Recruitment};
 use crate::{
-    scenario::{Deed, UnitId},
+    scenario::{Deed, Input, UnitId},
     sim::{
         combat::{Harm, Victim},
         core::{Clock, EventKind, Roster, Rules},

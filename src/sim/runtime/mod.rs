@@ -16,7 +16,6 @@ mod tick;
 pub use battle::Battle;
 pub use builder::{BattleBuilder, BuildError, ScenarioInput};
 use deferred::carry_out_deferred;
-pub use input::Input;
 use input::{Inputs, apply_inputs};
 use intervention::intervene;
 pub use plugin::{BattleClock, BattleEvent, StepBattle, WarhivePlugin};

@@ -171,6 +171,13 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
                 ),
             })
         }
+        EventKind::ManoeuvreDeclined { ref manoeuvre } => {
+            let title = &battle.scenario().settings.manoeuvres.get(&**manoeuvre)?.title.0;
+            key(format!(
+                "{} is told that his troops and the ground do not now allow him {title}",
+                name()
+            ))
+        }
         EventKind::Succession => key(format!("{} takes command", name())),
         EventKind::Retreat { condition, scope, ref beliefs } => {
             let act = match scope {
@@ -227,6 +234,18 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
         }
         EventKind::PlanCutOff { ref action } => key(cut_off(action)),
         _ => return None,
+    })
+}
+
+/// What to say of a saved battle that has come to the tick at which it was saved, by another way.
+pub fn has_strayed(battle: &Battle) -> Option<String> {
+    let (tick, hash) = battle.scenario().saved_on(battle.seed())?.reached.as_ref()?;
+    let is_due = battle.tick() == *tick || (battle.tick() < *tick && battle.outcome().is_some());
+    (is_due && format!("{:016x}", battle.state_hash()) != *hash).then(|| {
+        format!(
+            "by {} this battle has gone differently from the one that was saved",
+            clock_time(battle.seconds())
+        )
     })
 }
 

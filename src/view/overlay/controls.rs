@@ -2,14 +2,18 @@
 
 use bevy_egui::egui::{self, Align, Button, Event, Key, Layout, RichText, Ui};
 
-use super::{picker::Picker, theme};
+use super::{Tab, theme};
 use crate::{
-    study::clock_time,
+    scenario::Side,
+    study::{
+        clock_time,
+        staff_map::{Plate, PlateFormat, USUAL_PHASES},
+    },
     view::{
         Session,
         camera::{Framing, Viewport},
         playback::{Playback, Request, SPEEDS},
-        screen::Screen,
+        screen::{Screen, save_as_new},
     },
 };
 
@@ -45,6 +49,7 @@ pub fn read_keys(
             Key::R => playback.request = Some(Request::Rerun),
             Key::F => toggle_following(viewport),
             Key::G => viewport.shows_grid ^= true,
+            Key::M => viewport.switch_map(),
             Key::P => screen.wants_picture = true,
             Key::F11 => screen.is_presenting ^= true,
             Key::Escape => screen.is_presenting = false,
@@ -54,13 +59,28 @@ pub fn read_keys(
     }
 }
 
-pub fn classroom(ui: &mut Ui, screen: &mut Screen) {
+fn save_plate(session: &Session, format: PlateFormat, extension: &str) -> String {
+    let bytes = Plate::new(&session.battle, &session.history, USUAL_PHASES).bytes(format);
+    let saved = bytes.and_then(|it| save_as_new(extension, &it).map_err(|error| error.to_string()));
+    saved.unwrap_or_else(|error| format!("No plate: {error}"))
+}
+
+pub fn classroom(ui: &mut Ui, session: &Session, screen: &mut Screen) {
     ui.horizontal(|ui| {
         if ui.button("Full screen").on_hover_text("With the panels hidden (F11)").clicked() {
             (screen.is_presenting, screen.message) =
                 (true, Some(("Esc brings the panels back".into(), 4.0)));
         }
         screen.wants_picture |= ui.button("Save a picture").on_hover_text("P").clicked();
+    });
+    ui.horizontal(|ui| {
+        ui.label("Save a plate")
+            .on_hover_text("The battle so far, as numbered phases with captions");
+        for (format, extension) in [(PlateFormat::Svg, "svg"), (PlateFormat::Png, "png")] {
+            if ui.button(extension.to_uppercase()).clicked() {
+                screen.message = Some((save_plate(session, format, extension), 4.0));
+            }
+        }
     });
     ui.horizontal(|ui| {
         ui.label("Scale");
@@ -82,17 +102,41 @@ fn toggle_following(viewport: &mut Viewport) {
         if viewport.framing == Framing::Action { Framing::ByHand } else { Framing::Action };
 }
 
-pub fn show(
+fn command(ui: &mut Ui, session: &mut Session, tab: &mut Tab) {
+    if session.command().is_some() {
+        ui.selectable_value(tab, Tab::Orders, "Orders");
+        return;
+    }
+    let sides = |ui: &mut Ui| {
+        for side in Side::BOTH {
+            if ui
+                .button(format!(
+                    "Command the {} under fog",
+                    session.battle.scenario().side_name(side)
+                ))
+                .clicked()
+            {
+                let refusal = session.take_command(session.battle.commander(side)).err();
+                session.notice = refusal.map(|why| format!("Not done: {why}"));
+            }
+        }
+    };
+    ui.menu_button("Command", sides);
+}
+
+pub(super) fn show(
     ui: &mut Ui,
-    session: &Session,
+    session: &mut Session,
     playback: &mut Playback,
     viewport: &mut Viewport,
-    picker: &mut Picker,
+    tab: &mut Tab,
     shows_help: &mut bool,
 ) {
     ui.horizontal(|ui| {
-        if let Some(source) = picker.show(ui, &session.source) {
-            playback.request = Some(Request::Open(source));
+        (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (7.0, 4.0);
+        ui.spacing_mut().slider_width = 70.0;
+        if ui.add(Button::new("Battles").selected(*tab == Tab::Gallery)).clicked() {
+            *tab = if *tab == Tab::Gallery { Tab::Battle } else { Tab::Gallery };
         }
         if ui.button("Rerun").on_hover_text("Read the scenario again and start over (R)").clicked()
         {
@@ -110,8 +154,17 @@ pub fn show(
         if ui.add(follow).on_hover_text(CAMERA_HELP).clicked() {
             toggle_following(viewport);
         }
+        let map = Button::new("Map").selected(viewport.map > 0.5);
+        if ui
+            .add(map)
+            .on_hover_text("Blocks and arrows, or soldiers, whatever the zoom (M)")
+            .clicked()
+        {
+            viewport.switch_map();
+        }
         let grid = Button::new("Grid").selected(viewport.shows_grid);
         viewport.shows_grid ^= ui.add(grid).on_hover_text(GRID_HELP).clicked();
+        command(ui, session, tab);
         *shows_help ^= ui
             .add(Button::new("?").selected(*shows_help))
             .on_hover_text("Keys and legend (H)")

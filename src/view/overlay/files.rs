@@ -1,4 +1,4 @@
-//! Saving the scenario as it now stands, and opening one by its path.
+//! Saving the battle as it now stands, and opening one by its path.
 
 use std::{io, path::Path};
 
@@ -6,7 +6,7 @@ use bevy_egui::egui::{RichText, TextEdit, Ui};
 
 use super::theme::{self, note};
 use crate::{
-    scenario::{ScenarioSource, elevation_paths},
+    scenario::ScenarioSource,
     study::files::{self, FileKind},
     view::{Playback, Session, playback::Request},
 };
@@ -34,7 +34,7 @@ impl Files {
         if ui
             .add(
                 TextEdit::singleline(&mut self.path)
-                    .hint_text("what-if.ron")
+                    .hint_text("battle.ron")
                     .desired_width(f32::INFINITY),
             )
             .changed()
@@ -43,7 +43,7 @@ impl Files {
         }
         let path = Some(self.path.trim())
             .filter(|path| !path.is_empty())
-            .unwrap_or("what-if.ron")
+            .unwrap_or("battle.ron")
             .to_owned();
         let mut to_save = None;
         ui.horizontal(|ui| {
@@ -55,13 +55,14 @@ impl Files {
             }
             if ui
                 .button("Save")
-                .on_hover_text("The settings, the seed, and what you have done to units")
+                .on_hover_text("The scenario, the seed, and all that you have done in the battle")
                 .clicked()
             {
                 to_save = Some((
-                    session.history.as_scenario(&session.battle).map(|text| {
-                        (elevation_paths::moved(text, "".as_ref(), path.as_ref()), false)
-                    }),
+                    session
+                        .history
+                        .as_saved_battle(&session.battle, path.as_ref())
+                        .map(|text| (text, false)),
                     false,
                 ));
             }

@@ -10,7 +10,7 @@ use crate::{
     sim::Battle,
 };
 
-const KEYS: [(&str, &str); 13] = [
+const KEYS: [(&str, &str); 14] = [
     ("Space", "Pause or play"),
     (", and .", "One tick back, or on"),
     ("N", "The next key event"),
@@ -19,6 +19,7 @@ const KEYS: [(&str, &str); 13] = [
     ("Drag, WASD", "Pan"),
     ("Wheel, + and -", "Zoom"),
     ("F, Home", "Follow; the whole field"),
+    ("M", "Staff map, or soldiers"),
     ("G", "Grid and place names"),
     ("1 to 9, C, V", "Layers"),
     ("Click, T", "Pick a unit; take it over"),
@@ -26,11 +27,13 @@ const KEYS: [(&str, &str); 13] = [
     ("H", "This card"),
 ];
 
-const MARKS: [(&str, &str); 4] = [
+const MARKS: [(&str, &str); 6] = [
     ("White", "Surrendered"),
     ("Banner", "Captain"),
     ("Crowned banner", "General"),
     ("Red bar", "Injured"),
+    ("Ring", "Where the picked unit believes one is"),
+    ("Crossed ring", "He does not know that one is dead"),
 ];
 
 fn mark_of(look: Look) -> &'static str {

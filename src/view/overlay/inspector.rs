@@ -4,15 +4,16 @@ use bevy::math::Vec2;
 use bevy_egui::egui::{self, CollapsingHeader, Label, RichText, ScrollArea, Sense, Stroke, Ui};
 
 use super::{
-    morale, retreat_panel,
+    mind::{self, Hover},
+    morale, retreat_panel, summary,
     theme::{self, note, prose},
 };
 use crate::{
-    scenario::{Deed, Named, OrderKind, Rank, State, Stimulus, UnitId},
-    sim::{Battle, Input, PlanRow, Thoughts, Unit},
+    scenario::{Deed, Input, Named, OrderKind, Rank, State, Stimulus, UnitId},
+    sim::{Battle, PlanRow, Thoughts, Unit},
     study::capitalised,
     view::{
-        Session,
+        Playback, Session,
         camera::{Framing, Viewport},
     },
 };
@@ -105,15 +106,27 @@ fn deeds(ui: &mut Ui, unit: &Unit) -> Option<Deed> {
 }
 
 /// Returns what the user has asked to have done to the unit.
-pub fn show(ui: &mut Ui, session: &Session, viewport: &mut Viewport) -> Option<Input> {
+pub fn show(
+    ui: &mut Ui,
+    session: &Session,
+    playback: &mut Playback,
+    viewport: &mut Viewport,
+    hover: &mut Hover,
+) -> Option<Input> {
     let mut input = None;
     let battle = &session.battle;
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    ScrollArea::vertical().id_salt(session.picked()).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().interact_size.y = 16.0;
         ui.spacing_mut().item_spacing.y = 3.0;
-        if let Some(entry) = session.explained.as_ref().filter(|it| it.event.tick == battle.tick())
-        {
+        let explained =
+            session.explained.as_ref().filter(|it| retreat_panel::is_explained(&it.event));
+        if let Some(entry) = explained.filter(|it| it.event.tick == battle.tick()) {
             retreat_panel::explain(ui, battle, entry, session.history.log());
+            if let Some(side) = entry.event.side.filter(|_| entry.event.kind.takes_the_side()) {
+                section(ui, "What led to it", true, |ui| {
+                    summary::causes(ui, session, side, entry.event.tick, playback)
+                });
+            }
         }
         let Some(id) = session.picked() else {
             return note(
@@ -148,15 +161,8 @@ pub fn show(ui: &mut Ui, session: &Session, viewport: &mut Viewport) -> Option<I
         if !unit.is_on_field() {
             return;
         }
-        let seen = battle.manoeuvre_of(id).and_then(|_| battle.observe(id));
-        if let Some(options) = seen.map(|it| it.options).filter(|it| !it.is_empty()) {
-            section(ui, "What he weighed, and its score", true, |ui| {
-                for option in &options {
-                    let text =
-                        format!("{:.2}  {}", option.score, super::sides::in_words(&option.name));
-                    theme::bar(ui, &text, option.score.clamp(0.0, 1.0), colour.gamma_multiply(0.6));
-                }
-            });
+        if battle.plans(id) {
+            section(ui, "His plan", true, |ui| mind::show(ui, session, id, hover));
         }
         share(ui, "health", unit.health, if unit.is_injured { theme::ALERT } else { colour });
         share(ui, "stamina", unit.stamina, theme::QUIET);
@@ -181,9 +187,11 @@ pub fn show(ui: &mut Ui, session: &Session, viewport: &mut Viewport) -> Option<I
         });
         let thoughts = battle.thoughts(id);
         section(ui, "Orders and plan", true, |ui| plans(ui, battle, &thoughts));
-        section(ui, "Defensive MDP", true, |ui| mdp(ui, &thoughts, colour));
-        section(ui, "Experts", unit.rank == Rank::Private, |ui| experts(ui, &thoughts));
-        section(ui, "Sync", unit.rank == Rank::Private, |ui| sync(ui, session));
+        section(ui, "His next move in a fight", true, |ui| mdp(ui, &thoughts, colour));
+        section(ui, "What steers him (experts)", unit.rank == Rank::Private, |ui| {
+            experts(ui, &thoughts)
+        });
+        section(ui, "Pairing for blows (sync)", unit.rank == Rank::Private, |ui| sync(ui, session));
         section(ui, "Private blackboard", false, |ui| private(ui, battle, id, &thoughts));
         section(ui, "Shared blackboard", false, |ui| shared(ui, battle, &thoughts));
     });
@@ -202,7 +210,7 @@ fn plans(ui: &mut Ui, battle: &Battle, thoughts: &Thoughts) {
         note(
             ui,
             &format!(
-                "From {}, {when}, priority {}",
+                "From {}, {when}. Its priority is {}: a unit obeys if that outweighs what it is busy with.",
                 battle.unit(order.sender).name(),
                 order.priority
             ),
@@ -228,6 +236,10 @@ fn plans(ui: &mut Ui, battle: &Battle, thoughts: &Thoughts) {
 fn mdp(ui: &mut Ui, thoughts: &Thoughts, colour: egui::Color32) {
     let Some(choice) = &thoughts.choice else { return note(ui, "Nothing disturbs him.") };
     let (phase, stimulus) = (choice.phase.name(), choice.stimulus.name());
+    note(
+        ui,
+        "The chance that he gives each move, from his solved model of a fight (the paper's defensive MDP).",
+    );
     prose(ui, &format!("Phase: {phase}. Stimulus: {stimulus}."));
     if choice.stimulus >= Stimulus::Contact {
         prose(ui, &format!("The enemy's guard: {:?}.", choice.enemy_guard));

@@ -36,7 +36,7 @@ const LEGEND: [(Layer, &str, &str); 11] = [
     (
         Layer::Beliefs,
         "Beliefs",
-        "Where the picked unit thinks others are. A ghost fades with age, and a thread ties it to the truth. A cross: he does not know that one is dead.",
+        "Where the picked unit thinks others are. A ring fades with age, and a thread ties it to the truth. A cross: he does not know that one is dead.",
     ),
     (
         Layer::Sight,
@@ -211,8 +211,9 @@ impl Layers {
                 }
             }
         }
-        let believed =
-            picked.filter(|_| self.is_on(Layer::Beliefs)).and_then(|it| battle.observe(it.id));
+        let believed = picked
+            .filter(|_| self.is_on(Layer::Beliefs) && viewport.map < 0.5)
+            .and_then(|it| battle.observe(it.id));
         let Some(Observation { side, enemies, subordinates, .. }) = believed else { return };
         let settings = &battle.scenario().settings;
         // Each with the seconds for which such knowledge is kept.

@@ -60,7 +60,8 @@ impl Log {
         ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
             let (start, mut length) = (ui.cursor().min, 0.0);
             for (index, shown) in past.enumerate() {
-                let size = egui::vec2(ui.available_width(), self.height(ui, &shown.line.text));
+                let size =
+                    egui::vec2(ui.available_width(), self.height(ui, &with_side(&shown.line)));
                 let row = egui::Rect::from_min_size(start + egui::vec2(0.0, length), size);
                 length += size.y;
                 if !ui.is_rect_visible(row) {
@@ -79,6 +80,13 @@ impl Log {
             ui.allocate_space(egui::vec2(0.0, length));
         });
         clicked
+    }
+}
+
+pub fn with_side(line: &Line) -> String {
+    match line.side {
+        Some(_) => format!("{} · {}", line.side_title, line.text),
+        None => line.text.clone(),
     }
 }
 
@@ -106,7 +114,7 @@ fn entry(ui: &mut Ui, battle: &Battle, line: &Line, is_explained: bool) -> egui:
         theme::QUIET
     };
     ui.add(
-        Label::new(RichText::new(&line.text).size(TEXT_SIZE).color(colour))
+        Label::new(RichText::new(with_side(line)).size(TEXT_SIZE).color(colour))
             .wrap()
             .sense(Sense::CLICK),
     )

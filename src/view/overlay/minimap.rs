@@ -29,6 +29,7 @@ pub fn show(ui: &Ui, field: Rect, session: &Session, viewport: &mut Viewport) {
         );
         for feature in battle.terrain().land.features.iter().take(MOST_DRAWN) {
             let colour = match feature.ground {
+                Ground::Building if session.fog().is_some() => continue,
                 Ground::Water => Color32::from_rgb(96, 150, 165),
                 Ground::Forest | Ground::Marsh => Color32::from_rgb(96, 128, 76),
                 _ => theme::QUIET,
@@ -38,12 +39,21 @@ pub fn show(ui: &Ui, field: Rect, session: &Session, viewport: &mut Viewport) {
             }
         }
         let whole = bevy::math::Rect::from_corners(Vec2::ZERO, size);
-        for unit in battle.units_in(whole, MOST_DRAWN).filter(|it| it.is_on_field()) {
-            painter.rect_filled(
-                Rect::from_center_size(at(unit.position), egui::Vec2::splat(2.0)),
-                0,
-                theme::colour_of(battle, Some(unit.side)),
-            );
+        let men: Vec<_> = match session.fog() {
+            Some(fog) => {
+                let friends = fog.field.friends.iter().map(|it| (it.shape.centre, fog.side, 5.0));
+                let enemies = fog.field.enemies.iter().map(|it| (it.centre, fog.side.enemy(), 5.0));
+                friends.chain(enemies).chain(fog.men.iter().map(|it| (it.0, it.1, 2.0))).collect()
+            }
+            None => battle
+                .units_in(whole, MOST_DRAWN)
+                .filter(|it| it.is_on_field())
+                .map(|it| (it.position, it.side, 2.0))
+                .collect(),
+        };
+        for (position, side, size) in men {
+            let speck = Rect::from_center_size(at(position), egui::Vec2::splat(size));
+            painter.rect_filled(speck, 0, theme::colour_of(battle, Some(side)));
         }
         let view = Rect::from_two_pos(at(viewport.view().min), at(viewport.view().max));
         painter.rect_stroke(view, 0, Stroke::new(1.0, theme::TEXT), egui::StrokeKind::Inside);

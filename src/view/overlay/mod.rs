@@ -1,34 +1,44 @@
 //! The egui overlay: controls along the top, a timeline along the bottom, one panel of tabs on the
 //! right, and notices over the field.
 
+mod command_panel;
 mod command_tree;
 mod controls;
 mod files;
+mod fog_map;
+mod gallery;
+mod grid;
+mod headline;
 mod help;
 mod inspector;
 mod layers;
 mod log;
-mod map_labels;
+mod marks;
+mod mind;
 mod minimap;
 mod morale;
 mod notices;
 mod order_panel;
 mod pan_zoom;
 mod picker;
+mod placing;
 mod player;
 mod plots;
 mod profiler;
 mod questionnaire;
 mod retreat_panel;
 mod sides;
+mod staff_map;
 mod summary;
 mod theme;
 mod timeline;
 mod viewshed;
 mod what_if_panel;
 
-use bevy::prelude::*;
-use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, egui};
+use bevy::{asset::AssetEventSystems, prelude::*};
+use bevy_egui::{
+    EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, egui,
+};
 
 pub use questionnaire::Questionnaire;
 
@@ -51,12 +61,19 @@ enum Tab {
     Plots,
     WhatIf,
     View,
+    /// These two have buttons in the top bar.
+    Gallery,
+    Orders,
 }
 
 /// What the overlay remembers between frames.
 #[derive(Resource)]
 struct Overlay {
-    picker: picker::Picker,
+    gallery: gallery::Gallery,
+    command_panel: command_panel::CommandPanel,
+    staff_map: staff_map::StaffMap,
+    /// Whether an officer was being played in the last frame.
+    was_commanding: bool,
     player: player::Player,
     tab: Tab,
     tree: command_tree::Tree,
@@ -70,10 +87,13 @@ struct Overlay {
 }
 
 pub fn plugin(app: &mut App) {
-    let picker = picker::Picker::new(app.world().resource::<Session>().source.clone());
+    let gallery = gallery::Gallery::new(app.world().resource::<Session>().source.clone());
     app.add_plugins(EguiPlugin::default())
         .insert_resource(Overlay {
-            picker,
+            gallery,
+            command_panel: default(),
+            staff_map: default(),
+            was_commanding: false,
             player: default(),
             tab: default(),
             tree: default(),
@@ -84,8 +104,15 @@ pub fn plugin(app: &mut App) {
             log: default(),
             is_styled: false,
         })
+        // Otherwise new letters, or a font texture that has grown, can reach the renderer a frame late.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(EguiPrimaryContextPass, show);
     app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
+}
+
+pub fn greet(app: &mut App) {
+    let mut overlay = app.world_mut().resource_mut::<Overlay>();
+    (overlay.tab, overlay.gallery.greets) = (Tab::Gallery, true);
 }
 
 fn show(
@@ -110,12 +137,16 @@ fn show(
     let (overlay, session, playback, viewport) =
         (&mut *overlay, &mut *session, &mut *playback, &mut *viewport);
     if let Some(mut questionnaire) = questionnaire {
+        // Its questions are about soldiers.
+        viewport.insists_on_map = Some(false);
         if questionnaire.show(root, session, playback, viewport) {
             exit.write(AppExit::Success);
         }
         return Ok(());
     }
     screen.is_awaiting |= overlay.what_if_panel.keep_up(session) && overlay.tab == Tab::WhatIf;
+    screen.message = session.notice.take().map(|words| (words, 8.0)).or(screen.message.take());
+    let mut hover = None;
     if !screen.is_presenting {
         egui::Panel::top("controls").frame(theme::panel(10, 7)).show(root, |ui| {
             controls::show(
@@ -123,18 +154,21 @@ fn show(
                 session,
                 playback,
                 viewport,
-                &mut overlay.picker,
+                &mut overlay.tab,
                 &mut overlay.shows_help,
             );
         });
+        overlay.follow_the_command(session);
         let side_panel = egui::Panel::right("tabs").resizable(false).exact_size(SIDE_PANEL_WIDTH);
-        side_panel
-            .frame(theme::panel(12, 8))
-            .show(root, |ui| overlay.tabs(ui, session, playback, viewport, &mut screen));
+        side_panel.frame(theme::panel(12, 8)).show(root, |ui| {
+            overlay.tabs(ui, session, playback, viewport, &mut screen, &mut hover)
+        });
         egui::Panel::bottom("timeline")
             .frame(theme::panel(10, 3))
             .show(root, |ui| timeline::show(ui, session, playback));
     }
+    let strip = egui::Panel::top("headline").resizable(false).exact_size(headline::HEIGHT);
+    strip.frame(theme::panel(10, 4)).show(root, |ui| headline::show(ui, session, playback));
     if context.text_edit_focused() {
         // What is typed into a box is no short cut.
         context.input_mut(|input| {
@@ -153,14 +187,39 @@ fn show(
     viewport.shows_contours = overlay.layers.is_on(layers::Layer::Contours);
 
     let field = root.available_rect_before_wrap();
-    let keys_pan = !overlay.player.is_driving();
+    let is_commanding =
+        session.command().is_some_and(|it| !it.has_fallen) && overlay.tab == Tab::Orders;
+    let placing = &mut overlay.command_panel.placing;
+    placing
+        .selected
+        .take_if(|_| !is_commanding || context.input(|it| it.key_pressed(egui::Key::Escape)));
+    let pans = pan_zoom::Pans {
+        by_keys: !overlay.player.is_driving(),
+        by_dragging: !placing.has_the_pointer(),
+    };
     // First, so that whatever is drawn over the field takes the pointer from it.
-    let click =
-        pan_zoom::steer_camera(root, field, viewport, session.battle.terrain().size(), keys_pan);
-    overlay.layers.paint(root, field, session, playback.blend, viewport);
-    map_labels::show(root, field, &session.battle, playback.blend, viewport);
-    notices::show(root, field, session, playback, viewport);
-    overlay.player.show(root, field, click, session, playback.blend, viewport);
+    let (pointer, click) =
+        pan_zoom::steer_camera(root, field, viewport, session.battle.terrain().size(), pans);
+    let order = session
+        .command()
+        .filter(|_| is_commanding)
+        .and_then(|fog| placing.follow(&pointer, &session.battle, fog, viewport));
+    overlay.command_panel.give(session, order);
+    if session.fog().is_none() {
+        overlay.layers.paint(root, field, session, playback.blend, viewport);
+    }
+    grid::show(root, field, &session.battle, viewport);
+    let orders = |sheet: &mut _| overlay.command_panel.placing.draw(sheet, session);
+    overlay.staff_map.show(root, field, session, playback.blend, viewport, hover, orders);
+    notices::show(root, field, session, playback);
+    overlay.player.show(
+        root,
+        field,
+        click.filter(|_| !is_commanding && session.fog().is_none()),
+        session,
+        playback.blend,
+        viewport,
+    );
     if overlay.layers.is_on(layers::Layer::Minimap) {
         minimap::show(root, field, session, viewport);
     }
@@ -178,26 +237,31 @@ impl Overlay {
         playback: &mut Playback,
         viewport: &mut Viewport,
         screen: &mut Screen,
+        hover: &mut mind::Hover,
     ) {
-        ui.horizontal(|ui| {
-            (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (4.0, 1.0);
-            let tabs = [
-                (Tab::Battle, "Battle"),
-                (Tab::Unit, "Unit"),
-                (Tab::Command, "Chain"),
-                (Tab::Plots, "Plots"),
-                (Tab::WhatIf, "What if"),
-                (Tab::View, "View"),
-            ];
-            for (tab, title) in tabs {
-                ui.selectable_value(&mut self.tab, tab, title);
-            }
+        let has_tabs = session.fog().is_none();
+        has_tabs.then(|| {
+            ui.horizontal(|ui| {
+                (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (4.0, 1.0);
+                let tabs = [
+                    (Tab::Battle, "Battle"),
+                    (Tab::Unit, "Unit"),
+                    (Tab::Command, "Chain"),
+                    (Tab::Plots, "Plots"),
+                    (Tab::WhatIf, "What if"),
+                    (Tab::View, "View"),
+                ];
+                for (tab, title) in tabs {
+                    ui.selectable_value(&mut self.tab, tab, title);
+                }
+            })
         });
         // Each tab keeps its own scrolling.
         let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(self.tab as u8));
         match self.tab {
             Tab::Battle => {
-                sides::show(ui, &session.battle);
+                sides::show(ui, session);
+                summary::show(ui, session, playback);
                 let log = session.history.log();
                 if let Some(entry) = self.log.show(ui, &session.battle, log) {
                     playback.request = Some(match retreat_panel::is_explained(&entry.event) {
@@ -209,7 +273,7 @@ impl Overlay {
                 }
             }
             Tab::Unit => {
-                if let Some(input) = inspector::show(ui, session, viewport) {
+                if let Some(input) = inspector::show(ui, session, playback, viewport, hover) {
                     // It takes a tick for a deed to show, even in a paused battle.
                     match session.input(input) {
                         Ok(()) => playback.request = playback.is_paused.then_some(Request::Step),
@@ -224,16 +288,34 @@ impl Overlay {
                     (self.tab, viewport.framing) = (Tab::Unit, Framing::Unit(id));
                 }
             }
+            Tab::Gallery => {
+                if let Some(source) = self.gallery.show(ui, &session.source) {
+                    (playback.request, self.tab) = (Some(Request::Open(source)), Tab::Battle);
+                }
+            }
+            Tab::Orders => self.command_panel.show(ui, session, playback, hover),
             Tab::Plots => plots::show(ui, session),
             Tab::WhatIf => self.what_if_panel.show(ui, session, playback),
             Tab::View => {
-                controls::classroom(ui, screen);
+                controls::classroom(ui, session, screen);
                 egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     ui.collapsing("Speed", |ui| profiler::show(ui, playback.meter.report.as_ref()));
                     self.layers.switches(ui);
                 });
             }
         }
+    }
+
+    /// Under fog, no tab that has the truth can be open.
+    fn follow_the_command(&mut self, session: &Session) {
+        let is_commanding = session.command().is_some();
+        let is_new = !std::mem::replace(&mut self.was_commanding, is_commanding);
+        self.tab = match self.tab {
+            Tab::Orders if !is_commanding => Tab::Battle,
+            _ if is_commanding && is_new => Tab::Orders,
+            tab if tab != Tab::Gallery && session.fog().is_some() => Tab::Orders,
+            tab => tab,
+        };
     }
 
     /// Turns to the inspector when a unit is picked, and back when it is let go.

@@ -28,7 +28,12 @@ pub fn sum(ui: &mut Ui, battle: &Battle, unit: &Unit) {
     {
         row(strain.words(), -amount, theme::ALERT);
     }
-    prose(ui, &format!("That leaves {level:.2}."));
+    prose(
+        ui,
+        &format!(
+            "That leaves {level:.2}, where 1 is a fresh man of common courage and 0 is flight."
+        ),
+    );
     note(
         ui,
         &match unit.state {

@@ -5,8 +5,8 @@ use bevy_egui::egui::{self, ComboBox, Label, RichText, Ui};
 
 use super::theme;
 use crate::{
-    scenario::{Address, Instruction, MenuItem, OrderKind, Rank, UnitId},
-    sim::{Battle, Input, Unit},
+    scenario::{Address, Input, Instruction, MenuItem, OrderKind, Rank, UnitId},
+    sim::{Battle, Unit},
     view::Session,
 };
 
@@ -88,6 +88,16 @@ impl OrderPanel {
         }
         if let Some(complaint) = self.complaint {
             ui.label(RichText::new(format!("Not sent: {complaint}.")).color(theme::ALERT));
+        }
+        let waiting =
+            session.history.inputs().iter().rev().take_while(|it| it.0 == session.battle.tick());
+        for &(_, input) in waiting.take(FATES_SHOWN) {
+            if let Input::Order { order, .. } = input {
+                let label = &session.battle.scenario().library.menus[session.battle.unit(id).side]
+                    [order]
+                    .label;
+                theme::note(ui, &format!("{label} goes when you play on."));
+            }
         }
         for entry in session.order_log.sent_by(id).take(FATES_SHOWN) {
             ui.add(

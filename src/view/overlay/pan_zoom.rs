@@ -21,18 +21,27 @@ fn from_egui(vector: egui::Vec2) -> Vec2 {
     vec2(vector.x, vector.y)
 }
 
-/// Returns the ground that was clicked, if any was.
+/// Whether these are free to pan. Any button but the first always is.
+#[derive(Clone, Copy)]
+pub struct Pans {
+    pub by_keys: bool,
+    pub by_dragging: bool,
+}
+
+/// Returns what the pointer did on the field, and the ground that was clicked, if any was.
 pub fn steer_camera(
     ui: &mut Ui,
     field: egui::Rect,
     viewport: &mut Viewport,
     map: Vec2,
-    keys_pan: bool,
-) -> Option<Vec2> {
+    pans: Pans,
+) -> (egui::Response, Option<Vec2>) {
     let window = from_egui(ui.ctx().viewport_rect().size());
     viewport.set_field(Rect::new(field.left(), field.top(), field.right(), field.bottom()), window);
     let response = ui.interact(field, "field".into(), Sense::CLICK | Sense::DRAG);
-    if response.contains_pointer() {
+    if response.contains_pointer()
+        && (pans.by_dragging || !response.dragged_by(egui::PointerButton::Primary))
+    {
         viewport.pan(from_egui(response.drag_delta()));
     }
     let pointer = response.hover_pos().filter(|_| response.contains_pointer());
@@ -51,11 +60,11 @@ pub fn steer_camera(
         let left = seconds([Key::ArrowLeft, Key::A]) - seconds([Key::ArrowRight, Key::D]);
         let up = seconds([Key::ArrowUp, Key::W]) - seconds([Key::ArrowDown, Key::S]);
         let inwards = seconds([Key::Plus, Key::Equals]) - seconds([Key::Minus; 2]);
-        viewport.pan(vec2(left, up) * if keys_pan { KEY_PAN } else { 0.0 });
+        viewport.pan(vec2(left, up) * if pans.by_keys { KEY_PAN } else { 0.0 });
         viewport.zoom_by(ops::powf(KEY_ZOOM, inwards), None, map);
     });
     let click = response.interact_pointer_pos().filter(|_| response.clicked());
-    click.map(|pointer| viewport.to_ground(from_egui(pointer.to_vec2())))
+    (response, click.map(|pointer| viewport.to_ground(from_egui(pointer.to_vec2()))))
 }
 
 /// A wheel zooms. A trackpad, which scrolls by pixels, pans with two fingers and zooms by pinch.

@@ -24,8 +24,8 @@ impl Picker {
 
     /// Returns what was picked, if anything was.
     pub fn show(&mut self, ui: &mut Ui, current: &ScenarioSource) -> Option<ScenarioSource> {
-        let picker = ComboBox::from_id_salt("scenario").width(140.0).height(420.0).truncate();
-        let list = ui.allocate_ui([150.0, 24.0].into(), |ui| {
+        let picker = ComboBox::from_id_salt("scenario").width(150.0).height(420.0).truncate();
+        let list = ui.allocate_ui([160.0, 24.0].into(), |ui| {
             picker.selected_text(label(current)).show_ui(ui, |ui| {
                 ui.style_mut().wrap_mode = Some(bevy_egui::egui::TextWrapMode::Extend);
                 let built_ins =

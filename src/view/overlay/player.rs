@@ -3,14 +3,15 @@
 use bevy::math::{Vec2, vec2};
 use bevy_egui::egui::{self, Align2, Area, Key, Label, Rect, RichText, Stroke, Ui};
 
-use super::{order_panel::OrderPanel, theme};
+use super::{order_panel::OrderPanel, staff_map::officer_at, theme};
 use crate::{
-    scenario::{Rank, UnitId},
-    sim::{Input, Pad, Unit},
+    scenario::{Input, Pad, Rank, UnitId},
+    sim::Unit,
     study::capitalised,
     view::{
         Session,
         camera::{Framing, Viewport},
+        scene::banner_of,
     },
 };
 
@@ -58,7 +59,9 @@ impl Player {
             session.pick(None);
         }
         if let Some(click) = click.filter(|_| !self.is_driving()) {
-            session.pick(unit_at(session, click, viewport.zoom));
+            let block =
+                (viewport.map > 0.5).then(|| officer_at(session, click, viewport.zoom)).flatten();
+            session.pick(block.or_else(|| unit_at(session, click, viewport.zoom)));
             self.order_panel = OrderPanel::default();
         }
         // Once the battle has been taken back, what is driven is what was driven then.
@@ -79,7 +82,7 @@ impl Player {
             Stroke::new(2.0, theme::ACCENT),
         );
 
-        let corner = field.left_bottom() + egui::vec2(12.0, -24.0);
+        let corner = field.left_bottom() + egui::vec2(12.0, -30.0);
         let card =
             Area::new("player".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).fade_in(false);
         let card = card.constrain_to(field).show(ui.ctx(), |ui| {
@@ -92,7 +95,9 @@ impl Player {
         let toggles = card.inner.inner || (can_drive && is_pressed(Key::T));
         let pad = (can_drive && self.is_driving() != toggles).then(|| ui.input(read_pad));
         if pad.is_some() != self.is_driving() {
-            viewport.framing = if pad.is_some() { Framing::Unit(id) } else { Framing::Action };
+            // An officer must keep the battle in view.
+            let is_followed = pad.is_some() && session.battle.unit(id).rank == Rank::Private;
+            viewport.framing = if is_followed { Framing::Unit(id) } else { Framing::Action };
         }
         if std::mem::replace(&mut self.pad, pad) != pad {
             // It fails only for the dead, who need no releasing.
@@ -122,6 +127,16 @@ impl Player {
             |ui| ui.add(title),
             |ui| ui.add_enabled(can_drive, button).on_hover_text("T"),
         );
+        let may_command = can_drive && !self.is_driving() && unit.rank != Rank::Private;
+        if may_command
+            && ui
+                .button("Command under fog")
+                .on_hover_text("Give his orders, knowing only what he knows")
+                .clicked()
+        {
+            _ = session.take_command(id);
+            return false;
+        }
         if self.is_driving() {
             ui.label(format!(
                 "Health {:.0}%, stamina {:.0}%",
@@ -140,10 +155,11 @@ impl Player {
     }
 }
 
-/// Of two under the pointer, an officer is the likelier to be meant.
+/// Of two under the pointer, an officer is the likelier to be meant. His banner flies over everyone.
 fn unit_at(session: &Session, ground: Vec2, zoom: f32) -> Option<UnitId> {
-    let distance = |unit: &Unit| {
-        unit.position.distance(ground) * if unit.rank == Rank::Private { 1.0 } else { 0.7 }
+    let distance = |unit: &Unit| match banner_of(unit, zoom) {
+        Some(banner) if banner.contains(ground) => 0.0,
+        _ => unit.position.distance(ground) * if unit.rank == Rank::Private { 1.0 } else { 0.7 },
     };
     let living = session.battle.units().filter(|unit| unit.is_on_field());
     let near =

@@ -3,7 +3,10 @@
 use bevy::prelude::Resource;
 use bevy_egui::egui::{self, Align2, Area, Button, Grid, RichText, ScrollArea, Ui};
 
-use super::{pan_zoom::steer_camera, theme};
+use super::{
+    pan_zoom::{Pans, steer_camera},
+    theme,
+};
 use crate::{
     scenario::Side,
     sim::Battle,
@@ -41,7 +44,13 @@ impl Questionnaire {
         viewport: &mut Viewport,
     ) -> bool {
         let field = ui.available_rect_before_wrap();
-        steer_camera(ui, field, viewport, session.battle.terrain().size(), true);
+        steer_camera(
+            ui,
+            field,
+            viewport,
+            session.battle.terrain().size(),
+            Pans { by_keys: true, by_dragging: true },
+        );
         let heading = format!("Battle {} of {}", self.sitting.answered + 1, self.sitting.length());
         let outcome =
             session.battle.outcome().filter(|_| Some(session.battle.seed()) == self.sitting.seed());

@@ -116,6 +116,14 @@ pub fn gauges(ui: &mut Ui, battle: &Battle, id: UnitId, judgement: &Judgement) {
     use RetreatCondition::*;
     let officer = battle.unit(id);
     let rules = &battle.scenario().settings.army(officer.side).retreat;
+    let scope = match officer.commands_side {
+        true => "These count his side's fighters who are still in the battle, and the enemies lately reported.".into(),
+        false => format!("C1 counts only those within {} m of him, and C2 only his own troops.", rules.conflict_range),
+    };
+    note(
+        ui,
+        &(scope + " The Battle tab counts everyone. A rule holds once its bar passes the mark."),
+    );
     for (condition, is_on) in
         [(C1, rules.c1), (C2, rules.c2), (C3, rules.c3), (C4, rules.c4), (C5, rules.c5)]
     {
@@ -134,6 +142,10 @@ pub fn sources(ui: &mut Ui, battle: &Battle, judgement: &Judgement) {
     if judgement.sources.is_empty() {
         return note(ui, "He has no troops, and knows of no enemy.");
     }
+    note(
+        ui,
+        "Whom he last heard of each man from. Those who have left the fight are counted here too.",
+    );
     egui::Grid::new("sources").num_columns(4).min_col_width(30.0).max_col_width(96.0).show(
         ui,
         |ui| {
@@ -191,7 +203,7 @@ pub fn explain(ui: &mut Ui, battle: &Battle, entry: &Entry, log: &[Entry]) {
             }
             (&EventKind::Collapse { troops, .. }, _) => morale::collapse(ui, battle, side, troops),
             (EventKind::Rout { .. }, _) => note(ui, "Below is the morale of the last of them to run."),
-            (EventKind::Recall { .. }, _) => note(ui, "No rule fired. His plan, or a person, told him to."),
+            (EventKind::Recall { .. }, _) => note(ui, "No rule fired. He saw no hope, or his plan or a person told him to."),
             _ => note(ui, "Every fighter that was left had run, or been taken home by his captain."),
         }
         let is_result = |it: &&Entry| it.event.kind.is_giving_up() && decisive(log, it).event == entry.event;

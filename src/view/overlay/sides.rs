@@ -1,16 +1,20 @@
-//! Each side's strength, stock and standing order.
+//! Each side's strength and stock, and what it is doing.
 
-use bevy_egui::egui::{self, Align, Color32, Label, Layout, RichText, Sense, Ui};
+use bevy_egui::egui::{self, Color32, Label, RichText, Sense, Ui};
 
 use super::theme;
 use crate::{
     scenario::{Opening, OrderKind, Side},
     sim::{Battle, SideStatus},
-    study::side_title,
+    study::{
+        side_title,
+        staff_map::{body_name, weight},
+    },
+    view::Session,
 };
 
-pub fn show(ui: &mut Ui, battle: &Battle) {
-    let scenario = battle.scenario();
+pub fn show(ui: &mut Ui, session: &Session) {
+    let (battle, scenario) = (&session.battle, session.battle.scenario());
     ui.spacing_mut().interact_size.y = 0.0;
     let title = ui
         .add(Label::new(RichText::new(scenario.name()).size(19.0).color(theme::ACCENT)).truncate());
@@ -35,30 +39,21 @@ fn card(ui: &mut Ui, battle: &Battle, side: Side) {
     let status = &battle.side(side);
     let colour =
         if status.surrendered { Color32::WHITE } else { theme::colour_of(battle, Some(side)) };
-    ui.horizontal(|ui| {
-        ui.label(RichText::new(side_title(battle.scenario(), side)).size(16.0).color(colour));
-        ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-            let is_beaten = status.retreating && !status.surrendered;
-            let manoeuvre = battle.manoeuvre_of_side(side).filter(|_| !status.retreating);
-            let order = RichText::new(manoeuvre.map_or(order(status).into(), in_words))
-                .color(if is_beaten { theme::ALERT } else { theme::TEXT });
-            ui.label(order).on_hover_text("The standing order");
-        });
-    });
+    ui.label(RichText::new(side_title(battle.scenario(), side)).size(16.0).color(colour));
     strength_bar(ui, status, colour);
 
     let tally = status.tally;
     let mut figures = vec![
-        ("standing", (tally.standing - tally.fled).to_string()),
-        ("injured", status.injured.to_string()),
+        ("on the field", (tally.standing - tally.fled).to_string()),
+        ("of them injured", status.injured.to_string()),
         ("dead", tally.dead.to_string()),
-        ("withdrawn", status.withdrawn.to_string()),
+        ("ordered home", status.withdrawn.to_string()),
     ];
     if battle.scenario().settings.army(side).morale.enabled {
         figures.extend([
-            ("routed", status.routed.to_string()),
+            ("running now", status.routed.to_string()),
             ("captured", tally.captured.to_string()),
-            ("fled", tally.fled.to_string()),
+            ("ran off the map", tally.fled.to_string()),
         ]);
     }
     if battle.scenario().settings.opening == Opening::Forage {
@@ -72,7 +67,7 @@ fn card(ui: &mut Ui, battle: &Battle, side: Side) {
             for (column, (name, value)) in columns.iter_mut().zip(row) {
                 column.horizontal(|ui| {
                     ui.label(value);
-                    ui.label(RichText::new(*name).color(theme::QUIET));
+                    ui.label(RichText::new(*name).size(12.5).color(theme::QUIET));
                 });
             }
         });
@@ -89,22 +84,34 @@ pub fn in_words(name: &str) -> String {
     spaced.collect()
 }
 
-fn order(status: &SideStatus) -> &'static str {
-    match status.standing_order {
+/// What a side is trying to do: its commander's manoeuvre, or else what most of its men are at.
+pub fn doing(session: &Session, side: Side) -> String {
+    let (battle, status) = (&session.battle, session.battle.side(side));
+    let manoeuvres = &battle.scenario().settings.manoeuvres;
+    let plan = battle.manoeuvre_of(battle.commander(side)).and_then(|name| manoeuvres.get(name));
+    let bodies = session
+        .bodies
+        .bodies
+        .iter()
+        .filter(|it| it.troops.side == side && it.troops.shape.group.is_some());
+    let chief = bodies.max_by_key(|it| (weight(it.doing.0), it.troops.mustered));
+    let words = match (status.standing_order, plan, chief) {
         _ if status.surrendered => "Surrendered",
         _ if status.tally.standing == 0 => "Wiped out",
-        _ if status.retreating => "Retreat",
-        _ if status.detached > 0
-            && 2 * status.detached >= status.fighters - status.withdrawn - status.routed =>
-        {
-            "Under a plan"
+        _ if status.retreating => "In retreat",
+        (_, Some(plan), _) => return format!("Plan: {}", plan.title.0),
+        (.., Some(body)) if status.detached > 0 => {
+            let name = body_name(battle.scenario(), side, body.troops.shape.group);
+            return format!("{name}: {}", body.aim_in_words(battle.scenario()));
         }
-        OrderKind::Muster => "Form a line",
-        OrderKind::Advance => "Advance",
-        OrderKind::Charge => "Charge",
-        OrderKind::Rally => "Rally",
-        _ => "Forage",
-    }
+        _ if 2 * status.detached > status.fighters => "Following their General's plan",
+        (OrderKind::Muster, ..) => "Forming a line",
+        (OrderKind::Advance, ..) => "Advancing",
+        (OrderKind::Charge, ..) => "Charging",
+        (OrderKind::Rally, ..) => "Rallying",
+        _ => "Foraging and scouting",
+    };
+    words.into()
 }
 
 /// The fit, the injured and the lost, as shares of all who have served.

@@ -1,54 +1,68 @@
-//! The after-action summary: what the battle cost, and what broke the loser.
+//! The after-action summary, and the chain of causes behind an army's breaking.
 
-use bevy_egui::egui::{CollapsingHeader, Grid, Label, RichText, Ui};
+use bevy_egui::egui::{Button, CollapsingHeader, RichText, ScrollArea, Ui};
 
-use super::{retreat_panel::decisive, theme};
+use super::{
+    retreat_panel::decisive,
+    theme::{self, note, prose},
+};
 use crate::{
     scenario::Side,
-    sim::Battle,
-    study::{Entry, afterword, clock_time, side_title},
+    study::{Entry, afterword, clock_time, staff_map::why_it_broke},
+    view::{Playback, Session, playback::Request},
 };
 
-pub fn show(ui: &mut Ui, battle: &Battle, log: &[Entry]) {
-    ui.spacing_mut().interact_size.y = 14.0;
-    ui.spacing_mut().item_spacing.y = 2.0;
-    let small = |text: String| RichText::new(text).size(13.0);
-    CollapsingHeader::new(small("After action".into()).color(theme::QUIET))
+/// A click on a link goes to its moment, with its officer picked.
+pub fn causes(ui: &mut Ui, session: &Session, side: Side, tick: u32, playback: &mut Playback) {
+    for (lead, entry) in why_it_broke(session.history.log(), side, tick) {
+        note(ui, &format!("{lead}:"));
+        let Entry { line, .. } = entry;
+        let words = format!("{} {}. {}", clock_time(line.seconds), line.side_title, line.text);
+        let words =
+            RichText::new(words).size(13.0).color(theme::colour_of(&session.battle, line.side));
+        if ui.add(Button::new(words).frame(false).wrap()).on_hover_text("Go there").clicked() {
+            playback.request = Some(Request::Explain(Box::new(entry.clone())));
+        }
+    }
+}
+
+pub fn show(ui: &mut Ui, session: &Session, playback: &mut Playback) {
+    let (battle, log) = (&session.battle, session.history.log());
+    let Some(outcome) = battle.outcome() else { return };
+    let height = 0.6 * ui.available_height();
+    CollapsingHeader::new(RichText::new("After action").color(theme::ACCENT))
         .default_open(true)
         .show_unindented(ui, |ui| {
-            Grid::new("summary").spacing([14.0, 2.0]).show(ui, |ui| {
-                for title in ["", "Served", "Dead", "Captured", "Standing", "Retreats"] {
-                    ui.label(small(title.into()).color(theme::QUIET));
-                }
-                ui.end_row();
-                for side in Side::BOTH {
-                    let tally = battle.side(side).tally;
-                    let served = tally.served();
-                    let dead = format!("{} ({}%)", tally.dead, 100 * tally.dead / served);
-                    ui.label(
-                        small(side_title(battle.scenario(), side))
-                            .color(theme::colour_of(battle, Some(side))),
-                    );
-                    for cell in [
-                        served.to_string(),
-                        dead,
-                        tally.captured.to_string(),
-                        tally.standing.to_string(),
-                        tally.retreats.to_string(),
-                    ] {
-                        ui.label(small(cell));
+            ScrollArea::vertical()
+                .id_salt("summary")
+                .max_height(height)
+                .auto_shrink([false, true])
+                .show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    let decided = log
+                        .iter()
+                        .rfind(|entry| entry.event.kind.is_giving_up())
+                        .map(|entry| decisive(log, entry));
+                    decided.iter().for_each(|it| {
+                        prose(
+                            ui,
+                            &format!(
+                                "Decided at {}. {}.",
+                                clock_time(it.line.seconds),
+                                it.line.text
+                            ),
+                        )
+                    });
+                    if let Some(winner) = outcome.winner {
+                        causes(
+                            ui,
+                            session,
+                            winner.enemy(),
+                            decided.map_or(battle.tick(), |it| it.event.tick),
+                            playback,
+                        );
                     }
-                    ui.end_row();
-                }
-            });
-            let surrender = log.iter().rfind(|entry| entry.event.kind.is_giving_up());
-            let decided =
-                surrender.map(|entry| decisive(log, entry)).map(|Entry { line, .. }| {
-                    format!("Decided at {}. {}.", clock_time(line.seconds), line.text)
+                    afterword(battle).iter().for_each(|sentence| note(ui, sentence));
                 });
-            ui.set_max_width(420.0);
-            for sentence in decided.into_iter().chain(afterword(battle)) {
-                ui.add(Label::new(small(sentence)).wrap());
-            }
         });
 }

@@ -4,27 +4,31 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Sense, Stroke, Ui};
 
 use super::theme;
 use crate::{
-    study::clock_time,
+    scenario::Side,
+    sim::EventKind,
+    study::{Entry, clock_time},
     view::{Playback, Session, playback::Request},
 };
 
-/// Until the end is known, the bar grows in steps of this many seconds.
-const STRETCH: u32 = 60;
+/// Until the end is known, the bar stands for this many seconds, and doubles when that runs out.
+const STRETCH: u32 = 300;
 
 /// A click this near to a mark, in logical pixels, goes to its event.
 const SNAP: f32 = 5.0;
 
 pub fn show(ui: &mut Ui, session: &Session, playback: &mut Playback) {
     let (rate, now) = (session.battle.tick_rate(), session.battle.tick());
-    let (furthest, has_ended) = session.history.furthest();
+    // Under fog, how long the battle has yet to run would be news.
+    let (furthest, has_ended) =
+        if session.fog().is_some() { (now, false) } else { session.history.furthest() };
     let (area, response) =
         ui.allocate_exact_size(egui::vec2(ui.available_width(), 22.0), Sense::CLICK | Sense::DRAG);
     // The bar must not stretch under a pointer that is dragging towards its end.
-    let grown = if has_ended {
-        furthest.max(1)
-    } else {
-        (furthest + 10 * rate).next_multiple_of(STRETCH * rate)
-    };
+    let limit = (session.battle.scenario().settings.time_limit * rate as f32) as u32;
+    let grown =
+        ((furthest + 10 * rate).div_ceil(STRETCH * rate).next_power_of_two() * STRETCH * rate)
+            .min(limit.max(furthest));
+    let grown = if has_ended { furthest } else { grown }.max(1);
     let is_held = response.is_pointer_button_down_on() || response.clicked();
     let length = ui.data_mut(|data| {
         let length = data.get_temp_mut_or(response.id, grown);
@@ -48,15 +52,28 @@ pub fn show(ui: &mut Ui, session: &Session, playback: &mut Playback) {
         theme::QUIET,
     );
 
-    let keys = || session.history.log().iter().filter(|entry| entry.line.is_key);
+    let is_marked = |entry: &&Entry| match session.fog() {
+        Some(fog) => fog.knows(entry) && entry.event.tick <= now,
+        None => entry.line.is_key || matches!(entry.event.kind, EventKind::Aim { .. }),
+    };
+    let keys = || session.history.log().iter().filter(is_marked);
     let mut last = None;
     for entry in keys() {
         let (x, is_retreat) =
             (x_of(entry.event.tick).round(), super::retreat_panel::is_explained(&entry.event));
         if last.replace((x, entry.line.side, is_retreat)) != Some((x, entry.line.side, is_retreat))
         {
-            let reach = if is_retreat { 10.0 } else { 6.0 };
-            let ys = bar.center().y - reach..=bar.center().y + reach;
+            // The defenders' marks stand above the bar, and the aggressors' below.
+            let reach = if is_retreat {
+                11.0
+            } else if entry.line.is_key {
+                8.0
+            } else {
+                4.0
+            };
+            let [up, down] = Side::BOTH
+                .map(|side| if entry.line.side == Some(side.enemy()) { 0.0 } else { reach });
+            let ys = bar.center().y - up..=bar.center().y + down;
             painter.vline(
                 x,
                 ys,
@@ -76,7 +93,7 @@ pub fn show(ui: &mut Ui, session: &Session, playback: &mut Playback) {
     if response.clicked() || response.dragged() {
         playback.request = Some(Request::Seek(tick));
     }
-    let words = mark.map_or("", |entry| &entry.line.text);
+    let words = mark.map_or(String::new(), |entry| super::log::with_side(&entry.line));
     response.on_hover_text_at_pointer(
         format!("{}  {words}", clock_time(f64::from(tick / rate))).trim_end(),
     );

@@ -42,8 +42,20 @@ fn settings(army: &Army) -> [(&str, &'static str, f64, f64, f64); 6] {
         ),
         ("Delay, s per 100 m", "messages.delay", army.messages.delay.into(), 20.0, 0.5),
         ("Loss per 100 m", "messages.loss", army.messages.loss.into(), 1.0, 0.01),
-        ("C1 share", "retreat.outnumbered_share", army.retreat.outnumbered_share.into(), 1.0, 0.01),
-        ("C2 share", "retreat.injured_share", army.retreat.injured_share.into(), 1.0, 0.01),
+        (
+            "Retreat below odds of",
+            "retreat.outnumbered_share",
+            army.retreat.outnumbered_share.into(),
+            1.0,
+            0.01,
+        ),
+        (
+            "Retreat if share injured",
+            "retreat.injured_share",
+            army.retreat.injured_share.into(),
+            1.0,
+            0.01,
+        ),
         (
             "Troops a captain",
             "command.troops_per_captain",

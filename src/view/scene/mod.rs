@@ -16,13 +16,20 @@ mod scenery;
 mod terrain;
 mod units;
 
-use bevy::{camera::visibility::NoFrustumCulling, prelude::*, sprite_render::AlphaMode2d};
+use bevy::{
+    asset::RenderAssetUsages,
+    camera::visibility::NoFrustumCulling,
+    prelude::*,
+    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
+    sprite_render::AlphaMode2d,
+};
 
 use canvas::Canvas;
 pub use effects::Effects;
+pub use units::banner_of;
 
 use super::{Frame, Playback, Session, camera::Viewport};
-use crate::scenario::Side;
+use crate::{geometry::Land, scenario::Side, study::staff_map::paper_picture};
 
 /// What the drawing of one frame needs to know.
 struct Moment {
@@ -39,6 +46,9 @@ struct Moment {
 
 /// Below this zoom, in logical pixels a metre, tufts are too small to see.
 const TUFT_ZOOM: f32 = 2.0;
+
+/// The pixels along the longer side of the staff map's ground.
+const PAPER: f32 = 1_800.0;
 
 struct Layer {
     entity: Entity,
@@ -72,6 +82,10 @@ struct Layers {
     scenery: Layer,
     specks: Layer,
     moving: Layer,
+    /// The staff map's ground, which covers all the rest.
+    paper: Layer,
+    paper_picture: Picture,
+    paper_for: Option<u32>,
     specks_picture: Picture,
     shading_picture: Picture,
     sheet: Picture,
@@ -104,6 +118,8 @@ fn spawn_layers(
     let specks = material(picture.clone(), AlphaMode2d::Blend);
     let shades = images.add(Image::transparent());
     let shading = material(shades.clone(), AlphaMode2d::Blend);
+    let chart = images.add(Image::transparent());
+    let paper = material(chart.clone(), AlphaMode2d::Blend);
     let lines = materials.add(ColorMaterial { alpha_mode: AlphaMode2d::Blend, ..default() });
     let mut layer = |material: &Handle<ColorMaterial>, depth| {
         let mesh = meshes.reserve_handle();
@@ -119,6 +135,9 @@ fn spawn_layers(
         scenery: layer(&sprites, 2.0),
         specks: layer(&specks, 3.0),
         moving: layer(&sprites, 4.0),
+        paper: layer(&paper, 5.0),
+        paper_picture: Picture(chart, paper),
+        paper_for: None,
         specks_picture: Picture(picture, specks),
         shading_picture: Picture(shades, shading),
         sheet: Picture(sheet, sprites),
@@ -134,6 +153,20 @@ fn frame(Rect { min, max }: Rect) -> Mesh {
     let (corners, mut frame) = ([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y], Canvas::default());
     frame.fan(corners.map(|it| (min + it * (max - min), it, LinearRgba::WHITE)));
     frame.into_mesh()
+}
+
+fn paper(land: &Land) -> Result<Image, String> {
+    let pixels = paper_picture(land, PAPER)?;
+    let size = Extent3d { width: pixels.width(), height: pixels.height(), ..default() };
+    // A mesh's picture has its first row in the south.
+    let rows = pixels.data().chunks(4 * size.width as usize).rev().flatten().copied().collect();
+    Ok(Image::new(
+        size,
+        TextureDimension::D2,
+        rows,
+        TextureFormat::Rgba8UnormSrgb,
+        RenderAssetUsages::RENDER_WORLD,
+    ))
 }
 
 fn draw(
@@ -169,15 +202,33 @@ fn draw(
         zoom: viewport.zoom,
         view: viewport.view(),
     };
-    let has_specks = distant_units::are_used(battle, &moment);
-    for (layer, is_shown) in [
+    if viewport.map > 0.0 && layers.paper_for.replace(session.number) != Some(session.number) {
+        let land = &battle.terrain().land;
+        meshes.insert(&layers.paper.mesh, frame(Rect::from_corners(Vec2::ZERO, land.size)))?;
+        layers.paper_picture.replace(paper(land)?, &mut images, &mut materials)?;
+    }
+    if let Some(mut material) =
+        materials.get_mut(&layers.paper_picture.1).filter(|it| it.color.alpha() != viewport.map)
+    {
+        material.color.set_alpha(viewport.map);
+    }
+    let (has_specks, is_covered) = (distant_units::are_used(battle, &moment), viewport.map >= 1.0);
+    let below = [
+        (&layers.grass, true),
+        (&layers.scenery, true),
+        (&layers.moving, true),
         (&layers.tufts, viewport.zoom >= TUFT_ZOOM),
         (&layers.specks, has_specks),
         (&layers.shading, battle.terrain().land.relief.is_some()),
         (&layers.contours, layers.has_contours && viewport.shows_contours),
-    ] {
+    ];
+    let below = below.into_iter().map(|(layer, is_shown)| (layer, is_shown && !is_covered));
+    for (layer, is_shown) in below.chain([(&layers.paper, viewport.map > 0.0)]) {
         let wanted = if is_shown { Visibility::Inherited } else { Visibility::Hidden };
         visibilities.get_mut(layer.entity)?.set_if_neq(wanted);
+    }
+    if is_covered {
+        return Ok(());
     }
     let mut canvas = Canvas::default();
     landmarks::paint(&mut canvas, battle, &moment);

@@ -17,7 +17,8 @@ use crate::{
 
 pub const BLOOD: Srgba = rgb(0x6E1414);
 const FADED: Srgba = rgb(0x5A5A50);
-const HEALTHY: Srgba = rgb(0xA8E07A);
+/// These two differ in brightness, for someone who cannot tell red from green.
+const HEALTHY: Srgba = rgb(0xF4F4EC);
 const INJURED: Srgba = rgb(0xF0443A);
 const LEAF_SHADE: Srgba = rgb(0x14240F);
 const HONEY: Srgba = rgb(0xFFE27A);
@@ -59,6 +60,23 @@ struct UnitSprite<'a> {
     fell: f32,
 }
 
+fn scale_of(unit: &Unit, zoom: f32) -> f32 {
+    (ENLARGEMENT.0 / (2.0 * FIGURE_RADIUS * zoom)).clamp(1.0, ENLARGEMENT.1) * unit.radius
+        / FIGURE_RADIUS
+}
+
+fn cloth_of(officer: &Unit) -> f32 {
+    if officer.rank == Rank::General { 2.2 } else { 1.35 }
+}
+
+/// The ground that the cloth of an officer's banner is drawn over.
+pub fn banner_of(unit: &Unit, zoom: f32) -> Option<Rect> {
+    let scale = scale_of(unit, zoom);
+    let (foot, size) = (unit.position - unit.facing * 0.3 * scale, scale * cloth_of(unit));
+    (unit.rank != Rank::Private)
+        .then(|| Rect::from_corners(foot + vec2(-0.1, 0.85) * size, foot + vec2(1.0, 1.75) * size))
+}
+
 impl<'a> UnitSprite<'a> {
     fn new(unit: Unit<'a>, battle: &Battle, moment: &Moment) -> Self {
         let since = |tick: Option<u32>| {
@@ -66,12 +84,10 @@ impl<'a> UnitSprite<'a> {
                 (moment.seconds - (tick - 1) as f32 / battle.tick_rate() as f32).max(0.0)
             })
         };
-        let enlargement =
-            (ENLARGEMENT.0 / (2.0 * FIGURE_RADIUS * moment.zoom)).clamp(1.0, ENLARGEMENT.1);
         Self {
             position: unit.last_position.lerp(unit.position, moment.blend),
             facing: unit.last_facing.lerp(unit.facing, moment.blend).normalize_or(unit.facing),
-            scale: enlargement * unit.radius / FIGURE_RADIUS,
+            scale: scale_of(&unit, moment.zoom),
             colour: if unit.state == State::Surrendered {
                 Srgba::WHITE
             } else if matches!(unit.state, State::Routed | State::Captured) {
@@ -265,7 +281,7 @@ impl<'a> UnitSprite<'a> {
         let flag = Flag {
             side: self.unit.side,
             colour: self.colour,
-            size: self.scale * if is_general { 2.2 } else { 1.35 },
+            size: self.scale * cloth_of(&self.unit),
             // An officer in retreat trails his colours.
             lean: match (self.unit.state, self.unit.side) {
                 (State::Retreating, Side::Defenders) => -0.7,

@@ -7,5 +7,4 @@ mod right_of_way;
 mod unifier;
 
 pub use experts::{Proposals, advise};
-pub use player_input::Pad;
 pub use unifier::unify;

@@ -1,8 +1,8 @@
 //! Turns a person's buttons into a controller. The unit can still strike only an enemy that it sees.
 
 use bevy::prelude::*;
-use serde::Serialize;
 
+use crate::scenario::Pad;
 use crate::sim::{
     agent::decision::LUNGE,
     combat::aim_ahead,
@@ -10,22 +10,6 @@ use crate::sim::{
     knowledge::Blackboard,
     world::Site,
 };
-
-/// A person's hands on a unit's virtual controller.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Pad {
-    /// The way to go. At length 1 the unit runs as fast as it can.
-    pub stick: Vec2,
-    /// Strike the nearest enemy in sight, with the cheapest strike. With none in reach, shoot.
-    pub strike: bool,
-    /// The same, with the hardest strike that it has the stamina for.
-    pub strike_hard: bool,
-    /// Face the threat, and do nothing but parry.
-    pub guard: bool,
-    /// Gather, scavenge or tend the injured. In the yard, unload and then heal.
-    pub work: bool,
-}
 
 /// The hardest strike that it has the stamina for, or the cheapest.
 fn strike(rules: &Rules, body: &Body, is_hard: bool) -> Option<u8> {

@@ -229,4 +229,34 @@ pub enum Trigger {
     BodyLost,
     /// Some seconds have passed.
     Review,
+    /// The person who plays him has chosen.
+    Person,
+}
+
+/// What a body of troops is doing, as an onlooker would put it.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub enum BodyAim {
+    #[default]
+    Stands,
+    Forages,
+    Forms,
+    InReserve,
+    WaitsToStrike,
+    LiesInWait,
+    Advances,
+    Shifts,
+    DrawsBack,
+    GoesRound,
+    Shoots,
+    Charges,
+    Fights,
+    StrikesFlank,
+    StrikesRear,
+    Pursues,
+    FeignsFlight,
+    Retreats,
+    Routs,
+    Surrendered,
 }

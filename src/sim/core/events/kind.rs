@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::details::{
-    Beliefs, BlowResult, Ending, Loss, Mishap, OrderNote, Refusal, Response, RetreatCondition,
-    RetreatScope, Strain, Trigger, WeighedOption,
+    Beliefs, BlowResult, BodyAim, Ending, Loss, Mishap, OrderNote, Refusal, Response,
+    RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
 };
 use crate::scenario::{Deed, Phase, Side, State, UnitId};
 
@@ -224,6 +224,20 @@ pub enum EventKind {
         /// Whether it differs from the manoeuvre in hand.
         is_new: bool,
     },
+    /// A manoeuvre that a person has asked for does not suit the troops, the ground or the moment.
+    ManoeuvreDeclined {
+        /// Its name.
+        manoeuvre: Arc<str>,
+    },
+    /// A body of troops has begun to do something else. The battle never reports this: it is an
+    /// onlooker's word, and is only in the window's log.
+    #[doc(hidden)]
+    Aim {
+        /// The body, and the enemy's that it concerns, by their groups.
+        body: Option<u8>,
+        foe: Option<Option<u8>>,
+        aim: BodyAim,
+    },
     /// An officer sounds an agreed call on the horn.
     Horn {
         /// The manoeuvre that it stands for.
@@ -295,8 +309,8 @@ pub enum EventKind {
     },
 }
 
-#[cfg(feature = "window")]
 impl EventKind {
+    #[cfg(feature = "window")]
     pub(crate) fn is_giving_up(&self) -> bool {
         matches!(self, Self::Surrender | Self::Repulse)
     }

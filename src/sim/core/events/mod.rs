@@ -9,8 +9,8 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 pub use details::{
-    Beliefs, BlowResult, Ending, Loss, Mishap, OrderNote, Refusal, Response, RetreatCondition,
-    RetreatScope, Strain, Trigger, WeighedOption,
+    Beliefs, BlowResult, BodyAim, Ending, Loss, Mishap, OrderNote, Refusal, Response,
+    RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
 };
 pub use kind::EventKind;
 

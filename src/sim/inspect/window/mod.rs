@@ -1,6 +1,7 @@
 //! What is going on inside units, for the window to show. All of it only reads.
 
 mod judgement;
+mod officers_view;
 mod thoughts;
 
 use std::f64::consts::GOLDEN_RATIO;
@@ -8,6 +9,7 @@ use std::f64::consts::GOLDEN_RATIO;
 use bevy::prelude::*;
 
 pub use judgement::Judgement;
+pub use officers_view::{Deliberation, KnownField, KnownFriend, Sketch};
 pub use thoughts::{PlanRow, Thoughts};
 
 use super::battle_state::Unit;

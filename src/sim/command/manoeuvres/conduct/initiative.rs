@@ -85,7 +85,7 @@ impl Surroundings<'_> {
             && own.local(nearest.centre).y.abs() + own.half.y
                 <= nearest.extent(own.facing.perp()) + RUN_INTO;
         if is_covered
-            && matches!(step, TaskStep::Hold(_))
+            && matches!(step, TaskStep::Hold(_) | TaskStep::Stand)
             && own.gap(nearest) < BRACES
             && own.arm() != Arm::Bows
         {
@@ -143,7 +143,8 @@ impl Surroundings<'_> {
         }
         let is_opening =
             |it: &&KnownBody| it.is_engaged && own.gap(it) <= OPENING && !self.is_kept_off_by(it);
-        let is_standing = matches!(step, TaskStep::Hold(_)) && task.purpose == Purpose::Pin;
+        let is_standing =
+            matches!(step, TaskStep::Hold(_) | TaskStep::Stand) && task.purpose == Purpose::Pin;
         let opening = self.enemies.iter().find(is_opening).filter(|_| is_standing);
         let answer = || (is_standing && self.is_only_being_shot()).then(|| self.attack(task));
         opening.map(|enemy| self.charge(enemy)).or_else(answer)

@@ -1,6 +1,7 @@
 //! How the officer of a body carries out his task. The rehearsal moves its blocks by these same rules.
 
 mod initiative;
+mod route;
 
 use bevy::prelude::*;
 
@@ -230,6 +231,7 @@ pub fn next_call(task: &mut BodyTask, seconds: f32, around: &Surroundings) -> Ca
         let call = match step {
             TaskStep::Attack => Some(around.attack(task)),
             TaskStep::Rush => Some(around.charge(nearest)),
+            TaskStep::Stand => Some(around.hold(task.axis)),
             TaskStep::Hold(cues) => (!around.is_cued(cues, task.elapsed, gap))
                 .then(|| around.hold(around.facing_for(nearest))),
             TaskStep::Escort(cues) => {

@@ -1,10 +1,10 @@
-//! What is written on the field: names, and for authors a grid, a scale bar and coordinates.
+//! For a scenario's author: a grid, a scale bar and coordinates.
 
 use bevy::math::{Rect as Ground, Vec2, vec2};
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Ui};
 
 use super::theme;
-use crate::{scenario::Side, sim::Battle, view::camera::Viewport};
+use crate::{sim::Battle, view::camera::Viewport};
 
 /// Grid lines are at least this many logical pixels apart.
 const LEAST_GAP: f32 = 56.0;
@@ -13,19 +13,11 @@ fn on_screen(viewport: &Viewport, ground: Vec2) -> Pos2 {
     viewport.to_screen(ground).to_array().into()
 }
 
-fn plate(
-    painter: &Painter,
-    at: Pos2,
-    anchor: Align2,
-    text: String,
-    size: f32,
-    colour: Color32,
-) -> Rect {
+fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: String, size: f32, colour: Color32) {
     let text = painter.layout_no_wrap(text, FontId::proportional(size), colour);
     let plate = anchor.anchor_size(at, text.size() + egui::vec2(8.0, 2.0));
     painter.rect_filled(plate, 3, theme::PANEL.gamma_multiply(0.7));
     painter.galley(plate.center() - text.size() / 2.0, text, colour);
-    plate
 }
 
 /// The least of 1, 2, 5, 10, 20 and so on that is at least this many metres.
@@ -34,46 +26,22 @@ fn round_length(least: f32) -> f32 {
     lengths.map(|length| length as f32).find(|&length| length >= least).unwrap_or(least)
 }
 
-pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, viewport: &Viewport) {
-    let (painter, relief) = (&ui.painter_at(field), battle.terrain().land.relief.as_ref());
-    if viewport.shows_grid {
-        grid(painter, field, battle.terrain().size(), viewport);
-        if let Some(relief) = relief.filter(|_| viewport.shows_contours) {
-            let (at, words) = (
-                field.right_top() + egui::vec2(-16.0, 44.0),
-                format!("Contours every {} m", relief.contour_interval()),
-            );
-            plate(painter, at, Align2::RIGHT_TOP, words, 12.0, theme::TEXT);
-        }
-    }
-    // Where two names would overlap, the first is enough.
-    let mut written: Vec<Rect> = Vec::new();
-    let mut write = |at: Pos2, text: String, colour| {
-        let room = Rect::from_center_size(
-            at + egui::vec2(0.0, 8.0),
-            egui::vec2(6.5 * text.chars().count() as f32, 16.0),
-        );
-        if field.contains(at) && !written.iter().any(|other| other.intersects(room)) {
-            written.push(plate(painter, at, Align2::CENTER_TOP, text, 12.0, colour));
-        }
-    };
-    for (name, place) in battle.scenario().places().filter(|_| viewport.shows_grid) {
-        let at = on_screen(viewport, place);
-        painter.circle(at, 3.0, theme::ACCENT, Stroke::new(1.0, theme::PANEL));
-        write(at + egui::vec2(0.0, 5.0), name.into(), theme::ACCENT);
-    }
-    for side in Side::BOTH {
-        let named =
-            battle.scenario().orders_of_battle[side].names.keys().map(|&id| battle.unit(id));
-        for unit in named.filter(|unit| unit.is_on_field()) {
-            let feet = on_screen(viewport, unit.last_position.lerp(unit.position, blend));
-            let text = unit.group.map_or(unit.name(), |group| format!("{}, {group}", unit.name()));
-            let colour = theme::colour_of(battle, Some(side)).lerp_to_gamma(Color32::WHITE, 0.45);
-            write(feet + egui::vec2(0.0, (1.2 * viewport.zoom).max(8.0)), text, colour);
-        }
-    }
+pub fn show(ui: &Ui, field: Rect, battle: &Battle, viewport: &Viewport) {
     if !viewport.shows_grid {
         return;
+    }
+    let (painter, relief) = (&ui.painter_at(field), battle.terrain().land.relief.as_ref());
+    grid(painter, field, battle.terrain().size(), viewport);
+    if let Some(relief) = relief.filter(|_| viewport.shows_contours) {
+        let words = format!("Contours every {} m", relief.contour_interval());
+        plate(
+            painter,
+            field.right_top() + egui::vec2(-16.0, 44.0),
+            Align2::RIGHT_TOP,
+            words,
+            12.0,
+            theme::TEXT,
+        );
     }
     if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(field))
     {
@@ -90,7 +58,14 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, blend: f32, viewport: &Viewpo
 fn grid(painter: &Painter, field: Rect, size: Vec2, viewport: &Viewport) {
     let step = round_length(LEAST_GAP / viewport.zoom);
     let shown = viewport.view().intersect(Ground::from_corners(Vec2::ZERO, size));
-    let stroke = Stroke::new(1.0, Color32::from_white_alpha(80));
+    let stroke = Stroke::new(
+        1.0,
+        if viewport.map > 0.5 {
+            Color32::from_black_alpha(45)
+        } else {
+            Color32::from_white_alpha(80)
+        },
+    );
     for axis in 0..2 {
         for line in (shown.min[axis] / step).ceil() as u32..=(shown.max[axis] / step) as u32 {
             let metres = line as f32 * step;

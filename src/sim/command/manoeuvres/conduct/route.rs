@@ -1,0 +1,36 @@
+//! Where a task will take a body, for drawing.
+
+use bevy::prelude::*;
+
+use super::Surroundings;
+use crate::{
+    scenario::{Arm, Cues},
+    sim::messaging::{BodyTask, Goal, KnownBody, TaskStep},
+};
+
+impl Surroundings<'_> {
+    /// The places that it has yet to go to, as far as its first attack.
+    pub fn route(&self, task: &BodyTask) -> Vec<Vec2> {
+        let mut route = Vec::new();
+        for step in task.steps.iter().skip(task.step.into()) {
+            match *step {
+                TaskStep::Go(_, Goal::Point(place)) => route.push(place),
+                TaskStep::Go(_, Goal::Flank(offset)) => {
+                    route.push(self.flank(task, task.wing, offset))
+                }
+                TaskStep::Stand => return route,
+                // What a body does once its arrows are spent is no part of the plan.
+                TaskStep::Hold(cues) if cues == Cues { spent: cues.spent, ..default() } => {
+                    return route;
+                }
+                TaskStep::Hold(_) | TaskStep::Escort(_) => {}
+                TaskStep::Attack | TaskStep::Rush => break,
+            }
+        }
+        let from = route.last().copied().unwrap_or(self.own.centre);
+        let claim =
+            |it: &&KnownBody| (it.arm() == Arm::Bows, it.nearest_point(from).distance(from) as u32);
+        route.extend(self.enemies.iter().min_by_key(claim).map(|it| it.nearest_point(from)));
+        route
+    }
+}

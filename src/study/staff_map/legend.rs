@@ -1,0 +1,51 @@
+//! The key to the staff map, as a strip.
+
+use bevy::math::{Rect, Vec2, vec2};
+
+use super::{
+    aims::arm_in_words,
+    drawing::{BlockStyle, Footprint},
+    sheet::{Ink, Mark, Sheet},
+};
+use crate::scenario::{Arm, Named, Side};
+
+const SIZE: f32 = 11.5;
+
+/// As much of it as fits in `room`, which is one line high.
+pub fn legend(room: Rect, width: &dyn Fn(&str, f32) -> f32) -> Vec<Mark> {
+    let (ink, mut at) = (Ink::of(0x9A9384), vec2(room.min.x + 18.0, room.center().y));
+    let mut sheet = Sheet::new(room, Vec2::ZERO, 1.0);
+    let mut entry = |words: &str, symbol: &dyn Fn(&mut Sheet, Vec2)| {
+        let end = at.x + 17.0 + width(words, SIZE);
+        if end <= room.max.x {
+            symbol(&mut sheet, at);
+            sheet.marks.push(Mark::Text {
+                at: at + vec2(17.0, -7.0),
+                words: words.into(),
+                size: SIZE,
+                ink: Ink::BLACK,
+            });
+        }
+        at.x = end + 24.0;
+    };
+    let block = |arm, cohesion| {
+        move |sheet: &mut Sheet, at: Vec2| {
+            let style = BlockStyle { side: Side::Defenders, ink, arm, cohesion, opacity: 1.0 };
+            sheet.block(Footprint(at + Vec2::Y * 3.0, Vec2::NEG_Y, vec2(4.0, 12.0)), style)
+        }
+    };
+    let across = |at: Vec2| vec![at - Vec2::X * 13.0, at + Vec2::X * 13.0];
+    Arm::ALL.iter().for_each(|&arm| entry(arm_in_words(arm), &block(arm, 1.0)));
+    entry("in disorder", &block(Arm::Foot, 0.1));
+    entry("ordered", &|sheet, at| sheet.arrow(across(at), 3.0, Ink::GREY, false));
+    entry("later", &|sheet, at| sheet.arrow(across(at), 2.0, Ink::GREY, true));
+    entry("way come", &|sheet, at| sheet.line(across(at), 1.6, ink, false));
+    entry("men running", &|sheet, at| {
+        [-3.0, 3.0, 9.0]
+            .into_iter()
+            .for_each(|x| sheet.dot(at + vec2(x, 0.0), 2.3, Ink::WHITE, Ink::GREY))
+    });
+    entry("General", &|sheet, at| sheet.commander(at + Vec2::X * 5.0, ink));
+    entry("courier", &|sheet, at| sheet.courier(at + Vec2::X * 6.0, ink));
+    sheet.marks
+}
