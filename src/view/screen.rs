@@ -95,3 +95,15 @@ pub fn save_as_new(extension: &str, bytes: &[u8]) -> io::Result<String> {
     }
     Err(io::ErrorKind::AlreadyExists.into())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_window_fits_a_small_monitor_and_is_scaled_up_on_a_large_one() {
+        assert_eq!(fitted(vec2(1024.0, 600.0), 1.0), (1.0, vec2(1024.0, 600.0)));
+        assert_eq!(fitted(vec2(1920.0, 1080.0), 2.0), (2.0, vec2(960.0, 540.0)));
+        assert_eq!(fitted(vec2(3840.0, 2160.0), 1.0), (2.0, vec2(1280.0, 720.0)));
+    }
+}

@@ -12,10 +12,13 @@ use bevy::math::{UVec2, Vec2, uvec2};
 use image::RgbImage;
 use warhive::Side;
 
-use crate::support::{result_of, warhive};
+use crate::{
+    sandbox::Sandbox,
+    support::{assert_mentions, result_of, warhive},
+};
 
 /// The part of the window that the panels leave, less the briefing.
-const FIELD: (UVec2, UVec2) = (uvec2(0, 44), uvec2(975, 570));
+const FIELD: (UVec2, UVec2) = (uvec2(0, 92), uvec2(975, 570));
 
 /// A process that ends with the test, whether that passes or not.
 struct Process(Child);
@@ -34,8 +37,12 @@ struct Desktop {
 
 impl Desktop {
     fn start() -> Self {
+        Self::of_size("1280x720")
+    }
+
+    fn of_size(size: &str) -> Self {
         let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]);
+        server.args(["-displayfd", "1", "-screen", "0", &format!("{size}x24"), "-noreset"]);
         let mut server = Process(server.stdout(Stdio::piped()).spawn().expect("Xvfb starts"));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
         Self { display: format!(":{}", number.unwrap().unwrap()), _server: server }
@@ -150,7 +157,9 @@ fn the_pointer_moves_the_camera_over_the_field_and_never_over_a_panel() {
 #[ignore = "needs Xvfb"]
 fn a_person_can_take_over_the_general_and_order_the_army_somewhere() {
     let desktop = Desktop::start();
-    let _window = desktop.open("pitched --paused --set aggressors.general.plan=KeepPlace");
+    let _window = desktop.open(
+        "pitched --paused --set aggressors.general.plan=KeepPlace --set command.doctrine=Paper",
+    );
     let opening = desktop.wait_for("both armies", shows_both_armies);
     // The General stands alone behind the line, and his banner is above him.
     let blue = patches(&opening, Side::Defenders);
@@ -174,6 +183,10 @@ fn a_person_can_take_over_the_general_and_order_the_army_somewhere() {
     desktop.wait_for("the line march north", |picture| northmost(picture) < before - 100.0);
 }
 
+fn has_the_sides_cards(picture: &RgbImage) -> bool {
+    [135, 150].iter().all(|&y| picture[(picture.width() - 16, y)].0 == [38, 43, 49])
+}
+
 fn gap(picture: &RgbImage) -> f32 {
     centre(picture, Side::Aggressors).x - centre(picture, Side::Defenders).x
 }
@@ -188,7 +201,7 @@ fn scrubbing_picking_and_every_panel_and_layer_leave_the_battle_as_it_was() {
     let opening = desktop.wait_for("both armies", shows_both_armies);
     desktop.focus();
 
-    desktop.click(400, 705);
+    desktop.click(230, 705);
     desktop.wait_for("the melee", |picture| gap(picture) < 150.0);
     desktop.xdotool(
         "mousedown 1 sleep 0.5 mousemove 200 705 sleep 0.5 mousemove 2 705 sleep 0.5 mouseup 1",
@@ -196,17 +209,14 @@ fn scrubbing_picking_and_every_panel_and_layer_leave_the_battle_as_it_was() {
     let again = desktop
         .wait_for("the opening again", |picture| (gap(picture) - gap(&opening)).abs() < 20.0);
 
-    // A picked unit has a card in the field's corner, where there was grass.
-    let has_card = |picture: &RgbImage| {
-        picture[(150, 630)].0.iter().all(|&part| part < 45) && picture[(20, 640)].0[1] < 45
-    };
-    assert!(!has_card(&again));
-    let Vec2 { x, y } = centre(&again, Side::Defenders);
-    desktop.click(x as u32 + 6, y as u32);
-    desktop.wait_for("the picked unit's card", has_card);
+    // The Unit tab takes the place of the sides' cards.
+    assert!(has_the_sides_cards(&again));
+    let Vec2 { x, y } = patches(&again, Side::Aggressors)[30];
+    desktop.click(x as u32 + 6, y as u32 + 6);
+    desktop.wait_for("the inspector", |picture| !has_the_sides_cards(picture));
 
-    desktop.click(300, 705);
-    desktop.xdotool("key 2 3 4 5 6 7 8 g h period period comma sleep 1 key h");
+    desktop.click(200, 705);
+    desktop.xdotool("key 2 3 4 5 6 7 8 g m h period period comma sleep 1 key h");
     for tab in [1050, 1090, 1130, 1175, 1222, 1010] {
         desktop.click(tab, 58);
     }
@@ -346,4 +356,99 @@ fn the_horde_shows_both_armies_from_afar_and_its_frames_can_be_timed() {
     let timing = desktop.command(env!("CARGO_BIN_EXE_warhive"), "horde --time-frames 0.5");
     let times = result_of(timing.into());
     assert!(times["seconds"] == 0.5 && times["units"] == 40_000 && times["median_ms"].is_f64());
+}
+
+/// Nobody attacks unless he is told to, so a win is the player's.
+const STAND_OFF: &str = "// Mine.
+(opening: Pitched, time_limit: 900, morale: (enabled: true), unit: (sight: 90), map: (size: (300, 200)),
+ defenders: (assaults: false, groups: [(name: Ours, units: [(role: Infantry, count: 90)], at: (100, 100))]),
+ aggressors: (general: (at: (230, 100), plan: KeepPlace), retreat: (c1: false), groups: [
+    (name: Theirs, units: [(role: Militia, count: 50)], at: (170, 100), plan: KeepPlace),
+    (name: Unseen, units: [(role: Militia, count: 4)], at: (280, 185), plan: KeepPlace)]))";
+
+/// The middle of the largest blot of a side's colour, which on the staff map is its block.
+fn block(picture: &RgbImage, side: Side) -> Option<UVec2> {
+    let all = patches(picture, side);
+    let near =
+        |spot: &Vec2| Vec::from_iter(all.iter().copied().filter(|it| it.distance(*spot) < 40.0));
+    let blot = all.iter().map(near).max_by_key(Vec::len).filter(|it| it.len() >= 6)?;
+    Some((blot.iter().sum::<Vec2>() / blot.len() as f32).as_uvec2() + 6)
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_person_commands_under_fog_with_the_mouse_wins_and_saves_a_battle_that_runs_to_the_same_hash() {
+    let (desktop, sandbox) = (Desktop::start(), Sandbox::new());
+    sandbox.write("s.ron", STAND_OFF);
+    assert!(result_of(sandbox.command("run s.ron --json --ticks 4000"))["winner"].is_null());
+    let mut window =
+        desktop.command(env!("CARGO_BIN_EXE_warhive"), "s.ron --command defenders --speed 2");
+    let _window = Process(window.current_dir(&sandbox.0).spawn().unwrap());
+    desktop.wait_for("both blocks", |it| Side::BOTH.iter().all(|&side| block(it, side).is_some()));
+    desktop.focus();
+    let drag = |from: UVec2, to: UVec2| {
+        let [from, middle, to] =
+            [from, (from + to) / 2, to].map(|it| format!("mousemove {} {} sleep 0.6", it.x, it.y));
+        desktop.xdotool(&format!("{from} mousedown 1 sleep 0.6 {middle} {to} mouseup 1 sleep 0.6"));
+    };
+    let paused = || {
+        desktop.xdotool("sleep 2 key space sleep 3");
+        let picture = desktop.screenshot();
+        Side::BOTH.map(|side| block(&picture, side).unwrap())
+    };
+
+    let [ours, _] = paused();
+    desktop.click(ours.x, ours.y);
+    drag(ours + uvec2(60, 0) - uvec2(0, 90), ours + uvec2(60, 90));
+    desktop.xdotool("key space");
+    desktop.wait_for("the body at its post", |it| {
+        block(it, Side::Defenders).is_some_and(|it| it.x > ours.x + 25)
+    });
+    let [ours, theirs] = paused();
+    drag(ours, theirs);
+    desktop.xdotool("key space bracketright bracketright bracketright bracketright");
+    desktop.wait_for("the fog lift at the end", has_the_sides_cards);
+    desktop.xdotool("key ctrl+s");
+    desktop.wait_for("the battle saved", |_| !sandbox.read("warhive-1.ron").is_empty());
+
+    let (saved, result) =
+        (sandbox.read("warhive-1.ron"), result_of(sandbox.command("run warhive-1.ron --json")));
+    assert_eq!(result["winner"], "defenders");
+    let reached = format!("reached: Some(({}, {}))", result["ticks"], result["state_hash"]);
+    assert_mentions(&saved, &["// Mine.", "frontage: Some", "gait: Attack", &reached]);
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn moving_an_unseen_enemy_does_not_change_the_fogged_picture() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.ron", STAND_OFF);
+    let shot = |arguments: &str| {
+        sandbox.run(&format!("shot s.ron --at 20 --out shot.png {arguments}"));
+        image::open(sandbox.0.path().join("shot.png")).unwrap().into_rgb8()
+    };
+    let (fogged, moved) = (shot("--fog defenders"), "--set aggressors.groups.Unseen.at=(270,20)");
+    assert!(fogged == shot(&format!("--fog defenders {moved}")));
+    assert!(fogged != shot("--fog defenders --set aggressors.groups.Unseen.at=(150,140)"));
+    assert!(shot("") != shot(moved));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn on_a_small_screen_a_newcomer_sees_the_whole_window_and_can_open_a_battle_from_the_gallery() {
+    let desktop = Desktop::of_size("1024x600");
+    let mut window = Command::new(env!("CARGO_BIN_EXE_warhive"));
+    let _window = Process(
+        window.env("DISPLAY", &desktop.display).env_remove("WAYLAND_DISPLAY").spawn().unwrap(),
+    );
+    let has_panels = |picture: &RgbImage| {
+        [(3, 597), (1021, 597), (1021, 3)].iter().all(|&at| picture[at].0 == [24, 27, 31])
+    };
+    desktop.wait_for("the timeline and the panel", has_panels);
+    let has_paper = |picture: &RgbImage| {
+        picture.pixels().filter(|it| it.0 == [0xEE, 0xF0, 0xDC]).count() > 80_000
+    };
+    assert!(!has_paper(&desktop.screenshot()));
+    desktop.click(800, 230);
+    desktop.wait_for("the staff map of another battle", has_paper);
 }

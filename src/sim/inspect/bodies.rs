@@ -179,7 +179,7 @@ impl Battle {
             let room = shape.count * rules.spacing[side] * rules.spacing[side];
             let in_ranks = men.iter().filter_map(|it| self.world.resource::<Formations>().of(it.3));
             let ranked = in_ranks.clone().count();
-            let is_compact = men.len() >= 3
+            let is_compact = men.len() >= 3.max(roll.routed.len())
                 && (2 * ranked > men.len()
                     || 4.0 * shape.half.element_product() < SCATTERED * room);
             let is_stray = |at: &Vec2| !is_compact || shape.nearest_point(*at).distance(*at) > 6.0;

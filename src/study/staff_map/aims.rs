@@ -13,6 +13,9 @@ const PACES: (f32, f32) = (0.45, 2.7);
 /// An enemy within this many metres is the one that it fights, and within this many, that it chases or charges.
 const NEAR: (f32, f32) = (8.0, 45.0);
 
+/// Two bodies meet head on if the cosine between the ways that they face is below this.
+const HEAD_ON: f32 = -0.75;
+
 /// It is shooting if this share of its men are.
 const SHOOTING: f32 = 0.25;
 
@@ -26,7 +29,9 @@ fn is_running_away(body: &BodyOfTroops) -> bool {
 
 fn blow(own: &KnownBody, foe: &BodyOfTroops) -> BodyAim {
     let clearances = foe.shape.clearances(own);
-    match foe.is_compact && !foe.shape.faces(own) && own.faces(&foe.shape) {
+    // Two lines that meet head on overlap at their ends, and that is no stroke.
+    let is_head_on = own.facing.dot(foe.shape.facing) < HEAD_ON;
+    match foe.is_compact && !is_head_on && !foe.shape.faces(own) && own.faces(&foe.shape) {
         true if clearances.x >= clearances.y => BodyAim::StrikesRear,
         true => BodyAim::StrikesFlank,
         false => BodyAim::Fights,
@@ -38,10 +43,23 @@ pub fn judge(body: &BodyOfTroops, all: &[BodyOfTroops]) -> Doing {
     let own = &body.shape;
     let gap = |it: &&BodyOfTroops| own.gap(&it.shape);
     let enemies = all.iter().filter(|it| it.side != body.side);
-    let nearest = enemies.clone().min_by(|a, b| gap(a).total_cmp(&gap(b)));
-    let standing =
-        enemies.filter(|it| !is_running_away(it)).min_by(|a, b| gap(a).total_cmp(&gap(b)));
-    let foe = standing.filter(|it| gap(it) <= NEAR.0).or(nearest);
+    // Of several that are as near, the one before its middle.
+    let claim = |it: &&BodyOfTroops| {
+        (4.0 * gap(it).max(0.0) + it.shape.nearest_point(own.centre).distance(own.centre)) as u32
+    };
+    let is_chased = |it: &&BodyOfTroops| {
+        let way = (it.shape.centre - own.centre).normalize_or_zero();
+        is_running_away(it)
+            && gap(it) <= NEAR.1
+            && way.dot(own.velocity) > PACES.0.max(0.7 * own.velocity.length())
+    };
+    let standing = enemies.clone().filter(|it| !is_running_away(it)).min_by_key(claim);
+    let chased = enemies
+        .clone()
+        .filter(is_chased)
+        .min_by_key(claim)
+        .filter(|it| standing.is_none_or(|other| gap(&other) > gap(it).min(NEAR.0)));
+    let foe = chased.or(standing).or(enemies.min_by_key(claim));
     let is_near = foe.is_some_and(|it| gap(&it) <= NEAR.1);
     let speed = own.velocity.length();
     let closing = foe.map_or(0.0, |it| {
@@ -57,7 +75,7 @@ pub fn judge(body: &BodyOfTroops, all: &[BodyOfTroops]) -> Doing {
         State::Ambush => LiesInWait,
         State::SetUp if !body.is_compact => Forages,
         State::Search | State::Collect | State::Return | State::Report | State::Rest => Forages,
-        _ if is_near && is_closing && foe.is_some_and(is_running_away) => Pursues,
+        _ if chased.is_some() && body.arm() != Arm::Bows => Pursues,
         _ if own.is_engaged => foe.map_or(Fights, |it| blow(own, it)),
         _ if body.shooting >= SHOOTING => Shoots,
         _ if body.part == Some(Part::GoingRound) => GoesRound,
@@ -68,6 +86,7 @@ pub fn judge(body: &BodyOfTroops, all: &[BodyOfTroops]) -> Doing {
         _ if is_closing && is_near && speed > PACES.1 => Charges,
         _ if is_closing => Advances,
         _ if speed > PACES.0 && closing < -0.5 * speed => DrawsBack,
+        _ if own.facing.dot(own.velocity) > PACES.0.max(0.8 * speed) => Advances,
         _ if speed > PACES.0 => Shifts,
         _ if body.part == Some(Part::Reserve) => InReserve,
         _ => Stands,
@@ -101,6 +120,16 @@ pub fn arm_in_words(arm: Arm) -> &'static str {
         Arm::Spears => "spears",
         Arm::Horse => "horse",
         Arm::Bows => "bows",
+    }
+}
+
+/// As in "Centre, 64 spears". The arm is left out if the name says it.
+pub fn title(name: &str, strength: &str, arm: Arm) -> String {
+    let arm = arm_in_words(arm);
+    if name.to_lowercase().contains(arm) {
+        format!("{name}, {strength}")
+    } else {
+        format!("{name}, {strength} {arm}")
     }
 }
 

@@ -3,7 +3,7 @@
 use bevy::math::{Rect, Vec2, vec2};
 
 use super::{
-    aims::{arm_in_words, body_name, weight},
+    aims::{body_name, title, weight},
     labels::Label,
     record::{Frame, Plotted},
     sheet::{Ink, Mark, Sheet},
@@ -281,29 +281,6 @@ impl Sheet {
     }
 
     pub fn name_bodies(&mut self, battle: &Battle, now: &Frame) {
-        let (scenario, mut bodies) = (battle.scenario(), Vec::from_iter(&now.bodies));
-        bodies.sort_by_key(|it| std::cmp::Reverse(it.troops.mustered));
-        for body in bodies.into_iter().take(MOST_NAMED) {
-            let (troops, men) = (&body.troops, u64::from(scenario.men_per_unit()));
-            let (name, arm) =
-                (body_name(scenario, troops.side, troops.shape.group), arm_in_words(troops.arm()));
-            let [count, mustered] =
-                [troops.shape.count as u64, troops.mustered.into()].map(|it| it * men);
-            let arm = if count == 0 || name.to_lowercase().contains(arm) {
-                String::new()
-            } else {
-                format!(" {arm}")
-            };
-            let title = match count == mustered {
-                true => format!("{name}, {count}{arm}"),
-                false => format!("{name}, {count} of {mustered}{arm}"),
-            };
-            let mut block = self.footprint(&troops.shape);
-            block.2 = if troops.is_compact { block.2 } else { LEAST };
-            let key = (troops.side as u8, troops.shape.group.map_or(u32::MAX, u32::from));
-            let (ink, is_news) = (side_ink(battle, troops.side), weight(body.doing.0) >= 3);
-            self.name_block(key, block, ink, [title, body.aim_in_words(scenario)], is_news);
-        }
         for &(side, id, at) in &now.commanders {
             let line = (
                 capitalised(battle.unit(id).name()),
@@ -317,6 +294,24 @@ impl Sheet {
                 line,
                 (Ink::WHITE.faded(0.7), Ink::NONE),
             ));
+        }
+        let (scenario, mut bodies) = (battle.scenario(), Vec::from_iter(&now.bodies));
+        bodies.sort_by_key(|it| std::cmp::Reverse(it.troops.mustered));
+        for body in bodies.into_iter().take(MOST_NAMED) {
+            let (troops, men) = (&body.troops, u64::from(scenario.men_per_unit()));
+            let name = body_name(scenario, troops.side, troops.shape.group);
+            let [count, mustered] =
+                [troops.shape.count as u64, troops.mustered.into()].map(|it| it * men);
+            let title = match count {
+                0 => name,
+                _ if count == mustered => title(&name, &count.to_string(), troops.arm()),
+                _ => title(&name, &format!("{count} of {mustered}"), troops.arm()),
+            };
+            let mut block = self.footprint(&troops.shape);
+            block.2 = if troops.is_compact { block.2 } else { LEAST };
+            let key = (troops.side as u8, troops.shape.group.map_or(u32::MAX, u32::from));
+            let (ink, is_news) = (side_ink(battle, troops.side), weight(body.doing.0) >= 3);
+            self.name_block(key, block, ink, [title, body.aim_in_words(scenario)], is_news);
         }
     }
 

@@ -17,7 +17,7 @@ pub use plate::{Plate, PlateFormat, USUAL_PHASES};
 pub use record::StaffRecord;
 #[cfg(feature = "window")]
 pub use {
-    aims::{arm_in_words, body_name, weight},
+    aims::{arm_in_words, body_name, title, weight},
     causes::why_it_broke,
     drawing::{BlockStyle, side_ink},
     ground::paper_picture,

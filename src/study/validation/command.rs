@@ -145,11 +145,10 @@ pub(super) fn check(runner: &mut Runner) -> Findings {
     findings.push(Finding::new(subject, wins(&even), Reference::between(0.45, 0.55)));
     let subject = "The same, with its couriers lost: fewer wins";
     let cut_off = fight(subject, &battles, (CUT_OFF, BALANCED, MORALE))?;
-    findings.push(Finding::new(
-        subject,
-        wins(&even).less(wins(&cut_off)),
-        Reference::at_least(0.15),
-    ));
+    let fewer = Finding::new(subject, wins(&even).less(wins(&cut_off)), Reference::at_least(0.15));
+    let cause =
+        Some("in a small army most officers are within a shout, and the horn reaches the rest");
+    findings.push(Finding { cause, ..fewer });
     let subject = "Control: the scripted flank attack against Paper";
     let control = fight(subject, small, (FLANKING, PAPER, MORALE))?;
     findings.push(Finding::new(

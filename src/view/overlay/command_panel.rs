@@ -4,7 +4,7 @@ use bevy_egui::egui::{Button, CollapsingHeader, Label, RichText, ScrollArea, Ui}
 
 use super::{
     files::Files,
-    fog_map::{age_in_words, men_in_words, name_of},
+    fog_map::{age_in_words, title_of},
     mind::{self, Hover},
     placing::Placing,
     theme::{self, note, prose},
@@ -36,8 +36,8 @@ fn heading(ui: &mut Ui, title: &str) {
 
 fn report(friend: &KnownFriend, is_waiting: bool) -> String {
     let order = match friend.order {
-        _ if is_waiting => "order goes when you play on",
-        Some((_, false)) => "order not yet acknowledged",
+        _ if is_waiting => "order waits for Play",
+        Some((_, false)) => "order unanswered",
         _ => "",
     };
     let parts = [order.into(), age_in_words(friend.shape.age)];
@@ -54,8 +54,11 @@ fn manoeuvres(ui: &mut Ui, battle: &Battle, fog: &Fog, hover: &mut Hover) -> Opt
         let chance = RichText::new(format!("{:.0} in 100", 100.0 * sketch.chance))
             .small()
             .color(theme::QUIET);
-        let button =
-            Button::selectable(sketch.is_in_hand, mind::name_of(battle, sketch)).right_text(chance);
+        let button = Button::selectable(
+            battle.manoeuvre_of(fog.officer) == battle.scenario().manoeuvres().nth(manoeuvre),
+            mind::name_of(battle, sketch),
+        )
+        .right_text(chance);
         let button = ui.add(button.min_size([ui.available_width(), 0.0].into()));
         *hover = button.hovered().then_some(sketch.manoeuvre).or(*hover);
         chosen = button
@@ -102,8 +105,7 @@ impl CommandPanel {
             let news = RichText::new(report(friend, waiting.clone().any(is_for_it)))
                 .size(11.0)
                 .color(theme::QUIET);
-            let name =
-                format!("{}, {}", name_of(battle, fog.side, shape), men_in_words(battle, shape));
+            let name = title_of(battle, fog.side, shape);
             let button = Button::selectable(*selected == Some(shape.group), name)
                 .right_text(news)
                 .truncate();

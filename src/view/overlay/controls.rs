@@ -24,16 +24,20 @@ const GRID_HELP: &str = "Show a grid, a scale bar, place names and the pointer's
 
 pub fn read_keys(
     context: &egui::Context,
-    now: u32,
+    session: &Session,
     playback: &mut Playback,
     viewport: &mut Viewport,
     screen: &mut Screen,
 ) {
+    let now = playback.seeking.unwrap_or(session.battle.tick());
     // Someone who has tabbed to a button expects Space to press it, and nothing else.
     let has_focus = context.memory(|memory| memory.focused().is_some());
     for event in context.input(|input| input.events.clone()) {
         let Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { continue };
         match key {
+            Key::S if modifiers.command && !repeat => {
+                screen.message = Some((save_battle(session), 4.0))
+            }
             _ if modifiers.command || modifiers.alt => {}
             Key::Period => playback.request = Some(Request::Step),
             Key::Comma => {
@@ -57,6 +61,13 @@ pub fn read_keys(
             _ => {}
         }
     }
+}
+
+fn save_battle(session: &Session) -> String {
+    let text = session.history.as_saved_battle(&session.battle, "battle.ron".as_ref());
+    let saved =
+        text.and_then(|it| save_as_new("ron", it.as_bytes()).map_err(|error| error.to_string()));
+    saved.unwrap_or_else(|error| format!("Not saved: {error}"))
 }
 
 fn save_plate(session: &Session, format: PlateFormat, extension: &str) -> String {

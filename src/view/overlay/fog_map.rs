@@ -6,7 +6,7 @@ use bevy_egui::egui::{Color32, Mesh, Painter};
 use crate::{
     scenario::Side,
     sim::{Battle, KnownBody},
-    study::staff_map::{BlockStyle, Ink, Label, Sheet, arm_in_words, body_name, side_ink},
+    study::staff_map::{BlockStyle, Ink, Label, Sheet, arm_in_words, body_name, side_ink, title},
     view::fog::{Fog, is_block},
 };
 
@@ -53,7 +53,12 @@ fn block(sheet: &mut Sheet, battle: &Battle, side: Side, shape: &KnownBody) {
     }
 }
 
-pub fn men_in_words(battle: &Battle, shape: &KnownBody) -> String {
+pub fn title_of(battle: &Battle, side: Side, shape: &KnownBody) -> String {
+    let men = shape.count as u64 * u64::from(battle.scenario().men_per_unit());
+    title(&name_of(battle, side, shape), &men.to_string(), shape.arm())
+}
+
+fn men_in_words(battle: &Battle, shape: &KnownBody) -> String {
     format!(
         "{} {}",
         shape.count as u64 * u64::from(battle.scenario().men_per_unit()),
@@ -73,6 +78,14 @@ pub fn draw(painter: &Painter, sheet: &mut Sheet, battle: &Battle, fog: &Fog) {
         .into_iter()
         .chain(fog.knows_enemy_base.then_some(side.enemy()))
         .for_each(|it| sheet.base(battle, it));
+    let at = sheet.at(fog.position);
+    sheet.label(Label::at_point(
+        (2, 0),
+        at,
+        8.0,
+        ("You".into(), 12.5, Ink::BLACK),
+        (Ink::WHITE.faded(0.7), Ink::NONE),
+    ));
     for &(at, side, age) in &fog.men {
         sheet.dot(
             sheet.at(at),
@@ -92,8 +105,7 @@ pub fn draw(painter: &Painter, sheet: &mut Sheet, battle: &Battle, fog: &Fog) {
             if shape.is_engaged { "fighting".into() } else { String::new() },
         ];
         let news = news.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ");
-        let lines =
-            [format!("{}, {}", name_of(battle, side, shape), men_in_words(battle, shape)), news];
+        let lines = [title_of(battle, side, shape), news];
         sheet.name_block(
             (0, shape.group.map_or(1_000 + index, u32::from)),
             sheet.footprint(shape),
@@ -107,13 +119,5 @@ pub fn draw(painter: &Painter, sheet: &mut Sheet, battle: &Battle, fog: &Fog) {
         let lines = [format!("About {}", men_in_words(battle, shape)), age_in_words(shape.age)];
         sheet.name_block((1, index), sheet.footprint(shape), theirs, lines, false);
     }
-    let at = sheet.at(fog.position);
     sheet.commander(at, ours);
-    sheet.label(Label::at_point(
-        (2, 0),
-        at,
-        8.0,
-        ("You".into(), 12.5, Ink::BLACK),
-        (Ink::WHITE.faded(0.7), Ink::NONE),
-    ));
 }

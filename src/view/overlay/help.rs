@@ -10,7 +10,7 @@ use crate::{
     sim::Battle,
 };
 
-const KEYS: [(&str, &str); 14] = [
+const KEYS: [(&str, &str); 15] = [
     ("Space", "Pause or play"),
     (", and .", "One tick back, or on"),
     ("N", "The next key event"),
@@ -24,6 +24,7 @@ const KEYS: [(&str, &str); 14] = [
     ("1 to 9, C, V", "Layers"),
     ("Click, T", "Pick a unit; take it over"),
     ("F11, P", "Full screen; save a picture"),
+    ("Ctrl+S", "Save the battle"),
     ("H", "This card"),
 ];
 

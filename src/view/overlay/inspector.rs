@@ -105,14 +105,20 @@ fn deeds(ui: &mut Ui, unit: &Unit) -> Option<Deed> {
     ui.horizontal_wrapped(buttons).inner
 }
 
-/// Returns what the user has asked to have done to the unit.
+pub enum Wish {
+    Do(Input),
+    Drive,
+    Command(UnitId),
+}
+
+/// Returns what the user has asked to have done with the unit.
 pub fn show(
     ui: &mut Ui,
     session: &Session,
     playback: &mut Playback,
     viewport: &mut Viewport,
     hover: &mut Hover,
-) -> Option<Input> {
+) -> Option<Wish> {
     let mut input = None;
     let battle = &session.battle;
     ScrollArea::vertical().id_salt(session.picked()).auto_shrink(false).show(ui, |ui| {
@@ -161,6 +167,19 @@ pub fn show(
         if !unit.is_on_field() {
             return;
         }
+        ui.add_enabled_ui(battle.outcome().is_none() && !unit.is_driven, |ui| {
+            ui.horizontal(|ui| {
+                if ui.button("Take over").on_hover_text("Steer him with the keys (T)").clicked() {
+                    input = Some(Wish::Drive);
+                }
+                let hint = "Give his orders, knowing only what he knows";
+                if unit.rank != Rank::Private
+                    && ui.button("Command under fog").on_hover_text(hint).clicked()
+                {
+                    input = Some(Wish::Command(id));
+                }
+            });
+        });
         if battle.plans(id) {
             section(ui, "His plan", true, |ui| mind::show(ui, session, id, hover));
         }
@@ -183,7 +202,8 @@ pub fn show(
             section(ui, "His reports", true, |ui| retreat_panel::sources(ui, battle, &judgement));
         }
         section(ui, "What if…", true, |ui| {
-            input = deeds(ui, &unit).map(|deed| Input::Intervene(id, deed))
+            input =
+                deeds(ui, &unit).map(|deed| Wish::Do(Input::Intervene(id, deed))).or(input.take())
         });
         let thoughts = battle.thoughts(id);
         section(ui, "Orders and plan", true, |ui| plans(ui, battle, &thoughts));

@@ -1,15 +1,25 @@
 //! Paints the staff map's marks with egui.
 
 use bevy::math::{Rect, Vec2};
-use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Shape, Stroke};
+use bevy_egui::egui::{
+    self, Align2, Color32, FontId, Painter, Pos2, Shape, Stroke,
+    ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8},
+};
 
 use crate::{
     study::staff_map::{Ink, Mark, Sheet},
     view::camera::Viewport,
 };
 
+/// Bevy blends in linear light, where egui's own way to fade a colour would turn it grey.
 pub fn colour(Ink([red, green, blue, opacity]): Ink) -> Color32 {
-    Color32::from_rgba_unmultiplied(red, green, blue, opacity)
+    let faded = |part| {
+        gamma_u8_from_linear_f32(linear_f32_from_gamma_u8(part) * f32::from(opacity) / 255.0)
+    };
+    match opacity {
+        255 => Color32::from_rgb(red, green, blue),
+        _ => Color32::from_rgba_premultiplied(faded(red), faded(green), faded(blue), opacity),
+    }
 }
 
 pub fn from_egui(room: egui::Rect) -> Rect {

@@ -32,13 +32,13 @@ pub fn name_of(battle: &Battle, sketch: &Sketch) -> String {
 
 fn cause(trigger: Trigger) -> &'static str {
     match trigger {
-        Trigger::Opening => "he had no plan yet",
-        Trigger::Sighting => "the enemy had come into sight",
-        Trigger::Contact => "the fighting had begun",
-        Trigger::BodyInTrouble => "one of his bodies was outnumbered or much hurt",
-        Trigger::BodyLost => "one of his bodies had broken",
-        Trigger::Review => "some seconds had passed",
-        Trigger::Person => "you had chosen",
+        Trigger::Opening => "because he had no plan yet",
+        Trigger::Sighting => "because the enemy had come into sight",
+        Trigger::Contact => "because the fighting had begun",
+        Trigger::BodyInTrouble => "because one of his bodies was outnumbered or much hurt",
+        Trigger::BodyLost => "because one of his bodies had broken",
+        Trigger::Review => "as he does every few seconds",
+        Trigger::Person => "because you had chosen",
     }
 }
 
@@ -55,7 +55,7 @@ fn expected_and_happened(ui: &mut Ui, session: &Session, id: UnitId, adopted: &D
     prose(
         ui,
         &format!(
-            "He took up this plan at {}, when {}.",
+            "He took up this plan at {}, {}.",
             time(battle, adopted.tick),
             cause(adopted.trigger)
         ),
@@ -64,7 +64,7 @@ fn expected_and_happened(ui: &mut Ui, session: &Session, id: UnitId, adopted: &D
         .outcome()
         .map_or("not yet", |it| if it.winner == Some(side) { "won" } else { "not won" });
     let rows = [
-        ["".into(), "He expected".into(), "It has come to".into()],
+        ["".into(), "He expected".into(), "So far".into()],
         ["Victory".into(), format!("{:.0} in 100", 100.0 * plan.chance), result.into()],
         ["His fallen".into(), format!("{:.0}", plan.dead[0]), fallen[0].to_string()],
         ["Their fallen".into(), format!("{:.0}", plan.dead[1]), fallen[1].to_string()],
@@ -90,7 +90,7 @@ pub fn show(ui: &mut Ui, session: &Session, id: UnitId, hover: &mut Hover) {
     prose(
         ui,
         &format!(
-            "He last thought again at {}, when {}.",
+            "He last thought again at {}, {}.",
             time(battle, latest.tick),
             cause(latest.trigger)
         ),
@@ -119,6 +119,7 @@ pub fn show(ui: &mut Ui, session: &Session, id: UnitId, hover: &mut Hover) {
             *hover = Some(sketch.manoeuvre);
         }
     }
+    ui.add_space(4.0);
     for (_, to, sent) in couriers(session, id) {
         note(ui, &format!("A courier is on his way to {to}, since {}.", time(battle, sent)));
     }

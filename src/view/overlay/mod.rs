@@ -176,13 +176,7 @@ fn show(
             input.keys_down.clear();
         });
     }
-    controls::read_keys(
-        context,
-        playback.seeking.unwrap_or(session.battle.tick()),
-        playback,
-        viewport,
-        &mut screen,
-    );
+    controls::read_keys(context, session, playback, viewport, &mut screen);
     overlay.layers.read_keys(context);
     viewport.shows_contours = overlay.layers.is_on(layers::Layer::Contours);
 
@@ -273,13 +267,19 @@ impl Overlay {
                 }
             }
             Tab::Unit => {
-                if let Some(input) = inspector::show(ui, session, playback, viewport, hover) {
+                let done = match inspector::show(ui, session, playback, viewport, hover) {
                     // It takes a tick for a deed to show, even in a paused battle.
-                    match session.input(input) {
-                        Ok(()) => playback.request = playback.is_paused.then_some(Request::Step),
-                        Err(why) => screen.message = Some((format!("Not done: {why}"), 4.0)),
+                    Some(inspector::Wish::Do(input)) => session
+                        .input(input)
+                        .map(|()| playback.request = playback.is_paused.then_some(Request::Step)),
+                    Some(inspector::Wish::Command(id)) => session.take_command(id),
+                    Some(inspector::Wish::Drive) => {
+                        self.player.is_asked = true;
+                        Ok(())
                     }
-                }
+                    None => Ok(()),
+                };
+                done.unwrap_or_else(|why| screen.message = Some((format!("Not done: {why}"), 4.0)));
             }
             Tab::Command => {
                 if let Some(id) = self.tree.show(ui, session).filter(|_| !self.player.is_driving())

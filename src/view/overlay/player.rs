@@ -32,6 +32,8 @@ pub struct Player {
     /// What the battle was last told, if the picked unit is being driven.
     pad: Option<Pad>,
     order_panel: OrderPanel,
+    /// Whether the inspector's button has just been pressed.
+    pub is_asked: bool,
     /// The battle that all this is about.
     battle: u32,
 }
@@ -85,14 +87,18 @@ impl Player {
         let corner = field.left_bottom() + egui::vec2(12.0, -30.0);
         let card =
             Area::new("player".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).fade_in(false);
-        let card = card.constrain_to(field).show(ui.ctx(), |ui| {
-            let battle = &session.battle;
-            theme::card(theme::colour_of(battle, Some(battle.unit(id).side))).show(ui, |ui| {
-                ui.set_width(WIDTH);
-                self.card(ui, id, can_drive, click, session)
+        let card = self.is_driving().then(|| {
+            card.constrain_to(field).show(ui.ctx(), |ui| {
+                let battle = &session.battle;
+                theme::card(theme::colour_of(battle, Some(battle.unit(id).side))).show(ui, |ui| {
+                    ui.set_width(WIDTH);
+                    self.card(ui, id, can_drive, click, session)
+                })
             })
         });
-        let toggles = card.inner.inner || (can_drive && is_pressed(Key::T));
+        let toggles = card.is_some_and(|it| it.inner.inner)
+            || std::mem::take(&mut self.is_asked)
+            || (can_drive && is_pressed(Key::T));
         let pad = (can_drive && self.is_driving() != toggles).then(|| ui.input(read_pad));
         if pad.is_some() != self.is_driving() {
             // An officer must keep the battle in view.
@@ -121,34 +127,23 @@ impl Player {
                 .size(17.0)
                 .color(theme::colour_of(&session.battle, Some(unit.side))),
         );
-        let button = egui::Button::new(if self.is_driving() { "Hand back" } else { "Take over" });
+        let button = egui::Button::new("Hand back");
         let (_, button) = egui::Sides::new().shrink_left().truncate().show(
             ui,
             |ui| ui.add(title),
             |ui| ui.add_enabled(can_drive, button).on_hover_text("T"),
         );
-        let may_command = can_drive && !self.is_driving() && unit.rank != Rank::Private;
-        if may_command
-            && ui
-                .button("Command under fog")
-                .on_hover_text("Give his orders, knowing only what he knows")
-                .clicked()
-        {
-            _ = session.take_command(id);
-            return false;
+        ui.label(format!(
+            "Health {:.0}%, stamina {:.0}%",
+            100.0 * unit.health,
+            100.0 * unit.stamina
+        ));
+        ui.add(Label::new(RichText::new(KEYS).small().color(theme::QUIET)).wrap());
+        if unit.rank != Rank::Private {
+            ui.separator();
+            self.order_panel.show(ui, id, click, session);
         }
-        if self.is_driving() {
-            ui.label(format!(
-                "Health {:.0}%, stamina {:.0}%",
-                100.0 * unit.health,
-                100.0 * unit.stamina
-            ));
-            ui.add(Label::new(RichText::new(KEYS).small().color(theme::QUIET)).wrap());
-            if unit.rank != Rank::Private {
-                ui.separator();
-                self.order_panel.show(ui, id, click, session);
-            }
-        }
+
         // Otherwise the button would keep the focus, and Space would press it again.
         button.surrender_focus();
         button.clicked()

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::Surroundings;
 use crate::{
-    scenario::{Arm, Cues},
+    scenario::Cues,
     sim::messaging::{BodyTask, Goal, KnownBody, TaskStep},
 };
 
@@ -27,10 +27,11 @@ impl Surroundings<'_> {
                 TaskStep::Attack | TaskStep::Rush => break,
             }
         }
-        let from = route.last().copied().unwrap_or(self.own.centre);
-        let claim =
-            |it: &&KnownBody| (it.arm() == Arm::Bows, it.nearest_point(from).distance(from) as u32);
-        route.extend(self.enemies.iter().min_by_key(claim).map(|it| it.nearest_point(from)));
+        let there =
+            KnownBody { centre: route.last().copied().unwrap_or(self.own.centre), ..*self.own };
+        let from_there = Surroundings { own: &there, ..*self };
+        let front = |it: &KnownBody| there.centre.lerp(from_there.aim_at(it), 0.85);
+        route.extend(from_there.prey().map(front));
         route
     }
 }
