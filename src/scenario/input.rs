@@ -78,7 +78,7 @@ pub struct Post {
     pub at: Vec2,
     /// The way to face.
     pub facing: Vec2,
-    /// The metres of front to cover. With none, it keeps the width that it has.
+    /// The most metres of front to cover, in whole ranks. With none, it keeps the width that it has.
     pub frontage: Option<f32>,
     /// How to go.
     pub gait: Gait,

@@ -87,5 +87,5 @@ fn the_number_of_threads_changes_nothing() {
 #[test]
 fn the_battle_is_the_same_in_every_build() {
     let hash = fight(&built_in("raid", &[]), 1, |_| {}).state_hash();
-    assert_eq!(format!("{hash:016x}"), "288ef181353ae515");
+    assert_eq!(format!("{hash:016x}"), "33c3537d9048ee09");
 }

@@ -25,7 +25,7 @@ fn middle(battle: &Battle, side: Side, name: &str) -> Vec2 {
 /// `generals`, with an enemy who stands still.
 fn at_leisure(more: &[&str]) -> Battle {
     let mut battle = Battle::new(
-        &built_in("generals", &[&["aggressors.general.plan=KeepPlace"], more].concat()),
+        &built_in("generals", &[&["aggressors.general=(plan: KeepPlace)"], more].concat()),
         1,
     );
     battle.input(Input::TakeCommand(GENERAL)).unwrap();
@@ -36,7 +36,7 @@ fn at_leisure(more: &[&str]) -> Battle {
 #[test]
 fn a_body_goes_to_its_post_by_courier_and_takes_the_facing_and_the_frontage() {
     let mut post = Post::new(vec2(120.0, 230.0), Vec2::Y);
-    post.frontage = Some(36.0);
+    post.frontage = Some(42.0);
     let fought = |more| {
         let mut battle = at_leisure(more);
         let before = middle(&battle, Side::Defenders, "Centre");
@@ -59,7 +59,7 @@ fn a_body_goes_to_its_post_by_courier_and_takes_the_facing_and_the_frontage() {
     assert!(left.iter().map(|it| it.facing.y).sum::<f32>() > 0.9 * left.len() as f32);
     let xs = left.iter().map(|it| it.position.x);
     let width = xs.clone().fold(0.0, f32::max) - xs.fold(f32::MAX, f32::min);
-    assert!((30.0..42.0).contains(&width), "{width}");
+    assert!((36.0..44.0).contains(&width), "{width}");
 
     let cut_off = fought(&["senses.shout=8", "messages.courier_loss=1"]);
     assert!(middle(&cut_off, Side::Defenders, "Left").distance(post.at) > 40.0);

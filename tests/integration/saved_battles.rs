@@ -92,7 +92,7 @@ fn one_from_another_release_opens_with_a_warning_and_a_damaged_one_names_the_fau
             "Release(3000)",
             "input 4 of the saved battle, at tick 130: there is no such unit",
         ),
-        ("(200, ", "(20, ", "earlier than the one before"),
+        ("(200, Int", "(20, Int", "earlier than the one before"),
         ("70.3", "7000.3", "off the map"),
         ("time_limit=90", "time_limt=90", "did you mean `time_limit`"),
         ("    ],\n)\n", "", "the saved battle is damaged"),

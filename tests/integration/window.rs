@@ -160,26 +160,21 @@ fn a_person_can_take_over_the_general_and_order_the_army_somewhere() {
     let _window = desktop.open(
         "pitched --paused --set aggressors.general.plan=KeepPlace --set command.doctrine=Paper",
     );
-    let opening = desktop.wait_for("both armies", shows_both_armies);
-    // The General stands alone behind the line, and his banner is above him.
-    let blue = patches(&opening, Side::Defenders);
-    let behind = blue.iter().filter(|patch| patch.x < blue[0].x + 20.0);
-    let Vec2 { x, y } = *behind.max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+    desktop.wait_for("both armies", shows_both_armies);
     desktop.focus();
-    desktop.xdotool(&format!(
-        "mousemove {} {y} sleep 1 click 1 sleep 1 key t sleep 1 key space",
-        x + 6.0
-    ));
+    // The General's banner, which flies well above him.
+    desktop.click(100, 355);
+    desktop.xdotool("key t sleep 1 key space");
     desktop.xdotool("sleep 1 mousemove 700 300 sleep 0.5 click --repeat 3 5 sleep 3");
     // His card and the castle, on the left, are blue too.
     let northmost = |picture: &RgbImage| {
-        let line = patches(picture, Side::Defenders).into_iter().filter(|patch| patch.x > 400.0);
+        let line = patches(picture, Side::Defenders).into_iter().filter(|patch| patch.x > 340.0);
         line.map(|patch| patch.y).fold(f32::MAX, f32::min)
     };
     let before = northmost(&desktop.screenshot());
 
     // "Send to a place", and then the ground to the north.
-    desktop.xdotool("mousemove 90 646 sleep 1 click 1 sleep 1 mousemove 620 130 sleep 1 click 1");
+    desktop.xdotool("mousemove 90 639 sleep 1 click 1 sleep 1 mousemove 620 130 sleep 1 click 1");
     desktop.wait_for("the line march north", |picture| northmost(picture) < before - 100.0);
 }
 
@@ -195,16 +190,17 @@ fn gap(picture: &RgbImage) -> f32 {
 #[ignore = "needs Xvfb"]
 fn scrubbing_picking_and_every_panel_and_layer_leave_the_battle_as_it_was() {
     let desktop = Desktop::start();
-    let mut window =
-        desktop.command(env!("CARGO_BIN_EXE_warhive"), "pitched --paused --speed 64 --exit-at-end");
+    let frontal = "doctrines.Balanced.manoeuvres=[FrontalAttack]";
+    let arguments = format!("pitched --set {frontal} --paused --speed 64 --exit-at-end");
+    let mut window = desktop.command(env!("CARGO_BIN_EXE_warhive"), &arguments);
     let mut window = Process(window.stdout(Stdio::piped()).spawn().unwrap());
     let opening = desktop.wait_for("both armies", shows_both_armies);
     desktop.focus();
 
-    desktop.click(230, 705);
+    desktop.click(115, 705);
     desktop.wait_for("the melee", |picture| gap(picture) < 150.0);
     desktop.xdotool(
-        "mousedown 1 sleep 0.5 mousemove 200 705 sleep 0.5 mousemove 2 705 sleep 0.5 mouseup 1",
+        "mousedown 1 sleep 0.5 mousemove 60 705 sleep 0.5 mousemove 2 705 sleep 0.5 mouseup 1",
     );
     let again = desktop
         .wait_for("the opening again", |picture| (gap(picture) - gap(&opening)).abs() < 20.0);
@@ -215,7 +211,7 @@ fn scrubbing_picking_and_every_panel_and_layer_leave_the_battle_as_it_was() {
     desktop.click(x as u32 + 6, y as u32 + 6);
     desktop.wait_for("the inspector", |picture| !has_the_sides_cards(picture));
 
-    desktop.click(200, 705);
+    desktop.click(90, 705);
     desktop.xdotool("key 2 3 4 5 6 7 8 g m h period period comma sleep 1 key h");
     for tab in [1050, 1090, 1130, 1175, 1222, 1010] {
         desktop.click(tab, 58);
@@ -232,7 +228,7 @@ fn scrubbing_picking_and_every_panel_and_layer_leave_the_battle_as_it_was() {
     let watched: serde_json::Value = serde_json::from_reader(output).unwrap();
     assert_eq!(
         watched["state_hash"],
-        result_of(warhive(&["run", "pitched", "--json"]))["state_hash"]
+        result_of(warhive(&["run", "pitched", "--set", frontal, "--json"]))["state_hash"]
     );
 }
 
@@ -399,10 +395,10 @@ fn a_person_commands_under_fog_with_the_mouse_wins_and_saves_a_battle_that_runs_
 
     let [ours, _] = paused();
     desktop.click(ours.x, ours.y);
-    drag(ours + uvec2(60, 0) - uvec2(0, 90), ours + uvec2(60, 90));
+    drag(ours + uvec2(130, 0) - uvec2(0, 100), ours + uvec2(130, 100));
     desktop.xdotool("key space");
     desktop.wait_for("the body at its post", |it| {
-        block(it, Side::Defenders).is_some_and(|it| it.x > ours.x + 25)
+        block(it, Side::Defenders).is_some_and(|it| it.x > ours.x + 30)
     });
     let [ours, theirs] = paused();
     drag(ours, theirs);

@@ -95,7 +95,7 @@ impl<'a> IdleSettings<'a> {
         let plans = |side| self.settings.doctrine(side).is_some();
         let (plans, settings) = (Side::BOTH.map(plans), self.settings);
         let cause = "no General plans";
-        self.when(plans == [false; 2], self.tree, "doctrines manoeuvres movements", cause);
+        self.when(plans == [false; 2], self.tree, "doctrines manoeuvres", cause);
         for (side, plans) in Side::BOTH.into_iter().zip(plans) {
             let is_named = settings
                 .army(side)

@@ -18,6 +18,9 @@ use crate::{
 /// An officer's call reaches men who are fighting, and gives way to a retreat.
 const CALL_PRIORITY: f32 = 6.0;
 
+/// A captain needs this to take his troops off a plan that their scenario gave them.
+const OVER_A_PLAN: f32 = 8.0;
+
 /// A unit with something to send.
 pub struct Sender<'a> {
     pub rules: &'a Rules,
@@ -76,7 +79,8 @@ impl Sender<'_> {
     /// Sends some troops to a place. A captain goes with his own.
     pub fn send_movement(&mut self, to: Address, call: Call, frontage: Option<f32>) {
         let (library, side) = (&self.rules.scenario.library, self.unit.side);
-        let (action, priority) = (library.movements[call.movement as usize], CALL_PRIORITY);
+        let priority = if self.officer.situation.is_some() { CALL_PRIORITY } else { OVER_A_PLAN };
+        let action = library.movements[call.movement as usize];
         let order = Order { action, priority, ..self.new_order(OrderKind::Plan, None) };
         let places = [call.place, call.target].map(RegisterValue::Place);
         let held: Vec<_> = library.movement_registers.iter().copied().zip(places).collect();

@@ -42,6 +42,8 @@ pub struct BodyOfTroops {
     pub shape: KnownBody,
     /// Whether they stand near enough together to be drawn as a block.
     pub is_compact: bool,
+    /// The square metres that they would take up in their ranks.
+    pub room: f32,
     pub mustered: u32,
     pub routed: u32,
     pub cohesion: Option<f32>,
@@ -122,6 +124,15 @@ fn part_of(task: &BodyTask) -> Option<Part> {
 }
 
 impl BodyOfTroops {
+    /// Its shape, but no deeper than its number could fill, so that a ragged body does not look strong.
+    pub fn block(&self) -> KnownBody {
+        let half = self.shape.half;
+        KnownBody {
+            half: half.with_x(half.x.min(self.room / (3.0 * half.y.max(1.0)))),
+            ..self.shape
+        }
+    }
+
     pub fn arm(&self) -> Arm {
         self.shape.arm()
     }
@@ -197,6 +208,7 @@ impl Battle {
                 side,
                 shape,
                 is_compact,
+                room,
                 mustered: roll.mustered,
                 routed: roll.routed.len() as u32,
                 cohesion: (ranked > 0)

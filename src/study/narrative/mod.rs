@@ -160,7 +160,7 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
         EventKind::Decision { ref chosen, chance, is_new: true, .. } => {
             key(match battle.scenario().settings.manoeuvres.get(&**chosen) {
                 Some(it) => format!(
-                    "{} chooses {}, and gives it {:.0} in 100",
+                    "{} chooses {}, and puts his chance of winning at {:.0}%",
                     name(),
                     it.title.0,
                     100.0 * chance

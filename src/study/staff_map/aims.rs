@@ -7,8 +7,8 @@ use crate::{
     study::side_title,
 };
 
-/// A body is moving above this many metres a second, and charging above this many.
-const PACES: (f32, f32) = (0.45, 2.7);
+/// A body is moving above this many metres a second, and running above this many.
+const PACES: (f32, f32) = (0.45, 2.4);
 
 /// An enemy within this many metres is the one that it fights, and within this many, that it chases or charges.
 const NEAR: (f32, f32) = (8.0, 45.0);
@@ -51,7 +51,7 @@ pub fn judge(body: &BodyOfTroops, all: &[BodyOfTroops]) -> Doing {
         let way = (it.shape.centre - own.centre).normalize_or_zero();
         is_running_away(it)
             && gap(it) <= NEAR.1
-            && way.dot(own.velocity) > PACES.0.max(0.7 * own.velocity.length())
+            && way.dot(own.velocity) > PACES.1.max(0.7 * own.velocity.length())
     };
     let standing = enemies.clone().filter(|it| !is_running_away(it)).min_by_key(claim);
     let chased = enemies
@@ -89,6 +89,12 @@ pub fn judge(body: &BodyOfTroops, all: &[BodyOfTroops]) -> Doing {
         _ if own.facing.dot(own.velocity) > PACES.0.max(0.8 * speed) => Advances,
         _ if speed > PACES.0 => Shifts,
         _ if body.part == Some(Part::Reserve) => InReserve,
+        _ if !body.route.is_empty()
+            && body.route[0].distance(own.centre) > NEAR.0
+            && body.arm() != Arm::Bows =>
+        {
+            Waits
+        }
         _ => Stands,
     };
     let names_it = matches!(aim, Charges | Fights | StrikesFlank | StrikesRear | Pursues);
@@ -127,7 +133,7 @@ pub fn arm_in_words(arm: Arm) -> &'static str {
 pub fn title(name: &str, strength: &str, arm: Arm) -> String {
     let arm = arm_in_words(arm);
     if name.to_lowercase().contains(arm) {
-        format!("{name}, {strength}")
+        format!("{name}, {strength} men")
     } else {
         format!("{name}, {strength} {arm}")
     }
@@ -142,10 +148,11 @@ pub fn aim_in_words(scenario: &Scenario, side: Side, (aim, foe): Doing) -> Strin
     };
     match aim {
         Stands => "holding its ground".into(),
+        Waits => "waiting to go forward".into(),
         Forages => "foraging and scouting".into(),
         Forms => "forming a line".into(),
         InReserve => "waiting in reserve".into(),
-        WaitsToStrike => "held back for a stroke".into(),
+        WaitsToStrike => "waiting to strike".into(),
         LiesInWait => "lying in wait".into(),
         Advances => "advancing".into(),
         Shifts => "moving sideways".into(),

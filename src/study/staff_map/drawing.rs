@@ -192,7 +192,7 @@ impl Sheet {
             (Routs | Retreats | Surrendered | Fights | StrikesFlank | StrikesRear | Forages, _) => {
             }
             (aim, _) => {
-                let waits = matches!(aim, Stands | InReserve | LiesInWait | Shoots)
+                let waits = matches!(aim, Stands | Waits | InReserve | LiesInWait | Shoots)
                     || troops.part == Some(Part::WaitingToStrike);
                 self.route(&troops.shape, &troops.route, ink.faded(0.85), waits);
             }
@@ -228,7 +228,7 @@ impl Sheet {
                 cohesion,
                 opacity: 1.0,
             };
-            self.block(self.footprint(&troops.shape), style);
+            self.block(self.footprint(&troops.block()), style);
         }
         now.couriers.iter().for_each(|&(side, _, at)| self.courier(self.at(at), ink(side)));
         now.commanders.iter().for_each(|&(side, _, at)| self.commander(self.at(at), ink(side)));
@@ -307,7 +307,7 @@ impl Sheet {
                 _ if count == mustered => title(&name, &count.to_string(), troops.arm()),
                 _ => title(&name, &format!("{count} of {mustered}"), troops.arm()),
             };
-            let mut block = self.footprint(&troops.shape);
+            let mut block = self.footprint(&troops.block());
             block.2 = if troops.is_compact { block.2 } else { LEAST };
             let key = (troops.side as u8, troops.shape.group.map_or(u32::MAX, u32::from));
             let (ink, is_news) = (side_ink(battle, troops.side), weight(body.doing.0) >= 3);

@@ -26,7 +26,7 @@ pub fn legend(room: Rect, width: &dyn Fn(&str, f32) -> f32) -> Vec<Mark> {
                 ink: Ink::BLACK,
             });
         }
-        at.x = end + 24.0;
+        at.x = end + 19.0;
     };
     let block = |arm, cohesion| {
         move |sheet: &mut Sheet, at: Vec2| {
@@ -36,15 +36,16 @@ pub fn legend(room: Rect, width: &dyn Fn(&str, f32) -> f32) -> Vec<Mark> {
     };
     let across = |at: Vec2| vec![at - Vec2::X * 13.0, at + Vec2::X * 13.0];
     Arm::ALL.iter().for_each(|&arm| entry(arm_in_words(arm), &block(arm, 1.0)));
-    entry("in disorder", &block(Arm::Foot, 0.1));
+    entry("paler: in disorder", &block(Arm::Foot, 0.1));
     entry("ordered", &|sheet, at| sheet.arrow(across(at), 3.0, Ink::GREY, false));
-    entry("later", &|sheet, at| sheet.arrow(across(at), 2.0, Ink::GREY, true));
-    entry("way come", &|sheet, at| sheet.line(across(at), 1.6, ink, false));
-    entry("men running", &|sheet, at| {
-        [-3.0, 3.0, 9.0]
-            .into_iter()
-            .for_each(|x| sheet.dot(at + vec2(x, 0.0), 2.3, Ink::WHITE, Ink::GREY))
+    entry("planned", &|sheet, at| sheet.arrow(across(at), 2.0, Ink::GREY, true));
+    entry("flank blow", &|sheet, at| sheet.arrow(across(at), 5.0, Ink::GREY, false));
+    entry("path from start", &|sheet, at| {
+        sheet.outline(Footprint(at - Vec2::X * 9.0, Vec2::X, vec2(3.0, 7.0)), 1.0, ink, false);
+        sheet.line(vec![at - Vec2::X * 9.0, at + Vec2::X * 13.0], 1.6, ink, false);
     });
+    entry("straggler", &|sheet, at| sheet.dot(at + Vec2::X * 9.0, 2.3, ink, Ink::BLACK));
+    entry("fleeing", &|sheet, at| sheet.dot(at + Vec2::X * 9.0, 2.3, Ink::WHITE, Ink::GREY));
     entry("General", &|sheet, at| sheet.commander(at + Vec2::X * 5.0, ink));
     entry("courier", &|sheet, at| sheet.courier(at + Vec2::X * 6.0, ink));
     sheet.marks

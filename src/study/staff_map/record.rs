@@ -76,7 +76,8 @@ impl Plotted {
             return false;
         }
         self.next = (seen.0, if self.next.0 == seen.0 { self.next.1 + 1 } else { 1 });
-        let is_settled = self.next.1 >= if weight(seen.0) >= 2 { SETTLES.1 } else { SETTLES.0 };
+        let is_settled = seen.0 == BodyAim::Surrendered
+            || self.next.1 >= if weight(seen.0) >= 2 { SETTLES.1 } else { SETTLES.0 };
         if is_settled {
             (self.doing, self.next.1) = (seen, 0);
         }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     scenario::{Address, Gait, Input, Instruction, OrderKind},
     sim::{Battle, KnownFriend},
-    study::clock_time,
+    study::{clock_time, staff_map::body_name},
     view::{Playback, Session, fog::Fog},
 };
 
@@ -51,9 +51,8 @@ fn manoeuvres(ui: &mut Ui, battle: &Battle, fog: &Fog, hover: &mut Hover) -> Opt
     latest.sketches.sort_by_key(|it| it.manoeuvre);
     let mut chosen = None;
     for (sketch, manoeuvre) in latest.sketches.iter().filter_map(|it| Some((it, it.manoeuvre?))) {
-        let chance = RichText::new(format!("{:.0} in 100", 100.0 * sketch.chance))
-            .small()
-            .color(theme::QUIET);
+        let chance =
+            RichText::new(format!("{:.0}%", 100.0 * sketch.chance)).small().color(theme::QUIET);
         let button = Button::selectable(
             battle.manoeuvre_of(fog.officer) == battle.scenario().manoeuvres().nth(manoeuvre),
             mind::name_of(battle, sketch),
@@ -71,6 +70,34 @@ fn manoeuvres(ui: &mut Ui, battle: &Battle, fog: &Fog, hover: &mut Hover) -> Opt
         "Beside each is the chance of winning that your staff give it. Those that do not suit your troops or the ground are left out.",
     );
     chosen
+}
+
+/// The latest lines of his log and the places that he has named, the newest first.
+fn deeds(session: &Session, fog: &Fog) -> Vec<(f64, String)> {
+    let battle = &session.battle;
+    let placing = |&(tick, input): &(u32, Input)| match input {
+        Input::Place { officer, group, post } if officer == fog.officer => {
+            let words = format!(
+                "{}: {:?}, to ({:.0}, {:.0})",
+                body_name(battle.scenario(), fog.side, group),
+                post.gait,
+                post.at.x,
+                post.at.y
+            );
+            Some((f64::from(tick) / f64::from(battle.tick_rate()), words))
+        }
+        _ => None,
+    };
+    let logged = session
+        .known_log()
+        .rev()
+        .filter(|it| fog.knows(it))
+        .map(|it| (it.line.seconds, it.line.text.clone()));
+    let placed = session.history.inputs().iter().rev().filter_map(placing);
+    let mut deeds: Vec<_> = logged.take(LINES_OF_LOG).chain(placed.take(LINES_OF_LOG)).collect();
+    deeds.sort_by(|a, b| b.0.total_cmp(&a.0));
+    deeds.truncate(LINES_OF_LOG);
+    deeds
 }
 
 fn retreat(battle: &Battle, fog: &Fog) -> Option<Input> {
@@ -174,9 +201,9 @@ impl CommandPanel {
             CollapsingHeader::new("Save this battle")
                 .show_unindented(ui, |ui| self.files.show(ui, session, playback));
             heading(ui, "What you have done");
-            for entry in session.known_log().rev().filter(|it| fog.knows(it)).take(LINES_OF_LOG) {
-                note(ui, &format!("{}  {}", clock_time(entry.line.seconds), entry.line.text));
-            }
+            deeds(session, fog).iter().for_each(|(seconds, words)| {
+                note(ui, &format!("{}  {words}", clock_time(*seconds)))
+            });
         });
         if is_lifted != fog.is_lifted {
             session.lift_fog(is_lifted);

@@ -26,7 +26,7 @@ fn standing(session: &Session, side: Side) -> (String, String) {
     let status = battle.side(side);
     let standing = (status.tally.standing - status.tally.fled).saturating_sub(status.routed);
     let [standing, served] = [standing, status.tally.served()].map(|it| men * u64::from(it));
-    (format!(" {standing} of {served}"), doing(session, side))
+    (format!(": {standing} of {served} stand."), doing(session, side))
 }
 
 fn why(ui: &mut Ui, session: &Session, entry: &Entry, playback: &mut Playback) {

@@ -65,7 +65,7 @@ fn expected_and_happened(ui: &mut Ui, session: &Session, id: UnitId, adopted: &D
         .map_or("not yet", |it| if it.winner == Some(side) { "won" } else { "not won" });
     let rows = [
         ["".into(), "He expected".into(), "So far".into()],
-        ["Victory".into(), format!("{:.0} in 100", 100.0 * plan.chance), result.into()],
+        ["Victory".into(), format!("{:.0}% likely", 100.0 * plan.chance), result.into()],
         ["His fallen".into(), format!("{:.0}", plan.dead[0]), fallen[0].to_string()],
         ["Their fallen".into(), format!("{:.0}", plan.dead[1]), fallen[1].to_string()],
         [

@@ -61,7 +61,9 @@ fn post_along(
     let towards = nearest.unwrap_or(battle.scenario().orders_of_battle[fog.side].facing);
     let facing = if (across.dot(towards) < 0.0) == turns_about { across } else { -across };
     let spacing = battle.scenario().settings.army(fog.side).spacing();
-    let frontage = from.distance(to).min(body.count * spacing).max(2.0 * spacing);
+    // A body stands in whole ranks, so only some frontages can be had.
+    let ranks = (body.count * spacing / from.distance(to).max(2.0 * spacing)).round().max(1.0);
+    let frontage = ((body.count / ranks).ceil() * spacing).max(1.0);
     Post {
         frontage: Some(frontage),
         ..Post::new(middle - facing * body.with_frontage(frontage).half.x, facing)

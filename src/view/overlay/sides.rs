@@ -51,7 +51,7 @@ fn card(ui: &mut Ui, battle: &Battle, side: Side) {
     ];
     if battle.scenario().settings.army(side).morale.enabled {
         figures.extend([
-            ("running now", status.routed.to_string()),
+            ("of them running", status.routed.to_string()),
             ("captured", tally.captured.to_string()),
             ("ran off the map", tally.fled.to_string()),
         ]);
@@ -100,12 +100,14 @@ pub fn doing(session: &Session, side: Side) -> String {
         _ if status.tally.standing == 0 => "Wiped out",
         _ if status.retreating => "In retreat",
         (_, Some(plan), _) => return format!("Plan: {}", plan.title.0),
-        (.., Some(body)) if status.detached > 0 => {
+        (.., Some(body))
+            if status.detached > 0 || battle.scenario().settings.doctrine(side).is_some() =>
+        {
             let name = body_name(battle.scenario(), side, body.troops.shape.group);
             return format!("{name}: {}", body.aim_in_words(battle.scenario()));
         }
         _ if 2 * status.detached > status.fighters => "Following their General's plan",
-        (OrderKind::Muster, ..) => "Forming a line",
+        (OrderKind::Muster, ..) => "Ordered to stand in line",
         (OrderKind::Advance, ..) => "Advancing",
         (OrderKind::Charge, ..) => "Charging",
         (OrderKind::Rally, ..) => "Rallying",

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     scenario::{Input, Side, UnitId},
     study::staff_map::{Frame, Ink, Label, Placings, Sheet, legend, side_ink},
-    view::{Session, camera::Viewport},
+    view::{Session, camera::Viewport, scene::banner_of},
 };
 
 /// Nearer than this, in logical pixels a metre, a body is too large to be named.
@@ -129,6 +129,16 @@ impl StaffMap {
             }
             None => {
                 sheet.keep_off_troops(now);
+                for banner in now
+                    .commanders
+                    .iter()
+                    .filter_map(|it| banner_of(&battle.unit(it.1), viewport.zoom))
+                {
+                    sheet.keep_clear(bevy::math::Rect::from_corners(
+                        sheet.at(banner.min),
+                        sheet.at(banner.max),
+                    ));
+                }
                 if viewport.zoom < NAMED_BELOW && now.bodies.iter().any(|it| it.troops.is_compact) {
                     sheet.name_bodies(battle, now);
                 }

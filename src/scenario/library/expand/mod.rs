@@ -103,9 +103,7 @@ impl Library {
             expander.named_plan(plan);
         }
         expander.read_network();
-        if Side::BOTH.iter().any(|&side| settings.doctrine(side).is_some()) {
-            expander.read_movements();
-        }
+        expander.read_movements();
         for side in Side::BOTH {
             let army = settings.army(side);
             expander.scope.side = Some(side);

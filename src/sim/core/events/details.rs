@@ -240,6 +240,7 @@ pub enum Trigger {
 pub enum BodyAim {
     #[default]
     Stands,
+    Waits,
     Forages,
     Forms,
     InReserve,

@@ -33,7 +33,6 @@ pub struct KnownField {
 #[derive(Clone, Debug)]
 pub struct Sketch {
     pub manoeuvre: Option<usize>,
-    pub is_in_hand: bool,
     pub score: f32,
     pub chance: f32,
     /// The men that he expected to lose and to kill, and the seconds that it would take.
@@ -101,7 +100,6 @@ impl Battle {
                 if sketches.iter().all(|known| known.manoeuvre != it.manoeuvre) {
                     sketches.push(Sketch {
                         manoeuvre: it.manoeuvre,
-                        is_in_hand: it.is_in_hand,
                         score: it.score,
                         chance: it.chance,
                         dead: it.dead,
