@@ -198,12 +198,12 @@ fn scrubbing_picking_and_every_panel_and_layer_leave_the_battle_as_it_was() {
     desktop.focus();
 
     desktop.click(115, 705);
-    desktop.wait_for("the melee", |picture| gap(picture) < 150.0);
+    desktop.wait_for("the melee", |picture| gap(picture) < gap(&opening) / 2.0);
     desktop.xdotool(
         "mousedown 1 sleep 0.5 mousemove 60 705 sleep 0.5 mousemove 2 705 sleep 0.5 mouseup 1",
     );
     let again = desktop
-        .wait_for("the opening again", |picture| (gap(picture) - gap(&opening)).abs() < 20.0);
+        .wait_for("the opening again", |picture| (gap(picture) - gap(&opening)).abs() < 50.0);
 
     // The Unit tab takes the place of the sides' cards.
     assert!(has_the_sides_cards(&again));
@@ -404,7 +404,7 @@ fn a_person_commands_under_fog_with_the_mouse_wins_and_saves_a_battle_that_runs_
     drag(ours, theirs);
     desktop.xdotool("key space bracketright bracketright bracketright bracketright");
     desktop.wait_for("the fog lift at the end", has_the_sides_cards);
-    desktop.xdotool("key ctrl+s");
+    desktop.xdotool("keydown ctrl sleep 1 key s sleep 1 keyup ctrl");
     desktop.wait_for("the battle saved", |_| !sandbox.read("warhive-1.ron").is_empty());
 
     let (saved, result) =

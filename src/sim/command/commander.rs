@@ -66,6 +66,10 @@ impl Commander<'_> {
         self.troops_in_field().filter(|status| !status.detached)
     }
 
+    fn has_only_detached_troops(&self) -> bool {
+        self.troops_in_line().next().is_none() && self.troops_in_field().next().is_some()
+    }
+
     fn enemy_troops(&self) -> impl Iterator<Item = &Contact> + Clone {
         self.situation.enemy_troops(self.clock, self.rules.settings.senses.memory)
     }
@@ -166,7 +170,7 @@ impl Commander<'_> {
 
     pub fn next_order(&self) -> Option<Decision> {
         let settings = &self.army.command;
-        if self.troops_in_line().next().is_none() && self.troops_in_field().next().is_some() {
+        if self.has_only_detached_troops() {
             return None;
         }
         let Some(line) = &self.standing.line else {
@@ -208,7 +212,7 @@ impl Commander<'_> {
         let mut tasks = picture.holders.iter().filter_map(|it| it.as_ref()?.task);
         let is_due = self.standing.kind != OrderKind::Charge
             || tasks.any(|(issued, _)| issued > self.standing.issued);
-        (is_due && self.troops_in_line().next().is_some())
+        (is_due && !self.has_only_detached_troops())
             .then(|| self.as_requested(OrderKind::Charge, None))?
     }
 

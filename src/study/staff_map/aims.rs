@@ -45,7 +45,7 @@ pub fn judge(body: &BodyOfTroops, all: &[BodyOfTroops]) -> Doing {
     let enemies = all.iter().filter(|it| it.side != body.side);
     // Of several that are as near, the one before its middle.
     let claim = |it: &&BodyOfTroops| {
-        (4.0 * gap(it).max(0.0) + it.shape.nearest_point(own.centre).distance(own.centre)) as u32
+        (gap(it).max(0.0) + it.shape.nearest_point(own.centre).distance(own.centre)) as u32
     };
     let is_chased = |it: &&BodyOfTroops| {
         let way = (it.shape.centre - own.centre).normalize_or_zero();
@@ -59,7 +59,8 @@ pub fn judge(body: &BodyOfTroops, all: &[BodyOfTroops]) -> Doing {
         .filter(is_chased)
         .min_by_key(claim)
         .filter(|it| standing.is_none_or(|other| gap(&other) > gap(it).min(NEAR.0)));
-    let foe = chased.or(standing).or(enemies.min_by_key(claim));
+    let at_hand = standing.filter(|it| !own.is_engaged || gap(it) <= 2.0 * NEAR.0);
+    let foe = chased.or(at_hand).or(enemies.min_by_key(claim));
     let is_near = foe.is_some_and(|it| gap(&it) <= NEAR.1);
     let speed = own.velocity.length();
     let closing = foe.map_or(0.0, |it| {

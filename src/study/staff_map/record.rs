@@ -88,11 +88,9 @@ impl Plotted {
         let (scenario, BodyOfTroops { side, shape, officer, .. }) =
             (battle.scenario(), &self.troops);
         let (side, (aim, foe)) = (*side, self.doing);
-        let text = format!(
-            "{}: {}",
-            body_name(scenario, side, shape.group),
-            aim_in_words(scenario, side, self.doing)
-        );
+        let name =
+            shape.group.map_or("The main body".into(), |_| body_name(scenario, side, shape.group));
+        let text = format!("{name}: {}", aim_in_words(scenario, side, self.doing));
         Entry {
             line: Line {
                 seconds: battle.seconds(),
@@ -137,7 +135,10 @@ impl StaffRecord {
             .bodies
             .iter_mut()
             .filter_map(|it| it.follow(judge(&it.troops, &all)).then_some(&*it));
-        // The log has the retreat of a whole side already.
+        // Foragers are no body, and the log has the retreat of a whole side already.
+        let changed = changed.filter(|it| {
+            it.troops.is_compact || it.troops.shape.group.is_some() || it.doing.0 == BodyAim::Routs
+        });
         let entries = changed
             .filter(|it| !battle.side(it.troops.side).retreating || it.doing.0 == BodyAim::Routs);
         let entries = entries.map(|it| it.entry(battle)).collect();
