@@ -16,7 +16,7 @@ use crate::{
 
 /// Real seconds for which each stays up.
 const CALL_SECONDS: f32 = 2.5;
-const BRIEFING_SECONDS: f32 = 14.0;
+const BRIEFING_SECONDS: f32 = 25.0;
 
 const MOST_CALLS: usize = 8;
 const MOST_PAIRS: usize = 1_200;

@@ -17,7 +17,7 @@ use crate::{
     support::{assert_mentions, result_of, warhive},
 };
 
-/// The part of the window that the panels leave, less the briefing.
+/// The part of the window that the panels leave, less its foot.
 const FIELD: (UVec2, UVec2) = (uvec2(0, 92), uvec2(975, 570));
 
 /// A process that ends with the test, whether that passes or not.

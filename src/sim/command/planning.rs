@@ -56,6 +56,7 @@ struct News {
 
 /// One decision, kept whole so that it can be shown.
 #[derive(Debug)]
+#[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window shows it"))]
 pub struct Weighing {
     pub tick: Tick,
     pub trigger: Trigger,

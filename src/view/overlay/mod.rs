@@ -255,6 +255,7 @@ impl Overlay {
         match self.tab {
             Tab::Battle => {
                 sides::show(ui, session);
+                sides::briefing(ui, session);
                 summary::show(ui, session, playback);
                 let log = session.history.log();
                 if let Some(entry) = self.log.show(ui, &session.battle, log) {

@@ -1,4 +1,4 @@
-//! What floats over the field: the briefing, warnings, errors and passing messages.
+//! What floats over the field: warnings, errors and passing messages.
 
 use bevy_egui::egui::{self, Align2, Area, Label, Order, Rect, RichText, ScrollArea, Ui};
 
@@ -8,9 +8,6 @@ use crate::view::{
     playback::{Playback, Request},
     screen::Screen,
 };
-
-/// A notice fades over its last this many seconds.
-const FADE_SECONDS: f32 = 0.6;
 
 /// The gap between a notice and the field's edge, in logical pixels.
 const INSET: f32 = 14.0;
@@ -22,11 +19,6 @@ pub fn show(ui: &mut Ui, field: Rect, session: &mut Session, playback: &mut Play
     };
     let width = (field.width() - 6.0 * INSET).clamp(100.0, 640.0);
 
-    let has_briefing =
-        !session.battle.scenario().briefing().is_empty() && session.battle.outcome().is_none();
-    if has_briefing && session.briefing_seconds_left > 0.0 {
-        card("briefing", Align2::CENTER_BOTTOM).show(ui.ctx(), |ui| briefing(ui, session, width));
-    }
     if !session.warnings.is_empty() {
         card("warnings", Align2::LEFT_TOP).show(ui.ctx(), |ui| warnings(ui, session, width));
     }
@@ -49,10 +41,6 @@ pub fn message(ui: &Ui, field: Rect, screen: &Screen) {
     }
 }
 
-fn opacity(seconds_left: f32) -> f32 {
-    (seconds_left / FADE_SECONDS).clamp(0.0, 1.0)
-}
-
 /// A line that quotes the file, or marks a word in it, must stay whole to keep its place.
 fn diagnostic(ui: &mut Ui, text: &str, width: f32) {
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -67,32 +55,6 @@ fn diagnostic(ui: &mut Ui, text: &str, width: f32) {
             wrap,
         ));
     }
-}
-
-fn briefing(ui: &mut Ui, session: &mut Session, width: f32) {
-    ui.set_opacity(opacity(session.briefing_seconds_left));
-    theme::card(theme::ACCENT).show(ui, |ui| {
-        ui.set_width(width);
-        let scenario = session.battle.scenario();
-        let title = Label::new(RichText::new(scenario.name()).size(18.0).color(theme::ACCENT));
-        let (_, close) = egui::Sides::new().shrink_left().truncate().show(
-            ui,
-            |ui| ui.add(title),
-            |ui| ui.button("Close"),
-        );
-        ScrollArea::vertical().max_height(170.0).show(ui, |ui| {
-            if let Some((_, title)) = scenario.what_if() {
-                ui.label(RichText::new(format!("What if: {title}")).color(theme::ACCENT));
-            }
-            ui.label(scenario.briefing());
-            if !scenario.sources().is_empty() {
-                theme::note(ui, &format!("Sources: {}.", scenario.sources().join("; ")));
-            }
-        });
-        if close.clicked() {
-            session.briefing_seconds_left = 0.0;
-        }
-    });
 }
 
 fn warnings(ui: &mut Ui, session: &mut Session, width: f32) {

@@ -35,6 +35,25 @@ pub fn show(ui: &mut Ui, session: &Session) {
     }
 }
 
+/// What to watch for, as the battle opens.
+pub fn briefing(ui: &mut Ui, session: &Session) {
+    let scenario = session.battle.scenario();
+    if scenario.briefing().is_empty()
+        || session.briefing_seconds_left <= 0.0
+        || session.battle.outcome().is_some()
+    {
+        return;
+    }
+    let scroll =
+        egui::ScrollArea::vertical().id_salt("briefing").max_height(0.7 * ui.available_height());
+    scroll.show(ui, |ui| {
+        theme::prose(ui, scenario.briefing());
+        if !scenario.sources().is_empty() {
+            theme::note(ui, &format!("Sources: {}.", scenario.sources().join("; ")));
+        }
+    });
+}
+
 fn card(ui: &mut Ui, battle: &Battle, side: Side) {
     let status = &battle.side(side);
     let colour =
