@@ -185,16 +185,3 @@ fn two_generals_who_assault_bring_on_a_battle_however_few_they_lead() {
         assert!(!endings.contains(&Ending::TimeLimit), "{count}: {endings:?}");
     }
 }
-
-#[test]
-fn an_army_that_must_cross_a_bridge_does_not_shuffle_before_it_for_ever() {
-    let scenario = built_in("stirling-bridge", &["what_if=unscripted"]);
-    let strikes = |seed| {
-        let mut battle = Battle::new(&scenario, seed);
-        while battle.outcome().is_none() && !battle.events().iter().any(is_blow) {
-            battle.step();
-        }
-        battle.events().iter().any(is_blow)
-    };
-    assert_eq!(each_seed(1..=2, strikes), [true; 2]);
-}

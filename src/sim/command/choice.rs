@@ -223,14 +223,6 @@ impl Circumstances<'_> {
             && plans.iter().any(attacks)
         {
             plans.retain(attacks);
-            // No line can be formed across a narrow place, so he goes through it as he stands.
-            let is_direct = |(_, tasks, _): &(_, Vec<BodyTask>, _)| {
-                tasks.iter().any(|it| it.steps.first() == Some(&TaskStep::Attack))
-                    && tasks.iter().all(|it| it.frontage.is_none())
-            };
-            if layout.ground.defile.is_some() && plans.iter().any(is_direct) {
-                plans.retain(is_direct);
-            }
         }
         if plans.iter().all(|it| it.2) && begun.is_none() {
             plans = vec![(None, layout.standing(), plans.first().is_some_and(|it| it.0.is_none()))];
