@@ -146,8 +146,7 @@ pub fn record(
     mut progress: impl FnMut(f64),
 ) -> Result<(Vec<u8>, bool), String> {
     let (size, rate, rest) = FILM;
-    let mut session = Session::new(source, scenario, seed);
-    session.briefing_seconds_left = 0.0;
+    let session = Session::new(source, scenario, seed);
     let mut offscreen = OffscreenApp::new(session, size, |world| {
         world.resource_mut::<Screen>().is_presenting = true
     })?;

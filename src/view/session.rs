@@ -67,9 +67,10 @@ impl Session {
     pub fn new(source: ScenarioSource, scenario: &Scenario, seed: u64) -> Self {
         let mut battle = Battle::new(scenario, seed);
         battle.use_threads(std::thread::available_parallelism().map_or(1, usize::from));
+        let history = History::new(&battle);
         Self {
-            history: History::new(&battle),
-            bodies: Frame::of(&battle, None),
+            bodies: history.staff().up_to(0)[0].clone(),
+            history,
             notice: scenario.saved.as_ref().and_then(|it| it.caution()).map(capitalised),
             battle,
             source,

@@ -78,17 +78,16 @@ impl Sender<'_> {
 
     /// Sends some troops to a place. A captain goes with his own.
     pub fn send_movement(&mut self, to: Address, call: Call, frontage: Option<f32>) {
-        let (library, side) = (&self.rules.scenario.library, self.unit.side);
+        let library = &self.rules.scenario.library;
         let priority = if self.officer.situation.is_some() { CALL_PRIORITY } else { OVER_A_PLAN };
         let action = library.movements[call.movement as usize];
         let order = Order { action, priority, ..self.new_order(OrderKind::Plan, None) };
-        let places = [call.place, call.target].map(RegisterValue::Place);
-        let held: Vec<_> = library.movement_registers.iter().copied().zip(places).collect();
+        let held = self.registers_for(call);
         let (mut party, is_commander) = (self.party(to), self.officer.situation.is_some());
         party.retain(|it| {
             it.fights && (to != Address::Troops || !is_commander || it.group.is_none())
         });
-        let files = frontage.map(|it| ((it / self.rules.spacing[side]).round() as u32).max(1));
+        let files = self.files_for(frontage);
         let slots = self.slots_for(to, &party).into_iter();
         let slots: Vec<_> = slots.map(|(id, slot)| (id, FormationSlot { files, ..slot })).collect();
         if !is_commander
@@ -99,6 +98,15 @@ impl Sender<'_> {
             self.orders.offer(IncomingOrder { order, details: Some(Box::new(own)) });
         }
         self.send(to, &party, DispatchContent::Order(order, held), slots);
+    }
+
+    fn registers_for(&self, call: Call) -> Vec<(Register, RegisterValue)> {
+        let places = [call.place, call.target].map(RegisterValue::Place);
+        self.rules.scenario.library.movement_registers.iter().copied().zip(places).collect()
+    }
+
+    fn files_for(&self, frontage: Option<f32>) -> Option<u32> {
+        frontage.map(|it| ((it / self.rules.spacing[self.unit.side]).round() as u32).max(1))
     }
 
     fn slots_for(&self, to: Address, party: &[Status]) -> Vec<(UnitId, FormationSlot)> {
@@ -134,8 +142,8 @@ impl Sender<'_> {
             is_call: true,
             ..self.new_order(OrderKind::Plan, None)
         };
-        let places = [call.place, call.target].map(RegisterValue::Place);
-        let held: Vec<_> = library.movement_registers.iter().copied().zip(places).collect();
+        let held = self.registers_for(call);
+        let files = self.files_for(frontage);
         // An officer with a plan of his own keeps to it.
         let members =
             (0..deployed.units.len()).filter(|&it| deployed.units[it].group == Some(group));
@@ -147,8 +155,7 @@ impl Sender<'_> {
                 FormationSlot {
                     centre: body.centre,
                     facing: body.facing,
-                    files: frontage
-                        .map(|it| ((it / rules.spacing[unit.side]).round() as u32).max(1)),
+                    files,
                     ..slot_as_deployed(deployed, id)?
                 },
             ))

@@ -40,8 +40,8 @@ impl Battle {
         if let (Input::Place { group, post, .. }, Some(officer)) = (input, officer) {
             may_place(rules, unit, officer, orders, group, post)?;
         }
-        let is_taken = mind.pad.is_some() || officer.is_some_and(|it| it.is_played);
         let is_driven = mind.pad.is_some();
+        let is_taken = is_driven || officer.is_some_and(|it| it.is_played);
         let waiting = &mut self.world.resource_mut::<Inputs>().into_inner().0;
         // To take a unit over and hand it back within one tick is to do nothing, and so is the reverse.
         match input {

@@ -1,9 +1,10 @@
 //! Pan and zoom. The field is an egui widget like any other, so a pointer over a panel or a
 //! card is never over the field.
 
-use bevy::math::{Rect, Vec2, ops, vec2};
+use bevy::math::{Vec2, ops, vec2};
 use bevy_egui::egui::{self, Event, InputState, Key, MouseWheelUnit, Sense, Ui};
 
+use super::marks;
 use crate::view::camera::Viewport;
 
 /// Zoom for each notch of a wheel, and for each second that a key is held.
@@ -37,7 +38,7 @@ pub fn steer_camera(
     pans: Pans,
 ) -> (egui::Response, Option<Vec2>) {
     let window = from_egui(ui.ctx().viewport_rect().size());
-    viewport.set_field(Rect::new(field.left(), field.top(), field.right(), field.bottom()), window);
+    viewport.set_field(marks::from_egui(field), window);
     let response = ui.interact(field, "field".into(), Sense::CLICK | Sense::DRAG);
     if response.contains_pointer()
         && (pans.by_dragging || !response.dragged_by(egui::PointerButton::Primary))
