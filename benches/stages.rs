@@ -58,8 +58,10 @@ fn command(_: &mut Criterion) {
         battle.step();
     }
     let all: Duration = Stage::ALL.iter().map(|&it| battle.time_in(it)).sum();
-    let share = battle.time_in(Stage::Assess).div_duration_f64(all);
-    println!("command takes {:.1}% of {all:.1?} at 10,000 units", 100.0 * share);
+    for stage in [Stage::Assess, Stage::Communicate, Stage::Drill] {
+        let share = battle.time_in(stage).div_duration_f64(all);
+        println!("{stage:?} takes {:.1}% of {all:.1?} at 10,000 units", 100.0 * share);
+    }
 }
 
 fn stages(criterion: &mut Criterion) {

@@ -185,3 +185,42 @@ fn two_generals_who_assault_bring_on_a_battle_however_few_they_lead() {
         assert!(!endings.contains(&Ending::TimeLimit), "{count}: {endings:?}");
     }
 }
+
+#[test]
+fn horse_do_not_follow_bows_on_to_spears() {
+    let scenario = parse(
+        "(opening: Pitched, time_limit: 60, morale: (enabled: true), unit: (sight: 150), map: (size: (420, 240)),
+          doctrines: { Balanced: (manoeuvres: [FrontalAttack]) }, retreat: (c1: false),
+          defenders: (groups: [(name: Horse, units: [(role: Cavalry, count: 30)], at: (150, 120))]),
+          aggressors: (general: (at: (300, 120), plan: KeepPlace), groups: [
+            (name: Bows, units: [(role: Archer, count: 20)], at: (205, 120), plan: [Until(EnemyWithin(14), KeepPlace), Become(Withdraw), MoveTo((270, 120), Run), KeepPlace]),
+            (name: Spears, units: [(role: Spearman, count: 80)], at: (240, 120), files: 26, facing: West, plan: KeepPlace)]))",
+    );
+    let before_the_points = each_seed(1..=4, |seed| {
+        let mut most = 0;
+        fight(&scenario, seed, |battle| {
+            let is_there = |it: &&Unit| {
+                (it.position - Vec2::new(236.0, 120.0)).abs().cmplt(Vec2::new(3.0, 14.0)).all()
+            };
+            most = most.max(group(battle, "Horse").iter().filter(is_there).count());
+        });
+        most
+    });
+    assert!(before_the_points.iter().all(|&it| it <= 3), "{before_the_points:?}");
+}
+
+#[test]
+fn a_general_crosses_a_bridge_before_he_forms_his_line() {
+    let scenario = parse(
+        "(opening: Pitched, time_limit: 420, morale: (enabled: true), unit: (sight: 150),
+          map: (size: (420, 220), terrain: [Water(Strip([(230, -10), (230, 230)], 16)), Bridge(Strip([(215, 90), (245, 90)], 5))]),
+          defenders: (base: (55, 110), general: (at: (125, 110), plan: KeepPlace), groups: [
+              (name: Guard, units: [(role: Spearman, count: 70)], at: (148, 110), facing: East, plan: KeepPlace)]),
+          aggressors: (base: (360, 110), groups: [
+              (name: Right, units: [(role: Infantry, count: 50)], at: (270, 125)), (name: Left, units: [(role: Infantry, count: 50)], at: (270, 95)),
+              (name: Horse, units: [(role: Cavalry, count: 20)], at: (270, 65))]))",
+    );
+    let first_blows =
+        each_seed(1..=4, |seed| until_the_first_blow(&scenario, seed, |_| {}).seconds());
+    assert!(first_blows.iter().all(|&it| it < 200.0), "{first_blows:?}");
+}

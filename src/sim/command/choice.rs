@@ -217,6 +217,17 @@ impl Circumstances<'_> {
             plans.retain(|(_, tasks, is_in_hand)| *is_in_hand || !tasks.iter().any(is_too_bold));
         }
         let attacks = |plan: &(_, Vec<BodyTask>, _)| plan.1.iter().any(BodyTask::attacks_unbidden);
+        // A line cannot be formed on one side of a narrow place for an attack on the other.
+        if layout.ground.is_barred && !self.is_played {
+            let needs_room = |it: &BodyTask| {
+                it.frontage.is_some() || it.steps.iter().any(|it| matches!(it, TaskStep::Escort(_)))
+            };
+            let fits =
+                |plan: &(_, Vec<BodyTask>, _)| !attacks(plan) || !plan.1.iter().any(needs_room);
+            if plans.iter().any(|it| attacks(it) && fits(it)) {
+                plans.retain(fits);
+            }
+        }
         if self.rules.assaults(self.side)
             && !self.is_played
             && self.enemy_still > PAST_WAITING * self.doctrine.patience

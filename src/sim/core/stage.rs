@@ -12,6 +12,8 @@ pub enum Stage {
     Sense,
     /// Messages arrive, and reports set out.
     Communicate,
+    /// Formations move, and give their men places.
+    Drill,
     /// Officers weigh what they believe, and give orders.
     Assess,
     /// The director weighs orders and percepts, and picks a state and a plan.
@@ -42,6 +44,7 @@ impl Stage {
             Input,
             Sense,
             Communicate,
+            Drill,
             Assess,
             Direct,
             Plan,

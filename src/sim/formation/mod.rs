@@ -29,5 +29,5 @@ pub fn register(registry: &mut Registry) {
     registry.shared_state(|_| Formations::default());
     registry.unit_state(|_, _| Some((Member::default(),)));
     registry.before_first_tick(form_up_as_deployed);
-    registry.system(Stage::Assess, move_formations);
+    registry.system(Stage::Drill, move_formations);
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Layout;
-use crate::{geometry::Land, sim::formation::narrowest_on_the_way};
+use crate::{geometry::Land, scenario::Arm, sim::formation::narrowest_on_the_way};
 
 /// He looks for high ground within this many metres, at this many points each way.
 const SEARCH: (f32, i32) = (90.0, 6);
@@ -25,17 +25,24 @@ pub struct GoodGround {
     pub height: Option<Vec2>,
     /// With its width.
     pub defile: Option<(Vec2, f32)>,
+    /// Whether any body has yet to pass a narrow place to reach the enemy.
+    pub is_barred: bool,
     /// On the left, and on the right.
     pub cover: [Option<Vec2>; 2],
 }
 
 impl GoodGround {
     pub fn survey(land: &Land, layout: &Layout) -> Self {
-        let way =
-            narrowest_on_the_way(land, layout.line, layout.enemy_middle, NARROW * layout.width);
+        let narrows =
+            |from| narrowest_on_the_way(land, from, layout.enemy_middle, NARROW * layout.width);
+        let way = narrows(layout.line);
+        let in_line = layout.friends.iter().filter(|it| it.arm() != Arm::Bows);
+        let is_cut_off =
+            |from| !land.is_clear(from, layout.enemy_middle, 0.0) && narrows(from).is_some();
         Self {
             height: land.relief.as_ref().and_then(|_| height(land, layout)),
             defile: way,
+            is_barred: in_line.map(|it| it.centre).any(is_cut_off),
             cover: [1.0, -1.0].map(|wing| cover(land, layout, wing)),
         }
     }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{COMING, Surroundings};
+use super::{COMING, SHELTER, Surroundings};
 use crate::{
     scenario::{Arm, Movement, Purpose},
     sim::messaging::{BodyTask, Call, KnownBody, TaskStep},
@@ -60,6 +60,15 @@ impl Surroundings<'_> {
             && !self.friends.iter().any(|it| shoots_at(it, bows))
     }
 
+    /// The spears that horse are being drawn on to, by bows or by men who run.
+    fn spears_ahead(&self) -> Option<&KnownBody> {
+        let (own, mut in_line) = (self.own, self.enemies.iter().filter(|it| it.arm() != Arm::Bows));
+        if !own.is_engaged || in_line.clone().any(|it| it.is_engaged && own.gap(it) < THREAT.1) {
+            return None;
+        }
+        in_line.find(|it| self.is_faced_by_spears(it) && own.faces(it) && own.gap(it) < SHELTER)
+    }
+
     /// How soon an enemy who is coming on would be upon it.
     fn seconds_from(&self, enemy: &KnownBody) -> f32 {
         let towards = (self.own.nearest_point(enemy.centre) - enemy.centre).normalize_or_zero();
@@ -79,6 +88,10 @@ impl Surroundings<'_> {
         let own = self.own;
         if matches!(step, TaskStep::Go(Movement::Flee, _)) {
             return None;
+        }
+        if let Some(spears) = self.spears_ahead().filter(|_| step != TaskStep::Rush) {
+            let away = (own.centre - spears.centre).normalize_or(-task.axis);
+            return Some(self.call(Movement::Flee, own.centre + away * SHELTER, -away));
         }
         // A standing body that the enemy's front covers has no flank to reach, and keeps its order.
         let is_covered = own.faces(nearest)

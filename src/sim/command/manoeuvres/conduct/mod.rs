@@ -38,6 +38,9 @@ const PINNED: (f32, f32) = (0.45, 10.0);
 const SPEARS_IN_FRONT: f32 = 200.0;
 const EASY_PREY: f32 = 15.0;
 
+/// Spears shelter the bows that are within this many metres of them.
+const SHELTER: f32 = 18.0;
+
 /// What an officer knows of the bodies around his own.
 pub struct Surroundings<'a> {
     pub land: &'a Land,
@@ -91,9 +94,17 @@ impl Surroundings<'_> {
         self.call(Movement::Charge, aim, (aim - self.own.centre).normalize_or(self.own.facing))
     }
 
-    /// Whether it would be riding on to spears.
-    fn is_kept_off_by(&self, enemy: &KnownBody) -> bool {
+    fn is_faced_by_spears(&self, enemy: &KnownBody) -> bool {
         self.own.quality.mass > 2.0 && enemy.arm() == Arm::Spears && enemy.faces(self.own)
+    }
+
+    /// Whether it would be riding on to spears: his own, or those that he can run to.
+    fn is_kept_off_by(&self, enemy: &KnownBody) -> bool {
+        let shelters = |it: &KnownBody| {
+            self.is_faced_by_spears(it) && !it.is_engaged && it.gap(enemy) < SHELTER
+        };
+        self.is_faced_by_spears(enemy)
+            || (enemy.arm() == Arm::Bows && self.enemies.iter().any(shelters))
     }
 
     fn prey(&self) -> Option<&KnownBody> {
