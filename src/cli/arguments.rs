@@ -22,7 +22,7 @@ use crate::{
 #[command(after_help = "Examples:
   warhive                        watch the paper's raid
   warhive hastings --speed 2     `warhive list` names the others
-  warhive new mine.ron           start a scenario of your own
+  warhive edit mine.ron          draw a battle of your own
   warhive run mine.ron --seed 7  fight it with no window")]
 pub struct Arguments {
     #[command(subcommand)]
@@ -92,6 +92,14 @@ pub enum Command {
   warhive new mine.ron
   warhive new senlac.ron --from hastings")]
     New(New),
+    /// Draw a battle with the mouse
+    #[command(after_help = "Examples:
+  warhive edit mine.ron
+  warhive edit hastings")]
+    Edit {
+        /// A RON file, which need not exist yet, or the name of a built-in scenario to copy
+        file: PathBuf,
+    },
     /// Print a script that lets a shell complete these commands
     #[command(after_help = "Examples:
   warhive completions bash >> ~/.bash_completion

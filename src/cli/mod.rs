@@ -112,6 +112,7 @@ fn obey(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
         }
         Some(Command::List) => scenarios::list(out),
         Some(Command::New(new)) => scenarios::new(&new, out),
+        Some(Command::Edit { file }) => watch::edit(&ScenarioSource::new(file)),
         Some(Command::Completions { shell }) => completions(shell, out),
     }
 }

@@ -27,16 +27,7 @@ pub fn check(
     is_strict: bool,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let source = source.read()?;
-    let scenario = source.load()?;
-    let others = scenario.what_ifs().map(|(name, _)| source.clone().with_what_if(name).load());
-    let errors: Vec<_> = others.filter_map(|other| Some(other.err()?.to_string())).collect();
-    if !errors.is_empty() {
-        return Err(Failure::BadInput(errors.join("\n\n")));
-    }
-    let mut warnings = source.warnings();
-    let unchosen = scenario.what_ifs().filter(|&it| Some(it) != scenario.what_if());
-    warnings.extend(unchosen.flat_map(|(name, _)| source.warnings_of_what_if(name)));
+    let (scenario, warnings) = source.check()?;
     if is_strict && !warnings.is_empty() {
         return Err(ScenarioWarning::as_error(warnings).into());
     }

@@ -1,4 +1,4 @@
-//! The commands that need graphics: the window, `shot`, `record` and `survey`.
+//! The commands that need graphics: the window, `edit`, `shot`, `record` and `survey`.
 
 use std::io::Write;
 
@@ -8,7 +8,7 @@ use super::{
     run, tell, warn,
 };
 use crate::{
-    scenario::{Scenario, UnitId},
+    scenario::{Scenario, ScenarioSource, UnitId},
     study::{
         files::{AtomicFile, FileKind},
         survey::SurveySession,
@@ -79,6 +79,15 @@ fn time_frames(arguments: &Watch, seconds: f64, out: &mut impl Write) -> Result<
 
     let times = times.map_err(|reason| Failure::Other(format!("no window: {reason}")))?;
     times.map_or(Ok(()), |times| super::print_json(&times, out))
+}
+
+pub fn edit(source: &ScenarioSource) -> Result<(), Failure> {
+    #[cfg(feature = "window")]
+    let edited = crate::view::edit(crate::view::Editor::open(source)?);
+    #[cfg(not(feature = "window"))]
+    let (edited, _) = (Err(NO_WINDOW), source);
+
+    edited.map_err(|reason| Failure::Other(format!("no window to edit in: {reason}")))
 }
 
 pub fn shot(arguments: &Shot) -> Result<(), Failure> {

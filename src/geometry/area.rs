@@ -84,6 +84,14 @@ impl Area {
         })
     }
 
+    /// Whether a point is in it, or this near to its edge.
+    #[cfg(feature = "window")]
+    pub fn comes_within(&self, point: Vec2, metres: f32) -> bool {
+        !self
+            .within(&Self::rectangle(Rect::from_center_half_size(point, Vec2::splat(metres))))
+            .is_empty()
+    }
+
     pub fn bounds(&self) -> Rect {
         self.edges().fold(Rect::EMPTY, |bounds, (corner, _)| bounds.union_point(corner))
     }

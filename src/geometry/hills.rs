@@ -7,24 +7,26 @@ use super::{Area, HeightGrid, nearest_on_segment};
 #[derive(Clone, Debug)]
 pub struct Hill {
     pub area: Area,
-    /// Of its highest point on the map. Without one it rises at the usual slope.
+    /// Of its highest point on the map. Without one it rises at the usual slope. Below 0, it is a hollow.
     pub height: Option<f32>,
 }
 
 /// Hills with no height of their own join into one. Where others overlap, the higher counts.
+/// The deepest hollow at a point is then taken off.
 pub fn raise(ground: &mut HeightGrid, hills: &[Hill], slope: f32) {
     let plain = hills.iter().filter(|hill| hill.height.is_none());
     let joined = Hill { area: Area::union(plain.map(|hill| &hill.area)), height: None };
-    let mut rises = vec![0f32; ground.values.len()];
+    let mut rises = vec![(0f32, 0f32); ground.values.len()];
     for hill in hills.iter().filter(|hill| hill.height.is_some()).chain([&joined]) {
         let depths = depths(ground, &hill.area);
         let deepest = depths.iter().map(|it| it.1).fold(0.1, f32::max);
         let slope = hill.height.map_or(slope, |height| height / deepest);
-        depths
-            .into_iter()
-            .for_each(|(index, depth)| rises[index] = rises[index].max(depth * slope));
+        for (index, depth) in depths {
+            let (up, down) = &mut rises[index];
+            (*up, *down) = (up.max(depth * slope), down.min(depth * slope));
+        }
     }
-    ground.values.iter_mut().zip(rises).for_each(|(height, rise)| *height += rise);
+    ground.values.iter_mut().zip(rises).for_each(|(height, (up, down))| *height += up + down);
 }
 
 /// The index of each node inside an area, with its distance from the outline.
@@ -116,5 +118,14 @@ mod tests {
         assert!((ground.value(vec2(40.0, 30.0)) - 9.0).abs() < 1e-3);
         assert!((ground.value(vec2(56.0, 30.0)) - 6.0).abs() < 0.1);
         assert_eq!(ground.value(vec2(90.0, 30.0)), 0.0);
+
+        let mut ground = HeightGrid::flat(vec2(100.0, 60.0));
+        raise(
+            &mut ground,
+            &[hill(40.0, Some(-4.0)), hill(40.0, Some(9.0)), hill(74.0, Some(-3.0))],
+            0.25,
+        );
+        assert!((ground.value(vec2(40.0, 30.0)) - 5.0).abs() < 1e-3);
+        assert!((ground.value(vec2(74.0, 30.0)) + 3.0).abs() < 1e-3);
     }
 }

@@ -30,6 +30,13 @@ pub struct Base {
 }
 
 impl Base {
+    pub(crate) fn facing(yard: Vec2, enemy: Vec2, radius: f32) -> Self {
+        let Vec2 { x, y } = enemy - yard;
+        let forward =
+            if x.abs() >= y.abs() { vec2(x.signum(), 0.0) } else { vec2(0.0, y.signum()) };
+        Self { yard, radius, forward }
+    }
+
     /// The centre of the castle or camp.
     pub fn building(&self) -> Vec2 {
         self.gate() - self.forward * BUILDING_SIZE / 2.0
@@ -97,11 +104,7 @@ impl Battlefield {
         let has_terrain = has_features || relief.is_some();
 
         let bases = PerSide::from_fn(|side| {
-            let (yard, enemy) = (yards[side as usize], yards[side.enemy() as usize]);
-            let Vec2 { x, y } = enemy - yard;
-            let forward =
-                if x.abs() >= y.abs() { vec2(x.signum(), 0.0) } else { vec2(0.0, y.signum()) };
-            Base { yard, radius: layout.yard, forward }
+            Base::facing(yards[side as usize], yards[side.enemy() as usize], layout.yard)
         });
         let nature = settings.ground.nature();
         let bare = Land::new(layout.size, features.clone(), nature, None, has_features);

@@ -3,6 +3,8 @@
 mod battlefield;
 mod chain_of_command;
 mod division;
+#[cfg(feature = "window")]
+pub(crate) mod edit;
 mod elevation;
 mod format;
 mod inheritance;
@@ -31,9 +33,13 @@ use std::{
 pub use battlefield::Base;
 pub(crate) use battlefield::{Battlefield, SITE_RADIUS};
 pub(crate) use chain_of_command::ChainOfCommand;
+#[cfg(feature = "window")]
+pub(crate) use elevation::Overview;
 pub(crate) use elevation::{ElevationFile, holds_elevation, paths as elevation_paths, scenario_on};
 use format::{Diagnostic, Diagnostics, Node, Setting};
-pub(crate) use format::{LARGEST_FILE_BYTES, Named, choose, is_same_name, looks_like_a_scenario};
+pub(crate) use format::{
+    LARGEST_FILE_BYTES, Named, Remark, choose, is_same_name, looks_like_a_scenario,
+};
 pub use format::{ScenarioError, ScenarioWarning};
 pub use input::{Gait, Input, Pad, Post};
 pub(crate) use layout::{BUILDING_SIZE, LEAST_YARD, Layout};

@@ -49,6 +49,8 @@ const UNITS: [(&str, &[&str]); 12] = [
             "forest_depth",
             "eye_height",
             "cell_size",
+            "corner",
+            "width",
             "water_level",
             "alarm_range",
             "charge_range",

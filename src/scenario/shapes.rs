@@ -9,8 +9,8 @@ use super::{
 };
 use crate::geometry::{Area, Feature, Ground, Hill};
 
-/// A hill is no kind of ground: it only raises whatever is there.
-const KINDS: [(&str, Option<Ground>); 8] = [
+/// A hill or a hollow is no kind of ground: it only raises or lowers whatever is there.
+const KINDS: [(&str, Option<Ground>); 9] = [
     ("Rock", Some(Ground::Rock)),
     ("Wall", Some(Ground::Wall)),
     ("Water", Some(Ground::Water)),
@@ -19,6 +19,7 @@ const KINDS: [(&str, Option<Ground>); 8] = [
     ("Marsh", Some(Ground::Marsh)),
     ("Forest", Some(Ground::Forest)),
     ("Hill", None),
+    ("Hollow", None),
 ];
 
 const SHAPES: [&str; 5] = [
@@ -30,7 +31,7 @@ const SHAPES: [&str; 5] = [
 ];
 
 const MOST_FEATURES: usize = 500;
-const MOST_POINTS: usize = 100;
+pub const MOST_POINTS: usize = 100;
 
 /// Of all the strips and polygons together. Each crossing is a corner of the ground that results.
 const MOST_POINTS_IN_ALL: usize = 5_000;
@@ -114,11 +115,16 @@ fn add(
         return diagnostics
             .expected(node, "a kind of ground with one shape, as in Forest(Circle((80, 60), 20))");
     };
-    let ground = match choose(name, &KINDS.map(|(name, _)| name), "kind of ground") {
-        Ok(index) => KINDS[index].1,
+    let (kind, ground) = match choose(name, &KINDS.map(|(name, _)| name), "kind of ground") {
+        Ok(index) => KINDS[index],
         Err(message) => return diagnostics.add(node.error(message)),
     };
     let height = match (ground, rest) {
+        (_, [depth]) if kind == "Hollow" => Some(-f32::read(depth, &HILL_HEIGHTS, diagnostics)?),
+        _ if kind == "Hollow" => {
+            return diagnostics
+                .expected(node, "a shape and a depth, as in Hollow(Circle((80, 60), 40), 5)");
+        }
         (_, []) => None,
         (None, [height]) => Some(f32::read(height, &HILL_HEIGHTS, diagnostics)?),
         (None, _) => {

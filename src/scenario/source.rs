@@ -145,9 +145,24 @@ impl ScenarioSource {
     }
 
     /// Those of the changes that one of its what-ifs makes.
-    pub(crate) fn warnings_of_what_if(&self, what_if: &str) -> Vec<ScenarioWarning> {
+    fn warnings_of_what_if(&self, what_if: &str) -> Vec<ScenarioWarning> {
         let (name, text) = (self.location.to_string_lossy(), self.text().unwrap_or_default());
         no_effect::warnings_of_what_if(&name, &text, what_if)
+    }
+
+    /// Loads it and each of its what-ifs, and gathers the warnings of them all.
+    pub(crate) fn check(&self) -> Result<(Scenario, Vec<ScenarioWarning>), ScenarioError> {
+        let source = self.read()?;
+        let scenario = source.load()?;
+        let others = scenario.what_ifs().map(|(name, _)| source.clone().with_what_if(name).load());
+        let errors: Vec<_> = others.filter_map(Result::err).collect();
+        if !errors.is_empty() {
+            return Err(ScenarioError::joined(errors));
+        }
+        let mut warnings = source.warnings();
+        let unchosen = scenario.what_ifs().filter(|&it| Some(it) != scenario.what_if());
+        warnings.extend(unchosen.flat_map(|(name, _)| source.warnings_of_what_if(name)));
+        Ok((scenario, warnings))
     }
 
     /// Whether an override sets the seed.

@@ -1,6 +1,8 @@
 //! Reads battles for people and programs. Nothing here changes how one goes.
 
 pub(crate) mod batch;
+#[cfg(feature = "window")]
+mod draft;
 mod error;
 pub(crate) mod files;
 mod history;
@@ -19,6 +21,8 @@ mod track_map;
 pub(crate) mod validation;
 mod workers;
 
+#[cfg(feature = "window")]
+pub(crate) use draft::Draft;
 pub(crate) use error::StudyError;
 pub use history::{Entry, History};
 #[cfg(feature = "window")]

@@ -70,6 +70,24 @@ pub struct Viewport {
     jumped_for: Option<(u32, Rect)>,
 }
 
+impl Default for Viewport {
+    fn default() -> Self {
+        Self {
+            framing: Framing::Action,
+            shows_grid: false,
+            shows_contours: true,
+            map: 0.0,
+            insists_on_map: None,
+            is_far: false,
+            centre: Vec2::ZERO,
+            zoom: 1.0,
+            field: Rect::from_corners(Vec2::ZERO, SIZE.as_vec2()),
+            window: SIZE.as_vec2(),
+            jumped_for: None,
+        }
+    }
+}
+
 impl Viewport {
     pub fn set_field(&mut self, field: Rect, window: Vec2) {
         if field.size().min_element() >= 1.0 {
@@ -118,6 +136,14 @@ impl Viewport {
                 self.framing = Framing::ByHand;
             }
         }
+    }
+
+    /// For a map with no battle on it. It is shown whole until the user moves the view.
+    pub fn keep_to(&mut self, map: Vec2) {
+        if self.framing != Framing::ByHand {
+            (self.centre, self.zoom) = (map / 2.0, 0.92 * self.zoom_to_fit(map));
+        }
+        self.centre = self.centre.clamp(Vec2::ZERO, map);
     }
 
     fn zoom_to_fit(&self, size: Vec2) -> f32 {
@@ -199,20 +225,7 @@ fn span(mut values: Vec<f32>) -> Option<(f32, f32)> {
 }
 
 pub fn plugin(app: &mut App) {
-    let viewport = Viewport {
-        framing: Framing::Action,
-        shows_grid: false,
-        shows_contours: true,
-        map: 0.0,
-        insists_on_map: None,
-        is_far: false,
-        centre: Vec2::ZERO,
-        zoom: 1.0,
-        field: Rect::from_corners(Vec2::ZERO, SIZE.as_vec2()),
-        window: SIZE.as_vec2(),
-        jumped_for: None,
-    };
-    app.insert_resource(viewport).add_systems(Update, aim.in_set(Frame::Aim));
+    app.init_resource::<Viewport>().add_systems(Update, aim.in_set(Frame::Aim));
 }
 
 fn aim(

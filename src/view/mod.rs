@@ -24,6 +24,7 @@ use std::sync::mpsc;
 use bevy::{log::LogPlugin, prelude::*, window::WindowResizeConstraints};
 
 use graphics::Adapter;
+pub use overlay::Editor;
 pub use picture::{ShotOptions, record, take_picture};
 pub use playback::Playback;
 use session::Session;
@@ -87,6 +88,16 @@ pub fn open_window(
     Ok(results.try_recv().ok())
 }
 
+/// Runs the window, which opens with the editor.
+pub fn edit(editor: Editor) -> Result<(), String> {
+    // It is never seen: the editor's own battle takes its place.
+    let source = ScenarioSource::built_in("last-stand");
+    let scenario = source.load().map_err(|error| error.to_string())?;
+    run_window(Session::new(source, &scenario, 1), Playback::new(1.0, true), |app| {
+        app.add_plugins(watcher::plugin).insert_resource(overlay::Editing(Some(editor)));
+    })
+}
+
 /// Times the window's frames at one moment of a battle. With no result, it was closed too soon.
 pub fn time_frames(
     source: ScenarioSource,
@@ -132,7 +143,11 @@ fn run_window(
             ..default()
         };
         let mut app = App::new();
-        app.add_plugins(engine().set(WindowPlugin { primary_window: Some(window), ..default() }));
+        app.add_plugins(engine().set(WindowPlugin {
+            primary_window: Some(window),
+            close_when_requested: false,
+            ..default()
+        }));
         add_view(&mut app, session, playback, &adapter);
         app.add_plugins(screen::plugin);
         app.add_systems(Last, move |frames: Res<bevy::diagnostic::FrameCount>| {

@@ -6,6 +6,8 @@ mod file;
 mod frame;
 mod geotiff;
 mod hgt;
+#[cfg(feature = "window")]
+mod overview;
 pub mod paths;
 mod png;
 mod raster;
@@ -16,6 +18,8 @@ use bevy::math::Vec2;
 
 pub use file::{ElevationFile, holds_elevation};
 use frame::Frame;
+#[cfg(feature = "window")]
+pub use overview::Overview;
 pub use starter::scenario_on;
 
 use super::{

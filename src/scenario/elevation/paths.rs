@@ -13,6 +13,10 @@ fn is_path(node: &Node) -> bool {
         if is_same_name(group.trim_matches('"'), "elevation") && is_same_name(key, "file"))
 }
 
+fn is_a_tracing(node: &Node) -> bool {
+    is_same_name(&node.origin.path, "map.tracing.file")
+}
+
 /// Rewrites each of them.
 pub fn rewrite(node: &mut Node, new: &impl Fn(&Path) -> PathBuf) {
     match node.word() {
@@ -65,7 +69,9 @@ pub fn moved(text: String, from: &Path, to: &Path) -> String {
     let Ok(tree) = parse_file("", scenario, false) else { return text };
     let mut written = Vec::new();
     tree.visit(&mut |node| {
-        written.extend(node.word().filter(|_| is_path(node)).map(|it| (node, it)))
+        written.extend(
+            node.word().filter(|_| is_path(node) || is_a_tracing(node)).map(|it| (node, it)),
+        )
     });
     // Places are counted in the text as it was parsed, which has plain line endings.
     let mut text =

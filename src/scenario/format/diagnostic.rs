@@ -17,6 +17,16 @@ pub fn shortened(words: &str) -> Cow<'_, str> {
         .map_or(words.into(), |(end, _)| format!("{}…", &words[..end]).into())
 }
 
+/// A mistake or a warning in its parts, for an editor to mark.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    /// As `--set` would write it.
+    pub path: String,
+    /// Of the scenario's own file.
+    pub line: Option<usize>,
+    pub message: String,
+}
+
 /// One mistake in a scenario.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
@@ -45,6 +55,13 @@ impl Diagnostic {
     /// An inherited value is read once for each heir, but is one mistake.
     fn repeats(&self, other: &Self) -> bool {
         self.origin.is(&other.origin) && self.message == other.message
+    }
+
+    fn remark(&self) -> Remark {
+        let Origin { document, bytes, path } = &*self.origin;
+        let is_in_the_file = !document.is_built_in && !self.origin.is_override();
+        let line = is_in_the_file.then(|| document.text[..bytes.start].matches('\n').count() + 1);
+        Remark { path: path.to_string(), line, message: self.message.clone() }
     }
 
     fn render(&self) -> String {
@@ -80,29 +97,41 @@ impl Diagnostic {
 /// Why a scenario could not be loaded. It displays as text that names each mistake's file,
 /// line and field, and says what is allowed there.
 #[derive(Clone, Debug)]
-pub struct ScenarioError(String);
+pub struct ScenarioError(String, Vec<Remark>);
 
 impl ScenarioError {
     const MOST_DIAGNOSTICS_SHOWN: usize = 100;
 
     /// An error that has no line to point at, such as a missing file.
     pub(crate) fn unreadable(message: impl fmt::Display) -> Self {
-        Self(format!("error: {message}"))
+        let remark = Remark { path: String::new(), line: None, message: message.to_string() };
+        Self(format!("error: {message}"), vec![remark])
+    }
+
+    /// Several errors as one.
+    pub(crate) fn joined(errors: Vec<Self>) -> Self {
+        let (texts, remarks): (Vec<_>, Vec<_>) = errors.into_iter().map(|it| (it.0, it.1)).unzip();
+        Self(texts.join("\n\n"), remarks.concat())
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn remarks(&self) -> &[Remark] {
+        &self.1
     }
 
     /// The same, for overrides that came from `--sweep`.
     pub(crate) fn of_sweep(self) -> Self {
-        Self(as_swept(&self.0))
+        Self(as_swept(&self.0), self.1)
     }
 
     pub(crate) fn in_cell(self, cell: &str) -> Self {
-        Self(format!("{}\nThis is in the cell {cell}. Nothing was run.", self.0))
+        Self(format!("{}\nThis is in the cell {cell}. Nothing was run.", self.0), self.1)
     }
 }
 
 impl From<Diagnostic> for ScenarioError {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self(diagnostic.render())
+        Self(diagnostic.render(), vec![diagnostic.remark()])
     }
 }
 
@@ -127,7 +156,7 @@ impl From<Vec<Diagnostic>> for ScenarioError {
         if has_more {
             parts.push("More errors follow these.".into());
         }
-        Self(parts.join("\n\n"))
+        Self(parts.join("\n\n"), shown.iter().map(Diagnostic::remark).collect())
     }
 }
 
@@ -150,6 +179,11 @@ pub struct ScenarioWarning {
 impl ScenarioWarning {
     pub(in crate::scenario) fn new(diagnostic: Diagnostic, is_swept: bool) -> Self {
         Self { diagnostic, is_swept }
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn remark(&self) -> Remark {
+        self.diagnostic.remark()
     }
 
     /// The same warnings as an error, for those who will have none.

@@ -27,6 +27,7 @@ settings! {
         labels: Option<BTreeMap<String, Vec2>> = 0.0..=LARGEST_MAP,
         terrain: Vec<Node>,
         elevation: Option<ElevationSettings>,
+        tracing: Option<Tracing>,
     }
 }
 
@@ -77,6 +78,15 @@ impl ElevationSettings {
             cell_size: None,
             height_unit: None,
         }
+    }
+}
+
+settings! {
+    /// A picture that the editor lays under the map. It has no part in the battle.
+    pub struct Tracing {
+        file: String,
+        corner: Vec2 = -1e5..=1e5,
+        width: f32 = 1.0..=1e5,
     }
 }
 

@@ -135,6 +135,7 @@ fn command(ui: &mut Ui, session: &mut Session, tab: &mut Tab) {
     ui.menu_button("Command", sides);
 }
 
+/// Returns whether the editor is wanted.
 pub(super) fn show(
     ui: &mut Ui,
     session: &mut Session,
@@ -142,7 +143,8 @@ pub(super) fn show(
     viewport: &mut Viewport,
     tab: &mut Tab,
     shows_help: &mut bool,
-) {
+) -> bool {
+    let mut wants_the_editor = false;
     ui.horizontal(|ui| {
         (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (7.0, 4.0);
         ui.spacing_mut().slider_width = 70.0;
@@ -176,6 +178,8 @@ pub(super) fn show(
         let grid = Button::new("Grid").selected(viewport.shows_grid);
         viewport.shows_grid ^= ui.add(grid).on_hover_text(GRID_HELP).clicked();
         command(ui, session, tab);
+        wants_the_editor =
+            ui.button("Edit").on_hover_text("Change this battle with the mouse (B)").clicked();
         *shows_help ^= ui
             .add(Button::new("?").selected(*shows_help))
             .on_hover_text("Keys and legend (H)")
@@ -201,6 +205,7 @@ pub(super) fn show(
             }
         });
     });
+    wants_the_editor
 }
 
 fn transport(ui: &mut Ui, playback: &mut Playback) {

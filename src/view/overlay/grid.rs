@@ -31,7 +31,7 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, viewport: &Viewport) {
         return;
     }
     let (painter, relief) = (&ui.painter_at(field), battle.terrain().land.relief.as_ref());
-    grid(painter, field, battle.terrain().size(), viewport);
+    lines(painter, field, battle.terrain().size(), viewport, viewport.map > 0.5);
     if let Some(relief) = relief.filter(|_| viewport.shows_contours) {
         let words = format!("Contours every {} m", relief.contour_interval());
         plate(
@@ -55,16 +55,12 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, viewport: &Viewport) {
     }
 }
 
-fn grid(painter: &Painter, field: Rect, size: Vec2, viewport: &Viewport) {
+pub fn lines(painter: &Painter, field: Rect, size: Vec2, viewport: &Viewport, is_on_paper: bool) {
     let step = round_length(LEAST_GAP / viewport.zoom);
     let shown = viewport.view().intersect(Ground::from_corners(Vec2::ZERO, size));
     let stroke = Stroke::new(
         1.0,
-        if viewport.map > 0.5 {
-            Color32::from_black_alpha(45)
-        } else {
-            Color32::from_white_alpha(80)
-        },
+        if is_on_paper { Color32::from_black_alpha(45) } else { Color32::from_white_alpha(80) },
     );
     for axis in 0..2 {
         for line in (shown.min[axis] / step).ceil() as u32..=(shown.max[axis] / step) as u32 {

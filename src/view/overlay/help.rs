@@ -10,7 +10,7 @@ use crate::{
     sim::Battle,
 };
 
-const KEYS: [(&str, &str); 15] = [
+const KEYS: [(&str, &str); 16] = [
     ("Space", "Pause or play"),
     (", and .", "One tick back, or on"),
     ("N", "The next key event"),
@@ -25,6 +25,7 @@ const KEYS: [(&str, &str); 15] = [
     ("Click, T", "Pick a unit; take it over"),
     ("F11, P", "Full screen; save a picture"),
     ("Ctrl+S", "Save the battle"),
+    ("B", "The editor, and back"),
     ("H", "This card"),
 ];
 

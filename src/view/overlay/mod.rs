@@ -4,6 +4,8 @@
 mod command_panel;
 mod command_tree;
 mod controls;
+mod editing;
+mod editor;
 mod files;
 mod fog_map;
 mod gallery;
@@ -18,6 +20,7 @@ mod mind;
 mod minimap;
 mod morale;
 mod notices;
+mod odds;
 mod order_panel;
 mod pan_zoom;
 mod picker;
@@ -40,6 +43,8 @@ use bevy_egui::{
     EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, egui,
 };
 
+pub use editing::Editing;
+pub use editor::Editor;
 pub use questionnaire::Questionnaire;
 
 use super::{
@@ -104,6 +109,8 @@ pub fn plugin(app: &mut App) {
             log: default(),
             is_styled: false,
         })
+        .init_resource::<Editing>()
+        .add_systems(Update, editing::close_with_leave)
         // Otherwise new letters, or a font texture that has grown, can reach the renderer a frame late.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(EguiPrimaryContextPass, show);
@@ -122,6 +129,7 @@ fn show(
     mut playback: ResMut<Playback>,
     mut viewport: ResMut<Viewport>,
     mut screen: ResMut<Screen>,
+    mut editing: ResMut<Editing>,
     questionnaire: Option<ResMut<Questionnaire>>,
     mut exit: MessageWriter<AppExit>,
 ) -> Result {
@@ -144,12 +152,16 @@ fn show(
         }
         return Ok(());
     }
+    if editing.show(root, playback, &mut screen, &mut exit) {
+        overlay.what_if_panel.rest();
+        return Ok(());
+    }
     screen.is_awaiting |= overlay.what_if_panel.keep_up(session) && overlay.tab == Tab::WhatIf;
     screen.message = session.notice.take().map(|words| (words, 8.0)).or(screen.message.take());
-    let mut hover = None;
+    let (mut hover, mut wants_the_editor) = (None, false);
     if !screen.is_presenting {
         egui::Panel::top("controls").frame(theme::panel(10, 7)).show(root, |ui| {
-            controls::show(
+            wants_the_editor = controls::show(
                 ui,
                 session,
                 playback,
@@ -177,6 +189,11 @@ fn show(
         });
     }
     controls::read_keys(context, session, playback, viewport, &mut screen);
+    if wants_the_editor
+        || context.input_mut(|it| it.consume_key(egui::Modifiers::NONE, egui::Key::B))
+    {
+        editing.edit(&session.source, &mut screen);
+    }
     overlay.layers.read_keys(context);
     viewport.shows_contours = overlay.layers.is_on(layers::Layer::Contours);
 

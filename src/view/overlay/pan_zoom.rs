@@ -46,6 +46,7 @@ pub fn steer_camera(
         viewport.pan(from_egui(response.drag_delta()));
     }
     let pointer = response.hover_pos().filter(|_| response.contains_pointer());
+    let is_typing = ui.ctx().text_edit_focused();
     ui.input(|input| {
         if let Some(pointer) = pointer {
             let (pan, zoom) = gestures(input);
@@ -53,7 +54,7 @@ pub fn steer_camera(
             viewport.zoom_by(zoom, Some(from_egui(pointer.to_vec2())), map);
         }
         let seconds = |keys: [Key; 2]| match keys {
-            _ if input.modifiers.command => 0.0,
+            _ if input.modifiers.command || is_typing => 0.0,
             _ if keys.iter().any(|&key| input.key_down(key)) => input.unstable_dt.min(0.1),
             _ if keys.iter().any(|&key| input.key_pressed(key)) => TAP_SECONDS,
             _ => 0.0,

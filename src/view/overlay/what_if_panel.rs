@@ -1,25 +1,17 @@
 //! The "What if" tab: sliders for the main settings, the odds, and saving what has been changed.
 
-use bevy_egui::egui::{self, RichText, ScrollArea, Sense, Slider, Stroke, Ui};
+use bevy_egui::egui::{self, RichText, ScrollArea, Slider, Ui};
 
-use super::{
-    files::Files,
-    theme::{self, note},
-};
+use super::{files::Files, odds::OddsPanel, theme};
 use crate::{
     scenario::{Army, Opening, Scenario, Side},
-    sim::Battle,
-    study::{Odds, PRECISION, Wins, side_title},
+    study::side_title,
     view::{Playback, Session, playback::Request},
 };
 
 #[derive(Default)]
 pub struct WhatIfPanel {
-    /// Once the tab has been opened, the odds are kept up.
-    wants_odds: Option<bool>,
-    /// With the hash of the scenario that they are for.
-    odds: Option<(u64, Odds)>,
-    earlier_odds: Option<Wins>,
+    odds: OddsPanel,
     /// The slider in hand, by its path, and where it has got to.
     dragged: Option<(String, f64)>,
     files: Files,
@@ -83,19 +75,11 @@ impl WhatIfPanel {
     /// Cancels the odds of a scenario that has been edited, whichever tab is open. Returns whether
     /// odds are still coming in.
     pub fn keep_up(&mut self, session: &Session) -> bool {
-        let scenario = session.battle.scenario();
-        let is_wanted = self.wants_odds == Some(true);
-        if let Some((hash, odds)) =
-            self.odds.take_if(|(hash, _)| *hash != scenario.hash() || !is_wanted)
-        {
-            let is_edit = hash != scenario.hash() && session.is_reload;
-            let wins = Some(odds.wins()).filter(|wins| wins.battles > 0);
-            self.earlier_odds = wins.or(self.earlier_odds).filter(|_| is_edit);
-        }
-        if is_wanted && self.odds.is_none() {
-            self.odds = Some((scenario.hash(), Odds::start(scenario)));
-        }
-        self.odds.as_ref().is_some_and(|(_, odds)| !odds.wins().is_precise())
+        self.odds.keep_up(Some(session.battle.scenario()), session.is_reload)
+    }
+
+    pub fn rest(&mut self) {
+        self.odds.keep_up(None, false);
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &Session, playback: &mut Playback) {
@@ -104,7 +88,7 @@ impl WhatIfPanel {
             (ui.spacing_mut().item_spacing.y, ui.spacing_mut().button_padding.y) = (3.0, 1.0);
             let battle = &session.battle;
             named_what_ifs(ui, battle.scenario(), playback);
-            self.show_odds(ui, battle);
+            self.odds.show(ui, battle.scenario());
             let scenario = &battle.scenario().settings;
             for side in Side::BOTH {
                 ui.colored_label(
@@ -152,55 +136,5 @@ impl WhatIfPanel {
             playback.request = ((value - set).abs() > 1e-4)
                 .then(|| Request::Tune(format!("{path}={value:.decimals$}")));
         }
-    }
-
-    fn show_odds(&mut self, ui: &mut Ui, battle: &Battle) {
-        ui.checkbox(
-            self.wants_odds.get_or_insert(true),
-            RichText::new("Odds").color(theme::ACCENT),
-        );
-        let Some(wins) = self.odds.as_ref().map(|(_, odds)| odds.wins()) else { return };
-        for side in Side::BOTH {
-            let name = side_title(battle.scenario(), side);
-            let rows = [
-                (Some(wins), &*name, theme::colour_of(battle, Some(side))),
-                (self.earlier_odds, "before the edit", theme::QUIET),
-            ];
-            for (wins, when, colour) in rows {
-                let Some(wins) = wins else { continue };
-                let [share, low, high] = wins.chance(side);
-                ui.horizontal(|ui| {
-                    let (bar, _) = ui.allocate_exact_size(egui::vec2(76.0, 8.0), Sense::hover());
-                    let x = |share: f64| egui::lerp(bar.x_range(), share as f32);
-                    ui.painter().rect_filled(bar, 2, theme::RAISED);
-                    ui.painter().rect_filled(
-                        bar.with_min_x(x(low)).with_max_x(x(high)),
-                        2,
-                        colour.gamma_multiply(0.6),
-                    );
-                    ui.painter().vline(
-                        x(share),
-                        bar.y_range().expand(2.0),
-                        Stroke::new(2.0, colour),
-                    );
-                    let [share, low, high] = [share, low, high].map(|it| (100.0 * it).round());
-                    let words = if wins.battles == 0 {
-                        when.into()
-                    } else {
-                        format!("{share}% ({low}–{high}) {when}")
-                    };
-                    ui.add(egui::Label::new(RichText::new(words).small().color(colour)).truncate());
-                });
-            }
-        }
-        let aim = if wins.is_precise() { "Stopped" } else { "It stops" };
-        note(
-            ui,
-            &format!(
-                "Battles: {}. 95% intervals. {aim} at ±{:.0} points.",
-                wins.battles,
-                100.0 * PRECISION
-            ),
-        );
     }
 }
