@@ -17,6 +17,10 @@
 //! # Ok::<(), warhive::ScenarioError>(())
 //! ```
 
+// A browser has no command line, and so no use for what only that reaches.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod geometry;
 mod scenario;
@@ -56,8 +60,11 @@ pub mod sync {
 /// For the binary and the benchmarks. Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internals {
+    #[cfg(not(target_family = "wasm"))]
+    pub use crate::cli::main;
+    #[cfg(target_family = "wasm")]
+    pub use crate::view::browser;
     pub use crate::{
-        cli::main,
         scenario::Look,
         sim::Stage,
         study::{Entry, History},

@@ -2,6 +2,7 @@
 
 mod battlefield;
 mod chain_of_command;
+pub(crate) mod disk;
 mod division;
 #[cfg(feature = "window")]
 pub(crate) mod edit;

@@ -2,13 +2,12 @@
 
 use std::{
     fmt,
-    fs::File,
     io::Read,
     path::{Path, PathBuf},
 };
 
 use super::{
-    AddedWords, Scenario, ScenarioError, ScenarioWarning,
+    AddedWords, Scenario, ScenarioError, ScenarioWarning, disk,
     format::{LARGEST_FILE_BYTES, choose},
     no_effect,
 };
@@ -84,7 +83,9 @@ impl ScenarioSource {
         let is_named =
             |(name, _): &&(&str, _)| self.location.as_os_str().eq_ignore_ascii_case(name);
         let built_in = BUILT_INS.iter().find(is_named);
-        built_in.filter(|_| self.ignores_files || !self.location.is_file()).map(|(_, text)| *text)
+        built_in
+            .filter(|_| self.ignores_files || !disk::is_file(&self.location))
+            .map(|(_, text)| *text)
     }
 
     /// The same, with one more override, in place of any earlier one for the same path.
@@ -106,12 +107,12 @@ impl ScenarioSource {
             return Ok(text.into());
         }
         let text = match choose(&name, &Self::built_in_names(), "built-in scenario") {
-            _ if !self.location.exists() && self.location.with_added_extension("ron").is_file() => {
+            _ if disk::is_missing(&self.location)
+                && disk::is_file(&self.location.with_added_extension("ron")) =>
+            {
                 Err(format!("there is no file `{name}`; did you mean `{name}.ron`?"))
             }
-            Err(unknown)
-                if self.ignores_files || self.location.try_exists().is_ok_and(|is| !is) =>
-            {
+            Err(unknown) if self.ignores_files || disk::is_missing(&self.location) => {
                 Err(format!("there is no file `{name}`, and it is an {unknown}"))
             }
             _ => read_text(&self.location).map_err(|cause| format!("{name}: {cause}")),
@@ -165,6 +166,16 @@ impl ScenarioSource {
         Ok((scenario, warnings))
     }
 
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn has_overrides(&self) -> bool {
+        !self.overrides.is_empty()
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.text.is_none() && self.built_in_text().is_some()
+    }
+
     /// Whether an override sets the seed.
     pub(crate) fn sets_the_seed(&self) -> bool {
         let mut paths = self.overrides.iter().filter_map(|it| it.split('=').next());
@@ -199,7 +210,7 @@ fn read_text(path: &Path) -> Result<String, String> {
         return Err("this is a folder; name a scenario file".into());
     }
     let mut bytes = Vec::new();
-    File::open(path)
+    disk::open(path)
         .and_then(|file| file.take(LARGEST_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| format!("cannot read it: {error}"))?;
     if bytes.len() > LARGEST_FILE_BYTES {

@@ -1,4 +1,5 @@
-//! Each side's chance in a scenario, from battles fought on a thread of their own.
+//! Each side's chance in a scenario, from battles fought on a thread of their own, or in a browser,
+//! a slice at a time.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -37,28 +38,42 @@ impl Wins {
     }
 }
 
+/// One battle after another.
+struct Series {
+    battle: Battle,
+    wins: Wins,
+}
+
+impl Series {
+    fn of(scenario: &Scenario) -> Self {
+        Self { battle: Battle::new(scenario, 1), wins: Wins::default() }
+    }
+
+    fn step(&mut self) {
+        self.battle.step();
+        if let Some(outcome) = self.battle.outcome() {
+            self.wins.battles += 1;
+            outcome.winner.into_iter().for_each(|side| self.wins.by_side[side as usize] += 1);
+            self.battle = Battle::new(self.battle.scenario(), self.battle.seed() + 1);
+        }
+    }
+}
+
 /// Dropping it stops its battles, within a tick.
+#[cfg(not(target_family = "wasm"))]
 pub struct Odds(Arc<Mutex<Wins>>);
 
+#[cfg(not(target_family = "wasm"))]
 impl Odds {
     pub fn start(scenario: &Scenario) -> Self {
         let wins = Arc::new(Mutex::new(Wins::default()));
         let (scenario, shared) = (scenario.clone(), Arc::downgrade(&wins));
         std::thread::spawn(move || {
-            for seed in 1.. {
-                let mut battle = Battle::new(&scenario, seed);
-                while battle.outcome().is_none() && shared.strong_count() > 0 {
-                    battle.step();
-                }
-                let (Some(shared), Some(outcome)) = (shared.upgrade(), battle.outcome()) else {
-                    return;
-                };
-                let mut wins = shared.lock().unwrap_or_else(PoisonError::into_inner);
-                wins.battles += 1;
-                outcome.winner.into_iter().for_each(|side| wins.by_side[side as usize] += 1);
-                if wins.is_precise() {
-                    return;
-                }
+            let mut series = Series::of(&scenario);
+            while !series.wins.is_precise() {
+                series.step();
+                let Some(shared) = shared.upgrade() else { return };
+                *shared.lock().unwrap_or_else(PoisonError::into_inner) = series.wins;
             }
         });
         Self(wins)
@@ -66,6 +81,32 @@ impl Odds {
 
     pub fn wins(&self) -> Wins {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(target_family = "wasm")]
+pub struct Odds(Series);
+
+#[cfg(target_family = "wasm")]
+impl Odds {
+    /// The milliseconds of each frame that go on it.
+    const SLICE: u128 = 12;
+
+    pub fn start(scenario: &Scenario) -> Self {
+        Self(Series::of(scenario))
+    }
+
+    pub fn wins(&self) -> Wins {
+        self.0.wins
+    }
+
+    /// Returns whether there is more to do.
+    pub fn work(&mut self) -> bool {
+        let started = bevy::platform::time::Instant::now();
+        while !self.wins().is_precise() && started.elapsed().as_millis() < Self::SLICE {
+            self.0.step();
+        }
+        !self.wins().is_precise()
     }
 }
 

@@ -3,6 +3,8 @@
 //! Both only read the [`Battle`](crate::Battle) that the [`Session`] holds, so nothing that is
 //! drawn can disturb the result.
 
+#[cfg(target_family = "wasm")]
+pub mod browser;
 mod camera;
 mod fog;
 mod frame_timer;
@@ -11,12 +13,14 @@ mod idling;
 mod order_log;
 mod overlay;
 mod palette;
+#[cfg(not(target_family = "wasm"))]
 mod picture;
 mod playback;
 mod scene;
 mod screen;
 mod session;
 mod speed_meter;
+#[cfg(not(target_family = "wasm"))]
 mod watcher;
 
 use std::sync::mpsc;
@@ -25,6 +29,7 @@ use bevy::{log::LogPlugin, prelude::*, window::WindowResizeConstraints};
 
 use graphics::Adapter;
 pub use overlay::Editor;
+#[cfg(not(target_family = "wasm"))]
 pub use picture::{ShotOptions, record, take_picture};
 pub use playback::Playback;
 use session::Session;
@@ -58,6 +63,7 @@ pub struct WindowOptions {
 
 /// Runs the window until it is closed. With `exits_at_end` it closes itself when the battle is
 /// over, and returns the result. An error says why no window could open, and what to install.
+#[cfg(not(target_family = "wasm"))]
 pub fn open_window(
     source: ScenarioSource,
     scenario: &Scenario,
@@ -89,6 +95,7 @@ pub fn open_window(
 }
 
 /// Runs the window, which opens with the editor.
+#[cfg(not(target_family = "wasm"))]
 pub fn edit(editor: Editor) -> Result<(), String> {
     // It is never seen: the editor's own battle takes its place.
     let source = ScenarioSource::built_in("last-stand");

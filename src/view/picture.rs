@@ -1,6 +1,6 @@
 //! `warhive shot` and `warhive record`: the window, drawn off screen. They need no display.
 
-use std::{io::Cursor, sync::mpsc, time::Duration};
+use std::{sync::mpsc, time::Duration};
 
 use bevy::{
     camera::RenderTarget,
@@ -20,7 +20,7 @@ use super::{
     Adapter, Playback, SIZE, Session, add_view,
     camera::{Framing, Viewport},
     engine,
-    screen::Screen,
+    screen::{Screen, encode_png, pixels},
 };
 use crate::scenario::{Scenario, ScenarioSource, UnitId};
 
@@ -89,18 +89,6 @@ impl OffscreenApp {
         });
         captured.ok_or_else(|| "the graphics adapter drew nothing".into())
     }
-}
-
-fn pixels(picture: Image) -> Result<image::RgbImage, String> {
-    Ok(picture.try_into_dynamic().map_err(|error| error.to_string())?.into_rgb8())
-}
-
-pub fn encode_png(picture: Image) -> Result<Vec<u8>, String> {
-    let mut png = Cursor::new(Vec::new());
-    pixels(picture)?
-        .write_to(&mut png, image::ImageFormat::Png)
-        .map_err(|error| error.to_string())?;
-    Ok(png.into_inner())
 }
 
 pub struct ShotOptions {

@@ -1,7 +1,8 @@
 //! Turns real time into ticks. Time that cannot be kept up with is dropped, never caught up.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::{Frame, Session, speed_meter::SpeedMeter};

@@ -11,13 +11,14 @@ use bevy::{
 use super::{
     SIZE,
     idling::{drop_unchanged_modifiers, rest},
-    picture::encode_png,
 };
 
 #[derive(Resource, Default)]
 pub struct Screen {
     /// Full screen, with the panels hidden.
     pub is_presenting: bool,
+    /// In another page, where the side panel opens only for a unit or for the gallery.
+    pub is_embedded: bool,
     pub wants_picture: bool,
     /// Words to show, and for how many more real seconds.
     pub message: Option<(String, f32)>,
@@ -27,8 +28,11 @@ pub struct Screen {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (drop_unchanged_modifiers, fit_the_monitor))
-        .add_systems(Last, (present, rest).chain());
+    app.add_systems(
+        Update,
+        (drop_unchanged_modifiers, fit_the_monitor.run_if(|| cfg!(not(target_family = "wasm")))),
+    )
+    .add_systems(Last, (present, rest).chain());
 }
 
 /// The scale of a new window on a monitor, and its size in logical pixels.
@@ -85,7 +89,26 @@ fn present(
     }
 }
 
+pub fn pixels(picture: Image) -> Result<image::RgbImage, String> {
+    Ok(picture.try_into_dynamic().map_err(|error| error.to_string())?.into_rgb8())
+}
+
+pub fn encode_png(picture: Image) -> Result<Vec<u8>, String> {
+    let mut png = io::Cursor::new(Vec::new());
+    pixels(picture)?
+        .write_to(&mut png, image::ImageFormat::Png)
+        .map_err(|error| error.to_string())?;
+    Ok(png.into_inner())
+}
+
+#[cfg(target_family = "wasm")]
+pub fn save_as_new(extension: &str, bytes: &[u8]) -> io::Result<String> {
+    crate::scenario::disk::download(&format!("warhive.{extension}"), bytes);
+    Ok("It is in your downloads".into())
+}
+
 /// Under the first name that is free.
+#[cfg(not(target_family = "wasm"))]
 pub fn save_as_new(extension: &str, bytes: &[u8]) -> io::Result<String> {
     for name in (1..10_000).map(|number| format!("warhive-{number}.{extension}")) {
         match crate::study::files::create(name.as_ref(), bytes) {

@@ -1,11 +1,8 @@
 //! The battle on show, with what the view remembers of it: its log, calls and effects.
 
-use std::{
-    collections::VecDeque,
-    time::{Duration, Instant},
-};
+use std::{collections::VecDeque, time::Duration};
 
-use bevy::prelude::*;
+use bevy::{platform::time::Instant, prelude::*};
 
 use super::{fog::Fog, order_log::OrderLog, scene::Effects};
 use crate::{
@@ -91,16 +88,19 @@ impl Session {
         }
     }
 
+    /// The session that comes after this one.
+    pub fn following(&self, source: ScenarioSource, scenario: &Scenario, seed: u64) -> Self {
+        Self {
+            number: self.number + 1,
+            warnings: source.warnings(),
+            ..Self::new(source, scenario, seed)
+        }
+    }
+
     /// Reads `source` afresh and starts it. If it does not load, the present battle goes on.
     fn start(&mut self, source: ScenarioSource, seed: impl FnOnce(&Scenario) -> u64) {
         match source.load() {
-            Ok(scenario) => {
-                *self = Self {
-                    number: self.number + 1,
-                    warnings: source.warnings(),
-                    ..Self::new(source, &scenario, seed(&scenario))
-                }
-            }
+            Ok(scenario) => *self = self.following(source, &scenario, seed(&scenario)),
             Err(error) => self.error = Some((source, error)),
         }
     }

@@ -1,91 +1,20 @@
 //! The real window, on an X server of its own. These need Xvfb, xdotool, ImageMagick and a Vulkan
 //! driver, so they run only when asked for: `cargo test window:: -- --ignored`.
 
-use std::{
-    io::{BufRead, BufReader},
-    process::{Child, Command, Stdio},
-    thread::sleep,
-    time::Duration,
-};
+use std::{process::Stdio, thread::sleep, time::Duration};
 
 use bevy::math::{UVec2, Vec2, uvec2};
 use image::RgbImage;
 use warhive::Side;
 
 use crate::{
+    desktop::{Desktop, Process},
     sandbox::Sandbox,
     support::{assert_mentions, result_of, warhive},
 };
 
 /// The part of the window that the panels leave, less its foot.
 const FIELD: (UVec2, UVec2) = (uvec2(0, 92), uvec2(975, 570));
-
-/// A process that ends with the test, whether that passes or not.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-struct Desktop {
-    display: String,
-    _server: Process,
-}
-
-impl Desktop {
-    fn start() -> Self {
-        Self::of_size("1280x720")
-    }
-
-    fn of_size(size: &str) -> Self {
-        let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", &format!("{size}x24"), "-noreset"]);
-        let mut server = Process(server.stdout(Stdio::piped()).spawn().expect("Xvfb starts"));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
-        Self { display: format!(":{}", number.unwrap().unwrap()), _server: server }
-    }
-
-    fn command(&self, program: &str, arguments: &str) -> Command {
-        let mut command = Command::new(program);
-        command.args(arguments.split(' '));
-        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
-        command
-    }
-
-    fn open(&self, arguments: &str) -> Process {
-        Process(self.command(env!("CARGO_BIN_EXE_warhive"), arguments).spawn().unwrap())
-    }
-
-    fn xdotool(&self, arguments: &str) {
-        assert!(self.command("xdotool", arguments).status().unwrap().success());
-    }
-
-    fn click(&self, x: u32, y: u32) {
-        self.xdotool(&format!("mousemove {x} {y} sleep 0.6 click 1 sleep 0.6"));
-    }
-
-    /// With no window manager, nothing else gives the window the keys.
-    fn focus(&self) {
-        self.xdotool("search --name Warhive windowfocus");
-    }
-
-    fn screenshot(&self) -> RgbImage {
-        let png = self.command("import", "-silent -window root png:-").output().unwrap();
-        image::load_from_memory(&png.stdout).unwrap().into_rgb8()
-    }
-
-    /// Takes screenshots until one is as wanted.
-    fn wait_for(&self, what: &str, is_wanted: impl Fn(&RgbImage) -> bool) -> RgbImage {
-        let screenshots = (0..240).map(|_| {
-            sleep(Duration::from_millis(500));
-            self.screenshot()
-        });
-        { screenshots }.find(is_wanted).unwrap_or_else(|| panic!("the window never showed {what}"))
-    }
-}
 
 /// The squares of the field, each about a body wide, that hold some of a side's colour.
 fn patches(picture: &RgbImage, side: Side) -> Vec<Vec2> {

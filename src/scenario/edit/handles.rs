@@ -134,9 +134,9 @@ impl Sketch {
                 .outline(index)
                 .is_some_and(|it| it.points.len() > 2 + usize::from(it.kind == ShapeKind::Polygon));
             if has_spare {
-self.unset(path);
-}
-return;
+                self.unset(path);
+            }
+            return;
         }
         if let Some(mut plan) = self.drawn_plan(thing) {
             plan.points.retain(|it| it.0 != handle.at);

@@ -2,7 +2,6 @@
 
 use std::{
     fmt,
-    fs::{self, File},
     io::{BufReader, Read},
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError, Weak},
@@ -17,6 +16,7 @@ use super::{
     geotiff, hgt, png,
     raster::Raster,
 };
+use crate::scenario::disk;
 
 /// A tile of the USGS's at a third of an arc-second is 10,812 squared.
 pub const MOST_SAMPLES: u64 = 120_000_000;
@@ -52,7 +52,7 @@ impl fmt::Debug for ElevationFile {
 
 fn opening_of(path: &Path) -> std::io::Result<Vec<u8>> {
     let mut opening = Vec::new();
-    File::open(path)?.take(OPENING).read_to_end(&mut opening)?;
+    disk::open(path)?.take(OPENING).read_to_end(&mut opening)?;
     Ok(opening)
 }
 
@@ -81,10 +81,10 @@ impl Format {
     /// The columns and rows, from the header alone.
     fn counts(self, path: &Path, opening: &[u8], bytes: u64) -> Result<UVec2, Fault> {
         match self {
-            Self::GeoTiff => geotiff::counts(BufReader::new(File::open(path)?)),
+            Self::GeoTiff => geotiff::counts(BufReader::new(disk::open(path)?)),
             Self::Hgt => hgt::counts(bytes),
             Self::AsciiGrid => ascii_grid::counts(&text_of(opening)),
-            Self::Png => png::counts(BufReader::new(File::open(path)?)),
+            Self::Png => png::counts(BufReader::new(disk::open(path)?)),
         }
     }
 }
@@ -130,17 +130,14 @@ fn decoded(
 
 impl ElevationFile {
     pub(super) fn read(path: &Path) -> Result<Self, Fault> {
-        let metadata = path.metadata()?;
-        if !metadata.is_file() {
-            return Err(Fault::new("it is not a file"));
-        }
+        let size = disk::size(path)?.ok_or_else(|| Fault::new("it is not a file"))?;
         let opening = opening_of(path)?;
         let format = Format::of(path, &opening)?;
-        check_size(format.counts(path, &opening, metadata.len())?, metadata.len())?;
+        check_size(format.counts(path, &opening, size)?, size)?;
 
-        let bytes = fs::read(path)?;
+        let bytes = disk::read(path)?;
         let projection = Some(path.with_extension("prj"))
-            .filter(|it| format == Format::AsciiGrid && it.is_file());
+            .filter(|it| format == Format::AsciiGrid && disk::is_file(it));
         // What says where the samples lie, if they do not say it themselves.
         let place = match &projection {
             Some(projection) => text_of(&opening_of(projection)?).into_owned(),

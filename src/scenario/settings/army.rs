@@ -19,6 +19,7 @@ pub const SHOULDERS: f32 = 2.3;
 
 /// The most units that a side may deploy, and the most that it may recruit.
 pub const MOST_UNITS: u32 = 200_000;
+const MOST_UNITS_IN_A_BROWSER: u32 = 50_000;
 
 /// One of the two armies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -161,6 +162,11 @@ impl Army {
             (1..=MOST_UNITS).contains(&size),
             units,
             &format!("an army needs from 1 to {MOST_UNITS} units, and this one has {size}"),
+        );
+        diagnostics.require(
+            cfg!(not(target_family = "wasm")) || size <= MOST_UNITS_IN_A_BROWSER,
+            units,
+            &format!("this is too large for a browser's memory, which holds {MOST_UNITS_IN_A_BROWSER} units a side. The installed program can fight it"),
         );
         diagnostics.require(
             self.kinds().count() <= Self::MOST_KINDS,

@@ -1,7 +1,8 @@
 //! A battle as a value: start it, step it, save it and restore it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::{

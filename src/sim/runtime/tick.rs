@@ -1,7 +1,8 @@
 //! Builds the schedule of one tick from the registered systems.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::{
     ecs::{
         schedule::{

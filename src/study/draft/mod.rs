@@ -1,14 +1,14 @@
 //! A scenario's text while it is edited: its history, its file, and the copy that outlives a crash.
 
 use std::{
-    fs, io,
+    io,
     path::{Path, PathBuf},
 };
 
 use serde::{Deserialize, Serialize};
 
 use super::files::{self, FileKind};
-use crate::scenario::{ScenarioError, ScenarioSource, edit::EMPTY_FIELD, elevation_paths};
+use crate::scenario::{ScenarioError, ScenarioSource, disk, edit::EMPTY_FIELD, elevation_paths};
 
 const RECOVERY_VERSION: u32 = 1;
 
@@ -43,10 +43,10 @@ pub struct Draft {
 }
 
 fn read(file: &Path) -> Result<Option<String>, ScenarioError> {
-    if file.exists() && !file.is_file() {
+    if matches!(disk::size(file), Ok(None)) {
         return Err(ScenarioError::unreadable(format!("{} is not a plain file", file.display())));
     }
-    file.exists().then(|| ScenarioSource::new(file).text()).transpose()
+    (!disk::is_missing(file)).then(|| ScenarioSource::new(file).text()).transpose()
 }
 
 fn first_mistake(file: &Path, text: &str) -> Option<String> {
@@ -60,8 +60,10 @@ impl Draft {
         let (name, built_in) = (source.location().display(), source.built_in_text());
         let copies = (1..)
             .map(|it| if it == 1 { format!("{name}.ron") } else { format!("{name}-{it}.ron") });
-        let copy =
-            copies.map(PathBuf::from).take_while(|_| built_in.is_some()).find(|it| !it.exists());
+        let copy = copies
+            .map(PathBuf::from)
+            .take_while(|_| built_in.is_some())
+            .find(|it| !disk::is_file(it));
         let file = copy.unwrap_or(source.location().into());
         let (base, template) = (read(&file)?, built_in.unwrap_or(EMPTY_FIELD).to_owned());
         let text = base.clone().unwrap_or(template.clone());
@@ -86,7 +88,7 @@ impl Draft {
     }
 
     fn recover(&mut self) {
-        let Ok(bytes) = fs::read(self.recovery_file()) else { return };
+        let Ok(bytes) = disk::read(self.recovery_file()) else { return };
         match serde_json::from_slice(&bytes) {
             Ok(Recovery { version: RECOVERY_VERSION, base, text }) => {
                 self.notice = Some("Your unsaved work is back. Undo returns to the file".into());
@@ -126,7 +128,7 @@ impl Draft {
     pub fn forget_the_copy(&self) {
         if self.keeps_a_copy {
             // Mostly there is none.
-            _ = fs::remove_file(self.recovery_file());
+            _ = disk::remove_file(self.recovery_file());
         }
     }
 
@@ -234,7 +236,7 @@ impl Draft {
         }
         self.refuse_mistakes()?;
         let mark = "\u{feff}".as_bytes();
-        let has_mark = fs::read(&self.file).is_ok_and(|it| it.starts_with(mark));
+        let has_mark = disk::read(&self.file).is_ok_and(|it| it.starts_with(mark));
         let bytes = [if has_mark { mark } else { &[] }, self.text.as_bytes()].concat();
         // Through a link, the file behind it is the one to replace.
         let file = self.file.canonicalize().unwrap_or(self.file.clone());
@@ -265,7 +267,7 @@ impl Draft {
         self.forget_the_copy();
         (self.file, self.base, self.conflict) = (file.into(), Some(text.clone()), None);
         (self.settled, self.text, self.keeps_a_copy) =
-            (text.clone(), text, !self.recovery_file().exists());
+            (text.clone(), text, disk::is_missing(&self.recovery_file()));
         Ok(())
     }
 }

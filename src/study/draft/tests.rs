@@ -1,3 +1,5 @@
+use std::fs;
+
 use bevy::math::{Vec2, vec2};
 use proptest::prelude::*;
 use tempfile::TempDir;

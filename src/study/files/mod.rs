@@ -1,11 +1,17 @@
 //! Every file that Warhive writes goes through here.
 
 mod atomic;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod overwrite;
 
 use std::{io, path::Path};
 
-pub use atomic::{AtomicFile, create, replace};
+pub use atomic::AtomicFile;
+#[cfg(not(target_family = "wasm"))]
+pub use atomic::{create, replace};
+#[cfg(target_family = "wasm")]
+pub use browser::{create, replace};
 pub use overwrite::{FileKind, opening_of};
 
 /// Some network file systems have no locks. Work goes on there, with this warning.

@@ -2,13 +2,12 @@
 //! known by what it holds, so its name does not matter.
 
 use std::{
-    fs::File,
     io::{self, Read},
     path::Path,
 };
 
 use crate::{
-    scenario::{holds_elevation, looks_like_a_scenario},
+    scenario::{disk, holds_elevation, looks_like_a_scenario},
     study::{StudyError, batch, survey},
 };
 
@@ -27,7 +26,7 @@ pub enum FileKind {
 }
 
 /// The start of a file as text, however much of it is not.
-pub fn opening_of(file: &File) -> io::Result<String> {
+pub fn opening_of(file: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.take(OPENING).read_to_end(&mut bytes)?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
@@ -37,7 +36,7 @@ impl FileKind {
     fn of(path: &Path) -> io::Result<Self> {
         // A link stands for the file that it leads to.
         let path = &path.canonicalize().unwrap_or(path.into());
-        let text = if path.is_file() { opening_of(&File::open(path)?)? } else { String::new() };
+        let text = if disk::is_file(path) { opening_of(disk::open(path)?)? } else { String::new() };
         // A scenario may be too broken to open as one. Only an earlier output opens with these.
         let is_named_as_scenario =
             path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"))
@@ -48,7 +47,7 @@ impl FileKind {
             _ if survey::holds_answers(&text) => Self::Answers,
             _ if batch::is_part_of_a_batch(path, &text) => Self::PartOfBatch,
             _ if looks_like_a_scenario(&text) || is_named_as_scenario => Self::Scenario,
-            _ if path.is_file() && holds_elevation(path) => Self::Elevation,
+            _ if disk::is_file(path) && holds_elevation(path) => Self::Elevation,
             _ => Self::Output,
         })
     }

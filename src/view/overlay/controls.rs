@@ -97,7 +97,7 @@ pub fn classroom(ui: &mut Ui, session: &Session, screen: &mut Screen) {
         ui.label("Scale");
         let now = ui.ctx().zoom_factor();
         // Larger than this, the top bar would not fit.
-        let largest = ui.ctx().viewport_rect().width() * now / 900.0;
+        let largest = ui.ctx().viewport_rect().width() * now / super::LEAST_WIDTH;
         for scale in [1.0, 1.25, 1.5, 2.0] {
             let button = Button::selectable(now == scale, format!("{scale}×"));
             if ui.add_enabled(scale <= largest.max(1.0), button).clicked() {

@@ -57,6 +57,9 @@ use crate::scenario::UnitId;
 
 const SIDE_PANEL_WIDTH: f32 = 300.0;
 
+/// What the top bar needs.
+const LEAST_WIDTH: f32 = 950.0;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
     #[default]
@@ -117,6 +120,26 @@ pub fn plugin(app: &mut App) {
     app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
 }
 
+/// On an upright screen it goes at the foot.
+fn side_panel(root: &egui::Ui, name: &'static str) -> egui::Panel {
+    let size = root.ctx().viewport_rect().size();
+    let panel = match size.y > size.x {
+        true => egui::Panel::bottom(name).exact_size(0.33 * size.y),
+        false => egui::Panel::right(name).exact_size(SIDE_PANEL_WIDTH),
+    };
+    panel.resizable(false).frame(theme::panel(12, 8))
+}
+
+/// Draws everything smaller if the top bar would not fit, and grows back to the usual scale.
+fn fit_the_width(context: &egui::Context) {
+    let now = context.zoom_factor();
+    let fitting = context.viewport_rect().width() * now / LEAST_WIDTH;
+    let wanted = fitting.min(now.max(1.0)).max(0.4);
+    if (wanted - now).abs() > 0.01 {
+        context.set_zoom_factor(wanted);
+    }
+}
+
 pub fn greet(app: &mut App) {
     let mut overlay = app.world_mut().resource_mut::<Overlay>();
     (overlay.tab, overlay.gallery.greets) = (Tab::Gallery, true);
@@ -137,6 +160,7 @@ fn show(
     if !std::mem::replace(&mut overlay.is_styled, true) {
         theme::apply(context);
     }
+    fit_the_width(context);
     let whole = egui::UiBuilder::new()
         .layer_id(egui::LayerId::background())
         .max_rect(context.viewport_rect());
@@ -171,10 +195,11 @@ fn show(
             );
         });
         overlay.follow_the_command(session);
-        let side_panel = egui::Panel::right("tabs").resizable(false).exact_size(SIDE_PANEL_WIDTH);
-        side_panel.frame(theme::panel(12, 8)).show(root, |ui| {
-            overlay.tabs(ui, session, playback, viewport, &mut screen, &mut hover)
-        });
+        if !screen.is_embedded || overlay.tab != Tab::Battle {
+            side_panel(root, "tabs").show(root, |ui| {
+                overlay.tabs(ui, session, playback, viewport, &mut screen, &mut hover)
+            });
+        }
         egui::Panel::bottom("timeline")
             .frame(theme::panel(10, 3))
             .show(root, |ui| timeline::show(ui, session, playback));

@@ -41,6 +41,10 @@ impl OddsPanel {
             self.wants_odds.get_or_insert(true),
             RichText::new("Odds").color(theme::ACCENT),
         );
+        #[cfg(target_family = "wasm")]
+        if self.odds.as_mut().is_some_and(|(_, odds)| odds.work()) {
+            ui.ctx().request_repaint();
+        }
         let Some(wins) = self.odds.as_ref().map(|(_, odds)| odds.wins()) else { return };
         for side in Side::BOTH {
             let name = side_title(scenario, side);

@@ -41,6 +41,7 @@ pub fn steer_camera(
     viewport.set_field(marks::from_egui(field), window);
     let response = ui.interact(field, "field".into(), Sense::CLICK | Sense::DRAG);
     if response.contains_pointer()
+        && ui.input(|input| input.multi_touch().is_none())
         && (pans.by_dragging || !response.dragged_by(egui::PointerButton::Primary))
     {
         viewport.pan(from_egui(response.drag_delta()));
@@ -52,6 +53,14 @@ pub fn steer_camera(
             let (pan, zoom) = gestures(input);
             viewport.pan(pan);
             viewport.zoom_by(zoom, Some(from_egui(pointer.to_vec2())), map);
+        }
+        if let Some(fingers) = input.multi_touch().filter(|it| field.contains(it.center_pos)) {
+            viewport.pan(from_egui(fingers.translation_delta));
+            viewport.zoom_by(
+                fingers.zoom_delta,
+                Some(from_egui(fingers.center_pos.to_vec2())),
+                map,
+            );
         }
         let seconds = |keys: [Key; 2]| match keys {
             _ if input.modifiers.command || is_typing => 0.0,

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{ComboBox, RichText, Ui};
 
 use super::theme;
-use crate::scenario::ScenarioSource;
+use crate::scenario::{ScenarioSource, disk};
 
 /// Where it looks for files, from the working folder.
 const FOLDERS: [&str; 2] = [".", "scenarios"];
@@ -73,9 +73,7 @@ fn label(source: &ScenarioSource) -> String {
 }
 
 fn files_nearby() -> Vec<ScenarioSource> {
-    let entries =
-        FOLDERS.iter().filter_map(|folder| std::fs::read_dir(folder).ok()).flatten().flatten();
-    let mut paths: Vec<_> = (entries.map(|entry| entry.path()))
+    let mut paths: Vec<_> = (FOLDERS.iter().flat_map(|folder| disk::files_in(folder.as_ref())))
         .filter(|path| path.extension().is_some_and(|extension| extension == "ron"))
         .map(|path| path.strip_prefix(".").unwrap_or(&path).to_owned())
         .collect();

@@ -110,21 +110,23 @@ fn figure_cells(look: Look) -> [(u8, u8, u8); 3] {
 /// Each side's building, and its colour.
 pub type Livery = [(Building, Colour); 2];
 
-pub fn texture(livery: Livery) -> Image {
+/// `longest` is the most pixels that the adapter allows a side.
+pub fn texture(livery: Livery, longest: u32) -> Image {
     let buildings = livery.iter().zip([256, 768]).map(|((building, Colour(colour)), x)| {
         format!(r##"<use xlink:href="#{building:?}" x="{x}" y="768" color="#{colour:06x}"/>"##)
     });
     let sheet = SHEET.replace("</svg>", &(buildings.collect::<String>() + "</svg>"));
     let sheet =
         usvg::Tree::from_str(&sheet, &default(), &default()).expect("the embedded sheet is valid");
-    let levels = SIZES.map(|cell| {
+    let sizes = &SIZES[usize::from(CELLS.y * SIZES[0] > longest)..];
+    let levels = sizes.iter().map(|&cell| {
         let size = CELLS * cell;
         let mut pixmap = tiny_skia::Pixmap::new(size.x, size.y).expect("the size is not zero");
         let scale = size.x as f32 / sheet.size().width();
         resvg::render(&sheet, tiny_skia::Transform::from_scale(scale, scale), &mut pixmap.as_mut());
         straight_alpha(&pixmap)
     });
-    with_mipmaps(CELLS * SIZES[0], &levels, ImageSamplerDescriptor::linear())
+    with_mipmaps(CELLS * sizes[0], &levels.collect::<Vec<_>>(), ImageSamplerDescriptor::linear())
 }
 
 /// Clear pixels borrow a neighbour's colour, or filtering would give each sprite a dark fringe.

@@ -170,6 +170,7 @@ fn paper(land: &Land) -> Result<Image, String> {
 }
 
 fn draw(
+    device: Res<bevy::render::renderer::RenderDevice>,
     time: Res<Time<Real>>,
     (session, playback, viewport): (Res<Session>, Res<Playback>, Res<Viewport>),
     mut layers: ResMut<Layers>,
@@ -182,7 +183,11 @@ fn draw(
     let armies = Side::BOTH.map(|side| battle.scenario().settings.army(side));
     let livery = armies.map(|army| (army.building, army.colour));
     if layers.livery.replace(livery) != Some(livery) {
-        layers.sheet.replace(atlas::texture(livery), &mut images, &mut materials)?;
+        layers.sheet.replace(
+            atlas::texture(livery, device.limits().max_texture_dimension_2d),
+            &mut images,
+            &mut materials,
+        )?;
     }
     if layers.drawn_for.replace(session.number) != Some(session.number) {
         meshes.insert(&layers.grass.mesh, grass::paint(battle).into_mesh())?;

@@ -141,15 +141,13 @@ impl Scene<'_> {
             }
             Thing::Body(side, _) => {
                 let (body, ink) = (sketch.body(thing)?, side_ink(sketch, side));
-                let route =
+                let route: Vec<_> =
                     [at].into_iter().chain(sketch.route(thing)).map(|it| sheet.at(it)).collect();
-                let width = if is_picked { 3.0 } else { 2.0 };
-                sheet.arrow(
-                    route,
-                    width,
-                    ink.towards(Ink::BLACK, 0.25),
-                    sketch.drawn_plan(thing).is_none(),
-                );
+                let (width, is_rich) =
+                    (if is_picked { 3.0 } else { 2.0 }, sketch.drawn_plan(thing).is_none());
+                for leg in route.windows(2) {
+                    sheet.arrow(leg.into(), width, ink.towards(Ink::BLACK, 0.25), is_rich);
+                }
                 block(sheet, body, ink, edge);
                 return Some(format!("{} ({})", sketch.name(thing)?, body.count));
             }

@@ -47,7 +47,12 @@ pub fn number(ui: &mut Ui, value: f64, range: RangeInclusive<f64>, suffix: &str)
         .range(range)
         .clamp_existing_to_range(false)
         .update_while_editing(false);
-    ui.add(field.speed(0.3).max_decimals(1).suffix(suffix));
+    ui.add(
+        field
+            .speed(0.3)
+            .custom_formatter(|it, _| ((it * 10.0).round() / 10.0).to_string())
+            .suffix(suffix),
+    );
     (new != value)
         .then(|| if suffix.is_empty() { new.round() } else { (new * 10.0).round() / 10.0 })
 }
@@ -102,6 +107,28 @@ pub fn name_at(ui: &mut Ui, sketch: &mut Sketch, path: &[String], hint: &str) {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
+fn browse(ui: &mut Ui, kinds: &[&str]) -> Option<std::path::PathBuf> {
+    ui.button("Browse")
+        .clicked()
+        .then(|| rfd::FileDialog::new().add_filter(kinds.join(", "), kinds).pick_file())?
+}
+
+/// Among the files that have been opened in the page.
+#[cfg(target_family = "wasm")]
+fn browse(ui: &mut Ui, kinds: &[&str]) -> Option<std::path::PathBuf> {
+    let chosen = ui.menu_button("Browse", |ui| {
+        theme::note(ui, "Open, above the map, adds a file to this list.");
+        let files = crate::scenario::disk::files_in(".".as_ref()).into_iter();
+        let mut files = files.filter(|file| {
+            file.extension()
+                .is_some_and(|it| kinds.iter().any(|kind| it.eq_ignore_ascii_case(kind)))
+        });
+        files.find(|it| ui.button(it.to_string_lossy()).clicked())
+    });
+    chosen.inner?
+}
+
 /// The `file` of some fields, typed or browsed for. An empty one removes
 /// them. Returns whether there is a new one.
 pub fn file_at(
@@ -113,15 +140,12 @@ pub fn file_at(
 ) -> bool {
     let path = keys!(fields; ["file"]);
     let chosen = ui.horizontal(|ui| {
-        let browsed = ui
-            .button("Browse")
-            .clicked()
-            .then(|| rfd::FileDialog::new().add_filter(kinds.join(", "), kinds).pick_file());
+        let browsed = browse(ui, kinds);
         let relative = |it: std::path::PathBuf| {
             elevation_paths::seen_from(elevation_paths::folder_of(scenario), &it)
         };
         let typed = text(ui, &path, sketch.word(&path).unwrap_or_default(), "or type its path");
-        browsed.flatten().map(|it| relative(it).to_string_lossy().into_owned()).or(typed)
+        browsed.map(|it| relative(it).to_string_lossy().into_owned()).or(typed)
     });
     match chosen.inner.as_deref().map(|it| it.trim_matches('"')) {
         Some("") => sketch.unset(fields),

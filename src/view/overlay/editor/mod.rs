@@ -91,6 +91,11 @@ impl Editor {
         })
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn source(&self) -> ScenarioSource {
+        self.draft.source()
+    }
+
     pub fn is_editing(&self, source: &ScenarioSource) -> bool {
         source.location() == self.draft.file()
     }
@@ -136,10 +141,7 @@ impl Editor {
                 (self.picked, self.tab) = (None, Tab::Picked);
             }
         });
-        let right = egui::Panel::right("editor's tabs")
-            .resizable(false)
-            .exact_size(super::SIDE_PANEL_WIDTH);
-        right.frame(theme::panel(12, 8)).show(root, |ui| self.side_panel(ui));
+        super::side_panel(root, "editor's tabs").show(root, |ui| self.side_panel(ui));
         let strip = egui::Panel::top("tool's hint").resizable(false).exact_size(28.0);
         strip
             .frame(theme::panel(10, 5))

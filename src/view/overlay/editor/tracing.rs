@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     scenario::{
+        disk,
         edit::{self, Sketch, keys, spell},
         elevation_paths,
     },
@@ -32,7 +33,7 @@ pub struct Tracing {
 
 impl Default for Tracing {
     fn default() -> Self {
-        Self { picture: None, opacity: 0.6 }
+        Self { picture: None, opacity: 0.35 }
     }
 }
 
@@ -41,7 +42,9 @@ fn setting(key: &str) -> edit::Path {
 }
 
 fn read(file: &Path) -> ImageResult<ColorImage> {
-    let mut decoder = ImageReader::open(file)?.with_guessed_format()?.into_decoder()?;
+    let mut decoder = ImageReader::new(std::io::BufReader::new(disk::open(file)?))
+        .with_guessed_format()?
+        .into_decoder()?;
     // A photograph may be stored on its side.
     let orientation = decoder.orientation()?;
     let mut picture = DynamicImage::from_decoder(decoder)?;
@@ -102,7 +105,7 @@ impl Tracing {
         self.picture.take_if(|it| Some(&it.0) != file.as_ref());
         let Some((file, (corner, width))) = file.zip(placing(sketch)) else { return };
         let (_, texture) = self.picture.get_or_insert_with(|| {
-            let image = if file.is_file() {
+            let image = if disk::is_file(&file) {
                 read(&file).map_err(|it| it.to_string())
             } else {
                 Err("there is no such file".into())

@@ -1,0 +1,85 @@
+// Serves web/dist from a sub-folder, with no special headers, to a headless Chromium.
+
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { chromium } from "playwright-core";
+
+export const DIST = new URL("../dist/", import.meta.url);
+
+/** @type {Record<string, string>} */
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+
+export async function launch() {
+  const server = createServer(async (request, response) => {
+    const path = /^\/sub\/folder\/([\w.-]*)$/.exec(request.url.split("?")[0]);
+    const name = path && (path[1] || "index.html");
+    const content = name && (await readFile(new URL(name, DIST)).catch(() => null));
+    response.writeHead(content ? 200 : 404, {
+      "Content-Type": TYPES[extname(name ?? "")] ?? "application/octet-stream",
+    });
+    response.end(content);
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const site = `http://127.0.0.1:${server.address().port}/sub/folder/`;
+  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  const browser = await chromium.launch({
+    executablePath,
+    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+  });
+
+  /**
+   * A page in a fresh profile. `faults` gathers its errors, and its requests to anywhere else.
+   * @param {import("playwright-core").BrowserContextOptions} options
+   */
+  async function fresh(options = {}) {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...options });
+    page.setDefaultTimeout(120_000);
+    /** @type {string[]} */
+    const faults = [];
+    page.on("console", (it) => it.type() === "error" && faults.push(it.text()));
+    page.on("pageerror", (it) => faults.push(it.message));
+    page.on("request", (it) => it.url().replace("blob:", "").startsWith(new URL(site).origin) || faults.push(it.url()));
+    return { page, faults };
+  }
+  return { site, fresh, close: () => browser.close().then(() => server.close()) };
+}
+
+/** @param {import("playwright-core").Page} page */
+export function loaded(page) {
+  return page.locator("#loading").waitFor({ state: "hidden" });
+}
+
+/**
+ * @param {import("playwright-core").Page} page
+ * @param {(state: import("../site/main.js").State) => unknown} isWanted
+ */
+export async function stateWhen(page, isWanted) {
+  let state;
+  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(250)) {
+    state = await page.evaluate(async () => (await import("./main.js")).describe());
+    if (isWanted(state)) return state;
+  }
+  throw new Error(`never ${isWanted}: ${JSON.stringify({ ...state, text: "", saved: "" })}`);
+}
+
+/**
+ * @param {import("playwright-core").Page} page
+ * @param {import("../site/links.js").Moment} moment
+ */
+export function runInPage(page, moment) {
+  return page.evaluate(async (it) => JSON.parse((await import("./warhive.js")).run(JSON.stringify(it))), moment);
+}
+
+/** @param {string[]} words The arguments of `warhive run`. `WARHIVE` is the path of the program. */
+export function runNatively(...words) {
+  const output = execFileSync(process.env.WARHIVE ?? "warhive", ["run", ...words, "--json"], {
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  return JSON.parse(output);
+}
