@@ -2,7 +2,6 @@
 
 use std::{fs, path::Path, thread::sleep, time::Duration};
 
-use assert_cmd::prelude::*;
 use image::RgbImage;
 use warhive::{Battle, ScenarioSource, Side};
 
@@ -22,7 +21,8 @@ fn shows_the_editor(picture: &RgbImage) -> bool {
 
 /// In the right-hand panel.
 fn lists_a_mistake(picture: &RgbImage) -> bool {
-    (990..1270).any(|x| (600..715).any(|y| matches!(picture[(x, y)].0, [220.., 95..135, 85..125])))
+    (990..1270)
+        .any(|x| (600..715).any(|y| matches!(picture[(x, y)].0, [220..=255, 95..135, 85..125])))
 }
 
 fn open(desktop: &Desktop, file: &Path) -> Process {
@@ -126,4 +126,22 @@ fn unsaved_work_outlives_a_killed_window_and_closing_asks_first() {
     click(&desktop, &[(452, 375)]);
     assert_mentions(&text_when(&file, |it| it.contains("Forest")), &["// mine"]);
     assert!(window.0.wait().unwrap().success() && !copy.exists());
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn what_is_typed_is_kept_wherever_the_next_click_is() {
+    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let _window = open(&desktop, &folder.path().join("mine.ron"));
+    desktop.focus();
+    // The Armies tab, the side's name, its General's, and then another tab.
+    click(&desktop, &[(1090, 59), (1150, 177)]);
+    desktop.xdotool("type --delay 150 Scots");
+    click(&desktop, &[(1150, 202)]);
+    desktop.xdotool("type --delay 150 Bruce");
+    click(&desktop, &[(1150, 59)]);
+    assert_mentions(
+        &text_when(&folder.path().join("mine.ron.unsaved"), |it| it.contains("Bruce")),
+        &["Scots"],
+    );
 }

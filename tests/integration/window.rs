@@ -1,7 +1,11 @@
 //! The real window, on an X server of its own. These need Xvfb, xdotool, ImageMagick and a Vulkan
 //! driver, so they run only when asked for: `cargo test window:: -- --ignored`.
 
-use std::{process::Stdio, thread::sleep, time::Duration};
+use std::{
+    process::{Command, Stdio},
+    thread::sleep,
+    time::Duration,
+};
 
 use bevy::math::{UVec2, Vec2, uvec2};
 use image::RgbImage;

@@ -25,15 +25,24 @@ async function visit(context, link, options) {
 /**
  * The window reads the pointer once a frame, and its frames are slow here.
  * @param {import("playwright-core").Page} page
- * @param {[number, number][]} points
+ */
+async function frames(page) {
+  for (let frame = 0; frame < 2; frame++) await stateWhen(page, () => true);
+}
+
+/**
+ * @param {import("playwright-core").Page} page
+ * @param {[number, number][]} points With only one, it is a click.
  */
 async function drag(page, ...points) {
-  const frames = async () => (await stateWhen(page, () => true), await stateWhen(page, () => true));
   for (const [index, point] of points.entries()) {
-    await page.mouse.move(...point).then(frames);
-    if (index === 0) await page.mouse.down().then(points.length > 1 ? frames : undefined);
+    await page.mouse.move(...point);
+    await frames(page);
+    if (index === 0) await page.mouse.down();
+    if (points.length > 1) await frames(page);
   }
-  await page.mouse.up().then(frames);
+  await page.mouse.up();
+  await frames(page);
 }
 
 test("the download is at most 12 MB gzipped", async () => {
@@ -149,4 +158,37 @@ test("what cannot be shown gets a plain message", async (context) => {
   await page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
   await page.goto(site);
   await page.getByText("no WebGL2").waitFor();
+});
+
+test("on a tablet it has a pixel for each of the screen's, and fingers pan, zoom and draw", async (context) => {
+  // An emulated pixel ratio does not reach the canvas, so this is a real one.
+  const tablet = await launch("--force-device-scale-factor=2");
+  context.after(tablet.close);
+  const { page, faults } = await tablet.fresh({ viewport: { width: 820, height: 1180 }, deviceScaleFactor: 2, hasTouch: true });
+  await page.goto(`${tablet.site}?edit`);
+  await loaded(page);
+  await frames(page);
+  assert.deepEqual(await page.locator("canvas").evaluate((it) => [it.width, it.clientWidth]), [1640, 820]);
+
+  const session = await page.context().newCDPSession(page);
+  const touch = async (/** @type {number} */ y, /** @type {number[][]} */ ...moves) => {
+    for (const [index, xs] of [...moves, []].entries()) {
+      const type = index === 0 ? "touchStart" : xs.length ? "touchMove" : "touchEnd";
+      await session.send("Input.dispatchTouchEvent", { type, touchPoints: xs.map((x, id) => ({ x, y, id })) });
+      // A finger that rests for a slow frame would be a long press.
+      if (index > 0) await frames(page);
+    }
+  };
+  const picture = (/** @type {object} */ clip) => page.screenshot({ clip });
+  const [scaleBar, map] = [{ x: 640, y: 100, width: 180, height: 40 }, { x: 200, y: 400, width: 400, height: 40 }];
+  const [scaleBefore, mapBefore] = [await picture(scaleBar), await picture(map)];
+  await touch(150, [400], [370], [340]);
+  assert.deepEqual([scaleBefore.equals(await picture(scaleBar)), mapBefore.equals(await picture(map))], [true, false]);
+  await touch(150, [400, 500], [390, 510], [375, 525]);
+  assert.ok(!scaleBefore.equals(await picture(scaleBar)));
+  // The River tool.
+  await touch(137, [30]);
+  await touch(400, [300], [350], [400]);
+  await stateWhen(page, (it) => it.text.includes("Water(Strip"));
+  assert.deepEqual(faults, []);
 });

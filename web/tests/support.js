@@ -11,10 +11,14 @@ import { chromium } from "playwright-core";
 
 export const DIST = new URL("../dist/", import.meta.url);
 
+/** In milliseconds. A software adapter is slow. */
+const PATIENCE = 60_000;
+
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
-export async function launch() {
+/** @param {string[]} flags */
+export async function launch(...flags) {
   const server = createServer(async (request, response) => {
     const path = /^\/sub\/folder\/([\w.-]*)$/.exec(request.url.split("?")[0]);
     const name = path && (path[1] || "index.html");
@@ -29,7 +33,7 @@ export async function launch() {
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   const browser = await chromium.launch({
     executablePath,
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", ...flags],
   });
 
   /**
@@ -38,7 +42,7 @@ export async function launch() {
    */
   async function fresh(options = {}) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...options });
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(PATIENCE);
     /** @type {string[]} */
     const faults = [];
     page.on("console", (it) => it.type() === "error" && faults.push(it.text()));
@@ -60,7 +64,7 @@ export function loaded(page) {
  */
 export async function stateWhen(page, isWanted) {
   let state;
-  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(250)) {
+  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(250)) {
     state = await page.evaluate(async () => (await import("./main.js")).describe());
     if (isWanted(state)) return state;
   }

@@ -70,6 +70,15 @@ impl DrawnPlan {
         self.points.push((point, spell(point)));
     }
 
+    /// Where it waits for its cue, and the point that it then goes to.
+    pub fn wait(&self, start: Vec2) -> Option<[Vec2; 2]> {
+        let before = self
+            .points
+            .len()
+            .checked_sub(if matches!(self.tactic, Tactic::Patrol | Tactic::Feint) { 3 } else { 2 });
+        Some([before.map_or(start, |it| self.points[it].0), self.points.last()?.0])
+    }
+
     /// `start` stands in for the point before the only one.
     fn spell(&self, start: &str) -> Option<String> {
         let mut points: Vec<_> = self.points.iter().map(|it| it.1.as_str()).collect();
@@ -157,6 +166,17 @@ impl Sketch {
             plan.visit(&mut |node| route.extend(self.point_in(node)));
         }
         route
+    }
+
+    /// Whether a body that waits for the enemy could see one at its last point.
+    pub fn sees_its_mark(&self, thing: &Thing) -> Option<bool> {
+        let (&Thing::Body(side, index), plan) = (thing, self.drawn_plan(thing)?) else {
+            return None;
+        };
+        let ([eye, mark], land) = (plan.wait(self.position(thing)?)?, &self.known.field.land);
+        let sight = self.known.settings.army(side).groups.get(index)?.units.first()?.sight;
+        let sight = land.sight_from(eye, sight);
+        Some(eye.distance(mark) <= sight && land.is_visible(eye, sight, mark))
     }
 
     /// A plan that is too rich to be drawn is kept as it is.

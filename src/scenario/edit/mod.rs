@@ -15,7 +15,7 @@ mod things;
 mod wings;
 
 pub use bodies::BodyOutline;
-pub use drawn_plan::{Cue, Tactic};
+pub use drawn_plan::{Cue, DrawnPlan, Tactic};
 pub use handles::Handle;
 pub use outline::{Outline, ShapeKind};
 pub use preview::Checked;

@@ -1,6 +1,6 @@
 use bevy::math::{Vec2, vec2};
 
-use super::{drawn_plan::DrawnPlan, *};
+use super::*;
 use crate::scenario::{Scenario, ScenarioSource, Side};
 
 fn sketch_of(text: &str) -> Sketch {
@@ -160,5 +160,23 @@ fn a_hollow_lowers_the_ground() {
     sketch.set_height(0, 6.0);
     assert!(
         (check(&sketch).scenario.unwrap().field.land.height(Vec2::splat(200.0)) + 6.0).abs() < 0.3
+    );
+}
+
+#[test]
+fn an_ambush_moves_with_its_body_and_is_known_to_be_blind_deep_in_a_wood() {
+    let (mut sketch, body) = (with_bodies(1), Thing::Body(Side::Defenders, 0));
+    let wood =
+        Outline::drawn(ShapeKind::Rectangle, &[vec2(60.0, 20.0), vec2(135.0, 100.0)], 0.0, 1.0);
+    sketch.add_shape("Forest", &wood.unwrap(), None);
+    let mut plan = DrawnPlan { tactic: Tactic::Ambush, ..Default::default() };
+    plan.add(vec2(140.0, 60.0));
+    sketch.set_plan(&body, &plan);
+    sketch.known = check(&sketch).scenario.unwrap();
+    assert_eq!(sketch.sees_its_mark(&body), Some(false));
+    sketch.shift(&body, vec2(28.0, 0.0));
+    assert_eq!(
+        (sketch.sees_its_mark(&body), sketch.route(&body)[0]),
+        (Some(true), vec2(128.0, 60.0))
     );
 }

@@ -34,7 +34,7 @@ impl Sketch {
         Thing::Site(self.ron.push(&keys!(["map", "sites"]), &format!("(at: {})", spell(at)), true))
     }
 
-    /// A body's plan stays where it is.
+    /// A body's plan stays where it is, but for any point at its start.
     pub fn shift(&mut self, thing: &Thing, by: Vec2) {
         if let Thing::Shape(index) = *thing {
             let Some(outline) = self.outline(index) else { return };
@@ -51,6 +51,9 @@ impl Sketch {
         if let Some(name) = self.word(&thing.path()).filter(|_| matches!(thing, Thing::General(_)))
         {
             self.set(&thing.path(), &format!("(name: {})", quoted(name)));
+        }
+        for (_, path) in self.waypoints(thing).iter().filter(|it| it.0 == from) {
+            self.set(path, &spell(from + by));
         }
         self.set(&thing.point_path(), &spell(from + by));
     }

@@ -130,6 +130,20 @@ fn side_panel(root: &egui::Ui, name: &'static str) -> egui::Panel {
     panel.resizable(false).frame(theme::panel(12, 8))
 }
 
+/// Shows something above the log, or in a wide panel, beside it. Returns the room that is left.
+fn before_the_log(ui: &mut egui::Ui, show: impl FnOnce(&mut egui::Ui)) -> egui::Ui {
+    let within = |ui: &mut egui::Ui, room| ui.new_child(egui::UiBuilder::new().max_rect(room));
+    if ui.available_width() < 2.0 * SIDE_PANEL_WIDTH {
+        show(ui);
+        return within(ui, ui.available_rect_before_wrap());
+    }
+    let (left, right) = ui.available_rect_before_wrap().split_left_right_at_fraction(0.5);
+    egui::ScrollArea::vertical()
+        .id_salt("sides")
+        .show(&mut within(ui, left.with_max_x(left.right() - 12.0)), show);
+    within(ui, right)
+}
+
 /// Draws everything smaller if the top bar would not fit, and grows back to the usual scale.
 fn fit_the_width(context: &egui::Context) {
     let now = context.zoom_factor();
@@ -296,9 +310,11 @@ impl Overlay {
         let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(self.tab as u8));
         match self.tab {
             Tab::Battle => {
-                sides::show(ui, session);
-                sides::briefing(ui, session);
-                summary::show(ui, session, playback);
+                let ui = &mut before_the_log(ui, |ui| {
+                    sides::show(ui, session);
+                    sides::briefing(ui, session);
+                    summary::show(ui, session, playback);
+                });
                 let log = session.history.log();
                 if let Some(entry) = self.log.show(ui, &session.battle, log) {
                     playback.request = Some(match retreat_panel::is_explained(&entry.event) {

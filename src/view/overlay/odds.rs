@@ -83,7 +83,7 @@ impl OddsPanel {
         note(
             ui,
             &format!(
-                "Battles: {}. 95% intervals. {aim} at ±{:.0} points.",
+                "{} fought, with 95% intervals. {aim} at ±{:.0} points.",
                 wins.battles,
                 100.0 * PRECISION
             ),

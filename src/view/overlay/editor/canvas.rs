@@ -10,7 +10,7 @@ use crate::{
     geometry::Area,
     scenario::{
         BUILDING_SIZE, Base, Remark, Side,
-        edit::{BodyOutline, Checked, Sketch, Thing},
+        edit::{BodyOutline, Checked, Cue, DrawnPlan, Sketch, Thing},
     },
     study::{
         side_title,
@@ -147,6 +147,17 @@ impl Scene<'_> {
                     (if is_picked { 3.0 } else { 2.0 }, sketch.drawn_plan(thing).is_none());
                 for leg in route.windows(2) {
                     sheet.arrow(leg.into(), width, ink.towards(Ink::BLACK, 0.25), is_rich);
+                }
+                if let Some(plan @ DrawnPlan { cue: Some((Cue::EnemyWithin, metres)), .. }) =
+                    &sketch.drawn_plan(thing).filter(|_| is_picked)
+                {
+                    let ring = Area::oval(plan.wait(at)?[0], Vec2::splat(*metres as f32));
+                    sheet.line(
+                        ring.edges().flat_map(|it| [it.0, it.1]).map(|it| sheet.at(it)).collect(),
+                        1.5,
+                        Ink::BLACK,
+                        true,
+                    );
                 }
                 block(sheet, body, ink, edge);
                 return Some(format!("{} ({})", sketch.name(thing)?, body.count));

@@ -30,15 +30,18 @@ pub fn row<T>(ui: &mut Ui, title: &str, widgets: impl FnOnce(&mut Ui) -> T) -> T
 /// in another thing's.
 pub fn text(ui: &mut Ui, key: &[String], value: &str, hint: &str) -> Option<String> {
     let id = egui::Id::new(key);
-    let kept = ui
-        .data_mut(|it| it.remove_temp::<String>(id))
-        .filter(|_| ui.memory(|it| it.has_focus(id) || it.had_focus_last_frame(id)));
-    let mut typed = kept.unwrap_or(value.into());
+    let mut typed = ui.data_mut(|it| it.remove_temp::<String>(id)).unwrap_or(value.into());
     let response = ui
         .add(TextEdit::singleline(&mut typed).id(id).hint_text(hint).desired_width(f32::INFINITY));
-    let is_done = response.lost_focus() || (response.has_focus() && response.clicked_elsewhere());
-    ui.data_mut(|it| it.insert_temp(id, typed.clone()));
-    (is_done && typed != value).then(|| typed.trim().into())
+    // At the press, since the click may take the box away.
+    if !response.contains_pointer() && ui.input(|it| it.pointer.any_pressed()) {
+        response.surrender_focus();
+    }
+    if response.has_focus() {
+        ui.data_mut(|it| it.insert_temp(id, typed));
+        return None;
+    }
+    (typed != value).then(|| typed.trim().into())
 }
 
 pub fn number(ui: &mut Ui, value: f64, range: RangeInclusive<f64>, suffix: &str) -> Option<f64> {

@@ -1,7 +1,7 @@
 //! What the pointer does on the editor's map.
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{self, PointerButton, Pos2, Response};
+use bevy_egui::egui::{self, Event, PointerButton, Pos2, Response};
 
 use super::{
     canvas::{outline_area, side_ink},
@@ -13,6 +13,9 @@ use crate::{
     study::staff_map::{Ink, Label, Sheet},
     view::camera::Viewport,
 };
+
+/// egui's own limit, in logical pixels: a press that moves no farther is a click.
+const CLICK: f32 = 6.0;
 
 /// A line that is drawn by hand is straightened by this many logical pixels.
 const SLACK: f32 = 3.0;
@@ -37,7 +40,10 @@ struct Drag {
     hold: Hold,
     /// Each frame's edit is made to this afresh.
     before: Sketch,
+    pressed: Vec2,
     trail: Vec<Vec2>,
+    /// Where the pointer is, once it has gone too far for a click.
+    now: Option<Vec2>,
 }
 
 #[derive(Default)]
@@ -85,6 +91,19 @@ impl Bench<'_> {
             |it: &Thing| !matches!(it, Thing::Shape(_)) || self.picked.as_ref() == Some(it);
         let thing = || self.sketch.thing_at(point, self.reach()).filter(is_loose).map(Hold::Thing);
         self.handle_at(point).map(Hold::Handle).or_else(thing)
+    }
+
+    fn take_hold(&self, point: Vec2) -> Option<Drag> {
+        let hold = self.hold_at(point)?;
+        let snaps = matches!(hold, Hold::Tool) && self.tools.tool != Tool::Scale;
+        let first = if snaps { self.snapped(point, self.sketch) } else { point };
+        Some(Drag {
+            hold,
+            before: self.sketch.clone(),
+            pressed: point,
+            trail: vec![first],
+            now: None,
+        })
     }
 
     fn add(&mut self, add: impl FnOnce(&mut Sketch) -> Thing) {
@@ -154,38 +173,39 @@ impl Gestures {
     }
 
     pub fn follow(&mut self, response: &Response, bench: &mut Bench) {
-        let ground = |pointer: Option<Pos2>| pointer.map(|it| ground_at(bench.viewport, it));
-        let (origin, now, is_pressed, is_down) = response.ctx.input(|input| {
-            let pointer = &input.pointer;
-            (
-                ground(pointer.press_origin()),
-                ground(pointer.latest_pos()),
-                pointer.primary_pressed(),
-                pointer.primary_down(),
-            )
-        });
-        if let Some(origin) = origin.filter(|_| is_pressed && response.is_pointer_button_down_on())
-        {
-            let start = |hold| {
-                let first = if matches!(hold, Hold::Tool) && bench.tools.tool != Tool::Scale {
-                    bench.snapped(origin, bench.sketch)
-                } else {
-                    origin
-                };
-                Drag { hold, before: bench.sketch.clone(), trail: vec![first] }
-            };
-            self.drag = bench.hold_at(origin).map(start);
+        let viewport = bench.viewport;
+        let (events, now) = response.ctx.input(|it| (it.events.clone(), it.pointer.interact_pos()));
+        // One by one, since a slow frame may hold the end of one drag and the start of the next.
+        for event in events {
+            match event {
+                Event::PointerButton {
+                    pos, button: PointerButton::Primary, pressed: true, ..
+                } => {
+                    let is_on_the_map = response.rect.contains(pos)
+                        && response.ctx.layer_id_at(pos).is_none_or(|it| it == response.layer_id)
+                        && response.ctx.memory(|it| it.top_modal_layer().is_none());
+                    self.drag =
+                        is_on_the_map.then(|| bench.take_hold(ground_at(viewport, pos))).flatten();
+                }
+                Event::PointerButton { pos, button: PointerButton::Primary, .. } => {
+                    self.note(ground_at(viewport, pos), bench);
+                    self.go_on(bench);
+                    if let Some(Drag { hold: Hold::Tool, trail, now: Some(_), .. }) =
+                        self.drag.take()
+                    {
+                        bench.finish(&trail);
+                    }
+                }
+                Event::PointerMoved(pos) => self.note(ground_at(viewport, pos), bench),
+                _ => {}
+            }
         }
-        let Some(now) = now else { return self.drag = None };
-        let has_stopped = response.drag_stopped_by(PointerButton::Primary);
-        if response.dragged_by(PointerButton::Primary) || has_stopped {
-            self.go_on(now, bench);
-        }
-        if let Some(Drag { hold: Hold::Tool, trail, .. }) =
-            self.drag.take_if(|_| !is_down).filter(|_| has_stopped)
-        {
-            bench.finish(&trail);
-        }
+        // A second finger makes it a pinch.
+        let is_down =
+            response.ctx.input(|it| it.pointer.primary_down() && it.multi_touch().is_none());
+        self.drag.take_if(|_| !is_down);
+        self.go_on(bench);
+        let Some(now) = now.map(|it| ground_at(viewport, it)) else { return };
         let handle = bench.handle_at(now).filter(|_| response.hovered() && !is_down);
         if response.clicked() && handle.is_none() {
             bench.click(now);
@@ -196,8 +216,20 @@ impl Gestures {
         }
     }
 
-    fn go_on(&mut self, now: Vec2, bench: &mut Bench) {
-        let Some(Drag { hold, before, trail }) = &mut self.drag else { return };
+    fn note(&mut self, point: Vec2, bench: &Bench) {
+        let has_moved = |it: &&mut Drag| {
+            it.now.is_some() || it.pressed.distance(point) * bench.viewport.zoom > CLICK
+        };
+        if let Some(drag) = self.drag.as_mut().filter(has_moved) {
+            drag.now = Some(point);
+            drag.trail.push(bench.snapped(point, &drag.before));
+            drag.trail.dedup();
+        }
+    }
+
+    fn go_on(&mut self, bench: &mut Bench) {
+        let Some(Drag { hold, before, trail, now: Some(now), .. }) = &self.drag else { return };
+        let now = *now;
         let (mut sketch, first, to) = (before.clone(), trail[0], bench.snapped(now, before));
         match (hold, bench.tools.tool) {
             (Hold::Handle(handle), _) => sketch.drag(handle, to),
@@ -212,7 +244,7 @@ impl Gestures {
             (_, Tool::Ruler) => self.ruler = Some([first, to]),
             (_, Tool::Scale) => self.ruler = Some([first, now]),
             (_, Tool::Slide) => tracing::slide(&mut sketch, to - first),
-            _ => trail.extend((trail.last() != Some(&to)).then_some(to)),
+            _ => return,
         }
         *bench.sketch = sketch;
     }

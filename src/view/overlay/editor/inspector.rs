@@ -4,14 +4,14 @@ use bevy_egui::egui::{self, RichText, Ui};
 
 use super::{
     fields::{choice, heading, name_at, number, number_at, row, text, word_at},
-    theme::note,
+    theme::{self, note},
     tools::{Tool, Tools},
 };
 use crate::{
     geometry::Shape,
     scenario::{
         Named,
-        edit::{Cue, ShapeKind, Sketch, Tactic, Thing, keys, quoted},
+        edit::{Cue, DrawnPlan, ShapeKind, Sketch, Tactic, Thing, keys, quoted},
         is_same_name,
     },
     study::side_title,
@@ -101,10 +101,7 @@ fn shape(ui: &mut Ui, sketch: &mut Sketch, index: usize) {
         new.into_iter().for_each(|it| sketch.set_height(index, it as f32));
         height.is_none().then(|| note(ui, "With no height of its own, it rises at 1 in 6."));
     }
-    note(
-        ui,
-        "With the Select tool, drag it or its handles. A small handle adds a corner, and a right click removes one.",
-    );
+    note(ui, "With the Select tool, drag it or its handles. To name it, use the Place tool.");
 }
 
 /// Returns what it has become.
@@ -115,7 +112,8 @@ fn place(ui: &mut Ui, sketch: &mut Sketch, place: &Thing) -> Option<Thing> {
     let renamed = new.and_then(|it| sketch.rename_place(place, &it));
     let (mut is_usable, at) = (!is_label, sketch.position(place));
     let help = "For plans that you write in the file. Otherwise it is only a name on the map";
-    if ui.checkbox(&mut is_usable, "The file can refer to it").on_hover_text(help).changed() {
+    if ui.checkbox(&mut is_usable, "Written plans can use this name").on_hover_text(help).changed()
+    {
         let at = at?;
         sketch.remove(place);
         return Some(sketch.add_place(Some(name), !is_usable, at));
@@ -203,9 +201,17 @@ fn plan(ui: &mut Ui, sketch: &mut Sketch, body: &Thing, tool: &mut Tool) {
     let tactic = row(ui, "Tactic", |ui| choice(ui, plan.tactic.name(), Tactic::NAMES));
     plan.tactic = tactic.map_or(plan.tactic, |it| Tactic::ALL[it]);
     note(ui, plan.tactic.meaning());
+    // So that an enemy at its last point is near enough.
+    let reach = |plan: &DrawnPlan| {
+        let wait = sketch.position(body).and_then(|it| plan.wait(it));
+        wait.map_or(40.0, |[from, to]| f64::from(from.distance(to).ceil()) + 5.0)
+    };
+    if tactic.is_some() && plan.tactic == Tactic::Ambush && plan.cue.is_none() {
+        plan.cue = Some((Cue::EnemyWithin, reach(&plan)));
+    }
     row(ui, "Cue", |ui| {
         if let Some(chosen) = choice(ui, CUES[plan.cue.map_or(0, |it| 1 + it.0.index())], &CUES) {
-            plan.cue = chosen.checked_sub(1).map(|it| (Cue::ALL[it], [60.0, 40.0][it]));
+            plan.cue = chosen.checked_sub(1).map(|it| (Cue::ALL[it], [60.0, reach(&plan)][it]));
         }
         if let Some((cue, figure)) = &mut plan.cue {
             *figure =
@@ -213,6 +219,12 @@ fn plan(ui: &mut Ui, sketch: &mut Sketch, body: &Thing, tool: &mut Tool) {
         }
     });
     note(ui, "It marches by its other points, and waits for the cue before the tactic.");
+    if matches!(plan.cue, Some((Cue::EnemyWithin, _))) {
+        note(ui, "It must itself see an enemy within the dashed ring.");
+        if sketch.sees_its_mark(body) == Some(false) {
+            ui.colored_label(theme::ACCENT, "It cannot see its last point from where it waits. Let it wait nearer, or at the wood's edge.");
+        }
+    }
     if plan != before {
         sketch.set_plan(body, &plan);
     }

@@ -135,13 +135,14 @@ impl Editor {
 
         let top = egui::Panel::top("editor's bar").frame(theme::panel(10, 7));
         let command = top.show(root, |ui| toolbar::show(ui, self)).inner;
+        // Before whatever may pick another thing, so that typing is taken in first.
+        super::side_panel(root, "editor's tabs").show(root, |ui| self.side_panel(ui));
         let left = egui::Panel::left("tools").resizable(false).exact_size(TOOLS_WIDTH);
         left.frame(theme::panel(8, 6)).show(root, |ui| {
             if self.tools.show(ui, self.sketch.as_ref()) {
                 (self.picked, self.tab) = (None, Tab::Picked);
             }
         });
-        super::side_panel(root, "editor's tabs").show(root, |ui| self.side_panel(ui));
         let strip = egui::Panel::top("tool's hint").resizable(false).exact_size(28.0);
         strip
             .frame(theme::panel(10, 5))
@@ -210,6 +211,7 @@ impl Editor {
 
     fn side_panel(&mut self, ui: &mut Ui) {
         ui.spacing_mut().interact_size.y = 20.0;
+        let shown = self.tab;
         ui.horizontal(|ui| {
             for (tab, title) in
                 [(Tab::Picked, "Details"), (Tab::Armies, "Armies"), (Tab::Map, "Map")]
@@ -229,9 +231,7 @@ impl Editor {
             }
         });
         let Some(sketch) = &mut self.sketch else { return };
-        ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self
-            .tab
-        {
+        ScrollArea::vertical().id_salt(shown as u8).auto_shrink(false).show(ui, |ui| match shown {
             Tab::Picked if self.tools.tool == tools::Tool::Scale => {
                 tracing::scale(ui, sketch, &mut self.gestures.ruler)
             }
