@@ -87,7 +87,7 @@ impl Moment {
         screen: &mut Screen,
     ) -> Result<(), String> {
         if self.editing {
-            editing.edit(&ScenarioSource::new(&self.name), screen);
+            editing.edit(&self.source(), screen);
             return Ok(());
         }
         let (scenario, seed) = self.battle()?;

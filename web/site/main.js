@@ -137,6 +137,8 @@ async function firstMoment() {
     textPanel.follow(place.unapplied, place.unapplied.typed);
     textPanel.show(true);
   }
+  // Unsaved work comes back from its own file, and must still count as unsaved.
+  if (place.moment?.editing && files.has(`${place.moment.name}.unsaved`)) delete place.moment.text;
   if (place.moment) return place.moment;
   const moment = await readLink(url);
   // As a file it can be edited, and no file of the reader's is replaced.

@@ -164,7 +164,11 @@ test("on a tablet it has a pixel for each of the screen's, and fingers pan, zoom
   // An emulated pixel ratio does not reach the canvas, so this is a real one.
   const tablet = await launch("--force-device-scale-factor=2");
   context.after(tablet.close);
-  const { page, faults } = await tablet.fresh({ viewport: { width: 820, height: 1180 }, deviceScaleFactor: 2, hasTouch: true });
+  const { page, faults } = await tablet.fresh({
+    viewport: { width: 820, height: 1180 },
+    deviceScaleFactor: 2,
+    hasTouch: true,
+  });
   await page.goto(`${tablet.site}?edit`);
   await loaded(page);
   await frames(page);
@@ -180,7 +184,10 @@ test("on a tablet it has a pixel for each of the screen's, and fingers pan, zoom
     }
   };
   const picture = (/** @type {object} */ clip) => page.screenshot({ clip });
-  const [scaleBar, map] = [{ x: 640, y: 100, width: 180, height: 40 }, { x: 200, y: 400, width: 400, height: 40 }];
+  const [scaleBar, map] = [
+    { x: 640, y: 100, width: 180, height: 40 },
+    { x: 200, y: 400, width: 400, height: 40 },
+  ];
   const [scaleBefore, mapBefore] = [await picture(scaleBar), await picture(map)];
   await touch(150, [400], [370], [340]);
   assert.deepEqual([scaleBefore.equals(await picture(scaleBar)), mapBefore.equals(await picture(map))], [true, false]);

@@ -65,7 +65,13 @@ impl Draft {
             .take_while(|_| built_in.is_some())
             .find(|it| !disk::is_file(it));
         let file = copy.unwrap_or(source.location().into());
-        let (base, template) = (read(&file)?, built_in.unwrap_or(EMPTY_FIELD).to_owned());
+        let base = read(&file)?;
+        let template = match source.text() {
+            Ok(text) => text,
+            // The error asks whether that one was meant.
+            Err(error) if disk::is_file(&file.with_added_extension("ron")) => return Err(error),
+            Err(_) => EMPTY_FIELD.into(),
+        };
         let text = base.clone().unwrap_or(template.clone());
         let mut draft = Self {
             file,

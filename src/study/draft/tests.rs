@@ -201,3 +201,14 @@ fn unsaved_work_survives_a_crash() {
     draft.save().unwrap();
     assert_eq!(fs::read_to_string(&copy).unwrap(), r#"{"version":2}"#);
 }
+
+#[test]
+fn a_name_that_lacks_its_ending_is_not_taken_for_a_new_file() {
+    let (folder, _) = on_disk("()");
+    let error = Draft::open(&ScenarioSource::new(folder.path().join("mine"))).err().unwrap();
+    assert!(error.to_string().contains("did you mean"));
+    assert_eq!(
+        Draft::open(&ScenarioSource::new(folder.path().join("new.ron"))).unwrap().text(),
+        EMPTY_FIELD
+    );
+}

@@ -82,11 +82,7 @@ impl OddsPanel {
         let aim = if wins.is_precise() { "Stopped" } else { "It stops" };
         note(
             ui,
-            &format!(
-                "{} fought, with 95% intervals. {aim} at ±{:.0} points.",
-                wins.battles,
-                100.0 * PRECISION
-            ),
+            &format!("{} fought; 95% intervals. {aim} at ±{:.0}.", wins.battles, 100.0 * PRECISION),
         );
     }
 }

@@ -33,7 +33,7 @@ pub struct Tracing {
 
 impl Default for Tracing {
     fn default() -> Self {
-        Self { picture: None, opacity: 0.35 }
+        Self { picture: None, opacity: 0.5 }
     }
 }
 
