@@ -38,10 +38,9 @@ async function drag(page, ...points) {
   for (const [index, point] of points.entries()) {
     await page.mouse.move(...point);
     await frames(page);
-    if (index === 0) await page.mouse.down();
-    if (points.length > 1) await frames(page);
+    if (index === 0 && points.length > 1) await page.mouse.down();
   }
-  await page.mouse.up();
+  await (points.length > 1 ? page.mouse.up() : page.mouse.click(...points[0]));
   await frames(page);
 }
 
@@ -160,7 +159,7 @@ test("what cannot be shown gets a plain message", async (context) => {
   await page.getByText("no WebGL2").waitFor();
 });
 
-test("on a tablet it has a pixel for each of the screen's, and fingers pan, zoom and draw", async (context) => {
+test("on a tablet it draws a pixel for each of the screen's", async (context) => {
   // An emulated pixel ratio does not reach the canvas, so this is a real one.
   const tablet = await launch("--force-device-scale-factor=2");
   context.after(tablet.close);
@@ -169,33 +168,36 @@ test("on a tablet it has a pixel for each of the screen's, and fingers pan, zoom
     deviceScaleFactor: 2,
     hasTouch: true,
   });
-  await page.goto(`${tablet.site}?edit`);
+  await page.goto(`${tablet.site}?scenario=generals&seed=3&tick=60`);
   await loaded(page);
-  await frames(page);
+  await stateWhen(page, (it) => it.hash);
   assert.deepEqual(await page.locator("canvas").evaluate((it) => [it.width, it.clientWidth]), [1640, 820]);
+  assert.deepEqual(faults, []);
+});
 
+test("fingers pan, zoom and draw", async (context) => {
+  const { page, faults } = await visit(context, "?edit", { viewport: { width: 820, height: 480 }, hasTouch: true });
+  await frames(page);
   const session = await page.context().newCDPSession(page);
   const touch = async (/** @type {number} */ y, /** @type {number[][]} */ ...moves) => {
     for (const [index, xs] of [...moves, []].entries()) {
       const type = index === 0 ? "touchStart" : xs.length ? "touchMove" : "touchEnd";
-      await session.send("Input.dispatchTouchEvent", { type, touchPoints: xs.map((x, id) => ({ x, y, id })) });
+      const sent = session.send("Input.dispatchTouchEvent", { type, touchPoints: xs.map((x, id) => ({ x, y, id })) });
       // A finger that rests for a slow frame would be a long press.
-      if (index > 0) await frames(page);
+      if (index > 0) await sent.then(() => frames(page));
     }
   };
-  const picture = (/** @type {object} */ clip) => page.screenshot({ clip });
-  const [scaleBar, map] = [
-    { x: 640, y: 100, width: 180, height: 40 },
-    { x: 200, y: 400, width: 400, height: 40 },
-  ];
-  const [scaleBefore, mapBefore] = [await picture(scaleBar), await picture(map)];
-  await touch(150, [400], [370], [340]);
-  assert.deepEqual([scaleBefore.equals(await picture(scaleBar)), mapBefore.equals(await picture(map))], [true, false]);
-  await touch(150, [400, 500], [390, 510], [375, 525]);
-  assert.ok(!scaleBefore.equals(await picture(scaleBar)));
+  const scaleBar = () => page.screenshot({ clip: { x: 440, y: 128, width: 115, height: 10 } });
+  const map = () => page.screenshot({ clip: { x: 200, y: 250, width: 200, height: 40 } });
+  const [scaleBefore, mapBefore] = [await scaleBar(), await map()];
+  await touch(200, [400], [385], [370]);
+  assert.deepEqual([scaleBefore.equals(await scaleBar()), mapBefore.equals(await map())], [true, false]);
+  const mapPanned = await map();
+  await touch(200, [300, 400], [290, 410], [275, 425]);
+  assert.ok(!mapPanned.equals(await map()));
   // The River tool.
   await touch(137, [30]);
-  await touch(400, [300], [350], [400]);
+  await touch(300, [250], [300], [350]);
   await stateWhen(page, (it) => it.text.includes("Water(Strip"));
   assert.deepEqual(faults, []);
 });

@@ -1,18 +1,17 @@
 // Times one battle of 2,000 units in Chromium and natively on one thread, in turn.
 // `WARHIVE` must be a release build.
 
+import { mkdtemp, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
 import { launch, loaded, runInPage, runNatively } from "./support.js";
 
 const TICKS = 1200;
 const army = (/** @type {string} */ role) => `(units: [(role: ${role}, count: 1000)])`;
-const fields = {
-  opening: "Pitched",
-  morale: "(enabled: true)",
-  defenders: army("Militia"),
-  aggressors: army("Attacker"),
-};
-const text = `(${Object.entries(fields).map((it) => it.join(": "))})`;
-const overrides = Object.entries(fields).flatMap((it) => ["--set", it.join("=")]);
+const text = `(opening: Pitched, morale: (enabled: true), defenders: ${army("Militia")}, aggressors: ${army("Attacker")})`;
+const file = join(await mkdtemp(join(tmpdir(), "warhive-")), "speed.ron");
+await writeFile(file, text);
 
 const { site, fresh, close } = await launch();
 const { page } = await fresh();
@@ -23,7 +22,7 @@ const ratios = [];
 for (let round = 0; round < 5; round++) {
   const results = [
     await runInPage(page, { name: "speed", text, tick: TICKS }),
-    runNatively("raid", ...overrides, "--ticks", String(TICKS), "--threads", "1"),
+    runNatively(file, "--ticks", String(TICKS), "--threads", "1"),
   ];
   const [browser, native] = results.map((it) => it.agent_steps / it.wall_seconds / 1e6);
   console.log(
