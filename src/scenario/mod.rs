@@ -37,10 +37,10 @@ pub(crate) use chain_of_command::ChainOfCommand;
 #[cfg(feature = "window")]
 pub(crate) use elevation::Overview;
 pub(crate) use elevation::{ElevationFile, holds_elevation, paths as elevation_paths, scenario_on};
+#[cfg(feature = "window")]
+pub(crate) use format::Remark;
 use format::{Diagnostic, Diagnostics, Node, Setting};
-pub(crate) use format::{
-    LARGEST_FILE_BYTES, Named, Remark, choose, is_same_name, looks_like_a_scenario,
-};
+pub(crate) use format::{LARGEST_FILE_BYTES, Named, choose, is_same_name, looks_like_a_scenario};
 pub use format::{ScenarioError, ScenarioWarning};
 pub use input::{Gait, Input, Pad, Post};
 pub(crate) use layout::{BUILDING_SIZE, LEAST_YARD, Layout};

@@ -192,9 +192,8 @@ test("fingers pan, zoom and draw", async (context) => {
   const [scaleBefore, mapBefore] = [await scaleBar(), await map()];
   await touch(200, [400], [385], [370]);
   assert.deepEqual([scaleBefore.equals(await scaleBar()), mapBefore.equals(await map())], [true, false]);
-  const mapPanned = await map();
   await touch(200, [300, 400], [290, 410], [275, 425]);
-  assert.ok(!mapPanned.equals(await map()));
+  assert.ok(!scaleBefore.equals(await scaleBar()));
   // The River tool.
   await touch(137, [30]);
   await touch(300, [250], [300], [350]);

@@ -14,6 +14,7 @@ mod tree;
 mod write;
 
 pub(crate) use bounds::LARGEST_FILE_BYTES;
+#[cfg(feature = "window")]
 pub(crate) use diagnostic::Remark;
 pub(super) use diagnostic::{Diagnostic, shortened};
 pub use diagnostic::{ScenarioError, ScenarioWarning};
