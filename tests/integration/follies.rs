@@ -224,3 +224,15 @@ fn a_general_crosses_a_bridge_before_he_forms_his_line() {
         each_seed(1..=4, |seed| until_the_first_blow(&scenario, seed, |_| {}).seconds());
     assert!(first_blows.iter().all(|&it| it < 200.0), "{first_blows:?}");
 }
+
+#[test]
+fn an_outnumbered_general_behind_a_bridge_holds_it() {
+    let scenario = parse(
+        "(opening: Pitched, time_limit: 5, morale: (enabled: true), unit: (sight: 150),
+          map: (size: (420, 220), terrain: [Water(Strip([(200, -10), (200, 230)], 16)), Bridge(Strip([(185, 110), (215, 110)], 5))]),
+          defenders: (assaults: false, groups: [(name: Guard, units: [(role: Spearman, count: 50)], at: (160, 110))]),
+          aggressors: (groups: [(name: Host, units: [(role: Infantry, count: 120)], at: (280, 110))], command: (doctrine: Paper)))",
+    );
+    let holds_it = |it: &Event| matches!(&it.kind, EventKind::Decision { chosen, .. } if &**chosen == "HoldDefile");
+    assert_eq!(each_seed(1..=3, |seed| events_of(&scenario, seed).iter().any(holds_it)), [true; 3]);
+}
