@@ -66,13 +66,13 @@ impl Draft {
             .find(|it| !disk::is_file(it));
         let file = copy.unwrap_or(source.location().into());
         let base = read(&file)?;
-        let template = match source.text() {
+        let template = match base.clone().map_or_else(|| source.text(), Ok) {
             Ok(text) => text,
             // The error asks whether that one was meant.
             Err(error) if disk::is_file(&file.with_added_extension("ron")) => return Err(error),
             Err(_) => EMPTY_FIELD.into(),
         };
-        let text = base.clone().unwrap_or(template.clone());
+        let text = template.clone();
         let mut draft = Self {
             file,
             settled: text.clone(),

@@ -27,7 +27,7 @@ const TRAIL: (usize, f32) = (240, 7.0);
 const MOST_NAMED: usize = 40;
 
 pub fn side_ink(battle: &Battle, side: Side) -> Ink {
-    Ink::of(battle.scenario().settings.army(side).colour.0)
+    Ink::of_side(battle.scenario(), side)
 }
 
 #[derive(Clone, Copy)]

@@ -3,6 +3,7 @@
 use bevy::math::{Rect, Vec2, vec2};
 
 use super::labels::Label;
+use crate::scenario::{Scenario, Side};
 
 /// Red, green, blue and opacity.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +18,10 @@ impl Ink {
     pub const fn of(hex: u32) -> Self {
         let [_, red, green, blue] = hex.to_be_bytes();
         Self([red, green, blue, 255])
+    }
+
+    pub fn of_side(scenario: &Scenario, side: Side) -> Self {
+        Self::of(scenario.settings.army(side).colour.0)
     }
 
     pub fn faded(self, share: f32) -> Self {

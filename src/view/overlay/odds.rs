@@ -49,7 +49,7 @@ impl OddsPanel {
         for side in Side::BOTH {
             let name = side_title(scenario, side);
             let rows = [
-                (Some(wins), &*name, marks::colour(Ink::of(scenario.settings.army(side).colour.0))),
+                (Some(wins), &*name, marks::colour(Ink::of_side(scenario, side))),
                 (self.earlier_odds, "before the edit", theme::QUIET),
             ];
             for (wins, when, colour) in rows {

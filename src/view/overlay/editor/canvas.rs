@@ -42,7 +42,7 @@ pub struct Scene<'a> {
 }
 
 pub fn side_ink(sketch: &Sketch, side: Side) -> Ink {
-    Ink::of(sketch.known.settings.army(side).colour.0)
+    Ink::of_side(&sketch.known, side)
 }
 
 pub fn outline_area(sheet: &mut Sheet, area: &Area, width: f32, ink: Ink) {
@@ -143,13 +143,12 @@ impl Scene<'_> {
                 let (body, ink) = (sketch.body(thing)?, side_ink(sketch, side));
                 let route: Vec<_> =
                     [at].into_iter().chain(sketch.route(thing)).map(|it| sheet.at(it)).collect();
-                let (width, is_rich) =
-                    (if is_picked { 3.0 } else { 2.0 }, sketch.drawn_plan(thing).is_none());
+                let (width, drawn) = (if is_picked { 3.0 } else { 2.0 }, sketch.drawn_plan(thing));
                 for leg in route.windows(2) {
-                    sheet.arrow(leg.into(), width, ink.towards(Ink::BLACK, 0.25), is_rich);
+                    sheet.arrow(leg.into(), width, ink.towards(Ink::BLACK, 0.25), drawn.is_none());
                 }
                 if let Some(plan @ DrawnPlan { cue: Some((Cue::EnemyWithin, metres)), .. }) =
-                    &sketch.drawn_plan(thing).filter(|_| is_picked)
+                    &drawn.filter(|_| is_picked)
                 {
                     let ring = Area::oval(plan.wait(at)?[0], Vec2::splat(*metres as f32));
                     sheet.line(
