@@ -57,17 +57,21 @@ pub mod sync {
     pub use crate::sim::{Pair, Request, SyncManager};
 }
 
-/// For the binary and the benchmarks. Nothing here is promised to stay.
+/// For the binary, the benchmarks, the site and the Python package. Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internals {
     #[cfg(not(target_family = "wasm"))]
-    pub use crate::cli::main;
+    pub use crate::cli::{battles_at_once, main, threads};
     #[cfg(target_family = "wasm")]
     pub use crate::view::browser;
     pub use crate::{
         scenario::Look,
         sim::Stage,
-        study::{Entry, History},
+        study::{
+            Entry, History, StudyError,
+            embedding::{Batch, DesignSource, as_saved_battle, load, reached},
+            learning::{Actions, Agent, Arena, Control, Episode, Game, Setup, picture},
+        },
     };
 }
 

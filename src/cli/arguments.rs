@@ -56,7 +56,8 @@ pub enum Command {
     /// Fight many battles into a folder. The same command resumes or extends it
     #[command(after_help = "Examples:
   warhive batch raid --seeds 1..200 --out study
-  warhive batch raid --seeds 1..50 --sweep messages.delay=0,2,4 --out delays")]
+  warhive batch raid --seeds 1..50 --sweep messages.delay=0,2,4 --out delays
+  warhive batch pitched --seeds 1..4 --design sobol.csv --out sobol")]
     Batch(Batch),
     /// Sum up batch folders and survey answers, and write a page of charts
     #[command(after_help = "Examples:
@@ -276,6 +277,9 @@ pub struct Batch {
     /// Fight every seed with each of these values of a field. Several sweeps make a grid
     #[arg(long, value_name = "PATH=A,B,C")]
     pub sweep: Vec<Sweep>,
+    /// Fight every seed with each row of this table, which has a --set path at the head of each column
+    #[arg(long, value_name = "FILE.csv")]
+    pub design: Option<PathBuf>,
     /// Battles to fight at once, if memory allows. The rows are the same for any number [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,

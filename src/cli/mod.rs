@@ -27,6 +27,7 @@ use crate::{
     scenario::{Scenario, ScenarioError, ScenarioSource, ScenarioWarning, choose},
     study::StudyError,
 };
+pub use machine::{battles_at_once, threads};
 
 /// Why a command did not finish.
 enum Failure {

@@ -16,6 +16,7 @@ mod merge;
 mod mixing;
 mod no_effect;
 mod order_of_battle;
+mod override_paths;
 mod places;
 mod ranks;
 mod saved_battle;
@@ -53,6 +54,7 @@ pub(crate) use library::{
 };
 pub(crate) use mixing::deal;
 pub(crate) use order_of_battle::{OrderOfBattle, guards_place};
+pub(crate) use override_paths::{is_a_path, paths_overlap};
 pub use ranks::{Rank, UnitId};
 pub(crate) use saved_battle::SavedBattle;
 pub(crate) use setting_units::unit_of;

@@ -48,12 +48,12 @@ pub use self::core::{
 pub use agent::{Agent, AxiomResult};
 pub use combat::{Pair, Request, SyncManager};
 #[cfg(feature = "window")]
+pub(crate) use inspect::{Aim, Deliberation, Judgement, PlanRow, Sketch, Thoughts};
 pub(crate) use inspect::{
-    Aim, Deliberation, Judgement, KnownField, KnownFriend, PlanRow, Sketch, Thoughts,
+    BodyOfTroops, Briefing, KnownField, KnownFriend, Part, Probe, RetreatCheck, UnitSample,
 };
-pub(crate) use inspect::{BodyOfTroops, Part, Probe, RetreatCheck, UnitSample};
 pub use inspect::{KnownUnit, Observation, SideStatus, Unit};
-pub(crate) use messaging::KnownBody;
+pub(crate) use messaging::{ATTENDED, KnownBody};
 pub use runtime::{
     Battle, BattleBuilder, BattleClock, BattleEvent, BuildError, Outcome, ScenarioInput, Snapshot,
     StepBattle, Tally, WarhivePlugin,

@@ -4,21 +4,23 @@ use std::{fmt, io, path::Path};
 
 use crate::scenario::ScenarioError;
 
+/// Why a study cannot go on.
 #[derive(Debug)]
 pub enum StudyError {
     /// Something is wrong with what was asked for. Nothing has been changed.
     Refused(String),
+    /// Its scenario does not load.
     Scenario(ScenarioError),
     /// The system failed us.
     Io(String),
 }
 
 impl StudyError {
-    pub fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
+    pub(crate) fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
         move |error| Self::Refused(format!("cannot read {}: {error}", path.display()))
     }
 
-    pub fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+    pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
         move |error| Self::Io(format!("cannot write {}: {error}", path.display()))
     }
 }

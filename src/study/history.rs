@@ -171,11 +171,7 @@ impl History {
 
     /// The text of a file at `path` that fights this battle again, with the inputs so far.
     pub fn as_saved_battle(&self, battle: &Battle, path: &Path) -> Result<String, String> {
-        // Inputs that wait for the next tick are part of the hash, but not yet of a replay's.
-        let is_settled = self.inputs().last().is_none_or(|it| it.0 < battle.tick());
-        let reached = is_settled.then(|| (battle.tick(), format!("{:016x}", battle.state_hash())));
-        let text =
-            battle.scenario().to_saved_battle(path, battle.seed(), reached, self.inputs().into());
+        let text = battle.as_saved_battle(path, self.inputs());
         match text.len() <= crate::scenario::LARGEST_FILE_BYTES {
             true => Ok(text),
             false => Err("so many inputs would not fit in the 1 MiB that a file may have; go back to an earlier moment".into()),

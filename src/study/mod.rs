@@ -3,9 +3,11 @@
 pub(crate) mod batch;
 #[cfg(feature = "window")]
 mod draft;
+pub(crate) mod embedding;
 mod error;
 pub(crate) mod files;
 mod history;
+pub(crate) mod learning;
 pub(crate) mod measures;
 mod narrative;
 #[cfg(feature = "window")]
@@ -23,7 +25,7 @@ mod workers;
 
 #[cfg(feature = "window")]
 pub(crate) use draft::Draft;
-pub(crate) use error::StudyError;
+pub use error::StudyError;
 pub use history::{Entry, History};
 #[cfg(feature = "window")]
 pub(crate) use narrative::{LARGE_BATTLE, causes_in_words, note_of};

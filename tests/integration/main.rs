@@ -9,6 +9,7 @@ mod cli;
 mod clusters;
 mod command;
 mod common_sense;
+mod designs;
 mod desktop;
 mod determinism;
 mod editor;

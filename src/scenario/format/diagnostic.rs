@@ -114,7 +114,6 @@ impl ScenarioError {
         Self(texts.join("\n\n"), remarks.concat())
     }
 
-    #[cfg(feature = "window")]
     pub(crate) fn remarks(&self) -> &[Remark] {
         &self.1
     }

@@ -25,13 +25,10 @@ use side_command::command_side;
 use body_officer::lead_bodies;
 use couriers::carry_orders;
 pub use manoeuvres::Surroundings;
-#[cfg(feature = "window")]
 pub use picture::as_known_to;
 pub use planning::Planning;
-#[cfg(feature = "window")]
-pub use played::commands;
-pub use played::may_place;
 use played::obey_directives;
+pub use played::{commands, may_place};
 pub use staff::Staff;
 use staff::plan_the_battle;
 

@@ -296,7 +296,6 @@ fn believed_enemies(
 }
 
 /// The friends and the enemies that any officer knows of, whether he plans or not. It has no guesses.
-#[cfg(feature = "window")]
 pub fn as_known_to(
     rules: &Rules,
     clock: Clock,

@@ -80,6 +80,9 @@ pub struct Planning {
     pub latest: Option<Arc<Weighing>>,
     #[serde(skip)]
     pub adopted: Option<Arc<Weighing>>,
+    /// The manoeuvre of his superior's last order, and when that came. It is only for showing.
+    #[serde(skip)]
+    pub told: Option<(Option<usize>, Tick)>,
     /// The date of the last picture that he took in.
     pub pictured: Tick,
     decided: Option<Tick>,

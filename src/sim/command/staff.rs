@@ -101,6 +101,7 @@ impl Staff {
             self.0.take_if(|it| it.wing != Some(mission.command));
             let new = || Box::new(Planning::new(Some(mission.command), clock));
             let planning = self.0.get_or_insert_with(new);
+            planning.told = Some((mission.manoeuvre, clock.now));
             // A person is told his orders, and makes of them what he will.
             if !desk.officer.is_played {
                 planning.adopt(*mission, clock);

@@ -2,18 +2,19 @@
 
 mod battle_state;
 mod bodies;
+mod known_field;
 mod observation;
 mod retreat_check;
 mod samples;
+mod senses;
 #[cfg(feature = "window")]
 mod window;
 
 pub use battle_state::{SideStatus, Unit};
 pub use bodies::{BodyOfTroops, Part};
+pub use known_field::{Briefing, KnownField, KnownFriend};
 pub use observation::{KnownUnit, Observation};
 pub use retreat_check::RetreatCheck;
 pub use samples::{Probe, UnitSample};
 #[cfg(feature = "window")]
-pub use window::{
-    Aim, Deliberation, Judgement, KnownField, KnownFriend, PlanRow, Sketch, Thoughts,
-};
+pub use window::{Aim, Deliberation, Judgement, PlanRow, Sketch, Thoughts};

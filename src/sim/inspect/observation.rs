@@ -75,7 +75,7 @@ impl Battle {
     pub fn observe(&self, id: UnitId) -> Option<Observation> {
         let own = (id.index() < self.units().len()).then(|| self.unit(id))?;
         let (rules, clock) = (self.rules(), self.clock());
-        let (blackboard, superiors) = (self.own::<Blackboard>(id), self.own::<Superiors>(id));
+        let blackboard = self.own::<Blackboard>(id);
         let officer = self.entity(id).get::<Officer>();
         let situation = officer.and_then(|officer| officer.situation.as_deref());
 
@@ -108,7 +108,6 @@ impl Battle {
             is_leaving: status.withdrawn,
         });
 
-        let parts = (self.own::<Identity>(id), self.own(id), superiors);
         Some(Observation {
             tick: clock.now,
             unit: id,
@@ -123,10 +122,15 @@ impl Battle {
             enemies,
             subordinates: subordinates.collect(),
             enemy_base: blackboard.enemy_base,
-            counts: officer.map(|officer| officer.beliefs(rules, clock, parts)),
+            counts: self.beliefs_of(id),
             manoeuvre: self.manoeuvre_of(id).map(String::from),
             options: self.planning(id).map_or(Vec::new(), |it| it.weighed.to_vec()),
         })
+    }
+
+    pub(crate) fn beliefs_of(&self, id: UnitId) -> Option<Beliefs> {
+        let parts = (self.own::<Identity>(id), self.own(id), self.own(id));
+        Some(self.entity(id).get::<Officer>()?.beliefs(self.rules(), self.clock(), parts))
     }
 
     pub(super) fn planning(&self, id: UnitId) -> Option<&Planning> {

@@ -1,6 +1,8 @@
 //! What a person does to a battle. It enters at the start of a tick, and goes through the same
 //! controller and the same couriers as everything that the agents do.
 
+use std::path::Path;
+
 use bevy::prelude::*;
 use serde::Serialize;
 
@@ -18,15 +20,20 @@ use crate::{
 
 /// Those that wait for the next tick.
 #[derive(Resource, Clone, Default, Serialize)]
-pub struct Inputs(pub Vec<Input>);
+pub struct Inputs(
+    pub Vec<Input>,
+    /// Whether a release may be among them. Without one, driving a whole army needs no search.
+    #[serde(skip)]
+    bool,
+);
 
 impl Battle {
-    /// Queues an input for the next tick. An error says why it cannot be carried out.
-    pub fn input(&mut self, input: Input) -> Result<(), &'static str> {
+    /// Why an input could not be carried out now.
+    pub(crate) fn may_input(&self, input: Input) -> Result<(), &'static str> {
         let id = input.unit();
         let entity = self.world.resource::<Roster>().0.get(id.index());
         let entity = self.world.entity(*entity.ok_or("there is no such unit")?);
-        let (unit, body, mind, orders) = entity.components::<(&Identity, &Body, &Mind, &Orders)>();
+        let (unit, body, orders) = entity.components::<(&Identity, &Body, &Orders)>();
         let (rules, officer) = (self.world.resource::<Rules>(), entity.get::<Officer>());
         if body.fell.is_some() {
             return Err("that unit has fallen");
@@ -40,9 +47,19 @@ impl Battle {
         if let (Input::Place { group, post, .. }, Some(officer)) = (input, officer) {
             may_place(rules, unit, officer, orders, group, post)?;
         }
+        Ok(())
+    }
+
+    /// Queues an input for the next tick. An error says why it cannot be carried out.
+    pub fn input(&mut self, input: Input) -> Result<(), &'static str> {
+        self.may_input(input)?;
+        let id = input.unit();
+        let entity = self.world.entity(self.world.resource::<Roster>().entity(id));
+        let (mind, officer) = entity.components::<(&Mind, Option<&Officer>)>();
         let is_driven = mind.pad.is_some();
         let is_taken = is_driven || officer.is_some_and(|it| it.is_played);
-        let waiting = &mut self.world.resource_mut::<Inputs>().into_inner().0;
+        let Inputs(waiting, has_release) = self.world.resource_mut::<Inputs>().into_inner();
+        *has_release = matches!(input, Input::Release(_)) || (*has_release && !waiting.is_empty());
         // To take a unit over and hand it back within one tick is to do nothing, and so is the reverse.
         match input {
             Input::Release(_) if !is_taken => {
@@ -53,7 +70,9 @@ impl Battle {
                     return Ok(());
                 }
             }
-            Input::Drive(..) if is_driven => waiting.retain(|it| *it != Input::Release(id)),
+            Input::Drive(..) if is_driven && *has_release => {
+                waiting.retain(|it| *it != Input::Release(id))
+            }
             Input::TakeCommand(_) if is_taken && !is_driven => {
                 waiting.retain(|it| *it != Input::Release(id))
             }
@@ -71,10 +90,21 @@ impl Battle {
         };
         let later = &saved.inputs[saved.inputs.partition_point(|it| it.0 < now)..];
         let due: Vec<_> = later.iter().take_while(|it| it.0 == now).map(|it| it.1).collect();
-        let new = std::mem::take(&mut self.world.resource_mut::<Inputs>().0);
+        let Inputs(new, has_release) = std::mem::take(&mut *self.world.resource_mut());
         // One is refused only if the battle has gone differently, which its hash will show.
         due.into_iter().for_each(|input| _ = self.input(input));
-        self.world.resource_mut::<Inputs>().0.extend(new);
+        let mut inputs = self.world.resource_mut::<Inputs>();
+        inputs.0.extend(new);
+        inputs.1 |= has_release;
+    }
+
+    /// The text of a file at `path` that fights this battle again, if these are its inputs.
+    pub(crate) fn as_saved_battle(&self, path: &Path, inputs: &[(u32, Input)]) -> String {
+        let (rules, now) = (self.world.resource::<Rules>(), self.world.resource::<Clock>().now);
+        // Inputs that wait for the next tick are part of the hash, but not yet of a replay's.
+        let is_settled = self.world.resource::<Inputs>().0.is_empty();
+        let reached = is_settled.then(|| (now, format!("{:016x}", self.state_hash())));
+        rules.scenario.to_saved_battle(path, rules.rng.seed, reached, inputs.into())
     }
 
     /// Leaves it to the caller to give a saved battle its inputs.

@@ -32,9 +32,15 @@ pub const SCENARIO: &str = "scenario.ron";
 const MANIFEST: &str = "batch.json";
 const RECORD: &str = "runs.jsonl";
 const TABLE: &str = "runs.csv";
+const BY_DESIGN: &str = "by_design.csv";
 const LOCK: &str = "batch.lock";
 
-pub const FILES: [&str; 6] = [SCENARIO, MANIFEST, RECORD, TABLE, LOCK, requests::FILE];
+pub const FILES: [&str; 7] = [SCENARIO, MANIFEST, RECORD, TABLE, BY_DESIGN, LOCK, requests::FILE];
+
+const DESIGN_ROW: &str = "design_row";
+
+/// The names of the columns, and then each row.
+pub type Table = (Vec<String>, Vec<Vec<serde_json::Value>>);
 
 /// Whether a folder is, or once was, a batch's.
 pub fn is_a_batch(folder: &Path) -> bool {
@@ -296,22 +302,58 @@ impl Folder {
             .map_err(StudyError::writing(&path))
     }
 
+    fn row(&self, entry: &Entry) -> io::Result<Row> {
+        let (mut record, mut line) = (BufReader::new(&self.record), Vec::new());
+        record.seek(SeekFrom::Start(entry.start))?;
+        record.read_until(b'\n', &mut line)?;
+        Ok(Row::parse(&line)?)
+    }
+
     /// Makes `runs.csv` afresh, in the order of cells and seeds.
     pub fn write_table(&self) -> Result<(), StudyError> {
         let mut cells: Vec<_> = self.index.iter().collect();
         cells.sort_by(|a, b| compare_cells(a.0, b.0));
         replace(&self.path.join(TABLE), FileKind::PartOfBatch, |file| {
-            let (mut record, mut line) = (BufReader::new(&self.record), Vec::new());
             file.write_all(&self.table.header())?;
-            cells.into_iter().flat_map(|(_, seeds)| seeds.values()).try_for_each(
-                |&Entry { start, .. }| {
-                    line.clear();
-                    record.seek(SeekFrom::Start(start))?;
-                    record.read_until(b'\n', &mut line)?;
-                    file.write_all(&self.table.line(&Row::parse(&line)?))
-                },
-            )
+            let mut entries = cells.into_iter().flat_map(|(_, seeds)| seeds.values());
+            entries.try_for_each(|entry| file.write_all(&self.table.line(&self.row(entry)?)))
         })
+    }
+
+    /// The runs that a batch asks for, in the order of its design's rows, each with that row's number.
+    fn requested<'a>(
+        &'a self,
+        spec: &'a BatchSpec,
+    ) -> impl Iterator<Item = (Option<usize>, io::Result<Row>)> + 'a {
+        let designed = spec.designed.iter().map(|(row, cell)| (Some(*row), cell));
+        let swept = spec.cells.iter().filter(|_| spec.designed.is_empty()).map(|cell| (None, cell));
+        designed.chain(swept).flat_map(move |(row, cell)| {
+            let entries = spec.seeds.iter().filter_map(|seed| self.index.get(cell)?.get(&seed));
+            entries.map(move |entry| (row, self.row(entry)))
+        })
+    }
+
+    /// Writes the table again in the order of a design, which is what a sensitivity analysis needs.
+    pub fn write_by_design(&self, spec: &BatchSpec) -> Result<(), StudyError> {
+        replace(&self.path.join(BY_DESIGN), FileKind::PartOfBatch, |file| {
+            write!(file, "{DESIGN_ROW},")?;
+            file.write_all(&self.table.header())?;
+            self.requested(spec).try_for_each(|(number, row)| {
+                write!(file, "{},", number.unwrap_or_default())?;
+                file.write_all(&self.table.line(&row?))
+            })
+        })
+    }
+
+    /// The same rows, or with no design those of the sweeps, with numbers as numbers.
+    pub fn values(&self, spec: &BatchSpec) -> Result<Table, StudyError> {
+        let first = (!spec.designed.is_empty()).then_some(DESIGN_ROW);
+        let names = first.into_iter().chain(self.table.names()).map(String::from).collect();
+        let rows = self.requested(spec).map(|(number, row)| {
+            Ok(number.map(Into::into).into_iter().chain(self.table.values(&row?)).collect())
+        });
+        let rows = rows.collect::<io::Result<_>>();
+        Ok((names, rows.map_err(StudyError::reading(&self.path.join(RECORD)))?))
     }
 }
 

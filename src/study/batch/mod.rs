@@ -1,5 +1,6 @@
 //! Many battles, on all cores, into a folder that can be resumed and extended.
 
+mod design;
 mod folder;
 mod idle_sweeps;
 mod kept_ground;
@@ -8,10 +9,14 @@ mod row;
 mod seeds;
 mod spec;
 
-use std::path::Path;
+use std::{
+    path::Path,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
+pub use design::Design;
 use folder::Folder;
-pub use folder::{FILES, Manifest, is_a_batch, is_part_of_a_batch};
+pub use folder::{FILES, Manifest, Table, is_a_batch, is_part_of_a_batch};
 pub use idle_sweeps::idle_sweeps;
 pub use requests::Requests;
 pub use row::{Fought, Row, RunsCsv};
@@ -31,23 +36,31 @@ pub struct Count {
 }
 
 /// Fights the batch's runs that the folder lacks. `tell` is called at the start, and after each.
+/// Setting `is_stopped` drops the battles in hand, and is an error.
 pub fn run(
     spec: &BatchSpec,
     out: &Path,
     threads: usize,
+    is_stopped: &AtomicBool,
     warn: impl Fn(String),
     tell: impl FnMut(Count),
 ) -> Result<Count, StudyError> {
-    run_with(spec, out, threads, warn, tell, row::fight)
+    run_with(spec, out, threads, is_stopped, warn, tell, row::fight)
+}
+
+/// The runs of a batch that has been fought.
+pub fn table(spec: &BatchSpec, out: &Path) -> Result<Table, StudyError> {
+    Folder::open(out, spec, drop)?.values(spec)
 }
 
 fn run_with(
     spec: &BatchSpec,
     out: &Path,
     threads: usize,
+    is_stopped: &AtomicBool,
     warn: impl Fn(String),
     mut tell: impl FnMut(Count),
-    fight: fn(&Scenario, u64) -> Fought,
+    fight: fn(&Scenario, u64, &AtomicBool) -> Fought,
 ) -> Result<Count, StudyError> {
     let mut folder = Folder::open(out, spec, &warn)?;
     let done: Vec<_> = spec.cells.iter().map(|cell| folder.seeds(cell)).collect();
@@ -69,16 +82,22 @@ fn run_with(
             Some(loaded) => loaded,
             None => loaded.insert((cell, spec.load(out, cell)?)),
         };
-        Ok(Row::of(spec, scenario, seed, cell, fight))
+        Ok(Row::of(spec, scenario, seed, cell, |scenario, seed| fight(scenario, seed, is_stopped)))
     };
     share_out(jobs, threads.min(due as usize), work, |row: Result<Row, StudyError>| {
         let row = row?;
+        if is_stopped.load(Relaxed) {
+            return Err(StudyError::Io("the batch was interrupted".into()));
+        }
         folder.add(&row)?;
         *(if row.fought.is_some() { &mut count.fought } else { &mut count.failed }) += 1;
         tell(count);
         Ok::<_, StudyError>(())
     })?;
     folder.write_table()?;
+    if !spec.designed.is_empty() {
+        folder.write_by_design(spec)?;
+    }
     folder.idle_sweeps().into_iter().for_each(warn);
     Ok(count)
 }
@@ -92,14 +111,14 @@ mod tests {
     fn a_run_that_fails_is_recorded_and_does_not_stop_the_rest() {
         let folder = tempfile::tempdir().unwrap();
         let scenario = Scenario::parse("test", "(time_limit: 1)", &[]).unwrap();
-        let spec = BatchSpec::new(scenario, &[], "1..4".parse().unwrap()).unwrap();
-        let unlucky = |scenario: &Scenario, seed| {
+        let spec = BatchSpec::new(scenario, None, &[], "1..4".parse().unwrap()).unwrap();
+        let unlucky = |scenario: &Scenario, seed, is_stopped: &AtomicBool| {
             assert!(seed != 2, "seed {seed} is unlucky");
-            row::fight(scenario, seed)
+            row::fight(scenario, seed, is_stopped)
         };
-        let count = run_with(&spec, folder.path(), 1, drop, drop, unlucky).unwrap();
+        let count = run_with(&spec, folder.path(), 1, &false.into(), drop, drop, unlucky).unwrap();
         assert_eq!(count, Count { kept: 0, due: 4, fought: 3, failed: 1 });
-        assert_eq!(run(&spec, folder.path(), 1, drop, drop).unwrap().kept, 4);
+        assert_eq!(run(&spec, folder.path(), 1, &false.into(), drop, drop).unwrap().kept, 4);
 
         let table = std::fs::read_to_string(folder.path().join("runs.csv")).unwrap();
         assert!(

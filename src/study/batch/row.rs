@@ -3,10 +3,12 @@
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     path::Path,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
     time::{Duration, Instant},
 };
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::spec::{BatchSpec, Cell, assignments};
 use crate::{
@@ -47,10 +49,10 @@ pub struct Row {
     pub fought: Option<Fought>,
 }
 
-pub fn fight(scenario: &Scenario, seed: u64) -> Fought {
+pub fn fight(scenario: &Scenario, seed: u64, is_stopped: &AtomicBool) -> Fought {
     let mut battle = Battle::new(scenario, seed);
     let (mut measurer, mut stepping) = (Measurer::new(&battle), Duration::ZERO);
-    while battle.outcome().is_none() {
+    while battle.outcome().is_none() && !is_stopped.load(Relaxed) {
         let started = Instant::now();
         battle.step();
         stepping += started.elapsed();
@@ -60,19 +62,19 @@ pub fn fight(scenario: &Scenario, seed: u64) -> Fought {
 }
 
 /// As it is spelt in JSON, without quotes. Nothing is an empty cell.
-fn cell(value: impl Serialize) -> String {
-    match serde_json::to_value(value).unwrap_or_default() {
-        serde_json::Value::Null => String::new(),
-        serde_json::Value::String(text) => text,
+fn cell(value: Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text,
         other => other.to_string(),
     }
 }
 
 /// A column's name, and how to read it.
-type Column = (String, Box<dyn Fn(&Fought) -> String>);
+type Column = (String, Box<dyn Fn(&Fought) -> Value>);
 
 fn column<T: Serialize>(name: impl Into<String>, read: impl Fn(&Fought) -> T + 'static) -> Column {
-    (name.into(), Box::new(move |fought| cell(read(fought))))
+    (name.into(), Box::new(move |fought| serde_json::to_value(read(fought)).unwrap_or_default()))
 }
 
 fn side_columns(side: Side) -> Vec<Column> {
@@ -151,22 +153,37 @@ impl RunsCsv {
         Self { swept: swept.into(), columns }
     }
 
-    pub fn header(&self) -> Vec<u8> {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
         let first = ["release", "scenario", "scenario_hash", "seed"].into_iter();
         let swept = self.swept.iter().map(String::as_str);
         let columns = self.columns.iter().map(|(name, _)| name.as_str());
-        csv_line(first.chain(swept).chain(columns).chain(["error", "command"]))
+        first.chain(swept).chain(columns).chain(["error", "command"])
+    }
+
+    pub fn header(&self) -> Vec<u8> {
+        csv_line(self.names())
+    }
+
+    /// `swept` gives the value of a swept field from its RON.
+    fn values_with(&self, row: &Row, swept: fn(String) -> Value) -> Vec<Value> {
+        let Head { release, scenario, scenario_hash, seed, sweep, error, .. } = row.head.clone();
+        let first =
+            [release.into(), scenario.into(), scenario_hash.into(), seed.into()].into_iter();
+        let columns =
+            self.columns.iter().map(|(_, read)| row.fought.as_ref().map(read).unwrap_or_default());
+        let last = [error.into(), row.command(Path::new("")).into()];
+        first.chain(sweep.into_values().map(swept)).chain(columns).chain(last).collect()
+    }
+
+    /// A swept value is a number, a truth or text wherever it reads as one.
+    pub fn values(&self, row: &Row) -> Vec<Value> {
+        self.values_with(row, |ron| serde_json::from_str(&ron).unwrap_or(ron.into()))
     }
 
     pub fn line(&self, row: &Row) -> Vec<u8> {
-        let Head { release, scenario, scenario_hash, seed, sweep, error, .. } = row.head.clone();
-        let first = [release, scenario, scenario_hash, seed.to_string()].into_iter();
         // A spreadsheet has no use for RON's quotes.
-        let swept = sweep.into_values().map(|value| ron::from_str(&value).unwrap_or(value));
-        let columns =
-            self.columns.iter().map(|(_, read)| row.fought.as_ref().map(read).unwrap_or_default());
-        let last = [error.unwrap_or_default(), row.command(Path::new(""))];
-        csv_line(first.chain(swept).chain(columns).chain(last))
+        let values = self.values_with(row, |value| ron::from_str(&value).unwrap_or(value).into());
+        csv_line(values.into_iter().map(cell))
     }
 }
 

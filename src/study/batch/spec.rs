@@ -1,4 +1,4 @@
-//! What a batch is to run: seeds, and a grid of swept values.
+//! What a batch is to run: seeds, and a grid of swept values or the rows of a design.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -6,9 +6,14 @@ use std::{
     str::FromStr,
 };
 
-use super::{folder::SCENARIO, kept_ground::KeptGround, seeds::Seeds};
+use super::{
+    design::{Design, MOST_ROWS},
+    folder::SCENARIO,
+    kept_ground::KeptGround,
+    seeds::Seeds,
+};
 use crate::{
-    scenario::{Scenario, canonical_value, elevation_paths, is_same_name},
+    scenario::{Scenario, ScenarioError, canonical_value, elevation_paths, is_same_name},
     study::StudyError,
 };
 
@@ -91,6 +96,8 @@ pub struct BatchSpec {
     pub resolved: String,
     /// They name elevation files as the folder keeps them.
     pub cells: Vec<Cell>,
+    /// With a design, each cell again in the order of its rows, which are numbered from 1.
+    pub designed: Vec<(usize, Cell)>,
     pub ground: KeptGround,
     pub seeds: Seeds,
     /// In any one of its battles.
@@ -99,12 +106,20 @@ pub struct BatchSpec {
 
 impl BatchSpec {
     /// Loads every cell, so that a mistake in any is found before the first run.
-    pub fn new(scenario: Scenario, sweeps: &[Sweep], seeds: Seeds) -> Result<Self, StudyError> {
-        let size =
+    /// Each row of a design is crossed with the sweeps.
+    pub fn new(
+        scenario: Scenario,
+        design: Option<&Design>,
+        sweeps: &[Sweep],
+        seeds: Seeds,
+    ) -> Result<Self, StudyError> {
+        let rows = design.map_or(1, |it| it.rows.len());
+        let grid =
             sweeps.iter().fold(1, |size: usize, sweep| size.saturating_mul(sweep.values.len()));
-        if size > MOST_CELLS {
+        let (size, most) = (grid.saturating_mul(rows), design.map_or(MOST_CELLS, |_| MOST_ROWS));
+        if size > most {
             return Err(StudyError::Refused(format!(
-                "these sweeps make {size} cells, and a batch may have {MOST_CELLS}"
+                "these sweeps make {size} cells, and a batch may have {most}"
             )));
         }
         if seeds.count().saturating_mul(size as u64) > MOST_RUNS {
@@ -112,7 +127,8 @@ impl BatchSpec {
                 "these seeds and sweeps make more than the {MOST_RUNS} runs that a batch may have"
             )));
         }
-        let mut cells = vec![Cell::new()];
+        let mut cells =
+            design.map_or(vec![Cell::new()], |it| it.rows.iter().map(|it| it.1.clone()).collect());
         for Sweep { path, values } in sweeps {
             if cells[0].keys().any(|other| is_same_name(other, path)) {
                 return Err(StudyError::Refused(format!(
@@ -136,20 +152,28 @@ impl BatchSpec {
         let (mut ground, mut most_units) = (KeptGround::default(), 0);
         ground.add(&scenario)?;
         let beside = scenario.folder.join(SCENARIO);
-        for cell in &mut cells {
-            let loaded = load(&beside.to_string_lossy(), scenario.to_ron(), cell)?;
+        for (place, cell) in cells.iter_mut().enumerate() {
+            let loaded =
+                Scenario::parse(&beside.to_string_lossy(), scenario.to_ron(), &assignments(cell));
+            let loaded = loaded.map_err(|error| match design {
+                Some(design) => design.blame(design.rows[place / grid].0, &error),
+                None => in_cell(error, cell),
+            })?;
             most_units = most_units.max(loaded.settings.most_units());
             ground.add(&loaded)?;
             for (path, value) in cell {
                 *value = elevation_paths::in_override(path, value, &elevation_paths::name_alone);
             }
         }
+        let numbered = cells.iter().enumerate().map(|(place, it)| (place / grid + 1, it.clone()));
+        let designed = design.map_or(Vec::new(), |_| numbered.collect());
         cells.sort_by(compare_cells);
         cells.dedup();
         Ok(Self {
             resolved: scenario.to_resolved_ron()?,
             scenario,
             cells,
+            designed,
             ground,
             seeds,
             most_units,
@@ -158,13 +182,14 @@ impl BatchSpec {
 
     /// A cell's scenario, on the ground that the batch's folder keeps.
     pub fn load(&self, folder: &Path, cell: &Cell) -> Result<Scenario, StudyError> {
-        load(&folder.join(SCENARIO).to_string_lossy(), &self.resolved, cell)
+        let name = folder.join(SCENARIO);
+        Scenario::parse(&name.to_string_lossy(), &self.resolved, &assignments(cell))
+            .map_err(|error| in_cell(error, cell))
     }
 }
 
-fn load(name: &str, text: &str, cell: &Cell) -> Result<Scenario, StudyError> {
-    let loaded = Scenario::parse(name, text, &assignments(cell));
-    Ok(loaded.map_err(|error| error.of_sweep().in_cell(&assignments(cell).join(" ")))?)
+fn in_cell(error: ScenarioError, cell: &Cell) -> StudyError {
+    error.of_sweep().in_cell(&assignments(cell).join(" ")).into()
 }
 
 #[cfg(test)]
@@ -178,7 +203,7 @@ mod tests {
             ["map.size=(300,200), (260, 160)", "messages.delay=10,2,2.0", "name=\"a,\\\"b\""];
         let sweeps = sweeps.map(|sweep| sweep.parse().unwrap());
         let raid = ScenarioSource::built_in("raid").load().unwrap();
-        let spec = BatchSpec::new(raid, &sweeps, "1".parse().unwrap()).unwrap();
+        let spec = BatchSpec::new(raid, None, &sweeps, "1".parse().unwrap()).unwrap();
         let cells = spec
             .cells
             .iter()
@@ -194,7 +219,7 @@ mod tests {
     fn a_name_has_one_spelling_and_pairs_sort_by_their_numbers() {
         let sweep = "command.mode=chain,Chain,LEADERLESS".parse().unwrap();
         let raid = ScenarioSource::built_in("raid").load().unwrap();
-        let spec = BatchSpec::new(raid, &[sweep], "1".parse().unwrap()).unwrap();
+        let spec = BatchSpec::new(raid, None, &[sweep], "1".parse().unwrap()).unwrap();
         let modes: Vec<_> = spec.cells.iter().map(|cell| &cell["command.mode"]).collect();
         assert_eq!(modes, ["Chain", "Leaderless"]);
         assert!(compare_values("(300, 200)", "(1000, 50)").is_lt());
@@ -204,7 +229,7 @@ mod tests {
     fn the_resolved_text_is_the_same_scenario() {
         for name in ScenarioSource::built_in_names() {
             let scenario = ScenarioSource::built_in(name).load().unwrap();
-            let spec = BatchSpec::new(scenario.clone(), &[], "1".parse().unwrap()).unwrap();
+            let spec = BatchSpec::new(scenario.clone(), None, &[], "1".parse().unwrap()).unwrap();
             assert!(spec.resolved.contains("parry_recovery"));
             assert_eq!(
                 spec.load("".as_ref(), &Cell::new()).unwrap().hash(),

@@ -7,10 +7,10 @@ use csv::StringRecord;
 
 use crate::{scenario::decode, study::StudyError};
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
+pub const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// The header is looked for in this many rows that are not empty.
-const MOST_TITLE_ROWS: usize = 50;
+pub const MOST_TITLE_ROWS: usize = 50;
 
 /// The columns that a table must have, named in lower case with underscores.
 #[derive(Clone, Copy)]
@@ -36,17 +36,38 @@ fn plain_name(cell: &str) -> String {
     words.collect::<Vec<_>>().join("_").to_lowercase()
 }
 
-/// The rows that hold anything.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
+/// A file's text, with one kind of line ending.
+pub fn text_of(path: &Path, bytes: &[u8]) -> Result<String, StudyError> {
+    let text = decode(bytes).map_err(|(line, encoding)| {
+        StudyError::Refused(format!(
+            "{}:{line}: this is not {encoding} text; save it as \"CSV UTF-8\"",
+            path.display()
+        ))
+    })?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The rows that hold anything, each with the line that it starts on.
+pub fn records(text: &str, separator: u8) -> impl Iterator<Item = (usize, StringRecord)> {
     let mut reader = csv::ReaderBuilder::new();
     reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
     // Flexible reading of valid text from memory cannot fail.
     let records = reader.from_reader(text.as_bytes()).into_records().flatten();
-    records.filter(|record| record.iter().any(|cell| !cell.is_empty()))
+    let (mut line, mut counted) = (1, 0);
+    records.filter(|record| record.iter().any(|cell| !cell.is_empty())).map(move |record| {
+        // The reader counts the empty lines before a row as part of it.
+        let start = record.position().map_or(0, |position| position.byte() as usize);
+        let start = text.len() - text[start..].trim_start_matches('\n').len();
+        line += text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
+        (line, record)
+    })
 }
 
-fn start_of(record: &StringRecord) -> usize {
-    record.position().map_or(0, |position| position.byte() as usize)
+/// What is wrong with the last row, which starts on this line, if it has swallowed others.
+pub fn unclosed_quote(text: &str, line: usize) -> Option<&'static str> {
+    let last = text.splitn(line, '\n').last()?.trim_end();
+    (last.contains('\n') && last.matches('"').count() % 2 == 1)
+        .then_some("a quotation mark is never closed, and hides the rows after it")
 }
 
 impl Columns<'_> {
@@ -59,7 +80,7 @@ impl Columns<'_> {
     /// The separator under which the text has such a header near its top, if there is one.
     pub fn separator_in(self, text: &str) -> Option<u8> {
         SEPARATORS.into_iter().find(|&separator| {
-            records(text, separator).take(MOST_TITLE_ROWS).any(|it| self.is_header(&it))
+            records(text, separator).take(MOST_TITLE_ROWS).any(|it| self.is_header(&it.1))
         })
     }
 
@@ -75,18 +96,13 @@ impl Columns<'_> {
     pub fn read(self, path: &Path, bytes: &[u8]) -> Result<Option<Sheet>, StudyError> {
         let refuse =
             |line, why: &str| StudyError::Refused(format!("{}:{line}: {why}", path.display()));
-        let text = decode(bytes).map_err(|(line, encoding)| {
-            refuse(line, &format!("this is not {encoding} text; save it as \"CSV UTF-8\""))
-        })?;
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = text_of(path, bytes)?;
         let Some(separator) = self.separator_in(&text) else { return Ok(None) };
 
         let mut sheet = Sheet { separator, header: Rc::new([]), rows: Vec::new() };
-        let (mut line, mut counted) = (1, 0);
-        for cells in records(&text, separator).skip_while(|it| !self.is_header(it)) {
-            // The reader counts the empty lines before a row as part of it.
-            let start = text.len() - text[start_of(&cells)..].trim_start_matches('\n').len();
-            line += text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
+        let mut last = 1;
+        for (line, cells) in records(&text, separator).skip_while(|it| !self.is_header(&it.1)) {
+            last = line;
             if self.is_header(&cells) {
                 sheet.header = cells.iter().map(plain_name).collect();
                 self.fault_in(&sheet.header).map_or(Ok(()), |why| Err(refuse(line, &why)))?;
@@ -102,14 +118,7 @@ impl Columns<'_> {
             let place = format!("{}:{line}", path.display());
             sheet.rows.push(Row { place, header: sheet.header.clone(), cells });
         }
-        let last = text[counted..].trim_end();
-        if last.contains('\n') && last.matches('"').count() % 2 == 1 {
-            return Err(refuse(
-                line,
-                "a quotation mark is never closed, and hides the rows after it",
-            ));
-        }
-        Ok(Some(sheet))
+        unclosed_quote(&text, last).map_or(Ok(Some(sheet)), |why| Err(refuse(last, why)))
     }
 }
 

@@ -58,7 +58,6 @@ pub fn paper(land: &Land, scale: f32, has_buildings: bool) -> Markup {
 }
 
 /// The same as pixels, with no buildings, so that it shows nothing that a side has yet to find.
-#[cfg(feature = "window")]
 pub fn paper_picture(land: &Land, longest: f32) -> Result<resvg::tiny_skia::Pixmap, String> {
     let scale = longest / land.size.max_element();
     let size = (land.size * scale).round().max(Vec2::ONE);

@@ -12,7 +12,7 @@ mod record;
 mod sheet;
 mod svg;
 
-pub use ground::paper;
+pub use ground::{paper, paper_picture};
 pub use plate::{Plate, PlateFormat, USUAL_PHASES};
 pub use record::StaffRecord;
 #[cfg(feature = "window")]
@@ -20,7 +20,6 @@ pub use {
     aims::{arm_in_words, body_name, title, weight},
     causes::why_it_broke,
     drawing::{BlockStyle, side_ink},
-    ground::paper_picture,
     labels::{Label, Placings},
     legend::legend,
     record::Frame,

@@ -9,7 +9,7 @@ use std::f64::consts::GOLDEN_RATIO;
 use bevy::prelude::*;
 
 pub use judgement::Judgement;
-pub use officers_view::{Deliberation, KnownField, KnownFriend, Sketch};
+pub use officers_view::{Deliberation, Sketch};
 pub use thoughts::{PlanRow, Thoughts};
 
 use super::battle_state::Unit;

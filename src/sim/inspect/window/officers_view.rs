@@ -1,33 +1,11 @@
-//! The field as one officer believes it to be, and the plans that he has weighed on it. Nothing here
-//! reads the true state of anyone else.
+//! The plans that an officer has weighed, and where his couriers ride.
 
 use bevy::prelude::*;
 
 use crate::{
     scenario::UnitId,
-    sim::{
-        command::{Surroundings, as_known_to, commands},
-        core::{Identity, Trigger},
-        knowledge::{Officer, Orders},
-        messaging::{BodyTask, KnownBody, Picture},
-        runtime::Battle,
-    },
+    sim::{core::Trigger, knowledge::Orders, messaging::KnownBody, runtime::Battle},
 };
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct KnownFriend {
-    pub shape: KnownBody,
-    /// Whether he can give it orders.
-    pub is_his: bool,
-    /// Where his last order for it leads, and whether a report has acknowledged that.
-    pub order: Option<(Vec<Vec2>, bool)>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct KnownField {
-    pub friends: Vec<KnownFriend>,
-    pub enemies: Vec<KnownBody>,
-}
 
 /// A manoeuvre as he rehearsed it.
 #[derive(Clone, Debug)]
@@ -52,38 +30,6 @@ pub struct Deliberation {
 }
 
 impl Battle {
-    fn route_of(&self, task: &BodyTask, own: &KnownBody, picture: &Picture) -> Vec<Vec2> {
-        let Picture { friends, enemies, .. } = picture;
-        Surroundings { land: &self.terrain().land, own, friends, enemies }.route(task)
-    }
-
-    pub(crate) fn field_known_to(&self, id: UnitId) -> Option<KnownField> {
-        let (unit, orders) = (self.own::<Identity>(id), self.own::<Orders>(id));
-        let (rules, officer) = (self.rules(), self.entity(id).get::<Officer>()?);
-        let picture = orders.picture.as_deref();
-        let [friends, enemies] = as_known_to(rules, self.clock(), unit, officer, picture);
-        let order = |shape: &KnownBody| {
-            let (group, picture) = (shape.group?, picture?);
-            let own = orders.task.as_ref().filter(|_| unit.group == Some(group)).map(|it| &it.task);
-            let task = own.or_else(|| self.planning(id)?.tasks.get(&group))?;
-            let held = picture.holders[usize::from(group)].and_then(|it| it.task);
-            Some((
-                self.route_of(task, shape, picture),
-                own.is_some() || held.is_some_and(|it| it.0 >= task.issued),
-            ))
-        };
-        let friend = |shape: KnownBody| KnownFriend {
-            is_his: commands(rules, unit, officer, orders, shape.group),
-            order: order(&shape),
-            shape,
-        };
-        let mut friends: Vec<_> = friends.into_iter().map(friend).collect();
-        // The squad of a body's own officer goes with the body.
-        let has_a_body = friends.iter().any(|it| it.is_his && it.shape.group.is_some());
-        friends.retain(|it| it.shape.group.is_some() || officer.situation.is_some() || !has_a_body);
-        Some(KnownField { friends, enemies })
-    }
-
     pub(crate) fn plans(&self, id: UnitId) -> bool {
         self.planning(id).is_some()
     }

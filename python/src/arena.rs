@@ -1,0 +1,147 @@
+//! Episodes for learning agents, as arrays with a row for each battle.
+
+use std::path::PathBuf;
+
+use numpy::{Element, PyArray1, PyArray3, PyArrayDyn, PyArrayMethods, PyReadonlyArray1};
+use pyo3::{
+    exceptions::{PyIndexError, PyRuntimeError, PyValueError},
+    prelude::*,
+};
+use warhive::internals::{self, Actions, Control, Episode, Game, Setup};
+
+use crate::{
+    BETWEEN_SIGNALS,
+    battle::picture,
+    from_json, in_turns,
+    scenario::{Source, exception},
+};
+
+#[pyclass(module = "warhive._native")]
+pub struct Arena(internals::Arena);
+
+impl Arena {
+    fn episodes(&self) -> PyResult<Vec<&Episode>> {
+        self.0.episodes().map_err(PyRuntimeError::new_err)
+    }
+
+    fn episode(&self, index: usize) -> PyResult<&Episode> {
+        let episode = self.episodes()?.get(index).copied();
+        episode.ok_or_else(|| PyIndexError::new_err(format!("there is no battle {index}")))
+    }
+
+    /// One array from each episode's part, with a row for each battle and agent.
+    fn gather<'py, T: Element + Copy>(
+        &self,
+        py: Python<'py>,
+        width: Option<usize>,
+        part: fn(&Episode) -> &[T],
+    ) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
+        let parts: Vec<_> = self.episodes()?.into_iter().map(part).collect();
+        let shape: Vec<_> =
+            [parts.len(), self.0.game.agents.len()].into_iter().chain(width).collect();
+        PyArray1::from_vec(py, parts.concat()).reshape(shape)
+    }
+}
+
+#[pymethods]
+impl Arena {
+    #[classattr]
+    const BOUND: f32 = Game::BOUND;
+
+    /// With no `levels`, the agents are units.
+    #[new]
+    #[expect(clippy::too_many_arguments, reason = "they are the environment's options")]
+    fn new(
+        py: Python,
+        source: &Source,
+        levels: Option<u8>,
+        is_continuous: bool,
+        side: Option<String>,
+        seconds: Option<f32>,
+        shaping: f32,
+        count: usize,
+        threads: Option<u16>,
+    ) -> PyResult<Self> {
+        let control =
+            levels.map_or(Control::Units { is_continuous }, |levels| Control::Officers { levels });
+        let setup = Setup { scenario: source.load(py)?, control, side, seconds, shaping };
+        let game = py.detach(|| Game::new(setup)).map_err(PyValueError::new_err)?;
+        Ok(Self(internals::Arena::new(game, count, internals::threads(threads))))
+    }
+
+    /// Each one's name, title and unit.
+    fn agents(&self) -> Vec<(&str, &str, u32)> {
+        self.0.game.agents.iter().map(|it| (&*it.name, &*it.title, it.id.0)).collect()
+    }
+
+    /// Of the numbers in an observation, the actions, and the numbers in a state.
+    fn names(&self) -> [&[String]; 3] {
+        let game = &self.0.game;
+        [&game.observation_names, &game.action_names, &game.state_names]
+    }
+
+    fn seconds(&self) -> f32 {
+        self.0.game.seconds()
+    }
+
+    /// A battle with a seed begins afresh, and the others take the choices or the controls.
+    fn step(
+        &mut self,
+        py: Python,
+        seeds: Vec<Option<u64>>,
+        choices: Option<PyReadonlyArray1<i64>>,
+        controls: Option<PyReadonlyArray1<f32>>,
+    ) -> PyResult<()> {
+        // Copied, since another thread may write to the arrays once the GIL is released.
+        let (choices, controls) =
+            (choices.map(|it| it.as_array().to_vec()), controls.map(|it| it.as_array().to_vec()));
+        let actions =
+            choices.as_deref().map(Actions::Choices).or(controls.as_deref().map(Actions::Controls));
+        py.detach(|| self.0.begin(&seeds, actions)).map_err(PyValueError::new_err)?;
+        in_turns(py, || self.0.advance(BETWEEN_SIGNALS))
+    }
+
+    fn observations<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<f32>>> {
+        self.gather(py, Some(self.0.game.observation_names.len()), |it| &it.observations)
+    }
+
+    fn masks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<i8>>> {
+        self.gather(py, Some(self.0.game.action_names.len()), |it| &it.masks)
+    }
+
+    fn rewards<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<f32>>> {
+        self.gather(py, None, |it| &it.rewards)
+    }
+
+    fn terminations<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<bool>>> {
+        self.gather(py, None, |it| &it.terminations)
+    }
+
+    /// Whether each battle is over, and whether that is because its time ran out.
+    fn endings(&self) -> PyResult<Vec<(bool, bool)>> {
+        Ok(self.episodes()?.into_iter().map(|it| (it.is_over(), it.is_truncated())).collect())
+    }
+
+    fn state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<f32>>> {
+        let (episodes, mut values) = (self.episodes()?, Vec::new());
+        py.detach(|| episodes.iter().for_each(|it| it.state(&self.0.game, &mut values)));
+        PyArray1::from_vec(py, values).reshape(vec![episodes.len(), self.0.game.state_names.len()])
+    }
+
+    fn result<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Bound<'py, PyAny>> {
+        from_json(py, serde_json::to_string(&self.episode(index)?.result()))
+    }
+
+    fn picture<'py>(
+        &self,
+        py: Python<'py>,
+        index: usize,
+        size: u32,
+    ) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        picture(py, &self.episode(index)?.battle, size)
+    }
+
+    fn save(&self, index: usize, path: PathBuf) -> PyResult<()> {
+        self.episode(index)?.save(&path).map_err(exception)
+    }
+}

@@ -1,0 +1,156 @@
+//! One battle, stepped without the GIL.
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use numpy::{PyArray1, PyArray3, PyArrayMethods};
+use pyo3::{
+    exceptions::{PyIndexError, PyRuntimeError, PyValueError},
+    prelude::*,
+    types::PyDict,
+};
+use warhive::{Event, RunResult, UnitId, internals};
+
+use crate::{
+    BETWEEN_SIGNALS, from_json, in_turns,
+    scenario::{self, Source},
+    tables,
+};
+
+pub fn picture<'py>(
+    py: Python<'py>,
+    battle: &warhive::Battle,
+    size: u32,
+) -> PyResult<Bound<'py, PyArray3<u8>>> {
+    let ([height, width], bytes) =
+        py.detach(|| internals::picture(battle, size)).map_err(PyValueError::new_err)?;
+    PyArray1::from_vec(py, bytes).reshape([height, width, 3])
+}
+
+#[pyclass(frozen, module = "warhive._native")]
+pub struct Snapshot(warhive::Snapshot);
+
+#[pyclass(module = "warhive._native")]
+pub struct Battle {
+    battle: warhive::Battle,
+    /// Those of the last call to `step`.
+    events: Vec<Event>,
+    stepping: Duration,
+}
+
+impl From<warhive::Battle> for Battle {
+    fn from(battle: warhive::Battle) -> Self {
+        Self { battle, events: Vec::new(), stepping: Duration::ZERO }
+    }
+}
+
+#[pymethods]
+impl Battle {
+    #[new]
+    fn new(py: Python, source: &Source, seed: Option<u64>) -> PyResult<Self> {
+        let scenario = source.load(py)?;
+        Ok(py.detach(|| warhive::Battle::new(&scenario, seed.unwrap_or(scenario.seed()))).into())
+    }
+
+    /// Fights a saved battle as far as it had gone.
+    #[staticmethod]
+    fn replay(py: Python, source: &Source, threads: Option<u16>) -> PyResult<Self> {
+        let scenario = source.0.load().map_err(|error| scenario::exception(error.into()))?;
+        let mut battle = Self::from(py.detach(|| warhive::Battle::new(&scenario, scenario.seed())));
+        battle.use_threads(threads);
+        let (tick, hash) = internals::reached(&scenario)
+            .ok_or_else(|| PyValueError::new_err("this is no saved battle"))?;
+        battle.step(py, Some(tick), false)?;
+        if battle.state_hash() != hash {
+            let why = "this battle has gone differently since it was pickled, by another release or on other ground";
+            scenario::warn(py, &[why.into()])?;
+        }
+        Ok(battle)
+    }
+
+    #[staticmethod]
+    fn from_snapshot(py: Python, snapshot: &Snapshot) -> Self {
+        py.detach(|| warhive::Battle::from(&snapshot.0)).into()
+    }
+
+    fn as_saved_battle(&self) -> (PathBuf, String) {
+        internals::as_saved_battle(&self.battle)
+    }
+
+    fn use_threads(&mut self, threads: Option<u16>) {
+        self.battle.use_threads(internals::threads(threads));
+    }
+
+    /// With no `ticks`, it fights to the end.
+    fn step(&mut self, py: Python, ticks: Option<u32>, keeps_events: bool) -> PyResult<()> {
+        if self.is_over() {
+            return Err(PyRuntimeError::new_err("the battle is over"));
+        }
+        let until = self.tick().saturating_add(ticks.unwrap_or(u32::MAX));
+        self.events.clear();
+        in_turns(py, || {
+            let started = Instant::now();
+            let is_done = |it: &Self| it.is_over() || it.tick() >= until;
+            while !is_done(self) && started.elapsed() < BETWEEN_SIGNALS {
+                self.battle.step();
+                if keeps_events {
+                    self.events.extend_from_slice(self.battle.events());
+                }
+            }
+            self.stepping += started.elapsed();
+            is_done(self)
+        })
+    }
+
+    fn is_over(&self) -> bool {
+        self.battle.outcome().is_some()
+    }
+
+    fn tick(&self) -> u32 {
+        self.battle.tick()
+    }
+
+    fn tick_rate(&self) -> u32 {
+        self.battle.tick_rate()
+    }
+
+    fn state_hash(&self) -> String {
+        format!("{:016x}", self.battle.state_hash())
+    }
+
+    fn snapshot(&self, py: Python) -> Snapshot {
+        Snapshot(py.detach(|| self.battle.snapshot()))
+    }
+
+    fn result<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        from_json(
+            py,
+            py.detach(|| serde_json::to_string(&RunResult::of(&self.battle, self.stepping))),
+        )
+    }
+
+    fn observe<'py>(&self, py: Python<'py>, unit: i64) -> PyResult<Bound<'py, PyAny>> {
+        let beliefs = u32::try_from(unit).ok().and_then(|id| self.battle.observe(UnitId(id)));
+        let beliefs =
+            beliefs.ok_or_else(|| PyIndexError::new_err(format!("there is no unit {unit}")))?;
+        from_json(py, serde_json::to_string(&beliefs))
+    }
+
+    fn units<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        tables::units(py, &self.battle)
+    }
+
+    fn events<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        tables::events(py, &self.events)
+    }
+
+    fn event_details<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        from_json(py, serde_json::to_string(&self.events))
+    }
+
+    fn picture<'py>(&self, py: Python<'py>, size: u32) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        picture(py, &self.battle, size)
+    }
+}

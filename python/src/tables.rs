@@ -1,0 +1,83 @@
+//! Units and events as columns. A column of words is a pair: its distinct words, and an array of
+//! places among them.
+
+use std::collections::HashMap;
+
+use numpy::{Element, PyArray1};
+use pyo3::{prelude::*, types::PyDict};
+use serde_json::Value;
+use warhive::{Battle, Event, Side, State};
+
+struct Columns<'py, 'a, T>(Bound<'py, PyDict>, &'a [T]);
+
+impl<'a, T> Columns<'_, 'a, T> {
+    fn numbers<N: Element>(&self, name: &str, read: impl Fn(&T) -> N) -> PyResult<()> {
+        self.0.set_item(name, PyArray1::from_iter(self.0.py(), self.1.iter().map(read)))
+    }
+
+    fn words<W: Copy + Eq + std::hash::Hash>(
+        &self,
+        name: &str,
+        read: impl Fn(&'a T) -> W,
+        spell: impl Fn(W) -> String,
+    ) -> PyResult<()> {
+        let (mut known, mut words) = (HashMap::new(), Vec::new());
+        let places = self.1.iter().map(read).map(|word| {
+            *known.entry(word).or_insert_with(|| {
+                words.push(spell(word));
+                words.len() - 1
+            })
+        });
+        let places = PyArray1::from_iter(self.0.py(), places);
+        self.0.set_item(name, (words, places))
+    }
+}
+
+fn side_name(side: Side) -> String {
+    format!("{side:?}").to_lowercase()
+}
+
+pub fn units<'py>(py: Python<'py>, battle: &Battle) -> PyResult<Bound<'py, PyDict>> {
+    let units: Vec<_> = battle.units().collect();
+    let columns = Columns(PyDict::new(py), &units);
+    columns.numbers("id", |it| it.id.0)?;
+    columns.words("side", |it| it.side, side_name)?;
+    columns.words("rank", |it| it.rank, |it| format!("{it:?}").to_lowercase())?;
+    columns.words("role", |it| it.role, String::from)?;
+    columns.words("group", |it| it.group.unwrap_or_default(), String::from)?;
+    columns.words("state", |it| it.state, |it: State| format!("{it:?}"))?;
+    columns.numbers("on_field", |it| it.is_on_field())?;
+    columns.numbers("x", |it| it.position.x)?;
+    columns.numbers("y", |it| it.position.y)?;
+    columns.numbers("facing_x", |it| it.facing.x)?;
+    columns.numbers("facing_y", |it| it.facing.y)?;
+    columns.numbers("health", |it| it.health)?;
+    columns.numbers("stamina", |it| it.stamina)?;
+    Ok(columns.0)
+}
+
+pub fn events<'py>(py: Python<'py>, events: &[Event]) -> PyResult<Bound<'py, PyDict>> {
+    // Going by the JSON keeps these the same as the keys of `--events`.
+    let row = |event| {
+        let json = serde_json::to_value(event).unwrap_or_default();
+        let real = |value: &Value| value.as_f64().map_or(f32::NAN, |it| it as f32);
+        let reals = [&json["position"][0], &json["position"][1], &json["damage"]].map(real);
+        (
+            event,
+            json["kind"].as_str().unwrap_or_default().to_owned(),
+            json["target"].as_i64(),
+            reals,
+        )
+    };
+    let rows: Vec<(&Event, _, _, _)> = py.detach(|| events.iter().map(row).collect());
+    let columns = Columns(PyDict::new(py), &rows);
+    columns.numbers("tick", |it| it.0.tick)?;
+    columns.words("kind", |it| it.1.as_str(), String::from)?;
+    columns.words("side", |it| it.0.side, |it| it.map(side_name).unwrap_or_default())?;
+    columns.numbers("unit", |it| it.0.unit.map_or(-1, |id| i64::from(id.0)))?;
+    columns.numbers("target", |it| it.2.unwrap_or(-1))?;
+    for (place, name) in ["x", "y", "damage"].into_iter().enumerate() {
+        columns.numbers(name, |it| it.3[place])?;
+    }
+    Ok(columns.0)
+}

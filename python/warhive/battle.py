@@ -1,0 +1,181 @@
+"""One battle: fight it whole, or step it and look inside."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native, arguments
+from .arguments import Location, Overrides
+
+MOST_TICKS = 2**32 - 1
+
+
+def _table(columns: Mapping[str, Any]) -> NDArray[np.void]:
+    arrays = {
+        name: np.array(column[0], dtype=str)[column[1]] if isinstance(column, tuple) else column
+        for name, column in columns.items()
+    }
+    rows = len(next(iter(arrays.values())))
+    table = np.empty(rows, dtype=[(name, array.dtype) for name, array in arrays.items()])
+    for name, array in arrays.items():
+        table[name] = array
+    return table
+
+
+def _pickled(battle: _native.Battle) -> tuple[str, str]:
+    """A saved battle, which carries the version of its own format."""
+    path, text = battle.as_saved_battle()
+    return str(path), text
+
+
+def _unpickled(path: str, text: str, threads: int | None) -> _native.Battle:
+    return _native.Battle.replay(_native.Source(path, text, [], None), threads)
+
+
+class Snapshot:
+    """A battle at one tick, from `Battle.snapshot`."""
+
+    def __init__(self, native: _native.Snapshot) -> None:
+        self._native = native
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Snapshot":
+        return self
+
+    def __getstate__(self) -> tuple[str, str]:
+        return _pickled(_native.Battle.from_snapshot(self._native))
+
+    def __setstate__(self, state: tuple[str, str]) -> None:
+        self._native = _unpickled(*state, threads=None).snapshot()
+
+
+class Battle:
+    """A battle that goes on only when it is stepped.
+
+    `scenario` is a RON file or the name of a built-in. `set` overrides its fields, as `--set` does.
+    The same release, scenario and seed give the same battle on any number of `threads`.
+
+    A pickle holds the scenario and the tick, and is fought again as it is loaded.
+    """
+
+    def __init__(
+        self,
+        scenario: Location = "raid",
+        seed: int | None = None,
+        *,
+        set: Overrides | None = None,
+        what_if: str | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self._threads = arguments.threads(threads)
+        source = arguments.source(scenario, set, what_if)
+        self._hold(_native.Battle(source, None if seed is None else arguments.seed(seed)))
+
+    def _hold(self, native: _native.Battle) -> None:
+        self._native = native
+        native.use_threads(self._threads)
+
+    @property
+    def tick(self) -> int:
+        """How many ticks have run."""
+        return self._native.tick()
+
+    @property
+    def tick_rate(self) -> int:
+        """Ticks in a simulated second."""
+        return self._native.tick_rate()
+
+    @property
+    def seconds(self) -> float:
+        """Simulated seconds so far."""
+        return self.tick / self.tick_rate
+
+    @property
+    def is_over(self) -> bool:
+        """Whether it has ended."""
+        return self._native.is_over()
+
+    @property
+    def state_hash(self) -> str:
+        """A hash of the whole state, in hexadecimal."""
+        return self._native.state_hash()
+
+    def step(self, ticks: int = 1) -> None:
+        """Runs so many ticks, or until the end. It is an error once the battle is over."""
+        self._native.step(arguments.whole("ticks", ticks, 0, MOST_TICKS), True)
+
+    def finish(self) -> dict[str, Any]:
+        """Fights to the end, and returns the result."""
+        if not self.is_over:
+            self._native.step(None, True)
+        return self.result()
+
+    def result(self) -> dict[str, Any]:
+        """The keys of `warhive run --json`. Its `ending` is "stopped" until the battle is over."""
+        return self._native.result()
+
+    def units(self) -> NDArray[np.void]:
+        """Every unit as it truly is, living or dead, as a structured array in the order of ids."""
+        return _table(self._native.units())
+
+    def events(self) -> NDArray[np.void]:
+        """What happened in the last `step` or `finish`, as a structured array."""
+        return _table(self._native.events())
+
+    def event_details(self) -> list[dict[str, Any]]:
+        """The same events, with every key that `--events` gives them."""
+        return self._native.event_details()
+
+    def observe(self, unit: int) -> dict[str, Any]:
+        """What an officer, or any other unit, believes."""
+        return self._native.observe(unit)
+
+    def render(self, size: int = 640) -> NDArray[np.uint8]:
+        """The whole map as rows of RGB pixels, with `size` along its longer side."""
+        return self._native.picture(size)
+
+    def snapshot(self) -> Snapshot:
+        """Copies the whole state."""
+        return Snapshot(self._native.snapshot())
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Goes back, or on, to a snapshot of this or any other battle."""
+        if not isinstance(snapshot, Snapshot):
+            raise TypeError(f"expected a Snapshot, not {snapshot!r}")
+        self._hold(_native.Battle.from_snapshot(snapshot._native))
+
+    def __copy__(self) -> "Battle":
+        copy = object.__new__(type(self))
+        copy._threads = self._threads
+        copy.restore(self.snapshot())
+        return copy
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Battle":
+        return self.__copy__()
+
+    def __getstate__(self) -> tuple[str, str, int | None]:
+        return *_pickled(self._native), self._threads
+
+    def __setstate__(self, state: tuple[str, str, int | None]) -> None:
+        self._threads = state[2]
+        self._hold(_unpickled(*state))
+
+    def __repr__(self) -> str:
+        return f"<warhive.Battle at tick {self.tick}{', over' * self.is_over}>"
+
+
+def run(
+    scenario: Location = "raid",
+    seed: int | None = None,
+    *,
+    set: Overrides | None = None,
+    what_if: str | None = None,
+    ticks: int | None = None,
+    threads: int | None = None,
+) -> dict[str, Any]:
+    """Fights a battle to its end, or for `ticks`, and returns the keys of `warhive run --json`."""
+    battle = Battle(scenario, seed, set=set, what_if=what_if, threads=threads)
+    last = None if ticks is None else arguments.whole("ticks", ticks, 0, MOST_TICKS)
+    battle._native.step(last, False)
+    return battle.result()

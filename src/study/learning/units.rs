@@ -1,0 +1,135 @@
+//! A unit as an agent. It sees its own blackboard, and holds its virtual controller.
+
+use std::f32::consts::FRAC_1_SQRT_2 as HALF;
+
+use bevy::math::{Vec2, vec2};
+
+use super::{
+    features::{Bearings, Features},
+    game::Agent,
+};
+use crate::{
+    scenario::Pad,
+    sim::{ATTENDED, Battle},
+};
+
+/// Offsets of those near are in this many metres, velocities in this many metres a second, and ages
+/// in this many seconds.
+const NEAR: f32 = 20.0;
+const SPEED: f32 = 5.0;
+const AGE: f32 = 5.0;
+
+const STICKS: [(&str, Vec2); 9] = [
+    ("stand", Vec2::ZERO),
+    ("forward", Vec2::X),
+    ("forward_left", vec2(HALF, HALF)),
+    ("left", Vec2::Y),
+    ("back_left", vec2(-HALF, HALF)),
+    ("back", Vec2::NEG_X),
+    ("back_right", vec2(-HALF, -HALF)),
+    ("right", Vec2::NEG_Y),
+    ("forward_right", vec2(HALF, -HALF)),
+];
+const STRIKES: [&str; 3] = ["", ".strike", ".strike_hard"];
+/// Each stick with each strike. `guard` and `work` follow, since a unit stands still for them.
+const MOVING: usize = STICKS.len() * STRIKES.len();
+const CONTROLS: [&str; 6] = ["stick_x", "stick_y", "strike", "strike_hard", "guard", "work"];
+
+pub fn action_names(is_continuous: bool) -> Vec<String> {
+    if is_continuous {
+        return CONTROLS.map(String::from).into();
+    }
+    let moving = STRIKES.iter().flat_map(|strike| STICKS.map(|it| format!("{}{strike}", it.0)));
+    moving.chain(["guard".into(), "work".into()]).collect()
+}
+
+pub fn pad_of_choice(bearings: Bearings, action: usize) -> Pad {
+    let is_moving = action < MOVING;
+    Pad {
+        stick: bearings.on_map(STICKS[if is_moving { action % STICKS.len() } else { 0 }].1),
+        strike: action / STICKS.len() == 1,
+        strike_hard: action / STICKS.len() == 2,
+        guard: action == MOVING,
+        work: action == MOVING + 1,
+    }
+}
+
+/// A button is pressed above 0.
+pub fn pad_of_controls(bearings: Bearings, controls: &[f32]) -> Pad {
+    Pad {
+        stick: bearings.on_map(vec2(controls[0], controls[1]).clamp(Vec2::NEG_ONE, Vec2::ONE)),
+        strike: controls[2] > 0.0,
+        strike_hard: controls[3] > 0.0,
+        guard: controls[4] > 0.0,
+        work: controls[5] > 0.0,
+    }
+}
+
+pub fn observe(
+    battle: &Battle,
+    agent: &Agent,
+    is_continuous: bool,
+    features: &mut Features,
+    mask: &mut Vec<i8>,
+) {
+    let (senses, bearings) = (battle.senses(agent.id), Bearings::of(battle, agent.side));
+    let (kind, body, blackboard, now) =
+        (senses.kind, senses.body, senses.blackboard, battle.tick());
+    let is_alive = !body.has_fallen();
+    let may_strike = is_alive && kind.fights && blackboard.nearest_in_sight().is_some();
+    let may_work = is_alive && (senses.is_home || kind.gathers || kind.scavenges || kind.nurses);
+    if is_continuous {
+        mask.extend([is_alive, is_alive, may_strike, may_strike, is_alive, may_work].map(i8::from));
+    } else {
+        mask.push(1);
+        mask.extend([i8::from(is_alive); STICKS.len() - 1]);
+        mask.extend([i8::from(may_strike); MOVING - STICKS.len()]);
+        mask.extend([is_alive, may_work].map(i8::from));
+    }
+
+    let near = |point: Vec2| bearings.way(point - body.position) / NEAR;
+    features.slot(("self", 0), is_alive.then_some(()), |features, ()| {
+        features.vector("place", bearings.place(body.position));
+        features.vector("facing", bearings.way(body.facing));
+        features.vector("velocity", bearings.way(body.velocity) / SPEED);
+        features.number("health", body.health / kind.health);
+        features.number("stamina", body.stamina / kind.stamina);
+        features.number("strike_ready", body.strike_ready <= now);
+        features.number("missiles", body.ammunition as f32 / kind.missile.ammunition.max(1) as f32);
+        features.number("load", body.load / battle.scenario().settings.economy.load);
+        features.number("reach", kind.reach);
+        features.number("run_speed", kind.run_speed / SPEED);
+    });
+    let far = [
+        ("threat", blackboard.threat().or(senses.told_of_enemy)),
+        ("enemy_base", blackboard.enemy_base),
+        ("site", blackboard.working_site().map(|it| it.position)),
+    ];
+    for (name, point) in far {
+        features.slot((name, 0), point.filter(|_| is_alive), |features, point| {
+            features.vector("offset", bearings.way(point - body.position) / bearings.scale);
+        });
+    }
+    for slot in 0..ATTENDED {
+        let enemy = blackboard.enemies.get(slot).filter(|_| is_alive);
+        let enemy = enemy.map(|it| {
+            (it.position, it.velocity, now - it.seen, [it.is_turned, it.injured, it.fleeing])
+        });
+        features.slot(("enemy", slot), enemy, |features, (position, velocity, age, flags)| {
+            features.vector("offset", near(position));
+            features.vector("velocity", bearings.way(velocity) / SPEED);
+            features.number("age", age as f32 / battle.tick_rate() as f32 / AGE);
+            for (name, flag) in ["turned_away", "injured", "fleeing"].into_iter().zip(flags) {
+                features.number(name, flag);
+            }
+        });
+    }
+    for slot in 0..ATTENDED {
+        let friend = blackboard.neighbours.get(slot).filter(|_| is_alive);
+        features.slot(("friend", slot), friend.copied(), |features, friend| {
+            features.vector("offset", near(friend.position));
+            features.vector("velocity", bearings.way(friend.velocity) / SPEED);
+            features.number("injured", friend.is_injured);
+        });
+    }
+}
