@@ -16,6 +16,16 @@ pub fn pitched(units: u32, rocks: u32) -> Battle {
     ))
 }
 
+/// The headline: two equal armies of foot, under the default doctrine and with morale on.
+pub fn usual(units: u32) -> Battle {
+    let side = units / 2;
+    battle(&format!(
+        "(opening: Pitched, morale: (enabled: true), time_limit: 3600,
+          defenders: (units: [(role: Militia, count: {side})]),
+          aggressors: (units: [(role: Attacker, count: {side})]))"
+    ))
+}
+
 /// Two equal armies of mixed arms, under Generals who plan.
 pub fn planned(units: u32) -> Battle {
     let (many, few) = (units * 3 / 20, units / 10);

@@ -2,6 +2,7 @@
 
 use bevy::math::{Rect, Vec2};
 use pathfinding::{kuhn_munkres::kuhn_munkres_min, matrix::Matrix};
+use wide::f32x4;
 
 /// The exact method takes cubic time, so a larger crowd is solved in parts of at most this many.
 const MOST_SOLVED_EXACTLY: usize = 96;
@@ -47,12 +48,31 @@ fn cost(point: Vec2, place: Vec2) -> f32 {
 
 /// Long paths can cross far from where the parts were cut.
 fn swap_ends(pairs: &mut [Pair]) {
+    let mut costs: Vec<_> = pairs.iter().map(|[point, place]| cost(point.0, place.0)).collect();
     for first in 0..pairs.len() {
-        for second in first + 1..pairs.len().min(first + SWEEPS.1) {
-            let ([a, to_a], [b, to_b]) = (pairs[first], pairs[second]);
-            if cost(a.0, to_b.0) + cost(b.0, to_a.0) < cost(a.0, to_a.0) + cost(b.0, to_b.0) {
-                (pairs[first][1], pairs[second][1]) = (to_b, to_a);
+        let (mut second, end) = (first + 1, pairs.len().min(first + SWEEPS.1));
+        while second < end {
+            // Swaps are rare, so four are tried at once, and only the first that pays is made.
+            let [a, to_a] = pairs[first];
+            let others: [usize; 4] = std::array::from_fn(|lane| (second + lane).min(end - 1));
+            let [there, back] = [(a.0, 1), (to_a.0, 0)].map(|(own, end)| {
+                let [x, y] = [0, 1]
+                    .map(|axis| f32x4::from(others.map(|it| pairs[it][end].0[axis])) - own[axis]);
+                let distance = (x * x + y * y).sqrt();
+                distance * (1.0 + LONG_WALK_COST * distance)
+            });
+            let pays = (there + back)
+                .simd_lt(f32x4::from(others.map(|it| costs[it])) + costs[first])
+                .to_bitmask();
+            if pays == 0 {
+                second += 4;
+                continue;
             }
+            let lane = pays.trailing_zeros() as usize;
+            second = others[lane];
+            (pairs[first][1], pairs[second][1]) = (pairs[second][1], to_a);
+            (costs[first], costs[second]) = (there.to_array()[lane], back.to_array()[lane]);
+            second += 1;
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::{
 pub const SHOULDERS: f32 = 2.3;
 
 /// The most units that a side may deploy, and the most that it may recruit.
-pub const MOST_UNITS: u32 = 200_000;
+pub const MOST_UNITS: u32 = 500_000;
 const MOST_UNITS_IN_A_BROWSER: u32 = 50_000;
 
 /// One of the two armies.

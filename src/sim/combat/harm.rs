@@ -9,8 +9,8 @@ use serde::Serialize;
 use crate::{
     scenario::{Side, State, UnitId},
     sim::core::{
-        Body, Clock, Controller, EventKind, Events, Identity, Posture, Rules, ThinkSchedule, Work,
-        remember,
+        Body, Clock, Controller, EventKind, Events, Hands, Identity, Posture, Roster, Rules,
+        ThinkSchedule, Work, remember,
     },
 };
 
@@ -94,15 +94,21 @@ impl Harm<'_> {
 }
 
 /// Takes those who run off the map out of the battle.
-pub fn let_fugitives_go(rules: Res<Rules>, mut harm: Harm, mut units: Query<Victim>) {
+pub fn let_fugitives_go(
+    rules: Res<Rules>,
+    roster: Res<Roster>,
+    hands: Res<Hands>,
+    mut harm: Harm,
+    mut units: Query<Victim>,
+) {
     if !Side::BOTH.iter().any(|&side| rules.army(side).morale.enabled) {
         return;
     }
-    let mut leaving: Vec<_> =
-        units.iter_mut().filter(|it| it.controller.work == Some(Work::Leave)).collect();
-    leaving.sort_by_key(|it| it.unit.id);
-    for mut fugitive in leaving {
-        harm.fell(&mut fugitive, State::Fled);
-        harm.events.record(fugitive.unit, EventKind::Fled);
+    for &id in &hands.0 {
+        let unit = units.get_mut(roster.entity(id)).ok();
+        if let Some(mut fugitive) = unit.filter(|it| it.controller.work == Some(Work::Leave)) {
+            harm.fell(&mut fugitive, State::Fled);
+            harm.events.record(fugitive.unit, EventKind::Fled);
+        }
     }
 }

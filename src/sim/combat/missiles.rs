@@ -8,8 +8,8 @@ use crate::{
     scenario::{MissileKind, Side, UnitId},
     sim::{
         core::{
-            BlowResult, Body, Clock, Controller, EventKind, Events, Identity, Purpose, Roster,
-            Rules, Tick, in_disc,
+            BlowResult, Body, Clock, Controller, EventKind, Events, Hands, Identity, Purpose,
+            Roster, Rules, Tick, in_disc,
         },
         messaging::Contact,
         world::TrueState,
@@ -37,6 +37,8 @@ pub fn aim_ahead(missile: &MissileKind, from: Vec2, mark: &Contact) -> Vec2 {
 pub fn loose_missiles(
     rules: Res<Rules>,
     clock: Res<Clock>,
+    roster: Res<Roster>,
+    hands: Res<Hands>,
     mut missiles: ResMut<Missiles>,
     mut events: ResMut<Events>,
     mut units: Query<(&Controller, &Identity, &mut Body)>,
@@ -44,8 +46,8 @@ pub fn loose_missiles(
     if !rules.has_missiles {
         return;
     }
-    let first = missiles.0.len();
-    for (controller, unit, mut body) in &mut units {
+    for &id in &hands.0 {
+        let Ok((controller, unit, mut body)) = units.get_mut(roster.entity(id)) else { continue };
         let Some(at) = controller.shoot else { continue };
         let (missile, from) = (&rules.kind(unit).missile, body.position);
         let is_facing = body.facing.dot((at - from).normalize_or_zero()) >= rules.front;
@@ -61,10 +63,7 @@ pub fn loose_missiles(
         let to = at + in_disc(rng, missile.scatter * from.distance(at));
         let lands = clock.after(from.distance(to) / missile.speed).max(clock.now + 1);
         missiles.0.push(Missile { shooter: *unit, from, to, loosed: clock.now, lands });
-    }
-    missiles.0[first..].sort_unstable_by_key(|missile| missile.shooter.id);
-    for missile in &missiles.0[first..] {
-        events.record(&missile.shooter, EventKind::Shot { position: missile.to });
+        events.record(unit, EventKind::Shot { position: to });
     }
 }
 

@@ -8,7 +8,9 @@ use super::sync_manager::{Request, SyncManager};
 use crate::{
     scenario::{Exchange, MdpAction, PairHalf, State, Strike, UnitId, UnitKind},
     sim::{
-        core::{Body, Clock, Controller, Guard, Identity, Posture, Purpose, Ranks, Roster, Rules},
+        core::{
+            Body, Clock, Controller, Guard, Hands, Identity, Posture, Purpose, Ranks, Roster, Rules,
+        },
         world::TrueState,
     },
 };
@@ -55,12 +57,15 @@ pub fn pair_up(
     rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,
+    hands: Res<Hands>,
     truth: Res<TrueState>,
     mut exchanges: ResMut<Exchanges>,
     units: Query<(&Controller, &Identity, &Body, &Posture)>,
 ) {
     let (bodies, front) = (&rules.settings.bodies, rules.front);
-    for (controller, unit, body, posture) in &units {
+    for (controller, unit, body, posture) in
+        units.iter_many(hands.0.iter().map(|&id| roster.entity(id)))
+    {
         let Some((target, action)) = controller.strike.filter(|_| clock.now >= body.strike_ready)
         else {
             continue;

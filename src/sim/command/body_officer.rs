@@ -11,7 +11,7 @@ use crate::{
     scenario::{Movement, OrderKind, State},
     sim::{
         agent::{Mind, Sender},
-        core::{Body, Clock, Identity, Rules, Sides, ThinkSchedule},
+        core::{Body, Clock, Identity, Rules, ThinkSchedule, Units},
         formation::{Formation, Formations, Member},
         knowledge::{Officer, Orders},
         messaging::{Call, KnownBody, Outbox, Picture},
@@ -79,7 +79,7 @@ pub fn lead_bodies(
     clock: Res<Clock>,
     formations: Res<Formations>,
     mut outbox: Outbox,
-    mut officers: Sides<(
+    mut officers: Units<(
         &ThinkSchedule,
         &Identity,
         &Body,
@@ -99,7 +99,6 @@ pub fn lead_bodies(
             it.0.looks && it.5.task.as_ref().is_some_and(|held| clock.since(held.thought) >= THINKS)
         },
         |(_, unit, body, mind, member, orders, officer), outputs| {
-            let (orders, officer) = (orders.into_inner(), officer.into_inner());
             let Some(mut held) = orders.task.take() else { return };
             let is_replaced = orders.held.is_some_and(|it| {
                 it.kind == OrderKind::Plan && it.sender != unit.id && it.issued > held.received

@@ -11,7 +11,7 @@ use crate::{
     sim::{
         agent::{Mind, Sender},
         core::{
-            Body, Clock, EventKind, Identity, Response, RetreatScope, Rules, Sides, ThinkSchedule,
+            Body, Clock, EventKind, Identity, Response, RetreatScope, Rules, ThinkSchedule, Units,
         },
         formation::slots_for_party,
         knowledge::{Blackboard, Officer, Orders, Superiors},
@@ -183,7 +183,7 @@ pub fn lead_troops(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut outbox: Outbox,
-    mut officers: Sides<(
+    mut officers: Units<(
         &ThinkSchedule,
         &Identity,
         &Body,
@@ -197,7 +197,7 @@ pub fn lead_troops(
     outbox.each_unit(
         &mut officers,
         |it| it.0.looks,
-        |(_, unit, body, superiors, mind, mut blackboard, orders, officer), outputs| {
+        |(_, unit, body, superiors, mind, blackboard, orders, officer), outputs| {
             // A captain who commands the side assesses for all of it, in `side_command`.
             if unit.rank != Rank::Captain
                 || officer.situation.is_some()
@@ -205,7 +205,6 @@ pub fn lead_troops(
             {
                 return;
             }
-            let (officer, orders) = (officer.into_inner(), orders.into_inner());
             let sender =
                 Sender { rules: &rules, clock: *clock, unit, body, officer, orders, outputs };
             let mut captain = Captain { sender, superiors, mind };
@@ -218,7 +217,7 @@ pub fn lead_troops(
                 captain.assess();
             }
             if !captain.orders.is_called_to_arms() {
-                captain.respond_to_sightings(&mut blackboard);
+                captain.respond_to_sightings(blackboard);
             }
         },
     );

@@ -8,7 +8,7 @@ use crate::{
     scenario::{Movement, OrderKind, Rank, State, guards_place},
     sim::{
         agent::Mind,
-        core::{Body, Clock, EventKind, Identity, Mishap, Purpose, Rules, Sides, ThinkSchedule},
+        core::{Body, Clock, EventKind, Identity, Mishap, Purpose, Rules, ThinkSchedule, Units},
         knowledge::{Blackboard, Orders, Superiors, WatchedOfficer},
         messaging::{Course, Errand, Message, Order, Outbox, Outputs},
     },
@@ -137,7 +137,7 @@ pub fn carry_orders(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut outbox: Outbox,
-    mut units: Sides<(
+    mut units: Units<(
         &ThinkSchedule,
         &Identity,
         &Mind,
@@ -157,8 +157,6 @@ pub fn carry_orders(
             false => it.6.errand.is_some(),
         },
         |(_, unit, mind, superiors, body, blackboard, orders), outputs| {
-            let (body, blackboard, orders) =
-                (body.into_inner(), blackboard.into_inner(), orders.into_inner());
             let mut courier =
                 Courier { rules: &rules, clock: *clock, unit, body, blackboard, orders, outputs };
             if let Some(errand) = courier.orders.errand.take() {

@@ -8,7 +8,7 @@ use crate::{
     scenario::{Address, Gait, Movement, Post, Purpose},
     sim::{
         agent::Sender,
-        core::{Body, Clock, Identity, Rules, Sides, ThinkSchedule},
+        core::{Body, Clock, Identity, Rules, ThinkSchedule, Units},
         knowledge::{Directive, Officer, Orders},
         messaging::{BodyTask, Call, Goal, Outbox, Picture, TaskStep},
     },
@@ -96,7 +96,7 @@ pub fn obey_directives(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut outbox: Outbox,
-    mut officers: Sides<(
+    mut officers: Units<(
         &ThinkSchedule,
         &Identity,
         &Body,
@@ -109,7 +109,6 @@ pub fn obey_directives(
         &mut officers,
         |it| !it.4.directives.is_empty() && it.0.looks,
         |(_, unit, body, orders, officer, staff), outputs| {
-            let (orders, officer) = (orders.into_inner(), officer.into_inner());
             // His staff need the first reports before they can act.
             if rules.doctrine(unit.side).is_some()
                 && orders.picture.is_none()

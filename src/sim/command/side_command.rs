@@ -60,7 +60,7 @@ fn retreat(
     commander: &Commander,
     officer: &Officer,
     orders: &Orders,
-    beliefs: Beliefs,
+    beliefs: impl Fn() -> Beliefs,
     patience: f32,
     is_driven: bool,
     staff: &Staff,
@@ -71,11 +71,12 @@ fn retreat(
         .filter(|order| order.sender == commander.unit.id && order.rank == Rank::Captain);
     // A captain who had already left the battle brings his reason with him into the command.
     let earlier_cause = officer.cause.filter(|_| own_order.is_some() && orders.is_withdrawn());
-    let cause = cause_to_retreat(commander.rules, commander.unit, officer, &beliefs);
     // To a commander who plans, C1 to C5 are only reasons to think again.
     let plans = commander.rules.doctrine(commander.unit.side).is_some();
-    let cause = cause.map(|condition| (condition, beliefs)).or(earlier_cause).filter(|_| !plans);
-
+    let cause = (!plans).then(beliefs).and_then(|beliefs| {
+        let cause = cause_to_retreat(commander.rules, commander.unit, officer, &beliefs);
+        cause.map(|condition| (condition, beliefs)).or(earlier_cause)
+    });
     // A new commander cannot tell who is left until everyone has had time to report.
     let knows_his_side =
         situation.opened == 0 || clock.since(situation.opened) > army.messages.silence;
@@ -183,10 +184,11 @@ pub fn command_side(
             position: body.position,
             enemy_base: blackboard.enemy_base,
         };
-        let beliefs = officer.beliefs(&rules, clock, (unit, body, superiors));
+        // It takes a look at everyone, and a commander who plans has no need of it until he retreats.
+        let beliefs = || officer.beliefs(&rules, clock, (unit, body, superiors));
         let rallies = has_stood
             && army.retreat.rally
-            && retreat_condition(&beliefs, &army.retreat).is_none()
+            && retreat_condition(&beliefs(), &army.retreat).is_none()
             && !commander.is_past_rallying();
         board.surrender_called |= has_stood && !rallies;
         board.draws_off = board.surrender_called && commander.can_draw_off();

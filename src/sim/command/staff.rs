@@ -15,7 +15,7 @@ use crate::{
     scenario::{Opening, OrderKind, State},
     sim::{
         agent::Mind,
-        core::{Body, Clock, Identity, Rules, Sides, ThinkSchedule},
+        core::{Body, Clock, Identity, Rules, ThinkSchedule, Units},
         knowledge::{Blackboard, Officer, Orders, SituationMap},
         messaging::{KnownBody, Outbox, Outputs, Picture},
     },
@@ -143,7 +143,7 @@ pub fn plan_the_battle(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut outbox: Outbox,
-    mut officers: Sides<(
+    mut officers: Units<(
         &ThinkSchedule,
         &Identity,
         &Body,
@@ -160,7 +160,7 @@ pub fn plan_the_battle(
     outbox.each_unit(
         &mut officers,
         |it| it.0.looks && (it.5.situation.is_some() || it.6.mission.is_some() || it.7.0.is_some()),
-        |(_, unit, body, blackboard, mind, officer, mut orders, mut staff), outputs| {
+        |(_, unit, body, blackboard, mind, officer, orders, staff), outputs| {
             let Some(doctrine) = rules.doctrine(unit.side) else { return };
             let desk = Desk {
                 rules: &rules,
@@ -177,13 +177,13 @@ pub fn plan_the_battle(
                     situation,
                     blackboard.enemy_base,
                     is_driven,
-                    &mut orders,
+                    orders,
                     outputs,
                 ),
                 None if is_driven || mind.state == State::Routed => {
                     (staff.0, orders.mission) = (None, None)
                 }
-                None => staff.command_wing(desk, &mut orders, outputs),
+                None => staff.command_wing(desk, orders, outputs),
             }
         },
     );

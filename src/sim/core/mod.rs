@@ -3,8 +3,10 @@
 
 mod battle_info;
 mod clock;
+mod columns;
 mod controller;
 mod events;
+mod hands;
 mod parallel;
 mod registry;
 mod rng;
@@ -18,12 +20,15 @@ mod unit;
 pub use battle_info::BattleInfo;
 use clock::advance_clock;
 pub use clock::{Clock, Tick};
+pub use columns::{Columns, Units, runs};
 pub use controller::{Controller, Guard, Push, Ranks, Work};
 pub use events::{
     Beliefs, BlowResult, BodyAim, Ending, Event, EventKind, Events, Loss, Mishap, OrderNote,
     Refusal, Response, RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
 };
 use events::{forget_events, place_events};
+pub use hands::Hands;
+use hands::list_hands;
 pub use parallel::TickThreads;
 pub use registry::{Registry, Start, SystemFactory};
 pub use rng::{Purpose, RandomStreams, in_disc, pick};
@@ -34,7 +39,7 @@ pub use terrain::Terrain;
 pub use think_schedule::ThinkSchedule;
 use think_schedule::take_turns;
 use unit::Aggressor;
-pub use unit::{Body, Identity, NewUnit, Posture, Roster, Sides, remember};
+pub use unit::{Body, Identity, NewUnit, Posture, Roster, remember};
 
 use crate::scenario::{Side, State};
 
@@ -43,6 +48,7 @@ pub fn register(registry: &mut Registry) {
     registry.unhashed(|_| Events::default());
     registry.shared_state(|start| Clock { now: 0, rate: start.rules.settings.tick_rate });
     registry.scratch::<Roster>();
+    registry.scratch::<Hands>();
     registry.scratch::<TickThreads>();
     registry.unit_state(|&NewUnit { identity, position, facing }, world| {
         let rules = world.resource::<Rules>();
@@ -60,5 +66,6 @@ pub fn register(registry: &mut Registry) {
     registry.system(Stage::Input, advance_clock);
     registry.system(Stage::Input, forget_events);
     registry.system(Stage::Input, take_turns);
+    registry.system(Stage::Sync, list_hands);
     registry.system(Stage::Conclude, place_events);
 }

@@ -1,84 +1,34 @@
 //! The threads that share a large battle's units.
 //!
-//! A tick has a dozen short parallel passes. Rayon's parallel iterators sleep between them and hand
+//! A tick has a score of short parallel passes. Rayon's parallel iterators sleep between them and hand
 //! each unit to whichever thread is free: in the `throughput` benchmark, two threads ran at 60% of
-//! the rate that they reach here. So we take only its pool. The helpers stay awake through a tick,
-//! and each side keeps to one thread, and so to one core's cache, until another has nothing to do.
+//! the rate that they reach here. So we take only its pool. The helpers stay awake through a tick, and
+//! each run of units goes to the same thread, and so to one core's cache, until another has nothing to do.
 
-use std::sync::{
-    Arc, Mutex, TryLockError,
-    atomic::{AtomicBool, Ordering::Relaxed},
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
 };
 
-use arrayvec::ArrayVec;
-use bevy::{
-    ecs::query::{IterQueryData, QueryFilter, QueryItem},
-    prelude::*,
-};
+use bevy::{platform::time::Instant, prelude::*};
 use rayon::{ThreadPoolBuilder, Yield};
 
-use super::unit::Sides;
+use super::columns::{Columns, Units, runs};
 
 /// A thread is worth waking only for at least this many units.
 const FEWEST_UNITS_EACH: usize = 400;
 
-/// Threads that share a lane take this many items at a time.
-const CHUNK: usize = 32;
+/// Threads take this many units at a time.
+pub const RUN: usize = 128;
 
-type Start<'a, T, D> = &'a mut (dyn FnMut(&mut D, &AtomicBool) -> Vec<T> + Send);
+/// One thread's jobs.
+#[repr(align(128))] // They lie side by side, and must not share a cache line.
+struct Queue<J>(Mutex<VecDeque<J>>);
 
-/// One side's part of a pass.
-#[repr(align(128))] // Two lie side by side, and must not share a cache line.
-struct Lane<'a, T, D> {
-    /// The job that starts it, until a thread takes that. Then the items left for any thread.
-    work: Mutex<(Option<Start<'a, T, D>>, Vec<T>)>,
-    is_wanted: AtomicBool,
-}
-
-impl<'a, T, D> Lane<'a, T, D> {
-    /// `start` works through the items until its flag is raised, and returns the rest.
-    fn new(start: Start<'a, T, D>) -> Self {
-        Self { work: Mutex::new((Some(start), Vec::new())), is_wanted: AtomicBool::new(false) }
-    }
-
-    fn finish(&self, scratch: &mut D, work: impl Fn(T, &mut D)) {
-        loop {
-            let chunk: ArrayVec<_, CHUNK> = match self.work.try_lock() {
-                Ok(mut held) => {
-                    let (start, left) = &mut *held;
-                    if let Some(start) = start.take() {
-                        *left = start(scratch, &self.is_wanted);
-                    }
-                    left.drain(left.len().saturating_sub(CHUNK)..).collect()
-                }
-                Err(TryLockError::WouldBlock) => {
-                    self.is_wanted.store(true, Relaxed);
-                    std::thread::yield_now();
-                    continue;
-                }
-                Err(TryLockError::Poisoned(_)) => return,
-            };
-            if chunk.is_empty() {
-                return;
-            }
-            chunk.into_iter().for_each(|item| work(item, scratch));
-        }
-    }
-}
-
-/// Works through one side's units that are due until the flag is raised, and returns the rest.
-fn start_on<'w, 's, D: IterQueryData, F: QueryFilter, S>(
-    units: &'w mut Query<'_, 's, D, F>,
-    due: impl Fn(&QueryItem<'w, 's, D>) -> bool,
-    work: impl Fn(QueryItem<'w, 's, D>, &mut S),
-) -> impl FnMut(&mut S, &AtomicBool) -> Vec<QueryItem<'w, 's, D>> {
-    let mut units = Some(units);
-    move |scratch, is_wanted| {
-        let mut left = Vec::new();
-        units.take().into_iter().flatten().filter(&due).for_each(|unit| {
-            if is_wanted.load(Relaxed) { left.push(unit) } else { work(unit, scratch) }
-        });
-        left
+impl<J> Queue<J> {
+    fn take(&self, pop: fn(&mut VecDeque<J>) -> Option<J>) -> Option<J> {
+        pop(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
@@ -87,11 +37,13 @@ pub struct TickThreads {
     /// The most threads to use, the calling one included.
     pub threads: usize,
     helpers: Option<rayon::ThreadPool>,
+    /// For benchmarks on one thread: the time in passes so far, less each one's longest job.
+    pub divisible: Option<Mutex<Duration>>,
 }
 
 impl Default for TickThreads {
     fn default() -> Self {
-        Self { threads: 1, helpers: None }
+        Self { threads: 1, helpers: None, divisible: None }
     }
 }
 
@@ -121,62 +73,89 @@ impl TickThreads {
         Some(awake)
     }
 
-    /// Runs `own` here and the other jobs on the helpers, and returns when all are done.
-    fn run(&self, own: impl FnOnce(), others: impl Iterator<Item = impl FnOnce() + Send>) {
-        let Some(helpers) = &self.helpers else {
-            own();
-            return others.for_each(|job| job());
+    /// Does every job, in no set order. Each thread has one of the `scratches` to itself.
+    pub fn share<J: Send, S: Send>(
+        &self,
+        jobs: impl IntoIterator<Item = J>,
+        scratches: &mut [S],
+        work: impl Fn(J, &mut S) + Sync,
+    ) {
+        // Through a pointer, so that a pass's body is compiled once.
+        let work: &(dyn Fn(J, &mut S) + Sync) = &work;
+        let ([own, others @ ..], jobs) = (&mut scratches[..self.size()], jobs.into_iter()) else {
+            return;
+        };
+        let Some(helpers) = &self.helpers else { return self.work_alone(jobs, own, work) };
+
+        let mut dealt: Vec<_> = (0..self.size()).map(|_| VecDeque::new()).collect();
+        jobs.zip((0..self.size()).cycle()).for_each(|(job, thread)| dealt[thread].push_back(job));
+        let helping = dealt[1..].iter().take_while(|it| !it.is_empty()).count();
+        let queues: Vec<_> = dealt.into_iter().map(|it| Queue(Mutex::new(it))).collect();
+        let take_part = &|thread: usize, scratch: &mut S| {
+            std::iter::from_fn(|| queues[thread].take(VecDeque::pop_front))
+                .for_each(|job| work(job, scratch));
+            for other in queues[thread + 1..].iter().chain(&queues[..thread]) {
+                std::iter::from_fn(|| other.take(VecDeque::pop_back))
+                    .for_each(|job| work(job, scratch));
+            }
         };
         helpers.in_place_scope(|scope| {
             let busy = Arc::new(());
-            for job in others {
+            for (scratch, thread) in others.iter_mut().zip(1..=helping) {
                 let busy = busy.clone();
                 scope.spawn(move |_| {
-                    job();
+                    take_part(thread, scratch);
                     drop(busy);
                 });
             }
-            own();
-            // The scope would wait too, but by sleeping, and waking takes longer than a chunk.
+            take_part(0, own);
+            // The scope would wait too, but by sleeping, and waking takes longer than a job.
             while Arc::strong_count(&busy) > 1 {
                 std::thread::yield_now();
             }
         });
     }
 
-    /// Runs the defenders' job and the aggressors', at once if there is a helper.
-    pub fn both(&self, defenders: impl FnOnce(), aggressors: impl FnOnce() + Send) {
-        self.run(defenders, [aggressors].into_iter());
-    }
-
-    /// Runs `work` on each unit that is `due`. Each thread has one of the `scratches` to itself.
-    pub fn each_unit<D: IterQueryData, S: Send>(
+    fn work_alone<J, S>(
         &self,
-        units: &mut Sides<D>,
-        scratches: &mut [S],
-        due: impl Fn(&QueryItem<D>) -> bool + Sync,
-        work: impl Fn(QueryItem<D>, &mut S) + Sync,
-    ) where
-        for<'w, 's> QueryItem<'w, 's, D>: Send,
-    {
-        let mut defenders = start_on(&mut units.0, &due, &work);
-        let mut aggressors = start_on(&mut units.1, &due, &work);
-        self.share(&[Lane::new(&mut defenders), Lane::new(&mut aggressors)], scratches, &work);
-    }
-
-    fn share<T: Send, D: Send>(
-        &self,
-        lanes: &[Lane<T, D>; 2],
-        scratches: &mut [D],
-        work: impl Fn(T, &mut D) + Sync,
+        jobs: impl Iterator<Item = J>,
+        scratch: &mut S,
+        work: &dyn Fn(J, &mut S),
     ) {
-        let take_part = &|thread: usize, scratch: &mut D| {
-            lanes[thread % 2].finish(scratch, &work);
-            lanes[1 - thread % 2].finish(scratch, &work);
+        let Some(divisible) = &self.divisible else {
+            return jobs.for_each(|job| work(job, scratch));
         };
-        let [own, others @ ..] = &mut scratches[..self.size()] else { return };
-        let others =
-            others.iter_mut().zip(1..).map(|(scratch, thread)| move || take_part(thread, scratch));
-        self.run(|| take_part(0, own), others);
+        let (mut all, mut longest) = (Duration::ZERO, Duration::ZERO);
+        for job in jobs {
+            let started = Instant::now();
+            work(job, scratch);
+            let spent = started.elapsed();
+            (all, longest) = (all + spent, longest.max(spent));
+        }
+        *divisible.lock().unwrap_or_else(PoisonError::into_inner) += all - longest;
+    }
+
+    /// The same, for jobs that need no scratch.
+    pub fn each<J: Send>(&self, jobs: impl IntoIterator<Item = J>, work: impl Fn(J) + Sync) {
+        self.share(jobs, &mut vec![(); self.size()], |job, ()| work(job));
+    }
+
+    /// Runs `work` on each unit that is `due`.
+    pub fn each_unit<D: Columns, S: Send>(
+        &self,
+        units: &mut Units<D>,
+        scratches: &mut [S],
+        due: impl Fn(&D::Row<'_>) -> bool + Sync,
+        work: impl Fn(D::Row<'_>, &mut S) + Sync,
+    ) {
+        self.share(runs(units, RUN), scratches, |(count, mut run), scratch| {
+            // Cut again here, the compiler knows every column's length, and drops those that `due` does not read.
+            let mut run = D::split_off(&mut run, count);
+            for index in 0..count {
+                if due(&D::row(&mut run, index)) {
+                    work(D::row(&mut run, index), scratch);
+                }
+            }
+        });
     }
 }

@@ -1,6 +1,6 @@
 //! How a mechanism joins the battle: it registers its state and its systems here.
 //!
-//! Every battle is built from a snapshot, its opening included. So state that is not registered is
+//! Every battle is built from these lists, as its snapshots are. So state that is not registered is
 //! missing from the first tick, and cannot be left out of snapshots unnoticed.
 
 use std::{

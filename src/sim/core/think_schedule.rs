@@ -3,7 +3,13 @@
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::{clock::Clock, rng::Purpose, rules::Rules};
+use super::{
+    clock::Clock,
+    columns::{Units, runs},
+    parallel::{RUN, TickThreads},
+    rng::Purpose,
+    rules::Rules,
+};
 use crate::scenario::UnitId;
 
 #[derive(Component, Clone, Copy, Debug, Serialize)]
@@ -14,6 +20,9 @@ pub struct ThinkSchedule {
     /// Set with `looks`, and between looks when an order comes or a plan ends.
     pub thinks: bool,
     pub thinks_next_tick: bool,
+    /// Whoever drives it has moved the controls, which needs no thought. It lasts one tick.
+    #[serde(skip)]
+    pub steers: bool,
 }
 
 impl ThinkSchedule {
@@ -23,6 +32,7 @@ impl ThinkSchedule {
             looks: false,
             thinks: false,
             thinks_next_tick: false,
+            steers: false,
         }
     }
 
@@ -35,14 +45,27 @@ impl ThinkSchedule {
     }
 
     pub fn die(&mut self) {
-        *self = Self { turn: None, looks: false, thinks: false, thinks_next_tick: false };
+        *self = Self {
+            turn: None,
+            looks: false,
+            thinks: false,
+            thinks_next_tick: false,
+            steers: false,
+        };
     }
 }
 
-pub fn take_turns(rules: Res<Rules>, clock: Res<Clock>, mut units: Query<&mut ThinkSchedule>) {
+pub fn take_turns(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    threads: Res<TickThreads>,
+    mut units: Units<&mut ThinkSchedule>,
+) {
     let turn = Some(clock.now % rules.think_period);
-    for mut schedule in &mut units {
-        schedule.looks = schedule.turn == turn;
-        schedule.thinks = std::mem::take(&mut schedule.thinks_next_tick) || schedule.looks;
-    }
+    threads.each(runs(&mut units, 64 * RUN), |(_, run)| {
+        for schedule in run {
+            (schedule.looks, schedule.steers) = (schedule.turn == turn, false);
+            schedule.thinks = std::mem::take(&mut schedule.thinks_next_tick) | schedule.looks;
+        }
+    });
 }

@@ -1,7 +1,7 @@
 //! A unit's plain components: who it is, and its body.
 
 use arrayvec::ArrayVec;
-use bevy::{ecs::resource::IsResource, prelude::*};
+use bevy::prelude::*;
 use serde::Serialize;
 
 use super::clock::Tick;
@@ -26,16 +26,9 @@ pub struct Identity {
     pub(crate) home_spot: Vec2,
 }
 
-/// Flags the aggressors' units, so that two threads can each hold one side.
+/// Flags the aggressors' units, so that each side is stored together.
 #[derive(Component, Clone, Copy, Serialize)]
 pub struct Aggressor;
-
-/// The defenders' units, and the aggressors'. Resources are entities too, and a query for all of a
-/// unit's components would otherwise claim them.
-pub type Sides<'w, 's, D> = (
-    Query<'w, 's, D, (Without<Aggressor>, Without<IsResource>)>,
-    Query<'w, 's, D, (With<Aggressor>, Without<IsResource>)>,
-);
 
 /// What physics knows of a unit. A unit may read its own.
 #[derive(Component, Clone, Debug, Serialize)]

@@ -203,7 +203,7 @@ impl Formation {
     ) -> Option<&'a Man<'b>> {
         let leader = men.max_by_key(|man| {
             let is_on_its_step = man.member.step.map(|step| step.0) == self.step;
-            let is_officer = man.unit.rank != Rank::Private;
+            let is_officer = man.rank != Rank::Private;
             let seniority = (is_on_its_step, is_officer, std::cmp::Reverse(man.id));
             (man.member.ordered, Some(man.id) == self.leader, seniority)
         })?;

@@ -116,7 +116,7 @@ impl Manoeuvre<'_, '_, '_> {
     fn speed(&self, pace: Pace) -> f32 {
         let settings = self.roll.settings();
         let speed = if pace == Pace::Walk { settings.march_speed } else { settings.charge_speed };
-        let kinds = self.roll.in_ranks().map(|man| self.roll.rules.kind(man.unit));
+        let kinds = self.roll.in_ranks().map(|man| man.kind);
         kinds.map(|kind| (speed * kind.pace).min(0.95 * kind.run_speed)).fold(f32::MAX, f32::min)
     }
 

@@ -5,17 +5,22 @@ use bevy::{math::FloatPow, prelude::*};
 use super::{body::FEW, member::Member};
 use crate::{
     geometry::{Land, centre_of, quantile},
-    scenario::{FormationSettings, Side, UnitId},
-    sim::core::{Clock, Identity, Rules},
+    scenario::{FormationSettings, Rank, Side, UnitId, UnitKind},
+    sim::core::{Clock, Rules},
 };
 
 /// A foe this little beyond reach, in metres, is being fought.
 const ENGAGED: f32 = 1.0;
 
+/// A roll whose ids span more than this many for each man is searched, and not indexed.
+const SPARSE: usize = 16;
+const ABSENT: u32 = u32::MAX;
+
 pub struct Man<'a> {
     pub id: UnitId,
     pub position: Vec2,
-    pub unit: &'a Identity,
+    pub rank: Rank,
+    pub kind: &'a UnitKind,
     pub member: &'a mut Member,
 }
 
@@ -40,7 +45,11 @@ pub struct Roll<'a, 'b> {
     pub clock: Clock,
     pub side: Side,
     /// In the order of their ids.
-    pub men: &'a mut [Man<'b>],
+    pub men: Vec<Man<'b>>,
+    /// For each id from the first man's on, his place among them. It is empty if their ids are far apart.
+    places: Vec<u32>,
+    first_id: u32,
+    radius: f32,
 }
 
 /// What those in the ranks see of the enemy. Word of it passes along them at once.
@@ -60,6 +69,26 @@ pub struct Outlook {
 }
 
 impl<'a, 'b> Roll<'a, 'b> {
+    /// `men` may be in any order.
+    pub fn call(rules: &'a Rules, clock: Clock, side: Side, mut men: Vec<Man<'b>>) -> Self {
+        let ids = men.iter().map(|man| man.id.0);
+        let (first_id, last_id) = (ids.clone().min().unwrap_or(0), ids.max().unwrap_or(0));
+        let (span, mut places) = ((last_id - first_id) as usize + 1, Vec::new());
+        if span > SPARSE * men.len() {
+            men.sort_unstable_by_key(|man| man.id);
+        } else {
+            places.resize(span, ABSENT);
+            men.iter().zip(0..).for_each(|(man, at)| places[(man.id.0 - first_id) as usize] = at);
+            let mut unsorted: Vec<_> = men.drain(..).map(Some).collect();
+            for place in places.iter_mut().filter(|it| **it != ABSENT) {
+                let from = std::mem::replace(place, men.len() as u32);
+                men.extend(unsorted[from as usize].take());
+            }
+        }
+        let radius = men.iter().map(|man| man.kind.radius).fold(0.0, f32::max);
+        Self { rules, clock, side, men, places, first_id, radius }
+    }
+
     pub fn settings(&self) -> &'a FormationSettings {
         &self.rules.army(self.side).formation
     }
@@ -73,7 +102,7 @@ impl<'a, 'b> Roll<'a, 'b> {
     }
 
     pub fn radius(&self) -> f32 {
-        self.men.iter().map(|man| self.rules.kind(man.unit).radius).fold(0.0, f32::max)
+        self.radius
     }
 
     /// Between one move of a formation and the next.
@@ -81,12 +110,11 @@ impl<'a, 'b> Roll<'a, 'b> {
         self.rules.think_period as f32 * self.clock.step()
     }
 
+    #[inline]
     pub fn index(&self, id: UnitId) -> Option<usize> {
-        // Ids mostly run on, so the place is mostly just a subtraction away.
-        let guess = id.index().wrapping_sub(self.men.first()?.id.index());
-        match self.men.get(guess) {
-            Some(man) if man.id == id => Some(guess),
-            _ => self.men.binary_search_by_key(&id, |man| man.id).ok(),
+        match self.places.get(id.0.wrapping_sub(self.first_id) as usize) {
+            Some(&place) => (place != ABSENT).then_some(place as usize),
+            None => self.men.binary_search_by_key(&id, |man| man.id).ok(),
         }
     }
 
@@ -96,7 +124,8 @@ impl<'a, 'b> Roll<'a, 'b> {
     }
 
     pub fn member_mut(&mut self, id: UnitId) -> &mut Member {
-        self.men[self.index(id).expect("those who left were struck off the ranks")].member
+        let index = self.index(id).expect("those who left were struck off the ranks");
+        self.men[index].member
     }
 
     pub fn present(&self) -> impl Iterator<Item = &Man<'b>> + Clone {

@@ -1,5 +1,7 @@
 //! Forms each body as it is deployed, and gives it its turn.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 
 use super::{
@@ -11,50 +13,56 @@ use super::{
 use crate::{
     geometry::Shape,
     scenario::{Side, UnitId},
-    sim::core::{Body, Clock, Identity, Roster, Rules, Start},
+    sim::core::{Body, Clock, Identity, Roster, Rules, Start, TickThreads, Units, runs},
 };
 
-/// Runs a job on each formation that has living members, with its roll.
-fn each_formation<'a>(
-    rules: &Rules,
-    clock: Clock,
-    units: impl Iterator<Item = (&'a Identity, &'a Body, Mut<'a, Member>)>,
-    mut job: impl FnMut(FormationId, &mut Roll),
-) {
-    let members =
-        units.filter(|(_, body, member)| member.formation.is_some() && body.fell.is_none());
-    let mut men: Vec<_> = members
-        .map(|(unit, body, member)| Man {
-            id: unit.id,
-            position: body.position,
-            unit,
-            member: member.into_inner(),
-        })
-        .collect();
-    men.sort_by_cached_key(|man| (man.member.formation, man.id));
-    for men in men.chunk_by_mut(|a, b| a.member.formation == b.member.formation) {
-        if let Some(id) = men[0].member.formation {
-            job(id, &mut Roll { rules, clock, side: men[0].unit.side, men });
+/// The living members of each formation that has any, in no order.
+fn members<'a>(
+    rules: &'a Rules,
+    units: impl Iterator<Item = (&'a Identity, &'a Body, &'a mut Member)>,
+) -> BTreeMap<FormationId, (Side, Vec<Man<'a>>)> {
+    let mut all = BTreeMap::<_, (_, Vec<_>)>::new();
+    let mut units = units
+        .filter_map(|it| Some((it.2.formation.filter(|_| it.1.fell.is_none())?, it)))
+        .peekable();
+    // Those who are stored together mostly stand together, so few need their formation looked up.
+    while let Some(&(id, (unit, ..))) = units.peek() {
+        let (_, men) = all.entry(id).or_insert((unit.side, Vec::new()));
+        while let Some((_, (unit, body, member))) = units.next_if(|it| it.0 == id) {
+            men.push(Man {
+                id: unit.id,
+                rank: unit.rank,
+                position: body.position,
+                kind: rules.kind(unit),
+                member,
+            });
         }
     }
+    all
 }
 
 pub fn move_formations(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut formations: ResMut<Formations>,
-    mut units: Query<(&Identity, &Body, &mut Member)>,
+    threads: Res<TickThreads>,
+    mut units: Units<(&Identity, &Body, &mut Member)>,
 ) {
     let is_due = clock.now.is_multiple_of(rules.think_period) && clock.now > rules.think_period;
     if !is_due || !Side::BOTH.iter().any(|&side| rules.settings.is_drilled(side)) {
         return;
     }
+    let units = runs(&mut units, usize::MAX).flat_map(|(_, (units, bodies, members))| {
+        units.iter().zip(bodies).zip(members).map(|((unit, body), member)| (unit, body, member))
+    });
     let mut last = std::mem::take(&mut formations.0);
-    each_formation(&rules, *clock, units.iter_mut(), |id, roll| {
-        let mut formation = last.remove(&id).unwrap_or_else(|| {
-            let army = rules.army(roll.side);
-            let line = army.block(Shape::Line, roll.men.len() as u32, None);
-            let deployed = match id {
+    let mut turns: Vec<_> =
+        members(&rules, units).into_iter().map(|(id, men)| (id, last.remove(&id), men)).collect();
+    threads.each(&mut turns, |(id, formation, (side, men))| {
+        let mut roll = Roll::call(&rules, *clock, *side, std::mem::take(men));
+        let formation = formation.get_or_insert_with(|| {
+            let line = rules.army(roll.side).block(Shape::Line, roll.men.len() as u32, None);
+            let deployed = match *id {
                 FormationId::Deployed(side, group) => {
                     rules.scenario.orders_of_battle[side].body(group)
                 }
@@ -64,9 +72,10 @@ pub fn move_formations(
                 roll.men[0].member.block.or(deployed.map(|it| it.block)).unwrap_or(line),
             )
         });
-        formation.take_turn(roll);
-        formations.0.insert(id, formation);
+        formation.take_turn(&mut roll);
     });
+    formations.0 =
+        turns.into_iter().filter_map(|(id, formation, _)| Some((id, formation?))).collect();
 }
 
 pub fn form_up_as_deployed(start: &Start, world: &mut World) {
@@ -80,10 +89,12 @@ pub fn form_up_as_deployed(start: &Start, world: &mut World) {
     }
     let mut formations = Formations::default();
     let mut units = world.query::<(&Identity, &Body, &mut Member)>();
-    each_formation(rules, clock, units.iter_mut(world), |id, roll| {
-        let FormationId::Deployed(side, group) = id else { return };
+    let units = units.iter_mut(world).map(|(unit, body, member)| (unit, body, member.into_inner()));
+    for (id, (side, men)) in members(rules, units) {
+        let FormationId::Deployed(_, group) = id else { continue };
+        let roll = &mut Roll::call(rules, clock, side, men);
         let order = &rules.scenario.orders_of_battle[side];
-        let Some(deployed) = order.body(group) else { return };
+        let Some(deployed) = order.body(group) else { continue };
         // Nobody has this id, so it stands for an officer who has gone off on a plan of his own.
         let mut men = vec![UnitId(u32::MAX); deployed.block.count as usize];
         for man in roll.men.iter_mut() {
@@ -95,6 +106,6 @@ pub fn form_up_as_deployed(start: &Start, world: &mut World) {
             Files::new(deployed.block, deployed.centre, deployed.facing, roll.spacing(), &men);
         let formation = Formation::deployed(roll, files, deployed.leader);
         formations.0.extend(formation.map(|formation| (id, formation)));
-    });
+    }
     world.insert_resource(formations);
 }

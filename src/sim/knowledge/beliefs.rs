@@ -20,10 +20,13 @@ impl SituationMap {
     ) -> Beliefs {
         let army = rules.army(unit.side);
         let patience = superiors.patience(clock, army.messages.silence);
-        let troops = self.troops(clock, army, unit.id);
+        let count = |(all, injured): (u32, u32), is_injured: bool| {
+            (all + 1, injured + u32::from(is_injured))
+        };
+        let (subordinates, subordinates_injured) =
+            self.troops(clock, army, unit.id).map(|it| it.injured).fold((0, 0), count);
         let enemies = self.enemy_troops(clock, rules.settings.senses.memory);
-        let subordinates = troops.clone().count() as u32;
-        let subordinates_injured = troops.filter(|status| status.injured).count() as u32;
+        let (enemy_troops, enemy_injured) = enemies.map(|it| it.injured).fold((0, 0), count);
         let fights = rules.kind(unit).fights;
         let survivors = |belongs: fn(&&Status) -> bool| {
             let has_had_any = self.subordinates.everyone().any(|status| belongs(&status));
@@ -32,10 +35,10 @@ impl SituationMap {
         };
         Beliefs {
             troops: subordinates + u32::from(fights),
-            enemy_troops: enemies.clone().count() as u32,
+            enemy_troops,
             troops_injured: subordinates_injured
                 + u32::from(fights && rules.is_injured(unit, body.health)),
-            enemy_injured: enemies.filter(|enemy| enemy.injured).count() as u32,
+            enemy_injured,
             subordinates,
             subordinates_injured,
             general_dead: false,

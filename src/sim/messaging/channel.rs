@@ -49,7 +49,9 @@ impl<'a> Channel<'a> {
     /// The error that the message's positions pick up on the way, or `None` if it is lost.
     pub fn transmit(&self, rng: RandomStreams, purpose: Purpose, key: [u32; 2]) -> Option<Vec2> {
         let throw = |which| rng.share(purpose, [key[0], key[1], which]);
-        let arrives = throw(0) < ops::powf(1.0 - self.rates.loss, self.range);
+        // The chance is at least this, which spares most messages the costly power.
+        let (lot, at_least) = (throw(0), 0.999 - self.rates.loss * self.range.max(1.0));
+        let arrives = lot < at_least || lot < ops::powf(1.0 - self.rates.loss, self.range);
         arrives.then(|| {
             Vec2::from_angle(throw(1) * TAU) * throw(2).sqrt() * self.rates.blur * self.range
         })

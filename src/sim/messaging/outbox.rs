@@ -1,13 +1,7 @@
 //! How a deciding unit affects anything but itself: it leaves an output, and outputs are carried
 //! out in an order that no number of threads can change.
 
-use bevy::{
-    ecs::{
-        query::{IterQueryData, QueryItem},
-        system::SystemParam,
-    },
-    prelude::*,
-};
+use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
     dispatch::Dispatch,
@@ -18,7 +12,7 @@ use super::{
 use crate::{
     scenario::{PerSide, UnitId},
     sim::{
-        core::{Clock, EventKind, Events, Identity, Rules, Sides, TickThreads},
+        core::{Clock, Columns, EventKind, Events, Identity, Rules, TickThreads, Units},
         world::TrueState,
     },
 };
@@ -86,10 +80,10 @@ pub struct Outbox<'w> {
 }
 
 impl Outbox<'_> {
-    /// Lends `pass` a buffer for each thread, and at least two, and then gathers their outputs.
+    /// Lends `pass` a buffer for each thread, and then gathers their outputs.
     fn with_outputs(&mut self, pass: impl FnOnce(&TickThreads, &mut [Outputs])) {
         let PendingOutputs { per_thread, deferred } = &mut *self.pending;
-        per_thread.resize_with(self.threads.size().max(2), Outputs::default);
+        per_thread.resize_with(self.threads.size(), Outputs::default);
         per_thread.iter_mut().for_each(|outputs| outputs.pass += 1);
         pass(&self.threads, per_thread);
 
@@ -106,27 +100,22 @@ impl Outbox<'_> {
     }
 
     /// Runs `work` on each unit that is `due`.
-    pub fn each_unit<D: IterQueryData>(
+    pub fn each_unit<D: Columns>(
         &mut self,
-        units: &mut Sides<D>,
-        due: impl Fn(&QueryItem<D>) -> bool + Sync,
-        work: impl Fn(QueryItem<D>, &mut Outputs) + Sync,
-    ) where
-        for<'w, 's> QueryItem<'w, 's, D>: Send,
-    {
+        units: &mut Units<D>,
+        due: impl Fn(&D::Row<'_>) -> bool + Sync,
+        work: impl Fn(D::Row<'_>, &mut Outputs) + Sync,
+    ) {
         self.with_outputs(|threads, outputs| threads.each_unit(units, outputs, due, work));
     }
 
-    /// Runs a job for each side, which may speak only for that side's units.
-    pub fn each_side(
+    /// Runs `work` on each of some units, one to a job.
+    pub fn each_of<J: Send>(
         &mut self,
-        defenders: impl FnOnce(&mut Outputs),
-        aggressors: impl FnOnce(&mut Outputs) + Send,
+        units: impl Iterator<Item = J>,
+        work: impl Fn(J, &mut Outputs) + Sync,
     ) {
-        self.with_outputs(|threads, outputs| {
-            let [first, second, ..] = outputs else { return };
-            threads.both(|| defenders(first), || aggressors(second));
-        });
+        self.with_outputs(|threads, outputs| threads.share(units, outputs, work));
     }
 
     /// Runs a job for one unit, on this thread.
@@ -148,7 +137,7 @@ pub fn post_messages(
         pending.per_thread.iter_mut().map(|outputs| outputs.messages.each_mut().into()).unzip();
     let send = |mut piles: Vec<&mut Vec<(UnitId, u32, Option<_>)>>, queue: &mut SideQueue| {
         let mut messages: Vec<_> = piles.iter_mut().flat_map(|pile| pile.iter_mut()).collect();
-        messages.sort_by_key(|(sender, pass, _)| (*pass, *sender));
+        messages.sort_by_cached_key(|(sender, pass, _)| (*pass, *sender));
         for ((sender, _, message), serial) in messages.into_iter().zip(0..) {
             let Some((hearers, message)) = message.take() else { continue };
             queue.send(&rules, *clock, &truth, *sender, hearers, message, serial);
@@ -156,6 +145,6 @@ pub fn post_messages(
         piles.into_iter().for_each(Vec::clear);
     };
     let [first, second] = message_queue.sides.each_mut();
-    threads.both(|| send(defenders, first), || send(aggressors, second));
+    threads.each([(defenders, first), (aggressors, second)], |(piles, queue)| send(piles, queue));
     pending.per_thread.iter_mut().for_each(|outputs| outputs.pass = 0);
 }

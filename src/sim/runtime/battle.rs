@@ -33,8 +33,11 @@ impl Battle {
     }
 
     pub(super) fn start(registry: Registry, scenario: &Scenario, seed: u64) -> Self {
-        let snapshot = Snapshot::of(&opening(Mechanisms(registry.into()), scenario, seed));
-        Self::from(&snapshot)
+        Self::of(opening(Mechanisms(registry.into()), scenario, seed))
+    }
+
+    fn of(world: World) -> Self {
+        Self { schedule: tick_schedule(world.resource::<Mechanisms>()), world, replays: true }
     }
 
     /// Lets a large battle use up to this many threads, the calling one included. By default it
@@ -85,6 +88,14 @@ impl Battle {
         self.world.resource::<Stopwatch>().totals[stage as usize]
     }
 
+    /// The real time that more threads could have shared, since this was first called. It is counted
+    /// only on one thread.
+    #[doc(hidden)]
+    pub fn divisible_time(&mut self) -> Duration {
+        let mut threads = self.world.resource_mut::<TickThreads>();
+        threads.divisible.get_or_insert_default().get_mut().map_or(Duration::ZERO, |it| *it)
+    }
+
     /// Copies the whole state.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot::of(&self.world)
@@ -105,7 +116,6 @@ impl Battle {
 
 impl From<&Snapshot> for Battle {
     fn from(snapshot: &Snapshot) -> Self {
-        let world = snapshot.to_world();
-        Self { schedule: tick_schedule(world.resource::<Mechanisms>()), world, replays: true }
+        Self::of(snapshot.to_world())
     }
 }

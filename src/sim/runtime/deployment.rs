@@ -2,16 +2,16 @@
 
 use std::f32::consts::PI;
 
-use bevy::prelude::*;
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
-use super::mechanisms::Mechanisms;
+use super::{mechanisms::Mechanisms, snapshot::storage_key};
 use crate::{
     scenario::{Mode, PerSide, Rank, Scenario, Side},
     sim::{
         core::{
             Identity, NewUnit, Purpose, RandomStreams, Registry, Roster, Rules, Start, in_disc,
         },
-        world::generate_map,
+        world::{generate_map, publish},
     },
 };
 
@@ -24,19 +24,23 @@ pub fn opening(registry: Mechanisms, scenario: &Scenario, seed: u64) -> World {
 
     let mut world = registry.empty_world();
     registry.shared.iter().for_each(|state| (state.create)(&start, &mut world));
-    for unit in Side::BOTH.into_iter().flat_map(|side| &start.armies[side]) {
-        enrol(&registry, unit, &mut world);
-    }
+    let mut units: Vec<_> = Side::BOTH.into_iter().flat_map(|side| &start.armies[side]).collect();
+    units.sort_by_cached_key(|it| storage_key(&start.rules, it.identity.id, it.position));
+    world.insert_resource(Roster(vec![Entity::PLACEHOLDER; units.len()]));
+    units.into_iter().for_each(|unit| enrol(&registry, unit, &mut world));
     registry.preparations.iter().for_each(|prepare| prepare(&start, &mut world));
+    world.run_system_once(publish).expect("its resources were just inserted");
     world
 }
 
-/// Spawns the unit with the next id, with all the state that is registered for units.
+/// Spawns a unit, with all the state that is registered for units.
 pub fn enrol(registry: &Registry, unit: &NewUnit, world: &mut World) {
     let mut entity = world.spawn_empty();
     registry.units.iter().for_each(|state| (state.create)(unit, &mut entity));
     let entity = entity.id();
-    world.resource_mut::<Roster>().0.push(entity);
+    let (roster, index) = (&mut world.resource_mut::<Roster>().0, unit.identity.id.index());
+    roster.resize(roster.len().max(index + 1), entity);
+    roster[index] = entity;
 }
 
 fn army(rules: &Rules, side: Side) -> Vec<NewUnit> {

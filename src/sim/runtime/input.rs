@@ -137,6 +137,10 @@ pub fn apply_inputs(
         if !schedule.is_alive() || matches!(input, Input::Intervene(..)) {
             continue;
         }
+        if let (Input::Drive(_, pad), Some(held)) = (input, &mut mind.pad) {
+            (*held, schedule.steers) = (pad, true);
+            continue;
+        }
         schedule.thinks = true;
         match (input, officer) {
             (Input::Drive(_, pad), _) => {

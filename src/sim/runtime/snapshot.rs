@@ -20,6 +20,11 @@ use crate::{
 /// The side of a square of ground whose units are stored together, in metres.
 const STORED_TOGETHER: f32 = 24.0;
 
+/// Those who think together and stand together are stored so, and a tick reads memory in runs.
+pub(super) fn storage_key(rules: &Rules, id: UnitId, position: Vec2) -> (u32, [u32; 2]) {
+    (ThinkSchedule::turn_of(rules, id), (position / STORED_TOGETHER).as_uvec2().to_array())
+}
+
 /// A battle at one tick. See [`Battle::snapshot`](crate::Battle::snapshot).
 #[derive(Clone)]
 pub struct Snapshot(Arc<Saved>);
@@ -28,7 +33,7 @@ struct Saved {
     registry: Mechanisms,
     shared: Vec<Box<dyn SavedResource>>,
     units: Vec<Box<dyn SavedColumn>>,
-    /// By id: each unit's turn to think, and the square that it stands in.
+    /// By id.
     storage_keys: Vec<(u32, [u32; 2])>,
 }
 
@@ -41,8 +46,7 @@ impl Snapshot {
         let (registry, rules) = (world.resource::<Mechanisms>(), world.resource::<Rules>());
         let key = |&entity: &Entity| {
             let (unit, body) = world.entity(entity).components::<(&Identity, &Body)>();
-            let square = (body.position / STORED_TOGETHER).as_uvec2();
-            (ThinkSchedule::turn_of(rules, unit.id), square.to_array())
+            storage_key(rules, unit.id, body.position)
         };
         Self(Arc::new(Saved {
             registry: registry.clone(),
@@ -63,7 +67,6 @@ impl Snapshot {
         let mut world = registry.empty_world();
         shared.iter().for_each(|state| state.restore(&mut world));
 
-        // Those who think together and stand together are stored so, and a tick reads memory in runs.
         let mut ids: Vec<_> = (0..storage_keys.len() as u32).map(UnitId).collect();
         ids.sort_by_key(|id| storage_keys[id.index()]);
         let mut roster = vec![Entity::PLACEHOLDER; ids.len()];

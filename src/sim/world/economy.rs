@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::true_state::TrueState;
 use crate::{
-    scenario::{EconomySettings, Opening, PerSide, SITE_RADIUS, Settings, UnitId, UnitKind},
-    sim::core::{Body, Clock, Controller, EventKind, Events, Identity, Roster, Rules, Work},
+    scenario::{EconomySettings, Opening, PerSide, SITE_RADIUS, Settings, UnitKind},
+    sim::core::{Body, Clock, Controller, EventKind, Events, Hands, Identity, Roster, Rules, Work},
 };
 
 /// A nurse heals a patient this near, in metres.
@@ -121,16 +121,14 @@ pub fn do_work(
     mut economy: ResMut<Economy>,
     mut events: ResMut<Events>,
     mut units: Query<(&Identity, &Controller, &mut Body)>,
-    mut scratch: Local<Vec<(UnitId, Work)>>,
+    hands: Res<Hands>,
 ) {
-    // The last of a site or a stock goes to whoever comes first, so the order must be fixed.
-    scratch
-        .extend(units.iter().filter_map(|(unit, controller, _)| Some((unit.id, controller.work?))));
-    scratch.sort_unstable_by_key(|(id, _)| *id);
-
     let rates = &rules.settings.economy;
-    for (id, work) in scratch.drain(..) {
-        let Ok((unit, _, mut body)) = units.get_mut(roster.entity(id)) else {
+    // The last of a site or a stock goes to whoever comes first, so the order must be fixed.
+    for &id in &hands.0 {
+        let Ok((unit, &Controller { work: Some(work), .. }, mut body)) =
+            units.get_mut(roster.entity(id))
+        else {
             continue;
         };
         let kind = rules.kind(unit);

@@ -10,7 +10,7 @@ pub(super) use economy::Economy;
 pub use economy::{NURSING_RANGE, Site, Yards};
 use economy::{do_work, heap_remains};
 pub(super) use generate::generate_map;
-pub(super) use grid::{Flags, Point};
+pub(super) use grid::{Flags, FourFlags, Point};
 use movement::move_bodies;
 pub use true_state::Appearance;
 pub(super) use true_state::{Strength, TrueState, publish};

@@ -10,7 +10,7 @@ use super::true_state::TrueState;
 use crate::{
     geometry::Land,
     scenario::{Bodies, Side, UnitId, UnitKind},
-    sim::core::{Body, Clock, Controller, Identity, Ranks, Rules, Sides, TickThreads},
+    sim::core::{Body, Clock, Controller, Identity, Ranks, Rules, TickThreads, Units},
 };
 
 /// Below this share of its stamina or health, a unit begins to slow.
@@ -33,17 +33,22 @@ pub fn move_bodies(
     clock: Res<Clock>,
     truth: Res<TrueState>,
     threads: Res<TickThreads>,
-    mut units: Sides<(&Identity, &mut Controller, &mut Body)>,
+    mut units: Units<(&Identity, &mut Controller, &mut Body)>,
 ) {
     let bodies = &rules.settings.bodies;
     let step = clock.step();
     let widest_turn = Vec2::from_angle((bodies.turn_rate * step).min(180.0).to_radians());
+    // Other programs' systems may watch for bodies that have changed.
+    units
+        .contiguous_iter_mut()
+        .into_iter()
+        .flatten()
+        .for_each(|(_, (.., mut bodies))| bodies.mark_all_as_changed());
     threads.each_unit(
         &mut units,
         &mut vec![(); threads.size()],
         |_| true,
-        |(unit, mut controller, body), _| {
-            let body = body.into_inner();
+        |(unit, controller, body), _| {
             (body.last_position, body.last_facing) = (body.position, body.facing);
             let speed_factor = std::mem::replace(&mut body.speed_factor, body.mount);
             if body.fell.is_some() {
@@ -99,21 +104,19 @@ fn jostle(
 ) -> Vec2 {
     let id = unit.id;
     let range = radius + widest + 2.0 * body.velocity.length() * step;
-    let mut near = ArrayVec::<u64, MOST_TOUCHED>::new();
-    for side in Side::BOTH {
-        truth.living[side].places_within(body.position, range, |place| {
-            let _ = near.try_push(2 * place as u64 + side as u64);
+    // Each is a squared distance above an id, which sorts as one number.
+    let (mut near, mut met) = (ArrayVec::<u64, MOST_TOUCHED>::new(), 0);
+    for grid in [&truth.living[Side::Defenders], &truth.living[Side::Aggressors]] {
+        grid.touching(body.position, range, |place| {
+            let other = grid.point(place);
+            let squared = other.position.distance_squared(body.position);
+            met += 1;
+            if met <= MOST_TOUCHED {
+                near.push(u64::from(squared.to_bits()) << 32 | u64::from(other.id.0));
+                // He finds himself too, and is dropped without a branch.
+                near.truncate(near.len() - usize::from(other.id == id));
+            }
         });
-    }
-    // Most find only themselves, and need not fetch who that is.
-    if near.len() < 2 {
-        return Vec2::ZERO;
-    }
-    // Each becomes a squared distance above an id, which sorts as one number.
-    for key in &mut near {
-        let other = truth.living[Side::BOTH[*key as usize % 2]].point(*key as usize / 2);
-        let squared = other.position.distance_squared(body.position);
-        *key = u64::from(squared.to_bits()) << 32 | u64::from(other.id.0);
     }
     // Farthest first, so that the nearest has the last word, and no side or bearing is favoured.
     for sorted in 1..near.len() {
@@ -123,7 +126,7 @@ fn jostle(
     }
     let mut shove = Vec2::ZERO;
     let near = near.iter().map(|&key| (f32::from_bits((key >> 32) as u32), UnitId(key as u32)));
-    for (squared, other) in near.filter(|&(_, other)| other != id) {
+    for (squared, other) in near {
         let (distance, appearance) = (squared.sqrt(), truth.appearance(other));
         let towards = match distance > 1e-4 {
             true => (appearance.position - body.position) / distance,

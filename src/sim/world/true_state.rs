@@ -2,13 +2,14 @@
 //!
 //! Senses and physics read this and write a unit's own components, so neither side moves first.
 
-use bevy::{ecs::query::QueryFilter, prelude::*};
+use bevy::prelude::*;
 
-use super::grid::{Flags, Grid, Point};
+use super::grid::{Batch, Flags, Grid, Point};
 use crate::{
     scenario::{PerSide, Rank, Side, State, UnitId},
     sim::core::{
-        Body, Clock, Controller, Identity, Posture, Push, Roster, Rules, Sides, Tick, TickThreads,
+        Body, Clock, Columns, Controller, Identity, Posture, Push, Roster, Rules, ThinkSchedule,
+        Tick, TickThreads, Units, runs,
     },
 };
 
@@ -68,6 +69,18 @@ pub struct TrueState {
 }
 
 impl Strength {
+    fn and(self, other: Self) -> Self {
+        Self {
+            living: self.living + other.living,
+            officers: self.officers + other.officers,
+            fighters: self.fighters + other.fighters,
+            injured: self.injured + other.injured,
+            withdrawn: self.withdrawn + other.withdrawn,
+            routed: self.routed + other.routed,
+            detached: self.detached + other.detached,
+        }
+    }
+
     fn add(&mut self, appearance: &Appearance) {
         self.living += 1;
         self.officers += u32::from(appearance.rank != Rank::Private);
@@ -104,7 +117,8 @@ impl Appearance {
         detached: false,
     };
 
-    fn point(&self, id: UnitId) -> Point {
+    #[inline]
+    pub(in crate::sim::omniscient) fn point(&self, id: UnitId) -> Point {
         let stands = u8::from(self.fights & (!self.fleeing | self.feigning)) * Flags::TO_FRIENDS
             + u8::from(self.fights & !self.fleeing) * Flags::TO_ENEMIES
             + u8::from(self.routed) * Flags::ROUTED
@@ -129,112 +143,121 @@ impl TrueState {
     }
 }
 
-type Seen = (&'static Identity, &'static Body, Ref<'static, Posture>, &'static Controller);
+/// The units of this many ids are published together, and a grid has a band for this many points.
+const BATCH: usize = 2_048;
+const BAND: usize = 8_192;
 
-/// One side's part of the true state, for one thread to write.
-struct Part<'a> {
-    /// Those deployed, whose ids run on from this one.
-    deployed: (u32, &'a mut [Appearance]),
-    recruits: Vec<(u32, &'a mut Appearance)>,
-    living: &'a mut Grid,
-    fallen: Vec<Point>,
-    strength: Strength,
+type Seen = (
+    &'static ThinkSchedule,
+    &'static Identity,
+    &'static Body,
+    &'static Posture,
+    &'static Controller,
+);
+
+/// What some units add to the true state, besides their appearances.
+#[derive(Default)]
+pub struct Part {
+    living: PerSide<Batch>,
+    fallen: Batch,
+    strength: PerSide<Strength>,
 }
 
-impl Part<'_> {
-    fn publish(&mut self, rules: &Rules, clock: Clock, units: &Query<Seen, impl QueryFilter>) {
-        let (first_id, deployed) = &mut self.deployed;
-        units.iter().for_each(|(unit, body, posture, controller)| {
-            let (place, kind) = (unit.number as usize - 1, rules.kind(unit));
-            let appearance = match place.checked_sub(deployed.len()) {
-                None => &mut deployed[place],
-                Some(recruit) => &mut *self.recruits[recruit].1,
+impl Appearance {
+    /// `is_unknown` if nothing that it holds can be relied on.
+    #[inline]
+    fn update(
+        &mut self,
+        rules: &Rules,
+        (schedule, unit, body, posture, controller): <Seen as Columns>::Row<'_>,
+        is_unknown: bool,
+    ) {
+        (self.position, self.velocity, self.facing) = (body.position, body.velocity, body.facing);
+        (self.fell, self.injured) = (body.fell, rules.is_injured(unit, body.health));
+        // The rest changes only when a unit thinks or falls, and is slow to fetch.
+        if schedule.thinks | schedule.steers | body.fell.is_some() | is_unknown {
+            let kind = rules.kind(unit);
+            *self = Self {
+                push: controller.push,
+                off_place: controller.off_place,
+                slips: controller.slips,
+                is_fighting: matches!(posture.state, State::Attack | State::Defend),
+                radius: kind.radius,
+                side: unit.side,
+                rank: unit.rank,
+                kind: unit.kind,
+                fights: kind.fights,
+                fleeing: posture.state.is_flight(),
+                feigning: posture.state == State::Withdraw,
+                routed: posture.state == State::Routed,
+                fled: posture.state == State::Fled,
+                tended: posture.state == State::Convalesce,
+                withdrawn: posture.withdrawn,
+                detached: posture.detached,
+                ..*self
             };
-            (appearance.position, appearance.velocity, appearance.facing) =
-                (body.position, body.velocity, body.facing);
-            (appearance.fell, appearance.injured) =
-                (body.fell, rules.is_injured(unit, body.health));
-            // The rest changes only when a unit thinks, and is slow to fetch.
-            if posture.is_changed() {
-                *appearance = Appearance {
-                    push: controller.push,
-                    off_place: controller.off_place,
-                    slips: controller.slips,
-                    is_fighting: matches!(posture.state, State::Attack | State::Defend),
-                    radius: kind.radius,
-                    side: unit.side,
-                    rank: unit.rank,
-                    kind: unit.kind,
-                    fights: kind.fights,
-                    fleeing: posture.state.is_flight(),
-                    feigning: posture.state == State::Withdraw,
-                    routed: posture.state == State::Routed,
-                    fled: posture.state == State::Fled,
-                    tended: posture.state == State::Convalesce,
-                    withdrawn: posture.withdrawn,
-                    detached: posture.detached,
-                    ..*appearance
-                };
-            }
-        });
-
-        // In the order of ids, so that the grids do not depend on how units are stored.
-        let recruits = self.recruits.iter().map(|(id, appearance)| (*id, &**appearance));
-        (*first_id..).zip(&**deployed).chain(recruits).for_each(
-            |(id, appearance)| match appearance.fell {
-                None => {
-                    self.strength.add(appearance);
-                    self.living.incoming.push(appearance.point(UnitId(id)));
-                }
-                Some(fell) if clock.now - fell <= rules.think_period && !appearance.fled => {
-                    self.fallen.push(appearance.point(UnitId(id)));
-                }
-                Some(_) => {}
-            },
-        );
-        self.living.rebuild();
+        }
     }
 }
 
+/// Goes in the order of ids, so that the grids do not depend on how units are stored.
 pub fn publish(
     rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,
     threads: Res<TickThreads>,
     truth: ResMut<TrueState>,
-    (defenders, aggressors): Sides<Seen>,
+    mut units: Units<Seen>,
+    // By id, each unit's table and row. Nothing moves a unit once it is enrolled.
+    mut rows: Local<Vec<(u32, u32)>>,
+    mut parts: Local<Vec<Part>>,
 ) {
-    let truth = truth.into_inner();
-    let newcomers = roster.0[truth.appearances.len()..].iter().map(|&entity| {
-        let side = if defenders.contains(entity) { Side::Defenders } else { Side::Aggressors };
-        Appearance { side, ..Appearance::UNKNOWN }
-    });
-    truth.appearances.extend(newcomers);
-
-    let mut appearances = &mut truth.appearances[..];
-    let mut sizes = Side::BOTH.into_iter().map(|side| &rules.scenario.orders_of_battle[side]);
-    let mut parts = truth.living.each_mut().map(|living| {
-        let order = sizes.next().expect("there are two sides");
-        let deployed =
-            appearances.split_off_mut(..order.units.len()).expect("all are on the roster");
-        Part {
-            deployed: (order.first_id, deployed),
-            recruits: Vec::new(),
-            living,
-            fallen: Vec::new(),
-            strength: default(),
+    let (truth, count, known) = (truth.into_inner(), roster.0.len(), rows.len());
+    let tables: Vec<_> = runs(&mut units, usize::MAX).map(|it| it.1).collect();
+    if known < count {
+        rows.resize(count, (0, 0));
+        for (table, number) in tables.iter().zip(0..) {
+            table.1.iter().zip(0..).for_each(|(unit, row)| rows[unit.id.index()] = (number, row));
+        }
+    }
+    truth.appearances.resize(count, Appearance::UNKNOWN);
+    parts.resize_with(count.div_ceil(BATCH), default);
+    let batches =
+        truth.appearances.chunks_mut(BATCH).zip(rows.chunks(BATCH)).zip(&mut *parts).enumerate();
+    threads.each(batches, |(number, ((appearances, rows), part))| {
+        part.living.each_mut().into_iter().chain([&mut part.fallen]).for_each(Batch::clear);
+        part.strength = default();
+        for ((appearance, &(table, row)), id) in
+            appearances.iter_mut().zip(rows).zip(number * BATCH..)
+        {
+            if appearance.fell.is_none() || id >= known {
+                appearance.update(
+                    &rules,
+                    Seen::row(&mut { tables[table as usize] }, row as usize),
+                    id >= known,
+                );
+            }
+            match appearance.fell {
+                None => {
+                    part.strength[appearance.side].add(appearance);
+                    part.living[appearance.side].push(appearance.point(UnitId(id as u32)));
+                }
+                Some(fell) if clock.now - fell <= rules.think_period && !appearance.fled => {
+                    part.fallen.push(appearance.point(UnitId(id as u32)));
+                }
+                Some(_) => {}
+            }
         }
     });
-    for (id, appearance) in ((roster.0.len() - appearances.len()) as u32..).zip(appearances) {
-        parts[appearance.side as usize].recruits.push((id, appearance));
-    }
-    let ([first, second], rules, clock) = (&mut parts, &*rules, *clock);
-    threads.both(
-        || first.publish(rules, clock, &defenders),
-        || second.publish(rules, clock, &aggressors),
-    );
+    truth.strength = PerSide::from_fn(|side| {
+        parts.iter().map(|it| it.strength[side]).fold(default(), Strength::and)
+    });
 
-    truth.strength = parts.each_ref().map(|part| part.strength).into();
-    truth.fallen.incoming.extend(parts.into_iter().flat_map(|part| part.fallen));
-    truth.fallen.rebuild();
+    let [defenders, aggressors] = truth.living.each_mut();
+    let mut grids = [defenders, aggressors, &mut truth.fallen].map(|grid| (grid, Vec::new()));
+    for Part { living, fallen, .. } in &mut *parts {
+        let batches = living.each_mut().into_iter().chain([fallen]);
+        grids.iter_mut().zip(batches).for_each(|(grid, batch)| grid.1.push(batch));
+    }
+    Grid::rebuild(&threads, grids, BAND);
 }

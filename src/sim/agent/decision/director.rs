@@ -12,8 +12,8 @@ use super::{
 use crate::{
     scenario::{Mode, Named, OrderKind, ParentState, Phase, State, StepId, Stimulus, Target},
     sim::{
-        agent::planning::{Actor, AddedBehaviour, AddedState, CommonKnowledge, Plan, Planner},
-        core::{EventKind, Purpose, Sides, pick},
+        agent::planning::{Actor, AddedBehaviour, CommonKnowledge, Plan, Planner, WithAddedState},
+        core::{Columns, EventKind, Purpose, Units, pick},
         messaging::{Order, Outbox},
     },
 };
@@ -193,11 +193,11 @@ pub fn direct(
     shared: CommonKnowledge,
     policies: Res<Policies>,
     mut outbox: Outbox,
-    mut units: Sides<Planner>,
+    mut units: Units<Planner>,
 ) {
     outbox.each_unit(
         &mut units,
-        |it| it.schedule.thinks,
+        |it| it.0.thinks,
         |mut it, outputs| shared.actor(&mut it, None, outputs).direct(&policies),
     );
 }
@@ -208,13 +208,9 @@ pub fn direct_with_added_words(
     policies: Res<Policies>,
     behaviour: Res<AddedBehaviour>,
     mut outbox: Outbox,
-    mut units: Sides<(Planner, AddedState)>,
+    mut units: WithAddedState,
 ) {
-    outbox.each_unit(
-        &mut units,
-        |it| it.0.schedule.thinks,
-        |(mut it, state), outputs| {
-            shared.actor(&mut it, Some((&behaviour, state)), outputs).direct(&policies)
-        },
-    );
+    outbox.each_of(units.iter_mut().filter(|it| it.0.0.thinks), |(it, state), outputs| {
+        shared.actor(&mut Planner::plain(it), Some((&behaviour, state)), outputs).direct(&policies)
+    });
 }

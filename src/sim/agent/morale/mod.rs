@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::mind::Mind;
 use crate::{
-    scenario::{Mode, MoraleSettings, Side},
+    scenario::{Mode, MoraleSettings, PerSide, Side},
     sim::{
-        core::{Body, Clock, EventKind, Identity, Purpose, Rules, Sides, Strain, ThinkSchedule},
+        core::{Body, Clock, EventKind, Identity, Purpose, Rules, Strain, ThinkSchedule, Units},
         formation::Member,
         knowledge::{Superiors, Surroundings},
         messaging::Outbox,
@@ -74,9 +74,8 @@ impl Morale {
         surroundings: &Surroundings,
         morale_state: MoraleState,
         depth: f32,
-        seconds: f32,
+        (kept, sinks_in): (f32, f32),
     ) {
-        let kept = ops::exp2(-seconds / settings.half_life);
         for shock in [Strain::Losses, Strain::Flank, Strain::CaptainLost] {
             *self.of(shock) *= kept;
         }
@@ -86,7 +85,6 @@ impl Morale {
         *self.of(Strain::CaptainLost) +=
             f32::from(surroundings.has_lost_captain) * settings.captain_death;
 
-        let sinks_in = 1.0 - ops::exp(-seconds / settings.reaction);
         let felt = match morale_state {
             _ if surroundings.is_in_danger => 1.0,
             // Otherwise a crowd of fugitives would keep one another running for ever.
@@ -125,7 +123,7 @@ pub fn update_morale(
     clock: Res<Clock>,
 
     mut outbox: Outbox,
-    mut units: Sides<(
+    mut units: Units<(
         &ThinkSchedule,
         &Identity,
         &Body,
@@ -140,14 +138,19 @@ pub fn update_morale(
         return;
     }
     let seconds = rules.think_period as f32 * clock.step();
+    // Between two looks: the share of a shock that is kept, and of a new feeling that sinks in.
+    let rates = PerSide::from_fn(|side| {
+        let settings = &rules.army(side).morale;
+        (ops::exp2(-seconds / settings.half_life), 1.0 - ops::exp(-seconds / settings.reaction))
+    });
     outbox.each_unit(
         &mut units,
         |it| it.0.looks && rules.army(it.1.side).morale.enabled,
-        |(_, unit, body, surroundings, superiors, member, mut morale, mut mind), outputs| {
+        |(_, unit, body, surroundings, superiors, member, morale, mind), outputs| {
             let (army, kind) = (rules.army(unit.side), rules.kind(unit));
             let (settings, has_ranks) = (&army.morale, army.command.mode != Mode::Leaderless);
             let depth = member.place.map_or(0.0, |place| place.ranks.depth);
-            morale.take_in(settings, surroundings, mind.morale_state, depth, seconds);
+            morale.take_in(settings, surroundings, mind.morale_state, depth, rates[unit.side]);
 
             *morale.of(Strain::Wounds) = settings.wounds * (1.0 - body.health / kind.health);
             *morale.of(Strain::Fatigue) = settings.fatigue * (1.0 - body.stamina / kind.stamina);

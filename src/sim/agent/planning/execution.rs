@@ -4,7 +4,7 @@
 //! MDP has the unit reacting, it is the reaction that moves the body.
 
 use bevy::{
-    ecs::{query::QueryData, system::SystemParam, world::EntityMutExcept},
+    ecs::{resource::IsResource, system::SystemParam, world::EntityMutExcept},
     prelude::*,
 };
 use serde::Serialize;
@@ -20,7 +20,8 @@ use crate::{
     sim::{
         agent::mind::Mind,
         core::{
-            Body, Clock, Controller, EventKind, Identity, Posture, Rules, Sides, ThinkSchedule,
+            Body, Clock, Columns, Controller, EventKind, Identity, Posture, Rules, ThinkSchedule,
+            Units,
         },
         formation::{Formations, Member, Wish},
         knowledge::{Blackboard, Officer, Orders, SharedBlackboards, Superiors},
@@ -135,23 +136,27 @@ impl Actor<'_> {
     }
 }
 
-#[derive(QueryData)]
-#[query_data(mutable)]
-pub struct Planner {
-    pub schedule: &'static mut ThinkSchedule,
-    unit: &'static Identity,
-    body: &'static Body,
-    superiors: &'static Superiors,
-    blackboard: &'static mut Blackboard,
-    orders: &'static mut Orders,
-    mind: &'static mut Mind,
-    member: &'static mut Member,
-    registers: &'static mut Registers,
-    intent: &'static mut Intent,
-    posture: &'static mut Posture,
-    controller: &'static mut Controller,
-    officer: Option<&'static mut Officer>,
-}
+pub type Planner = (
+    &'static mut ThinkSchedule,
+    &'static Identity,
+    &'static Body,
+    &'static Superiors,
+    &'static mut Blackboard,
+    &'static mut Orders,
+    &'static mut Mind,
+    &'static mut Member,
+    &'static mut Registers,
+    &'static mut Intent,
+    &'static mut Posture,
+    &'static mut Controller,
+    Option<&'static mut Officer>,
+);
+
+pub type PlannerRow<'a> = <Planner as Columns>::Row<'a>;
+
+/// Every unit, with what other programs have added. Resources are entities too, and would be claimed.
+pub type WithAddedState<'w, 's, 'a, 'b> =
+    Query<'w, 's, (Planner, AddedState<'a, 'b>), Without<IsResource>>;
 
 /// All of a unit that is not in [`Planner`], and so whatever other programs have added to it.
 pub type AddedState<'w, 's> = EntityMutExcept<
@@ -187,29 +192,44 @@ impl CommonKnowledge<'_> {
     #[inline]
     pub fn actor<'a>(
         &'a self,
-        it: &'a mut PlannerItem,
+        it: &'a mut PlannerRow,
         added: Option<(&'a AddedBehaviour, AddedState<'a, 'a>)>,
         outputs: &'a mut Outputs,
     ) -> Actor<'a> {
+        let (
+            _,
+            unit,
+            body,
+            superiors,
+            blackboard,
+            orders,
+            mind,
+            member,
+            registers,
+            intent,
+            _,
+            controller,
+            officer,
+        ) = it;
         // The dances and the stock can be read only by someone who is there.
-        let stock = self.yards.stock_seen_by(it.unit, it.body);
+        let stock = self.yards.stock_seen_by(unit, body);
         Actor {
             rules: &self.rules,
             clock: *self.clock,
-            unit: it.unit,
-            body: it.body,
-            superiors: it.superiors,
-            dances: stock.map(|_| self.boards[it.unit.side].sites()),
+            unit,
+            body,
+            superiors,
+            dances: stock.map(|_| self.boards[unit.side].sites()),
             stock,
-            blackboard: &mut it.blackboard,
-            orders: &mut it.orders,
-            officer: it.officer.as_deref_mut(),
-            mind: &mut it.mind,
+            blackboard,
+            orders,
+            officer: officer.as_deref_mut(),
+            mind,
             formations: &self.formations,
-            member: &mut it.member,
-            registers: &mut it.registers,
-            intent: &mut it.intent,
-            effort: &mut it.controller.effort,
+            member,
+            registers,
+            intent,
+            effort: &mut controller.effort,
             outputs,
             added,
             is_on_task: false,
@@ -222,21 +242,18 @@ impl CommonKnowledge<'_> {
     #[inline]
     fn run(
         &self,
-        mut it: PlannerItem,
+        mut it: PlannerRow,
         added: Option<(&AddedBehaviour, AddedState)>,
         outputs: &mut Outputs,
     ) {
-        it.schedule.thinks_next_tick = self.actor(&mut it, added, outputs).think();
-        *it.posture = it.mind.posture(&it.orders);
+        it.0.thinks_next_tick = self.actor(&mut it, added, outputs).think();
+        let (.., orders, mind, _, _, _, posture, _, _) = it;
+        *posture = mind.posture(orders);
     }
 }
 
-pub fn run_plans(shared: CommonKnowledge, mut outbox: Outbox, mut units: Sides<Planner>) {
-    outbox.each_unit(
-        &mut units,
-        |it| it.schedule.thinks,
-        |it, outputs| shared.run(it, None, outputs),
-    );
+pub fn run_plans(shared: CommonKnowledge, mut outbox: Outbox, mut units: Units<Planner>) {
+    outbox.each_unit(&mut units, |it| it.0.thinks, |it, outputs| shared.run(it, None, outputs));
 }
 
 /// The same with added words. Fetching their state takes time, which other battles are spared.
@@ -244,11 +261,9 @@ pub fn run_plans_with_added_words(
     shared: CommonKnowledge,
     behaviour: Res<AddedBehaviour>,
     mut outbox: Outbox,
-    mut units: Sides<(Planner, AddedState)>,
+    mut units: WithAddedState,
 ) {
-    outbox.each_unit(
-        &mut units,
-        |it| it.0.schedule.thinks,
-        |(it, state), outputs| shared.run(it, Some((&behaviour, state)), outputs),
-    );
+    outbox.each_of(units.iter_mut().filter(|it| it.0.0.thinks), |(it, state), outputs| {
+        shared.run(Planner::plain(it), Some((&behaviour, state)), outputs)
+    });
 }

@@ -10,7 +10,7 @@ mod search;
 
 pub(super) use actor::Actor;
 pub use actor::{AddedBehaviour, Agent, AxiomResult};
-pub(super) use execution::{AddedState, CommonKnowledge, Planner};
+pub(super) use execution::{CommonKnowledge, Planner, WithAddedState};
 pub use execution::{Task, run_plans, run_plans_with_added_words};
 pub use intent::Intent;
 pub use plan::Plan;

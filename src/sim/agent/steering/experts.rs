@@ -8,7 +8,7 @@ use crate::{
     scenario::{Flocking, UnitKind},
     sim::{
         agent::planning::Intent,
-        core::{Body, Clock, Identity, Purpose, Rules, Sides, ThinkSchedule},
+        core::{Body, Clock, Identity, Purpose, Rules, ThinkSchedule, Units},
         formation::{Member, RankPlace},
         knowledge::{Blackboard, Neighbour},
         messaging::{Contact, Outbox},
@@ -179,7 +179,7 @@ pub fn advise(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut outbox: Outbox,
-    mut units: Sides<(
+    mut units: Units<(
         &ThinkSchedule,
         &Identity,
         &Body,
@@ -192,7 +192,7 @@ pub fn advise(
     outbox.each_unit(
         &mut units,
         |it| it.0.thinks,
-        |(_, unit, body, blackboard, intent, member, mut proposals), _| {
+        |(_, unit, body, blackboard, intent, member, proposals), _| {
             let kind = rules.kind(unit);
             let weights = &rules.settings.flocking;
             let woken = match *intent {

@@ -9,7 +9,7 @@ use crate::{
     scenario::Flocking,
     sim::{
         agent::{mind::Mind, planning::Intent},
-        core::{Body, Controller, Guard, Identity, Push, Ranks, Rules, Sides, ThinkSchedule},
+        core::{Body, Controller, Guard, Identity, Push, Ranks, Rules, ThinkSchedule, Units},
         formation::Member,
         knowledge::Blackboard,
         messaging::Outbox,
@@ -84,7 +84,7 @@ fn aim(intent: &Intent, position: Vec2) -> Option<Vec2> {
 pub fn unify(
     rules: Res<Rules>,
     mut outbox: Outbox,
-    mut units: Sides<(
+    mut units: Units<(
         &ThinkSchedule,
         &Identity,
         &Body,
@@ -98,8 +98,8 @@ pub fn unify(
 ) {
     outbox.each_unit(
         &mut units,
-        |it| it.0.thinks,
-        |(_, unit, body, blackboard, mind, intent, proposals, member, mut controller), _| {
+        |it| it.0.thinks | it.0.steers,
+        |(_, unit, body, blackboard, mind, intent, proposals, member, controller), _| {
             if let Some(pad) = mind.pad {
                 *controller = player_controls(&rules, unit, body, blackboard, pad);
                 return;

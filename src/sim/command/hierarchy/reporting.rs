@@ -7,7 +7,7 @@ use crate::{
     scenario::{Mode, OrderKind, Rank, State},
     sim::{
         agent::Mind,
-        core::{Body, Clock, Identity, Response, Rules, Sides, ThinkSchedule, remember},
+        core::{Body, Clock, Identity, Response, Rules, ThinkSchedule, Units, remember},
         knowledge::{Blackboard, Officer, Orders, Superiors},
         messaging::{Message, Outbox, Outputs, Report, SquadReport, Status},
     },
@@ -101,7 +101,7 @@ pub fn report(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut outbox: Outbox,
-    mut units: Sides<(
+    mut units: Units<(
         &ThinkSchedule,
         &Identity,
         &Body,
@@ -116,26 +116,26 @@ pub fn report(
     outbox.each_unit(
         &mut units,
         |it| it.0.looks,
-        |(_, unit, body, orders, mind, mut blackboard, mut superiors, officer), outputs| {
+        |(_, unit, body, orders, mind, blackboard, superiors, officer), outputs| {
             let messages = &rules.army(unit.side).messages;
             superiors.pass_over_the_silent(&rules, clock, unit);
-            if !superiors.report_is_due(clock, &blackboard)
+            if !superiors.report_is_due(clock, blackboard)
                 || rules.mode(unit.side) == Mode::Leaderless
             {
-                let is_due = |it: &Mut<Officer>| {
+                let is_due = |it: &&mut Officer| {
                     !it.to_pass_on.is_empty()
                         && clock.since(it.held_since) >= GATHERS * messages.interval
                 };
-                if let Some((mut officer, superior)) =
+                if let Some((officer, superior)) =
                     officer.filter(is_due).zip(superiors.superior())
                 {
-                    outputs.send(unit, superior, summed(default(), &mut officer, &superiors));
+                    outputs.send(unit, superior, summed(default(), officer, superiors));
                 }
                 return;
             }
             superiors.next_report = clock.after(messages.interval);
             blackboard.has_news = false;
-            let status = status_of(&rules, clock, unit, body, &superiors, orders, mind);
+            let status = status_of(&rules, clock, unit, body, superiors, orders, mind);
             let mut fallen = blackboard.fallen.take();
             // Whoever knows that the commander is dead goes on saying so until there is a new one.
             if superiors.living_commander().is_none() && !fallen.contains(&superiors.commander.id) {
@@ -148,12 +148,12 @@ pub fn report(
                     let enemies = blackboard.in_sight().copied().collect();
                     Message::Report(Box::new(Report { status, enemies, fallen, enemy_base }))
                 }
-                Some(mut officer) => {
+                Some(officer) => {
                     let fallen =
                         officer.squad.purge(clock, messages.silence).chain(fallen).collect();
                     superiors.troops_left =
                         officer.share_left(clock, rules.army(unit.side), unit.id);
-                    send_roll_call(unit, body, superiors.troops_left, orders, &officer, outputs);
+                    send_roll_call(unit, body, superiors.troops_left, orders, officer, outputs);
                     let mut enemies = std::mem::take(&mut officer.census);
                     let passes = matches!(officer.response, Some((Response::Pass, _)));
                     match passes || orders.is_called_to_arms() {
@@ -162,11 +162,7 @@ pub fn report(
                     }
                     let people = officer.squad.everyone().copied().chain([status]).collect();
                     // The commander sends his own to himself, and so writes himself into his situation map.
-                    summed(
-                        SquadReport { people, enemies, fallen, enemy_base },
-                        &mut officer,
-                        &superiors,
-                    )
+                    summed(SquadReport { people, enemies, fallen, enemy_base }, officer, superiors)
                 }
             };
             if let Some(superior) = superiors.superior() {

@@ -6,7 +6,7 @@ use super::eyes::Eyes;
 use crate::{
     scenario::{Rank, Side, UnitId},
     sim::{
-        core::{Beliefs, Body, Clock, Identity, Rules, Sides, ThinkSchedule},
+        core::{Beliefs, Body, Clock, Identity, Rules, ThinkSchedule, Units},
         knowledge::{Blackboard, Officer, SituationMap, Superiors},
         messaging::{Contact, Outbox},
         world::{Appearance, Flags, Point, TrueState},
@@ -40,25 +40,25 @@ impl Eyes<'_> {
         });
     }
 
-    /// How many of those in sight in a disc count, and how many of them are injured.
-    fn count(
-        &self,
-        side: Side,
-        centre: Vec2,
-        radius: f32,
-        counts: impl Fn(&Point) -> bool,
-    ) -> (u32, u32) {
+    /// How many of those in sight in a disc count, and how many of them are injured. They count if
+    /// they stand so, and do not face too nearly `onwards`.
+    fn count(&self, side: Side, centre: Vec2, radius: f32, stands: u8, onwards: Vec2) -> [u32; 2] {
+        let (grid, most) = (&self.truth.living[side], BACK_TURNED * Flags::FULL);
+        if centre.distance(self.position) + radius <= self.clear_range {
+            return grid.count(centre, radius, |it| {
+                let counts = it.stands(stands) & it.face_at_most(onwards, most);
+                [counts, counts & it.injured()]
+            });
+        }
         let (mut troops, mut injured) = (0, 0);
-        let sees_all = centre.distance(self.position) + radius <= self.clear_range;
-        self.truth.living[side].within(centre, radius, |point| {
-            let mut is_counted = counts(&point);
-            if !sees_all && is_counted {
-                is_counted = self.sees(point.position);
-            }
-            troops += u32::from(is_counted);
-            injured += u32::from(is_counted & point.flags.injured);
+        grid.within(centre, radius, |Point { position, flags, .. }| {
+            let facing = Vec2::from(flags.facing.map(f32::from));
+            let counts =
+                flags.stands & stands != 0 && facing.dot(onwards) <= most && self.sees(position);
+            troops += u32::from(counts);
+            injured += u32::from(counts & flags.injured);
         });
-        (troops, injured)
+        [troops, injured]
     }
 
     /// Whether a captain close by stands nearer to this enemy, and so has the better view.
@@ -90,15 +90,18 @@ impl Eyes<'_> {
         // Enemies with their backs to him are in someone else's fight. To count them, but not the
         // friends beyond who hold them, would send home everyone who came round behind a line.
         let onwards = (enemy - self.position).normalize_or_zero();
-        let fights = self.rules.kind(self.unit).fights;
-        let (troops, troops_injured) = self.count(side, centre, radius, |friend| {
-            (friend.flags.stands & Flags::TO_FRIENDS != 0) | ((friend.id == self.unit.id) & fights)
-        });
-        let (enemy_troops, enemy_injured) = self.count(side.enemy(), centre, radius, |enemy| {
-            let facing = Vec2::from(enemy.flags.facing.map(f32::from));
-            (enemy.flags.stands & Flags::TO_ENEMIES != 0)
-                & (facing.dot(onwards) <= BACK_TURNED * Flags::FULL)
-        });
+        let [mut troops, mut troops_injured] =
+            self.count(side, centre, radius, Flags::TO_FRIENDS, Vec2::ZERO);
+        // He counts himself even in flight.
+        let own = self.truth.appearance(self.unit.id).point(self.unit.id);
+        if self.rules.kind(self.unit).fights
+            && own.flags.stands & Flags::TO_FRIENDS == 0
+            && own.position.distance_squared(centre) <= radius * radius
+        {
+            (troops, troops_injured) = (troops + 1, troops_injured + u32::from(own.flags.injured));
+        }
+        let [enemy_troops, enemy_injured] =
+            self.count(side.enemy(), centre, radius, Flags::TO_ENEMIES, onwards);
         Some(Beliefs { troops, enemy_troops, troops_injured, enemy_injured, ..default() })
     }
 
@@ -142,16 +145,16 @@ pub fn count_heads(
     clock: Res<Clock>,
     truth: Res<TrueState>,
     mut outbox: Outbox,
-    mut officers: Sides<(&ThinkSchedule, &Identity, &Body, &Blackboard, &Superiors, &mut Officer)>,
+    mut officers: Units<(&ThinkSchedule, &Identity, &Body, &Blackboard, &Superiors, &mut Officer)>,
 ) {
     outbox.each_unit(
         &mut officers,
         |it| it.0.looks,
-        |(_, unit, body, blackboard, superiors, mut officer), _| {
+        |(_, unit, body, blackboard, superiors, officer), _| {
             let eyes = Eyes::of(&rules, &truth, *clock, unit, body);
             if unit.rank == Rank::Captain {
                 eyes.count_for_captain(
-                    &mut officer,
+                    officer,
                     blackboard,
                     superiors.report_is_due(*clock, blackboard),
                 );

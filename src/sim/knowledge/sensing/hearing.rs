@@ -1,12 +1,15 @@
 //! Hands messages and bulletins to those whom they have reached.
 
-use bevy::{ecs::query::QueryFilter, prelude::*};
+use std::sync::{Mutex, PoisonError};
+
+use bevy::prelude::*;
 
 use crate::{
-    scenario::{PerSide, Side},
+    scenario::{PerSide, Side, UnitId},
     sim::{
         core::{
-            Body, Clock, EventKind, Identity, Loss, Purpose, Roster, Rules, Sides, ThinkSchedule,
+            Body, Clock, Columns, EventKind, Identity, Loss, Purpose, Roster, Rules, ThinkSchedule,
+            Units,
         },
         knowledge::{Blackboard, Officer, Orders, SharedBlackboards, Superiors},
         messaging::{Channel, Envelope, Message, MessageQueue, Outbox, Outputs},
@@ -23,37 +26,68 @@ type Receiver = (
     Option<&'static mut Officer>,
 );
 
+/// This tick's arrivals, filed so that any thread can take a unit's own, in the order that they came.
+#[derive(Default)]
+pub struct Pigeonholes {
+    /// By id: which is his, counted from 1, or 0 if nothing has come for him.
+    numbers: Vec<u32>,
+    holes: Vec<Mutex<Vec<Envelope>>>,
+    owners: Vec<UnitId>,
+}
+
+impl Pigeonholes {
+    fn file(&mut self, units: usize, envelopes: impl Iterator<Item = Envelope>) {
+        self.owners.drain(..).for_each(|id| self.numbers[id.index()] = 0);
+        self.numbers.resize(units, 0);
+        for envelope in envelopes {
+            let number = &mut self.numbers[envelope.to.index()];
+            if *number == 0 {
+                self.owners.push(envelope.to);
+                self.holes.resize_with(self.holes.len().max(self.owners.len()), default);
+                *number = self.owners.len() as u32;
+            }
+            self.holes[*number as usize - 1]
+                .get_mut()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(envelope);
+        }
+    }
+}
+
 pub fn deliver(
     rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,
     mut message_queue: ResMut<MessageQueue>,
     mut outbox: Outbox,
-    (mut defenders, mut aggressors): Sides<Receiver>,
+    mut units: Units<Receiver>,
+    mut post: Local<Pigeonholes>,
 ) {
-    let [first, second] = Side::BOTH.map(|side| message_queue.sides[side].take_arrivals(*clock));
-    let (rules, clock, roster, message_queue) = (&*rules, &*clock, &*roster, &*message_queue);
-    outbox.each_side(
-        |outputs| hand_out(first, &mut defenders, rules, clock, roster, message_queue, outputs),
-        |outputs| hand_out(second, &mut aggressors, rules, clock, roster, message_queue, outputs),
+    let arrivals = Side::BOTH.map(|side| message_queue.sides[side].take_arrivals(*clock));
+    post.file(roster.0.len(), arrivals.into_iter().flatten());
+    let (Pigeonholes { numbers, holes, .. }, message_queue) = (&*post, &*message_queue);
+    outbox.each_unit(
+        &mut units,
+        |it| numbers[it.1.id.index()] > 0,
+        |receiver, outputs| {
+            let hole = &holes[numbers[receiver.1.id.index()] as usize - 1];
+            let mut envelopes = hole.lock().unwrap_or_else(PoisonError::into_inner);
+            hand_out(envelopes.drain(..), receiver, &rules, &clock, message_queue, outputs);
+        },
     );
 }
 
 fn hand_out(
-    envelopes: Vec<Envelope>,
-    units: &mut Query<Receiver, impl QueryFilter>,
+    envelopes: impl Iterator<Item = Envelope>,
+    (schedule, unit, body, blackboard, superiors, orders, mut officer): <Receiver as Columns>::Row<
+        '_,
+    >,
     rules: &Rules,
     clock: &Clock,
-    roster: &Roster,
     message_queue: &MessageQueue,
     outputs: &mut Outputs,
 ) {
     for Envelope { from, to, blur, message, .. } in envelopes {
-        let Ok((mut schedule, unit, body, mut blackboard, mut superiors, mut orders, officer)) =
-            units.get_mut(roster.entity(to))
-        else {
-            continue;
-        };
         if !schedule.is_alive() || message_queue.is_cut(from, to) {
             let why = if schedule.is_alive() { Loss::CutOff } else { Loss::Dead };
             let (order, range) = match message {
@@ -67,36 +101,20 @@ fn hand_out(
         if matches!(message, Message::ReportToPassOn(_)) {
             outputs.send(unit, from, Message::Heard);
         }
-        match (message, officer) {
-            (Message::ReportToPassOn(report), Some(mut officer)) if officer.situation.is_none() => {
+        match (message, officer.as_deref_mut()) {
+            (Message::ReportToPassOn(report), Some(officer)) if officer.situation.is_none() => {
                 officer.hold_to_pass_on(report, blur, *clock)
             }
             (Message::Heard, _) => {
                 superiors.over.iter_mut().filter(|it| it.0 == from).for_each(|it| it.1 = clock.now)
             }
-            (Message::Report(report), Some(mut officer)) => {
-                officer.hear(
-                    unit,
-                    *clock,
-                    from,
-                    report.contents(),
-                    blur,
-                    &mut blackboard,
-                    &mut superiors,
-                );
+            (Message::Report(report), Some(officer)) => {
+                officer.hear(unit, *clock, from, report.contents(), blur, blackboard, superiors);
             }
-            (Message::SquadReport(report) | Message::ReportToPassOn(report), Some(mut officer)) => {
-                officer.hear(
-                    unit,
-                    *clock,
-                    from,
-                    report.contents(),
-                    blur,
-                    &mut blackboard,
-                    &mut superiors,
-                );
+            (Message::SquadReport(report) | Message::ReportToPassOn(report), Some(officer)) => {
+                officer.hear(unit, *clock, from, report.contents(), blur, blackboard, superiors);
             }
-            (Message::Leaving, Some(mut officer)) => officer.squad.release(from),
+            (Message::Leaving, Some(officer)) => officer.squad.release(from),
             (Message::RollCall(position, troops_left, order), _)
                 if superiors.captain.is_some_and(|it| it.id == from) =>
             {
@@ -145,7 +163,7 @@ pub fn hear_bulletins(
     boards: Res<SharedBlackboards>,
     message_queue: Res<MessageQueue>,
     mut outbox: Outbox,
-    mut units: Sides<(
+    mut units: Units<(
         &mut ThinkSchedule,
         &Identity,
         &Body,
@@ -164,9 +182,9 @@ pub fn hear_bulletins(
     };
     outbox.each_unit(
         &mut units,
-        |it| it.0.is_alive() && has_arrived(it.1, it.2, &it.3).is_some(),
-        |(mut schedule, unit, body, mut superiors, mut orders, mut blackboard), outputs| {
-            while let Some((serial, bulletin)) = has_arrived(unit, body, &superiors) {
+        |it| it.0.is_alive() && has_arrived(it.1, it.2, it.3).is_some(),
+        |(schedule, unit, body, superiors, orders, blackboard), outputs| {
+            while let Some((serial, bulletin)) = has_arrived(unit, body, superiors) {
                 let channel =
                     Channel::new(&rules.army(unit.side).messages, bulletin.origin, body.position);
                 superiors.next_bulletin = serial + 1;

@@ -7,7 +7,7 @@ use super::eyes::Eyes;
 use crate::{
     scenario::{BUILDING_SIZE, Rank},
     sim::{
-        core::{Body, Clock, EventKind, Identity, Rules, Sides, ThinkSchedule},
+        core::{Body, Clock, EventKind, Identity, Rules, ThinkSchedule, Units},
         knowledge::{
             Blackboard, Neighbour, Orders, Superior, Superiors, Surroundings, WatchedOfficer,
         },
@@ -74,16 +74,18 @@ impl Eyes<'_> {
         });
         let near = near.iter().map(|(_, friend)| (friend.id, self.truth.appearance(friend.id)));
         blackboard.neighbours.clear();
-        blackboard.neighbours.extend(near.clone().map(|(_, appearance)| Neighbour {
-            push: appearance.push,
-            position: appearance.position,
-            velocity: appearance.velocity,
-            radius: appearance.radius,
-            off_place: appearance.off_place,
-            is_injured: appearance.injured,
-            is_fighting: appearance.is_fighting,
-            is_fleeing: appearance.fleeing,
-        }));
+        for (_, appearance) in near.clone() {
+            blackboard.neighbours.push(Neighbour {
+                push: appearance.push,
+                position: appearance.position,
+                velocity: appearance.velocity,
+                radius: appearance.radius,
+                off_place: appearance.off_place,
+                is_injured: appearance.injured,
+                is_fighting: appearance.is_fighting,
+                is_fleeing: appearance.fleeing,
+            });
+        }
         self.truth.fallen.within(self.position, range, |fallen| {
             if self.sees(fallen.position) {
                 blackboard.note_death(fallen.id);
@@ -168,7 +170,7 @@ pub fn look(
     truth: Res<TrueState>,
     economy: Res<Economy>,
     mut outbox: Outbox,
-    mut units: Sides<(
+    mut units: Units<(
         &ThinkSchedule,
         &Identity,
         &Body,
@@ -181,16 +183,16 @@ pub fn look(
     outbox.each_unit(
         &mut units,
         |it| it.0.looks,
-        |(_, unit, body, orders, mut blackboard, mut superiors, mut surroundings), outputs| {
+        |(_, unit, body, orders, blackboard, superiors, surroundings), outputs| {
             let eyes = Eyes::of(&rules, &truth, *clock, unit, body);
-            eyes.look_for_enemies(&mut blackboard, outputs);
-            let met = eyes.look_at_neighbours(&mut blackboard);
-            eyes.look_for_superiors(&mut superiors, &mut blackboard);
+            eyes.look_for_enemies(blackboard, outputs);
+            let met = eyes.look_at_neighbours(blackboard);
+            eyes.look_for_superiors(superiors, blackboard);
             blackboard
                 .watched
                 .iter_mut()
                 .for_each(|watched| eyes.look_for_watched_officer(watched));
-            eyes.look_for_enemy_base(&mut blackboard, outputs);
+            eyes.look_for_enemy_base(blackboard, outputs);
             if rules.kind(unit).gathers && !orders.is_called_to_arms() {
                 let range = rules.settings.senses.site_sight.max(Site::RADIUS);
                 blackboard.site = eyes.site_among(&economy.sites, range, blackboard.site);
@@ -227,7 +229,7 @@ pub fn look(
                 .take_if(|(_, heard)| clock.since(*heard) > rules.settings.senses.memory / 2.0);
             let morale = &rules.army(unit.side).morale;
             if morale.enabled {
-                *surroundings = eyes.surroundings(morale, &surroundings, &blackboard, &superiors);
+                *surroundings = eyes.surroundings(morale, surroundings, blackboard, superiors);
             }
         },
     );
