@@ -1,5 +1,7 @@
 //! The battles that the benchmarks time.
 
+pub mod timing;
+
 use warhive::{Battle, Scenario, State};
 
 fn battle(text: &str) -> Battle {

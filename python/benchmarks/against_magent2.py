@@ -3,7 +3,8 @@
 pip install magent2==0.3.4
 python against_magent2.py [--rounds 5] [--steps 200]
 
-Every agent acts at random, and only `step` is timed. A step of ours is four ticks.
+Every agent acts at random, and only `step` is timed. Both may use every core. A step of ours is one
+tick, unless --seconds makes it longer.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from magent2.environments import battle_v4
 import warhive
 
 # MAgent2 sizes its armies from its map.
-MAP_SIZES = [45, 158]
+MAP_SIZES = [45, 162]
 
 
 def rate(env: Any, steps: int, seed: int) -> float:
@@ -45,6 +46,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--steps", type=int, default=200)
+    parser.add_argument("--seconds", type=float)
     arguments = parser.parse_args()
     for size in MAP_SIZES:
         peer = battle_v4.parallel_env(map_size=size)
@@ -52,16 +54,16 @@ def main() -> None:
         # Near enough to see and strike each other from the start.
         armies = {f"{side}.units.0.count": agents // 2 for side in ("defenders", "aggressors")}
         ours = warhive.parallel_env(
-            "pitched", "units", set={**armies, "map.line_gap": 10}, threads=1
+            "pitched", "units", set={**armies, "map.line_gap": 10}, seconds=arguments.seconds
         )
         rounds = [
             (rate(peer, arguments.steps, seed), rate(ours, arguments.steps, seed))
             for seed in range(arguments.rounds)
         ]
         print(f"{agents} agents, in agent-steps a second: median (range)")
-        print("  MAgent2            ", spread([it[0] for it in rounds], ",.0f"))
-        print("  Warhive, one thread", spread([it[1] for it in rounds], ",.0f"))
-        print("  ratio              ", spread([it[1] / it[0] for it in rounds], ".2f"))
+        print("  MAgent2", spread([it[0] for it in rounds], ",.0f"))
+        print("  Warhive", spread([it[1] for it in rounds], ",.0f"))
+        print("  ratio  ", spread([it[1] / it[0] for it in rounds], ".2f"))
 
 
 if __name__ == "__main__":

@@ -49,10 +49,11 @@ def random_orders(action_names: list[str]) -> Policy:
     return lambda _, masks: np.argmax(rng.random(masks.shape) * masks * is_allowed, axis=-1)
 
 
-def always(action_names: list[str], name: str) -> Policy:
-    """One manoeuvre, ordered afresh whenever it is open."""
-    action = action_names.index(name)
-    return lambda seen, _: np.full(len(seen), action)
+def one_order(env: warhive.ArrayEnv, manoeuvre: str) -> Policy:
+    """One manoeuvre, ordered at the start and then left to run."""
+    manoeuvres = [it for it in env.action_names if it.startswith("manoeuvre.")]
+    in_hand = env.observation_names.index(f"manoeuvre_{manoeuvres.index(manoeuvre)}.in_hand")
+    return lambda seen, _: np.where(seen[:, in_hand], 0, env.action_names.index(manoeuvre))
 
 
 def share_won(ours: Policy, theirs: Policy | str, battles: int) -> float:
@@ -82,13 +83,13 @@ def main() -> None:
     if arguments.save:
         model.save(arguments.save)
 
-    names = warhive.GeneralEnv(**OPTIONS).arrays.action_names
+    env = warhive.GeneralEnv(**OPTIONS).arrays
     generals: dict[str, Policy] = {
         "trained": lambda seen, masks: model.predict(seen, None, None, True, masks)[0],
-        "random": random_orders(names),
-        "one order": always(names, "manoeuvre.ExtendLine"),
+        "random": random_orders(env.action_names),
+        "one order": one_order(env, "manoeuvre.ExtendLine"),
     }
-    enemies: dict[str, Policy | str] = {"random": random_orders(names)}
+    enemies: dict[str, Policy | str] = {"random": random_orders(env.action_names)}
     enemies |= {doctrine: doctrine for doctrine in DOCTRINES}
     print(f"Battles won, of {arguments.battles} against each:")
     print(" " * 10 + "".join(f"{name:>10}" for name in enemies))

@@ -32,7 +32,7 @@ class ArrayEnv:
     opponent: the doctrine of the side that is not played. It makes `side` default to "defenders".
     levels: how many levels of officers to play. With 1, only Generals are.
     continuous: with "units", an action is a stick and four buttons, and not one of a list.
-    seconds: the simulated length of a step. It is 5 for officers, and one look for units.
+    seconds: the simulated length of a step. It is 5 for officers, and one tick for units.
     shaping: the weight of harm done and suffered, beside the 1 of a victory.
     autoreset: a battle that has ended begins again at its next step, which ignores its actions.
         Without this it waits for the others, and earns nothing.

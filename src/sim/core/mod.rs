@@ -29,7 +29,7 @@ pub use events::{
 use events::{forget_events, place_events};
 pub use hands::Hands;
 use hands::list_hands;
-pub use parallel::TickThreads;
+pub use parallel::{RUN, TickThreads};
 pub use registry::{Registry, Start, SystemFactory};
 pub use rng::{Purpose, RandomStreams, in_disc, pick};
 pub use rules::Rules;

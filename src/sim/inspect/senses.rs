@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::{
     scenario::{Side, UnitId, UnitKind},
     sim::{
-        core::{Body, Identity},
+        core::{Body, Identity, Roster},
         knowledge::{Blackboard, Orders},
         runtime::Battle,
     },
@@ -22,17 +22,25 @@ pub struct Senses<'a> {
 }
 
 impl Battle {
-    pub(crate) fn senses(&self, id: UnitId) -> Senses<'_> {
-        let (unit, body, blackboard, orders) =
-            self.entity(id).components::<(&Identity, &Body, &Blackboard, &Orders)>();
-        let rules = self.rules();
-        Senses {
-            side: unit.side,
-            kind: rules.kind(unit),
-            body,
-            blackboard,
-            told_of_enemy: orders.told_of_enemy(rules, self.clock(), unit),
-            is_home: rules.terrain.base(unit.side).contains(body.position),
+    /// Reads any unit's senses. Making it costs more than using it.
+    pub(crate) fn senses<'a>(&'a self) -> impl Fn(UnitId) -> Senses<'a> {
+        let units = self
+            .world
+            .try_query::<(&Identity, &Body, &Blackboard, &Orders)>()
+            .expect("every battle has units");
+        let (rules, clock, roster) = (self.rules(), self.clock(), self.world.resource::<Roster>());
+        move |id| {
+            let (unit, body, blackboard, orders) = units
+                .get_manual(&self.world, roster.entity(id))
+                .expect("a unit has all of its components");
+            Senses {
+                side: unit.side,
+                kind: rules.kind(unit),
+                body,
+                blackboard,
+                told_of_enemy: orders.told_of_enemy(rules, clock, unit),
+                is_home: rules.terrain.base(unit.side).contains(body.position),
+            }
         }
     }
 }

@@ -138,6 +138,8 @@ impl Orders {
         let is_waiting = self.offered.iter().any(|other| other.order.identity() == identity);
         if self.weighed != Some((identity, true)) && !is_waiting {
             self.last_received = Some(offer.order.kind);
+            // There is seldom a second, and a million spare places add up.
+            self.offered.reserve_exact(1);
             self.offered.push(offer);
         }
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::battle::Battle;
 use crate::{
-    scenario::{Input, Instruction, Rank, State},
+    scenario::{Input, Instruction, Pad, Rank, State, UnitId},
     sim::{
         agent::{Mind, Sender},
         command::may_place,
@@ -20,12 +20,7 @@ use crate::{
 
 /// Those that wait for the next tick.
 #[derive(Resource, Clone, Default, Serialize)]
-pub struct Inputs(
-    pub Vec<Input>,
-    /// Whether a release may be among them. Without one, driving a whole army needs no search.
-    #[serde(skip)]
-    bool,
-);
+pub struct Inputs(pub Vec<Input>);
 
 impl Battle {
     /// Why an input could not be carried out now.
@@ -58,8 +53,7 @@ impl Battle {
         let (mind, officer) = entity.components::<(&Mind, Option<&Officer>)>();
         let is_driven = mind.pad.is_some();
         let is_taken = is_driven || officer.is_some_and(|it| it.is_played);
-        let Inputs(waiting, has_release) = self.world.resource_mut::<Inputs>().into_inner();
-        *has_release = matches!(input, Input::Release(_)) || (*has_release && !waiting.is_empty());
+        let waiting = &mut self.world.resource_mut::<Inputs>().into_inner().0;
         // To take a unit over and hand it back within one tick is to do nothing, and so is the reverse.
         match input {
             Input::Release(_) if !is_taken => {
@@ -70,9 +64,7 @@ impl Battle {
                     return Ok(());
                 }
             }
-            Input::Drive(..) if is_driven && *has_release => {
-                waiting.retain(|it| *it != Input::Release(id))
-            }
+            Input::Drive(..) if is_driven => waiting.retain(|it| *it != Input::Release(id)),
             Input::TakeCommand(_) if is_taken && !is_driven => {
                 waiting.retain(|it| *it != Input::Release(id))
             }
@@ -90,12 +82,15 @@ impl Battle {
         };
         let later = &saved.inputs[saved.inputs.partition_point(|it| it.0 < now)..];
         let due: Vec<_> = later.iter().take_while(|it| it.0 == now).map(|it| it.1).collect();
-        let Inputs(new, has_release) = std::mem::take(&mut *self.world.resource_mut());
+        let new = std::mem::take(&mut self.world.resource_mut::<Inputs>().0);
         // One is refused only if the battle has gone differently, which its hash will show.
         due.into_iter().for_each(|input| _ = self.input(input));
-        let mut inputs = self.world.resource_mut::<Inputs>();
-        inputs.0.extend(new);
-        inputs.1 |= has_release;
+        self.world.resource_mut::<Inputs>().0.extend(new);
+    }
+
+    /// Queues the controls of a whole army, which the caller has checked and will not release.
+    pub(crate) fn drive(&mut self, pads: impl Iterator<Item = (UnitId, Pad)>) {
+        self.world.resource_mut::<Inputs>().0.extend(pads.map(|(id, pad)| Input::Drive(id, pad)));
     }
 
     /// The text of a file at `path` that fights this battle again, if these are its inputs.

@@ -1,16 +1,18 @@
 //! Turns each controller's stick into motion. Nothing else moves a unit.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 use bevy::{
     math::{FloatPow, ops},
     prelude::*,
 };
 
-use super::true_state::TrueState;
+use super::{grid::Probe, true_state::TrueState};
 use crate::{
     geometry::Land,
     scenario::{Bodies, Side, UnitId, UnitKind},
-    sim::core::{Body, Clock, Controller, Identity, Ranks, Rules, TickThreads, Units},
+    sim::core::{Body, Clock, Controller, Identity, RUN, Ranks, Rules, TickThreads, Units, runs},
 };
 
 /// Below this share of its stamina or health, a unit begins to slow.
@@ -28,6 +30,22 @@ const IMPETUS_LASTS: f32 = 4.0;
 /// Far more bodies than fit within one stride, unless they differ greatly in size.
 const MOST_TOUCHED: usize = 128;
 
+/// A living unit, part of the way through its move.
+struct Mover<'a> {
+    unit: &'a Identity,
+    kind: &'a UnitKind,
+    controller: &'a mut Controller,
+    body: &'a mut Body,
+    /// The share of its speed that the ground leaves it, and the velocity that it is trying for.
+    going: f32,
+    wanted: Vec2,
+    /// How far off another could touch it, and those of each side who are that near.
+    range: f32,
+    near: [Probe; 2],
+    /// From those that it overlaps.
+    shove: Vec2,
+}
+
 pub fn move_bodies(
     rules: Res<Rules>,
     clock: Res<Clock>,
@@ -44,23 +62,58 @@ pub fn move_bodies(
         .into_iter()
         .flatten()
         .for_each(|(_, (.., mut bodies))| bodies.mark_all_as_changed());
-    threads.each_unit(
-        &mut units,
-        &mut vec![(); threads.size()],
-        |_| true,
-        |(unit, controller, body), _| {
+    let (rules, truth, land) = (&*rules, &*truth, &*rules.terrain.land);
+    // A unit's move is one long chain of sums. Taking a run through each link in turn lets the
+    // processor work on several units at once.
+    threads.each(runs(&mut units, RUN), |(_, (units, controllers, run))| {
+        let mut movers = ArrayVec::<_, RUN>::new();
+        for ((unit, controller), body) in units.iter().zip(controllers).zip(run) {
             (body.last_position, body.last_facing) = (body.position, body.facing);
             let speed_factor = std::mem::replace(&mut body.speed_factor, body.mount);
-            if body.fell.is_some() {
-                return;
+            if body.fell.is_none() {
+                let kind = rules.kind(unit);
+                let going = land.going_along(body.position, controller.stick);
+                let wanted =
+                    controller.stick * top_speed(bodies, kind, body) * going * speed_factor;
+                movers.push(Mover {
+                    unit,
+                    kind,
+                    controller,
+                    body,
+                    going,
+                    wanted,
+                    range: 0.0,
+                    near: default(),
+                    shove: Vec2::ZERO,
+                });
             }
-            let kind = rules.kind(unit);
-            let going = rules.terrain.land.going_along(body.position, controller.stick);
-            let wanted = controller.stick * top_speed(bodies, kind, body) * going * speed_factor;
-            body.velocity = body.velocity.move_towards(wanted, bodies.acceleration * step);
-            let shove = jostle(&truth, rules.widest_radius, unit, kind.radius, body, step);
-            step_over(&rules.terrain.land, body, kind.radius, (body.velocity + shove) * step, step);
-
+        }
+        for Mover { kind, body, wanted, range, .. } in &mut movers {
+            body.velocity = towards(body.velocity, *wanted, bodies.acceleration * step);
+            *range = kind.radius + rules.widest_radius + 2.0 * body.velocity.length() * step;
+        }
+        for side in Side::BOTH {
+            let grid = &truth.living[side];
+            movers
+                .iter_mut()
+                .for_each(|it| it.near[side as usize] = grid.probe(it.body.position, it.range));
+            movers.iter_mut().for_each(|it| {
+                grid.narrow(&mut it.near[side as usize], it.body.position, it.range)
+            });
+        }
+        let (mut pressed, mut count) = ([0; RUN], 0);
+        for (index, it) in movers.iter().enumerate() {
+            // Most find only themselves.
+            let is_alone =
+                |side: Side| it.near[side as usize].has_at_most((side == it.unit.side).into());
+            pressed[count] = index;
+            count += usize::from(!(is_alone(Side::Defenders) & is_alone(Side::Aggressors)));
+        }
+        pressed[..count].iter().for_each(|&index| movers[index].jostle(truth, step));
+        for Mover { kind, body, shove, .. } in &mut movers {
+            step_over(land, body, kind.radius, (body.velocity + *shove) * step, step);
+        }
+        for Mover { kind, controller, body, going, wanted, .. } in movers {
             let heading = || {
                 (wanted.length_squared() > (SHUFFLE * going).squared()).then(|| wanted.normalize())
             };
@@ -72,14 +125,20 @@ pub fn move_bodies(
             if kind.mass > 1.0 {
                 gather_impetus(kind, body, step);
             }
-            let upkeep = bodies.stamina_recovery - if is_running { bodies.run_cost } else { 0.0 };
-            let climb =
-                rules.terrain.land.fatigue(body.position, body.position - body.last_position);
+            let upkeep = bodies.stamina_recovery - f32::from(is_running) * bodies.run_cost;
+            let climb = land.fatigue(body.position, body.position - body.last_position);
             let effort = std::mem::take(&mut controller.effort) + climb;
             body.stamina = (body.stamina + upkeep * step - effort).clamp(0.0, kind.stamina);
             debug_assert!(body.position.is_finite() && body.facing.is_finite());
-        },
-    );
+        }
+    });
+}
+
+/// As `Vec2::move_towards`, without a branch.
+#[inline]
+fn towards(from: Vec2, to: Vec2, most: f32) -> Vec2 {
+    let (way, length) = (to - from, from.distance(to));
+    select_unpredictable((length <= most) | (length <= 1e-4), to, from + way / length * most)
 }
 
 fn gather_impetus(kind: &UnitKind, body: &mut Body, step: f32) {
@@ -93,56 +152,49 @@ fn top_speed(bodies: &Bodies, kind: &UnitKind, body: &Body) -> f32 {
     kind.run_speed * bodies.spent_speed.lerp(1.0, (vigour / FLAGGING).min(1.0))
 }
 
-/// Stops a body from walking into others, and returns the push from those that it overlaps.
-fn jostle(
-    truth: &TrueState,
-    widest: f32,
-    unit: &Identity,
-    radius: f32,
-    body: &mut Body,
-    step: f32,
-) -> Vec2 {
-    let id = unit.id;
-    let range = radius + widest + 2.0 * body.velocity.length() * step;
-    // Each is a squared distance above an id, which sorts as one number.
-    let (mut near, mut met) = (ArrayVec::<u64, MOST_TOUCHED>::new(), 0);
-    for grid in [&truth.living[Side::Defenders], &truth.living[Side::Aggressors]] {
-        grid.touching(body.position, range, |place| {
-            let other = grid.point(place);
-            let squared = other.position.distance_squared(body.position);
-            met += 1;
-            if met <= MOST_TOUCHED {
-                near.push(u64::from(squared.to_bits()) << 32 | u64::from(other.id.0));
-                // He finds himself too, and is dropped without a branch.
-                near.truncate(near.len() - usize::from(other.id == id));
-            }
-        });
+impl Mover<'_> {
+    /// Stops a body from walking into others, and finds the push from those that it overlaps.
+    fn jostle(&mut self, truth: &TrueState, step: f32) {
+        let (unit, body, id, radius) = (self.unit, &mut *self.body, self.unit.id, self.kind.radius);
+        // Each is a squared distance above an id, which sorts as one number.
+        let (mut near, mut met) = (ArrayVec::<u64, MOST_TOUCHED>::new(), 0);
+        for side in Side::BOTH {
+            let grid = &truth.living[side];
+            grid.visit(self.near[side as usize], body.position, self.range, |place| {
+                let other = grid.point(place);
+                let squared = other.position.distance_squared(body.position);
+                met += 1;
+                if met <= MOST_TOUCHED {
+                    near.push(u64::from(squared.to_bits()) << 32 | u64::from(other.id.0));
+                    // He finds himself too, and is dropped without a branch.
+                    near.truncate(near.len() - usize::from(other.id == id));
+                }
+            });
+        }
+        // Farthest first, so that the nearest has the last word, and no side or bearing is favoured.
+        for sorted in 1..near.len() {
+            (0..sorted).for_each(|at| {
+                (near[at], near[sorted]) = (near[at].max(near[sorted]), near[at].min(near[sorted]))
+            });
+        }
+        let is_slipping = truth.appearance(id).slips;
+        let near = near.iter().map(|&key| (f32::from_bits((key >> 32) as u32), UnitId(key as u32)));
+        for (squared, other) in near {
+            let (distance, appearance) = (squared.sqrt(), truth.appearance(other));
+            let towards = match distance > 1e-4 {
+                true => (appearance.position - body.position) / distance,
+                false => Vec2::X * if id < other { 1.0 } else { -1.0 },
+            };
+            let slips = (appearance.side == unit.side) & (appearance.slips | is_slipping);
+            let gap = distance
+                - (radius + appearance.radius) * select_unpredictable(slips, Ranks::SLIPPING, 1.0);
+            let receding = appearance.velocity.dot(towards).max(0.0);
+            // Each may close only half of the gap, since the other may be closing it too.
+            let excess = body.velocity.dot(towards) - receding - gap.max(0.0) / (2.0 * step);
+            body.velocity -= towards * excess.max(0.0);
+            self.shove += towards * gap.min(0.0) * STIFFNESS.min(0.5 / step);
+        }
     }
-    // Farthest first, so that the nearest has the last word, and no side or bearing is favoured.
-    for sorted in 1..near.len() {
-        (0..sorted).for_each(|at| {
-            (near[at], near[sorted]) = (near[at].max(near[sorted]), near[at].min(near[sorted]))
-        });
-    }
-    let mut shove = Vec2::ZERO;
-    let near = near.iter().map(|&key| (f32::from_bits((key >> 32) as u32), UnitId(key as u32)));
-    for (squared, other) in near {
-        let (distance, appearance) = (squared.sqrt(), truth.appearance(other));
-        let towards = match distance > 1e-4 {
-            true => (appearance.position - body.position) / distance,
-            false => Vec2::X * if id < other { 1.0 } else { -1.0 },
-        };
-        let slips =
-            appearance.side == unit.side && (appearance.slips || truth.appearance(id).slips);
-        let gap =
-            distance - (radius + appearance.radius) * if slips { Ranks::SLIPPING } else { 1.0 };
-        let receding = appearance.velocity.dot(towards).max(0.0);
-        // Each may close only half of the gap, since the other may be closing it too.
-        let excess = body.velocity.dot(towards) - receding - gap.max(0.0) / (2.0 * step);
-        body.velocity -= towards * excess.max(0.0);
-        shove += towards * gap.min(0.0) * STIFFNESS.min(0.5 / step);
-    }
-    shove
 }
 
 fn step_over(land: &Land, body: &mut Body, radius: f32, stride: Vec2, step: f32) {

@@ -164,39 +164,33 @@ pub struct Part {
 }
 
 impl Appearance {
-    /// `is_unknown` if nothing that it holds can be relied on.
+    /// What changes only when a unit thinks or falls, and is slow to fetch.
     #[inline]
-    fn update(
+    fn update_bearing(
         &mut self,
         rules: &Rules,
-        (schedule, unit, body, posture, controller): <Seen as Columns>::Row<'_>,
-        is_unknown: bool,
+        (_, unit, _, posture, controller): <Seen as Columns>::Row<'_>,
     ) {
-        (self.position, self.velocity, self.facing) = (body.position, body.velocity, body.facing);
-        (self.fell, self.injured) = (body.fell, rules.is_injured(unit, body.health));
-        // The rest changes only when a unit thinks or falls, and is slow to fetch.
-        if schedule.thinks | schedule.steers | body.fell.is_some() | is_unknown {
-            let kind = rules.kind(unit);
-            *self = Self {
-                push: controller.push,
-                off_place: controller.off_place,
-                slips: controller.slips,
-                is_fighting: matches!(posture.state, State::Attack | State::Defend),
-                radius: kind.radius,
-                side: unit.side,
-                rank: unit.rank,
-                kind: unit.kind,
-                fights: kind.fights,
-                fleeing: posture.state.is_flight(),
-                feigning: posture.state == State::Withdraw,
-                routed: posture.state == State::Routed,
-                fled: posture.state == State::Fled,
-                tended: posture.state == State::Convalesce,
-                withdrawn: posture.withdrawn,
-                detached: posture.detached,
-                ..*self
-            };
-        }
+        let kind = rules.kind(unit);
+        *self = Self {
+            push: controller.push,
+            off_place: controller.off_place,
+            slips: controller.slips,
+            is_fighting: matches!(posture.state, State::Attack | State::Defend),
+            radius: kind.radius,
+            side: unit.side,
+            rank: unit.rank,
+            kind: unit.kind,
+            fights: kind.fights,
+            fleeing: posture.state.is_flight(),
+            feigning: posture.state == State::Withdraw,
+            routed: posture.state == State::Routed,
+            fled: posture.state == State::Fled,
+            tended: posture.state == State::Convalesce,
+            withdrawn: posture.withdrawn,
+            detached: posture.detached,
+            ..*self
+        };
     }
 }
 
@@ -227,16 +221,28 @@ pub fn publish(
     threads.each(batches, |(number, ((appearances, rows), part))| {
         part.living.each_mut().into_iter().chain([&mut part.fallen]).for_each(Batch::clear);
         part.strength = default();
-        for ((appearance, &(table, row)), id) in
-            appearances.iter_mut().zip(rows).zip(number * BATCH..)
-        {
-            if appearance.fell.is_none() || id >= known {
-                appearance.update(
-                    &rules,
-                    Seen::row(&mut { tables[table as usize] }, row as usize),
-                    id >= known,
-                );
+        // These reads are scattered, and overlap only if no branch between them is a toss-up.
+        let (mut changed, mut count) = ([0u16; BATCH], 0);
+        for (index, (appearance, &(table, row))) in appearances.iter_mut().zip(rows).enumerate() {
+            let is_new = number * BATCH + index >= known;
+            if appearance.fell.is_none() || is_new {
+                let (schedules, units, bodies, ..) = &tables[table as usize];
+                let (schedule, body) = (&schedules[row as usize], &bodies[row as usize]);
+                (appearance.position, appearance.velocity, appearance.facing) =
+                    (body.position, body.velocity, body.facing);
+                (appearance.fell, appearance.injured) =
+                    (body.fell, rules.is_injured(&units[row as usize], body.health));
+                changed[count] = index as u16;
+                count +=
+                    usize::from(schedule.thinks | schedule.steers | body.fell.is_some() | is_new);
             }
+        }
+        for index in changed[..count].iter().map(|&it| usize::from(it)) {
+            let (table, row) = rows[index];
+            appearances[index]
+                .update_bearing(&rules, Seen::row(&mut { tables[table as usize] }, row as usize));
+        }
+        for (appearance, id) in appearances.iter().zip(number * BATCH..) {
             match appearance.fell {
                 None => {
                     part.strength[appearance.side].add(appearance);

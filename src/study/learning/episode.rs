@@ -75,21 +75,21 @@ impl Episode {
         episode
     }
 
-    fn give(&mut self, input: Input) {
-        // The fallen are refused.
-        if self.battle.input(input).is_ok() && self.inputs.len() <= MOST_INPUTS {
-            self.inputs.push((self.battle.tick(), input));
-        }
+    fn keep(&mut self, inputs: impl Iterator<Item = Input>) {
+        let (now, room) = (self.battle.tick(), (MOST_INPUTS + 1).saturating_sub(self.inputs.len()));
+        self.inputs.extend(inputs.take(room).map(|it| (now, it)));
     }
 
     fn drive(&mut self, game: &Game, pad_of: impl Fn(Bearings, usize) -> Pad) {
         let bearings = Side::BOTH.map(|side| Bearings::of(&self.battle, side));
-        for (index, agent) in game.agents.iter().enumerate() {
+        let changed = game.agents.iter().enumerate().filter_map(|(index, agent)| {
             let pad = pad_of(bearings[agent.side as usize], index);
-            if !self.terminations[index] && self.pads[index].replace(pad) != Some(pad) {
-                self.give(Input::Drive(agent.id, pad));
-            }
-        }
+            (!self.terminations[index] && self.pads[index].replace(pad) != Some(pad))
+                .then_some((agent.id, pad))
+        });
+        let changed: Vec<_> = changed.collect();
+        self.battle.drive(changed.iter().copied());
+        self.keep(changed.into_iter().map(|(id, pad)| Input::Drive(id, pad)));
     }
 
     fn begin_step(&mut self, game: &Game) {
@@ -106,9 +106,11 @@ impl Episode {
                 .drive(game, |bearings, it| units::pad_of_choice(bearings, actions[it] as usize)),
             Control::Officers { .. } => {
                 for (agent, &action) in game.agents.iter().zip(actions) {
-                    game.officers
-                        .act(&self.battle, agent, action as usize)
-                        .for_each(|it| self.give(it));
+                    let inputs = game.officers.act(&self.battle, agent, action as usize);
+                    // The fallen are refused.
+                    let given: Vec<_> =
+                        inputs.filter(|&it| self.battle.input(it).is_ok()).collect();
+                    self.keep(given.into_iter());
                 }
             }
         }
@@ -140,13 +142,14 @@ impl Episode {
     /// A wound is counted as a share of the full health of whoever takes it.
     fn reward_blows(&mut self, game: &Game) {
         let place = |id: UnitId| game.agents.binary_search_by_key(&id, |it| it.id).ok();
+        let senses = self.battle.senses();
         for event in self.battle.events() {
             let (EventKind::Blow { target, damage, .. }
             | EventKind::MissileHit { target, damage, .. }) = event.kind
             else {
                 continue;
             };
-            let victim = self.battle.senses(target);
+            let victim = senses(target);
             let harm = game.setup.shaping * damage / victim.kind.health;
             let earned = if Some(victim.side) == event.side { -harm } else { harm };
             event.unit.and_then(place).into_iter().for_each(|it| self.rewards[it] += earned);
@@ -167,17 +170,22 @@ impl Episode {
 
         self.observations.clear();
         self.masks.clear();
-        let mut features = Features::new(&mut self.observations);
+        game.observe(
+            battle,
+            &game.agents,
+            &mut Features::new(&mut self.observations),
+            &mut self.masks,
+        );
+        let width = game.observation_names.len();
         for (index, agent) in game.agents.iter().enumerate() {
-            game.observe(battle, agent, &mut features, &mut self.masks);
             self.rewards[index] = match agent.side {
                 _ if self.terminations[index] => 0.0,
                 Side::Defenders => self.rewards[index] + defenders_earn,
                 Side::Aggressors => self.rewards[index] - defenders_earn,
             };
-            // A fallen officer stays, since his orders may yet win the battle.
-            self.terminations[index] =
-                is_decided || (is_of_units && battle.senses(agent.id).body.has_fallen());
+            // An observation begins with whether he lives. A fallen officer stays, since his orders may yet win the battle.
+            let has_fallen = self.observations[index * width] == 0.0;
+            self.terminations[index] = is_decided || (is_of_units && has_fallen);
         }
     }
 

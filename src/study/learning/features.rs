@@ -61,20 +61,27 @@ impl<'a> Features<'a> {
         names
     }
 
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, name: [&str; 2], value: f32) {
         self.values.push(value.clamp(-BOUND, BOUND));
-        if let Some((names, prefix)) = &mut self.names {
-            names.push([prefix, name[0], name[1]].concat());
+        if self.names.is_some() {
+            self.name(name[0], name[1]);
         }
     }
 
-    #[inline]
+    #[cold]
+    fn name(&mut self, stem: &str, ending: &str) {
+        self.names
+            .iter_mut()
+            .for_each(|(names, prefix)| names.push([prefix, stem, ending].concat()));
+    }
+
+    #[inline(always)]
     pub fn number(&mut self, name: &str, value: impl Into<f32>) {
         self.put([name, ""], value.into());
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn vector(&mut self, name: &str, value: Vec2) {
         self.put([name, "_x"], value.x);
         self.put([name, "_y"], value.y);
@@ -88,7 +95,7 @@ impl<'a> Features<'a> {
     }
 
     /// Writes one of several like things. With no `item`, it is all zeros.
-    #[inline]
+    #[inline(always)]
     pub fn slot<T: Default>(
         &mut self,
         name: (&str, usize),

@@ -84,7 +84,7 @@ impl Game {
         };
         let seconds = setup.seconds.unwrap_or(match setup.control {
             Control::Officers { .. } => OFFICERS_STEP,
-            Control::Units { .. } => 1.0 / scenario.settings.senses.think_rate,
+            Control::Units { .. } => 1.0 / scenario.settings.tick_rate as f32,
         });
         if !(seconds > 0.0 && seconds <= 3_600.0) {
             return Err(format!(
@@ -114,7 +114,7 @@ impl Game {
             setup,
         };
         game.observation_names =
-            Features::names_of(|it| game.observe(&battle, &game.agents[0], it, &mut Vec::new()));
+            Features::names_of(|it| game.observe(&battle, &game.agents[..1], it, &mut Vec::new()));
         Ok(game)
     }
 
@@ -128,18 +128,20 @@ impl Game {
         self.setup.control == Control::Units { is_continuous: true }
     }
 
-    /// Adds an agent's observation to `features`, and whether each action is open to him to `mask`.
+    /// Adds each agent's observation to `features`, and whether each action is open to him to `masks`.
     pub(super) fn observe(
         &self,
         battle: &Battle,
-        agent: &Agent,
+        agents: &[Agent],
         features: &mut Features,
-        mask: &mut Vec<i8>,
+        masks: &mut Vec<i8>,
     ) {
         match self.setup.control {
-            Control::Officers { .. } => self.officers.observe(battle, agent, features, mask),
+            Control::Officers { .. } => {
+                agents.iter().for_each(|it| self.officers.observe(battle, it, features, masks))
+            }
             Control::Units { is_continuous } => {
-                units::observe(battle, agent, is_continuous, features, mask)
+                units::observe(battle, agents, is_continuous, features, masks)
             }
         }
     }

@@ -9,8 +9,8 @@ use super::{
     game::Agent,
 };
 use crate::{
-    scenario::Pad,
-    sim::{ATTENDED, Battle},
+    scenario::{Pad, Settings, Side},
+    sim::{ATTENDED, Battle, Senses},
 };
 
 /// Offsets of those near are in this many metres, velocities in this many metres a second, and ages
@@ -65,16 +65,25 @@ pub fn pad_of_controls(bearings: Bearings, controls: &[f32]) -> Pad {
     }
 }
 
+/// Adds each agent's observation to `features`, and whether each action is open to it to `masks`.
 pub fn observe(
     battle: &Battle,
-    agent: &Agent,
+    agents: &[Agent],
     is_continuous: bool,
     features: &mut Features,
-    mask: &mut Vec<i8>,
+    masks: &mut Vec<i8>,
 ) {
-    let (senses, bearings) = (battle.senses(agent.id), Bearings::of(battle, agent.side));
-    let (kind, body, blackboard, now) =
-        (senses.kind, senses.body, senses.blackboard, battle.tick());
+    let (senses, bearings) = (battle.senses(), Side::BOTH.map(|side| Bearings::of(battle, side)));
+    let (now, settings) = (battle.tick(), &*battle.scenario().settings);
+    for agent in agents {
+        let senses = senses(agent.id);
+        write_mask(&senses, is_continuous, masks);
+        write_observation(&senses, bearings[agent.side as usize], now, settings, features);
+    }
+}
+
+fn write_mask(senses: &Senses, is_continuous: bool, mask: &mut Vec<i8>) {
+    let Senses { kind, body, blackboard, .. } = *senses;
     let is_alive = !body.has_fallen();
     let may_strike = is_alive && kind.fights && blackboard.nearest_in_sight().is_some();
     let may_work = is_alive && (senses.is_home || kind.gathers || kind.scavenges || kind.nurses);
@@ -86,17 +95,27 @@ pub fn observe(
         mask.extend([i8::from(may_strike); MOVING - STICKS.len()]);
         mask.extend([is_alive, may_work].map(i8::from));
     }
+}
 
-    let near = |point: Vec2| bearings.way(point - body.position) / NEAR;
+fn write_observation(
+    senses: &Senses,
+    bearings: Bearings,
+    now: u32,
+    settings: &Settings,
+    features: &mut Features,
+) {
+    let Senses { kind, body, blackboard, .. } = *senses;
+    let is_alive = !body.has_fallen();
+    let near = |point: Vec2| bearings.way(point - body.position) * NEAR.recip();
     features.slot(("self", 0), is_alive.then_some(()), |features, ()| {
         features.vector("place", bearings.place(body.position));
         features.vector("facing", bearings.way(body.facing));
-        features.vector("velocity", bearings.way(body.velocity) / SPEED);
+        features.vector("velocity", bearings.way(body.velocity) * SPEED.recip());
         features.number("health", body.health / kind.health);
         features.number("stamina", body.stamina / kind.stamina);
         features.number("strike_ready", body.strike_ready <= now);
         features.number("missiles", body.ammunition as f32 / kind.missile.ammunition.max(1) as f32);
-        features.number("load", body.load / battle.scenario().settings.economy.load);
+        features.number("load", body.load / settings.economy.load);
         features.number("reach", kind.reach);
         features.number("run_speed", kind.run_speed / SPEED);
     });
@@ -117,8 +136,8 @@ pub fn observe(
         });
         features.slot(("enemy", slot), enemy, |features, (position, velocity, age, flags)| {
             features.vector("offset", near(position));
-            features.vector("velocity", bearings.way(velocity) / SPEED);
-            features.number("age", age as f32 / battle.tick_rate() as f32 / AGE);
+            features.vector("velocity", bearings.way(velocity) * SPEED.recip());
+            features.number("age", age as f32 / (settings.tick_rate as f32 * AGE));
             for (name, flag) in ["turned_away", "injured", "fleeing"].into_iter().zip(flags) {
                 features.number(name, flag);
             }
@@ -128,7 +147,7 @@ pub fn observe(
         let friend = blackboard.neighbours.get(slot).filter(|_| is_alive);
         features.slot(("friend", slot), friend.copied(), |features, friend| {
             features.vector("offset", near(friend.position));
-            features.vector("velocity", bearings.way(friend.velocity) / SPEED);
+            features.vector("velocity", bearings.way(friend.velocity) * SPEED.recip());
             features.number("injured", friend.is_injured);
         });
     }

@@ -80,6 +80,7 @@ pub fn weigh_orders(
     }
     while !orders.offered.is_empty() {
         let offer = orders.offered.remove(0);
+        orders.offered.shrink_to_fit();
         let identity = offer.order.identity();
         let on_record = orders.weighed.filter(|it| it.0 == identity).map(|it| it.1);
         let is_obeyed = obeys(orders, &offer.order, on_record);

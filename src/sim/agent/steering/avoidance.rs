@@ -35,14 +35,36 @@ pub fn give_way(
     };
     let speed = wanted.length();
     let ahead = Vec4::splat((speed * LOOKAHEAD.0).min(LOOKAHEAD.1));
+    let friends = blackboard.neighbours.iter().map(|friend| {
+        let touching = (radius + friend.radius) * if slips { Ranks::SLIPPING } else { 1.0 };
+        (friend.position, friend.velocity, touching - radius, true)
+    });
+    let enemies = blackboard
+        .in_sight()
+        .map(|it| (it.position, it.velocity, it.radius, Some(it.id) != target));
+    // Someone going the same way about as fast is not in the way.
+    let others = friends.chain(enemies).map(|(position, velocity, other_radius, counts)| {
+        let is_in_the_way = counts & (velocity.dot(heading) < 0.6 * speed);
+        (position - body.position, radius + other_radius + ELBOW_ROOM, is_in_the_way)
+    });
+    // Mostly the way straight on is free, and no swerve need be tried.
+    let is_barred = others.clone().fold(false, |any, (offset, touching, is_in_the_way)| {
+        let along = offset.dot(heading);
+        let gone = if along < ahead.x { along } else { ahead.x };
+        let gap_squared = gone * (gone - 2.0 * along) + offset.length_squared();
+        any | (is_in_the_way & (along > 0.25 * touching) & (gap_squared < touching * touching))
+    });
+    if !is_barred {
+        return Some(wanted);
+    }
+
     // It keeps to the side that it has begun on. Two that meet head on both go right.
     let hand = if heading.perp_dot(body.velocity) > 0.1 { 1.0 } else { -1.0 };
     let is_committed = heading.perp_dot(body.velocity).abs() > 0.3 * speed;
 
     // A bit for each swerve that is barred: four to that side, and then four to the other.
     let mut barred = if is_committed { 0xf0 } else { 0 };
-    let mut bar = |position: Vec2, velocity: Vec2, other_radius: f32, counts: bool| {
-        let (offset, touching) = (position - body.position, radius + other_radius + ELBOW_ROOM);
+    others.for_each(|(offset, touching, is_in_the_way)| {
         let (before, beside) = (offset.dot(heading), hand * heading.perp_dot(offset));
         let bars = |beside: f32| {
             let along = SWERVES.0 * before + SWERVES.1 * beside;
@@ -52,20 +74,8 @@ pub fn give_way(
                 & gap_squared.cmplt(Vec4::splat(touching * touching)))
             .bitmask()
         };
-        // Someone going the same way about as fast is not in the way.
-        let is_in_the_way = counts & (velocity.dot(heading) < 0.6 * speed);
         barred |= (bars(beside) | bars(-beside) << 4) * u32::from(is_in_the_way);
-    };
-    for friend in &blackboard.neighbours {
-        let touching = (radius + friend.radius) * if slips { Ranks::SLIPPING } else { 1.0 };
-        bar(friend.position, friend.velocity, touching - radius, true);
-    }
-    for enemy in blackboard.in_sight() {
-        bar(enemy.position, enemy.velocity, enemy.radius, Some(enemy.id) != target);
-    }
-    if barred & 1 == 0 {
-        return Some(wanted);
-    }
+    });
     let free = [1, 5, 2, 6, 3, 7].into_iter().filter(|bit| barred >> bit & 1 == 0);
     let direction = free
         .map(|bit: usize| {

@@ -126,8 +126,7 @@ pub fn report(
                     !it.to_pass_on.is_empty()
                         && clock.since(it.held_since) >= GATHERS * messages.interval
                 };
-                if let Some((officer, superior)) =
-                    officer.filter(is_due).zip(superiors.superior())
+                if let Some((officer, superior)) = officer.filter(is_due).zip(superiors.superior())
                 {
                     outputs.send(unit, superior, summed(default(), officer, superiors));
                 }

@@ -43,7 +43,9 @@ impl Pigeonholes {
             let number = &mut self.numbers[envelope.to.index()];
             if *number == 0 {
                 self.owners.push(envelope.to);
-                self.holes.resize_with(self.holes.len().max(self.owners.len()), default);
+                self.holes.resize_with(self.holes.len().max(self.owners.len()), || {
+                    Vec::with_capacity(1).into()
+                });
                 *number = self.owners.len() as u32;
             }
             self.holes[*number as usize - 1]

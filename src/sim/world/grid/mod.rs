@@ -7,7 +7,7 @@ mod search;
 use bevy::prelude::*;
 
 pub use building::Batch;
-pub use search::FourFlags;
+pub use search::{FourFlags, Probe};
 
 use crate::scenario::UnitId;
 
@@ -115,45 +115,47 @@ mod tests {
     use super::*;
 
     proptest! {
-        #[test]
-        fn each_search_agrees_with_asking_every_point(
-            positions in prop::collection::vec((0f32..200.0, 0f32..60.0), 0..150),
-            centre in (-20f32..220.0, -20f32..80.0),
-            is_turned: bool,
-            guess in 0f32..50.0,
-            limit in 0f32..90.0,
-        ) {
-            let turn = |point: (f32, f32)| if is_turned { Vec2::from(point).yx() } else { point.into() };
-            let centre = turn(centre);
-            let points: Vec<_> = (positions.into_iter().zip(0..))
-                .map(|(position, id)| Point { position: turn(position), id: UnitId(id), flags: default() })
-                .collect();
-            let (mut grid, mut batches) = (Grid::default(), [Batch::default(), default()]);
-            batches.iter_mut().for_each(Batch::clear);
-            points.iter().for_each(|it| batches[it.id.index() / 75].push(*it));
-            Grid::rebuild(&default(), [(&mut grid, batches.iter_mut().collect())], 40);
+            #[test]
+            fn each_search_agrees_with_asking_every_point(
+                positions in prop::collection::vec((0f32..200.0, 0f32..60.0), 0..150),
+                centre in (-20f32..220.0, -20f32..80.0),
+                is_turned: bool,
+                guess in 0f32..50.0,
+                limit in 0f32..90.0,
+            ) {
+                let turn = |point: (f32, f32)| if is_turned { Vec2::from(point).yx() } else { point.into() };
+                let centre = turn(centre);
+                let points: Vec<_> = (positions.into_iter().zip(0..))
+                    .map(|(position, id)| Point { position: turn(position), id: UnitId(id), flags: default() })
+                    .collect();
+                let (mut grid, mut batches) = (Grid::default(), [Batch::default(), default()]);
+                batches.iter_mut().for_each(Batch::clear);
+                points.iter().for_each(|it| batches[it.id.index() / 75].push(*it));
+                Grid::rebuild(&default(), [(&mut grid, batches.iter_mut().collect())], 40);
 
-            let inside = points.iter().filter(|it| it.position.distance_squared(centre) <= guess * guess);
-            let inside: Vec<_> = inside.map(|it| it.id).collect();
-            for radius in [guess, guess / 30.0] {
-                let (mut visited, mut touched) = (Vec::new(), Vec::new());
-                grid.within(centre, radius, |it| visited.push(it.id));
-                grid.touching(centre, radius, |place| touched.push(grid.point(place).id));
-                prop_assert_eq!(&touched, &visited);
-                visited.sort();
-                prop_assert!(radius < guess || visited == inside);
-                prop_assert_eq!(grid.count(centre, radius, |it| [it.everyone()]), [visited.len() as u32]);
+                let inside = points.iter().filter(|it| it.position.distance_squared(centre) <= guess * guess);
+                let inside: Vec<_> = inside.map(|it| it.id).collect();
+                for radius in [guess, guess / 30.0] {
+                    let (mut visited, mut touched) = (Vec::new(), Vec::new());
+                    grid.within(centre, radius, |it| visited.push(it.id));
+                    let mut probe = grid.probe(centre, radius);
+    grid.narrow(&mut probe, centre, radius);
+    grid.visit(probe, centre, radius, |place| touched.push(grid.point(place).id));
+                    prop_assert_eq!(&touched, &visited);
+                    visited.sort();
+                    prop_assert!(radius < guess || visited == inside);
+                    prop_assert_eq!(grid.count(centre, radius, |it| [it.everyone()]), [visited.len() as u32]);
+                }
+
+                let even = |point: Point| point.id.0.is_multiple_of(2);
+                let mut expected: Vec<_> = (points.iter().filter(|point| even(**point)))
+                    .map(|point| point.position.distance_squared(centre))
+                    .filter(|&squared| squared <= limit * limit)
+                    .collect();
+                expected.sort_by(f32::total_cmp);
+                expected.truncate(6);
+                let found = grid.nearest::<6>(centre, guess, limit, even);
+                prop_assert_eq!(found.iter().map(|hit| hit.0).collect::<Vec<_>>(), expected);
             }
-
-            let even = |point: Point| point.id.0.is_multiple_of(2);
-            let mut expected: Vec<_> = (points.iter().filter(|point| even(**point)))
-                .map(|point| point.position.distance_squared(centre))
-                .filter(|&squared| squared <= limit * limit)
-                .collect();
-            expected.sort_by(f32::total_cmp);
-            expected.truncate(6);
-            let found = grid.nearest::<6>(centre, guess, limit, even);
-            prop_assert_eq!(found.iter().map(|hit| hit.0).collect::<Vec<_>>(), expected);
         }
-    }
 }

@@ -19,6 +19,32 @@ const BOXED: f32 = 3.0;
 /// The runs of this many rows are found before any is searched.
 const ROWS_AT_ONCE: u32 = 32;
 
+/// The longest run that a [`Probe`] can hold.
+const SHORT: u32 = 16;
+
+/// Those who may be in a small circle.
+#[derive(Clone, Copy, Default)]
+pub struct Probe {
+    starts: [u32; 2],
+    /// A bit for each point of the two runs.
+    hits: u32,
+    /// They did not fit, and must be searched for again.
+    is_crowded: bool,
+}
+
+impl Probe {
+    /// Whether it has found no more than `most`, which is 0 or 1.
+    #[inline(always)]
+    pub fn has_at_most(self, most: u32) -> bool {
+        !self.is_crowded & (self.hits & self.hits.wrapping_sub(most) == 0)
+    }
+}
+
+#[inline(always)]
+fn mask(length: u32) -> u32 {
+    (1 << length.min(SHORT)) - 1
+}
+
 /// The flags of four points. Each question is answered with a mask.
 #[derive(Clone, Copy)]
 pub struct FourFlags(i32x4);
@@ -64,14 +90,14 @@ fn are_within(xs: [f32; 4], ys: [f32; 4], centre: Vec2, radius: f32) -> f32x4 {
 }
 
 impl Grid {
-    /// A bit for each of `N` points from `first` on that lies within the circle.
+    /// A bit for each of 8 or 16 points from `first` on that lies within the circle.
     #[inline(always)]
     fn test<const N: usize>(&self, first: usize, centre: Vec2, radius: f32) -> u32 {
         let (xs, ys) = (lanes::<_, N>(&self.xs, first), lanes::<_, N>(&self.ys, first));
         let bits = |which| {
             are_within(four(xs, which), four(ys, which), centre, radius).to_bitmask() << (4 * which)
         };
-        (0..N / 4).map(bits).fold(0, |all, it| all | it)
+        if N == 8 { bits(0) | bits(1) } else { bits(0) | bits(1) | bits(2) | bits(3) }
     }
 
     #[inline(always)]
@@ -157,33 +183,48 @@ impl Grid {
         visit_hits(hits, &firsts);
     }
 
-    /// The same for a circle about as wide as a body, which nearly always lies in two short runs.
+    /// The first half of a search of a circle about as wide as a body, which nearly always lies in
+    /// two short runs. It hardly branches, so a processor can have several in hand at once.
     #[inline(always)]
-    pub fn touching(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(usize)) {
-        const SHORT: u32 = 12;
+    pub fn probe(&self, centre: Vec2, radius: f32) -> Probe {
         let layout = &self.layout;
         if layout.squared_distance_to_bounds(centre) > radius * radius {
-            return;
+            return Probe::default();
         }
         let (middle, reach) = (layout.in_cells(centre), radius * layout.cells_per_metre + SLACK);
         let (low, high) =
             (cell_of(middle - reach, layout.counts), cell_of(middle + reach, layout.counts));
-        let runs = [low.y, high.y].map(|row| self.run(row, low.x, high.x));
-        let lengths = [runs[0].1 - runs[0].0, (runs[1].1 - runs[1].0) * u32::from(high.y > low.y)];
-        if lengths[0] | lengths[1] == 0 && high.y <= low.y + 1 {
-            return;
+        let (first, second) = (self.run(low.y, low.x, high.x), self.run(high.y, low.x, high.x));
+        let lengths = [first.1 - first.0, (second.1 - second.0) * u32::from(high.y > low.y)];
+        let is_crowded = (high.y > low.y + 1) | (lengths[0].max(lengths[1]) > SHORT);
+        Probe {
+            starts: [first.0, second.0],
+            hits: (mask(lengths[0]) | mask(lengths[1]) << SHORT),
+            is_crowded,
         }
-        if (high.y > low.y + 1) | (lengths[0].max(lengths[1]) > SHORT) {
+    }
+
+    /// Narrows a probe from those in its cells to those in its circle.
+    #[inline(always)]
+    pub fn narrow(&self, probe: &mut Probe, centre: Vec2, radius: f32) {
+        if probe.hits != 0 {
+            let found = |run: usize| {
+                self.test::<{ SHORT as usize }>(probe.starts[run] as usize, centre, radius)
+            };
+            probe.hits &= found(0) | found(1) << SHORT;
+        }
+    }
+
+    /// Visits the place of each point that a narrowed probe has found, in order.
+    #[inline(always)]
+    pub fn visit(&self, probe: Probe, centre: Vec2, radius: f32, mut visit: impl FnMut(usize)) {
+        if probe.is_crowded {
             return self.in_a_crowd(centre, radius, &mut visit);
         }
-        let found = |it: usize| {
-            self.test::<{ SHORT as usize }>(runs[it].0 as usize, centre, radius)
-                & ((1 << lengths[it]) - 1)
-        };
-        let mut hits = found(0) | found(1) << 16;
+        let mut hits = probe.hits;
         while hits != 0 {
             let bit = hits.trailing_zeros();
-            visit((runs[bit as usize / 16].0 + bit % 16) as usize);
+            visit((probe.starts[(bit / SHORT) as usize] + bit % SHORT) as usize);
             hits &= hits - 1;
         }
     }
