@@ -41,6 +41,7 @@ fn time(moment: &Snapshot, stages: &[Stage], ticks: u64) -> Duration {
     let spell = |first: u64| {
         let mut battle = Battle::from(moment);
         battle.use_threads(std::thread::available_parallelism().map_or(1, usize::from));
+        battle.time_stages();
         // The first tick sets the systems up.
         battle.step();
         let before = spent(&battle);
@@ -53,6 +54,7 @@ fn time(moment: &Snapshot, stages: &[Stage], ticks: u64) -> Duration {
 /// Two Generals who plan: the share of a battle's first three minutes that goes on command.
 fn command(_: &mut Criterion) {
     let mut battle = armies::planned(10_000);
+    battle.time_stages();
     battle.use_threads(std::thread::available_parallelism().map_or(1, usize::from));
     while battle.seconds() < 180.0 && battle.outcome().is_none() {
         battle.step();

@@ -34,6 +34,7 @@ fn main() {
     };
     println!("{units} units on {threads} threads, deployed in {:.2?}.", started.elapsed());
     battle.use_threads(threads as usize);
+    battle.time_stages();
     battle.divisible_time();
 
     let phases = fight(&mut battle, seconds.into());

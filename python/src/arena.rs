@@ -109,17 +109,18 @@ impl Arena {
         self.gather(py, Some(self.0.game.action_names.len()), |it| &it.masks)
     }
 
-    fn rewards<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<f32>>> {
-        self.gather(py, None, |it| &it.rewards)
+    /// The observations, rewards, terminations and truncations of the last step.
+    fn outcomes<'py>(&self, py: Python<'py>) -> PyResult<[Bound<'py, PyAny>; 4]> {
+        Ok([
+            self.observations(py)?.into_any(),
+            self.gather(py, None, |it| &it.rewards)?.into_any(),
+            self.gather(py, None, |it| &it.terminations)?.into_any(),
+            self.gather(py, None, |it| &it.truncations)?.into_any(),
+        ])
     }
 
-    fn terminations<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<bool>>> {
-        self.gather(py, None, |it| &it.terminations)
-    }
-
-    /// Whether each battle is over, and whether that is because its time ran out.
-    fn endings(&self) -> PyResult<Vec<(bool, bool)>> {
-        Ok(self.episodes()?.into_iter().map(|it| (it.is_over(), it.is_truncated())).collect())
+    fn are_over(&self) -> PyResult<Vec<bool>> {
+        Ok(self.episodes()?.into_iter().map(Episode::is_over).collect())
     }
 
     fn state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<f32>>> {

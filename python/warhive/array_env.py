@@ -130,16 +130,13 @@ class ArrayEnv:
         if self.continuous:
             self._arena.step(seeds, None, array.astype(np.float32).ravel())
         else:
-            self._arena.step(seeds, array.astype(np.int64).ravel(), None)
-        terminations = self._arena.terminations()
-        is_late = np.array([[is_late] for _, is_late in self._arena.endings()])
-        rewards = self._arena.rewards()
-        rewards[are_over] = 0
-        return self._arena.observations(), rewards, terminations, is_late & ~terminations
+            self._arena.step(seeds, array.astype(np.int64, copy=False).ravel(), None)
+        observations, rewards, terminations, truncations = self._arena.outcomes()
+        return observations, rewards, terminations, truncations
 
     def is_over(self) -> list[bool]:
         """For each battle, whether nobody is left to act."""
-        return [is_over for is_over, _ in self._arena.endings()]
+        return self._arena.are_over()
 
     def action_masks(self) -> NDArray[np.int8]:
         """A 1 for each action that is open. One that is not has no effect."""

@@ -1,7 +1,6 @@
 """The PettingZoo parallel environment."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from itertools import compress
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -17,12 +16,6 @@ from .array_env import ArrayEnv, checked_render_mode
 T = TypeVar("T")
 Observations: TypeAlias = dict[str, NDArray[np.float32]]
 Infos: TypeAlias = dict[str, dict[str, Any]]
-
-
-@lru_cache(maxsize=4096)
-def _mask(flags: bytes) -> NDArray[np.int8]:
-    """Most agents have the same one, so they share an array that cannot be written to."""
-    return np.frombuffer(flags, np.int8)
 
 
 class BattleParallelEnv(ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
@@ -62,7 +55,11 @@ class BattleParallelEnv(ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
         self.agents = list(compress(self.possible_agents, is_in))
         # A slice spares each step a copy, for as long as nobody has fallen.
         self._rows = slice(None) if all(is_in) else np.flatnonzero(is_in)
+        # Most values are the same from step to step, and a dict is copied much sooner than built.
         self._falses = dict.fromkeys(self.agents, False)
+        self._zeros = dict.fromkeys(self.agents, 0.0)
+        self._masks = np.full((len(self.agents), len(self.arrays.action_names)), -1, np.int8)
+        self._last_infos: list[dict[str, Any]] = [{}] * len(self.agents)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -74,15 +71,20 @@ class BattleParallelEnv(ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
         return dict(zip(self.agents, values, strict=True))
 
     def _infos(self) -> Infos:
-        if self.arrays.continuous:
-            return {agent: {} for agent in self.agents}
-        masks = self.arrays.action_masks()[0, self._rows]
-        rows = masks.view(f"V{masks.shape[1]}").ravel().tolist()
-        return self._by_agent([{"action_mask": mask} for mask in map(_mask, rows)])
+        if not self.arrays.continuous:
+            masks = self.arrays.action_masks()[0, self._rows]
+            masks.flags.writeable = False
+            if masks.tobytes() != self._masks.tobytes():
+                for row in np.flatnonzero((masks != self._masks).any(axis=1)).tolist():
+                    self._last_infos[row] = {"action_mask": masks[row]}
+                self._masks = masks
+        return self._by_agent(map(dict.copy, self._last_infos))
 
-    def _flags(self, flags: NDArray[np.bool_]) -> dict[str, bool]:
-        own = flags[0, self._rows]
-        return self._by_agent(own.tolist()) if own.any() else self._falses.copy()
+    def _sparse(self, values: NDArray[Any], usual: dict[str, T]) -> dict[str, T]:
+        own, by_agent = values[0, self._rows], usual.copy()
+        for row in own.nonzero()[0].tolist():
+            by_agent[self.agents[row]] = own.item(row)
+        return by_agent
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
@@ -110,6 +112,8 @@ class BattleParallelEnv(ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
             raise ValueError(
                 f"the action of {agent} has shape {np.shape(actions[agent])}, not {shape}"
             )
+        if isinstance(self._rows, slice):
+            return given[np.newaxis]
         array = np.zeros((1, len(self.possible_agents), *shape), given.dtype)
         array[0, self._rows] = given
         return array
@@ -123,9 +127,9 @@ class BattleParallelEnv(ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
         infos = self._infos()
         step = (
             self._by_agent(observations[0, self._rows]),
-            self._by_agent(rewards[0, self._rows].tolist()),
-            self._flags(terminations),
-            self._flags(truncations),
+            self._sparse(rewards, self._zeros),
+            self._sparse(terminations, self._falses),
+            self._sparse(truncations, self._falses),
             infos,
         )
         is_in = ~(terminations[0] | truncations[0])

@@ -22,7 +22,8 @@ pub use land::{Feature, Ground, Land, Nature};
 pub use region::{Boulder, nearest_on_segment};
 pub use relief::{Relief, Slopes};
 
-use bevy::math::{DVec2, Vec2};
+use bevy::math::{DVec2, UVec2, Vec2, uvec2};
+use wide::{f32x4, u32x4};
 
 /// The mean of some points, if there are any.
 pub fn centre_of(points: impl IntoIterator<Item = Vec2>) -> Option<Vec2> {
@@ -31,17 +32,28 @@ pub fn centre_of(points: impl IntoIterator<Item = Vec2>) -> Option<Vec2> {
     (count > 0).then(|| (sum / f64::from(count)).as_vec2())
 }
 
+/// Adding 2²³ leaves a float's whole part in its low bits, at a third of the cost of `as`.
+const SHIFT: f32 = 8_388_608.0;
+
 /// The cell that holds a point given in cells, or the nearest one if it is off the grid.
 #[inline]
-pub fn cell_of(point: Vec2, counts: bevy::math::UVec2) -> bevy::math::UVec2 {
-    // Adding 2²³ leaves a float's whole part in its low bits, at a third of the cost of `as`.
-    const SHIFT: f32 = 8_388_608.0;
+pub fn cell_of(point: Vec2, counts: UVec2) -> UVec2 {
     let whole = |cells: f32, count: u32| {
         let below = cells - 0.5;
         let below = if below > 0.0 { below } else { 0.0 };
         ((below + SHIFT).to_bits() - SHIFT.to_bits()).min(count - 1)
     };
-    bevy::math::uvec2(whole(point.x, counts.x), whole(point.y, counts.y))
+    uvec2(whole(point.x, counts.x), whole(point.y, counts.y))
+}
+
+/// [`cell_of`] for both corners of a box at once.
+#[inline(always)]
+pub fn cells_of(low: Vec2, high: Vec2, counts: UVec2) -> (UVec2, UVec2) {
+    let last = counts.as_ivec2().as_vec2() - 1.0;
+    let below = (f32x4::from([low.x, low.y, high.x, high.y]) - 0.5).fast_max(f32x4::ZERO);
+    let shifted = below.fast_min([last.x, last.y, last.x, last.y].into()) + SHIFT;
+    let [a, b, c, d] = (shifted.to_bits() - u32x4::splat(SHIFT.to_bits())).to_array();
+    (uvec2(a, b), uvec2(c, d))
 }
 
 /// The value that this share of them are at or below. Unlike a mean, it ignores stragglers.

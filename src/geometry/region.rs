@@ -4,7 +4,7 @@
 use arrayvec::ArrayVec;
 use bevy::math::{Rect, UVec2, Vec2, uvec2, vec2};
 
-use super::{Area, cell_of, centre_of};
+use super::{Area, cell_of, cells_of, centre_of};
 
 /// An edge is filed under every square that it comes this near to, in metres. No question may ask
 /// for more clearance.
@@ -148,12 +148,17 @@ impl Region {
 
     /// Whether the outline keeps well away from the box with these opposite corners. Most
     /// questions are about open ground, and this answers them in four look-ups.
-    #[inline]
+    #[inline(always)]
     pub fn is_far_from(&self, a: Vec2, b: Vec2) -> bool {
         if self.is_empty() {
             return true;
         }
-        let (low, high) = (self.square_of(a.min(b)), self.square_of(a.max(b)) + 1);
+        let (low, high) = cells_of(
+            a.min(b) * self.squares_per_metre,
+            a.max(b) * self.squares_per_metre,
+            self.counts,
+        );
+        let high = high + 1;
         let below = |x: u32, y: u32| self.filed_below[(y * (self.counts.x + 1) + x) as usize];
         below(high.x, high.y) + below(low.x, low.y) == below(low.x, high.y) + below(high.x, low.y)
     }

@@ -63,6 +63,7 @@ pub struct Session {
 impl Session {
     pub fn new(source: ScenarioSource, scenario: &Scenario, seed: u64) -> Self {
         let mut battle = Battle::new(scenario, seed);
+        battle.time_stages();
         battle.use_threads(std::thread::available_parallelism().map_or(1, usize::from));
         let history = History::new(&battle);
         Self {

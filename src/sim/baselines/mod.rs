@@ -6,10 +6,13 @@ mod random_control;
 use leaderless::call_the_swarm;
 use random_control::{draw_retreats, draw_states};
 
-use crate::sim::core::{Registry, Stage};
+use crate::{
+    scenario::Mode,
+    sim::core::{Registry, Stage},
+};
 
 pub fn register(registry: &mut Registry) {
-    registry.system(Stage::Communicate, draw_retreats);
-    registry.system(Stage::Assess, call_the_swarm);
-    registry.system(Stage::Direct, draw_states);
+    registry.system_if(|rules| rules.has_mode(Mode::Random), Stage::Communicate, draw_retreats);
+    registry.system_if(|rules| rules.has_mode(Mode::Leaderless), Stage::Assess, call_the_swarm);
+    registry.system_if(|rules| rules.has_mode(Mode::Random), Stage::Direct, draw_states);
 }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 
 use crate::{
-    scenario::{Mode, Named, Side, State},
+    scenario::{Mode, Named, State},
     sim::{
         agent::{Mind, Plan},
         core::{Clock, Identity, Purpose, RetreatCondition, Rules, ThinkSchedule},
@@ -40,18 +40,11 @@ fn draw_state(rules: &Rules, clock: Clock, unit: &Identity, mind: &mut Mind) {
     }
 }
 
-fn has_random_side(rules: &Rules) -> bool {
-    Side::BOTH.into_iter().any(|side| rules.mode(side) == Mode::Random)
-}
-
 pub fn draw_states(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut units: Query<(&ThinkSchedule, &Identity, &mut Mind)>,
 ) {
-    if !has_random_side(&rules) {
-        return;
-    }
     for (schedule, unit, mut mind) in &mut units {
         if schedule.thinks && rules.mode(unit.side) == Mode::Random && mind.pad.is_none() {
             draw_state(&rules, *clock, unit, &mut mind);
@@ -65,9 +58,6 @@ pub fn draw_retreats(
     clock: Res<Clock>,
     mut officers: Query<(&ThinkSchedule, &Identity, &mut Officer)>,
 ) {
-    if !has_random_side(&rules) {
-        return;
-    }
     let chance = rules.think_period as f32 * clock.step() / RETREAT_INTERVAL;
     for (schedule, unit, mut officer) in &mut officers {
         if schedule.looks && rules.mode(unit.side) == Mode::Random {

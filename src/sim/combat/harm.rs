@@ -7,9 +7,9 @@ use bevy::{
 use serde::Serialize;
 
 use crate::{
-    scenario::{Side, State, UnitId},
+    scenario::{State, UnitId},
     sim::core::{
-        Body, Clock, Controller, EventKind, Events, Hands, Identity, Posture, Roster, Rules,
+        Body, Clock, Controller, EventKind, Events, Hands, Identity, Posture, Roster,
         ThinkSchedule, Work, remember,
     },
 };
@@ -95,15 +95,11 @@ impl Harm<'_> {
 
 /// Takes those who run off the map out of the battle.
 pub fn let_fugitives_go(
-    rules: Res<Rules>,
     roster: Res<Roster>,
     hands: Res<Hands>,
     mut harm: Harm,
     mut units: Query<Victim>,
 ) {
-    if !Side::BOTH.iter().any(|&side| rules.army(side).morale.enabled) {
-        return;
-    }
     for &id in &hands.0 {
         let unit = units.get_mut(roster.entity(id)).ok();
         if let Some(mut fugitive) = unit.filter(|it| it.controller.work == Some(Work::Leave)) {

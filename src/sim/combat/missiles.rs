@@ -43,9 +43,6 @@ pub fn loose_missiles(
     mut events: ResMut<Events>,
     mut units: Query<(&Controller, &Identity, &mut Body)>,
 ) {
-    if !rules.has_missiles {
-        return;
-    }
     for &id in &hands.0 {
         let Ok((controller, unit, mut body)) = units.get_mut(roster.entity(id)) else { continue };
         let Some(at) = controller.shoot else { continue };

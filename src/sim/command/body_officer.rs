@@ -89,9 +89,6 @@ pub fn lead_bodies(
         &mut Officer,
     )>,
 ) {
-    if !rules.anyone_plans() {
-        return;
-    }
     let clock = *clock;
     outbox.each_unit(
         &mut officers,

@@ -147,9 +147,6 @@ pub fn carry_orders(
         &mut Orders,
     )>,
 ) {
-    if !rules.anyone_plans() {
-        return;
-    }
     outbox.each_unit(
         &mut units,
         |it| match it.0.is_alive() {

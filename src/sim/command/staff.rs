@@ -154,9 +154,6 @@ pub fn plan_the_battle(
         &mut Staff,
     )>,
 ) {
-    if !rules.anyone_plans() {
-        return;
-    }
     outbox.each_unit(
         &mut officers,
         |it| it.0.looks && (it.5.situation.is_some() || it.6.mission.is_some() || it.7.0.is_some()),

@@ -30,7 +30,7 @@ use events::{forget_events, place_events};
 pub use hands::Hands;
 use hands::list_hands;
 pub use parallel::{RUN, TickThreads};
-pub use registry::{Registry, Start, SystemFactory};
+pub use registry::{Registry, Start};
 pub use rng::{Purpose, RandomStreams, in_disc, pick};
 pub use rules::Rules;
 pub use saved_state::{Encoded, SavedColumn, SavedResource};

@@ -55,8 +55,8 @@ pub struct Registry {
     pub units: Vec<UnitEntry>,
     pub scratch: Vec<fn(&mut World)>,
     pub preparations: Vec<fn(&Start, &mut World)>,
-    /// Within a stage they run in this order.
-    pub systems: Vec<(Stage, SystemFactory)>,
+    /// Within a stage they run in this order. Each has whether a battle needs it.
+    pub systems: Vec<(Stage, SystemFactory, fn(&Rules) -> bool)>,
     /// Other programs'. They follow those above, and have only the order that they were given.
     pub added_systems: Vec<(Stage, SystemFactory)>,
 }
@@ -128,6 +128,16 @@ impl Registry {
         stage: Stage,
         system: impl IntoSystem<(), (), M> + Clone + Send + Sync + 'static,
     ) {
-        self.systems.push((stage, Box::new(move || system.clone().into_configs())));
+        self.system_if(|_| true, stage, system);
+    }
+
+    /// The same, in only some battles. Even a system that does nothing costs a small battle time.
+    pub fn system_if<M>(
+        &mut self,
+        is_needed: fn(&Rules) -> bool,
+        stage: Stage,
+        system: impl IntoSystem<(), (), M> + Clone + Send + Sync + 'static,
+    ) {
+        self.systems.push((stage, Box::new(move || system.clone().into_configs()), is_needed));
     }
 }

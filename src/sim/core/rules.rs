@@ -125,6 +125,14 @@ impl Fixed {
         Side::BOTH.iter().any(|&side| self.doctrines[side].is_some())
     }
 
+    pub fn has_morale(&self) -> bool {
+        Side::BOTH.iter().any(|&side| self.army(side).morale.enabled)
+    }
+
+    pub fn has_mode(&self, mode: Mode) -> bool {
+        Side::BOTH.iter().any(|&side| self.mode(side) == mode)
+    }
+
     pub fn mode(&self, side: Side) -> Mode {
         self.army(side).command.mode
     }

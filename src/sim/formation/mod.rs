@@ -23,11 +23,18 @@ pub use slots::{change_formation, slot_as_deployed, slots_for_party};
 use systems::{form_up_as_deployed, move_formations};
 pub use way::narrowest_on_the_way;
 
-use crate::sim::core::{Registry, Stage};
+use crate::{
+    scenario::Side,
+    sim::core::{Registry, Stage},
+};
 
 pub fn register(registry: &mut Registry) {
     registry.shared_state(|_| Formations::default());
     registry.unit_state(|_, _| Some((Member::default(),)));
     registry.before_first_tick(form_up_as_deployed);
-    registry.system(Stage::Drill, move_formations);
+    registry.system_if(
+        |rules| Side::BOTH.iter().any(|&side| rules.settings.is_drilled(side)),
+        Stage::Drill,
+        move_formations,
+    );
 }

@@ -49,7 +49,7 @@ pub fn move_formations(
     mut units: Units<(&Identity, &Body, &mut Member)>,
 ) {
     let is_due = clock.now.is_multiple_of(rules.think_period) && clock.now > rules.think_period;
-    if !is_due || !Side::BOTH.iter().any(|&side| rules.settings.is_drilled(side)) {
+    if !is_due {
         return;
     }
     let units = runs(&mut units, usize::MAX).flat_map(|(_, (units, bodies, members))| {

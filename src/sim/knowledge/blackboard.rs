@@ -18,7 +18,7 @@ use crate::{
 const ALARM_RINGS: f32 = 2.0;
 
 /// A friend close by, at the last look.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Neighbour {
     pub push: Option<Push>,
     pub position: Vec2,

@@ -37,7 +37,11 @@ impl Battle {
     }
 
     fn of(world: World) -> Self {
-        Self { schedule: tick_schedule(world.resource::<Mechanisms>()), world, replays: true }
+        Self {
+            schedule: tick_schedule(world.resource::<Mechanisms>(), &world),
+            world,
+            replays: true,
+        }
     }
 
     /// Lets a large battle use up to this many threads, the calling one included. By default it
@@ -50,7 +54,9 @@ impl Battle {
     pub fn step(&mut self) {
         if self.outcome().is_none() {
             self.replay_inputs();
-            self.world.resource_mut::<Stopwatch>().last_lap = Some(Instant::now());
+            if let Some(mut watch) = self.world.get_resource_mut::<Stopwatch>() {
+                watch.last_lap = Some(Instant::now());
+            }
             let units = self.world.resource::<Roster>().0.len();
             let _awake = self.world.resource_mut::<TickThreads>().wake(units);
             self.schedule.run(&mut self.world);
@@ -82,10 +88,19 @@ impl Battle {
         }
     }
 
-    /// The real time spent in one stage of its ticks, since it was started or last restored.
+    /// Times the stages of its ticks from now on, which slows a small battle a little.
+    #[doc(hidden)]
+    pub fn time_stages(&mut self) {
+        self.world.insert_resource(Stopwatch::default());
+        self.schedule = tick_schedule(self.world.resource::<Mechanisms>(), &self.world);
+    }
+
+    /// The real time spent in one stage, since timing began or it was last restored.
     #[doc(hidden)]
     pub fn time_in(&self, stage: Stage) -> Duration {
-        self.world.resource::<Stopwatch>().totals[stage as usize]
+        self.world
+            .get_resource::<Stopwatch>()
+            .map_or(Duration::ZERO, |it| it.totals[stage as usize])
     }
 
     /// The real time that more threads could have shared, since this was first called. It is counted
@@ -104,8 +119,12 @@ impl Battle {
     /// Goes back, or on, to a snapshot of this or any other battle.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let threads = std::mem::take(&mut *self.world.resource_mut::<TickThreads>());
-        *self = Self { replays: self.replays, ..Self::from(snapshot) };
-        self.world.insert_resource(threads);
+        let mut world = snapshot.to_world();
+        world.insert_resource(threads);
+        if self.world.contains_resource::<Stopwatch>() {
+            world.init_resource::<Stopwatch>();
+        }
+        *self = Self { replays: self.replays, ..Self::of(world) };
     }
 
     /// A hash of everything that a snapshot holds of the changing state.

@@ -180,7 +180,7 @@ fn refuse_repeats(added: &Registry) -> Result<(), BuildError> {
 /// `built_in` is the same battle's registry with nothing of the user's in it.
 fn check_systems(battle: &mut Battle, built_in: &Registry) -> Result<(), String> {
     let Battle { world, schedule, .. } = battle;
-    tick_schedule(built_in).initialize(world).expect("the built-in systems form a chain");
+    tick_schedule(built_in, world).initialize(world).expect("the built-in systems form a chain");
     let known: BTreeSet<_> = world.components().iter_registered().map(|it| it.id()).collect();
     if let Err(error) = schedule.initialize(world) {
         let graph = schedule.graph();

@@ -24,7 +24,6 @@ pub(super) use referee::Referee;
 use referee::conclude;
 pub use referee::{Outcome, Tally};
 pub use snapshot::Snapshot;
-use tick::Stopwatch;
 
 use crate::sim::core::{Registry, Stage};
 
@@ -32,7 +31,6 @@ fn register(registry: &mut Registry) {
     registry.shared_state(|start| Recruitment::new(&start.rules));
     registry.shared_state(|start| Referee::new(&start.rules));
     registry.shared_state(|_| Inputs::default());
-    registry.scratch::<Stopwatch>();
 
     registry.system(Stage::Input, intervene);
     registry.system(Stage::Input, apply_inputs);

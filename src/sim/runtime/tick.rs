@@ -13,7 +13,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::sim::core::{Registry, Stage, SystemFactory};
+use crate::sim::core::{Registry, Rules, Stage};
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct OneTick;
@@ -37,7 +37,9 @@ impl Stopwatch {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Entry(usize);
 
-pub fn tick_schedule(registry: &Registry) -> Schedule {
+/// With a [`Stopwatch`] in the world, it times its stages.
+pub fn tick_schedule(registry: &Registry, world: &World) -> Schedule {
+    let rules = world.resource::<Rules>();
     let mut schedule = Schedule::new(OneTick);
     // The systems form a chain, so the heavy ones share out their own work instead.
     schedule.set_executor(SingleThreadedExecutor::new());
@@ -53,12 +55,14 @@ pub fn tick_schedule(registry: &Registry) -> Schedule {
         systems.into_iter().for_each(|it| _ = schedule.add_systems(it.in_set(Entry(entries))));
     };
     for &stage in Stage::ALL {
-        let of_stage = |systems: &[(Stage, SystemFactory)]| -> Vec<_> {
-            systems.iter().filter(|(own, _)| *own == stage).map(|(_, make)| make()).collect()
-        };
-        of_stage(&registry.systems).into_iter().for_each(|system| add_entry(vec![system]));
-        add_entry(of_stage(&registry.added_systems));
-        add_entry(vec![(move |mut watch: ResMut<Stopwatch>| watch.lap(stage)).into_configs()]);
+        let built_in = registry.systems.iter().filter(|it| it.0 == stage && it.2(rules));
+        built_in.for_each(|(_, make, _)| add_entry(vec![make()]));
+        add_entry(
+            registry.added_systems.iter().filter(|it| it.0 == stage).map(|it| it.1()).collect(),
+        );
+        if world.contains_resource::<Stopwatch>() {
+            add_entry(vec![(move |mut watch: ResMut<Stopwatch>| watch.lap(stage)).into_configs()]);
+        }
     }
     schedule
 }

@@ -183,7 +183,7 @@ pub fn heap_remains(
     mut economy: ResMut<Economy>,
 ) {
     let amount = rules.settings.economy.remains;
-    if !rules.has_scavengers || amount == 0.0 {
+    if amount == 0.0 {
         return;
     }
     let deaths = events.list.iter().filter(|event| matches!(event.kind, EventKind::Death { .. }));

@@ -113,7 +113,8 @@ pub fn move_bodies(
         for Mover { kind, body, shove, .. } in &mut movers {
             step_over(land, body, kind.radius, (body.velocity + *shove) * step, step);
         }
-        for Mover { kind, controller, body, going, wanted, .. } in movers {
+        for &mut Mover { kind, ref mut controller, ref mut body, going, wanted, .. } in &mut movers
+        {
             let heading = || {
                 (wanted.length_squared() > (SHUFFLE * going).squared()).then(|| wanted.normalize())
             };

@@ -161,6 +161,8 @@ pub struct Part {
     living: PerSide<Batch>,
     fallen: Batch,
     strength: PerSide<Strength>,
+    /// Room to list those whose bearing may have changed.
+    changed: Vec<u16>,
 }
 
 impl Appearance {
@@ -222,7 +224,8 @@ pub fn publish(
         part.living.each_mut().into_iter().chain([&mut part.fallen]).for_each(Batch::clear);
         part.strength = default();
         // These reads are scattered, and overlap only if no branch between them is a toss-up.
-        let (mut changed, mut count) = ([0u16; BATCH], 0);
+        let (changed, mut count) = (&mut part.changed, 0);
+        changed.resize(appearances.len(), 0u16);
         for (index, (appearance, &(table, row))) in appearances.iter_mut().zip(rows).enumerate() {
             let is_new = number * BATCH + index >= known;
             if appearance.fell.is_none() || is_new {

@@ -96,7 +96,7 @@ impl Arena {
                 (Some(seed), episode, _) => {
                     episode.insert(Episode::new(game, seed)).battle.use_threads(threads)
                 }
-                (None, Some(episode), _) if episode.is_over() => {}
+                (None, Some(episode), _) if episode.is_over() => episode.rewards.fill(0.0),
                 (None, Some(episode), Some(Actions::Choices(all))) => {
                     episode.choose(game, &all[place * agents..])
                 }

@@ -1,6 +1,6 @@
 //! One battle, played a step at a time.
 
-use std::{path::Path, time::Duration};
+use std::{cell::LazyCell, path::Path, time::Duration};
 
 use bevy::platform::time::Instant;
 
@@ -35,6 +35,8 @@ pub struct Episode {
     pub rewards: Vec<f32>,
     /// Whether each is out of the episode: a unit that has fallen, or anyone once the battle is decided.
     pub terminations: Vec<bool>,
+    /// Whether each is out only because the battle has run out of time.
+    pub truncations: Vec<bool>,
     /// What each unit's hands were last told.
     pads: Vec<Option<Pad>>,
     /// The share that the aggressors had lost, less the defenders', at the last reward.
@@ -62,6 +64,7 @@ impl Episode {
             masks: Vec::new(),
             rewards: vec![0.0; count],
             terminations: vec![false; count],
+            truncations: vec![false; count],
             pads: vec![None; count],
             lead: 0.0,
             inputs: Vec::new(),
@@ -142,7 +145,7 @@ impl Episode {
     /// A wound is counted as a share of the full health of whoever takes it.
     fn reward_blows(&mut self, game: &Game) {
         let place = |id: UnitId| game.agents.binary_search_by_key(&id, |it| it.id).ok();
-        let senses = self.battle.senses();
+        let senses = LazyCell::new(|| self.battle.senses());
         for event in self.battle.events() {
             let (EventKind::Blow { target, damage, .. }
             | EventKind::MissileHit { target, damage, .. }) = event.kind
@@ -166,7 +169,8 @@ impl Episode {
         let winner = battle.outcome().and_then(|it| it.winner);
         let defenders_earn =
             gained + winner.map_or(0.0, |it| if it == Side::Defenders { 1.0 } else { -1.0 });
-        let is_decided = battle.outcome().is_some() && !self.is_truncated();
+        let is_late = battle.outcome().is_some_and(|it| it.ending == Ending::TimeLimit);
+        let is_decided = battle.outcome().is_some() && !is_late;
 
         self.observations.clear();
         self.masks.clear();
@@ -186,12 +190,8 @@ impl Episode {
             // An observation begins with whether he lives. A fallen officer stays, since his orders may yet win the battle.
             let has_fallen = self.observations[index * width] == 0.0;
             self.terminations[index] = is_decided || (is_of_units && has_fallen);
+            self.truncations[index] = is_late && !self.terminations[index];
         }
-    }
-
-    /// Whether the battle has run out of time.
-    pub fn is_truncated(&self) -> bool {
-        self.battle.outcome().is_some_and(|it| it.ending == Ending::TimeLimit)
     }
 
     /// Whether nobody is left to act.

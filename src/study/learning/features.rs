@@ -61,27 +61,17 @@ impl<'a> Features<'a> {
         names
     }
 
-    #[inline(always)]
     fn put(&mut self, name: [&str; 2], value: f32) {
         self.values.push(value.clamp(-BOUND, BOUND));
-        if self.names.is_some() {
-            self.name(name[0], name[1]);
+        if let Some((names, prefix)) = &mut self.names {
+            names.push([prefix, name[0], name[1]].concat());
         }
     }
 
-    #[cold]
-    fn name(&mut self, stem: &str, ending: &str) {
-        self.names
-            .iter_mut()
-            .for_each(|(names, prefix)| names.push([prefix, stem, ending].concat()));
-    }
-
-    #[inline(always)]
     pub fn number(&mut self, name: &str, value: impl Into<f32>) {
         self.put([name, ""], value.into());
     }
 
-    #[inline(always)]
     pub fn vector(&mut self, name: &str, value: Vec2) {
         self.put([name, "_x"], value.x);
         self.put([name, "_y"], value.y);
@@ -94,8 +84,30 @@ impl<'a> Features<'a> {
         }
     }
 
-    /// Writes one of several like things. With no `item`, it is all zeros.
+    #[cold]
+    fn name_row(&mut self, name: (&str, usize), names: &[&str]) {
+        self.slot(name, Some(()), |all, ()| names.iter().for_each(|it| all.number(it, 0.0)));
+    }
+
+    /// The same as [`slot`](Self::slot), and several times as quick, for an army's worth of them.
     #[inline(always)]
+    pub fn row<const N: usize>(
+        &mut self,
+        name: (&str, usize),
+        names: [&str; N],
+        values: Option<[f32; N]>,
+    ) {
+        match values {
+            _ if self.names.is_some() => self.name_row(name, &names),
+            Some(values) => {
+                self.values.push(1.0);
+                self.values.extend_from_slice(&values.map(|it| it.clamp(-BOUND, BOUND)));
+            }
+            None => self.values.resize(self.values.len() + 1 + N, 0.0),
+        }
+    }
+
+    /// Writes one of several like things. With no `item`, it is all zeros.
     pub fn slot<T: Default>(
         &mut self,
         name: (&str, usize),

@@ -107,48 +107,69 @@ fn write_observation(
     let Senses { kind, body, blackboard, .. } = *senses;
     let is_alive = !body.has_fallen();
     let near = |point: Vec2| bearings.way(point - body.position) * NEAR.recip();
-    features.slot(("self", 0), is_alive.then_some(()), |features, ()| {
-        features.vector("place", bearings.place(body.position));
-        features.vector("facing", bearings.way(body.facing));
-        features.vector("velocity", bearings.way(body.velocity) * SPEED.recip());
-        features.number("health", body.health / kind.health);
-        features.number("stamina", body.stamina / kind.stamina);
-        features.number("strike_ready", body.strike_ready <= now);
-        features.number("missiles", body.ammunition as f32 / kind.missile.ammunition.max(1) as f32);
-        features.number("load", body.load / settings.economy.load);
-        features.number("reach", kind.reach);
-        features.number("run_speed", kind.run_speed / SPEED);
-    });
+    let pace = |velocity: Vec2| bearings.way(velocity) * SPEED.recip();
+    let (place, facing, velocity) =
+        (bearings.place(body.position), bearings.way(body.facing), pace(body.velocity));
+    let own = [
+        ("place_x", place.x),
+        ("place_y", place.y),
+        ("facing_x", facing.x),
+        ("facing_y", facing.y),
+        ("velocity_x", velocity.x),
+        ("velocity_y", velocity.y),
+        ("health", body.health / kind.health),
+        ("stamina", body.stamina / kind.stamina),
+        ("strike_ready", (body.strike_ready <= now).into()),
+        ("missiles", body.ammunition as f32 / kind.missile.ammunition.max(1) as f32),
+        ("load", body.load / settings.economy.load),
+        ("reach", kind.reach),
+        ("run_speed", kind.run_speed / SPEED),
+    ];
+    features.row(("self", 0), own.map(|it| it.0), is_alive.then_some(own.map(|it| it.1)));
     let far = [
         ("threat", blackboard.threat().or(senses.told_of_enemy)),
         ("enemy_base", blackboard.enemy_base),
         ("site", blackboard.working_site().map(|it| it.position)),
     ];
     for (name, point) in far {
-        features.slot((name, 0), point.filter(|_| is_alive), |features, point| {
-            features.vector("offset", bearings.way(point - body.position) / bearings.scale);
+        let offset =
+            point.filter(|_| is_alive).map(|it| bearings.way(it - body.position) / bearings.scale);
+        features.row((name, 0), ["offset_x", "offset_y"], offset.map(Into::into));
+    }
+    let ticks_to_age = (settings.tick_rate as f32 * AGE).recip();
+    for slot in 0..ATTENDED {
+        let names = [
+            "offset_x",
+            "offset_y",
+            "velocity_x",
+            "velocity_y",
+            "age",
+            "turned_away",
+            "injured",
+            "fleeing",
+        ];
+        let enemy = blackboard.enemies.get(slot).filter(|_| is_alive).map(|it| {
+            let (offset, velocity, age) =
+                (near(it.position), pace(it.velocity), (now - it.seen) as f32 * ticks_to_age);
+            [
+                offset.x,
+                offset.y,
+                velocity.x,
+                velocity.y,
+                age,
+                it.is_turned.into(),
+                it.injured.into(),
+                it.fleeing.into(),
+            ]
         });
+        features.row(("enemy", slot), names, enemy);
     }
     for slot in 0..ATTENDED {
-        let enemy = blackboard.enemies.get(slot).filter(|_| is_alive);
-        let enemy = enemy.map(|it| {
-            (it.position, it.velocity, now - it.seen, [it.is_turned, it.injured, it.fleeing])
+        let names = ["offset_x", "offset_y", "velocity_x", "velocity_y", "injured"];
+        let friend = blackboard.neighbours.get(slot).filter(|_| is_alive).map(|it| {
+            let (offset, velocity) = (near(it.position), pace(it.velocity));
+            [offset.x, offset.y, velocity.x, velocity.y, it.is_injured.into()]
         });
-        features.slot(("enemy", slot), enemy, |features, (position, velocity, age, flags)| {
-            features.vector("offset", near(position));
-            features.vector("velocity", bearings.way(velocity) * SPEED.recip());
-            features.number("age", age as f32 / (settings.tick_rate as f32 * AGE));
-            for (name, flag) in ["turned_away", "injured", "fleeing"].into_iter().zip(flags) {
-                features.number(name, flag);
-            }
-        });
-    }
-    for slot in 0..ATTENDED {
-        let friend = blackboard.neighbours.get(slot).filter(|_| is_alive);
-        features.slot(("friend", slot), friend.copied(), |features, friend| {
-            features.vector("offset", near(friend.position));
-            features.vector("velocity", bearings.way(friend.velocity) * SPEED.recip());
-            features.number("injured", friend.is_injured);
-        });
+        features.row(("friend", slot), names, friend);
     }
 }

@@ -134,9 +134,6 @@ pub fn update_morale(
         &mut Mind,
     )>,
 ) {
-    if !Side::BOTH.iter().any(|&side| rules.army(side).morale.enabled) {
-        return;
-    }
     let seconds = rules.think_period as f32 * clock.step();
     // Between two looks: the share of a shock that is kept, and of a new feeling that sinks in.
     let rates = PerSide::from_fn(|side| {

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use wide::{bytemuck::cast, f32x4, i32x4};
 
 use super::{CELL_SHAPE, Grid, LANES, Point};
-use crate::geometry::cell_of;
+use crate::geometry::cells_of;
 
 /// Covers rounding at the edges of cells, in cells.
 const SLACK: f32 = 0.01;
@@ -115,8 +115,7 @@ impl Grid {
             return;
         }
         let (middle, reach) = (layout.in_cells(centre), radius * layout.cells_per_metre + SLACK);
-        let (low, high) =
-            (cell_of(middle - reach, layout.counts), cell_of(middle + reach, layout.counts));
+        let (low, high) = cells_of(middle - reach, middle + reach, layout.counts);
         let mut top = low.y;
         while top <= high.y {
             let bottom = high.y.min(top + ROWS_AT_ONCE - 1);
@@ -192,8 +191,7 @@ impl Grid {
             return Probe::default();
         }
         let (middle, reach) = (layout.in_cells(centre), radius * layout.cells_per_metre + SLACK);
-        let (low, high) =
-            (cell_of(middle - reach, layout.counts), cell_of(middle + reach, layout.counts));
+        let (low, high) = cells_of(middle - reach, middle + reach, layout.counts);
         let (first, second) = (self.run(low.y, low.x, high.x), self.run(high.y, low.x, high.x));
         let lengths = [first.1 - first.0, (second.1 - second.0) * u32::from(high.y > low.y)];
         let is_crowded = (high.y > low.y + 1) | (lengths[0].max(lengths[1]) > SHORT);
