@@ -7,6 +7,9 @@ use bevy::{
     prelude::*,
 };
 
+use super::unit::Aggressor;
+use crate::scenario::Side;
+
 /// What a pass asks for of each unit: a reference, an optional one, or a tuple of those.
 pub trait Columns: ContiguousQueryData {
     type Slices<'w>: Send;
@@ -126,17 +129,19 @@ macro_rules! tuples {
 
 tuples!([] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11 M 12);
 
-/// A query that a pass can share out. The entities give each table's length.
-pub type Units<'w, 's, D> = Query<'w, 's, (Entity, D)>;
+/// A query that a pass can share out. The entities give each table's length, and the flag its side.
+pub type Units<'w, 's, D> = Query<'w, 's, (Entity, Has<Aggressor>, D)>;
 
-/// The units in runs of at most this many, each with its length. A pass cuts them where the last did.
+/// The units in runs of at most this many, each with its side and its length.
 pub fn runs<'w, D: Columns>(
     units: &'w mut Units<D>,
     most: usize,
-) -> impl Iterator<Item = (usize, D::Slices<'w>)> {
+) -> impl Iterator<Item = (Side, (usize, D::Slices<'w>))> {
     let tables = units.contiguous_iter_mut().expect("the built-in components are kept in tables");
-    tables.flat_map(move |(entities, table)| {
-        let mut slices = D::slices(table);
-        entities.chunks(most).map(move |run| (run.len(), D::split_off(&mut slices, run.len())))
+    tables.flat_map(move |(entities, is_aggressor, table)| {
+        let (side, mut slices) = (Side::BOTH[usize::from(is_aggressor)], D::slices(table));
+        entities
+            .chunks(most)
+            .map(move |run| (side, (run.len(), D::split_off(&mut slices, run.len()))))
     })
 }

@@ -2,8 +2,9 @@
 //!
 //! A tick has a score of short parallel passes. Rayon's parallel iterators sleep between them and hand
 //! each unit to whichever thread is free: in the `throughput` benchmark, two threads ran at 60% of
-//! the rate that they reach here. So we take only its pool. The helpers stay awake through a tick, and
-//! each run of units goes to the same thread, and so to one core's cache, until another has nothing to do.
+//! the rate that they reach here. So we take only its pool. The helpers stay awake through a tick, half
+//! of the threads keep to each side, and each run of units goes to the same one, and so to one core's
+//! cache, until another has nothing to do.
 
 use std::{
     collections::VecDeque,
@@ -15,6 +16,7 @@ use bevy::{platform::time::Instant, prelude::*};
 use rayon::{ThreadPoolBuilder, Yield};
 
 use super::columns::{Columns, Units, runs};
+use crate::scenario::Side;
 
 /// A thread is worth waking only for at least this many units.
 const FEWEST_UNITS_EACH: usize = 400;
@@ -73,10 +75,11 @@ impl TickThreads {
         Some(awake)
     }
 
-    /// Does every job, in no set order. Each thread has one of the `scratches` to itself.
+    /// Does every job, in no set order. Each comes with the side whose data it works on. Each thread has
+    /// one of the `scratches` to itself.
     pub fn share<J: Send, S: Send>(
         &self,
-        jobs: impl IntoIterator<Item = J>,
+        jobs: impl IntoIterator<Item = (Side, J)>,
         scratches: &mut [S],
         work: impl Fn(J, &mut S) + Sync,
     ) {
@@ -85,11 +88,16 @@ impl TickThreads {
         let ([own, others @ ..], jobs) = (&mut scratches[..self.size()], jobs.into_iter()) else {
             return;
         };
-        let Some(helpers) = &self.helpers else { return self.work_alone(jobs, own, work) };
+        let Some(helpers) = &self.helpers else {
+            return self.work_alone(jobs.map(|it| it.1), own, work);
+        };
 
         let mut dealt: Vec<_> = (0..self.size()).map(|_| VecDeque::new()).collect();
-        jobs.zip((0..self.size()).cycle()).for_each(|(job, thread)| dealt[thread].push_back(job));
-        let helping = dealt[1..].iter().take_while(|it| !it.is_empty()).count();
+        let mut turns = [0, 1].map(|first| (first..self.size()).step_by(2).cycle());
+        for (side, job) in jobs {
+            dealt[turns[side as usize].next().unwrap_or(0)].push_back(job);
+        }
+        let helping = (dealt.iter().map(VecDeque::len).sum::<usize>().max(1) - 1).min(others.len());
         let queues: Vec<_> = dealt.into_iter().map(|it| Queue(Mutex::new(it))).collect();
         let take_part = &|thread: usize, scratch: &mut S| {
             std::iter::from_fn(|| queues[thread].take(VecDeque::pop_front))
@@ -136,7 +144,11 @@ impl TickThreads {
     }
 
     /// The same, for jobs that need no scratch.
-    pub fn each<J: Send>(&self, jobs: impl IntoIterator<Item = J>, work: impl Fn(J) + Sync) {
+    pub fn each<J: Send>(
+        &self,
+        jobs: impl IntoIterator<Item = (Side, J)>,
+        work: impl Fn(J) + Sync,
+    ) {
         self.share(jobs, &mut vec![(); self.size()], |job, ()| work(job));
     }
 

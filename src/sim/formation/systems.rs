@@ -52,13 +52,13 @@ pub fn move_formations(
     if !is_due {
         return;
     }
-    let units = runs(&mut units, usize::MAX).flat_map(|(_, (units, bodies, members))| {
+    let units = runs(&mut units, usize::MAX).flat_map(|(_, (_, (units, bodies, members)))| {
         units.iter().zip(bodies).zip(members).map(|((unit, body), member)| (unit, body, member))
     });
     let mut last = std::mem::take(&mut formations.0);
     let mut turns: Vec<_> =
         members(&rules, units).into_iter().map(|(id, men)| (id, last.remove(&id), men)).collect();
-    threads.each(&mut turns, |(id, formation, (side, men))| {
+    threads.each(turns.iter_mut().map(|it| (it.2.0, it)), |(id, formation, (side, men))| {
         let mut roll = Roll::call(&rules, *clock, *side, std::mem::take(men));
         let formation = formation.get_or_insert_with(|| {
             let line = rules.army(roll.side).block(Shape::Line, roll.men.len() as u32, None);

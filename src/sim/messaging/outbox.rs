@@ -10,7 +10,7 @@ use super::{
     report::SiteNote,
 };
 use crate::{
-    scenario::{PerSide, UnitId},
+    scenario::{PerSide, Side, UnitId},
     sim::{
         core::{Clock, Columns, EventKind, Events, Identity, Rules, TickThreads, Units},
         world::TrueState,
@@ -112,7 +112,7 @@ impl Outbox<'_> {
     /// Runs `work` on each of some units, one to a job.
     pub fn each_of<J: Send>(
         &mut self,
-        units: impl Iterator<Item = J>,
+        units: impl Iterator<Item = (Side, J)>,
         work: impl Fn(J, &mut Outputs) + Sync,
     ) {
         self.with_outputs(|threads, outputs| threads.share(units, outputs, work));
@@ -145,6 +145,9 @@ pub fn post_messages(
         piles.into_iter().for_each(Vec::clear);
     };
     let [first, second] = message_queue.sides.each_mut();
-    threads.each([(defenders, first), (aggressors, second)], |(piles, queue)| send(piles, queue));
+    threads.each(
+        Side::BOTH.into_iter().zip([(defenders, first), (aggressors, second)]),
+        |(piles, queue)| send(piles, queue),
+    );
     pending.per_thread.iter_mut().for_each(|outputs| outputs.pass = 0);
 }

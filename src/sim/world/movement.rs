@@ -61,7 +61,7 @@ pub fn move_bodies(
         .contiguous_iter_mut()
         .into_iter()
         .flatten()
-        .for_each(|(_, (.., mut bodies))| bodies.mark_all_as_changed());
+        .for_each(|(.., (.., mut bodies))| bodies.mark_all_as_changed());
     let (rules, truth, land) = (&*rules, &*truth, &*rules.terrain.land);
     // A unit's move is one long chain of sums. Taking a run through each link in turn lets the
     // processor work on several units at once.

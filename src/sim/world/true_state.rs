@@ -144,7 +144,7 @@ impl TrueState {
 }
 
 /// The units of this many ids are published together, and a grid has a band for this many points.
-const BATCH: usize = 2_048;
+const BATCH: usize = 512;
 const BAND: usize = 8_192;
 
 type Seen = (
@@ -209,7 +209,7 @@ pub fn publish(
     mut parts: Local<Vec<Part>>,
 ) {
     let (truth, count, known) = (truth.into_inner(), roster.0.len(), rows.len());
-    let tables: Vec<_> = runs(&mut units, usize::MAX).map(|it| it.1).collect();
+    let tables: Vec<_> = runs(&mut units, usize::MAX).map(|(_, run)| run.1).collect();
     if known < count {
         rows.resize(count, (0, 0));
         for (table, number) in tables.iter().zip(0..) {
@@ -220,44 +220,51 @@ pub fn publish(
     parts.resize_with(count.div_ceil(BATCH), default);
     let batches =
         truth.appearances.chunks_mut(BATCH).zip(rows.chunks(BATCH)).zip(&mut *parts).enumerate();
-    threads.each(batches, |(number, ((appearances, rows), part))| {
-        part.living.each_mut().into_iter().chain([&mut part.fallen]).for_each(Batch::clear);
-        part.strength = default();
-        // These reads are scattered, and overlap only if no branch between them is a toss-up.
-        let (changed, mut count) = (&mut part.changed, 0);
-        changed.resize(appearances.len(), 0u16);
-        for (index, (appearance, &(table, row))) in appearances.iter_mut().zip(rows).enumerate() {
-            let is_new = number * BATCH + index >= known;
-            if appearance.fell.is_none() || is_new {
-                let (schedules, units, bodies, ..) = &tables[table as usize];
-                let (schedule, body) = (&schedules[row as usize], &bodies[row as usize]);
-                (appearance.position, appearance.velocity, appearance.facing) =
-                    (body.position, body.velocity, body.facing);
-                (appearance.fell, appearance.injured) =
-                    (body.fell, rules.is_injured(&units[row as usize], body.health));
-                changed[count] = index as u16;
-                count +=
-                    usize::from(schedule.thinks | schedule.steers | body.fell.is_some() | is_new);
-            }
-        }
-        for index in changed[..count].iter().map(|&it| usize::from(it)) {
-            let (table, row) = rows[index];
-            appearances[index]
-                .update_bearing(&rules, Seen::row(&mut { tables[table as usize] }, row as usize));
-        }
-        for (appearance, id) in appearances.iter().zip(number * BATCH..) {
-            match appearance.fell {
-                None => {
-                    part.strength[appearance.side].add(appearance);
-                    part.living[appearance.side].push(appearance.point(UnitId(id as u32)));
+    threads.each(
+        batches.map(|it| (it.1.0.0[0].side, it)),
+        |(number, ((appearances, rows), part))| {
+            part.living.each_mut().into_iter().chain([&mut part.fallen]).for_each(Batch::clear);
+            part.strength = default();
+            // These reads are scattered, and overlap only if no branch between them is a toss-up.
+            let (changed, mut count) = (&mut part.changed, 0);
+            changed.resize(appearances.len(), 0u16);
+            for (index, (appearance, &(table, row))) in appearances.iter_mut().zip(rows).enumerate()
+            {
+                let is_new = number * BATCH + index >= known;
+                if appearance.fell.is_none() || is_new {
+                    let (schedules, units, bodies, ..) = &tables[table as usize];
+                    let (schedule, body) = (&schedules[row as usize], &bodies[row as usize]);
+                    (appearance.position, appearance.velocity, appearance.facing) =
+                        (body.position, body.velocity, body.facing);
+                    (appearance.fell, appearance.injured) =
+                        (body.fell, rules.is_injured(&units[row as usize], body.health));
+                    changed[count] = index as u16;
+                    count += usize::from(
+                        schedule.thinks | schedule.steers | body.fell.is_some() | is_new,
+                    );
                 }
-                Some(fell) if clock.now - fell <= rules.think_period && !appearance.fled => {
-                    part.fallen.push(appearance.point(UnitId(id as u32)));
-                }
-                Some(_) => {}
             }
-        }
-    });
+            for index in changed[..count].iter().map(|&it| usize::from(it)) {
+                let (table, row) = rows[index];
+                appearances[index].update_bearing(
+                    &rules,
+                    Seen::row(&mut { tables[table as usize] }, row as usize),
+                );
+            }
+            for (appearance, id) in appearances.iter().zip(number * BATCH..) {
+                match appearance.fell {
+                    None => {
+                        part.strength[appearance.side].add(appearance);
+                        part.living[appearance.side].push(appearance.point(UnitId(id as u32)));
+                    }
+                    Some(fell) if clock.now - fell <= rules.think_period && !appearance.fled => {
+                        part.fallen.push(appearance.point(UnitId(id as u32)));
+                    }
+                    Some(_) => {}
+                }
+            }
+        },
+    );
     truth.strength = PerSide::from_fn(|side| {
         parts.iter().map(|it| it.strength[side]).fold(default(), Strength::and)
     });

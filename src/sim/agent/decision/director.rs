@@ -210,7 +210,8 @@ pub fn direct_with_added_words(
     mut outbox: Outbox,
     mut units: WithAddedState,
 ) {
-    outbox.each_of(units.iter_mut().filter(|it| it.0.0.thinks), |(it, state), outputs| {
+    let due = units.iter_mut().filter(|it| it.0.0.thinks).map(|it| (it.0.1.side, it));
+    outbox.each_of(due, |(it, state), outputs| {
         shared.actor(&mut Planner::plain(it), Some((&behaviour, state)), outputs).direct(&policies)
     });
 }

@@ -4,7 +4,11 @@
 use bevy::prelude::*;
 
 use super::{CELL_SHAPE, Grid, Layout, PADDING, Point};
-use crate::{geometry::cell_of, scenario::UnitId, sim::core::TickThreads};
+use crate::{
+    geometry::cell_of,
+    scenario::{Side, UnitId},
+    sim::core::TickThreads,
+};
 
 /// A row is at least this many metres deep, so that all who can touch a body lie in two rows.
 const SHALLOWEST_ROW: f32 = 3.2;
@@ -132,6 +136,7 @@ impl Grid {
     }
 
     /// Replaces each grid's points with those of its batches. Within a cell they keep their order.
+    /// The defenders' grid comes first, and then the aggressors'.
     pub fn rebuild<const N: usize>(
         threads: &TickThreads,
         grids: [(&mut Grid, Vec<&mut Batch>); N],
@@ -141,14 +146,15 @@ impl Grid {
             batches.retain(|it| !it.points.is_empty());
             (grid.lay_out(&batches, points_a_band), grid, batches)
         });
-        let batches = grids.iter_mut().flat_map(|(bits, grid, batches)| {
+        let sides = || Side::BOTH.into_iter().cycle();
+        let batches = grids.iter_mut().zip(sides()).flat_map(|((bits, grid, batches), side)| {
             let (layout, bits) = (grid.layout, *bits);
-            batches.iter_mut().map(move |batch| (batch, layout, bits))
+            batches.iter_mut().map(move |batch| (side, (batch, layout, bits)))
         });
         threads.each(batches, |(batch, layout, bits)| batch.file(layout, bits));
-        threads.each(
-            grids.iter_mut().flat_map(|(bits, grid, batches)| grid.bands(batches, *bits)),
-            Band::sort,
-        );
+        let bands = grids.iter_mut().zip(sides()).flat_map(|((bits, grid, batches), side)| {
+            grid.bands(batches, *bits).map(move |band| (side, band))
+        });
+        threads.each(bands, Band::sort);
     }
 }
