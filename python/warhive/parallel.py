@@ -1,6 +1,8 @@
 """The PettingZoo parallel environment."""
 
+from array import array
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from itertools import compress
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -68,7 +70,9 @@ class BattleParallelEnv(ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
         return self.action_spaces[agent]
 
     def _by_agent(self, values: Iterable[T]) -> dict[str, T]:
-        return dict(zip(self.agents, values, strict=True))
+        by_agent: dict[str, Any] = self._falses.copy()
+        by_agent.update(zip(self.agents, values, strict=True))
+        return by_agent
 
     def _infos(self) -> Infos:
         if not self.arrays.continuous:
@@ -81,9 +85,10 @@ class BattleParallelEnv(ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
         return self._by_agent(map(dict.copy, self._last_infos))
 
     def _sparse(self, values: NDArray[Any], usual: dict[str, T]) -> dict[str, T]:
-        own, by_agent = values[0, self._rows], usual.copy()
-        for row in own.nonzero()[0].tolist():
-            by_agent[self.agents[row]] = own.item(row)
+        by_agent = usual.copy()
+        for row in values.nonzero()[1].tolist():
+            if (agent := self.possible_agents[row]) in by_agent:
+                by_agent[agent] = values.item(row)
         return by_agent
 
     def reset(
@@ -93,30 +98,36 @@ class BattleParallelEnv(ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
         self._enter([True] * len(self.possible_agents))
         return self._by_agent(observations[0]), self._infos()
 
-    def _as_array(self, actions: Mapping[str, Any]) -> NDArray[Any]:
+    def _listed(self, actions: Mapping[str, Any]) -> list[Any]:
         if not isinstance(actions, Mapping):
             raise TypeError("actions is a dict, with an action for each agent")
-        shape = self.action_spaces[self.agents[0]].shape or ()
-        if len(actions) > len(self.agents) and (
-            others := actions.keys() - self.action_spaces.keys()
-        ):
+        if len(actions) > len(self.agents) and (others := actions.keys() - self.action_spaces):
             raise ValueError(f"there is no agent {others.pop()!r}")
         try:
-            given = np.array(list(map(actions.__getitem__, self.agents)))
+            return list(map(actions.__getitem__, self.agents))
         except KeyError as missing:
             raise ValueError(f"there is no action for {missing.args[0]}") from None
-        except ValueError:
-            given = np.empty(())
-        if given.shape != (len(self.agents), *shape):
-            agent = next(it for it in self.agents if np.shape(actions[it]) != shape)
-            raise ValueError(
-                f"the action of {agent} has shape {np.shape(actions[agent])}, not {shape}"
-            )
+
+    def _stacked(self, listed: list[Any]) -> NDArray[Any]:
+        if not self.arrays.continuous:
+            # Several times as quick as NumPy, and it takes nothing but whole numbers.
+            with suppress(TypeError, OverflowError):
+                return np.frombuffer(array("q", listed), np.int64)
+        shape = self.action_spaces[self.agents[0]].shape
+        with suppress(ValueError):
+            if (given := np.array(listed)).shape[1:] == shape:
+                return given
+        wrong = next(place for place, it in enumerate(listed) if np.shape(it) != shape)
+        found = np.shape(listed[wrong])
+        raise ValueError(f"the action of {self.agents[wrong]} has shape {found}, not {shape}")
+
+    def _as_array(self, actions: Mapping[str, Any]) -> NDArray[Any]:
+        given = self._stacked(self._listed(actions))
         if isinstance(self._rows, slice):
             return given[np.newaxis]
-        array = np.zeros((1, len(self.possible_agents), *shape), given.dtype)
-        array[0, self._rows] = given
-        return array
+        everyone = np.zeros((1, len(self.possible_agents), *given.shape[1:]), given.dtype)
+        everyone[0, self._rows] = given
+        return everyone
 
     def step(
         self, actions: Mapping[str, Any]
@@ -132,9 +143,9 @@ class BattleParallelEnv(ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
             self._sparse(truncations, self._falses),
             infos,
         )
-        is_in = ~(terminations[0] | truncations[0])
-        if np.count_nonzero(is_in) < len(self.agents):
-            self._enter(is_in.tolist())
+        out = np.count_nonzero(terminations) + np.count_nonzero(truncations)
+        if len(self.possible_agents) - out < len(self.agents):
+            self._enter((~(terminations[0] | truncations[0])).tolist())
         if not self.agents:
             result = self.arrays.result()
             for info in infos.values():

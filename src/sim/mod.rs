@@ -50,7 +50,8 @@ pub use combat::{Pair, Request, SyncManager};
 #[cfg(feature = "window")]
 pub(crate) use inspect::{Aim, Deliberation, Judgement, PlanRow, Sketch, Thoughts};
 pub(crate) use inspect::{
-    BodyOfTroops, Briefing, KnownField, KnownFriend, Part, Probe, RetreatCheck, Senses, UnitSample,
+    BodyOfTroops, Briefing, KnownField, KnownFriend, Part, Probe, RetreatCheck, SenseReader,
+    Senses, UnitSample,
 };
 pub use inspect::{KnownUnit, Observation, SideStatus, Unit};
 pub(crate) use messaging::{ATTENDED, KnownBody};

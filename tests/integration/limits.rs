@@ -47,7 +47,7 @@ fn each_limit_is_stated_when_it_is_passed() {
             ),
             "at most 32",
         ),
-        ("(defenders: (units: [(role: Militia, count: 200001)]))".into(), "from 0 to 200000"),
+        ("(defenders: (units: [(role: Militia, count: 500001)]))".into(), "from 0 to 500000"),
         (
             format!(
                 "(states: {{ {} }})",
@@ -66,7 +66,7 @@ fn each_limit_is_stated_when_it_is_passed() {
             ),
             "200000 words in all",
         ),
-        ("(defenders: (max_recruits: 200001))".into(), "from 0 to 200000"),
+        ("(defenders: (max_recruits: 500001))".into(), "from 0 to 500000"),
         (
             format!(
                 "(interventions: {})",

@@ -105,7 +105,7 @@ fn each_mistake_is_named_with_its_line_its_field_and_what_is_allowed() {
             &["test.ron:2", "units.0.role", "did you mean `Militia`?"],
         ),
         ("(defenders: (units: [\n(count: 3)]))", &["test.ron:2", "`role` is missing"]),
-        ("(defenders: (\n units: []))", &["test.ron:2", "defenders.units", "from 1 to 200000"]),
+        ("(defenders: (\n units: []))", &["test.ron:2", "defenders.units", "from 1 to 500000"]),
         ("(roles: { Unused: (\n health: 0) })", &["test.ron:2", "roles.Unused.health"]),
         ("(\n opening: Siege)", &["test.ron:2", "Forage, Pitched"]),
         ("(seed: 1,\n seed: 2)", &["test.ron:2", "given twice"]),

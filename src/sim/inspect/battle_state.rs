@@ -268,6 +268,11 @@ impl Battle {
         }
     }
 
+    /// The health of an unhurt unit like this one.
+    pub(crate) fn full_health(&self, id: UnitId) -> f32 {
+        self.rules().kind(self.own(id)).health
+    }
+
     pub(super) fn entity(&self, id: UnitId) -> EntityRef<'_> {
         self.world.entity(self.world.resource::<Roster>().entity(id))
     }

@@ -16,6 +16,6 @@ pub use known_field::{Briefing, KnownField, KnownFriend};
 pub use observation::{KnownUnit, Observation};
 pub use retreat_check::RetreatCheck;
 pub use samples::{Probe, UnitSample};
-pub use senses::Senses;
+pub use senses::{SenseReader, Senses};
 #[cfg(feature = "window")]
 pub use window::{Aim, Deliberation, Judgement, PlanRow, Sketch, Thoughts};

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    scenario::{Side, UnitId, UnitKind},
+    scenario::{UnitId, UnitKind},
     sim::{
         core::{Body, Identity, Roster},
         knowledge::{Blackboard, Orders},
@@ -12,7 +12,6 @@ use crate::{
 };
 
 pub struct Senses<'a> {
-    pub side: Side,
     pub kind: &'a UnitKind,
     pub body: &'a Body,
     pub blackboard: &'a Blackboard,
@@ -21,20 +20,26 @@ pub struct Senses<'a> {
     pub is_home: bool,
 }
 
-impl Battle {
-    /// Reads any unit's senses. Making it costs more than using it.
-    pub(crate) fn senses<'a>(&'a self) -> impl Fn(UnitId) -> Senses<'a> {
-        let units = self
-            .world
-            .try_query::<(&Identity, &Body, &Blackboard, &Orders)>()
-            .expect("every battle has units");
-        let (rules, clock, roster) = (self.rules(), self.clock(), self.world.resource::<Roster>());
+/// Reads the senses of the one battle that it was made for.
+pub struct SenseReader(
+    QueryState<(&'static Identity, &'static Body, &'static Blackboard, &'static Orders)>,
+);
+
+impl SenseReader {
+    pub fn new(battle: &Battle) -> Self {
+        Self(battle.world.try_query().expect("every battle has units"))
+    }
+
+    /// It knows only those who were on the field when it was made.
+    pub fn of<'a>(&'a self, battle: &'a Battle) -> impl Fn(UnitId) -> Senses<'a> {
+        let (rules, clock, roster) =
+            (battle.rules(), battle.clock(), battle.world.resource::<Roster>());
         move |id| {
-            let (unit, body, blackboard, orders) = units
-                .get_manual(&self.world, roster.entity(id))
+            let (unit, body, blackboard, orders) = self
+                .0
+                .get_manual(&battle.world, roster.entity(id))
                 .expect("a unit has all of its components");
             Senses {
-                side: unit.side,
                 kind: rules.kind(unit),
                 body,
                 blackboard,

@@ -1,6 +1,6 @@
 //! One battle, played a step at a time.
 
-use std::{cell::LazyCell, path::Path, time::Duration};
+use std::{path::Path, time::Duration};
 
 use bevy::platform::time::Instant;
 
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     scenario::{Input, LARGEST_FILE_BYTES, Pad, Side, UnitId},
-    sim::{Battle, Ending, EventKind},
+    sim::{Battle, Ending, EventKind, SenseReader},
     study::{
         RunResult, StudyError,
         files::{FileKind, replace},
@@ -37,6 +37,7 @@ pub struct Episode {
     pub terminations: Vec<bool>,
     /// Whether each is out only because the battle has run out of time.
     pub truncations: Vec<bool>,
+    senses: SenseReader,
     /// What each unit's hands were last told.
     pads: Vec<Option<Pad>>,
     /// The share that the aggressors had lost, less the defenders', at the last reward.
@@ -59,6 +60,7 @@ impl Episode {
             }
         };
         let mut episode = Self {
+            senses: SenseReader::new(&battle),
             battle,
             observations: Vec::new(),
             masks: Vec::new(),
@@ -145,15 +147,14 @@ impl Episode {
     /// A wound is counted as a share of the full health of whoever takes it.
     fn reward_blows(&mut self, game: &Game) {
         let place = |id: UnitId| game.agents.binary_search_by_key(&id, |it| it.id).ok();
-        let senses = LazyCell::new(|| self.battle.senses());
         for event in self.battle.events() {
             let (EventKind::Blow { target, damage, .. }
             | EventKind::MissileHit { target, damage, .. }) = event.kind
             else {
                 continue;
             };
-            let victim = senses(target);
-            let harm = game.setup.shaping * damage / victim.kind.health;
+            let victim = self.battle.unit(target);
+            let harm = game.setup.shaping * damage / self.battle.full_health(target);
             let earned = if Some(victim.side) == event.side { -harm } else { harm };
             event.unit.and_then(place).into_iter().for_each(|it| self.rewards[it] += earned);
             place(target).into_iter().for_each(|it| self.rewards[it] -= harm);
@@ -176,6 +177,7 @@ impl Episode {
         self.masks.clear();
         game.observe(
             battle,
+            &self.senses,
             &game.agents,
             &mut Features::new(&mut self.observations),
             &mut self.masks,

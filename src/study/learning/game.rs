@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     scenario::{Rank, Scenario, Side, UnitId, choose},
-    sim::Battle,
+    sim::{Battle, SenseReader},
 };
 
 /// Whom the agents play.
@@ -113,8 +113,15 @@ impl Game {
             officers,
             setup,
         };
-        game.observation_names =
-            Features::names_of(|it| game.observe(&battle, &game.agents[..1], it, &mut Vec::new()));
+        game.observation_names = Features::names_of(|it| {
+            game.observe(
+                &battle,
+                &SenseReader::new(&battle),
+                &game.agents[..1],
+                it,
+                &mut Vec::new(),
+            )
+        });
         Ok(game)
     }
 
@@ -132,6 +139,7 @@ impl Game {
     pub(super) fn observe(
         &self,
         battle: &Battle,
+        senses: &SenseReader,
         agents: &[Agent],
         features: &mut Features,
         masks: &mut Vec<i8>,
@@ -141,7 +149,7 @@ impl Game {
                 agents.iter().for_each(|it| self.officers.observe(battle, it, features, masks))
             }
             Control::Units { is_continuous } => {
-                units::observe(battle, agents, is_continuous, features, masks)
+                units::observe(battle, senses, agents, is_continuous, features, masks)
             }
         }
     }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     scenario::{Pad, Settings, Side},
-    sim::{ATTENDED, Battle, Senses},
+    sim::{ATTENDED, Battle, SenseReader, Senses},
 };
 
 /// Offsets of those near are in this many metres, velocities in this many metres a second, and ages
@@ -68,12 +68,13 @@ pub fn pad_of_controls(bearings: Bearings, controls: &[f32]) -> Pad {
 /// Adds each agent's observation to `features`, and whether each action is open to it to `masks`.
 pub fn observe(
     battle: &Battle,
+    senses: &SenseReader,
     agents: &[Agent],
     is_continuous: bool,
     features: &mut Features,
     masks: &mut Vec<i8>,
 ) {
-    let (senses, bearings) = (battle.senses(), Side::BOTH.map(|side| Bearings::of(battle, side)));
+    let (senses, bearings) = (senses.of(battle), Side::BOTH.map(|side| Bearings::of(battle, side)));
     let (now, settings) = (battle.tick(), &*battle.scenario().settings);
     for agent in agents {
         let senses = senses(agent.id);

@@ -42,7 +42,6 @@ pub fn player_controls(
 ) -> Controller {
     let kind = rules.kind(unit);
     let is_striking = (pad.strike || pad.strike_hard) && !pad.guard && kind.fights;
-    let strike = strike(rules, body, pad.strike_hard).filter(|_| is_striking);
     let enemy = blackboard.nearest_in_sight().filter(|_| is_striking || pad.guard);
     let is_in_reach =
         enemy.is_some_and(|it| it.gap(body.position, kind.radius) <= kind.reach + LUNGE);
@@ -55,7 +54,9 @@ pub fn player_controls(
         stick: if pad.guard || pad.work { Vec2::ZERO } else { pad.stick.clamp_length_max(1.0) },
         aim: target.and_then(|at| (at - body.position).try_normalize()),
         shoot,
-        strike: enemy.map(|enemy| enemy.id).zip(strike),
+        strike: enemy
+            .filter(|_| is_striking)
+            .and_then(|it| Some((it.id, strike(rules, body, pad.strike_hard)?))),
         guard: if pad.guard { Some(Guard::Braced) } else { is_striking.then_some(Guard::Ready) },
         work: pad.work.then(|| work_at_hand(body, blackboard)),
         off_place: None,
