@@ -56,9 +56,9 @@ impl Battle {
 
     /// Fights a saved battle as far as it had gone.
     #[staticmethod]
-    fn replay(py: Python, source: &Source, threads: Option<u16>) -> PyResult<Self> {
+    fn replay(py: Python, source: &Source, seed: u64, threads: Option<u16>) -> PyResult<Self> {
         let scenario = source.0.load().map_err(|error| scenario::exception(error.into()))?;
-        let mut battle = Self::from(py.detach(|| warhive::Battle::new(&scenario, scenario.seed())));
+        let mut battle = Self::from(py.detach(|| warhive::Battle::new(&scenario, seed)));
         battle.use_threads(threads);
         let (tick, hash) = internals::reached(&scenario)
             .ok_or_else(|| PyValueError::new_err("this is no saved battle"))?;
@@ -75,8 +75,8 @@ impl Battle {
         py.detach(|| warhive::Battle::from(&snapshot.0)).into()
     }
 
-    fn as_saved_battle(&self) -> (PathBuf, String) {
-        internals::as_saved_battle(&self.battle)
+    fn as_saved_battle(&self) -> ((PathBuf, String), u64) {
+        (internals::as_saved_battle(&self.battle), self.battle.seed())
     }
 
     fn use_threads(&mut self, threads: Option<u16>) {

@@ -54,3 +54,18 @@ def test_a_bad_cell_is_named_before_any_battle(tmp_path: Path) -> None:
     assert not (tmp_path / "out").exists()
     with pytest.raises(TypeError, match="needs a path for each column"):
         warhive.batch("pitched", 1, design=DESIGN.to_numpy())
+
+
+@pytest.mark.parametrize(
+    ("design", "words"),
+    [
+        (pd.DataFrame([[1, 2]], columns=[DELAY, DELAY]), "an earlier column has this path"),
+        (pd.DataFrame({DELAY: []}), "it has no rows"),
+        ({"command.doctrine": "Bold"}, "a list of values"),
+        ({DELAY: [1], COUNT: [1, 2]}, "equally long"),
+        ([{DELAY: 1}, {COUNT: 1}], "this is empty"),
+    ],
+)
+def test_a_design_of_the_wrong_shape_is_refused(design: Any, words: str) -> None:
+    with pytest.raises((TypeError, ValueError), match=words):
+        warhive.batch("pitched", 1, design=design)

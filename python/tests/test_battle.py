@@ -97,6 +97,7 @@ def test_stepping_restoring_copying_and_pickling_all_give_one_battle() -> None:
     for other in [battle, *copies]:
         assert (other.tick, other.state_hash) == (900, at_900)
         assert other.finish()["state_hash"] == whole
+        assert other.result()["scenario_hash"] == copies[0].result()["scenario_hash"]
 
 
 def test_a_pickle_needs_no_scenario_file_and_keeps_a_saved_battles_inputs(tmp_path: Path) -> None:

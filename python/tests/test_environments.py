@@ -1,5 +1,7 @@
 import json
+import multiprocessing
 import pickle
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -154,7 +156,7 @@ def test_units_who_close_and_strike_beat_those_who_stand(side: int) -> None:
         "annihilation",
     )
     assert (earned[ours] >= 1).all()
-    assert (np.delete(earned, ours) <= -0.99).all()
+    assert np.delete(earned, ours) == pytest.approx(-2, abs=1e-4)  # All its health, and its fall.
 
 
 def test_battles_on_threads_are_those_fought_alone() -> None:
@@ -219,6 +221,8 @@ def test_a_bad_action_raises_and_changes_nothing(continuous: bool, action: Any, 
     ("options", "words"),
     [
         ({"control": "generals"}, "control is"),
+        ({"autoreset": True}, "no option 'autoreset'"),
+        ({"side": 1, "opponent": "Bold"}, "side is"),
         ({"side": "defender"}, "did you mean `defenders`"),
         ({"opponent": "Bolder"}, "did you mean `Bold`"),
         ({"seconds": float("nan")}, "a step lasts"),
@@ -228,10 +232,25 @@ def test_a_bad_action_raises_and_changes_nothing(continuous: bool, action: Any, 
     ],
 )
 def test_a_bad_option_is_named(options: dict[str, Any], words: str) -> None:
-    with pytest.raises(ValueError, match=words):
+    with pytest.raises((TypeError, ValueError), match=words):
         warhive.parallel_env(**options)
 
 
 def test_a_step_before_the_start_raises() -> None:
     with pytest.raises(RuntimeError, match="call reset"):
         warhive.GeneralEnv().step(0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_threads_are_started_again_in_a_forked_child() -> None:
+    many = pickle.loads(pickle.dumps(warhive.GeneralVectorEnv(2, threads=2)))
+    large = warhive.Battle("pitched", set={"defenders.units.0.count": 900}, threads=2)
+    many.reset(seed=1)
+    large.step()
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: (many.step([0, 0]), large.step(5)), daemon=True
+    )
+    child.start()
+    child.join(120)
+    assert child.exitcode == 0

@@ -63,3 +63,7 @@ def seed(value: SupportsIndex) -> int:
 
 def threads(value: int | None) -> int | None:
     return None if value is None else whole("threads", value, 1, 256)
+
+
+def picture_size(value: int) -> int:
+    return whole("a picture's size", value, 16, 4096)

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import EzPickle
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, arguments
@@ -24,7 +25,7 @@ def draw_seed(rng: np.random.Generator) -> int:
     return int(rng.integers(FIRST_DRAWN_SEED, 2**63))
 
 
-class ArrayEnv:
+class ArrayEnv(EzPickle):
     """`num_envs` battles of one scenario. Each array has a row for each, and then for each agent.
 
     control: "officers" plays Generals and the officers of wings and bodies. "units" plays everyone.
@@ -55,12 +56,16 @@ class ArrayEnv:
         what_if: str | None = None,
         threads: int | None = None,
     ) -> None:
+        given = {name: it for name, it in locals().items() if name != "self"}
+        EzPickle.__init__(self, **given)
         if control not in ("officers", "units"):
             raise ValueError(f'control is "officers" or "units", not {control!r}')
         if continuous and control == "officers":
             raise ValueError('continuous actions need control="units"')
         if levels is not None and control == "units":
             raise ValueError('levels needs control="officers"')
+        if not isinstance(side, str | None):
+            raise TypeError(f'side is "defenders" or "aggressors", not {side!r}')
         if opponent is not None:
             side = side or SIDES[0]
             other = SIDES[side.lower() == SIDES[0]]
@@ -139,26 +144,29 @@ class ArrayEnv:
         return self._arena.are_over()
 
     def action_masks(self) -> NDArray[np.int8]:
-        """A 1 for each action that is open. One that is not has no effect."""
+        """A 1 for each action that is open. Whatever in an action is not open is left undone."""
         return self._arena.masks()
 
     def state(self) -> NDArray[np.float32]:
         """The true state, for a centralised critic."""
         return self._arena.state()
 
+    def _index(self, index: int) -> int:
+        return arguments.whole("a battle's index", index, 0, self.num_envs - 1)
+
     def result(self, index: int = 0) -> dict[str, Any]:
         """One battle's result so far, with the keys of `run --json` but `wall_seconds`."""
-        result = self._arena.result(index)
+        result = self._arena.result(self._index(index))
         del result["wall_seconds"]
         return result
 
     def render(self, index: int = 0, size: int = 640) -> NDArray[np.uint8]:
         """One battle's whole map as rows of RGB pixels, with `size` along its longer side."""
-        return self._arena.picture(index, size)
+        return self._arena.picture(self._index(index), arguments.picture_size(size))
 
     def save(self, path: Location, index: int = 0) -> None:
         """Writes one battle so far as a file that `warhive FILE` plays in the window."""
-        self._arena.save(index, path)
+        self._arena.save(self._index(index), path)
 
 
 def _box(size: int, bound: float) -> spaces.Space[Any]:
@@ -169,3 +177,10 @@ def checked_render_mode(mode: str | None) -> str | None:
     if mode not in (None, "rgb_array"):
         raise ValueError(f'render_mode is "rgb_array" or None, not {mode!r}')
     return mode
+
+
+def wrapped(scenario: Location, options: dict[str, Any], **fixed: Any) -> ArrayEnv:
+    """The `ArrayEnv` of an environment that decides some of the options itself."""
+    if taken := options.keys() & fixed.keys():
+        raise TypeError(f"this environment has no option {taken.pop()!r}; use ArrayEnv")
+    return ArrayEnv(scenario=scenario, **options, **fixed)

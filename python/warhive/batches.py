@@ -4,7 +4,7 @@ import csv
 import io
 import os
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from typing import Any
 
 from . import _native, arguments
@@ -23,25 +23,34 @@ def _seeds(seeds: int | str | Iterable[int]) -> str:
 
 
 def _sweep(path: str, values: Iterable[Any]) -> str:
+    if not isinstance(values, Iterable):
+        raise TypeError(f"a sweep gives each path a list of values, and {path} has {values!r}")
     listed = values if isinstance(values, str) else ",".join(map(arguments.ron, values))
     return f"{path}={listed}"
 
 
-def _as_csv(design: Any) -> str:
-    if hasattr(design, "items"):
-        columns = dict(design.items())
-        if len({len(column) for column in columns.values()}) > 1:
-            raise ValueError("the columns of a design must be equally long")
-        rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    else:
+def _table(design: Any) -> tuple[list[str], list[Iterable[Any]]]:
+    """The paths, and then the rows."""
+    if not hasattr(design, "items"):
         rows = list(design)
-    if not all(isinstance(row, Mapping) for row in rows):
-        raise TypeError("a design needs a path for each column: use a DataFrame, or dicts")
+        if not all(isinstance(row, Mapping) for row in rows):
+            raise TypeError("a design needs a path for each column: use a DataFrame, or dicts")
+        paths = list(dict.fromkeys(path for row in rows for path in row))
+        return paths, [[row.get(path, "") for path in paths] for row in rows]
+    columns = [column for _, column in design.items()]
+    if any(isinstance(column, str) or not isinstance(column, Sized) for column in columns):
+        raise TypeError("each column of a design is a list of values")
+    if len(set(map(len, columns))) > 1:
+        raise ValueError("the columns of a design must be equally long")
+    return list(design), list(zip(*columns, strict=True))
+
+
+def _as_csv(design: Any) -> str:
+    paths, rows = _table(design)
     text = io.StringIO()
-    paths = list(dict.fromkeys(path for row in rows for path in row))
-    writer = csv.DictWriter(text, paths, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows({path: arguments.ron(value) for path, value in row.items()} for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(
+        [paths, *(map(arguments.ron, it) for it in rows)]
+    )
     return text.getvalue()
 
 

@@ -24,14 +24,14 @@ def _table(columns: Mapping[str, Any]) -> NDArray[np.void]:
     return table
 
 
-def _pickled(battle: _native.Battle) -> tuple[str, str]:
+def _pickled(battle: _native.Battle) -> tuple[str, str, int]:
     """A saved battle, which carries the version of its own format."""
-    path, text = battle.as_saved_battle()
-    return str(path), text
+    (path, text), seed = battle.as_saved_battle()
+    return str(path), text, seed
 
 
-def _unpickled(path: str, text: str, threads: int | None) -> _native.Battle:
-    return _native.Battle.replay(_native.Source(path, text, [], None), threads)
+def _unpickled(path: str, text: str, seed: int, threads: int | None) -> _native.Battle:
+    return _native.Battle.replay(_native.Source(path, text, [], None), seed, threads)
 
 
 class Snapshot:
@@ -43,10 +43,10 @@ class Snapshot:
     def __deepcopy__(self, memo: dict[int, Any]) -> "Snapshot":
         return self
 
-    def __getstate__(self) -> tuple[str, str]:
+    def __getstate__(self) -> tuple[str, str, int]:
         return _pickled(_native.Battle.from_snapshot(self._native))
 
-    def __setstate__(self, state: tuple[str, str]) -> None:
+    def __setstate__(self, state: tuple[str, str, int]) -> None:
         self._native = _unpickled(*state, threads=None).snapshot()
 
 
@@ -133,7 +133,7 @@ class Battle:
 
     def render(self, size: int = 640) -> NDArray[np.uint8]:
         """The whole map as rows of RGB pixels, with `size` along its longer side."""
-        return self._native.picture(size)
+        return self._native.picture(arguments.picture_size(size))
 
     def snapshot(self) -> Snapshot:
         """Copies the whole state."""
@@ -154,11 +154,11 @@ class Battle:
     def __deepcopy__(self, memo: dict[int, Any]) -> "Battle":
         return self.__copy__()
 
-    def __getstate__(self) -> tuple[str, str, int | None]:
+    def __getstate__(self) -> tuple[str, str, int, int | None]:
         return *_pickled(self._native), self._threads
 
-    def __setstate__(self, state: tuple[str, str, int | None]) -> None:
-        self._threads = state[2]
+    def __setstate__(self, state: tuple[str, str, int, int | None]) -> None:
+        self._threads = state[3]
         self._hold(_unpickled(*state))
 
     def __repr__(self) -> str:

@@ -12,12 +12,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import arguments
 from .arguments import Location
-from .array_env import ArrayEnv, checked_render_mode, draw_seed
+from .array_env import ArrayEnv, checked_render_mode, draw_seed, wrapped
 
 Observation: TypeAlias = NDArray[np.float32]
 Info: TypeAlias = dict[str, Any]
 
 RENDERING = {"render_modes": ["rgb_array"], "render_fps": 10}
+
+
+def _generals(scenario: Location, side: str, options: dict[str, Any], **fixed: Any) -> ArrayEnv:
+    if side is None:
+        raise TypeError('side is "defenders" or "aggressors"; parallel_env plays both')
+    return wrapped(scenario, options, control="officers", side=side, levels=1, **fixed)
 
 
 class GeneralEnv(gymnasium.Env[Observation, int], EzPickle):
@@ -38,9 +44,7 @@ class GeneralEnv(gymnasium.Env[Observation, int], EzPickle):
     ) -> None:
         EzPickle.__init__(self, scenario, side=side, render_mode=render_mode, **options)
         self.render_mode = checked_render_mode(render_mode)
-        self.arrays = ArrayEnv(
-            1, scenario, "officers", side=side, levels=1, autoreset=False, **options
-        )
+        self.arrays = _generals(scenario, side, options, num_envs=1, autoreset=False)
         self.observation_space = self.arrays.observation_space()
         self.action_space = self.arrays.action_space()
 
@@ -73,7 +77,7 @@ class GeneralEnv(gymnasium.Env[Observation, int], EzPickle):
         return self.arrays.render() if self.render_mode else None
 
 
-class GeneralVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
+class GeneralVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]], EzPickle):
     """`num_envs` of `GeneralEnv`, stepped at once on threads."""
 
     def __init__(
@@ -85,11 +89,10 @@ class GeneralVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
+        EzPickle.__init__(self, num_envs, scenario, side=side, render_mode=render_mode, **options)
         self.metadata = {**RENDERING, "autoreset_mode": AutoresetMode.NEXT_STEP}
         self.render_mode = checked_render_mode(render_mode)
-        self.arrays = ArrayEnv(
-            num_envs, scenario, "officers", side=side, levels=1, autoreset=True, **options
-        )
+        self.arrays = _generals(scenario, side, options, num_envs=num_envs, autoreset=True)
         self.num_envs = self.arrays.num_envs
         self.single_observation_space = self.arrays.observation_space()
         self.single_action_space = self.arrays.action_space()
@@ -111,6 +114,8 @@ class GeneralVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
+        if options and "reset_mask" in options:
+            raise ValueError("reset_mask is not supported: each battle begins again when it ends")
         return self.arrays.reset(seed)[:, 0], self._info()
 
     def step(

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from .arguments import Location
-from .array_env import ArrayEnv, checked_render_mode
+from .array_env import checked_render_mode, wrapped
 
 T = TypeVar("T")
 Observations: TypeAlias = dict[str, NDArray[np.float32]]
@@ -37,7 +37,7 @@ class BattleParallelEnv(ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
     ) -> None:
         EzPickle.__init__(self, scenario, control, render_mode=render_mode, **options)
         self.render_mode = checked_render_mode(render_mode)
-        self.arrays = ArrayEnv(1, scenario, control, autoreset=False, **options)
+        self.arrays = wrapped(scenario, options, num_envs=1, control=control, autoreset=False)
         self.metadata = {
             "name": "warhive_v0",
             "render_modes": ["rgb_array"],

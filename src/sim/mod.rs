@@ -40,6 +40,7 @@ mod omniscient {
 use omniscient::tests;
 use omniscient::{combat, inspect, messaging, runtime, world};
 
+pub(crate) use self::core::LazyPool;
 pub use self::core::{
     BattleInfo, Beliefs, BlowResult, Body, BodyAim, Ending, Event, EventKind, Identity, Loss,
     Mishap, OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Stage, Strain, Terrain,

@@ -25,12 +25,14 @@ pub fn load(source: &ScenarioSource) -> Result<(Scenario, Vec<String>), Scenario
     Ok((scenario, warnings))
 }
 
-/// A battle that has had no inputs but its scenario's, as a saved battle's path and text.
+/// A battle that has had no inputs but its scenario's, as a saved battle's path and text. That
+/// keeps the scenario's own seed, and so its hash.
 pub fn as_saved_battle(battle: &Battle) -> (PathBuf, String) {
     let scenario = battle.scenario();
     let path = std::path::absolute(scenario.folder.join("pickled.ron")).unwrap_or_default();
-    let inputs = scenario.saved_on(battle.seed()).map_or(&[][..], |it| &it.inputs);
-    let text = battle.as_saved_battle(&path, inputs);
+    let inputs = scenario.saved.as_ref().map_or(Vec::new(), |it| it.inputs.clone());
+    let reached = (battle.tick(), format!("{:016x}", battle.state_hash()));
+    let text = scenario.to_saved_battle(&path, scenario.seed(), Some(reached), inputs);
     (path, text)
 }
 
@@ -71,7 +73,9 @@ impl Batch {
         let sweeps = sweeps.iter().map(sweep).collect::<Result<Vec<_>, _>>()?;
         let design = design.map(|it| match it {
             DesignSource::File(path) => Design::open(&path, &scenario),
-            DesignSource::Text(text) => Design::parse("the design", &text, &scenario),
+            DesignSource::Text(text) => {
+                Design::parse("the design, counting its header as row 1", &text, &scenario)
+            }
         });
         let design = design.transpose()?;
         let spec = BatchSpec::new(scenario, design.as_ref(), &sweeps, seeds)?;

@@ -15,6 +15,7 @@ mod saved_state;
 mod stage;
 mod terrain;
 mod think_schedule;
+mod thread_pool;
 mod unit;
 
 pub use battle_info::BattleInfo;
@@ -38,6 +39,7 @@ pub use stage::Stage;
 pub use terrain::Terrain;
 pub use think_schedule::ThinkSchedule;
 use think_schedule::take_turns;
+pub use thread_pool::LazyPool;
 use unit::Aggressor;
 pub use unit::{Body, Identity, NewUnit, Posture, Roster, remember};
 

@@ -13,9 +13,12 @@ use std::{
 };
 
 use bevy::{platform::time::Instant, prelude::*};
-use rayon::{ThreadPoolBuilder, Yield};
+use rayon::Yield;
 
-use super::columns::{Columns, Units, runs};
+use super::{
+    columns::{Columns, Units, runs},
+    thread_pool::LazyPool,
+};
 use crate::scenario::Side;
 
 /// A thread is worth waking only for at least this many units.
@@ -38,32 +41,28 @@ impl<J> Queue<J> {
 pub struct TickThreads {
     /// The most threads to use, the calling one included.
     pub threads: usize,
-    helpers: Option<rayon::ThreadPool>,
+    helpers: LazyPool,
     /// For benchmarks on one thread: the time in passes so far, less each one's longest job.
     pub divisible: Option<Mutex<Duration>>,
 }
 
 impl Default for TickThreads {
     fn default() -> Self {
-        Self { threads: 1, helpers: None, divisible: None }
+        Self { threads: 1, helpers: default(), divisible: None }
     }
 }
 
 impl TickThreads {
     /// The threads at work in this tick.
     pub fn size(&self) -> usize {
-        1 + self.helpers.as_ref().map_or(0, rayon::ThreadPool::current_num_threads)
+        1 + self.helpers.get().map_or(0, rayon::ThreadPool::current_num_threads)
     }
 
     /// Wakes as many helpers as these units need. They stay awake until the result is dropped.
     pub fn wake(&mut self, units: usize) -> Option<Arc<()>> {
         let wanted = self.threads.min(units / FEWEST_UNITS_EACH).max(1);
-        if wanted != self.size() {
-            // If the system has no threads to give, this one does the work alone.
-            let start = || ThreadPoolBuilder::new().num_threads(wanted - 1).build().ok();
-            self.helpers = (wanted > 1).then(start).flatten();
-        }
-        let (helpers, awake) = (self.helpers.as_ref()?, Arc::new(()));
+        self.helpers.resize(wanted - 1);
+        let (helpers, awake) = (self.helpers.get()?, Arc::new(()));
         let keeps_awake = Arc::downgrade(&awake);
         helpers.spawn_broadcast(move |_| {
             while keeps_awake.strong_count() > 0 {
@@ -88,7 +87,7 @@ impl TickThreads {
         let ([own, others @ ..], jobs) = (&mut scratches[..self.size()], jobs.into_iter()) else {
             return;
         };
-        let Some(helpers) = &self.helpers else {
+        let Some(helpers) = self.helpers.get() else {
             return self.work_alone(jobs.map(|it| it.1), own, work);
         };
 

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use bevy::platform::time::Instant;
-use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
+use rayon::prelude::*;
 
 use super::{episode::Episode, game::Game};
+use crate::sim::LazyPool;
 
 /// What every agent of every episode does, episode by episode.
 #[derive(Clone, Copy)]
@@ -24,15 +25,18 @@ pub struct Arena {
     episodes: Vec<Option<Episode>>,
     threads: usize,
     /// With one battle, its own ticks use the threads instead.
-    pool: Option<ThreadPool>,
+    pool: LazyPool,
 }
 
 impl Arena {
     /// With room for `count` episodes.
     pub fn new(game: Game, count: usize, threads: usize) -> Self {
-        let start = || ThreadPoolBuilder::new().num_threads(threads.min(count)).build().ok();
-        let pool = (count > 1 && threads > 1).then(start).flatten();
-        Self { game, episodes: (0..count).map(|_| None).collect(), threads, pool }
+        Self {
+            game,
+            episodes: (0..count).map(|_| None).collect(),
+            threads,
+            pool: LazyPool::default(),
+        }
     }
 
     /// An error if they have yet to begin.
@@ -71,8 +75,10 @@ impl Arena {
     }
 
     fn each(&mut self, work: impl Fn(&Game, usize, &mut Option<Episode>) -> bool + Sync) -> bool {
+        let threads = self.threads.min(self.episodes.len());
+        self.pool.resize(if threads > 1 { threads } else { 0 });
         let work = |(place, episode)| work(&self.game, place, episode);
-        match &self.pool {
+        match self.pool.get() {
             Some(pool) => pool.install(|| {
                 let all = self.episodes.par_iter_mut().enumerate().with_max_len(1);
                 all.map(work).reduce(|| true, |a, b| a & b)

@@ -168,8 +168,6 @@ impl Episode {
         let gained = theirs - ours - std::mem::replace(&mut self.lead, theirs - ours);
         let gained = if is_of_units { 0.0 } else { game.setup.shaping * gained };
         let winner = battle.outcome().and_then(|it| it.winner);
-        let defenders_earn =
-            gained + winner.map_or(0.0, |it| if it == Side::Defenders { 1.0 } else { -1.0 });
         let is_late = battle.outcome().is_some_and(|it| it.ending == Ending::TimeLimit);
         let is_decided = battle.outcome().is_some() && !is_late;
 
@@ -184,14 +182,19 @@ impl Episode {
         );
         let width = game.observation_names.len();
         for (index, agent) in game.agents.iter().enumerate() {
-            self.rewards[index] = match agent.side {
-                _ if self.terminations[index] => 0.0,
-                Side::Defenders => self.rewards[index] + defenders_earn,
-                Side::Aggressors => self.rewards[index] - defenders_earn,
+            // An observation begins with whether he lives. A fallen officer stays, since his orders may
+            // yet win the battle. To a unit a fall is a defeat, or it would be a way to escape one.
+            let has_fallen = is_of_units && self.observations[index * width] == 0.0;
+            let verdict = match winner {
+                _ if has_fallen => -1.0,
+                Some(side) if side == agent.side => 1.0,
+                Some(_) => -1.0,
+                None => 0.0,
             };
-            // An observation begins with whether he lives. A fallen officer stays, since his orders may yet win the battle.
-            let has_fallen = self.observations[index * width] == 0.0;
-            self.terminations[index] = is_decided || (is_of_units && has_fallen);
+            let earned = verdict + if agent.side == Side::Defenders { gained } else { -gained };
+            self.rewards[index] =
+                if self.terminations[index] { 0.0 } else { self.rewards[index] + earned };
+            self.terminations[index] = is_decided || has_fallen;
             self.truncations[index] = is_late && !self.terminations[index];
         }
     }
@@ -216,7 +219,7 @@ impl Episode {
         let text = self.battle.as_saved_battle(path, &self.inputs);
         if self.inputs.len() > MOST_INPUTS || text.len() > LARGEST_FILE_BYTES {
             return Err(StudyError::Refused(
-                "so many actions would not fit in the 1 MiB that a saved battle may have".into(),
+                "so many actions would not fit in the 1 MiB that a saved battle may have; use longer steps, or fewer agents".into(),
             ));
         }
         replace(path, FileKind::Scenario, |file| file.write_all(text.as_bytes()))
