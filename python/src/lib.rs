@@ -1,4 +1,4 @@
-//! The compiled part of the Python package. `warhive/_native.pyi` gives its types.
+//! The compiled part of the Python package. `package/warhive/_native.pyi` gives its types.
 
 mod arena;
 mod batch;
