@@ -48,30 +48,36 @@ fn cost(point: Vec2, place: Vec2) -> f32 {
 
 /// Long paths can cross far from where the parts were cut.
 fn swap_ends(pairs: &mut [Pair]) {
-    let mut costs: Vec<_> = pairs.iter().map(|[point, place]| cost(point.0, place.0)).collect();
+    // As arrays, with room to read four from any place.
+    let column = |of: fn(&Pair) -> f32| Vec::from_iter(pairs.iter().map(of).chain([0.0; 3]));
+    let (xs, ys) = (column(|it| it[0].0.x), column(|it| it[0].0.y));
+    let (mut to_xs, mut to_ys) = (column(|it| it[1].0.x), column(|it| it[1].0.y));
+    let mut costs = column(|[point, place]| cost(point.0, place.0));
     for first in 0..pairs.len() {
         let (mut second, end) = (first + 1, pairs.len().min(first + SWEEPS.1));
         while second < end {
             // Swaps are rare, so four are tried at once, and only the first that pays is made.
-            let [a, to_a] = pairs[first];
-            let others: [usize; 4] = std::array::from_fn(|lane| (second + lane).min(end - 1));
-            let [there, back] = [(a.0, 1), (to_a.0, 0)].map(|(own, end)| {
-                let [x, y] = [0, 1]
-                    .map(|axis| f32x4::from(others.map(|it| pairs[it][end].0[axis])) - own[axis]);
+            let four =
+                |all: &[f32]| f32x4::from(*all[second..].first_chunk().expect("it is padded"));
+            let costs_of = |x: f32x4, y: f32x4| {
                 let distance = (x * x + y * y).sqrt();
                 distance * (1.0 + LONG_WALK_COST * distance)
-            });
-            let pays = (there + back)
-                .simd_lt(f32x4::from(others.map(|it| costs[it])) + costs[first])
-                .to_bitmask();
+            };
+            let there = costs_of(four(&to_xs) - xs[first], four(&to_ys) - ys[first]);
+            let back = costs_of(four(&xs) - to_xs[first], four(&ys) - to_ys[first]);
+            let pays = (there + back).simd_lt(four(&costs) + costs[first]).to_bitmask();
             if pays == 0 {
                 second += 4;
                 continue;
             }
             let lane = pays.trailing_zeros() as usize;
-            second = others[lane];
-            (pairs[first][1], pairs[second][1]) = (pairs[second][1], to_a);
-            (costs[first], costs[second]) = (there.to_array()[lane], back.to_array()[lane]);
+            second += lane;
+            if second < end {
+                (pairs[first][1], pairs[second][1]) = (pairs[second][1], pairs[first][1]);
+                to_xs.swap(first, second);
+                to_ys.swap(first, second);
+                (costs[first], costs[second]) = (there.to_array()[lane], back.to_array()[lane]);
+            }
             second += 1;
         }
     }

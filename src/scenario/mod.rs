@@ -50,7 +50,7 @@ pub use library::Address;
 pub(crate) use library::MenuItem;
 pub(crate) use library::{
     Action, AddedWords, Argument, Axiom, COUNTERS, Call, Condition, Instruction, Library,
-    MOST_ARGUMENTS, News, Pace, Percept, Place, Register, Sense, StepId, Target,
+    MOST_ARGUMENTS, News, Pace, Percept, Place, Register, Sense, Senses, StepId, Target,
 };
 pub(crate) use mixing::deal;
 pub(crate) use order_of_battle::{OrderOfBattle, guards_place};

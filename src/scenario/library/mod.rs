@@ -18,7 +18,7 @@ use serde::Serialize;
 pub use added_words::{AddedWords, Argument, Call, MOST_ARGUMENTS};
 pub use definition::Definition;
 pub use network::{Network, Target};
-pub use percepts::{Percept, Sense};
+pub use percepts::{Percept, Sense, Senses};
 pub use scope::{Address, Place, Register, Scope};
 pub use vocabulary::{Axiom, Condition, News, Pace};
 

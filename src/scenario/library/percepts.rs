@@ -47,6 +47,15 @@ names! {
     }
 }
 
+/// A set of senses, with a bit for each.
+pub type Senses = u64;
+
+impl Sense {
+    pub const fn bit(self) -> Senses {
+        1 << self as u32
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Percept {
     Sense(Sense),
@@ -72,6 +81,15 @@ const USAGES: [&str; 6] = [
 ];
 
 impl Percept {
+    /// The sense that it asks for first, if it scores 0 without it.
+    pub(super) fn first_need(&self) -> Senses {
+        match self {
+            Self::Sense(sense) => sense.bit(),
+            Self::All(parts) => parts.first().map_or(0, Self::first_need),
+            _ => 0,
+        }
+    }
+
     pub(super) fn read(node: &Node, scope: &Scope, diagnostics: &mut Diagnostics) -> Option<Self> {
         let Some((word, arguments)) = node.call() else {
             return diagnostics.expected(node, "a percept, such as Tired or EnemyWithin(20)");

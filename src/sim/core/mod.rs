@@ -7,6 +7,7 @@ mod columns;
 mod controller;
 mod events;
 mod hands;
+mod lazy_list;
 mod parallel;
 mod registry;
 mod rng;
@@ -30,6 +31,7 @@ pub use events::{
 use events::{forget_events, place_events};
 pub use hands::Hands;
 use hands::list_hands;
+pub use lazy_list::LazyList;
 pub use parallel::{RUN, TickThreads};
 pub use registry::{Registry, Start};
 pub use rng::{Purpose, RandomStreams, in_disc, pick};

@@ -81,7 +81,7 @@ impl Battle {
 
         let reported = situation.map(|it| it.enemies(clock, rules.settings.senses.memory));
         let contacts = (blackboard.enemies.iter())
-            .chain(officer.into_iter().flat_map(|officer| &officer.tracked))
+            .chain(officer.into_iter().flat_map(|officer| officer.tracked.iter()))
             .chain(reported.into_iter().flatten());
         let mut enemies: Vec<_> = contacts
             .map(|contact| KnownUnit {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::{
     scenario::{ForagingTask, UnitId, UnitKind},
     sim::{
-        core::{Clock, Push, Tick, remember},
+        core::{Clock, LazyList, Push, Tick, remember},
         messaging::{ATTENDED, Contact, SiteNote},
     },
 };
@@ -73,14 +73,14 @@ pub struct Blackboard {
     /// The site that it is working, or has found empty and must strike off.
     pub site: Option<SiteNote>,
     /// Where to turn if its site is empty: another in sight, or its second choice among the dances.
-    pub spare_site: Option<SiteNote>,
+    pub spare_site: Option<Box<SiteNote>>,
     /// A site that it found empty and has left for another, and has yet to strike off.
-    pub emptied_site: Option<SiteNote>,
+    pub emptied_site: Option<Box<SiteNote>>,
     pub task: ForagingTask,
     /// When it last read the dances at the base.
     pub read_dances: Option<Tick>,
     /// Where it has lately searched.
-    pub visited: ArrayVec<Vec2, 12>,
+    pub visited: LazyList<Vec2, 12>,
     /// Deaths that it has not yet reported.
     pub fallen: ArrayVec<UnitId, 4>,
     /// Only a unit that shoots, scavenges or nurses has any.

@@ -1,6 +1,5 @@
 //! The part of the private blackboard that only officers have.
 
-use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
 
@@ -11,7 +10,7 @@ use super::{
 use crate::{
     scenario::{Army, OrderKind, Post, UnitId},
     sim::{
-        core::{Beliefs, Clock, Identity, Response, RetreatCondition, Tick, remember},
+        core::{Beliefs, Clock, Identity, LazyList, Response, RetreatCondition, Tick, remember},
         messaging::{Contact, ReportContents, SquadReport, Status},
     },
 };
@@ -23,7 +22,7 @@ pub struct Officer {
     /// A captain's last count of both sides in the fight around him.
     pub conflict: Beliefs,
     /// Enemies that a captain or his people have lately seen.
-    pub tracked: ArrayVec<Contact, 12>,
+    pub tracked: LazyList<Contact, 12>,
     /// Every enemy in a captain's sight, counted for his next report.
     pub census: Vec<Contact>,
     /// Reports from the captains under him, each with its error, and when the first of them came.
@@ -124,7 +123,7 @@ impl Officer {
         match self.tracked.iter_mut().find(|known| known.id == enemy.id) {
             Some(known) if known.seen < enemy.seen => *known = enemy,
             Some(_) => {}
-            None => remember(&mut self.tracked, enemy),
+            None => remember(self.tracked.room(), enemy),
         }
     }
 

@@ -19,7 +19,7 @@ pub enum Message {
     SquadReport(Box<SquadReport>),
     /// From a captain to each of the troops: he lives, he is here, this share of them are left,
     /// and this order of his still stands.
-    RollCall(Vec2, f32, Option<Order>),
+    RollCall(Vec2, f32, Option<Box<Order>>),
     Order(Box<IncomingOrder>),
     /// From a captain to the officer between him and the commander, who answers `Heard`.
     ReportToPassOn(Box<SquadReport>),

@@ -5,7 +5,7 @@ mod diagram;
 
 use std::sync::Arc;
 
-use super::{Percept, Scope, StepId};
+use super::{Percept, Scope, Senses, StepId};
 use crate::scenario::{
     ArcSettings, ParentState, State,
     format::{Diagnostic, Diagnostics, Field, Named, Node, choose, is_same_name, shortened},
@@ -47,6 +47,8 @@ pub struct StateArc {
     pub to: Target,
     pub score: f32,
     pub when: Percept,
+    /// The sense that `when` begins by requiring, if any.
+    needs: Senses,
 }
 
 #[derive(Debug, Default)]
@@ -71,15 +73,18 @@ impl Target {
 }
 
 impl Network {
-    /// Those that apply to a unit.
+    /// Those that apply to a unit, less any that begin by requiring a sense that it `lacks`.
     pub fn arcs_from(
         &self,
         state: State,
         added: Option<u8>,
         duty: State,
+        lacks: Senses,
     ) -> impl Iterator<Item = &StateArc> {
         let (state, duty) = (bit(state, added), bit(duty, None));
-        self.arcs.iter().filter(move |arc| arc.from & state != 0 && arc.duty & duty != 0)
+        self.arcs.iter().filter(move |arc| {
+            (arc.from & state != 0) & (arc.duty & duty != 0) & (arc.needs & lacks == 0)
+        })
     }
 
     /// `plans` are those of the added states.
@@ -191,7 +196,8 @@ impl Network {
             return diagnostics
                 .expected(written, "a built-in state, since only those can be a duty");
         }
-        Some(StateArc { from: from?, duty: duty?, to: to?, score: settings.score, when: when? })
+        let (score, needs) = (settings.score, when.as_ref()?.first_need());
+        Some(StateArc { from: from?, duty: duty?, to: to?, score, when: when?, needs })
     }
 
     /// An order or the MDP can put a unit in a built-in state, so only an added one can be out of reach.

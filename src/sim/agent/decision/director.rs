@@ -37,7 +37,9 @@ impl Actor<'_> {
             None => {
                 let mind = &self.mind;
                 let registers = mind.task.as_ref().map_or(&*self.registers, |task| &task.registers);
-                let is_cornered = mind.state == mind.duty && registers.route.is_stalled(clock);
+                let is_cornered = mind.is_leaving()
+                    && mind.state == mind.duty
+                    && registers.route.is_stalled(clock);
                 let stimulus = stimulus(
                     rules,
                     clock,
@@ -79,7 +81,8 @@ impl Actor<'_> {
     fn strongest_arc(&mut self, stimulus: Stimulus) -> Target {
         let (network, mind) = (&self.rules.scenario.library.network, &self.mind);
         let (mut best, mut target) = (0.0, Target::Same);
-        for arc in network.arcs_from(mind.state, mind.added_state, mind.duty) {
+        for arc in network.arcs_from(mind.state, mind.added_state, mind.duty, self.lacks(stimulus))
+        {
             // They are in order of score, so none of the rest can be stronger.
             if arc.score <= best {
                 break;

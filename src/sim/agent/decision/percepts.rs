@@ -1,7 +1,7 @@
 //! How strongly a unit perceives each thing that an arc of the state network can ask of it.
 
 use crate::{
-    scenario::{ParentState, Percept, Sense, State, Stimulus},
+    scenario::{ParentState, Percept, Sense, Senses, State, Stimulus},
     sim::{
         agent::{morale::MoraleState, planning::Actor},
         knowledge::Neighbour,
@@ -12,29 +12,20 @@ use crate::{
 const CARE_LAPSES: f32 = 3.0;
 
 impl Actor<'_> {
-    /// From 0 to 1.
-    #[inline(always)]
-    pub(super) fn perceives(&mut self, percept: &Percept, stimulus: Stimulus) -> f32 {
-        // Most arcs fail on the first thing that they ask, which is found here with no call.
-        let first = match percept {
-            Percept::All(parts) => parts.first().unwrap_or(percept),
-            _ => percept,
-        };
-        let (kind, morale) = (self.rules.kind(self.unit), self.mind.morale_state);
-        let fails = match first {
-            Percept::Sense(Sense::Panicked) => morale != MoraleState::Routed,
-            Percept::Sense(Sense::Wavering) => morale != MoraleState::Wavering,
-            Percept::Sense(Sense::CaredFor) => self.blackboard.cared_for.is_none(),
-            Percept::Sense(Sense::TooClose) => self.body.ammunition == 0,
-            Percept::Sense(Sense::HasMark) => self.blackboard.work_targets.is_none(),
-            Percept::Sense(Sense::Nurses) => !kind.nurses,
-            Percept::Sense(Sense::Scavenges) => !kind.scavenges,
-            _ => false,
-        };
-        if fails { 0.0 } else { self.weigh(percept, stimulus) }
+    /// Which it lacks of the senses that few units ever have. That rules out most arcs at once.
+    pub(super) fn lacks(&self, stimulus: Stimulus) -> Senses {
+        use Sense::*;
+        // Not a loop, so that each is compiled to its own small test.
+        macro_rules! any_of {
+            ($($sense:ident),*) => {
+                $($sense.bit() * Senses::from(self.senses($sense, stimulus) == 0.0))|*
+            };
+        }
+        any_of!(Panicked, Wavering, CaredFor, TooClose, HasMark, Nurses, Scavenges)
     }
 
-    fn weigh(&mut self, percept: &Percept, stimulus: Stimulus) -> f32 {
+    /// From 0 to 1.
+    pub(super) fn perceives(&mut self, percept: &Percept, stimulus: Stimulus) -> f32 {
         match percept {
             Percept::Sense(sense) => self.senses(*sense, stimulus),
             Percept::Feels(least) => (stimulus >= *least).into(),
@@ -43,12 +34,12 @@ impl Actor<'_> {
                 (1.0 - enemy.position.distance(self.body.position) / metres).max(0.0)
             }),
             Percept::Holds(condition) => self.believes(condition).into(),
-            Percept::Not(inner) => 1.0 - self.weigh(inner, stimulus),
+            Percept::Not(inner) => 1.0 - self.perceives(inner, stimulus),
             Percept::All(parts) => parts.iter().fold(1.0, |least, part| {
-                if least > 0.0 { least.min(self.weigh(part, stimulus)) } else { least }
+                if least > 0.0 { least.min(self.perceives(part, stimulus)) } else { least }
             }),
             Percept::Any(parts) => parts.iter().fold(0.0, |most, part| {
-                if most < 1.0 { most.max(self.weigh(part, stimulus)) } else { most }
+                if most < 1.0 { most.max(self.perceives(part, stimulus)) } else { most }
             }),
         }
     }
@@ -58,6 +49,7 @@ impl Actor<'_> {
         friends.iter().filter(|it| is_so(it)).count() as f32 / friends.len().max(1) as f32
     }
 
+    #[inline(always)] // With a constant sense, only its own arm is left.
     fn senses(&self, sense: Sense, stimulus: Stimulus) -> f32 {
         let Self { rules, clock, unit, body, ref blackboard, ref orders, ref mind, .. } = *self;
         let (kind, economy) = (rules.kind(unit), &rules.settings.economy);

@@ -4,13 +4,12 @@
 //! is resolved in turn. That goes round in circles in a hollow and knows nothing of slow ground, so
 //! for anything else, or after a few splits without progress, the route comes from Dijkstra.
 
-use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
 
 use crate::{
     geometry::{Boulder, Land},
-    sim::core::{Clock, Tick},
+    sim::core::{Clock, LazyList, Tick},
 };
 
 const MOST_WAYPOINTS: usize = 4;
@@ -39,7 +38,7 @@ const NEW_LEG: (f32, u8) = (3.0, 5);
 pub struct Route {
     goal: Vec2,
     /// From splitting. The next is last.
-    waypoints: ArrayVec<Vec2, MOST_WAYPOINTS>,
+    waypoints: LazyList<Vec2, MOST_WAYPOINTS>,
     /// From Dijkstra, with its age in thoughts.
     leg: Option<(Vec2, u8)>,
     /// The nearest that it has come to the goal, and its splits since.
@@ -120,6 +119,7 @@ impl Route {
             self.splits += 1;
             let boulder = land.boulder_in_the_way(position, target, radius)?;
             self.waypoints
+                .room()
                 .try_push(corner_to_round(land, boulder, position, target, radius)?)
                 .ok()?;
         }

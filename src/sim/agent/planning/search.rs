@@ -2,12 +2,11 @@
 //!
 //! Each search gives the steps costs of its own, so routes wander as a bee's do.
 
-use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use pathfinding::directed::dijkstra::dijkstra;
 use serde::Serialize;
 
-use crate::sim::core::{Clock, Identity, Purpose, Rules};
+use crate::sim::core::{Clock, Identity, LazyList, Purpose, Rules};
 
 /// The most steps in a trail.
 const LONGEST: usize = 6;
@@ -20,11 +19,11 @@ const HOMEWARD_COST: f32 = 1.0;
 
 /// A spot, and the points on the way to it, last first.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Trail(ArrayVec<Vec2, LONGEST>);
+pub struct Trail(LazyList<Vec2, LONGEST>);
 
 impl Trail {
-    pub fn to(spot: Vec2) -> Self {
-        Self([spot].into_iter().collect())
+    pub fn set(&mut self, points: impl IntoIterator<Item = Vec2>) {
+        *self.0.room() = points.into_iter().take(LONGEST).collect();
     }
 
     pub fn end(&self) -> Option<Vec2> {
@@ -47,7 +46,7 @@ pub fn trail_to_unvisited(
     start: Vec2,
     range: f32,
     visited: &[Vec2],
-) -> Option<Trail> {
+) -> Option<Vec<Vec2>> {
     let kind = rules.kind(unit);
     let terrain = &rules.terrain;
     let home = terrain.base(unit.side).yard;
@@ -84,6 +83,5 @@ pub fn trail_to_unvisited(
     let reach = -(LONGEST as i32)..=LONGEST as i32;
     reach.clone().flat_map(|y| reach.clone().map(move |x| ivec2(x, y))).find(is_new)?;
     let (nodes, _) = dijkstra(&IVec2::ZERO, steps, is_new)?;
-    Some(Trail(nodes[1..].iter().rev().take(LONGEST).map(|&node| point(node)).collect()))
-        .filter(|trail| !trail.0.is_empty())
+    (nodes.len() > 1).then(|| nodes[1..].iter().rev().map(|&node| point(node)).collect())
 }

@@ -81,7 +81,7 @@ fn send_roll_call(
             && !order.is_call
     });
     for status in officer.squad.everyone() {
-        let order = order.filter(|order| order.is_for(status));
+        let order = order.filter(|order| order.is_for(status)).map(Box::new);
         outputs.send(unit, status.id, Message::RollCall(body.position, troops_left, order));
     }
 }
@@ -91,6 +91,9 @@ fn summed(mut report: SquadReport, officer: &mut Officer, superiors: &Superiors)
     if !officer.to_pass_on.is_empty() {
         report.sum(std::mem::take(&mut officer.to_pass_on));
     }
+    // Thousands of these are on their way at once.
+    report.people.shrink_to_fit();
+    report.enemies.shrink_to_fit();
     match superiors.over {
         Some(_) => Message::ReportToPassOn(Box::new(report)),
         None => Message::SquadReport(Box::new(report)),
@@ -156,7 +159,7 @@ pub fn report(
                     let mut enemies = std::mem::take(&mut officer.census);
                     let passes = matches!(officer.response, Some((Response::Pass, _)));
                     match passes || orders.is_called_to_arms() {
-                        true => enemies.extend(&officer.tracked),
+                        true => enemies.extend_from_slice(&officer.tracked),
                         false => enemies.clear(),
                     }
                     let people = officer.squad.everyone().copied().chain([status]).collect();

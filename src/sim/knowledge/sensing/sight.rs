@@ -197,8 +197,8 @@ pub fn look(
                 let range = rules.settings.senses.site_sight.max(Site::RADIUS);
                 blackboard.site = eyes.site_among(&economy.sites, range, blackboard.site);
                 if blackboard.site.is_some_and(|it| it.amount <= 0.0) {
-                    blackboard.spare_site =
-                        eyes.site_among(&economy.sites, range, None).or(blackboard.spare_site);
+                    let other = eyes.site_among(&economy.sites, range, None).map(Box::new);
+                    blackboard.spare_site = other.or(blackboard.spare_site.take());
                 }
             }
             if let Some(work_targets) = &mut blackboard.work_targets {

@@ -7,11 +7,7 @@ use crate::{
     scenario::{Address, Axiom, Mode, State},
     sim::{
         agent::{
-            planning::{
-                intent::Intent,
-                plan::Progress,
-                search::{Trail, trail_to_unvisited},
-            },
+            planning::{intent::Intent, plan::Progress, search::trail_to_unvisited},
             sender::Sender,
         },
         core::{EventKind, Tick, Work, in_disc, remember},
@@ -138,7 +134,7 @@ impl Actor<'_> {
     }
 
     fn select_spot(&mut self, spot: Vec2) {
-        self.registers.spot = Trail::to(spot);
+        self.registers.spot.set([spot]);
     }
 
     fn select_unvisited(&mut self) {
@@ -149,7 +145,7 @@ impl Actor<'_> {
         } else {
             self.rules.range(self.unit, self.clock)
         };
-        let visited = &mut self.blackboard.visited;
+        let visited = self.blackboard.visited.room();
         if visited.last().is_none_or(|last| last.distance(position) > PASSING) {
             remember(visited, position);
         }
@@ -161,6 +157,6 @@ impl Actor<'_> {
             visited.clear();
             search(&[position])
         });
-        self.registers.spot = trail.unwrap_or(Trail::to(self.unit.home_spot));
+        self.registers.spot.set(trail.unwrap_or(vec![self.unit.home_spot]));
     }
 }

@@ -7,14 +7,20 @@ use crate::sim::agent::planning::plan::Progress;
 /// `None` means that the axiom is not possible.
 impl Actor<'_> {
     pub(super) fn dance(&mut self, is_over: bool) -> Option<Progress> {
-        let Some(note) = self.blackboard.site.or(self.blackboard.emptied_site) else {
+        let Some(note) = self.blackboard.site.or(self.blackboard.emptied_site.as_deref().copied())
+        else {
             return Some(Progress::Done);
         };
         self.dances?;
         if !is_over {
             return self.stand(None, Some(note.position));
         }
-        for note in self.blackboard.site.into_iter().chain(self.blackboard.emptied_site.take()) {
+        for note in self
+            .blackboard
+            .site
+            .into_iter()
+            .chain(self.blackboard.emptied_site.take().map(|it| *it))
+        {
             self.outputs.dance(self.unit, note);
         }
         self.blackboard.site = self.blackboard.working_site();
