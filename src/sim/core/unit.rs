@@ -48,6 +48,9 @@ pub struct Body {
     pub(crate) mount: f32,
     /// How much of a full charge it carries into its next blow, from 0 to 1.
     pub(crate) impetus: f32,
+    /// Whether others see it turn its shoulders, as its controller had it do in the last movement.
+    #[serde(skip)]
+    pub(crate) slips: bool,
     pub(crate) strike_ready: Tick,
     pub(crate) parry_ready: Tick,
     pub(crate) last_strike: Option<Tick>,
@@ -119,6 +122,7 @@ impl Body {
             speed_factor: 1.0,
             mount: 1.0,
             impetus: 0.0,
+            slips: false,
             strike_ready: 0,
             parry_ready: 0,
             last_strike: None,

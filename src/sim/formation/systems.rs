@@ -13,15 +13,17 @@ use super::{
 use crate::{
     geometry::Shape,
     scenario::{Side, UnitId},
-    sim::core::{Body, Clock, Identity, Roster, Rules, Start, TickThreads, Units, runs},
+    sim::core::{Body, Clock, Identity, RUN, Roster, Rules, Start, TickThreads, Units, runs},
 };
 
 /// The living members of each formation that has any, in no order.
-fn members<'a>(
+type Members<'a> = BTreeMap<FormationId, (Side, Vec<Man<'a>>)>;
+
+fn add_members<'a>(
+    all: &mut Members<'a>,
     rules: &'a Rules,
     units: impl Iterator<Item = (&'a Identity, &'a Body, &'a mut Member)>,
-) -> BTreeMap<FormationId, (Side, Vec<Man<'a>>)> {
-    let mut all = BTreeMap::<_, (_, Vec<_>)>::new();
+) {
     let mut units = units
         .filter_map(|it| Some((it.2.formation.filter(|_| it.1.fell.is_none())?, it)))
         .peekable();
@@ -38,7 +40,6 @@ fn members<'a>(
             });
         }
     }
-    all
 }
 
 pub fn move_formations(
@@ -52,14 +53,20 @@ pub fn move_formations(
     if !is_due {
         return;
     }
-    let units = runs(&mut units, usize::MAX).flat_map(|(_, (_, (units, bodies, members)))| {
-        units.iter().zip(bodies).zip(members).map(|((unit, body), member)| (unit, body, member))
+    // Each thread sorts some units into their formations, and then each takes some formations.
+    let mut found: Vec<_> = (0..threads.size()).map(|_| Members::new()).collect();
+    threads.share(runs(&mut units, 8 * RUN), &mut found, |(_, (units, bodies, members)), found| {
+        let units = units.iter().zip(bodies).zip(members);
+        add_members(found, &rules, units.map(|((unit, body), member)| (unit, body, member)));
     });
-    let mut last = std::mem::take(&mut formations.0);
-    let mut turns: Vec<_> =
-        members(&rules, units).into_iter().map(|(id, men)| (id, last.remove(&id), men)).collect();
-    threads.each(turns.iter_mut().map(|it| (it.2.0, it)), |(id, formation, (side, men))| {
-        let mut roll = Roll::call(&rules, *clock, *side, std::mem::take(men));
+    let mut turns = BTreeMap::new();
+    for (id, (side, men)) in found.into_iter().flatten() {
+        turns.entry(id).or_insert_with(|| (side, formations.0.remove(&id), Vec::new())).2.push(men);
+    }
+    threads.each(turns.iter_mut().map(|it| (it.1.0, it)), |(id, (side, formation, parts))| {
+        let mut men = parts.pop().unwrap_or_default();
+        parts.drain(..).for_each(|part| men.extend(part));
+        let mut roll = Roll::call(&rules, *clock, *side, men);
         let formation = formation.get_or_insert_with(|| {
             let line = rules.army(roll.side).block(Shape::Line, roll.men.len() as u32, None);
             let deployed = match *id {
@@ -75,7 +82,7 @@ pub fn move_formations(
         formation.take_turn(&mut roll);
     });
     formations.0 =
-        turns.into_iter().filter_map(|(id, formation, _)| Some((id, formation?))).collect();
+        turns.into_iter().filter_map(|(id, (_, formation, _))| Some((id, formation?))).collect();
 }
 
 pub fn form_up_as_deployed(start: &Start, world: &mut World) {
@@ -90,7 +97,9 @@ pub fn form_up_as_deployed(start: &Start, world: &mut World) {
     let mut formations = Formations::default();
     let mut units = world.query::<(&Identity, &Body, &mut Member)>();
     let units = units.iter_mut(world).map(|(unit, body, member)| (unit, body, member.into_inner()));
-    for (id, (side, men)) in members(rules, units) {
+    let mut members = Members::new();
+    add_members(&mut members, rules, units);
+    for (id, (side, men)) in members {
         let FormationId::Deployed(_, group) = id else { continue };
         let roll = &mut Roll::call(rules, clock, side, men);
         let order = &rules.scenario.orders_of_battle[side];

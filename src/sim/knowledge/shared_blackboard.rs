@@ -107,10 +107,9 @@ impl SharedBlackboard {
         self.first_serial + self.bulletins.len() as u32
     }
 
-    /// The first bulletin with this serial number or a later one.
-    pub fn bulletin_from(&self, serial: u32) -> Option<(u32, &Bulletin)> {
-        let serial = serial.max(self.first_serial);
-        Some((serial, self.bulletins.get((serial - self.first_serial) as usize)?))
+    /// Those that may still be on their way, oldest first, and that one's serial number.
+    pub fn bulletins(&self) -> (u32, impl Iterator<Item = &Bulletin>) {
+        (self.first_serial, self.bulletins.iter())
     }
 
     /// Posts a bulletin, and drops those that have had time to cross the whole map.

@@ -8,18 +8,12 @@ use serde::Serialize;
 use super::{
     backlog::{Admission, Backlog, Repeat},
     channel::Channel,
-    message::{Hearers, Message},
+    message::Message,
 };
 use crate::{
     scenario::{PerSide, UnitId},
-    sim::{
-        core::{Clock, Purpose, Rules, Tick},
-        world::{Appearance, TrueState},
-    },
+    sim::core::{Clock, Tick},
 };
-
-/// How many friends a shout can reach.
-const MOST_HEARERS: usize = 8;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Envelope {
@@ -116,39 +110,5 @@ impl SideQueue {
         }
         self.arrivals.entry(arrival).or_default().push(envelope);
         true
-    }
-
-    /// `serial` tells this message from the others of its side and tick.
-    pub fn send(
-        &mut self,
-        rules: &Rules,
-        clock: Clock,
-        truth: &TrueState,
-        sender: UnitId,
-        address: Hearers,
-        message: Message,
-        serial: u32,
-    ) {
-        let &Appearance { position: origin, side, .. } = truth.appearance(sender);
-        let mut send_to = |to: UnitId, copy: u32, message| {
-            let channel =
-                Channel::new(&rules.army(side).messages, origin, truth.appearance(to).position);
-            let key = [clock.now, (2 * serial + side as u32) * MOST_HEARERS as u32 + copy];
-            if let Some(blur) = channel.transmit(rules.rng, Purpose::MessageLoss, key) {
-                self.put(clock, &channel, sender, to, blur, message);
-            }
-        };
-        match address {
-            Hearers::Unit(to) => send_to(to, 0, message),
-            Hearers::Earshot => {
-                let earshot = rules.settings.senses.shout;
-                let friends = &truth.living[side];
-                let hearers =
-                    friends.nearest::<MOST_HEARERS>(origin, 0.0, earshot, |it| it.id != sender);
-                for ((_, hearer), copy) in hearers.into_iter().zip(0..) {
-                    send_to(hearer.id, copy, message.clone());
-                }
-            }
-        }
     }
 }

@@ -12,6 +12,7 @@ mod message_queue;
 mod order;
 mod outbox;
 mod picture;
+mod posting;
 mod report;
 mod task;
 
@@ -24,10 +25,10 @@ pub use formation_slot::FormationSlot;
 pub use message::Message;
 pub(super) use message_queue::{Envelope, MessageQueue};
 pub use order::{IncomingOrder, Order, OrderDetails, RegisterValue};
-use outbox::post_messages;
 pub(super) use outbox::{Deferred, PendingOutputs};
 pub use outbox::{Outbox, Outputs};
 pub use picture::{Holder, KnownBody, Picture, Quality};
+use posting::post_messages;
 pub use report::{ATTENDED, Contact, Report, ReportContents, SiteNote, SquadReport, Status};
 pub use task::{BodyTask, Call, Errand, Goal, Mission, TaskStep};
 

@@ -6,15 +6,12 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use super::{
     dispatch::Dispatch,
     message::{Hearers, Message},
-    message_queue::{MessageQueue, SideQueue},
+    posting::Letter,
     report::SiteNote,
 };
 use crate::{
     scenario::{PerSide, Side, UnitId},
-    sim::{
-        core::{Clock, Columns, EventKind, Events, Identity, Rules, TickThreads, Units},
-        world::TrueState,
-    },
+    sim::core::{Columns, EventKind, Events, Identity, TickThreads, Units},
 };
 
 /// An output that takes effect at the end of the tick, and makes its events then.
@@ -33,20 +30,20 @@ enum Output {
 #[repr(align(128))] // Threads' output buffers lie side by side, and must not share a cache line.
 pub struct Outputs {
     items: Vec<(Identity, Output)>,
-    /// Each with its sender and pass. They are large, so they stay here until they are posted.
-    messages: PerSide<Vec<(UnitId, u32, Option<(Hearers, Message)>)>>,
+    /// They are large, so they stay here until they are posted.
+    messages: PerSide<Vec<Letter>>,
     /// Counts the parallel passes of this tick.
     pass: u32,
 }
 
 impl Outputs {
     pub fn send(&mut self, from: &Identity, to: UnitId, message: Message) {
-        self.messages[from.side].push((from.id, self.pass, Some((Hearers::Unit(to), message))));
+        self.messages[from.side].push(Letter::new(from.id, self.pass, Hearers::Unit(to), message));
     }
 
     /// Sends a message to the friends within earshot.
     pub fn shout(&mut self, from: &Identity, message: Message) {
-        self.messages[from.side].push((from.id, self.pass, Some((Hearers::Earshot, message))));
+        self.messages[from.side].push(Letter::new(from.id, self.pass, Hearers::Earshot, message));
     }
 
     pub fn dispatch(&mut self, from: &Identity, dispatch: Dispatch) {
@@ -69,6 +66,15 @@ pub struct PendingOutputs {
     per_thread: Vec<Outputs>,
     /// Each with the number of events that came before it.
     pub deferred: Vec<(usize, Identity, Deferred)>,
+}
+
+impl PendingOutputs {
+    /// Each side's letters, in a pile for each thread. The passes are counted afresh from here.
+    pub(super) fn letters(&mut self) -> [Vec<&mut Vec<Letter>>; 2] {
+        self.per_thread.iter_mut().for_each(|outputs| outputs.pass = 0);
+        let piles = self.per_thread.iter_mut().map(|outputs| outputs.messages.each_mut().into());
+        <(Vec<_>, Vec<_>)>::into(piles.unzip())
+    }
 }
 
 /// Runs a system's work on many units at once, and gathers their outputs.
@@ -122,32 +128,4 @@ impl Outbox<'_> {
     pub fn one_unit(&mut self, work: impl FnOnce(&mut Outputs)) {
         self.with_outputs(|_, outputs| work(&mut outputs[0]));
     }
-}
-
-/// Puts this tick's messages in the message queue.
-pub fn post_messages(
-    rules: Res<Rules>,
-    clock: Res<Clock>,
-    truth: Res<TrueState>,
-    threads: Res<TickThreads>,
-    mut pending: ResMut<PendingOutputs>,
-    mut message_queue: ResMut<MessageQueue>,
-) {
-    let (defenders, aggressors): (Vec<_>, Vec<_>) =
-        pending.per_thread.iter_mut().map(|outputs| outputs.messages.each_mut().into()).unzip();
-    let send = |mut piles: Vec<&mut Vec<(UnitId, u32, Option<_>)>>, queue: &mut SideQueue| {
-        let mut messages: Vec<_> = piles.iter_mut().flat_map(|pile| pile.iter_mut()).collect();
-        messages.sort_by_cached_key(|(sender, pass, _)| (*pass, *sender));
-        for ((sender, _, message), serial) in messages.into_iter().zip(0..) {
-            let Some((hearers, message)) = message.take() else { continue };
-            queue.send(&rules, *clock, &truth, *sender, hearers, message, serial);
-        }
-        piles.into_iter().for_each(Vec::clear);
-    };
-    let [first, second] = message_queue.sides.each_mut();
-    threads.each(
-        Side::BOTH.into_iter().zip([(defenders, first), (aggressors, second)]),
-        |(piles, queue)| send(piles, queue),
-    );
-    pending.per_thread.iter_mut().for_each(|outputs| outputs.pass = 0);
 }

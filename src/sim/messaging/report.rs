@@ -45,7 +45,7 @@ impl Contact {
             is_turned: false,
             is_fighting: appearance.is_fighting,
             kind: appearance.kind,
-            facing: (appearance.facing * 127.0).to_array().map(|part| part as i8),
+            facing: appearance.rough_facing,
         }
     }
 

@@ -30,6 +30,9 @@ const IMPETUS_LASTS: f32 = 4.0;
 /// Far more bodies than fit within one stride, unless they differ greatly in size.
 const MOST_TOUCHED: usize = 128;
 
+/// More than rounding can take off a gap, in metres.
+const ROUNDING: f32 = 1e-3;
+
 /// A living unit, part of the way through its move.
 struct Mover<'a> {
     unit: &'a Identity,
@@ -39,8 +42,8 @@ struct Mover<'a> {
     /// The share of its speed that the ground leaves it, and the velocity that it is trying for.
     going: f32,
     wanted: Vec2,
-    /// How far off another could touch it, and those of each side who are that near.
-    range: f32,
+    /// For each side, how far off one of it could touch this unit, and those who are that near.
+    ranges: [f32; 2],
     near: [Probe; 2],
     /// From those that it overlaps.
     shove: Vec2,
@@ -82,23 +85,29 @@ pub fn move_bodies(
                     body,
                     going,
                     wanted,
-                    range: 0.0,
+                    ranges: [0.0; 2],
                     near: default(),
                     shove: Vec2::ZERO,
                 });
             }
         }
-        for Mover { kind, body, wanted, range, .. } in &mut movers {
+        for Mover { unit, kind, body, wanted, ranges, .. } in &mut movers {
             body.velocity = towards(body.velocity, *wanted, bodies.acceleration * step);
-            *range = kind.radius + rules.widest_radius + 2.0 * body.velocity.length() * step;
+            let (touching, strides) =
+                (kind.radius + rules.widest_radius, 2.0 * body.velocity.length() * step);
+            *ranges = [touching + strides; 2];
+            // Most men are slipping most of the time, and then have few friends to reckon with.
+            let closer = touching * Ranks::SLIPPING + ROUNDING;
+            ranges[unit.side as usize] =
+                select_unpredictable(body.slips, closer, touching) + strides;
         }
         for side in Side::BOTH {
             let grid = &truth.living[side];
-            movers
-                .iter_mut()
-                .for_each(|it| it.near[side as usize] = grid.probe(it.body.position, it.range));
             movers.iter_mut().for_each(|it| {
-                grid.narrow(&mut it.near[side as usize], it.body.position, it.range)
+                it.near[side as usize] = grid.probe(it.body.position, it.ranges[side as usize])
+            });
+            movers.iter_mut().for_each(|it| {
+                grid.narrow(&mut it.near[side as usize], it.body.position, it.ranges[side as usize])
             });
         }
         let (mut pressed, mut count) = ([0; RUN], 0);
@@ -130,6 +139,7 @@ pub fn move_bodies(
             let climb = land.fatigue(body.position, body.position - body.last_position);
             let effort = std::mem::take(&mut controller.effort) + climb;
             body.stamina = (body.stamina + upkeep * step - effort).clamp(0.0, kind.stamina);
+            body.slips = controller.slips;
             debug_assert!(body.position.is_finite() && body.facing.is_finite());
         }
     });
@@ -161,16 +171,21 @@ impl Mover<'_> {
         let (mut near, mut met) = (ArrayVec::<u64, MOST_TOUCHED>::new(), 0);
         for side in Side::BOTH {
             let grid = &truth.living[side];
-            grid.visit(self.near[side as usize], body.position, self.range, |place| {
-                let other = grid.point(place);
-                let squared = other.position.distance_squared(body.position);
-                met += 1;
-                if met <= MOST_TOUCHED {
-                    near.push(u64::from(squared.to_bits()) << 32 | u64::from(other.id.0));
-                    // He finds himself too, and is dropped without a branch.
-                    near.truncate(near.len() - usize::from(other.id == id));
-                }
-            });
+            grid.visit(
+                self.near[side as usize],
+                body.position,
+                self.ranges[side as usize],
+                |place| {
+                    let other = grid.point(place);
+                    let squared = other.position.distance_squared(body.position);
+                    met += 1;
+                    if met <= MOST_TOUCHED {
+                        near.push(u64::from(squared.to_bits()) << 32 | u64::from(other.id.0));
+                        // He finds himself too, and is dropped without a branch.
+                        near.truncate(near.len() - usize::from(other.id == id));
+                    }
+                },
+            );
         }
         // Farthest first, so that the nearest has the last word, and no side or bearing is favoured.
         for sorted in 1..near.len() {
@@ -178,7 +193,6 @@ impl Mover<'_> {
                 (near[at], near[sorted]) = (near[at].max(near[sorted]), near[at].min(near[sorted]))
             });
         }
-        let is_slipping = truth.appearance(id).slips;
         let near = near.iter().map(|&key| (f32::from_bits((key >> 32) as u32), UnitId(key as u32)));
         for (squared, other) in near {
             let (distance, appearance) = (squared.sqrt(), truth.appearance(other));
@@ -186,7 +200,7 @@ impl Mover<'_> {
                 true => (appearance.position - body.position) / distance,
                 false => Vec2::X * if id < other { 1.0 } else { -1.0 },
             };
-            let slips = (appearance.side == unit.side) & (appearance.slips | is_slipping);
+            let slips = (appearance.side == unit.side) & (appearance.slips | body.slips);
             let gap = distance
                 - (radius + appearance.radius) * select_unpredictable(slips, Ranks::SLIPPING, 1.0);
             let receding = appearance.velocity.dot(towards).max(0.0);

@@ -19,6 +19,8 @@ pub struct Appearance {
     pub position: Vec2,
     pub velocity: Vec2,
     pub facing: Vec2,
+    /// The same, scaled by [`Flags::FULL`].
+    pub rough_facing: [i8; 2],
     pub push: Option<Push>,
     pub off_place: Option<Vec2>,
     pub slips: bool,
@@ -97,6 +99,7 @@ impl Appearance {
         position: Vec2::ZERO,
         velocity: Vec2::ZERO,
         facing: Vec2::ZERO,
+        rough_facing: [0; 2],
         push: None,
         off_place: None,
         slips: false,
@@ -123,11 +126,10 @@ impl Appearance {
             + u8::from(self.fights & !self.fleeing) * Flags::TO_ENEMIES
             + u8::from(self.routed) * Flags::ROUTED
             + u8::from((self.rank != Rank::Private) & !self.routed) * Flags::LEADS;
-        let facing = (self.facing * Flags::FULL).to_array().map(|part| part as i8);
         Point {
             position: self.position,
             id,
-            flags: Flags { facing, stands, injured: self.injured },
+            flags: Flags { facing: self.rough_facing, stands, injured: self.injured },
         }
     }
 }
@@ -251,7 +253,8 @@ pub fn publish(
                     Seen::row(&mut { tables[table as usize] }, row as usize),
                 );
             }
-            for (appearance, id) in appearances.iter().zip(number * BATCH..) {
+            for (appearance, id) in appearances.iter_mut().zip(number * BATCH..) {
+                appearance.rough_facing = Flags::scaled(appearance.facing);
                 match appearance.fell {
                     None => {
                         part.strength[appearance.side].add(appearance);

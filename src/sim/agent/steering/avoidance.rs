@@ -1,6 +1,6 @@
 //! Giving way: a unit steps round those in its path, and waits if there is no way round.
 
-use bevy::prelude::*;
+use bevy::{math::FloatPow, prelude::*};
 
 use crate::{
     geometry::Land,
@@ -8,6 +8,7 @@ use crate::{
     sim::{
         core::{Body, Ranks},
         knowledge::Blackboard,
+        messaging::ATTENDED,
     },
 };
 
@@ -35,24 +36,31 @@ pub fn give_way(
     };
     let speed = wanted.length();
     let ahead = Vec4::splat((speed * LOOKAHEAD.0).min(LOOKAHEAD.1));
-    let friends = blackboard.neighbours.iter().map(|friend| {
+    // Only those within a stride can bar any way. The rest are written over, with no branch.
+    let (mut others, mut count) = ([(Vec2::ZERO, 0.0); 2 * ATTENDED], 0);
+    let mut note = |position: Vec2, velocity: Vec2, other_radius: f32, counts: bool| {
+        let (offset, touching) = (position - body.position, radius + other_radius + ELBOW_ROOM);
+        let is_near = offset.length_squared() < (1.01 * (ahead.x + touching)).squared();
+        // Someone going the same way about as fast is not in the way.
+        let is_slower = velocity.dot(heading) < 0.6 * speed;
+        others[count] = (offset, touching);
+        count += usize::from(counts & is_near & is_slower);
+    };
+    for friend in &blackboard.neighbours {
         let touching = (radius + friend.radius) * if slips { Ranks::SLIPPING } else { 1.0 };
-        (friend.position, friend.velocity, touching - radius, true)
-    });
-    let enemies = blackboard
-        .in_sight()
-        .map(|it| (it.position, it.velocity, it.radius, Some(it.id) != target));
-    // Someone going the same way about as fast is not in the way.
-    let others = friends.chain(enemies).map(|(position, velocity, other_radius, counts)| {
-        let is_in_the_way = counts & (velocity.dot(heading) < 0.6 * speed);
-        (position - body.position, radius + other_radius + ELBOW_ROOM, is_in_the_way)
-    });
+        note(friend.position, friend.velocity, touching - radius, true);
+    }
+    for enemy in blackboard.in_sight() {
+        note(enemy.position, enemy.velocity, enemy.radius, Some(enemy.id) != target);
+    }
+    let others = &others[..count];
+
     // Mostly the way straight on is free, and no swerve need be tried.
-    let is_barred = others.clone().fold(false, |any, (offset, touching, is_in_the_way)| {
+    let is_barred = others.iter().fold(false, |any, &(offset, touching)| {
         let along = offset.dot(heading);
         let gone = if along < ahead.x { along } else { ahead.x };
         let gap_squared = gone * (gone - 2.0 * along) + offset.length_squared();
-        any | (is_in_the_way & (along > 0.25 * touching) & (gap_squared < touching * touching))
+        any | ((along > 0.25 * touching) & (gap_squared < touching * touching))
     });
     if !is_barred {
         return Some(wanted);
@@ -64,7 +72,7 @@ pub fn give_way(
 
     // A bit for each swerve that is barred: four to that side, and then four to the other.
     let mut barred = if is_committed { 0xf0 } else { 0 };
-    others.for_each(|(offset, touching, is_in_the_way)| {
+    for &(offset, touching) in others {
         let (before, beside) = (offset.dot(heading), hand * heading.perp_dot(offset));
         let bars = |beside: f32| {
             let along = SWERVES.0 * before + SWERVES.1 * beside;
@@ -74,8 +82,8 @@ pub fn give_way(
                 & gap_squared.cmplt(Vec4::splat(touching * touching)))
             .bitmask()
         };
-        barred |= (bars(beside) | bars(-beside) << 4) * u32::from(is_in_the_way);
-    });
+        barred |= bars(beside) | bars(-beside) << 4;
+    }
     let free = [1, 5, 2, 6, 3, 7].into_iter().filter(|bit| barred >> bit & 1 == 0);
     let direction = free
         .map(|bit: usize| {

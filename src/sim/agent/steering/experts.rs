@@ -96,7 +96,15 @@ fn separation(weights: &Flocking, kind: &UnitKind, body: &Body, blackboard: &Bla
         let crowding = (1.0 - gap / weights.personal_space.max(f32::EPSILON)).clamp(0.0, 1.0);
         away * (crowding * weights.separation / distance)
     };
-    blackboard.neighbours.iter().map(push).sum()
+    // In the ranks nobody is as near as this, and there is nothing to add up.
+    let is_near = |it: &Neighbour| {
+        let range = 1.01 * (kind.radius + it.radius + weights.personal_space);
+        it.position.distance_squared(body.position) < range * range
+    };
+    match blackboard.neighbours.iter().fold(false, |any, it| any | is_near(it)) {
+        true => blackboard.neighbours.iter().map(push).sum(),
+        false => Vec2::ZERO,
+    }
 }
 
 /// The neighbours' mean velocity, if there are any.

@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 
 use super::{
-    avoidance::give_way, experts::Proposals, player_input::player_controls, right_of_way::make_way,
+    avoidance::give_way,
+    experts::{Proposal, Proposals},
+    player_input::player_controls,
+    right_of_way::make_way,
 };
 use crate::{
     scenario::Flocking,
@@ -30,13 +33,15 @@ const RANKS_CLOSE: f32 = 10.0;
 
 /// The mean of the proposals, each weighted by its expert's confidence.
 fn blend(proposals: &Proposals, settings: &Flocking) -> Vec2 {
-    let mut woken =
-        [proposals.pathfinder, proposals.attacker, proposals.flocker].into_iter().flatten();
+    let Proposals { pathfinder, attacker, flocker, cohesion, .. } = *proposals;
     if !settings.blend {
-        return woken.next().map_or(Vec2::ZERO, |it| it.velocity);
+        return pathfinder.or(attacker).or(flocker).map_or(Vec2::ZERO, |it| it.velocity);
     }
-    let total: f32 = woken.clone().map(|it| it.confidence).sum();
-    woken.map(|it| it.velocity * it.confidence / total).sum::<Vec2>() + proposals.cohesion
+    let confidence = |it: Option<Proposal>| it.map_or(0.0, |it| it.confidence);
+    let total = confidence(pathfinder) + confidence(attacker) + confidence(flocker);
+    let part =
+        |it: Option<Proposal>| it.map_or(Vec2::ZERO, |it| it.velocity * it.confidence / total);
+    part(pathfinder) + part(attacker) + part(flocker) + cohesion
 }
 
 fn velocity(
@@ -49,6 +54,10 @@ fn velocity(
     slips: bool,
 ) -> Vec2 {
     let drive = blend(proposals, &rules.settings.flocking);
+    // Giving way never speeds him up, so one who is in his place need not look for a way.
+    if drive.length() + proposals.separation.length() < 0.99 * DEAD_ZONE {
+        return Vec2::ZERO;
+    }
     let target = match intent {
         Intent::Engage { enemy, .. } => Some(enemy.id),
         _ => None,

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use bevy::prelude::*;
+use bevy::{math::FloatPow, prelude::*};
 
 use crate::{
     scenario::{PerSide, Side, UnitId},
@@ -12,7 +12,7 @@ use crate::{
             Units,
         },
         knowledge::{Blackboard, Officer, Orders, SharedBlackboards, Superiors},
-        messaging::{Channel, Envelope, Message, MessageQueue, Outbox, Outputs},
+        messaging::{Bulletin, Channel, Envelope, Message, MessageQueue, Outbox, Outputs},
     },
 };
 
@@ -174,13 +174,19 @@ pub fn hear_bulletins(
         &mut Blackboard,
     )>,
 ) {
-    let pace = PerSide::from_fn(|side| Channel::metres_a_tick(&rules.army(side).messages, *clock));
+    // Every unit asks on every tick, so how far each bulletin has spread is worked out once.
+    let spreads = PerSide::from_fn(|side| {
+        let pace = Channel::metres_a_tick(&rules.army(side).messages, *clock);
+        let (first_serial, bulletins) = boards[side].bulletins();
+        // Half a tick rounds its delay to the nearest tick, as any message's is.
+        let spread = |it: &Bulletin| pace * ((clock.now - it.sent) as f32 + 0.5);
+        (first_serial, Vec::from_iter(bulletins.map(|it| (it.origin, spread(it).squared(), it))))
+    });
     let has_arrived = |unit: &Identity, body: &Body, superiors: &Superiors| {
-        boards[unit.side].bulletin_from(superiors.next_bulletin).filter(|(_, bulletin)| {
-            // Half a tick rounds its delay to the nearest tick, as any message's is.
-            let spread = pace[unit.side] * ((clock.now - bulletin.sent) as f32 + 0.5);
-            bulletin.origin.distance_squared(body.position) < spread * spread
-        })
+        let (first_serial, spreads) = &spreads[unit.side];
+        let serial = superiors.next_bulletin.max(*first_serial);
+        let &(origin, squared, bulletin) = spreads.get((serial - first_serial) as usize)?;
+        (origin.distance_squared(body.position) < squared).then_some((serial, bulletin))
     };
     outbox.each_unit(
         &mut units,

@@ -5,6 +5,7 @@ mod building;
 mod search;
 
 use bevy::prelude::*;
+use wide::f32x4;
 
 pub use building::Batch;
 pub use search::{FourFlags, Probe};
@@ -38,6 +39,14 @@ impl Flags {
     pub const ROUTED: u8 = 4;
     /// It is an officer, and has not routed.
     pub const LEADS: u8 = 8;
+
+    /// A unit vector, scaled by [`Self::FULL`].
+    #[inline]
+    pub fn scaled(facing: Vec2) -> [i8; 2] {
+        let [x, y, ..] =
+            (f32x4::from([facing.x, facing.y, 0.0, 0.0]) * Self::FULL).fast_trunc_int().to_array();
+        [x as i8, y as i8]
+    }
 
     fn packed(self) -> i32 {
         i32::from_le_bytes([

@@ -84,7 +84,10 @@ impl Actor<'_> {
         let first = wanted.normalize_or(homewards);
         let turns = (0..LOOKS.1 as i32).map(|it| if it % 2 == 0 { -it / 2 } else { it / 2 + 1 });
         let mut ends = turns.map(|turn| {
-            let way = Vec2::from_angle(turn as f32 * TAU / LOOKS.1 as f32).rotate(first);
+            let way = match turn {
+                0 => first,
+                _ => Vec2::from_angle(turn as f32 * TAU / LOOKS.1 as f32).rotate(first),
+            };
             (position + way * LOOKS.0).clamp(Vec2::splat(EDGE * 0.8), land.size - EDGE * 0.8)
         });
         let to =
