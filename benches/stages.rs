@@ -51,21 +51,6 @@ fn time(moment: &Snapshot, stages: &[Stage], ticks: u64) -> Duration {
     (0..ticks).step_by(SPELL as usize).map(spell).sum()
 }
 
-/// Two Generals who plan: the share of a battle's first three minutes that goes on command.
-fn command(_: &mut Criterion) {
-    let mut battle = armies::planned(10_000);
-    battle.time_stages();
-    battle.use_threads(std::thread::available_parallelism().map_or(1, usize::from));
-    while battle.seconds() < 180.0 && battle.outcome().is_none() {
-        battle.step();
-    }
-    let all: Duration = Stage::ALL.iter().map(|&it| battle.time_in(it)).sum();
-    for stage in [Stage::Assess, Stage::Communicate, Stage::Drill] {
-        let share = battle.time_in(stage).div_duration_f64(all);
-        println!("{stage:?} takes {:.1}% of {all:.1?} at 10,000 units", 100.0 * share);
-    }
-}
-
 fn stages(criterion: &mut Criterion) {
     for units in [1_000, 10_000, 100_000] {
         for (name, seconds) in MOMENTS {
@@ -86,5 +71,5 @@ fn stages(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, command, stages);
+criterion_group!(benches, stages);
 criterion_main!(benches);

@@ -96,14 +96,8 @@ impl Batch {
         is_stopped: &AtomicBool,
     ) -> Result<(Table, Vec<String>), StudyError> {
         let warnings = RefCell::new(Vec::new());
-        batch::run(
-            &self.spec,
-            out,
-            threads,
-            is_stopped,
-            |it| warnings.borrow_mut().push(it),
-            drop,
-        )?;
-        Ok((batch::table(&self.spec, out)?, warnings.into_inner()))
+        let warn = |it| warnings.borrow_mut().push(it);
+        let table = batch::run_to_table(&self.spec, out, threads, is_stopped, warn)?;
+        Ok((table, warnings.into_inner()))
     }
 }

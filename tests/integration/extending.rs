@@ -61,6 +61,26 @@ fn a_builder_with_nothing_added_gives_the_plain_battle() {
 }
 
 #[test]
+fn a_system_that_moves_units_in_storage_does_not_change_the_battle() {
+    #[derive(Component)]
+    struct Marked;
+
+    fn mark_another(world: &mut World) {
+        let mut unmarked = world.query_filtered::<Entity, (With<Body>, Without<Marked>)>();
+        if let Some(unit) = unmarked.iter(world).next() {
+            world.entity_mut(unit).insert(Marked);
+        }
+    }
+
+    let marking = builder().add_systems(Stage::Act, || mark_another);
+    let [plain, marked] = [builder(), marking].map(|builder| {
+        let mut battle = builder.build().unwrap();
+        (battle.finish(), battle.state_hash())
+    });
+    assert_eq!(plain, marked);
+}
+
+#[test]
 fn a_name_that_is_taken_is_refused_and_named() {
     for (name, holder) in [
         ("Strike", "a built-in axiom"),

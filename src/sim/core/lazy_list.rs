@@ -56,3 +56,19 @@ impl<T: Serialize, const N: usize> Serialize for LazyList<T, N> {
         self[..].serialize(serializer)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_that_was_emptied_hashes_as_one_that_was_never_used() {
+        let bytes = |list: &LazyList<u8, 3>| postcard::to_extend(list, Vec::new()).unwrap();
+        let mut list = LazyList::default();
+        list.room().extend([4, 5, 6]);
+        list.retain(|it| *it != 5);
+        assert_eq!((list.pop(), bytes(&list)), (Some(6), vec![1, 4]));
+        list.clear();
+        assert_eq!(bytes(&list), bytes(&LazyList::default()));
+    }
+}

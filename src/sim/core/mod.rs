@@ -25,8 +25,8 @@ pub use clock::{Clock, Tick};
 pub use columns::{Columns, Units, runs};
 pub use controller::{Controller, Guard, Push, Ranks, Work};
 pub use events::{
-    Beliefs, BlowResult, BodyAim, Ending, Event, EventKind, Events, Loss, Mishap, OrderNote,
-    Refusal, Response, RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
+    Beliefs, BlowResult, BodyAim, Ending, Event, EventKind, Events, KEPT_ROOM, Loss, Mishap,
+    OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
 };
 use events::{forget_events, place_events};
 pub use hands::Hands;

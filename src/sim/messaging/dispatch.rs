@@ -105,7 +105,9 @@ impl Dispatch {
 
     fn message_for(&self, id: UnitId, range: f32, blur: Vec2) -> Message {
         match &self.content {
-            DispatchContent::Signal(note, signal) => Message::Signal(note.clone(), *signal, range),
+            DispatchContent::Signal(note, signal) => {
+                Message::Signal(note.clone().into(), *signal, range)
+            }
             DispatchContent::Order(order, held) => {
                 let listed = self.slots.binary_search_by_key(&id, |(id, _)| *id);
                 let spare = id.index().checked_rem(self.slots.len()).filter(|_| self.is_call());

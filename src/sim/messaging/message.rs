@@ -29,7 +29,7 @@ pub enum Message {
     /// To a man who is to be a courier.
     Errand(Box<Errand>),
     /// One of the scenario's signals, and how far it came.
-    Signal(OrderNote, u8, f32),
+    Signal(Box<OrderNote>, u8, f32),
     /// The sender has joined another captain.
     Leaving,
     /// There is an enemy here.

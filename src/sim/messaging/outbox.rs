@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     scenario::{PerSide, Side, UnitId},
-    sim::core::{Columns, EventKind, Events, Identity, TickThreads, Units},
+    sim::core::{Columns, EventKind, Events, Identity, KEPT_ROOM, TickThreads, Units},
 };
 
 /// An output that takes effect at the end of the tick, and makes its events then.
@@ -71,7 +71,10 @@ pub struct PendingOutputs {
 impl PendingOutputs {
     /// Each side's letters, in a pile for each thread. The passes are counted afresh from here.
     pub(super) fn letters(&mut self) -> [Vec<&mut Vec<Letter>>; 2] {
-        self.per_thread.iter_mut().for_each(|outputs| outputs.pass = 0);
+        for outputs in &mut self.per_thread {
+            outputs.pass = 0;
+            outputs.items.shrink_to(KEPT_ROOM);
+        }
         let piles = self.per_thread.iter_mut().map(|outputs| outputs.messages.each_mut().into());
         <(Vec<_>, Vec<_>)>::into(piles.unzip())
     }

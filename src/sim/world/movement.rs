@@ -74,6 +74,7 @@ pub fn move_bodies(
             (body.last_position, body.last_facing) = (body.position, body.facing);
             let speed_factor = std::mem::replace(&mut body.speed_factor, body.mount);
             if body.fell.is_none() {
+                debug_assert_eq!(body.slips, truth.appearance(unit.id).slips);
                 let kind = rules.kind(unit);
                 let going = land.going_along(body.position, controller.stick);
                 let wanted =

@@ -45,12 +45,18 @@ pub fn run(
     warn: impl Fn(String),
     tell: impl FnMut(Count),
 ) -> Result<Count, StudyError> {
-    run_with(spec, out, threads, is_stopped, warn, tell, row::fight)
+    run_with(spec, out, threads, is_stopped, warn, tell, row::fight).map(|(count, _)| count)
 }
 
-/// The runs of a batch that has been fought.
-pub fn table(spec: &BatchSpec, out: &Path) -> Result<Table, StudyError> {
-    Folder::open(out, spec, drop)?.values(spec)
+/// The same, but it returns the batch's runs.
+pub fn run_to_table(
+    spec: &BatchSpec,
+    out: &Path,
+    threads: usize,
+    is_stopped: &AtomicBool,
+    warn: impl Fn(String),
+) -> Result<Table, StudyError> {
+    run_with(spec, out, threads, is_stopped, warn, drop, row::fight)?.1.values(spec)
 }
 
 fn run_with(
@@ -61,7 +67,7 @@ fn run_with(
     warn: impl Fn(String),
     mut tell: impl FnMut(Count),
     fight: fn(&Scenario, u64, &AtomicBool) -> Fought,
-) -> Result<Count, StudyError> {
+) -> Result<(Count, Folder), StudyError> {
     let mut folder = Folder::open(out, spec, &warn)?;
     let done: Vec<_> = spec.cells.iter().map(|cell| folder.seeds(cell)).collect();
     let kept = done.iter().flatten().filter(|&&seed| spec.seeds.contains(seed)).count() as u64;
@@ -99,7 +105,7 @@ fn run_with(
         folder.write_by_design(spec)?;
     }
     folder.idle_sweeps().into_iter().for_each(warn);
-    Ok(count)
+    Ok((count, folder))
 }
 
 #[cfg(test)]
@@ -116,7 +122,8 @@ mod tests {
             assert!(seed != 2, "seed {seed} is unlucky");
             row::fight(scenario, seed, is_stopped)
         };
-        let count = run_with(&spec, folder.path(), 1, &false.into(), drop, drop, unlucky).unwrap();
+        let count =
+            run_with(&spec, folder.path(), 1, &false.into(), drop, drop, unlucky).unwrap().0;
         assert_eq!(count, Count { kept: 0, due: 4, fought: 3, failed: 1 });
         assert_eq!(run(&spec, folder.path(), 1, &false.into(), drop, drop).unwrap().kept, 4);
 

@@ -21,6 +21,10 @@ use super::{
 };
 use crate::scenario::{Rank, Side, UnitId};
 
+/// A list that is refilled on each tick keeps room for this many items. An order to a whole army
+/// needs far more, but only once.
+pub const KEPT_ROOM: usize = 8_192;
+
 /// Something that happened. It serialises as one line of `--events`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -77,6 +81,7 @@ impl Events {
 pub fn forget_events(clock: Res<Clock>, mut events: ResMut<Events>) {
     events.tick = clock.now;
     events.list.clear();
+    events.list.shrink_to(KEPT_ROOM);
 }
 
 /// Says where each of this tick's fighting took place.

@@ -88,11 +88,8 @@ impl Battle {
             &self.world.resource::<SharedBlackboards>()[side],
             &self.scenario().settings.army(side).messages,
         );
-        let all = std::iter::successors(board.bulletin_from(0), |(serial, _)| {
-            board.bulletin_from(serial + 1)
-        });
-        let spreading = all.filter(|_| rates.delay > 0.0);
-        spreading.map(|(_, bulletin)| {
+        let spreading = board.bulletins().1.filter(|_| rates.delay > 0.0);
+        spreading.map(|bulletin| {
             (bulletin.origin, 100.0 * self.clock().since(bulletin.sent) / rates.delay)
         })
     }

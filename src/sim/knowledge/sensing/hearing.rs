@@ -94,7 +94,7 @@ fn hand_out(
             let why = if schedule.is_alive() { Loss::CutOff } else { Loss::Dead };
             let (order, range) = match message {
                 Message::Order(offer) => (offer.order.note(rules), offer.order.range),
-                Message::Signal(note, _, range) => (note, range),
+                Message::Signal(note, _, range) => (*note, range),
                 _ => continue,
             };
             outputs.record(unit, EventKind::OrderLost { order, why, range });
@@ -139,7 +139,7 @@ fn hand_out(
             (Message::Errand(errand), _) => _ = orders.errand.get_or_insert(errand),
             (Message::Signal(order, signal, _), _) => {
                 orders.signals |= 1 << signal;
-                outputs.record(unit, EventKind::SignalHeard { order });
+                outputs.record(unit, EventKind::SignalHeard { order: *order });
             }
             // Its old captain missed the first word of its leaving.
             (Message::RollCall(..), _) => outputs.send(unit, from, Message::Leaving),
