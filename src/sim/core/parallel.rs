@@ -1,10 +1,10 @@
 //! The threads that share a large battle's units.
 //!
 //! A tick has a score of short parallel passes. Rayon's parallel iterators sleep between them and hand
-//! each unit to whichever thread is free: in the `throughput` benchmark, two threads ran at 60% of
-//! the rate that they reach here. So we take only its pool. The helpers stay awake through a tick, half
-//! of the threads keep to each side, and each run of units goes to the same one, and so to one core's
-//! cache, until another has nothing to do.
+//! each unit to whichever thread is free: on two threads they ran a battle of 1,000 units at 60% of the
+//! rate that it reaches here, and one of 10,000 or more at about 90%. So we take only its pool. The
+//! helpers stay awake through a tick, half of the threads keep to each side, and each run of units goes
+//! to the same one, and so to one core's cache, until another has nothing to do.
 
 use std::{
     collections::VecDeque,
