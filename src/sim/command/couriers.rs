@@ -44,8 +44,7 @@ impl Courier<'_> {
         let seconds = GIVES_UP.0 * self.body.position.distance(place) / speed + GIVES_UP.1;
         errand.ride = Some((clock.now, clock.after(seconds)));
         self.body.mount = speed / rules.kind(unit).run_speed;
-        self.blackboard.watched =
-            Some(WatchedOfficer { id: to, position: place, known: 0, is_dead: false });
+        self.blackboard.watched = Some(WatchedOfficer::sought_at(to, place));
         let order = Order::new(rules, unit, OrderKind::Plan, clock.now, self.orders.next_number());
         let action = rules.scenario.library.movements[Movement::Ride as usize];
         self.orders.offer(Order {
@@ -86,7 +85,7 @@ impl Courier<'_> {
                 sought.position += CASTS * errand.mission.tasks.first()?.1.axis;
             }
         }
-        self.orders.command_post = Some(Course::standing(sought.position, Vec2::ZERO));
+        self.orders.command_post = Some(Box::new(Course::standing(sought.position, Vec2::ZERO)));
         None
     }
 
@@ -126,7 +125,7 @@ impl Courier<'_> {
         let facing = self.rules.scenario.orders_of_battle[self.unit.side].facing;
         let is_on_duty = !self.orders.is_withdrawn();
         self.orders.keeps_back = true;
-        self.orders.command_post = is_on_duty.then(|| Course::standing(post, facing));
+        self.orders.command_post = is_on_duty.then(|| Box::new(Course::standing(post, facing)));
         if !is_on_duty || post.distance(self.body.position) <= DISMOUNTS {
             self.body.mount = 1.0;
         }

@@ -227,13 +227,16 @@ pub fn command_side(
         orders.keeps_back = commander.keeps_back() && !orders.is_detached();
         let is_charging = orders.held.is_some_and(|order| order.kind == OrderKind::Charge);
         let behind = army.command.general_behind;
-        orders.command_post = match orders.picture.as_ref().filter(|_| plans && !is_retreating) {
+        let last_post = orders.command_post.as_deref().copied();
+        let post = match orders.picture.as_ref().filter(|_| plans && !is_retreating) {
             _ if !orders.keeps_back => None,
-            Some(picture) if picture.dated < clock.now => orders.command_post,
-            Some(picture) => command_post(&rules.terrain.land, picture, body.position, behind)
-                .or(orders.command_post),
+            Some(picture) if picture.dated < clock.now => last_post,
+            Some(picture) => {
+                command_post(&rules.terrain.land, picture, body.position, behind).or(last_post)
+            }
             None => commander.command_post(is_charging),
         };
+        orders.command_post = post.map(Box::new);
         let is_due = clock.since(board.latest().sent) >= army.messages.interval
             || board.latest().sender != unit.id;
         match decision {

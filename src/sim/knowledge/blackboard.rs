@@ -39,6 +39,13 @@ pub struct WatchedOfficer {
     pub is_dead: bool,
 }
 
+impl WatchedOfficer {
+    /// One whom it has yet to see, and expects to find there.
+    pub fn sought_at(id: UnitId, position: Vec2) -> Box<Self> {
+        Box::new(Self { id, position, known: 0, is_dead: false })
+    }
+}
+
 /// A nurse can call a patient out of the line from this near, in metres.
 pub const WITHIN_CALL: f32 = 5.0;
 
@@ -56,6 +63,7 @@ impl WorkTargets {
     }
 }
 
+/// What few units ever hold is boxed, so that a million fit in memory.
 #[derive(Component, Clone, Debug, Default, Serialize)]
 pub struct Blackboard {
     pub looked: Tick,
@@ -69,9 +77,9 @@ pub struct Blackboard {
     pub enemy_base: Option<Vec2>,
     /// It has been to the enemy's base and found nobody there.
     pub found_base_empty: bool,
-    pub watched: Option<WatchedOfficer>,
+    pub watched: Option<Box<WatchedOfficer>>,
     /// The site that it is working, or has found empty and must strike off.
-    pub site: Option<SiteNote>,
+    pub site: Option<Box<SiteNote>>,
     /// Where to turn if its site is empty: another in sight, or its second choice among the dances.
     pub spare_site: Option<Box<SiteNote>>,
     /// A site that it found empty and has left for another, and has yet to strike off.
@@ -131,7 +139,7 @@ impl Blackboard {
 
     /// The site that it believes still has something in it.
     pub fn working_site(&self) -> Option<SiteNote> {
-        self.site.filter(|note| note.amount > 0.0)
+        self.site.as_deref().copied().filter(|note| note.amount > 0.0)
     }
 
     pub fn note_death(&mut self, id: UnitId) {

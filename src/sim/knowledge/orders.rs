@@ -46,7 +46,7 @@ pub struct Orders {
     objective: Option<(Vec2, Tick)>,
     /// A General who stays out of the fight, and where he follows a charge from.
     pub keeps_back: bool,
-    pub command_post: Option<Course>,
+    pub command_post: Option<Box<Course>>,
     /// What the commander last said of each group.
     groups: Option<Arc<[GroupNews]>>,
     /// For an officer, his commander's last picture. The bulletin that brought it is hashed.
@@ -182,7 +182,7 @@ impl Orders {
     }
 
     pub fn course(&self) -> Option<Course> {
-        self.command_post.or(self.held?.course)
+        self.command_post.as_deref().copied().or(self.held?.course)
     }
 
     /// Where its commander has lately said that the enemy is.

@@ -339,7 +339,7 @@ fn private(ui: &mut Ui, battle: &Battle, id: UnitId, thoughts: &Thoughts) {
     if let Some((place, heard)) = blackboard.alarm {
         note(ui, &format!("An alarm at {}, {}", point(place), ago(battle, heard)));
     }
-    if let Some(site) = blackboard.site {
+    if let Some(site) = &blackboard.site {
         note(
             ui,
             &format!(

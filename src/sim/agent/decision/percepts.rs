@@ -103,7 +103,7 @@ impl Actor<'_> {
             }
             Sense::Wary => blackboard.is_pressed(body.position, kind.wary),
             Sense::SiteThreatened => {
-                blackboard.site.is_some_and(|it| it.threatened > blackboard.read_dances)
+                blackboard.site.as_ref().is_some_and(|it| it.threatened > blackboard.read_dances)
             }
             Sense::HasMark => {
                 blackboard.mark().is_some()

@@ -195,8 +195,10 @@ pub fn look(
             eyes.look_for_enemy_base(blackboard, outputs);
             if rules.kind(unit).gathers && !orders.is_called_to_arms() {
                 let range = rules.settings.senses.site_sight.max(Site::RADIUS);
-                blackboard.site = eyes.site_among(&economy.sites, range, blackboard.site);
-                if blackboard.site.is_some_and(|it| it.amount <= 0.0) {
+                let site =
+                    eyes.site_among(&economy.sites, range, blackboard.site.take().map(|it| *it));
+                blackboard.site = site.map(Box::new);
+                if site.is_some_and(|it| it.amount <= 0.0) {
                     let other = eyes.site_among(&economy.sites, range, None).map(Box::new);
                     blackboard.spare_site = other.or(blackboard.spare_site.take());
                 }
@@ -219,7 +221,7 @@ pub fn look(
             if blackboard.nearest_in_sight().is_some() {
                 superiors.last_contact = Some(clock.now);
             }
-            if blackboard.site.is_some_and(|it| it.seen == clock.now)
+            if blackboard.site.as_ref().is_some_and(|it| it.seen == clock.now)
                 && blackboard.in_sight().any(|it| it.fights)
             {
                 blackboard.site.iter_mut().for_each(|site| site.threatened = Some(clock.now));

@@ -170,13 +170,12 @@ impl Actor<'_> {
         if id == self.unit.id {
             return Some(self.body.position);
         }
-        if self.blackboard.watched.is_none_or(|watched| watched.id != id) {
+        if self.blackboard.watched.as_ref().is_none_or(|watched| watched.id != id) {
             let deployed_unit =
                 self.rules.scenario.orders_of_battle[self.unit.side].deployed_unit(id)?;
             let position =
                 deployed_unit.stand.map_or(self.rules.terrain.base(self.unit.side).yard, |it| it.0);
-            self.blackboard.watched =
-                Some(WatchedOfficer { id, position, known: 0, is_dead: false });
+            self.blackboard.watched = Some(WatchedOfficer::sought_at(id, position));
         }
         let watched = self.blackboard.watched.as_mut()?;
         let superior = self

@@ -88,7 +88,8 @@ impl Actor<'_> {
             });
             pick(rng, others.map(|note| (*note, appeal(note) / distance(note).max(1.0))))
         });
-        (self.blackboard.site, self.blackboard.spare_site) = (first, second.map(Box::new));
+        (self.blackboard.site, self.blackboard.spare_site) =
+            (first.map(Box::new), second.map(Box::new));
         self.blackboard.read_dances = Some(self.clock.now);
         if std::mem::replace(&mut self.blackboard.task, task) != task {
             self.outputs.record(self.unit, EventKind::TaskChanged { task: task.name() });
@@ -99,7 +100,7 @@ impl Actor<'_> {
     pub(super) fn select_spare_site(&mut self) -> Option<()> {
         let is_empty = self.blackboard.working_site().is_none();
         let spare = self.blackboard.spare_site.take_if(|_| is_empty)?;
-        self.blackboard.emptied_site = self.blackboard.site.replace(*spare).map(Box::new);
+        self.blackboard.emptied_site = self.blackboard.site.replace(spare);
         Some(())
     }
 }

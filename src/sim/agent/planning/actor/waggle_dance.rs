@@ -7,7 +7,8 @@ use crate::sim::agent::planning::plan::Progress;
 /// `None` means that the axiom is not possible.
 impl Actor<'_> {
     pub(super) fn dance(&mut self, is_over: bool) -> Option<Progress> {
-        let Some(note) = self.blackboard.site.or(self.blackboard.emptied_site.as_deref().copied())
+        let Some(note) =
+            self.blackboard.site.as_deref().or(self.blackboard.emptied_site.as_deref()).copied()
         else {
             return Some(Progress::Done);
         };
@@ -15,15 +16,11 @@ impl Actor<'_> {
         if !is_over {
             return self.stand(None, Some(note.position));
         }
-        for note in self
-            .blackboard
-            .site
-            .into_iter()
-            .chain(self.blackboard.emptied_site.take().map(|it| *it))
-        {
-            self.outputs.dance(self.unit, note);
+        let emptied = self.blackboard.emptied_site.take();
+        for note in self.blackboard.site.iter().chain(&emptied) {
+            self.outputs.dance(self.unit, **note);
         }
-        self.blackboard.site = self.blackboard.working_site();
+        self.blackboard.site.take_if(|it| it.amount <= 0.0);
         Some(Progress::Done)
     }
 }
