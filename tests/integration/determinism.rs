@@ -81,11 +81,3 @@ fn the_number_of_threads_changes_nothing() {
         assert!(runs.iter().all(|run| *run == runs[0]), "{arguments:?}");
     }
 }
-
-/// A change to any rule or default changes this. If that was meant, put the new hash here.
-/// If nothing was meant to change, the battle now depends on the platform or the build.
-#[test]
-fn the_battle_is_the_same_in_every_build() {
-    let hash = fight(&built_in("raid", &[]), 1, |_| {}).state_hash();
-    assert_eq!(format!("{hash:016x}"), "33c3537d9048ee09");
-}

@@ -29,6 +29,7 @@ mod morale;
 mod no_effect;
 mod orders;
 mod overwriting;
+mod pinned_hashes;
 mod plans;
 mod promises;
 mod properties;
