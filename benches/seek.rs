@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use warhive::{Battle, ScenarioError, ScenarioSource, internals::History};
+use warhive::{Battle, ScenarioError, ScenarioSource};
+use warhive_story::History;
 
 fn seek(battle: &mut Battle, history: &mut History, tick: u32) -> Duration {
     let started = Instant::now();

@@ -8,7 +8,7 @@ mod armies;
 use std::{cell::LazyCell, time::Duration};
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
-use warhive::{Battle, Snapshot, internals::Stage};
+use warhive::{Battle, Snapshot, extend::Stage};
 
 /// Each with its stages, and whether it needs rocks to go round.
 const SUBJECTS: [(&str, &[Stage], bool); 5] = [

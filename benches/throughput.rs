@@ -8,7 +8,7 @@ mod armies;
 use std::time::Instant;
 
 use armies::timing::{PHASES, Timing, arguments, fight};
-use warhive::internals::Stage;
+use warhive::extend::Stage;
 
 /// The most megabytes that this process has held, where the system says.
 fn peak_memory() -> Option<u64> {

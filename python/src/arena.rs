@@ -7,7 +7,7 @@ use pyo3::{
     exceptions::{PyIndexError, PyRuntimeError, PyValueError},
     prelude::*,
 };
-use warhive::internals::{self, Actions, Control, Episode, Game, Setup};
+use warhive_learn::{Actions, Control, Episode, Game, Setup};
 
 use crate::{
     BETWEEN_SIGNALS,
@@ -17,7 +17,7 @@ use crate::{
 };
 
 #[pyclass(module = "warhive._native")]
-pub struct Arena(internals::Arena);
+pub struct Arena(warhive_learn::Arena);
 
 impl Arena {
     fn episodes(&self) -> PyResult<Vec<&Episode>> {
@@ -66,7 +66,7 @@ impl Arena {
             levels.map_or(Control::Units { is_continuous }, |levels| Control::Officers { levels });
         let setup = Setup { scenario: source.load(py)?, control, side, seconds, shaping };
         let game = py.detach(|| Game::new(setup)).map_err(PyValueError::new_err)?;
-        Ok(Self(internals::Arena::new(game, count, internals::threads(threads))))
+        Ok(Self(warhive_learn::Arena::new(game, count, warhive_lab::machine::threads(threads))))
     }
 
     /// Each one's name, title and unit.

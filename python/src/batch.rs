@@ -7,7 +7,10 @@ use std::{
 };
 
 use pyo3::prelude::*;
-use warhive::internals::{Batch, DesignSource, battles_at_once};
+use warhive_lab::{
+    batch::{Batch, DesignSource},
+    machine::battles_at_once,
+};
 
 use crate::{
     BETWEEN_SIGNALS, from_json, in_turns,
@@ -30,8 +33,11 @@ pub fn batch<'py>(
     let design = design_file.map(DesignSource::File).or(design_text.map(DesignSource::Text));
     let batch = py.detach(|| Batch::new(&source.0, seeds, &sweeps, design)).map_err(exception)?;
     warn(py, &batch.warnings)?;
-    let (threads, is_stopped, caller) =
-        (battles_at_once(threads, batch.most_units()), AtomicBool::new(false), thread::current());
+    let (threads, is_stopped, caller) = (
+        battles_at_once(threads, batch.most_units(), |note| eprintln!("{note}")),
+        AtomicBool::new(false),
+        thread::current(),
+    );
     let (waited, fought) = thread::scope(|scope| {
         let worker = scope.spawn(|| {
             let fought = batch.fight(&out, threads, &is_stopped);

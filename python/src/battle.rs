@@ -11,7 +11,7 @@ use pyo3::{
     prelude::*,
     types::PyDict,
 };
-use warhive::{Event, RunResult, UnitId, internals};
+use warhive::{Event, RunResult, UnitId};
 
 use crate::{
     BETWEEN_SIGNALS, from_json, in_turns,
@@ -25,7 +25,7 @@ pub fn picture<'py>(
     size: u32,
 ) -> PyResult<Bound<'py, PyArray3<u8>>> {
     let ([height, width], bytes) =
-        py.detach(|| internals::picture(battle, size)).map_err(PyValueError::new_err)?;
+        py.detach(|| warhive_maps::picture(battle, size)).map_err(PyValueError::new_err)?;
     PyArray1::from_vec(py, bytes).reshape([height, width, 3])
 }
 
@@ -60,7 +60,7 @@ impl Battle {
         let scenario = source.0.load().map_err(|error| scenario::exception(error.into()))?;
         let mut battle = Self::from(py.detach(|| warhive::Battle::new(&scenario, seed)));
         battle.use_threads(threads);
-        let (tick, hash) = internals::reached(&scenario)
+        let (tick, hash) = warhive_learn::reached(&scenario)
             .ok_or_else(|| PyValueError::new_err("this is no saved battle"))?;
         battle.step(py, Some(tick), false)?;
         if battle.state_hash() != hash {
@@ -76,11 +76,11 @@ impl Battle {
     }
 
     fn as_saved_battle(&self) -> ((PathBuf, String), u64) {
-        (internals::as_saved_battle(&self.battle), self.battle.seed())
+        (warhive_learn::as_saved_battle(&self.battle), self.battle.seed())
     }
 
     fn use_threads(&mut self, threads: Option<u16>) {
-        self.battle.use_threads(internals::threads(threads));
+        self.battle.use_threads(warhive_lab::machine::threads(threads));
     }
 
     /// With no `ticks`, it fights to the end.

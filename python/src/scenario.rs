@@ -7,10 +7,8 @@ use pyo3::{
     exceptions::{PyOSError, PyUserWarning, PyValueError},
     prelude::*,
 };
-use warhive::{
-    Scenario, ScenarioSource,
-    internals::{self, StudyError},
-};
+use warhive::{Scenario, ScenarioSource};
+use warhive_lab::StudyError;
 
 create_exception!(warhive, ScenarioError, PyValueError, "A scenario or a design cannot be used.");
 create_exception!(
@@ -59,7 +57,7 @@ impl Source {
 
 impl Source {
     pub fn load(&self, py: Python) -> PyResult<Scenario> {
-        let loaded = py.detach(|| internals::load(&self.0));
+        let loaded = py.detach(|| warhive_learn::load(&self.0));
         let (scenario, warnings) = loaded.map_err(|error| exception(error.into()))?;
         warn(py, &warnings)?;
         Ok(scenario)

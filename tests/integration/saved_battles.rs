@@ -1,7 +1,8 @@
 //! A played battle in one file: it runs to the same hash, and keeps its scenario's comments.
 
 use bevy::math::{Vec2, vec2};
-use warhive::{Battle, Deed, Input, Pad, Post, ScenarioSource, UnitId, internals::History};
+use warhive::{Battle, Deed, Input, Pad, Post, ScenarioSource, UnitId};
+use warhive_story::History;
 
 use crate::{
     sandbox::Sandbox,

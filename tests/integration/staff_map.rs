@@ -1,6 +1,7 @@
 //! What the log says that each body is doing, and the plate that is drawn from it.
 
-use warhive::{Battle, internals::History};
+use warhive::Battle;
+use warhive_story::History;
 
 use crate::{
     sandbox::Sandbox,

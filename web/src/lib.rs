@@ -2,7 +2,7 @@
 
 #![cfg(target_family = "wasm")]
 
-use warhive::internals::browser;
+use warhive_view::browser;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "./messages.js")]

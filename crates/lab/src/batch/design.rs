@@ -1,0 +1,159 @@
+//! A design: a table with a `--set` path at the head of each column, and a cell in each row.
+
+use std::{fs::File, io::Read, path::Path};
+
+use csv::StringRecord;
+use warhive_scenario::{
+    Scenario, ScenarioError, canonical_value, is_a_path, is_same_name, paths_overlap,
+};
+
+use super::spec::Cell;
+use crate::{
+    error::StudyError,
+    spreadsheet::{MOST_TITLE_ROWS, Numerals, SEPARATORS, records, text_of, unclosed_quote},
+};
+
+pub const MOST_ROWS: usize = 100_000;
+const LARGEST_FILE: u64 = 64 << 20;
+
+pub struct Design {
+    name: String,
+    header_line: usize,
+    /// Each path, with the place of its column in the file.
+    columns: Vec<(usize, String)>,
+    /// Each with the line that it is on.
+    pub rows: Vec<(usize, Cell)>,
+}
+
+/// The separator, and the line of the header: the row near the top with the most paths in it.
+fn find_header(text: &str) -> Option<(u8, usize)> {
+    let rows = SEPARATORS.into_iter().flat_map(|separator| {
+        records(text, separator).take(MOST_TITLE_ROWS).map(move |(line, cells)| {
+            let is_one_path =
+                |cell: &&str| is_a_path(cell) && !cell.contains([',', ';', '\t', '|']);
+            let paths = cells.iter().filter(is_one_path).count();
+            // With a single column, a comma can only be part of a value.
+            (paths, separator, line, cells.len())
+        })
+    });
+    let (paths, separator, line, width) = rows.min_by_key(|it| (usize::MAX - it.0, it.2))?;
+    (paths > 0).then_some((if width == 1 { b';' } else { separator }, line))
+}
+
+impl Design {
+    pub fn open(path: &Path, scenario: &Scenario) -> Result<Self, StudyError> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+            .map_err(StudyError::reading(path))?;
+        if bytes.len() as u64 > LARGEST_FILE {
+            return Err(StudyError::Refused(format!(
+                "{}: a design may be at most 64 MiB",
+                path.display()
+            )));
+        }
+        Self::parse(&path.to_string_lossy(), &text_of(path, &bytes)?, scenario)
+    }
+
+    pub fn parse(name: &str, text: &str, scenario: &Scenario) -> Result<Self, StudyError> {
+        let refuse = |why: &str| StudyError::Refused(format!("{name}: {why}"));
+        let (separator, first) = find_header(text).ok_or_else(|| {
+            refuse("it has no header. Each column needs a path at its head, as --set takes it, such as messages.delay")
+        })?;
+        let mut rows = records(text, separator).skip_while(|it| it.0 < first);
+        let (_, header) = rows.next().expect("the header was found in this text");
+        let mut design =
+            Self { name: name.into(), header_line: first, columns: Vec::new(), rows: Vec::new() };
+        design.read_header(first, &header, scenario)?;
+
+        // Files that were joined repeat their header.
+        let rows: Vec<_> = rows.filter(|it| it.1 != header).take(MOST_ROWS + 1).collect();
+        let &(last, _) = rows.last().ok_or_else(|| refuse("it has no rows under its header"))?;
+        if rows.len() > MOST_ROWS {
+            return Err(refuse(&format!("a design may have {MOST_ROWS} rows")));
+        }
+        unclosed_quote(text, last).map_or(Ok(()), |why| Err(design.refusal(last, None, why)))?;
+        let numerals = Numerals::of(rows.iter().flat_map(|it| &it.1));
+        for (line, cells) in rows {
+            let cell = design.read_row(line, &cells, numerals)?;
+            design.rows.push((line, cell));
+        }
+        Ok(design)
+    }
+
+    fn read_header(
+        &mut self,
+        line: usize,
+        header: &StringRecord,
+        scenario: &Scenario,
+    ) -> Result<(), StudyError> {
+        // pandas and R number the rows in a first column, which has no name or this one.
+        let is_named = |it: &(usize, &str)| !it.1.is_empty() && *it != (0, "Unnamed: 0");
+        for (place, written) in header.iter().enumerate().filter(is_named) {
+            let path = scenario.spelling_of(written);
+            let is_repeated = self.columns.iter().any(|it| is_same_name(&it.1, &path));
+            self.columns.push((place, path.clone()));
+            let why = match () {
+                _ if is_repeated => "an earlier column has this path too",
+                _ if path == "seed" => "seeds are given with --seeds",
+                _ if path.contains('=') => "expected a path, such as messages.delay",
+                _ => continue,
+            };
+            return Err(self.refusal(line, self.columns.last(), why));
+        }
+        Ok(())
+    }
+
+    fn read_row(
+        &self,
+        line: usize,
+        cells: &StringRecord,
+        numerals: Numerals,
+    ) -> Result<Cell, StudyError> {
+        let has_no_head = |place| place > 0 && self.columns.iter().all(|it| it.0 != place);
+        if let Some(place) = (0..cells.len()).find(|&it| has_no_head(it) && !cells[it].is_empty()) {
+            let why = format!(
+                "column {} has a value, but no path at its head. A value with a comma in it needs quotation marks",
+                place + 1
+            );
+            return Err(self.refusal(line, None, &why));
+        }
+        let value = |column @ (place, path): &(usize, String)| {
+            let refuse = |why: &str| self.refusal(line, Some(column), why);
+            let written = cells.get(*place).filter(|it| !it.is_empty());
+            let written = written.ok_or_else(|| refuse("this is empty"))?;
+            let plain = match numerals.read(written) {
+                Some(number) => number.map_err(|why| refuse(&why))?,
+                None if ["true", "false"].iter().any(|it| is_same_name(it, written)) => {
+                    written.to_lowercase()
+                }
+                None => written.into(),
+            };
+            let value = canonical_value(path, &plain);
+            Ok((path.clone(), value.map_err(|error| refuse(&error.remarks()[0].message))?))
+        };
+        self.columns.iter().map(value).collect()
+    }
+
+    fn refusal(&self, line: usize, column: Option<&(usize, String)>, why: &str) -> StudyError {
+        let column = column
+            .map_or(String::new(), |(place, path)| format!(", column {} (`{path}`)", place + 1));
+        StudyError::Refused(format!("{}: row {line}{column}: {why}", self.name))
+    }
+
+    /// Places the error that came of loading a row.
+    pub fn blame(&self, line: usize, error: &ScenarioError) -> StudyError {
+        let with_column = |path: &str| self.columns.iter().find(|it| paths_overlap(path, &it.1));
+        let remarks = error.remarks();
+        let placed = remarks.iter().find_map(|it| Some((with_column(&it.path)?, it)));
+        match placed {
+            Some((column, remark)) if remark.message.starts_with("unknown field") => {
+                self.refusal(self.header_line, Some(column), &remark.message)
+            }
+            Some((column, remark)) => self.refusal(line, Some(column), &remark.message),
+            None => {
+                self.refusal(line, None, &format!("{}: {}", remarks[0].path, remarks[0].message))
+            }
+        }
+    }
+}

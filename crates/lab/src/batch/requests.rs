@@ -1,0 +1,96 @@
+//! What a folder's batches were asked to fight, so that a report can tell what is missing.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    fs, io,
+    path::Path,
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    seeds::Seeds,
+    spec::{BatchSpec, Cell},
+};
+use crate::{
+    error::StudyError,
+    files::{FileKind, replace},
+};
+
+pub const FILE: &str = "requested.json";
+
+/// The version of the file's keys.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Requests {
+    format: u32,
+    requests: Vec<Request>,
+}
+
+/// Every one of these seeds, in every one of these cells.
+#[derive(Serialize, Deserialize)]
+struct Request {
+    seeds: Seeds,
+    cells: Vec<Cell>,
+}
+
+impl Default for Requests {
+    fn default() -> Self {
+        Self { format: FORMAT, requests: Vec::new() }
+    }
+}
+
+impl Requests {
+    /// The first release wrote no such file, so a folder may have none.
+    pub fn read(folder: &Path) -> Result<Self, StudyError> {
+        let path = folder.join(FILE);
+        let text = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
+            text => text.map_err(StudyError::reading(&path))?,
+        };
+        let name = path.display();
+        let damaged =
+            |error| StudyError::Refused(format!("{name} is damaged: {error}. Delete it to go on"));
+        let fields: serde_json::Value = serde_json::from_slice(&text).map_err(damaged)?;
+        if fields["format"].as_u64() > Some(FORMAT.into()) {
+            let why = format!("{name} needs a newer Warhive; this one reads format {FORMAT}");
+            return Err(StudyError::Refused(why));
+        }
+        serde_json::from_value(fields).map_err(damaged)
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<(), StudyError> {
+        replace(&folder.join(FILE), FileKind::PartOfBatch, |file| {
+            serde_json::to_writer(&mut *file, self)?;
+            writeln!(file)
+        })
+    }
+
+    pub fn add(&mut self, spec: &BatchSpec) {
+        match self.requests.iter_mut().find(|it| it.cells == spec.cells) {
+            Some(earlier) => earlier.seeds.add(&spec.seeds),
+            None => {
+                self.requests.push(Request { seeds: spec.seeds.clone(), cells: spec.cells.clone() })
+            }
+        }
+    }
+
+    /// Takes in another shard's.
+    pub fn merge(&mut self, other: Self) {
+        self.requests.extend(other.requests);
+    }
+
+    /// How many of the runs that were asked for are not among these, which are by cell and seed.
+    pub fn missing<T>(&self, runs: &HashMap<Cell, BTreeMap<u64, T>>) -> u64 {
+        let mut wanted = HashMap::<_, Seeds>::new();
+        for Request { seeds, cells } in &self.requests {
+            cells.iter().for_each(|cell| wanted.entry(cell).or_default().add(seeds));
+        }
+        let lacking = |(cell, seeds): (&Cell, Seeds)| {
+            let done = runs.get(cell).into_iter().flat_map(BTreeMap::keys);
+            seeds.count() - done.filter(|&&seed| seeds.contains(seed)).count() as u64
+        };
+        wanted.into_iter().map(lacking).fold(0, u64::saturating_add)
+    }
+}

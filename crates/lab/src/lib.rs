@@ -1,0 +1,21 @@
+//! Studies of many battles: batches, reports, surveys, the paper's measures and validation.
+
+pub mod batch;
+mod error;
+pub mod files;
+#[cfg(not(target_family = "wasm"))]
+pub mod machine;
+pub mod measures;
+mod odds;
+pub mod report;
+mod spreadsheet;
+mod statistics;
+pub mod survey;
+mod track;
+pub mod validation;
+mod workers;
+
+pub use error::StudyError;
+pub use machine::{battles_at_once, threads};
+pub use odds::{Odds, PRECISION, Wins};
+pub use track::TrackFile;

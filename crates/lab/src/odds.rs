@@ -1,0 +1,126 @@
+//! Each side's chance in a scenario, from battles fought on a thread of their own, or in a browser,
+//! a slice at a time.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use warhive_scenario::{Scenario, Side};
+use warhive_sim::Battle;
+
+use crate::statistics::wilson;
+
+/// Battles go on until each side's 95% interval is within this share either way.
+pub const PRECISION: f64 = 0.05;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Wins {
+    pub battles: u32,
+    by_side: [u32; 2],
+}
+
+impl Wins {
+    /// A side's share of the wins, and the two ends of its 95% Wilson interval.
+    pub fn chance(&self, side: Side) -> [f64; 3] {
+        if self.battles == 0 {
+            return [0.5, 0.0, 1.0];
+        }
+        let battles = f64::from(self.battles);
+        let share = f64::from(self.by_side[side as usize]) / battles;
+        let [low, high] = wilson(share, battles);
+        [share, low, high]
+    }
+
+    pub fn is_precise(&self) -> bool {
+        Side::BOTH
+            .into_iter()
+            .map(|side| self.chance(side))
+            .all(|[_, low, high]| high - low <= 2.0 * PRECISION)
+    }
+}
+
+/// One battle after another.
+struct Series {
+    battle: Battle,
+    wins: Wins,
+}
+
+impl Series {
+    fn of(scenario: &Scenario) -> Self {
+        Self { battle: Battle::new(scenario, 1), wins: Wins::default() }
+    }
+
+    fn step(&mut self) {
+        self.battle.step();
+        if let Some(outcome) = self.battle.outcome() {
+            self.wins.battles += 1;
+            outcome.winner.into_iter().for_each(|side| self.wins.by_side[side as usize] += 1);
+            self.battle = Battle::new(self.battle.scenario(), self.battle.seed() + 1);
+        }
+    }
+}
+
+/// Dropping it stops its battles, within a tick.
+#[cfg(not(target_family = "wasm"))]
+pub struct Odds(Arc<Mutex<Wins>>);
+
+#[cfg(not(target_family = "wasm"))]
+impl Odds {
+    pub fn start(scenario: &Scenario) -> Self {
+        let wins = Arc::new(Mutex::new(Wins::default()));
+        let (scenario, shared) = (scenario.clone(), Arc::downgrade(&wins));
+        std::thread::spawn(move || {
+            let mut series = Series::of(&scenario);
+            while !series.wins.is_precise() {
+                series.step();
+                let Some(shared) = shared.upgrade() else { return };
+                *shared.lock().unwrap_or_else(PoisonError::into_inner) = series.wins;
+            }
+        });
+        Self(wins)
+    }
+
+    pub fn wins(&self) -> Wins {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(target_family = "wasm")]
+pub struct Odds(Series);
+
+#[cfg(target_family = "wasm")]
+impl Odds {
+    /// The milliseconds of each frame that go on it.
+    const SLICE: u128 = 12;
+
+    pub fn start(scenario: &Scenario) -> Self {
+        Self(Series::of(scenario))
+    }
+
+    pub fn wins(&self) -> Wins {
+        self.0.wins
+    }
+
+    /// Returns whether there is more to do.
+    pub fn work(&mut self) -> bool {
+        let started = bevy_platform::time::Instant::now();
+        while !self.wins().is_precise() && started.elapsed().as_millis() < Self::SLICE {
+            self.0.step();
+        }
+        !self.wins().is_precise()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_battles_stop_at_the_stated_precision() {
+        let text = "(opening: Pitched, defenders: (units: [(role: Militia, count: 2)]))";
+        let odds = Odds::start(&Scenario::parse("test", text, &[]).unwrap());
+        while Arc::weak_count(&odds.0) > 0 {
+            std::thread::yield_now();
+        }
+        // With no wins in n battles, the interval ends at 3.84 / (n + 3.84).
+        assert_eq!(odds.wins(), Wins { battles: 35, by_side: [0, 35] });
+    }
+}

@@ -1,0 +1,198 @@
+//! One measured figure, beside its reference.
+
+use serde::Serialize;
+
+use super::checks::Check;
+use crate::statistics::Estimate;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Met,
+    Miss,
+    /// In a quick run: the figure is outside its reference, but its interval is not.
+    Unclear,
+    /// It has no bounds to meet.
+    Shown,
+}
+
+/// What a figure is set beside. Bounds are shares, and are included.
+#[derive(Clone, Debug, Serialize)]
+pub struct Reference {
+    pub least: Option<f64>,
+    pub most: Option<f64>,
+    pub words: String,
+    /// Whether the whole interval must be above 0.
+    #[serde(skip)]
+    wants_effect: bool,
+}
+
+impl Reference {
+    pub fn between(least: f64, most: f64) -> Self {
+        let words = format!("{:.0} to {:.0}", 100.0 * least, 100.0 * most);
+        Self { least: Some(least), most: Some(most), words, wants_effect: false }
+    }
+
+    pub fn at_least(least: f64) -> Self {
+        Self {
+            least: Some(least),
+            most: None,
+            words: format!("{:.0} or more", 100.0 * least),
+            wants_effect: false,
+        }
+    }
+
+    /// A difference whose interval excludes zero, and which is the right way round.
+    pub fn an_effect() -> Self {
+        Self { least: Some(0.0), most: None, words: "clear of 0".into(), wants_effect: true }
+    }
+
+    /// Something to compare with, which nothing was asked to match.
+    pub fn remark(words: &str) -> Self {
+        Self { least: None, most: None, words: words.into(), wants_effect: false }
+    }
+
+    pub fn in_words(self, words: String) -> Self {
+        Self { words, ..self }
+    }
+
+    fn meets(&self, [low, high]: [f64; 2]) -> bool {
+        // So that 28 of 40, less 20 of 40, is 20 points and not just under.
+        const ROUNDING: f64 = 1e-9;
+        self.least.is_none_or(|least| high >= least - ROUNDING)
+            && self.most.is_none_or(|most| low <= most + ROUNDING)
+    }
+}
+
+/// A share or a difference of shares, with its 95% interval.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Measurement {
+    /// None if no battle gave one.
+    pub value: Option<f64>,
+    pub interval: Option<[f64; 2]>,
+    pub battles: usize,
+}
+
+impl From<Option<Estimate>> for Measurement {
+    fn from(estimate: Option<Estimate>) -> Self {
+        estimate.map_or_else(Self::default, |it| Self {
+            value: Some(it.mean),
+            interval: it.interval,
+            battles: it.n,
+        })
+    }
+}
+
+impl Measurement {
+    /// With the interval that the order of the values gives, whatever their distribution.
+    pub fn median(values: impl IntoIterator<Item = f64>) -> Self {
+        let mut values: Vec<_> = values.into_iter().collect();
+        values.sort_by(f64::total_cmp);
+        let battles = values.len();
+        let cut = (battles as f64 / 2.0 - 0.98 * (battles as f64).sqrt()) as usize;
+        let value = Estimate::of(values.iter().copied()).map(|it| it.median);
+        Self { value, interval: value.map(|_| [values[cut], values[battles - 1 - cut]]), battles }
+    }
+
+    /// This less another from separate battles, with Newcombe's way of joining the intervals.
+    pub fn less(self, other: Self) -> Self {
+        let battles = self.battles + other.battles;
+        let Some((a, b)) = self.value.zip(other.value) else { return Self::default() };
+        let interval =
+            self.interval.zip(other.interval).map(|([a_low, a_high], [b_low, b_high])| {
+                [a - b - (a - a_low).hypot(b_high - b), a - b + (a_high - a).hypot(b - b_low)]
+            });
+        Self { value: Some(a - b), interval, battles }
+    }
+}
+
+/// A figure that has not yet been judged.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub name: String,
+    #[serde(flatten)]
+    pub measurement: Measurement,
+    pub reference: Reference,
+    /// Whether settings were chosen with this figure in view.
+    pub tuned: bool,
+    /// Why it misses, for a figure that is known to.
+    pub cause: Option<&'static str>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Figure {
+    pub check: Check,
+    #[serde(flatten)]
+    pub finding: Finding,
+    pub verdict: Verdict,
+}
+
+impl Finding {
+    pub fn new(name: impl Into<String>, measurement: Measurement, reference: Reference) -> Self {
+        Self { name: name.into(), measurement, reference, tuned: false, cause: None }
+    }
+
+    pub fn tuned(self, tuned: bool) -> Self {
+        Self { tuned, ..self }
+    }
+
+    pub fn judged(self, check: Check, quick: bool) -> Figure {
+        let Self { measurement, reference, .. } = &self;
+        let verdict = match measurement.value {
+            _ if reference.least.or(reference.most).is_none() => Verdict::Shown,
+            _ if reference.wants_effect && measurement.interval.is_some_and(|it| it[0] > 0.0) => {
+                Verdict::Met
+            }
+            Some(value) if !reference.wants_effect && reference.meets([value; 2]) => Verdict::Met,
+            _ if quick && measurement.interval.is_some_and(|it| reference.meets(it)) => {
+                Verdict::Unclear
+            }
+            _ => Verdict::Miss,
+        };
+        Figure { check, finding: self, verdict }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rate(wins: u32, battles: u32) -> Measurement {
+        Estimate::of_rate((0..battles).map(|it| f64::from(it < wins))).into()
+    }
+
+    fn verdict(measurement: Measurement, reference: Reference, quick: bool) -> Verdict {
+        Finding::new("", measurement, reference).judged(Check::Fairness, quick).verdict
+    }
+
+    #[test]
+    fn only_a_quick_run_gets_the_benefit_of_its_interval() {
+        let even = || Reference::between(0.45, 0.55);
+        assert_eq!(verdict(rate(450, 1000), even(), false), Verdict::Met);
+        assert_eq!(verdict(rate(449, 1000), even(), false), Verdict::Miss);
+        assert_eq!(verdict(rate(24, 60), even(), true), Verdict::Unclear);
+        assert_eq!(verdict(rate(15, 60), even(), true), Verdict::Miss);
+        assert_eq!(verdict(Measurement::median([]), even(), true), Verdict::Miss);
+        assert_eq!(verdict(rate(0, 9), Reference::remark("half"), false), Verdict::Shown);
+        let effect = |low| Measurement { value: Some(0.3), interval: Some([low, 0.6]), battles: 9 };
+        assert_eq!(verdict(effect(0.01), Reference::an_effect(), false), Verdict::Met);
+        assert_eq!(verdict(effect(0.0), Reference::an_effect(), false), Verdict::Miss);
+        assert_eq!(verdict(effect(0.0), Reference::an_effect(), true), Verdict::Unclear);
+        let moved = rate(28, 40).less(rate(20, 40));
+        assert_eq!(verdict(moved, Reference::at_least(0.2), false), Verdict::Met);
+    }
+
+    #[test]
+    fn a_difference_of_rates_has_newcombes_interval() {
+        // The first worked example in Newcombe (1998), "Interval estimation for the difference".
+        let [low, high] = rate(56, 70).less(rate(48, 80)).interval.unwrap();
+        assert_eq!(format!("{low:.4} {high:.4}"), "0.0524 0.3339");
+    }
+
+    #[test]
+    fn a_median_has_the_interval_of_its_ranks() {
+        let median = Measurement::median((1..=100).rev().map(f64::from));
+        assert_eq!((median.value, median.interval), (Some(50.5), Some([41.0, 60.0])));
+        assert_eq!(Measurement::median([3.0]).interval, Some([3.0, 3.0]));
+    }
+}

@@ -1,0 +1,142 @@
+//! What a mechanism is meant to change, read from the defenders of one battle.
+
+use bevy_math::Vec2;
+use warhive_scenario::{Side, State};
+use warhive_sim::{Battle, Unit};
+
+/// How a difference is given, so that a gain is positive.
+#[derive(Clone, Copy)]
+pub enum Sense {
+    /// Of two shares.
+    Points,
+    /// These two are as a share of the value without the mechanism.
+    More,
+    Less,
+}
+
+#[derive(Clone, Copy)]
+pub struct Measure {
+    pub name: &'static str,
+    pub sense: Sense,
+    pub of: fn(Battle) -> f64,
+}
+
+pub const WINS: Measure = Measure {
+    name: "more wins, in points",
+    sense: Sense::Points,
+    of: |mut battle| f64::from(battle.finish().winner == Some(Side::Defenders)),
+};
+
+pub const DEAD: Measure =
+    Measure { name: "fewer dead", sense: Sense::Less, of: |battle| dead(battle, Side::Defenders) };
+
+pub const ROUTS: Measure = Measure {
+    name: "fewer routs",
+    sense: Sense::Less,
+    of: |mut battle| {
+        battle.finish();
+        battle.side(Side::Defenders).tally.routs.into()
+    },
+};
+
+pub const KILLS: Measure = Measure {
+    name: "more raiders killed",
+    sense: Sense::More,
+    of: |battle| dead(battle, Side::Aggressors),
+};
+
+/// The mean seconds that a unit lives after it is first injured, up to half a minute.
+pub const SURVIVAL: Measure = Measure {
+    name: "longer life once injured",
+    sense: Sense::More,
+    of: |mut battle| {
+        let mut injured = std::collections::BTreeMap::new();
+        while battle.outcome().is_none() {
+            battle.step();
+            for unit in defenders(&battle).filter(|unit| unit.is_injured) {
+                injured.entry(unit.id).or_insert(battle.tick());
+            }
+        }
+        let life = |(&id, &since): (_, &u32)| {
+            battle.unit(id).fell.map_or(30.0, |fell| {
+                (f64::from(fell - since) / f64::from(battle.tick_rate())).min(30.0)
+            })
+        };
+        injured.iter().map(life).sum::<f64>() / injured.len().max(1) as f64
+    },
+};
+
+pub const GATHERED: Measure = Measure {
+    name: "more gathered",
+    sense: Sense::More,
+    of: |mut battle| {
+        battle.finish();
+        battle.side(Side::Defenders).stock.into()
+    },
+};
+
+pub const INJURED: Measure = Measure {
+    name: "fewer injured while foraging",
+    sense: Sense::Less,
+    of: |battle| {
+        mean_each_second(battle, |battle| {
+            let side = battle.side(Side::Defenders);
+            (side.standing_order == warhive_scenario::OrderKind::Forage)
+                .then_some(side.injured as f32)
+        })
+    },
+};
+
+/// The share of units that have a friend within a hand's breadth.
+pub const CROWDING: Measure = Measure {
+    name: "less jostling",
+    sense: Sense::Less,
+    of: |battle| {
+        mean_each_second(battle, |battle| {
+            let units: Vec<_> = defenders(battle).collect();
+            let touches = |a: &Unit, b: &Unit| {
+                a.id != b.id && a.position.distance(b.position) < a.radius + b.radius + 0.1
+            };
+            let jostled = units.iter().filter(|a| units.iter().any(|b| touches(a, b)));
+            Some(jostled.count() as f32 / units.len().max(1) as f32)
+        })
+    },
+};
+
+/// How far units stand from the line's own shape, wherever the line is: a root mean square, in metres.
+pub const FRAYING: Measure = Measure {
+    name: "less fraying",
+    sense: Sense::Less,
+    of: |battle| {
+        let drawn_up: Vec<_> = battle.units().map(|unit| unit.position).collect();
+        mean_each_second(battle, |battle| {
+            let in_line =
+                defenders(battle).filter(|unit| unit.state == State::Flock && !unit.commands_side);
+            let moves: Vec<_> =
+                in_line.map(|unit| unit.position - drawn_up[unit.id.index()]).collect();
+            let mean = moves.iter().sum::<Vec2>() / moves.len() as f32;
+            let squares: f32 = moves.iter().map(|it| it.distance_squared(mean)).sum();
+            (mean.length() > 1.0).then(|| (squares / moves.len() as f32).sqrt())
+        })
+    },
+};
+
+fn dead(mut battle: Battle, side: Side) -> f64 {
+    battle.finish();
+    battle.side(side).tally.dead.into()
+}
+
+fn defenders(battle: &Battle) -> impl Iterator<Item = Unit<'_>> {
+    battle.units().filter(|unit| unit.side == Side::Defenders && unit.is_on_field())
+}
+
+fn mean_each_second(mut battle: Battle, read: impl Fn(&Battle) -> Option<f32>) -> f64 {
+    let mut values = Vec::new();
+    while battle.outcome().is_none() {
+        battle.step();
+        values.extend(
+            battle.tick().is_multiple_of(battle.tick_rate()).then(|| read(&battle)).flatten(),
+        );
+    }
+    f64::from(values.iter().sum::<f32>()) / values.len().max(1) as f64
+}

@@ -1,0 +1,124 @@
+//! Many episodes of one game, stepped together on threads.
+
+use std::time::Duration;
+
+use bevy_platform::time::Instant;
+use rayon::prelude::*;
+use warhive_sim::LazyPool;
+
+use crate::{episode::Episode, game::Game};
+
+/// What every agent of every episode does, episode by episode.
+#[derive(Clone, Copy)]
+pub enum Actions<'a> {
+    /// The number of one action for each.
+    Choices(&'a [i64]),
+    /// A row of controls for each.
+    Controls(&'a [f32]),
+}
+
+/// A game, and some battles of it.
+pub struct Arena {
+    /// The rules of play.
+    pub game: Game,
+    /// There are none until the first [`begin`](Self::begin).
+    episodes: Vec<Option<Episode>>,
+    threads: usize,
+    /// With one battle, its own ticks use the threads instead.
+    pool: LazyPool,
+}
+
+impl Arena {
+    /// With room for `count` episodes.
+    pub fn new(game: Game, count: usize, threads: usize) -> Self {
+        Self {
+            game,
+            episodes: (0..count).map(|_| None).collect(),
+            threads,
+            pool: LazyPool::default(),
+        }
+    }
+
+    /// An error if they have yet to begin.
+    pub fn episodes(&self) -> Result<Vec<&Episode>, &'static str> {
+        self.episodes.iter().map(Option::as_ref).collect::<Option<_>>().ok_or("call reset() first")
+    }
+
+    fn check(&self, actions: Actions) -> Result<(), String> {
+        let (agents, width) = (&self.game.agents, self.game.action_names.len());
+        let (given, each) = match actions {
+            Actions::Choices(all) if !self.game.is_continuous() => (all.len(), 1),
+            Actions::Controls(all) if self.game.is_continuous() => (all.len(), width),
+            _ => return Err("these actions are of the wrong kind".into()),
+        };
+        if given != self.episodes.len() * agents.len() * each {
+            return Err("there must be one action for each agent".into());
+        }
+        let name = |place: usize| &agents[place / each % agents.len()].name;
+        let fault = match actions {
+            Actions::Choices(all) => {
+                all.iter().position(|it| !(0..width as i64).contains(it)).map(|place| {
+                    format!(
+                        "the action of {} is {}, and actions run from 0 to {}",
+                        name(place),
+                        all[place],
+                        width - 1
+                    )
+                })
+            }
+            Actions::Controls(all) => all
+                .iter()
+                .position(|it| !it.is_finite())
+                .map(|place| format!("the action of {} holds {}", name(place), all[place])),
+        };
+        fault.map_or(Ok(()), Err)
+    }
+
+    fn each(&mut self, work: impl Fn(&Game, usize, &mut Option<Episode>) -> bool + Sync) -> bool {
+        let threads = self.threads.min(self.episodes.len());
+        self.pool.resize(if threads > 1 { threads } else { 0 });
+        let work = |(place, episode)| work(&self.game, place, episode);
+        match self.pool.get() {
+            Some(pool) => pool.install(|| {
+                let all = self.episodes.par_iter_mut().enumerate().with_max_len(1);
+                all.map(work).reduce(|| true, |a, b| a & b)
+            }),
+            None => self.episodes.iter_mut().enumerate().map(work).fold(true, |a, b| a & b),
+        }
+    }
+
+    /// Starts a step. An episode with a seed begins afresh, and the others take their actions.
+    /// After an error, nothing has changed.
+    pub fn begin(&mut self, seeds: &[Option<u64>], actions: Option<Actions>) -> Result<(), String> {
+        if seeds.len() != self.episodes.len() {
+            return Err("there must be one seed for each battle".into());
+        }
+        actions.map_or(Ok(()), |it| self.check(it))?;
+        let threads = if seeds.len() == 1 { self.threads } else { 1 };
+        let agents = self.game.agents.len();
+        self.each(|game, place, episode| {
+            let controls = agents * game.action_names.len();
+            match (seeds[place], episode, actions) {
+                (Some(seed), episode, _) => {
+                    episode.insert(Episode::new(game, seed)).battle.use_threads(threads)
+                }
+                (None, Some(episode), _) if episode.is_over() => episode.rewards.fill(0.0),
+                (None, Some(episode), Some(Actions::Choices(all))) => {
+                    episode.choose(game, &all[place * agents..])
+                }
+                (None, Some(episode), Some(Actions::Controls(all))) => {
+                    episode.steer(game, &all[place * controls..])
+                }
+                _ => {}
+            }
+            true
+        });
+        Ok(())
+    }
+
+    /// Fights on for about this long at most. Returns whether every episode has finished its step.
+    pub fn advance(&mut self, longest: Duration) -> bool {
+        let deadline = Instant::now() + longest;
+        self.each(|game, _, episode| episode.as_mut().is_none_or(|it| it.advance(game, deadline)))
+    }
+}

@@ -1,0 +1,226 @@
+//! One battle, played a step at a time.
+
+use std::{path::Path, time::Duration};
+
+use bevy_platform::time::Instant;
+use warhive_lab::{
+    StudyError,
+    files::{FileKind, replace},
+};
+use warhive_scenario::{Input, LARGEST_FILE_BYTES, Pad, Side, UnitId};
+use warhive_sim::{Battle, Ending, EventKind, SenseReader};
+use warhive_story::RunResult;
+
+use crate::{
+    features::{Bearings, Features},
+    game::{Control, Game},
+    state, units,
+};
+
+/// An episode of officers opens after this many seconds, when the first reports are in.
+const BRIEFED: u32 = 3;
+/// More inputs than this could not fit in a saved battle, and are not kept.
+const MOST_INPUTS: usize = LARGEST_FILE_BYTES / 16;
+
+/// A battle, and what its agents made of the last step.
+pub struct Episode {
+    /// The battle as it stands.
+    pub battle: Battle,
+    /// Agent by agent.
+    pub observations: Vec<f32>,
+    /// Agent by agent: a 1 for each action that is open to it.
+    pub masks: Vec<i8>,
+    /// What each has earned since it last acted.
+    pub rewards: Vec<f32>,
+    /// Whether each is out of the episode: a unit that has fallen, or anyone once the battle is decided.
+    pub terminations: Vec<bool>,
+    /// Whether each is out only because the battle has run out of time.
+    pub truncations: Vec<bool>,
+    senses: SenseReader,
+    /// What each unit's hands were last told.
+    pads: Vec<Option<Pad>>,
+    /// The share that the aggressors had lost, less the defenders', at the last reward.
+    lead: f32,
+    inputs: Vec<(u32, Input)>,
+    /// The tick at which the step in hand ends, if one is in hand.
+    until: Option<u32>,
+}
+
+impl Episode {
+    pub(super) fn new(game: &Game, seed: u64) -> Self {
+        let mut battle = Battle::new(&game.setup.scenario, seed);
+        battle.stop_replaying();
+        let count = game.agents.len();
+        let opening = match game.setup.control {
+            Control::Officers { .. } => BRIEFED * battle.tick_rate(),
+            // Everyone has then had a turn to look.
+            Control::Units { .. } => {
+                (battle.tick_rate() as f32 / battle.scenario().settings.senses.think_rate) as u32
+            }
+        };
+        let mut episode = Self {
+            senses: SenseReader::new(&battle),
+            battle,
+            observations: Vec::new(),
+            masks: Vec::new(),
+            rewards: vec![0.0; count],
+            terminations: vec![false; count],
+            truncations: vec![false; count],
+            pads: vec![None; count],
+            lead: 0.0,
+            inputs: Vec::new(),
+            until: None,
+        };
+        episode.choose(game, &vec![0; count]);
+        // It is not left ended before anyone has acted.
+        let last = (episode.battle.scenario().settings.time_limit
+            * episode.battle.tick_rate() as f32) as u32;
+        episode.until = Some(opening.max(1).min(last.saturating_sub(1)));
+        episode
+    }
+
+    fn keep(&mut self, inputs: impl Iterator<Item = Input>) {
+        let (now, room) = (self.battle.tick(), (MOST_INPUTS + 1).saturating_sub(self.inputs.len()));
+        self.inputs.extend(inputs.take(room).map(|it| (now, it)));
+    }
+
+    fn drive(&mut self, game: &Game, pad_of: impl Fn(Bearings, usize) -> Pad) {
+        let bearings = Side::BOTH.map(|side| Bearings::of(&self.battle, side));
+        let changed = game.agents.iter().enumerate().filter_map(|(index, agent)| {
+            let pad = pad_of(bearings[agent.side as usize], index);
+            (!self.terminations[index] && self.pads[index].replace(pad) != Some(pad))
+                .then_some((agent.id, pad))
+        });
+        let changed: Vec<_> = changed.collect();
+        self.battle.drive(changed.iter().copied());
+        self.keep(changed.into_iter().map(|(id, pad)| Input::Drive(id, pad)));
+    }
+
+    fn begin_step(&mut self, game: &Game) {
+        // A step that was interrupted keeps what it had earned.
+        if self.until.replace(self.battle.tick() + game.ticks).is_none() {
+            self.rewards.fill(0.0);
+        }
+    }
+
+    pub(super) fn choose(&mut self, game: &Game, actions: &[i64]) {
+        self.begin_step(game);
+        match game.setup.control {
+            Control::Units { .. } => self
+                .drive(game, |bearings, it| units::pad_of_choice(bearings, actions[it] as usize)),
+            Control::Officers { .. } => {
+                for (agent, &action) in game.agents.iter().zip(actions) {
+                    let inputs = game.officers.act(&self.battle, agent, action as usize);
+                    // The fallen are refused.
+                    let given: Vec<_> =
+                        inputs.filter(|&it| self.battle.input(it).is_ok()).collect();
+                    self.keep(given.into_iter());
+                }
+            }
+        }
+    }
+
+    pub(super) fn steer(&mut self, game: &Game, controls: &[f32]) {
+        self.begin_step(game);
+        let width = game.action_names.len();
+        self.drive(game, |bearings, it| units::pad_of_controls(bearings, &controls[it * width..]));
+    }
+
+    /// Fights on until the step in hand is over, or else the deadline. Returns whether it is over.
+    pub(super) fn advance(&mut self, game: &Game, deadline: Instant) -> bool {
+        let Some(until) = self.until else { return true };
+        while self.battle.tick() < until && self.battle.outcome().is_none() {
+            if Instant::now() > deadline {
+                return false;
+            }
+            self.battle.step();
+            if matches!(game.setup.control, Control::Units { .. }) {
+                self.reward_blows(game);
+            }
+        }
+        self.until = None;
+        self.conclude(game);
+        true
+    }
+
+    /// A wound is counted as a share of the full health of whoever takes it.
+    fn reward_blows(&mut self, game: &Game) {
+        let place = |id: UnitId| game.agents.binary_search_by_key(&id, |it| it.id).ok();
+        for event in self.battle.events() {
+            let (EventKind::Blow { target, damage, .. }
+            | EventKind::MissileHit { target, damage, .. }) = event.kind
+            else {
+                continue;
+            };
+            let victim = self.battle.unit(target);
+            let harm = game.setup.shaping * damage / self.battle.full_health(target);
+            let earned = if Some(victim.side) == event.side { -harm } else { harm };
+            event.unit.and_then(place).into_iter().for_each(|it| self.rewards[it] += earned);
+            place(target).into_iter().for_each(|it| self.rewards[it] -= harm);
+        }
+    }
+
+    fn conclude(&mut self, game: &Game) {
+        let (battle, is_of_units) =
+            (&self.battle, matches!(game.setup.control, Control::Units { .. }));
+        let [ours, theirs] = Side::BOTH.map(|side| battle.side(side).tally.loss() as f32);
+        let gained = theirs - ours - std::mem::replace(&mut self.lead, theirs - ours);
+        let gained = if is_of_units { 0.0 } else { game.setup.shaping * gained };
+        let winner = battle.outcome().and_then(|it| it.winner);
+        let is_late = battle.outcome().is_some_and(|it| it.ending == Ending::TimeLimit);
+        let is_decided = battle.outcome().is_some() && !is_late;
+
+        self.observations.clear();
+        self.masks.clear();
+        game.observe(
+            battle,
+            &self.senses,
+            &game.agents,
+            &mut Features::new(&mut self.observations),
+            &mut self.masks,
+        );
+        let width = game.observation_names.len();
+        for (index, agent) in game.agents.iter().enumerate() {
+            // An observation begins with whether he lives. A fallen officer stays, since his orders may
+            // yet win the battle. To a unit a fall is a defeat, or it would be a way to escape one.
+            let has_fallen = is_of_units && self.observations[index * width] == 0.0;
+            let verdict = match winner {
+                _ if has_fallen => -1.0,
+                Some(side) if side == agent.side => 1.0,
+                Some(_) => -1.0,
+                None => 0.0,
+            };
+            let earned = verdict + if agent.side == Side::Defenders { gained } else { -gained };
+            self.rewards[index] =
+                if self.terminations[index] { 0.0 } else { self.rewards[index] + earned };
+            self.terminations[index] = is_decided || has_fallen;
+            self.truncations[index] = is_late && !self.terminations[index];
+        }
+    }
+
+    /// Whether nobody is left to act.
+    pub fn is_over(&self) -> bool {
+        self.battle.outcome().is_some() || self.terminations.iter().all(|&it| it)
+    }
+
+    /// The result so far, with no real time in it.
+    pub fn result(&self) -> RunResult {
+        RunResult::of(&self.battle, Duration::ZERO)
+    }
+
+    /// Adds the true state to `values`.
+    pub fn state(&self, game: &Game, values: &mut Vec<f32>) {
+        state::write(&self.battle, game.setup.control, &mut Features::new(values));
+    }
+
+    /// Writes a saved battle, which the window and `warhive run` fight again.
+    pub fn save(&self, path: &Path) -> Result<(), StudyError> {
+        let text = self.battle.as_saved_battle(path, &self.inputs);
+        if self.inputs.len() > MOST_INPUTS || text.len() > LARGEST_FILE_BYTES {
+            return Err(StudyError::Refused(
+                "so many actions would not fit in the 1 MiB that a saved battle may have; use longer steps, or fewer agents".into(),
+            ));
+        }
+        replace(path, FileKind::Scenario, |file| file.write_all(text.as_bytes()))
+    }
+}

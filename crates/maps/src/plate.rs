@@ -1,0 +1,271 @@
+//! A battle as a plate for a lesson or a paper: numbered phases on the staff map, with captions.
+
+use crate::svg::FONT;
+use std::path::Path;
+
+use bevy_math::{Rect, Vec2, vec2};
+use maud::{Markup, html};
+use warhive_scenario::Side;
+use warhive_sim::{Battle, BodyAim};
+use warhive_story::{
+    Entry, Frame, History, Phase, clock_time, phases, result_in_words, side_title, why_it_broke,
+};
+
+use crate::{
+    drawing::side_ink,
+    ground::paper,
+    labels::{LEADING, Placings},
+    legend::legend,
+    sheet::{Ink, Mark, Sheet},
+    svg::{markup, paint, pixels, width_of},
+};
+
+pub const USUAL_PHASES: u8 = 4;
+
+/// In pixels: one phase's map, the room round the troops in it, and the gap between two.
+const PANEL: Vec2 = vec2(680.0, 480.0);
+const SURROUND: Vec2 = vec2(130.0, 50.0);
+const GAP: f32 = 20.0;
+
+const TEXT: f32 = 14.0;
+
+/// A PNG has this many pixels for each of the SVG's.
+const SHARPNESS: f32 = 2.0;
+
+#[derive(Clone, Copy)]
+pub enum PlateFormat {
+    Svg,
+    Png,
+}
+
+impl PlateFormat {
+    pub fn of(path: &Path) -> Result<Self, String> {
+        match path.extension().map(|it| it.to_ascii_lowercase()) {
+            Some(it) if it == "svg" => Ok(Self::Svg),
+            Some(it) if it == "png" => Ok(Self::Png),
+            _ => Err(format!(
+                "a plate's name must end in .svg or .png, and {} does not",
+                path.display()
+            )),
+        }
+    }
+}
+
+/// The battle as far as it has gone.
+pub struct Plate<'a> {
+    battle: &'a Battle,
+    history: &'a History,
+    phases: Vec<Phase<'a>>,
+}
+
+/// Lines of text, one under another.
+struct Column {
+    marks: Vec<Mark>,
+    at: Vec2,
+    width: f32,
+}
+
+impl Column {
+    fn write(&mut self, words: &str, size: f32, ink: Ink, indent: f32) {
+        let mut lines = vec![String::new()];
+        for word in words.split_whitespace() {
+            lines.extend(
+                lines
+                    .last()
+                    .filter(|it| {
+                        !it.is_empty()
+                            && width_of(&format!("{it}{word}"), size) > self.width - indent
+                    })
+                    .map(|_| String::new()),
+            );
+            lines.last_mut().into_iter().for_each(|line| line.extend([word, " "]));
+        }
+        for line in lines {
+            self.marks.push(Mark::Text {
+                at: self.at + Vec2::X * indent,
+                words: line.trim_end().into(),
+                size,
+                ink,
+            });
+            self.at.y += LEADING * size + 2.0;
+        }
+    }
+
+    fn beside(&mut self, ink: Ink, words: &str) {
+        self.marks.push(Mark::Dot(self.at + vec2(6.0, 9.0), 5.0, ink, Ink::BLACK));
+        self.write(words, TEXT, Ink::BLACK, 18.0);
+    }
+}
+
+impl<'a> Plate<'a> {
+    pub fn new(battle: &'a Battle, history: &'a History, count: u8) -> Self {
+        Self {
+            battle,
+            history,
+            phases: phases(history.log(), battle.tick(), battle.tick_rate(), count.into()),
+        }
+    }
+
+    fn frames(&self, phase: &Phase) -> (&'a [Frame], &'a Frame) {
+        let past = self.history.staff().up_to(phase.tick);
+        (past, &past[past.len() - 1])
+    }
+
+    /// The middle of the ground that every phase shows, and its pixels for each metre.
+    fn view(&self) -> (Vec2, f32) {
+        let map = Rect::from_corners(Vec2::ZERO, self.battle.terrain().size());
+        let bodies = self.phases.iter().flat_map(|it| &self.frames(it).1.bodies);
+        let bodies = bodies.filter(|it| {
+            it.troops.is_compact && !matches!(it.doing.0, BodyAim::Routs | BodyAim::Retreats)
+        });
+        let rooms = bodies.map(|it| it.troops.shape).map(|it| {
+            Rect::from_center_half_size(it.centre, Vec2::AXES.map(|way| it.extent(way)).into())
+        });
+        let shown = rooms.reduce(|a, b| a.union(b)).unwrap_or(map);
+        let fit = |room: Vec2, size: Vec2| (room / size).min_element();
+        (
+            shown.center(),
+            fit(PANEL - 2.0 * SURROUND, shown.size()).min(6.0).max(fit(PANEL, map.size())),
+        )
+    }
+
+    fn map(&self, phase: &Phase, number: usize) -> Markup {
+        let ((centre, scale), (past, now)) = (self.view(), self.frames(phase));
+        let mut sheet = Sheet::new(Rect::from_corners(Vec2::ZERO, PANEL), centre, scale);
+        sheet.draw(self.battle, past, now);
+        sheet.dot(vec2(24.0, 24.0), 16.0, Ink::BLACK, Ink::NONE);
+        sheet.marks.push(Mark::Text {
+            at: vec2(18.5, 12.0),
+            words: number.to_string(),
+            size: 20.0,
+            ink: Ink::WHITE,
+        });
+        let metres = [2_000.0, 500.0, 200.0, 50.0]
+            .into_iter()
+            .find(|it| it * scale <= 240.0)
+            .unwrap_or(20.0);
+        let bar = Rect::new(12.0, PANEL.y - 30.0, 12.0 + metres * scale, PANEL.y - 10.0);
+        sheet.line(vec![vec2(bar.min.x, bar.max.y), bar.max], 2.0, Ink::BLACK, false);
+        sheet.marks.push(Mark::Text {
+            at: bar.min,
+            words: format!("{metres} m"),
+            size: 12.0,
+            ink: Ink::BLACK,
+        });
+        sheet.keep_clear(bar);
+        sheet.name_bodies(self.battle, now);
+        sheet.name_ground(self.battle);
+        let labels = sheet.place_labels(&mut Placings::default(), &width_of);
+        let corner = sheet.at(Vec2::Y * self.battle.terrain().size().y);
+        html! {
+            rect width=(PANEL.x) height=(PANEL.y) fill="#dcdcd0" {}
+            use href="#ground" x=(corner.x) y=(corner.y) {}
+            (markup(&sheet.marks)) (markup(&labels))
+            rect width=(PANEL.x) height=(PANEL.y) fill="none" stroke=(paint(Ink::GREY)) stroke-width="2" {}
+        }
+    }
+
+    fn tell(&self, column: &mut Column, lead: &str, Entry { line, .. }: &Entry) {
+        let ink = line.side.map_or(Ink::GREY, |side| side_ink(self.battle, side));
+        column.beside(
+            ink,
+            &format!("{lead}{} · {} · {}.", clock_time(line.seconds), line.side_title, line.text),
+        );
+    }
+
+    fn verdict(&self, column: &mut Column) {
+        let (battle, scenario) = (self.battle, self.battle.scenario());
+        let time = clock_time(battle.seconds());
+        let result = battle.outcome().map(|it| {
+            format!("{}, after {time}.", result_in_words(scenario, it.winner, it.ending))
+        });
+        column.write(
+            &result.unwrap_or(format!("Not yet decided, after {time}.")),
+            18.0,
+            Ink::BLACK,
+            0.0,
+        );
+        let Some(loser) = battle.outcome().and_then(|it| Some(it.winner?.enemy())) else { return };
+        let chain =
+            why_it_broke(self.history.log(), loser, self.phases.last().map_or(0, |it| it.tick));
+        if !chain.is_empty() {
+            column.write(
+                &format!("Why the {} lost:", scenario.side_name(loser)),
+                TEXT,
+                Ink::GREY,
+                0.0,
+            );
+        }
+        chain.into_iter().for_each(|(lead, entry)| self.tell(column, &format!("{lead}: "), entry));
+    }
+
+    fn svg(&self) -> String {
+        let (battle, scenario) = (self.battle, self.battle.scenario());
+        let width = 2.0 * PANEL.x + 3.0 * GAP;
+        let mut page = Column { marks: Vec::new(), at: vec2(GAP, 14.0), width: width - 2.0 * GAP };
+        let what_if = scenario.what_if().map_or(String::new(), |it| format!(". What if: {}", it.1));
+        page.write(
+            &format!("{}, seed {}{what_if}", scenario.name(), battle.seed()),
+            24.0,
+            Ink::BLACK,
+            0.0,
+        );
+        for side in Side::BOTH {
+            let (tally, general) =
+                (battle.side(side).tally, battle.unit(scenario.orders_of_battle[side].id(0)));
+            let [served, lost] = [tally.served(), tally.fallen()]
+                .map(|it| u64::from(it) * u64::from(scenario.men_per_unit()));
+            let under = general.given_name.map_or(String::new(), |it| format!(", under {it}"));
+            page.beside(
+                side_ink(battle, side),
+                &format!(
+                    "{}{under}: {served} served, and {lost} fell or were taken.",
+                    side_title(scenario, side)
+                ),
+            );
+        }
+        page.marks.extend(legend(
+            Rect::from_corners(page.at, page.at + vec2(page.width, 30.0)),
+            &width_of,
+        ));
+        page.at.y += 36.0;
+        let mut maps = Vec::new();
+        for row in self.phases.chunks(2) {
+            let top = page.at.y;
+            for (phase, left) in row.iter().zip([GAP, 2.0 * GAP + PANEL.x]) {
+                maps.push((vec2(left, top), self.map(phase, maps.len() + 1)));
+                let mut caption = Column {
+                    marks: Vec::new(),
+                    at: vec2(left, top + PANEL.y + 6.0),
+                    width: PANEL.x,
+                };
+                let time = clock_time(f64::from(phase.tick / battle.tick_rate()));
+                caption.write(&format!("{}. At {time}", maps.len()), 16.0, Ink::BLACK, 0.0);
+                phase.told.iter().for_each(|entry| self.tell(&mut caption, "", entry));
+                page.marks.append(&mut caption.marks);
+                page.at.y = page.at.y.max(caption.at.y + GAP);
+            }
+        }
+        self.verdict(&mut page);
+        let height = (page.at.y + GAP).round();
+        let svg = html! {
+            svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } font-family=(FONT) {
+                title { (scenario.name().replace(char::is_control, " ")) }
+                defs { g #ground { (paper(&battle.terrain().land, self.view().1, false)) } }
+                rect width=(width) height=(height) fill="white" {}
+                @for (at, map) in maps { svg.phase x=(at.x) y=(at.y) width=(PANEL.x) height=(PANEL.y) { (map) } }
+                (markup(&page.marks))
+            }
+        };
+        svg.into_string() + "\n"
+    }
+
+    pub fn bytes(&self, format: PlateFormat) -> Result<Vec<u8>, String> {
+        match format {
+            PlateFormat::Svg => Ok(self.svg().into()),
+            PlateFormat::Png => {
+                pixels(&self.svg(), SHARPNESS)?.encode_png().map_err(|error| error.to_string())
+            }
+        }
+    }
+}

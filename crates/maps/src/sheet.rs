@@ -1,0 +1,137 @@
+//! A sheet of plain marks, in pixels from the top left, for egui or SVG to draw.
+
+use bevy_math::{Rect, Vec2, vec2};
+use warhive_scenario::{Scenario, Side};
+
+use crate::labels::Label;
+
+/// Red, green, blue and opacity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ink(pub [u8; 4]);
+
+impl Ink {
+    pub const NONE: Self = Self([0; 4]);
+    pub const BLACK: Self = Self::of(0x24201A);
+    pub const GREY: Self = Self::of(0x6B6354);
+    pub const WHITE: Self = Self::of(0xFFFDF5);
+
+    pub const fn of(hex: u32) -> Self {
+        let [_, red, green, blue] = hex.to_be_bytes();
+        Self([red, green, blue, 255])
+    }
+
+    pub fn of_side(scenario: &Scenario, side: Side) -> Self {
+        Self::of(scenario.settings.army(side).colour.0)
+    }
+
+    pub fn faded(self, share: f32) -> Self {
+        let [red, green, blue, opacity] = self.0;
+        Self([red, green, blue, (f32::from(opacity) * share) as u8])
+    }
+
+    pub fn towards(self, other: Self, share: f32) -> Self {
+        Self(std::array::from_fn(|it| {
+            (f32::from(self.0[it]) * (1.0 - share) + f32::from(other.0[it]) * share) as u8
+        }))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mark {
+    /// It is convex. The last two are its outline's width and ink.
+    Shape(Vec<Vec2>, Ink, f32, Ink),
+    Line {
+        points: Vec<Vec2>,
+        width: f32,
+        ink: Ink,
+        is_dashed: bool,
+    },
+    /// Its middle, radius, ink and outline.
+    Dot(Vec2, f32, Ink, Ink),
+    /// From its top left corner.
+    Text {
+        at: Vec2,
+        words: String,
+        size: f32,
+        ink: Ink,
+    },
+}
+
+pub struct Sheet {
+    pub marks: Vec<Mark>,
+    pub bounds: Rect,
+    /// Pixels for each metre, and where the map's south-west corner is.
+    pub scale: f32,
+    origin: Vec2,
+    /// What no label may cover, and what one had better not.
+    pub(super) taken: Vec<Rect>,
+    pub(super) crossed: Vec<Vec2>,
+    pub(super) labels: Vec<Label>,
+}
+
+/// Cuts each corner twice, and keeps the ends.
+fn rounded(mut points: Vec<Vec2>) -> Vec<Vec2> {
+    for _ in 0..if points.len() > 2 { 2 } else { 0 } {
+        let cuts =
+            points.windows(2).flat_map(|it| [it[0].lerp(it[1], 0.2), it[0].lerp(it[1], 0.8)]);
+        points =
+            points.first().copied().into_iter().chain(cuts).chain(points.last().copied()).collect();
+    }
+    points
+}
+
+impl Sheet {
+    /// `centre` is the ground at the middle of `bounds`.
+    pub fn new(bounds: Rect, centre: Vec2, scale: f32) -> Self {
+        let origin = bounds.center() - centre * vec2(scale, -scale);
+        Self {
+            marks: Vec::new(),
+            bounds,
+            scale,
+            origin,
+            taken: Vec::new(),
+            crossed: Vec::new(),
+            labels: Vec::new(),
+        }
+    }
+
+    pub fn at(&self, ground: Vec2) -> Vec2 {
+        self.origin + ground * vec2(self.scale, -self.scale)
+    }
+
+    pub fn keep_clear(&mut self, room: Rect) {
+        if !room.intersect(self.bounds).is_empty() {
+            self.taken.push(room);
+        }
+    }
+
+    pub fn line(&mut self, points: Vec<Vec2>, width: f32, ink: Ink, is_dashed: bool) {
+        self.marks.push(Mark::Line { points, width, ink, is_dashed });
+    }
+
+    pub fn dot(&mut self, at: Vec2, radius: f32, ink: Ink, outline: Ink) {
+        self.marks.push(Mark::Dot(at, radius, ink, outline));
+        self.keep_clear(Rect::from_center_half_size(at, Vec2::splat(radius)));
+    }
+
+    /// Through some pixels. One too short for its head is left out.
+    pub fn arrow(&mut self, mut points: Vec<Vec2>, width: f32, ink: Ink, is_dashed: bool) {
+        let head = 3.0 * width + 3.0;
+        points.dedup_by(|next, kept| next.distance(*kept) < head);
+        let mut points = rounded(points);
+        let Some(&tip) = points.last() else { return };
+        while points.pop_if(|it| it.distance(tip) < head).is_some() {}
+        let Some(&last) = points.last() else { return };
+        let way = (tip - last).normalize();
+        let neck = tip - way * head;
+        points.push(neck);
+        for pair in points.windows(2) {
+            let steps = (pair[0].distance(pair[1]) / 14.0).clamp(1.0, 40.0);
+            self.crossed
+                .extend((0..=steps as u32).map(|it| pair[0].lerp(pair[1], it as f32 / steps)));
+        }
+        self.line(points, width, ink, is_dashed);
+        let barb = way.perp() * 0.55 * head;
+        self.marks.push(Mark::Shape(vec![tip, neck + barb, neck - barb], ink, 0.0, Ink::NONE));
+    }
+}

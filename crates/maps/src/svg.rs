@@ -1,0 +1,87 @@
+//! Marks as SVG, and SVG as pixels. Maud escapes every name.
+
+use maud::{Markup, html};
+use resvg::{tiny_skia, usvg};
+
+use crate::sheet::{Ink, Mark};
+
+pub const FONT: &str = "Ubuntu, Helvetica, Arial, sans-serif";
+
+/// A little more than most fonts need.
+pub fn width_of(words: &str, size: f32) -> f32 {
+    let width = |letter: char| match letter {
+        'i' | 'j' | 'l' | 't' | 'f' | 'r' | ' ' | ',' | '.' | ':' | '\'' => 0.32,
+        'm' | 'w' | 'M' | 'W' => 0.87,
+        'A'..='Z' => 0.68,
+        _ if letter.len_utf8() > 2 => 1.0,
+        _ => 0.575,
+    };
+    size * words.chars().map(width).sum::<f32>()
+}
+
+pub fn paint(Ink([red, green, blue, opacity]): Ink) -> String {
+    match opacity {
+        0 => "none".into(),
+        255 => format!("#{red:02x}{green:02x}{blue:02x}"),
+        _ => format!("rgba({red},{green},{blue},{:.2})", f32::from(opacity) / 255.0),
+    }
+}
+
+pub fn markup(marks: &[Mark]) -> Markup {
+    let list = |points: &[bevy_math::Vec2]| {
+        points.iter().map(|it| format!("{:.1},{:.1} ", it.x, it.y)).collect::<String>()
+    };
+    let tenths = |value: f32| format!("{value:.1}");
+    html! {
+        @for mark in marks {
+            @match mark {
+                Mark::Shape(points, fill, width, outline) => {
+                    polygon points=(list(points)) fill=(paint(*fill)) stroke=(paint(*outline)) stroke-width=(width) {}
+                }
+                Mark::Line { points, width, ink, is_dashed } => {
+                    polyline points=(list(points)) fill="none" stroke=(paint(*ink)) stroke-width=(width) stroke-linejoin="round" stroke-dasharray=[is_dashed.then_some("4 3")] {}
+                }
+                Mark::Dot(at, radius, fill, outline) => {
+                    circle cx=(tenths(at.x)) cy=(tenths(at.y)) r=(radius) fill=(paint(*fill)) stroke=(paint(*outline)) {}
+                }
+                Mark::Text { at, words, size, ink } => {
+                    // The stroke gives a light font some weight. XML has no place for control characters.
+                    text x=(tenths(at.x)) y=(tenths(at.y + 0.92 * size)) font-size=(size) fill=(paint(*ink)) stroke=(paint(*ink)) stroke-width="0.25" { (words.replace(char::is_control, " ")) }
+                }
+            }
+        }
+    }
+}
+
+/// The window's font, whatever is asked for.
+struct OneFont;
+
+impl usvg::FontResolver for OneFont {
+    fn select_font(&self, _: &usvg::Font) -> Option<usvg::FontKey> {
+        Some(usvg::FontKey(0))
+    }
+
+    fn select_fallback(
+        &self,
+        _: char,
+        _: &usvg::Font,
+        _: &[usvg::FontKey],
+    ) -> Option<usvg::FontKey> {
+        None
+    }
+
+    fn load(&self, _: usvg::FontKey) -> Option<usvg::FontData> {
+        Some(usvg::FontData::new(epaint_default_fonts::UBUNTU_LIGHT, 0))
+    }
+}
+
+/// With no graphics adapter, and no font from the system.
+pub fn pixels(svg: &str, scale: f32) -> Result<tiny_skia::Pixmap, String> {
+    let resolvers = usvg::Resolvers { font: &OneFont, ..Default::default() };
+    let tree = usvg::Tree::from_str(svg, &Default::default(), &resolvers)
+        .map_err(|error| error.to_string())?;
+    let [width, height] = [tree.size().width(), tree.size().height()].map(|it| (it * scale) as u32);
+    let mut pixels = tiny_skia::Pixmap::new(width, height).ok_or("the picture has no size")?;
+    resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixels.as_mut());
+    Ok(pixels)
+}

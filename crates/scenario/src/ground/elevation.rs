@@ -1,0 +1,44 @@
+//! `map.elevation`: the heights and the water that a map takes from its elevation file.
+
+use bevy_math::Vec2;
+use warhive_terrain::{Area, ElevationFile, Frame, HeightGrid};
+
+use crate::{
+    format::{Diagnostics, Node},
+    settings::ElevationSettings,
+};
+
+/// The ground under a map.
+pub struct Elevation {
+    pub file: ElevationFile,
+    pub heights: HeightGrid,
+    pub water: Area,
+}
+
+impl Elevation {
+    pub fn read(
+        settings: &ElevationSettings,
+        node: &Node,
+        size: Vec2,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let path = settings.file.as_ref();
+        let read = || {
+            let file = ElevationFile::read(path).map_err(|fault| ("file", fault))?;
+            let frame = Frame::new(&file.raster, settings.scale(), size)
+                .map_err(|fault| ("file", fault))?;
+            let centre = settings.centre.map_or(frame.centre(), Into::into);
+            let mut heights =
+                frame.window(centre, size).map_err(|fault| ("centre", fault))?.fitted_to(size);
+            // Before the vertical scale, so that the shore stays where it is.
+            let water = settings.water_level.map(|level| heights.flood(level * frame.height_scale));
+            heights.values.iter_mut().for_each(|it| *it *= settings.vertical_scale.unwrap_or(1.0));
+            Ok(Self { file, heights, water: water.unwrap_or_default() })
+        };
+        read()
+            .map_err(|(key, fault): (_, warhive_terrain::Fault)| {
+                diagnostics.0.push(node.nearest(&[key]).error(fault.words(path)))
+            })
+            .ok()
+    }
+}

@@ -1,0 +1,50 @@
+//! The scenario file format: parsing, defaults, overrides and validation.
+
+pub mod elevation_paths;
+mod format;
+mod ground;
+mod inheritance;
+mod input;
+mod library;
+mod merge;
+mod no_effect;
+mod order_of_battle;
+mod overrides;
+mod ranks;
+mod saved_battle;
+mod scenario;
+mod settings;
+mod source;
+mod what_if;
+
+pub use elevation_paths::name_alone;
+pub use format::{
+    Diagnostics, Kind, LARGEST_FILE_BYTES, Named, Node, Remark, ScenarioError, ScenarioWarning,
+    Setting, Value, choose, is_same_name, looks_like_a_scenario, parse_file, parse_override,
+    path_parts, tokens,
+};
+pub use ground::{
+    BUILDING_SIZE, Base, COMPASS, Elevation, LEAST_YARD, MOST_POINTS, Places, SITE_RADIUS, Shapes,
+    bearing, compass_point, read_terrain, relief_of,
+};
+pub use input::{Gait, Input, Pad, Post};
+pub use library::{
+    Action, AddedWords, Address, Argument, Axiom, COUNTERS, Call, Condition, Instruction, Library,
+    MOST_ARGUMENTS, MenuItem, News, Pace, Percept, Place, Register, Sense, Senses, StepId, Target,
+};
+pub use merge::{DEFAULTS, over_defaults};
+pub use order_of_battle::{ChainOfCommand, OrderOfBattle, deal, guards_place};
+pub use overrides::{canonical_value, is_a_path, paths_overlap};
+pub use ranks::{Rank, UnitId};
+pub use saved_battle::scenario_part;
+pub use scenario::Scenario;
+pub use settings::{
+    Anchor, Arm, Army, Bodies, Building, Colour, CommandSettings, Cues, Deed, Doctrine,
+    EconomySettings, ElevationSettings, Exchange, Flocking, ForagingTask, FormationSettings,
+    GroundSettings, LARGEST_MAP, Look, MOST_STEPS, Manoeuvre, MapSettings, Mdp, MdpAction,
+    Messages, MissileKind, Mode, MoraleSettings, Movement, Occasion, Opening, OrderKind, PairHalf,
+    ParentState, Part, PerSide, Phase, PolicyKind, Purpose, Retreat, SHOULDERS, SMALLEST_MAP,
+    Settings, Side, Sites, Spot, State, Step, Stimulus, Strike, Takes, UnitKind, WOUNDS_REMEMBERED,
+    Wing,
+};
+pub use source::{ScenarioSource, decode};

@@ -1,0 +1,141 @@
+//! Finds what a user wrote that can have no effect. Such a scenario still loads, with warnings.
+//!
+//! A value is warned of only if it has no effect in any battle that its file offers: with the
+//! overrides, without them, and under each what-if.
+
+mod idle_settings;
+mod unused_names;
+mod values;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{
+    format::{
+        Diagnostic, Origin, ScenarioWarning, Value, is_same_name, parse_override, path_parts,
+    },
+    inheritance, merge,
+    scenario::Scenario,
+    what_if,
+};
+
+const MOST_WARNINGS: usize = 50;
+
+/// Which value this is, from one reading of a file to the next: whether `--set` gave it, and its path.
+type Key = (bool, String);
+
+/// What one reading of a scenario makes of each value that the user wrote.
+#[derive(Default)]
+struct Findings {
+    ignored: BTreeMap<Key, (Origin, String)>,
+    used: BTreeSet<Key>,
+}
+
+impl Findings {
+    fn of(name: &str, text: &str, overrides: &[String]) -> Option<(Self, Scenario)> {
+        let scenario = Scenario::parse(name, text, overrides).ok()?;
+        let mut written = merge::over_defaults(name, text, overrides).ok()?;
+        what_if::apply(&mut written).ok()?;
+        let mut inherited = written.clone();
+        inheritance::inherit(&mut inherited, &mut Default::default())?;
+
+        let mut findings = Self::default();
+        values::judge(&scenario, &written, &inherited, &mut findings);
+        unused_names::judge(&scenario, &written, &mut findings);
+        Some((findings, scenario))
+    }
+
+    /// Notes why something has no effect, or with no cause, that it may have one.
+    fn note(&mut self, origin: &Origin, cause: Option<String>) {
+        let key = (origin.is_override(), origin.path.to_lowercase());
+        match cause {
+            Some(cause) => _ = self.ignored.entry(key).or_insert((origin.clone(), cause)),
+            None => _ = self.used.insert(key),
+        }
+    }
+
+    /// One warning for each cause, at the first value that it holds for.
+    fn into_warnings(self, swept: &[String]) -> Vec<ScenarioWarning> {
+        let mut ignored: Vec<_> = self.ignored.into_values().collect();
+        ignored.sort_by_key(|(origin, _)| (!origin.is_override(), origin.bytes.start));
+        let mut groups: Vec<(Origin, String, usize)> = Vec::new();
+        for (origin, cause) in ignored {
+            let alike =
+                groups.iter().position(|(first, known, _)| *known == cause && !first.is_override());
+            match alike {
+                Some(index) => groups[index].2 += 1,
+                None if groups.len() < MOST_WARNINGS => groups.push((origin, cause, 0)),
+                None => break,
+            }
+        }
+        let warning = |(origin, cause, more): (Origin, String, usize)| {
+            let message = match more {
+                0 => cause,
+                1 => format!("{cause} (this value and 1 more)"),
+                _ => format!("{cause} (this value and {more} more)"),
+            };
+            let is_swept = origin.is_override() && swept.contains(&origin.document.text);
+            ScenarioWarning::new(Diagnostic::new(&origin, message), is_swept)
+        };
+        groups.into_iter().map(warning).collect()
+    }
+}
+
+fn no_effect(because: &str) -> String {
+    format!("this has no effect, because {because}")
+}
+
+/// `cells` are the further overrides of each battle that is to be fought. There is at least one.
+pub fn warnings(
+    name: &str,
+    text: &str,
+    overrides: &[String],
+    mut cells: impl Iterator<Item = Vec<String>>,
+) -> Vec<ScenarioWarning> {
+    let swept = cells.next().unwrap_or_default();
+    let first = [overrides, &swept].concat();
+    let Some((mut findings, scenario)) = Findings::of(name, text, &first) else {
+        return Vec::new();
+    };
+    let what_ifs = scenario.what_ifs().map(|(what_if, _)| vec![choosing(what_if)]);
+    let file_alone = (!first.is_empty()).then(Vec::new);
+    let mut others =
+        file_alone.into_iter().chain(what_ifs).chain(cells.map(|it| [overrides, &it].concat()));
+    while !findings.ignored.is_empty()
+        && let Some(other) = others.next()
+    {
+        let used = Findings::of(name, text, &other).map(|it| it.0.used).unwrap_or_default();
+        findings.ignored.retain(|key, _| !used.contains(key));
+    }
+    note_replaced(&first, &mut findings);
+    findings.into_warnings(&swept)
+}
+
+pub fn warnings_of_what_if(name: &str, text: &str, what_if: &str) -> Vec<ScenarioWarning> {
+    let found = Findings::of(name, text, &[choosing(what_if)]);
+    let mut findings = found.map(|it| it.0).unwrap_or_default();
+    findings.ignored.retain(|(_, path), _| path.starts_with("what_ifs."));
+    findings.into_warnings(&[])
+}
+
+fn choosing(what_if: &str) -> String {
+    format!("what_if={what_if:?}")
+}
+
+/// An override is gone from the scenario once a later one has replaced it.
+fn note_replaced(overrides: &[String], findings: &mut Findings) {
+    let values: Vec<_> =
+        overrides.iter().filter_map(|it| Some(parse_override(it).ok()?.1)).collect();
+    for (index, earlier) in values.iter().enumerate() {
+        let replaces = |later: &&crate::format::Node| {
+            let mut own = path_parts(&earlier.origin.path);
+            !matches!(later.value, Value::Fields(_))
+                && path_parts(&later.origin.path)
+                    .all(|part| own.next().is_some_and(|it| is_same_name(it, part)))
+        };
+        if let Some(later) = values[index + 1..].iter().find(replaces) {
+            let cause =
+                no_effect(&format!("a later value for `{}` replaces it", later.origin.path));
+            findings.ignored.insert((true, index.to_string()), (earlier.origin.clone(), cause));
+        }
+    }
+}

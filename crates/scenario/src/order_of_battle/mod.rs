@@ -1,0 +1,220 @@
+//! Who each of a side's units is, whom it answers to, and where it starts.
+
+mod chain_of_command;
+mod division;
+mod drawing_up;
+mod guard;
+mod mixing;
+mod officers;
+
+use std::{collections::BTreeMap, ops::Range};
+
+use bevy_math::Vec2;
+use warhive_terrain::Block;
+
+pub use chain_of_command::ChainOfCommand;
+pub use guard::guards_place;
+pub use mixing::deal;
+use mixing::deal_body;
+
+use crate::{
+    format::{Diagnostics, Node},
+    ground::{Battlefield, Places},
+    ranks::{Rank, UnitId},
+    settings::{Army, Name, Opening, Settings, Side, UnitKind},
+};
+
+/// One unit before the battle.
+#[derive(Clone, Copy, Debug)]
+pub struct DeployedUnit {
+    /// Its place among the army's [`kinds`](Army::kinds).
+    pub kind: u8,
+    pub rank: Rank,
+    pub captain: Option<UnitId>,
+    /// The officer between a captain and the General, and how far below the General an officer is.
+    pub superior: Option<UnitId>,
+    pub level: u8,
+    /// Its group, and its place in that group's block if it has one.
+    pub group: Option<u8>,
+    pub place: Option<u32>,
+    /// Where it stands and the way that it faces. With none, it starts in the yard.
+    pub stand: Option<(Vec2, Vec2)>,
+}
+
+/// A named group, or the main body, as it starts.
+#[derive(Clone, Debug)]
+pub struct DeployedGroup {
+    pub name: String,
+    pub block: Block,
+    pub centre: Vec2,
+    pub facing: Vec2,
+    pub leader: UnitId,
+}
+
+#[derive(Debug)]
+pub struct OrderOfBattle {
+    pub first_id: u32,
+    pub units: Vec<DeployedUnit>,
+    /// The army's `groups`, and then any that its `units` were divided into.
+    pub groups: Vec<DeployedGroup>,
+    /// Those in no group, if they start in line.
+    main_body: Option<DeployedGroup>,
+    pub names: BTreeMap<UnitId, Name>,
+    /// Officers' own plans.
+    pub plans: BTreeMap<UnitId, Node>,
+    pub chain: ChainOfCommand,
+    /// The men who stay with a General who plans, and carry his orders.
+    pub guard: Vec<UnitId>,
+    /// The way from its base to the enemy's.
+    pub facing: Vec2,
+}
+
+struct Deployer<'a> {
+    army: &'a Army,
+    kinds: Vec<&'a UnitKind>,
+    side: Side,
+    field: &'a Battlefield,
+    places: Places<'a>,
+    order: OrderOfBattle,
+    /// The group that the General's guard is drawn from.
+    guard_from: Option<u8>,
+    is_pitched: bool,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl OrderOfBattle {
+    pub fn read(
+        settings: &Settings,
+        tree: &Node,
+        field: &Battlefield,
+        side: Side,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let army = settings.army(side);
+        let (home, enemy) = (field.bases[side].yard, field.bases[side.enemy()].yard);
+        let facing = (enemy - home).normalize();
+        let order = Self {
+            first_id: if side == Side::Defenders { 0 } else { settings.defenders.size() },
+            units: Vec::new(),
+            groups: Vec::new(),
+            main_body: None,
+            names: BTreeMap::new(),
+            plans: BTreeMap::new(),
+            chain: ChainOfCommand::default(),
+            guard: Vec::new(),
+            facing,
+        };
+        let places = Places { named: &settings.map.places, size: field.land.size };
+        let mut deployer = Deployer {
+            army,
+            kinds: army.kinds().collect(),
+            side,
+            field,
+            places,
+            order,
+            guard_from: None,
+            is_pitched: settings.opening == Opening::Pitched,
+            diagnostics,
+        };
+
+        let front = home.midpoint(enemy) - facing * settings.map.line_gap / 2.0;
+        let (written, mut divisions) = (tree.nearest(&[side.key(), "units"]), Vec::new());
+        let main_body = deployer.enlist(&army.units, 0, None, 0);
+        if settings.opening == Opening::Pitched {
+            deployer.draw_up_line(main_body, front, written);
+        }
+        // Where one line of them all has room, its divisions make do with the same ground.
+        let plans = settings.doctrine(side).is_some();
+        if plans {
+            (deployer.order.units, deployer.order.main_body) = (Vec::new(), None);
+            divisions = deployer.draw_up_divisions(front);
+            if settings.opening == Opening::Forage {
+                deployer.order.units.iter_mut().for_each(|unit| unit.stand = None);
+            }
+        }
+        deployer.appoint_captains(0..deployer.order.units.len(), &army.captains);
+        let mut first_kind = army.units.len();
+        let groups = army.groups.iter().zip(0..).map(|(group, index)| {
+            let members = deployer.enlist(&group.units, first_kind, Some(index), 0);
+            first_kind += group.units.len();
+            deployer.draw_up_group(members, group)
+        });
+        groups.collect::<Vec<_>>().into_iter().collect::<Option<()>>()?;
+        deployer.order.groups.extend(divisions);
+        deployer.appoint(0, &army.general);
+        deployer.check_general(&army.general);
+        if plans {
+            deployer.post_guard();
+            deployer.order.form_chain_of_command(army, deployer.diagnostics);
+        }
+        Some(deployer.order)
+    }
+
+    pub fn id(&self, index: usize) -> UnitId {
+        UnitId(self.first_id + index as u32)
+    }
+
+    /// A group, or with none, the main body.
+    pub fn body(&self, group: Option<u8>) -> Option<&DeployedGroup> {
+        group.map_or(self.main_body.as_ref(), |group| self.groups.get(usize::from(group)))
+    }
+
+    /// `None` for a recruit, and for a unit of the other side.
+    pub fn deployed_unit(&self, id: UnitId) -> Option<&DeployedUnit> {
+        self.units.get(id.0.checked_sub(self.first_id)? as usize)
+    }
+}
+
+impl Deployer<'_> {
+    /// Adds a body of troops, which goes on counting off captains from `counted`. Its privates
+    /// start under its next captain, or else its last.
+    fn enlist(
+        &mut self,
+        kinds: &[UnitKind],
+        first_kind: usize,
+        group: Option<u8>,
+        counted: usize,
+    ) -> Range<usize> {
+        let first = self.order.units.len();
+        let size: usize = kinds.iter().map(|kind| kind.count as usize).sum();
+        let squad = self.army.command.troops_per_captain as usize + 1;
+        let rank = |index: usize| match index + 1 {
+            1 if first == 0 => Rank::General,
+            number if (counted + number).is_multiple_of(squad) => Rank::Captain,
+            // However small a named group is, someone leads it.
+            number if number == size && counted % squad + size < squad && group.is_some() => {
+                Rank::Captain
+            }
+            _ => Rank::Private,
+        };
+        let ranks: Vec<_> = (0..size).map(rank).collect();
+        let last_captain = ranks.iter().rposition(|&rank| rank == Rank::Captain);
+        for (index, kind) in deal_body(kinds, &ranks).into_iter().enumerate() {
+            let captain = last_captain.filter(|_| ranks[index] == Rank::Private);
+            let next = (counted + index + 1).next_multiple_of(squad) - counted - 1;
+            let captain = captain.map(|last| last.min(next));
+            self.order.units.push(DeployedUnit {
+                kind: (first_kind + kind) as u8,
+                rank: ranks[index],
+                captain: captain.map(|captain| self.order.id(first + captain)),
+                superior: None,
+                level: u8::from(ranks[index] != Rank::General),
+                group,
+                place: None,
+                stand: None,
+            });
+        }
+        first..first + size
+    }
+
+    fn kind(&self, index: usize) -> &UnitKind {
+        self.kinds[usize::from(self.order.units[index].kind)]
+    }
+
+    /// Leaves out a General who keeps behind, and returns whether there was one.
+    fn leave_out_general(&self, members: &mut Vec<usize>) -> bool {
+        let keeps_back = members.len() > 1 && members[0] == 0 && !self.army.command.general_leads;
+        members.retain(|&index| index > 0 || !keeps_back);
+        keeps_back
+    }
+}

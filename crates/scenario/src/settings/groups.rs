@@ -1,0 +1,73 @@
+//! Groups and officers as written. `order_of_battle` turns them into a place for each unit.
+
+use warhive_terrain::Shape;
+
+use super::{naming::Name, roles::UnitKind};
+use crate::format::{Diagnostics, Named, Node, Setting, settings};
+
+settings! {
+    pub struct Group checked by check {
+        name: Name,
+        units: Vec<UnitKind>,
+        at: Node,
+        facing: Option<Node>,
+        formation: Option<Shape>,
+        files: Option<u32> = 1..=10_000,
+        captains: Option<Vec<OfficerSettings>>,
+        plan: Option<Node>,
+    }
+}
+
+impl Group {
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
+        let has_units = self.units.iter().any(|kind| kind.count > 0);
+        diagnostics.require(has_units, node.nearest(&["units"]), "a group needs at least one unit");
+    }
+}
+
+settings! {
+    pub struct OfficerFields {
+        name: Option<Name>,
+        at: Option<Node>,
+        plan: Option<Node>,
+    }
+}
+
+/// `(name: …, at: …, plan: …)`, or only the name.
+#[derive(Clone, Debug)]
+pub struct OfficerSettings(pub OfficerFields, pub Node);
+
+impl Setting for OfficerSettings {
+    type Allowed = ();
+
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
+        let fields = match node.word() {
+            Some(_) => OfficerFields {
+                name: Some(Name::read(node, &(), diagnostics)?),
+                at: None,
+                plan: None,
+            },
+            None => OfficerFields::read(node, &(), diagnostics)?,
+        };
+        Some(Self(fields, node.clone()))
+    }
+}
+
+impl Named for Shape {
+    const NOUN: &str = "formation";
+    const ALL: &[Self] =
+        &[Self::Line, Self::Column, Self::Wedge, Self::Ring, Self::Square, Self::Open];
+    const NAMES: &[&str] = &["Line", "Column", "Wedge", "Ring", "Square", "Open"];
+
+    fn index(self) -> usize {
+        self as usize
+    }
+}
+
+impl Setting for Shape {
+    type Allowed = ();
+
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
+        Self::read_name(node, diagnostics)
+    }
+}

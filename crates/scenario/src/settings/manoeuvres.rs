@@ -1,0 +1,410 @@
+//! Doctrines, and the manoeuvres that they choose among.
+
+use bevy_math::Vec2;
+use serde::Serialize;
+
+use super::{Settings, army::Side, naming::Title, roles::UnitKind};
+use crate::{
+    format::{Diagnostics, Named, Node, Setting, choose, is_same_name, name_in, settings},
+    names,
+};
+
+/// The sources' General. No entry of `doctrines` describes him.
+pub const PAPER: &str = "Paper";
+
+/// That of a General whose scenario names none.
+const USUAL: &str = "Balanced";
+
+pub const MOST_MANOEUVRES: usize = 40;
+pub const MOST_STEPS: usize = 8;
+const MOST_PARTS: usize = 8;
+const MOST_REPLIES: usize = 5;
+const MOST_HORN_CALLS: usize = 6;
+
+/// In metres, and in seconds.
+const OFFSETS: std::ops::RangeInclusive<f32> = -2_000.0..=2_000.0;
+const AMOUNTS: std::ops::RangeInclusive<f32> = 0.0..=3_600.0;
+
+settings! {
+    pub struct Doctrine {
+        victory: f32 = 0.0..=100.0,
+        losses: f32 = 0.0..=100.0,
+        time: f32 = 0.0..=100.0,
+        patience: f32 = 1.0..=86_400.0,
+        margin: f32 = 0.0..=100.0,
+        whim: f32 = 0.0..=100.0,
+        rethink: f32 = 2.0..=3_600.0,
+        leaves_below: f32 = 0.0..=1.0,
+        manoeuvres: Option<Vec<Node>>,
+        shuns: Vec<Node>,
+        expects: Vec<Node>,
+    }
+}
+
+settings! {
+    pub struct Manoeuvre checked by check {
+        title: Title,
+        when: Option<Vec<Occasion>>,
+        horn: Option<bool>,
+        parts: Vec<Part>,
+    }
+}
+
+settings! {
+    pub struct Part checked by check {
+        purpose: Purpose,
+        troops: Vec<Arm>,
+        takes: Option<Takes>,
+        wing: Option<Wing>,
+        frontage: Option<f32> = 0.2..=4.0,
+        steps: Vec<Step>,
+    }
+}
+
+names! {
+    pub enum Occasion as "condition" {
+        Apart,
+        Engaged,
+        Weaker,
+        Stronger,
+    }
+}
+
+names! {
+    /// Why a body is given its steps.
+    pub enum Purpose as "part" {
+        Pin,
+        Strike,
+        Screen,
+        Reserve,
+    }
+}
+
+names! {
+    pub enum Arm as "arm" {
+        Foot,
+        Spears,
+        Horse,
+        Bows,
+    }
+}
+
+names! {
+    pub enum Takes as "number of bodies" {
+        One,
+        /// Every body that suits, of which there must be one.
+        All,
+        /// The same, but there may be none.
+        Any,
+    }
+}
+
+names! {
+    /// A manoeuvre with a wing is weighed twice: with the left as its near wing, and with the right.
+    pub enum Wing as "wing" {
+        Near,
+        Far,
+    }
+}
+
+names! {
+    pub enum Anchor as "place" {
+        Here,
+        Line,
+        Abreast,
+        Wing,
+        Enemy,
+        Flank,
+        HighGround,
+        Defile,
+        Cover,
+    }
+}
+
+names! {
+    /// What an officer can call on his body to do.
+    pub enum Movement as "movement" {
+        Hold,
+        March,
+        Run,
+        Charge,
+        Flee,
+        /// A courier's.
+        Ride,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Spot {
+    pub anchor: Anchor,
+    /// Metres towards the enemy, and outwards.
+    pub offset: Vec2,
+}
+
+/// A hold ends at the first of these.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Cues {
+    pub pinned: bool,
+    pub spent: bool,
+    pub enemy_within: Option<f32>,
+    pub line_within: Option<f32>,
+    pub after: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Step {
+    Go(Movement, Spot),
+    Hold(Cues),
+    /// It keeps beside the line.
+    Escort(Cues),
+    Attack,
+    /// It attacks at a run, and waits for nobody.
+    Rush,
+}
+
+impl Arm {
+    /// From a mass in bodies, a reach in metres, and the share who shoot.
+    pub fn with(mass: f32, reach: f32, shooters: f32) -> Self {
+        match () {
+            _ if shooters > 0.5 => Self::Bows,
+            _ if mass > 2.0 => Self::Horse,
+            _ if reach > 2.0 => Self::Spears,
+            _ => Self::Foot,
+        }
+    }
+
+    pub fn of(kind: &UnitKind) -> Self {
+        Self::with(kind.mass, kind.reach, f32::from(kind.shoots()))
+    }
+}
+
+/// The index of the usage that a call follows, and its arguments.
+fn call_of<'a>(
+    node: &'a Node,
+    usages: &[&str],
+    noun: &str,
+    diagnostics: &mut Diagnostics,
+) -> Option<(usize, &'a [Node])> {
+    let Some((word, arguments)) = node.call() else {
+        return diagnostics.expected(node, &format!("one of {}", usages.join(", ")));
+    };
+    let names: Vec<_> = usages.iter().map(|usage| name_in(usage)).collect();
+    match choose(word, &names, noun) {
+        Ok(index) if arguments.len() == usize::from(usages[index].contains('(')) => {
+            Some((index, arguments))
+        }
+        Ok(index) => diagnostics.expected(node, &format!("`{}`", usages[index])),
+        Err(message) => diagnostics.add(node.error(message)),
+    }
+}
+
+impl Setting for Spot {
+    type Allowed = ();
+
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
+        let (word, offset) = match node.call() {
+            Some((word, [])) => (word, Vec2::ZERO),
+            Some((word, [ahead, out])) => {
+                let [ahead, out] = [ahead, out].map(|it| f32::read(it, &OFFSETS, diagnostics));
+                (word, Vec2::new(ahead?, out?))
+            }
+            _ => return diagnostics.expected(node, "a place, as in Line or Flank(0, 12)"),
+        };
+        match choose(word, Anchor::NAMES, Anchor::NOUN) {
+            Ok(index) => Some(Self { anchor: Anchor::ALL[index], offset }),
+            Err(message) => diagnostics.add(node.error(message)),
+        }
+    }
+}
+
+impl Setting for Cues {
+    type Allowed = ();
+
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
+        const CUES: [&str; 5] =
+            ["Pinned", "Spent", "EnemyWithin(metres)", "LineWithin(metres)", "After(seconds)"];
+        let mut cues = Self::default();
+        for cue in Vec::<Node>::read(node, &(), diagnostics)? {
+            match call_of(&cue, &CUES, "cue", diagnostics)? {
+                (0, _) => cues.pinned = true,
+                (1, _) => cues.spent = true,
+                (2, metres) => {
+                    cues.enemy_within = Some(f32::read(&metres[0], &AMOUNTS, diagnostics)?)
+                }
+                (3, metres) => {
+                    cues.line_within = Some(f32::read(&metres[0], &AMOUNTS, diagnostics)?)
+                }
+                (_, seconds) => cues.after = Some(f32::read(&seconds[0], &AMOUNTS, diagnostics)?),
+            }
+        }
+        Some(cues)
+    }
+}
+
+impl Setting for Step {
+    type Allowed = ();
+
+    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
+        const STEPS: [&str; 7] = [
+            "March(place)",
+            "Run(place)",
+            "Flee(place)",
+            "Hold([cues])",
+            "Escort([cues])",
+            "Attack",
+            "Rush",
+        ];
+        Some(match call_of(node, &STEPS, "step", diagnostics)? {
+            (index @ 0..=2, place) => {
+                let movement = [Movement::March, Movement::Run, Movement::Flee][index];
+                Self::Go(movement, Spot::read(&place[0], &(), diagnostics)?)
+            }
+            (3, cues) => Self::Hold(Cues::read(&cues[0], &(), diagnostics)?),
+            (4, cues) => Self::Escort(Cues::read(&cues[0], &(), diagnostics)?),
+            (5, _) => Self::Attack,
+            _ => Self::Rush,
+        })
+    }
+}
+
+impl Part {
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
+        let message = "no body could take this part, so the manoeuvre can never apply; name an arm";
+        diagnostics.require(!self.troops.is_empty(), node.nearest(&["troops"]), message);
+        let (steps, message) =
+            (node.nearest(&["steps"]), format!("a part has 1 to {MOST_STEPS} steps"));
+        diagnostics.require((1..=MOST_STEPS).contains(&self.steps.len()), steps, &message);
+        let is_endless = |step: &Step| {
+            [Step::Attack, Step::Rush, Step::Hold(Cues::default()), Step::Escort(Cues::default())]
+                .contains(step)
+        };
+        if let Some(next) =
+            self.steps.iter().position(is_endless).and_then(|it| steps.items().get(it + 1))
+        {
+            diagnostics.0.push(
+                next.error("this step is never reached, because the one before it never ends"),
+            );
+        }
+    }
+}
+
+impl Manoeuvre {
+    pub fn has_wings(&self) -> bool {
+        self.parts.iter().any(|part| part.wing.is_some())
+    }
+
+    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
+        let (parts, message) =
+            (node.nearest(&["parts"]), format!("a manoeuvre has 1 to {MOST_PARTS} parts"));
+        diagnostics.require((1..=MOST_PARTS).contains(&self.parts.len()), parts, &message);
+        let when = self.when.as_deref().unwrap_or_default();
+        for [a, b] in [[Occasion::Apart, Occasion::Engaged], [Occasion::Weaker, Occasion::Stronger]]
+        {
+            let message =
+                format!("this manoeuvre can never apply: an army is not both {a:?} and {b:?}");
+            diagnostics.require(
+                !(when.contains(&a) && when.contains(&b)),
+                node.nearest(&["when"]),
+                &message,
+            );
+        }
+        let mut taken = Vec::new();
+        for (part, written) in self.parts.iter().zip(parts.items()) {
+            let is_starved =
+                !part.troops.is_empty() && part.troops.iter().all(|arm| taken.contains(arm));
+            let message =
+                "this part can never apply: earlier parts take every body that would suit it";
+            diagnostics.require(!is_starved, written, message);
+            taken.extend(
+                part.troops
+                    .iter()
+                    .copied()
+                    .filter(|_| part.takes.is_some_and(|it| it != Takes::One)),
+            );
+        }
+    }
+}
+
+impl Settings {
+    /// The doctrine of a side whose General plans. It is `None` under `Paper`, and in a battle that
+    /// has no drilled bodies for him to move. One who forages, or has a `plan`, has a
+    /// doctrine only if it is named.
+    pub fn doctrine(&self, side: Side) -> Option<&Doctrine> {
+        let army = self.army(side);
+        let has_troops_to_move = army.units.iter().any(|it| it.fights && it.count > 0)
+            || army.groups.iter().any(|it| it.plan.is_none());
+        let is_free_to_plan = self.opening == super::Opening::Pitched
+            && has_troops_to_move
+            && army.general.0.plan.is_none();
+        let name = army.command.doctrine.as_deref().or(is_free_to_plan.then_some(USUAL))?;
+        let can_plan = army.command.mode == super::command::Mode::Chain && self.is_drilled(side);
+        let mut doctrines = self.doctrines.iter().filter(|_| can_plan);
+        doctrines.find(|(known, _)| is_same_name(known, name)).map(|it| it.1)
+    }
+
+    /// The manoeuvres that a list names, by their places in `manoeuvres`.
+    pub fn manoeuvres_named<'a>(&'a self, names: &'a [Node]) -> impl Iterator<Item = usize> + 'a {
+        let place = |name: &Node| {
+            self.manoeuvres
+                .keys()
+                .position(|it| name.word().is_some_and(|word| is_same_name(it, word)))
+        };
+        names.iter().filter_map(place)
+    }
+
+    /// Those that a doctrine weighs: the ones that it names, or else all that it does not shun.
+    pub fn repertoire(&self, doctrine: &Doctrine) -> Vec<usize> {
+        let shunned: Vec<_> = self.manoeuvres_named(&doctrine.shuns).collect();
+        match &doctrine.manoeuvres {
+            Some(names) => self.manoeuvres_named(names).collect(),
+            None => (0..self.manoeuvres.len()).filter(|it| !shunned.contains(it)).collect(),
+        }
+    }
+
+    pub(super) fn check_doctrines(&self, node: &Node, diagnostics: &mut Diagnostics) {
+        let message = format!("a scenario may have at most {MOST_MANOEUVRES} manoeuvres");
+        diagnostics.require(
+            self.manoeuvres.len() <= MOST_MANOEUVRES,
+            node.nearest(&["manoeuvres"]),
+            &message,
+        );
+        let signals = self.manoeuvres.values().filter(|it| it.horn == Some(true)).count();
+        let message = format!("at most {MOST_HORN_CALLS} manoeuvres may have a call on the horn");
+        diagnostics.require(signals <= MOST_HORN_CALLS, node.nearest(&["manoeuvres"]), &message);
+        let mut look_up = |name: &Node, known: &[&str], noun| {
+            if !diagnostics.is_full()
+                && let Some(Err(message)) =
+                    String::read(name, &(), diagnostics).map(|it| choose(&it, known, noun))
+            {
+                diagnostics.0.push(name.error(message));
+            }
+        };
+        let manoeuvres: Vec<_> = self.manoeuvres.keys().map(String::as_str).collect();
+        for doctrine in self.doctrines.values() {
+            let named = doctrine
+                .manoeuvres
+                .iter()
+                .flatten()
+                .chain(&doctrine.shuns)
+                .chain(&doctrine.expects);
+            named.for_each(|name| look_up(name, &manoeuvres, "manoeuvre"));
+        }
+        let doctrines: Vec<_> = self.doctrines.keys().map(String::as_str).chain([PAPER]).collect();
+        for side in
+            Side::BOTH.into_iter().filter(|&side| self.army(side).command.doctrine.is_some())
+        {
+            look_up(node.nearest(&[side.key(), "command", "doctrine"]), &doctrines, "doctrine");
+        }
+        for (name, doctrine) in &self.doctrines {
+            let written = node.nearest(&["doctrines", name]);
+            let message = "`Paper` is the sources' General; give this doctrine another name";
+            diagnostics.require(!is_same_name(name, PAPER), written, message);
+            let message = format!("a doctrine expects 1 to {MOST_REPLIES} replies");
+            diagnostics.require(
+                (1..=MOST_REPLIES).contains(&doctrine.expects.len()),
+                written.nearest(&["expects"]),
+                &message,
+            );
+        }
+    }
+}

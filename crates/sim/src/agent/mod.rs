@@ -1,0 +1,43 @@
+//! One unit's mind, from its blackboards to its virtual controller.
+
+mod decision;
+mod mind;
+mod morale;
+mod planning;
+mod sender;
+mod steering;
+
+pub use decision::{Policies, judge_order};
+use decision::{direct, direct_with_added_words};
+pub use mind::Mind;
+use mind::notice_hurts;
+use morale::update_morale;
+pub use morale::{Morale, courage};
+pub use planning::{AddedBehaviour, Agent, AxiomResult, Intent, Plan};
+use planning::{Registers, run_plans, run_plans_with_added_words};
+pub use sender::Sender;
+pub use steering::Proposals;
+use steering::{advise, unify};
+
+use crate::core::{Registry, Stage};
+
+pub fn register(registry: &mut Registry, added: Option<AddedBehaviour>) {
+    registry.unhashed(|start| Policies::solve(&start.rules.settings));
+    registry.unit_state(|_, _| Some(<(Mind, Morale, Registers, Intent, Proposals)>::default()));
+
+    registry.system_if(|rules| rules.has_morale(), Stage::Sense, update_morale);
+    match added {
+        None => {
+            registry.system(Stage::Direct, direct);
+            registry.system(Stage::Plan, run_plans);
+        }
+        Some(behaviour) => {
+            registry.unhashed(move |_| behaviour.clone());
+            registry.system(Stage::Direct, direct_with_added_words);
+            registry.system(Stage::Plan, run_plans_with_added_words);
+        }
+    }
+    registry.system(Stage::Advise, advise);
+    registry.system(Stage::Unify, unify);
+    registry.system(Stage::Act, notice_hurts);
+}

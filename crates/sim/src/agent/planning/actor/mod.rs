@@ -1,0 +1,113 @@
+//! A unit carrying out a plan. `axioms` says what each axiom does, and `conditions` what each asks.
+
+mod added_words;
+mod axioms;
+mod conditions;
+mod flight;
+mod foraging;
+mod melee;
+mod ranks;
+mod travel;
+mod waggle_dance;
+mod work;
+
+use bevy::prelude::*;
+use rand::Rng;
+use warhive_scenario::{Axiom, Call, Condition, State};
+use warhive_tactics::{Purpose, Tick};
+
+pub use added_words::{AddedBehaviour, Agent, AxiomResult};
+
+use super::{
+    execution::AddedState,
+    intent::Intent,
+    plan::{Performer, Progress},
+    registers::Registers,
+};
+use crate::{
+    agent::mind::Mind,
+    core::{Body, Clock, Identity, Rules, Work},
+    formation::{Formations, Member},
+    knowledge::{Blackboard, Officer, Orders, Superiors},
+    omniscient::messaging::{Outputs, SiteNote},
+};
+
+/// A unit, with all that its plan may read or change.
+pub struct Actor<'a> {
+    pub rules: &'a Rules,
+    pub clock: Clock,
+    pub unit: &'a Identity,
+    pub body: &'a Body,
+    pub superiors: &'a Superiors,
+    /// The sites on the shared blackboard, if it is at the base.
+    pub dances: Option<&'a [SiteNote]>,
+    /// The base's stock, if it is at the base.
+    pub stock: Option<f32>,
+    pub blackboard: &'a mut Blackboard,
+    pub orders: &'a mut Orders,
+    pub officer: Option<&'a mut Officer>,
+    pub mind: &'a mut Mind,
+    /// It reads only its own.
+    pub formations: &'a Formations,
+    pub member: &'a mut Member,
+    pub registers: &'a mut Registers,
+    pub intent: &'a mut Intent,
+    /// Stamina to spend on its next movement.
+    pub effort: &'a mut f32,
+    pub outputs: &'a mut Outputs,
+    /// What other programs have added, if they have added any words.
+    pub added: Option<(&'a AddedBehaviour, AddedState<'a, 'a>)>,
+    /// Whether the plan is an order's, and not a state's or the MDP's.
+    pub is_on_task: bool,
+    /// Whether its last axiom was one for a whole body, and whether it has walked off by another.
+    pub keeps_ranks: bool,
+    pub strays: bool,
+    /// What stopped its last axiom, if that is known.
+    pub hindrance: Option<&'static str>,
+}
+
+impl Performer for Actor<'_> {
+    fn holds(&mut self, condition: &Condition) -> bool {
+        self.believes(condition)
+    }
+
+    fn perform(&mut self, axiom: Axiom, began: Tick) -> Progress {
+        (self.hindrance, self.keeps_ranks) = (None, false);
+        let route = &mut self.registers.route;
+        // Only someone who is trying to get somewhere can be stalled.
+        match began < self.clock.now && matches!(axiom, Axiom::GoTo(..) | Axiom::MoveTo(..)) {
+            true => route.note_progress(self.body.position, self.clock),
+            false => route.restart(self.body.position, self.clock),
+        }
+        let progress = self.execute(axiom, began).unwrap_or(Progress::Failed);
+        if self.is_on_task && matches!(axiom, Axiom::GoTo(..) | Axiom::MoveTo(..)) {
+            self.mind.has_arrived = progress == Progress::Done;
+        }
+        progress
+    }
+
+    fn perform_added(&mut self, call: &Call, began: Tick) -> Progress {
+        (self.hindrance, self.keeps_ranks) = (None, false);
+        self.execute_added(call, began).unwrap_or(Progress::Failed)
+    }
+}
+
+impl Actor<'_> {
+    pub fn resume(&mut self) {
+        self.orders.resume();
+        self.mind.set_duty(State::Search);
+    }
+
+    fn intend(&mut self, intent: Intent) -> Option<Progress> {
+        *self.intent = intent;
+        Some(Progress::Running)
+    }
+
+    fn stand(&mut self, work: Option<Work>, towards: Option<Vec2>) -> Option<Progress> {
+        self.intend(Intent::Stand { work, towards })
+    }
+
+    fn rng(&self) -> impl Rng + use<> {
+        self.rules.rng.stream(Purpose::Plan, self.unit.id, self.clock.now)
+    }
+}

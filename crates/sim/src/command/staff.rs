@@ -1,0 +1,186 @@
+//! The turn of an officer who plans, be he the commander or the officer of a wing: he takes in his
+//! picture, thinks again on news, and sees that his orders reach those under him.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use serde::Serialize;
+use warhive_scenario::{Opening, OrderKind, State};
+use warhive_tactics::{KnownBody, Picture};
+
+use super::{
+    picture,
+    planning::{Planning, can_plan},
+    sending::Desk,
+};
+use crate::{
+    agent::Mind,
+    core::{Body, Clock, Identity, Rules, ThinkSchedule, Units},
+    knowledge::{Blackboard, Officer, Orders, SituationMap},
+    omniscient::messaging::{Outbox, Outputs},
+};
+
+/// The seconds between one picture and the next.
+const REDRAWN: f32 = 1.0;
+
+/// An enemy this near to a wing, in metres, is its concern, even if he is nearer to another.
+const AT_HAND: f32 = 30.0;
+
+/// It is filled only for one who has bodies to order.
+#[derive(Component, Clone, Debug, Default, Serialize)]
+pub struct Staff(pub Option<Box<Planning>>);
+
+impl Staff {
+    pub fn believes_it_lost(&self) -> bool {
+        self.0.as_ref().is_some_and(|it| it.believes_it_lost())
+    }
+
+    pub fn is_a_match(&self) -> bool {
+        self.0.as_ref().is_some_and(|it| it.wing.is_none() && it.is_a_match)
+    }
+
+    fn command_army(
+        &mut self,
+        desk: Desk,
+        situation: &SituationMap,
+        enemy_base: Option<Vec2>,
+        is_driven: bool,
+        orders: &mut Orders,
+        outputs: &mut Outputs,
+    ) {
+        let Desk { rules, clock, unit, .. } = desk;
+        orders.mission = None;
+        let is_due = !desk.officer.directives.is_empty()
+            || orders.picture.as_ref().is_none_or(|it| clock.since(it.dated) >= REDRAWN);
+        // A new commander cannot tell who is left until everyone has had time to report.
+        let intervals = if situation.opened == 0 { 1.2 } else { 3.0 };
+        let is_briefed =
+            clock.since(situation.opened) >= intervals * rules.army(unit.side).messages.interval;
+        let is_in_the_field = orders
+            .standing
+            .is_some_and(|it| !matches!(it.kind, OrderKind::Retreat | OrderKind::Forage));
+        if !is_due || !is_briefed || !is_in_the_field {
+            return;
+        }
+        let picture =
+            Arc::new(picture::draw(rules, clock, unit.side, unit.id, situation, enemy_base));
+        orders.picture = Some(picture.clone());
+        let is_a_raid = rules.settings.opening == Opening::Forage;
+        // An order to the whole side is left to run its course.
+        let is_overruled = orders.standing.is_some_and(|it| {
+            let is_to_form =
+                it.kind == OrderKind::Rally || (is_a_raid && it.kind != OrderKind::Charge);
+            it.number > 0 && !is_to_form && clock.since(it.issued) < desk.doctrine.patience
+        });
+        // After foraging he musters and marches as any General does, until there is an army to fight.
+        let count = |bodies: &[KnownBody]| {
+            bodies.iter().filter(|it| !it.is_guess).map(|it| it.count).sum::<f32>()
+        };
+        let least = if self.0.is_some() { 0.0 } else { rules.army(unit.side).command.host_share };
+        let has_no_foe = is_a_raid && count(&picture.enemies) <= least * count(&picture.friends);
+        let has_own_plan = rules.scenario.orders_of_battle[unit.side].plans.contains_key(&unit.id)
+            && orders.follows_a_script();
+        if is_driven
+            || (!desk.officer.is_played && (is_overruled || has_no_foe || has_own_plan))
+            || !can_plan(rules, unit.side, &picture)
+        {
+            return self.0 = None;
+        }
+        self.0.take_if(|it| it.wing.is_some());
+        let planning = self.0.get_or_insert_with(|| Box::new(Planning::new(None, clock)));
+        planning.think(desk, &picture).into_iter().for_each(|event| outputs.record(unit, event));
+        desk.send_orders(planning, &picture, outputs);
+    }
+
+    fn command_wing(&mut self, desk: Desk, orders: &mut Orders, outputs: &mut Outputs) {
+        let Desk { clock, unit, .. } = desk;
+        let (mission, Some(picture)) = (orders.mission.take(), &orders.picture) else { return };
+        let has_orders = mission.is_some() || !desk.officer.directives.is_empty();
+        if let Some(mission) = mission {
+            self.0.take_if(|it| it.wing != Some(mission.command));
+            let new = || Box::new(Planning::new(Some(mission.command), clock));
+            let planning = self.0.get_or_insert_with(new);
+            planning.told = Some((mission.manoeuvre, clock.now));
+            // A person is told his orders, and makes of them what he will.
+            if !desk.officer.is_played {
+                planning.adopt(*mission, clock);
+            }
+        }
+        let is_still_his = |wing: usize| picture.holders[wing].is_some_and(|it| it.id == unit.id);
+        let is_recalled = |planning: &Planning| {
+            let issued = planning.tasks.values().map(|it| it.issued).max();
+            orders.standing.is_some_and(|it| it.number > 0 && Some(it.issued) > issued)
+        };
+        self.0.take_if(|it| !it.wing.is_some_and(is_still_his) || is_recalled(it));
+        let Some(planning) = self.0.as_mut().filter(|it| has_orders || it.pictured < picture.dated)
+        else {
+            return;
+        };
+        let groups: Vec<_> =
+            planning.wing.iter().flat_map(|&it| desk.chain().groups_in(it)).collect();
+        let event = planning.think(desk, &part_of(picture, &groups));
+        event.into_iter().for_each(|event| outputs.record(unit, event));
+        desk.send_orders(planning, picture, outputs);
+    }
+}
+
+/// Some bodies, and the enemies who are their concern.
+fn part_of(picture: &Picture, groups: &[u8]) -> Picture {
+    let (friends, others): (Vec<_>, Vec<_>) = picture
+        .friends
+        .iter()
+        .partition(|it| it.group.is_some_and(|group| groups.contains(&group)));
+    let gap = |bodies: &[KnownBody], enemy: &KnownBody| {
+        bodies.iter().map(|it| it.gap(enemy)).fold(f32::MAX, f32::min)
+    };
+    let is_theirs = |it: &&KnownBody| gap(&friends, it) <= gap(&others, it).max(AT_HAND);
+    let enemies = picture.enemies.iter().filter(is_theirs).copied().collect();
+    Picture { friends, enemies, ..picture.clone() }
+}
+
+pub fn plan_the_battle(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    mut outbox: Outbox,
+    mut officers: Units<(
+        &ThinkSchedule,
+        &Identity,
+        &Body,
+        &Blackboard,
+        &Mind,
+        &Officer,
+        &mut Orders,
+        &mut Staff,
+    )>,
+) {
+    outbox.each_unit(
+        &mut officers,
+        |it| it.0.looks && (it.5.situation.is_some() || it.6.mission.is_some() || it.7.0.is_some()),
+        |(_, unit, body, blackboard, mind, officer, orders, staff), outputs| {
+            let Some(doctrine) = rules.doctrine(unit.side) else { return };
+            let desk = Desk {
+                rules: &rules,
+                clock: *clock,
+                unit,
+                position: body.position,
+                doctrine,
+                officer,
+            };
+            let is_driven = mind.pad.is_some();
+            match &officer.situation {
+                Some(situation) => staff.command_army(
+                    desk,
+                    situation,
+                    blackboard.enemy_base,
+                    is_driven,
+                    orders,
+                    outputs,
+                ),
+                None if is_driven || mind.state == State::Routed => {
+                    (staff.0, orders.mission) = (None, None)
+                }
+                None => staff.command_wing(desk, orders, outputs),
+            }
+        },
+    );
+}

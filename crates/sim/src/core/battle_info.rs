@@ -1,0 +1,42 @@
+//! What an added system may know of the battle as a whole.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use warhive_scenario::{Scenario, UnitId};
+use warhive_tactics::Purpose;
+
+use super::{clock::Clock, rules::Rules, terrain::Terrain};
+
+/// The time, the ground and the battle's random numbers: a parameter for your systems.
+#[derive(SystemParam)]
+pub struct BattleInfo<'w> {
+    rules: Res<'w, Rules>,
+    clock: Res<'w, Clock>,
+}
+
+impl BattleInfo<'_> {
+    /// The tick being run. The first is 1.
+    pub fn tick(&self) -> u32 {
+        self.clock.now
+    }
+
+    /// The length of a tick, in simulated seconds.
+    pub fn delta_secs(&self) -> f32 {
+        self.clock.step()
+    }
+
+    /// The scenario that the battle was started from.
+    pub fn scenario(&self) -> &Scenario {
+        &self.rules.scenario
+    }
+
+    /// The ground.
+    pub fn terrain(&self) -> &Terrain {
+        &self.rules.terrain
+    }
+
+    /// A number from 0 up to 1 that depends only on the seed, the tick, `unit` and `draw`.
+    /// Use another `draw` for each number that a unit needs within one tick.
+    pub fn random(&self, unit: UnitId, draw: u32) -> f32 {
+        self.rules.rng.share(Purpose::Added, [unit.0, self.clock.now, draw])
+    }
+}

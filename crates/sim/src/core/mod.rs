@@ -1,0 +1,73 @@
+//! What every other folder builds on: the clock, random streams, rules, events, a unit's plain
+//! components, and the registry through which a mechanism joins the battle.
+
+mod battle_info;
+mod clock;
+mod columns;
+mod controller;
+mod events;
+mod hands;
+mod lazy_list;
+mod parallel;
+mod registry;
+mod rules;
+mod saved_state;
+mod stage;
+mod terrain;
+mod think_schedule;
+mod thread_pool;
+mod unit;
+
+use warhive_scenario::{Side, State};
+
+pub use battle_info::BattleInfo;
+pub use clock::Clock;
+use clock::advance_clock;
+pub use columns::{Columns, Units, runs};
+pub use controller::{Controller, Guard, Push, Ranks, Work};
+pub use events::{
+    Beliefs, BlowResult, BodyAim, Ending, Event, EventKind, Events, KEPT_ROOM, Loss, Mishap,
+    OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
+};
+use events::{forget_events, place_events};
+pub use hands::Hands;
+use hands::list_hands;
+pub use lazy_list::LazyList;
+pub use parallel::{RUN, TickThreads};
+pub use registry::{Registry, Start};
+pub use rules::Rules;
+pub use saved_state::{Encoded, SavedColumn, SavedResource};
+pub use stage::Stage;
+pub use terrain::Terrain;
+pub use think_schedule::ThinkSchedule;
+use think_schedule::take_turns;
+pub use thread_pool::LazyPool;
+use unit::Aggressor;
+pub use unit::{Body, Identity, NewUnit, Posture, Roster, remember};
+
+pub fn register(registry: &mut Registry) {
+    registry.unhashed(|start| start.rules.clone());
+    registry.unhashed(|_| Events::default());
+    registry.shared_state(|start| Clock { now: 0, rate: start.rules.settings.tick_rate });
+    registry.scratch::<Roster>();
+    registry.scratch::<Hands>();
+    registry.scratch::<TickThreads>();
+    registry.unit_state(|&NewUnit { identity, position, facing }, world| {
+        let rules = world.resource::<Rules>();
+        let kind = rules.kind(&identity);
+        Some((
+            identity,
+            Body::new(kind, rules.terrain.land.nearest_open(position, kind.radius), facing),
+            ThinkSchedule::new(rules, identity.id),
+            Controller::default(),
+            Posture { state: State::SetUp, withdrawn: false, detached: false },
+        ))
+    });
+    registry.unit_state(|unit, _| (unit.identity.side == Side::Aggressors).then_some((Aggressor,)));
+
+    registry.system(Stage::Input, advance_clock);
+    registry.system(Stage::Input, forget_events);
+    registry.system(Stage::Input, take_turns);
+    registry.system(Stage::Sync, list_hands);
+    registry.system(Stage::Conclude, place_events);
+}

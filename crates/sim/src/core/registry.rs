@@ -1,0 +1,143 @@
+//! How a mechanism joins the battle: it registers its state and its systems here.
+//!
+//! Every battle is built from these lists, as its snapshots are. So state that is not registered is
+//! missing from the first tick, and cannot be left out of snapshots unnoticed.
+
+use std::{
+    any::type_name,
+    panic::{RefUnwindSafe, UnwindSafe},
+};
+
+use bevy::{
+    ecs::{schedule::ScheduleConfigs, system::ScheduleSystem},
+    prelude::*,
+};
+use serde::Serialize;
+use warhive_scenario::PerSide;
+
+use super::{
+    rules::Rules,
+    saved_state::{Encoded, SavedColumn, SavedResource, UnitState, save_column},
+    stage::Stage,
+    unit::NewUnit,
+};
+
+/// What a battle starts from.
+pub struct Start {
+    pub rules: Rules,
+    /// The resource sites, each with what it holds.
+    pub sites: Vec<(Vec2, f32)>,
+    /// In the order of their ids, so with the General first.
+    pub armies: PerSide<Vec<NewUnit>>,
+}
+
+/// A resource that snapshots hold.
+pub struct SharedEntry {
+    pub name: &'static str,
+    pub create: Box<dyn Fn(&Start, &mut World) + Send + Sync>,
+    pub save: fn(&World) -> Box<dyn SavedResource>,
+    pub encode: fn(&World, Vec<u8>) -> Encoded,
+}
+
+/// Some components of a unit, which snapshots hold.
+pub struct UnitEntry {
+    pub name: &'static str,
+    pub create: Box<dyn Fn(&NewUnit, &mut EntityWorldMut) + Send + Sync>,
+    pub save: fn(&World) -> Box<dyn SavedColumn>,
+    pub encode: fn(EntityRef, Vec<u8>) -> Encoded,
+}
+
+pub type SystemFactory = Box<dyn Fn() -> ScheduleConfigs<ScheduleSystem> + Send + Sync>;
+
+#[derive(Default)]
+pub struct Registry {
+    pub shared: Vec<SharedEntry>,
+    pub units: Vec<UnitEntry>,
+    pub scratch: Vec<fn(&mut World)>,
+    pub preparations: Vec<fn(&Start, &mut World)>,
+    /// Within a stage they run in this order. Each has whether a battle needs it.
+    pub systems: Vec<(Stage, SystemFactory, fn(&Rules) -> bool)>,
+    /// Other programs'. They follow those above, and have only the order that they were given.
+    pub added_systems: Vec<(Stage, SystemFactory)>,
+}
+
+// It is only read once a battle has started, so a panic cannot leave it half changed.
+impl UnwindSafe for Registry {}
+impl RefUnwindSafe for Registry {}
+
+impl Registry {
+    /// Changing state that belongs to no one unit. It is in snapshots and in the state hash.
+    pub fn shared_state<R: Resource + Clone + Serialize>(
+        &mut self,
+        create: impl Fn(&Start) -> R + Send + Sync + 'static,
+    ) {
+        self.resource(create, |world, bytes| postcard::to_extend(world.resource::<R>(), bytes));
+    }
+
+    /// A resource that is in snapshots but not in the hash, because it is fixed or only a record.
+    pub fn unhashed<R: Resource + Clone>(
+        &mut self,
+        create: impl Fn(&Start) -> R + Send + Sync + 'static,
+    ) {
+        self.resource(create, |_, bytes| Ok(bytes));
+    }
+
+    fn resource<R: Resource + Clone>(
+        &mut self,
+        create: impl Fn(&Start) -> R + Send + Sync + 'static,
+        encode: fn(&World, Vec<u8>) -> Encoded,
+    ) {
+        self.shared.push(SharedEntry {
+            name: type_name::<R>(),
+            create: Box::new(move |start, world| world.insert_resource(create(start))),
+            save: |world| Box::new(world.resource::<R>().clone()),
+            encode,
+        });
+    }
+
+    /// A resource that no snapshot holds, because it is empty between ticks or can be rebuilt.
+    pub fn scratch<R: Resource + Default>(&mut self) {
+        self.scratch.push(|world| _ = world.init_resource::<R>());
+    }
+
+    /// A tuple of components for each unit that `create` returns one for, recruits included.
+    pub fn unit_state<B: UnitState>(
+        &mut self,
+        create: impl Fn(&NewUnit, &World) -> Option<B> + Send + Sync + 'static,
+    ) {
+        self.units.push(UnitEntry {
+            name: type_name::<B>().trim_matches(['(', ',', ')']),
+            create: Box::new(move |unit, entity| {
+                if let Some(state) = create(unit, entity.world()) {
+                    entity.insert(state);
+                }
+            }),
+            save: save_column::<B>,
+            encode: |entity, bytes| postcard::to_extend(&B::of(entity), bytes),
+        });
+    }
+
+    /// Runs once, when both armies are on the field.
+    pub fn before_first_tick(&mut self, prepare: fn(&Start, &mut World)) {
+        self.preparations.push(prepare);
+    }
+
+    /// A system that runs in a stage, after those that were registered there before it.
+    pub fn system<M>(
+        &mut self,
+        stage: Stage,
+        system: impl IntoSystem<(), (), M> + Clone + Send + Sync + 'static,
+    ) {
+        self.system_if(|_| true, stage, system);
+    }
+
+    /// The same, in only some battles. Even a system that does nothing costs a small battle time.
+    pub fn system_if<M>(
+        &mut self,
+        is_needed: fn(&Rules) -> bool,
+        stage: Stage,
+        system: impl IntoSystem<(), (), M> + Clone + Send + Sync + 'static,
+    ) {
+        self.systems.push((stage, Box::new(move || system.clone().into_configs()), is_needed));
+    }
+}

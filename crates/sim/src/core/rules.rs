@@ -1,0 +1,182 @@
+//! What never changes during a battle: the settings, the ground, and what follows from them.
+
+use std::{ops::Deref, sync::Arc};
+
+use bevy::prelude::*;
+use warhive_scenario::{
+    Army, Doctrine, LEAST_YARD, MdpAction, Mode, Named, OrderKind, PerSide, Scenario, Settings,
+    Side, State, StepId, UnitKind,
+};
+use warhive_tactics::RandomStreams;
+use warhive_terrain::Drill;
+
+use super::{clock::Clock, terrain::Terrain, unit::Identity};
+
+/// The ground is common knowledge, so any system may read this. Resource sites are not here.
+#[derive(Resource, Clone)]
+pub struct Rules(Arc<Fixed>);
+
+pub struct Fixed {
+    pub scenario: Scenario,
+    pub settings: Arc<Settings>,
+    pub rng: RandomStreams,
+    pub terrain: Terrain,
+    pub drill: Drill,
+    /// Between places in a formation.
+    pub spacing: PerSide<f32>,
+    /// The entries of each side's `units` and groups.
+    pub kinds: PerSide<Vec<UnitKind>>,
+    pub group_names: PerSide<Vec<Arc<str>>>,
+    /// The MDP's actions, each with its plan.
+    pub reactions: Vec<(MdpAction, StepId)>,
+    /// The radius of the widest unit on either side.
+    pub widest_radius: f32,
+    /// The cosine of the widest angle from its facing at which a unit can strike or parry.
+    pub front: f32,
+    pub has_missiles: bool,
+    pub has_scavengers: bool,
+    /// Ticks between one look and the next.
+    pub think_period: u32,
+    doctrines: PerSide<Option<Doctrine>>,
+    /// That of the slowest in each group.
+    paces: PerSide<Vec<f32>>,
+
+    behaviours: Vec<Option<StepId>>,
+    orders: PerSide<Vec<(StepId, f32)>>,
+    order_names: Vec<Arc<str>>,
+}
+
+impl Deref for Rules {
+    type Target = Fixed;
+
+    fn deref(&self) -> &Fixed {
+        &self.0
+    }
+}
+
+impl Rules {
+    pub fn new(scenario: &Scenario, rng: RandomStreams, terrain: Terrain) -> Self {
+        let settings = scenario.settings.clone();
+        let action = |plan| scenario.library.plan(None, plan);
+        let fields = |is_so: fn(&UnitKind) -> bool| {
+            Side::BOTH
+                .iter()
+                .any(|&side| settings.army(side).kinds().any(|kind| kind.count > 0 && is_so(kind)))
+        };
+
+        let fixed = Fixed {
+            scenario: scenario.clone(),
+            rng,
+            drill: Drill::default(),
+            spacing: PerSide::from_fn(|side| settings.army(side).spacing()),
+            kinds: PerSide::from_fn(|side| settings.army(side).kinds().cloned().collect()),
+            group_names: PerSide::from_fn(|side| scenario.groups(side).map(Arc::from).collect()),
+            order_names: OrderKind::ALL.iter().map(|kind| kind.name().into()).collect(),
+            terrain,
+            reactions: (settings.mdp.actions.values())
+                .map(|reaction| (reaction.clone(), action(&reaction.plan)))
+                .collect(),
+            widest_radius: settings.widest_radius(),
+            front: bevy::math::ops::cos(settings.bodies.front_arc.to_radians() / 2.0),
+            has_missiles: fields(UnitKind::shoots),
+            has_scavengers: fields(|kind| kind.scavenges),
+            doctrines: PerSide::from_fn(|side| settings.doctrine(side).cloned()),
+            paces: PerSide::from_fn(|side| {
+                let (deployed, kinds) =
+                    (&scenario.orders_of_battle[side], Vec::from_iter(settings.army(side).kinds()));
+                let mut paces = vec![f32::MAX; deployed.groups.len()];
+                for unit in &deployed.units {
+                    if let Some(pace) = unit.group.map(|group| &mut paces[usize::from(group)]) {
+                        *pace = pace.min(kinds[usize::from(unit.kind)].pace);
+                    }
+                }
+                paces
+            }),
+            think_period: ((settings.tick_rate as f32 / settings.senses.think_rate) as u32).max(1),
+            behaviours: (State::ALL.iter())
+                .map(|&state| settings.behaviours.get(state).map(action))
+                .collect(),
+            orders: PerSide::from_fn(|side| {
+                let orders = settings.army(side).command.orders.iter();
+                orders
+                    .map(|(_, order)| {
+                        (scenario.library.plan(Some(side), &order.action), order.priority)
+                    })
+                    .collect()
+            }),
+            settings: settings.clone(),
+        };
+        Self(Arc::new(fixed))
+    }
+}
+
+impl Fixed {
+    pub fn army(&self, side: Side) -> &Army {
+        self.settings.army(side)
+    }
+
+    /// That of a side whose General plans.
+    pub fn doctrine(&self, side: Side) -> Option<&Doctrine> {
+        self.doctrines[side].as_ref()
+    }
+
+    pub fn anyone_plans(&self) -> bool {
+        Side::BOTH.iter().any(|&side| self.doctrines[side].is_some())
+    }
+
+    pub fn has_morale(&self) -> bool {
+        Side::BOTH.iter().any(|&side| self.army(side).morale.enabled)
+    }
+
+    pub fn has_mode(&self, mode: Mode) -> bool {
+        Side::BOTH.iter().any(|&side| self.mode(side) == mode)
+    }
+
+    pub fn mode(&self, side: Side) -> Mode {
+        self.army(side).command.mode
+    }
+
+    /// Whether a side marches on the enemy's base once it is found.
+    pub fn assaults(&self, side: Side) -> bool {
+        self.settings.assaults(side)
+    }
+
+    pub fn kind(&self, unit: &Identity) -> &UnitKind {
+        &self.kinds[unit.side][usize::from(unit.kind)]
+    }
+
+    /// What a formation's speeds are multiplied by, for a unit under a plan.
+    pub fn pace(&self, unit: &Identity) -> f32 {
+        unit.group.map_or(self.kind(unit).pace, |group| self.paces[unit.side][usize::from(group)])
+    }
+
+    /// The plan that a state runs.
+    pub fn behaviour(&self, state: State) -> Option<StepId> {
+        self.behaviours[state.index()]
+    }
+
+    /// The action and priority that an order carries.
+    pub fn order(&self, side: Side, kind: OrderKind) -> (StepId, f32) {
+        self.orders[side][kind.index()]
+    }
+
+    /// What an order says: its plan as written, or the name of a built-in order.
+    pub fn order_label(&self, kind: OrderKind, action: StepId) -> &Arc<str> {
+        match kind {
+            OrderKind::Plan => self.scenario.library.label(action),
+            kind => &self.order_names[kind.index()],
+        }
+    }
+
+    /// How far from its base a unit now searches and hunts.
+    pub fn range(&self, unit: &Identity, clock: Clock) -> f32 {
+        let kind = self.kind(unit);
+        // A large army's yard is wider than its units' range.
+        let wider_yard = self.terrain.base(unit.side).radius - LEAST_YARD;
+        kind.range + kind.range_growth * clock.since(0) + wider_yard
+    }
+
+    pub fn is_injured(&self, unit: &Identity, health: f32) -> bool {
+        health < self.army(unit.side).retreat.injured_below * self.kind(unit).health
+    }
+}

@@ -1,0 +1,71 @@
+//! Which units look and think on this tick. They take turns, at the same rate in any army.
+
+use bevy::prelude::*;
+use serde::Serialize;
+use warhive_scenario::UnitId;
+use warhive_tactics::Purpose;
+
+use super::{
+    clock::Clock,
+    columns::{Units, runs},
+    parallel::{RUN, TickThreads},
+    rules::Rules,
+};
+
+#[derive(Component, Clone, Copy, Debug, Serialize)]
+pub struct ThinkSchedule {
+    /// Its turn within the think period. The dead have none.
+    turn: Option<u32>,
+    pub looks: bool,
+    /// Set with `looks`, and between looks when an order comes or a plan ends.
+    pub thinks: bool,
+    pub thinks_next_tick: bool,
+    /// Whoever drives it has moved the controls, which needs no thought. It lasts one tick.
+    #[serde(skip)]
+    pub steers: bool,
+}
+
+impl ThinkSchedule {
+    pub fn new(rules: &Rules, id: UnitId) -> Self {
+        Self {
+            turn: Some(Self::turn_of(rules, id)),
+            looks: false,
+            thinks: false,
+            thinks_next_tick: false,
+            steers: false,
+        }
+    }
+
+    pub fn turn_of(rules: &Rules, id: UnitId) -> u32 {
+        (rules.rng.hash(Purpose::Stagger, [id.0, 0, 0]) % u64::from(rules.think_period)) as u32
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.turn.is_some()
+    }
+
+    pub fn die(&mut self) {
+        *self = Self {
+            turn: None,
+            looks: false,
+            thinks: false,
+            thinks_next_tick: false,
+            steers: false,
+        };
+    }
+}
+
+pub fn take_turns(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    threads: Res<TickThreads>,
+    mut units: Units<&mut ThinkSchedule>,
+) {
+    let turn = Some(clock.now % rules.think_period);
+    threads.each(runs(&mut units, 64 * RUN), |(_, run)| {
+        for schedule in run {
+            (schedule.looks, schedule.steers) = (schedule.turn == turn, false);
+            schedule.thinks = std::mem::take(&mut schedule.thinks_next_tick) | schedule.looks;
+        }
+    });
+}

@@ -1,0 +1,58 @@
+//! A body that is wedged among friends, as when two meet on a bridge, breaks ranks. Its men then
+//! give way to others one by one, as any crowd does.
+
+use serde::Serialize;
+use warhive_tactics::Tick;
+
+use super::{body::ABOUT_TO_BE_STRUCK, member::Wish, roll::Roll};
+use crate::core::Clock;
+
+/// A man is held up if he is this many metres from his place.
+const FAR: f32 = 5.0;
+
+/// A body is jammed if this share of it are held up, and come no nearer for this many seconds.
+const JAMMED: (f32, f32) = (0.15, 4.0);
+
+/// Those who are getting on cover at least this many metres in that time.
+const HEADWAY: f32 = 1.5;
+
+/// It stays loose at most this many seconds.
+const LOOSE: f32 = 90.0;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Jam {
+    looked: Tick,
+    loose_until: Tick,
+}
+
+impl Jam {
+    /// Returns whether the body must break ranks now.
+    pub fn has_set(&mut self, roll: &mut Roll, nearest_foe: f32) -> bool {
+        let clock = roll.clock;
+        if clock.since(self.looked) < JAMMED.1 {
+            return false;
+        }
+        self.looked = clock.now;
+        let (land, radius) = (roll.land(), roll.radius());
+        let held_up = roll
+            .in_ranks()
+            .filter(|man| {
+                let is_far = |place| land.nearest_open(place, radius).distance(man.position) > FAR;
+                man.member.stood.distance(man.position) < HEADWAY
+                    && !man.is_held()
+                    && man.member.place.is_some_and(|place| is_far(place.position(clock)))
+            })
+            .count();
+        let is_jammed = nearest_foe > ABOUT_TO_BE_STRUCK
+            && held_up as f32 >= JAMMED.0 * roll.in_ranks().count() as f32;
+        roll.men.iter_mut().for_each(|man| man.member.stood = man.position);
+        if is_jammed {
+            self.loose_until = clock.after(LOOSE);
+        }
+        is_jammed
+    }
+
+    pub fn keeps_it_loose(&self, clock: Clock, wish: Wish) -> bool {
+        clock.now < self.loose_until && !matches!(wish, Wish::Halt | Wish::Face(_) | Wish::Form(_))
+    }
+}

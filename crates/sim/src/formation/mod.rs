@@ -1,0 +1,38 @@
+//! Bodies of troops. A [`Formation`] is steered as one by its leader, and gives each [`Member`] a
+//! place to steer to. It knows only what its members see. Troops who are not drilled have no more
+//! than a slot from their order. The geometry of shapes is in `geometry::formation`.
+
+mod body;
+mod cohesion;
+mod defile;
+mod jam;
+mod line;
+mod manoeuvre;
+mod melee;
+mod member;
+mod ranks;
+mod roll;
+mod slots;
+mod systems;
+mod way;
+
+use warhive_scenario::Side;
+
+pub use body::{Formation, Formations};
+pub use line::{draw_up_line, line_as_deployed};
+pub use member::{Foe, Member, RankPlace, Wish};
+pub use slots::{change_formation, slot_as_deployed, slots_for_party};
+use systems::{form_up_as_deployed, move_formations};
+
+use crate::core::{Registry, Stage};
+
+pub fn register(registry: &mut Registry) {
+    registry.shared_state(|_| Formations::default());
+    registry.unit_state(|_, _| Some((Member::default(),)));
+    registry.before_first_tick(form_up_as_deployed);
+    registry.system_if(
+        |rules| Side::BOTH.iter().any(|&side| rules.settings.is_drilled(side)),
+        Stage::Drill,
+        move_formations,
+    );
+}

@@ -1,0 +1,176 @@
+//! Who stands where. Every shape is a row of files, each with a head and men behind him.
+
+use bevy::prelude::*;
+use serde::Serialize;
+use warhive_scenario::UnitId;
+use warhive_tactics::Tick;
+use warhive_terrain::{Block, assign};
+
+use super::roll::Roll;
+
+/// A man who is held this far from his place, in metres, has been left behind.
+const LEFT_BEHIND: f32 = 4.0;
+
+/// A man falls in at the back of a file from this near, in metres.
+const FALLS_IN: f32 = 15.0;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct File {
+    /// From the front.
+    pub men: Vec<UnitId>,
+    pub head: Vec2,
+    pub front: Vec2,
+    /// Where its head belongs, in metres ahead of the body's centre and to the left.
+    pub home: Vec2,
+    /// How far it has turned from the body's facing to fold in on an enemy, in radians.
+    pub bend: f32,
+    /// When it last had a foe before it.
+    pub fought: Option<Tick>,
+    full: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Files {
+    pub block: Block,
+    pub centre: Vec2,
+    pub facing: Vec2,
+    /// From the right wing to the left.
+    pub files: Vec<File>,
+    /// Metres from one rank to the next.
+    pub step: f32,
+    /// A fight has moved its files out of shape.
+    pub is_bent: bool,
+}
+
+/// The places of a block that stands at `centre`.
+pub fn places_of(block: Block, centre: Vec2, facing: Vec2, spacing: f32) -> Vec<Vec2> {
+    block.offsets(facing).iter().map(|offset| centre + offset * spacing).collect()
+}
+
+impl Files {
+    /// `men` are in the order of the block's places.
+    pub fn new(block: Block, centre: Vec2, facing: Vec2, spacing: f32, men: &[UnitId]) -> Self {
+        let file = |places: Vec<u32>| {
+            let (home, front) = block.place(places[0]);
+            File {
+                men: places.iter().map(|&place| men[place as usize]).collect(),
+                head: centre + facing.rotate(home) * spacing,
+                front: facing.rotate(front),
+                home: home * spacing,
+                bend: 0.0,
+                fought: None,
+                full: places.len(),
+            }
+        };
+        let files = block.in_files().into_iter().map(file).collect();
+        Self { block, centre, facing, files, step: block.shape.step() * spacing, is_bent: false }
+    }
+
+    /// Who takes each of a block's places. Those who stand roughly so already need only be sorted.
+    pub fn allot(
+        block: Block,
+        centre: Vec2,
+        facing: Vec2,
+        spacing: f32,
+        mut men: Vec<(UnitId, Vec2)>,
+        is_much_the_same: bool,
+    ) -> Vec<UnitId> {
+        let mut by_place = vec![UnitId(0); men.len()];
+        if !is_much_the_same || block.shape.is_closed() {
+            let positions: Vec<_> = men.iter().map(|man| man.1).collect();
+            let places = assign(&positions, &places_of(block, centre, facing, spacing));
+            men.iter().zip(places).for_each(|(man, place)| by_place[place as usize] = man.0);
+            return by_place;
+        }
+        men.sort_by(|a, b| facing.perp_dot(a.1).total_cmp(&facing.perp_dot(b.1)));
+        let mut rest = &mut men[..];
+        for places in block.in_files() {
+            let file = rest.split_off_mut(..places.len()).expect("there is a man for each place");
+            file.sort_by(|a, b| facing.dot(b.1).total_cmp(&facing.dot(a.1)));
+            file.iter().zip(places).for_each(|(man, place)| by_place[place as usize] = man.0);
+        }
+        by_place
+    }
+
+    pub fn count(&self) -> usize {
+        self.files.iter().map(|file| file.men.len()).sum()
+    }
+
+    pub fn place(&self, file: &File, rank: usize) -> Vec2 {
+        file.head - file.front * rank as f32 * self.step
+    }
+
+    /// Each man, with his place.
+    pub fn places(&self) -> impl Iterator<Item = (UnitId, Vec2)> + Clone {
+        self.files.iter().flat_map(move |file| {
+            file.men.iter().enumerate().map(move |(rank, &id)| (id, self.place(file, rank)))
+        })
+    }
+
+    /// The first and last places of each file, from the centre.
+    pub fn outline(&self) -> impl Iterator<Item = Vec2> + Clone {
+        let manned = self.files.iter().filter(|file| !file.men.is_empty());
+        manned.flat_map(|file| [0, file.men.len() - 1].map(|it| self.place(file, it) - self.centre))
+    }
+
+    pub fn shift(&mut self, by: Vec2) {
+        self.centre += by;
+        self.files.iter_mut().for_each(|file| file.head += by);
+    }
+
+    /// Turns the whole about its centre.
+    pub fn turn(&mut self, angle: f32) {
+        let turn = Vec2::from_angle(angle);
+        self.facing = turn.rotate(self.facing).normalize();
+        for file in &mut self.files {
+            file.head = self.centre + turn.rotate(file.head - self.centre);
+            file.front = turn.rotate(file.front).normalize();
+        }
+    }
+
+    /// Strikes off the fallen and those who have left, so that the men behind step up. Returns
+    /// how many they were.
+    pub fn step_up(&mut self, roll: &mut Roll) -> usize {
+        let (before, clock) = (self.count(), roll.clock);
+        for man in roll.men.iter_mut() {
+            let is_far = |at: Vec2| at.distance(man.position) > LEFT_BEHIND;
+            let is_left_behind =
+                man.is_held() && man.member.place.is_some_and(|it| is_far(it.position(clock)));
+            if man.member.is_away || is_left_behind {
+                man.member.place = None;
+            }
+        }
+        let stays =
+            |id: &UnitId| roll.index(*id).is_some_and(|at| roll.men[at].member.place.is_some());
+        self.files.iter_mut().for_each(|file| file.men.retain(stays));
+        before - self.count()
+    }
+
+    /// Takes in those who have come up, each at the back of the nearest file.
+    pub fn fall_in(&mut self, roll: &Roll) {
+        for man in roll.present().filter(|man| man.member.place.is_none() && !man.is_held()) {
+            let distance = |file: &File| self.place(file, file.men.len()).distance(man.position);
+            let nearest =
+                self.files.iter().map(distance).zip(0..).min_by(|a, b| a.0.total_cmp(&b.0));
+            if let Some((_, file)) = nearest.filter(|(distance, _)| *distance <= FALLS_IN) {
+                self.files[file].men.push(man.id);
+            }
+        }
+    }
+
+    /// A file that has lost more than its neighbour takes that one's last man.
+    pub fn close_up(&mut self) {
+        for left in 1..self.files.len() {
+            let [a, b] = self.files.get_disjoint_mut([left - 1, left]).expect("they are two");
+            let short = |file: &File| file.full as i64 - file.men.len() as i64;
+            let needs = |file: &File, other: &File| {
+                other.men.len() > 1 && (file.men.is_empty() || short(file) > short(other) + 1)
+            };
+            if needs(a, b) {
+                a.men.extend(b.men.pop());
+            } else if needs(b, a) {
+                b.men.extend(a.men.pop());
+            }
+        }
+    }
+}

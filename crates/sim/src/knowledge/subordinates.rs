@@ -1,0 +1,121 @@
+//! An officer's list of his subordinates, with the last known state of each.
+
+use bevy::prelude::*;
+use serde::Serialize;
+use warhive_scenario::UnitId;
+use warhive_tactics::Tick;
+
+use crate::{
+    core::Clock,
+    omniscient::{messaging::Status, world::Appearance},
+};
+
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Entry {
+    status: Status,
+    /// When the officer last had fresh word or sight of it.
+    heard: Tick,
+    /// Who gave that word, unless it was sight. Nothing decides by it, so it is not hashed.
+    #[serde(skip)]
+    sender: Option<UnitId>,
+    /// Its death was seen or reported. A death presumed from silence is not final; this is.
+    is_dead: bool,
+}
+
+impl Entry {
+    fn see(&mut self, appearance: &Appearance, now: Tick) {
+        (self.heard, self.sender, self.is_dead) = (now, None, appearance.fell.is_some());
+        (self.status.position, self.status.injured) = (appearance.position, appearance.injured);
+        self.status.withdrawn |= appearance.routed;
+    }
+}
+
+/// In the order of ids.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Subordinates(Vec<Entry>);
+
+impl Subordinates {
+    fn place(&self, id: UnitId) -> Result<usize, usize> {
+        // A commander's list has everyone, so the place is mostly just a subtraction away.
+        let guess =
+            self.0.first().map_or(0, |first| id.index().wrapping_sub(first.status.id.index()));
+        match self.0.get(guess) {
+            Some(entry) if entry.status.id == id => Ok(guess),
+            _ => self.0.binary_search_by_key(&id, |entry| entry.status.id),
+        }
+    }
+
+    pub fn note(&mut self, status: Status, sender: Option<UnitId>, now: Tick) {
+        let fresh = Entry { status, heard: now, sender, is_dead: false };
+        match self.place(status.id).map(|place| &mut self.0[place]) {
+            Ok(entry) if status.dated > entry.status.dated && !entry.is_dead => *entry = fresh,
+            Ok(_) => {}
+            Err(place) => self.0.insert(place, fresh),
+        }
+    }
+
+    /// Updates a subordinate from the officer's own sight of it.
+    pub fn see(&mut self, id: UnitId, appearance: &Appearance, now: Tick) {
+        if let Ok(place) = self.place(id) {
+            self.0[place].see(appearance, now);
+        }
+    }
+
+    /// The same, for each of the first `most` that he can `find`.
+    pub fn look_over<'a>(
+        &mut self,
+        most: usize,
+        find: impl Fn(UnitId) -> Option<&'a Appearance>,
+        now: Tick,
+    ) {
+        for entry in self.0.iter_mut().take(most) {
+            find(entry.status.id).into_iter().for_each(|appearance| entry.see(appearance, now));
+        }
+    }
+
+    /// Returns whether the unit is on this list.
+    pub fn note_death(&mut self, id: UnitId) -> bool {
+        self.place(id).map(|place| self.0[place].is_dead = true).is_ok()
+    }
+
+    pub fn release(&mut self, id: UnitId) {
+        self.0.retain(|entry| entry.status.id != id);
+    }
+
+    /// Strikes off the dead and the long silent, and returns those known to be dead.
+    pub fn purge(&mut self, clock: Clock, silence: f32) -> impl Iterator<Item = UnitId> {
+        let gone =
+            self.0.extract_if(.., move |entry| entry.is_dead || clock.since(entry.heard) > silence);
+        gone.filter(|entry| entry.is_dead).map(|entry| entry.status.id)
+    }
+
+    /// Everyone who has been on the list since its last purge.
+    pub fn everyone(&self) -> impl Iterator<Item = &Status> + Clone {
+        self.0.iter().map(|entry| &entry.status)
+    }
+
+    fn living_entries(&self, clock: Clock, silence: f32) -> impl Iterator<Item = &Entry> + Clone {
+        let earliest = clock.now.saturating_sub(clock.ticks(silence));
+        self.0.iter().filter(move |entry| !entry.is_dead && entry.heard >= earliest)
+    }
+
+    /// Those believed alive, in the order of their ids.
+    pub fn living(&self, clock: Clock, silence: f32) -> impl Iterator<Item = &Status> + Clone {
+        self.living_entries(clock, silence).map(|entry| &entry.status)
+    }
+
+    /// The same, each with who told of it, and when that knowledge dates from.
+    pub fn sources(
+        &self,
+        clock: Clock,
+        silence: f32,
+    ) -> impl Iterator<Item = (&Status, Option<UnitId>, Tick)> {
+        self.living_entries(clock, silence).map(|Entry { status, heard, sender, .. }| {
+            (status, *sender, if sender.is_some() { status.dated } else { *heard })
+        })
+    }
+
+    pub fn get(&self, id: UnitId) -> Option<&Status> {
+        self.place(id).ok().map(|place| &self.0[place].status)
+    }
+}

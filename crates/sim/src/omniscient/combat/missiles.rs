@@ -1,0 +1,122 @@
+//! Missiles. Each is aimed at a point, comes down near it, and strikes whoever is there by then.
+
+use bevy::prelude::*;
+use serde::Serialize;
+use warhive_scenario::{MissileKind, Side, UnitId};
+use warhive_tactics::{Purpose, Tick, in_disc};
+
+use super::harm::{Harm, Victim};
+use crate::{
+    core::{
+        BlowResult, Body, Clock, Controller, EventKind, Events, Hands, Identity, Roster, Rules,
+    },
+    omniscient::{messaging::Contact, world::TrueState},
+};
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Missile {
+    shooter: Identity,
+    pub from: Vec2,
+    pub to: Vec2,
+    pub loosed: Tick,
+    pub lands: Tick,
+}
+
+/// Those in the air, oldest first.
+#[derive(Resource, Clone, Default, Serialize)]
+pub struct Missiles(pub Vec<Missile>);
+
+/// Where a mark will be when a missile gets there, if it keeps on as it is going.
+pub fn aim_ahead(missile: &MissileKind, from: Vec2, mark: &Contact) -> Vec2 {
+    mark.position + mark.velocity * from.distance(mark.position) / missile.speed
+}
+
+pub fn loose_missiles(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    roster: Res<Roster>,
+    hands: Res<Hands>,
+    mut missiles: ResMut<Missiles>,
+    mut events: ResMut<Events>,
+    mut units: Query<(&Controller, &Identity, &mut Body)>,
+) {
+    for &id in &hands.0 {
+        let Ok((controller, unit, mut body)) = units.get_mut(roster.entity(id)) else { continue };
+        let Some(at) = controller.shoot else { continue };
+        let (missile, from) = (&rules.kind(unit).missile, body.position);
+        let is_facing = body.facing.dot((at - from).normalize_or_zero()) >= rules.front;
+        if body.ammunition == 0 || clock.now < body.strike_ready || !is_facing {
+            continue;
+        }
+        body.ammunition -= 1;
+        (body.strike_ready, body.last_strike) = (clock.after(missile.reload), Some(clock.now));
+        let (at, rng) = (
+            from.move_towards(at, rules.terrain.land.missile_range(from, at, missile.range)),
+            &mut rules.rng.stream(Purpose::Missile, unit.id, clock.now),
+        );
+        let to = at + in_disc(rng, missile.scatter * from.distance(at));
+        let lands = clock.after(from.distance(to) / missile.speed).max(clock.now + 1);
+        missiles.0.push(Missile { shooter: *unit, from, to, loosed: clock.now, lands });
+        events.record(unit, EventKind::Shot { position: to });
+    }
+}
+
+impl Missile {
+    /// Of the bodies that cover the point where it comes down, the nearest.
+    fn strikes(&self, rules: &Rules, truth: &TrueState) -> Option<UnitId> {
+        let under = Side::BOTH.into_iter().flat_map(|side| {
+            truth.living[side].nearest::<1>(
+                self.to,
+                rules.widest_radius,
+                rules.widest_radius,
+                |it| {
+                    it.id != self.shooter.id
+                        && it.position.distance(self.to) <= truth.appearance(it.id).radius
+                },
+            )
+        });
+        under.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, body)| body.id)
+    }
+}
+
+pub fn land_missiles(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    truth: Res<TrueState>,
+    roster: Res<Roster>,
+    mut missiles: ResMut<Missiles>,
+    mut harm: Harm,
+    mut units: Query<Victim>,
+) {
+    for missile in missiles.0.extract_if(.., |missile| missile.lands <= clock.now) {
+        let victim =
+            missile.strikes(&rules, &truth).and_then(|id| units.get_mut(roster.entity(id)).ok());
+        let Some(mut victim) = victim.filter(|it| it.body.fell.is_none()) else { continue };
+        let (shooter, kind) = (&missile.shooter, rules.kind(victim.unit));
+        let from = (missile.from - missile.to).normalize_or_zero();
+        let bearing = victim.body.facing.dot(from);
+        if shooter.side == victim.unit.side {
+            harm.strike(&victim, from)
+        } else {
+            harm.shoot(&victim, from)
+        }
+
+        let throw = rules.rng.share(Purpose::Missile, [shooter.id.0, missile.loosed, 0]);
+        let damage = rules.kind(shooter).missile.damage
+            * rules.terrain.land.advantage(missile.from, missile.to)
+            * (1.0 - kind.armour);
+        let (result, damage) = match victim.body.health {
+            _ if bearing >= rules.front && throw < kind.shield => (BlowResult::Parried, 0.0),
+            health if damage >= health => (BlowResult::Killed, health),
+            _ => (BlowResult::Hit, damage),
+        };
+        harm.events
+            .record(shooter, EventKind::MissileHit { target: victim.unit.id, result, damage });
+        if damage > 0.0 {
+            harm.wound(&mut victim, damage, Some(shooter));
+        }
+        if result == BlowResult::Killed {
+            harm.kill(&mut victim, Some(shooter.id));
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! An order or a signal on its way from a unit to some of his side.
+//!
+//! It travels as one, so those who stand together get it, or miss it, together.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use warhive_scenario::{Address, Register, UnitId};
+use warhive_tactics::Purpose;
+
+use super::{
+    channel::Channel,
+    formation_slot::FormationSlot,
+    message::Message,
+    message_queue::MessageQueue,
+    order::{IncomingOrder, Order, OrderDetails, RegisterValue},
+};
+use crate::core::{Body, Clock, Event, EventKind, Identity, Loss, OrderNote, Rules};
+
+pub enum DispatchContent {
+    Order(Order, Vec<(Register, RegisterValue)>),
+    Signal(OrderNote, u8),
+}
+
+pub struct Dispatch {
+    pub to: Address,
+    /// Who is meant, when that is a matter of the sender's own subordinates.
+    pub named: Option<Vec<UnitId>>,
+    pub content: DispatchContent,
+    /// By id.
+    pub slots: Vec<(UnitId, FormationSlot)>,
+}
+
+impl Dispatch {
+    /// Sends it off. It finds the living wherever they truly are: that is physics.
+    /// `find` gives a unit, and the captain whom it follows.
+    pub fn carry<'a>(
+        self,
+        rules: &Rules,
+        clock: Clock,
+        sender: &Identity,
+        find: impl Fn(UnitId) -> Option<(&'a Identity, &'a Body, Option<UnitId>)>,
+        message_queue: &mut MessageQueue,
+        events: &mut Vec<Event>,
+    ) {
+        let Some((_, &Body { position: origin, .. }, _)) = find(sender.id) else { return };
+        let candidates: Vec<_> = match (&self.named, self.to) {
+            (Some(named), Address::Group(_)) => {
+                // A call is also for those who have joined the body since it was drawn up.
+                let deployed = rules.settings.defenders.size() + rules.settings.aggressors.size();
+                let joined =
+                    (deployed..).take_while(|_| self.is_call()).map_while(|id| find(UnitId(id)));
+                named
+                    .iter()
+                    .filter_map(|&id| find(id))
+                    .chain(joined)
+                    .filter(|it| it.1.fell.is_none())
+                    .collect()
+            }
+            (Some(named), _) => named.iter().filter_map(|&id| find(id)).collect(),
+            (None, Address::Unit(id)) => find(id).into_iter().collect(),
+            (None, _) => {
+                (0..).map_while(|id| find(UnitId(id))).filter(|it| it.1.fell.is_none()).collect()
+            }
+        };
+        let receivers = candidates.into_iter().filter(|(unit, body, captain)| {
+            unit.side == sender.side
+                && (self.to != Address::Earshot
+                    || body.position.distance(origin) <= rules.settings.senses.shout)
+                && unit.id != sender.id
+                && self.to.means(unit.id, unit.group, *captain)
+        });
+
+        let (order, priority) = match &self.content {
+            DispatchContent::Order(order, _) => (order.note(rules), Some(order.priority)),
+            DispatchContent::Signal(note, _) => (note.clone(), None),
+        };
+        let (to, receivers_count) =
+            (self.describe(rules, sender), receivers.clone().count() as u32);
+        let sent =
+            EventKind::OrderSent { order: order.clone(), to, priority, receivers: receivers_count };
+        events.push(Event::by_unit(clock.now, sender, sent));
+
+        for (unit, body, _) in receivers {
+            let channel = Channel::new(&rules.army(sender.side).messages, origin, body.position);
+            let range = origin.distance(body.position);
+            let blur = channel.transmit(rules.rng, Purpose::Order, [sender.id.0, order.number]);
+            let is_on_its_way = blur.is_some_and(|blur| {
+                let message = self.message_for(unit.id, range, blur);
+                message_queue.sides[sender.side]
+                    .put(clock, &channel, sender.id, unit.id, blur, message)
+            });
+            if !is_on_its_way {
+                let lost =
+                    EventKind::OrderLost { order: order.clone(), why: Loss::OnTheWay, range };
+                events.push(Event::by_unit(clock.now, unit, lost));
+            }
+        }
+    }
+
+    fn is_call(&self) -> bool {
+        matches!(&self.content, DispatchContent::Order(order, _) if order.is_call)
+    }
+
+    fn message_for(&self, id: UnitId, range: f32, blur: Vec2) -> Message {
+        match &self.content {
+            DispatchContent::Signal(note, signal) => {
+                Message::Signal(note.clone().into(), *signal, range)
+            }
+            DispatchContent::Order(order, held) => {
+                let listed = self.slots.binary_search_by_key(&id, |(id, _)| *id);
+                let spare = id.index().checked_rem(self.slots.len()).filter(|_| self.is_call());
+                let slot = listed.ok().or(spare).map(|index| self.slots[index].1);
+                let details =
+                    OrderDetails { slot, held: held.clone(), blur: Vec2::ZERO }.blurred(blur);
+                Message::Order(Box::new(IncomingOrder {
+                    order: order.as_heard(range, blur),
+                    details: Some(Box::new(details)),
+                }))
+            }
+        }
+    }
+
+    fn describe(&self, rules: &Rules, sender: &Identity) -> Arc<str> {
+        let deployed = &rules.scenario.orders_of_battle[sender.side];
+        let name = |id: UnitId| match deployed.names.get(&id) {
+            Some(name) => name.text.clone(),
+            None => format!("unit {}", id.0.wrapping_sub(deployed.first_id).wrapping_add(1)),
+        };
+        match self.to {
+            Address::Side => "the whole side".into(),
+            Address::Earshot => "those in earshot".into(),
+            Address::Troops => "his troops".into(),
+            Address::Nearby(_) => "the troops near him".into(),
+            Address::TroopsOf(id) => format!("{} and his troops", name(id)).into(),
+            Address::Group(index) => {
+                rules.scenario.groups(sender.side).nth(index.into()).unwrap_or("no one").into()
+            }
+            Address::Unit(id) => name(id).into(),
+        _ => unreachable!(),
+}
+    }
+}

@@ -1,0 +1,39 @@
+//! What can be said, and how it travels. Message loss, delay and blur are in `channel`.
+
+mod backlog;
+mod battle_line;
+mod bulletin;
+mod channel;
+mod course;
+mod dispatch;
+mod formation_slot;
+mod message;
+mod message_queue;
+mod order;
+mod outbox;
+mod posting;
+mod report;
+
+pub use battle_line::BattleLine;
+pub use bulletin::{Bulletin, GroupNews, HEIRS, StandingOrder};
+pub use channel::Channel;
+pub use course::Course;
+pub use dispatch::{Dispatch, DispatchContent};
+pub use formation_slot::FormationSlot;
+pub use message::Message;
+pub(super) use message_queue::{Envelope, MessageQueue};
+pub use order::{IncomingOrder, Order, OrderDetails, RegisterValue};
+pub(super) use outbox::{Deferred, PendingOutputs};
+pub use outbox::{Outbox, Outputs};
+use posting::post_messages;
+pub use report::{ATTENDED, Contact, Report, ReportContents, SiteNote, SquadReport, Status};
+
+use crate::core::{Registry, Stage};
+
+pub fn register(registry: &mut Registry) {
+    registry.shared_state(|_| MessageQueue::default());
+    registry.scratch::<PendingOutputs>();
+
+    // After `world` has published the distances that the messages must go.
+    registry.system(Stage::Conclude, post_messages);
+}

@@ -1,0 +1,120 @@
+//! Puts a tick's messages in the message queue. Whom each reaches, and how garbled, is worked out
+//! by every thread. Only their sorting and their filing go a side at a time.
+
+use bevy::prelude::*;
+use warhive_scenario::{Side, UnitId};
+use warhive_tactics::Purpose;
+
+use super::{
+    channel::Channel,
+    message::{Hearers, Message},
+    message_queue::MessageQueue,
+    outbox::PendingOutputs,
+};
+use crate::{
+    core::{Clock, RUN, Rules, TickThreads},
+    omniscient::world::TrueState,
+};
+
+/// How many friends a shout can reach.
+const MOST_HEARERS: usize = 8;
+
+/// A message that a unit has sent in this tick.
+pub struct Letter {
+    sender: UnitId,
+    /// Which of the tick's parallel passes sent it.
+    pass: u32,
+    hearers: Hearers,
+    message: Option<Message>,
+}
+
+/// A copy of a letter that is not lost on the way.
+struct Delivery<'a> {
+    /// The letter's place in its run.
+    letter: usize,
+    to: UnitId,
+    channel: Channel<'a>,
+    blur: Vec2,
+}
+
+impl Letter {
+    pub fn new(sender: UnitId, pass: u32, hearers: Hearers, message: Message) -> Self {
+        Self { sender, pass, hearers, message: Some(message) }
+    }
+}
+
+/// `first_serial` is the place of these letters among all of their side and tick.
+fn deliveries<'a>(
+    rules: &'a Rules,
+    clock: Clock,
+    truth: &TrueState,
+    letters: &[&mut Letter],
+    first_serial: usize,
+) -> Vec<Delivery<'a>> {
+    let mut deliveries = Vec::with_capacity(letters.len());
+    for (letter, Letter { sender, hearers, .. }) in letters.iter().map(|it| &**it).enumerate() {
+        let (origin, side) = (truth.appearance(*sender).position, truth.appearance(*sender).side);
+        let serial = (first_serial + letter) as u32;
+        let mut send_to = |to: UnitId, copy: u32| {
+            let channel =
+                Channel::new(&rules.army(side).messages, origin, truth.appearance(to).position);
+            let key = [clock.now, (2 * serial + side as u32) * MOST_HEARERS as u32 + copy];
+            if let Some(blur) = channel.transmit(rules.rng, Purpose::MessageLoss, key) {
+                deliveries.push(Delivery { letter, to, channel, blur });
+            }
+        };
+        match *hearers {
+            Hearers::Unit(to) => send_to(to, 0),
+            Hearers::Earshot => {
+                let (friends, earshot) = (&truth.living[side], rules.settings.senses.shout);
+                let near =
+                    friends.nearest::<MOST_HEARERS>(origin, 0.0, earshot, |it| it.id != *sender);
+                near.into_iter().zip(0..).for_each(|((_, hearer), copy)| send_to(hearer.id, copy));
+            }
+        }
+    }
+    deliveries
+}
+
+pub fn post_messages(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    truth: Res<TrueState>,
+    threads: Res<TickThreads>,
+    mut pending: ResMut<PendingOutputs>,
+    mut message_queue: ResMut<MessageQueue>,
+) {
+    let mut piles = pending.letters();
+    let mut sorted = piles
+        .each_mut()
+        .map(|piles| Vec::from_iter(piles.iter_mut().flat_map(|pile| pile.iter_mut())));
+    threads.each(Side::BOTH.into_iter().zip(&mut sorted), |letters| {
+        letters.sort_by_cached_key(|it| (it.pass, it.sender));
+    });
+
+    let mut runs = sorted
+        .each_mut()
+        .map(|letters| Vec::from_iter(letters.chunks_mut(RUN).map(|run| (run, Vec::new()))));
+    let jobs = Side::BOTH.into_iter().zip(&mut runs);
+    let jobs = jobs.flat_map(|(side, runs)| runs.iter_mut().enumerate().map(move |it| (side, it)));
+    threads.each(jobs, |(number, (letters, found))| {
+        *found = deliveries(&rules, *clock, &truth, letters, number * RUN);
+    });
+
+    let jobs = runs.into_iter().zip(message_queue.sides.each_mut());
+    threads.each(Side::BOTH.into_iter().zip(jobs), |(runs, queue)| {
+        for (letters, deliveries) in runs {
+            for Delivery { letter, to, channel, blur } in deliveries {
+                let Letter { sender, hearers, message, .. } = &mut *letters[letter];
+                let copy = match hearers {
+                    Hearers::Unit(_) => message.take(),
+                    Hearers::Earshot => message.clone(),
+                };
+                if let Some(message) = copy {
+                    queue.put(*clock, &channel, *sender, to, blur, message);
+                }
+            }
+        }
+    });
+    piles.into_iter().flatten().for_each(Vec::clear);
+}

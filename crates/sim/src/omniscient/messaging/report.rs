@@ -1,0 +1,166 @@
+//! What goes up the chain of command: sightings, and word of how each unit stands.
+
+use arrayvec::ArrayVec;
+use bevy::prelude::*;
+use serde::Serialize;
+use warhive_scenario::{Rank, UnitId};
+use warhive_tactics::Tick;
+
+use crate::omniscient::world::Appearance;
+
+/// How many enemies, and how many friends, a unit keeps in mind at once.
+pub const ATTENDED: usize = 6;
+
+/// An enemy as it was when last seen.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Contact {
+    pub id: UnitId,
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub radius: f32,
+    pub seen: Tick,
+    pub fights: bool,
+    pub injured: bool,
+    pub fleeing: bool,
+    /// Whether he faced away from whoever saw him, too far round to parry.
+    pub is_turned: bool,
+    pub is_fighting: bool,
+    pub kind: u8,
+    /// Scaled to 127, since there are many contacts.
+    pub facing: [i8; 2],
+}
+
+impl Contact {
+    pub fn of(id: UnitId, appearance: &Appearance, seen: Tick) -> Self {
+        Self {
+            id,
+            position: appearance.position,
+            velocity: appearance.velocity,
+            radius: appearance.radius,
+            seen,
+            fights: appearance.fights,
+            injured: appearance.injured,
+            fleeing: appearance.fleeing,
+            is_turned: false,
+            is_fighting: appearance.is_fighting,
+            kind: appearance.kind,
+            facing: appearance.rough_facing,
+        }
+    }
+
+    pub fn facing(&self) -> Vec2 {
+        Vec2::from(self.facing.map(f32::from)) / 127.0
+    }
+
+    /// The gap between its body and one of this radius at `position`.
+    pub fn gap(&self, position: Vec2, radius: f32) -> f32 {
+        self.position.distance(position) - self.radius - radius
+    }
+}
+
+/// A resource site as it was when last seen.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SiteNote {
+    pub site: u32,
+    pub position: Vec2,
+    pub amount: f32,
+    pub seen: Tick,
+    /// When an enemy who fights was last seen from it.
+    pub threatened: Option<Tick>,
+}
+
+/// What a unit says of itself in a report.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Status {
+    pub id: UnitId,
+    pub rank: Rank,
+    pub captain: Option<UnitId>,
+    pub group: Option<u8>,
+    pub position: Vec2,
+    pub facing: Vec2,
+    /// When it said so.
+    pub dated: Tick,
+    pub fights: bool,
+    pub is_harvester: bool,
+    pub injured: bool,
+    /// It has been ordered out of the battle, or has run from it.
+    pub withdrawn: bool,
+    pub detached: bool,
+    pub in_place: bool,
+    pub is_fighting: bool,
+    pub is_courier: bool,
+    /// Its plan has brought it to a place, and has not yet sent it on.
+    pub has_arrived: bool,
+    /// Where missiles seem to be coming from, if it has none to answer with.
+    pub shot_from: Option<Vec2>,
+    /// The percentage of its missiles that it has left.
+    pub ammunition: u8,
+    /// When the task that it holds for its body was issued, and the step that it is at.
+    pub task: Option<(Tick, u8)>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub status: Status,
+    pub enemies: ArrayVec<Contact, ATTENDED>,
+    pub fallen: ArrayVec<UnitId, 4>,
+    pub enemy_base: Option<Vec2>,
+}
+
+/// A captain's report. It names each unit, so that one who changes captain, or an enemy seen by two, counts once.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct SquadReport {
+    pub people: Vec<Status>,
+    pub enemies: Vec<Contact>,
+    pub fallen: Vec<UnitId>,
+    pub enemy_base: Option<Vec2>,
+}
+
+/// What an officer takes from either kind of report.
+pub struct ReportContents<'a> {
+    pub people: &'a [Status],
+    pub enemies: &'a [Contact],
+    pub fallen: &'a [UnitId],
+    pub enemy_base: Option<Vec2>,
+}
+
+impl Report {
+    pub fn contents(&self) -> ReportContents<'_> {
+        ReportContents {
+            people: std::slice::from_ref(&self.status),
+            enemies: &self.enemies,
+            fallen: &self.fallen,
+            enemy_base: self.enemy_base,
+        }
+    }
+}
+
+impl SquadReport {
+    /// Adds what others have reported, each with the error that it came with. The latest word of
+    /// an enemy stands for all the rest.
+    pub fn sum(&mut self, others: Vec<(Box<Self>, Vec2)>) {
+        let mut is_named = Vec::new();
+        let mut is_new = |id: UnitId| {
+            is_named.resize(is_named.len().max(id.index() + 1), false);
+            !std::mem::replace(&mut is_named[id.index()], true)
+        };
+        self.enemies.retain(|it| is_new(it.id));
+        for (other, blur) in others.into_iter().rev() {
+            let people = other.people.iter();
+            self.people.extend(people.map(|it| Status { position: it.position + blur, ..*it }));
+            let enemies = other.enemies.iter().filter(|it| is_new(it.id));
+            self.enemies.extend(enemies.map(|it| Contact { position: it.position + blur, ..*it }));
+            self.fallen.extend(other.fallen);
+            self.enemy_base = self.enemy_base.or(other.enemy_base.map(|it| it + blur));
+        }
+    }
+
+    pub fn contents(&self) -> ReportContents<'_> {
+        ReportContents {
+            people: &self.people,
+            enemies: &self.enemies,
+            fallen: &self.fallen,
+            enemy_base: self.enemy_base,
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Starts a battle with another program's state, systems, axioms and conditions in it.
+
+use std::{collections::BTreeSet, fmt, sync::Arc};
+
+use bevy::{
+    ecs::{schedule::NodeId, system::ScheduleSystem},
+    prelude::*,
+};
+use serde::Serialize;
+use warhive_scenario::{AddedWords, Scenario, ScenarioError, ScenarioSource};
+
+use super::{battle::Battle, mechanisms::built_in, snapshot::state_hash, tick::tick_schedule};
+use crate::{
+    agent::{AddedBehaviour, Agent, AxiomResult},
+    core::{Identity, Registry, Stage},
+};
+
+/// What [`Battle::builder`] takes: a `&Scenario` or a `&ScenarioSource`. A file that uses added
+/// words does not load without them, so it must be given as a source.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum ScenarioInput {
+    /// One that is already loaded.
+    Loaded(Scenario),
+    /// One that the builder loads.
+    Source(ScenarioSource),
+}
+
+impl From<&Scenario> for ScenarioInput {
+    fn from(scenario: &Scenario) -> Self {
+        Self::Loaded(scenario.clone())
+    }
+}
+
+impl From<&ScenarioSource> for ScenarioInput {
+    fn from(source: &ScenarioSource) -> Self {
+        Self::Source(source.clone())
+    }
+}
+
+/// Why [`BattleBuilder::build`] refused. Each message names what is at fault.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// An axiom's or a condition's name is taken, or its usage is malformed.
+    Word(String),
+    /// Systems are in an ambiguous order, or do what a snapshot could not undo.
+    System(String),
+    /// State is registered twice, or cannot be hashed.
+    State(String),
+    /// The scenario does not load.
+    Scenario(ScenarioError),
+}
+
+impl fmt::Display for BuildError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Word(message) | Self::System(message) | Self::State(message) => {
+                out.write_str(message)
+            }
+            Self::Scenario(error) => error.fmt(out),
+        }
+    }
+}
+
+impl std::error::Error for BuildError {}
+
+/// A battle that has yet to start, to which you add a mechanism. See [`Battle::builder`].
+#[must_use]
+pub struct BattleBuilder {
+    scenario: ScenarioInput,
+    seed: u64,
+    added: Registry,
+
+    words: AddedWords,
+    behaviour: AddedBehaviour,
+}
+
+impl Battle {
+    /// Like [`Battle::new`], but takes your own state, systems, axioms and conditions first.
+    pub fn builder(scenario: impl Into<ScenarioInput>, seed: u64) -> BattleBuilder {
+        BattleBuilder {
+            scenario: scenario.into(),
+            seed,
+            added: default(),
+
+            words: default(),
+            behaviour: default(),
+        }
+    }
+}
+
+impl BattleBuilder {
+    /// Gives every unit a component, recruits included. It is in snapshots and in the state hash,
+    /// so it must serialise in a fixed order: use a `BTreeMap`, and not a `HashMap`.
+    pub fn unit_state<C: Component + Clone + Serialize>(
+        mut self,
+        create: impl Fn(&Identity) -> C + Send + Sync + 'static,
+    ) -> Self {
+        self.added.unit_state(move |unit, _| Some((create(&unit.identity),)));
+        self
+    }
+
+    /// Adds a resource, which is in snapshots and in the state hash too.
+    pub fn shared_state<R: Resource + Clone + Serialize>(mut self, initial: R) -> Self {
+        self.added.shared_state(move |_| initial.clone());
+        self
+    }
+
+    /// Adds systems at the end of a stage: `add_systems(Stage::Act, || (first, second).chain())`.
+    /// The closure is called again whenever a snapshot is restored, so a system must keep what it
+    /// remembers in registered state, and not in a `Local` or in change detection.
+    pub fn add_systems<M, S: IntoScheduleConfigs<ScheduleSystem, M>>(
+        mut self,
+        stage: Stage,
+        systems: impl Fn() -> S + Send + Sync + 'static,
+    ) -> Self {
+        self.added.added_systems.push((stage, Box::new(move || systems().into_configs())));
+        self
+    }
+
+    /// Adds an axiom that plans can use. `usage` is how it is written, such as `Drink(litres)`.
+    /// A parameter called `place` takes any place that a plan can name, and any other a number.
+    pub fn axiom(
+        mut self,
+        usage: &str,
+        run: impl Fn(&mut Agent) -> AxiomResult + Send + Sync + 'static,
+    ) -> Self {
+        self.words.axioms.push(usage.into());
+        self.behaviour.axioms.push(Arc::new(run));
+        self
+    }
+
+    /// Adds a condition that plans can use, such as `ThirstAbove(litres)`.
+    pub fn condition(
+        mut self,
+        usage: &str,
+        holds: impl Fn(&Agent) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.words.conditions.push(usage.into());
+        self.behaviour.conditions.push(Arc::new(holds));
+        self
+    }
+
+    /// Checks what was added, loads the scenario, and deploys both armies.
+    pub fn build(self) -> Result<Battle, BuildError> {
+        let Self { scenario, seed, added, words, behaviour } = self;
+        words.check().map_err(BuildError::Word)?;
+        let scenario = match scenario {
+            ScenarioInput::Source(source) => source.load_with(&words),
+            // It may have been loaded with other words, or with the same in another order.
+            ScenarioInput::Loaded(it) => Scenario::parse_with(it.name(), it.to_ron(), &[], &words),
+        };
+        let scenario = scenario.map_err(BuildError::Scenario)?;
+        refuse_repeats(&added)?;
+
+        let behaviour = (!words.is_empty()).then_some(behaviour);
+        let mut registry = built_in(behaviour.clone());
+        registry.shared.extend(added.shared);
+        registry.units.extend(added.units);
+        registry.added_systems = added.added_systems;
+        let mut battle = Battle::start(registry, &scenario, seed);
+        check_systems(&mut battle, &built_in(behaviour)).map_err(BuildError::System)?;
+        state_hash(&battle.world).map_err(BuildError::State)?;
+        Ok(battle)
+    }
+}
+
+fn refuse_repeats(added: &Registry) -> Result<(), BuildError> {
+    let mut seen = BTreeSet::new();
+    let shared = added.shared.iter().map(|it| it.name);
+    match shared.chain(added.units.iter().map(|it| it.name)).find(|name| !seen.insert(*name)) {
+        Some(name) => Err(BuildError::State(format!("`{name}` is registered twice"))),
+        None => Ok(()),
+    }
+}
+
+/// `built_in` is the same battle's registry with nothing of the user's in it.
+fn check_systems(battle: &mut Battle, built_in: &Registry) -> Result<(), String> {
+    let Battle { world, schedule, .. } = battle;
+    tick_schedule(built_in, world).initialize(world).expect("the built-in systems form a chain");
+    let known: BTreeSet<_> = world.components().iter_registered().map(|it| it.id()).collect();
+    if let Err(error) = schedule.initialize(world) {
+        let graph = schedule.graph();
+        let Some((first, second, state)) = graph.conflicting_systems().iter().next() else {
+            return Err(error.to_string(graph, world));
+        };
+        let [first, second] = [first, second].map(|&it| graph.get_node_name(&NodeId::System(it)));
+        let state = state.first().and_then(|&id| world.components().get_name(id));
+        let state = state.map_or("the world".into(), |name| format!("`{}`", name.shortname()));
+        return Err(format!(
+            "the systems `{first}` and `{second}` both use {state} in one stage, in no set order; \
+             order them with `.chain()`, `.before()` or `.after()`"
+        ));
+    }
+    let mut systems = schedule.systems().into_iter().flatten();
+    if let Some((_, system)) = systems.find(|(_, system)| system.has_deferred()) {
+        return Err(format!(
+            "the system `{}` uses `Commands`, and a snapshot would not hold what they add; use \
+             `unit_state` or `shared_state`",
+            system.name().shortname()
+        ));
+    }
+    match world.components().iter_registered().find(|it| !known.contains(&it.id())) {
+        Some(state) => Err(format!(
+            "a system uses `{}`, which is not registered; add it with `unit_state` or `shared_state`",
+            state.name().shortname()
+        )),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,44 @@
+//! Carries out the outputs that wait for the end of the tick: dispatches and waggle dances.
+
+use bevy::prelude::*;
+use warhive_scenario::UnitId;
+
+use crate::{
+    core::{Body, Clock, EventKind, Events, Identity, Roster, Rules},
+    knowledge::{SharedBlackboards, Superiors},
+    omniscient::messaging::{Deferred, MessageQueue, PendingOutputs},
+};
+
+/// Their events take the places in the tick at which the outputs were left.
+pub fn carry_out_deferred(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    roster: Res<Roster>,
+    mut pending: ResMut<PendingOutputs>,
+    mut message_queue: ResMut<MessageQueue>,
+    mut boards: ResMut<SharedBlackboards>,
+    mut events: ResMut<Events>,
+    units: Query<(&Identity, &Body, &Superiors)>,
+) {
+    let Some(&(mut merged, ..)) = pending.deferred.first() else { return };
+    let mut later = events.list.split_off(merged).into_iter();
+    let find = |id: UnitId| {
+        let (unit, body, superiors) = units.get(*roster.0.get(id.index())?).ok()?;
+        Some((unit, body, superiors.captain.map(|captain| captain.id)))
+    };
+    for (place, unit, output) in pending.deferred.drain(..) {
+        events.list.extend(later.by_ref().take(place - merged));
+        merged = place;
+        match output {
+            Deferred::Dispatch(dispatch) => {
+                dispatch.carry(&rules, *clock, &unit, find, &mut message_queue, &mut events.list);
+            }
+            Deferred::WaggleDance(note) => {
+                let (site, amount, news) =
+                    (note.site, note.amount, boards[unit.side].note_site(note));
+                events.record(&unit, EventKind::WaggleDance { site, amount, news });
+            }
+        }
+    }
+    events.list.extend(later);
+}

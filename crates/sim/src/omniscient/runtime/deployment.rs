@@ -1,0 +1,76 @@
+//! Puts both armies on the field.
+
+use std::f32::consts::PI;
+
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
+use warhive_scenario::{Mode, PerSide, Rank, Scenario, Side};
+use warhive_tactics::{Purpose, RandomStreams, in_disc};
+
+use super::{mechanisms::Mechanisms, snapshot::storage_key};
+use crate::{
+    core::{Identity, NewUnit, Registry, Roster, Rules, Start},
+    omniscient::world::{generate_map, publish},
+};
+
+/// The state before the first tick.
+pub fn opening(registry: Mechanisms, scenario: &Scenario, seed: u64) -> World {
+    let rng = RandomStreams { seed };
+    let (terrain, sites) = generate_map(scenario, rng);
+    let rules = Rules::new(scenario, rng, terrain);
+    let start = Start { armies: PerSide::from_fn(|side| army(&rules, side)), rules, sites };
+
+    let mut world = registry.empty_world();
+    registry.shared.iter().for_each(|state| (state.create)(&start, &mut world));
+    let mut units: Vec<_> = Side::BOTH.into_iter().flat_map(|side| &start.armies[side]).collect();
+    units.sort_by_cached_key(|it| storage_key(&start.rules, it.identity.id, it.position));
+    world.insert_resource(Roster(vec![Entity::PLACEHOLDER; units.len()]));
+    units.into_iter().for_each(|unit| enrol(&registry, unit, &mut world));
+    registry.preparations.iter().for_each(|prepare| prepare(&start, &mut world));
+    world.run_system_once(publish).expect("its resources were just inserted");
+    world
+}
+
+/// Spawns a unit, with all the state that is registered for units.
+pub fn enrol(registry: &Registry, unit: &NewUnit, world: &mut World) {
+    let mut entity = world.spawn_empty();
+    registry.units.iter().for_each(|state| (state.create)(unit, &mut entity));
+    let entity = entity.id();
+    let (roster, index) = (&mut world.resource_mut::<Roster>().0, unit.identity.id.index());
+    roster.resize(roster.len().max(index + 1), entity);
+    roster[index] = entity;
+}
+
+fn army(rules: &Rules, side: Side) -> Vec<NewUnit> {
+    let deployed = &rules.scenario.orders_of_battle[side];
+    let has_ranks = rules.mode(side) != Mode::Leaderless;
+    let units = deployed.units.iter().zip(1..).map(|(unit, number)| {
+        let identity = Identity {
+            id: deployed.id(number as usize - 1),
+            side,
+            rank: if has_ranks { unit.rank } else { Rank::Private },
+            kind: unit.kind,
+            group: unit.group,
+            number,
+            home_spot: home_spot(rules, side, number),
+        };
+        let (position, facing) = match unit.stand {
+            Some((position, facing)) => {
+                // Without this unevenness, every seed of a pitched battle would begin alike.
+                let mut rng = rules.rng.stream(Purpose::Deploy, identity.id, 0);
+                (position + in_disc(&mut rng, 0.15), facing)
+            }
+            None => (identity.home_spot, rules.terrain.base(side).forward),
+        };
+        NewUnit { identity, position, facing }
+    });
+    units.collect()
+}
+
+/// A sunflower's spiral fills the yard evenly. Recruits start again from its centre.
+pub fn home_spot(rules: &Rules, side: Side, number: u32) -> Vec2 {
+    let base = rules.terrain.base(side);
+    let size = rules.scenario.orders_of_battle[side].units.len() as u32;
+    let outwards = (((number - 1) % size) as f32 + 0.5) / size.max(12) as f32;
+    let turn = Vec2::from_angle(number as f32 * PI * (3.0 - 5f32.sqrt()));
+    base.yard + turn.rotate(base.forward) * outwards.sqrt() * 0.85 * base.radius
+}

@@ -1,0 +1,40 @@
+//! Runs a battle: deployment, the tick, snapshots, a person's inputs, and the ending.
+
+mod battle;
+mod builder;
+mod deferred;
+mod deployment;
+mod input;
+mod intervention;
+mod mechanisms;
+mod plugin;
+mod recruitment;
+mod referee;
+mod snapshot;
+mod tick;
+
+pub use battle::Battle;
+pub use builder::{BattleBuilder, BuildError, ScenarioInput};
+use deferred::carry_out_deferred;
+use input::{Inputs, apply_inputs};
+use intervention::intervene;
+pub use plugin::{BattleClock, BattleEvent, StepBattle, WarhivePlugin};
+use recruitment::{Recruitment, recruit};
+pub(super) use referee::Referee;
+use referee::conclude;
+pub use referee::{Outcome, Tally};
+pub use snapshot::Snapshot;
+
+use crate::core::{Registry, Stage};
+
+fn register(registry: &mut Registry) {
+    registry.shared_state(|start| Recruitment::new(&start.rules));
+    registry.shared_state(|start| Referee::new(&start.rules));
+    registry.shared_state(|_| Inputs::default());
+
+    registry.system(Stage::Input, intervene);
+    registry.system(Stage::Input, apply_inputs);
+    registry.system(Stage::Supply, recruit);
+    registry.system(Stage::Conclude, carry_out_deferred);
+    registry.system(Stage::Conclude, conclude);
+}

@@ -1,0 +1,101 @@
+//! The whole state of a battle as plain data, and its hash. The registry says what that state is.
+
+use std::{
+    panic::{RefUnwindSafe, UnwindSafe},
+    sync::Arc,
+};
+
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
+use warhive_scenario::UnitId;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::mechanisms::Mechanisms;
+use crate::{
+    core::{Body, Encoded, Identity, Roster, Rules, SavedColumn, SavedResource, ThinkSchedule},
+    omniscient::world::publish,
+};
+
+/// The side of a square of ground whose units are stored together, in metres.
+const STORED_TOGETHER: f32 = 24.0;
+
+/// Those who think together and stand together are stored so, and a tick reads memory in runs.
+pub(super) fn storage_key(rules: &Rules, id: UnitId, position: Vec2) -> (u32, [u32; 2]) {
+    (ThinkSchedule::turn_of(rules, id), (position / STORED_TOGETHER).as_uvec2().to_array())
+}
+
+/// A battle at one tick. See [`Battle::snapshot`](crate::Battle::snapshot).
+#[derive(Clone)]
+pub struct Snapshot(Arc<Saved>);
+
+struct Saved {
+    registry: Mechanisms,
+    shared: Vec<Box<dyn SavedResource>>,
+    units: Vec<Box<dyn SavedColumn>>,
+    /// By id.
+    storage_keys: Vec<(u32, [u32; 2])>,
+}
+
+// It is never changed, so a panic cannot leave it half changed.
+impl UnwindSafe for Saved {}
+impl RefUnwindSafe for Saved {}
+
+impl Snapshot {
+    pub(super) fn of(world: &World) -> Self {
+        let (registry, rules) = (world.resource::<Mechanisms>(), world.resource::<Rules>());
+        let key = |&entity: &Entity| {
+            let (unit, body) = world.entity(entity).components::<(&Identity, &Body)>();
+            storage_key(rules, unit.id, body.position)
+        };
+        Self(Arc::new(Saved {
+            registry: registry.clone(),
+            shared: registry.shared.iter().map(|state| (state.save)(world)).collect(),
+            units: registry.units.iter().map(|state| (state.save)(world)).collect(),
+            storage_keys: world.resource::<Roster>().0.iter().map(key).collect(),
+        }))
+    }
+
+    /// About how many bytes it holds, erring high. A unit's share of the officers' lists and of
+    /// the messages in flight is put at its own size again.
+#[doc(hidden)] pub fn rough_size(&self) -> usize {
+        2 * self.0.units.iter().map(|column| column.bytes()).sum::<usize>()
+    }
+
+    pub(super) fn to_world(&self) -> World {
+        let Saved { registry, shared, units, storage_keys } = &*self.0;
+        let mut world = registry.empty_world();
+        shared.iter().for_each(|state| state.restore(&mut world));
+
+        let mut ids: Vec<_> = (0..storage_keys.len() as u32).map(UnitId).collect();
+        ids.sort_by_key(|id| storage_keys[id.index()]);
+        let mut roster = vec![Entity::PLACEHOLDER; ids.len()];
+        for id in ids {
+            let mut entity = world.spawn_empty();
+            units.iter().for_each(|column| column.restore(id, &mut entity));
+            roster[id.index()] = entity.id();
+        }
+        world.insert_resource(Roster(roster));
+        world.run_system_once(publish).expect("its resources were just inserted");
+        world
+    }
+}
+
+/// An error names the state that could not be serialised.
+pub fn state_hash(world: &World) -> Result<u64, String> {
+    let (registry, mut hasher) = (world.resource::<Mechanisms>(), Xxh3Default::new());
+    let mut feed = |name: &str, encoded: Encoded| {
+        let mut bytes = encoded.map_err(|error| format!("`{name}` cannot be hashed: {error}"))?;
+        hasher.update(&bytes);
+        bytes.clear();
+        Ok::<_, String>(bytes)
+    };
+    let mut buffer = Vec::new();
+    for state in &registry.shared {
+        buffer = feed(state.name, (state.encode)(world, buffer))?;
+    }
+    for &entity in &world.resource::<Roster>().0 {
+        for state in &registry.units {
+            buffer = feed(state.name, (state.encode)(world.entity(entity), buffer))?;
+        }
+    }
+    Ok(hasher.digest())
+}

@@ -1,0 +1,304 @@
+//! A battle's past: its log, its figures, and enough snapshots to go back to any tick.
+
+use std::path::Path;
+
+use warhive_scenario::{Input, Side};
+use warhive_sim::{Battle, Event, EventKind, SideStatus, Snapshot};
+
+use crate::{
+    narrator::{Line, Narrator},
+    record::StaffRecord,
+};
+
+/// The snapshots kept hold about this many bytes at most. Past that, every other one is dropped.
+const MOST_BYTES: usize = 256 << 20;
+
+/// Simulated seconds between snapshots, until memory runs short.
+const FIRST_INTERVAL: u32 = 4;
+
+/// When the log is this long, its oldest aside goes to make room.
+const LONGEST_LOG: usize = 5_000;
+
+/// When there are this many samples, every other one is dropped.
+const MOST_SAMPLES: usize = 2_000;
+
+/// A line of the log, with the event that it tells of.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The words.
+    pub line: Line,
+    /// The event.
+    pub event: Event,
+}
+
+/// Steps one battle, and can take it back. Going back and playing on gives the same battle,
+/// with everything that was given to [`input`](Self::input).
+pub struct History {
+    narrator: Narrator,
+    /// The first is the opening. All are from before that tick's inputs.
+    checkpoints: Vec<(u32, Snapshot, Narrator)>,
+    interval: u32,
+    most_bytes: usize,
+    /// Each with the tick that it was given after.
+    inputs: Vec<(u32, Input)>,
+    /// How many of them the battle has been given.
+    given: usize,
+    log: Vec<Entry>,
+    samples: Vec<(u32, [SideStatus; 2])>,
+    sample_interval: u32,
+    staff: StaffRecord,
+    furthest: u32,
+    has_ended: bool,
+}
+
+impl History {
+    /// Starts the history of a battle that has yet to begin. It takes on a saved battle's inputs.
+    pub fn new(battle: &Battle) -> Self {
+        Self {
+            narrator: Narrator::default(),
+            checkpoints: vec![(battle.tick(), battle.snapshot(), Narrator::default())],
+            interval: FIRST_INTERVAL * battle.tick_rate(),
+            most_bytes: MOST_BYTES,
+            inputs: battle
+                .scenario()
+                .saved_on(battle.seed())
+                .map_or(Vec::new(), |it| it.inputs.clone()),
+            staff: StaffRecord::new(battle),
+            given: 0,
+            log: Vec::new(),
+            samples: vec![(battle.tick(), Side::BOTH.map(|side| battle.side(side)))],
+            sample_interval: battle.tick_rate() / 2,
+            furthest: battle.tick(),
+            has_ended: false,
+        }
+    }
+
+    /// The latest tick that has been reached, and whether the battle ends there.
+    pub fn furthest(&self) -> (u32, bool) {
+        (self.furthest, self.has_ended)
+    }
+
+    /// The log, as far as the furthest tick.
+    pub fn log(&self) -> &[Entry] {
+        &self.log
+    }
+
+    /// Both sides at regular ticks, as far as the furthest.
+    pub fn samples(&self) -> &[(u32, [SideStatus; 2])] {
+        &self.samples
+    }
+
+    pub fn staff(&self) -> &StaffRecord {
+        &self.staff
+    }
+
+    /// Those that the battle has been given, each with the tick that it was given after.
+    pub fn inputs(&self) -> &[(u32, Input)] {
+        &self.inputs[..self.given]
+    }
+
+    /// Runs one tick, and returns its lines of the log.
+    pub fn step(&mut self, battle: &mut Battle) -> Vec<Entry> {
+        if battle.outcome().is_some() {
+            return Vec::new();
+        }
+        battle.stop_replaying();
+        while let Some(&(_, input)) = self.inputs.get(self.given).filter(|it| it.0 == battle.tick())
+        {
+            // One is refused only if a saved battle has gone differently, which its hash will show.
+            _ = battle.input(input);
+            self.given += 1;
+        }
+        battle.step();
+        let tell = |event: &Event| {
+            Some(Entry { line: self.narrator.narrate(battle, event)?, event: event.clone() })
+        };
+        let mut entries: Vec<_> = battle.events().iter().filter_map(tell).collect();
+        if battle.tick() > self.furthest {
+            entries.splice(..0, self.staff.follow(battle));
+            self.record(battle, &entries);
+        } else {
+            let later = &self.log[self.log.partition_point(|it| it.event.tick < battle.tick())..];
+            let now = later.iter().take_while(|it| it.event.tick == battle.tick());
+            entries.splice(
+                ..0,
+                now.filter(|it| matches!(it.event.kind, EventKind::Aim { .. })).cloned(),
+            );
+        }
+        entries
+    }
+
+    fn record(&mut self, battle: &Battle, entries: &[Entry]) {
+        let tick = battle.tick();
+        (self.furthest, self.has_ended) = (tick, battle.outcome().is_some());
+        for entry in entries {
+            if self.log.len() >= LONGEST_LOG {
+                self.log.remove(self.log.iter().position(|old| !old.line.is_key).unwrap_or(0));
+            }
+            self.log.push(entry.clone());
+        }
+        if self.samples.len() >= MOST_SAMPLES {
+            self.sample_interval *= 2;
+            self.samples.retain(|(at, _)| at.is_multiple_of(self.sample_interval));
+        }
+        if tick.is_multiple_of(self.sample_interval) || self.has_ended {
+            self.samples.push((tick, Side::BOTH.map(|side| battle.side(side))));
+        }
+        if tick.is_multiple_of(self.interval) {
+            self.checkpoints.push((tick, battle.snapshot(), self.narrator.clone()));
+            while self.checkpoints.len() > 1 && self.bytes() > self.most_bytes {
+                self.interval = self.interval.saturating_mul(2);
+                let opening = self.checkpoints[0].0;
+                self.checkpoints
+                    .retain(|(at, ..)| *at == opening || at.is_multiple_of(self.interval));
+            }
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.checkpoints.iter().map(|(_, snapshot, _)| snapshot.rough_size()).sum()
+    }
+
+    /// Jumps as near to `tick` as it can without passing it. [`step`](Self::step) does the rest.
+    pub fn jump_towards(&mut self, battle: &mut Battle, tick: u32) {
+        let index = self.checkpoints.partition_point(|(at, ..)| *at <= tick).saturating_sub(1);
+        let (at, snapshot, narrator) = &self.checkpoints[index];
+        if !(*at..=tick).contains(&battle.tick()) {
+            battle.restore(snapshot);
+            self.narrator = narrator.clone();
+            self.given = self.inputs.partition_point(|(after, _)| after < at);
+        }
+    }
+
+    /// The text of a file at `path` that fights this battle again, with the inputs so far.
+    pub fn as_saved_battle(&self, battle: &Battle, path: &Path) -> Result<String, String> {
+        let text = battle.as_saved_battle(path, self.inputs());
+        match text.len() <= warhive_scenario::LARGEST_FILE_BYTES {
+            true => Ok(text),
+            false => Err("so many inputs would not fit in the 1 MiB that a file may have; go back to an earlier moment".into()),
+        }
+    }
+
+    /// Gives the battle an input. Whatever had happened after this tick is forgotten.
+    pub fn input(&mut self, battle: &mut Battle, input: Input) -> Result<(), &'static str> {
+        if battle.outcome().is_some() {
+            return Err("the battle is over");
+        }
+        battle.input(input)?;
+        let now = battle.tick();
+        self.inputs.truncate(self.given);
+        self.inputs.push((now, input));
+        self.given += 1;
+        self.checkpoints.retain(|(at, ..)| *at <= now);
+        self.log.retain(|entry| entry.event.tick <= now);
+        self.samples.retain(|(at, _)| *at <= now);
+        self.staff.forget_after(now);
+        (self.furthest, self.has_ended) = (now, false);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use warhive_scenario::{Pad, Scenario, ScenarioSource, UnitId};
+
+    fn start() -> (Battle, History) {
+        let battle = Battle::new(&ScenarioSource::built_in("ambush").load().unwrap(), 1);
+        let history = History::new(&battle);
+        (battle, history)
+    }
+
+    fn seek(battle: &mut Battle, history: &mut History, tick: u32) -> u64 {
+        history.jump_towards(battle, tick);
+        while battle.tick() < tick && battle.outcome().is_none() {
+            history.step(battle);
+        }
+        battle.state_hash()
+    }
+
+    fn lines(history: &History) -> Vec<Line> {
+        history.log().iter().map(|entry| entry.line.clone()).collect()
+    }
+
+    #[test]
+    fn going_back_and_forth_gives_the_battle_and_the_log_of_an_unbroken_run() {
+        let ticks = [0, 1, 80, 81, 333, 900, u32::MAX];
+        let (mut battle, mut unbroken) = start();
+        let hashes = ticks.map(|tick| seek(&mut battle, &mut unbroken, tick));
+        let (mut battle, mut history) = start();
+        for index in [4, 1, 5, 2, 0, 6, 3, 6] {
+            assert_eq!(seek(&mut battle, &mut history, ticks[index]), hashes[index]);
+        }
+        assert_eq!(lines(&history), lines(&unbroken));
+    }
+
+    #[test]
+    fn an_input_is_played_again_and_one_given_earlier_replaces_it() {
+        let (mut battle, mut history) = start();
+        let untouched = seek(&mut battle, &mut history, 600);
+        let drive = Input::Drive(UnitId(0), Pad::steering(bevy_math::Vec2::Y));
+        seek(&mut battle, &mut history, 160);
+        history.input(&mut battle, drive).unwrap();
+        assert_eq!(history.furthest(), (160, false));
+        let driven = seek(&mut battle, &mut history, 600);
+        assert_ne!(driven, untouched);
+        for tick in [160, 100, 161] {
+            seek(&mut battle, &mut history, tick);
+            assert_eq!(seek(&mut battle, &mut history, 600), driven);
+        }
+        seek(&mut battle, &mut history, 50);
+        history.input(&mut battle, Input::Release(UnitId(0))).unwrap();
+        seek(&mut battle, &mut history, 600);
+        assert!(!battle.unit(UnitId(0)).is_driven);
+    }
+
+    #[test]
+    fn a_what_if_saved_as_a_scenario_is_the_same_battle() {
+        use warhive_scenario::{Deed::*, OrderKind};
+        let source = ScenarioSource::built_in("raid")
+            .with(["aggressors.units.1.count=9", "actions.Gather.steps.0.1=Run"]);
+        let mut battle = Battle::new(&source.load().unwrap(), 11);
+        let mut history = History::new(&battle);
+        let deeds = [
+            (0, 4, Wound),
+            (307, 9, Kill),
+            (307, 41, Reinforce(6)),
+            (900, 14, CutMessages),
+            (1_333, 0, Command(OrderKind::Muster)),
+            (1_500, 14, RestoreMessages),
+        ];
+        for (tick, unit, deed) in deeds {
+            seek(&mut battle, &mut history, tick);
+            history.input(&mut battle, Input::Intervene(UnitId(unit), deed)).unwrap();
+        }
+        seek(&mut battle, &mut history, 1_501);
+        assert_eq!(battle.unit(UnitId(9)).fell, Some(308));
+        assert_eq!(battle.side(Side::Aggressors).tally.recruited, 6);
+        let saved = Scenario::parse(
+            "saved",
+            &history.as_saved_battle(&battle, "saved".as_ref()).unwrap(),
+            &[],
+        )
+        .unwrap();
+        let mut again = Battle::new(&saved, saved.seed());
+        let mut unbroken = History::new(&again);
+        assert_eq!(
+            seek(&mut again, &mut unbroken, u32::MAX),
+            seek(&mut battle, &mut history, u32::MAX)
+        );
+    }
+
+    #[test]
+    fn snapshots_are_thinned_to_stay_under_the_cap() {
+        let (mut battle, mut history) = start();
+        history.most_bytes = 5 * history.bytes();
+        let (middle, end) =
+            (seek(&mut battle, &mut history, 700), seek(&mut battle, &mut history, 1_600));
+        assert!(
+            (2..=5).contains(&history.checkpoints.len()) && history.bytes() <= history.most_bytes
+        );
+        assert_eq!([700, 1_600].map(|tick| seek(&mut battle, &mut history, tick)), [middle, end]);
+    }
+}

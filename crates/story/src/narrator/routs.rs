@@ -1,0 +1,119 @@
+//! The log's lines about morale. Units rout by the hundred, so it tells of the bodies that they
+//! belong to: the first to run, the breaking of a group, and its rally.
+
+use std::collections::BTreeMap;
+
+use warhive_scenario::Side;
+use warhive_sim::{Battle, Event, EventKind, Strain};
+
+/// A body of troops has broken when this share of it has run, and rallied at half of that.
+const BROKEN: f32 = 0.3;
+
+/// In words that follow "because of".
+pub fn strain_in_words(strain: Strain) -> &'static str {
+    match strain {
+        Strain::Losses => "losses nearby",
+        Strain::Wounds => "wounds",
+        Strain::Flank => "blows from flank and rear",
+        Strain::Flight => "others running",
+        Strain::Fatigue => "fatigue",
+        Strain::CaptainLost => "a captain's fall",
+        Strain::GeneralLost => "the General's fall",
+        Strain::Shaken => "having run before",
+    _ => unreachable!(),
+}
+}
+
+/// The commonest causes of some routs, as in "others running (31) and wounds (4)".
+pub fn causes_in_words(ranked: &[(Strain, u32)]) -> String {
+    let mut causes: Vec<_> = ranked
+        .iter()
+        .take(3)
+        .map(|(cause, count)| format!("{} ({count})", strain_in_words(*cause)))
+        .collect();
+    let last = causes.pop().unwrap_or_default();
+    if causes.is_empty() { last } else { format!("{} and {last}", causes.join(", ")) }
+}
+
+#[derive(Clone, Debug, Default)]
+struct GroupRouts {
+    size: u32,
+    /// Routs, less rallies.
+    gone: u32,
+    /// Since it last rallied.
+    causes: [u32; Strain::ALL.len()],
+    is_broken: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct RoutNarrator {
+    /// By side and group.
+    bodies: BTreeMap<(Side, Option<u8>), GroupRouts>,
+    /// The kinds of event of which each side's first has been told.
+    told: Vec<(Side, std::mem::Discriminant<EventKind>)>,
+}
+
+impl RoutNarrator {
+    /// An event in words, and whether it is a turning point.
+    pub fn tell(&mut self, battle: &Battle, event: &Event) -> Option<(String, bool)> {
+        use EventKind::*;
+        if !matches!(event.kind, Waver { .. } | Rout { .. } | Rallied | Capture { .. }) {
+            return None;
+        }
+        let (side, unit) = (event.side?, battle.unit(event.unit?));
+        let kind = (side, std::mem::discriminant(&event.kind));
+        let is_first = !self.told.contains(&kind);
+        self.told.extend(is_first.then_some(kind));
+
+        let army = &battle.scenario().orders_of_battle[side];
+        let group = army.deployed_unit(unit.id).and_then(|deployed_unit| deployed_unit.group);
+        let body = self.bodies.entry((side, group)).or_insert_with(|| GroupRouts {
+            size: army.units.iter().filter(|deployed_unit| deployed_unit.group == group).count()
+                as u32,
+            ..GroupRouts::default()
+        });
+        let (name, is_named) = (unit.name(), unit.given_name.is_some());
+        let whole = unit.group.unwrap_or("the line");
+        let of_group = unit.group.map_or(String::new(), |group| format!(" of {group}"));
+        // One of a handful makes no news by running.
+        let enough = (BROKEN * body.size as f32).max(3.0);
+        match event.kind {
+            Waver { cause } if is_first => Some((
+                format!("{name}{of_group} is the first to waver: {}", strain_in_words(cause)),
+                false,
+            )),
+            Rout { cause } => {
+                body.gone += 1;
+                body.causes[cause as usize] += 1;
+                if !body.is_broken && body.gone as f32 >= enough {
+                    body.is_broken = true;
+                    let causes = causes_in_words(&Strain::ranked(body.causes));
+                    let text = format!(
+                        "panic in {whole}: {} of {} have run, because of {causes}",
+                        body.gone,
+                        body.size.max(body.gone)
+                    );
+                    return Some((text, true));
+                }
+                let runs = if is_first { "is the first to run" } else { "runs" };
+                (is_first || is_named).then(|| {
+                    (format!("{name}{of_group} {runs}: {}", strain_in_words(cause)), is_first)
+                })
+            }
+            Rallied => {
+                body.gone = body.gone.saturating_sub(1);
+                if body.is_broken && body.gone as f32 <= enough / 2.0 {
+                    (body.is_broken, body.causes) = Default::default();
+                    return Some((format!("most of {whole} have rallied"), true));
+                }
+                let rallies = if is_first { "is the first to rally" } else { "rallies" };
+                (is_first || is_named).then(|| (format!("{name}{of_group} {rallies}"), false))
+            }
+            Capture { .. } if is_named => Some((format!("{name} is taken prisoner"), true)),
+            Capture { .. } if is_first => {
+                Some((format!("{name} is the first to be taken prisoner"), false))
+            }
+            _ => None,
+        }
+    }
+}

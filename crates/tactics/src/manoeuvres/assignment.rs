@@ -1,0 +1,252 @@
+//! Gives a manoeuvre's parts to an army's bodies, and fixes their places on the ground.
+
+use bevy_math::prelude::*;
+use warhive_scenario::{
+    Anchor, Arm, Cues, Manoeuvre, Occasion, Part, Purpose, Spot, Step, Takes, Wing,
+};
+
+use super::ground::GoodGround;
+use crate::{
+    picture::KnownBody,
+    task::{BodyTask, Goal, TaskStep},
+};
+
+/// An army is weaker, or stronger, by this ratio of worth.
+const UNEQUAL: f32 = 1.15;
+
+/// Bodies more than this many metres apart are not in one line.
+const APART: f32 = 5.0;
+
+/// A line that forms abreast moves at most this many metres to cover the enemy's middle.
+const SIDESTEP: f32 = 10.0;
+
+/// A body with this share of the frontage that it should have does not form again.
+const NEARLY: f32 = 0.85;
+
+/// How two armies stand to one another.
+pub struct Layout<'a> {
+    pub friends: &'a [KnownBody],
+    pub enemies: &'a [KnownBody],
+    /// Whether each friend is his to move.
+    pub is_free: &'a dyn Fn(&KnownBody) -> bool,
+    /// The middle of the bodies that fight hand to hand, and their whole frontage.
+    pub line: Vec2,
+    pub width: f32,
+    pub enemy_middle: Vec2,
+    /// The way to the enemy.
+    pub axis: Vec2,
+    pub ground: GoodGround,
+    /// Those that his groups were drawn up with, and the metres between their files.
+    pub frontages: &'a [f32],
+    pub spacing: f32,
+}
+
+pub(super) fn middle_of<'a>(bodies: impl Iterator<Item = &'a KnownBody>) -> Option<Vec2> {
+    let (sum, count) = bodies
+        .fold((Vec2::ZERO, 0.0), |(sum, count), it| (sum + it.centre * it.count, count + it.count));
+    (count > 0.0).then(|| sum / count)
+}
+
+/// Where a body would stand on one wing of the others, if there are any.
+pub(super) fn beside_the_line(
+    body: &KnownBody,
+    friends: &[KnownBody],
+    axis: Vec2,
+    wing: f32,
+) -> Option<Vec2> {
+    let others = friends.iter().filter(|it| it.group != body.group && it.arm() != Arm::Bows);
+    let largest = others.clone().max_by(|a, b| a.count.total_cmp(&b.count))?;
+    // Those that are already out on a wing are no part of the line.
+    let in_line = others.filter(|it| it.gap(largest) < APART);
+    let edge = in_line
+        .map(|it| wing * axis.perp_dot(it.centre - largest.centre) + it.half.y)
+        .fold(0.0, f32::max);
+    Some(largest.centre + axis.perp() * wing * (edge + body.half.y))
+}
+
+/// The task of a body that has been given none: it stands, and marches to any fight.
+pub fn in_reserve(axis: Vec2) -> BodyTask {
+    let steps = [TaskStep::Hold(Cues { pinned: true, ..Default::default() })].into_iter().collect();
+    BodyTask {
+        issued: 0,
+        purpose: Purpose::Reserve,
+        axis,
+        wing: 1.0,
+        frontage: None,
+        steps,
+        step: 0,
+        elapsed: 0.0,
+    }
+}
+
+impl<'a> Layout<'a> {
+    /// `None` unless both sides have a body.
+    pub fn of(
+        friends: &'a [KnownBody],
+        enemies: &'a [KnownBody],
+        is_free: &'a dyn Fn(&KnownBody) -> bool,
+    ) -> Option<Self> {
+        let in_line = friends.iter().filter(|it| it.arm() != Arm::Bows);
+        let line = middle_of(in_line.clone()).or(middle_of(friends.iter()))?;
+        let enemy_middle = middle_of(enemies.iter())?;
+        // Two lines that face each other keep their axis, though one is a little to the side.
+        let facing =
+            friends.iter().map(|it| it.facing * it.count).sum::<Vec2>().normalize_or_zero();
+        let to_enemy = (enemy_middle - line).normalize_or(Vec2::X);
+        let width = in_line.map(|it| 2.0 * it.half.y).sum::<f32>().max(10.0);
+        let is_before_it =
+            facing.dot(to_enemy) > 0.0 && facing.perp_dot(enemy_middle - line).abs() < width / 3.0;
+        let axis = if is_before_it { facing } else { to_enemy };
+        Some(Self {
+            friends,
+            enemies,
+            is_free,
+            line,
+            width,
+            enemy_middle,
+            axis,
+            ground: Default::default(),
+            frontages: &[],
+            spacing: 1.0,
+        })
+    }
+
+    /// The middle of the enemy's front.
+    pub fn enemy_front(&self) -> Vec2 {
+        let depth =
+            |it: &KnownBody| (it.centre - self.enemy_middle).dot(self.axis) - it.extent(self.axis);
+        self.enemy_middle + self.axis * self.enemies.iter().map(depth).fold(0.0, f32::min)
+    }
+
+    fn holds(&self, occasion: Occasion) -> bool {
+        let worth = |bodies: &[KnownBody]| bodies.iter().map(KnownBody::worth).sum::<f32>();
+        let is_engaged = self.friends.iter().any(|it| it.is_engaged);
+        match occasion {
+            Occasion::Apart => !is_engaged,
+            Occasion::Engaged => is_engaged,
+            Occasion::Weaker => UNEQUAL * worth(self.friends) < worth(self.enemies),
+            Occasion::Stronger => worth(self.friends) > UNEQUAL * worth(self.enemies),
+        }
+    }
+
+    fn leftness(&self, body: &KnownBody) -> f32 {
+        self.axis.perp_dot(body.centre - self.line)
+    }
+
+    /// The bodies that a part takes, of those that are `left`.
+    fn take(&self, part: &Part, wing: f32, left: &mut Vec<usize>) -> Option<Vec<usize>> {
+        let suitability =
+            |index: &usize| part.troops.iter().position(|&arm| arm == self.friends[*index].arm());
+        let mut taken: Vec<_> =
+            left.iter().copied().filter(|it| suitability(it).is_some()).collect();
+        if part.takes.is_none_or(|it| it == Takes::One) {
+            let outness = |index: &usize| wing * self.leftness(&self.friends[*index]);
+            // A body in a fight cannot be sent off, and none crosses the whole army to the other wing.
+            taken.retain(|it| {
+                !self.friends[*it].is_engaged
+                    && (part.wing.is_none() || outness(it) > -self.width / 6.0)
+            });
+            let best = taken.iter().min_by(|a, b| {
+                suitability(a).cmp(&suitability(b)).then(outness(b).total_cmp(&outness(a)))
+            });
+            taken = best.copied().into_iter().collect();
+        }
+        left.retain(|index| !taken.contains(index));
+        (!taken.is_empty() || part.takes == Some(Takes::Any)).then_some(taken)
+    }
+
+    /// `lane` is the body's place to the left of its part's middle, when they stand side by side.
+    fn goal(
+        &self,
+        Spot { anchor, offset }: Spot,
+        body: &KnownBody,
+        wing: f32,
+        lane: f32,
+    ) -> Option<Goal> {
+        let in_lane = |front: Vec2| front + self.axis.rotate(vec2(-body.half.x, lane));
+        let anchor = match anchor {
+            Anchor::Flank => return Some(Goal::Flank(offset)),
+            Anchor::Here => body.centre,
+            Anchor::Line => self.line + self.axis.perp() * self.leftness(body),
+            Anchor::Abreast => {
+                self.line
+                    + self.axis.perp()
+                        * (lane
+                            + self
+                                .axis
+                                .perp_dot(self.enemy_middle - self.line)
+                                .clamp(-SIDESTEP, SIDESTEP))
+            }
+            Anchor::Wing => beside_the_line(body, self.friends, self.axis, wing)?,
+            Anchor::Enemy => in_lane(self.enemy_front()),
+            Anchor::HighGround => in_lane(self.ground.height?),
+            Anchor::Defile => in_lane(self.ground.defile?.0),
+            Anchor::Cover => self.ground.cover[usize::from(wing < 0.0)]?,
+        };
+        Some(Goal::Point(anchor + self.axis.rotate(offset * vec2(1.0, wing))))
+    }
+
+    /// A task for each friend, or `None` if the manoeuvre does not apply. `near` is 1 if its near
+    /// wing is the left, and -1 if it is the right.
+    pub fn assign(&self, manoeuvre: &Manoeuvre, near: f32) -> Option<Vec<BodyTask>> {
+        if !manoeuvre.when.iter().flatten().all(|&it| self.holds(it)) {
+            return None;
+        }
+        let mut tasks = vec![in_reserve(self.axis); self.friends.len()];
+        let mut left: Vec<_> =
+            (0..self.friends.len()).filter(|&it| (self.is_free)(&self.friends[it])).collect();
+        for part in &manoeuvre.parts {
+            let wing = if part.wing == Some(Wing::Far) { -near } else { near };
+            let mut taken = self.take(part, wing, &mut left)?;
+            taken.sort_by(|&a, &b| {
+                self.leftness(&self.friends[a]).total_cmp(&self.leftness(&self.friends[b]))
+            });
+            let formed = |index: usize| {
+                let body = &self.friends[index];
+                let drawn_up = body.group.and_then(|group| self.frontages.get(usize::from(group)));
+                // No line is less than two deep, and none forms again in a fight.
+                let wanted = drawn_up
+                    .filter(|_| !body.is_engaged)
+                    .zip(part.frontage)
+                    .map(|(drawn_up, multiple)| drawn_up * multiple);
+                let frontage =
+                    wanted.map(|it| it.min(body.count * self.spacing / 2.0).max(self.spacing));
+                // One that is to spread out, and has done so already, is left in peace.
+                let is_wide_enough =
+                    |it: &f32| part.frontage >= Some(1.0) && 2.0 * body.half.y >= NEARLY * it;
+                let frontage = frontage.filter(|it| !is_wide_enough(it));
+                (frontage.map_or(*body, |it| body.with_frontage(it)), frontage)
+            };
+            let mut edge = -taken.iter().map(|&it| formed(it).0.half.y).sum::<f32>();
+            for index in taken {
+                let (body, frontage) = &formed(index);
+                let lane = edge + body.half.y;
+                edge = lane + body.half.y;
+                let step = |step: &Step| match *step {
+                    Step::Go(movement, spot) => {
+                        Some(TaskStep::Go(movement, self.goal(spot, body, wing, lane)?))
+                    }
+                    Step::Hold(cues) => Some(TaskStep::Hold(cues)),
+                    Step::Escort(cues) => Some(TaskStep::Escort(cues)),
+                    Step::Attack => Some(TaskStep::Attack),
+                    Step::Rush => Some(TaskStep::Rush),
+                };
+                let steps = part.steps.iter().map(step).collect::<Option<_>>()?;
+                tasks[index] = BodyTask {
+                    purpose: part.purpose,
+                    wing,
+                    frontage: *frontage,
+                    steps,
+                    ..in_reserve(self.axis)
+                };
+            }
+        }
+        Some(tasks)
+    }
+
+    /// Every body stands where it is.
+    pub fn standing(&self) -> Vec<BodyTask> {
+        let steps = [TaskStep::Hold(Default::default())].into_iter().collect();
+        vec![BodyTask { purpose: Purpose::Pin, steps, ..in_reserve(self.axis) }; self.friends.len()]
+    }
+}

@@ -1,0 +1,274 @@
+//! How the officer of a body carries out his task. The rehearsal moves its blocks by these same rules.
+
+mod initiative;
+mod route;
+
+use bevy_math::prelude::*;
+use warhive_scenario::{Arm, Cues, Movement};
+use warhive_terrain::Land;
+
+use super::assignment::{beside_the_line, middle_of};
+use crate::{
+    picture::KnownBody,
+    task::{BodyTask, Call, Goal, TaskStep},
+};
+
+/// A body this near to its goal, in metres, has reached it.
+const ARRIVED: f32 = 5.0;
+
+/// Foot walk to within this many metres of the enemy before they charge, and horse this many.
+const CHARGE_RANGE: (f32, f32) = (14.0, 34.0);
+
+/// An enemy is coming on if he closes faster than this, in metres a second.
+pub const COMING: f32 = 0.5;
+
+/// The metres between the line and a body that escorts it.
+const INTERVAL: f32 = 7.0;
+
+/// A march that has taken this many seconds is given up, and the next step begun.
+const LONGEST_MARCH: f32 = 90.0;
+
+/// A body waits if it is this many metres ahead of this share of the rest of its line, but not
+/// once its attack has lasted this many seconds.
+const AHEAD: (f32, f32, f32) = (6.0, 0.6, 150.0);
+
+/// The enemy is pinned once this share of those who fight hand to hand are within this many metres of a fight.
+const PINNED: (f32, f32) = (0.45, 10.0);
+
+/// What counts for or against an enemy as a target, in metres.
+const SPEARS_IN_FRONT: f32 = 200.0;
+const EASY_PREY: f32 = 15.0;
+
+/// Spears shelter the bows that are within this many metres of them.
+const SHELTER: f32 = 18.0;
+
+/// What an officer knows of the bodies around his own.
+pub struct Surroundings<'a> {
+    pub land: &'a Land,
+    pub own: &'a KnownBody,
+    /// His own is among them.
+    pub friends: &'a [KnownBody],
+    pub enemies: &'a [KnownBody],
+}
+
+impl Surroundings<'_> {
+    fn call(&self, movement: Movement, place: Vec2, facing: Vec2) -> Call {
+        let room = (self.own.half.y + 2.0).min(self.land.size.min_element() / 4.0);
+        let place = if movement == Movement::Charge {
+            place
+        } else {
+            place.clamp(Vec2::splat(room), self.land.size - room)
+        };
+        let from = if movement == Movement::Hold { self.own.centre } else { place };
+        Call { movement, place, target: from + facing * 200.0 }
+    }
+
+    /// A body that has the enemy somewhere before its front need not turn for him.
+    fn facing_for(&self, enemy: &KnownBody) -> Vec2 {
+        let own = self.own;
+        match own.faces(enemy) {
+            true => own.facing,
+            false => (enemy.nearest_point(own.centre) - own.centre).normalize_or(own.facing),
+        }
+    }
+
+    fn hold(&self, facing: Vec2) -> Call {
+        self.call(Movement::Hold, self.own.centre, facing)
+    }
+
+    /// The part of an enemy to make for. A line goes straight on, and does not crowd to his middle.
+    fn aim_at(&self, enemy: &KnownBody) -> Vec2 {
+        let own = self.own;
+        let (local, reach) =
+            (own.local(enemy.centre), enemy.extent(own.facing.perp()) + 0.3 * own.half.y);
+        match local.x > 0.0 {
+            true => {
+                own.centre
+                    + own.facing.rotate(vec2(local.x, local.y - local.y.clamp(-reach, reach)))
+            }
+            false => enemy.centre,
+        }
+    }
+
+    fn charge(&self, enemy: &KnownBody) -> Call {
+        let aim = self.aim_at(enemy);
+        self.call(Movement::Charge, aim, (aim - self.own.centre).normalize_or(self.own.facing))
+    }
+
+    fn is_faced_by_spears(&self, enemy: &KnownBody) -> bool {
+        self.own.quality.mass > 2.0 && enemy.arm() == Arm::Spears && enemy.faces(self.own)
+    }
+
+    /// Whether it would be riding on to spears: his own, or those that he can run to.
+    fn is_kept_off_by(&self, enemy: &KnownBody) -> bool {
+        let shelters = |it: &KnownBody| {
+            self.is_faced_by_spears(it) && !it.is_engaged && it.gap(enemy) < SHELTER
+        };
+        self.is_faced_by_spears(enemy)
+            || (enemy.arm() == Arm::Bows && self.enemies.iter().any(shelters))
+    }
+
+    fn prey(&self) -> Option<&KnownBody> {
+        let cost = |enemy: &KnownBody| {
+            let is_easy = enemy.arm() == Arm::Bows || (enemy.is_engaged && !enemy.faces(self.own));
+            self.own.gap(enemy) + f32::from(self.is_kept_off_by(enemy)) * SPEARS_IN_FRONT
+                - f32::from(is_easy) * EASY_PREY
+        };
+        self.enemies
+            .iter()
+            .map(|it| (cost(it), it))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|it| it.1)
+    }
+
+    fn flank(&self, task: &BodyTask, wing: f32, offset: Vec2) -> Vec2 {
+        let (out, middle) =
+            (task.axis.perp() * wing, middle_of(self.enemies.iter()).unwrap_or(self.own.centre));
+        let edge = self
+            .enemies
+            .iter()
+            .map(|it| (it.centre - middle).dot(out) + it.extent(out))
+            .fold(0.0, f32::max);
+        middle + task.axis * offset.x + out * (edge + offset.y + self.own.half.y / 2.0)
+    }
+
+    /// The metres from the enemy to the nearest of the others who fight hand to hand.
+    fn line_gap(&self) -> Option<f32> {
+        let others =
+            self.friends.iter().filter(|it| it.group != self.own.group && it.arm() != Arm::Bows);
+        others.flat_map(|friend| self.enemies.iter().map(|it| friend.gap(it))).reduce(f32::min)
+    }
+
+    fn is_ahead_of_the_rest(&self, enemy: &KnownBody) -> bool {
+        let others =
+            self.friends.iter().filter(|it| it.group != self.own.group && it.arm() != Arm::Bows);
+        let others = others.filter(|it| !it.is_detached);
+        let way = self.facing_for(enemy);
+        let front = |body: &KnownBody| body.centre.dot(way) + body.extent(way);
+        let is_behind = |it: &&KnownBody| !it.is_engaged && front(it) < front(self.own) - AHEAD.0;
+        let behind: f32 = others.clone().filter(is_behind).map(KnownBody::worth).sum();
+        behind > AHEAD.1 * others.map(KnownBody::worth).sum::<f32>()
+    }
+
+    fn escort(&self, task: &BodyTask) -> Option<Call> {
+        let place = beside_the_line(self.own, self.friends, task.axis, task.wing)?
+            + task.axis.perp() * task.wing * INTERVAL;
+        Some(match place.distance(self.own.centre) {
+            ..ARRIVED => self.hold(task.axis),
+            _ => self.call(Movement::Run, place, task.axis),
+        })
+    }
+
+    fn attack(&self, task: &BodyTask) -> Call {
+        let own = self.own;
+        let Some(enemy) = self.prey() else { return self.hold(own.facing) };
+        let (gap, is_mounted) = (own.gap(enemy), own.quality.mass > 2.0);
+        if self.is_kept_off_by(enemy) {
+            let wing = task.axis.perp_dot(own.centre - enemy.centre).signum();
+            let round = self.flank(task, wing, vec2(6.0, 14.0));
+            let is_beside = (round - own.centre).dot(task.axis.perp() * wing) < ARRIVED;
+            let place = if is_beside {
+                round
+            } else {
+                own.centre + (round - own.centre).reject_from(task.axis)
+            };
+            return self.call(
+                Movement::Run,
+                place,
+                (enemy.centre - place).normalize_or(own.facing),
+            );
+        }
+        let is_alone = task.elapsed < AHEAD.2
+            && !enemy.is_engaged
+            && enemy.arm() != Arm::Bows
+            && own.faces(enemy)
+            && own.facing.dot(task.axis) > 0.5
+            && own.worth() < self.enemies.iter().map(KnownBody::worth).sum::<f32>()
+            && self.is_ahead_of_the_rest(enemy);
+        let range = if is_mounted || enemy.is_engaged { CHARGE_RANGE.1 } else { CHARGE_RANGE.0 };
+        match () {
+            _ if is_alone => self.hold(self.facing_for(enemy)),
+            _ if gap <= range && !enemy.is_guess => self.charge(enemy),
+            _ => {
+                let aim = self.aim_at(enemy);
+                let facing = self.facing_for(enemy);
+                let is_shot_at = !own.shoots()
+                    && self
+                        .enemies
+                        .iter()
+                        .any(|it| it.arm() == Arm::Bows && own.gap(it) < it.quality.range);
+                let hurries = enemy.is_engaged || (is_shot_at && !is_mounted);
+                match facing.dot(own.facing) < 0.7 {
+                    true => self.hold(facing),
+                    false => self.call(
+                        if hurries { Movement::Run } else { Movement::March },
+                        aim,
+                        facing,
+                    ),
+                }
+            }
+        }
+    }
+
+    /// A few riders who have come on ahead do not pin an army.
+    fn is_enemy_pinned(&self) -> bool {
+        let fighting = self.friends.iter().filter(|it| it.is_engaged);
+        let is_held = |enemy: &&KnownBody| fighting.clone().any(|it| it.gap(enemy) <= PINNED.1);
+        let line = self.enemies.iter().filter(|it| it.arm() != Arm::Bows);
+        fighting.clone().next().is_some()
+            && line.clone().filter(is_held).map(KnownBody::worth).sum::<f32>()
+                >= PINNED.0 * line.map(KnownBody::worth).sum::<f32>()
+    }
+
+    fn is_cued(&self, cues: Cues, elapsed: f32, gap: f32) -> bool {
+        (cues.pinned && self.is_enemy_pinned())
+            || (cues.spent && !self.own.shoots())
+            || cues.enemy_within.is_some_and(|metres| gap <= metres)
+            || cues
+                .line_within
+                .is_some_and(|metres| self.line_gap().is_some_and(|gap| gap <= metres))
+            || cues.after.is_some_and(|seconds| elapsed >= seconds)
+    }
+}
+
+/// Moves a task on by `seconds`, and returns what its body should be doing.
+pub fn next_call(task: &mut BodyTask, seconds: f32, around: &Surroundings) -> Call {
+    let own = around.own;
+    task.elapsed += seconds;
+    let nearest =
+        around.enemies.iter().map(|it| (own.gap(it), it)).min_by(|a, b| a.0.total_cmp(&b.0));
+    let Some((gap, nearest)) = nearest else { return around.hold(own.facing) };
+    loop {
+        let step = task.steps.get(usize::from(task.step)).copied().unwrap_or(TaskStep::Attack);
+        let call = match step {
+            TaskStep::Attack => Some(around.attack(task)),
+            TaskStep::Rush => Some(around.charge(nearest)),
+            TaskStep::Stand => Some(around.hold(task.axis)),
+            TaskStep::Hold(cues) => (!around.is_cued(cues, task.elapsed, gap))
+                .then(|| around.hold(around.facing_for(nearest))),
+            TaskStep::Escort(cues) => {
+                around.escort(task).filter(|_| !around.is_cued(cues, task.elapsed, gap))
+            }
+            TaskStep::Go(movement, goal) => {
+                let call = match goal {
+                    Goal::Point(place) => around.call(movement, place, task.axis),
+                    Goal::Flank(offset) => {
+                        around.call(movement, around.flank(task, task.wing, offset), own.facing)
+                    }
+                };
+                // Bows stop where they first have a mark.
+                let has_a_mark = movement == Movement::March
+                    && own.arm() == Arm::Bows
+                    && gap < 0.9 * own.quality.range
+                    && !nearest.is_guess;
+                let is_there =
+                    around.land.nearest_open(call.place, 1.0).distance(own.centre) <= ARRIVED;
+                (!is_there && !has_a_mark && task.elapsed < LONGEST_MARCH).then_some(call)
+            }
+        };
+        match call {
+            Some(call) => return around.initiative(task, step, nearest).unwrap_or(call),
+            None => (task.step, task.elapsed) = (task.step + 1, 0.0),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! How a block moves in a rehearsal.
+
+use bevy_math::prelude::*;
+use warhive_scenario::Movement;
+
+use super::{Block, Force, STEP, Stage};
+use crate::picture::KnownBody;
+
+/// Blocks this near, in metres, are fighting.
+pub const CONTACT: f32 = 2.5;
+
+/// The share of its pace that a block keeps going backwards, and across ground that it must really go round.
+const BACKWARDS: f32 = 0.6;
+const DETOUR: f32 = 0.25;
+
+/// A fleeing body runs this much faster than a charge, and loses this much cohesion a second.
+const FLIGHT: (f32, f32) = (1.15, 0.1);
+
+/// Beyond this angle, in radians, a charge stands to wheel.
+const ASKEW: f32 = 0.8;
+
+/// Turns by at most a stride at its wing, and returns the angle that is left.
+fn wheel(body: &mut KnownBody, towards: Vec2, stride: f32) -> f32 {
+    let wanted = (towards - body.centre).normalize_or(body.facing);
+    if body.facing.dot(wanted) > 0.999 {
+        return 0.0;
+    }
+    let angle = body.facing.angle_to(wanted);
+    let most = if angle.abs() > 2.4 { angle.abs() } else { stride / body.half.length() };
+    body.facing = Vec2::from_angle(angle.clamp(-most, most)).rotate(body.facing);
+    (angle.abs() - most).max(0.0)
+}
+
+/// Returns whether it moved.
+fn march(stage: Stage, body: &mut KnownBody, block: &mut Block, enemies: &[KnownBody]) -> bool {
+    let (settings, call) = (&stage.army.formation, block.call);
+    let speed = body.quality.pace
+        * match call.movement {
+            Movement::Hold | Movement::March => settings.march_speed,
+            Movement::Run | Movement::Charge => settings.charge_speed,
+            Movement::Flee | Movement::Ride => FLIGHT.0 * settings.charge_speed,
+        };
+    let way = call.place - body.centre;
+    let stands = match call.movement {
+        Movement::Hold => true,
+        Movement::Charge => wheel(body, call.place, speed * STEP) > ASKEW,
+        _ => way.length_squared() < 1.0,
+    };
+    if stands {
+        if call.movement != Movement::Charge {
+            wheel(body, call.target, settings.march_speed * body.quality.pace * STEP);
+        }
+        block.cohesion = (block.cohesion + settings.cohesion.recovery * STEP).min(1.0);
+        return false;
+    }
+    let (land, heading) = (stage.land, way.normalize_or_zero());
+    let ahead = body.centre + heading * speed * STEP;
+    let going = land.going_along(body.centre, heading)
+        * if land.is_open(ahead, 0.0) { 1.0 } else { DETOUR };
+    let is_backwards = call.movement != Movement::Flee && heading.dot(body.facing) < -0.5;
+    let mut stride =
+        (speed * going * STEP * if is_backwards { BACKWARDS } else { 1.0 }).min(way.length());
+    for enemy in
+        enemies.iter().filter(|it| heading.dot(it.nearest_point(body.centre) - body.centre) > 0.0)
+    {
+        let share = if enemy.velocity.dot(heading) < -0.5 { 0.5 } else { 1.0 };
+        stride = stride.min(share * (body.gap(enemy) - CONTACT / 2.0).max(0.0));
+    }
+    body.centre = (body.centre + heading * stride).clamp(Vec2::ONE, land.size - 1.0);
+    body.velocity = heading * stride / STEP;
+    block.was_running = call.movement != Movement::March;
+    let strain = (1.0 - going) * settings.cohesion.rough_ground
+        + match call.movement {
+            Movement::March => -0.25 * going * settings.cohesion.recovery,
+            Movement::Flee => FLIGHT.1,
+            _ => settings.cohesion.running,
+        };
+    block.cohesion = (block.cohesion - strain * STEP).clamp(0.3, 1.0);
+    stride > 0.1
+}
+
+impl Force {
+    /// Returns whether any block moved.
+    pub(super) fn march(&mut self, stage: Stage, enemies: &[KnownBody]) -> bool {
+        let mut has_moved = false;
+        for (body, block) in self.bodies.iter_mut().zip(&mut self.blocks) {
+            body.velocity = Vec2::ZERO;
+            block.was_running &= body.is_engaged;
+            if !body.is_engaged || block.call.movement == Movement::Flee {
+                has_moved |= march(stage, body, block, enemies);
+            }
+        }
+        has_moved
+    }
+}

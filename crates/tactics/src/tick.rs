@@ -1,0 +1,3 @@
+//! The unit of simulated time.
+
+pub type Tick = u32;

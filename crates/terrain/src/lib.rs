@@ -1,0 +1,31 @@
+//! Shapes on the ground, the ways between them, and the shapes that troops stand in.
+//!
+//! Nothing here knows of sides or units, so both the scenario's checks and the battle use it.
+
+mod area;
+mod assignment;
+mod averages;
+mod cells;
+mod elevation;
+mod formation_shape;
+mod height_grid;
+mod hills;
+mod land;
+mod line_of_sight;
+mod navigation;
+mod passage;
+mod region;
+mod relief;
+
+pub use area::Area;
+pub use assignment::assign;
+pub use averages::{centre_of, quantile};
+pub use cells::{cell_of, cells_of};
+pub use elevation::{Coordinates, ElevationFile, FOOT, Fault, Frame, Scale, holds_elevation};
+pub use formation_shape::{Block, Drill, Shape};
+pub use height_grid::HeightGrid;
+pub use hills::{Hill, raise};
+pub use land::{Feature, Ground, Land, Nature};
+pub use passage::{STRIDE, centred, measure, narrowest_on_the_way, one_mans_way};
+pub use region::{Boulder, nearest_on_segment};
+pub use relief::{Relief, Slopes};

@@ -1,0 +1,234 @@
+//! Dijkstra fields over a grid of the ground, shared by all who are going to about the same place.
+//!
+//! A field depends only on the ground, the goal and the body's radius. So making one late, or
+//! forgetting it and making it again, cannot change a battle.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BinaryHeap},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
+
+use bevy_math::{IVec2, Vec2, ivec2};
+
+use crate::land::Land;
+
+/// Cells grow on a large map so that there are at most about this many.
+const MOST_CELLS: f32 = 250_000.0;
+
+/// The fields kept hold at most this many cells in all, at four bytes each.
+const MOST_CELLS_KEPT: usize = 16_000_000;
+
+/// Goals within a block of this many cells share a field, if nothing lies between them.
+const BLOCKS: [i32; 3] = [8, 4, 2];
+
+/// How many cells ahead a unit tries to walk straight to, farthest first.
+const SHORT_CUTS: [usize; 7] = [32, 22, 15, 10, 6, 4, 2];
+
+/// The cost of crossing one cell of open grass, and what is added beside an obstacle.
+const GRASS: u32 = 10;
+const SCRAPE: u32 = 3;
+
+/// A slope adds at most this many cells to a step, so that no route's cost overflows.
+const MOST_TOIL: f32 = 50.0;
+
+/// The eight steps from a cell. Each of the last four is the opposite of one of the first.
+const STEPS: [IVec2; 8] = [
+    ivec2(1, 0),
+    ivec2(0, 1),
+    ivec2(1, 1),
+    ivec2(-1, 1),
+    ivec2(-1, 0),
+    ivec2(0, -1),
+    ivec2(-1, -1),
+    ivec2(1, -1),
+];
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Cell {
+    /// A bit for each of [`STEPS`] that the body can take.
+    exits: u8,
+    cost: u8,
+    height: f32,
+}
+
+/// Values that are made once, when first asked for, without holding up those who ask for others.
+#[derive(Debug)]
+struct Cache<K, V>(Mutex<BTreeMap<K, Arc<OnceLock<Arc<[V]>>>>>);
+
+impl<K: Ord, V> Cache<K, V> {
+    fn get(&self, key: K, most: usize, make: impl FnOnce() -> Vec<V>) -> Arc<[V]> {
+        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if entries.len() > most {
+            entries.clear();
+        }
+        let entry = entries.entry(key).or_default().clone();
+        drop(entries);
+        entry.get_or_init(|| make().into()).clone()
+    }
+}
+
+#[derive(Debug)]
+pub struct Navigation {
+    pub cell: f32,
+    counts: IVec2,
+    /// By the body's radius, in twentieths of a metre.
+    grids: Cache<u32, Cell>,
+    /// Each cell's cost to a goal, by radius and goal.
+    fields: Cache<(u32, usize), u32>,
+}
+
+impl Navigation {
+    pub fn new(size: Vec2, has_narrows: bool) -> Self {
+        let smallest = if has_narrows { 1.0 } else { 2.0 };
+        let cell = (size.element_product() / MOST_CELLS).sqrt().max(smallest);
+        Self {
+            cell,
+            counts: (size / cell).ceil().as_ivec2(),
+            grids: Cache(Mutex::default()),
+            fields: Cache(Mutex::default()),
+        }
+    }
+
+    fn centre(&self, cell: IVec2) -> Vec2 {
+        (cell.as_vec2() + 0.5) * self.cell
+    }
+
+    fn index(&self, cell: IVec2) -> Option<usize> {
+        let is_on_map = cell.cmpge(IVec2::ZERO).all() && cell.cmplt(self.counts).all();
+        is_on_map.then(|| (cell.y * self.counts.x + cell.x) as usize)
+    }
+
+    fn cell_at(&self, index: usize) -> IVec2 {
+        ivec2(index as i32 % self.counts.x, index as i32 / self.counts.x)
+    }
+
+    fn grid(&self, land: &Land, radius: f32) -> Vec<Cell> {
+        let centres = (0..self.counts.element_product() as usize)
+            .map(|index| self.centre(self.cell_at(index)));
+        let mut grid: Vec<_> = centres
+            .map(|centre| {
+                let scrape = if land.is_open(centre, radius + 0.4) { 0 } else { SCRAPE };
+                let cost = (GRASS as f32 / land.going(centre)).round() as u32 + scrape;
+                Cell {
+                    exits: 0,
+                    height: land.height(centre),
+                    cost: if land.is_open(centre, 0.98 * radius) { cost as u8 } else { 0 },
+                }
+            })
+            .collect();
+        for index in 0..grid.len() {
+            let cell = self.cell_at(index);
+            for (bit, step) in STEPS[..4].iter().enumerate() {
+                if let Some(next) = self.index(cell + step)
+                    && grid[index].cost > 0
+                    && grid[next].cost > 0
+                    && land.is_clear(self.centre(cell), self.centre(cell + step), radius)
+                {
+                    grid[index].exits |= 1 << bit;
+                    grid[next].exits |= 16 << bit;
+                }
+            }
+        }
+        grid
+    }
+
+    /// The cells one step away, each with the cost in tenths of going there, or of coming `back`.
+    fn steps_from(
+        &self,
+        land: &Land,
+        grid: &[Cell],
+        index: usize,
+        back: bool,
+    ) -> impl Iterator<Item = (usize, u32)> {
+        let here = grid[index];
+        let open = STEPS.iter().enumerate().filter(move |(bit, _)| here.exits & (1 << bit) != 0);
+        open.map(move |(_, step)| {
+            let next = index.wrapping_add_signed((step.y * self.counts.x + step.x) as isize);
+            let half_length = if step.x == 0 || step.y == 0 { 5 } else { 7 };
+            let toil = land.relief.as_ref().map_or(0.0, |relief| {
+                let rise = (grid[next].height - here.height) / self.cell;
+                relief.toil(if back { -rise } else { rise }, half_length as f32 / 5.0)
+            });
+            let level = half_length * (u32::from(here.cost) + u32::from(grid[next].cost));
+            (next, level + (toil.min(MOST_TOIL) * (10 * GRASS) as f32 + 0.5) as u32)
+        })
+    }
+
+    /// The `pathfinding` crate keeps its costs in a hash map, which is slow for a whole grid.
+    fn field(&self, land: &Land, grid: &[Cell], goal: usize) -> Vec<u32> {
+        let mut costs = vec![u32::MAX; grid.len()];
+        costs[goal] = 0;
+        let mut frontier = BinaryHeap::from([Reverse((0, goal as u32))]);
+        while let Some(Reverse((cost, index))) = frontier.pop() {
+            if cost > costs[index as usize] {
+                continue;
+            }
+            for (next, step) in self.steps_from(land, grid, index as usize, true) {
+                if cost + step < costs[next] {
+                    costs[next] = cost + step;
+                    frontier.push(Reverse((cost + step, next as u32)));
+                }
+            }
+        }
+        costs
+    }
+
+    /// The nearest cell that can be walked to from a point, which may be tight against an obstacle.
+    fn cell_near(
+        &self,
+        land: &Land,
+        point: Vec2,
+        is_usable: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        let own = (point / self.cell).as_ivec2();
+        let within = |reach: i32| {
+            let cells =
+                (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| own + ivec2(x, y)));
+            let usable = cells.filter_map(|cell| Some((self.index(cell)?, self.centre(cell))));
+            usable
+                .filter(|&(index, centre)| is_usable(index) && land.is_clear(point, centre, 0.0))
+                .min_by(|a, b| a.1.distance_squared(point).total_cmp(&b.1.distance_squared(point)))
+        };
+        (0..=2).find_map(within).map(|(index, _)| index)
+    }
+
+    pub fn next_leg(&self, land: &Land, from: Vec2, goal: Vec2, radius: f32) -> Option<Vec2> {
+        let girth = (radius * 20.0 - 0.01).ceil() as u32;
+        let grid = self.grids.get(girth, usize::MAX, || self.grid(land, girth as f32 / 20.0));
+        let is_open = |index: usize| grid[index].exits != 0;
+        let shared = BLOCKS.into_iter().find_map(|block| {
+            let cell = (goal / self.cell).as_ivec2() / block * block + block / 2;
+            self.index(cell)
+                .filter(|&it| is_open(it) && land.is_clear(self.centre(cell), goal, radius))
+        });
+        let end = shared.or_else(|| self.cell_near(land, goal, is_open))?;
+        let field = self
+            .fields
+            .get((girth, end), MOST_CELLS_KEPT / grid.len(), || self.field(land, &grid, end));
+        let start = self.cell_near(land, from, |index| field[index] != u32::MAX)?;
+
+        let point = |index: usize| self.centre(self.cell_at(index));
+        let metres = |cost: u32| cost as f32 / (10 * GRASS) as f32 * self.cell;
+        let is_short_cut = |to: Vec2, by_grid: f32| {
+            land.is_clear(from, to, radius) && land.effort(from, to) <= by_grid + self.cell
+        };
+        if is_short_cut(goal, metres(field[start]) + land.effort(point(end), goal) / 2.0) {
+            return Some(goal);
+        }
+        let downhill = |&index: &usize| {
+            let lower = self
+                .steps_from(land, &grid, index, false)
+                .filter(|(next, _)| field[*next] < field[index]);
+            lower.min_by_key(|&(next, step)| field[next] + step).map(|(next, _)| next)
+        };
+        let way: arrayvec::ArrayVec<_, { SHORT_CUTS[0] + 1 }> =
+            std::iter::successors(Some(start), downhill).take(SHORT_CUTS[0] + 1).collect();
+        let Some(&second) = way.get(1) else { return Some(goal) };
+        let ahead = SHORT_CUTS.into_iter().map(|steps| way[steps.min(way.len() - 1)]);
+        let mut legs = ahead.chain([second]);
+        let leg = legs.find(|&to| is_short_cut(point(to), metres(field[start] - field[to])));
+        let is_at_start = from.distance(point(start)) < 0.3;
+        Some(point(leg.unwrap_or(if is_at_start { second } else { start })))
+    }
+}

@@ -1,0 +1,214 @@
+//! The height of the ground, and what its slopes do to those who cross it, look over it and fight
+//! on it.
+
+use std::fmt;
+
+use bevy_math::{FloatExt, FloatPow, Rect, Vec2};
+
+use crate::{area::Area, height_grid::HeightGrid, line_of_sight::LineOfSight};
+
+/// A descent is as quick as level ground up to this slope.
+const EASY_DESCENT: f32 = 0.1;
+
+/// The slope that `hill_edge` is given for. It grows up to twice as steep, and no further.
+const EDGE_SLOPE: f32 = 1.0 / 6.0;
+
+/// The least share of its damage that a blow keeps uphill.
+const WEAKEST_BLOW: f32 = 0.1;
+
+/// One who stands this many metres above the mean of the ground within this many has the whole of
+/// `hill_sight`.
+const VANTAGE: (f32, f32) = (1.5, 50.0);
+
+/// A climb is measured every this many metres along a line, at up to this many points.
+const SOUNDINGS: (f32, f32) = (5.0, 32.0);
+
+/// A way round is looked for if climbs and descents add this share to the time of the straight
+/// line, beyond what its ends make unavoidable, and it is at least this many metres long.
+const WORTH_GOING_ROUND: (f32, f32) = (0.2, 30.0);
+
+/// Cliffs, ponds and islands of less than this many square metres are left out.
+const SPECK: f32 = 40.0;
+
+/// A map is drawn with at most this many contours.
+const MOST_CONTOURS: f32 = 24.0;
+
+/// How strong the effects of height are. `ground` in `assets/defaults.ron` explains them.
+#[derive(Clone, Copy, Debug)]
+pub struct Slopes {
+    pub climb: f32,
+    pub climb_fatigue: f32,
+    pub steepest: f32,
+    pub eye_height: f32,
+    pub hill_sight: f32,
+    pub hill_edge: f32,
+    pub hill_range: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Spot {
+    gradient: Vec2,
+    /// What sight is multiplied by.
+    vantage: f32,
+}
+
+pub struct Relief {
+    pub heights: HeightGrid,
+    pub slopes: Slopes,
+    /// For each node.
+    spots: Vec<Spot>,
+    line_of_sight: LineOfSight,
+}
+
+impl fmt::Debug for Relief {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Relief{:?}", self.heights.range())
+    }
+}
+
+impl HeightGrid {
+    /// Raises the ground that is at or below a level to it, and returns that ground.
+    pub fn flood(&mut self, level: f32) -> Area {
+        // A lake in a file is exactly at its level, but for rounding.
+        let rings = self.map(|node| level - self.at(node)).contours(-0.01);
+        self.values.iter_mut().for_each(|height| *height = height.max(level));
+        Area::within_rings(rings, SPECK)
+    }
+}
+
+impl Relief {
+    pub fn new(heights: HeightGrid, size: Vec2, slopes: Slopes) -> Self {
+        let around = heights.blurred(VANTAGE.1);
+        let spot = |node| {
+            let share = ((heights.at(node) - around.at(node)) / VANTAGE.0).clamp(0.0, 1.0);
+            Spot { gradient: heights.gradient(node), vantage: 1f32.lerp(slopes.hill_sight, share) }
+        };
+        let spots = heights.nodes().map(spot).collect();
+        Self {
+            line_of_sight: LineOfSight::new(&heights, size, slopes.eye_height),
+            heights,
+            slopes,
+            spots,
+        }
+    }
+
+    /// The ground that is too steep to stand on.
+    pub fn cliffs(&self) -> Area {
+        let steepness =
+            self.heights.map(|node| self.spots[self.heights.index(node)].gradient.length());
+        Area::within_rings(steepness.contours(self.slopes.steepest), SPECK)
+    }
+
+    /// The round number of metres between one contour and the next.
+    pub fn contour_interval(&self) -> f32 {
+        let (low, high) = self.heights.range();
+        let mut intervals =
+            (0..8).flat_map(|power| [1, 2, 5].map(|it| (it * 10u32.pow(power)) as f32));
+        intervals.find(|interval| (high - low) / interval <= MOST_CONTOURS).unwrap_or(high - low)
+    }
+
+    /// Each contour's height, with the parts of it that lie on the map.
+    pub fn contour_lines(&self, size: Vec2) -> impl Iterator<Item = (f32, Vec<Vec<Vec2>>)> {
+        let ((low, high), interval) = (self.heights.range(), self.contour_interval());
+        let map = Rect::from_corners(Vec2::ZERO, size);
+        ((low / interval).floor() as i32 + 1..=(high / interval).floor() as i32).map(move |step| {
+            // A little above, or a plain at a round height would be drawn as a maze.
+            let rings = self.heights.contours((step as f32 + 0.01) * interval);
+            let parts = rings.iter().flat_map(|ring| ring.split(|&point| !map.contains(point)));
+            (step as f32 * interval, parts.filter(|part| part.len() > 1).map(Vec::from).collect())
+        })
+    }
+
+    #[inline]
+    fn spot(&self, point: Vec2) -> &Spot {
+        &self.spots[self.heights.index(self.heights.nearest_node(point))]
+    }
+
+    /// The rise for each metre east, and for each metre north.
+    #[inline]
+    pub fn gradient(&self, point: Vec2) -> Vec2 {
+        self.spot(point).gradient
+    }
+
+    /// The metres of level ground that a rise or a fall adds to a run.
+    #[inline]
+    pub fn toil(&self, rise: f32, run: f32) -> f32 {
+        self.slopes.climb * rise.max(-rise - EASY_DESCENT * run).max(0.0)
+    }
+
+    /// The share of its speed that a unit keeps on a gradient, going this way.
+    #[inline]
+    pub fn going(&self, gradient: Vec2, way: Vec2) -> f32 {
+        let run = way.length();
+        if run > 1e-3 { run / (run + self.toil(gradient.dot(way), run)) } else { 1.0 }
+    }
+
+    /// The metres of level ground that the slopes along a line add to it.
+    pub fn toil_along(&self, from: Vec2, to: Vec2) -> f32 {
+        let length = from.distance(to);
+        let steps = (length / SOUNDINGS.0).ceil().clamp(1.0, SOUNDINGS.1);
+        let mut last = self.heights.value(from);
+        let toil = |step: u32| {
+            let height = self.heights.value(from.lerp(to, step as f32 / steps));
+            self.toil(height - std::mem::replace(&mut last, height), length / steps)
+        };
+        (1..=steps as u32).map(toil).sum()
+    }
+
+    /// Whether a straight line has so many needless ups and downs that another way may be quicker.
+    pub fn is_worth_going_round(&self, from: Vec2, to: Vec2) -> bool {
+        let length = from.distance(to);
+        length >= WORTH_GOING_ROUND.1
+            && self.toil_along(from, to) - self.toil(self.rise(from, to), length)
+                > WORTH_GOING_ROUND.0 * length
+    }
+
+    fn rise(&self, from: Vec2, to: Vec2) -> f32 {
+        self.heights.value(to) - self.heights.value(from)
+    }
+
+    fn slope_down(&self, from: Vec2, to: Vec2) -> f32 {
+        -self.rise(from, to) / from.distance(to).max(0.1)
+    }
+
+    #[inline]
+    pub fn vantage(&self, eye: Vec2) -> f32 {
+        self.spot(eye).vantage
+    }
+
+    /// A distance within which it hides nothing from an eye.
+    pub fn clear_range(&self, eye: Vec2) -> f32 {
+        self.line_of_sight.clear_range(eye)
+    }
+
+    #[inline]
+    pub fn hides(&self, eye: Vec2, point: Vec2) -> bool {
+        eye.distance_squared(point) > self.clear_range(eye).squared() && !self.joins(eye, point)
+    }
+
+    /// The opposite, for a point that is known to be beyond the clear range.
+    #[inline]
+    pub fn joins(&self, eye: Vec2, point: Vec2) -> bool {
+        self.line_of_sight.joins(&self.heights, eye, point)
+    }
+
+    /// What a blow's damage is multiplied by.
+    pub fn advantage(&self, striker: Vec2, target: Vec2) -> f32 {
+        let share = (self.slope_down(striker, target) / EDGE_SLOPE).clamp(-2.0, 2.0);
+        (1.0 + self.slopes.hill_edge * share).max(WEAKEST_BLOW)
+    }
+
+    /// What a missile's range is multiplied by, as it would be in a vacuum.
+    pub fn carry(&self, from: Vec2, to: Vec2) -> f32 {
+        self.carry_down(self.slope_down(from, to))
+    }
+
+    pub fn longest_carry(&self) -> f32 {
+        self.carry_down(1.0)
+    }
+
+    fn carry_down(&self, slope: f32) -> f32 {
+        let slope = self.slopes.hill_range * slope.clamp(-1.0, 1.0);
+        slope + (slope * slope + 1.0).sqrt()
+    }
+}

@@ -1,0 +1,124 @@
+//! The names of places, groups, wings and officers, and what refers to them.
+
+use warhive_scenario::{Node, Side, is_same_name, path_parts};
+
+use super::{
+    ron_text::{Path, keys, quoted},
+    sketch::{Sketch, Thing},
+};
+
+/// A word under one of these keys, however far down, may be such a name.
+const REFERRING: [&str; 8] =
+    ["at", "base", "facing", "terrain", "plan", "over", "captain", "actions"];
+
+impl Sketch {
+    /// Bare if it is plainly a word, as a role's name mostly is.
+    pub fn spell_word(word: &str) -> String {
+        let is_plain = word.starts_with(|it: char| it.is_ascii_uppercase())
+            && word.chars().all(|it| it.is_ascii_alphabetic())
+            && !["None", "Some", "NaN"].contains(&word);
+        if is_plain { word.into() } else { quoted(word) }
+    }
+
+    /// An officer is written as a name, or as fields that include one.
+    pub fn officers_name_path(&self, officer: &[String]) -> Path {
+        let is_fields = self.ron.get(officer).is_some_and(|it| it.word().is_none());
+        if is_fields { keys!(officer; ["name"]) } else { officer.into() }
+    }
+
+    pub fn name(&self, thing: &Thing) -> Option<String> {
+        match thing {
+            Thing::Place { name, .. } => Some(name.clone()),
+            Thing::Body(..) | Thing::General(_) => {
+                self.word(&self.officers_name_path(&thing.path())).map(Into::into)
+            }
+            _ => None,
+        }
+    }
+
+    fn times_given(&self, name: &str) -> usize {
+        let mut given: Vec<_> = self.things().iter().filter_map(|it| self.name(it)).collect();
+        for side in Side::BOTH {
+            given.extend(self.wings(side).into_iter().map(|it| it.name));
+            let bodies = self.bodies(side).map(|it| it.path()).chain([keys!([side.key()])]);
+            for list in bodies.map(|it| keys!(it; ["captains"])) {
+                let captains =
+                    (0..self.count(&list)).map(|it| self.officers_name_path(&keys!(list; [it])));
+                given.extend(captains.filter_map(|it| self.word(&it).map(Into::into)));
+            }
+        }
+        given.iter().filter(|it| is_same_name(it, name)).count()
+    }
+
+    /// As in "Archer 2".
+    pub(super) fn free_name(&self, like: &str) -> String {
+        let stem: String = like
+            .trim_end_matches(|it: char| it.is_ascii_digit() || it == ' ')
+            .chars()
+            .take(50)
+            .collect();
+        (1..)
+            .map(|it| format!("{stem} {it}"))
+            .find(|it| self.times_given(it) == 0)
+            .unwrap_or_default()
+    }
+
+    /// Writes `new` wherever a name is used, unless two things have it.
+    pub(super) fn replace_uses(&mut self, name: &str, new: &str) {
+        let refers = |node: &Node| {
+            let mut keys = path_parts(&node.origin.path);
+            node.word().is_some_and(|it| is_same_name(it, name))
+                && keys.any(|key| REFERRING.iter().any(|it| is_same_name(it, key)))
+        };
+        let mut changes = Vec::new();
+        if let Some(root) = self.ron.get(&[]).filter(|_| self.times_given(name) == 1) {
+            root.visit(&mut |node| {
+                changes.extend(refers(node).then(|| (node.origin.bytes.clone(), new.to_owned())))
+            });
+        }
+        self.ron.splice(&changes);
+    }
+
+    /// A name that is taken is written all the same, so that the mistake is shown. Its uses then stay.
+    fn rename_uses(&mut self, old: &str, new: &str) {
+        if self.times_given(new) == 0 {
+            self.replace_uses(old, &quoted(new));
+        }
+    }
+
+    /// Gives the name at a path to a group, a wing or an officer. An empty one takes an officer's away.
+    pub fn set_name(&mut self, path: &[String], new: &str) {
+        if new.is_empty() {
+            return self.unset(path);
+        }
+        if let Some(old) = self.word(path).map(str::to_owned) {
+            self.rename_uses(&old, new);
+        }
+        self.set(path, &quoted(new));
+    }
+
+    /// A body that still has the name that it was made with is renamed for its present role.
+    pub fn name_after_role(&mut self, body: &Thing) {
+        let (name, role) =
+            (self.name(body).unwrap_or_default(), keys!(body.path(); ["units", 0, "role"]));
+        let stem = name.rsplit_once(' ').filter(|it| it.1.parse::<u32>().is_ok()).map(|it| it.0);
+        let is_stale = |role: &&str| {
+            stem.is_some_and(|stem| stem != *role && self.roles().iter().any(|it| it == stem))
+        };
+        if let Some(new) = self.word(&role).filter(is_stale).map(|it| self.free_name(it)) {
+            self.set_name(&keys!(body.path(); ["name"]), &new);
+        }
+    }
+
+    /// `None` if the list that holds it has the new name already.
+    pub fn rename_place(&mut self, place: &Thing, new: &str) -> Option<Thing> {
+        let (Thing::Place { name, is_label }, path) = (place, place.path()) else { return None };
+        let renamed = Thing::Place { name: new.into(), is_label: *is_label };
+        if !is_same_name(name, new) && self.ron.get(&renamed.path()).is_some() {
+            return None;
+        }
+        self.rename_uses(name, new);
+        self.ron.rename_key(&path[..2], name, new);
+        Some(renamed)
+    }
+}

@@ -1,0 +1,69 @@
+//! Passes the window between the battle and the editor.
+
+use bevy::{prelude::*, window::WindowCloseRequested};
+use bevy_egui::egui::Ui;
+use warhive_scenario::ScenarioSource;
+
+use super::editor::{Editor, Leaving, Wish};
+use crate::{
+    playback::{Playback, Request},
+    screen::Screen,
+};
+
+/// The editor is kept while its battle is fought.
+#[derive(Resource, Default)]
+pub struct Editing(pub Option<Editor>);
+
+impl Editing {
+    /// Opens the editor on a battle, or comes back to it.
+    pub fn edit(&mut self, source: &ScenarioSource, screen: &mut Screen) {
+        if let Some(editor) = &mut self.0 {
+            editor.is_open = true;
+            if editor.is_editing(source) || !editor.may_leave(Leaving::ToEdit(source.clone())) {
+                return;
+            }
+        }
+        self.open(source, screen);
+    }
+
+    fn open(&mut self, source: &ScenarioSource, screen: &mut Screen) {
+        let editor = Editor::open(source);
+        screen.message = editor.as_ref().err().map(|error| (error.to_string(), 8.0));
+        self.0 = editor.ok();
+    }
+
+    /// Returns whether the editor has the window.
+    pub fn show(
+        &mut self,
+        root: &mut Ui,
+        playback: &mut Playback,
+        screen: &mut Screen,
+        exit: &mut MessageWriter<AppExit>,
+    ) -> bool {
+        let Some(editor) = self.0.as_mut().filter(|it| it.is_open) else { return false };
+        (playback.is_paused, playback.is_skipping) = (true, false);
+        match editor.show(root, screen) {
+            Some(Wish::Fight(source)) => {
+                (playback.request, playback.is_paused) = (Some(Request::Open(source)), false);
+                (editor.is_open, screen.message) =
+                    (false, Some(("B goes back to the editor".into(), 4.0)));
+            }
+            Some(Wish::Leave(Leaving::ToEdit(source))) => self.open(&source, screen),
+            Some(Wish::Leave(Leaving::ToQuit)) => _ = exit.write(AppExit::Success),
+            None => {}
+        }
+        true
+    }
+}
+
+pub fn close_with_leave(
+    mut requests: MessageReader<WindowCloseRequested>,
+    mut editing: ResMut<Editing>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    if requests.read().count() > 0
+        && editing.0.as_mut().is_none_or(|it| it.may_leave(Leaving::ToQuit))
+    {
+        exit.write(AppExit::Success);
+    }
+}

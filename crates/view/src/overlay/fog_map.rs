@@ -1,0 +1,123 @@
+//! The staff map of one officer's beliefs.
+
+use bevy::math::{Vec2, uvec2};
+use bevy_egui::egui::{Color32, Mesh, Painter};
+use warhive_maps::{BlockStyle, Ink, Label, Sheet, side_ink};
+use warhive_scenario::Side;
+use warhive_sim::Battle;
+use warhive_story::{arm_in_words, body_name, title};
+use warhive_tactics::KnownBody;
+
+use crate::fog::{Fog, is_block};
+
+const UNSEEN: Color32 = Color32::from_rgba_premultiplied(14, 16, 24, 105);
+
+/// Word is fresh for this many seconds, and at its faintest after this many.
+const AGES: (f32, f32) = (5.0, 40.0);
+
+fn opacity(age: f32) -> f32 {
+    1.0 - 0.75 * ((age - AGES.0) / (AGES.1 - AGES.0)).clamp(0.0, 1.0)
+}
+
+pub fn age_in_words(age: f32) -> String {
+    if age < AGES.0 { String::new() } else { format!("word is {age:.0} s old") }
+}
+
+fn dim_unseen(painter: &Painter, sheet: &Sheet, size: Vec2, fog: &Fog) {
+    let ((counts, in_sight), mut mesh) = (&fog.in_sight, Mesh::default());
+    for (&is_seen, index) in in_sight.iter().zip(0..) {
+        let node = uvec2(index % counts.x, index / counts.x);
+        let at = sheet.at(node.as_vec2() / (counts - 1).as_vec2() * size);
+        mesh.colored_vertex(
+            at.to_array().into(),
+            if is_seen { Color32::TRANSPARENT } else { UNSEEN },
+        );
+        if node.min_element() > 0 {
+            mesh.add_triangle(index, index - 1, index - counts.x);
+            mesh.add_triangle(index - 1, index - counts.x - 1, index - counts.x);
+        }
+    }
+    painter.add(mesh);
+}
+
+fn block(sheet: &mut Sheet, battle: &Battle, side: Side, shape: &KnownBody) {
+    if is_block(shape) {
+        let style = BlockStyle {
+            side,
+            ink: side_ink(battle, side),
+            arm: shape.arm(),
+            cohesion: 1.0,
+            opacity: opacity(shape.age),
+        };
+        sheet.block(sheet.footprint(shape), style);
+    }
+}
+
+pub fn title_of(battle: &Battle, side: Side, shape: &KnownBody) -> String {
+    let men = shape.count as u64 * u64::from(battle.scenario().men_per_unit());
+    title(&name_of(battle, side, shape), &men.to_string(), shape.arm())
+}
+
+fn men_in_words(battle: &Battle, shape: &KnownBody) -> String {
+    format!(
+        "{} {}",
+        shape.count as u64 * u64::from(battle.scenario().men_per_unit()),
+        arm_in_words(shape.arm())
+    )
+}
+
+pub fn name_of(battle: &Battle, side: Side, shape: &KnownBody) -> String {
+    shape.group.map_or("Your troops".into(), |_| body_name(battle.scenario(), side, shape.group))
+}
+
+pub fn draw(painter: &Painter, sheet: &mut Sheet, battle: &Battle, fog: &Fog) {
+    let (side, [ours, theirs]) =
+        (fog.side, [fog.side, fog.side.enemy()].map(|it| side_ink(battle, it)));
+    dim_unseen(painter, sheet, battle.terrain().size(), fog);
+    [side]
+        .into_iter()
+        .chain(fog.knows_enemy_base.then_some(side.enemy()))
+        .for_each(|it| sheet.base(battle, it));
+    let at = sheet.at(fog.position);
+    sheet.label(Label::at_point(
+        (2, 0),
+        at,
+        8.0,
+        ("You".into(), 12.5, Ink::BLACK),
+        (Ink::WHITE.faded(0.7), Ink::NONE),
+    ));
+    for &(at, side, age) in &fog.men {
+        sheet.dot(
+            sheet.at(at),
+            2.3,
+            side_ink(battle, side).faded(opacity(age)),
+            Ink::BLACK.faded(opacity(age)),
+        );
+    }
+    for (friend, index) in fog.field.friends.iter().zip(0..) {
+        let shape = &friend.shape;
+        if let Some((route, is_held)) = &friend.order {
+            sheet.route(shape, route, ours.towards(Ink::BLACK, 0.25).faded(0.85), !is_held);
+        }
+        block(sheet, battle, side, shape);
+        let news = [
+            age_in_words(shape.age),
+            if shape.is_engaged { "fighting".into() } else { String::new() },
+        ];
+        let news = news.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ");
+        let lines = [title_of(battle, side, shape), news];
+        sheet.name_block(
+            (0, shape.group.map_or(1_000 + index, u32::from)),
+            sheet.footprint(shape),
+            ours,
+            lines,
+            shape.is_engaged,
+        );
+    }
+    for (shape, index) in fog.field.enemies.iter().zip(0..).filter(|it| is_block(it.0)) {
+        block(sheet, battle, side.enemy(), shape);
+        let lines = [format!("About {}", men_in_words(battle, shape)), age_in_words(shape.age)];
+        sheet.name_block((1, index), sheet.footprint(shape), theirs, lines, false);
+    }
+    sheet.commander(at, ours);
+}

@@ -1,0 +1,149 @@
+//! Each side's strength and stock, and what it is doing.
+
+use bevy_egui::egui::{self, Color32, Label, RichText, Sense, Ui};
+use warhive_scenario::{Opening, OrderKind, Side};
+use warhive_sim::{Battle, SideStatus};
+use warhive_story::{body_name, side_title, weight};
+
+use super::theme;
+use crate::session::Session;
+
+pub fn show(ui: &mut Ui, session: &Session) {
+    let (battle, scenario) = (&session.battle, session.battle.scenario());
+    ui.spacing_mut().interact_size.y = 0.0;
+    let title = ui
+        .add(Label::new(RichText::new(scenario.name()).size(19.0).color(theme::ACCENT)).truncate());
+    if !scenario.briefing().is_empty() {
+        title.on_hover_text(scenario.briefing());
+    }
+    let mut caption = format!("Seed {}", battle.seed());
+    if scenario.men_per_unit() > 1 {
+        caption += &format!(". A unit is {} men", scenario.men_per_unit());
+    }
+    ui.label(RichText::new(caption).small().color(theme::QUIET));
+    if let Some((_, title)) = scenario.what_if() {
+        ui.add(Label::new(RichText::new(format!("What if: {title}")).small()).truncate());
+    }
+    for side in Side::BOTH {
+        let frame = theme::panel(10, 8).fill(theme::RAISED).corner_radius(6);
+        frame.show(ui, |ui| card(ui, battle, side));
+    }
+}
+
+/// What to watch for, as the battle opens.
+pub fn briefing(ui: &mut Ui, session: &Session) {
+    let scenario = session.battle.scenario();
+    if scenario.briefing().is_empty()
+        || session.briefing_seconds_left <= 0.0
+        || session.battle.outcome().is_some()
+    {
+        return;
+    }
+    let scroll =
+        egui::ScrollArea::vertical().id_salt("briefing").max_height(0.7 * ui.available_height());
+    scroll.show(ui, |ui| {
+        theme::prose(ui, scenario.briefing());
+        if !scenario.sources().is_empty() {
+            theme::note(ui, &format!("Sources: {}.", scenario.sources().join("; ")));
+        }
+    });
+}
+
+fn card(ui: &mut Ui, battle: &Battle, side: Side) {
+    let status = &battle.side(side);
+    let colour =
+        if status.surrendered { Color32::WHITE } else { theme::colour_of(battle, Some(side)) };
+    ui.label(RichText::new(side_title(battle.scenario(), side)).size(16.0).color(colour));
+    strength_bar(ui, status, colour);
+
+    let tally = status.tally;
+    let mut figures = vec![
+        ("on the field", (tally.standing - tally.fled).to_string()),
+        ("of them injured", status.injured.to_string()),
+        ("dead", tally.dead.to_string()),
+        ("ordered home", status.withdrawn.to_string()),
+    ];
+    if battle.scenario().settings.army(side).morale.enabled {
+        figures.extend([
+            ("of them running", status.routed.to_string()),
+            ("captured", tally.captured.to_string()),
+            ("ran off the map", tally.fled.to_string()),
+        ]);
+    }
+    if battle.scenario().settings.opening == Opening::Forage {
+        figures.extend([
+            ("stock", format!("{:.0}", status.stock.floor())),
+            ("recruited", tally.recruited.to_string()),
+        ]);
+    }
+    for row in figures.chunks(2) {
+        ui.columns(2, |columns| {
+            for (column, (name, value)) in columns.iter_mut().zip(row) {
+                column.horizontal(|ui| {
+                    ui.label(value);
+                    ui.label(RichText::new(*name).size(12.5).color(theme::QUIET));
+                });
+            }
+        });
+    }
+}
+
+/// `FlankAttack` as "Flank attack".
+pub fn in_words(name: &str) -> String {
+    let spaced =
+        name.char_indices().flat_map(|(at, letter)| match at > 0 && letter.is_uppercase() {
+            true => [' '].into_iter().chain(letter.to_lowercase()).collect(),
+            false => vec![letter],
+        });
+    spaced.collect()
+}
+
+/// What a side is trying to do: its commander's manoeuvre, or else what most of its men are at.
+pub fn doing(session: &Session, side: Side) -> String {
+    let (battle, status) = (&session.battle, session.battle.side(side));
+    let manoeuvres = &battle.scenario().settings.manoeuvres;
+    let plan = battle.manoeuvre_of(battle.commander(side)).and_then(|name| manoeuvres.get(name));
+    let bodies = session
+        .bodies
+        .bodies
+        .iter()
+        .filter(|it| it.troops.side == side && it.troops.shape.group.is_some());
+    let chief = bodies.max_by_key(|it| (weight(it.doing.0), it.troops.mustered));
+    let words = match (status.standing_order, plan, chief) {
+        _ if status.surrendered => "Surrendered",
+        _ if status.tally.standing == 0 => "Wiped out",
+        _ if status.retreating => "In retreat",
+        (_, Some(plan), _) => return format!("Plan: {}", plan.title.0),
+        (.., Some(body))
+            if status.detached > 0 || battle.scenario().settings.doctrine(side).is_some() =>
+        {
+            let name = body_name(battle.scenario(), side, body.troops.shape.group);
+            return format!("{name}: {}", body.aim_in_words(battle.scenario()));
+        }
+        _ if 2 * status.detached > status.fighters => "Following their General's plan",
+        (OrderKind::Muster, ..) => "Ordered to stand in line",
+        (OrderKind::Advance, ..) => "Advancing",
+        (OrderKind::Charge, ..) => "Charging",
+        (OrderKind::Rally, ..) => "Rallying",
+        _ => "Foraging and scouting",
+    };
+    words.into()
+}
+
+/// The fit, the injured and the lost, as shares of all who have served.
+fn strength_bar(ui: &mut Ui, status: &SideStatus, colour: Color32) {
+    let (bar, response) =
+        ui.allocate_exact_size(egui::vec2(ui.available_width(), 9.0), Sense::hover());
+    let served = status.tally.served() as f32;
+    let standing = status.tally.standing - status.tally.fled;
+    let fit = standing - status.injured;
+    ui.painter().rect_filled(bar, 3, theme::PANEL);
+    for (count, colour) in [(standing, colour.gamma_multiply(0.45)), (fit, colour)] {
+        ui.painter().rect_filled(
+            bar.with_max_x(bar.left() + bar.width() * count as f32 / served),
+            3,
+            colour,
+        );
+    }
+    response.on_hover_text("Bright: fit. Dim: injured. Dark: dead, captured or fled.");
+}

@@ -1,0 +1,163 @@
+//! The terrain that a scenario lays out: cliffs, marsh, woods, water, and the ways across it.
+
+use bevy::prelude::*;
+use warhive_terrain::{Area, Feature, Ground, Land};
+
+use super::{
+    atlas::Sprite,
+    canvas::{Canvas, UPRIGHT, shade},
+    noise::{any_way, scatter},
+    scenery::SUN,
+};
+use crate::palette::rgb;
+
+const MUD: Srgba = rgb(0x46502F);
+const POOL: Srgba = rgb(0x4E7068);
+const REED: Srgba = rgb(0xC9C98A);
+const LEAF_MOULD: Srgba = rgb(0x27401F);
+const BANK: Srgba = rgb(0x9A8A5C);
+const SHALLOWS: Srgba = rgb(0x6C9C9A);
+const DEEP: Srgba = rgb(0x2A5560);
+const FORD: Srgba = rgb(0xA5B59A);
+const PLANK: Srgba = rgb(0xA57A45);
+const BEAM: Srgba = rgb(0x402A15);
+
+/// The most trees, reeds or ripples of one kind. On a large map they stand farther apart.
+const MOST_MARKS: f32 = 9_000.0;
+
+/// Points spread over an area about `spacing` apart, each with a number from 0 to 1 of its own.
+pub fn marks(area: &Area, spacing: f32, seed: u64) -> (Vec<(Vec2, f32)>, f32) {
+    let triangles = area.triangles();
+    let size: f32 = triangles.iter().map(|[a, b, c]| (b - a).perp_dot(c - a).abs() / 2.0).sum();
+    let spacing = spacing.max((size / MOST_MARKS).sqrt());
+    let mut marks = Vec::new();
+    for [a, b, c] in triangles {
+        let [low, high] =
+            [a.min(b).min(c), a.max(b).max(c)].map(|it| (it / spacing).floor().as_ivec2());
+        for key in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| [x, y])) {
+            let jitter = vec2(scatter(seed, key), scatter(seed + 1, key));
+            let point = (IVec2::from(key).as_vec2() + 0.1 + 0.8 * jitter) * spacing;
+            let sides =
+                [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from) > 0.0);
+            if sides == [true; 3] || sides == [false; 3] {
+                marks.push((point, scatter(seed + 2, key)));
+            }
+        }
+    }
+    // From the north, so that a tree overlaps the one behind it.
+    marks.sort_by(|a, b| b.0.y.total_cmp(&a.0.y));
+    (marks, spacing)
+}
+
+/// Fills an area with an edge that fades over about `fade` metres each way.
+fn wash(canvas: &mut Canvas, area: &Area, fade: f32, colour: Srgba) {
+    for step in [1.0, 0.5, 0.0, -0.5, -1.0] {
+        canvas.area(&area.grown(step * fade), Vec2::ZERO, colour.with_alpha(colour.alpha / 4.0));
+    }
+}
+
+pub fn paint_ground(canvas: &mut Canvas, land: &Land) {
+    super::relief::paint_cliffs(canvas, land, &land.area_of(&[Ground::Cliff]));
+    let water = land.area_of(&[Ground::Water]);
+    marsh(canvas, &land.area_of(&[Ground::Marsh]).without(&water));
+    wash(canvas, &land.area_of(&[Ground::Forest]), 1.6, LEAF_MOULD.with_alpha(0.95));
+    waters(canvas, &water, &land.area_of(&[Ground::Ford]));
+    for feature in land.features.iter().filter(|feature| feature.ground == Ground::Bridge) {
+        bridge(canvas, feature);
+    }
+}
+
+pub fn paint_trees(canvas: &mut Canvas, land: &Land) {
+    let cleared = land.area_of(&[
+        Ground::Water,
+        Ground::Bridge,
+        Ground::Wall,
+        Ground::Rock,
+        Ground::Building,
+        Ground::Cliff,
+    ]);
+    let wood = land.area_of(&[Ground::Forest]).grown(-0.8).without(&cleared.grown(1.5));
+    let (trees, spacing) = marks(&wood, 4.6, 10);
+    for (position, throw) in trees {
+        let (sprite, size) =
+            if throw < 0.15 { (Sprite::Bush, 0.7) } else { (Sprite::Tree, 1.0 + 0.4 * throw) };
+        let light = 0.8 + 0.2 * (throw * 37.0).fract();
+        let tint = Srgba::rgb(light * (0.88 + 0.12 * (throw * 91.0).fract()), light, 0.92 * light);
+        canvas.sprite(sprite, position, size * spacing, UPRIGHT, tint);
+    }
+}
+
+fn marsh(canvas: &mut Canvas, marsh: &Area) {
+    wash(canvas, marsh, 1.2, MUD);
+    let (pools, spacing) = marks(&marsh.grown(-1.5), 3.6, 20);
+    for (position, throw) in pools {
+        let way = any_way(20, [(throw * 1e4) as i32, 0]);
+        canvas.sprite(
+            Sprite::Stain,
+            position,
+            spacing * (0.4 + 0.7 * throw),
+            way,
+            POOL.with_alpha(0.7),
+        );
+    }
+    let (reeds, spacing) = marks(marsh, 2.2, 30);
+    for (position, throw) in reeds {
+        canvas.sprite(Sprite::Tuft, position, spacing * (0.6 + 0.5 * throw), UPRIGHT, REED * 1.5);
+    }
+}
+
+fn waters(canvas: &mut Canvas, water: &Area, fords: &Area) {
+    wash(canvas, &water.grown(1.0), 0.8, BANK.with_alpha(0.9));
+    canvas.area(&water.grown(0.25), Vec2::ZERO, MUD);
+    canvas.area(water, Vec2::ZERO, SHALLOWS);
+    for inset in [0.4, 0.9, 1.5, 2.2, 3.0, 4.0] {
+        canvas.area(&water.grown(-inset), Vec2::ZERO, DEEP.with_alpha(0.3));
+    }
+    for spread in [1.4, 0.7, 0.0, -0.7] {
+        canvas.area(&fords.grown(spread).within(water), Vec2::ZERO, FORD.with_alpha(0.17));
+    }
+    let (stones, spacing) = marks(&fords.within(water), 1.9, 40);
+    for (position, throw) in stones {
+        canvas.sprite(
+            Sprite::Pebbles,
+            position,
+            spacing * (0.7 + 0.5 * throw),
+            any_way(40, [(throw * 1e4) as i32, 0]),
+            LinearRgba::WHITE,
+        );
+    }
+    let (ripples, spacing) = marks(&water.grown(-2.0), 4.0, 50);
+    for (position, throw) in ripples {
+        let half = Vec2::X * spacing * (0.1 + 0.15 * throw);
+        let crest = position + Vec2::Y * 0.05 * spacing;
+        for end in [position - half, position + half] {
+            canvas.line(end, crest, 0.03 * spacing, Srgba::WHITE.with_alpha(0.13));
+        }
+    }
+}
+
+fn bridge(canvas: &mut Canvas, bridge: &Feature) {
+    canvas.area(&bridge.area, -0.9 * SUN, shade(0.45));
+    canvas.area(&bridge.area, Vec2::ZERO, BEAM);
+    // A bridge that is no strip is planked across its longer side.
+    let bounds = bridge.area.bounds();
+    let along = Vec2::AXES[bounds.size().max_position()] * bounds.half_size();
+    let across =
+        (vec![bounds.center() - along, bounds.center() + along], bounds.size().min_element());
+    let (path, width) = bridge.strip.as_ref().unwrap_or(&across);
+    let deck = bridge.area.grown(-0.12);
+    for leg in path.windows(2) {
+        let count = (leg[0].distance(leg[1]) / 0.75).clamp(1.0, 200.0) as i32;
+        for plank in 0..count {
+            let ends =
+                [0.07, 0.93].map(|end| leg[0].lerp(leg[1], (plank as f32 + end) / count as f32));
+            let colour = PLANK.mix(&BEAM, 0.3 * scatter(60, [plank, 0]));
+            canvas.area(&Area::strip(&ends, *width).within(&deck), Vec2::ZERO, colour);
+        }
+        let side = (leg[1] - leg[0]).normalize_or_zero().perp() * width / 2.0;
+        for rail in [side, -side] {
+            canvas.line(leg[0] + rail, leg[1] + rail, 0.4, BEAM);
+            canvas.line(leg[0] + rail, leg[1] + rail, 0.16, PLANK);
+        }
+    }
+}

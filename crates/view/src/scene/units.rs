@@ -1,0 +1,344 @@
+//! The units: the fallen, the living, their health and their officers' banners.
+
+use bevy::{math::ops, prelude::*};
+use warhive_scenario::{Look, Rank, Side, State};
+use warhive_sim::{Battle, Unit};
+
+use super::{
+    Moment,
+    atlas::{FIGURE_CELL, FIGURE_RADIUS, Sprite},
+    canvas::{Canvas, UPRIGHT, shade},
+    landmarks::Flag,
+    noise::any_way,
+};
+use crate::palette::{rgb, side_colour};
+
+pub const BLOOD: Srgba = rgb(0x6E1414);
+const FADED: Srgba = rgb(0x5A5A50);
+/// These two differ in brightness, for someone who cannot tell red from green.
+const HEALTHY: Srgba = rgb(0xF4F4EC);
+const INJURED: Srgba = rgb(0xF0443A);
+const LEAF_SHADE: Srgba = rgb(0x14240F);
+const HONEY: Srgba = rgb(0xFFE27A);
+
+/// How far towards white the routed and the captured are drawn.
+const PALLOR: f32 = 0.55;
+
+const BALM: Srgba = rgb(0xB6F5A8);
+
+/// Far out, a body is drawn larger than life so that it stays this many logical pixels wide,
+/// but never more than this many times larger.
+const ENLARGEMENT: (f32, f32) = (9.0, 2.0);
+
+/// Below this zoom, in logical pixels a metre, shadows and health are too small to see.
+const DETAIL_ZOOM: f32 = 2.2;
+
+/// Below this one, the blades of enlarged figures would hide the colours of their neighbours.
+const WEAPON_ZOOM: f32 = 6.0;
+
+/// With more than this many in view, shadows, weapons and captains' banners are only clutter.
+const THRONG: usize = 2_000;
+
+/// How long each of these is shown, in simulated seconds.
+const SWING_SECONDS: f32 = 0.4;
+const FLINCH_SECONDS: f32 = 0.22;
+const FALL_SECONDS: f32 = 0.35;
+
+/// A unit as it is drawn in this frame.
+struct UnitSprite<'a> {
+    unit: Unit<'a>,
+    position: Vec2,
+    facing: Vec2,
+    /// Metres drawn for each metre of the sprite.
+    scale: f32,
+    colour: Srgba,
+    /// Simulated seconds since each.
+    struck: f32,
+    wounded: f32,
+    fell: f32,
+}
+
+fn scale_of(unit: &Unit, zoom: f32) -> f32 {
+    (ENLARGEMENT.0 / (2.0 * FIGURE_RADIUS * zoom)).clamp(1.0, ENLARGEMENT.1) * unit.radius
+        / FIGURE_RADIUS
+}
+
+fn cloth_of(officer: &Unit) -> f32 {
+    if officer.rank == Rank::General { 2.2 } else { 1.35 }
+}
+
+/// The ground that the cloth of an officer's banner is drawn over.
+pub fn banner_of(unit: &Unit, zoom: f32) -> Option<Rect> {
+    let scale = scale_of(unit, zoom);
+    let (foot, size) = (unit.position - unit.facing * 0.3 * scale, scale * cloth_of(unit));
+    (unit.rank != Rank::Private)
+        .then(|| Rect::from_corners(foot + vec2(-0.1, 0.85) * size, foot + vec2(1.0, 1.75) * size))
+}
+
+impl<'a> UnitSprite<'a> {
+    fn new(unit: Unit<'a>, battle: &Battle, moment: &Moment) -> Self {
+        let since = |tick: Option<u32>| {
+            tick.map_or(f32::INFINITY, |tick| {
+                (moment.seconds - (tick - 1) as f32 / battle.tick_rate() as f32).max(0.0)
+            })
+        };
+        Self {
+            position: unit.last_position.lerp(unit.position, moment.blend),
+            facing: unit.last_facing.lerp(unit.facing, moment.blend).normalize_or(unit.facing),
+            scale: scale_of(&unit, moment.zoom),
+            colour: if unit.state == State::Surrendered {
+                Srgba::WHITE
+            } else if matches!(unit.state, State::Routed | State::Captured) {
+                side_colour(battle, unit.side).mix(&Srgba::WHITE, PALLOR)
+            } else {
+                let is_hidden = battle.terrain().land.is_in_forest(unit.position);
+                side_colour(battle, unit.side).mix(&LEAF_SHADE, if is_hidden { 0.35 } else { 0.0 })
+            },
+            struck: since(unit.last_strike),
+            wounded: since(unit.last_wound),
+            fell: since(unit.fell),
+            unit,
+        }
+    }
+
+    fn key(&self) -> [i32; 2] {
+        [self.unit.id.0 as i32, 0]
+    }
+
+    fn stain(&self, canvas: &mut Canvas) {
+        let spread = (self.fell / 3.0).min(1.0).sqrt();
+        canvas.sprite(
+            Sprite::Stain,
+            self.position,
+            2.3 * spread * self.scale,
+            any_way(1, self.key()),
+            BLOOD.with_alpha(0.5),
+        );
+    }
+
+    fn fallen(&self, canvas: &mut Canvas) {
+        let fall = (self.fell / FALL_SECONDS).min(1.0);
+        let lying = (0.7 * any_way(0, self.key()) - self.facing).normalize_or(self.facing);
+        let size = FIGURE_CELL * self.scale * (0.6 + 0.22 * fall);
+        let colour = self.colour.mix(&FADED, 0.62 * (self.fell / 2.0).min(1.0));
+        canvas.sprite(
+            Sprite::FallenGear,
+            self.position,
+            size,
+            lying,
+            Srgba::gray(0.85).with_alpha(0.85),
+        );
+        canvas.sprite(Sprite::FallenClothes, self.position, size, lying, colour.with_alpha(0.85));
+    }
+
+    /// He kneels where he was taken.
+    fn prisoner(&self, canvas: &mut Canvas) {
+        let size = 0.8 * FIGURE_CELL * self.scale;
+        canvas.sprite(
+            Sprite::Clothes(Look::Harvester),
+            self.position,
+            0.8 * size,
+            self.facing,
+            self.colour,
+        );
+        canvas.sprite(Sprite::Bonds, self.position, size, self.facing, LinearRgba::WHITE);
+    }
+
+    fn shadow(&self, canvas: &mut Canvas) {
+        canvas.sprite(
+            Sprite::Glow,
+            self.position + vec2(0.14, -0.2) * self.scale,
+            2.1 * self.scale,
+            UPRIGHT,
+            shade(0.42),
+        );
+    }
+
+    fn living(&self, canvas: &mut Canvas, moment: &Moment, shows_weapon: bool) {
+        let unit = &self.unit;
+        let beat = |rate: f32| ops::sin(rate * moment.seconds + unit.id.0 as f32);
+        let is_walking =
+            unit.position.distance(unit.last_position) > 0.02 && unit.state != State::Surrendered;
+        let sway = match unit.state {
+            State::Report => 0.55 * beat(22.0),
+            State::Waver => 0.2 * beat(16.0),
+            _ if is_walking => 0.11 * beat(10.0),
+            _ => 0.0,
+        };
+        // Out fast and back slowly, from 0 to 1 and down again.
+        let swing =
+            ops::sin(std::f32::consts::PI * (self.struck / SWING_SECONDS).min(1.0).sqrt()).max(0.0);
+        let flinch = (1.0 - self.wounded / FLINCH_SECONDS).max(0.0);
+        let facing = Vec2::from_angle(sway + 0.3 * swing).rotate(self.facing);
+        let position = self.position + self.facing * (0.25 * swing - 0.15 * flinch) * self.scale;
+        let size = FIGURE_CELL * self.scale;
+
+        if unit.is_courier || matches!(unit.look, Look::Cavalry | Look::HorseArcher) {
+            canvas.sprite(Sprite::Horse, self.position, size, self.facing, LinearRgba::WHITE);
+        }
+        canvas.sprite(
+            Sprite::Clothes(unit.look),
+            position,
+            size,
+            facing,
+            self.colour.mix(&INJURED, 0.7 * flinch),
+        );
+        canvas.sprite(Sprite::Gear(unit.look), position, size, facing, LinearRgba::WHITE);
+        if unit.load > 0.0 {
+            canvas.sprite(
+                Sprite::Load,
+                position - facing * 0.62 * self.scale,
+                0.95 * self.scale,
+                facing,
+                LinearRgba::WHITE,
+            );
+        }
+        // The routed have thrown their weapons away.
+        if !shows_weapon || matches!(unit.state, State::Surrendered | State::Routed) {
+            return;
+        }
+        if matches!(unit.look, Look::Archer | Look::HorseArcher) && !unit.state.is_flight() {
+            let bow = position + facing.rotate(vec2(0.75 + 0.1 * swing, 0.1)) * self.scale;
+            return canvas.sprite(Sprite::Weapon(unit.look), bow, size, facing, LinearRgba::WHITE);
+        }
+        let is_reaping = matches!(unit.state, State::Collect | State::Scavenge) && !is_walking;
+        let (thrust, turn) = match (unit.look, unit.state) {
+            (_, state) if state.is_flight() => (-0.3, -2.6),
+            _ if is_reaping => (0.0, 0.5 * beat(7.0)),
+            (Look::Spearman, _) => (0.5 + 0.7 * swing, 0.04),
+            (
+                Look::Militia | Look::Scout | Look::Infantry | Look::Cavalry | Look::Skirmisher,
+                _,
+            ) => (0.55 * swing, 0.12 * (1.0 - swing)),
+            (_, State::Attack | State::Charge) => (0.2 * swing, 1.5 * swing - 0.75),
+            _ => (0.0, -0.2),
+        };
+        let hand = position + facing.rotate(vec2(0.56 + thrust, -0.47)) * self.scale;
+        canvas.sprite(
+            Sprite::Weapon(unit.look),
+            hand,
+            size,
+            Vec2::from_angle(turn).rotate(facing),
+            LinearRgba::WHITE,
+        );
+    }
+
+    /// The waggle dance, as a ripple round the dancer and a run of dots towards the site.
+    fn dance(&self, canvas: &mut Canvas, moment: &Moment) {
+        let pulse = (1.5 * moment.seconds).fract();
+        canvas.sprite(
+            Sprite::Ring,
+            self.position,
+            (1.6 + 1.8 * pulse) * self.scale,
+            UPRIGHT,
+            HONEY.with_alpha(0.7 * (1.0 - pulse)),
+        );
+        for dot in 0..3 {
+            let out = (dot as f32 + pulse) / 3.0;
+            let position = self.position + self.facing * (1.0 + 2.2 * out) * self.scale;
+            canvas.sprite(
+                Sprite::Glow,
+                position,
+                0.45 * self.scale,
+                UPRIGHT,
+                HONEY.with_alpha(1.0 - out),
+            );
+        }
+    }
+
+    /// A drop over one who wavers, and a glow round one who is being nursed.
+    fn plight(&self, canvas: &mut Canvas, moment: &Moment) {
+        let pulse = (moment.seconds + 0.37 * self.unit.id.0 as f32).fract();
+        let (sprite, offset, size, colour) = match self.unit.state {
+            State::Waver => (Sprite::Sweat, vec2(0.55, 0.85 - 0.3 * pulse), 0.7, Srgba::WHITE),
+            State::Convalesce => {
+                (Sprite::Ring, Vec2::ZERO, 2.6 - 0.8 * pulse, BALM.with_alpha(pulse))
+            }
+            _ => return,
+        };
+        canvas.sprite(
+            sprite,
+            self.position + offset * self.scale,
+            size * self.scale,
+            UPRIGHT,
+            colour,
+        );
+    }
+
+    fn health(&self, canvas: &mut Canvas) {
+        let (width, height) = (1.15 * self.scale, 0.15 * self.scale);
+        let left = self.position + vec2(-width / 2.0, -0.95 * self.scale);
+        let border = Vec2::X * 0.3 * height;
+        canvas.line(left - border, left + Vec2::X * width + border, 1.6 * height, shade(0.85));
+        let colour = if self.unit.is_injured { INJURED } else { HEALTHY };
+        canvas.line(left, left + Vec2::X * width * self.unit.health, height, colour);
+    }
+
+    fn banner(&self, canvas: &mut Canvas, moment: &Moment) {
+        let is_general = self.unit.rank == Rank::General;
+        let flag = Flag {
+            side: self.unit.side,
+            colour: self.colour,
+            size: self.scale * cloth_of(&self.unit),
+            // An officer in retreat trails his colours.
+            lean: match (self.unit.state, self.unit.side) {
+                (State::Retreating, Side::Defenders) => -0.7,
+                (State::Retreating, Side::Aggressors) => 0.7,
+                _ => 0.0,
+            },
+            is_crowned: is_general,
+        };
+        flag.paint(
+            canvas,
+            self.position - self.facing * 0.3 * self.scale,
+            moment.breeze + self.unit.id.0 as f32,
+        );
+    }
+}
+
+pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
+    let shown = battle.units_in(moment.view.inflate(12.0), usize::MAX);
+    let figures = shown.map(|unit| UnitSprite::new(unit, battle, moment));
+    let (fallen, living): (Vec<_>, Vec<_>) = figures.partition(|figure| figure.unit.fell.is_some());
+    let has_detail = moment.zoom >= DETAIL_ZOOM && living.len() <= THRONG;
+    let shows_weapons = has_detail && moment.zoom >= WEAPON_ZOOM;
+    let detailed = || living.iter().filter(|_| has_detail);
+
+    let (prisoners, dead): (Vec<_>, Vec<_>) =
+        fallen.iter().partition(|figure| figure.unit.state == State::Captured);
+    dead.iter().for_each(|figure| figure.stain(canvas));
+    dead.iter().for_each(|figure| figure.fallen(canvas));
+    prisoners.iter().for_each(|figure| figure.prisoner(canvas));
+    for heap in battle.remains().iter().filter(|heap| heap.amount > 0.0) {
+        canvas.sprite(Sprite::Spoils, heap.position, 1.2, UPRIGHT, LinearRgba::WHITE);
+    }
+    detailed().for_each(|figure| figure.shadow(canvas));
+    detailed()
+        .filter(|figure| figure.unit.state == State::Report)
+        .for_each(|figure| figure.dance(canvas, moment));
+    living.iter().for_each(|figure| figure.living(canvas, moment, shows_weapons));
+    let is_hurt =
+        |figure: &&UnitSprite| figure.unit.health < 0.99 && figure.unit.state != State::Surrendered;
+    detailed().filter(is_hurt).for_each(|figure| figure.health(canvas));
+    detailed().for_each(|figure| figure.plight(canvas, moment));
+    let bears_a_banner = |figure: &&UnitSprite| {
+        figure.unit.rank >= (if has_detail { Rank::Captain } else { Rank::General })
+            && figure.unit.state != State::Routed
+    };
+    living.iter().filter(bears_a_banner).for_each(|figure| figure.banner(canvas, moment));
+}
+
+/// Over an army of specks: the banners of the Generals and of the named captains.
+pub fn paint_standards(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
+    for side in Side::BOTH {
+        let army = &battle.scenario().orders_of_battle[side];
+        let named = army.names.keys().copied().filter(|&id| id != army.id(0));
+        for unit in named.chain([army.id(0)]).map(|id| battle.unit(id)) {
+            if unit.is_on_field() && unit.rank != Rank::Private {
+                let scale = ENLARGEMENT.0 / moment.zoom;
+                UnitSprite { scale, ..UnitSprite::new(unit, battle, moment) }
+                    .banner(canvas, moment);
+            }
+        }
+    }
+}

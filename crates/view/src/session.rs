@@ -1,0 +1,339 @@
+//! The battle on show, with what the view remembers of it: its log, calls and effects.
+
+use std::{collections::VecDeque, time::Duration};
+
+use bevy::{platform::time::Instant, prelude::*};
+use warhive_scenario::{
+    Exchange, Input, Scenario, ScenarioError, ScenarioSource, ScenarioWarning, UnitId,
+};
+use warhive_sim::{Battle, EventKind, Response};
+use warhive_story::{Entry, Frame, History, LARGE_BATTLE, RunResult, capitalised, has_strayed};
+
+use crate::{fog::Fog, order_log::OrderLog, scene::Effects};
+
+/// Real seconds for which each stays up.
+const CALL_SECONDS: f32 = 2.5;
+const BRIEFING_SECONDS: f32 = 25.0;
+
+const MOST_CALLS: usize = 8;
+const MOST_PAIRS: usize = 1_200;
+
+/// The bodies of troops are summed up afresh at most at this many units a tick.
+const UNITS_A_TICK: usize = 2_000;
+
+/// A word or two, shown over the unit that says it.
+pub struct Call {
+    pub unit: UnitId,
+    pub words: &'static str,
+    pub seconds_left: f32,
+}
+
+#[derive(Resource)]
+pub struct Session {
+    pub battle: Battle,
+    pub source: ScenarioSource,
+    /// Counts the battles started, so that the scene and the camera can tell a new one.
+    pub number: u32,
+    /// Whether this battle is the last one's file, saved again, so that the camera stays.
+    pub is_reload: bool,
+    pub history: History,
+    picked: Option<UnitId>,
+    /// The picked unit's latest sync requests, and their tick.
+    pub requests: Option<(u32, Vec<(Exchange, UnitId, f32, bool)>)>,
+    /// The latest blows: the tick, the striker and the target.
+    pub pairs: VecDeque<(u32, UnitId, UnitId)>,
+    /// The retreat that the user last asked about.
+    pub explained: Option<Entry>,
+    /// The bodies of troops, as they stand now or did a moment ago.
+    pub bodies: Frame,
+    fog: Option<Fog>,
+    /// Something to tell the user, once.
+    pub notice: Option<String>,
+    pub calls: Vec<Call>,
+    pub effects: Effects,
+    pub order_log: OrderLog,
+    pub briefing_seconds_left: f32,
+    /// The last scenario that was asked for, and why it did not load.
+    pub error: Option<(ScenarioSource, ScenarioError)>,
+    /// What its file says that has no effect, until the user closes the notice.
+    pub warnings: Vec<ScenarioWarning>,
+    stepping: Duration,
+}
+
+impl Session {
+    pub fn new(source: ScenarioSource, scenario: &Scenario, seed: u64) -> Self {
+        let mut battle = Battle::new(scenario, seed);
+        battle.time_stages();
+        battle.use_threads(std::thread::available_parallelism().map_or(1, usize::from));
+        let history = History::new(&battle);
+        Self {
+            bodies: history.staff().up_to(0)[0].clone(),
+            history,
+            notice: scenario.saved.as_ref().and_then(|it| it.caution()).map(capitalised),
+            battle,
+            source,
+            number: 0,
+            is_reload: false,
+            picked: None,
+            requests: None,
+            pairs: VecDeque::new(),
+            explained: None,
+            fog: None,
+            calls: Vec::new(),
+            effects: Effects::default(),
+            order_log: OrderLog::default(),
+            briefing_seconds_left: BRIEFING_SECONDS,
+            error: None,
+            warnings: Vec::new(),
+            stepping: Duration::ZERO,
+        }
+    }
+
+    /// The session that comes after this one.
+    pub fn following(&self, source: ScenarioSource, scenario: &Scenario, seed: u64) -> Self {
+        Self {
+            number: self.number + 1,
+            warnings: source.warnings(),
+            ..Self::new(source, scenario, seed)
+        }
+    }
+
+    /// Reads `source` afresh and starts it. If it does not load, the present battle goes on.
+    fn start(&mut self, source: ScenarioSource, seed: impl FnOnce(&Scenario) -> u64) {
+        match source.load() {
+            Ok(scenario) => *self = self.following(source, &scenario, seed(&scenario)),
+            Err(error) => self.error = Some((source, error)),
+        }
+    }
+
+    pub fn open(&mut self, source: ScenarioSource) {
+        self.start(source, Scenario::seed);
+    }
+
+    /// Keeps the seed, unless the file's own has been edited.
+    pub fn rerun(&mut self) {
+        let officer = self.fog.as_ref().map(|it| it.officer);
+        self.restart(self.source.clone());
+        self.command_again(officer);
+    }
+
+    fn command_again(&mut self, officer: Option<UnitId>) {
+        // The scenario may have been edited, and no longer have him.
+        officer.into_iter().for_each(|officer| _ = self.take_command(officer));
+    }
+
+    fn restart(&mut self, source: ScenarioSource) {
+        let (seed, seed_in_file) = (self.battle.seed(), self.battle.scenario().seed());
+        self.start(source, |new| if new.seed() == seed_in_file { seed } else { new.seed() });
+    }
+
+    /// Restarts after an edit: to the file, or by one more override.
+    pub fn reload(&mut self, tuning: Option<String>) {
+        let (before, is_file) = (self.number, tuning.is_none());
+        self.restart(tuning.into_iter().fold(self.source.clone(), ScenarioSource::tuned));
+        if self.number != before {
+            (self.is_reload, self.briefing_seconds_left) = (true, 0.0);
+            let words = || {
+                format!(
+                    "{} was saved, so the battle starts again",
+                    self.source.location().display()
+                )
+            };
+            self.notice = self.notice.take().or_else(|| is_file.then(words));
+        }
+    }
+
+    /// The unit that the user has picked, if it has yet been recruited.
+    pub fn picked(&self) -> Option<UnitId> {
+        self.picked.filter(|id| id.index() < self.battle.units().len())
+    }
+
+    pub fn pick(&mut self, unit: Option<UnitId>) {
+        (self.picked, self.requests) = (unit, None);
+    }
+
+    pub fn input(&mut self, input: Input) -> Result<(), &'static str> {
+        self.history.input(&mut self.battle, input)
+    }
+
+    /// Plays an officer, and shows only what he knows.
+    pub fn take_command(&mut self, officer: UnitId) -> Result<(), &'static str> {
+        if self.fog.as_ref().is_some_and(|it| it.officer != officer) {
+            self.hand_back();
+        }
+        self.input(Input::TakeCommand(officer))?;
+        self.look_as(officer);
+        Ok(())
+    }
+
+    pub fn look_as(&mut self, officer: UnitId) {
+        (self.fog, self.picked, self.explained) =
+            (Some(Fog::of(&self.battle, officer)), None, None);
+    }
+
+    pub fn hand_back(&mut self) {
+        // It fails only for the dead, or once the battle is over.
+        self.fog.take().into_iter().for_each(|fog| _ = self.input(Input::Release(fog.officer)));
+    }
+
+    /// That of the officer who is being played, even if the truth is on show.
+    pub fn command(&self) -> Option<&Fog> {
+        self.fog.as_ref().filter(|_| self.battle.outcome().is_none())
+    }
+
+    pub fn fog(&self) -> Option<&Fog> {
+        self.command().filter(|it| !it.is_lifted)
+    }
+
+    pub fn lift_fog(&mut self, is_lifted: bool) {
+        self.fog.iter_mut().for_each(|fog| fog.is_lifted = is_lifted);
+        self.picked = None;
+    }
+
+    /// The log so far, less what the fog hides.
+    pub fn known_log(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+        let log = self.history.log();
+        let past = &log[..log.partition_point(|it| it.event.tick <= self.battle.tick())];
+        past.iter().filter(|entry| self.fog().is_none_or(|fog| fog.knows(entry)))
+    }
+
+    /// Sums the battle up for a frame.
+    pub fn keep_up(&mut self) {
+        let (battle, every) =
+            (&self.battle, self.battle.units().len().div_ceil(UNITS_A_TICK) as u32);
+        self.fog.iter_mut().for_each(|fog| fog.keep_up(battle));
+        if self.bodies.tick / every != battle.tick() / every {
+            let last = self.history.staff().up_to(battle.tick()).last();
+            let recorded = last.filter(|it| it.tick / every == battle.tick() / every);
+            self.bodies = recorded.cloned().unwrap_or_else(|| Frame::of(battle, last));
+        }
+    }
+
+    /// Goes as near to a tick as it can at once, and forgets what was only on show.
+    pub fn jump_towards(&mut self, tick: u32) {
+        let before = self.battle.tick();
+        self.history.jump_towards(&mut self.battle, tick);
+        if self.battle.tick() != before {
+            (self.effects, self.pairs, self.requests, self.order_log) = default();
+        }
+        self.age(f32::INFINITY);
+    }
+
+    pub fn replay(&mut self, seed: u64) {
+        *self = Self {
+            number: self.number + 1,
+            ..Self::new(self.source.clone(), self.battle.scenario(), seed)
+        };
+    }
+
+    pub fn next_seed(&mut self) {
+        let seed = self.battle.seed().wrapping_add(1);
+        let officer = self.fog.as_ref().map(|it| it.officer);
+        self.start(self.source.clone(), |_| seed);
+        self.command_again(officer);
+    }
+
+    /// Runs one tick, and returns whether it held a key event.
+    pub fn step(&mut self) -> bool {
+        if self.battle.outcome().is_some() {
+            return true;
+        }
+        let started = Instant::now();
+        let entries = self.history.step(&mut self.battle);
+        self.stepping += started.elapsed();
+
+        self.notice = has_strayed(&self.battle).map(capitalised).or(self.notice.take());
+        self.effects.note(&self.battle);
+        self.order_log.note(&self.battle);
+        let tick = self.battle.tick();
+        let requests = self.picked().map(|id| self.battle.requests(id)).filter(|it| !it.is_empty());
+        self.requests = requests.map(|requests| (tick, requests)).or(self.requests.take());
+        self.pairs.extend(self.battle.events().iter().filter_map(|event| match event.kind {
+            EventKind::Blow { target, .. } => Some((tick, event.unit?, target)),
+            _ => None,
+        }));
+        self.pairs.drain(..self.pairs.len().saturating_sub(MOST_PAIRS));
+        let is_large = self.battle.units().len() > LARGE_BATTLE;
+        for entry in entries.iter().filter(|entry| entry.line.is_key || !is_large) {
+            if let (Some(unit), Some(words)) = (entry.event.unit, words_for(&entry.event.kind)) {
+                self.calls.retain(|call| call.unit != unit);
+                let call = Call { unit, words, seconds_left: CALL_SECONDS };
+                self.calls.push(call);
+                self.calls.drain(..self.calls.len().saturating_sub(MOST_CALLS));
+            }
+        }
+        entries
+            .iter()
+            .any(|entry| entry.line.is_key && self.fog().is_none_or(|fog| fog.knows(entry)))
+    }
+
+    /// Lets real time pass for the calls and the briefing.
+    pub fn age(&mut self, seconds: f32) {
+        let stays = |seconds_left: &mut f32| {
+            *seconds_left -= seconds;
+            *seconds_left > 0.0
+        };
+        self.calls.retain_mut(|call| stays(&mut call.seconds_left));
+        self.briefing_seconds_left -= seconds;
+    }
+
+    pub fn result(&self) -> RunResult {
+        RunResult::of(&self.battle, self.stepping)
+    }
+}
+
+fn words_for(event: &EventKind) -> Option<&'static str> {
+    Some(match event {
+        EventKind::BaseFound => "There it is!",
+        EventKind::Response { response: Response::Engage, .. } => "After them!",
+        EventKind::Response { response: Response::Gather, .. } => "Form on me!",
+        EventKind::OrderSent { priority: None, .. } => "Now!",
+        EventKind::OrderLost { .. } => "No word…",
+        EventKind::OrderObeyed { .. } => "Orders!",
+        EventKind::OrderRefused { .. } => "Not now!",
+        EventKind::CallToArms => "To arms!",
+        EventKind::Advance => "Advance!",
+        EventKind::Charge => "Charge!",
+        EventKind::Succession => "Follow me!",
+        EventKind::Rout { .. } => "Run!",
+        _ if event.takes_the_side() => "Retreat!",
+        EventKind::Retreat { .. } | EventKind::Recall { .. } => "Fall back!",
+        EventKind::Rally => "Rally!",
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rerun_rereads_the_file_and_a_broken_file_leaves_the_battle_running() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let save = |text| std::fs::write(file.path(), text).unwrap();
+        save("(name: \"First\")");
+        let source = ScenarioSource::new(file.path());
+        let mut session = Session::new(source.clone(), &source.load().unwrap(), 7);
+        session.step();
+
+        save("(name: \"Second\", tick_rat: 20)");
+        session.rerun();
+        assert!(session.error.as_ref().unwrap().1.to_string().contains("tick_rate"));
+        assert_eq!((session.battle.scenario().name(), session.battle.tick()), ("First", 1));
+
+        save("(name: \"Second\")");
+        session.rerun();
+        assert!(session.error.is_none());
+        let battle = &session.battle;
+        assert_eq!((battle.scenario().name(), battle.tick(), battle.seed()), ("Second", 0, 7));
+
+        assert!(session.warnings.is_empty());
+
+        save("(seed: 30, morale: (death: 1))");
+        session.rerun();
+        assert!(session.warnings[0].to_string().contains("morale is off"));
+        assert_eq!(session.battle.seed(), 30);
+        session.next_seed();
+        assert_eq!(session.battle.seed(), 31);
+    }
+}

@@ -1,0 +1,395 @@
+//! The commands and their flags. Doc comments here are the `--help` text.
+
+use std::path::{Path, PathBuf};
+
+use clap::{
+    Args, Parser, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use clap_complete::Shell;
+use warhive_lab::{
+    batch::{Seeds, Sweep},
+    validation::Check,
+};
+use warhive_maps::USUAL_PHASES;
+use warhive_scenario::{Scenario, ScenarioError, ScenarioSource};
+
+/// A battle between two armies of bee-like agents, in a window or headless.
+///
+/// With no command, opens the battle in a window.
+#[derive(Parser)]
+#[command(name = "warhive", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Examples:
+  warhive                        watch the paper's raid
+  warhive hastings --speed 2     `warhive list` names the others
+  warhive edit mine.ron          draw a battle of your own
+  warhive run mine.ron --seed 7  fight it with no window")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub watch: Watch,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Fight a battle without a window, and print an account of it
+    #[command(after_help = "Examples:
+  warhive run raid --seed 7
+  warhive run pitched --set aggressors.units.0.count=75 --json
+  warhive run hastings --what-if hold --events events.jsonl")]
+    Run(Run),
+    /// Save a picture of a battle at one moment
+    #[command(after_help = "Examples:
+  warhive shot raid --at 160 --out clash.png
+  warhive shot bridge --at 0 --grid --out map.png")]
+    Shot(Shot),
+    /// Save a recording of a battle, as a GIF
+    #[command(after_help = "Examples:
+  warhive record last-stand --out last-stand.gif")]
+    Record(Record),
+    /// Draw a battle as a few numbered phases with captions, as SVG or PNG
+    #[command(after_help = "Examples:
+  warhive plate hastings --out hastings.svg
+  warhive plate generals --seed 3 --phases 6 --out generals.png")]
+    Plate(PlateArguments),
+    /// Fight many battles into a folder. The same command resumes or extends it
+    #[command(after_help = "Examples:
+  warhive batch raid --seeds 1..200 --out study
+  warhive batch raid --seeds 1..50 --sweep messages.delay=0,2,4 --out delays
+  warhive batch pitched --seeds 1..4 --design sobol.csv --out sobol")]
+    Batch(Batch),
+    /// Sum up batch folders and survey answers, and write a page of charts
+    #[command(after_help = "Examples:
+  warhive report study
+  warhive report delays --plot defenders_surrender --svg delay.svg")]
+    Report(Report),
+    /// Show a person ten battles, and ask how believable each side is
+    #[command(after_help = "Examples:
+  warhive survey raid --out answers.csv")]
+    Survey(Survey),
+    /// Hold the model against outside figures, and print each beside its reference
+    #[command(after_help = "Examples:
+  warhive validate --quick
+  warhive validate --only losses,history --json")]
+    Validate(Validate),
+    /// Check a scenario without fighting it
+    #[command(after_help = "Examples:
+  warhive check mine.ron
+  warhive check mine.ron --strict")]
+    Check {
+        /// A RON file, or the name of a built-in scenario
+        scenario: PathBuf,
+        #[command(flatten)]
+        overrides: Overrides,
+        /// Treat a warning, such as a setting that has no effect, as an error
+        #[arg(long)]
+        strict: bool,
+    },
+    /// List the built-in scenarios
+    List,
+    /// Write a commented scenario to start from
+    #[command(after_help = "Examples:
+  warhive new mine.ron
+  warhive new senlac.ron --from hastings")]
+    New(New),
+    /// Draw a battle with the mouse
+    #[command(after_help = "Examples:
+  warhive edit mine.ron
+  warhive edit hastings")]
+    Edit {
+        /// A RON file, which need not exist yet, or the name of a built-in scenario to copy
+        file: PathBuf,
+    },
+    /// Print a script that lets a shell complete these commands
+    #[command(after_help = "Examples:
+  warhive completions bash >> ~/.bash_completion
+  warhive completions fish > ~/.config/fish/completions/warhive.fish")]
+    Completions {
+        /// The shell to write it for
+        shell: Shell,
+    },
+}
+
+#[derive(Args, Clone)]
+pub struct Overrides {
+    /// Override one field, as in time_limit=60 or aggressors.units.0.count=40
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+    /// Fight one of the what-ifs that the scenario offers. `warhive check` lists them
+    #[arg(long, value_name = "NAME")]
+    what_if: Option<String>,
+}
+
+impl Overrides {
+    pub fn of(&self, scenario: &Path) -> ScenarioSource {
+        let source = ScenarioSource::new(scenario).with(&self.set);
+        self.what_if.iter().fold(source, |source, name| source.with_what_if(name))
+    }
+}
+
+#[derive(Args, Clone)]
+pub struct Choice {
+    #[command(flatten)]
+    subject: Subject,
+    /// The seed [default: the scenario's]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl Choice {
+    pub fn source(&self) -> ScenarioSource {
+        self.subject.source()
+    }
+
+    /// The scenario, and the seed to fight it with. Its warnings are printed.
+    pub fn load(&self) -> Result<(Scenario, u64), ScenarioError> {
+        let scenario = crate::load(&self.source(), self.seed.map(|_| "`--seed`"))?;
+        let seed = self.seed.unwrap_or(scenario.seed());
+        Ok((scenario, seed))
+    }
+}
+
+#[derive(Args)]
+pub struct Watch {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Simulated seconds for each real second, from 0.25 to 64
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = speed, allow_negative_numbers = true)]
+    pub speed: f32,
+    /// Open paused
+    #[arg(long)]
+    pub paused: bool,
+    /// Close the window when the battle ends, and print the result as `run --json` does
+    #[arg(long)]
+    pub exit_at_end: bool,
+    /// Command an officer under fog, knowing only what he knows: his name, or his side's for its General
+    #[arg(long = "command", value_name = "OFFICER")]
+    pub officer: Option<String>,
+    /// Time the drawing of the whole field at this moment, print the result as JSON, and exit
+    #[arg(long, value_name = "SECONDS|end", value_parser = moment, conflicts_with_all = ["speed", "paused", "exit_at_end"])]
+    pub time_frames: Option<f64>,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Print the result as one JSON object instead of an account
+    #[arg(long)]
+    pub json: bool,
+    /// Take the paper's measures too, and add them to the JSON
+    #[arg(long, requires = "json")]
+    pub measures: bool,
+    /// Write every event to this file, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    pub events: Option<PathBuf>,
+    /// Write where each unit on the field is to this file, as CSV
+    #[arg(long, value_name = "FILE.csv")]
+    pub track: Option<PathBuf>,
+    /// Simulated seconds between the track's rows [default: 1]
+    #[arg(long, value_name = "SECONDS", requires = "track", value_parser = interval, allow_negative_numbers = true)]
+    pub every: Option<f64>,
+    /// Draw the ground and each body's track to this file, as SVG
+    #[arg(long, value_name = "FILE.svg")]
+    pub map: Option<PathBuf>,
+    /// Stop after this many ticks
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u32>,
+    /// Threads to use. The result is the same for any number [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct Shot {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// The moment to picture: simulated seconds, or `end`
+    #[arg(long, value_name = "SECONDS|end", value_parser = moment, allow_negative_numbers = true)]
+    pub at: f64,
+    /// Where to save the picture
+    #[arg(long, value_name = "FILE.png")]
+    pub out: PathBuf,
+    /// Show the whole map, with a grid, a scale bar and place names
+    #[arg(long)]
+    pub grid: bool,
+    /// Show the staff map, however near the camera is
+    #[arg(long)]
+    pub map: bool,
+    /// Show only what an officer believes: his name, or his side's for its General
+    #[arg(long, value_name = "OFFICER", conflicts_with = "grid")]
+    pub fog: Option<String>,
+    /// Pick an officer, to show what he has weighed
+    #[arg(long, value_name = "OFFICER", conflicts_with = "fog")]
+    pub pick: Option<String>,
+}
+
+#[derive(Args)]
+pub struct PlateArguments {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Where to save the plate
+    #[arg(long, value_name = "FILE.svg|FILE.png")]
+    pub out: PathBuf,
+    /// How many phases to show, from 2 to 8
+    #[arg(long, value_name = "N", default_value_t = USUAL_PHASES, value_parser = clap::value_parser!(u8).range(2..=8))]
+    pub phases: u8,
+}
+
+#[derive(Args)]
+pub struct Record {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Where to save the recording
+    #[arg(long, value_name = "FILE.gif")]
+    pub out: PathBuf,
+    /// Simulated seconds for each second of the recording, from 0.25 to 64
+    #[arg(long, value_name = "X", default_value_t = 8.0, value_parser = speed, allow_negative_numbers = true)]
+    pub speed: f32,
+}
+
+#[derive(Args, Clone)]
+pub struct Subject {
+    /// A RON file, or the name of a built-in scenario
+    #[arg(default_value = ScenarioSource::DEFAULT)]
+    scenario: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl Subject {
+    pub fn source(&self) -> ScenarioSource {
+        self.overrides.of(&self.scenario)
+    }
+}
+
+#[derive(Args)]
+pub struct Batch {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// The seeds, as in 1..200 or 1..50,77. A range includes both ends
+    #[arg(long, value_name = "A..B")]
+    pub seeds: Seeds,
+    /// The folder for the results
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Fight every seed with each of these values of a field. Several sweeps make a grid
+    #[arg(long, value_name = "PATH=A,B,C")]
+    pub sweep: Vec<Sweep>,
+    /// Fight every seed with each row of this table, which has a --set path at the head of each column
+    #[arg(long, value_name = "FILE.csv")]
+    pub design: Option<PathBuf>,
+    /// Battles to fight at once, if memory allows. The rows are the same for any number [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// Batch folders, which are merged, and files of survey answers
+    #[arg(required = true, value_name = "DIR")]
+    pub inputs: Vec<PathBuf>,
+    /// Print one JSON object instead of tables, and write no page unless --html is given
+    #[arg(long)]
+    pub json: bool,
+    /// Where to write the page [default: report.html, in the first folder]
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Write the merged runs to this file, as a batch's runs.csv
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Plot an outcome, such as defenders_surrender, against a swept field
+    #[arg(long, value_name = "OUTCOME", requires = "svg")]
+    pub plot: Option<String>,
+    /// The swept field to plot against, if there are several
+    #[arg(long, value_name = "PATH", requires = "plot")]
+    pub against: Option<String>,
+    /// Where to write the plot. Its numbers go beside it, as FILE.csv
+    #[arg(long, value_name = "FILE.svg", requires = "plot")]
+    pub svg: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Survey {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// The file that the answers are added to
+    #[arg(long, value_name = "FILE.csv")]
+    pub out: PathBuf,
+    /// What to call this person in the file [default: a random code]
+    #[arg(long, value_name = "NAME")]
+    pub participant: Option<String>,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// Where to write it. A file that exists is left alone
+    pub file: PathBuf,
+    /// Copy this file or built-in scenario instead, comments included
+    #[arg(long, value_name = "SCENARIO")]
+    pub from: Option<PathBuf>,
+    /// Set the battle on real ground: a GeoTIFF, an SRTM .hgt tile, an ESRI ASCII grid or a
+    /// greyscale PNG
+    #[arg(long, value_name = "DEM", conflicts_with = "from")]
+    pub elevation: Option<PathBuf>,
+    /// The middle of the map in that file's coordinates, such as longitude and latitude. Left out,
+    /// a field is chosen for you
+    #[arg(long, alias = "center", value_name = "EAST,NORTH", requires = "elevation", value_parser = point, allow_hyphen_values = true)]
+    pub centre: Option<(f64, f64)>,
+}
+
+fn point(text: &str) -> Result<(f64, f64), &'static str> {
+    let numbers =
+        text.split([',', ' ', '(', ')']).filter(|it| !it.is_empty()).map(str::parse::<f64>);
+    match numbers.collect::<Result<Vec<_>, _>>().as_deref() {
+        Ok(&[east, north]) if east.is_finite() && north.is_finite() => Ok((east, north)),
+        _ => Err("expected two numbers, east and then north, such as -71.5,44.25"),
+    }
+}
+
+#[derive(Args)]
+pub struct Validate {
+    /// Fight a few seeds of each check, which shows only gross misses
+    #[arg(long)]
+    pub quick: bool,
+    /// Run only these checks
+    #[arg(long, value_name = "CHECK", value_delimiter = ',', ignore_case = true, value_parser = check())]
+    pub only: Vec<Check>,
+    /// Exit with status 1 if any figure misses its reference
+    #[arg(long)]
+    pub strict: bool,
+    /// Print one JSON object instead of a table
+    #[arg(long)]
+    pub json: bool,
+    /// Battles to fight at once. The figures are the same for any number [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub threads: Option<u16>,
+}
+
+fn check() -> impl TypedValueParser<Value = Check> {
+    PossibleValuesParser::new(Check::ALL.map(Check::name)).try_map(|name| {
+        let mut checks = Check::ALL.into_iter();
+        checks
+            .find(|check| check.name().eq_ignore_ascii_case(&name))
+            .ok_or("there is no such check")
+    })
+}
+
+fn speed(text: &str) -> Result<f32, &'static str> {
+    let speed = text.trim_end_matches(['x', '×']).parse().ok();
+    speed.filter(|speed| (0.25..=64.0).contains(speed)).ok_or("expected a number from 0.25 to 64")
+}
+
+fn moment(text: &str) -> Result<f64, &'static str> {
+    if text.eq_ignore_ascii_case("end") {
+        return Ok(f64::INFINITY);
+    }
+    let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    seconds.ok_or("expected a number of seconds from 0 up, or `end`")
+}
+
+fn interval(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds > 0.0);
+    seconds.ok_or("expected a number of seconds above 0")
+}

@@ -1,0 +1,43 @@
+//! `warhive batch`.
+
+use std::io::Write;
+
+use warhive_lab::{
+    batch::{self, BatchSpec, Count, Design, assignments},
+    machine,
+};
+use warhive_story::clock_time;
+
+use crate::{Failure, arguments::Batch, progress::Progress};
+
+pub fn batch(arguments: &Batch, out: &mut impl Write) -> Result<(), Failure> {
+    let source = arguments.subject.source().read()?;
+    let scenario = source.load()?;
+    let design = arguments.design.as_ref().map(|it| Design::open(it, &scenario)).transpose()?;
+    let spec =
+        BatchSpec::new(scenario, design.as_ref(), &arguments.sweep, arguments.seeds.clone())?;
+    crate::tell_warnings(&source.warnings_when_swept(spec.cells.iter().map(assignments)));
+    crate::warn_if_seed_is_set(&source, Some("`--seeds`"));
+    let threads = machine::battles_at_once(arguments.threads, spec.most_units, crate::tell);
+
+    let mut progress = Progress::start();
+    let Count { kept, fought, failed, .. } =
+        batch::run(&spec, &arguments.out, threads, &false.into(), crate::warn, |count| {
+            let (done, due) = (count.fought + count.failed, count.due);
+            let left = progress.elapsed().as_secs_f64() * (due - done) as f64 / done.max(1) as f64;
+            progress.show(Some((done, due)), || {
+                format!("{done} of {due} runs, {} left", clock_time(left))
+            });
+        })?;
+    let seconds = progress.elapsed().as_secs_f64();
+    drop(progress);
+
+    let folder = arguments.out.display();
+    writeln!(out, "Runs fought: {fought}, in {seconds:.1} s. Already in {folder}: {kept}.")?;
+    if failed > 0 {
+        return Err(Failure::Other(format!(
+            "runs that failed: {failed}. `warhive report {folder}` lists them in its page"
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,30 @@
+//! `warhive plate`: a battle as numbered phases on the staff map. It needs no graphics adapter.
+
+use warhive_lab::{
+    files::{AtomicFile, FileKind},
+    machine,
+};
+use warhive_maps::{Plate, PlateFormat};
+use warhive_sim::Battle;
+use warhive_story::{History, clock_time, has_strayed};
+
+use crate::{Failure, arguments::PlateArguments, progress::Progress};
+
+pub fn plate(arguments: &PlateArguments) -> Result<(), Failure> {
+    let format = PlateFormat::of(&arguments.out)
+        .map_err(|why| Failure::BadInput(format!("error: {why}")))?;
+    let (scenario, seed) = arguments.choice.load()?;
+    let mut file = AtomicFile::of(&arguments.out, FileKind::Output)?;
+    let mut battle = Battle::new(&scenario, seed);
+    battle.use_threads(machine::threads(None));
+    let (mut history, mut progress) = (History::new(&battle), Progress::start());
+    while battle.outcome().is_none() {
+        history.step(&mut battle);
+        has_strayed(&battle).into_iter().for_each(|words| progress.aside(|| crate::warn(words)));
+        progress.show(None, || format!("{} fought", clock_time(battle.seconds())));
+    }
+    let bytes =
+        Plate::new(&battle, &history, arguments.phases).bytes(format).map_err(Failure::Other)?;
+    file.add(|file| file.write_all(&bytes))?;
+    Ok(file.finish()?)
+}

@@ -1,0 +1,94 @@
+//! `warhive report`.
+
+use std::{
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use warhive_lab::{
+    batch::is_a_batch,
+    files::{FileKind, replace},
+    report::{Report, is_a_plots_csv},
+};
+
+use crate::{Failure, arguments, tell};
+
+pub fn report(arguments: &arguments::Report, out: &mut impl Write) -> Result<(), Failure> {
+    let report = Report::gather(&arguments.inputs)?;
+    report.warnings.iter().for_each(crate::warn);
+
+    // All are made and checked before any is written.
+    let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
+    if let Some(path) = &arguments.csv {
+        let mut table = Vec::new();
+        report.only_study("--csv")?.write_runs(&mut table)?;
+        files.push((ending_in(&["csv"], path)?, table));
+    }
+    if let Some((outcome, path)) = arguments.plot.as_ref().zip(arguments.svg.as_ref()) {
+        let chart = report.only_study("--plot")?.plot(outcome, arguments.against.as_deref())?;
+        let numbers = path.with_extension("csv");
+        // The user did not name this file, so it may replace only an earlier plot's.
+        if fs::read(&numbers).is_ok_and(|held| !is_a_plots_csv(&held)) {
+            return Err(refusal(&numbers, "would take the plot's numbers, and holds others"));
+        }
+        files.push((ending_in(&["svg"], path)?, chart.to_svg().into()));
+        files.push((numbers, chart.to_csv()));
+    }
+    if let Some(path) = &arguments.html {
+        files.push((ending_in(&["html", "htm"], path)?, report.to_html().into()));
+    }
+    for (index, (path, _)) in files.iter().enumerate() {
+        if files[..index].iter().any(|(earlier, _)| resolved(earlier) == resolved(path)) {
+            return Err(refusal(path, "would be written twice"));
+        }
+        FileKind::Output.may_replace(path)?;
+    }
+    for (path, content) in files {
+        replace(&path, FileKind::Output, |file| file.write_all(&content))?;
+        tell(&format!("Wrote {}", path.display()));
+    }
+
+    let first_folder = arguments.inputs.iter().find(|path| is_a_batch(path));
+    let page = first_folder
+        .filter(|_| arguments.html.is_none() && !arguments.json)
+        .map(|it| it.join("report.html"));
+    // Nobody asked for this page by name, so a folder that cannot be written is no failure.
+    let news = page.map(|page| {
+        match replace(&page, FileKind::Output, |file| file.write_all(report.to_html().as_bytes())) {
+            Ok(()) => format!("Wrote {}", page.display()),
+            Err(_) => {
+                format!("warning: cannot write {}; name another file with --html", page.display())
+            }
+        }
+    });
+    if arguments.json {
+        crate::print_json(&report, out)?;
+    } else if report.studies.is_empty() && report.surveys.is_empty() {
+        writeln!(out, "There are no answers yet.")?;
+    } else {
+        write!(out, "{report}")?;
+    }
+    news.iter().for_each(|news| tell(news));
+    Ok(())
+}
+
+fn refusal(path: &Path, why: &str) -> Failure {
+    Failure::BadInput(format!("error: {} {why}; name another file", path.display()))
+}
+
+/// Keeps a slip such as `--html raid.ron` from replacing a file of another kind.
+fn ending_in(extensions: &[&str], path: &Path) -> Result<PathBuf, Failure> {
+    let fits = |extension| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    let is_stream = path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
+    if is_stream || extensions.iter().any(fits) {
+        return Ok(path.into());
+    }
+    Err(refusal(path, &format!("does not end in .{}", extensions[0])))
+}
+
+/// The same for each way of naming a file, even one that does not exist yet.
+fn resolved(path: &Path) -> PathBuf {
+    let folder = Path::new(".").join(path.parent().unwrap_or(path)).canonicalize();
+    folder.ok().zip(path.file_name()).map_or(path.into(), |(folder, name)| folder.join(name))
+}

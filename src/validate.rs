@@ -1,0 +1,88 @@
+//! `warhive validate`.
+
+use std::io::{self, Write};
+
+use warhive_lab::{
+    machine,
+    validation::{self, Check, Figure, Finding, RunProgress, Validation, Verdict},
+};
+use warhive_story::clock_time;
+
+use crate::{Failure, arguments::Validate, print_json, progress::Progress};
+
+pub fn validate(arguments: &Validate, out: &mut impl Write) -> Result<(), Failure> {
+    let is_chosen = |check: &&Check| arguments.only.is_empty() || arguments.only.contains(check);
+    let checks: Vec<_> = Check::ALL.iter().filter(is_chosen).copied().collect();
+
+    let threads = machine::battles_at_once(arguments.threads, validation::MOST_UNITS, crate::tell);
+    let mut progress = Progress::start();
+    let validation =
+        validation::validate(&checks, arguments.quick, threads, &mut |check, so_far| {
+            let RunProgress { subject, fought, due } = so_far;
+            let place = checks.iter().take_while(|&&it| it != check).count() + 1;
+            progress.show(Some((fought, due)), || {
+                format!("Check {place} of {}. {subject}: {fought} of {due} battles", checks.len())
+            });
+        })?;
+    drop(progress);
+
+    match arguments.json {
+        true => print_json(&validation, out)?,
+        false => print(&validation, out)?,
+    }
+    match validation.misses {
+        1.. if arguments.strict => Err(Failure::Other("a figure misses its reference".into())),
+        _ => Ok(()),
+    }
+}
+
+fn cells(Figure { finding, verdict, .. }: &Figure) -> [String; 6] {
+    let Finding { name, measurement, reference, tuned, .. } = finding;
+    let verdict = match verdict {
+        Verdict::Met => Some("met"),
+        Verdict::Miss => Some("MISS"),
+        Verdict::Unclear => Some("unclear"),
+        Verdict::Shown => None,
+    };
+    let remarks: Vec<_> = verdict.into_iter().chain(tuned.then_some("tuned for")).collect();
+    [
+        name.clone(),
+        measurement.value.map_or("none".into(), |value| format!("{:.1}", 100.0 * value)),
+        (measurement.interval.map(|ends| ends.map(|end| 100.0 * end)))
+            .map_or(String::new(), |[low, high]| format!("{low:.1} to {high:.1}")),
+        measurement.battles.to_string(),
+        reference.words.clone(),
+        remarks.join(", "),
+    ]
+}
+
+fn print(validation: &Validation, out: &mut impl Write) -> io::Result<()> {
+    let head = ["", "%", "95% interval", "Battles", "Reference", ""].map(String::from);
+    let rows: Vec<_> = validation.figures.iter().map(cells).chain([head.clone()]).collect();
+    let [a, b, c, d, e] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+    });
+    let line = |[name, value, interval, battles, reference, verdict]: [String; 6]| {
+        format!(
+            "  {name:a$}  {value:>b$}  {interval:>c$}  {battles:>d$}  {reference:e$}  {verdict}"
+        )
+    };
+    writeln!(out, "{}", line(head).trim_end())?;
+    for figures in validation.figures.chunk_by(|a, b| a.check == b.check) {
+        writeln!(out, "{}", figures[0].check.title())?;
+        figures.iter().try_for_each(|it| writeln!(out, "{}", line(cells(it)).trim_end()))?;
+        for Figure { finding, .. } in figures.iter().filter(|it| it.verdict == Verdict::Miss) {
+            finding
+                .cause
+                .iter()
+                .try_for_each(|cause| writeln!(out, "  Missed: {}. {cause}", finding.name))?;
+        }
+        writeln!(out)?;
+    }
+    let Validation { battles, wall_seconds, misses, .. } = *validation;
+    writeln!(out, "Misses: {misses}. Battles: {battles}, in {}.", clock_time(wall_seconds))?;
+    if validation.quick {
+        writeln!(out, "In a quick run, a figure misses only if its whole interval does.")?;
+    }
+    Ok(())
+}
