@@ -43,7 +43,8 @@ pub fn action_names(is_continuous: bool) -> Vec<String> {
 
 pub fn pad_of_choice(bearings: Bearings, action: usize) -> Pad {
     let is_moving = action < MOVING;
-    let mut pad = Pad::steering(bearings.on_map(STICKS[if is_moving { action % STICKS.len() } else { 0 }].1));
+    let mut pad =
+        Pad::steering(bearings.on_map(STICKS[if is_moving { action % STICKS.len() } else { 0 }].1));
     pad.strike = action / STICKS.len() == 1;
     pad.strike_hard = action / STICKS.len() == 2;
     pad.guard = action == MOVING;
@@ -53,7 +54,9 @@ pub fn pad_of_choice(bearings: Bearings, action: usize) -> Pad {
 
 /// A button is pressed above 0.
 pub fn pad_of_controls(bearings: Bearings, controls: &[f32]) -> Pad {
-    let mut pad = Pad::steering(bearings.on_map(vec2(controls[0], controls[1]).clamp(Vec2::NEG_ONE, Vec2::ONE)));
+    let mut pad = Pad::steering(
+        bearings.on_map(vec2(controls[0], controls[1]).clamp(Vec2::NEG_ONE, Vec2::ONE)),
+    );
     pad.strike = controls[2] > 0.0;
     pad.strike_hard = controls[3] > 0.0;
     pad.guard = controls[4] > 0.0;

@@ -1,6 +1,5 @@
 //! A battle as a plate for a lesson or a paper: numbered phases on the staff map, with captions.
 
-use crate::svg::FONT;
 use std::path::Path;
 
 use bevy_math::{Rect, Vec2, vec2};

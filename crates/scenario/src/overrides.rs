@@ -20,7 +20,8 @@ pub fn paths_overlap(one: &str, other: &str) -> bool {
 impl Scenario {
     /// A path with each name as the scenario spells it, so that one typed in another case is
     /// known to be the same.
-#[doc(hidden)] pub fn spelling_of(&self, path: &str) -> String {
+    #[doc(hidden)]
+    pub fn spelling_of(&self, path: &str) -> String {
         let tree = merge::over_defaults(self.name(), &self.text, &[]).ok();
         let mut node = tree.as_ref();
         let spell = |part: &str| {

@@ -47,10 +47,12 @@ pub struct Scenario {
     /// The file and its overrides, as one file.
     pub text: Arc<str>,
     /// The one that its file is in.
-#[doc(hidden)] pub folder: Arc<Path>,
+    #[doc(hidden)]
+    pub folder: Arc<Path>,
     /// The file as it was written, and every override. Only a saved battle needs them.
     written: Arc<(String, Vec<String>)>,
-#[doc(hidden)] pub saved: Option<Arc<SavedBattle>>,
+    #[doc(hidden)]
+    pub saved: Option<Arc<SavedBattle>>,
 }
 
 impl Scenario {
@@ -166,7 +168,8 @@ impl Scenario {
 
     /// The same with every default written out, so that it does not depend on them. It names each
     /// elevation file as one that lies beside it.
-#[doc(hidden)] pub fn to_resolved_ron(&self) -> Result<String, ScenarioError> {
+    #[doc(hidden)]
+    pub fn to_resolved_ron(&self) -> Result<String, ScenarioError> {
         let mut tree = merge::over_defaults(self.name(), &self.text, &[])?;
         elevation_paths::rewrite(&mut tree, &elevation_paths::name_alone);
         Ok(write_resolved(&tree) + &self.saved.as_ref().map_or(String::new(), |it| it.to_text()))
@@ -255,7 +258,8 @@ impl Scenario {
     }
 
     /// An officer by his given name, or a General by his side's name.
-#[doc(hidden)] pub fn officer(&self, name: &str) -> Result<UnitId, String> {
+    #[doc(hidden)]
+    pub fn officer(&self, name: &str) -> Result<UnitId, String> {
         let known = Side::BOTH.into_iter().flat_map(|side| {
             let deployed = &self.orders_of_battle[side];
             let named = deployed.names.iter().map(|(&id, name)| (name.text.as_str(), id));
@@ -288,7 +292,8 @@ impl Scenario {
     }
 
     /// The hash as results and files give it.
-#[doc(hidden)] pub fn hash_text(&self) -> String {
+    #[doc(hidden)]
+    pub fn hash_text(&self) -> String {
         format!("{:016x}", self.hash)
     }
 }

@@ -43,7 +43,8 @@ pub struct ScenarioSource {
 
 impl ScenarioSource {
     /// The built-in that is fought when none is named.
-#[doc(hidden)] pub const DEFAULT: &str = BUILT_INS[0].0;
+    #[doc(hidden)]
+    pub const DEFAULT: &str = BUILT_INS[0].0;
 
     /// A path, or the name of a built-in. A file of the same name as a built-in comes first.
     pub fn new(location: impl Into<PathBuf>) -> Self {
@@ -82,7 +83,8 @@ impl ScenarioSource {
     }
 
     /// The text of the built-in that this is, if it is one.
-#[doc(hidden)] pub fn built_in_text(&self) -> Option<&'static str> {
+    #[doc(hidden)]
+    pub fn built_in_text(&self) -> Option<&'static str> {
         let is_named =
             |(name, _): &&(&str, _)| self.location.as_os_str().eq_ignore_ascii_case(name);
         let built_in = BUILT_INS.iter().find(is_named);
@@ -92,18 +94,21 @@ impl ScenarioSource {
     }
 
     /// The same, with one more override, in place of any earlier one for the same path.
-#[doc(hidden)] pub fn tuned(mut self, assignment: String) -> Self {
+    #[doc(hidden)]
+    pub fn tuned(mut self, assignment: String) -> Self {
         self.overrides.retain(|other| other.split('=').next() != assignment.split('=').next());
         self.with([assignment])
     }
 
     /// The path, unless this can only be a built-in.
-#[doc(hidden)] pub fn file(&self) -> Option<&Path> {
+    #[doc(hidden)]
+    pub fn file(&self) -> Option<&Path> {
         (!self.ignores_files).then_some(&self.location)
     }
 
     /// The file or the built-in, without the overrides.
-#[doc(hidden)] pub fn text(&self) -> Result<String, ScenarioError> {
+    #[doc(hidden)]
+    pub fn text(&self) -> Result<String, ScenarioError> {
         let name = self.location.to_string_lossy();
         if let Some(text) = self.text.as_deref().or(self.built_in_text()) {
             return Ok(text.into());
@@ -123,12 +128,14 @@ impl ScenarioSource {
     }
 
     /// The same, as it should be written in a copy at another path.
-#[doc(hidden)] pub fn text_for(&self, copy: &Path) -> Result<String, ScenarioError> {
+    #[doc(hidden)]
+    pub fn text_for(&self, copy: &Path) -> Result<String, ScenarioError> {
         Ok(crate::elevation_paths::moved(self.text()?, &self.location, copy))
     }
 
     /// The same, with its text read once and kept. A pipe cannot be read twice.
-#[doc(hidden)] pub fn read(&self) -> Result<Self, ScenarioError> {
+    #[doc(hidden)]
+    pub fn read(&self) -> Result<Self, ScenarioError> {
         Ok(Self { text: Some(self.text()?), ..self.clone() })
     }
 
@@ -139,7 +146,8 @@ impl ScenarioSource {
     }
 
     /// Those that hold in every one of a batch's cells, each of which is a list of overrides.
-#[doc(hidden)] pub fn warnings_when_swept(
+    #[doc(hidden)]
+    pub fn warnings_when_swept(
         &self,
         cells: impl IntoIterator<Item = Vec<String>>,
     ) -> Vec<ScenarioWarning> {
@@ -154,7 +162,8 @@ impl ScenarioSource {
     }
 
     /// Loads it and each of its what-ifs, and gathers the warnings of them all.
-#[doc(hidden)] pub fn check(&self) -> Result<(Scenario, Vec<ScenarioWarning>), ScenarioError> {
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<(Scenario, Vec<ScenarioWarning>), ScenarioError> {
         let source = self.read()?;
         let scenario = source.load()?;
         let others = scenario.what_ifs().map(|(name, _)| source.clone().with_what_if(name).load());
@@ -179,7 +188,8 @@ impl ScenarioSource {
     }
 
     /// Whether an override sets the seed.
-#[doc(hidden)] pub fn sets_the_seed(&self) -> bool {
+    #[doc(hidden)]
+    pub fn sets_the_seed(&self) -> bool {
         let mut paths = self.overrides.iter().filter_map(|it| it.split('=').next());
         paths.any(|path| path.trim().eq_ignore_ascii_case("seed"))
     }

@@ -168,8 +168,8 @@ pub fn aim_in_words(scenario: &Scenario, side: Side, (aim, foe): Doing) -> Strin
         Retreats => "retreating".into(),
         Routs => "broken, and running".into(),
         Surrendered => "surrendered".into(),
-    _ => unreachable!(),
-}
+        _ => unreachable!(),
+    }
 }
 
 impl Plotted {

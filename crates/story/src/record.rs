@@ -92,7 +92,11 @@ impl Plotted {
         let name =
             shape.group.map_or("The main body".into(), |_| body_name(scenario, side, shape.group));
         let text = format!("{name}: {}", aim_in_words(scenario, side, self.doing));
-        let mut event = Event::by_side(battle.tick(), Some(side), EventKind::Aim { body: shape.group, foe, aim });
+        let mut event = Event::by_side(
+            battle.tick(),
+            Some(side),
+            EventKind::Aim { body: shape.group, foe, aim },
+        );
         (event.unit, event.position) = (Some(*officer), Some(shape.centre));
         Entry {
             line: Line {

@@ -36,8 +36,8 @@ fn agrees(order: OrderKind, state: State, (fights, hunts): (bool, bool)) -> bool
         Order::Muster | Order::Advance | Order::Rally => state == Flock,
         Order::Charge | Order::Engage => matches!(state, Charge | Hunt | Attack | Defend),
         Order::Gather => matches!(state, Manoeuvre | Flock | Charge | Hunt | Attack | Defend),
-    _ => unreachable!(),
-}
+        _ => unreachable!(),
+    }
 }
 
 pub fn judge(battle: &Battle, entry: &UnitSample, side: &mut SideMeasures) {

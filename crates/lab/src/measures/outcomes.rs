@@ -196,8 +196,8 @@ impl Visit {
             Retreating => [came_home, is_home || homewards >= STEP, !is_home && homewards <= -STEP],
             Surrendered => [is_home, last.to_yard <= LONG_WAY, false],
             Captured | Dead | Fled => [false; 3],
-        _ => unreachable!(),
-}
+            _ => unreachable!(),
+        }
     }
 }
 

@@ -103,7 +103,8 @@ impl ScenarioError {
     const MOST_DIAGNOSTICS_SHOWN: usize = 100;
 
     /// An error that has no line to point at, such as a missing file.
-#[doc(hidden)] pub fn unreadable(message: impl fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn unreadable(message: impl fmt::Display) -> Self {
         let remark = Remark { path: String::new(), line: None, message: message.to_string() };
         Self(format!("error: {message}"), vec![remark])
     }
@@ -114,16 +115,19 @@ impl ScenarioError {
         Self(texts.join("\n\n"), remarks.concat())
     }
 
-#[doc(hidden)] pub fn remarks(&self) -> &[Remark] {
+    #[doc(hidden)]
+    pub fn remarks(&self) -> &[Remark] {
         &self.1
     }
 
     /// The same, for overrides that came from `--sweep`.
-#[doc(hidden)] pub fn of_sweep(self) -> Self {
+    #[doc(hidden)]
+    pub fn of_sweep(self) -> Self {
         Self(as_swept(&self.0), self.1)
     }
 
-#[doc(hidden)] pub fn in_cell(self, cell: &str) -> Self {
+    #[doc(hidden)]
+    pub fn in_cell(self, cell: &str) -> Self {
         Self(format!("{}\nThis is in the cell {cell}. Nothing was run.", self.0), self.1)
     }
 }
@@ -180,12 +184,14 @@ impl ScenarioWarning {
         Self { diagnostic, is_swept }
     }
 
-#[doc(hidden)] pub fn remark(&self) -> Remark {
+    #[doc(hidden)]
+    pub fn remark(&self) -> Remark {
         self.diagnostic.remark()
     }
 
     /// The same warnings as an error, for those who will have none.
-#[doc(hidden)] pub fn as_error(warnings: Vec<Self>) -> ScenarioError {
+    #[doc(hidden)]
+    pub fn as_error(warnings: Vec<Self>) -> ScenarioError {
         warnings.into_iter().map(|it| it.diagnostic).collect::<Vec<_>>().into()
     }
 }

@@ -38,7 +38,8 @@ impl Base {
         Self { yard: self.yard + offset, ..self }
     }
 
-#[doc(hidden)] pub fn facing(yard: Vec2, enemy: Vec2, radius: f32) -> Self {
+    #[doc(hidden)]
+    pub fn facing(yard: Vec2, enemy: Vec2, radius: f32) -> Self {
         let Vec2 { x, y } = enemy - yard;
         let forward =
             if x.abs() >= y.abs() { vec2(x.signum(), 0.0) } else { vec2(0.0, y.signum()) };

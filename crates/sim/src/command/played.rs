@@ -79,8 +79,8 @@ pub fn task_at(post: Post, clock: Clock) -> BodyTask {
         Gait::March => (Purpose::Pin, [go(Movement::March), TaskStep::Stand]),
         Gait::Run => (Purpose::Pin, [go(Movement::Run), TaskStep::Stand]),
         Gait::Attack => (Purpose::Strike, [go(Movement::March), TaskStep::Attack]),
-    _ => unreachable!(),
-};
+        _ => unreachable!(),
+    };
     let steps = steps.into_iter().collect();
     BodyTask {
         issued: clock.now,
@@ -131,8 +131,8 @@ pub fn obey_directives(
                     Gait::March => Movement::March,
                     Gait::Run => Movement::Run,
                     Gait::Attack => Movement::Charge,
-                _ => unreachable!(),
-};
+                    _ => unreachable!(),
+                };
                 let call = Call {
                     movement,
                     place: post.at,

@@ -9,7 +9,8 @@ use warhive_terrain::Land;
 /// The ground of one battle. Positions are metres from its south-west corner.
 #[derive(Clone, Debug)]
 pub struct Terrain {
-#[doc(hidden)] pub land: Arc<Land>,
+    #[doc(hidden)]
+    pub land: Arc<Land>,
     pub(crate) bases: PerSide<Base>,
 }
 

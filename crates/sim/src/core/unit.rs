@@ -32,15 +32,22 @@ pub struct Aggressor;
 /// What physics knows of a unit. A unit may read its own.
 #[derive(Component, Clone, Debug, Serialize)]
 pub struct Body {
-#[doc(hidden)] pub position: Vec2,
+    #[doc(hidden)]
+    pub position: Vec2,
     pub(crate) last_position: Vec2,
-#[doc(hidden)] pub velocity: Vec2,
-#[doc(hidden)] pub facing: Vec2,
+    #[doc(hidden)]
+    pub velocity: Vec2,
+    #[doc(hidden)]
+    pub facing: Vec2,
     pub(crate) last_facing: Vec2,
-#[doc(hidden)] pub health: f32,
-#[doc(hidden)] pub stamina: f32,
-#[doc(hidden)] pub load: f32,
-#[doc(hidden)] pub ammunition: u32,
+    #[doc(hidden)]
+    pub health: f32,
+    #[doc(hidden)]
+    pub stamina: f32,
+    #[doc(hidden)]
+    pub load: f32,
+    #[doc(hidden)]
+    pub ammunition: u32,
     /// What its speed is multiplied by in the next movement, after which this is `mount` again.
     pub(crate) speed_factor: f32,
     /// What a borrowed horse multiplies its speed by.
@@ -50,7 +57,8 @@ pub struct Body {
     /// Whether others see it turn its shoulders, as its controller had it do in the last movement.
     #[serde(skip)]
     pub(crate) slips: bool,
-#[doc(hidden)] pub strike_ready: Tick,
+    #[doc(hidden)]
+    pub strike_ready: Tick,
     pub(crate) parry_ready: Tick,
     pub(crate) last_strike: Option<Tick>,
     /// Who parried its last blow, if anyone did.

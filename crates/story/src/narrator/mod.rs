@@ -154,8 +154,8 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
             Deed::RestoreMessages => format!("what if: {} is in touch again", name()),
             Deed::Reinforce(count) => format!("what if: {count} more join the {side}"),
             Deed::Command(kind) => format!("what if: {} is made to order {}", name(), kind.name()),
-        _ => unreachable!(),
-}),
+            _ => unreachable!(),
+        }),
         EventKind::Decision { ref chosen, chance, is_new: true, .. } => {
             key(match battle.scenario().settings.manoeuvres.get(&**chosen) {
                 Some(it) => format!(
@@ -183,8 +183,8 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
                 RetreatScope::Skirmish => "breaks off",
                 RetreatScope::Troops => "retreats",
                 RetreatScope::Side => "orders a full retreat",
-            _ => unreachable!(),
-};
+                _ => unreachable!(),
+            };
             let as_printed = battle.scenario().settings.army(event.side?).retreat.c2_as_printed;
             let general = battle.unit(battle.scenario().orders_of_battle[event.side?].id(0)).name();
             key(format!("{} {act}: {}", name(), reason(condition, beliefs, as_printed, &general)))
@@ -223,8 +223,8 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
                 Mishap::Quit => "gives up his errand",
                 Mishap::Astray => "loses his way",
                 Mishap::NotFound => "cannot find him",
-            _ => unreachable!(),
-};
+                _ => unreachable!(),
+            };
             (format!("the courier to {} {fate}", officer(to)), why == Mishap::Fell)
         }
         EventKind::End { winner, ending } => {

@@ -20,8 +20,8 @@ pub fn strain_in_words(strain: Strain) -> &'static str {
         Strain::CaptainLost => "a captain's fall",
         Strain::GeneralLost => "the General's fall",
         Strain::Shaken => "having run before",
-    _ => unreachable!(),
-}
+        _ => unreachable!(),
+    }
 }
 
 /// The commonest causes of some routs, as in "others running (31) and wounds (4)".

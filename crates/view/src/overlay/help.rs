@@ -50,8 +50,8 @@ fn mark_of(look: Look) -> &'static str {
         Look::Nurse => "White veil",
         Look::Skirmisher => "Wolfskin and javelins",
         Look::HorseArcher => "Horse and bow",
-    _ => unreachable!(),
-}
+        _ => unreachable!(),
+    }
 }
 
 /// Only what this battle can show.

@@ -70,8 +70,8 @@ fn standing(unit: &Unit) -> String {
         State::Retreating => "in retreat",
         State::Surrendered => "surrendered",
         State::Dead => "dead",
-    _ => unreachable!(),
-};
+        _ => unreachable!(),
+    };
     format!("{}{group}: {}", unit.role, unit.added_state.unwrap_or(doing))
 }
 

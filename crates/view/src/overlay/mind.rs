@@ -35,8 +35,8 @@ fn cause(trigger: Trigger) -> &'static str {
         Trigger::BodyLost => "because one of his bodies had broken",
         Trigger::Review => "as he does every few seconds",
         Trigger::Person => "because you had chosen",
-    _ => unreachable!(),
-}
+        _ => unreachable!(),
+    }
 }
 
 fn time(battle: &Battle, tick: u32) -> String {

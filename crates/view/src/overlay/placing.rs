@@ -112,7 +112,9 @@ impl Placing {
             {
                 return None;
             }
-            _ if !is_on_it && !field.clicked() => post_along(battle, fog, body, [from, ground], turns_about).with_gait(self.gait),
+            _ if !is_on_it && !field.clicked() => {
+                post_along(battle, fog, body, [from, ground], turns_about).with_gait(self.gait)
+            }
             Some(enemy) => {
                 let way = enemy.nearest_point(body.centre) - body.centre;
                 let at = body.centre

@@ -167,7 +167,8 @@ fn read_pad(input: &egui::InputState) -> Pad {
         either([Key::D, Key::ArrowRight]) - either([Key::A, Key::ArrowLeft]),
         either([Key::W, Key::ArrowUp]) - either([Key::S, Key::ArrowDown]),
     );
-    let mut pad = Pad::steering(stick.normalize_or_zero() * if input.modifiers.shift { WALK } else { 1.0 });
+    let mut pad =
+        Pad::steering(stick.normalize_or_zero() * if input.modifiers.shift { WALK } else { 1.0 });
     pad.strike = is_down(Key::J);
     pad.strike_hard = is_down(Key::K);
     pad.guard = is_down(Key::L);

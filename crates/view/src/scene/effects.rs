@@ -64,8 +64,8 @@ impl Effects {
                         BlowResult::Hit => add(Kind::Blood(1.0), target),
                         BlowResult::Killed => add(Kind::Blood(1.8), target),
                         BlowResult::Missed | BlowResult::Captured => {}
-                    _ => unreachable!(),
-}
+                        _ => unreachable!(),
+                    }
                 }
                 EventKind::MissileHit { target, result, .. } => {
                     let kind =

@@ -93,10 +93,10 @@ impl Policy {
 
 #[cfg(test)]
 mod tests {
-    use warhive_tactics::EnemyGuard;
     use super::*;
     use crate::omniscient::tests::scenario;
     use warhive_scenario::{Phase, Stimulus};
+    use warhive_tactics::EnemyGuard;
 
     const MILITIA: usize = 0;
     const HARVESTER: usize = 1;

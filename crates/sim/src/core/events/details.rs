@@ -129,13 +129,15 @@ pub enum Strain {
 }
 
 impl Strain {
-#[doc(hidden)] pub const ALL: [Self; 8] = {
+    #[doc(hidden)]
+    pub const ALL: [Self; 8] = {
         use Strain::*;
         [Losses, Wounds, Flank, Flight, Fatigue, CaptainLost, GeneralLost, Shaken]
     };
 
     /// Those that have a count, with the greatest first.
-#[doc(hidden)] pub fn ranked(counts: [u32; Self::ALL.len()]) -> Vec<(Self, u32)> {
+    #[doc(hidden)]
+    pub fn ranked(counts: [u32; Self::ALL.len()]) -> Vec<(Self, u32)> {
         let mut ranked: Vec<_> = Self::ALL.into_iter().zip(counts).filter(|it| it.1 > 0).collect();
         ranked.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         ranked

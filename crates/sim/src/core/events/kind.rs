@@ -310,12 +310,14 @@ pub enum EventKind {
 }
 
 impl EventKind {
-#[doc(hidden)] pub fn is_giving_up(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_giving_up(&self) -> bool {
         matches!(self, Self::Surrender | Self::Repulse)
     }
 
     /// Whether this sends a whole side home.
-#[doc(hidden)] pub fn takes_the_side(&self) -> bool {
+    #[doc(hidden)]
+    pub fn takes_the_side(&self) -> bool {
         match self {
             Self::Retreat { scope, .. } | Self::Recall { scope } => *scope == RetreatScope::Side,
             Self::Withdrawal | Self::Collapse { .. } => true,

@@ -61,7 +61,8 @@ impl Event {
         }
     }
 
-#[doc(hidden)] pub fn by_side(tick: u32, side: Option<Side>, kind: EventKind) -> Self {
+    #[doc(hidden)]
+    pub fn by_side(tick: u32, side: Option<Side>, kind: EventKind) -> Self {
         Self { tick, kind, side, unit: None, rank: None, position: None, group: None }
     }
 }

@@ -269,7 +269,8 @@ impl Battle {
     }
 
     /// The health of an unhurt unit like this one.
-#[doc(hidden)] pub fn full_health(&self, id: UnitId) -> f32 {
+    #[doc(hidden)]
+    pub fn full_health(&self, id: UnitId) -> f32 {
         self.rules().kind(self.own(id)).health
     }
 

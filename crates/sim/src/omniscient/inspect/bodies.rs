@@ -137,12 +137,14 @@ impl BodyOfTroops {
 
 impl Battle {
     /// The General, or the captain who has taken his place.
-#[doc(hidden)] pub fn commander(&self, side: Side) -> UnitId {
+    #[doc(hidden)]
+    pub fn commander(&self, side: Side) -> UnitId {
         self.world.resource::<SharedBlackboards>()[side].commander
     }
 
     /// Each body that has anyone on the field, and every courier.
-#[doc(hidden)] pub fn bodies(&self) -> (Vec<BodyOfTroops>, Vec<UnitId>) {
+    #[doc(hidden)]
+    pub fn bodies(&self) -> (Vec<BodyOfTroops>, Vec<UnitId>) {
         let (rules, clock) = (self.rules(), self.clock());
         let (mut rolls, mut couriers) = (BTreeMap::<_, Roll>::new(), Vec::new());
         for &entity in &self.world.resource::<Roster>().0 {

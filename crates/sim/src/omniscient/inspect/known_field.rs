@@ -53,7 +53,8 @@ impl Battle {
         Surroundings { land: &self.terrain().land, own, friends, enemies }.route(task)
     }
 
-#[doc(hidden)] pub fn field_known_to(&self, id: UnitId) -> Option<KnownField> {
+    #[doc(hidden)]
+    pub fn field_known_to(&self, id: UnitId) -> Option<KnownField> {
         let (unit, orders) = (self.own::<Identity>(id), self.own::<Orders>(id));
         let (rules, officer) = (self.rules(), self.entity(id).get::<Officer>()?);
         let picture = orders.picture.as_deref();
@@ -80,7 +81,8 @@ impl Battle {
         Some(KnownField { friends, enemies })
     }
 
-#[doc(hidden)] pub fn briefing(&self, id: UnitId) -> Briefing {
+    #[doc(hidden)]
+    pub fn briefing(&self, id: UnitId) -> Briefing {
         let (orders, planning) = (self.own::<Orders>(id), self.planning(id));
         let (task, told) = (orders.task.as_deref(), planning.and_then(|it| it.told));
         let candidates = planning.iter().flat_map(|it| &it.latest).flat_map(|it| &it.candidates);

@@ -126,7 +126,8 @@ impl Battle {
         })
     }
 
-#[doc(hidden)] pub fn beliefs_of(&self, id: UnitId) -> Option<Beliefs> {
+    #[doc(hidden)]
+    pub fn beliefs_of(&self, id: UnitId) -> Option<Beliefs> {
         let parts = (self.own::<Identity>(id), self.own(id), self.own(id));
         Some(self.entity(id).get::<Officer>()?.beliefs(self.rules(), self.clock(), parts))
     }
@@ -135,7 +136,8 @@ impl Battle {
         self.entity(id).get::<Staff>()?.0.as_deref()
     }
 
-#[doc(hidden)] pub fn manoeuvre_of(&self, id: UnitId) -> Option<&str> {
+    #[doc(hidden)]
+    pub fn manoeuvre_of(&self, id: UnitId) -> Option<&str> {
         self.rules()
             .settings
             .manoeuvres
@@ -145,7 +147,8 @@ impl Battle {
     }
 
     /// Whom a unit reports to.
-#[doc(hidden)] pub fn superior_of(&self, id: UnitId) -> Option<UnitId> {
+    #[doc(hidden)]
+    pub fn superior_of(&self, id: UnitId) -> Option<UnitId> {
         self.own::<Superiors>(id)
             .superior()
             .filter(|&superior| superior != id && self.entity(superior).contains::<Officer>())

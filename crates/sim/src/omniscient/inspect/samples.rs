@@ -112,7 +112,8 @@ impl Battle {
     }
 
     /// How far beyond its reach a unit's nearest living enemy truly is, in metres.
-#[doc(hidden)] pub fn beyond_reach(&self, id: UnitId) -> Option<f32> {
+    #[doc(hidden)]
+    pub fn beyond_reach(&self, id: UnitId) -> Option<f32> {
         let (rules, truth) = (self.world.resource::<Rules>(), self.world.resource::<TrueState>());
         let (unit, body, ..) = self.parts(id);
         let (kind, limit) = (rules.kind(unit), rules.terrain.size().length());
@@ -124,7 +125,8 @@ impl Battle {
 
     /// Whether an officer's blackboard shows a cause to retreat. A captain who has come into the
     /// command after leaving the battle still has the one that he left for.
-#[doc(hidden)] pub fn believes_in_retreat(&self, id: UnitId) -> bool {
+    #[doc(hidden)]
+    pub fn believes_in_retreat(&self, id: UnitId) -> bool {
         let (rules, (unit, body, superiors, _, officer)) =
             (self.world.resource::<Rules>(), self.parts(id));
         let holds = |beliefs: Beliefs| {
@@ -139,7 +141,8 @@ impl Battle {
 
     /// The orders that bind a unit, heard or not: its commander's, and its captain's. One that is
     /// under a scenario's plan is bound by neither.
-#[doc(hidden)] pub fn orders_in_force(&self, id: UnitId) -> [Option<OrderKind>; 2] {
+    #[doc(hidden)]
+    pub fn orders_in_force(&self, id: UnitId) -> [Option<OrderKind>; 2] {
         let (rules, (unit, body, superiors, orders, _)) =
             (self.world.resource::<Rules>(), self.parts(id));
         if orders.follows_a_script() || rules.mode(unit.side) == Mode::Leaderless {
@@ -168,7 +171,8 @@ impl Battle {
     }
 
     /// Whether a unit's role fights, and whether it hunts.
-#[doc(hidden)] pub fn calling(&self, id: UnitId) -> (bool, bool) {
+    #[doc(hidden)]
+    pub fn calling(&self, id: UnitId) -> (bool, bool) {
         let kind = self.world.resource::<Rules>().kind(self.parts(id).0);
         (kind.fights, kind.hunts)
     }

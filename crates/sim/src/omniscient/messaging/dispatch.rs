@@ -137,7 +137,7 @@ impl Dispatch {
                 rules.scenario.groups(sender.side).nth(index.into()).unwrap_or("no one").into()
             }
             Address::Unit(id) => name(id).into(),
-        _ => unreachable!(),
-}
+            _ => unreachable!(),
+        }
     }
 }

@@ -22,7 +22,8 @@ pub struct Inputs(pub Vec<Input>);
 
 impl Battle {
     /// Why an input could not be carried out now.
-#[doc(hidden)] pub fn may_input(&self, input: Input) -> Result<(), &'static str> {
+    #[doc(hidden)]
+    pub fn may_input(&self, input: Input) -> Result<(), &'static str> {
         let id = input.unit();
         let entity = self.world.resource::<Roster>().0.get(id.index());
         let entity = self.world.entity(*entity.ok_or("there is no such unit")?);
@@ -87,12 +88,14 @@ impl Battle {
     }
 
     /// Queues the controls of a whole army, which the caller has checked and will not release.
-#[doc(hidden)] pub fn drive(&mut self, pads: impl Iterator<Item = (UnitId, Pad)>) {
+    #[doc(hidden)]
+    pub fn drive(&mut self, pads: impl Iterator<Item = (UnitId, Pad)>) {
         self.world.resource_mut::<Inputs>().0.extend(pads.map(|(id, pad)| Input::Drive(id, pad)));
     }
 
     /// The text of a file at `path` that fights this battle again, if these are its inputs.
-#[doc(hidden)] pub fn as_saved_battle(&self, path: &Path, inputs: &[(u32, Input)]) -> String {
+    #[doc(hidden)]
+    pub fn as_saved_battle(&self, path: &Path, inputs: &[(u32, Input)]) -> String {
         let (rules, now) = (self.world.resource::<Rules>(), self.world.resource::<Clock>().now);
         // Inputs that wait for the next tick are part of the hash, but not yet of a replay's.
         let is_settled = self.world.resource::<Inputs>().0.is_empty();
@@ -101,7 +104,8 @@ impl Battle {
     }
 
     /// Leaves it to the caller to give a saved battle its inputs.
-#[doc(hidden)] pub fn stop_replaying(&mut self) {
+    #[doc(hidden)]
+    pub fn stop_replaying(&mut self) {
         self.replays = false;
     }
 }

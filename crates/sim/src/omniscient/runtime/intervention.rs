@@ -46,8 +46,8 @@ impl Interventions<'_, '_> {
             Deed::Command(kind) => officer
                 .into_iter()
                 .for_each(|mut officer| officer.requested_order = Some((kind, None))),
-        _ => unreachable!(),
-}
+            _ => unreachable!(),
+        }
     }
 }
 

@@ -55,11 +55,13 @@ impl Tally {
         f64::from(self.fallen()) / f64::from(self.served().max(1))
     }
 
-#[doc(hidden)] pub fn fallen(&self) -> u32 {
+    #[doc(hidden)]
+    pub fn fallen(&self) -> u32 {
         self.dead + self.captured
     }
 
-#[doc(hidden)] pub fn served(&self) -> u32 {
+    #[doc(hidden)]
+    pub fn served(&self) -> u32 {
         self.deployed + self.recruited
     }
 }

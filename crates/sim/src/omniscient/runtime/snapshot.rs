@@ -56,7 +56,8 @@ impl Snapshot {
 
     /// About how many bytes it holds, erring high. A unit's share of the officers' lists and of
     /// the messages in flight is put at its own size again.
-#[doc(hidden)] pub fn rough_size(&self) -> usize {
+    #[doc(hidden)]
+    pub fn rough_size(&self) -> usize {
         2 * self.0.units.iter().map(|column| column.bytes()).sum::<usize>()
     }
 

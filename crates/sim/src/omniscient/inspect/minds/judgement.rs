@@ -32,7 +32,8 @@ pub struct Judgement {
 
 impl Battle {
     /// `None` for a private.
-#[doc(hidden)] pub fn judgement(&self, id: UnitId) -> Option<Judgement> {
+    #[doc(hidden)]
+    pub fn judgement(&self, id: UnitId) -> Option<Judgement> {
         let (officer, clock, rules) =
             (self.entity(id).get::<Officer>()?, self.clock(), self.world.resource::<Rules>());
         let (unit, body, superiors) =

@@ -35,12 +35,14 @@ pub enum Aim {
 
 impl Battle {
     /// How each unit looks from outside, by id. This is far quicker to go through than `units`.
-#[doc(hidden)] pub fn appearances(&self) -> &[Appearance] {
+    #[doc(hidden)]
+    pub fn appearances(&self) -> &[Appearance] {
         self.world.resource::<TrueState>().appearances()
     }
 
     /// The units on some ground. If there are more than `most`, they are thinned out evenly.
-#[doc(hidden)] pub fn units_in(&self, ground: Rect, most: usize) -> impl Iterator<Item = Unit<'_>> {
+    #[doc(hidden)]
+    pub fn units_in(&self, ground: Rect, most: usize) -> impl Iterator<Item = Unit<'_>> {
         let there = self
             .appearances()
             .iter()
@@ -53,23 +55,27 @@ impl Battle {
         ids.into_iter().filter(is_kept).map(|id| self.unit(id))
     }
 
-#[doc(hidden)] pub fn missiles(&self) -> &[Missile] {
+    #[doc(hidden)]
+    pub fn missiles(&self) -> &[Missile] {
         &self.world.resource::<Missiles>().0
     }
 
     /// A unit's own courage and what bears on it, if its side has morale.
-#[doc(hidden)] pub fn morale_of(&self, id: UnitId) -> Option<(f32, &Morale)> {
+    #[doc(hidden)]
+    pub fn morale_of(&self, id: UnitId) -> Option<(f32, &Morale)> {
         let (rules, unit) = (self.world.resource::<Rules>(), self.own::<Identity>(id));
         rules.army(unit.side).morale.enabled.then(|| (courage(rules, unit), self.own(id)))
     }
 
     /// How far a unit sees from where it stands.
-#[doc(hidden)] pub fn sight_of(&self, id: UnitId) -> f32 {
+    #[doc(hidden)]
+    pub fn sight_of(&self, id: UnitId) -> f32 {
         let rules = self.world.resource::<Rules>();
         rules.terrain.land.sight_from(self.own::<Body>(id).position, rules.kind(self.own(id)).sight)
     }
 
-#[doc(hidden)] pub fn aim_of(&self, id: UnitId) -> Option<Aim> {
+    #[doc(hidden)]
+    pub fn aim_of(&self, id: UnitId) -> Option<Aim> {
         match *self.own::<Intent>(id) {
             Intent::Walk { to, .. } => Some(Aim::Waypoint(to)),
             Intent::KeepPlace { place, .. } => Some(Aim::Place(place)),
@@ -78,12 +84,14 @@ impl Battle {
     }
 
     /// Each message's sender and receiver, how far along it is, and whether it is an order.
-#[doc(hidden)] pub fn messages(&self) -> impl Iterator<Item = (UnitId, UnitId, f32, bool)> {
+    #[doc(hidden)]
+    pub fn messages(&self) -> impl Iterator<Item = (UnitId, UnitId, f32, bool)> {
         self.world.resource::<MessageQueue>().in_flight(self.clock())
     }
 
     /// Where each of a side's bulletins set out from, and how many metres it has spread.
-#[doc(hidden)] pub fn bulletins(&self, side: Side) -> impl Iterator<Item = (Vec2, f32)> {
+    #[doc(hidden)]
+    pub fn bulletins(&self, side: Side) -> impl Iterator<Item = (Vec2, f32)> {
         let (board, rates) = (
             &self.world.resource::<SharedBlackboards>()[side],
             &self.scenario().settings.army(side).messages,

@@ -29,12 +29,14 @@ pub struct Deliberation {
 }
 
 impl Battle {
-#[doc(hidden)] pub fn plans(&self, id: UnitId) -> bool {
+    #[doc(hidden)]
+    pub fn plans(&self, id: UnitId) -> bool {
         self.planning(id).is_some()
     }
 
     /// His last decision, and the one at which he took up the plan in hand.
-#[doc(hidden)] pub fn deliberations(&self, id: UnitId) -> [Option<Deliberation>; 2] {
+    #[doc(hidden)]
+    pub fn deliberations(&self, id: UnitId) -> [Option<Deliberation>; 2] {
         let Some(planning) = self.planning(id) else { return [None, None] };
         [&planning.latest, &planning.adopted].map(|weighing| {
             let (weighing, mut sketches) = (weighing.as_ref()?, Vec::<Sketch>::new());
@@ -59,7 +61,8 @@ impl Battle {
     }
 
     /// Who sent a courier, whom he seeks, and where he believes that officer to be.
-#[doc(hidden)] pub fn errand_of(&self, courier: UnitId) -> Option<(UnitId, UnitId, Vec2)> {
+    #[doc(hidden)]
+    pub fn errand_of(&self, courier: UnitId) -> Option<(UnitId, UnitId, Vec2)> {
         self.own::<Orders>(courier).errand.as_ref().map(|it| (it.sender, it.to, it.place))
     }
 }

@@ -64,7 +64,8 @@ fn open(library: &Library, id: StepId, running: StepId, depth: usize, rows: &mut
 }
 
 impl Battle {
-#[doc(hidden)] pub fn thoughts(&self, id: UnitId) -> Thoughts<'_> {
+    #[doc(hidden)]
+    pub fn thoughts(&self, id: UnitId) -> Thoughts<'_> {
         let rules = self.world.resource::<Rules>();
         let (unit, mind, orders) =
             (self.own::<Identity>(id), self.own::<Mind>(id), self.own::<Orders>(id));
@@ -121,7 +122,8 @@ impl Battle {
 
     /// A unit's sync requests in the last tick: the action, the partner, the score, and whether it
     /// was paired.
-#[doc(hidden)] pub fn requests(&self, id: UnitId) -> Vec<(Exchange, UnitId, f32, bool)> {
+    #[doc(hidden)]
+    pub fn requests(&self, id: UnitId) -> Vec<(Exchange, UnitId, f32, bool)> {
         let exchanges = self.world.resource::<Exchanges>();
         let halves = || exchanges.pairs().iter().flat_map(|pair| [pair.first, pair.second]);
         let own = exchanges.last_requests().iter().filter(|request| request.unit == id);
