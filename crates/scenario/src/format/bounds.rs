@@ -1,9 +1,9 @@
-//! How large a scenario's text may be. It is measured before it is parsed, so that refusing it
-//! costs little.
+//! How large a scenario's text may be. It is measured as it is cut into tokens, so that
+//! refusing it costs little.
 
 use std::ops::Range;
 
-use super::tokens::{Kind, tokens};
+use super::tokens::{Kind, Token, tokens};
 
 pub const LARGEST_FILE_BYTES: usize = 1 << 20;
 pub const DEEPEST: usize = 32;
@@ -13,10 +13,10 @@ const MOST_ITEMS: usize = 1_000;
 pub const LONGEST_TEXT: usize = 5_000;
 const LONGEST_WORD: usize = 100;
 
-/// Where the text first passes a limit, and which.
-pub fn excess(text: &str) -> Option<(Range<usize>, String)> {
+/// The text's tokens, or else where it first passes a limit, and which.
+pub fn tokens_within_limits<'a>(text: &'a str) -> Result<Vec<Token<'a>>, (Range<usize>, String)> {
     let (mut commas, mut values) = (Vec::new(), 0);
-    tokens(text).find_map(|token| {
+    let check = |token: Token<'a>| {
         match token.kind {
             Kind::Open => commas.push(0),
             Kind::Close => _ = commas.pop(),
@@ -41,8 +41,9 @@ pub fn excess(text: &str) -> Option<(Range<usize>, String)> {
             Kind::Word if is_longer_than(LONGEST_WORD) => {
                 format!("a name or a number may be at most {LONGEST_WORD} characters long")
             }
-            _ => return None,
+            _ => return Ok(token),
         };
-        Some((token.bytes(), limit))
-    })
+        Err((token.bytes(), limit))
+    };
+    tokens(text).map(check).collect()
 }

@@ -1,11 +1,10 @@
-//! Builds a [`Node`] tree from RON text.
+//! Builds a [`Node`] tree from RON text, in one pass over its tokens.
 //!
-//! `ron` says what is valid and reads the scalars, as it has since the first format. Its own tree
-//! drops names such as `Militia` and every position, so the tree comes from `ron2`.
+//! `ron` reads each number and string, and words the errors. It cannot give the tree, since it drops
+//! names such as `Militia` and every position.
 
 use std::{fmt, ops::Range, sync::Arc};
 
-use ron2::ast::{Expr, StructBody, StructField, TupleElement};
 use serde::de::IgnoredAny;
 
 use super::{
@@ -13,7 +12,7 @@ use super::{
     diagnostic::{Diagnostic, shortened},
     names::is_same_name,
     syntax_hints,
-    tokens::{Kind, tokens},
+    tokens::{Kind, RAW, Token, is_name_part, is_name_start, is_word_part, tokens},
     tree::{Document, Field, Node, Origin, Value},
 };
 
@@ -83,111 +82,146 @@ fn parse(document: &Arc<Document>, text: &str, path: &str) -> Result<Node, Diagn
     let diagnostic = |(bytes, message): (Range<usize>, String)| {
         Diagnostic::new(&origin_of(document, &text[bytes], path), message)
     };
-    if let Some(excess) = bounds::excess(text) {
-        return Err(diagnostic(excess));
-    }
-    let syntax = |error| {
+    let tokens = bounds::tokens_within_limits(text).map_err(diagnostic)?;
+    Parser { document, text, ahead: &tokens, end: 0 }.whole(path).map_err(|fault| {
+        let Err(error) = ron::from_str::<IgnoredAny>(text) else { return fault };
         let (bytes, message) =
-            syntax_hints::first_hint(text).unwrap_or_else(|| in_plain_words(text, &error));
+            syntax_hints::first_hint(text, &tokens).unwrap_or_else(|| in_plain_words(text, &error));
         diagnostic((bytes, format!("syntax error: {message}")))
-    };
-    ron::from_str::<IgnoredAny>(text).map_err(syntax)?;
-    let outline = outline_of(text);
-    let tree = ron2::ast::parse_document(&outline).map_err(|error| {
-        diagnostic((
-            error.span().start_offset..error.span().start_offset,
-            format!("syntax error: {}", error.kind()),
-        ))
-    })?;
-    let root = tree.value.ok_or_else(|| diagnostic((0..0, "expected a value".into())))?;
-    Builder { document, text }.node(&root, path)
+    })
 }
 
-/// The text with its comments, numbers and strings blanked out, byte for byte. `ron2` refuses some
-/// that `ron` has always taken, such as `.5`, and only the shape is wanted from it.
-fn outline_of(text: &str) -> String {
-    let mut outline = String::with_capacity(text.len());
-    for token in tokens(text) {
-        outline += &" ".repeat(token.start - outline.len());
-        match token.kind {
-            Kind::Text if token.text.len() > 1 => {
-                outline += &format!("\"{}\"", " ".repeat(token.text.len() - 2))
-            }
-            _ if token.is_number() => outline += &"0".repeat(token.text.len()),
-            _ => outline += token.text,
-        }
-    }
-    outline
-}
-
-struct Builder<'a> {
+struct Parser<'a> {
     document: &'a Arc<Document>,
-    /// The part of the document that was parsed.
+    /// The part of the document that is being parsed.
     text: &'a str,
+    ahead: &'a [Token<'a>],
+    /// Where the last token that was taken ends.
+    end: usize,
 }
 
-impl Builder<'_> {
-    fn node(&self, expr: &Expr, path: &str) -> Result<Node, Diagnostic> {
-        let text = expr.span().slice(self.text);
-        let origin = origin_of(self.document, text, path);
-        let tuple = |items: &[TupleElement]| self.items(items.iter().map(|it| &it.expr), path);
-        let record = |fields: &[StructField]| {
-            let key = |it: &StructField| it.name.span.slice(self.text).trim_start_matches("r#");
-            self.fields(fields.iter().map(|it| (key(it), &it.value)), path)
-        };
-        let value = match expr {
-            Expr::Unit(_) => Value::Fields(Vec::new()),
-            Expr::Seq(list) => Value::List(self.items(list.items.iter().map(|it| &it.expr), path)?),
-            Expr::Tuple(it) if it.elements.is_empty() => Value::Fields(Vec::new()),
-            Expr::Tuple(it) => Value::List(tuple(&it.elements)?),
-            Expr::AnonStruct(it) => record(&it.fields)?,
-            Expr::Map(map) => {
-                let entries = map.entries.iter();
-                self.fields(entries.map(|it| (it.key.span().slice(self.text), &it.value)), path)?
-            }
-            Expr::Option(option) => match &option.value {
-                Some(some) => self.node(&some.expr, &join(path, 0))?.value,
-                None => Value::Name(text.into(), Vec::new()),
-            },
-            Expr::Struct(it) => match &it.body {
-                None => Value::Name(text.into(), Vec::new()),
-                Some(StructBody::Tuple(body)) => {
-                    Value::Name(it.name.name.to_string(), tuple(&body.elements)?)
+impl<'a> Parser<'a> {
+    fn whole(mut self, path: &str) -> Result<Node, Diagnostic> {
+        let start = self.start();
+        let node = self.node(path)?;
+        // An attribute may come before the value, and a comment with no end after it.
+        let around = format!("{}(){}", &self.text[..start], &self.text[self.end..]);
+        ron::from_str::<()>(&around).map(|()| node).map_err(|_| self.refusal(self.end, path))
+    }
+
+    fn start(&self) -> usize {
+        self.ahead.first().map_or(self.text.len(), |token| token.start)
+    }
+
+    /// `ron` has the last word on syntax, so this is seen only for a value that it would take.
+    fn refusal(&self, start: usize, path: &str) -> Diagnostic {
+        let origin = origin_of(self.document, &self.text[start..self.end.max(start)], path);
+        Diagnostic::new(&origin, "a scenario has no use for this kind of value")
+    }
+
+    fn take_if(&mut self, is_wanted: impl Fn(&Token) -> bool) -> Option<Token<'a>> {
+        let token = *self.ahead.first().filter(|token| is_wanted(token))?;
+        (self.ahead, self.end) = (&self.ahead[1..], token.bytes().end);
+        Some(token)
+    }
+
+    fn skip(&mut self, text: &str) -> bool {
+        self.take_if(|token| token.text == text).is_some()
+    }
+
+    fn node(&mut self, path: &str) -> Result<Node, Diagnostic> {
+        let start = self.start();
+        let token = self.take_if(|_| true).ok_or_else(|| self.refusal(start, path))?;
+        let value = match token.text {
+            "[" => Value::List(self.items("]", path)?),
+            "{" => self.fields("}", path)?,
+            "(" if self.skip(")") => Value::Fields(Vec::new()),
+            "(" if self.is_at_field() => self.fields(")", path)?,
+            "(" => Value::List(self.items(")", path)?),
+            "Some" => {
+                let is_call = self.skip("(");
+                match <[Node; 1]>::try_from(self.items(")", path)?) {
+                    Ok([inner]) if is_call => inner.value,
+                    _ => return Err(self.refusal(start, path)),
                 }
-                Some(StructBody::Fields(body)) => record(&body.fields)?,
-            },
-            _ => scalar(text).ok_or_else(|| {
-                Diagnostic::new(&origin, "a scenario has no use for this kind of value")
-            })?,
+            }
+            "None" => Value::Name(token.text.into(), Vec::new()),
+            name if is_name(name) && !["true", "false", "inf", "NaN"].contains(&name) => {
+                match self.skip("(") {
+                    true if self.is_at_field() => self.fields(")", path)?,
+                    true => Value::Name(name.into(), self.items(")", path)?),
+                    false => Value::Name(name.into(), Vec::new()),
+                }
+            }
+            text => scalar(text).ok_or_else(|| self.refusal(start, path))?,
         };
-        Ok(Node { value, origin })
+        Ok(Node { value, origin: origin_of(self.document, &self.text[start..self.end], path) })
     }
 
-    fn items<'e>(
-        &self,
-        items: impl Iterator<Item = &'e Expr<'e>>,
-        path: &str,
-    ) -> Result<Vec<Node>, Diagnostic> {
-        items.enumerate().map(|(index, item)| self.node(item, &join(path, index))).collect()
+    fn is_at_field(&self) -> bool {
+        matches!(self.ahead, [name, colon, ..] if is_name(name.text) && colon.kind == Kind::Colon)
     }
 
-    fn fields<'e>(
-        &self,
-        entries: impl Iterator<Item = (&'e str, &'e Expr<'e>)>,
+    /// Reads each of the parts between commas, up to the closing bracket.
+    fn each_part(
+        &mut self,
+        close: &str,
         path: &str,
-    ) -> Result<Value, Diagnostic> {
+        mut read: impl FnMut(&mut Self) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        while !self.skip(close) {
+            read(self)?;
+            if !self.skip(",") {
+                return self.skip(close).then_some(()).ok_or_else(|| self.refusal(self.end, path));
+            }
+        }
+        Ok(())
+    }
+
+    fn items(&mut self, close: &str, path: &str) -> Result<Vec<Node>, Diagnostic> {
+        let mut items = Vec::new();
+        self.each_part(close, path, |this| {
+            items.push(this.node(&join(path, items.len()))?);
+            Ok(())
+        })?;
+        Ok(items)
+    }
+
+    /// In round brackets a key is a name, and in curly ones it is any value.
+    fn fields(&mut self, close: &str, path: &str) -> Result<Value, Diagnostic> {
         let mut fields: Vec<Field> = Vec::new();
-        for (written_key, value) in entries {
+        self.each_part(close, path, |this| {
+            let start = this.start();
+            let has_key = match close {
+                ")" => this.take_if(|token| is_name(token.text)).is_some(),
+                _ => this.node(path).is_ok(),
+            };
+            let written_key = &this.text[start..this.end.max(start)];
+            let written_key = written_key
+                .strip_prefix(RAW)
+                .filter(|_| is_name(written_key))
+                .unwrap_or(written_key);
+            if !(has_key && this.skip(":")) {
+                return Err(this.refusal(start, path));
+            }
             let key = ron::from_str(written_key).unwrap_or_else(|_| written_key.to_owned());
             let path = join(path, shortened(&key));
-            let key_origin = origin_of(self.document, written_key, &path);
+            let key_origin = origin_of(this.document, written_key, &path);
             if fields.iter().any(|field| is_same_name(&field.key, &key)) {
                 return Err(Diagnostic::new(&key_origin, "given twice; keep one"));
             }
-            fields.push(Field { key, key_origin, node: self.node(value, &path)? });
-        }
+            fields.push(Field { key, key_origin, node: this.node(&path)? });
+            Ok(())
+        })?;
         Ok(Value::Fields(fields))
     }
+}
+
+fn is_name(word: &str) -> bool {
+    word.strip_prefix(RAW).map_or_else(
+        || word.starts_with(is_name_start) && word.chars().all(is_name_part),
+        |raw| !raw.is_empty() && raw.chars().all(is_word_part),
+    )
 }
 
 fn scalar(text: &str) -> Option<Value> {
@@ -229,4 +263,67 @@ fn in_plain_words(text: &str, error: &ron::error::SpannedError) -> (Range<usize>
         }
     };
     (offset..offset, message)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+
+    use super::*;
+
+    const PIECES: &[&str] = &[
+        "(",
+        "(",
+        ")",
+        ")",
+        "[",
+        "]",
+        "{",
+        "}",
+        ",",
+        ",",
+        ":",
+        "a:",
+        "b:",
+        "Name",
+        "Name(",
+        "Some(",
+        "Some",
+        "None",
+        "true",
+        "inf",
+        "-1",
+        ".5",
+        "1e3",
+        "0x1F",
+        "1.2.3",
+        "a-b",
+        "r#x",
+        "\"s\"",
+        "\"\\q\"",
+        "r#\"s\"#",
+        "/* c */",
+        "/*",
+        "// c\n",
+        "#![enable(implicit_some)]",
+        "\u{2028}",
+        "%",
+    ];
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 20_000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn it_takes_what_ron_takes(pieces in prop::collection::vec(select(PIECES), 0..7)) {
+            let text = format!("(x: [{}])\n", pieces.join(" "));
+            let ours = parse_file("test", &text, false).map_err(|it| format!("{it:?}"));
+            let is_refused = ours.as_ref().is_err_and(|it| !it.contains("given twice"));
+            prop_assert_eq!(is_refused, ron::from_str::<IgnoredAny>(&text).is_err(), "{}", text);
+        }
+    }
 }

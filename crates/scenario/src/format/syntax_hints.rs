@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tokens::{Kind, Token, tokens};
+use super::tokens::{Kind, Token};
 
 type SyntaxHint = (Range<usize>, String);
 
@@ -11,8 +11,7 @@ const STRAIGHT_QUOTES: &str =
     "this is a curly quote; text goes in straight double quotes, \"like this\"";
 
 /// The first mistake in text that does not parse, if it is of a known kind.
-pub fn first_hint(text: &str) -> Option<SyntaxHint> {
-    let tokens: Vec<_> = tokens(text).collect();
+pub fn first_hint(text: &str, tokens: &[Token]) -> Option<SyntaxHint> {
     if let [name, next, ..] = tokens[..]
         && name.kind == Kind::Word
         && matches!(next.text, ":" | "=")
@@ -20,10 +19,10 @@ pub fn first_hint(text: &str) -> Option<SyntaxHint> {
         return Some((name.bytes(), "fields go inside round brackets, as in (seed: 7)".into()));
     }
     let local = (0..tokens.len()).find_map(|at| local_hint(&tokens[..at], &tokens[at..]));
-    match (local, bracket_hint(text, &tokens)) {
+    match (local, bracket_hint(text, tokens)) {
         // What follows the last bracket is no item that lacks a comma.
         (Some(local), Some(bracket)) if bracket.0.end == local.0.start => Some(bracket),
-        (local, bracket) => local.or(bracket).or_else(|| field_without_colon(&tokens)),
+        (local, bracket) => local.or(bracket).or_else(|| field_without_colon(tokens)),
     }
 }
 

@@ -1,7 +1,12 @@
-//! RON text as tokens. `ron` does the parsing; this is for measuring text first, and for saying
-//! what is wrong with text that it refuses.
+//! RON text as tokens, for the limits, the parser, its hints and the editor.
 
 use std::ops::Range;
+
+/// What a name starts with if it would not otherwise be one.
+pub const RAW: &str = "r#";
+
+/// White space to RON, besides ASCII's.
+const SPACES: [char; 6] = ['\x0B', '\u{85}', '\u{200E}', '\u{200F}', '\u{2028}', '\u{2029}'];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -42,14 +47,19 @@ pub fn is_name_part(letter: char) -> bool {
     unicode_ident::is_xid_continue(letter)
 }
 
+/// Of a name or a number.
+pub fn is_word_part(letter: char) -> bool {
+    is_name_part(letter) || matches!(letter, '.' | '-' | '+')
+}
+
 pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
-    let mut start = 0;
+    let (mut start, mut is_first) = (0, true);
     std::iter::from_fn(move || {
-        while let Some(length) = skipped(&text[start..]) {
+        while let Some(length) = skipped(&text[start..], is_first) {
             start += length;
         }
         let (kind, length) = first(&text[start..])?;
-        start += length;
+        (start, is_first) = (start + length, false);
         Some(Token { kind, text: &text[start - length..start], start: start - length })
     })
 }
@@ -61,14 +71,16 @@ pub fn looks_like_a_scenario(text: &str) -> bool {
 }
 
 /// The length of the space, comment or attribute that the text starts with.
-fn skipped(text: &str) -> Option<usize> {
+fn skipped(text: &str, allows_attribute: bool) -> Option<usize> {
     let up_to = |end: char| text.find(end).map_or(text.len(), |at| at + 1);
     match text.as_bytes() {
         [b'/', b'/', ..] => Some(up_to('\n')),
         [b'/', b'*', ..] => Some(block_comment(text.as_bytes())),
-        [b'#', b'!', b'[', ..] => Some(up_to(']')),
-        [first, ..] => first.is_ascii_whitespace().then_some(1),
-        [] => None,
+        [b'#', b'!', b'[', ..] if allows_attribute => Some(up_to(']')),
+        _ => {
+            let is_space = |it: &char| it.is_ascii_whitespace() || SPACES.contains(it);
+            text.chars().next().filter(is_space).map(char::len_utf8)
+        }
     }
 }
 
@@ -86,7 +98,7 @@ fn block_comment(text: &[u8]) -> usize {
 }
 
 fn first(text: &str) -> Option<(Kind, usize)> {
-    let is_word = |letter| is_name_part(letter) || matches!(letter, '.' | '-' | '+');
+    let word = |text: &str| text.find(|it| !is_word_part(it)).unwrap_or(text.len());
     Some(match text.chars().next()? {
         '(' | '[' | '{' => (Kind::Open, 1),
         ')' | ']' | '}' => (Kind::Close, 1),
@@ -94,9 +106,8 @@ fn first(text: &str) -> Option<(Kind, usize)> {
         ':' => (Kind::Colon, 1),
         '"' => (Kind::Text, quoted(text)),
         'r' if let Some(length) = raw(text) => (Kind::Text, length),
-        letter if is_word(letter) => {
-            (Kind::Word, text.find(|it| !is_word(it)).unwrap_or(text.len()))
-        }
+        'r' if let Some(name) = text.strip_prefix(RAW) => (Kind::Word, RAW.len() + word(name)),
+        letter if is_word_part(letter) => (Kind::Word, word(text)),
         letter => (Kind::Stray, letter.len_utf8()),
     })
 }
