@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use warhive_terrain::{Ground, Land};
 
 /// In the order in which they are painted.
-const GROUNDS: [(Ground, &str); 9] = [
+const GROUNDS: [(Ground, &str); 8] = [
     (Ground::Cliff, "#b5a58c"),
     (Ground::Marsh, "#b9d1bd"),
     (Ground::Forest, "#9dbf8e"),
@@ -14,14 +14,14 @@ const GROUNDS: [(Ground, &str); 9] = [
     (Ground::Bridge, "#b99b6b"),
     (Ground::Rock, "#8f8f8f"),
     (Ground::Wall, "#6f6a62"),
-    (Ground::Building, "#7d6d5c"),
 ];
 
 /// The tint of all the hills together, at their highest.
 const TINT: f32 = 0.55;
 
-/// From the north-west corner, at so many pixels a metre.
-pub fn paper(land: &Land, scale: f32, has_buildings: bool) -> Markup {
+/// From the north-west corner, at so many pixels a metre. It has no buildings, so that it shows
+/// nothing that a side has yet to find.
+pub fn paper(land: &Land, scale: f32) -> Markup {
     let path = |points: &mut dyn Iterator<Item = Vec2>| {
         let points =
             points.map(|it| (vec2(it.x, land.size.y - it.y) * scale * 10.0).round() / 10.0);
@@ -47,7 +47,7 @@ pub fn paper(land: &Land, scale: f32, has_buildings: bool) -> Markup {
                 path d=(lines(&relief.heights.contours(height + 0.01 * relief.contour_interval()))) fill="#c2a36b" fill-opacity=(tint) fill-rule="evenodd" {}
                 path d=(lines(contours)) fill="none" stroke="#c9b98a" {}
             }
-            @for (ground, colour) in GROUNDS.into_iter().filter(|it| has_buildings || it.0 != Ground::Building) {
+            @for (ground, colour) in GROUNDS {
                 @for feature in land.features.iter().filter(|it| it.ground == ground) {
                     path d={ @for ring in feature.area.rings() { (path(&mut ring.into_iter())) "Z" } } fill=(colour) fill-rule="evenodd" {}
                 }
@@ -56,10 +56,10 @@ pub fn paper(land: &Land, scale: f32, has_buildings: bool) -> Markup {
     }
 }
 
-/// The same as pixels, with no buildings, so that it shows nothing that a side has yet to find.
+/// The same as pixels.
 pub fn paper_picture(land: &Land, longest: f32) -> Result<resvg::tiny_skia::Pixmap, String> {
     let scale = longest / land.size.max_element();
     let size = (land.size * scale).round().max(Vec2::ONE);
-    let svg = html! { svg xmlns="http://www.w3.org/2000/svg" width=(size.x) height=(size.y) { (paper(land, scale, false)) } };
+    let svg = html! { svg xmlns="http://www.w3.org/2000/svg" width=(size.x) height=(size.y) { (paper(land, scale)) } };
     crate::svg::pixels(&svg.into_string(), 1.0)
 }

@@ -16,7 +16,7 @@ use crate::{
     labels::{LEADING, Placings},
     legend::legend,
     sheet::{Ink, Mark, Sheet},
-    svg::{markup, paint, pixels, width_of},
+    svg::{document, markup, paint, pixels, width_of},
 };
 
 pub const USUAL_PHASES: u8 = 4;
@@ -139,19 +139,7 @@ impl<'a> Plate<'a> {
             size: 20.0,
             ink: Ink::WHITE,
         });
-        let metres = [2_000.0, 500.0, 200.0, 50.0]
-            .into_iter()
-            .find(|it| it * scale <= 240.0)
-            .unwrap_or(20.0);
-        let bar = Rect::new(12.0, PANEL.y - 30.0, 12.0 + metres * scale, PANEL.y - 10.0);
-        sheet.line(vec![vec2(bar.min.x, bar.max.y), bar.max], 2.0, Ink::BLACK, false);
-        sheet.marks.push(Mark::Text {
-            at: bar.min,
-            words: format!("{metres} m"),
-            size: 12.0,
-            ink: Ink::BLACK,
-        });
-        sheet.keep_clear(bar);
+        sheet.scale_bar();
         sheet.name_bodies(self.battle, now);
         sheet.name_ground(self.battle);
         let labels = sheet.place_labels(&mut Placings::default(), &width_of);
@@ -247,16 +235,12 @@ impl<'a> Plate<'a> {
         }
         self.verdict(&mut page);
         let height = (page.at.y + GAP).round();
-        let svg = html! {
-            svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } font-family=(FONT) {
-                title { (scenario.name().replace(char::is_control, " ")) }
-                defs { g #ground { (paper(&battle.terrain().land, self.view().1, false)) } }
-                rect width=(width) height=(height) fill="white" {}
-                @for (at, map) in maps { svg.phase x=(at.x) y=(at.y) width=(PANEL.x) height=(PANEL.y) { (map) } }
-                (markup(&page.marks))
-            }
+        let content = html! {
+            defs { g #ground { (paper(&battle.terrain().land, self.view().1)) } }
+            @for (at, map) in maps { svg.phase x=(at.x) y=(at.y) width=(PANEL.x) height=(PANEL.y) { (map) } }
+            (markup(&page.marks))
         };
-        svg.into_string() + "\n"
+        document(scenario.name(), vec2(width, height), content)
     }
 
     pub fn bytes(&self, format: PlateFormat) -> Result<Vec<u8>, String> {

@@ -114,6 +114,18 @@ impl Sheet {
         self.keep_clear(Rect::from_center_half_size(at, Vec2::splat(radius)));
     }
 
+    /// In the bottom left corner.
+    pub fn scale_bar(&mut self) {
+        let fits = |metres: &f32| metres * self.scale <= 240.0;
+        let metres = [2_000.0, 500.0, 200.0, 50.0].into_iter().find(fits).unwrap_or(20.0);
+        let corner = vec2(self.bounds.min.x + 12.0, self.bounds.max.y - 30.0);
+        let bar = Rect::from_corners(corner, corner + vec2(metres * self.scale, 20.0));
+        self.line(vec![vec2(bar.min.x, bar.max.y), bar.max], 2.0, Ink::BLACK, false);
+        let words = format!("{metres} m");
+        self.marks.push(Mark::Text { at: bar.min, words, size: 12.0, ink: Ink::BLACK });
+        self.keep_clear(bar);
+    }
+
     /// Through some pixels. One too short for its head is left out.
     pub fn arrow(&mut self, mut points: Vec<Vec2>, width: f32, ink: Ink, is_dashed: bool) {
         let head = 3.0 * width + 3.0;

@@ -5,7 +5,7 @@ use resvg::{tiny_skia, usvg};
 
 use crate::sheet::{Ink, Mark};
 
-pub const FONT: &str = "Ubuntu, Helvetica, Arial, sans-serif";
+const FONT: &str = "Ubuntu, Helvetica, Arial, sans-serif";
 
 /// A little more than most fonts need.
 pub fn width_of(words: &str, size: f32) -> f32 {
@@ -51,6 +51,18 @@ pub fn markup(marks: &[Mark]) -> Markup {
             }
         }
     }
+}
+
+/// A whole SVG file, on white.
+pub fn document(title: &str, size: bevy_math::Vec2, content: Markup) -> String {
+    let svg = html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(size.x) height=(size.y) viewBox={ "0 0 " (size.x) " " (size.y) } font-family=(FONT) {
+            title { (title.replace(char::is_control, " ")) }
+            rect width=(size.x) height=(size.y) fill="white" {}
+            (content)
+        }
+    };
+    svg.into_string() + "\n"
 }
 
 /// The window's font, whatever is asked for.
