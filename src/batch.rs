@@ -11,12 +11,13 @@ use warhive_story::clock_time;
 use crate::{Failure, arguments::Batch, progress::Progress};
 
 pub fn batch(arguments: &Batch, out: &mut impl Write) -> Result<(), Failure> {
-    let source = arguments.subject.source().read()?;
-    let scenario = source.load()?;
+    let source = arguments.subject.source();
+    let open = source.open()?;
+    let scenario = open.load()?;
     let design = arguments.design.as_ref().map(|it| Design::open(it, &scenario)).transpose()?;
     let spec =
         BatchSpec::new(scenario, design.as_ref(), &arguments.sweep, arguments.seeds.clone())?;
-    crate::tell_warnings(&source.warnings_when_swept(spec.cells.iter().map(assignments)));
+    crate::tell_warnings(&open.warnings_when_swept(spec.cells.iter().map(assignments)));
     crate::warn_if_seed_is_set(&source, Some("`--seeds`"));
     let threads = machine::battles_at_once(arguments.threads, spec.most_units, crate::tell);
 

@@ -130,11 +130,11 @@ fn tell_warnings(warnings: &[ScenarioWarning]) {
 /// Loads a scenario, and says what in it can have no effect. `seeds_from` names whatever will
 /// choose the seeds instead of the scenario.
 fn load(source: &ScenarioSource, seeds_from: Option<&str>) -> Result<Scenario, ScenarioError> {
-    let source = source.read()?;
-    let scenario = source.load()?;
-    tell_warnings(&source.warnings());
+    let open = source.open()?;
+    let scenario = open.load()?;
+    tell_warnings(&open.warnings());
     scenario.saved.iter().filter_map(|it| it.caution()).for_each(warn);
-    warn_if_seed_is_set(&source, seeds_from);
+    warn_if_seed_is_set(source, seeds_from);
     Ok(scenario)
 }
 

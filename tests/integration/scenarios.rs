@@ -167,8 +167,6 @@ fn each_mistake_in_the_ground_the_troops_or_their_plans_is_named_with_its_place(
             with("", "", "actions: { A: (registers: [r], steps: [Wait(r)]) },"),
             &["actions.A.steps.0.0", "the register `r`,"],
         ),
-        (with("", "", "actions: { GoTo: [] },"), &["actions.GoTo", "is an axiom"]),
-        (with("", "general: North", ""), &["defenders.general", "a meaning in plans"]),
         (ground("Wall(Rectangle((9, 0), (9, 50)))", "at: Wood"), &[at_map, "no width"]),
         (plan("March((400, 20))"), &["test.ron:5", "off the map", "(300, 200)"]),
         (plan("For(1, For(1, For(1, For(1, For(1, KeepPlace)))))"), &["test.ron:5", "at most 4"]),

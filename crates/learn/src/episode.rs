@@ -49,7 +49,7 @@ pub struct Episode {
 impl Episode {
     pub(super) fn new(game: &Game, seed: u64) -> Self {
         let mut battle = Battle::new(&game.setup.scenario, seed);
-        battle.stop_replaying();
+        battle.replay(Vec::new());
         let count = game.agents.len();
         let opening = match game.setup.control {
             Control::Officers { .. } => BRIEFED * battle.tick_rate(),

@@ -8,7 +8,7 @@ use warhive_sim::Battle;
 
 /// A scenario, and what in it can have no effect.
 pub fn load(source: &ScenarioSource) -> Result<(Scenario, Vec<String>), ScenarioError> {
-    let source = source.read()?;
+    let source = source.open()?;
     let scenario = source.load()?;
     let cautions = scenario.saved.iter().filter_map(|it| it.caution());
     let warnings = source.warnings().iter().map(ToString::to_string).chain(cautions).collect();

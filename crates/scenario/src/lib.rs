@@ -6,6 +6,7 @@ mod ground;
 mod inheritance;
 mod input;
 mod library;
+mod mechanisms;
 mod merge;
 mod no_effect;
 mod order_of_battle;
@@ -32,7 +33,7 @@ pub use library::{
     Action, AddedWords, Address, Argument, Axiom, COUNTERS, Call, Condition, Instruction, Library,
     MOST_ARGUMENTS, MenuItem, News, Pace, Percept, Place, Register, Sense, Senses, StepId, Target,
 };
-pub use merge::{DEFAULTS, over_defaults};
+pub use merge::{DEFAULTS, ScenarioFile};
 pub use order_of_battle::{ChainOfCommand, OrderOfBattle, deal, guards_place};
 pub use overrides::{canonical_value, is_a_path, paths_overlap};
 pub use ranks::{Rank, UnitId};

@@ -8,9 +8,12 @@ use crate::{
     settings::{FORMAT_VERSION, Side},
 };
 
-const DEFAULT_FILES: [(&str, &str); 7] = [
+const MORE_ROLES: &str = "assets/more-roles.ron";
+
+const DEFAULT_FILES: [(&str, &str); 8] = [
     ("assets/defaults.ron", include_str!("../../../assets/defaults.ron")),
     ("assets/roles.ron", include_str!("../../../assets/roles.ron")),
+    (MORE_ROLES, include_str!("../../../assets/more-roles.ron")),
     ("assets/mdp.ron", include_str!("../../../assets/mdp.ron")),
     ("assets/states.ron", include_str!("../../../assets/states.ron")),
     ("assets/actions.ron", include_str!("../../../assets/actions.ron")),
@@ -28,35 +31,55 @@ pub static DEFAULTS: LazyLock<Node> = LazyLock::new(|| {
 /// With more than this, a user has enough to go on with.
 const MOST_DIAGNOSTICS_RESET: usize = 100;
 
-/// Lays a file and its overrides over the defaults.
-pub fn over_defaults(name: &str, text: &str, overrides: &[String]) -> Result<Node, Diagnostic> {
-    let mut file = parse_file(name, scenario_part(text), false)?;
-    if !matches!(file.value, Value::Fields(_)) {
-        return Err(file.error("a scenario is a set of fields in brackets, as in (seed: 7)"));
-    }
-    // Whatever else is wrong with such a file is probably only newer.
-    let is_newer = |version: &&Node| match version.value {
-        Value::Whole(version) => version > FORMAT_VERSION.into(),
-        Value::Real(version) => version > FORMAT_VERSION.into(),
-        _ => false,
-    };
-    if let Some(version) = file.get("version").filter(is_newer) {
-        return Err(version.error(format!(
-            "this file needs a newer Warhive; this one reads version {FORMAT_VERSION}"
-        )));
-    }
-    let mut tree = DEFAULTS.clone();
-    make_way_for_actions(&mut tree, &mut file);
-    make_way_for_roles(&mut tree, &file);
-    tree.overlay(file);
-    make_way_for_groups(&mut tree);
-    for assignment in SavedBattle::read(name, text)?.iter().flat_map(|it| &it.set).chain(overrides)
-    {
-        let (path, value) = parse_override(assignment)?;
-        tree.at_path(&path)?.overlay(value);
+/// A scenario's text, parsed once for every battle that is made from it.
+pub struct ScenarioFile {
+    pub name: String,
+    pub text: String,
+    pub saved: Option<SavedBattle>,
+    /// The defaults, with the file over them.
+    tree: Node,
+}
+
+impl ScenarioFile {
+    pub fn parse(name: &str, text: &str) -> Result<Self, Diagnostic> {
+        let mut file = parse_file(name, scenario_part(text), false)?;
+        if !matches!(file.value, Value::Fields(_)) {
+            return Err(file.error("a scenario is a set of fields in brackets, as in (seed: 7)"));
+        }
+        // Whatever else is wrong with such a file is probably only newer.
+        let is_newer = |version: &&Node| match version.value {
+            Value::Whole(version) => version > FORMAT_VERSION.into(),
+            Value::Real(version) => version > FORMAT_VERSION.into(),
+            _ => false,
+        };
+        if let Some(version) = file.get("version").filter(is_newer) {
+            return Err(version.error(format!(
+                "this file needs a newer Warhive; this one reads version {FORMAT_VERSION}"
+            )));
+        }
+        let mut tree = DEFAULTS.clone();
+        make_way_for_actions(&mut tree, &mut file);
+        make_way_for_roles(&mut tree, &file);
+        tree.overlay(file);
         make_way_for_groups(&mut tree);
+        Ok(Self {
+            name: name.into(),
+            text: text.into(),
+            saved: SavedBattle::read(name, text)?,
+            tree,
+        })
     }
-    Ok(tree)
+
+    /// Every setting, after a saved battle's overrides and then these.
+    pub fn merged(&self, overrides: &[String]) -> Result<Node, Diagnostic> {
+        let mut tree = self.tree.clone();
+        for assignment in self.saved.iter().flat_map(|it| &it.set).chain(overrides) {
+            let (path, value) = parse_override(assignment)?;
+            tree.at_path(&path)?.overlay(value);
+            make_way_for_groups(&mut tree);
+        }
+        Ok(tree)
+    }
 }
 
 /// Someone who lists groups does not want the default army as well.
@@ -99,9 +122,7 @@ fn make_way_for_actions(defaults: &mut Node, file: &mut Node) {
     });
 }
 
-/// A scenario of the first release may have roles of its own by these names. They replace ours whole.
-const LATER_ROLES: [&str; 2] = ["Skirmisher", "HorseArcher"];
-
+/// A file's own role shadows one of [`MORE_ROLES`].
 fn make_way_for_roles(defaults: &mut Node, file: &Node) {
     let (Some(Node { value: Value::Fields(built_in), .. }), Some(own)) =
         (defaults.get_mut("roles"), file.get("roles"))
@@ -109,8 +130,22 @@ fn make_way_for_roles(defaults: &mut Node, file: &Node) {
         return;
     };
     built_in.retain(|role| {
-        !LATER_ROLES.contains(&role.key.as_str())
+        role.key_origin.document.name != MORE_ROLES
             || own.fields().iter().all(|own| !is_same_name(&own.key, &role.key))
+    });
+}
+
+/// Takes out the defaults that use these built-in words, which the scenario shadows. Written into
+/// its file, they would take on its meaning.
+pub fn drop_defaults_that_use(tree: &mut Node, shadowed: &[String]) {
+    let is_shadowed = |node: &Node| match &node.value {
+        Value::Name(word, _) => shadowed.iter().any(|name| is_same_name(name, word)),
+        _ => false,
+    };
+    let Value::Fields(fields) = &mut tree.value else { return };
+    fields.retain_mut(|Field { node, .. }| {
+        drop_defaults_that_use(node, shadowed);
+        node.is_changed() || node.find(is_shadowed).is_none()
     });
 }
 

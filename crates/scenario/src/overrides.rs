@@ -22,7 +22,7 @@ impl Scenario {
     /// known to be the same.
     #[doc(hidden)]
     pub fn spelling_of(&self, path: &str) -> String {
-        let tree = merge::over_defaults(self.name(), &self.text, &[]).ok();
+        let tree = self.tree().ok();
         let mut node = tree.as_ref();
         let spell = |part: &str| {
             let (fields, items) = node.map_or((&[][..], &[][..]), |it| (it.fields(), it.items()));

@@ -18,6 +18,7 @@ use crate::{
     input::Input,
     library::{AddedWords, Library, Scope},
     merge,
+    merge::ScenarioFile,
     order_of_battle::OrderOfBattle,
     ranks::UnitId,
     saved_battle::{self, SavedBattle},
@@ -59,20 +60,18 @@ impl Scenario {
     /// Reads a scenario from RON text. Errors call the text `name`, and each override is
     /// `PATH=VALUE`. An elevation file is looked for as if `name` were the text's path.
     pub fn parse(name: &str, text: &str, overrides: &[String]) -> Result<Self, ScenarioError> {
-        Self::parse_with(name, text, overrides, &AddedWords::default())
+        Self::of_file(&ScenarioFile::parse(name, text)?, overrides, &AddedWords::default())
     }
 
-    #[doc(hidden)]
-    pub fn parse_with(
-        name: &str,
-        text: &str,
+    pub(crate) fn of_file(
+        file: &ScenarioFile,
         overrides: &[String],
         words: &AddedWords,
     ) -> Result<Self, ScenarioError> {
-        let scenario = Self::parse_scenario(name, text, overrides, words)?;
-        let saved = SavedBattle::read(name, text)?;
+        let scenario = Self::without_inputs(file, overrides, words)?;
+        let (name, saved) = (&file.name, file.saved.clone());
         let all = saved.iter().flat_map(|it| &it.set).chain(overrides).cloned().collect();
-        let written = Arc::new((saved_battle::scenario_part(text).into(), all));
+        let written = Arc::new((saved_battle::scenario_part(&file.text).into(), all));
         let Some(saved) = saved else { return Ok(Self { written, ..scenario }) };
         // Its overrides are now part of the text, and its inputs are for its own seed alone.
         let own_seed = saved.set.iter().rev().find_map(|it| it.strip_prefix("seed=")?.parse().ok());
@@ -96,14 +95,13 @@ impl Scenario {
         })
     }
 
-    fn parse_scenario(
-        name: &str,
-        text: &str,
+    fn without_inputs(
+        file: &ScenarioFile,
         overrides: &[String],
         words: &AddedWords,
     ) -> Result<Self, ScenarioError> {
-        let mut tree = merge::over_defaults(name, text, overrides)?;
-        let folder = elevation_paths::folder_of(name.as_ref());
+        let mut tree = file.merged(overrides)?;
+        let folder = elevation_paths::folder_of(file.name.as_ref());
         elevation_paths::rewrite(&mut tree, &|path| elevation_paths::in_full(folder, path));
         let text = write_changes(&tree).into();
         what_if::apply(&mut tree)?;
@@ -166,11 +164,17 @@ impl Scenario {
         &self.text
     }
 
-    /// The same with every default written out, so that it does not depend on them. It names each
+    /// Its settings, before any what-if or inheritance.
+    pub(crate) fn tree(&self) -> Result<Node, Diagnostic> {
+        ScenarioFile::parse(self.name(), &self.text)?.merged(&[])
+    }
+
+    /// A file with every default written out, so that it does not depend on them. It names each
     /// elevation file as one that lies beside it.
     #[doc(hidden)]
     pub fn to_resolved_ron(&self) -> Result<String, ScenarioError> {
-        let mut tree = merge::over_defaults(self.name(), &self.text, &[])?;
+        let mut tree = self.tree()?;
+        merge::drop_defaults_that_use(&mut tree, &self.library.shadowed);
         elevation_paths::rewrite(&mut tree, &elevation_paths::name_alone);
         Ok(write_resolved(&tree) + &self.saved.as_ref().map_or(String::new(), |it| it.to_text()))
     }

@@ -9,6 +9,7 @@ use std::{
 use crate::{
     format::{LARGEST_FILE_BYTES, ScenarioError, ScenarioWarning, choose},
     library::AddedWords,
+    merge::ScenarioFile,
     no_effect,
     scenario::Scenario,
 };
@@ -133,57 +134,47 @@ impl ScenarioSource {
         Ok(crate::elevation_paths::moved(self.text()?, &self.location, copy))
     }
 
-    /// The same, with its text read once and kept. A pipe cannot be read twice.
+    /// Reads and parses it once, for all that is then asked of it. A pipe cannot be read twice.
     #[doc(hidden)]
-    pub fn read(&self) -> Result<Self, ScenarioError> {
-        Ok(Self { text: Some(self.text()?), ..self.clone() })
+    pub fn open(&self) -> Result<OpenSource<'_>, ScenarioError> {
+        let file = ScenarioFile::parse(&self.location.to_string_lossy(), &self.text()?)?;
+        Ok(OpenSource { file, overrides: &self.overrides })
     }
 
     /// What the file or an override says that can have no effect, such as a role that no unit has,
     /// or a setting of morale when morale is off. A scenario that does not load has no warnings.
     pub fn warnings(&self) -> Vec<ScenarioWarning> {
-        self.warnings_when_swept([Vec::new()])
-    }
-
-    /// Those that hold in every one of a batch's cells, each of which is a list of overrides.
-    #[doc(hidden)]
-    pub fn warnings_when_swept(
-        &self,
-        cells: impl IntoIterator<Item = Vec<String>>,
-    ) -> Vec<ScenarioWarning> {
-        let (name, text) = (self.location.to_string_lossy(), self.text().unwrap_or_default());
-        no_effect::warnings(&name, &text, &self.overrides, cells.into_iter())
-    }
-
-    /// Those of the changes that one of its what-ifs makes.
-    fn warnings_of_what_if(&self, what_if: &str) -> Vec<ScenarioWarning> {
-        let (name, text) = (self.location.to_string_lossy(), self.text().unwrap_or_default());
-        no_effect::warnings_of_what_if(&name, &text, what_if)
+        self.open().map_or(Vec::new(), |source| source.warnings())
     }
 
     /// Loads it and each of its what-ifs, and gathers the warnings of them all.
     #[doc(hidden)]
     pub fn check(&self) -> Result<(Scenario, Vec<ScenarioWarning>), ScenarioError> {
-        let source = self.read()?;
+        let source = self.open()?;
         let scenario = source.load()?;
-        let others = scenario.what_ifs().map(|(name, _)| source.clone().with_what_if(name).load());
+        let others = scenario.what_ifs().map(|(name, _)| {
+            let overrides = self.clone().with_what_if(name).overrides;
+            Scenario::of_file(&source.file, &overrides, &AddedWords::default())
+        });
         let errors: Vec<_> = others.filter_map(Result::err).collect();
         if !errors.is_empty() {
             return Err(ScenarioError::joined(errors));
         }
         let mut warnings = source.warnings();
         let unchosen = scenario.what_ifs().filter(|&it| Some(it) != scenario.what_if());
-        warnings.extend(unchosen.flat_map(|(name, _)| source.warnings_of_what_if(name)));
+        warnings.extend(
+            unchosen.flat_map(|(name, _)| no_effect::warnings_of_what_if(&source.file, name)),
+        );
         Ok((scenario, warnings))
     }
 
-    #[cfg(target_family = "wasm")]
-    pub(crate) fn has_overrides(&self) -> bool {
+    #[doc(hidden)]
+    pub fn has_overrides(&self) -> bool {
         !self.overrides.is_empty()
     }
 
-    #[cfg(target_family = "wasm")]
-    pub(crate) fn is_built_in(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_built_in(&self) -> bool {
         self.text.is_none() && self.built_in_text().is_some()
     }
 
@@ -201,12 +192,31 @@ impl ScenarioSource {
 
     #[doc(hidden)]
     pub fn load_with(&self, words: &AddedWords) -> Result<Scenario, ScenarioError> {
-        Scenario::parse_with(
-            &self.location.to_string_lossy(),
-            &self.text()?,
-            &self.overrides,
-            words,
-        )
+        Scenario::of_file(&self.open()?.file, &self.overrides, words)
+    }
+}
+
+/// A [`ScenarioSource`] whose text has been parsed.
+pub struct OpenSource<'a> {
+    file: ScenarioFile,
+    overrides: &'a [String],
+}
+
+impl OpenSource<'_> {
+    pub fn load(&self) -> Result<Scenario, ScenarioError> {
+        Scenario::of_file(&self.file, self.overrides, &AddedWords::default())
+    }
+
+    pub fn warnings(&self) -> Vec<ScenarioWarning> {
+        self.warnings_when_swept([Vec::new()])
+    }
+
+    /// Those that hold in every one of a batch's cells, each of which is a list of overrides.
+    pub fn warnings_when_swept(
+        &self,
+        cells: impl IntoIterator<Item = Vec<String>>,
+    ) -> Vec<ScenarioWarning> {
+        no_effect::warnings(&self.file, self.overrides, cells.into_iter())
     }
 }
 

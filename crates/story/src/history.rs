@@ -103,13 +103,7 @@ impl History {
         if battle.outcome().is_some() {
             return Vec::new();
         }
-        battle.stop_replaying();
-        while let Some(&(_, input)) = self.inputs.get(self.given).filter(|it| it.0 == battle.tick())
-        {
-            // One is refused only if a saved battle has gone differently, which its hash will show.
-            _ = battle.input(input);
-            self.given += 1;
-        }
+        self.given = self.inputs.partition_point(|(after, _)| *after <= battle.tick());
         battle.step();
         let tell = |event: &Event| {
             Some(Entry { line: self.narrator.narrate(battle, event)?, event: event.clone() })
@@ -166,6 +160,7 @@ impl History {
         let (at, snapshot, narrator) = &self.checkpoints[index];
         if !(*at..=tick).contains(&battle.tick()) {
             battle.restore(snapshot);
+            battle.replay(self.inputs.clone());
             self.narrator = narrator.clone();
             self.given = self.inputs.partition_point(|(after, _)| after < at);
         }
@@ -186,6 +181,7 @@ impl History {
             return Err("the battle is over");
         }
         battle.input(input)?;
+        battle.replay(Vec::new());
         let now = battle.tick();
         self.inputs.truncate(self.given);
         self.inputs.push((now, input));

@@ -1,6 +1,7 @@
 //! What can be worked out with no ECS and no true state: an officer's picture, his manoeuvres, their
 //! rehearsal and his choice among them, and the model of a melee.
 
+mod body_estimate;
 mod manoeuvre_choice;
 mod manoeuvres;
 mod mdp;
@@ -10,6 +11,7 @@ mod rng;
 mod task;
 mod tick;
 
+pub use body_estimate::KnownMan;
 pub use manoeuvre_choice::{Candidate, Circumstances, is_under_attack};
 pub use manoeuvres::{Surroundings, in_reserve, next_call};
 pub use mdp::{Choice, EnemyGuard, MdpState, STATES, choices, phase_odds};

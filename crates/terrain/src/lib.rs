@@ -19,7 +19,7 @@ mod relief;
 
 pub use area::Area;
 pub use assignment::assign;
-pub use averages::{centre_of, quantile};
+pub use averages::{TrimmedBox, centre_of, quantile};
 pub use cells::{cell_of, cells_of};
 pub use elevation::{Coordinates, ElevationFile, FOOT, Fault, Frame, Scale, holds_elevation};
 pub use formation_shape::{Block, Drill, Shape};

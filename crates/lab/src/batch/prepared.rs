@@ -40,7 +40,7 @@ impl Batch {
         sweeps: &[String],
         design: Option<DesignSource>,
     ) -> Result<Self, StudyError> {
-        let source = source.read()?;
+        let source = source.open()?;
         let scenario = source.load()?;
         let seeds = seeds.parse().map_err(|why| StudyError::Refused(format!("seeds: {why}")))?;
         let sweep = |it: &String| {

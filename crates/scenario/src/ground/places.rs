@@ -69,10 +69,11 @@ impl Places<'_> {
             return f32::read(node, &(-360.0..=360.0), diagnostics).map(bearing);
         }
         if let Some(word) = node.word() {
-            let names: Vec<_> =
-                COMPASS.into_iter().chain(self.named.keys().map(String::as_str)).collect();
+            let names: Vec<_> = self.named.keys().map(String::as_str).chain(COMPASS).collect();
             match choose(word, &names, "direction or place") {
-                Ok(index) if index < COMPASS.len() => return Some(compass_point(index)),
+                Ok(index) if index >= self.named.len() => {
+                    return Some(compass_point(index - self.named.len()));
+                }
                 Ok(_) => {}
                 Err(message) => return diagnostics.add(node.error(message)),
             }

@@ -91,6 +91,8 @@ pub struct MenuItem {
 
 #[derive(Debug, Default)]
 pub struct Library {
+    /// The built-in words to which the scenario gives a meaning of its own.
+    pub shadowed: Vec<String>,
     steps: Vec<Step>,
     /// Whole plans, by the side that may run them and their spelling.
     roots: BTreeMap<(Option<Side>, String), StepId>,

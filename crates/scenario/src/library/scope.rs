@@ -131,21 +131,14 @@ impl<'a> Scope<'a> {
         orders_of_battle: &'a PerSide<OrderOfBattle>,
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let built_in =
-            PLACES.iter().map(|(name, _)| *name).chain(COMPASS).chain(ADDRESSES.map(name_in));
-        // A scenario of the first release may call something Earshot.
-        let reserved: BTreeSet<_> =
-            built_in.filter(|it| *it != "Earshot").map(str::to_lowercase).collect();
         let mut taken = BTreeSet::new();
         let mut claim = |name: &str, written: &Node| {
-            let clash = match name.to_lowercase() {
-                word if reserved.contains(&word) => "already has a meaning in plans",
-                word if !taken.insert(word.clone()) => {
-                    "already names a place, a group or an officer, in one case or another"
-                }
-                _ => return,
-            };
-            diagnostics.0.push(written.error(format!("`{name}` {clash}; choose another name")));
+            if !taken.insert(name.to_lowercase()) {
+                diagnostics.0.push(written.error(format!(
+                    "`{name}` already names a place, a group or an officer, in one case or another; \
+                     choose another name"
+                )));
+            }
         };
         for place in tree.nearest(&["map", "places"]).fields() {
             claim(&place.key, &place.node);
@@ -167,7 +160,17 @@ impl<'a> Scope<'a> {
         Self { settings, tree, added_words, orders_of_battle, places, parties, side: None }
     }
 
-    /// `Ok` with one of `others`, or `Err` with a group or an officer.
+    /// The scenario's names for places, groups and officers that are also built-in words.
+    pub(super) fn shadowing_names(&self) -> impl Iterator<Item = &'a str> {
+        let places = self.places.named.keys().map(String::as_str);
+        places.chain(self.parties.iter().map(|party| party.name)).filter(|name| {
+            let places = PLACES.iter().map(|(word, _)| *word).chain(COMPASS);
+            places.chain(ADDRESSES.map(name_in)).any(|word| is_same_name(word, name))
+        })
+    }
+
+    /// `Ok` with one of `others`, or `Err` with a group or an officer, whose name shadows them in
+    /// every plan but our own.
     fn look_up(
         &self,
         node: &Node,
@@ -178,6 +181,10 @@ impl<'a> Scope<'a> {
     ) -> Option<Result<usize, &Party<'a>>> {
         let is_ours = |party: &&Party| self.side.is_none_or(|side| side == party.side);
         let ours: Vec<_> = self.parties.iter().filter(is_ours).collect();
+        let is_meant = |party: &&&Party| !node.is_built_in() && is_same_name(party.name, word);
+        if let Some(party) = ours.iter().find(is_meant) {
+            return Some(Err(party));
+        }
         let names: Vec<_> =
             others.iter().copied().chain(ours.iter().map(|party| party.name)).collect();
         let theirs = self.parties.iter().find(|party| is_same_name(party.name, word));
@@ -210,7 +217,8 @@ impl<'a> Scope<'a> {
             self.places.named.iter().map(|(name, &point)| (name.as_str(), Place::Point(point)));
         let compass =
             (0..COMPASS.len()).map(|index| (COMPASS[index], Place::Bearing(compass_point(index))));
-        let (names, places): (Vec<_>, Vec<_>) = named.chain(PLACES).chain(compass).unzip();
+        let (names, places): (Vec<_>, Vec<_>) =
+            named.filter(|_| !node.is_built_in()).chain(PLACES).chain(compass).unzip();
         Some(match self.look_up(node, word, &names, "place", diagnostics)? {
             Ok(index) => places[index],
             Err(party) => Place::Officer(party.leader),
@@ -224,12 +232,7 @@ impl<'a> Scope<'a> {
                 &format!("a group, an officer, or one of {}", ADDRESSES.join(", ")),
             );
         };
-        let is_free = |name: &&str| self.parties.iter().all(|it| !is_same_name(it.name, name));
-        let names: Vec<_> = ADDRESSES
-            .map(name_in)
-            .into_iter()
-            .filter(|it| *it != "Earshot" || is_free(it))
-            .collect();
+        let names = ADDRESSES.map(name_in);
         let index = match self.look_up(node, word, &names, "group or officer", diagnostics)? {
             Ok(index) => index,
             Err(party) if arguments.is_empty() => return Some(party.address),

@@ -3,7 +3,6 @@
 //! A value is warned of only if it has no effect in any battle that its file offers: with the
 //! overrides, without them, and under each what-if.
 
-mod idle_settings;
 mod unused_names;
 mod values;
 
@@ -13,7 +12,8 @@ use crate::{
     format::{
         Diagnostic, Origin, ScenarioWarning, Value, is_same_name, parse_override, path_parts,
     },
-    inheritance, merge,
+    inheritance,
+    merge::ScenarioFile,
     scenario::Scenario,
     what_if,
 };
@@ -31,9 +31,9 @@ struct Findings {
 }
 
 impl Findings {
-    fn of(name: &str, text: &str, overrides: &[String]) -> Option<(Self, Scenario)> {
-        let scenario = Scenario::parse(name, text, overrides).ok()?;
-        let mut written = merge::over_defaults(name, text, overrides).ok()?;
+    fn of(file: &ScenarioFile, overrides: &[String]) -> Option<(Self, Scenario)> {
+        let scenario = Scenario::of_file(file, overrides, &Default::default()).ok()?;
+        let mut written = file.merged(overrides).ok()?;
         what_if::apply(&mut written).ok()?;
         let mut inherited = written.clone();
         inheritance::inherit(&mut inherited, &mut Default::default())?;
@@ -86,14 +86,13 @@ fn no_effect(because: &str) -> String {
 
 /// `cells` are the further overrides of each battle that is to be fought. There is at least one.
 pub fn warnings(
-    name: &str,
-    text: &str,
+    file: &ScenarioFile,
     overrides: &[String],
     mut cells: impl Iterator<Item = Vec<String>>,
 ) -> Vec<ScenarioWarning> {
     let swept = cells.next().unwrap_or_default();
     let first = [overrides, &swept].concat();
-    let Some((mut findings, scenario)) = Findings::of(name, text, &first) else {
+    let Some((mut findings, scenario)) = Findings::of(file, &first) else {
         return Vec::new();
     };
     let what_ifs = scenario.what_ifs().map(|(what_if, _)| vec![choosing(what_if)]);
@@ -103,15 +102,15 @@ pub fn warnings(
     while !findings.ignored.is_empty()
         && let Some(other) = others.next()
     {
-        let used = Findings::of(name, text, &other).map(|it| it.0.used).unwrap_or_default();
+        let used = Findings::of(file, &other).map(|it| it.0.used).unwrap_or_default();
         findings.ignored.retain(|key, _| !used.contains(key));
     }
     note_replaced(&first, &mut findings);
     findings.into_warnings(&swept)
 }
 
-pub fn warnings_of_what_if(name: &str, text: &str, what_if: &str) -> Vec<ScenarioWarning> {
-    let found = Findings::of(name, text, &[choosing(what_if)]);
+pub fn warnings_of_what_if(file: &ScenarioFile, what_if: &str) -> Vec<ScenarioWarning> {
+    let found = Findings::of(file, &[choosing(what_if)]);
     let mut findings = found.map(|it| it.0).unwrap_or_default();
     findings.ignored.retain(|(_, path), _| path.starts_with("what_ifs."));
     findings.into_warnings(&[])

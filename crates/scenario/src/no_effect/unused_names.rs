@@ -88,7 +88,7 @@ pub fn judge(scenario: &Scenario, written: &Node, findings: &mut Findings) {
         judge_parameters(&action.node, findings);
     }
     let plans = roots.iter().copied().chain(actions.iter().map(|action| &action.node));
-    plans.for_each(|plan| judge_steps(plan, findings));
+    plans.for_each(|plan| judge_steps(plan, &scenario.library.shadowed, findings));
 
     words_in(written.nearest(&["arcs"]), &mut words);
     // `Ford(…)` is a kind of ground, and no use of a place called Ford.
@@ -127,9 +127,10 @@ fn judge_parameters(action: &Node, findings: &mut Findings) {
 }
 
 /// Nothing comes after a step that never ends.
-fn judge_steps(plan: &Node, findings: &mut Findings) {
+fn judge_steps(plan: &Node, shadowed: &[String], findings: &mut Findings) {
     let endless = |step: &Node| {
-        let (name, arguments) = step.call()?;
+        let is_ours = |name: &str| !shadowed.iter().any(|it| is_same_name(it, name));
+        let (name, arguments) = step.call().filter(|(name, _)| is_ours(name))?;
         let mut known = [("KeepPlace", 0), ("Follow", 1), ("Repeat", 1)].into_iter();
         known.find(|it| is_same_name(it.0, name) && it.1 == arguments.len()).map(|it| it.0)
     };

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Findings, idle_settings::IdleSettings, no_effect, unused_names::suggestion};
+use super::{Findings, no_effect, unused_names::suggestion};
 use crate::{
     format::{Node, Origin, Value, is_same_name, shortened},
     inheritance::TEMPLATES,
@@ -45,7 +45,7 @@ fn starts_with(path: &[(String, &Node)], dotted: &str) -> bool {
 }
 
 pub fn judge(scenario: &Scenario, written: &Node, inherited: &Node, findings: &mut Findings) {
-    let idle = IdleSettings::of(scenario, inherited);
+    let idle = crate::mechanisms::idle_settings(scenario, inherited);
     // For each value that a side or a unit ends up with: why no copy of it counts, if none does.
     let mut fates: HashMap<_, Option<&str>> = HashMap::new();
     each_leaf(inherited, &mut Vec::new(), &mut |path, leaf| {

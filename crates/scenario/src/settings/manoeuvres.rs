@@ -13,7 +13,7 @@ use crate::{
 pub const PAPER: &str = "Paper";
 
 /// That of a General whose scenario names none.
-const USUAL: &str = "Balanced";
+pub const USUAL: &str = "Balanced";
 
 pub const MOST_MANOEUVRES: usize = 40;
 pub const MOST_STEPS: usize = 8;
@@ -326,22 +326,6 @@ impl Manoeuvre {
 }
 
 impl Settings {
-    /// The doctrine of a side whose General plans. It is `None` under `Paper`, and in a battle that
-    /// has no drilled bodies for him to move. One who forages, or has a `plan`, has a
-    /// doctrine only if it is named.
-    pub fn doctrine(&self, side: Side) -> Option<&Doctrine> {
-        let army = self.army(side);
-        let has_troops_to_move = army.units.iter().any(|it| it.fights && it.count > 0)
-            || army.groups.iter().any(|it| it.plan.is_none());
-        let is_free_to_plan = self.opening == super::Opening::Pitched
-            && has_troops_to_move
-            && army.general.0.plan.is_none();
-        let name = army.command.doctrine.as_deref().or(is_free_to_plan.then_some(USUAL))?;
-        let can_plan = army.command.mode == super::command::Mode::Chain && self.is_drilled(side);
-        let mut doctrines = self.doctrines.iter().filter(|_| can_plan);
-        doctrines.find(|(known, _)| is_same_name(known, name)).map(|it| it.1)
-    }
-
     /// The manoeuvres that a list names, by their places in `manoeuvres`.
     pub fn manoeuvres_named<'a>(&'a self, names: &'a [Node]) -> impl Iterator<Item = usize> + 'a {
         let place = |name: &Node| {

@@ -26,7 +26,7 @@ pub use groups::{Group, OfficerSettings};
 pub use interventions::{Deed, Intervention, MOST_REINFORCEMENTS};
 pub use manoeuvres::{
     Anchor, Arm, Cues, Doctrine, MOST_STEPS, Manoeuvre, Movement, Occasion, PAPER, Part, Purpose,
-    Spot, Step, Takes, Wing,
+    Spot, Step, Takes, USUAL, Wing,
 };
 pub use map::{ElevationSettings, GroundSettings, LARGEST_MAP, MapSettings, SMALLEST_MAP, Sites};
 pub use morale::MoraleSettings;
@@ -38,7 +38,7 @@ pub use states::{ArcSettings, ParentState, State};
 pub use wings::wing_over;
 
 use crate::{
-    format::{Diagnostics, EnumMap, Node, is_same_name, settings},
+    format::{Diagnostics, EnumMap, Node, settings},
     inheritance::TEMPLATES,
     library::Definition,
     names,
@@ -145,11 +145,6 @@ settings! {
 }
 
 impl Settings {
-    /// Whether a side marches on the enemy's base once it is found.
-    pub fn assaults(&self, side: Side) -> bool {
-        self.army(side).assaults.unwrap_or(self.opening == Opening::Pitched)
-    }
-
     /// The radius of the widest unit on either side.
     pub fn widest_radius(&self) -> f32 {
         self.defenders.widest_radius().max(self.aggressors.widest_radius())
@@ -175,16 +170,6 @@ impl Settings {
             _ => 0,
         });
         counts.sum()
-    }
-
-    /// Whether a side's bodies of troops keep their ranks.
-    pub fn is_drilled(&self, side: Side) -> bool {
-        let army = self.army(side);
-        let has_doctrine =
-            army.command.doctrine.as_ref().is_some_and(|it| !is_same_name(it, PAPER));
-        let is_usual =
-            (self.opening == Opening::Pitched || has_doctrine) && army.command.mode == Mode::Chain;
-        army.formation.drilled.unwrap_or(is_usual)
     }
 
     /// Whether anything is placed by hand, so that the seed must not move the bases.

@@ -25,7 +25,7 @@ pub fn register(registry: &mut Registry, added: Option<AddedBehaviour>) {
     registry.unhashed(|start| Policies::solve(&start.rules.settings));
     registry.unit_state(|_, _| Some(<(Mind, Morale, Registers, Intent, Proposals)>::default()));
 
-    registry.system_if(|rules| rules.has_morale(), Stage::Sense, update_morale);
+    registry.system_if(|rules| rules.settings.has_morale(), Stage::Sense, update_morale);
     match added {
         None => {
             registry.system(Stage::Direct, direct);

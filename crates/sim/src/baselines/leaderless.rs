@@ -2,7 +2,7 @@
 //! shared blackboard, and each goes at it alone.
 
 use bevy::prelude::*;
-use warhive_scenario::{Mode, Opening, OrderKind, Side};
+use warhive_scenario::{Opening, OrderKind, Side};
 
 use crate::{
     core::{Body, Clock, EventKind, Events, Identity, Rules, ThinkSchedule},
@@ -17,7 +17,7 @@ pub fn call_the_swarm(
     mut events: ResMut<Events>,
     units: Query<(&ThinkSchedule, &Identity, &Body, &Blackboard)>,
 ) {
-    for side in Side::BOTH.into_iter().filter(|&side| rules.mode(side) == Mode::Leaderless) {
+    for side in Side::BOTH.into_iter().filter(|&side| !rules.settings.has_officers(side)) {
         let (army, base, board) = (rules.army(side), rules.terrain.base(side), &mut boards[side]);
         let (last, quiet) = (board.latest().clone(), clock.since(board.latest().sent));
         if quiet < army.messages.interval {

@@ -11,7 +11,15 @@ use random_control::{draw_retreats, draw_states};
 use crate::core::{Registry, Stage};
 
 pub fn register(registry: &mut Registry) {
-    registry.system_if(|rules| rules.has_mode(Mode::Random), Stage::Communicate, draw_retreats);
-    registry.system_if(|rules| rules.has_mode(Mode::Leaderless), Stage::Assess, call_the_swarm);
-    registry.system_if(|rules| rules.has_mode(Mode::Random), Stage::Direct, draw_states);
+    registry.system_if(
+        |rules| rules.settings.has_mode(Mode::Random),
+        Stage::Communicate,
+        draw_retreats,
+    );
+    registry.system_if(
+        |rules| rules.settings.has_mode(Mode::Leaderless),
+        Stage::Assess,
+        call_the_swarm,
+    );
+    registry.system_if(|rules| rules.settings.has_mode(Mode::Random), Stage::Direct, draw_states);
 }

@@ -40,9 +40,9 @@ pub fn register(registry: &mut Registry) {
     // An heir takes command first, so that his retreat is the whole side's.
     registry.system(Stage::Assess, succeed);
     registry.system(Stage::Assess, lead_troops);
-    registry.system_if(|rules| rules.anyone_plans(), Stage::Assess, plan_the_battle);
+    registry.system_if(|rules| rules.settings.anyone_plans(), Stage::Assess, plan_the_battle);
     registry.system(Stage::Assess, obey_directives);
     registry.system(Stage::Assess, command_side);
-    registry.system_if(|rules| rules.anyone_plans(), Stage::Assess, lead_bodies);
-    registry.system_if(|rules| rules.anyone_plans(), Stage::Assess, carry_orders);
+    registry.system_if(|rules| rules.settings.anyone_plans(), Stage::Assess, lead_bodies);
+    registry.system_if(|rules| rules.settings.anyone_plans(), Stage::Assess, carry_orders);
 }

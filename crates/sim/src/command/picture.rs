@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use warhive_scenario::{Arm, Named, Side, UnitId};
-use warhive_tactics::{KnownBody, Picture, Quality};
-use warhive_terrain::{centre_of, quantile};
+use warhive_tactics::{KnownBody, KnownMan, Picture, Quality};
+use warhive_terrain::centre_of;
 
 use super::{hierarchy::holders, planning::is_his};
 use crate::{
@@ -47,58 +47,21 @@ const MORE_BEHIND: (f32, f32) = (20.0, 0.65);
 /// He supposes that those who shoot from out of sight are this share of his own number.
 const UNSEEN_BOWS: f32 = 0.3;
 
-/// One man, of either side.
-#[derive(Clone, Copy)]
-struct Man {
-    position: Vec2,
-    velocity: Vec2,
-    facing: Vec2,
-    kind: u8,
-    is_injured: bool,
-    is_fighting: bool,
-    age: f32,
-}
-
-impl Man {
-    fn of(rules: &Rules, clock: Clock, side: Side, status: &Status) -> Self {
-        let deployed = &rules.scenario.orders_of_battle[side];
-        Self {
-            position: status.position,
-            velocity: Vec2::ZERO,
-            facing: status.facing,
-            kind: deployed.deployed_unit(status.id).map_or(0, |it| it.kind),
-            is_injured: status.injured,
-            is_fighting: status.is_fighting,
-            age: clock.since(status.dated),
-        }
+fn reported(rules: &Rules, clock: Clock, side: Side, status: &Status) -> KnownMan {
+    let deployed = &rules.scenario.orders_of_battle[side];
+    KnownMan {
+        position: status.position,
+        velocity: Vec2::ZERO,
+        facing: status.facing,
+        kind: deployed.deployed_unit(status.id).map_or(0, |it| it.kind),
+        is_injured: status.injured,
+        is_fighting: status.is_fighting,
+        age: clock.since(status.dated),
     }
 }
 
-fn body_of(rules: &Rules, side: Side, men: &[Man]) -> KnownBody {
-    let (count, spacing) = (men.len() as f32, rules.spacing[side]);
-    let mean = |of: fn(&Man) -> Vec2| men.iter().map(of).sum::<Vec2>() / count;
-    let facing = mean(|it| it.facing).normalize_or(Vec2::X);
-    // By quartiles, so that a straggler does not stretch it.
-    let [(ahead, deep), (left, wide)] = [facing, facing.perp()].map(|way| {
-        let [low, high] =
-            [0.2, 0.8].map(|share| quantile(men.iter().map(|it| it.position.dot(way)), share));
-        (low.midpoint(high), ((high - low) / 1.2).max(spacing / 2.0))
-    });
-    let mut counts = vec![0; rules.kinds[side].len()];
-    men.iter().for_each(|man| counts[usize::from(man.kind)] += 1);
-    let fighting = men.iter().filter(|it| it.is_fighting).count() as f32;
-    KnownBody {
-        centre: facing.rotate(vec2(ahead, left)),
-        facing,
-        velocity: mean(|it| it.velocity),
-        half: vec2(deep, wide),
-        count,
-        quality: Quality::of(&rules.kinds[side], &counts),
-        injured: men.iter().filter(|it| it.is_injured).count() as f32 / count,
-        is_engaged: fighting >= (0.4 * wide / spacing).max(2.0),
-        age: men.iter().map(|it| it.age).sum::<f32>() / count,
-        ..default()
-    }
+fn body_of(rules: &Rules, side: Side, men: &[KnownMan]) -> KnownBody {
+    KnownBody::estimate(men, &rules.kinds[side], rules.spacing[side])
 }
 
 /// His own bodies that are his to move, by group.
@@ -118,7 +81,7 @@ fn friends(
         status.group.into_iter().for_each(|group| groups.entry(group).or_default().push(status));
     }
     let body = |(group, statuses): (u8, Vec<&Status>)| {
-        let man = |status: &&Status| Man::of(rules, clock, side, status);
+        let man = |status: &&Status| reported(rules, clock, side, status);
         let mut body = body_of(rules, side, &statuses.iter().map(man).collect::<Vec<_>>());
         let left = statuses.iter().map(|it| f32::from(it.ammunition)).sum::<f32>() / 100.0;
         let share = left / (body.quality.shooters * body.count).max(1.0);
@@ -129,8 +92,8 @@ fn friends(
 }
 
 /// Those who stand together.
-fn clusters(rules: &Rules, side: Side, men: Vec<Man>) -> Vec<Vec<Man>> {
-    let mut squares: BTreeMap<[i32; 2], Vec<Man>> = BTreeMap::new();
+fn clusters(rules: &Rules, side: Side, men: Vec<KnownMan>) -> Vec<Vec<KnownMan>> {
+    let mut squares: BTreeMap<[i32; 2], Vec<KnownMan>> = BTreeMap::new();
     for man in men {
         let square = (man.position / (TOGETHER * rules.spacing[side])).floor().as_ivec2();
         squares.entry(square.to_array()).or_default().push(man);
@@ -149,8 +112,8 @@ fn clusters(rules: &Rules, side: Side, men: Vec<Man>) -> Vec<Vec<Man>> {
 }
 
 /// Parts a cluster's arms from one another, unless they are mixed in its ranks.
-fn by_arm(rules: &Rules, side: Side, men: Vec<Man>) -> Vec<Vec<Man>> {
-    let arm = |man: &Man| Arm::of(&rules.kinds[side][usize::from(man.kind)]);
+fn by_arm(rules: &Rules, side: Side, men: Vec<KnownMan>) -> Vec<Vec<KnownMan>> {
+    let arm = |man: &KnownMan| Arm::of(&rules.kinds[side][usize::from(man.kind)]);
     let side_of_square = TOGETHER * rules.spacing[side];
     let mut squares: BTreeMap<[i32; 2], [u32; 4]> = BTreeMap::new();
     for man in &men {
@@ -168,7 +131,7 @@ fn by_arm(rules: &Rules, side: Side, men: Vec<Man>) -> Vec<Vec<Man>> {
 }
 
 /// Cuts a cluster across its length into even pieces, none much longer than `longest`.
-fn pieces(mut men: Vec<Man>, longest: f32) -> Vec<Vec<Man>> {
+fn pieces(mut men: Vec<KnownMan>, longest: f32) -> Vec<Vec<KnownMan>> {
     let centre = centre_of(men.iter().map(|it| it.position)).unwrap_or_default();
     // Doubling each bearing makes opposite ends agree on the long axis.
     let doubled: Vec2 =
@@ -192,7 +155,7 @@ pub fn enemies<'a>(
         let age = clock.since(contact.seen);
         let velocity =
             if age > REMEMBERED.0 || contact.is_fighting { Vec2::ZERO } else { contact.velocity };
-        Man {
+        KnownMan {
             position: contact.position + velocity * age.min(DEAD_RECKONING),
             velocity,
             facing: contact.facing(),
@@ -304,7 +267,7 @@ pub fn as_known_to(
 ) -> [Vec<KnownBody>; 2] {
     let (side, army) = (unit.side, rules.army(unit.side));
     let in_no_group = |statuses: Vec<&Status>| {
-        let men: Vec<_> = statuses.iter().map(|it| Man::of(rules, clock, side, it)).collect();
+        let men: Vec<_> = statuses.iter().map(|it| reported(rules, clock, side, it)).collect();
         (!men.is_empty()).then(|| body_of(rules, side, &men))
     };
     if let Some(situation) = &officer.situation {

@@ -33,8 +33,6 @@ pub struct Fixed {
     pub widest_radius: f32,
     /// The cosine of the widest angle from its facing at which a unit can strike or parry.
     pub front: f32,
-    pub has_missiles: bool,
-    pub has_scavengers: bool,
     /// Ticks between one look and the next.
     pub think_period: u32,
     doctrines: PerSide<Option<Doctrine>>,
@@ -58,11 +56,6 @@ impl Rules {
     pub fn new(scenario: &Scenario, rng: RandomStreams, terrain: Terrain) -> Self {
         let settings = scenario.settings.clone();
         let action = |plan| scenario.library.plan(None, plan);
-        let fields = |is_so: fn(&UnitKind) -> bool| {
-            Side::BOTH
-                .iter()
-                .any(|&side| settings.army(side).kinds().any(|kind| kind.count > 0 && is_so(kind)))
-        };
 
         let fixed = Fixed {
             scenario: scenario.clone(),
@@ -78,8 +71,6 @@ impl Rules {
                 .collect(),
             widest_radius: settings.widest_radius(),
             front: bevy::math::ops::cos(settings.bodies.front_arc.to_radians() / 2.0),
-            has_missiles: fields(UnitKind::shoots),
-            has_scavengers: fields(|kind| kind.scavenges),
             doctrines: PerSide::from_fn(|side| settings.doctrine(side).cloned()),
             paces: PerSide::from_fn(|side| {
                 let (deployed, kinds) =
@@ -118,18 +109,6 @@ impl Fixed {
     /// That of a side whose General plans.
     pub fn doctrine(&self, side: Side) -> Option<&Doctrine> {
         self.doctrines[side].as_ref()
-    }
-
-    pub fn anyone_plans(&self) -> bool {
-        Side::BOTH.iter().any(|&side| self.doctrines[side].is_some())
-    }
-
-    pub fn has_morale(&self) -> bool {
-        Side::BOTH.iter().any(|&side| self.army(side).morale.enabled)
-    }
-
-    pub fn has_mode(&self, mode: Mode) -> bool {
-        Side::BOTH.iter().any(|&side| self.mode(side) == mode)
     }
 
     pub fn mode(&self, side: Side) -> Mode {

@@ -2,7 +2,7 @@
 
 use bevy::{math::FloatPow, prelude::*};
 use warhive_scenario::{FormationSettings, Rank, Side, UnitId, UnitKind};
-use warhive_terrain::{Land, centre_of, quantile};
+use warhive_terrain::{Land, TrimmedBox, centre_of};
 
 use super::{body::FEW, member::Member};
 use crate::core::{Clock, Rules};
@@ -158,9 +158,5 @@ impl Outlook {
 
 /// The middle of some men, along a facing and across it, leaving out the farthest few.
 pub fn middle_of(positions: impl Iterator<Item = Vec2> + Clone, facing: Vec2) -> Vec2 {
-    let along = |axis: Vec2| {
-        let at = |share| quantile(positions.clone().map(|it| it.dot(axis)), share);
-        axis * at(0.15).midpoint(at(0.85))
-    };
-    along(facing) + along(facing.perp())
+    TrimmedBox::of(positions, facing, 0.15..0.85).centre
 }

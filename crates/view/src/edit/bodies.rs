@@ -39,13 +39,18 @@ impl BodyOutline {
     }
 }
 
-/// A point of the compass if it is one, and otherwise whole degrees.
-pub(super) fn spell_facing(facing: Vec2) -> String {
-    let degrees = (facing.angle_to(Vec2::Y).to_degrees().round() as i32).rem_euclid(360);
-    if degrees % 45 == 0 { COMPASS[degrees as usize / 45].into() } else { degrees.to_string() }
-}
-
 impl Sketch {
+    /// A point of the compass if it is one, and no place has its name. Otherwise whole degrees.
+    pub(super) fn spell_facing(&self, facing: Vec2) -> String {
+        let degrees = (facing.angle_to(Vec2::Y).to_degrees().round() as i32).rem_euclid(360);
+        let word = COMPASS[degrees as usize / 45];
+        if degrees % 45 == 0 && !self.has_place(word) { word.into() } else { degrees.to_string() }
+    }
+
+    fn has_place(&self, name: &str) -> bool {
+        self.ron.get(&keys!(["map", "places", name])).is_some()
+    }
+
     fn towards_the_enemy(&self, side: Side) -> Vec2 {
         let [home, enemy] = [side, side.enemy()].map(|it| self.position(&Thing::Base(it)));
         (enemy.unwrap_or_default() - home.unwrap_or_default()).normalize_or(Vec2::X)
@@ -56,7 +61,11 @@ impl Sketch {
         let (group, army) = (self.ron.get(&thing.path())?, self.known.settings.army(side));
         let centre = self.position(thing)?;
         let facing = group.get("facing").and_then(|node| {
-            let named = node.word().and_then(|it| choose(it, &COMPASS, "").ok()).map(compass_point);
+            let named = node
+                .word()
+                .filter(|it| !self.has_place(it))
+                .and_then(|it| choose(it, &COMPASS, "").ok())
+                .map(compass_point);
             let towards = || (self.point_in(node)? - centre).try_normalize();
             named.or(number_in(node).map(|it| bearing(it as f32))).or_else(towards)
         });
@@ -103,7 +112,7 @@ impl Sketch {
         let (name, enemy) = (quoted(&self.free_name(role)), self.towards_the_enemy(side));
         let (role, at) = (Self::spell_word(role), spell(ends[0].midpoint(ends[1]).round()));
         let front = (ends[1] - ends[0]).perp().try_normalize().map_or(String::new(), |ahead| {
-            let facing = spell_facing(if ahead.dot(enemy) < 0.0 { -ahead } else { ahead });
+            let facing = self.spell_facing(if ahead.dot(enemy) < 0.0 { -ahead } else { ahead });
             format!(", facing: {facing}, files: {}", self.files_between(side, ends, count))
         });
         let item =
@@ -116,7 +125,7 @@ impl Sketch {
         let (&Thing::Body(side, _), Some(body)) = (thing, self.body(thing)) else { return };
         let Some(facing) = (right - left).perp().try_normalize() else { return };
         self.set(&thing.point_path(), &spell(left.midpoint(right).round()));
-        self.set(&keys!(thing.path(); ["facing"]), &spell_facing(facing));
+        self.set(&keys!(thing.path(); ["facing"]), &self.spell_facing(facing));
         let formation = self.word(&keys!(thing.path(); ["formation"])).unwrap_or("Line");
         if choose(formation, &["Line", "Column", "Open"], "").is_ok() {
             let files = self.files_between(side, [left, right], body.count);

@@ -4,7 +4,6 @@ use bevy::math::Vec2;
 use warhive_scenario::MOST_POINTS;
 
 use super::{
-    bodies::spell_facing,
     outline::{ShapeKind, THINNEST},
     ron_text::{Path, keys, number, spell},
     sketch::{Sketch, Thing},
@@ -121,7 +120,7 @@ impl Sketch {
             Grip::End(thing, false, other) => self.set_front(thing, [*other, to]),
             Grip::Facing(thing, centre) => {
                 let facing = (to - centre).normalize_or(Vec2::X);
-                self.set(&keys!(thing.path(); ["facing"]), &spell_facing(facing));
+                self.set(&keys!(thing.path(); ["facing"]), &self.spell_facing(facing));
             }
         }
     }

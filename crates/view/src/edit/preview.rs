@@ -4,7 +4,7 @@ use std::path::Path;
 
 use warhive_scenario::{
     Diagnostics, Elevation, GroundSettings, MapSettings, Node, Places, Remark, Scenario,
-    ScenarioSource, Setting, Shapes, Side, elevation_paths, over_defaults, read_terrain, relief_of,
+    ScenarioFile, ScenarioSource, Setting, Shapes, Side, elevation_paths, read_terrain, relief_of,
 };
 use warhive_terrain::Land;
 
@@ -61,7 +61,7 @@ impl Sketch {
     }
 
     fn map(&self, file: &Path) -> Option<(Node, MapSettings)> {
-        let mut tree = over_defaults("", self.text(), &[]).ok()?;
+        let mut tree = ScenarioFile::parse("", self.text()).ok()?.merged(&[]).ok()?;
         elevation_paths::rewrite(&mut tree, &|it| {
             elevation_paths::in_full(elevation_paths::folder_of(file), it)
         });

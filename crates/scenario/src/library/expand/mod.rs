@@ -31,9 +31,6 @@ pub(super) const CONTROLS: [&[&str]; 9] = [
     &["Achieve(goal)"],
 ];
 
-/// A scenario of the first release may have actions of its own by these names, and they come first.
-const LATER_WORDS: [&str; 5] = ["Either", "Repair", "Achieve", "SelectSpareSite", "RunAway"];
-
 /// How many words all the plans together may expand to, and how deeply they may nest.
 const MOST_WORDS: usize = 200_000;
 const DEEPEST: usize = 64;
@@ -71,22 +68,16 @@ impl Library {
         let (settings, orders_of_battle) = (scope.settings, scope.orders_of_battle);
         let added = scope.added_words.axioms.iter().map(|usage| name_in(usage));
         let words: Vec<_> = action_words().chain(added).collect();
-        let is_a_word = |name: &str| {
-            words.iter().any(|word| is_same_name(word, name) && !LATER_WORDS.contains(word))
-        };
-        if let Some((name, it)) = settings.actions.iter().find(|(name, _)| is_a_word(name)) {
-            diagnostics.0.push(
-                it.written.error(format!("`{name}` is an axiom; give this action another name")),
-            );
-            return Self::default();
-        }
         let compounds =
             settings.actions.keys().map(String::as_str).filter(|name| !name.contains('/'));
+        let shadowing =
+            compounds.clone().filter(|name| action_words().any(|it| is_same_name(it, name)));
+        let shadowed = shadowing.chain(scope.shadowing_names()).map(String::from).collect();
         let mut expander = Expander {
             scope,
             compounds: compounds.clone().count(),
             names: compounds.chain(words).collect(),
-            library: Self::default(),
+            library: Self { shadowed, ..Self::default() },
             within: Vec::new(),
             cycles: BTreeSet::new(),
             registers: BTreeMap::new(),
@@ -250,9 +241,9 @@ impl<'a> Expander<'a> {
             Ok(index) => index,
             Err(message) => return self.diagnostics.add(node.error(message)),
         };
-        // Our own plans mean our own word.
-        let is_ours = node.is_built_in() && LATER_WORDS.contains(&word);
-        let index = self.names.iter().rposition(|it| is_ours && *it == word).unwrap_or(index);
+        // The scenario's actions come first, and shadow our words in every plan but our own.
+        let ours = || self.names.iter().rposition(|it| node.is_built_in() && *it == word);
+        let index = ours().unwrap_or(index);
         let (name, actions) = (self.names[index], &self.scope.settings.actions);
         match index.checked_sub(self.compounds) {
             None => {

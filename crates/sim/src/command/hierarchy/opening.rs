@@ -1,7 +1,7 @@
 //! The chain of command before the first tick: who follows whom, and the orders already given.
 
 use bevy::prelude::*;
-use warhive_scenario::{Mode, Opening, OrderKind, Side, StepId, UnitId};
+use warhive_scenario::{Opening, OrderKind, Side, StepId, UnitId};
 use warhive_tactics::in_reserve;
 
 use super::reporting::status_of;
@@ -22,7 +22,7 @@ pub fn give_opening_orders(start: &Start, world: &mut World) {
 fn brief_side(rules: &Rules, army: &[NewUnit], world: &mut World) {
     let (general, clock) = (&army[0].identity, *world.resource::<Clock>());
     let deployed = &rules.scenario.orders_of_battle[general.side];
-    let has_ranks = rules.mode(general.side) != Mode::Leaderless;
+    let has_ranks = rules.settings.has_officers(general.side);
     let plans = plans(rules, general.side);
     let board = &mut world.resource_mut::<SharedBlackboards>()[general.side];
     if rules.settings.opening == Opening::Pitched {

@@ -2,7 +2,7 @@
 //! captain's roll call.
 
 use bevy::prelude::*;
-use warhive_scenario::{Mode, OrderKind, Rank, State};
+use warhive_scenario::{OrderKind, Rank, State};
 
 use crate::{
     agent::Mind,
@@ -121,7 +121,7 @@ pub fn report(
             let messages = &rules.army(unit.side).messages;
             superiors.pass_over_the_silent(&rules, clock, unit);
             if !superiors.report_is_due(clock, blackboard)
-                || rules.mode(unit.side) == Mode::Leaderless
+                || !rules.settings.has_officers(unit.side)
             {
                 let is_due = |it: &&mut Officer| {
                     !it.to_pass_on.is_empty()

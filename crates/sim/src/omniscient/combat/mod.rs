@@ -30,7 +30,7 @@ pub fn register(registry: &mut Registry) {
 
     registry.system(Stage::Sync, pair_up);
     registry.system(Stage::Act, land_blows);
-    registry.system_if(|rules| rules.has_missiles, Stage::Act, land_missiles);
-    registry.system_if(|rules| rules.has_missiles, Stage::Act, loose_missiles);
-    registry.system_if(|rules| rules.has_morale(), Stage::Act, let_fugitives_go);
+    registry.system_if(|rules| rules.settings.has_missiles(), Stage::Act, land_missiles);
+    registry.system_if(|rules| rules.settings.has_missiles(), Stage::Act, loose_missiles);
+    registry.system_if(|rules| rules.settings.has_morale(), Stage::Act, let_fugitives_go);
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use warhive_scenario::{Arm, Purpose, Rank, Side, State, UnitId};
-use warhive_tactics::{BodyTask, Goal, KnownBody, Quality, Surroundings, TaskStep};
-use warhive_terrain::{centre_of, quantile};
+use warhive_tactics::{BodyTask, Goal, KnownBody, KnownMan, Surroundings, TaskStep};
+use warhive_terrain::centre_of;
 
 use crate::{
     agent::Mind,
@@ -71,32 +71,23 @@ fn shape_of(rules: &Rules, side: Side, group: Option<u8>, roll: &Roll) -> KnownB
         let centre = centre_of(roll.routed.iter().copied()).unwrap_or_default();
         return KnownBody { group, centre, facing: Vec2::X, ..default() };
     }
+    // Men in the ranks turn to fight, and the body does not.
     let ranks: Vec2 = men.iter().filter(|it| it.3.place.is_some()).map(|it| it.3.facing).sum();
-    let facing = ranks
-        .try_normalize()
-        .unwrap_or(men.iter().map(|it| it.1.facing).sum::<Vec2>().normalize_or(Vec2::X));
-    let [(ahead, deep), (left, wide)] = [facing, facing.perp()].map(|way| {
-        let [low, high] =
-            [0.1, 0.9].map(|share| quantile(men.iter().map(|it| it.1.position.dot(way)), share));
-        (low.midpoint(high), (high - low) / 1.7 + spacing / 3.0)
-    });
-    let mut counts = vec![0; rules.kinds[side].len()];
-    men.iter().for_each(|it| counts[usize::from(it.0.kind)] += 1);
-    let fighting =
-        men.iter().filter(|it| matches!(it.2.state, State::Attack | State::Defend)).count();
-    let count = men.len() as f32;
-    let velocity = men.iter().map(|it| it.1.position - it.1.last_position).sum::<Vec2>();
-    KnownBody {
-        group,
-        centre: facing.rotate(vec2(ahead, left)),
-        facing,
-        velocity: velocity * rules.settings.tick_rate as f32 / count,
-        half: vec2(deep, wide),
-        count,
-        quality: Quality::of(&rules.kinds[side], &counts),
-        is_engaged: fighting as f32 >= (0.2 * wide / spacing).max(2.0).min(count),
-        ..default()
-    }
+    let as_seen = |&(unit, body, mind, _): &(&Identity, &Body, &Mind, _)| KnownMan {
+        position: body.position,
+        velocity: (body.position - body.last_position) * rules.settings.tick_rate as f32,
+        facing: ranks.try_normalize().unwrap_or(body.facing),
+        kind: unit.kind,
+        is_injured: false,
+        is_fighting: matches!(mind.state, State::Attack | State::Defend),
+        age: 0.0,
+    };
+    let men: Vec<_> = men.iter().map(as_seen).collect();
+    let shape = KnownBody::estimate(&men, &rules.kinds[side], spacing);
+    // An onlooker sees a fight begin sooner than a General would count it.
+    let fighting = men.iter().filter(|man| man.is_fighting).count() as f32;
+    let is_engaged = fighting >= (0.2 * shape.half.y / spacing).max(2.0).min(shape.count);
+    KnownBody { group, is_engaged, ..shape }
 }
 
 /// Where most of its men are making for.

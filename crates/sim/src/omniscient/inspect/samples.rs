@@ -1,7 +1,7 @@
 //! Each unit's situation, read once a tick for the paper's measures.
 
 use bevy::prelude::*;
-use warhive_scenario::{Mode, OrderKind, Rank, Side, State, UnitId};
+use warhive_scenario::{OrderKind, Rank, Side, State, UnitId};
 
 use super::retreat_check::{Headcount, RetreatCheck};
 use crate::{
@@ -145,7 +145,7 @@ impl Battle {
     pub fn orders_in_force(&self, id: UnitId) -> [Option<OrderKind>; 2] {
         let (rules, (unit, body, superiors, orders, _)) =
             (self.world.resource::<Rules>(), self.parts(id));
-        if orders.follows_a_script() || rules.mode(unit.side) == Mode::Leaderless {
+        if orders.follows_a_script() || !rules.settings.has_officers(unit.side) {
             return [None; 2];
         }
         let board = &self.world.resource::<SharedBlackboards>()[unit.side];

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::{platform::time::Instant, prelude::*};
-use warhive_scenario::Scenario;
+use warhive_scenario::{Input, Scenario};
 
 use super::{
     deployment::opening,
@@ -19,8 +19,8 @@ use crate::core::{Clock, Event, Events, Registry, Roster, Stage, TickThreads};
 pub struct Battle {
     pub(in crate::omniscient) world: World,
     pub(super) schedule: Schedule,
-    /// Whether it gives itself the inputs of a saved battle.
-    pub(super) replays: bool,
+    /// The inputs that it gives itself as their ticks come, if not those of its scenario's saved battle.
+    pub(super) replayed: Option<Vec<(u32, Input)>>,
 }
 
 impl Battle {
@@ -37,7 +37,7 @@ impl Battle {
         Self {
             schedule: tick_schedule(world.resource::<Mechanisms>(), &world),
             world,
-            replays: true,
+            replayed: None,
         }
     }
 
@@ -121,7 +121,7 @@ impl Battle {
         if self.world.contains_resource::<Stopwatch>() {
             world.init_resource::<Stopwatch>();
         }
-        *self = Self { replays: self.replays, ..Self::of(world) };
+        *self = Self { replayed: self.replayed.take(), ..Self::of(world) };
     }
 
     /// A hash of everything that a snapshot holds of the changing state.

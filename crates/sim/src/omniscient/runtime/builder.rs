@@ -149,7 +149,9 @@ impl BattleBuilder {
         let scenario = match scenario {
             ScenarioInput::Source(source) => source.load_with(&words),
             // It may have been loaded with other words, or with the same in another order.
-            ScenarioInput::Loaded(it) => Scenario::parse_with(it.name(), it.to_ron(), &[], &words),
+            ScenarioInput::Loaded(it) => {
+                ScenarioSource::from_text(it.name(), it.to_ron()).load_with(&words)
+            }
         };
         let scenario = scenario.map_err(BuildError::Scenario)?;
         refuse_repeats(&added)?;

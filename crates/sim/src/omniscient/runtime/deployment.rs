@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
-use warhive_scenario::{Mode, PerSide, Rank, Scenario, Side};
+use warhive_scenario::{PerSide, Rank, Scenario, Side};
 use warhive_tactics::{Purpose, RandomStreams, in_disc};
 
 use super::{mechanisms::Mechanisms, snapshot::storage_key};
@@ -42,7 +42,7 @@ pub fn enrol(registry: &Registry, unit: &NewUnit, world: &mut World) {
 
 fn army(rules: &Rules, side: Side) -> Vec<NewUnit> {
     let deployed = &rules.scenario.orders_of_battle[side];
-    let has_ranks = rules.mode(side) != Mode::Leaderless;
+    let has_ranks = rules.settings.has_officers(side);
     let units = deployed.units.iter().zip(1..).map(|(unit, number)| {
         let identity = Identity {
             id: deployed.id(number as usize - 1),

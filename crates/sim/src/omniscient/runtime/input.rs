@@ -73,13 +73,12 @@ impl Battle {
         Ok(())
     }
 
-    /// Gives it what a saved battle was given at this tick, ahead of anything new.
+    /// Gives it the inputs that it replays at this tick, ahead of anything new.
     pub(super) fn replay_inputs(&mut self) {
         let (rules, now) = (self.world.resource::<Rules>(), self.world.resource::<Clock>().now);
-        let Some(saved) = rules.scenario.saved_on(rules.rng.seed).filter(|_| self.replays) else {
-            return;
-        };
-        let later = &saved.inputs[saved.inputs.partition_point(|it| it.0 < now)..];
+        let saved = || rules.scenario.saved_on(rules.rng.seed).map(|it| &it.inputs);
+        let Some(inputs) = self.replayed.as_ref().or_else(saved) else { return };
+        let later = &inputs[inputs.partition_point(|it| it.0 < now)..];
         let due: Vec<_> = later.iter().take_while(|it| it.0 == now).map(|it| it.1).collect();
         let new = std::mem::take(&mut self.world.resource_mut::<Inputs>().0);
         // One is refused only if the battle has gone differently, which its hash will show.
@@ -103,10 +102,10 @@ impl Battle {
         rules.scenario.to_saved_battle(path, rules.rng.seed, reached, inputs.into())
     }
 
-    /// Leaves it to the caller to give a saved battle its inputs.
+    /// Has it replay these inputs, which are in the order of their ticks, and not its scenario's.
     #[doc(hidden)]
-    pub fn stop_replaying(&mut self) {
-        self.replays = false;
+    pub fn replay(&mut self, inputs: Vec<(u32, Input)>) {
+        self.replayed = Some(inputs);
     }
 }
 

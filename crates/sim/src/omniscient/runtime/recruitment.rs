@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use serde::Serialize;
-use warhive_scenario::{Mode, PerSide, Rank, Side, UnitId, deal};
+use warhive_scenario::{PerSide, Rank, Side, UnitId, deal};
 use warhive_tactics::{Purpose, in_disc};
 
 use super::{
@@ -39,7 +39,7 @@ impl Recruitment {
     /// who plans puts them in the largest body that is his to move.
     fn enlist(&mut self, rules: &Rules, side: Side, id: UnitId) -> Identity {
         let number = self.fielded[side].iter().sum::<u32>() + 1;
-        let is_captain = rules.mode(side) != Mode::Leaderless
+        let is_captain = rules.settings.has_officers(side)
             && number.is_multiple_of(rules.army(side).command.troops_per_captain + 1);
         let fielded = &mut self.fielded[side];
         let kind = match self.promised[side].pop().map(usize::from) {

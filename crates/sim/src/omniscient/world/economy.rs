@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use serde::Serialize;
-use warhive_scenario::{EconomySettings, Opening, PerSide, SITE_RADIUS, Settings, UnitKind};
+use warhive_scenario::{EconomySettings, PerSide, SITE_RADIUS, Settings, UnitKind};
 
 use super::true_state::TrueState;
 use crate::core::{
@@ -89,10 +89,7 @@ impl Economy {
             sites: sites.iter().map(site).collect(),
             remains: Vec::new(),
             stores: PerSide::from_fn(|side| Store {
-                stock: match settings.opening {
-                    Opening::Forage => settings.army(side).stock,
-                    Opening::Pitched => 0.0,
-                },
+                stock: if settings.has_economy() { settings.army(side).stock } else { 0.0 },
                 collected: 0.0,
             }),
         }

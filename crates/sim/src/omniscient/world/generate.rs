@@ -36,8 +36,10 @@ pub fn generate_map(scenario: &Scenario, rng: RandomStreams) -> (Terrain, Vec<(V
         let leeway = if bases_move { (size.y / 2.0 - base.radius - 30.0).max(0.0) } else { 0.0 };
         base.moved(Vec2::Y * leeway * rng.random_range(-1.0..=1.0))
     });
-    let sites = match (&settings.map.sites, settings.opening) {
-        (&Sites::Scattered(count), Opening::Forage) => place_sites(scenario, count, &bases, rng),
+    let sites = match settings.map.sites {
+        Sites::Scattered(count) if settings.has_economy() => {
+            place_sites(scenario, count, &bases, rng)
+        }
         _ => field.sites.clone(),
     };
 
@@ -59,12 +61,9 @@ pub fn generate_map(scenario: &Scenario, rng: RandomStreams) -> (Terrain, Vec<(V
                     || is_near(bases[side].yard, bases[side].radius + beyond)
             })
     };
-    let count = settings.map.rocks.unwrap_or(
-        match settings.opening == Opening::Forage && !field.has_terrain {
-            true => ((size.element_product() / SQUARE_METRES_PER_ROCK) as u32).min(MOST_ROCKS),
-            false => 0,
-        },
-    );
+    let usual = ((size.element_product() / SQUARE_METRES_PER_ROCK) as u32).min(MOST_ROCKS);
+    let count =
+        if settings.has_random_rocks(field) { settings.map.rocks.unwrap_or(usual) } else { 0 };
     let rocks = place_rocks(settings, count, size, lane, is_reserved, rng);
     if rocks.is_empty() && !bases_move {
         // Shared, with all the routes that other battles on it have found.

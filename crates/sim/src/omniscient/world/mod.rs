@@ -24,5 +24,5 @@ pub fn register(registry: &mut Registry) {
     registry.system(Stage::Move, move_bodies);
     registry.system(Stage::Supply, do_work);
     registry.system(Stage::Conclude, publish);
-    registry.system_if(|rules| rules.has_scavengers, Stage::Conclude, heap_remains);
+    registry.system_if(|rules| rules.settings.has_scavengers(), Stage::Conclude, heap_remains);
 }

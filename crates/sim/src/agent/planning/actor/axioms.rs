@@ -1,7 +1,7 @@
 //! What each axiom does. The longer ones are in the files beside this.
 
 use bevy::prelude::*;
-use warhive_scenario::{Address, Axiom, Mode, State};
+use warhive_scenario::{Address, Axiom, State};
 use warhive_tactics::{Tick, in_disc};
 
 use super::{Actor, travel::PASSING};
@@ -114,7 +114,7 @@ impl Actor<'_> {
         let may_speak = match to {
             Address::Earshot => true,
             _ if to.is_own_troops() => self.officer.is_some(),
-            _ => self.leads() && self.rules.mode(self.unit.side) != Mode::Leaderless,
+            _ => self.leads() && self.rules.settings.has_officers(self.unit.side),
         };
         if may_speak {
             let Self { rules, clock, unit, body, .. } = *self;
