@@ -350,7 +350,7 @@ fn point(text: &str) -> Result<(f64, f64), &'static str> {
 
 #[derive(Args)]
 pub struct Validate {
-    /// Fight a few seeds of each check, which shows only gross misses
+    /// Fight a few seeds of each check, which shows gross misses and dead mechanisms
     #[arg(long)]
     pub quick: bool,
     /// Run only these checks

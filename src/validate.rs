@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use warhive_lab::{
     machine,
-    validation::{self, Check, Figure, Finding, RunProgress, Validation, Verdict},
+    validation::{self, Check, Figure, FigureUnit, Finding, RunProgress, Validation, Verdict},
 };
 use warhive_story::clock_time;
 
@@ -37,7 +37,12 @@ pub fn validate(arguments: &Validate, out: &mut impl Write) -> Result<(), Failur
 }
 
 fn cells(Figure { finding, verdict, .. }: &Figure) -> [String; 6] {
-    let Finding { name, measurement, reference, tuned, .. } = finding;
+    let Finding { name, measurement, unit, reference, tuned, .. } = finding;
+    let spell = |value: f64| match unit {
+        FigureUnit::Share => format!("{:.1}", 100.0 * value),
+        FigureUnit::Seconds => format!("{value:.2} s"),
+        FigureUnit::Metres => format!("{value:.2} m"),
+    };
     let verdict = match verdict {
         Verdict::Met => Some("met"),
         Verdict::Miss => Some("MISS"),
@@ -47,9 +52,8 @@ fn cells(Figure { finding, verdict, .. }: &Figure) -> [String; 6] {
     let remarks: Vec<_> = verdict.into_iter().chain(tuned.then_some("tuned for")).collect();
     [
         name.clone(),
-        measurement.value.map_or("none".into(), |value| format!("{:.1}", 100.0 * value)),
-        (measurement.interval.map(|ends| ends.map(|end| 100.0 * end)))
-            .map_or(String::new(), |[low, high]| format!("{low:.1} to {high:.1}")),
+        measurement.value.map_or("none".into(), spell),
+        measurement.interval.map_or(String::new(), |ends| ends.map(spell).join(" to ")),
         measurement.battles.to_string(),
         reference.words.clone(),
         remarks.join(", "),
@@ -82,7 +86,10 @@ fn print(validation: &Validation, out: &mut impl Write) -> io::Result<()> {
     let Validation { battles, wall_seconds, misses, .. } = *validation;
     writeln!(out, "Misses: {misses}. Battles: {battles}, in {}.", clock_time(wall_seconds))?;
     if validation.quick {
-        writeln!(out, "In a quick run, a figure misses only if its whole interval does.")?;
+        writeln!(
+            out,
+            "In a quick run, a figure misses if its whole interval does, or if it shows no effect."
+        )?;
     }
     Ok(())
 }

@@ -1,7 +1,6 @@
 //! Tests through the public API and the `warhive` command.
 
 mod answers;
-mod balance;
 mod batches;
 mod behaviour;
 mod chain_of_command;

@@ -17,8 +17,7 @@ use crate::{
     inheritance,
     input::Input,
     library::{AddedWords, Library, Scope},
-    merge,
-    merge::ScenarioFile,
+    merge::{self, ScenarioFile},
     order_of_battle::OrderOfBattle,
     ranks::UnitId,
     saved_battle::{self, SavedBattle},
@@ -27,7 +26,7 @@ use crate::{
 };
 
 /// An elevation file counts by what it holds, and not by where it is.
-pub fn hash_of(mut tree: Node, elevation: Option<&ElevationFile>) -> u64 {
+fn hash_of(mut tree: Node, elevation: Option<&ElevationFile>) -> u64 {
     elevation_paths::rewrite(&mut tree, &|_| PathBuf::new());
     let text = tree.to_string().to_lowercase().replace('"', "");
     xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), elevation.map_or(0, |it| it.hash))

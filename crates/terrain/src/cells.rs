@@ -4,7 +4,7 @@ use bevy_math::{UVec2, Vec2, uvec2};
 use wide::{f32x4, u32x4};
 
 /// Adding 2²³ leaves a float's whole part in its low bits, at a third of the cost of `as`.
-pub const SHIFT: f32 = 8_388_608.0;
+const SHIFT: f32 = 8_388_608.0;
 
 /// The cell that holds a point given in cells, or the nearest one if it is off the grid.
 #[inline]

@@ -8,9 +8,9 @@ use crate::land::Land;
 pub const STRIDE: f32 = 1.0;
 
 /// A column edges sideways by this many metres for each that it goes forward.
-pub const EDGING: f32 = 0.5;
+const EDGING: f32 = 0.5;
 
-pub const MOST_LEGS: usize = 200;
+const MOST_LEGS: usize = 200;
 
 /// The way that one man would take, as points a `STRIDE` apart.
 pub fn one_mans_way(land: &Land, from: Vec2, goal: Vec2, radius: f32) -> Option<Vec<Vec2>> {

@@ -7,8 +7,7 @@ use warhive_scenario::{Scenario, ScenarioError, Side};
 use warhive_sim::{Battle, EventKind};
 
 use super::{
-    checks::Findings,
-    figure::{Finding, Measurement, Reference},
+    figure::{Finding, Findings, Measurement, Reference},
     random_battles::{Contender, RandomBattle},
     runner::{Runner, SeedCounts},
 };
@@ -116,11 +115,7 @@ fn both_ways<T: Send>(
     Ok(results)
 }
 
-fn share<T>(items: &[T], is_counted: impl Fn(&T) -> bool) -> Measurement {
-    Estimate::of_rate(items.iter().map(|it| f64::from(is_counted(it)))).into()
-}
-
-pub(super) fn check(runner: &mut Runner) -> Findings {
+pub fn check(runner: &mut Runner) -> Findings {
     let is_quick = runner.quick;
     let drawn =
         RandomBattle::all(DRAWN).enumerate().filter(|it| !is_quick || QUICK.contains(&it.0));
@@ -130,7 +125,7 @@ pub(super) fn check(runner: &mut Runner) -> Findings {
         let is_led = sides.1.settings != LEADERLESS.settings;
         both_ways(runner, subject, battles, sides, |battle, side| account(battle, side, is_led))
     };
-    let wins = |accounts: &[Account]| share(accounts, |it| it.has_won);
+    let wins = |accounts: &[Account]| Measurement::share(accounts, |it| it.has_won);
 
     let (mut findings, mut all) = (Vec::new(), Vec::new());
     for (name, rival, rules, least) in RIVALS {
@@ -142,12 +137,16 @@ pub(super) fn check(runner: &mut Runner) -> Findings {
     let subject = "Balanced against itself";
     let even = fight(subject, &battles, (BALANCED, BALANCED, MORALE))?;
     findings.push(Finding::new(subject, wins(&even), Reference::between(0.45, 0.55)));
-    let subject = "The same, with its couriers lost: fewer wins";
-    let cut_off = fight(subject, &battles, (CUT_OFF, BALANCED, MORALE))?;
-    let fewer = Finding::new(subject, wins(&even).less(wins(&cut_off)), Reference::at_least(0.15));
-    let cause =
-        Some("in a small army most officers are within a shout, and the horn reaches the rest");
-    findings.push(Finding { cause, ..fewer });
+    // A quick run has too few battles to tell this from nothing.
+    if !is_quick {
+        let subject = "The same, with its couriers lost: fewer wins";
+        let cut_off = fight(subject, &battles, (CUT_OFF, BALANCED, MORALE))?;
+        let fewer =
+            Finding::new(subject, wins(&even).less(wins(&cut_off)), Reference::an_effect_of(0.15));
+        let cause =
+            Some("in a small army most officers are within a shout, and the horn reaches the rest");
+        findings.push(Finding { cause, ..fewer });
+    }
     let subject = "Control: the scripted flank attack against Paper";
     let control = fight(subject, small, (FLANKING, PAPER, MORALE))?;
     findings.push(Finding::new(
@@ -199,7 +198,7 @@ fn choices(accounts: &[Account]) -> Findings {
         let reference = Reference::between(0.5 / accounts.len() as f64, 0.6).in_words(words);
         Finding::new(
             format!("Chosen: {name}"),
-            share(accounts, |it| it.chosen.contains(name.as_str())),
+            Measurement::share(accounts, |it| it.chosen.contains(name.as_str())),
             reference,
         )
     };

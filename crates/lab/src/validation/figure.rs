@@ -1,8 +1,8 @@
 //! One measured figure, beside its reference.
 
 use serde::Serialize;
+use warhive_scenario::ScenarioError;
 
-use super::checks::Check;
 use crate::statistics::Estimate;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -10,13 +10,22 @@ use crate::statistics::Estimate;
 pub enum Verdict {
     Met,
     Miss,
-    /// In a quick run: the figure is outside its reference, but its interval is not.
+    /// In a quick run: the figure is outside its reference, but its interval is not. An effect that
+    /// might be none at all is never merely unclear.
     Unclear,
     /// It has no bounds to meet.
     Shown,
 }
 
-/// What a figure is set beside. Bounds are shares, and are included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FigureUnit {
+    Share,
+    Seconds,
+    Metres,
+}
+
+/// What a figure is set beside. Bounds are included.
 #[derive(Clone, Debug, Serialize)]
 pub struct Reference {
     pub least: Option<f64>,
@@ -42,6 +51,16 @@ impl Reference {
         }
     }
 
+    /// A difference of at least this, whose interval excludes zero.
+    pub fn an_effect_of(least: f64) -> Self {
+        Self { wants_effect: true, ..Self::at_least(least) }
+    }
+
+    /// In seconds or metres.
+    pub fn amounts(least: f64, most: f64) -> Self {
+        Self::between(least, most).in_words(format!("{least} to {most}"))
+    }
+
     /// A difference whose interval excludes zero, and which is the right way round.
     pub fn an_effect() -> Self {
         Self { least: Some(0.0), most: None, words: "clear of 0".into(), wants_effect: true }
@@ -64,7 +83,7 @@ impl Reference {
     }
 }
 
-/// A share or a difference of shares, with its 95% interval.
+/// A value, with its 95% interval.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Measurement {
     /// None if no battle gave one.
@@ -84,6 +103,20 @@ impl From<Option<Estimate>> for Measurement {
 }
 
 impl Measurement {
+    /// The share of some battles that count.
+    pub fn share<T>(battles: &[T], is_counted: impl Fn(&T) -> bool) -> Self {
+        Estimate::of_rate(battles.iter().map(|it| f64::from(is_counted(it)))).into()
+    }
+
+    /// It has no interval, so even a quick run holds it to its reference.
+    pub fn greatest(values: &[f64]) -> Self {
+        Self {
+            value: values.iter().copied().reduce(f64::max),
+            interval: None,
+            battles: values.len(),
+        }
+    }
+
     /// With the interval that the order of the values gives, whatever their distribution.
     pub fn median(values: impl IntoIterator<Item = f64>) -> Self {
         let mut values: Vec<_> = values.into_iter().collect();
@@ -112,6 +145,7 @@ pub struct Finding {
     pub name: String,
     #[serde(flatten)]
     pub measurement: Measurement,
+    pub unit: FigureUnit,
     pub reference: Reference,
     /// Whether settings were chosen with this figure in view.
     pub tuned: bool,
@@ -119,37 +153,44 @@ pub struct Finding {
     pub cause: Option<&'static str>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Figure {
-    pub check: Check,
-    #[serde(flatten)]
-    pub finding: Finding,
-    pub verdict: Verdict,
-}
+pub type Findings = Result<Vec<Finding>, ScenarioError>;
 
 impl Finding {
     pub fn new(name: impl Into<String>, measurement: Measurement, reference: Reference) -> Self {
-        Self { name: name.into(), measurement, reference, tuned: false, cause: None }
+        Self {
+            name: name.into(),
+            measurement,
+            unit: FigureUnit::Share,
+            reference,
+            tuned: false,
+            cause: None,
+        }
     }
 
     pub fn tuned(self, tuned: bool) -> Self {
         Self { tuned, ..self }
     }
 
-    pub fn judged(self, check: Check, quick: bool) -> Figure {
-        let Self { measurement, reference, .. } = &self;
-        let verdict = match measurement.value {
+    pub fn in_unit(self, unit: FigureUnit) -> Self {
+        Self { unit, ..self }
+    }
+
+    /// Whether it should be an effect, and might be none.
+    pub fn lacks_effect(&self) -> bool {
+        self.reference.wants_effect && self.measurement.interval.is_none_or(|[low, _]| low <= 0.0)
+    }
+
+    pub fn verdict(&self, quick: bool) -> Verdict {
+        let Self { measurement, reference, .. } = self;
+        match measurement.value {
             _ if reference.least.or(reference.most).is_none() => Verdict::Shown,
-            _ if reference.wants_effect && measurement.interval.is_some_and(|it| it[0] > 0.0) => {
-                Verdict::Met
-            }
-            Some(value) if !reference.wants_effect && reference.meets([value; 2]) => Verdict::Met,
+            _ if self.lacks_effect() => Verdict::Miss,
+            Some(value) if reference.meets([value; 2]) => Verdict::Met,
             _ if quick && measurement.interval.is_some_and(|it| reference.meets(it)) => {
                 Verdict::Unclear
             }
             _ => Verdict::Miss,
-        };
-        Figure { check, finding: self, verdict }
+        }
     }
 }
 
@@ -162,7 +203,7 @@ mod tests {
     }
 
     fn verdict(measurement: Measurement, reference: Reference, quick: bool) -> Verdict {
-        Finding::new("", measurement, reference).judged(Check::Fairness, quick).verdict
+        Finding::new("", measurement, reference).verdict(quick)
     }
 
     #[test]
@@ -177,9 +218,19 @@ mod tests {
         let effect = |low| Measurement { value: Some(0.3), interval: Some([low, 0.6]), battles: 9 };
         assert_eq!(verdict(effect(0.01), Reference::an_effect(), false), Verdict::Met);
         assert_eq!(verdict(effect(0.0), Reference::an_effect(), false), Verdict::Miss);
-        assert_eq!(verdict(effect(0.0), Reference::an_effect(), true), Verdict::Unclear);
+        assert_eq!(verdict(effect(0.0), Reference::an_effect(), true), Verdict::Miss);
         let moved = rate(28, 40).less(rate(20, 40));
         assert_eq!(verdict(moved, Reference::at_least(0.2), false), Verdict::Met);
+    }
+
+    #[test]
+    fn an_effect_of_zero_is_a_miss_however_few_the_battles() {
+        let same_battles: Measurement = Estimate::of([0.0; 3]).into();
+        for nothing in [same_battles, rate(1, 2).less(rate(1, 2))] {
+            for reference in [Reference::an_effect(), Reference::an_effect_of(0.2)] {
+                assert_eq!(verdict(nothing, reference, true), Verdict::Miss);
+            }
+        }
     }
 
     #[test]

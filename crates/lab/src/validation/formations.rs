@@ -9,28 +9,24 @@ use warhive_scenario::{Scenario, ScenarioError, Side};
 use warhive_sim::{Battle, Unit};
 
 use super::{
-    checks::Findings,
-    figure::{Finding, Measurement, Reference},
+    figure::{Finding, Findings, Measurement, Reference},
     runner::{Runner, SeedCounts},
 };
 use crate::statistics::Estimate;
 
-pub(super) const RESERVE: &str = include_str!("../../../../assets/validation/reserve.ron");
-pub(super) const SPEARS: &str = include_str!("../../../../assets/validation/spears.ron");
-pub(super) const CROWD: &str = include_str!("../../../../assets/validation/crowd.ron");
+pub const RESERVE: &str = include_str!("../../../../assets/validation/reserve.ron");
+pub const SPEARS: &str = include_str!("../../../../assets/validation/spears.ron");
+pub const CROWD: &str = include_str!("../../../../assets/validation/crowd.ron");
 const ARCHERS: &str = include_str!("../../../../assets/validation/archers.ron");
 const DRILL: &str = include_str!("../../../../assets/validation/drill.ron");
 
-pub(super) const RULES: [(&str, &[&str]); 2] = [
+pub const RULES: [(&str, &[&str]); 2] = [
     ("Morale", &["morale.enabled=true", "retreat.c1=false", "retreat.c2=false"]),
     ("Paper's rules", &[]),
 ];
 
-/// A figure that misses with morale on, and why.
-const REAR_AND_FLANK: (&str, &str) = (
-    "the rear, above the flank",
-    "Both nearly always win. The way to the rear is longer, so now and then the line breaks first.",
-);
+const WHY_THE_REAR_IS_NO_BETTER: &str =
+    "Both nearly always win. The way to the rear is longer, so now and then the line breaks first.";
 
 /// The drill books' seconds for a right angle, for each file: 18 for 16.
 const WHEEL: f64 = 18.0 / 16.0;
@@ -59,7 +55,7 @@ fn staged(text: &str, ours: Side, overrides: &[&str]) -> Result<Scenario, Scenar
 }
 
 /// What `measure` gives for each battle, where it is told which side is ours.
-pub(super) fn on_both_sides<T: Send>(
+pub fn on_both_sides<T: Send>(
     runner: &mut Runner,
     subject: &str,
     (text, overrides): (&str, &[&str]),
@@ -74,46 +70,56 @@ pub(super) fn on_both_sides<T: Send>(
     Ok(results)
 }
 
-pub(super) fn rate(outcomes: &[Option<bool>], is_counted: fn(Option<bool>) -> bool) -> Measurement {
-    Estimate::of_rate(outcomes.iter().map(|&it| f64::from(is_counted(it)))).into()
+/// Whether we won each battle, if anyone did.
+fn fight(
+    runner: &mut Runner,
+    (rules_name, rules): (&str, &[&str]),
+    subject: &str,
+    text: &str,
+    what_if: Option<&str>,
+) -> Result<Vec<Option<bool>>, ScenarioError> {
+    let what_if = what_if.map(|it| format!("what_if={it}"));
+    let overrides: Vec<_> = rules.iter().copied().chain(what_if.as_deref()).collect();
+    let (subject, seeds) = (format!("{rules_name}, {subject}"), SeedCounts { full: 100, quick: 3 });
+    on_both_sides(runner, &subject, (text, &overrides), seeds, |mut battle, ours| {
+        battle.finish().winner.map(|winner| winner == ours)
+    })
 }
 
-fn fights(runner: &mut Runner, name: &str, rules: &[&str]) -> Findings {
-    // Whether we won, if anyone did.
-    let mut fight = |subject: &str, text, what_if: Option<&str>| {
-        let what_if = what_if.map(|it| format!("what_if={it}"));
-        let overrides: Vec<_> = rules.iter().copied().chain(what_if.as_deref()).collect();
-        let (subject, seeds) = (format!("{name}, {subject}"), SeedCounts { full: 100, quick: 3 });
-        on_both_sides(runner, &subject, (text, &overrides), seeds, |mut battle, ours| {
-            battle.finish().winner.map(|winner| winner == ours)
-        })
+pub fn our_wins(outcomes: &[Option<bool>]) -> Measurement {
+    Measurement::share(outcomes, |it| *it == Some(true))
+}
+
+fn reserves(runner: &mut Runner, rules: (&str, &[&str])) -> Findings {
+    let mut wins = |place: &str, what_if| {
+        let subject = format!("the reserve to the {place}");
+        fight(runner, rules, &subject, RESERVE, what_if).map(|it| our_wins(&it))
     };
-    let wins = |outcomes: Vec<_>| rate(&outcomes, |it| it == Some(true));
-    let front = wins(fight("the reserve to the front", RESERVE, None)?);
-    let flank = wins(fight("the reserve to the flank", RESERVE, Some("flank"))?);
-    let rear = wins(fight("the reserve to the rear", RESERVE, Some("rear"))?);
-    let spears = wins(fight("spears and horse", SPEARS, None)?);
-    let horse = rate(&fight("horse from behind", SPEARS, Some("behind"))?, |it| it == Some(false));
-    let line = wins(fight("a line and a crowd", CROWD, None)?);
-    let decided = rate(&fight("foot and archers", ARCHERS, None)?, |it| it.is_some());
-    let findings = [
-        ("a reserve that joins the front wins", front, Reference::remark("half")),
-        ("striking the flank adds", flank.less(front), Reference::at_least(0.25)),
-        ("striking the rear adds", rear.less(front), Reference::at_least(0.25)),
-        (REAR_AND_FLANK.0, rear.less(flank), Reference::at_least(0.0)),
-        ("spears beat horse from the front", spears, Reference::at_least(0.8)),
-        ("horse beat spears from behind", horse, Reference::at_least(0.7)),
-        ("a line beats a crowd", line, Reference::at_least(0.7)),
-        ("foot against archers is decided", decided, Reference::at_least(0.95)),
-    ];
-    let finding = |(what, measurement, reference)| {
-        let cause = (what == REAR_AND_FLANK.0).then_some(REAR_AND_FLANK.1);
-        Finding {
-            cause,
-            ..Finding::new(format!("{name}, {what}"), measurement, reference).tuned(true)
-        }
-    };
-    Ok(findings.map(finding).into())
+    let (front, flank) = (wins("front", None)?, wins("flank", Some("flank"))?);
+    let rear = wins("rear", Some("rear"))?;
+    let above =
+        Finding::new("the rear, above the flank", rear.less(flank), Reference::at_least(0.0));
+    Ok(vec![
+        Finding::new("a reserve that joins the front wins", front, Reference::remark("half")),
+        Finding::new("striking the flank adds", flank.less(front), Reference::an_effect_of(0.25)),
+        Finding::new("striking the rear adds", rear.less(front), Reference::an_effect_of(0.25)),
+        Finding { cause: Some(WHY_THE_REAR_IS_NO_BETTER), ..above },
+    ])
+}
+
+fn arms(runner: &mut Runner, rules: (&str, &[&str])) -> Findings {
+    let spears = our_wins(&fight(runner, rules, "spears and horse", SPEARS, None)?);
+    let from_behind = fight(runner, rules, "horse from behind", SPEARS, Some("behind"))?;
+    let horse = Measurement::share(&from_behind, |it| *it == Some(false));
+    let line = our_wins(&fight(runner, rules, "a line and a crowd", CROWD, None)?);
+    let archers = fight(runner, rules, "foot and archers", ARCHERS, None)?;
+    let decided = Measurement::share(&archers, Option::is_some);
+    Ok(vec![
+        Finding::new("spears beat horse from the front", spears, Reference::at_least(0.8)),
+        Finding::new("horse beat spears from behind", horse, Reference::at_least(0.7)),
+        Finding::new("a line beats a crowd", line, Reference::at_least(0.7)),
+        Finding::new("foot against archers is decided", decided, Reference::at_least(0.95)),
+    ])
 }
 
 fn block(battle: &Battle) -> impl Iterator<Item = Unit<'_>> {
@@ -170,10 +176,13 @@ fn drill(runner: &mut Runner) -> Findings {
     ])
 }
 
-pub(super) fn check(runner: &mut Runner) -> Findings {
+pub fn check(runner: &mut Runner) -> Findings {
     let mut findings = Vec::new();
-    for (name, rules) in RULES {
-        findings.extend(fights(runner, name, rules)?);
+    for rules @ (name, _) in RULES {
+        let found = [runner.until_clear(|runner| reserves(runner, rules))?, arms(runner, rules)?];
+        let named =
+            |it: Finding| Finding { name: format!("{name}, {}", it.name), ..it.tuned(true) };
+        findings.extend(found.into_iter().flatten().map(named));
     }
     findings.extend(drill(runner)?);
     Ok(findings)

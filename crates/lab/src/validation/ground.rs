@@ -3,18 +3,18 @@
 use warhive_scenario::{ScenarioSource, Side};
 
 use super::{
-    checks::{Findings, wins},
-    figure::{Finding, Reference},
-    formations::{RULES, on_both_sides, rate},
+    figure::{Finding, Findings, Reference},
+    formations::{RULES, on_both_sides, our_wins},
+    outcomes::wins,
     runner::{Runner, SeedCounts},
 };
 
-pub(super) const SLOPE: &str = include_str!("../../../../assets/validation/slope.ron");
+pub const SLOPE: &str = include_str!("../../../../assets/validation/slope.ron");
 
 const LEVEL: &str = "ground.hill_slope=0";
 const STAND: &str = "what_if=stand";
 
-pub(super) fn check(runner: &mut Runner) -> Findings {
+pub fn check(runner: &mut Runner) -> Findings {
     let mut findings = Vec::new();
     for (name, rules) in RULES {
         let battles = [
@@ -34,7 +34,7 @@ pub(super) fn check(runner: &mut Runner) -> Findings {
                 on_both_sides(runner, &subject, (SLOPE, &overrides), seeds, |mut battle, ours| {
                     battle.finish().winner.map(|winner| winner == ours)
                 })?;
-            findings.push(Finding::new(subject, rate(&outcomes, |it| it == Some(true)), reference));
+            findings.push(Finding::new(subject, our_wins(&outcomes), reference));
         }
     }
     let ridge = ScenarioSource::built_in("ridge");

@@ -1,12 +1,20 @@
 //! The checks of the model against outside figures, and against its own arbitrary choices.
 
 mod armies;
+mod balance;
+mod behaviour;
 mod checks;
 mod command;
+mod fairness;
 mod figure;
 mod formations;
 mod ground;
+mod history;
+mod lanchester;
+mod losses;
 mod mechanisms;
+mod messages;
+mod outcomes;
 mod random_battles;
 mod runner;
 
@@ -16,8 +24,8 @@ use serde::Serialize;
 use warhive_scenario::ScenarioError;
 use warhive_story::RELEASE;
 
-pub use checks::Check;
-pub use figure::{Figure, Finding, Verdict};
+pub use checks::{Check, Figure};
+pub use figure::{FigureUnit, Finding, Verdict};
 pub use runner::RunProgress;
 use runner::Runner;
 
@@ -25,7 +33,7 @@ use runner::Runner;
 const FORMAT: u32 = 1;
 
 /// No battle of any check has more.
-pub const MOST_UNITS: u64 = 4_000;
+const MOST_UNITS: u64 = 6_000;
 
 #[derive(Serialize)]
 pub struct Validation {
@@ -38,8 +46,9 @@ pub struct Validation {
     pub figures: Vec<Figure>,
 }
 
-/// Runs the checks. A quick run fights too few battles to show any but a gross miss.
-pub fn validate(
+/// Runs the checks. A quick run fights only enough battles to show a gross miss, or a mechanism
+/// that does nothing.
+fn validate(
     checks: &[Check],
     quick: bool,
     threads: usize,
@@ -49,8 +58,9 @@ pub fn validate(
     let (mut figures, mut battles) = (Vec::new(), 0);
     for &check in checks {
         let tell = &mut |so_far: RunProgress| tell(check, so_far);
-        let mut runner = Runner { threads, quick, battles: &mut battles, tell };
-        figures.extend(check.run(&mut runner)?.into_iter().map(|it| it.judged(check, quick)));
+        let mut runner = Runner::new(threads, quick, &mut battles, tell);
+        let judged = |finding: Finding| Figure { check, verdict: finding.verdict(quick), finding };
+        figures.extend(check.run(&mut runner)?.into_iter().map(judged));
     }
     Ok(Validation {
         format: FORMAT,

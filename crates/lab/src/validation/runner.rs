@@ -6,6 +6,7 @@ use warhive_scenario::Scenario;
 use warhive_sim::Battle;
 use warhive_story::RunResult;
 
+use super::figure::{Finding, Findings};
 use crate::workers::share_out;
 
 /// How far one set of battles has got.
@@ -24,13 +25,40 @@ pub struct SeedCounts {
 }
 
 pub struct Runner<'a> {
-    pub threads: usize,
     pub quick: bool,
-    pub battles: &'a mut u64,
-    pub tell: &'a mut dyn FnMut(RunProgress),
+    threads: usize,
+    battles: &'a mut u64,
+    tell: &'a mut dyn FnMut(RunProgress),
+    /// What a quick run's seeds are multiplied by, and whether that has left any of the full run's out.
+    multiple: u64,
+    has_more_seeds: bool,
 }
 
-impl Runner<'_> {
+impl<'a> Runner<'a> {
+    pub fn new(
+        threads: usize,
+        quick: bool,
+        battles: &'a mut u64,
+        tell: &'a mut dyn FnMut(RunProgress),
+    ) -> Self {
+        Self { quick, threads, battles, tell, multiple: 1, has_more_seeds: false }
+    }
+
+    /// Runs a trial of some effects. A quick run trebles its seeds until each effect is clear of
+    /// zero, or it has fought all those of a full run. So a live mechanism is passed cheaply, and a
+    /// dead one is not passed.
+    pub fn until_clear(&mut self, trial: impl Fn(&mut Self) -> Findings) -> Findings {
+        loop {
+            self.has_more_seeds = false;
+            let findings = trial(self)?;
+            if !(self.has_more_seeds && findings.iter().any(Finding::lacks_effect)) {
+                self.multiple = 1;
+                return Ok(findings);
+            }
+            self.multiple *= 3;
+        }
+    }
+
     /// Each scenario on each seed, in that order whatever the number of threads.
     pub fn fight(
         &mut self,
@@ -52,7 +80,9 @@ impl Runner<'_> {
         seeds: SeedCounts,
         measure: impl Fn(Battle) -> T + Sync,
     ) -> Vec<T> {
-        let last = if self.quick { seeds.quick } else { seeds.full };
+        let last =
+            if self.quick { seeds.full.min(seeds.quick * self.multiple) } else { seeds.full };
+        self.has_more_seeds |= last < seeds.full;
         let jobs = scenarios.iter().flat_map(|it| (1..=last).map(move |seed| (it, seed)));
         let (mut results, due) = (Vec::new(), scenarios.len() as u64 * last);
         (self.tell)(RunProgress { subject, fought: 0, due });
@@ -65,5 +95,34 @@ impl Runner<'_> {
         *self.battles += due;
         results.sort_by_key(|&(index, _)| index);
         results.into_iter().map(|(_, result)| result).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{
+        super::figure::{Reference, Verdict},
+        *,
+    };
+    use crate::statistics::Estimate;
+
+    /// The seeds of a quick run's last try, and its verdict, for an effect that depends on the seed.
+    fn quick_trial(effect: fn(u64) -> f64) -> (usize, Verdict) {
+        let scenario = [Scenario::parse("test", "(opening: Pitched)", &[]).unwrap()];
+        let (mut battles, tell) = (0, &mut |_: RunProgress| {});
+        let findings = Runner::new(1, true, &mut battles, tell).until_clear(|runner| {
+            let seeds = SeedCounts { full: 20, quick: 3 };
+            let effects = runner.measure("", &scenario, seeds, |battle| effect(battle.seed()));
+            Ok(vec![Finding::new("", Estimate::of(effects).into(), Reference::an_effect())])
+        });
+        let finding = findings.unwrap().remove(0);
+        (finding.measurement.battles, finding.verdict(true))
+    }
+
+    #[test]
+    fn a_quick_run_fights_on_until_an_effect_is_clear_or_shown_to_be_absent() {
+        assert_eq!(quick_trial(|_| 1.0), (3, Verdict::Met));
+        assert_eq!(quick_trial(|seed| (seed % 2) as f64), (9, Verdict::Met));
+        assert_eq!(quick_trial(|_| 0.0), (20, Verdict::Miss));
     }
 }

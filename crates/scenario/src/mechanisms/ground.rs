@@ -1,12 +1,13 @@
 //! The ground: whether rocks are scattered on it, and which settings are idle on this map.
 
+use warhive_terrain::Ground;
+
 use super::idle::IdleSettings;
 use crate::{
     format::{Node, is_same_name},
     ground::Battlefield,
     settings::{Opening, Settings, Side},
 };
-use warhive_terrain::Ground;
 
 impl Settings {
     pub fn has_random_rocks(&self, field: &Battlefield) -> bool {

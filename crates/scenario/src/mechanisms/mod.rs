@@ -14,7 +14,7 @@ mod morale;
 mod planning;
 mod troops;
 
-pub use idle::IdleSettings;
+use idle::IdleSettings;
 
 use crate::{format::Node, scenario::Scenario, settings::Side};
 

@@ -1,8 +1,9 @@
 //! Kinds of troops: which are on the field, and which of their stats are idle.
 
+use warhive_terrain::Shape;
+
 use super::idle::IdleSettings;
 use crate::settings::{Settings, Side, UnitKind};
-use warhive_terrain::Shape;
 
 impl Settings {
     pub fn side_has(&self, side: Side, is_so: impl Fn(&UnitKind) -> bool) -> bool {

@@ -8,9 +8,9 @@ use measures::{Measure, Sense};
 
 use super::{
     armies::PAPER,
-    checks::{Findings, wins},
-    figure::{Finding, Measurement, Reference},
+    figure::{Finding, Findings, Measurement, Reference},
     formations::{CROWD, RESERVE, SPEARS},
+    outcomes::wins,
     runner::{Runner, SeedCounts},
 };
 use crate::statistics::Estimate;
@@ -46,7 +46,6 @@ struct Mechanism {
     seeds: u64,
     /// The least effect that was asked of it, if any was.
     least: Option<f64>,
-    cause_of_miss: Option<&'static str>,
 }
 
 const fn row(
@@ -56,7 +55,7 @@ const fn row(
     measure: Measure,
     seeds: u64,
 ) -> Mechanism {
-    Mechanism { name, battle, off, measure, seeds, least: None, cause_of_miss: None }
+    Mechanism { name, battle, off, measure, seeds, least: None }
 }
 
 #[rustfmt::skip]
@@ -125,10 +124,8 @@ const MECHANISMS: [Mechanism; 35] = {
 
 pub fn check(runner: &mut Runner) -> Findings {
     let mut findings = policies(runner)?;
-    // A known miss would fail every strict run, so a quick one leaves it out.
-    let is_quick = runner.quick;
-    for mechanism in MECHANISMS.iter().filter(|it| !(is_quick && it.cause_of_miss.is_some())) {
-        findings.extend(effect(mechanism, runner)?);
+    for mechanism in &MECHANISMS {
+        findings.extend(runner.until_clear(|runner| effect(mechanism, runner))?);
     }
     Ok(findings)
 }
@@ -149,15 +146,7 @@ fn policies(runner: &mut Runner) -> Findings {
 }
 
 fn effect(mechanism: &Mechanism, runner: &mut Runner) -> Findings {
-    let Mechanism {
-        name,
-        battle: (scenario, overrides),
-        off,
-        measure,
-        seeds,
-        least,
-        cause_of_miss,
-    } = *mechanism;
+    let Mechanism { name, battle: (scenario, overrides), off, measure, seeds, least } = *mechanism;
     let file = FILES.iter().find(|file| file.0 == scenario);
     let source =
         file.map_or(ScenarioSource::built_in(scenario), |it| ScenarioSource::from_text(it.0, it.1));
@@ -177,8 +166,8 @@ fn effect(mechanism: &Mechanism, runner: &mut Runner) -> Findings {
     };
     let gains = with.iter().zip(without).map(|(with, without)| (with - without) / scale);
     let gain = Measurement { battles: values.len(), ..Estimate::of(gains).into() };
-    let mut reference = least.map_or(Reference::an_effect(), Reference::at_least);
+    let mut reference = least.map_or(Reference::an_effect(), Reference::an_effect_of);
     reference.words += &format!("; {mean_with:.2} with, {mean_without:.2} without");
     let finding = Finding::new(format!("{name}: {}", measure.name), gain, reference);
-    Ok(vec![Finding { cause: cause_of_miss, ..finding.tuned(true) }])
+    Ok(vec![finding.tuned(true)])
 }
