@@ -1,9 +1,8 @@
 //! Whether settings change what units do. `validate --only behaviour` measures how well they do it.
 
-use bevy::math::Vec2;
-use warhive::{Battle, BlowResult, Event, EventKind, Rank, Response, Scenario, Side, State, Unit};
+use warhive::{Battle, BlowResult, Event, EventKind, Rank, Response, Scenario, Side, Unit};
 
-use crate::support::{built_in, each_seed, events_of, fight, parse, pitched};
+use crate::support::{built_in, events_of, fight, parse, pitched};
 
 fn living(battle: &Battle) -> Vec<Unit<'_>> {
     battle.units().filter(|unit| unit.fell.is_none()).collect()

@@ -8,7 +8,6 @@ use super::{
     history::history,
     lanchester::lanchester,
     losses::losses,
-    outcomes::wins,
     runner::Runner,
 };
 

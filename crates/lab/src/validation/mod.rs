@@ -33,7 +33,7 @@ use runner::Runner;
 const FORMAT: u32 = 1;
 
 /// No battle of any check has more.
-const MOST_UNITS: u64 = 6_000;
+pub const MOST_UNITS: u64 = 6_000;
 
 #[derive(Serialize)]
 pub struct Validation {
@@ -48,7 +48,7 @@ pub struct Validation {
 
 /// Runs the checks. A quick run fights only enough battles to show a gross miss, or a mechanism
 /// that does nothing.
-fn validate(
+pub fn validate(
     checks: &[Check],
     quick: bool,
     threads: usize,
