@@ -14,6 +14,8 @@ use warhive_lab::{
 use warhive_maps::USUAL_PHASES;
 use warhive_scenario::{Scenario, ScenarioError, ScenarioSource};
 
+use crate::loading::load;
+
 /// A battle between two armies of bee-like agents, in a window or headless.
 ///
 /// With no command, opens the battle in a window.
@@ -144,7 +146,7 @@ impl Choice {
 
     /// The scenario, and the seed to fight it with. Its warnings are printed.
     pub fn load(&self) -> Result<(Scenario, u64), ScenarioError> {
-        let scenario = crate::load(&self.source(), self.seed.map(|_| "`--seed`"))?;
+        let scenario = load(&self.source(), self.seed.map(|_| "`--seed`"))?;
         let seed = self.seed.unwrap_or(scenario.seed());
         Ok((scenario, seed))
     }

@@ -3,27 +3,32 @@
 use std::io::Write;
 
 use warhive_lab::{
-    batch::{self, BatchSpec, Count, Design, assignments},
+    batch::{self, Count, DesignSource},
     machine,
 };
 use warhive_story::clock_time;
 
-use crate::{Failure, arguments::Batch, progress::Progress};
+use crate::{
+    arguments::Batch,
+    failure::Failure,
+    loading::warn_if_seed_is_set,
+    output::{tell, tell_warnings, warn},
+    progress::Progress,
+};
 
 pub fn batch(arguments: &Batch, out: &mut impl Write) -> Result<(), Failure> {
     let source = arguments.subject.source();
     let open = source.open()?;
-    let scenario = open.load()?;
-    let design = arguments.design.as_ref().map(|it| Design::open(it, &scenario)).transpose()?;
-    let spec =
-        BatchSpec::new(scenario, design.as_ref(), &arguments.sweep, arguments.seeds.clone())?;
-    crate::tell_warnings(&open.warnings_when_swept(spec.cells.iter().map(assignments)));
-    crate::warn_if_seed_is_set(&source, Some("`--seeds`"));
-    let threads = machine::battles_at_once(arguments.threads, spec.most_units, crate::tell);
+    let design = arguments.design.clone().map(DesignSource::File);
+    let batch::Batch { spec, warnings } =
+        batch::Batch::of(&open, open.load()?, arguments.seeds.clone(), &arguments.sweep, design)?;
+    tell_warnings(&warnings);
+    warn_if_seed_is_set(&source, Some("`--seeds`"));
+    let threads = machine::battles_at_once(arguments.threads, spec.most_units, tell);
 
     let mut progress = Progress::start();
     let Count { kept, fought, failed, .. } =
-        batch::run(&spec, &arguments.out, threads, &false.into(), crate::warn, |count| {
+        batch::run(&spec, &arguments.out, threads, &false.into(), warn, |count| {
             let (done, due) = (count.fought + count.failed, count.due);
             let left = progress.elapsed().as_secs_f64() * (due - done) as f64 / done.max(1) as f64;
             progress.show(Some((done, due)), || {

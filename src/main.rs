@@ -3,6 +3,11 @@
 mod arguments;
 mod batch;
 mod elevation_starter;
+mod failure;
+mod loading;
+#[cfg(not(feature = "window"))]
+mod no_window;
+mod output;
 mod plate;
 mod progress;
 mod report;
@@ -14,58 +19,16 @@ mod watch;
 
 use std::{
     io::{self, Write},
-    path::Path,
     process::ExitCode,
 };
 
 use clap::{CommandFactory, Parser, error::ContextKind};
 use clap_complete::Shell;
-use warhive_lab::StudyError;
-use warhive_scenario::{Scenario, ScenarioError, ScenarioSource, ScenarioWarning, choose};
+use warhive_scenario::{ScenarioSource, choose};
 
 use arguments::{Arguments, Command};
-
-/// Why a command did not finish.
-enum Failure {
-    /// Exit status 2.
-    BadInput(String),
-    /// Exit status 1.
-    Other(String),
-    /// Whoever was reading has gone, as `head` does. That is no error.
-    ClosedPipe,
-}
-
-impl Failure {
-    fn cannot_write(path: &Path, error: &io::Error) -> Self {
-        Self::Other(format!("cannot write {}: {error}", path.display()))
-    }
-}
-
-impl From<ScenarioError> for Failure {
-    fn from(error: ScenarioError) -> Self {
-        Self::BadInput(error.to_string())
-    }
-}
-
-impl From<StudyError> for Failure {
-    fn from(error: StudyError) -> Self {
-        match error {
-            StudyError::Refused(why) => Self::BadInput(format!("error: {why}")),
-            StudyError::Scenario(error) => error.into(),
-            StudyError::Io(why) => Self::Other(why),
-        }
-    }
-}
-
-/// An error in writing to standard output.
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Other(format!("cannot write the output: {error}")),
-        }
-    }
-}
+use failure::Failure;
+use output::tell;
 
 /// Runs the `warhive` command with the process's arguments.
 pub fn main() -> ExitCode {
@@ -114,44 +77,9 @@ fn obey(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     }
 }
 
-/// Writes to standard error, and does not panic if that is closed.
-fn tell(message: &str) {
-    let _ = writeln!(io::stderr(), "{message}");
-}
-
-fn warn(warning: impl std::fmt::Display) {
-    tell(&format!("warning: {warning}"));
-}
-
-fn tell_warnings(warnings: &[ScenarioWarning]) {
-    warnings.iter().for_each(|warning| tell(&format!("{warning}\n")));
-}
-
-/// Loads a scenario, and says what in it can have no effect. `seeds_from` names whatever will
-/// choose the seeds instead of the scenario.
-fn load(source: &ScenarioSource, seeds_from: Option<&str>) -> Result<Scenario, ScenarioError> {
-    let open = source.open()?;
-    let scenario = open.load()?;
-    tell_warnings(&open.warnings());
-    scenario.saved.iter().filter_map(|it| it.caution()).for_each(warn);
-    warn_if_seed_is_set(source, seeds_from);
-    Ok(scenario)
-}
-
-fn warn_if_seed_is_set(source: &ScenarioSource, seeds_from: Option<&str>) {
-    if let Some(chooser) = seeds_from.filter(|_| source.sets_the_seed()) {
-        warn(format!("`--set seed` has no effect, because {chooser} chooses the seed"));
-    }
-}
-
 fn completions(shell: Shell, out: &mut impl Write) -> Result<(), Failure> {
     // Written to memory first, because the generator panics if a write fails.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "warhive", &mut script);
     Ok(out.write_all(&script)?)
-}
-
-fn print_json(result: &impl serde::Serialize, out: &mut impl Write) -> Result<(), Failure> {
-    serde_json::to_writer(&mut *out, result).map_err(io::Error::from)?;
-    Ok(writeln!(out)?)
 }

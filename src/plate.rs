@@ -8,7 +8,7 @@ use warhive_maps::{Plate, PlateFormat};
 use warhive_sim::Battle;
 use warhive_story::{History, clock_time, has_strayed};
 
-use crate::{Failure, arguments::PlateArguments, progress::Progress};
+use crate::{arguments::PlateArguments, failure::Failure, output::warn, progress::Progress};
 
 pub fn plate(arguments: &PlateArguments) -> Result<(), Failure> {
     let format = PlateFormat::of(&arguments.out)
@@ -20,7 +20,7 @@ pub fn plate(arguments: &PlateArguments) -> Result<(), Failure> {
     let (mut history, mut progress) = (History::new(&battle), Progress::start());
     while battle.outcome().is_none() {
         history.step(&mut battle);
-        has_strayed(&battle).into_iter().for_each(|words| progress.aside(|| crate::warn(words)));
+        has_strayed(&battle).into_iter().for_each(|words| progress.aside(|| warn(words)));
         progress.show(None, || format!("{} fought", clock_time(battle.seconds())));
     }
     let bytes =

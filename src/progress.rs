@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use warhive_story::clock_time;
 
+use crate::output::tell;
+
 /// Work that is quicker than this shows none.
 const FIRST_SHOWN: Duration = Duration::from_secs(2);
 const BETWEEN_BARS: Duration = Duration::from_millis(200);
@@ -33,7 +35,7 @@ impl Progress {
         let line = format!("[{}] {}", clock_time(self.elapsed().as_secs_f64()), words());
         if self.bar.is_hidden() {
             self.due = now + BETWEEN_LINES;
-            return crate::tell(&line);
+            return tell(&line);
         }
         self.due = now + BETWEEN_BARS;
         let template = if steps.is_some() { "{msg} {wide_bar}" } else { "{wide_msg}" };

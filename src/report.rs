@@ -7,16 +7,20 @@ use std::{
 };
 
 use warhive_lab::{
-    batch::is_a_batch,
     files::{FileKind, replace},
+    is_a_batch,
     report::{Report, is_a_plots_csv},
 };
 
-use crate::{Failure, arguments, tell};
+use crate::{
+    arguments,
+    failure::Failure,
+    output::{print_json, tell, warn},
+};
 
 pub fn report(arguments: &arguments::Report, out: &mut impl Write) -> Result<(), Failure> {
     let report = Report::gather(&arguments.inputs)?;
-    report.warnings.iter().for_each(crate::warn);
+    report.warnings.iter().for_each(warn);
 
     // All are made and checked before any is written.
     let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
@@ -63,7 +67,7 @@ pub fn report(arguments: &arguments::Report, out: &mut impl Write) -> Result<(),
         }
     });
     if arguments.json {
-        crate::print_json(&report, out)?;
+        print_json(&report, out)?;
     } else if report.studies.is_empty() && report.surveys.is_empty() {
         writeln!(out, "There are no answers yet.")?;
     } else {

@@ -18,7 +18,13 @@ use warhive_story::{
     side_title,
 };
 
-use crate::{Failure, arguments::Run, print_json, progress::Progress, run_files::Files};
+use crate::{
+    arguments::Run,
+    failure::Failure,
+    output::{print_json, warn},
+    progress::Progress,
+    run_files::Files,
+};
 
 /// A large battle has hundreds of captains' retreats; the account gives this many for each side.
 const MOST_RETREATS_TOLD: u32 = 6;
@@ -54,7 +60,7 @@ pub fn fight(
         measurer.iter_mut().for_each(|measurer| measurer.watch(&battle));
         files.follow(&battle)?;
         warn_of_plans_cut_off(&battle, &mut plans_cut_off, &progress);
-        has_strayed(&battle).into_iter().for_each(|words| progress.aside(|| crate::warn(words)));
+        has_strayed(&battle).into_iter().for_each(|words| progress.aside(|| warn(words)));
         if let Some(account) = &mut account {
             account.follow(&battle);
             let told = account.print(&progress, out);
@@ -90,7 +96,7 @@ fn warn_of_plans_cut_off(battle: &Battle, told: &mut BTreeSet<Arc<str>>, progres
         if let EventKind::PlanCutOff { action } = &event.kind
             && told.insert(action.clone())
         {
-            progress.aside(|| crate::warn(cut_off(action)));
+            progress.aside(|| warn(cut_off(action)));
         }
     }
 }

@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use warhive_lab::files::{self, FileKind};
 use warhive_scenario::{Scenario, ScenarioSource, ScenarioWarning, Side};
 
-use crate::{Failure, arguments::New, elevation_starter::scenario_on};
+use crate::{
+    arguments::New, elevation_starter::scenario_on, failure::Failure, output::tell_warnings,
+};
 
 const STARTER: &str = include_str!("../assets/starter.ron");
 
@@ -30,7 +32,7 @@ pub fn check(
     if is_strict && !warnings.is_empty() {
         return Err(ScenarioWarning::as_error(warnings).into());
     }
-    crate::tell_warnings(&warnings);
+    tell_warnings(&warnings);
     let (location, name) = (source.location().display(), scenario.name());
     writeln!(out, "{location} is valid: \"{name}\", {}.", odds(&scenario))?;
     if let Some(relief) = scenario.field.elevation.as_ref().and(scenario.field.land.relief.as_ref())

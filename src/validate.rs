@@ -8,13 +8,18 @@ use warhive_lab::{
 };
 use warhive_story::clock_time;
 
-use crate::{Failure, arguments::Validate, print_json, progress::Progress};
+use crate::{
+    arguments::Validate,
+    failure::Failure,
+    output::{print_json, tell},
+    progress::Progress,
+};
 
 pub fn validate(arguments: &Validate, out: &mut impl Write) -> Result<(), Failure> {
     let is_chosen = |check: &&Check| arguments.only.is_empty() || arguments.only.contains(check);
     let checks: Vec<_> = Check::ALL.iter().filter(is_chosen).copied().collect();
 
-    let threads = machine::battles_at_once(arguments.threads, validation::MOST_UNITS, crate::tell);
+    let threads = machine::battles_at_once(arguments.threads, validation::MOST_UNITS, tell);
     let mut progress = Progress::start();
     let validation =
         validation::validate(&checks, arguments.quick, threads, &mut |check, so_far| {

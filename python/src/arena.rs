@@ -10,10 +10,10 @@ use pyo3::{
 use warhive_learn::{Actions, Control, Episode, Game, Setup};
 
 use crate::{
-    BETWEEN_SIGNALS,
     battle::picture,
-    from_json, in_turns,
+    json::from_json,
     scenario::{Source, exception},
+    signals::{BETWEEN_SIGNALS, in_turns},
 };
 
 #[pyclass(module = "warhive._native")]

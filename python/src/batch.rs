@@ -13,8 +13,9 @@ use warhive_lab::{
 };
 
 use crate::{
-    BETWEEN_SIGNALS, from_json, in_turns,
+    json::from_json,
     scenario::{Source, exception, warn},
+    signals::{BETWEEN_SIGNALS, in_turns},
 };
 
 /// Returns the names of the columns, and the rows.

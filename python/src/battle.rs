@@ -14,8 +14,9 @@ use pyo3::{
 use warhive::{Event, RunResult, UnitId};
 
 use crate::{
-    BETWEEN_SIGNALS, from_json, in_turns,
+    json::from_json,
     scenario::{self, Source},
+    signals::{BETWEEN_SIGNALS, in_turns},
     tables,
 };
 
@@ -60,7 +61,10 @@ impl Battle {
         let scenario = source.0.load().map_err(|error| scenario::exception(error.into()))?;
         let mut battle = Self::from(py.detach(|| warhive::Battle::new(&scenario, seed)));
         battle.use_threads(threads);
-        let (tick, hash) = warhive_learn::reached(&scenario)
+        let (tick, hash) = scenario
+            .saved
+            .as_ref()
+            .and_then(|it| it.reached.clone())
             .ok_or_else(|| PyValueError::new_err("this is no saved battle"))?;
         battle.step(py, Some(tick), false)?;
         if battle.state_hash() != hash {
@@ -76,7 +80,7 @@ impl Battle {
     }
 
     fn as_saved_battle(&self) -> ((PathBuf, String), u64) {
-        (warhive_learn::as_saved_battle(&self.battle), self.battle.seed())
+        (as_saved_battle(&self.battle), self.battle.seed())
     }
 
     fn use_threads(&mut self, threads: Option<u16>) {
@@ -153,4 +157,15 @@ impl Battle {
     fn picture<'py>(&self, py: Python<'py>, size: u32) -> PyResult<Bound<'py, PyArray3<u8>>> {
         picture(py, &self.battle, size)
     }
+}
+
+/// A battle that has had no inputs but its scenario's, as a saved battle's path and text. That
+/// keeps the scenario's own seed, and so its hash.
+fn as_saved_battle(battle: &warhive::Battle) -> (PathBuf, String) {
+    let scenario = battle.scenario();
+    let path = std::path::absolute(scenario.folder.join("pickled.ron")).unwrap_or_default();
+    let inputs = scenario.saved.as_ref().map_or(Vec::new(), |it| it.inputs.clone());
+    let reached = (battle.tick(), format!("{:016x}", battle.state_hash()));
+    let text = scenario.to_saved_battle(&path, scenario.seed(), Some(reached), inputs);
+    (path, text)
 }

@@ -57,11 +57,22 @@ impl Source {
 
 impl Source {
     pub fn load(&self, py: Python) -> PyResult<Scenario> {
-        let loaded = py.detach(|| warhive_learn::load(&self.0));
+        let loaded = py.detach(|| load_with_warnings(&self.0));
         let (scenario, warnings) = loaded.map_err(|error| exception(error.into()))?;
         warn(py, &warnings)?;
         Ok(scenario)
     }
+}
+
+/// A scenario, and what in it can have no effect.
+fn load_with_warnings(
+    source: &ScenarioSource,
+) -> Result<(Scenario, Vec<String>), warhive::ScenarioError> {
+    let source = source.open()?;
+    let scenario = source.load()?;
+    let cautions = scenario.saved.iter().filter_map(|it| it.caution());
+    let warnings = source.warnings().iter().map(ToString::to_string).chain(cautions).collect();
+    Ok((scenario, warnings))
 }
 
 /// The names of the built-in scenarios.

@@ -12,8 +12,9 @@ use warhive_sim::{Battle, Ending, EventKind, SenseReader};
 use warhive_story::RunResult;
 
 use crate::{
+    agents::Control,
     features::{Bearings, Features},
-    game::{Control, Game},
+    game::Game,
     state, units,
 };
 

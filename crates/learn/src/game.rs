@@ -1,28 +1,14 @@
-//! What is the same in every episode: who the agents are, what they see, and what they can do.
+//! What is the same in every episode: what the agents see, and what they can do.
 
-use warhive_scenario::{Rank, Scenario, Side, UnitId, choose};
+use warhive_scenario::{Scenario, Side, choose};
 use warhive_sim::{Battle, SenseReader};
 
 use crate::{
+    agents::{Agent, Control, agents},
     features::{BOUND, Features},
     officers::Officers,
     state, units,
 };
-
-/// Whom the agents play.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Control {
-    /// The General, and the officers of wings and bodies on so many levels, his own included.
-    Officers {
-        /// With 1, only Generals are played.
-        levels: u8,
-    },
-    /// Every unit that is deployed.
-    Units {
-        /// Whether an action is a stick and buttons, and not one of a list.
-        is_continuous: bool,
-    },
-}
 
 /// What a [`Game`] is made from.
 pub struct Setup {
@@ -36,19 +22,6 @@ pub struct Setup {
     pub seconds: Option<f32>,
     /// The weight of harm done and suffered, beside the 1 of a victory.
     pub shaping: f32,
-}
-
-/// One who is played.
-#[derive(Clone, Debug)]
-pub struct Agent {
-    /// As `defenders_0`, who is the General.
-    pub name: String,
-    /// What he is, in words.
-    pub title: String,
-    /// His unit.
-    pub id: UnitId,
-    /// His side.
-    pub side: Side,
 }
 
 /// The rules of play.
@@ -152,29 +125,4 @@ impl Game {
             }
         }
     }
-}
-
-fn agents(battle: &Battle, side: Side, control: Control) -> impl Iterator<Item = Agent> {
-    let chain = &battle.scenario().orders_of_battle[side].chain;
-    battle.units().filter(move |it| it.side == side).filter_map(move |unit| {
-        // An officer who has both a wing and a body is known by the wing.
-        let command = chain
-            .commands
-            .iter()
-            .rfind(|it| it.officer == unit.id)
-            .filter(|_| unit.rank == Rank::Captain);
-        let is_played = match control {
-            Control::Officers { levels } => {
-                (unit.rank == Rank::General || command.is_some())
-                    && unit.level.is_some_and(|it| it < levels)
-            }
-            Control::Units { .. } => true,
-        };
-        is_played.then(|| Agent {
-            name: format!("{}_{}", side.key(), unit.number - 1),
-            title: command.map_or(unit.name(), |it| format!("{}, of the {}", unit.name(), it.name)),
-            id: unit.id,
-            side,
-        })
-    })
 }

@@ -9,8 +9,8 @@ use warhive_sim::{Battle, Briefing, KnownField, KnownFriend};
 use warhive_tactics::KnownBody;
 
 use crate::{
+    agents::Agent,
     features::{Bearings, Features},
-    game::Agent,
 };
 
 /// He is shown this many of the enemy's bodies, the nearest first.

@@ -4,8 +4,8 @@ use warhive_scenario::{Side, State};
 use warhive_sim::Battle;
 
 use crate::{
+    agents::Control,
     features::{Bearings, Features},
-    game::Control,
 };
 
 /// Body by body where officers are played, and otherwise unit by unit. It is as the defenders face.

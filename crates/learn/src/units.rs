@@ -7,8 +7,8 @@ use warhive_scenario::{Pad, Settings, Side};
 use warhive_sim::{ATTENDED, Battle, SenseReader, Senses};
 
 use crate::{
+    agents::Agent,
     features::{Bearings, Features},
-    game::Agent,
 };
 
 /// Offsets of those near are in this many metres, velocities in this many metres a second, and ages

@@ -6,10 +6,7 @@ use warhive_sim::{Battle, BodyAim, Part};
 use warhive_story::{Frame, Plotted, body_name, capitalised, title, weight};
 use warhive_tactics::KnownBody;
 
-use crate::{
-    labels::Label,
-    sheet::{Ink, Mark, Sheet},
-};
+use crate::sheet::{Ink, Label, Mark, Sheet};
 
 /// The least half depth and half width of a block, in pixels.
 const LEAST: Vec2 = vec2(4.5, 7.0);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy_math::{Rect, Vec2, vec2};
 
-use crate::sheet::{Ink, Mark, Sheet};
+use crate::sheet::{Ink, Label, Mark, Sheet};
 
 /// The pixels from a thing at which its label is tried, and in how many directions.
 const GAPS: [f32; 7] = [4.0, 16.0, 32.0, 54.0, 82.0, 116.0, 160.0];
@@ -18,19 +18,6 @@ const PADDING: Vec2 = vec2(5.0, 2.0);
 
 /// The height of a line of text, for each pixel of its size.
 pub const LEADING: f32 = 1.2;
-
-pub struct Label {
-    /// The same from one frame to the next.
-    pub key: (u8, u32),
-    /// The middle of what it names, the way that it faces, and half its depth and width.
-    pub anchor: Vec2,
-    pub facing: Vec2,
-    pub half: Vec2,
-    /// Each with its size and ink. If there is no room for all, the first goes alone.
-    pub lines: Vec<(String, f32, Ink)>,
-    /// Its plate's fill and outline.
-    pub plate: (Ink, Ink),
-}
 
 /// Where each label was last put, so that it does not hop about.
 #[derive(Default)]

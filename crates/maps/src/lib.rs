@@ -12,9 +12,9 @@ mod unit_picture;
 
 pub use drawing::{BlockStyle, side_ink};
 pub use ground::paper_picture;
-pub use labels::{Label, Placings};
+pub use labels::Placings;
 pub use legend::legend;
 pub use plate::{Plate, PlateFormat, USUAL_PHASES};
-pub use sheet::{Ink, Mark, Sheet};
+pub use sheet::{Ink, Label, Mark, Sheet};
 pub use track_map::TrackMap;
 pub use unit_picture::picture;

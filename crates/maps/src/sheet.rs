@@ -3,8 +3,6 @@
 use bevy_math::{Rect, Vec2, vec2};
 use warhive_scenario::{Scenario, Side};
 
-use crate::labels::Label;
-
 /// Red, green, blue and opacity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ink(pub [u8; 4]);
@@ -146,4 +144,17 @@ impl Sheet {
         let barb = way.perp() * 0.55 * head;
         self.marks.push(Mark::Shape(vec![tip, neck + barb, neck - barb], ink, 0.0, Ink::NONE));
     }
+}
+
+pub struct Label {
+    /// The same from one frame to the next.
+    pub key: (u8, u32),
+    /// The middle of what it names, the way that it faces, and half its depth and width.
+    pub anchor: Vec2,
+    pub facing: Vec2,
+    pub half: Vec2,
+    /// Each with its size and ink. If there is no room for all, the first goes alone.
+    pub lines: Vec<(String, f32, Ink)>,
+    /// Its plate's fill and outline.
+    pub plate: (Ink, Ink),
 }

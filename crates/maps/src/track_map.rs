@@ -12,8 +12,8 @@ use warhive_tactics::KnownBody;
 use crate::{
     drawing::side_ink,
     ground::paper,
-    labels::{Label, Placings},
-    sheet::{Ink, Mark, Sheet},
+    labels::Placings,
+    sheet::{Ink, Label, Mark, Sheet},
     svg::{document, markup, width_of},
 };
 

@@ -8,19 +8,6 @@ use crate::{
     },
 };
 
-/// The top-level fields that exist only to be inherited.
-pub const TEMPLATES: [&str; 9] = [
-    "formation",
-    "command",
-    "messages",
-    "retreat",
-    "morale",
-    "unit",
-    "roles",
-    "mdp_action",
-    "doctrine_defaults",
-];
-
 const MOST_ROLES: usize = 110;
 
 /// Two armies of the most entries copy under half of this many values.

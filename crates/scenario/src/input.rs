@@ -1,14 +1,9 @@
 //! What a person can do to a battle as it goes on. A saved battle holds a list of these.
 
-use bevy_math::{Rect, Vec2};
+use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    library::Address,
-    ranks::UnitId,
-    scenario::Scenario,
-    settings::{Deed, MOST_REINFORCEMENTS, Side},
-};
+use crate::{address::Address, ranks::UnitId, settings::Deed};
 
 /// Something for [`Battle::input`](crate::Battle::input).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -132,46 +127,5 @@ impl Input {
         | Self::Place { officer: id, .. }
         | Self::Manoeuvre { officer: id, .. }) = *self;
         id
-    }
-
-    /// Whether a unit of this side could be given it at any moment of a battle.
-    #[doc(hidden)]
-    pub fn check(&self, scenario: &Scenario, side: Side) -> Result<(), &'static str> {
-        let require = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
-        let on_the_map = |place: Vec2| {
-            let map = Rect::from_corners(Vec2::ZERO, scenario.field.land.size);
-            require(map.contains(place), "that place is off the map")
-        };
-        match *self {
-            Self::Drive(_, pad) => require(pad.stick.is_finite(), "the stick is not a number"),
-            Self::Intervene(_, Deed::Reinforce(count)) => require(
-                (1..=MOST_REINFORCEMENTS).contains(&count),
-                "reinforcements number from 1 to 1000",
-            ),
-            Self::Release(_) | Self::Intervene(..) | Self::TakeCommand(_) => Ok(()),
-            Self::Order { order, priority, place, .. } => {
-                require(order < scenario.orders(side).len(), "there is no such order")?;
-                require((0.0..=1_000.0).contains(&priority), "a priority runs from 0 to 1000")?;
-                place.map_or(Ok(()), on_the_map)
-            }
-            Self::Place { group, post, .. } => {
-                let is_known = |it: u8| usize::from(it) < scenario.groups(side).len();
-                require(group.is_none_or(is_known), "there is no such body of troops")?;
-                require(post.facing.try_normalize().is_some(), "it has no way to face")?;
-                let fits = |it: f32| (1.0..=scenario.field.land.size.max_element()).contains(&it);
-                require(
-                    post.frontage.is_none_or(fits),
-                    "a frontage runs from 1 m to the width of the map",
-                )?;
-                on_the_map(post.at)
-            }
-            Self::Manoeuvre { manoeuvre, .. } => {
-                require(manoeuvre < scenario.manoeuvres().len(), "there is no such manoeuvre")?;
-                require(
-                    scenario.settings.doctrine(side).is_some(),
-                    "this side has no staff to plan it",
-                )
-            }
-        }
     }
 }

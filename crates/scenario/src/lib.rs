@@ -1,5 +1,7 @@
 //! The scenario file format: parsing, defaults, overrides and validation.
 
+mod added_word_names;
+mod address;
 pub mod elevation_paths;
 mod format;
 mod ground;
@@ -18,6 +20,7 @@ mod settings;
 mod source;
 mod what_if;
 
+pub use address::Address;
 pub use elevation_paths::name_alone;
 pub use format::{
     Diagnostics, Kind, LARGEST_FILE_BYTES, Named, Node, Remark, ScenarioError, ScenarioWarning,
@@ -30,7 +33,7 @@ pub use ground::{
 };
 pub use input::{Gait, Input, Pad, Post};
 pub use library::{
-    Action, AddedWords, Address, Argument, Axiom, COUNTERS, Call, Condition, Instruction, Library,
+    Action, AddedWords, Argument, Axiom, COUNTERS, Call, Condition, Instruction, Library,
     MOST_ARGUMENTS, MenuItem, News, Pace, Percept, Place, Register, Sense, Senses, StepId, Target,
 };
 pub use merge::{DEFAULTS, ScenarioFile};
@@ -48,4 +51,4 @@ pub use settings::{
     Settings, Side, Sites, Spot, State, Step, Stimulus, Strike, Takes, UnitKind, WOUNDS_REMEMBERED,
     Wing,
 };
-pub use source::{ScenarioSource, decode};
+pub use source::{OpenSource, ScenarioSource, decode};

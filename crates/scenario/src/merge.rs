@@ -186,11 +186,11 @@ pub fn reset(tree: &mut Node, diagnostics: &[Diagnostic]) -> bool {
         let mut has_changed = false;
         fields.retain_mut(|field| {
             let default = default.and_then(|it| it.get(&field.key));
-            let is_blamed = |node: &Node| diagnostics.iter().any(|it| it.is_at(node));
+            let is_blamed = |node: &Node| diagnostics.iter().any(|it| it.is_at(&node.origin));
             let is_reset = is_plain(&field.node)
                 && !gives_names(field)
                 && (field.node.find(is_blamed).is_some()
-                    || diagnostics.iter().any(|it| it.is_at_key(field)));
+                    || diagnostics.iter().any(|it| it.is_at(&field.key_origin)));
             has_changed |= is_reset || reset_within(&mut field.node, default, diagnostics);
             let role = DEFAULTS.nearest(&["unit"]).get(&field.key).filter(|_| field.key == "role");
             match default.or(role).filter(|_| is_reset) {

@@ -7,8 +7,6 @@ use serde::{Deserialize, Serialize};
 use crate::{
     format::{Diagnostic, Document, Origin},
     input::Input,
-    scenario::Scenario,
-    settings::{Deed, Opening, Side},
 };
 
 /// The line between the two parts.
@@ -72,36 +70,6 @@ impl SavedBattle {
             fault(error.span.start.line - 1, format!("the saved battle is damaged: {}", error.code))
         };
         ron::from_str(rest).map(Some).map_err(damaged)
-    }
-
-    /// The first input that could never be given, and why.
-    pub(super) fn check(&self, scenario: &Scenario) -> Result<(), String> {
-        let settings = &scenario.settings;
-        let deeds = self.inputs.iter().filter_map(|it| match it.1 {
-            Input::Intervene(_, deed) => Some(deed),
-            _ => None,
-        });
-        let mut deeds = deeds.chain(settings.interventions.iter().map(|it| it.deed));
-        let has_recruits =
-            settings.opening == Opening::Forage || deeds.any(|it| matches!(it, Deed::Reinforce(_)));
-        let mut last = 0;
-        for (&(tick, input), number) in self.inputs.iter().zip(1..) {
-            let is_his = |side: &Side| {
-                scenario.orders_of_battle[*side].deployed_unit(input.unit()).is_some()
-            };
-            let verdict = match Side::BOTH.into_iter().find(is_his) {
-                _ if tick < std::mem::replace(&mut last, tick) => {
-                    Err("it is earlier than the one before it")
-                }
-                Some(side) => input.check(scenario, side),
-                None if has_recruits => Ok(()),
-                None => Err("there is no such unit"),
-            };
-            verdict.map_err(|why| {
-                format!("input {number} of the saved battle, at tick {tick}: {why}")
-            })?;
-        }
-        Ok(())
     }
 
     /// What follows the scenario in its file.

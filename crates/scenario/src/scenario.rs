@@ -5,6 +5,7 @@ use std::{
     sync::Arc,
 };
 
+use bevy_math::{Rect, Vec2};
 use warhive_terrain::ElevationFile;
 
 use crate::{
@@ -21,7 +22,7 @@ use crate::{
     order_of_battle::OrderOfBattle,
     ranks::UnitId,
     saved_battle::{self, SavedBattle},
-    settings::{PerSide, Settings, Side},
+    settings::{Deed, MOST_REINFORCEMENTS, Opening, PerSide, Settings, Side},
     what_if,
 };
 
@@ -298,5 +299,80 @@ impl Scenario {
     #[doc(hidden)]
     pub fn hash_text(&self) -> String {
         format!("{:016x}", self.hash)
+    }
+}
+
+impl Input {
+    /// Whether a unit of this side could be given it at any moment of a battle.
+    #[doc(hidden)]
+    pub fn check(&self, scenario: &Scenario, side: Side) -> Result<(), &'static str> {
+        let require = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
+        let on_the_map = |place: Vec2| {
+            let map = Rect::from_corners(Vec2::ZERO, scenario.field.land.size);
+            require(map.contains(place), "that place is off the map")
+        };
+        match *self {
+            Self::Drive(_, pad) => require(pad.stick.is_finite(), "the stick is not a number"),
+            Self::Intervene(_, Deed::Reinforce(count)) => require(
+                (1..=MOST_REINFORCEMENTS).contains(&count),
+                "reinforcements number from 1 to 1000",
+            ),
+            Self::Release(_) | Self::Intervene(..) | Self::TakeCommand(_) => Ok(()),
+            Self::Order { order, priority, place, .. } => {
+                require(order < scenario.orders(side).len(), "there is no such order")?;
+                require((0.0..=1_000.0).contains(&priority), "a priority runs from 0 to 1000")?;
+                place.map_or(Ok(()), on_the_map)
+            }
+            Self::Place { group, post, .. } => {
+                let is_known = |it: u8| usize::from(it) < scenario.groups(side).len();
+                require(group.is_none_or(is_known), "there is no such body of troops")?;
+                require(post.facing.try_normalize().is_some(), "it has no way to face")?;
+                let fits = |it: f32| (1.0..=scenario.field.land.size.max_element()).contains(&it);
+                require(
+                    post.frontage.is_none_or(fits),
+                    "a frontage runs from 1 m to the width of the map",
+                )?;
+                on_the_map(post.at)
+            }
+            Self::Manoeuvre { manoeuvre, .. } => {
+                require(manoeuvre < scenario.manoeuvres().len(), "there is no such manoeuvre")?;
+                require(
+                    scenario.settings.doctrine(side).is_some(),
+                    "this side has no staff to plan it",
+                )
+            }
+        }
+    }
+}
+
+impl SavedBattle {
+    /// The first input that could never be given, and why.
+    fn check(&self, scenario: &Scenario) -> Result<(), String> {
+        let settings = &scenario.settings;
+        let deeds = self.inputs.iter().filter_map(|it| match it.1 {
+            Input::Intervene(_, deed) => Some(deed),
+            _ => None,
+        });
+        let mut deeds = deeds.chain(settings.interventions.iter().map(|it| it.deed));
+        let has_recruits =
+            settings.opening == Opening::Forage || deeds.any(|it| matches!(it, Deed::Reinforce(_)));
+        let mut last = 0;
+        for (&(tick, input), number) in self.inputs.iter().zip(1..) {
+            let is_his = |side: &Side| {
+                scenario.orders_of_battle[*side].deployed_unit(input.unit()).is_some()
+            };
+            let verdict = match Side::BOTH.into_iter().find(is_his) {
+                _ if tick < std::mem::replace(&mut last, tick) => {
+                    Err("it is earlier than the one before it")
+                }
+                Some(side) => input.check(scenario, side),
+                None if has_recruits => Ok(()),
+                None => Err("there is no such unit"),
+            };
+            verdict.map_err(|why| {
+                format!("input {number} of the saved battle, at tick {tick}: {why}")
+            })?;
+        }
+        Ok(())
     }
 }

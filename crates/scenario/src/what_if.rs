@@ -1,29 +1,9 @@
-//! Named what-ifs: changes that a scenario offers, of which one may be chosen.
+//! Lays the chosen what-if over a scenario.
 
 use crate::{
-    format::{Diagnostic, Diagnostics, Field, Node, Value, choose, path_parts, settings},
-    settings::Title,
+    format::{Diagnostic, Node, Value, choose, path_parts},
+    settings::what_if_changes,
 };
-
-/// New values, by the paths that `--set` would use.
-const CHANGES: [&str; 1] = ["set"];
-
-settings! {
-    pub struct WhatIf checked by check besides CHANGES {
-        title: Title,
-    }
-}
-
-impl WhatIf {
-    fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
-        let message = r#"a what-if needs changes, as in set: { "messages.delay": 9 }"#;
-        diagnostics.require(!changes(node).is_empty(), node.nearest(&CHANGES), message);
-    }
-}
-
-fn changes(what_if: &Node) -> &[Field] {
-    what_if.get(CHANGES[0]).map_or(&[], Node::fields)
-}
 
 /// Lays the chosen what-if, if there is one, over everything else.
 pub fn apply(tree: &mut Node) -> Result<(), Diagnostic> {
@@ -34,7 +14,7 @@ pub fn apply(tree: &mut Node) -> Result<(), Diagnostic> {
     let index = choose(word, &names, "what-if").map_err(|message| choice.error(message))?;
     choice.value = Value::Text(names[index].into());
 
-    for change in changes(&offered.fields()[index].node) {
+    for change in what_if_changes(&offered.fields()[index].node) {
         let parts = path_parts(&change.key)
             .take(64)
             .map(|part| (part.to_owned(), change.key_origin.clone()));

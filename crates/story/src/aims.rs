@@ -4,7 +4,7 @@ use warhive_scenario::{Arm, Scenario, Side, State};
 use warhive_sim::{BodyAim, BodyOfTroops, Part};
 use warhive_tactics::KnownBody;
 
-use crate::{narrator::side_title, record::Plotted};
+use crate::narrator::side_title;
 
 /// A body is moving above this many metres a second, and running above this many.
 const PACES: (f32, f32) = (0.45, 2.4);
@@ -169,11 +169,5 @@ pub fn aim_in_words(scenario: &Scenario, side: Side, (aim, foe): Doing) -> Strin
         Routs => "broken, and running".into(),
         Surrendered => "surrendered".into(),
         _ => unreachable!(),
-    }
-}
-
-impl Plotted {
-    pub fn aim_in_words(&self, scenario: &Scenario) -> String {
-        aim_in_words(scenario, self.troops.side, self.doing)
     }
 }

@@ -4,7 +4,7 @@
 use warhive_scenario::{Rank, Side};
 use warhive_sim::{BodyAim, EventKind};
 
-use crate::{aims::weight, history::Entry};
+use crate::{aims::weight, log_entry::Entry};
 
 /// A blow struck more than this many seconds before a body broke is not counted as the cause.
 const LATELY: f64 = 75.0;

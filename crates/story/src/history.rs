@@ -5,10 +5,7 @@ use std::path::Path;
 use warhive_scenario::{Input, Side};
 use warhive_sim::{Battle, Event, EventKind, SideStatus, Snapshot};
 
-use crate::{
-    narrator::{Line, Narrator},
-    record::StaffRecord,
-};
+use crate::{log_entry::Entry, narrator::Narrator, record::StaffRecord};
 
 /// The snapshots kept hold about this many bytes at most. Past that, every other one is dropped.
 const MOST_BYTES: usize = 256 << 20;
@@ -21,16 +18,6 @@ const LONGEST_LOG: usize = 5_000;
 
 /// When there are this many samples, every other one is dropped.
 const MOST_SAMPLES: usize = 2_000;
-
-/// A line of the log, with the event that it tells of.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Entry {
-    /// The words.
-    pub line: Line,
-    /// The event.
-    pub event: Event,
-}
 
 /// Steps one battle, and can take it back. Going back and playing on gives the same battle,
 /// with everything that was given to [`input`](Self::input).
@@ -198,6 +185,7 @@ impl History {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::narrator::Line;
     use warhive_scenario::{Pad, Scenario, ScenarioSource, UnitId};
 
     fn start() -> (Battle, History) {

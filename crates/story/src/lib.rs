@@ -3,6 +3,7 @@
 mod aims;
 mod causes;
 mod history;
+mod log_entry;
 mod narrator;
 mod phases;
 mod record;
@@ -10,7 +11,8 @@ mod result;
 
 pub use aims::{arm_in_words, body_name, title, weight};
 pub use causes::why_it_broke;
-pub use history::{Entry, History};
+pub use history::History;
+pub use log_entry::Entry;
 pub use narrator::{
     LARGE_BATTLE, Line, Narrator, afterword, capitalised, causes_in_words, clock_time, cut_off,
     has_strayed, note_of, result_in_words, result_in_words_for, side_title, strain_in_words,

@@ -3,7 +3,7 @@
 use warhive_scenario::Rank;
 use warhive_sim::{BodyAim, EventKind};
 
-use crate::{aims::weight, history::Entry};
+use crate::{aims::weight, log_entry::Entry};
 
 /// A caption has at most this many lines of the log.
 const TOLD: usize = 5;

@@ -1,12 +1,12 @@
 //! Where each body has been, and what it was doing, second by second.
 
 use bevy_math::Vec2;
-use warhive_scenario::{Side, UnitId};
+use warhive_scenario::{Scenario, Side, UnitId};
 use warhive_sim::{Battle, BodyAim, BodyOfTroops, Event, EventKind};
 
 use crate::{
     aims::{Doing, aim_in_words, body_name, judge, weight},
-    history::Entry,
+    log_entry::Entry,
     narrator::{Line, side_title},
 };
 
@@ -160,5 +160,11 @@ impl StaffRecord {
     /// There is always at least one.
     pub fn up_to(&self, tick: u32) -> &[Frame] {
         &self.frames[..self.frames.partition_point(|it| it.tick <= tick).max(1)]
+    }
+}
+
+impl Plotted {
+    pub fn aim_in_words(&self, scenario: &Scenario) -> String {
+        aim_in_words(scenario, self.troops.side, self.doing)
     }
 }

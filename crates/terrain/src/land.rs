@@ -6,7 +6,7 @@ use bevy_math::{Rect, Vec2};
 
 use crate::{
     area::Area,
-    navigation::Navigation,
+    navigation::{Navigation, Walkable},
     region::{Boulder, Region},
     relief::Relief,
 };
@@ -273,5 +273,31 @@ impl Land {
 
     pub fn longest_missile_range(&self, range: f32) -> f32 {
         self.relief.as_ref().map_or(range, |it| range * it.longest_carry())
+    }
+}
+
+impl Walkable for Land {
+    fn is_open(&self, point: Vec2, radius: f32) -> bool {
+        Land::is_open(self, point, radius)
+    }
+
+    fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        Land::is_clear(self, from, to, radius)
+    }
+
+    fn going(&self, point: Vec2) -> f32 {
+        Land::going(self, point)
+    }
+
+    fn effort(&self, from: Vec2, to: Vec2) -> f32 {
+        Land::effort(self, from, to)
+    }
+
+    fn height(&self, point: Vec2) -> f32 {
+        Land::height(self, point)
+    }
+
+    fn relief(&self) -> Option<&Relief> {
+        self.relief.as_deref()
     }
 }

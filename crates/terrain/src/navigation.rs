@@ -11,7 +11,7 @@ use std::{
 
 use bevy_math::{IVec2, Vec2, ivec2};
 
-use crate::land::Land;
+use crate::relief::Relief;
 
 /// Cells grow on a large map so that there are at most about this many.
 const MOST_CELLS: f32 = 250_000.0;
@@ -43,6 +43,16 @@ const STEPS: [IVec2; 8] = [
     ivec2(-1, -1),
     ivec2(1, -1),
 ];
+
+/// What finding a route asks of the ground. `Land` says what each method means.
+pub trait Walkable {
+    fn is_open(&self, point: Vec2, radius: f32) -> bool;
+    fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool;
+    fn going(&self, point: Vec2) -> f32;
+    fn effort(&self, from: Vec2, to: Vec2) -> f32;
+    fn height(&self, point: Vec2) -> f32;
+    fn relief(&self) -> Option<&Relief>;
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Cell {
@@ -103,7 +113,7 @@ impl Navigation {
         ivec2(index as i32 % self.counts.x, index as i32 / self.counts.x)
     }
 
-    fn grid(&self, land: &Land, radius: f32) -> Vec<Cell> {
+    fn grid(&self, land: &impl Walkable, radius: f32) -> Vec<Cell> {
         let centres = (0..self.counts.element_product() as usize)
             .map(|index| self.centre(self.cell_at(index)));
         let mut grid: Vec<_> = centres
@@ -136,7 +146,7 @@ impl Navigation {
     /// The cells one step away, each with the cost in tenths of going there, or of coming `back`.
     fn steps_from(
         &self,
-        land: &Land,
+        land: &impl Walkable,
         grid: &[Cell],
         index: usize,
         back: bool,
@@ -146,7 +156,7 @@ impl Navigation {
         open.map(move |(_, step)| {
             let next = index.wrapping_add_signed((step.y * self.counts.x + step.x) as isize);
             let half_length = if step.x == 0 || step.y == 0 { 5 } else { 7 };
-            let toil = land.relief.as_ref().map_or(0.0, |relief| {
+            let toil = land.relief().map_or(0.0, |relief| {
                 let rise = (grid[next].height - here.height) / self.cell;
                 relief.toil(if back { -rise } else { rise }, half_length as f32 / 5.0)
             });
@@ -156,7 +166,7 @@ impl Navigation {
     }
 
     /// The `pathfinding` crate keeps its costs in a hash map, which is slow for a whole grid.
-    fn field(&self, land: &Land, grid: &[Cell], goal: usize) -> Vec<u32> {
+    fn field(&self, land: &impl Walkable, grid: &[Cell], goal: usize) -> Vec<u32> {
         let mut costs = vec![u32::MAX; grid.len()];
         costs[goal] = 0;
         let mut frontier = BinaryHeap::from([Reverse((0, goal as u32))]);
@@ -177,7 +187,7 @@ impl Navigation {
     /// The nearest cell that can be walked to from a point, which may be tight against an obstacle.
     fn cell_near(
         &self,
-        land: &Land,
+        land: &impl Walkable,
         point: Vec2,
         is_usable: impl Fn(usize) -> bool,
     ) -> Option<usize> {
@@ -193,7 +203,13 @@ impl Navigation {
         (0..=2).find_map(within).map(|(index, _)| index)
     }
 
-    pub fn next_leg(&self, land: &Land, from: Vec2, goal: Vec2, radius: f32) -> Option<Vec2> {
+    pub fn next_leg(
+        &self,
+        land: &impl Walkable,
+        from: Vec2,
+        goal: Vec2,
+        radius: f32,
+    ) -> Option<Vec2> {
         let girth = (radius * 20.0 - 0.01).ceil() as u32;
         let grid = self.grids.get(girth, usize::MAX, || self.grid(land, girth as f32 / 20.0));
         let is_open = |index: usize| grid[index].exits != 0;

@@ -14,13 +14,15 @@ use warhive_sim::Battle;
 use warhive_story::RunResult;
 
 use crate::{
-    Frame, add_view,
+    add_view,
     edit::Checked,
     engine,
+    frame_order::Frame,
     graphics::Adapter,
     overlay,
     playback::{Playback, Request},
-    screen::{self, Screen},
+    screen,
+    screen_requests::Screen,
     session::Session,
 };
 

@@ -5,7 +5,7 @@ use warhive_scenario::{BUILDING_SIZE, Opening, OrderKind, Side, State, UnitId};
 use warhive_sim::Battle;
 use warhive_terrain::centre_of;
 
-use crate::{Frame, SIZE, fog::Fog, playback::Playback, session::Session};
+use crate::{fog::Fog, frame_order::Frame, playback::Playback, session::Session};
 
 /// The closest zoom, in logical pixels for each metre.
 const CLOSEST: f32 = 60.0;
@@ -298,6 +298,9 @@ fn aim(
         orthographic.scale = viewport.zoom.recip();
     }
 }
+
+/// The size of a new window, and of a picture, in logical pixels.
+pub const SIZE: UVec2 = uvec2(1280, 720);
 
 #[cfg(test)]
 mod tests {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::{
     camera::{Framing, Viewport},
     playback::{Playback, Request},
-    screen::Screen,
+    screen_requests::Screen,
     session::Session,
 };
 

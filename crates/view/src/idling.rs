@@ -8,7 +8,7 @@ use bevy::{
 };
 use bevy_egui::{EguiInput, egui};
 
-use crate::{camera::Viewport, playback::Playback, screen::Screen, session::Session};
+use crate::{camera::Viewport, playback::Playback, screen_requests::Screen, session::Session};
 
 /// How often a resting window wakes when it awaits something, and when it does not.
 const WAKING: (Duration, Duration) = (Duration::from_millis(400), Duration::from_secs(30));

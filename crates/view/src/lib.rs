@@ -8,7 +8,9 @@ pub mod browser;
 mod camera;
 mod draft;
 mod edit;
+mod effects;
 mod fog;
+mod frame_order;
 mod frame_timer;
 mod graphics;
 mod idling;
@@ -20,6 +22,7 @@ mod picture;
 mod playback;
 mod scene;
 mod screen;
+mod screen_requests;
 mod session;
 mod speed_meter;
 #[cfg(not(target_family = "wasm"))]
@@ -32,6 +35,8 @@ use warhive_lab::survey::SurveySession;
 use warhive_scenario::{Scenario, ScenarioSource, UnitId};
 use warhive_story::RunResult;
 
+use camera::SIZE;
+use frame_order::Frame;
 use graphics::Adapter;
 pub use overlay::Editor;
 pub use playback::Playback;
@@ -40,19 +45,8 @@ use session::Session;
 #[cfg(not(target_family = "wasm"))]
 pub use picture::{ShotOptions, record, take_picture};
 
-/// The size of a new window, and of a picture, in logical pixels.
-const SIZE: UVec2 = uvec2(1280, 720);
-
 /// The paper showed its recordings at this speed.
 const SURVEY_SPEED: f32 = 6.0;
-
-/// The order of one frame. The overlay comes after these, in egui's own pass.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Frame {
-    Step,
-    Aim,
-    Draw,
-}
 
 pub struct WindowOptions {
     /// The one to command under fog.
@@ -179,7 +173,7 @@ fn engine() -> bevy::app::PluginGroupBuilder {
 fn add_view(app: &mut App, session: Session, playback: Playback, adapter: &Adapter) -> Entity {
     app.insert_resource(session)
         .insert_resource(playback)
-        .init_resource::<screen::Screen>()
+        .init_resource::<screen_requests::Screen>()
         .configure_sets(Update, (Frame::Step, Frame::Aim, Frame::Draw).chain())
         .add_plugins((playback::plugin, camera::plugin, scene::plugin, overlay::plugin));
     // Multisampling halves the frame rate of a software renderer.

@@ -1,5 +1,5 @@
-//! The sides' colours. The default blue and orange survive every common kind of colour blindness,
-//! and the two sides also differ in banner shape.
+//! The colours that several drawings share. The sides' default blue and orange survive every common
+//! kind of colour blindness, and the two sides also differ in banner shape.
 
 use bevy::color::Srgba;
 use warhive_scenario::Side;
@@ -18,3 +18,5 @@ pub fn side_colour(battle: &Battle, side: Side) -> Srgba {
 pub fn colour_flown(battle: &Battle, side: Side) -> Srgba {
     if battle.side(side).surrendered { Srgba::WHITE } else { side_colour(battle, side) }
 }
+
+pub const EARTH: Srgba = rgb(0x927B52);

@@ -18,12 +18,13 @@ use bevy::{
 use warhive_scenario::{Scenario, ScenarioSource, UnitId};
 
 use crate::{
-    SIZE, add_view,
-    camera::{Framing, Viewport},
+    add_view,
+    camera::{Framing, SIZE, Viewport},
     engine,
     graphics::Adapter,
     playback::Playback,
-    screen::{Screen, encode_png, pixels},
+    screen::{encode_png, pixels},
+    screen_requests::Screen,
     session::Session,
 };
 

@@ -6,7 +6,7 @@ use bevy::{platform::time::Instant, prelude::*};
 use warhive_scenario::ScenarioSource;
 use warhive_story::Entry;
 
-use crate::{Frame, session::Session, speed_meter::SpeedMeter};
+use crate::{frame_order::Frame, session::Session, speed_meter::SpeedMeter};
 
 /// A frame may spend as long on ticks, after its first, as on all else, within these bounds.
 const BUDGET: (Duration, Duration) = (Duration::from_millis(12), Duration::from_millis(72));

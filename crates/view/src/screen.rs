@@ -1,4 +1,4 @@
-//! What the overlay asks of the window: full screen, a picture of it, and a passing message.
+//! Fits the window to its monitor, takes it to full screen, and saves pictures of it.
 
 use std::io;
 
@@ -9,23 +9,10 @@ use bevy::{
 };
 
 use crate::{
-    SIZE,
+    camera::SIZE,
     idling::{drop_unchanged_modifiers, rest},
+    screen_requests::Screen,
 };
-
-#[derive(Resource, Default)]
-pub struct Screen {
-    /// Full screen, with the panels hidden.
-    pub is_presenting: bool,
-    /// In another page, where the side panel opens only for a unit or for the gallery.
-    pub is_embedded: bool,
-    pub wants_picture: bool,
-    /// Words to show, and for how many more real seconds.
-    pub message: Option<(String, f32)>,
-    /// Set in each frame by whatever will change without any input.
-    pub is_awaiting: bool,
-    pub never_rests: bool,
-}
 
 pub fn plugin(app: &mut App) {
     app.add_systems(

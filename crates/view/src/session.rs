@@ -9,7 +9,7 @@ use warhive_scenario::{
 use warhive_sim::{Battle, EventKind, Response};
 use warhive_story::{Entry, Frame, History, LARGE_BATTLE, RunResult, capitalised, has_strayed};
 
-use crate::{fog::Fog, order_log::OrderLog, scene::Effects};
+use crate::{effects::Effects, fog::Fog, order_log::OrderLog};
 
 /// Real seconds for which each stays up.
 const CALL_SECONDS: f32 = 2.5;

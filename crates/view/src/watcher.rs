@@ -20,7 +20,7 @@ use notify_debouncer_full::{
 };
 use warhive_scenario::ScenarioSource;
 
-use crate::{Frame, screen::Screen, session::Session};
+use crate::{frame_order::Frame, screen_requests::Screen, session::Session};
 
 /// How long a change is left to settle, so that a file half written is not read.
 const SETTLING: Duration = Duration::from_millis(300);

@@ -7,7 +7,7 @@ use warhive_scenario::{
     Scenario, ScenarioError, canonical_value, is_a_path, is_same_name, paths_overlap,
 };
 
-use super::spec::Cell;
+use super::cell::Cell;
 use crate::{
     error::StudyError,
     spreadsheet::{MOST_TITLE_ROWS, Numerals, SEPARATORS, records, text_of, unclosed_quote},

@@ -8,17 +8,18 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::{Deserialize, Serialize};
 use warhive_scenario::ScenarioSource;
 use warhive_story::RELEASE;
 
 use super::{
+    cell::{Cell, compare_cells},
     kept_ground::KeptGround,
-    requests::{self, Requests},
+    requests::Requests,
     row::{Row, RunsCsv},
-    spec::{BatchSpec, Cell, compare_cells},
+    spec::BatchSpec,
 };
 use crate::{
+    batch_files::{BY_DESIGN, LOCK, MANIFEST, Manifest, RECORD, SCENARIO, TABLE},
     error::StudyError,
     files::{FileKind, replace, unlocked},
 };
@@ -26,45 +27,10 @@ use crate::{
 /// The version of the folder's layout.
 const FORMAT: u32 = 1;
 
-pub const SCENARIO: &str = "scenario.ron";
-const MANIFEST: &str = "batch.json";
-const RECORD: &str = "runs.jsonl";
-const TABLE: &str = "runs.csv";
-const BY_DESIGN: &str = "by_design.csv";
-const LOCK: &str = "batch.lock";
-
-pub const FILES: [&str; 7] = [SCENARIO, MANIFEST, RECORD, TABLE, BY_DESIGN, LOCK, requests::FILE];
-
 const DESIGN_ROW: &str = "design_row";
 
 /// The names of the columns, and then each row.
 pub type Table = (Vec<String>, Vec<Vec<serde_json::Value>>);
-
-/// Whether a folder is, or once was, a batch's.
-pub fn is_a_batch(folder: &Path) -> bool {
-    [MANIFEST, RECORD].iter().any(|name| folder.join(name).exists())
-}
-
-/// By its name and its folder, or by how it opens if it has been copied elsewhere.
-pub fn is_part_of_a_batch(path: &Path, opening: &str) -> bool {
-    let is_named = |name: &&str| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name));
-    let is_in_place = path.parent().is_some_and(|folder| folder.join(MANIFEST).exists());
-    let first_line = opening.lines().next().unwrap_or_default();
-    (is_in_place && FILES.iter().any(is_named))
-        || (first_line.starts_with('{') && first_line.contains("\"experiment\":"))
-        || serde_json::from_str::<Manifest>(opening).is_ok()
-}
-
-/// Which experiment a folder holds. More seeds and more swept values leave it the same one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Manifest {
-    pub format: u32,
-    pub release: String,
-    pub scenario: String,
-    /// Before any swept value is set.
-    pub scenario_hash: String,
-    pub swept: Vec<String>,
-}
 
 impl Manifest {
     fn of(spec: &BatchSpec) -> Self {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::spec::Cell;
+use super::cell::Cell;
 
 /// A warning for each such path. The runs are by cell and seed.
 pub fn idle_sweeps<T>(

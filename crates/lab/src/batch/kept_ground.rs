@@ -11,8 +11,8 @@ use std::{
 use warhive_scenario::{Scenario, name_alone};
 use warhive_terrain::ElevationFile;
 
-use super::folder::FILES;
 use crate::{
+    batch_files::FILES,
     error::StudyError,
     files::{FileKind, replace},
 };

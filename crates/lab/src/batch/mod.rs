@@ -1,5 +1,6 @@
 //! Many battles, on all cores, into a folder that can be resumed and extended.
 
+mod cell;
 mod design;
 mod folder;
 mod idle_sweeps;
@@ -17,15 +18,14 @@ use std::{
 
 use warhive_scenario::Scenario;
 
-pub use design::Design;
-pub use folder::{FILES, Manifest, is_a_batch, is_part_of_a_batch};
+pub use cell::{Cell, assignments, compare_cells, compare_values, values_of};
 use folder::{Folder, Table};
 pub use idle_sweeps::idle_sweeps;
 pub use prepared::{Batch, DesignSource};
 pub use requests::Requests;
 pub use row::{Fought, Row, RunsCsv};
 pub use seeds::Seeds;
-pub use spec::{BatchSpec, Cell, Sweep, assignments, compare_cells, compare_values, values_of};
+pub use spec::{BatchSpec, Sweep};
 
 use crate::{error::StudyError, workers::share_out};
 

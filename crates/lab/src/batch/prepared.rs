@@ -6,12 +6,14 @@ use std::{
     sync::atomic::AtomicBool,
 };
 
-use warhive_scenario::ScenarioSource;
+use warhive_scenario::{OpenSource, Scenario, ScenarioSource};
 
 use super::{
+    cell::assignments,
     design::Design,
     folder::Table,
-    spec::{BatchSpec, assignments},
+    seeds::Seeds,
+    spec::{BatchSpec, Sweep},
 };
 use crate::error::StudyError;
 
@@ -27,7 +29,7 @@ pub enum DesignSource {
 
 /// A batch that has been checked.
 pub struct Batch {
-    spec: BatchSpec,
+    pub spec: BatchSpec,
     /// What in it can have no effect.
     pub warnings: Vec<String>,
 }
@@ -47,6 +49,17 @@ impl Batch {
             it.parse().map_err(|why| StudyError::Refused(format!("sweep {it}: {why}")))
         };
         let sweeps = sweeps.iter().map(sweep).collect::<Result<Vec<_>, _>>()?;
+        Self::of(&source, scenario, seeds, &sweeps, design)
+    }
+
+    /// The same from parts that have been read. `scenario` is the one that `source` loads.
+    pub fn of(
+        source: &OpenSource,
+        scenario: Scenario,
+        seeds: Seeds,
+        sweeps: &[Sweep],
+        design: Option<DesignSource>,
+    ) -> Result<Self, StudyError> {
         let design = design.map(|it| match it {
             DesignSource::File(path) => Design::open(&path, &scenario),
             DesignSource::Text(text) => {
@@ -54,7 +67,7 @@ impl Batch {
             }
         });
         let design = design.transpose()?;
-        let spec = BatchSpec::new(scenario, design.as_ref(), &sweeps, seeds)?;
+        let spec = BatchSpec::new(scenario, design.as_ref(), sweeps, seeds)?;
         let warnings = source.warnings_when_swept(spec.cells.iter().map(assignments));
         Ok(Self { spec, warnings: warnings.iter().map(ToString::to_string).collect() })
     }

@@ -8,16 +8,12 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    seeds::Seeds,
-    spec::{BatchSpec, Cell},
-};
+use super::{cell::Cell, seeds::Seeds, spec::BatchSpec};
 use crate::{
+    batch_files::REQUESTS,
     error::StudyError,
     files::{FileKind, replace},
 };
-
-pub const FILE: &str = "requested.json";
 
 /// The version of the file's keys.
 const FORMAT: u32 = 1;
@@ -44,7 +40,7 @@ impl Default for Requests {
 impl Requests {
     /// The first release wrote no such file, so a folder may have none.
     pub fn read(folder: &Path) -> Result<Self, StudyError> {
-        let path = folder.join(FILE);
+        let path = folder.join(REQUESTS);
         let text = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
             text => text.map_err(StudyError::reading(&path))?,
@@ -61,7 +57,7 @@ impl Requests {
     }
 
     pub fn write(&self, folder: &Path) -> Result<(), StudyError> {
-        replace(&folder.join(FILE), FileKind::PartOfBatch, |file| {
+        replace(&folder.join(REQUESTS), FileKind::PartOfBatch, |file| {
             serde_json::to_writer(&mut *file, self)?;
             writeln!(file)
         })

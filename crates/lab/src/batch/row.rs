@@ -13,7 +13,10 @@ use warhive_scenario::{Named, Scenario, Side, State};
 use warhive_sim::{Battle, RetreatCondition};
 use warhive_story::{FORMAT, RELEASE, RunResult};
 
-use super::spec::{BatchSpec, Cell, assignments};
+use super::{
+    cell::{Cell, assignments},
+    spec::BatchSpec,
+};
 use crate::{
     measures::{Measurer, Measures, RankMeasures},
     spreadsheet::csv_line,
@@ -243,7 +246,7 @@ impl Row {
     pub fn command(&self, folder: &Path) -> String {
         let quote =
             |word: &str| -> String { shlex::try_quote(word).map_or(word.into(), Into::into) };
-        let file = quote(&folder.join(super::folder::SCENARIO).to_string_lossy());
+        let file = quote(&folder.join(crate::batch_files::SCENARIO).to_string_lossy());
         let plain = |c: char| c.is_ascii_alphanumeric() || "._=-".contains(c);
         let sets = assignments(&self.head.sweep).into_iter().map(|set| {
             format!(" --set {}", if set.chars().all(plain) { set.clone() } else { quote(&set) })

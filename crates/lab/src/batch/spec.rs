@@ -1,50 +1,19 @@
 //! What a batch is to run: seeds, and a grid of swept values or the rows of a design.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
-    str::FromStr,
-};
+use std::{collections::BTreeSet, path::Path, str::FromStr};
 
 use warhive_scenario::{Scenario, ScenarioError, canonical_value, elevation_paths, is_same_name};
 
 use super::{
+    cell::{Cell, assignments, compare_cells},
     design::{Design, MOST_ROWS},
-    folder::SCENARIO,
     kept_ground::KeptGround,
     seeds::Seeds,
 };
-use crate::error::StudyError;
+use crate::{batch_files::SCENARIO, error::StudyError};
 
 const MOST_CELLS: usize = 10_000;
 const MOST_RUNS: u64 = 10_000_000;
-
-/// A value for each swept path.
-pub type Cell = BTreeMap<String, String>;
-
-pub fn assignments(cell: &Cell) -> Vec<String> {
-    cell.iter().map(|(path, value)| format!("{path}={value}")).collect()
-}
-
-/// A cell's short name, where its paths are given elsewhere.
-pub fn values_of(cell: &Cell) -> String {
-    cell.values().cloned().collect::<Vec<_>>().join(", ")
-}
-
-/// Numbers sort as numbers, within brackets too, and before words.
-pub fn compare_values(a: &str, b: &str) -> std::cmp::Ordering {
-    let numbers = |value: &str| -> Vec<f64> {
-        let parts = value.split(['(', ')', '[', ']', ',']).map(str::trim);
-        parts.filter(|it| !it.is_empty()).map(|it| it.parse().unwrap_or(f64::INFINITY)).collect()
-    };
-    let mut orders = numbers(a).into_iter().zip(numbers(b)).map(|(a, b)| a.total_cmp(&b));
-    orders.find(|order| order.is_ne()).unwrap_or_else(|| a.cmp(b))
-}
-
-pub fn compare_cells(a: &Cell, b: &Cell) -> std::cmp::Ordering {
-    let mut orders = a.values().zip(b.values()).map(|(a, b)| compare_values(a, b));
-    orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sweep {
@@ -193,6 +162,7 @@ fn in_cell(error: ScenarioError, cell: &Cell) -> StudyError {
 
 #[cfg(test)]
 mod tests {
+    use super::super::cell::compare_values;
     use super::*;
     use warhive_scenario::ScenarioSource;
 

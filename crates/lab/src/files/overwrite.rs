@@ -9,7 +9,7 @@ use std::{
 use warhive_scenario::looks_like_a_scenario;
 use warhive_terrain::holds_elevation;
 
-use crate::{batch, error::StudyError, survey};
+use crate::{batch_files::is_part_of_a_batch, error::StudyError, survey_columns::holds_answers};
 
 use warhive_disk as disk;
 
@@ -46,8 +46,8 @@ impl FileKind {
                 && !text.starts_with("{\"tick\"")
                 && !text.contains('\0');
         Ok(match () {
-            _ if survey::holds_answers(&text) => Self::Answers,
-            _ if batch::is_part_of_a_batch(path, &text) => Self::PartOfBatch,
+            _ if holds_answers(&text) => Self::Answers,
+            _ if is_part_of_a_batch(path, &text) => Self::PartOfBatch,
             _ if looks_like_a_scenario(&text) || is_named_as_scenario => Self::Scenario,
             _ if disk::is_file(path) && holds_elevation(path) => Self::Elevation,
             _ => Self::Output,

@@ -3,63 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
 use warhive_scenario::{PerSide, Rank, Side, UnitId};
 use warhive_sim::RetreatCheck;
 
-use super::{SideMeasures, rounded};
+use super::figures::{Assessment, SideMeasures, rounded};
 
 /// The paper's assessor gives up after this many seconds.
 const PATIENCE: u32 = 10;
-
-/// Counts of retreats. `orders = answered + late + unprompted`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Assessment {
-    pub orders: u32,
-    /// Timers that an order stopped.
-    pub answered: u32,
-    /// Timers that ran out,
-    pub missed: u32,
-    /// and those of them whose cause had passed by then, or whose officer had died or left.
-    pub passed: u32,
-    /// Orders given after the timer ran out, while its cause still held.
-    pub late: u32,
-    /// Orders given with no timer started.
-    pub unprompted: u32,
-    /// Orders for which the officer's own blackboard shows no cause.
-    pub against_beliefs: u32,
-    /// Orders for which the true state at that moment shows none.
-    pub against_truth: u32,
-    /// Summed over the answered.
-    pub delay_ticks: u64,
-    pub delay_seconds: f64,
-}
-
-impl Assessment {
-    pub fn accuracy(&self) -> Option<f64> {
-        let decisions = self.answered + self.missed + self.unprompted;
-        (decisions > 0).then(|| f64::from(self.answered) / f64::from(decisions))
-    }
-
-    /// The mean, in ticks and in seconds.
-    pub fn delay(&self) -> Option<[f64; 2]> {
-        let sums = [self.delay_ticks as f64, self.delay_seconds];
-        (self.answered > 0).then(|| sums.map(|sum| sum / f64::from(self.answered)))
-    }
-
-    pub fn absorb(&mut self, other: &Self) {
-        self.orders += other.orders;
-        self.answered += other.answered;
-        self.missed += other.missed;
-        self.passed += other.passed;
-        self.late += other.late;
-        self.unprompted += other.unprompted;
-        self.against_beliefs += other.against_beliefs;
-        self.against_truth += other.against_truth;
-        self.delay_ticks += other.delay_ticks;
-        self.delay_seconds = rounded(self.delay_seconds + other.delay_seconds);
-    }
-}
 
 struct Timer {
     side: Side,

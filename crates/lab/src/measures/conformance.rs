@@ -1,22 +1,9 @@
 //! Whether the state that a unit enters agrees with the orders in force.
 
-use serde::{Deserialize, Serialize};
 use warhive_scenario::{OrderKind, ParentState, State};
 use warhive_sim::{Battle, UnitSample};
 
-use super::SideMeasures;
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Conformance {
-    pub entries: u64,
-    pub agreeing: u64,
-}
-
-impl Conformance {
-    pub fn share(&self) -> Option<f64> {
-        (self.entries > 0).then(|| self.agreeing as f64 / self.entries as f64)
-    }
-}
+use super::figures::SideMeasures;
 
 fn agrees(order: OrderKind, state: State, (fights, hunts): (bool, bool)) -> bool {
     use OrderKind as Order;

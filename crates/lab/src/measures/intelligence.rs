@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use warhive_scenario::{State, UnitId};
 
-use super::{StateReward, rounded};
+use super::figures::{StateReward, rounded};
 
 #[derive(Clone, Copy, Default)]
 struct Mean {

@@ -2,84 +2,18 @@
 
 mod assessor;
 mod conformance;
+mod figures;
 mod intelligence;
 mod outcomes;
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-use warhive_scenario::{PerSide, Rank, Side};
+use warhive_scenario::{PerSide, Side};
 use warhive_sim::{Battle, BlowResult, Event, EventKind, Probe, RetreatScope, UnitSample};
 
-pub use assessor::Assessment;
 use assessor::Assessor;
-use conformance::Conformance;
+use figures::rounded;
+pub use figures::{Assessment, Measures, RankMeasures, SideMeasures};
 use intelligence::Scores;
 use outcomes::Visit;
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Measures {
-    /// By the name of the state.
-    pub states: BTreeMap<String, StateReward>,
-    pub defenders: SideMeasures,
-    pub aggressors: SideMeasures,
-    /// Each unit's intelligence, by id.
-    pub agents: Vec<Option<f64>>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct StateReward {
-    pub visits: u64,
-    pub reward: f64,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct SideMeasures {
-    pub intelligence: Option<f64>,
-    /// Each role's intelligence.
-    pub roles: BTreeMap<String, f64>,
-    pub general: RankMeasures,
-    pub captains: RankMeasures,
-    /// Retreats ordered for each of C1 to C5.
-    pub retreat_causes: [u32; 5],
-    /// What first sent the whole side home: a condition, `withdrawal`, `recall` or `collapse`.
-    pub broke_by: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct RankMeasures {
-    pub assessment: Assessment,
-    pub conformance: Conformance,
-}
-
-impl Measures {
-    pub fn side(&self, side: Side) -> &SideMeasures {
-        match side {
-            Side::Defenders => &self.defenders,
-            Side::Aggressors => &self.aggressors,
-        }
-    }
-}
-
-impl RankMeasures {
-    pub const KEYS: [&str; 2] = ["general", "captains"];
-}
-
-impl SideMeasures {
-    /// In the order of [`RankMeasures::KEYS`].
-    pub fn ranks(&self) -> [RankMeasures; 2] {
-        [self.general, self.captains]
-    }
-
-    fn rank_mut(&mut self, rank: Rank) -> &mut RankMeasures {
-        if rank == Rank::General { &mut self.general } else { &mut self.captains }
-    }
-}
-
-/// Six decimals, so that a figure reads back from a file exactly as it was written.
-fn rounded(value: f64) -> f64 {
-    (value * 1e6).round() / 1e6
-}
 
 /// Watches one battle, from its opening.
 pub struct Measurer {

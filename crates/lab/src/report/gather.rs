@@ -10,7 +10,8 @@ use super::{
     summary::{CellSummary, Run, SurveySummary},
 };
 use crate::{
-    batch::{Cell, FILES, Manifest, Requests, compare_cells, idle_sweeps, is_a_batch},
+    batch::{Cell, Requests, compare_cells, idle_sweeps},
+    batch_files::{FILES, Manifest, is_a_batch},
     error::StudyError,
     survey::{Answer, not_answers, read_answers},
 };

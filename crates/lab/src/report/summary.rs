@@ -13,7 +13,8 @@ use crate::{
     batch::{Cell, Fought, Row, assignments},
     measures::Assessment,
     statistics::Estimate,
-    survey::{Answer, QUESTIONS},
+    survey::Answer,
+    survey_columns::QUESTIONS,
 };
 
 pub struct Run {

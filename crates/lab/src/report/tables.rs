@@ -7,7 +7,9 @@ use super::{
     Study,
     summary::{CellSummary, SurveySummary},
 };
-use crate::{batch::values_of, measures::RankMeasures, statistics::Estimate, survey::QUESTIONS};
+use crate::{
+    batch::values_of, measures::RankMeasures, statistics::Estimate, survey_columns::QUESTIONS,
+};
 
 /// The paper's Table 2 lists this many runs.
 const FIRST_RUNS: usize = 10;

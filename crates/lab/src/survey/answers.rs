@@ -12,35 +12,15 @@ use std::{
 
 use warhive_scenario::Side;
 
-use super::QUESTIONS;
 use crate::{
     error::StudyError,
     files::{FileKind, opening_of, unlocked},
     spreadsheet::{Columns, Row, csv_line, csv_line_with},
+    survey_columns::{COLUMNS, QUESTIONS, holds_answers},
 };
 
 /// The version of the file's columns.
 const FORMAT: u64 = 1;
-
-pub const COLUMNS: [&str; 17] = [
-    "format",
-    "release",
-    "participant",
-    "position",
-    "scenario",
-    "scenario_hash",
-    "seed",
-    "winner",
-    "side",
-    QUESTIONS[0].0,
-    QUESTIONS[1].0,
-    QUESTIONS[2].0,
-    QUESTIONS[3].0,
-    QUESTIONS[4].0,
-    QUESTIONS[5].0,
-    QUESTIONS[6].0,
-    QUESTIONS[7].0,
-];
 
 /// One row of the file. Sorting brings each survey together, and each person within it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,11 +85,6 @@ impl Answer {
             _ => rating.map_or(String::new(), |index| self.ratings[index].to_string()),
         }
     }
-}
-
-/// Whether text has a survey's header.
-pub fn holds_answers(text: &str) -> bool {
-    Columns(&COLUMNS).separator_in(text).is_some()
 }
 
 pub fn not_answers(path: &Path) -> StudyError {

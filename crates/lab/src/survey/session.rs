@@ -104,8 +104,8 @@ impl SurveySession {
 
 #[cfg(test)]
 mod tests {
-    use super::super::answers::COLUMNS;
     use super::*;
+    use crate::survey_columns::COLUMNS;
     use crate::{report::Report, spreadsheet::csv_line};
 
     const DUEL: &str = "(name: \"=Duel\", opening: Pitched,

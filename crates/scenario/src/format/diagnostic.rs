@@ -1,21 +1,13 @@
 //! What is wrong with a scenario, and where.
 
-use std::{borrow::Cow, fmt};
+use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::tree::Origin;
+use super::{names::shortened, origin::Origin};
 
 /// In bytes. A longer line is pointed at by its number alone.
 const LONGEST_LINE_SHOWN: usize = 2_000;
-
-/// Enough of a user's words to know them by.
-pub fn shortened(words: &str) -> Cow<'_, str> {
-    words
-        .char_indices()
-        .nth(80)
-        .map_or(words.into(), |(end, _)| format!("{}…", &words[..end]).into())
-}
 
 /// A mistake or a warning in its parts, for an editor to mark.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,12 +31,8 @@ impl Diagnostic {
         Self { origin: Box::new(origin.clone()), message: message.into() }
     }
 
-    pub fn is_at(&self, node: &super::tree::Node) -> bool {
-        self.origin.is(&node.origin)
-    }
-
-    pub fn is_at_key(&self, field: &super::tree::Field) -> bool {
-        self.origin.is(&field.key_origin)
+    pub fn is_at(&self, origin: &Origin) -> bool {
+        self.origin.is(origin)
     }
 
     /// Whether the value is wrong whatever else the scenario says, and not only a poor fit.

@@ -5,7 +5,9 @@
 
 mod bounds;
 mod diagnostic;
+mod named_enums;
 mod names;
+mod origin;
 mod parse;
 mod read;
 mod syntax_hints;
@@ -14,11 +16,13 @@ mod tree;
 mod write;
 
 pub use bounds::LARGEST_FILE_BYTES;
-pub use diagnostic::{Diagnostic, Remark, ScenarioError, ScenarioWarning, shortened};
-pub use names::{EnumMap, Named, choose, is_same_name, name_in, near_miss};
+pub use diagnostic::{Diagnostic, Remark, ScenarioError, ScenarioWarning};
+pub use named_enums::{EnumMap, Named};
+pub use names::{choose, is_same_name, name_in, near_miss, shortened};
+pub use origin::{Document, Origin};
 pub use parse::{parse_file, parse_override, path_parts};
 pub use read::{Diagnostics, Setting};
 pub(crate) use read::{Record, settings};
 pub use tokens::{Kind, looks_like_a_scenario, tokens};
-pub use tree::{Document, Field, Node, Origin, Value};
+pub use tree::{Field, Node, Value};
 pub use write::{write_changes, write_resolved};

@@ -9,11 +9,12 @@ use serde::de::IgnoredAny;
 
 use super::{
     bounds,
-    diagnostic::{Diagnostic, shortened},
-    names::is_same_name,
+    diagnostic::Diagnostic,
+    names::{is_same_name, shortened},
+    origin::{Document, Origin},
     syntax_hints,
     tokens::{Kind, RAW, Token, is_name_part, is_name_start, is_word_part, tokens},
-    tree::{Document, Field, Node, Origin, Value},
+    tree::{Field, Node, Value},
 };
 
 /// In names. No setting lies deeper than brackets may nest.

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use bevy_math::Vec2;
 
 use super::{
-    diagnostic::{Diagnostic, shortened},
-    names::choose,
+    diagnostic::Diagnostic,
+    names::{choose, shortened},
     syntax_hints::hint_for_number,
     tree::{Node, Value},
 };

@@ -1,62 +1,7 @@
-//! A compound action as written, and how its parameters are filled in.
+//! Fills in the parameters of a compound action.
 
-use super::scope::Register;
-use crate::format::{Diagnostics, Node, Setting, Value, settings};
-
-const MOST_NAMES: usize = 32;
-
-settings! {
-    struct LongForm {
-        takes: Option<Vec<String>>,
-        registers: Option<Vec<String>>,
-        possible: Option<Node>,
-        complete: Option<Node>,
-        steps: Vec<Node>,
-    }
-}
-
-/// `(takes: […], registers: […], possible: …, complete: …, steps: […])`, or only the steps.
-#[derive(Clone, Debug)]
-pub struct Definition {
-    pub(super) takes: Vec<String>,
-    pub(super) registers: Vec<String>,
-    pub(super) possible: Option<Node>,
-    pub(super) complete: Option<Node>,
-    pub(super) steps: Vec<Node>,
-    pub(super) written: Node,
-}
-
-impl Setting for Definition {
-    type Allowed = ();
-
-    fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
-        let only = |steps| LongForm {
-            takes: None,
-            registers: None,
-            possible: None,
-            complete: None,
-            steps,
-        };
-        let LongForm { takes, registers, possible, complete, steps } = match &node.value {
-            Value::List(steps) => only(steps.clone()),
-            Value::Name(..) => only(vec![node.clone()]),
-            _ => LongForm::read(node, &(), diagnostics)?,
-        };
-        let (takes, registers) = (takes.unwrap_or_default(), registers.unwrap_or_default());
-        let mut names: Vec<_> = takes.iter().chain(&registers).collect();
-        if names.len() > MOST_NAMES {
-            let message =
-                format!("an action may have at most {MOST_NAMES} parameters and registers");
-            return diagnostics.add(node.error(message));
-        }
-        names.sort();
-        if let Some(twice) = names.windows(2).find(|pair| pair[0] == pair[1]) {
-            return diagnostics
-                .add(node.error(format!("`{}` names two parameters or registers", twice[0])));
-        }
-        Some(Self { takes, registers, possible, complete, steps, written: node.clone() })
-    }
-}
+use super::place::Register;
+use crate::format::{Node, Value};
 
 /// A copy of `node` with each bound name replaced, or `None` if that is more than `budget` nodes.
 /// An argument keeps its place in the file, so that a mistake in it is reported where it was made.

@@ -8,20 +8,22 @@ mod definition;
 mod expand;
 mod network;
 mod percepts;
+mod place;
 mod scope;
+mod step_id;
 mod vocabulary;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use serde::Serialize;
-
 pub use added_words::{AddedWords, Argument, Call, MOST_ARGUMENTS};
-pub use definition::Definition;
+pub use expand::action_words;
 use network::Network;
 pub use network::Target;
 pub use percepts::{Percept, Sense, Senses};
-pub use scope::{Address, Place, Register, Scope};
-pub use vocabulary::{Axiom, Condition, News, Pace};
+pub use place::{Place, Register};
+pub use scope::Scope;
+pub use step_id::StepId;
+pub use vocabulary::{Axiom, Condition, News, Pace, condition_words};
 
 use crate::{
     format::Node,
@@ -30,16 +32,6 @@ use crate::{
 
 /// How deeply `For` and counted `Repeat`s may lie within one another.
 pub const COUNTERS: usize = 4;
-
-/// An index into the library's steps. An action is its first step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct StepId(u32);
-
-impl StepId {
-    pub fn next(self) -> Self {
-        Self(self.0 + 1)
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Step {

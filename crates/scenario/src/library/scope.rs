@@ -3,49 +3,19 @@
 use std::collections::BTreeSet;
 
 use bevy_math::Vec2;
-use serde::Serialize;
 
-use super::added_words::AddedWords;
+use super::{
+    added_words::AddedWords,
+    place::{Place, Register},
+};
 use crate::{
-    format::{Diagnostics, Node, Setting, Value, choose, is_same_name, name_in},
+    address::Address,
+    format::{Diagnostics, Node, Setting, choose, is_same_name, name_in},
     ground::{COMPASS, Places, compass_point},
     order_of_battle::OrderOfBattle,
     ranks::{Rank, UnitId},
     settings::{PerSide, Settings, Side},
 };
-
-/// One of the registers that compound actions declare.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Register(pub(super) u32);
-
-impl Register {
-    pub(super) fn of(node: &Node) -> Option<Self> {
-        let Value::Name(name, _) = &node.value else { return None };
-        name.split_once(Node::TAG)?.1.parse().ok().map(Self)
-    }
-}
-
-/// Somewhere that a unit can name from its blackboards. `docs/reference/plans.md` says what each means.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Place {
-    Home,
-    Site,
-    Remains,
-    Patient,
-    Spot,
-    Ordered,
-    Objective,
-    Here,
-    Post,
-    Enemy,
-    EnemyBase,
-    Captain,
-    Point(Vec2),
-    /// Far off in this direction.
-    Bearing(Vec2),
-    Register(Register),
-    Officer(UnitId),
-}
 
 pub(super) const PLACES: [(&str, Place); 12] = [
     ("Home", Place::Home),
@@ -61,43 +31,6 @@ pub(super) const PLACES: [(&str, Place); 12] = [
     ("EnemyBase", Place::EnemyBase),
     ("Captain", Place::Captain),
 ];
-
-/// Whom an order goes to. It never goes to its sender.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, serde::Deserialize)]
-#[non_exhaustive]
-pub enum Address {
-    /// The whole side.
-    Side,
-    /// The sender's own troops. A General's are the whole side.
-    Troops,
-    /// Those of them that he believes to be within so many metres.
-    Nearby(f32),
-    /// A captain and his troops.
-    TroopsOf(UnitId),
-    /// A group, by its place in the side's `groups`.
-    Group(u8),
-    /// One unit.
-    Unit(UnitId),
-    /// The friends who can hear the sender shout.
-    Earshot,
-}
-
-impl Address {
-    #[doc(hidden)]
-    pub fn is_own_troops(self) -> bool {
-        matches!(self, Self::Troops | Self::Nearby(_))
-    }
-
-    #[doc(hidden)]
-    pub fn means(self, id: UnitId, group: Option<u8>, captain: Option<UnitId>) -> bool {
-        match self {
-            Self::Side | Self::Troops | Self::Nearby(_) | Self::Earshot => true,
-            Self::TroopsOf(officer) => id == officer || captain == Some(officer),
-            Self::Group(index) => group == Some(index),
-            Self::Unit(unit) => id == unit,
-        }
-    }
-}
 
 pub(super) const ADDRESSES: [&str; 6] =
     ["Side", "Troops", "Nearby(metres)", "TroopsOf(captain)", "Unit(number)", "Earshot"];

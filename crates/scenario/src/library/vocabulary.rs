@@ -3,11 +3,13 @@
 use warhive_terrain::Shape;
 
 use super::{
-    StepId,
-    added_words::Call,
-    scope::{Address, Place, Register, Scope},
+    added_words::{Argument, Call},
+    place::{Place, Register},
+    scope::Scope,
+    step_id::StepId,
 };
 use crate::{
+    address::Address,
     format::{Diagnostics, Named, Node, Setting, Value, choose, name_in},
     names,
     settings::{OrderKind, State},
@@ -194,7 +196,7 @@ const CONDITIONS: &[Word<Condition>] = &[
     word("FlankOpen(metres)", |it| it.amount().map(Condition::FlankOpen)),
 ];
 
-pub(super) fn condition_words<'a>() -> impl Iterator<Item = &'a str> {
+pub fn condition_words<'a>() -> impl Iterator<Item = &'a str> {
     CONDITIONS.iter().map(|word| -> &str { word.name() })
 }
 
@@ -347,6 +349,28 @@ impl Condition {
             Err(message) => diagnostics.add(node.error(message)),
         }
     }
+}
+
+impl Call {
+    /// A parameter called `place` takes a place, and any other a number.
+    pub(super) fn read(
+        usages: &[String],
+        word: usize,
+        node: &Node,
+        scope: &Scope,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let mut given = Arguments::of(&usages[word], node, scope, diagnostics)?;
+        let arguments = parameters(&usages[word]).map(|parameter| match parameter {
+            "place" => given.place().map(Argument::Place),
+            _ => given.number().map(Argument::Number),
+        });
+        Some(Self { word, arguments: arguments.collect::<Option<_>>()? })
+    }
+}
+
+fn parameters(usage: &str) -> impl Iterator<Item = &str> {
+    usage.split(['(', ',', ')']).skip(1).map(str::trim).filter(|it| !it.is_empty())
 }
 
 #[cfg(test)]

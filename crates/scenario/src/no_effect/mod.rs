@@ -3,86 +3,19 @@
 //! A value is warned of only if it has no effect in any battle that its file offers: with the
 //! overrides, without them, and under each what-if.
 
+mod findings;
 mod unused_names;
 mod values;
 
-use std::collections::{BTreeMap, BTreeSet};
+use findings::{Findings, no_effect};
 
 use crate::{
-    format::{
-        Diagnostic, Origin, ScenarioWarning, Value, is_same_name, parse_override, path_parts,
-    },
+    format::{ScenarioWarning, Value, is_same_name, parse_override, path_parts},
     inheritance,
     merge::ScenarioFile,
     scenario::Scenario,
     what_if,
 };
-
-const MOST_WARNINGS: usize = 50;
-
-/// Which value this is, from one reading of a file to the next: whether `--set` gave it, and its path.
-type Key = (bool, String);
-
-/// What one reading of a scenario makes of each value that the user wrote.
-#[derive(Default)]
-struct Findings {
-    ignored: BTreeMap<Key, (Origin, String)>,
-    used: BTreeSet<Key>,
-}
-
-impl Findings {
-    fn of(file: &ScenarioFile, overrides: &[String]) -> Option<(Self, Scenario)> {
-        let scenario = Scenario::of_file(file, overrides, &Default::default()).ok()?;
-        let mut written = file.merged(overrides).ok()?;
-        what_if::apply(&mut written).ok()?;
-        let mut inherited = written.clone();
-        inheritance::inherit(&mut inherited, &mut Default::default())?;
-
-        let mut findings = Self::default();
-        values::judge(&scenario, &written, &inherited, &mut findings);
-        unused_names::judge(&scenario, &written, &mut findings);
-        Some((findings, scenario))
-    }
-
-    /// Notes why something has no effect, or with no cause, that it may have one.
-    fn note(&mut self, origin: &Origin, cause: Option<String>) {
-        let key = (origin.is_override(), origin.path.to_lowercase());
-        match cause {
-            Some(cause) => _ = self.ignored.entry(key).or_insert((origin.clone(), cause)),
-            None => _ = self.used.insert(key),
-        }
-    }
-
-    /// One warning for each cause, at the first value that it holds for.
-    fn into_warnings(self, swept: &[String]) -> Vec<ScenarioWarning> {
-        let mut ignored: Vec<_> = self.ignored.into_values().collect();
-        ignored.sort_by_key(|(origin, _)| (!origin.is_override(), origin.bytes.start));
-        let mut groups: Vec<(Origin, String, usize)> = Vec::new();
-        for (origin, cause) in ignored {
-            let alike =
-                groups.iter().position(|(first, known, _)| *known == cause && !first.is_override());
-            match alike {
-                Some(index) => groups[index].2 += 1,
-                None if groups.len() < MOST_WARNINGS => groups.push((origin, cause, 0)),
-                None => break,
-            }
-        }
-        let warning = |(origin, cause, more): (Origin, String, usize)| {
-            let message = match more {
-                0 => cause,
-                1 => format!("{cause} (this value and 1 more)"),
-                _ => format!("{cause} (this value and {more} more)"),
-            };
-            let is_swept = origin.is_override() && swept.contains(&origin.document.text);
-            ScenarioWarning::new(Diagnostic::new(&origin, message), is_swept)
-        };
-        groups.into_iter().map(warning).collect()
-    }
-}
-
-fn no_effect(because: &str) -> String {
-    format!("this has no effect, because {because}")
-}
 
 /// `cells` are the further overrides of each battle that is to be fought. There is at least one.
 pub fn warnings(
@@ -92,7 +25,7 @@ pub fn warnings(
 ) -> Vec<ScenarioWarning> {
     let swept = cells.next().unwrap_or_default();
     let first = [overrides, &swept].concat();
-    let Some((mut findings, scenario)) = Findings::of(file, &first) else {
+    let Some((mut findings, scenario)) = findings_of(file, &first) else {
         return Vec::new();
     };
     let what_ifs = scenario.what_ifs().map(|(what_if, _)| vec![choosing(what_if)]);
@@ -102,7 +35,7 @@ pub fn warnings(
     while !findings.ignored.is_empty()
         && let Some(other) = others.next()
     {
-        let used = Findings::of(file, &other).map(|it| it.0.used).unwrap_or_default();
+        let used = findings_of(file, &other).map(|it| it.0.used).unwrap_or_default();
         findings.ignored.retain(|key, _| !used.contains(key));
     }
     note_replaced(&first, &mut findings);
@@ -110,7 +43,7 @@ pub fn warnings(
 }
 
 pub fn warnings_of_what_if(file: &ScenarioFile, what_if: &str) -> Vec<ScenarioWarning> {
-    let found = Findings::of(file, &[choosing(what_if)]);
+    let found = findings_of(file, &[choosing(what_if)]);
     let mut findings = found.map(|it| it.0).unwrap_or_default();
     findings.ignored.retain(|(_, path), _| path.starts_with("what_ifs."));
     findings.into_warnings(&[])
@@ -137,4 +70,17 @@ fn note_replaced(overrides: &[String], findings: &mut Findings) {
             findings.ignored.insert((true, index.to_string()), (earlier.origin.clone(), cause));
         }
     }
+}
+
+fn findings_of(file: &ScenarioFile, overrides: &[String]) -> Option<(Findings, Scenario)> {
+    let scenario = Scenario::of_file(file, overrides, &Default::default()).ok()?;
+    let mut written = file.merged(overrides).ok()?;
+    what_if::apply(&mut written).ok()?;
+    let mut inherited = written.clone();
+    inheritance::inherit(&mut inherited, &mut Default::default())?;
+
+    let mut findings = Findings::default();
+    values::judge(&scenario, &written, &inherited, &mut findings);
+    unused_names::judge(&scenario, &written, &mut findings);
+    Some((findings, scenario))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Findings, no_effect};
+use super::findings::{Findings, no_effect};
 use crate::{
     format::{Field, Node, Value, is_same_name, near_miss, shortened},
     library::{Axiom, News},

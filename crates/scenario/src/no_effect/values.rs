@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Findings, no_effect, unused_names::suggestion};
+use super::{
+    findings::{Findings, no_effect},
+    unused_names::suggestion,
+};
 use crate::{
     format::{Node, Origin, Value, is_same_name, shortened},
-    inheritance::TEMPLATES,
     merge::DEFAULTS,
     scenario::Scenario,
-    settings::Side,
+    settings::{Side, TEMPLATES},
 };
 
 /// These hold names, which `unused_names` judges, or do nothing until they are chosen.

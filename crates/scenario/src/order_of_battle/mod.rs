@@ -1,5 +1,6 @@
 //! Who each of a side's units is, whom it answers to, and where it starts.
 
+mod appointments;
 mod chain_of_command;
 mod division;
 mod drawing_up;

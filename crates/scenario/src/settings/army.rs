@@ -12,7 +12,7 @@ use super::{
     groups::{Group, OfficerSettings},
     morale::MoraleSettings,
     naming::Name,
-    roles::UnitKind,
+    roles::{MOST_UNITS, UnitKind},
     wings::{WingSettings, check_wings},
 };
 use crate::format::{Diagnostics, Node, settings};
@@ -20,8 +20,6 @@ use crate::format::{Diagnostics, Node, settings};
 /// Men stand no closer than this many times their radius.
 pub const SHOULDERS: f32 = 2.3;
 
-/// The most units that a side may deploy, and the most that it may recruit.
-pub const MOST_UNITS: u32 = 500_000;
 const MOST_UNITS_IN_A_BROWSER: u32 = 50_000;
 
 /// One of the two armies.

@@ -3,9 +3,9 @@
 use bevy_math::Vec2;
 use serde::Serialize;
 
-use super::{Settings, army::Side, naming::Title, roles::UnitKind};
+use super::{naming::Title, roles::UnitKind};
 use crate::{
-    format::{Diagnostics, Named, Node, Setting, choose, is_same_name, name_in, settings},
+    format::{Diagnostics, Named, Node, Setting, choose, name_in, settings},
     names,
 };
 
@@ -18,8 +18,8 @@ pub const USUAL: &str = "Balanced";
 pub const MOST_MANOEUVRES: usize = 40;
 pub const MOST_STEPS: usize = 8;
 const MOST_PARTS: usize = 8;
-const MOST_REPLIES: usize = 5;
-const MOST_HORN_CALLS: usize = 6;
+pub const MOST_REPLIES: usize = 5;
+pub const MOST_HORN_CALLS: usize = 6;
 
 /// In metres, and in seconds.
 const OFFSETS: std::ops::RangeInclusive<f32> = -2_000.0..=2_000.0;
@@ -320,74 +320,6 @@ impl Manoeuvre {
                     .iter()
                     .copied()
                     .filter(|_| part.takes.is_some_and(|it| it != Takes::One)),
-            );
-        }
-    }
-}
-
-impl Settings {
-    /// The manoeuvres that a list names, by their places in `manoeuvres`.
-    pub fn manoeuvres_named<'a>(&'a self, names: &'a [Node]) -> impl Iterator<Item = usize> + 'a {
-        let place = |name: &Node| {
-            self.manoeuvres
-                .keys()
-                .position(|it| name.word().is_some_and(|word| is_same_name(it, word)))
-        };
-        names.iter().filter_map(place)
-    }
-
-    /// Those that a doctrine weighs: the ones that it names, or else all that it does not shun.
-    pub fn repertoire(&self, doctrine: &Doctrine) -> Vec<usize> {
-        let shunned: Vec<_> = self.manoeuvres_named(&doctrine.shuns).collect();
-        match &doctrine.manoeuvres {
-            Some(names) => self.manoeuvres_named(names).collect(),
-            None => (0..self.manoeuvres.len()).filter(|it| !shunned.contains(it)).collect(),
-        }
-    }
-
-    pub(super) fn check_doctrines(&self, node: &Node, diagnostics: &mut Diagnostics) {
-        let message = format!("a scenario may have at most {MOST_MANOEUVRES} manoeuvres");
-        diagnostics.require(
-            self.manoeuvres.len() <= MOST_MANOEUVRES,
-            node.nearest(&["manoeuvres"]),
-            &message,
-        );
-        let signals = self.manoeuvres.values().filter(|it| it.horn == Some(true)).count();
-        let message = format!("at most {MOST_HORN_CALLS} manoeuvres may have a call on the horn");
-        diagnostics.require(signals <= MOST_HORN_CALLS, node.nearest(&["manoeuvres"]), &message);
-        let mut look_up = |name: &Node, known: &[&str], noun| {
-            if !diagnostics.is_full()
-                && let Some(Err(message)) =
-                    String::read(name, &(), diagnostics).map(|it| choose(&it, known, noun))
-            {
-                diagnostics.0.push(name.error(message));
-            }
-        };
-        let manoeuvres: Vec<_> = self.manoeuvres.keys().map(String::as_str).collect();
-        for doctrine in self.doctrines.values() {
-            let named = doctrine
-                .manoeuvres
-                .iter()
-                .flatten()
-                .chain(&doctrine.shuns)
-                .chain(&doctrine.expects);
-            named.for_each(|name| look_up(name, &manoeuvres, "manoeuvre"));
-        }
-        let doctrines: Vec<_> = self.doctrines.keys().map(String::as_str).chain([PAPER]).collect();
-        for side in
-            Side::BOTH.into_iter().filter(|&side| self.army(side).command.doctrine.is_some())
-        {
-            look_up(node.nearest(&[side.key(), "command", "doctrine"]), &doctrines, "doctrine");
-        }
-        for (name, doctrine) in &self.doctrines {
-            let written = node.nearest(&["doctrines", name]);
-            let message = "`Paper` is the sources' General; give this doctrine another name";
-            diagnostics.require(!is_same_name(name, PAPER), written, message);
-            let message = format!("a doctrine expects 1 to {MOST_REPLIES} replies");
-            diagnostics.require(
-                (1..=MOST_REPLIES).contains(&doctrine.expects.len()),
-                written.nearest(&["expects"]),
-                &message,
             );
         }
     }

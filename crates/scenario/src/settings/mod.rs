@@ -1,6 +1,7 @@
 //! Every setting, with the values that it may take. `assets/*.ron` holds the defaults and says
 //! what each setting means; lengths are metres and times are seconds throughout.
 
+mod actions;
 mod army;
 mod colours;
 mod command;
@@ -14,10 +15,12 @@ mod naming;
 mod pairs;
 mod roles;
 mod states;
+mod what_ifs;
 mod wings;
 
 use std::collections::BTreeMap;
 
+pub use actions::Definition;
 pub use army::{Army, PerSide, SHOULDERS, Side};
 pub use colours::{Building, Colour};
 pub use command::{CommandSettings, FormationSettings, Messages, Mode, OrderKind, Retreat};
@@ -28,21 +31,22 @@ pub use manoeuvres::{
     Anchor, Arm, Cues, Doctrine, MOST_STEPS, Manoeuvre, Movement, Occasion, PAPER, Part, Purpose,
     Spot, Step, Takes, USUAL, Wing,
 };
+use manoeuvres::{MOST_HORN_CALLS, MOST_MANOEUVRES, MOST_REPLIES};
 pub use map::{ElevationSettings, GroundSettings, LARGEST_MAP, MapSettings, SMALLEST_MAP, Sites};
 pub use morale::MoraleSettings;
-pub use naming::{Name, Title};
+pub use naming::Name;
+use naming::Title;
 pub use pairs::{Exchange, PairHalf};
 pub use roles::{Look, MissileKind, PolicyKind, UnitKind};
 use states::StateSettings;
 pub use states::{ArcSettings, ParentState, State};
+use what_ifs::WhatIf;
+pub use what_ifs::what_if_changes;
 pub use wings::wing_over;
 
 use crate::{
-    format::{Diagnostics, EnumMap, Node, settings},
-    inheritance::TEMPLATES,
-    library::Definition,
+    format::{Diagnostics, EnumMap, Node, Setting, choose, is_same_name, settings},
     names,
-    what_if::WhatIf,
 };
 
 /// The scenario format that this release reads.
@@ -215,6 +219,87 @@ impl Settings {
                     diagnostics.0.push(bonus.written.error(message));
                 }
             }
+        }
+    }
+}
+
+/// The top-level fields that exist only to be inherited.
+pub const TEMPLATES: [&str; 9] = [
+    "formation",
+    "command",
+    "messages",
+    "retreat",
+    "morale",
+    "unit",
+    "roles",
+    "mdp_action",
+    "doctrine_defaults",
+];
+
+impl Settings {
+    /// The manoeuvres that a list names, by their places in `manoeuvres`.
+    pub fn manoeuvres_named<'a>(&'a self, names: &'a [Node]) -> impl Iterator<Item = usize> + 'a {
+        let place = |name: &Node| {
+            self.manoeuvres
+                .keys()
+                .position(|it| name.word().is_some_and(|word| is_same_name(it, word)))
+        };
+        names.iter().filter_map(place)
+    }
+
+    /// Those that a doctrine weighs: the ones that it names, or else all that it does not shun.
+    pub fn repertoire(&self, doctrine: &Doctrine) -> Vec<usize> {
+        let shunned: Vec<_> = self.manoeuvres_named(&doctrine.shuns).collect();
+        match &doctrine.manoeuvres {
+            Some(names) => self.manoeuvres_named(names).collect(),
+            None => (0..self.manoeuvres.len()).filter(|it| !shunned.contains(it)).collect(),
+        }
+    }
+
+    fn check_doctrines(&self, node: &Node, diagnostics: &mut Diagnostics) {
+        let message = format!("a scenario may have at most {MOST_MANOEUVRES} manoeuvres");
+        diagnostics.require(
+            self.manoeuvres.len() <= MOST_MANOEUVRES,
+            node.nearest(&["manoeuvres"]),
+            &message,
+        );
+        let signals = self.manoeuvres.values().filter(|it| it.horn == Some(true)).count();
+        let message = format!("at most {MOST_HORN_CALLS} manoeuvres may have a call on the horn");
+        diagnostics.require(signals <= MOST_HORN_CALLS, node.nearest(&["manoeuvres"]), &message);
+        let mut look_up = |name: &Node, known: &[&str], noun| {
+            if !diagnostics.is_full()
+                && let Some(Err(message)) =
+                    String::read(name, &(), diagnostics).map(|it| choose(&it, known, noun))
+            {
+                diagnostics.0.push(name.error(message));
+            }
+        };
+        let manoeuvres: Vec<_> = self.manoeuvres.keys().map(String::as_str).collect();
+        for doctrine in self.doctrines.values() {
+            let named = doctrine
+                .manoeuvres
+                .iter()
+                .flatten()
+                .chain(&doctrine.shuns)
+                .chain(&doctrine.expects);
+            named.for_each(|name| look_up(name, &manoeuvres, "manoeuvre"));
+        }
+        let doctrines: Vec<_> = self.doctrines.keys().map(String::as_str).chain([PAPER]).collect();
+        for side in
+            Side::BOTH.into_iter().filter(|&side| self.army(side).command.doctrine.is_some())
+        {
+            look_up(node.nearest(&[side.key(), "command", "doctrine"]), &doctrines, "doctrine");
+        }
+        for (name, doctrine) in &self.doctrines {
+            let written = node.nearest(&["doctrines", name]);
+            let message = "`Paper` is the sources' General; give this doctrine another name";
+            diagnostics.require(!is_same_name(name, PAPER), written, message);
+            let message = format!("a doctrine expects 1 to {MOST_REPLIES} replies");
+            diagnostics.require(
+                (1..=MOST_REPLIES).contains(&doctrine.expects.len()),
+                written.nearest(&["expects"]),
+                &message,
+            );
         }
     }
 }

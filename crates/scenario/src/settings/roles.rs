@@ -2,7 +2,6 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
-use super::army::MOST_UNITS;
 use crate::{
     format::{Diagnostics, Node, Setting, settings},
     names,
@@ -121,3 +120,6 @@ names! {
         HorseArcher,
     }
 }
+
+/// The most units that a side may deploy, and the most that it may recruit.
+pub const MOST_UNITS: u32 = 500_000;

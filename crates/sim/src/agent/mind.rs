@@ -5,18 +5,11 @@ use serde::Serialize;
 use warhive_scenario::{Pad, State, Stimulus};
 use warhive_tactics::{EnemyGuard, Tick};
 
-use super::{
-    morale::{Morale, MoraleState},
-    planning::{Plan, Task},
-};
+use super::plan_state::{Plan, Task};
 use crate::{
-    core::{Body, Clock, Identity, Posture, Roster, Rules},
-    formation::Member,
+    core::{Clock, Posture},
     knowledge::Orders,
-    omniscient::{
-        combat::{Hurt, Hurts},
-        messaging::{IncomingOrder, Order},
-    },
+    omniscient::messaging::{IncomingOrder, Order},
 };
 
 #[derive(Component, Clone, Debug, Serialize)]
@@ -113,32 +106,10 @@ impl Mind {
     }
 }
 
-/// Lets each mind take in what has just befallen its body.
-pub fn notice_hurts(
-    rules: Res<Rules>,
-    clock: Res<Clock>,
-    roster: Res<Roster>,
-    mut hurts: ResMut<Hurts>,
-    mut units: Query<(&Identity, &Body, &mut Mind, &mut Morale, &mut Member)>,
-) {
-    for (id, hurt) in hurts.0.drain(..) {
-        let Ok((unit, body, mut mind, mut morale, mut member)) = units.get_mut(roster.entity(id))
-        else {
-            continue;
-        };
-        match hurt {
-            // One who was told to turn his back is not surprised to be struck on it.
-            Hurt::Struck(_) if mind.is_leaving() => {}
-            Hurt::Struck(bearing) => {
-                morale.feel_blow(&rules, unit.side, bearing);
-                let is_from_the_side = member.place.is_some() && bearing < rules.front;
-                member.side_blows = member.side_blows.saturating_add(is_from_the_side.into());
-            }
-            // He can tell only the bearing, and that the shooter may be beyond his sight.
-            Hurt::Shot(from) => {
-                mind.shot_from = Some((body.position + from * rules.kind(unit).sight, clock.now));
-            }
-            Hurt::Fell(state) => mind.end(state),
-        }
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum MoraleState {
+    #[default]
+    Steady,
+    Wavering,
+    Routed,
 }

@@ -1,20 +1,24 @@
 //! One unit's mind, from its blackboards to its virtual controller.
 
 mod decision;
+mod hurts;
 mod mind;
 mod morale;
+mod plan_state;
 mod planning;
 mod sender;
 mod steering;
 
 pub use decision::{Policies, judge_order};
 use decision::{direct, direct_with_added_words};
+use hurts::notice_hurts;
 pub use mind::Mind;
-use mind::notice_hurts;
 use morale::update_morale;
 pub use morale::{Morale, courage};
-pub use planning::{AddedBehaviour, Agent, AxiomResult, Intent, Plan};
-use planning::{Registers, run_plans, run_plans_with_added_words};
+pub use plan_state::Plan;
+use plan_state::Registers;
+pub use planning::{AddedBehaviour, Agent, AxiomResult, Intent};
+use planning::{run_plans, run_plans_with_added_words};
 pub use sender::Sender;
 pub use steering::Proposals;
 use steering::{advise, unify};

@@ -5,7 +5,7 @@ use serde::Serialize;
 use warhive_scenario::{Mode, MoraleSettings, PerSide, Side};
 use warhive_tactics::Purpose;
 
-use super::mind::Mind;
+use super::mind::{Mind, MoraleState};
 use crate::{
     core::{Body, Clock, EventKind, Identity, Rules, Strain, ThinkSchedule, Units},
     formation::Member,
@@ -18,14 +18,6 @@ const REAR: f32 = -0.5;
 
 /// A wavering unit steadies this far above where it began to, so that it does not dither.
 const STEADYING: f32 = 0.05;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub enum MoraleState {
-    #[default]
-    Steady,
-    Wavering,
-    Routed,
-}
 
 #[derive(Component, Clone, Debug, Default, Serialize)]
 pub struct Morale {

@@ -7,6 +7,7 @@ mod command_post;
 mod commander;
 mod couriers;
 mod hierarchy;
+mod own_groups;
 mod picture;
 mod planning;
 mod played;

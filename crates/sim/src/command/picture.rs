@@ -7,7 +7,7 @@ use warhive_scenario::{Arm, Named, Side, UnitId};
 use warhive_tactics::{KnownBody, KnownMan, Picture, Quality};
 use warhive_terrain::centre_of;
 
-use super::{hierarchy::holders, planning::is_his};
+use super::{hierarchy::holders, own_groups::is_his};
 use crate::{
     core::{Clock, Rules},
     knowledge::SituationMap,

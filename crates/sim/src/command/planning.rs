@@ -4,13 +4,14 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::prelude::*;
 use serde::Serialize;
-use warhive_scenario::{Doctrine, Side};
+use warhive_scenario::{Doctrine, Gait, Movement, Post, Purpose, Side};
 use warhive_tactics::{
-    BodyTask, Candidate, Circumstances, KnownBody, Mission, Picture, Tick, is_under_attack,
+    BodyTask, Candidate, Circumstances, Goal, KnownBody, Mission, Picture, TaskStep, Tick,
+    in_reserve, is_under_attack,
 };
 
 use super::{
-    played::{goes_by_staff, task_at},
+    own_groups::{goes_by_staff, is_his},
     sending::{Desk, Sent},
 };
 use crate::{
@@ -126,13 +127,6 @@ impl News {
         ];
         triggers.into_iter().find_map(|(holds, trigger)| holds.then_some(trigger))
     }
-}
-
-/// Whether a group is the General's to move: one with a plan of its own is not.
-pub fn is_his(rules: &Rules, side: Side, group: Option<u8>) -> bool {
-    group.is_some_and(|it| {
-        rules.army(side).groups.get(usize::from(it)).is_none_or(|it| it.plan.is_none())
-    })
 }
 
 /// Whether he has an enemy to plan against, and a body to move with an officer to take the order.
@@ -337,5 +331,23 @@ impl Planning {
             chance,
             is_new,
         })
+    }
+}
+
+pub fn task_at(post: Post, clock: Clock) -> BodyTask {
+    let go = |movement| TaskStep::Go(movement, Goal::Point(post.at));
+    let (purpose, steps) = match post.gait {
+        Gait::March => (Purpose::Pin, [go(Movement::March), TaskStep::Stand]),
+        Gait::Run => (Purpose::Pin, [go(Movement::Run), TaskStep::Stand]),
+        Gait::Attack => (Purpose::Strike, [go(Movement::March), TaskStep::Attack]),
+        _ => unreachable!(),
+    };
+    let steps = steps.into_iter().collect();
+    BodyTask {
+        issued: clock.now,
+        purpose,
+        frontage: post.frontage,
+        steps,
+        ..in_reserve(post.facing.normalize())
     }
 }

@@ -2,10 +2,10 @@
 //! staff if he plans, and otherwise as any order does.
 
 use bevy::prelude::*;
-use warhive_scenario::{Address, Gait, Movement, Post, Purpose};
-use warhive_tactics::{BodyTask, Call, Goal, Picture, TaskStep, in_reserve};
+use warhive_scenario::{Address, Gait, Movement, Post};
+use warhive_tactics::{Call, Picture};
 
-use super::planning::is_his;
+use super::{own_groups::goes_by_staff, planning::task_at};
 use crate::{
     agent::Sender,
     core::{Body, Clock, Identity, Rules, ThinkSchedule, Units},
@@ -63,31 +63,6 @@ pub fn may_place(
             Err("he has no word of that body")
         }
         _ => Ok(()),
-    }
-}
-
-/// Whether an order for a group is a task, which goes by voice, horn or courier.
-pub fn goes_by_staff(rules: &Rules, unit: &Identity, officer: &Officer, group: u8) -> bool {
-    rules.doctrine(unit.side).is_some()
-        && is_his(rules, unit.side, Some(group))
-        && (officer.situation.is_some() || unit.group != Some(group))
-}
-
-pub fn task_at(post: Post, clock: Clock) -> BodyTask {
-    let go = |movement| TaskStep::Go(movement, Goal::Point(post.at));
-    let (purpose, steps) = match post.gait {
-        Gait::March => (Purpose::Pin, [go(Movement::March), TaskStep::Stand]),
-        Gait::Run => (Purpose::Pin, [go(Movement::Run), TaskStep::Stand]),
-        Gait::Attack => (Purpose::Strike, [go(Movement::March), TaskStep::Attack]),
-        _ => unreachable!(),
-    };
-    let steps = steps.into_iter().collect();
-    BodyTask {
-        issued: clock.now,
-        purpose,
-        frontage: post.frontage,
-        steps,
-        ..in_reserve(post.facing.normalize())
     }
 }
 

@@ -1,23 +1,19 @@
 //! How an officer who plans gets an order to each of those under him: he shouts it, sounds it on
-//! the horn, or sends a courier. He does so again until a report shows that it has arrived.
+//! the horn, or sends a courier.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{ChainOfCommand, Doctrine, Messages, Rank, UnitId};
-use warhive_tactics::{Errand, Holder, KnownBody, Mission, Picture, Tick};
+use warhive_tactics::{Holder, KnownBody, Picture, Tick};
 
-use super::planning::{Planning, is_his};
+use super::own_groups::is_his;
 use crate::{
-    core::{Clock, EventKind, Identity, Rules},
+    core::{Clock, Identity, Rules},
     knowledge::Officer,
-    omniscient::messaging::{Message, Outputs, Status},
+    omniscient::messaging::Status,
 };
-
-/// An order that no report has acknowledged, this many intervals after it should have arrived, is
-/// sent again.
-const UNACKNOWLEDGED: f32 = 2.5;
 
 /// A courier calls out his order from this share of earshot.
 pub const HAILS_FROM: f32 = 0.6;
@@ -28,13 +24,13 @@ const TELLING: f32 = 1.0;
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Sent {
     /// By command: the date of the order, whom it went to, and when he will stop waiting.
-    orders: BTreeMap<usize, (Tick, UnitId, Tick)>,
+    pub(super) orders: BTreeMap<usize, (Tick, UnitId, Tick)>,
     /// When he last sent each courier.
-    couriers: BTreeMap<UnitId, Tick>,
+    pub(super) couriers: BTreeMap<UnitId, Tick>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Means {
+pub enum Means {
     Word,
     Horn,
     Courier,
@@ -56,12 +52,12 @@ impl<'a> Desk<'a> {
         &self.rules.scenario.orders_of_battle[self.unit.side].chain
     }
 
-    fn messages(&self) -> &'a Messages {
+    pub(super) fn messages(&self) -> &'a Messages {
         &self.rules.army(self.unit.side).messages
     }
 
     /// How an order would go to a place, and the seconds that it would take.
-    fn means(&self, place: Vec2, manoeuvre: Option<usize>) -> (Means, f32) {
+    pub(super) fn means(&self, place: Vec2, manoeuvre: Option<usize>) -> (Means, f32) {
         let (settings, messages) = (&self.rules.settings, self.messages());
         let metres = self.position.distance(place);
         let entry = manoeuvre.and_then(|it| settings.manoeuvres.values().nth(it));
@@ -90,7 +86,7 @@ impl<'a> Desk<'a> {
     }
 
     /// One of his guard if any is at hand, and otherwise the nearest private who can be spared.
-    fn courier(&self, sent: &Sent) -> Option<UnitId> {
+    pub(super) fn courier(&self, sent: &Sent) -> Option<UnitId> {
         let Self { rules, clock, unit, officer, .. } = *self;
         let guard = &rules.scenario.orders_of_battle[unit.side].guard;
         let people = officer.situation.as_ref().map_or(&officer.squad, |it| &it.subordinates);
@@ -113,7 +109,11 @@ impl<'a> Desk<'a> {
 
     /// The commands that he gives orders to, with their officers. A wing that he holds himself
     /// needs no order, but its parts do.
-    fn subordinates(&self, wing: Option<usize>, picture: &Picture) -> Vec<(usize, Holder)> {
+    pub(super) fn subordinates(
+        &self,
+        wing: Option<usize>,
+        picture: &Picture,
+    ) -> Vec<(usize, Holder)> {
         let held = self.chain().under(wing).filter_map(|it| Some((it, picture.holders[it]?)));
         held.flat_map(|(command, holder)| {
             match self.chain().is_wing(command) && holder.id == self.unit.id {
@@ -122,59 +122,5 @@ impl<'a> Desk<'a> {
             }
         })
         .collect()
-    }
-
-    pub fn send_orders(
-        &self,
-        planning: &mut Planning,
-        picture: &Arc<Picture>,
-        outputs: &mut Outputs,
-    ) {
-        let Self { rules, clock, unit, .. } = *self;
-        let mut has_sounded = false;
-        for (command, holder) in self.subordinates(planning.wing, picture) {
-            let groups = self.chain().groups_in(command).filter(|&group| {
-                is_his(rules, unit.side, Some(group))
-                    && picture.friends.iter().any(|it| it.group == Some(group))
-            });
-            let tasks = groups.filter_map(|group| Some((group, planning.tasks.get(&group)?)));
-            let held =
-                |group: u8| picture.holders[usize::from(group)].map(|it| it.task.map(|it| it.0));
-            let awaited = tasks
-                .clone()
-                .filter(|(group, task)| held(*group).is_some_and(|it| it < Some(task.issued)));
-            let Some(issued) = awaited.map(|it| it.1.issued).max() else { continue };
-            let last = planning.sent.orders.get(&command);
-            if last.is_some_and(|it| (it.0, it.1) == (issued, holder.id) && clock.now < it.2) {
-                continue;
-            }
-            let Planning { manoeuvre, .. } = *planning;
-            let tasks = tasks.map(|(group, task)| (group, task.clone())).collect();
-            let mission = Mission { command, manoeuvre, tasks, picture: picture.clone() };
-            let (means, seconds) = self.means(holder.position, manoeuvre);
-            if means == Means::Courier {
-                let Some(courier) = self.courier(&planning.sent) else { continue };
-                let errand = Errand {
-                    sender: unit.id,
-                    to: holder.id,
-                    place: holder.position,
-                    mission,
-                    ride: None,
-                };
-                outputs.send(unit, courier, Message::Errand(Box::new(errand)));
-                planning.sent.couriers.insert(courier, clock.now);
-            } else {
-                outputs.send(unit, holder.id, Message::Mission(Box::new(mission)));
-                has_sounded |= means == Means::Horn;
-            }
-            // A wing's officer must pass it on in his turn.
-            let stages = if self.chain().is_wing(command) { 2.0 } else { 1.0 };
-            let wait = stages * (seconds + UNACKNOWLEDGED * self.messages().interval);
-            planning.sent.orders.insert(command, (issued, holder.id, clock.after(wait)));
-        }
-        let call = planning.manoeuvre.and_then(|it| rules.settings.manoeuvres.keys().nth(it));
-        if let Some(name) = call.filter(|_| has_sounded) {
-            outputs.record(unit, EventKind::Horn { manoeuvre: name.as_str().into() });
-        }
     }
 }

@@ -6,18 +6,19 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{Opening, OrderKind, State};
-use warhive_tactics::{KnownBody, Picture};
+use warhive_tactics::{Errand, KnownBody, Mission, Picture};
 
 use super::{
+    own_groups::is_his,
     picture,
     planning::{Planning, can_plan},
-    sending::Desk,
+    sending::{Desk, Means},
 };
 use crate::{
     agent::Mind,
-    core::{Body, Clock, Identity, Rules, ThinkSchedule, Units},
+    core::{Body, Clock, EventKind, Identity, Rules, ThinkSchedule, Units},
     knowledge::{Blackboard, Officer, Orders, SituationMap},
-    omniscient::messaging::{Outbox, Outputs},
+    omniscient::messaging::{Message, Outbox, Outputs},
 };
 
 /// The seconds between one picture and the next.
@@ -184,3 +185,59 @@ pub fn plan_the_battle(
         },
     );
 }
+
+impl Desk<'_> {
+    /// Sends each order again until a report shows that it has arrived.
+    fn send_orders(&self, planning: &mut Planning, picture: &Arc<Picture>, outputs: &mut Outputs) {
+        let Self { rules, clock, unit, .. } = *self;
+        let mut has_sounded = false;
+        for (command, holder) in self.subordinates(planning.wing, picture) {
+            let groups = self.chain().groups_in(command).filter(|&group| {
+                is_his(rules, unit.side, Some(group))
+                    && picture.friends.iter().any(|it| it.group == Some(group))
+            });
+            let tasks = groups.filter_map(|group| Some((group, planning.tasks.get(&group)?)));
+            let held =
+                |group: u8| picture.holders[usize::from(group)].map(|it| it.task.map(|it| it.0));
+            let awaited = tasks
+                .clone()
+                .filter(|(group, task)| held(*group).is_some_and(|it| it < Some(task.issued)));
+            let Some(issued) = awaited.map(|it| it.1.issued).max() else { continue };
+            let last = planning.sent.orders.get(&command);
+            if last.is_some_and(|it| (it.0, it.1) == (issued, holder.id) && clock.now < it.2) {
+                continue;
+            }
+            let Planning { manoeuvre, .. } = *planning;
+            let tasks = tasks.map(|(group, task)| (group, task.clone())).collect();
+            let mission = Mission { command, manoeuvre, tasks, picture: picture.clone() };
+            let (means, seconds) = self.means(holder.position, manoeuvre);
+            if means == Means::Courier {
+                let Some(courier) = self.courier(&planning.sent) else { continue };
+                let errand = Errand {
+                    sender: unit.id,
+                    to: holder.id,
+                    place: holder.position,
+                    mission,
+                    ride: None,
+                };
+                outputs.send(unit, courier, Message::Errand(Box::new(errand)));
+                planning.sent.couriers.insert(courier, clock.now);
+            } else {
+                outputs.send(unit, holder.id, Message::Mission(Box::new(mission)));
+                has_sounded |= means == Means::Horn;
+            }
+            // A wing's officer must pass it on in his turn.
+            let stages = if self.chain().is_wing(command) { 2.0 } else { 1.0 };
+            let wait = stages * (seconds + UNACKNOWLEDGED * self.messages().interval);
+            planning.sent.orders.insert(command, (issued, holder.id, clock.after(wait)));
+        }
+        let call = planning.manoeuvre.and_then(|it| rules.settings.manoeuvres.keys().nth(it));
+        if let Some(name) = call.filter(|_| has_sounded) {
+            outputs.record(unit, EventKind::Horn { manoeuvre: name.as_str().into() });
+        }
+    }
+}
+
+/// An order that no report has acknowledged, this many intervals after it should have arrived, is
+/// sent again.
+const UNACKNOWLEDGED: f32 = 2.5;

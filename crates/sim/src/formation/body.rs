@@ -8,25 +8,18 @@ use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{Axiom, Rank, UnitId};
 use warhive_tactics::Tick;
-use warhive_terrain::{Block, centre_of, quantile};
+use warhive_terrain::{Block, centre_of};
 
 use super::{
-    cohesion::{Wear, next_cohesion, ranks_around},
+    cohesion::ranks_around,
     defile::Defile,
     jam::Jam,
-    manoeuvre::{Manoeuvre, Progress},
     member::{FormationId, Member, RankPlace, Wish},
     ranks::Files,
-    roll::{Man, Outlook, Roll, middle_of},
+    roll::{ABOUT_TO_BE_STRUCK, FEW, Man, Outlook, Roll, middle_of},
     way::narrowed_to_fit,
 };
-use crate::core::{Clock, Ranks, remember};
-
-/// Fewer men than this are no body, on either side.
-pub const FEW: usize = 3;
-
-/// With a foe this near, in metres, it is too late to form again.
-pub const ABOUT_TO_BE_STRUCK: f32 = 12.0;
+use crate::core::{Clock, Ranks};
 
 /// A loose crowd forms once it has been ready to for this many seconds.
 const SETTLES: f32 = 1.5;
@@ -41,7 +34,7 @@ const NEWLY_FORMED: f32 = 0.5;
 const RAGGED: f32 = 0.15;
 
 /// The share of its cohesion that is of use to a body in the middle of a drill.
-const MID_DRILL: f32 = 0.3;
+pub const MID_DRILL: f32 = 0.3;
 
 /// A man who is this many seconds into a step that his body has done with skips it.
 const CATCHES_UP: f32 = 0.5;
@@ -58,16 +51,16 @@ pub struct Formation {
     pub(super) turning_until: Tick,
     pub(super) dressing_since: Option<Tick>,
     pub(super) beset_since: Option<Tick>,
-    formed: Tick,
+    pub(super) formed: Tick,
     ready_since: Option<Tick>,
-    jam: Jam,
+    pub(super) jam: Jam,
     leader: Option<UnitId>,
     /// Its leader's step, and its last few with when and whether each succeeded. They follow from
     /// the plans, which are hashed.
     #[serde(skip)]
-    step: Option<Axiom>,
+    pub(super) step: Option<Axiom>,
     #[serde(skip)]
-    finished: ArrayVec<(Axiom, Tick, bool), 8>,
+    pub(super) finished: ArrayVec<(Axiom, Tick, bool), 8>,
     pub cohesion: f32,
     /// The middle of its places.
     pub post: Vec2,
@@ -189,14 +182,14 @@ impl Formation {
         (self.wanted, self.files.is_bent) = (wanted, true);
     }
 
-    fn break_up(&mut self, roll: &mut Roll) {
+    pub(super) fn break_up(&mut self, roll: &mut Roll) {
         self.files.files.clear();
         (self.defile, self.ready_since) = (None, None);
         roll.men.iter_mut().for_each(|man| man.member.place = None);
     }
 
     /// Whoever has the latest order leads, so an order that reaches one man moves them all.
-    fn choose_leader<'a, 'b: 'a>(
+    pub(super) fn choose_leader<'a, 'b: 'a>(
         &mut self,
         men: impl Iterator<Item = &'a Man<'b>>,
     ) -> Option<&'a Man<'b>> {
@@ -210,7 +203,7 @@ impl Formation {
         Some(leader)
     }
 
-    fn form_if_ready(&mut self, roll: &mut Roll) {
+    pub(super) fn form_if_ready(&mut self, roll: &mut Roll) {
         let Some(leader) = self.choose_leader(roll.present()) else {
             return self.ready_since = None;
         };
@@ -251,7 +244,12 @@ impl Formation {
         }
     }
 
-    fn change_frontage(&mut self, roll: &mut Roll, outlook: Outlook, files: Option<u32>) {
+    pub(super) fn change_frontage(
+        &mut self,
+        roll: &mut Roll,
+        outlook: Outlook,
+        files: Option<u32>,
+    ) {
         let has_time = self.defile.is_none() && outlook.nearest > 2.0 * ABOUT_TO_BE_STRUCK;
         if let Some(files) = files.filter(|&it| it != self.wanted.files && has_time) {
             self.wanted.files = files;
@@ -260,7 +258,7 @@ impl Formation {
     }
 
     /// Dresses a body that a fight has bent or thinned, or that many have joined.
-    fn mend(&mut self, roll: &mut Roll, outlook: Outlook, wish: Wish) {
+    pub(super) fn mend(&mut self, roll: &mut Roll, outlook: Outlook, wish: Wish) {
         let (count, was) = (self.files.count() as f32, self.files.block.count as f32);
         let is_ragged = self.files.is_bent || (count - was).abs() > RAGGED * was;
         if !is_ragged || self.defile.is_some() || outlook.nearest <= ABOUT_TO_BE_STRUCK {
@@ -273,75 +271,14 @@ impl Formation {
         self.form_again(roll, centre, facing);
     }
 
-    pub(super) fn take_turn(&mut self, roll: &mut Roll) {
-        if self.files.files.is_empty() {
-            return self.form_if_ready(roll);
-        }
-        let lost = self.files.step_up(roll);
-        let outlook = Outlook::of(roll.in_ranks());
-        let Some(leader) = self.choose_leader(roll.in_ranks()) else { return self.break_up(roll) };
-        let Member { wish, step, files, .. } = *leader.member;
-        let has_few_to_fight = usize::from(outlook.standing) < FEW
-            && (outlook.sees_flight || outlook.nearest <= ABOUT_TO_BE_STRUCK);
-        let is_pursuit = matches!(wish, Wish::Attack(_)) && has_few_to_fight;
-        let is_caught = self.defile.is_some() && outlook.engaged >= FEW;
-        if self.files.count() < FEW
-            || is_pursuit
-            || is_caught
-            || self.jam.has_set(roll, outlook.nearest)
-        {
-            return self.break_up(roll);
-        }
-        if self.defile.is_none() {
-            self.files.fall_in(roll);
-            self.files.close_up();
-        }
-        self.change_frontage(roll, outlook, files);
-        self.mend(roll, outlook, wish);
-
-        if std::mem::replace(&mut self.step, step.map(|it| it.0)) != self.step {
-            (self.leg, self.dressing_since) = (None, None);
-        }
-        let is_over = step.is_some_and(|(it, began)| self.outcome(it, began, roll.clock).is_some());
-        let mut before: Vec<_> = self.places().map(|(_, place)| place).collect();
-        let going = |man: &Man| {
-            let way = man.member.place.map_or(Vec2::ZERO, |place| place.velocity);
-            roll.land().going_along(man.position, way)
-        };
-        let going = quantile(roll.in_ranks().map(going), 0.25);
-        let wear = Wear { lost, going, is_fighting: outlook.engaged > 0, ..default() };
-        let mut manoeuvre = Manoeuvre {
-            formation: self,
-            roll,
-            outlook,
-            wear,
-            is_in_step: false,
-            is_wheeling: false,
-            is_in_line: matches!(wish, Wish::KeepLine(_)),
-        };
-        let progress = manoeuvre.carry_out(if is_over { Wish::Halt } else { wish });
-        let Manoeuvre { wear, is_in_step, is_wheeling, .. } = manoeuvre;
-        match step.filter(|_| progress != Progress::Underway) {
-            Some((axiom, _)) => {
-                remember(&mut self.finished, (axiom, roll.clock.now, progress == Progress::Done));
-                self.dressing_since = None;
-            }
-            // Each man may yet find a way of his own.
-            None if progress == Progress::NoWay => return self.break_up(roll),
-            None => {}
-        }
-        if self.formed == roll.clock.now {
-            before = self.places().map(|(_, place)| place).collect();
-        }
-        self.cohesion = next_cohesion(self.cohesion, &wear, before.len(), roll);
-        (self.is_at_rest, self.is_engaged) = (!wear.is_moving, outlook.engaged >= FEW);
-        let is_drilling = is_wheeling || self.is_filing() || roll.clock.now < self.turning_until;
-        let order = if is_drilling { MID_DRILL } else { 1.0 };
-        self.hand_out_places(roll, &before, is_in_step && !is_wheeling, order);
-    }
-
     /// `before` are its places as they were before this move, which they now set off from.
-    fn hand_out_places(&mut self, roll: &mut Roll, before: &[Vec2], is_in_step: bool, order: f32) {
+    pub(super) fn hand_out_places(
+        &mut self,
+        roll: &mut Roll,
+        before: &[Vec2],
+        is_in_step: bool,
+        order: f32,
+    ) {
         let (files, seconds) = (&self.files, roll.seconds());
         let ranks = files
             .files

@@ -4,7 +4,10 @@
 use serde::Serialize;
 use warhive_tactics::Tick;
 
-use super::{body::ABOUT_TO_BE_STRUCK, member::Wish, roll::Roll};
+use super::{
+    member::Wish,
+    roll::{ABOUT_TO_BE_STRUCK, Roll},
+};
 use crate::core::Clock;
 
 /// A man is held up if he is this many metres from his place.

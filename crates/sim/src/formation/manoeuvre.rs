@@ -8,12 +8,12 @@ use warhive_scenario::Pace;
 use warhive_terrain::{Block, Shape, centre_of, one_mans_way, quantile};
 
 use super::{
-    body::{ABOUT_TO_BE_STRUCK, FEW, Formation},
+    body::Formation,
     cohesion::Wear,
     defile::Defile,
     member::Wish,
     ranks::Files,
-    roll::{Outlook, Roll, middle_of},
+    roll::{ABOUT_TO_BE_STRUCK, FEW, Outlook, Roll, middle_of},
     way::{Lanes, fits},
 };
 

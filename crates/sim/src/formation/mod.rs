@@ -14,6 +14,7 @@ mod ranks;
 mod roll;
 mod slots;
 mod systems;
+mod turn;
 mod way;
 
 use warhive_scenario::Side;

@@ -4,7 +4,7 @@ use bevy::{math::FloatPow, prelude::*};
 use warhive_scenario::{FormationSettings, Rank, Side, UnitId, UnitKind};
 use warhive_terrain::{Land, TrimmedBox, centre_of};
 
-use super::{body::FEW, member::Member};
+use super::member::Member;
 use crate::core::{Clock, Rules};
 
 /// A foe this little beyond reach, in metres, is being fought.
@@ -160,3 +160,9 @@ impl Outlook {
 pub fn middle_of(positions: impl Iterator<Item = Vec2> + Clone, facing: Vec2) -> Vec2 {
     TrimmedBox::of(positions, facing, 0.15..0.85).centre
 }
+
+/// Fewer men than this are no body, on either side.
+pub const FEW: usize = 3;
+
+/// With a foe this near, in metres, it is too late to form again.
+pub const ABOUT_TO_BE_STRUCK: f32 = 12.0;

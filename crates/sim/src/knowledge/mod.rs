@@ -22,18 +22,13 @@ pub use situation_map::SituationMap;
 pub use superiors::{Superior, Superiors};
 pub use surroundings::Surroundings;
 
-use crate::{
-    core::{Identity, Registry, Rules},
-    omniscient::sensing,
-};
+use crate::core::{Identity, Registry, Rules};
 
 pub fn register(registry: &mut Registry) {
     registry.shared_state(SharedBlackboards::new);
     registry.unit_state(|unit, world| Some(first_knowledge(&unit.identity, world)));
     registry
         .unit_state(|unit, _| (unit.identity.rank != Rank::Private).then(|| (Officer::default(),)));
-
-    sensing::register(registry);
 }
 
 /// A new unit has read the latest bulletin.

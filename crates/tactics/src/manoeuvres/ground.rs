@@ -4,7 +4,7 @@ use bevy_math::prelude::*;
 use warhive_scenario::Arm;
 use warhive_terrain::{Land, narrowest_on_the_way};
 
-use super::assignment::Layout;
+use super::layout::{GoodGround, Layout};
 
 /// He looks for high ground within this many metres, at this many points each way.
 const SEARCH: (f32, i32) = (90.0, 6);
@@ -20,17 +20,6 @@ const NARROW: f32 = 0.5;
 
 /// Cover is sought this many metres beyond a wing, and this many ahead of the line.
 const COVER: ([f32; 3], [f32; 4]) = ([14.0, 28.0, 44.0], [10.0, -5.0, 25.0, 40.0]);
-
-#[derive(Clone, Copy, Default)]
-pub struct GoodGround {
-    pub height: Option<Vec2>,
-    /// With its width.
-    pub defile: Option<(Vec2, f32)>,
-    /// Whether any body has yet to pass a narrow place to reach the enemy.
-    pub is_barred: bool,
-    /// On the left, and on the right.
-    pub cover: [Option<Vec2>; 2],
-}
 
 impl GoodGround {
     pub fn survey(land: &Land, layout: &Layout) -> Self {

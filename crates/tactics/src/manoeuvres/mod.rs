@@ -4,7 +4,8 @@
 mod assignment;
 mod execution;
 mod ground;
+mod layout;
 
-pub use assignment::{Layout, in_reserve};
+pub use assignment::in_reserve;
 pub use execution::{COMING, Surroundings, next_call};
-pub use ground::GoodGround;
+pub use layout::{GoodGround, Layout};

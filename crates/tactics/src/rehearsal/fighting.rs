@@ -3,7 +3,10 @@
 use arrayvec::ArrayVec;
 use bevy_math::{ops, prelude::*};
 
-use super::{Force, STEP, Stage, marching::CONTACT};
+use super::{
+    marching::CONTACT,
+    model::{Force, STEP, Stage},
+};
 use crate::picture::KnownBody;
 
 /// The damage that a man of strength 1 deals in a second, and the blows that it comes in.

@@ -3,7 +3,7 @@
 use bevy_math::prelude::*;
 use warhive_scenario::Movement;
 
-use super::{Block, Force, STEP, Stage};
+use super::model::{Block, Force, STEP, Stage};
 use crate::picture::KnownBody;
 
 /// Blocks this near, in metres, are fighting.

@@ -4,10 +4,12 @@
 
 mod fighting;
 mod marching;
+mod model;
 
-use bevy_math::prelude::*;
-use warhive_scenario::{Army, Movement};
-use warhive_terrain::Land;
+use warhive_scenario::Movement;
+
+pub use model::Stage;
+use model::{Block, Force, STEP};
 
 use crate::{
     manoeuvres::{Surroundings, next_call},
@@ -15,8 +17,6 @@ use crate::{
     task::{BodyTask, Call},
 };
 
-/// The seconds of one step, and the most steps in a rehearsal.
-const STEP: f32 = 2.0;
 const MOST_STEPS: u32 = 110;
 
 /// It stops once nothing has moved or been hurt for this many steps.
@@ -30,39 +30,6 @@ const NEWS_TAKES: f32 = 4.0;
 
 /// A body forms on a new front only if the enemy is more than this many metres off.
 const ROOM_TO_FORM: f32 = 24.0;
-
-/// The rules that both armies are believed to fight by: those of his own.
-#[derive(Clone, Copy)]
-pub struct Stage<'a> {
-    pub land: &'a Land,
-    pub army: &'a Army,
-    pub spacing: f32,
-    /// A narrow place, and its width.
-    pub defile: Option<(Vec2, f32)>,
-}
-
-/// What a body has been through, beyond what a picture holds.
-#[derive(Clone)]
-struct Block {
-    task: BodyTask,
-    call: Call,
-    cohesion: f32,
-    /// The strain of deaths and of blows from the side, as it wears on those who are in the fight.
-    shock: f32,
-    /// How near it is to breaking, from 0 to 1.
-    wear: f32,
-    seconds_engaged: f32,
-    was_running: bool,
-    first_count: f32,
-}
-
-/// One side. Broken bodies leave both lists.
-#[derive(Clone)]
-struct Force {
-    bodies: Vec<KnownBody>,
-    blocks: Vec<Block>,
-    dead: f32,
-}
 
 /// How a rehearsal ended, for us and then for them.
 #[derive(Clone, Copy, Debug)]

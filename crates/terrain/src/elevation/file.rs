@@ -14,13 +14,11 @@ use super::{
     ascii_grid,
     fault::{CONVERT, CROP, Fault},
     geotiff, hgt, png,
-    raster::Raster,
+    raster::{MOST_SAMPLES, Raster},
 };
 
 use warhive_disk as disk;
 
-/// A tile of the USGS's at a third of an arc-second is 10,812 squared.
-pub const MOST_SAMPLES: u64 = 120_000_000;
 const MOST_BYTES: u64 = 1 << 30;
 
 /// Any format's signature, or a grid's header or projection, lies within this many bytes.

@@ -11,8 +11,7 @@ use tiff::{
 
 use super::{
     fault::{CONVERT, Fault, REPROJECT},
-    file::MOST_SAMPLES,
-    raster::{Coordinates, FOOT, Placing, Raster, Samples},
+    raster::{Coordinates, FOOT, MOST_SAMPLES, Placing, Raster, Samples},
 };
 
 /// The keys of the GeoTIFF standard that are read.

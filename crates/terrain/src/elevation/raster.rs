@@ -75,3 +75,6 @@ impl Placing {
         }
     }
 }
+
+/// A tile of the USGS's at a third of an arc-second is 10,812 squared.
+pub const MOST_SAMPLES: u64 = 120_000_000;

@@ -5,11 +5,12 @@ use warhive_maps::{Plate, PlateFormat, USUAL_PHASES};
 use warhive_scenario::Side;
 use warhive_story::clock_time;
 
-use super::{Tab, theme};
+use super::{layout::LEAST_WIDTH, tab::Tab, theme};
 use crate::{
     camera::{Framing, Viewport},
     playback::{Playback, Request, SPEEDS},
-    screen::{Screen, save_as_new},
+    screen::save_as_new,
+    screen_requests::Screen,
     session::Session,
 };
 
@@ -93,7 +94,7 @@ pub fn classroom(ui: &mut Ui, session: &Session, screen: &mut Screen) {
         ui.label("Scale");
         let now = ui.ctx().zoom_factor();
         // Larger than this, the top bar would not fit.
-        let largest = ui.ctx().viewport_rect().width() * now / super::LEAST_WIDTH;
+        let largest = ui.ctx().viewport_rect().width() * now / LEAST_WIDTH;
         for scale in [1.0, 1.25, 1.5, 2.0] {
             let button = Button::selectable(now == scale, format!("{scale}×"));
             if ui.add_enabled(scale <= largest.max(1.0), button).clicked() {

@@ -7,7 +7,7 @@ use warhive_scenario::ScenarioSource;
 use super::editor::{Editor, Leaving, Wish};
 use crate::{
     playback::{Playback, Request},
-    screen::Screen,
+    screen_requests::Screen,
 };
 
 /// The editor is kept while its battle is fought.

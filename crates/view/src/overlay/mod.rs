@@ -14,6 +14,7 @@ mod headline;
 mod help;
 mod inspector;
 mod layers;
+mod layout;
 mod log;
 mod marks;
 mod mind;
@@ -33,6 +34,7 @@ mod retreat_panel;
 mod sides;
 mod staff_map;
 mod summary;
+mod tab;
 mod theme;
 mod timeline;
 mod viewshed;
@@ -46,33 +48,16 @@ use warhive_scenario::UnitId;
 
 pub use editing::Editing;
 pub use editor::Editor;
+use layout::{before_the_log, fit_the_width, side_panel};
 pub use questionnaire::Questionnaire;
+use tab::Tab;
 
 use crate::{
     camera::{Framing, Viewport},
     playback::{Playback, Request},
-    screen::Screen,
+    screen_requests::Screen,
     session::Session,
 };
-
-const SIDE_PANEL_WIDTH: f32 = 300.0;
-
-/// What the top bar needs.
-const LEAST_WIDTH: f32 = 950.0;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Tab {
-    #[default]
-    Battle,
-    Unit,
-    Command,
-    Plots,
-    WhatIf,
-    View,
-    /// These two have buttons in the top bar.
-    Gallery,
-    Orders,
-}
 
 /// What the overlay remembers between frames.
 #[derive(Resource)]
@@ -118,40 +103,6 @@ pub fn plugin(app: &mut App) {
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(EguiPrimaryContextPass, show);
     app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
-}
-
-/// On an upright screen it goes at the foot.
-fn side_panel(root: &egui::Ui, name: &'static str) -> egui::Panel {
-    let size = root.ctx().viewport_rect().size();
-    let panel = match size.y > size.x {
-        true => egui::Panel::bottom(name).exact_size(0.33 * size.y),
-        false => egui::Panel::right(name).exact_size(SIDE_PANEL_WIDTH),
-    };
-    panel.resizable(false).frame(theme::panel(12, 8))
-}
-
-/// Shows something above the log, or in a wide panel, beside it. Returns the room that is left.
-fn before_the_log(ui: &mut egui::Ui, show: impl FnOnce(&mut egui::Ui)) -> egui::Ui {
-    let within = |ui: &mut egui::Ui, room| ui.new_child(egui::UiBuilder::new().max_rect(room));
-    if ui.available_width() < 2.0 * SIDE_PANEL_WIDTH {
-        show(ui);
-        return within(ui, ui.available_rect_before_wrap());
-    }
-    let (left, right) = ui.available_rect_before_wrap().split_left_right_at_fraction(0.5);
-    egui::ScrollArea::vertical()
-        .id_salt("sides")
-        .show(&mut within(ui, left.with_max_x(left.right() - 12.0)), show);
-    within(ui, right)
-}
-
-/// Draws everything smaller if the top bar would not fit, and grows back to the usual scale.
-fn fit_the_width(context: &egui::Context) {
-    let now = context.zoom_factor();
-    let fitting = context.viewport_rect().width() * now / LEAST_WIDTH;
-    let wanted = fitting.min(now.max(1.0)).max(0.4);
-    if (wanted - now).abs() > 0.01 {
-        context.set_zoom_factor(wanted);
-    }
 }
 
 pub fn greet(app: &mut App) {

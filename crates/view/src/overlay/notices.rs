@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align2, Area, Label, Order, Rect, RichText, ScrollAr
 use super::theme;
 use crate::{
     playback::{Playback, Request},
-    screen::Screen,
+    screen_requests::Screen,
     session::Session,
 };
 

@@ -3,8 +3,8 @@
 use bevy::prelude::Resource;
 use bevy_egui::egui::{self, Align2, Area, Button, Grid, RichText, ScrollArea, Ui};
 use warhive_lab::{
-    StudyError,
-    survey::{QUESTIONS, Ratings, SurveySession},
+    QUESTIONS, StudyError,
+    survey::{Ratings, SurveySession},
 };
 use warhive_scenario::Side;
 use warhive_sim::Battle;

@@ -85,3 +85,6 @@ impl Canvas {
 pub const fn shade(alpha: f32) -> LinearRgba {
     LinearRgba::new(0.0, 0.0, 0.0, alpha)
 }
+
+/// Towards the sun, which is in the north-west.
+pub const SUN: Vec2 = vec2(-0.6, 0.8);

@@ -10,7 +10,7 @@ use bevy::{
 use warhive_scenario::{Rank, Side};
 use warhive_sim::Battle;
 
-use super::{Moment, noise::scatter, units::BLOOD};
+use super::{moment::Moment, noise::scatter, units::BLOOD};
 use crate::palette::colour_flown;
 
 /// Specks are used below this zoom, in logical pixels a metre, in a battle of this many units.

@@ -1,91 +1,27 @@
-//! Brief marks for what has just happened: swings, sparks, blood, shouts and missiles.
-
-use std::collections::VecDeque;
+//! Paints the brief effects, and missiles in flight.
 
 use bevy::prelude::*;
-use warhive_sim::{Battle, BlowResult, EventKind};
+use warhive_sim::Battle;
 
 use super::{
-    Moment,
     atlas::Sprite,
     canvas::{Canvas, UPRIGHT, shade},
+    moment::Moment,
     noise::any_way,
     units::BLOOD,
 };
-use crate::palette::{rgb, side_colour};
+use crate::{
+    effects::{Effect, Effects, Kind, LONGEST},
+    palette::rgb,
+};
 
 const SPARK: Srgba = rgb(0xFFF6C9);
 const FRESH_BLOOD: Srgba = rgb(0xD8281E);
 
-/// The longest that any effect lasts, in simulated seconds.
-const LONGEST: f32 = 1.2;
-
 /// How steeply a missile is drawn to set off.
 const ARC: f32 = 0.25;
 
-const MOST_EFFECTS: usize = 4_000;
-
-#[derive(Clone, Copy)]
-enum Kind {
-    Swing,
-    Spark,
-    /// Droplets fly this many metres.
-    Blood(f32),
-    /// A ring of this colour spreads to this many metres across.
-    Ripple(Srgba, f32),
-}
-
-struct Effect {
-    kind: Kind,
-    position: Vec2,
-    direction: Vec2,
-    began: f32,
-}
-
-#[derive(Default)]
-pub struct Effects(VecDeque<Effect>);
-
 impl Effects {
-    /// Adds the effects of the battle's last tick.
-    pub fn note(&mut self, battle: &Battle) {
-        let began = (battle.tick() - 1) as f32 / battle.tick_rate() as f32;
-        for event in battle.events() {
-            let Some(unit) = event.unit.map(|id| battle.unit(id)) else { continue };
-            let mut add = |kind, position| {
-                self.0.push_back(Effect { kind, position, direction: unit.facing, began })
-            };
-            let ripple = |metres| Kind::Ripple(side_colour(battle, unit.side), metres);
-            match event.kind {
-                EventKind::Blow { target, result, .. } => {
-                    let target = battle.unit(target).position;
-                    add(Kind::Swing, unit.position);
-                    match result {
-                        BlowResult::Parried => add(Kind::Spark, unit.position.lerp(target, 0.62)),
-                        BlowResult::Hit => add(Kind::Blood(1.0), target),
-                        BlowResult::Killed => add(Kind::Blood(1.8), target),
-                        BlowResult::Missed | BlowResult::Captured => {}
-                        _ => unreachable!(),
-                    }
-                }
-                EventKind::MissileHit { target, result, .. } => {
-                    let kind =
-                        if result == BlowResult::Parried { Kind::Spark } else { Kind::Blood(1.0) };
-                    add(kind, battle.unit(target).position);
-                }
-                EventKind::Alarm | EventKind::Recruit => add(ripple(10.0), unit.position),
-                EventKind::CallToArms | EventKind::Charge | EventKind::Retreat { .. } => {
-                    add(ripple(22.0), unit.position)
-                }
-                _ => {}
-            }
-        }
-        while self.0.len() > MOST_EFFECTS
-            || self.0.front().is_some_and(|old| began - old.began > LONGEST)
-        {
-            self.0.pop_front();
-        }
-    }
-
     pub(super) fn paint(&self, canvas: &mut Canvas, moment: &Moment) {
         for effect in self.0.iter().filter(|effect| moment.view.contains(effect.position)) {
             effect.paint(canvas, moment.seconds - effect.began);

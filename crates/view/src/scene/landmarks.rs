@@ -7,9 +7,9 @@ use warhive_scenario::{Building, Side};
 use warhive_sim::{Battle, Site};
 
 use super::{
-    Moment,
     atlas::Sprite,
     canvas::{Canvas, UPRIGHT},
+    moment::Moment,
     noise::any_way,
 };
 use crate::palette::{colour_flown, rgb};

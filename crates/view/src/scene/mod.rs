@@ -9,6 +9,7 @@ mod distant_units;
 mod effects;
 mod grass;
 mod landmarks;
+mod moment;
 mod noise;
 mod relief;
 mod rocks;
@@ -28,23 +29,10 @@ use warhive_scenario::Side;
 use warhive_terrain::Land;
 
 use canvas::Canvas;
-pub use effects::Effects;
+use moment::Moment;
 pub use units::banner_of;
 
-use crate::{Frame, camera::Viewport, playback::Playback, session::Session};
-
-/// What the drawing of one frame needs to know.
-struct Moment {
-    /// Simulated seconds, between two ticks.
-    seconds: f32,
-    /// How far from the tick before last to the last.
-    blend: f32,
-    /// Real seconds, for flags and flames, which move even when the battle does not.
-    breeze: f32,
-    /// Logical pixels for each metre.
-    zoom: f32,
-    view: Rect,
-}
+use crate::{camera::Viewport, frame_order::Frame, playback::Playback, session::Session};
 
 /// Below this zoom, in logical pixels a metre, tufts are too small to see.
 const TUFT_ZOOM: f32 = 2.0;

@@ -6,7 +6,10 @@ use bevy::{
 };
 use warhive_terrain::{Area, Land, Relief};
 
-use super::{atlas::with_mipmaps, canvas::Canvas, scenery::SUN};
+use super::{
+    atlas::with_mipmaps,
+    canvas::{Canvas, SUN},
+};
 use crate::palette::rgb;
 
 const SUNLIT: Srgba = rgb(0xF2E9A8);
@@ -75,7 +78,7 @@ pub fn paint_cliffs(canvas: &mut Canvas, land: &Land, cliffs: &Area) {
     let Some(relief) = land.relief.as_deref().filter(|_| !cliffs.is_empty()) else { return };
     let cliffs = cliffs.within(&Area::rectangle(Rect::from_corners(Vec2::ZERO, land.size)));
     canvas.area(&cliffs, Vec2::ZERO, CLIFF.with_alpha(0.55));
-    let (marks, spacing) = super::terrain::marks(&cliffs, HACHURES, 70);
+    let (marks, spacing) = super::noise::marks(&cliffs, HACHURES, 70);
     for (point, throw) in marks {
         let half = relief.gradient(point).normalize_or_zero() * spacing * (0.3 + 0.4 * throw);
         canvas.line(point - half, point + half, 0.16 * spacing, HACHURE.with_alpha(0.6));

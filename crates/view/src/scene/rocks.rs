@@ -5,11 +5,10 @@ use warhive_terrain::{Area, Ground, Land, centre_of};
 
 use super::{
     atlas::Sprite,
-    canvas::{Canvas, shade},
+    canvas::{Canvas, SUN, shade},
     noise::{any_way, scatter},
-    scenery::{EARTH, SUN},
 };
-use crate::palette::rgb;
+use crate::palette::{EARTH, rgb};
 
 const ROCK_LIT: Srgba = rgb(0xB7B5AA);
 const ROCK_SHADED: Srgba = rgb(0x55575A);

@@ -10,13 +10,9 @@ use super::{
     noise::{any_way, scatter},
     rocks, terrain,
 };
-use crate::palette::rgb;
+use crate::palette::{EARTH, rgb};
 
-pub const EARTH: Srgba = rgb(0x927B52);
 const SOIL: Srgba = rgb(0x5E4A2E);
-
-/// Towards the sun, which is in the north-west.
-pub const SUN: Vec2 = vec2(-0.6, 0.8);
 
 const SQUARE_METRES_PER_TUFT: f32 = 22.0;
 const MOST_TUFTS: f32 = 8_000.0;

@@ -5,9 +5,8 @@ use warhive_terrain::{Area, Feature, Ground, Land};
 
 use super::{
     atlas::Sprite,
-    canvas::{Canvas, UPRIGHT, shade},
-    noise::{any_way, scatter},
-    scenery::SUN,
+    canvas::{Canvas, SUN, UPRIGHT, shade},
+    noise::{any_way, marks, scatter},
 };
 use crate::palette::rgb;
 
@@ -21,33 +20,6 @@ const DEEP: Srgba = rgb(0x2A5560);
 const FORD: Srgba = rgb(0xA5B59A);
 const PLANK: Srgba = rgb(0xA57A45);
 const BEAM: Srgba = rgb(0x402A15);
-
-/// The most trees, reeds or ripples of one kind. On a large map they stand farther apart.
-const MOST_MARKS: f32 = 9_000.0;
-
-/// Points spread over an area about `spacing` apart, each with a number from 0 to 1 of its own.
-pub fn marks(area: &Area, spacing: f32, seed: u64) -> (Vec<(Vec2, f32)>, f32) {
-    let triangles = area.triangles();
-    let size: f32 = triangles.iter().map(|[a, b, c]| (b - a).perp_dot(c - a).abs() / 2.0).sum();
-    let spacing = spacing.max((size / MOST_MARKS).sqrt());
-    let mut marks = Vec::new();
-    for [a, b, c] in triangles {
-        let [low, high] =
-            [a.min(b).min(c), a.max(b).max(c)].map(|it| (it / spacing).floor().as_ivec2());
-        for key in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| [x, y])) {
-            let jitter = vec2(scatter(seed, key), scatter(seed + 1, key));
-            let point = (IVec2::from(key).as_vec2() + 0.1 + 0.8 * jitter) * spacing;
-            let sides =
-                [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from) > 0.0);
-            if sides == [true; 3] || sides == [false; 3] {
-                marks.push((point, scatter(seed + 2, key)));
-            }
-        }
-    }
-    // From the north, so that a tree overlaps the one behind it.
-    marks.sort_by(|a, b| b.0.y.total_cmp(&a.0.y));
-    (marks, spacing)
-}
 
 /// Fills an area with an edge that fades over about `fade` metres each way.
 fn wash(canvas: &mut Canvas, area: &Area, fade: f32, colour: Srgba) {

@@ -5,10 +5,10 @@ use warhive_scenario::{Look, Rank, Side, State};
 use warhive_sim::{Battle, Unit};
 
 use super::{
-    Moment,
     atlas::{FIGURE_CELL, FIGURE_RADIUS, Sprite},
     canvas::{Canvas, UPRIGHT, shade},
     landmarks::Flag,
+    moment::Moment,
     noise::any_way,
 };
 use crate::palette::{rgb, side_colour};

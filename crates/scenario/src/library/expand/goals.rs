@@ -6,7 +6,8 @@
 use super::{Expander, label};
 use crate::{
     format::{Node, is_same_name},
-    library::{Action, StepId, definition::Definition},
+    library::{Action, step_id::StepId},
+    settings::Definition,
 };
 
 /// How many preconditions deep it looks.

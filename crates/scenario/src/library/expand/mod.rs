@@ -5,17 +5,19 @@ mod goals;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Action, COUNTERS, Instruction, Library, MenuItem, Step, StepId,
+    Action, COUNTERS, Instruction, Library, MenuItem, Step,
     added_words::Call,
-    definition::{Definition, fill_in},
+    definition::fill_in,
     network::Network,
-    scope::{Register, Scope},
+    place::Register,
+    scope::Scope,
+    step_id::StepId,
     vocabulary::{AXIOMS, Axiom, Condition},
 };
 use crate::{
     format::{Diagnostics, Named, Node, Setting, Value, choose, is_same_name, name_in},
     merge::overload,
-    settings::{Movement, OrderKind, Side},
+    settings::{Definition, Movement, OrderKind, Side},
 };
 
 /// The words that hold other actions, each with the ways to write it.
@@ -38,7 +40,7 @@ const DEEPEST: usize = 64;
 const LONGEST_LABEL: usize = 60;
 
 /// The controls' names, and then the built-in axioms'.
-pub(super) fn action_words<'a>() -> impl Iterator<Item = &'a str> {
+pub fn action_words<'a>() -> impl Iterator<Item = &'a str> {
     let usages = CONTROLS.iter().map(|usages| usages[0]).chain(AXIOMS.iter().map(|it| it.usage));
     usages.map(name_in)
 }
@@ -125,7 +127,7 @@ impl<'a> Expander<'a> {
             &vec![blank.clone(); definition.takes.len()],
             None,
         );
-        self.diagnostics.0.retain(|diagnostic| !diagnostic.is_at(&blank));
+        self.diagnostics.0.retain(|diagnostic| !diagnostic.is_at(&blank.origin));
         self.library.steps.truncate(steps);
         self.library.labels.split_off(&StepId(steps as u32));
     }

@@ -6,9 +6,9 @@ mod diagram;
 use std::sync::Arc;
 
 use super::{
-    StepId,
     percepts::{Percept, Senses},
     scope::Scope,
+    step_id::StepId,
 };
 use crate::{
     format::{Diagnostic, Diagnostics, Field, Named, Node, choose, is_same_name, shortened},

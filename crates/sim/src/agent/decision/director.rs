@@ -10,7 +10,10 @@ use warhive_tactics::{EnemyGuard, MdpState, Purpose, phase_odds, pick};
 
 use super::{mdp::Policies, obedience::weigh_orders, stimulus::stimulus};
 use crate::{
-    agent::planning::{Actor, AddedBehaviour, CommonKnowledge, Plan, Planner, WithAddedState},
+    agent::{
+        plan_state::Plan,
+        planning::{Actor, AddedBehaviour, CommonKnowledge, Planner, WithAddedState},
+    },
     core::{Columns, EventKind, Units},
     omniscient::messaging::{Order, Outbox},
 };

@@ -3,7 +3,7 @@
 use warhive_scenario::{ParentState, Percept, Sense, Senses, State, Stimulus};
 
 use crate::{
-    agent::{morale::MoraleState, planning::Actor},
+    agent::{mind::MoraleState, planning::Actor},
     knowledge::Neighbour,
 };
 

@@ -3,13 +3,11 @@
 use warhive_scenario::{ForagingTask, ParentState, State, Stimulus};
 
 use crate::{
+    agent::planning::LUNGE,
     core::{Body, Clock, Identity, Rules},
     formation::RankPlace,
     knowledge::{Blackboard, Orders},
 };
-
-/// An enemy this far beyond reach, in metres, is one step from it, and counts as in contact.
-pub const LUNGE: f32 = 0.6;
 
 /// A hunter goes after a party of at most this many without being called.
 const STRAY_PARTY: usize = 2;

@@ -3,48 +3,24 @@
 //! A task runs on through a fight, so that it can still give an order or break off. But while the
 //! MDP has the unit reacting, it is the reaction that moves the body.
 
-use bevy::{
-    ecs::{resource::IsResource, system::SystemParam, world::EntityMutExcept},
-    prelude::*,
-};
-use serde::Serialize;
-use warhive_scenario::{OrderKind, State, StepId};
+use bevy::{ecs::system::SystemParam, prelude::*};
+use warhive_scenario::{OrderKind, State};
 
 use super::{
     actor::{Actor, AddedBehaviour},
     intent::Intent,
-    plan::{Plan, Progress},
-    registers::Registers,
+    queries::{AddedState, Planner, PlannerRow, WithAddedState},
 };
 use crate::{
-    agent::mind::Mind,
-    core::{
-        Body, Clock, Columns, Controller, EventKind, Identity, Posture, Rules, ThinkSchedule, Units,
-    },
-    formation::{Formations, Member, Wish},
-    knowledge::{Blackboard, Officer, Orders, SharedBlackboards, Superiors},
+    agent::plan_state::{Plan, Progress, Task},
+    core::{Clock, Columns, EventKind, Rules, Units},
+    formation::{Formations, Wish},
+    knowledge::SharedBlackboards,
     omniscient::{
-        messaging::{OrderDetails, Outbox, Outputs},
+        messaging::{Outbox, Outputs},
         world::Yards,
     },
 };
-
-/// The action of the order in hand, under way.
-#[derive(Clone, Debug, Serialize)]
-pub struct Task {
-    pub plan: Plan,
-    /// Its own, so that a reaction does not overwrite them.
-    pub registers: Registers,
-    /// Whether this is what follows a plan that has run out.
-    is_sequel: bool,
-}
-
-impl Task {
-    pub fn new(action: StepId, clock: Clock, details: Option<Box<OrderDetails>>) -> Box<Self> {
-        let registers = Registers { details, ..default() };
-        Box::new(Self { plan: Plan::new(action, clock), registers, is_sequel: false })
-    }
-}
 
 impl Actor<'_> {
     fn advance(&mut self, plan: &mut Plan) -> Progress {
@@ -134,49 +110,6 @@ impl Actor<'_> {
         has_ended
     }
 }
-
-pub type Planner = (
-    &'static mut ThinkSchedule,
-    &'static Identity,
-    &'static Body,
-    &'static Superiors,
-    &'static mut Blackboard,
-    &'static mut Orders,
-    &'static mut Mind,
-    &'static mut Member,
-    &'static mut Registers,
-    &'static mut Intent,
-    &'static mut Posture,
-    &'static mut Controller,
-    Option<&'static mut Officer>,
-);
-
-pub type PlannerRow<'a> = <Planner as Columns>::Row<'a>;
-
-/// Every unit, with what other programs have added. Resources are entities too, and would be claimed.
-pub type WithAddedState<'w, 's, 'a, 'b> =
-    Query<'w, 's, (Planner, AddedState<'a, 'b>), Without<IsResource>>;
-
-/// All of a unit that is not in [`Planner`], and so whatever other programs have added to it.
-pub type AddedState<'w, 's> = EntityMutExcept<
-    'w,
-    's,
-    (
-        ThinkSchedule,
-        Identity,
-        Body,
-        Superiors,
-        Blackboard,
-        Orders,
-        Mind,
-        Member,
-        Registers,
-        Intent,
-        Posture,
-        Controller,
-        Officer,
-    ),
->;
 
 #[derive(SystemParam)]
 pub struct CommonKnowledge<'w> {

@@ -3,15 +3,11 @@
 mod actor;
 mod execution;
 mod intent;
-mod plan;
-mod registers;
-mod route;
-mod search;
+mod queries;
 
 pub(super) use actor::Actor;
-pub use actor::{AddedBehaviour, Agent, AxiomResult};
-pub(super) use execution::{CommonKnowledge, Planner, WithAddedState};
-pub use execution::{Task, run_plans, run_plans_with_added_words};
+pub use actor::{AddedBehaviour, Agent, AxiomResult, LUNGE};
+pub(super) use execution::CommonKnowledge;
+pub use execution::{run_plans, run_plans_with_added_words};
 pub use intent::Intent;
-pub use plan::Plan;
-pub use registers::Registers;
+pub(super) use queries::{Planner, WithAddedState};

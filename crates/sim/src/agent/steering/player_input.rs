@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use warhive_scenario::Pad;
 
 use crate::{
-    agent::decision::LUNGE,
+    agent::planning::LUNGE,
     core::{Body, Controller, Guard, Identity, Push, Rules, Work},
     knowledge::Blackboard,
     omniscient::{combat::aim_ahead, world::Site},

@@ -12,7 +12,10 @@ use serde::Serialize;
 use warhive_scenario::UnitId;
 use warhive_tactics::Tick;
 
-use super::{message::Message, message_queue::Envelope};
+use super::{
+    envelope::{Envelope, Repeat},
+    message::Message,
+};
 use crate::core::{Clock, remember};
 
 /// News is at most one part in this many staler than the channel alone would make it.
@@ -26,12 +29,6 @@ type Position = (Tick, usize);
 
 /// The sender, unless anyone's word will do; the receiver; and the kind of message.
 type Route = (Option<UnitId>, UnitId, u8);
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Repeat {
-    pub every: Tick,
-    pub until: Tick,
-}
 
 pub enum Admission {
     Send,

@@ -8,22 +8,12 @@ use warhive_scenario::{PerSide, UnitId};
 use warhive_tactics::Tick;
 
 use super::{
-    backlog::{Admission, Backlog, Repeat},
+    backlog::{Admission, Backlog},
     channel::Channel,
+    envelope::{Envelope, Repeat},
     message::Message,
 };
 use crate::core::Clock;
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Envelope {
-    pub from: UnitId,
-    pub to: UnitId,
-    #[serde(skip)]
-    sent: Tick,
-    pub blur: Vec2,
-    pub message: Message,
-    pub(super) repeat: Option<Repeat>,
-}
 
 /// One side's messages, by the tick of arrival and then in the order of sending.
 #[derive(Clone, Default, Serialize)]

@@ -6,8 +6,8 @@ use warhive_scenario::{PerSide, Side, UnitId};
 
 use super::{
     dispatch::Dispatch,
+    letter::Letter,
     message::{Hearers, Message},
-    posting::Letter,
     report::SiteNote,
 };
 use crate::core::{Columns, EventKind, Events, Identity, KEPT_ROOM, TickThreads, Units};

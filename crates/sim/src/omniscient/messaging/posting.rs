@@ -6,9 +6,7 @@ use warhive_scenario::{Side, UnitId};
 use warhive_tactics::Purpose;
 
 use super::{
-    channel::Channel,
-    message::{Hearers, Message},
-    message_queue::MessageQueue,
+    channel::Channel, letter::Letter, message::Hearers, message_queue::MessageQueue,
     outbox::PendingOutputs,
 };
 use crate::{
@@ -19,15 +17,6 @@ use crate::{
 /// How many friends a shout can reach.
 const MOST_HEARERS: usize = 8;
 
-/// A message that a unit has sent in this tick.
-pub struct Letter {
-    sender: UnitId,
-    /// Which of the tick's parallel passes sent it.
-    pass: u32,
-    hearers: Hearers,
-    message: Option<Message>,
-}
-
 /// A copy of a letter that is not lost on the way.
 struct Delivery<'a> {
     /// The letter's place in its run.
@@ -35,12 +24,6 @@ struct Delivery<'a> {
     to: UnitId,
     channel: Channel<'a>,
     blur: Vec2,
-}
-
-impl Letter {
-    pub fn new(sender: UnitId, pass: u32, hearers: Hearers, message: Message) -> Self {
-        Self { sender, pass, hearers, message: Some(message) }
-    }
 }
 
 /// `first_serial` is the place of these letters among all of their side and tick.

@@ -1,18 +1,25 @@
-//! A battle as a value: start it, step it, save it and restore it.
+//! A battle as a value: start it, step it, give it inputs, save it and restore it.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use bevy::{platform::time::Instant, prelude::*};
-use warhive_scenario::{Input, Scenario};
+use warhive_scenario::{Input, Pad, Rank, Scenario, UnitId};
 
 use super::{
     deployment::opening,
-    mechanisms::{Mechanisms, built_in},
+    input::Inputs,
+    mechanisms::built_in,
     referee::{Outcome, Referee},
+    shared_registry::Mechanisms,
     snapshot::{Snapshot, state_hash},
     tick::{Stopwatch, tick_schedule},
 };
-use crate::core::{Clock, Event, Events, Registry, Roster, Stage, TickThreads};
+use crate::{
+    agent::Mind,
+    command::may_place,
+    core::{Body, Clock, Event, Events, Identity, Registry, Roster, Rules, Stage, TickThreads},
+    knowledge::{Officer, Orders},
+};
 
 /// One battle. The same scenario and seed always give the same one.
 #[derive(Resource)]
@@ -133,5 +140,94 @@ impl Battle {
 impl From<&Snapshot> for Battle {
     fn from(snapshot: &Snapshot) -> Self {
         Self::of(snapshot.to_world())
+    }
+}
+
+impl Battle {
+    /// Why an input could not be carried out now.
+    #[doc(hidden)]
+    pub fn may_input(&self, input: Input) -> Result<(), &'static str> {
+        let id = input.unit();
+        let entity = self.world.resource::<Roster>().0.get(id.index());
+        let entity = self.world.entity(*entity.ok_or("there is no such unit")?);
+        let (unit, body, orders) = entity.components::<(&Identity, &Body, &Orders)>();
+        let (rules, officer) = (self.world.resource::<Rules>(), entity.get::<Officer>());
+        if body.fell.is_some() {
+            return Err("that unit has fallen");
+        }
+        let is_for_anyone =
+            matches!(input, Input::Drive(..) | Input::Release(_) | Input::Intervene(..));
+        if unit.rank == Rank::Private && !is_for_anyone {
+            return Err("only an officer can give orders");
+        }
+        input.check(&rules.scenario, unit.side)?;
+        if let (Input::Place { group, post, .. }, Some(officer)) = (input, officer) {
+            may_place(rules, unit, officer, orders, group, post)?;
+        }
+        Ok(())
+    }
+
+    /// Queues an input for the next tick. An error says why it cannot be carried out.
+    pub fn input(&mut self, input: Input) -> Result<(), &'static str> {
+        self.may_input(input)?;
+        let id = input.unit();
+        let entity = self.world.entity(self.world.resource::<Roster>().entity(id));
+        let (mind, officer) = entity.components::<(&Mind, Option<&Officer>)>();
+        let is_driven = mind.pad.is_some();
+        let is_taken = is_driven || officer.is_some_and(|it| it.is_played);
+        let waiting = &mut self.world.resource_mut::<Inputs>().into_inner().0;
+        // To take a unit over and hand it back within one tick is to do nothing, and so is the reverse.
+        match input {
+            Input::Release(_) if !is_taken => {
+                waiting.retain(|it| {
+                    it.unit() != id || !matches!(it, Input::Drive(..) | Input::TakeCommand(_))
+                });
+                if waiting.iter().all(|it| it.unit() != id || matches!(it, Input::Intervene(..))) {
+                    return Ok(());
+                }
+            }
+            Input::Drive(..) if is_driven => waiting.retain(|it| *it != Input::Release(id)),
+            Input::TakeCommand(_) if is_taken && !is_driven => {
+                waiting.retain(|it| *it != Input::Release(id))
+            }
+            _ => {}
+        }
+        waiting.push(input);
+        Ok(())
+    }
+
+    /// Gives it the inputs that it replays at this tick, ahead of anything new.
+    fn replay_inputs(&mut self) {
+        let (rules, now) = (self.world.resource::<Rules>(), self.world.resource::<Clock>().now);
+        let saved = || rules.scenario.saved_on(rules.rng.seed).map(|it| &it.inputs);
+        let Some(inputs) = self.replayed.as_ref().or_else(saved) else { return };
+        let later = &inputs[inputs.partition_point(|it| it.0 < now)..];
+        let due: Vec<_> = later.iter().take_while(|it| it.0 == now).map(|it| it.1).collect();
+        let new = std::mem::take(&mut self.world.resource_mut::<Inputs>().0);
+        // One is refused only if the battle has gone differently, which its hash will show.
+        due.into_iter().for_each(|input| _ = self.input(input));
+        self.world.resource_mut::<Inputs>().0.extend(new);
+    }
+
+    /// Queues the controls of a whole army, which the caller has checked and will not release.
+    #[doc(hidden)]
+    pub fn drive(&mut self, pads: impl Iterator<Item = (UnitId, Pad)>) {
+        self.world.resource_mut::<Inputs>().0.extend(pads.map(|(id, pad)| Input::Drive(id, pad)));
+    }
+
+    /// The text of a file at `path` that fights this battle again, if these are its inputs.
+    #[doc(hidden)]
+    pub fn as_saved_battle(&self, path: &Path, inputs: &[(u32, Input)]) -> String {
+        let (rules, now) = (self.world.resource::<Rules>(), self.world.resource::<Clock>().now);
+        // Inputs that wait for the next tick are part of the hash, but not yet of a replay's.
+        let is_settled = self.world.resource::<Inputs>().0.is_empty();
+        let reached = is_settled.then(|| (now, format!("{:016x}", self.state_hash())));
+        rules.scenario.to_saved_battle(path, rules.rng.seed, reached, inputs.into())
+    }
+
+    /// Has it replay these inputs, which are in the order of their ticks, and not its scenario's.
+    #[doc(hidden)]
+    pub fn replay(&mut self, inputs: Vec<(u32, Input)>) {
+        self.replayed = Some(inputs);
     }
 }

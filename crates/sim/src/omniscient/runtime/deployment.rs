@@ -6,7 +6,7 @@ use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use warhive_scenario::{PerSide, Rank, Scenario, Side};
 use warhive_tactics::{Purpose, RandomStreams, in_disc};
 
-use super::{mechanisms::Mechanisms, snapshot::storage_key};
+use super::{shared_registry::Mechanisms, snapshot::storage_key};
 use crate::{
     core::{Identity, NewUnit, Registry, Roster, Rules, Start},
     omniscient::world::{generate_map, publish},

@@ -1,15 +1,11 @@
 //! The list of everything that makes up a battle.
 
-use std::sync::Arc;
-
-use bevy::prelude::*;
-
 use crate::{
     agent::{self, AddedBehaviour},
     baselines, command,
     core::{self, Registry},
     formation, knowledge,
-    omniscient::{combat, messaging, world},
+    omniscient::{combat, messaging, sensing, world},
 };
 
 /// Within a stage, the folders' systems run in this order.
@@ -19,6 +15,7 @@ pub fn built_in(added: Option<AddedBehaviour>) -> Registry {
     world::register(&mut registry);
     messaging::register(&mut registry);
     knowledge::register(&mut registry);
+    sensing::register(&mut registry);
     combat::register(&mut registry);
     formation::register(&mut registry);
     agent::register(&mut registry, added);
@@ -26,18 +23,4 @@ pub fn built_in(added: Option<AddedBehaviour>) -> Registry {
     baselines::register(&mut registry);
     super::register(&mut registry);
     registry
-}
-
-/// The finished registry, which a battle and its snapshots share.
-#[derive(Resource, Clone, Deref)]
-pub struct Mechanisms(pub Arc<Registry>);
-
-impl Mechanisms {
-    /// A world with no units, and none of the state that snapshots hold.
-    pub fn empty_world(&self) -> World {
-        let mut world = World::new();
-        self.scratch.iter().for_each(|add| add(&mut world));
-        world.insert_resource(self.clone());
-        world
-    }
 }

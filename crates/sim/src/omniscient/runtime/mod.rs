@@ -10,6 +10,7 @@ mod mechanisms;
 mod plugin;
 mod recruitment;
 mod referee;
+mod shared_registry;
 mod snapshot;
 mod tick;
 

@@ -7,8 +7,8 @@ use warhive_tactics::{Purpose, in_disc};
 
 use super::{
     deployment::{enrol, home_spot},
-    mechanisms::Mechanisms,
     referee::Referee,
+    shared_registry::Mechanisms,
 };
 use crate::{
     core::{Clock, EventKind, Events, Identity, NewUnit, Roster, Rules},

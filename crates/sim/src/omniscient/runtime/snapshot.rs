@@ -9,7 +9,7 @@ use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use warhive_scenario::UnitId;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::mechanisms::Mechanisms;
+use super::shared_registry::Mechanisms;
 use crate::{
     core::{Body, Encoded, Identity, Roster, Rules, SavedColumn, SavedResource, ThinkSchedule},
     omniscient::world::publish,

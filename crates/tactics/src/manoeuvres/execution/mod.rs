@@ -7,7 +7,7 @@ use bevy_math::prelude::*;
 use warhive_scenario::{Arm, Cues, Movement};
 use warhive_terrain::Land;
 
-use super::assignment::{beside_the_line, middle_of};
+use super::{assignment::beside_the_line, layout::middle_of};
 use crate::{
     picture::KnownBody,
     task::{BodyTask, Call, Goal, TaskStep},

@@ -1,22 +1,9 @@
 //! The editor's questions: which version to keep, where to save, and whether to leave unsaved work.
 
 use bevy_egui::egui::{Context, Key, Modal, TextEdit, Ui};
-use warhive_scenario::ScenarioSource;
 
-use super::{Editor, Wish};
+use super::state::{Dialog, Editor, Leaving, Wish};
 use crate::overlay::theme;
-
-#[derive(Clone)]
-pub enum Leaving {
-    ToQuit,
-    ToEdit(ScenarioSource),
-}
-
-pub enum Dialog {
-    /// With why the last try failed.
-    SaveAs(String, Option<String>),
-    Unsaved(Leaving),
-}
 
 /// Returns the number of the answer that was given.
 fn question(

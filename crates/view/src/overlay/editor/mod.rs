@@ -7,64 +7,30 @@ mod fields;
 mod gestures;
 mod ground;
 mod inspector;
+mod state;
 mod toolbar;
 mod tools;
 mod tracing;
 
 use bevy::{math::Vec2, platform::time::Instant};
 use bevy_egui::egui::{self, RichText, ScrollArea, Ui};
-use warhive_scenario::{Scenario, ScenarioError, ScenarioSource};
+use warhive_scenario::{ScenarioError, ScenarioSource};
 
-pub use dialogs::Leaving;
+use state::Tab;
+pub use state::{Editor, Leaving, Wish};
 
-use super::{notices, odds::OddsPanel, pan_zoom, theme};
+use super::{layout::side_panel, notices, pan_zoom, theme};
 use crate::{
     camera::Viewport,
     draft::Draft,
-    edit::{Checked, Clipping, Sketch, Thing},
-    screen::Screen,
+    edit::{Checked, Sketch},
+    screen_requests::Screen,
 };
 
 const TOOLS_WIDTH: f32 = 128.0;
 
 /// The seconds between looks at the file.
 const LOOKS: f32 = 0.35;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Tab {
-    #[default]
-    Picked,
-    Armies,
-    Map,
-}
-
-pub struct Editor {
-    pub is_open: bool,
-    draft: Draft,
-    /// The text as things, unless it is not RON. What is edited in a frame is edited here.
-    sketch: Option<Sketch>,
-    known: Scenario,
-    /// With the text that it is of.
-    checked: (Option<String>, Checked),
-    picked: Option<Thing>,
-    clipping: Option<Clipping>,
-    tools: tools::Tools,
-    gestures: gestures::Gestures,
-    canvas: canvas::Canvas,
-    ground: ground::GroundPanel,
-    tracing: tracing::Tracing,
-    dialog: Option<dialogs::Dialog>,
-    odds: OddsPanel,
-    tab: Tab,
-    viewport: Viewport,
-    looked: Instant,
-}
-
-/// What the editor asks of the rest of the window.
-pub enum Wish {
-    Fight(ScenarioSource),
-    Leave(Leaving),
-}
 
 impl Editor {
     pub fn open(source: &ScenarioSource) -> Result<Self, ScenarioError> {
@@ -135,7 +101,7 @@ impl Editor {
         let top = egui::Panel::top("editor's bar").frame(theme::panel(10, 7));
         let command = top.show(root, |ui| toolbar::show(ui, self)).inner;
         // Before whatever may pick another thing, so that typing is taken in first.
-        super::side_panel(root, "editor's tabs").show(root, |ui| self.side_panel(ui));
+        side_panel(root, "editor's tabs").show(root, |ui| self.side_panel(ui));
         let left = egui::Panel::left("tools").resizable(false).exact_size(TOOLS_WIDTH);
         left.frame(theme::panel(8, 6)).show(root, |ui| {
             if self.tools.show(ui, self.sketch.as_ref()) {

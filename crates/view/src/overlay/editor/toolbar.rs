@@ -3,7 +3,10 @@
 use bevy::math::Vec2;
 use bevy_egui::egui::{self, Align, Button, Event, Key, Layout, RichText, Ui};
 
-use super::{Editor, Wish, dialogs::Dialog, tools::Tool};
+use super::{
+    state::{Dialog, Editor, Wish},
+    tools::Tool,
+};
 use crate::{camera::Framing, overlay::theme};
 
 #[derive(Clone, Copy)]

@@ -1,49 +1,14 @@
 //! Runs the axioms and conditions that other programs add, and gives them their view of a unit.
 
-use std::sync::Arc;
-
-use arrayvec::ArrayVec;
 use bevy::{ecs::component::Mutable, prelude::*};
-use warhive_scenario::{Argument, Call, MOST_ARGUMENTS, Pace};
+use warhive_scenario::{Argument, Call, Pace};
 use warhive_tactics::{Purpose, Tick};
 
-use super::Actor;
+use super::{Actor, Agent, AxiomResult, Value};
 use crate::{
-    agent::planning::{intent::Intent, plan::Progress},
+    agent::{plan_state::Progress, planning::intent::Intent},
     core::{Body, Identity, Terrain},
 };
-
-/// How an added axiom stands after one call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AxiomResult {
-    /// It is to be called again at the unit's next thought.
-    Running,
-    /// The plan goes on to its next step.
-    Done,
-    /// The plan fails, unless this step is within a `Try`.
-    Failed,
-}
-
-/// What each added word does, in the order of the scenario's `AddedWords`.
-#[derive(Resource, Clone, Default)]
-pub struct AddedBehaviour {
-    pub axioms: Vec<Arc<dyn Fn(&mut Agent) -> AxiomResult + Send + Sync>>,
-    pub conditions: Vec<Arc<dyn Fn(&Agent) -> bool + Send + Sync>>,
-}
-
-#[derive(Clone, Copy)]
-enum Value {
-    Number(f32),
-    Place(Vec2),
-}
-
-/// The unit that is running an added axiom or testing an added condition. It offers only what that
-/// unit knows.
-pub struct Agent<'a, 'unit> {
-    actor: &'a mut Actor<'unit>,
-    arguments: ArrayVec<Value, MOST_ARGUMENTS>,
-    began: Tick,
-}
 
 impl<'unit> Actor<'unit> {
     /// `None` if the unit does not know where one of the call's places is.

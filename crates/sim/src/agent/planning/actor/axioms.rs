@@ -7,7 +7,8 @@ use warhive_tactics::{Tick, in_disc};
 use super::{Actor, travel::PASSING};
 use crate::{
     agent::{
-        planning::{intent::Intent, plan::Progress, search::trail_to_unvisited},
+        plan_state::{Progress, trail_to_unvisited},
+        planning::intent::Intent,
         sender::Sender,
     },
     core::{EventKind, Work, remember},

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use warhive_scenario::{Pace, State};
 
 use super::Actor;
-use crate::{agent::planning::plan::Progress, core::Work, omniscient::messaging::Contact};
+use crate::{agent::plan_state::Progress, core::Work, omniscient::messaging::Contact};
 
 /// The metres that he keeps from an enemy in his way.
 const BERTH: f32 = 9.0;

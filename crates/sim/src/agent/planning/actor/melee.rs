@@ -5,10 +5,7 @@ use warhive_tactics::Tick;
 
 use super::Actor;
 use crate::{
-    agent::{
-        decision::LUNGE,
-        planning::{intent::Intent, plan::Progress},
-    },
+    agent::{plan_state::Progress, planning::intent::Intent},
     omniscient::messaging::Contact,
 };
 
@@ -56,3 +53,6 @@ impl Actor<'_> {
         self.engage(enemy, Some(strike))
     }
 }
+
+/// An enemy this far beyond reach, in metres, is one step from it, and counts as in contact.
+pub const LUNGE: f32 = 0.6;

@@ -11,21 +11,22 @@ mod travel;
 mod waggle_dance;
 mod work;
 
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use rand::Rng;
-use warhive_scenario::{Axiom, Call, Condition, State};
+use warhive_scenario::{Axiom, Call, Condition, MOST_ARGUMENTS, State};
 use warhive_tactics::{Purpose, Tick};
 
-pub use added_words::{AddedBehaviour, Agent, AxiomResult};
+pub use melee::LUNGE;
 
-use super::{
-    execution::AddedState,
-    intent::Intent,
-    plan::{Performer, Progress},
-    registers::Registers,
-};
+use super::{intent::Intent, queries::AddedState};
 use crate::{
-    agent::mind::Mind,
+    agent::{
+        mind::Mind,
+        plan_state::{Performer, Progress, Registers},
+    },
     core::{Body, Clock, Identity, Rules, Work},
     formation::{Formations, Member},
     knowledge::{Blackboard, Officer, Orders, Superiors},
@@ -110,4 +111,36 @@ impl Actor<'_> {
     fn rng(&self) -> impl Rng + use<> {
         self.rules.rng.stream(Purpose::Plan, self.unit.id, self.clock.now)
     }
+}
+
+/// How an added axiom stands after one call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AxiomResult {
+    /// It is to be called again at the unit's next thought.
+    Running,
+    /// The plan goes on to its next step.
+    Done,
+    /// The plan fails, unless this step is within a `Try`.
+    Failed,
+}
+
+/// What each added word does, in the order of the scenario's `AddedWords`.
+#[derive(Resource, Clone, Default)]
+pub struct AddedBehaviour {
+    pub axioms: Vec<Arc<dyn Fn(&mut Agent) -> AxiomResult + Send + Sync>>,
+    pub conditions: Vec<Arc<dyn Fn(&Agent) -> bool + Send + Sync>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Value {
+    Number(f32),
+    Place(Vec2),
+}
+
+/// The unit that is running an added axiom or testing an added condition. It offers only what that
+/// unit knows.
+pub struct Agent<'a, 'unit> {
+    actor: &'a mut Actor<'unit>,
+    arguments: ArrayVec<Value, MOST_ARGUMENTS>,
+    began: Tick,
 }

@@ -6,7 +6,7 @@ use warhive_tactics::Tick;
 
 use super::Actor;
 use crate::{
-    agent::planning::{intent::Intent, plan::Progress},
+    agent::{plan_state::Progress, planning::intent::Intent},
     formation::{Foe, Formation, Wish},
     omniscient::messaging::Contact,
 };

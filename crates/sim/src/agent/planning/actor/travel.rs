@@ -6,7 +6,7 @@ use warhive_terrain::Shape;
 
 use super::Actor;
 use crate::{
-    agent::planning::{intent::Intent, plan::Progress},
+    agent::{plan_state::Progress, planning::intent::Intent},
     formation::change_formation,
     omniscient::{messaging::FormationSlot, world::Site},
 };

@@ -2,7 +2,7 @@
 //! `runtime::deferred` writes each dance on the side's shared blackboard at the end of the tick.
 
 use super::Actor;
-use crate::agent::planning::plan::Progress;
+use crate::agent::plan_state::Progress;
 
 /// `None` means that the axiom is not possible.
 impl Actor<'_> {

@@ -5,7 +5,7 @@ use warhive_tactics::Tick;
 
 use super::Actor;
 use crate::{
-    agent::planning::{intent::Intent, plan::Progress},
+    agent::{plan_state::Progress, planning::intent::Intent},
     core::{EventKind, Work},
     knowledge::WITHIN_CALL,
     omniscient::{

@@ -1,0 +1,15 @@
+//! One line of a battle's log, with its event.
+
+use warhive_sim::Event;
+
+use crate::narrator::Line;
+
+/// A line of the log, with the event that it tells of.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The words.
+    pub line: Line,
+    /// The event.
+    pub event: Event,
+}
