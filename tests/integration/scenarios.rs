@@ -277,7 +277,7 @@ fn a_bad_override_is_blamed_on_the_flag() {
 #[test]
 fn every_ron_example_in_the_manual_loads_and_runs() {
     let mut examples = 0;
-    for page in crate::structure::pages() {
+    for page in crate::manual_links::pages() {
         for block in std::fs::read_to_string(page).unwrap().split("```ron").skip(1) {
             let events =
                 run_for(&mut Battle::new(&parse(block.split("```").next().unwrap()), 1), 60.0);
