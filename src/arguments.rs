@@ -30,7 +30,7 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub watch: Watch,
+    pub watch: WatchArguments,
 }
 
 #[derive(Subcommand)]
@@ -40,16 +40,16 @@ pub enum Command {
   warhive run raid --seed 7
   warhive run pitched --set aggressors.units.0.count=75 --json
   warhive run hastings --what-if hold --events events.jsonl")]
-    Run(Run),
+    Run(RunArguments),
     /// Save a picture of a battle at one moment
     #[command(after_help = "Examples:
   warhive shot raid --at 160 --out clash.png
   warhive shot bridge --at 0 --grid --out map.png")]
-    Shot(Shot),
+    Shot(ShotArguments),
     /// Save a recording of a battle, as a GIF
     #[command(after_help = "Examples:
   warhive record last-stand --out last-stand.gif")]
-    Record(Record),
+    Record(RecordArguments),
     /// Draw a battle as a few numbered phases with captions, as SVG or PNG
     #[command(after_help = "Examples:
   warhive plate hastings --out hastings.svg
@@ -60,21 +60,21 @@ pub enum Command {
   warhive batch raid --seeds 1..200 --out study
   warhive batch raid --seeds 1..50 --sweep messages.delay=0,2,4 --out delays
   warhive batch pitched --seeds 1..4 --design sobol.csv --out sobol")]
-    Batch(Batch),
+    Batch(BatchArguments),
     /// Sum up batch folders and survey answers, and write a page of charts
     #[command(after_help = "Examples:
   warhive report study
   warhive report delays --plot defenders_surrender --svg delay.svg")]
-    Report(Report),
+    Report(ReportArguments),
     /// Show a person ten battles, and ask how believable each side is
     #[command(after_help = "Examples:
   warhive survey raid --out answers.csv")]
-    Survey(Survey),
+    Survey(SurveyArguments),
     /// Hold the model against outside figures, and print each beside its reference
     #[command(after_help = "Examples:
   warhive validate --quick
   warhive validate --only losses,history --json")]
-    Validate(Validate),
+    Validate(ValidateArguments),
     /// Check a scenario without fighting it
     #[command(after_help = "Examples:
   warhive check mine.ron
@@ -94,7 +94,7 @@ pub enum Command {
     #[command(after_help = "Examples:
   warhive new mine.ron
   warhive new senlac.ron --from hastings")]
-    New(New),
+    New(NewArguments),
     /// Draw a battle with the mouse
     #[command(after_help = "Examples:
   warhive edit mine.ron
@@ -131,7 +131,7 @@ impl Overrides {
 }
 
 #[derive(Args, Clone)]
-pub struct Choice {
+pub struct ScenarioChoice {
     #[command(flatten)]
     subject: Subject,
     /// The seed [default: the scenario's]
@@ -139,7 +139,7 @@ pub struct Choice {
     pub seed: Option<u64>,
 }
 
-impl Choice {
+impl ScenarioChoice {
     pub fn source(&self) -> ScenarioSource {
         self.subject.source()
     }
@@ -153,9 +153,9 @@ impl Choice {
 }
 
 #[derive(Args)]
-pub struct Watch {
+pub struct WatchArguments {
     #[command(flatten)]
-    pub choice: Choice,
+    pub choice: ScenarioChoice,
     /// Simulated seconds for each real second, from 0.25 to 64
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = speed, allow_negative_numbers = true)]
     pub speed: f32,
@@ -174,9 +174,9 @@ pub struct Watch {
 }
 
 #[derive(Args)]
-pub struct Run {
+pub struct RunArguments {
     #[command(flatten)]
-    pub choice: Choice,
+    pub choice: ScenarioChoice,
     /// Print the result as one JSON object instead of an account
     #[arg(long)]
     pub json: bool,
@@ -204,9 +204,9 @@ pub struct Run {
 }
 
 #[derive(Args)]
-pub struct Shot {
+pub struct ShotArguments {
     #[command(flatten)]
-    pub choice: Choice,
+    pub choice: ScenarioChoice,
     /// The moment to picture: simulated seconds, or `end`
     #[arg(long, value_name = "SECONDS|end", value_parser = moment, allow_negative_numbers = true)]
     pub at: f64,
@@ -230,7 +230,7 @@ pub struct Shot {
 #[derive(Args)]
 pub struct PlateArguments {
     #[command(flatten)]
-    pub choice: Choice,
+    pub choice: ScenarioChoice,
     /// Where to save the plate
     #[arg(long, value_name = "FILE.svg|FILE.png")]
     pub out: PathBuf,
@@ -240,9 +240,9 @@ pub struct PlateArguments {
 }
 
 #[derive(Args)]
-pub struct Record {
+pub struct RecordArguments {
     #[command(flatten)]
-    pub choice: Choice,
+    pub choice: ScenarioChoice,
     /// Where to save the recording
     #[arg(long, value_name = "FILE.gif")]
     pub out: PathBuf,
@@ -267,7 +267,7 @@ impl Subject {
 }
 
 #[derive(Args)]
-pub struct Batch {
+pub struct BatchArguments {
     #[command(flatten)]
     pub subject: Subject,
     /// The seeds, as in 1..200 or 1..50,77. A range includes both ends
@@ -288,7 +288,7 @@ pub struct Batch {
 }
 
 #[derive(Args)]
-pub struct Report {
+pub struct ReportArguments {
     /// Batch folders, which are merged, and files of survey answers
     #[arg(required = true, value_name = "DIR")]
     pub inputs: Vec<PathBuf>,
@@ -313,7 +313,7 @@ pub struct Report {
 }
 
 #[derive(Args)]
-pub struct Survey {
+pub struct SurveyArguments {
     #[command(flatten)]
     pub subject: Subject,
     /// The file that the answers are added to
@@ -325,7 +325,7 @@ pub struct Survey {
 }
 
 #[derive(Args)]
-pub struct New {
+pub struct NewArguments {
     /// Where to write it. A file that exists is left alone
     pub file: PathBuf,
     /// Copy this file or built-in scenario instead, comments included
@@ -351,7 +351,7 @@ fn point(text: &str) -> Result<(f64, f64), &'static str> {
 }
 
 #[derive(Args)]
-pub struct Validate {
+pub struct ValidateArguments {
     /// Fight a few seeds of each check, which shows gross misses and dead mechanisms
     #[arg(long)]
     pub quick: bool,

@@ -3,31 +3,31 @@
 use std::io::Write;
 
 use warhive_lab::{
-    batch::{self, Count, DesignSource},
+    batch::{self, DesignSource, RunCounts},
     machine,
 };
 use warhive_story::clock_time;
 
 use crate::{
-    arguments::Batch,
+    arguments::BatchArguments,
     failure::Failure,
     loading::warn_if_seed_is_set,
-    output::{tell, tell_warnings, warn},
+    output::{print_to_stderr, print_warnings, warn},
     progress::Progress,
 };
 
-pub fn batch(arguments: &Batch, out: &mut impl Write) -> Result<(), Failure> {
+pub fn batch(arguments: &BatchArguments, out: &mut impl Write) -> Result<(), Failure> {
     let source = arguments.subject.source();
     let open = source.open()?;
     let design = arguments.design.clone().map(DesignSource::File);
     let batch::Batch { spec, warnings } =
         batch::Batch::of(&open, open.load()?, arguments.seeds.clone(), &arguments.sweep, design)?;
-    tell_warnings(&warnings);
+    print_warnings(&warnings);
     warn_if_seed_is_set(&source, Some("`--seeds`"));
-    let threads = machine::battles_at_once(arguments.threads, spec.most_units, tell);
+    let threads = machine::battles_at_once(arguments.threads, spec.most_units, print_to_stderr);
 
     let mut progress = Progress::start();
-    let Count { kept, fought, failed, .. } =
+    let RunCounts { kept, fought, failed, .. } =
         batch::run(&spec, &arguments.out, threads, &false.into(), warn, |count| {
             let (done, due) = (count.fought + count.failed, count.due);
             let left = progress.elapsed().as_secs_f64() * (due - done) as f64 / done.max(1) as f64;

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use bevy_math::{DVec2, Vec2, dvec2, vec2};
 use warhive_scenario::{ElevationSettings, Scenario, elevation_paths as paths};
-use warhive_terrain::{Coordinates, ElevationFile, Fault, Frame, HeightGrid, quantile};
+use warhive_terrain::{
+    Coordinates, ElevationError, ElevationFile, HeightGrid, MeasuredRaster, quantile,
+};
 
 const TEMPLATE: &str = include_str!("../assets/starter-elevation.ron");
 
@@ -16,8 +18,11 @@ const LEAST_SIZE: Vec2 = vec2(280.0, 140.0);
 /// Windows are tried this many each way from the file's middle.
 const SEARCH: i32 = 7;
 
-/// The best field has about this slope, and no more than this, over nine tenths of it.
-const SLOPES: (f32, f32) = (0.1, 0.3);
+/// The best field has about this slope.
+const IDEAL_SLOPE: f32 = 0.1;
+
+/// It has no more than this over nine tenths of it.
+const STEEPEST_SLOPE: f32 = 0.3;
 
 /// A picture with no scale is made this many times as wide as the map.
 const PICTURE_SPAN: f32 = 1.5;
@@ -40,7 +45,7 @@ impl Field {
     }
 
     /// Lower is better. Ground that is dead level is most likely a lake or the sea.
-    fn dullness(&self) -> f32 {
+    fn unsuitability(&self) -> f32 {
         let level = self.slopes().filter(|&slope| slope == 0.0).count() as f32
             / self.heights.values.len() as f32;
         let (low, high) = self.heights.range();
@@ -48,20 +53,27 @@ impl Field {
         // On one even slope, nothing is ever hidden.
         let across = self.heights.cell * self.heights.counts.as_vec2();
         let tilt = (high - low) / (usual * across.length()).max(1.0);
-        (usual - SLOPES.0).abs() + 2.0 * (steep - SLOPES.1).max(0.0) + level + 0.1 * tilt.min(1.0)
+        (usual - IDEAL_SLOPE).abs()
+            + 2.0 * (steep - STEEPEST_SLOPE).max(0.0)
+            + level
+            + 0.1 * tilt.min(1.0)
     }
 }
 
 /// The best of the windows about the middle of the file, or the one that was asked for.
-fn choose_field(frame: &Frame, size: Vec2, centre: Option<DVec2>) -> Result<Field, Fault> {
+fn choose_field(
+    frame: &MeasuredRaster,
+    size: Vec2,
+    centre: Option<DVec2>,
+) -> Result<Field, ElevationError> {
     let field = |centre| Ok(Field { centre, heights: frame.window(centre, size)? });
     let room = ((frame.extent() - size).max(Vec2::ZERO) * 0.49).as_dvec2()
         / frame.metres_per_unit(frame.centre());
     let steps = || (-SEARCH..=SEARCH).map(|step| f64::from(step) / f64::from(SEARCH));
     let centres = steps().flat_map(|y| steps().map(move |x| frame.centre() + dvec2(x, y) * room));
     let fields = centres.take_while(|_| centre.is_none()).filter_map(|it| field(it).ok());
-    let best = fields.map(|it| (it.dullness(), it)).min_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or_else(|| field(centre.unwrap_or(frame.centre())), |it| Ok(it.1))
+    let best = fields.map(|it| (it.unsuitability(), it)).min_by(|a, b| a.0.total_cmp(&b.0));
+    best.map_or_else(|| field(centre.unwrap_or(frame.centre())), |(_, field)| Ok(field))
 }
 
 /// Lines from the defenders' base to the aggressors', the gentlest first. The defenders have the
@@ -74,7 +86,7 @@ fn axes(heights: &HeightGrid, size: Vec2) -> Vec<[Vec2; 2]> {
         let slopes = (0..=40).map(|it| {
             heights.gradient(heights.nearest_node(a.lerp(*b, it as f32 / 40.0))).length()
         });
-        slopes.fold(SLOPES.1, f32::max)
+        slopes.fold(STEEPEST_SLOPE, f32::max)
     };
     axes.sort_by(|a, b| steepest(a).total_cmp(&steepest(b)));
     for axis in &mut axes {
@@ -104,14 +116,14 @@ fn places([home, away]: [Vec2; 2]) -> String {
 
 /// The text of a scenario on a file's ground, to be saved at `scenario`.
 pub fn scenario_on(path: &Path, centre: Option<DVec2>, scenario: &Path) -> Result<String, String> {
-    let words = |fault: Fault| fault.words(path);
+    let words = |fault: ElevationError| fault.words(path);
     let file = ElevationFile::read(path).map_err(words)?;
     let mut settings = ElevationSettings::plain();
-    if file.raster.placing.is_none() {
+    if file.raster.geo_transform.is_none() {
         let cell = (PICTURE_SPAN * SIZE / file.raster.counts.as_vec2()).max_element();
         settings.cell_size = Some((cell * 100.0).ceil() / 100.0);
     }
-    let frame = Frame::new(&file.raster, settings.scale(), SIZE).map_err(words)?;
+    let frame = MeasuredRaster::new(&file.raster, settings.scale(), SIZE).map_err(words)?;
     let size = SIZE.min(frame.extent().floor());
     if size.cmplt(LEAST_SIZE).any() {
         let (name, Vec2 { x, y }) = (path.display(), frame.extent().round());
@@ -122,9 +134,11 @@ pub fn scenario_on(path: &Path, centre: Option<DVec2>, scenario: &Path) -> Resul
     let (low, high) = field.heights.fitted_to(size).range();
     let gentlest = match frame.is_picture() {
         // Grey levels have no unit, so they are scaled to slopes that can be fought on.
-        true => format!("{:.1e}", (SLOPES.1 / quantile(field.slopes(), 0.9)).clamp(1e-4, 1.0))
-            .parse()
-            .unwrap_or(1.0),
+        true => {
+            format!("{:.1e}", (STEEPEST_SLOPE / quantile(field.slopes(), 0.9)).clamp(1e-4, 1.0))
+                .parse()
+                .unwrap_or(1.0)
+        }
         false => 1f32,
     };
     let (first, last) = frame.corners();
@@ -140,15 +154,22 @@ pub fn scenario_on(path: &Path, centre: Option<DVec2>, scenario: &Path) -> Resul
     let text = |scale: f32, axis| {
         let blanks = [
             ("SIZE", format!("({}, {})", size.x, size.y)),
-            ("CENTRE", frame.spell(field.centre)),
-            ("COVERS", format!("{units}, from {} to {}", frame.spell(first), frame.spell(last))),
+            ("CENTRE", frame.format_point(field.centre)),
+            (
+                "COVERS",
+                format!(
+                    "{units}, from {} to {}",
+                    frame.format_point(first),
+                    frame.format_point(last)
+                ),
+            ),
             ("CELL_SIZE\n", cell_size.clone()),
             ("SCALE", scale.to_string()),
             ("LOW", format!("{:.0}", low / frame.height_scale)),
             ("HIGH", format!("{:.0}", high / frame.height_scale)),
             ("PLACES", places(axis)),
             // Last, so that nothing in it is taken for a blank.
-            ("FILE_NAME", format!("{:?}", paths::seen_from(folder, path).to_string_lossy())),
+            ("FILE_NAME", format!("{:?}", paths::relative_to(folder, path).to_string_lossy())),
         ];
         blanks.iter().fold(TEMPLATE.to_owned(), |text, (blank, value)| {
             text.replace(&format!("${blank}"), value)

@@ -2,15 +2,15 @@
 
 use warhive_scenario::{Scenario, ScenarioError, ScenarioSource};
 
-use crate::output::{tell_warnings, warn};
+use crate::output::{print_warnings, warn};
 
 /// Loads a scenario, and says what in it can have no effect. `seeds_from` names whatever will
 /// choose the seeds instead of the scenario.
 pub fn load(source: &ScenarioSource, seeds_from: Option<&str>) -> Result<Scenario, ScenarioError> {
     let open = source.open()?;
     let scenario = open.load()?;
-    tell_warnings(&open.warnings());
-    scenario.saved.iter().filter_map(|it| it.caution()).for_each(warn);
+    print_warnings(&open.warnings());
+    scenario.saved.iter().filter_map(|it| it.release_warning()).for_each(warn);
     warn_if_seed_is_set(source, seeds_from);
     Ok(scenario)
 }

@@ -28,16 +28,17 @@ use warhive_scenario::{ScenarioSource, choose};
 
 use arguments::{Arguments, Command};
 use failure::Failure;
-use output::tell;
+use output::print_to_stderr;
 
 /// Runs the `warhive` command with the process's arguments.
 pub fn main() -> ExitCode {
-    let (message, status) = match read_arguments().and_then(|it| obey(it, &mut io::stdout())) {
+    let (message, status) = match read_arguments().and_then(|it| run_command(it, &mut io::stdout()))
+    {
         Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
         Err(Failure::BadInput(message)) => (message, 2),
         Err(Failure::Other(message)) => (format!("error: {message}"), 1),
     };
-    tell(&message);
+    print_to_stderr(&message);
     ExitCode::from(status)
 }
 
@@ -56,7 +57,7 @@ fn read_arguments() -> Result<Arguments, Failure> {
     })
 }
 
-fn obey(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+fn run_command(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     match arguments.command {
         None => watch::window(&arguments.watch, out),
         Some(Command::Run(run)) => run::run(&run, out),

@@ -6,7 +6,7 @@ use warhive_lab::{
 };
 use warhive_maps::{Plate, PlateFormat};
 use warhive_sim::Battle;
-use warhive_story::{History, clock_time, has_strayed};
+use warhive_story::{History, clock_time, replay_mismatch_warning};
 
 use crate::{arguments::PlateArguments, failure::Failure, output::warn, progress::Progress};
 
@@ -20,7 +20,9 @@ pub fn plate(arguments: &PlateArguments) -> Result<(), Failure> {
     let (mut history, mut progress) = (History::new(&battle), Progress::start());
     while battle.outcome().is_none() {
         history.step(&mut battle);
-        has_strayed(&battle).into_iter().for_each(|words| progress.aside(|| warn(words)));
+        replay_mismatch_warning(&battle)
+            .into_iter()
+            .for_each(|words| progress.suspend(|| warn(words)));
         progress.show(None, || format!("{} fought", clock_time(battle.seconds())));
     }
     let bytes =

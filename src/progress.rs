@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use warhive_story::clock_time;
 
-use crate::output::tell;
+use crate::output::print_to_stderr;
 
 /// Work that is quicker than this shows none.
 const FIRST_SHOWN: Duration = Duration::from_secs(2);
@@ -35,7 +35,7 @@ impl Progress {
         let line = format!("[{}] {}", clock_time(self.elapsed().as_secs_f64()), words());
         if self.bar.is_hidden() {
             self.due = now + BETWEEN_LINES;
-            return tell(&line);
+            return print_to_stderr(&line);
         }
         self.due = now + BETWEEN_BARS;
         let template = if steps.is_some() { "{msg} {wide_bar}" } else { "{wide_msg}" };
@@ -48,7 +48,7 @@ impl Progress {
     }
 
     /// Takes the bar away while something else is printed.
-    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         if self.bar.message().is_empty() { print() } else { self.bar.suspend(print) }
     }
 }

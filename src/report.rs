@@ -15,10 +15,10 @@ use warhive_lab::{
 use crate::{
     arguments,
     failure::Failure,
-    output::{print_json, tell, warn},
+    output::{print_json, print_to_stderr, warn},
 };
 
-pub fn report(arguments: &arguments::Report, out: &mut impl Write) -> Result<(), Failure> {
+pub fn report(arguments: &arguments::ReportArguments, out: &mut impl Write) -> Result<(), Failure> {
     let report = Report::gather(&arguments.inputs)?;
     report.warnings.iter().for_each(warn);
 
@@ -50,7 +50,7 @@ pub fn report(arguments: &arguments::Report, out: &mut impl Write) -> Result<(),
     }
     for (path, content) in files {
         replace(&path, FileKind::Output, |file| file.write_all(&content))?;
-        tell(&format!("Wrote {}", path.display()));
+        print_to_stderr(&format!("Wrote {}", path.display()));
     }
 
     let first_folder = arguments.inputs.iter().find(|path| is_a_batch(path));
@@ -73,7 +73,7 @@ pub fn report(arguments: &arguments::Report, out: &mut impl Write) -> Result<(),
     } else {
         write!(out, "{report}")?;
     }
-    news.iter().for_each(|news| tell(news));
+    news.iter().for_each(|news| print_to_stderr(news));
     Ok(())
 }
 

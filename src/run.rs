@@ -10,44 +10,44 @@ use std::{
     time::{Duration, Instant},
 };
 
-use warhive_lab::{batch::Fought, machine, measures::Measurer};
+use warhive_lab::{batch::RunOutput, machine, measures::Measurer};
 use warhive_scenario::{Scenario, Side};
 use warhive_sim::{Battle, EventKind, RetreatScope, Tally};
 use warhive_story::{
-    GroupTally, Narrator, RunResult, afterword, clock_time, cut_off, has_strayed, result_in_words,
-    side_title,
+    GroupTally, Narrator, RunResult, clock_time, closing_notes, plan_cut_off_in_words,
+    replay_mismatch_warning, result_in_words, side_title,
 };
 
 use crate::{
-    arguments::Run,
+    arguments::RunArguments,
     failure::Failure,
     output::{print_json, warn},
     progress::Progress,
-    run_files::Files,
+    run_files::RunFiles,
 };
 
 /// A large battle has hundreds of captains' retreats; the account gives this many for each side.
-const MOST_RETREATS_TOLD: u32 = 6;
+const MOST_RETREATS_PRINTED: u32 = 6;
 
-pub fn run(arguments: &Run, out: &mut impl Write) -> Result<(), Failure> {
+pub fn run(arguments: &RunArguments, out: &mut impl Write) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
     fight(arguments, &scenario, seed, out)
 }
 
 pub fn fight(
-    arguments: &Run,
+    arguments: &RunArguments,
     scenario: &Scenario,
     seed: u64,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let mut battle = Battle::new(scenario, seed);
     // They are opened first, so that a battle is not lost to a bad name.
-    let mut files = Files::open(arguments, &battle)?;
+    let mut files = RunFiles::open(arguments, &battle)?;
     let is_interrupted = interruption();
     battle.use_threads(machine::threads(arguments.threads));
 
     let mut measurer = arguments.measures.then(|| Measurer::new(&battle));
-    let mut account = (!arguments.json).then(|| Account::of(&battle));
+    let mut account = (!arguments.json).then(|| LiveLog::of(&battle));
     let (mut progress, mut stepping) = (Progress::start(), Duration::ZERO);
     let mut plans_cut_off = BTreeSet::new();
     let has_ticks_left = |battle: &Battle| {
@@ -60,7 +60,9 @@ pub fn fight(
         measurer.iter_mut().for_each(|measurer| measurer.watch(&battle));
         files.follow(&battle)?;
         warn_of_plans_cut_off(&battle, &mut plans_cut_off, &progress);
-        has_strayed(&battle).into_iter().for_each(|words| progress.aside(|| warn(words)));
+        replay_mismatch_warning(&battle)
+            .into_iter()
+            .for_each(|words| progress.suspend(|| warn(words)));
         if let Some(account) = &mut account {
             account.follow(&battle);
             let told = account.print(&progress, out);
@@ -75,7 +77,9 @@ pub fn fight(
 
     let result = RunResult::of(&battle, stepping);
     match measurer {
-        Some(measurer) => print_json(&Fought { result, measures: measurer.finish(&battle) }, out)?,
+        Some(measurer) => {
+            print_json(&RunOutput { result, measures: measurer.finish(&battle) }, out)?
+        }
         None if arguments.json => print_json(&result, out)?,
         None => print_summary(&battle, &result, out)?,
     }
@@ -96,7 +100,7 @@ fn warn_of_plans_cut_off(battle: &Battle, told: &mut BTreeSet<Arc<str>>, progres
         if let EventKind::PlanCutOff { action } = &event.kind
             && told.insert(action.clone())
         {
-            progress.aside(|| warn(cut_off(action)));
+            progress.suspend(|| warn(plan_cut_off_in_words(action)));
         }
     }
 }
@@ -134,7 +138,7 @@ fn print_summary(battle: &Battle, result: &RunResult, out: &mut impl Write) -> i
             )?;
         }
     }
-    let notes = afterword(battle);
+    let notes = closing_notes(battle);
     if !notes.is_empty() {
         writeln!(out, "\n{}", notes.join("\n"))?;
     }
@@ -142,16 +146,17 @@ fn print_summary(battle: &Battle, result: &RunResult, out: &mut impl Write) -> i
 }
 
 /// The turning points of the battle, printed as they come.
-struct Account {
+struct LiveLog {
     narrator: Narrator,
     retreats: [u32; 2],
     unprinted: String,
 }
 
-impl Account {
+impl LiveLog {
     fn of(battle: &Battle) -> Self {
         let scenario = battle.scenario();
-        let what_if = scenario.what_if().map_or(String::new(), |it| format!("What if: {}\n", it.1));
+        let what_if =
+            scenario.what_if().map_or(String::new(), |(_, title)| format!("What if: {title}\n"));
         let unprinted = format!("{}, seed {}\n{what_if}\n", scenario.name(), battle.seed());
         Self { narrator: Narrator::default(), retreats: [0; 2], unprinted }
     }
@@ -159,7 +164,7 @@ impl Account {
     fn print(&mut self, progress: &Progress, out: &mut impl Write) -> io::Result<()> {
         match std::mem::take(&mut self.unprinted) {
             text if text.is_empty() => Ok(()),
-            text => progress.aside(|| out.write_all(text.as_bytes())),
+            text => progress.suspend(|| out.write_all(text.as_bytes())),
         }
     }
 
@@ -174,7 +179,7 @@ impl Account {
                 (EventKind::Retreat { scope, .. }, Some(side)) if *scope != RetreatScope::Side => {
                     let retreats = &mut self.retreats[side as usize];
                     *retreats += 1;
-                    match retreats.saturating_sub(MOST_RETREATS_TOLD) {
+                    match retreats.saturating_sub(MOST_RETREATS_PRINTED) {
                         0 => {}
                         1 => line.text = "More captains retreat".into(),
                         _ => continue,

@@ -12,18 +12,18 @@ use warhive_lab::{
 use warhive_maps::TrackMap;
 use warhive_sim::{Battle, Event};
 
-use crate::arguments::Run;
+use crate::arguments::RunArguments;
 
-pub struct Files {
+pub struct RunFiles {
     events: Option<AtomicFile>,
     track: Option<TrackFile>,
     map: Option<(AtomicFile, TrackMap)>,
 }
 
-impl Files {
-    pub fn open(arguments: &Run, battle: &Battle) -> Result<Self, StudyError> {
-        let Run { events, track, every, map, .. } = arguments;
-        refuse_twins(&[events, track, map].into_iter().flatten().collect::<Vec<_>>())?;
+impl RunFiles {
+    pub fn open(arguments: &RunArguments, battle: &Battle) -> Result<Self, StudyError> {
+        let RunArguments { events, track, every, map, .. } = arguments;
+        refuse_duplicate_paths(&[events, track, map].into_iter().flatten().collect::<Vec<_>>())?;
         let open = |path: &Option<PathBuf>| {
             path.as_deref().map(|path| AtomicFile::of(path, FileKind::Output)).transpose()
         };
@@ -57,7 +57,7 @@ impl Files {
 }
 
 /// Two outputs in one file would leave only the last.
-fn refuse_twins(paths: &[&PathBuf]) -> Result<(), StudyError> {
+fn refuse_duplicate_paths(paths: &[&PathBuf]) -> Result<(), StudyError> {
     let is_twin = |(index, path): &(usize, &&PathBuf)| {
         paths[..*index].iter().any(|other| path::absolute(other).ok() == path::absolute(path).ok())
     };

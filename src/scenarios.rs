@@ -6,7 +6,8 @@ use warhive_lab::files::{self, FileKind};
 use warhive_scenario::{Scenario, ScenarioSource, ScenarioWarning, Side};
 
 use crate::{
-    arguments::New, elevation_starter::scenario_on, failure::Failure, output::tell_warnings,
+    arguments::NewArguments, elevation_starter::scenario_on, failure::Failure,
+    output::print_warnings,
 };
 
 const STARTER: &str = include_str!("../assets/starter.ron");
@@ -32,7 +33,7 @@ pub fn check(
     if is_strict && !warnings.is_empty() {
         return Err(ScenarioWarning::as_error(warnings).into());
     }
-    tell_warnings(&warnings);
+    print_warnings(&warnings);
     let (location, name) = (source.location().display(), scenario.name());
     writeln!(out, "{location} is valid: \"{name}\", {}.", odds(&scenario))?;
     if let Some(relief) = scenario.field.elevation.as_ref().and(scenario.field.land.relief.as_ref())
@@ -53,7 +54,7 @@ pub fn list(out: &mut impl Write) -> Result<(), Failure> {
 }
 
 pub fn new(
-    New { file, from, elevation, centre }: &New,
+    NewArguments { file, from, elevation, centre }: &NewArguments,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let text = match (from, elevation) {

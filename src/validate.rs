@@ -9,17 +9,18 @@ use warhive_lab::{
 use warhive_story::clock_time;
 
 use crate::{
-    arguments::Validate,
+    arguments::ValidateArguments,
     failure::Failure,
-    output::{print_json, tell},
+    output::{print_json, print_to_stderr},
     progress::Progress,
 };
 
-pub fn validate(arguments: &Validate, out: &mut impl Write) -> Result<(), Failure> {
+pub fn validate(arguments: &ValidateArguments, out: &mut impl Write) -> Result<(), Failure> {
     let is_chosen = |check: &&Check| arguments.only.is_empty() || arguments.only.contains(check);
     let checks: Vec<_> = Check::ALL.iter().filter(is_chosen).copied().collect();
 
-    let threads = machine::battles_at_once(arguments.threads, validation::MOST_UNITS, tell);
+    let threads =
+        machine::battles_at_once(arguments.threads, validation::MOST_UNITS, print_to_stderr);
     let mut progress = Progress::start();
     let validation =
         validation::validate(&checks, arguments.quick, threads, &mut |check, so_far| {

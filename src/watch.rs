@@ -13,10 +13,10 @@ use warhive_view as view;
 #[cfg(not(feature = "window"))]
 use crate::no_window as view;
 use crate::{
-    arguments::{Record, Run, Shot, Survey, Watch},
+    arguments::{RecordArguments, RunArguments, ShotArguments, SurveyArguments, WatchArguments},
     failure::Failure,
     loading::load,
-    output::{print_json, tell, warn},
+    output::{print_json, print_to_stderr, warn},
     progress::Progress,
     run,
 };
@@ -27,7 +27,7 @@ fn officer(scenario: &Scenario, name: &Option<String>) -> Result<Option<UnitId>,
 }
 
 /// Opens the window, or says why it cannot and fights the battle headless.
-pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
+pub fn window(arguments: &WatchArguments, out: &mut impl Write) -> Result<(), Failure> {
     if let Some(seconds) = arguments.time_frames {
         return time_frames(arguments, seconds, out);
     }
@@ -51,10 +51,10 @@ pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
         return Err(Failure::Other(format!("no window to command from: {reason}")));
     }
 
-    tell(&format!(
+    print_to_stderr(&format!(
         "No window: {reason}.\nRunning the battle headless instead, as `warhive run` does.\n"
     ));
-    let headless = Run {
+    let headless = RunArguments {
         track: None,
         every: None,
         map: None,
@@ -68,7 +68,11 @@ pub fn window(arguments: &Watch, out: &mut impl Write) -> Result<(), Failure> {
     run::fight(&headless, &scenario, seed, out)
 }
 
-fn time_frames(arguments: &Watch, seconds: f64, out: &mut impl Write) -> Result<(), Failure> {
+fn time_frames(
+    arguments: &WatchArguments,
+    seconds: f64,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
 
     let times = view::time_frames(arguments.choice.source(), &scenario, seed, seconds);
@@ -83,7 +87,7 @@ pub fn edit(source: &ScenarioSource) -> Result<(), Failure> {
     edited.map_err(|reason| Failure::Other(format!("no window to edit in: {reason}")))
 }
 
-pub fn shot(arguments: &Shot) -> Result<(), Failure> {
+pub fn shot(arguments: &ShotArguments) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
     let (fog, pick) = (officer(&scenario, &arguments.fog)?, officer(&scenario, &arguments.pick)?);
     let mut file = AtomicFile::of(&arguments.out, FileKind::Output)?;
@@ -101,7 +105,7 @@ pub fn shot(arguments: &Shot) -> Result<(), Failure> {
     Ok(file.finish()?)
 }
 
-pub fn record(arguments: &Record) -> Result<(), Failure> {
+pub fn record(arguments: &RecordArguments) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
     let mut file = AtomicFile::of(&arguments.out, FileKind::Output)?;
 
@@ -121,10 +125,10 @@ pub fn record(arguments: &Record) -> Result<(), Failure> {
     Ok(file.finish()?)
 }
 
-pub fn survey(arguments: &Survey) -> Result<(), Failure> {
+pub fn survey(arguments: &SurveyArguments) -> Result<(), Failure> {
     let source = arguments.subject.source();
     let scenario = load(&source, Some("the survey"))?;
-    tell("Choosing ten battles…");
+    print_to_stderr("Choosing ten battles…");
     let sitting = SurveySession::new(&scenario, &arguments.out, arguments.participant.clone())?;
     sitting.warning.iter().for_each(warn);
 

@@ -70,7 +70,7 @@ fn load_with_warnings(
 ) -> Result<(Scenario, Vec<String>), warhive::ScenarioError> {
     let source = source.open()?;
     let scenario = source.load()?;
-    let cautions = scenario.saved.iter().filter_map(|it| it.caution());
+    let cautions = scenario.saved.iter().filter_map(|it| it.release_warning());
     let warnings = source.warnings().iter().map(ToString::to_string).chain(cautions).collect();
     Ok((scenario, warnings))
 }

@@ -8,28 +8,40 @@ use pyo3::{prelude::*, types::PyDict};
 use serde_json::Value;
 use warhive::{Battle, Event, Side, State};
 
-struct Columns<'py, 'a, T>(Bound<'py, PyDict>, &'a [T]);
+struct Columns<'py, 'a, T> {
+    dict: Bound<'py, PyDict>,
+    rows: &'a [T],
+}
+
+/// An event, with the fields that are read from its JSON.
+struct EventRow<'a> {
+    event: &'a Event,
+    kind: String,
+    target: Option<i64>,
+    /// `x`, `y` and `damage`.
+    reals: [f32; 3],
+}
 
 impl<'a, T> Columns<'_, 'a, T> {
     fn numbers<N: Element>(&self, name: &str, read: impl Fn(&T) -> N) -> PyResult<()> {
-        self.0.set_item(name, PyArray1::from_iter(self.0.py(), self.1.iter().map(read)))
+        self.dict.set_item(name, PyArray1::from_iter(self.dict.py(), self.rows.iter().map(read)))
     }
 
     fn words<W: Copy + Eq + std::hash::Hash>(
         &self,
         name: &str,
         read: impl Fn(&'a T) -> W,
-        spell: impl Fn(W) -> String,
+        to_text: impl Fn(W) -> String,
     ) -> PyResult<()> {
         let (mut known, mut words) = (HashMap::new(), Vec::new());
-        let places = self.1.iter().map(read).map(|word| {
+        let places = self.rows.iter().map(read).map(|word| {
             *known.entry(word).or_insert_with(|| {
-                words.push(spell(word));
+                words.push(to_text(word));
                 words.len() - 1
             })
         });
-        let places = PyArray1::from_iter(self.0.py(), places);
-        self.0.set_item(name, (words, places))
+        let places = PyArray1::from_iter(self.dict.py(), places);
+        self.dict.set_item(name, (words, places))
     }
 }
 
@@ -39,7 +51,7 @@ fn side_name(side: Side) -> String {
 
 pub fn units<'py>(py: Python<'py>, battle: &Battle) -> PyResult<Bound<'py, PyDict>> {
     let units: Vec<_> = battle.units().collect();
-    let columns = Columns(PyDict::new(py), &units);
+    let columns = Columns { dict: PyDict::new(py), rows: &units };
     columns.numbers("id", |it| it.id.0)?;
     columns.words("side", |it| it.side, side_name)?;
     columns.words("rank", |it| it.rank, |it| format!("{it:?}").to_lowercase())?;
@@ -53,7 +65,7 @@ pub fn units<'py>(py: Python<'py>, battle: &Battle) -> PyResult<Bound<'py, PyDic
     columns.numbers("facing_y", |it| it.facing.y)?;
     columns.numbers("health", |it| it.health)?;
     columns.numbers("stamina", |it| it.stamina)?;
-    Ok(columns.0)
+    Ok(columns.dict)
 }
 
 pub fn events<'py>(py: Python<'py>, events: &[Event]) -> PyResult<Bound<'py, PyDict>> {
@@ -62,22 +74,22 @@ pub fn events<'py>(py: Python<'py>, events: &[Event]) -> PyResult<Bound<'py, PyD
         let json = serde_json::to_value(event).unwrap_or_default();
         let real = |value: &Value| value.as_f64().map_or(f32::NAN, |it| it as f32);
         let reals = [&json["position"][0], &json["position"][1], &json["damage"]].map(real);
-        (
+        EventRow {
             event,
-            json["kind"].as_str().unwrap_or_default().to_owned(),
-            json["target"].as_i64(),
+            kind: json["kind"].as_str().unwrap_or_default().to_owned(),
+            target: json["target"].as_i64(),
             reals,
-        )
+        }
     };
-    let rows: Vec<(&Event, _, _, _)> = py.detach(|| events.iter().map(row).collect());
-    let columns = Columns(PyDict::new(py), &rows);
-    columns.numbers("tick", |it| it.0.tick)?;
-    columns.words("kind", |it| it.1.as_str(), String::from)?;
-    columns.words("side", |it| it.0.side, |it| it.map(side_name).unwrap_or_default())?;
-    columns.numbers("unit", |it| it.0.unit.map_or(-1, |id| i64::from(id.0)))?;
-    columns.numbers("target", |it| it.2.unwrap_or(-1))?;
+    let rows: Vec<EventRow> = py.detach(|| events.iter().map(row).collect());
+    let columns = Columns { dict: PyDict::new(py), rows: &rows };
+    columns.numbers("tick", |it| it.event.tick)?;
+    columns.words("kind", |it| it.kind.as_str(), String::from)?;
+    columns.words("side", |it| it.event.side, |it| it.map(side_name).unwrap_or_default())?;
+    columns.numbers("unit", |it| it.event.unit.map_or(-1, |id| i64::from(id.0)))?;
+    columns.numbers("target", |it| it.target.unwrap_or(-1))?;
     for (place, name) in ["x", "y", "damage"].into_iter().enumerate() {
-        columns.numbers(name, |it| it.3[place])?;
+        columns.numbers(name, |it| it.reals[place])?;
     }
-    Ok(columns.0)
+    Ok(columns.dict)
 }

@@ -38,12 +38,12 @@ impl Wins {
 }
 
 /// One battle after another.
-struct Series {
+struct BattleSeries {
     battle: Battle,
     wins: Wins,
 }
 
-impl Series {
+impl BattleSeries {
     fn of(scenario: &Scenario) -> Self {
         Self { battle: Battle::new(scenario, 1), wins: Wins::default() }
     }
@@ -68,7 +68,7 @@ impl Odds {
         let wins = Arc::new(Mutex::new(Wins::default()));
         let (scenario, shared) = (scenario.clone(), Arc::downgrade(&wins));
         std::thread::spawn(move || {
-            let mut series = Series::of(&scenario);
+            let mut series = BattleSeries::of(&scenario);
             while !series.wins.is_precise() {
                 series.step();
                 let Some(shared) = shared.upgrade() else { return };
@@ -84,7 +84,7 @@ impl Odds {
 }
 
 #[cfg(target_family = "wasm")]
-pub struct Odds(Series);
+pub struct Odds(BattleSeries);
 
 #[cfg(target_family = "wasm")]
 impl Odds {
@@ -92,7 +92,7 @@ impl Odds {
     const SLICE: u128 = 12;
 
     pub fn start(scenario: &Scenario) -> Self {
-        Self(Series::of(scenario))
+        Self(BattleSeries::of(scenario))
     }
 
     pub fn wins(&self) -> Wins {

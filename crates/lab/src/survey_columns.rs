@@ -1,6 +1,6 @@
 //! A survey's questions, and the columns by which its file of answers is recognised.
 
-use crate::spreadsheet::Columns;
+use crate::spreadsheet::RequiredColumns;
 
 /// The eight dimensions of Gomes and others (2013), as the paper lists them, in our own words.
 pub const QUESTIONS: [(&str, &str); 8] = [
@@ -36,5 +36,5 @@ pub const COLUMNS: [&str; 17] = [
 
 /// Whether text has a survey's header.
 pub fn holds_answers(text: &str) -> bool {
-    Columns(&COLUMNS).separator_in(text).is_some()
+    RequiredColumns(&COLUMNS).separator_in(text).is_some()
 }

@@ -6,7 +6,7 @@ use rayon::{ThreadPoolBuilder, prelude::*};
 
 /// Each thread does jobs with its own copy of `work`. `take` gets the results on this thread, as
 /// they come, and an error from it stops the rest.
-pub fn share_out<Job: Send, Done: Send, Error>(
+pub fn run_in_parallel<Job: Send, Done: Send, Error>(
     jobs: impl Iterator<Item = Job> + Send,
     threads: usize,
     work: impl FnMut(Job) -> Done + Clone + Send,

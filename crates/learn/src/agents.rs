@@ -20,7 +20,7 @@ pub enum Control {
 
 /// One who is played.
 #[derive(Clone, Debug)]
-pub struct Agent {
+pub struct PlayedUnit {
     /// As `defenders_0`, who is the General.
     pub name: String,
     /// What he is, in words.
@@ -31,7 +31,7 @@ pub struct Agent {
     pub side: Side,
 }
 
-pub fn agents(battle: &Battle, side: Side, control: Control) -> impl Iterator<Item = Agent> {
+pub fn agents(battle: &Battle, side: Side, control: Control) -> impl Iterator<Item = PlayedUnit> {
     let chain = &battle.scenario().orders_of_battle[side].chain;
     battle.units().filter(move |it| it.side == side).filter_map(move |unit| {
         // An officer who has both a wing and a body is known by the wing.
@@ -47,7 +47,7 @@ pub fn agents(battle: &Battle, side: Side, control: Control) -> impl Iterator<It
             }
             Control::Units { .. } => true,
         };
-        is_played.then(|| Agent {
+        is_played.then(|| PlayedUnit {
             name: format!("{}_{}", side.key(), unit.number - 1),
             title: command.map_or(unit.name(), |it| format!("{}, of the {}", unit.name(), it.name)),
             id: unit.id,

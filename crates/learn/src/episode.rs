@@ -13,7 +13,7 @@ use warhive_story::RunResult;
 
 use crate::{
     agents::Control,
-    features::{Bearings, Features},
+    features::{Features, SideFrame},
     game::Game,
     state, units,
 };
@@ -85,8 +85,8 @@ impl Episode {
         self.inputs.extend(inputs.take(room).map(|it| (now, it)));
     }
 
-    fn drive(&mut self, game: &Game, pad_of: impl Fn(Bearings, usize) -> Pad) {
-        let bearings = Side::BOTH.map(|side| Bearings::of(&self.battle, side));
+    fn drive(&mut self, game: &Game, pad_of: impl Fn(SideFrame, usize) -> Pad) {
+        let bearings = Side::BOTH.map(|side| SideFrame::of(&self.battle, side));
         let changed = game.agents.iter().enumerate().filter_map(|(index, agent)| {
             let pad = pad_of(bearings[agent.side as usize], index);
             (!self.terminations[index] && self.pads[index].replace(pad) != Some(pad))

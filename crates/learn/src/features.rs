@@ -11,14 +11,14 @@ pub const BOUND: f32 = 4.0;
 /// The map as one side sees it: `x` is towards the enemy's end, and `y` is to the left. So one policy
 /// can play either side.
 #[derive(Clone, Copy)]
-pub struct Bearings {
+pub struct SideFrame {
     forward: Vec2,
     middle: Vec2,
     /// Half of the map's longer side, in metres.
     pub scale: f32,
 }
 
-impl Bearings {
+impl SideFrame {
     pub fn of(battle: &Battle, side: Side) -> Self {
         let (terrain, size) = (battle.terrain(), battle.terrain().size());
         Self {
@@ -107,12 +107,12 @@ impl<'a> Features<'a> {
     /// Writes one of several like things. With no `item`, it is all zeros.
     pub fn slot<T: Default>(
         &mut self,
-        name: (&str, usize),
+        (name, number): (&str, usize),
         item: Option<T>,
         write: impl FnOnce(&mut Self, T),
     ) {
         if let Some((_, prefix)) = &mut self.names {
-            *prefix = format!("{}_{}.", name.0, name.1);
+            *prefix = format!("{name}_{number}.");
         }
         let (start, is_there) = (self.values.len(), item.is_some());
         self.number("known", true);
@@ -120,6 +120,6 @@ impl<'a> Features<'a> {
         if !is_there {
             self.values[start..].fill(0.0);
         }
-        self.names.iter_mut().for_each(|it| it.1.clear());
+        self.names.iter_mut().for_each(|(_, prefix)| prefix.clear());
     }
 }

@@ -4,7 +4,7 @@ use warhive_scenario::{Scenario, Side, choose};
 use warhive_sim::{Battle, SenseReader};
 
 use crate::{
-    agents::{Agent, Control, agents},
+    agents::{Control, PlayedUnit, agents},
     features::{BOUND, Features},
     officers::Officers,
     state, units,
@@ -28,7 +28,7 @@ pub struct Setup {
 pub struct Game {
     pub(super) setup: Setup,
     /// In the order of their ids.
-    pub agents: Vec<Agent>,
+    pub agents: Vec<PlayedUnit>,
     /// The name of each number in an observation.
     pub observation_names: Vec<String>,
     /// The name of each action, or of each number in a continuous one.
@@ -112,7 +112,7 @@ impl Game {
         &self,
         battle: &Battle,
         senses: &SenseReader,
-        agents: &[Agent],
+        agents: &[PlayedUnit],
         features: &mut Features,
         masks: &mut Vec<i8>,
     ) {

@@ -9,8 +9,8 @@ use warhive_sim::{Battle, Briefing, KnownField, KnownFriend};
 use warhive_tactics::KnownBody;
 
 use crate::{
-    agents::Agent,
-    features::{Bearings, Features},
+    agents::PlayedUnit,
+    features::{Features, SideFrame},
 };
 
 /// He is shown this many of the enemy's bodies, the nearest first.
@@ -40,7 +40,7 @@ const MOVES: [(&str, Gait, Vec2); 6] = [
 ];
 
 #[derive(Clone, Copy)]
-enum Action {
+enum OfficerAction {
     CarryOn,
     /// A subordinate goes back to following his superior's orders.
     Obey,
@@ -53,30 +53,30 @@ enum Action {
 pub struct Officers {
     /// The slots for friendly bodies: one for each group, and a last for the troops who are in none.
     bodies: usize,
-    actions: Vec<Action>,
+    actions: Vec<OfficerAction>,
 }
 
 /// All that one officer goes by.
-struct View<'a> {
+struct OfficerView<'a> {
     battle: &'a Battle,
     id: UnitId,
     side: Side,
-    bearings: Bearings,
+    bearings: SideFrame,
     /// The dead have none.
     field: Option<KnownField>,
     briefing: Briefing,
     is_commander: bool,
 }
 
-impl<'a> View<'a> {
-    fn of(battle: &'a Battle, &Agent { id, side, .. }: &Agent) -> Self {
+impl<'a> OfficerView<'a> {
+    fn of(battle: &'a Battle, &PlayedUnit { id, side, .. }: &PlayedUnit) -> Self {
         let own = battle.unit(id);
         let field = own.is_on_field().then(|| battle.field_known_to(id)).flatten();
         Self {
             battle,
             id,
             side,
-            bearings: Bearings::of(battle, side),
+            bearings: SideFrame::of(battle, side),
             briefing: field.as_ref().map(|_| battle.briefing(id)).unwrap_or_default(),
             field,
             is_commander: own.commands_side,
@@ -130,48 +130,49 @@ impl<'a> View<'a> {
 impl Officers {
     pub fn of(scenario: &Scenario, sides: &[Side]) -> Self {
         let bodies = sides.iter().map(|&side| scenario.groups(side).len()).max().unwrap_or(0) + 1;
-        let moves =
-            (0..bodies).flat_map(|body| (0..MOVES.len()).map(move |it| Action::Move(body, it)));
-        let actions = [Action::CarryOn, Action::Obey]
+        let moves = (0..bodies)
+            .flat_map(|body| (0..MOVES.len()).map(move |it| OfficerAction::Move(body, it)));
+        let actions = [OfficerAction::CarryOn, OfficerAction::Obey]
             .into_iter()
-            .chain(CALLS.map(Action::Call))
-            .chain((0..scenario.manoeuvres().len()).map(Action::Manoeuvre))
+            .chain(CALLS.map(OfficerAction::Call))
+            .chain((0..scenario.manoeuvres().len()).map(OfficerAction::Manoeuvre))
             .chain(moves);
         Self { bodies, actions: actions.collect() }
     }
 
     pub fn action_names(&self, scenario: &Scenario) -> Vec<String> {
         let manoeuvres: Vec<_> = scenario.manoeuvres().collect();
-        let name = |action: &Action| match *action {
-            Action::CarryOn => "carry_on".into(),
-            Action::Obey => "obey".into(),
-            Action::Call(kind) => format!("call.{}", kind.name()),
-            Action::Manoeuvre(index) => format!("manoeuvre.{}", manoeuvres[index]),
-            Action::Move(body, index) => format!("body_{body}.{}", MOVES[index].0),
+        let name = |action: &OfficerAction| match *action {
+            OfficerAction::CarryOn => "carry_on".into(),
+            OfficerAction::Obey => "obey".into(),
+            OfficerAction::Call(kind) => format!("call.{}", kind.name()),
+            OfficerAction::Manoeuvre(index) => format!("manoeuvre.{}", manoeuvres[index]),
+            OfficerAction::Move(body, index) => format!("body_{body}.{}", MOVES[index].0),
         };
         self.actions.iter().map(name).collect()
     }
 
-    fn friend<'a>(&self, view: &'a View, slot: usize) -> Option<&'a KnownFriend> {
+    fn friend<'a>(&self, view: &'a OfficerView, slot: usize) -> Option<&'a KnownFriend> {
         let friends = &view.field.as_ref()?.friends;
         friends.iter().find(|it| it.shape.group.map_or(self.bodies - 1, usize::from) == slot)
     }
 
     /// What an action comes to, if he can take it.
-    fn input(&self, view: &View, action: Action) -> Option<Input> {
+    fn input(&self, view: &OfficerView, action: OfficerAction) -> Option<Input> {
         let input = match action {
-            Action::CarryOn => None,
-            Action::Obey => {
+            OfficerAction::CarryOn => None,
+            OfficerAction::Obey => {
                 (view.briefing.is_played && !view.is_commander).then_some(Input::Release(view.id))
             }
-            Action::Call(kind) => view.call(kind),
-            Action::Manoeuvre(manoeuvre) => {
-                (view.briefing.options.iter().any(|it| it.0 == manoeuvre))
+            OfficerAction::Call(kind) => view.call(kind),
+            OfficerAction::Manoeuvre(manoeuvre) => {
+                (view.briefing.options.iter().any(|it| it.manoeuvre == manoeuvre))
                     .then_some(Input::Manoeuvre { officer: view.id, manoeuvre })
             }
-            Action::Move(slot, index) => {
-                view.send(&self.friend(view, slot).filter(|it| it.is_his)?.shape, MOVES[index])
-            }
+            OfficerAction::Move(slot, index) => view.send(
+                &self.friend(view, slot).filter(|it| it.is_under_his_command)?.shape,
+                MOVES[index],
+            ),
         };
         input.filter(|&it| view.battle.may_input(it).is_ok())
     }
@@ -180,10 +181,10 @@ impl Officers {
     pub fn act(
         &self,
         battle: &Battle,
-        agent: &Agent,
+        agent: &PlayedUnit,
         action: usize,
     ) -> impl Iterator<Item = Input> + use<> {
-        let view = View::of(battle, agent);
+        let view = OfficerView::of(battle, agent);
         // A commander has nobody to obey, so one who has come into the command is played from then on.
         let takes_command = view.is_commander && !view.briefing.is_played;
         let taking = takes_command.then_some(Input::TakeCommand(agent.id));
@@ -193,13 +194,14 @@ impl Officers {
     pub fn observe(
         &self,
         battle: &Battle,
-        agent: &Agent,
+        agent: &PlayedUnit,
         features: &mut Features,
         mask: &mut Vec<i8>,
     ) {
-        let view = View::of(battle, agent);
-        let is_open =
-            |&it: &Action| matches!(it, Action::CarryOn) || self.input(&view, it).is_some();
+        let view = OfficerView::of(battle, agent);
+        let is_open = |&it: &OfficerAction| {
+            matches!(it, OfficerAction::CarryOn) || self.input(&view, it).is_some()
+        };
         mask.extend(self.actions.iter().map(is_open).map(i8::from));
 
         let (own, scenario, briefing) = (battle.unit(agent.id), battle.scenario(), &view.briefing);
@@ -222,10 +224,10 @@ impl Officers {
         });
         for index in 0..scenario.manoeuvres().len() {
             features.slot(("manoeuvre", index), counts, |features, _| {
-                let option = briefing.options.iter().find(|it| it.0 == index);
+                let option = briefing.options.iter().find(|it| it.manoeuvre == index);
                 features.number("in_hand", briefing.in_hand == Some(index));
                 features.number("ordered", briefing.told == Some(index));
-                features.number("score", option.map_or(0.0, |it| it.1));
+                features.number("score", option.map_or(0.0, |it| it.score));
             });
         }
         for slot in 0..self.bodies {
@@ -236,12 +238,15 @@ impl Officers {
                     .as_ref()
                     .and_then(|it| it.0.last())
                     .unwrap_or(&friend.shape.centre);
-                features.number("is_his", friend.is_his);
+                features.number("is_his", friend.is_under_his_command);
                 features.vector(
                     "to_go",
                     view.bearings.way(goal - friend.shape.centre) / view.bearings.scale,
                 );
-                features.number("unanswered", friend.order.is_some_and(|it| !it.1));
+                features.number(
+                    "unanswered",
+                    friend.order.is_some_and(|(_, is_answered)| !is_answered),
+                );
             });
         }
         let mut enemies = view.field.as_ref().map_or(Vec::new(), |it| it.enemies.clone());

@@ -5,12 +5,12 @@ use warhive_sim::Battle;
 
 use crate::{
     agents::Control,
-    features::{Bearings, Features},
+    features::{Features, SideFrame},
 };
 
 /// Body by body where officers are played, and otherwise unit by unit. It is as the defenders face.
 pub fn write(battle: &Battle, control: Control, features: &mut Features) {
-    let (scenario, bearings) = (battle.scenario(), Bearings::of(battle, Side::Defenders));
+    let (scenario, bearings) = (battle.scenario(), SideFrame::of(battle, Side::Defenders));
     features.number("time", battle.seconds() as f32 / scenario.settings.time_limit);
     let bodies = matches!(control, Control::Officers { .. }).then(|| battle.bodies().0);
     for side in Side::BOTH {

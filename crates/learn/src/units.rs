@@ -4,11 +4,11 @@ use std::f32::consts::FRAC_1_SQRT_2 as HALF;
 
 use bevy_math::{Vec2, vec2};
 use warhive_scenario::{Pad, Settings, Side};
-use warhive_sim::{ATTENDED, Battle, SenseReader, Senses};
+use warhive_sim::{ATTENDED, Battle, SenseReader, SensedState};
 
 use crate::{
-    agents::Agent,
-    features::{Bearings, Features},
+    agents::PlayedUnit,
+    features::{Features, SideFrame},
 };
 
 /// Offsets of those near are in this many metres, velocities in this many metres a second, and ages
@@ -41,10 +41,10 @@ pub fn action_names(is_continuous: bool) -> Vec<String> {
     moving.chain(["guard".into(), "work".into()]).collect()
 }
 
-pub fn pad_of_choice(bearings: Bearings, action: usize) -> Pad {
+pub fn pad_of_choice(bearings: SideFrame, action: usize) -> Pad {
     let is_moving = action < MOVING;
-    let mut pad =
-        Pad::steering(bearings.on_map(STICKS[if is_moving { action % STICKS.len() } else { 0 }].1));
+    let (_, stick) = STICKS[if is_moving { action % STICKS.len() } else { 0 }];
+    let mut pad = Pad::steering(bearings.on_map(stick));
     pad.strike = action / STICKS.len() == 1;
     pad.strike_hard = action / STICKS.len() == 2;
     pad.guard = action == MOVING;
@@ -53,7 +53,7 @@ pub fn pad_of_choice(bearings: Bearings, action: usize) -> Pad {
 }
 
 /// A button is pressed above 0.
-pub fn pad_of_controls(bearings: Bearings, controls: &[f32]) -> Pad {
+pub fn pad_of_controls(bearings: SideFrame, controls: &[f32]) -> Pad {
     let mut pad = Pad::steering(
         bearings.on_map(vec2(controls[0], controls[1]).clamp(Vec2::NEG_ONE, Vec2::ONE)),
     );
@@ -68,12 +68,13 @@ pub fn pad_of_controls(bearings: Bearings, controls: &[f32]) -> Pad {
 pub fn observe(
     battle: &Battle,
     senses: &SenseReader,
-    agents: &[Agent],
+    agents: &[PlayedUnit],
     is_continuous: bool,
     features: &mut Features,
     masks: &mut Vec<i8>,
 ) {
-    let (senses, bearings) = (senses.of(battle), Side::BOTH.map(|side| Bearings::of(battle, side)));
+    let (senses, bearings) =
+        (senses.of(battle), Side::BOTH.map(|side| SideFrame::of(battle, side)));
     let (now, settings) = (battle.tick(), &*battle.scenario().settings);
     for agent in agents {
         let senses = senses(agent.id);
@@ -82,8 +83,8 @@ pub fn observe(
     }
 }
 
-fn write_mask(senses: &Senses, is_continuous: bool, mask: &mut Vec<i8>) {
-    let Senses { kind, body, blackboard, .. } = *senses;
+fn write_mask(senses: &SensedState, is_continuous: bool, mask: &mut Vec<i8>) {
+    let SensedState { kind, body, blackboard, .. } = *senses;
     let is_alive = !body.has_fallen();
     let may_strike = is_alive && kind.fights && blackboard.nearest_in_sight().is_some();
     let may_work = is_alive && (senses.is_home || kind.gathers || kind.scavenges || kind.nurses);
@@ -98,13 +99,13 @@ fn write_mask(senses: &Senses, is_continuous: bool, mask: &mut Vec<i8>) {
 }
 
 fn write_observation(
-    senses: &Senses,
-    bearings: Bearings,
+    senses: &SensedState,
+    bearings: SideFrame,
     now: u32,
     settings: &Settings,
     features: &mut Features,
 ) {
-    let Senses { kind, body, blackboard, .. } = *senses;
+    let SensedState { kind, body, blackboard, .. } = *senses;
     let is_alive = !body.has_fallen();
     let near = |point: Vec2| bearings.way(point - body.position) * NEAR.recip();
     let pace = |velocity: Vec2| bearings.way(velocity) * SPEED.recip();
@@ -125,7 +126,11 @@ fn write_observation(
         ("reach", kind.reach),
         ("run_speed", kind.run_speed / SPEED),
     ];
-    features.row(("self", 0), own.map(|it| it.0), is_alive.then_some(own.map(|it| it.1)));
+    features.row(
+        ("self", 0),
+        own.map(|(name, _)| name),
+        is_alive.then_some(own.map(|(_, value)| value)),
+    );
     let far = [
         ("threat", blackboard.threat().or(senses.told_of_enemy)),
         ("enemy_base", blackboard.enemy_base),

@@ -4,15 +4,20 @@ use std::collections::BTreeMap;
 
 use bevy_math::{Rect, Vec2, vec2};
 
-use crate::sheet::{Ink, Label, Mark, Sheet};
+use crate::sheet::{Label, Mark, Rgba, Sheet};
 
 /// The pixels from a thing at which its label is tried, and in how many directions.
 const GAPS: [f32; 7] = [4.0, 16.0, 32.0, 54.0, 82.0, 116.0, 160.0];
 const DIRECTIONS: usize = 12;
 
-/// What counts against a place, in pixels: lying the wrong way, covering a bit of an arrow, and
-/// not being where the label was a moment ago.
-const COSTS: (f32, f32, f32) = (26.0, 14.0, 36.0);
+/// What it costs a place, in pixels, to lie the wrong way.
+const WRONG_SIDE_COST: f32 = 26.0;
+
+/// The same for covering a bit of an arrow.
+const COVERING_COST: f32 = 14.0;
+
+/// The same for not being where the label was a moment ago.
+const MOVING_COST: f32 = 36.0;
 
 const PADDING: Vec2 = vec2(5.0, 2.0);
 
@@ -21,7 +26,7 @@ pub const LEADING: f32 = 1.2;
 
 /// Where each label was last put, so that it does not hop about.
 #[derive(Default)]
-pub struct Placings(BTreeMap<(u8, u32), usize>);
+pub struct LabelPositions(BTreeMap<(u8, u32), usize>);
 
 impl Label {
     /// It goes below the point if it can.
@@ -29,8 +34,8 @@ impl Label {
         key: (u8, u32),
         anchor: Vec2,
         radius: f32,
-        line: (String, f32, Ink),
-        plate: (Ink, Ink),
+        line: (String, f32, Rgba),
+        plate: (Rgba, Rgba),
     ) -> Self {
         Self {
             key,
@@ -51,7 +56,11 @@ impl Label {
         let edge =
             self.anchor + way * (self.half / local.abs().max(Vec2::splat(1e-3))).min_element();
         let centre = edge + way * gap + way / way.abs().max_element() * size / 2.0;
-        (Rect::from_center_size(centre.round(), size), edge, gap + COSTS.0 * (1.0 + local.x))
+        (
+            Rect::from_center_size(centre.round(), size),
+            edge,
+            gap + WRONG_SIDE_COST * (1.0 + local.x),
+        )
     }
 }
 
@@ -66,9 +75,10 @@ impl Sheet {
     fn best_place(&self, label: &Label, size: Vec2, last: Option<usize>) -> Option<usize> {
         let places = (0..GAPS.len() * DIRECTIONS).map(|index| {
             let (room, _, cost) = label.place(index, size);
-            (cost + f32::from(last.is_some_and(|it| it != index)) * COSTS.2, index, room)
+            (cost + f32::from(last.is_some_and(|it| it != index)) * MOVING_COST, index, room)
         });
-        let mut places: Vec<_> = places.filter(|it| self.bounds.intersect(it.2) == it.2).collect();
+        let mut places: Vec<_> =
+            places.filter(|&(.., room)| self.bounds.intersect(room) == room).collect();
         places.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut best: Option<(f32, usize)> = None;
         for (cost, index, room) in places {
@@ -77,44 +87,46 @@ impl Sheet {
             }
             if self.taken.iter().all(|it| it.intersect(room.inflate(1.5)).is_empty()) {
                 let cost = cost
-                    + COSTS.1 * self.crossed.iter().filter(|it| room.contains(**it)).count() as f32;
+                    + COVERING_COST
+                        * self.crossed.iter().filter(|it| room.contains(**it)).count() as f32;
                 best = best.filter(|it| it.0 <= cost).or(Some((cost, index)));
             }
         }
-        best.map(|it| it.1)
+        best.map(|(_, index)| index)
     }
 
     /// The labels' marks, which go over all the others. `width` measures some words at a size. A
     /// label that finds no room is left out.
     pub fn place_labels(
         &mut self,
-        placings: &mut Placings,
+        label_positions: &mut LabelPositions,
         width: &dyn Fn(&str, f32) -> f32,
     ) -> Vec<Mark> {
         let (last, mut leaders, mut marks) =
-            (std::mem::take(&mut placings.0), Vec::new(), Vec::new());
+            (std::mem::take(&mut label_positions.0), Vec::new(), Vec::new());
         for label in std::mem::take(&mut self.labels) {
             let found = [label.lines.len(), 1].into_iter().find_map(|count| {
-                let sizes =
-                    label.lines[..count].iter().map(|it| vec2(width(&it.0, it.1), LEADING * it.1));
+                let sizes = label.lines[..count]
+                    .iter()
+                    .map(|(words, size, _)| vec2(width(words, *size), LEADING * size));
                 let size = sizes.fold(Vec2::ZERO, |all, it| vec2(all.x.max(it.x), all.y + it.y))
                     + 2.0 * PADDING;
                 Some((count, size, self.best_place(&label, size, last.get(&label.key).copied())?))
             });
             let Some((count, size, index)) = found else { continue };
             let ((room, edge, _), (fill, outline)) = (label.place(index, size), label.plate);
-            placings.0.insert(label.key, index);
+            label_positions.0.insert(label.key, index);
             self.taken.push(room);
-            if outline != Ink::NONE {
+            if outline != Rgba::NONE {
                 let points = vec![edge, edge.clamp(room.min, room.max)];
-                leaders.push(Mark::Line { points, width: 1.0, ink: outline, is_dashed: false });
+                leaders.push(Mark::Line { points, width: 1.0, rgba: outline, is_dashed: false });
             }
             let corners =
                 [room.min, vec2(room.max.x, room.min.y), room.max, vec2(room.min.x, room.max.y)];
             marks.push(Mark::Shape(corners.into(), fill, 1.0, outline));
             let mut at = room.min + PADDING;
-            for (words, size, ink) in label.lines.into_iter().take(count) {
-                marks.push(Mark::Text { at, words, size, ink });
+            for (words, size, rgba) in label.lines.into_iter().take(count) {
+                marks.push(Mark::Text { at, words, size, rgba });
                 at.y += LEADING * size;
             }
         }
@@ -134,7 +146,8 @@ mod tests {
     #[test]
     fn through_a_whole_battle_each_body_is_named_and_no_label_covers_a_body_or_a_label() {
         let mut battle = Battle::new(&ScenarioSource::built_in("generals").load().unwrap(), 3);
-        let (mut record, mut placings) = (StaffRecord::new(&battle), Placings::default());
+        let (mut record, mut label_positions) =
+            (StaffRecord::new(&battle), LabelPositions::default());
         while battle.outcome().is_none() {
             battle.step();
             record.follow(&battle);
@@ -146,13 +159,16 @@ mod tests {
             let mut sheet =
                 Sheet::new(Rect::new(0.0, 0.0, 980.0, 600.0), battle.terrain().size() / 2.0, 2.0);
             sheet.draw(&battle, frames, now);
-            sheet.name_bodies(&battle, now);
+            sheet.label_bodies(&battle, now);
             let plate = |mark: &Mark| match mark {
                 Mark::Shape(corners, ..) => Some(Rect::from_corners(corners[0], corners[2])),
                 _ => None,
             };
-            let plates: Vec<_> =
-                sheet.place_labels(&mut placings, &width_of).iter().filter_map(plate).collect();
+            let plates: Vec<_> = sheet
+                .place_labels(&mut label_positions, &width_of)
+                .iter()
+                .filter_map(plate)
+                .collect();
             assert!(plates.len() >= now.bodies.len(), "at {} s", battle.seconds());
             for (index, plate) in plates.iter().enumerate() {
                 assert!(plates[..index].iter().all(|it| it.intersect(*plate).is_empty()));

@@ -7,15 +7,16 @@ use maud::{Markup, html};
 use warhive_scenario::Side;
 use warhive_sim::{Battle, BodyAim};
 use warhive_story::{
-    Entry, Frame, History, Phase, clock_time, phases, result_in_words, side_title, why_it_broke,
+    BattlePhase, History, LogEntry, RecordedFrame, clock_time, phases, result_in_words, side_title,
+    why_it_broke,
 };
 
 use crate::{
-    drawing::side_ink,
-    ground::paper,
-    labels::{LEADING, Placings},
+    drawing::side_rgba,
+    ground_image::ground_svg,
+    labels::{LEADING, LabelPositions},
     legend::legend,
-    sheet::{Ink, Mark, Sheet},
+    sheet::{Mark, Rgba, Sheet},
     svg::{document, markup, paint, pixels, width_of},
 };
 
@@ -30,6 +31,13 @@ const TEXT: f32 = 14.0;
 
 /// A PNG has this many pixels for each of the SVG's.
 const SHARPNESS: f32 = 2.0;
+
+/// The ground that every phase shows.
+struct PlateView {
+    centre: Vec2,
+    /// Pixels for each metre.
+    scale: f32,
+}
 
 #[derive(Clone, Copy)]
 pub enum PlateFormat {
@@ -54,18 +62,18 @@ impl PlateFormat {
 pub struct Plate<'a> {
     battle: &'a Battle,
     history: &'a History,
-    phases: Vec<Phase<'a>>,
+    phases: Vec<BattlePhase<'a>>,
 }
 
 /// Lines of text, one under another.
-struct Column {
+struct TextColumn {
     marks: Vec<Mark>,
     at: Vec2,
     width: f32,
 }
 
-impl Column {
-    fn write(&mut self, words: &str, size: f32, ink: Ink, indent: f32) {
+impl TextColumn {
+    fn write(&mut self, words: &str, size: f32, rgba: Rgba, indent: f32) {
         let mut lines = vec![String::new()];
         for word in words.split_whitespace() {
             lines.extend(
@@ -84,15 +92,15 @@ impl Column {
                 at: self.at + Vec2::X * indent,
                 words: line.trim_end().into(),
                 size,
-                ink,
+                rgba,
             });
             self.at.y += LEADING * size + 2.0;
         }
     }
 
-    fn beside(&mut self, ink: Ink, words: &str) {
-        self.marks.push(Mark::Dot(self.at + vec2(6.0, 9.0), 5.0, ink, Ink::BLACK));
-        self.write(words, TEXT, Ink::BLACK, 18.0);
+    fn beside(&mut self, rgba: Rgba, words: &str) {
+        self.marks.push(Mark::Dot(self.at + vec2(6.0, 9.0), 5.0, rgba, Rgba::BLACK));
+        self.write(words, TEXT, Rgba::BLACK, 18.0);
     }
 }
 
@@ -105,62 +113,62 @@ impl<'a> Plate<'a> {
         }
     }
 
-    fn frames(&self, phase: &Phase) -> (&'a [Frame], &'a Frame) {
+    fn frame(&self, phase: &BattlePhase) -> &'a RecordedFrame {
         let past = self.history.staff().up_to(phase.tick);
-        (past, &past[past.len() - 1])
+        &past[past.len() - 1]
     }
 
-    /// The middle of the ground that every phase shows, and its pixels for each metre.
-    fn view(&self) -> (Vec2, f32) {
+    fn view(&self) -> PlateView {
         let map = Rect::from_corners(Vec2::ZERO, self.battle.terrain().size());
-        let bodies = self.phases.iter().flat_map(|it| &self.frames(it).1.bodies);
+        let bodies = self.phases.iter().flat_map(|it| &self.frame(it).bodies);
         let bodies = bodies.filter(|it| {
-            it.troops.is_compact && !matches!(it.doing.0, BodyAim::Routs | BodyAim::Retreats)
+            it.troops.is_compact && !matches!(it.activity.aim, BodyAim::Routs | BodyAim::Retreats)
         });
         let rooms = bodies.map(|it| it.troops.shape).map(|it| {
             Rect::from_center_half_size(it.centre, Vec2::AXES.map(|way| it.extent(way)).into())
         });
         let shown = rooms.reduce(|a, b| a.union(b)).unwrap_or(map);
         let fit = |room: Vec2, size: Vec2| (room / size).min_element();
-        (
-            shown.center(),
-            fit(PANEL - 2.0 * SURROUND, shown.size()).min(6.0).max(fit(PANEL, map.size())),
-        )
+        PlateView {
+            centre: shown.center(),
+            scale: fit(PANEL - 2.0 * SURROUND, shown.size()).min(6.0).max(fit(PANEL, map.size())),
+        }
     }
 
-    fn map(&self, phase: &Phase, number: usize) -> Markup {
-        let ((centre, scale), (past, now)) = (self.view(), self.frames(phase));
+    fn map(&self, phase: &BattlePhase, number: usize) -> Markup {
+        let (PlateView { centre, scale }, now) = (self.view(), self.frame(phase));
+        let past = self.history.staff().up_to(phase.tick);
         let mut sheet = Sheet::new(Rect::from_corners(Vec2::ZERO, PANEL), centre, scale);
         sheet.draw(self.battle, past, now);
-        sheet.dot(vec2(24.0, 24.0), 16.0, Ink::BLACK, Ink::NONE);
+        sheet.dot(vec2(24.0, 24.0), 16.0, Rgba::BLACK, Rgba::NONE);
         sheet.marks.push(Mark::Text {
             at: vec2(18.5, 12.0),
             words: number.to_string(),
             size: 20.0,
-            ink: Ink::WHITE,
+            rgba: Rgba::WHITE,
         });
         sheet.scale_bar();
-        sheet.name_bodies(self.battle, now);
-        sheet.name_ground(self.battle);
-        let labels = sheet.place_labels(&mut Placings::default(), &width_of);
+        sheet.label_bodies(self.battle, now);
+        sheet.label_ground(self.battle);
+        let labels = sheet.place_labels(&mut LabelPositions::default(), &width_of);
         let corner = sheet.at(Vec2::Y * self.battle.terrain().size().y);
         html! {
             rect width=(PANEL.x) height=(PANEL.y) fill="#dcdcd0" {}
             use href="#ground" x=(corner.x) y=(corner.y) {}
             (markup(&sheet.marks)) (markup(&labels))
-            rect width=(PANEL.x) height=(PANEL.y) fill="none" stroke=(paint(Ink::GREY)) stroke-width="2" {}
+            rect width=(PANEL.x) height=(PANEL.y) fill="none" stroke=(paint(Rgba::GREY)) stroke-width="2" {}
         }
     }
 
-    fn tell(&self, column: &mut Column, lead: &str, Entry { line, .. }: &Entry) {
-        let ink = line.side.map_or(Ink::GREY, |side| side_ink(self.battle, side));
+    fn write_caption(&self, column: &mut TextColumn, lead: &str, LogEntry { line, .. }: &LogEntry) {
+        let rgba = line.side.map_or(Rgba::GREY, |side| side_rgba(self.battle, side));
         column.beside(
-            ink,
+            rgba,
             &format!("{lead}{} · {} · {}.", clock_time(line.seconds), line.side_title, line.text),
         );
     }
 
-    fn verdict(&self, column: &mut Column) {
+    fn verdict(&self, column: &mut TextColumn) {
         let (battle, scenario) = (self.battle, self.battle.scenario());
         let time = clock_time(battle.seconds());
         let result = battle.outcome().map(|it| {
@@ -169,7 +177,7 @@ impl<'a> Plate<'a> {
         column.write(
             &result.unwrap_or(format!("Not yet decided, after {time}.")),
             18.0,
-            Ink::BLACK,
+            Rgba::BLACK,
             0.0,
         );
         let Some(loser) = battle.outcome().and_then(|it| Some(it.winner?.enemy())) else { return };
@@ -179,22 +187,26 @@ impl<'a> Plate<'a> {
             column.write(
                 &format!("Why the {} lost:", scenario.side_name(loser)),
                 TEXT,
-                Ink::GREY,
+                Rgba::GREY,
                 0.0,
             );
         }
-        chain.into_iter().for_each(|(lead, entry)| self.tell(column, &format!("{lead}: "), entry));
+        chain
+            .into_iter()
+            .for_each(|(lead, entry)| self.write_caption(column, &format!("{lead}: "), entry));
     }
 
     fn svg(&self) -> String {
         let (battle, scenario) = (self.battle, self.battle.scenario());
         let width = 2.0 * PANEL.x + 3.0 * GAP;
-        let mut page = Column { marks: Vec::new(), at: vec2(GAP, 14.0), width: width - 2.0 * GAP };
-        let what_if = scenario.what_if().map_or(String::new(), |it| format!(". What if: {}", it.1));
+        let mut page =
+            TextColumn { marks: Vec::new(), at: vec2(GAP, 14.0), width: width - 2.0 * GAP };
+        let what_if =
+            scenario.what_if().map_or(String::new(), |(_, title)| format!(". What if: {title}"));
         page.write(
             &format!("{}, seed {}{what_if}", scenario.name(), battle.seed()),
             24.0,
-            Ink::BLACK,
+            Rgba::BLACK,
             0.0,
         );
         for side in Side::BOTH {
@@ -204,7 +216,7 @@ impl<'a> Plate<'a> {
                 .map(|it| u64::from(it) * u64::from(scenario.men_per_unit()));
             let under = general.given_name.map_or(String::new(), |it| format!(", under {it}"));
             page.beside(
-                side_ink(battle, side),
+                side_rgba(battle, side),
                 &format!(
                     "{}{under}: {served} served, and {lost} fell or were taken.",
                     side_title(scenario, side)
@@ -221,14 +233,14 @@ impl<'a> Plate<'a> {
             let top = page.at.y;
             for (phase, left) in row.iter().zip([GAP, 2.0 * GAP + PANEL.x]) {
                 maps.push((vec2(left, top), self.map(phase, maps.len() + 1)));
-                let mut caption = Column {
+                let mut caption = TextColumn {
                     marks: Vec::new(),
                     at: vec2(left, top + PANEL.y + 6.0),
                     width: PANEL.x,
                 };
                 let time = clock_time(f64::from(phase.tick / battle.tick_rate()));
-                caption.write(&format!("{}. At {time}", maps.len()), 16.0, Ink::BLACK, 0.0);
-                phase.told.iter().for_each(|entry| self.tell(&mut caption, "", entry));
+                caption.write(&format!("{}. At {time}", maps.len()), 16.0, Rgba::BLACK, 0.0);
+                phase.told.iter().for_each(|entry| self.write_caption(&mut caption, "", entry));
                 page.marks.append(&mut caption.marks);
                 page.at.y = page.at.y.max(caption.at.y + GAP);
             }
@@ -236,7 +248,7 @@ impl<'a> Plate<'a> {
         self.verdict(&mut page);
         let height = (page.at.y + GAP).round();
         let content = html! {
-            defs { g #ground { (paper(&battle.terrain().land, self.view().1)) } }
+            defs { g #ground { (ground_svg(&battle.terrain().land, self.view().scale)) } }
             @for (at, map) in maps { svg.phase x=(at.x) y=(at.y) width=(PANEL.x) height=(PANEL.y) { (map) } }
             (markup(&page.marks))
         };

@@ -5,9 +5,9 @@ use warhive_scenario::{Scenario, Side};
 
 /// Red, green, blue and opacity.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ink(pub [u8; 4]);
+pub struct Rgba(pub [u8; 4]);
 
-impl Ink {
+impl Rgba {
     pub const NONE: Self = Self([0; 4]);
     pub const BLACK: Self = Self::of(0x24201A);
     pub const GREY: Self = Self::of(0x6B6354);
@@ -36,22 +36,22 @@ impl Ink {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
-    /// It is convex. The last two are its outline's width and ink.
-    Shape(Vec<Vec2>, Ink, f32, Ink),
+    /// It is convex. The last two are its outline's width and colour.
+    Shape(Vec<Vec2>, Rgba, f32, Rgba),
     Line {
         points: Vec<Vec2>,
         width: f32,
-        ink: Ink,
+        rgba: Rgba,
         is_dashed: bool,
     },
-    /// Its middle, radius, ink and outline.
-    Dot(Vec2, f32, Ink, Ink),
+    /// Its middle, radius, fill and outline.
+    Dot(Vec2, f32, Rgba, Rgba),
     /// From its top left corner.
     Text {
         at: Vec2,
         words: String,
         size: f32,
-        ink: Ink,
+        rgba: Rgba,
     },
 }
 
@@ -103,12 +103,12 @@ impl Sheet {
         }
     }
 
-    pub fn line(&mut self, points: Vec<Vec2>, width: f32, ink: Ink, is_dashed: bool) {
-        self.marks.push(Mark::Line { points, width, ink, is_dashed });
+    pub fn line(&mut self, points: Vec<Vec2>, width: f32, rgba: Rgba, is_dashed: bool) {
+        self.marks.push(Mark::Line { points, width, rgba, is_dashed });
     }
 
-    pub fn dot(&mut self, at: Vec2, radius: f32, ink: Ink, outline: Ink) {
-        self.marks.push(Mark::Dot(at, radius, ink, outline));
+    pub fn dot(&mut self, at: Vec2, radius: f32, rgba: Rgba, outline: Rgba) {
+        self.marks.push(Mark::Dot(at, radius, rgba, outline));
         self.keep_clear(Rect::from_center_half_size(at, Vec2::splat(radius)));
     }
 
@@ -118,14 +118,14 @@ impl Sheet {
         let metres = [2_000.0, 500.0, 200.0, 50.0].into_iter().find(fits).unwrap_or(20.0);
         let corner = vec2(self.bounds.min.x + 12.0, self.bounds.max.y - 30.0);
         let bar = Rect::from_corners(corner, corner + vec2(metres * self.scale, 20.0));
-        self.line(vec![vec2(bar.min.x, bar.max.y), bar.max], 2.0, Ink::BLACK, false);
+        self.line(vec![vec2(bar.min.x, bar.max.y), bar.max], 2.0, Rgba::BLACK, false);
         let words = format!("{metres} m");
-        self.marks.push(Mark::Text { at: bar.min, words, size: 12.0, ink: Ink::BLACK });
+        self.marks.push(Mark::Text { at: bar.min, words, size: 12.0, rgba: Rgba::BLACK });
         self.keep_clear(bar);
     }
 
     /// Through some pixels. One too short for its head is left out.
-    pub fn arrow(&mut self, mut points: Vec<Vec2>, width: f32, ink: Ink, is_dashed: bool) {
+    pub fn arrow(&mut self, mut points: Vec<Vec2>, width: f32, rgba: Rgba, is_dashed: bool) {
         let head = 3.0 * width + 3.0;
         points.dedup_by(|next, kept| next.distance(*kept) < head);
         let mut points = rounded(points);
@@ -140,9 +140,9 @@ impl Sheet {
             self.crossed
                 .extend((0..=steps as u32).map(|it| pair[0].lerp(pair[1], it as f32 / steps)));
         }
-        self.line(points, width, ink, is_dashed);
+        self.line(points, width, rgba, is_dashed);
         let barb = way.perp() * 0.55 * head;
-        self.marks.push(Mark::Shape(vec![tip, neck + barb, neck - barb], ink, 0.0, Ink::NONE));
+        self.marks.push(Mark::Shape(vec![tip, neck + barb, neck - barb], rgba, 0.0, Rgba::NONE));
     }
 }
 
@@ -153,8 +153,8 @@ pub struct Label {
     pub anchor: Vec2,
     pub facing: Vec2,
     pub half: Vec2,
-    /// Each with its size and ink. If there is no room for all, the first goes alone.
-    pub lines: Vec<(String, f32, Ink)>,
+    /// Each with its size and colour. If there is no room for all, the first goes alone.
+    pub lines: Vec<(String, f32, Rgba)>,
     /// Its plate's fill and outline.
-    pub plate: (Ink, Ink),
+    pub plate: (Rgba, Rgba),
 }

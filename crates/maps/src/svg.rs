@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use resvg::{tiny_skia, usvg};
 
-use crate::sheet::{Ink, Mark};
+use crate::sheet::{Mark, Rgba};
 
 const FONT: &str = "Ubuntu, Helvetica, Arial, sans-serif";
 
@@ -19,7 +19,7 @@ pub fn width_of(words: &str, size: f32) -> f32 {
     size * words.chars().map(width).sum::<f32>()
 }
 
-pub fn paint(Ink([red, green, blue, opacity]): Ink) -> String {
+pub fn paint(Rgba([red, green, blue, opacity]): Rgba) -> String {
     match opacity {
         0 => "none".into(),
         255 => format!("#{red:02x}{green:02x}{blue:02x}"),
@@ -38,15 +38,15 @@ pub fn markup(marks: &[Mark]) -> Markup {
                 Mark::Shape(points, fill, width, outline) => {
                     polygon points=(list(points)) fill=(paint(*fill)) stroke=(paint(*outline)) stroke-width=(width) {}
                 }
-                Mark::Line { points, width, ink, is_dashed } => {
-                    polyline points=(list(points)) fill="none" stroke=(paint(*ink)) stroke-width=(width) stroke-linejoin="round" stroke-dasharray=[is_dashed.then_some("4 3")] {}
+                Mark::Line { points, width, rgba, is_dashed } => {
+                    polyline points=(list(points)) fill="none" stroke=(paint(*rgba)) stroke-width=(width) stroke-linejoin="round" stroke-dasharray=[is_dashed.then_some("4 3")] {}
                 }
                 Mark::Dot(at, radius, fill, outline) => {
                     circle cx=(tenths(at.x)) cy=(tenths(at.y)) r=(radius) fill=(paint(*fill)) stroke=(paint(*outline)) {}
                 }
-                Mark::Text { at, words, size, ink } => {
+                Mark::Text { at, words, size, rgba } => {
                     // The stroke gives a light font some weight. XML has no place for control characters.
-                    text x=(tenths(at.x)) y=(tenths(at.y + 0.92 * size)) font-size=(size) fill=(paint(*ink)) stroke=(paint(*ink)) stroke-width="0.25" { (words.replace(char::is_control, " ")) }
+                    text x=(tenths(at.x)) y=(tenths(at.y + 0.92 * size)) font-size=(size) fill=(paint(*rgba)) stroke=(paint(*rgba)) stroke-width="0.25" { (words.replace(char::is_control, " ")) }
                 }
             }
         }

@@ -10,10 +10,10 @@ use warhive_story::{body_name, clock_time, result_in_words};
 use warhive_tactics::KnownBody;
 
 use crate::{
-    drawing::side_ink,
-    ground::paper,
-    labels::Placings,
-    sheet::{Ink, Label, Mark, Sheet},
+    drawing::side_rgba,
+    ground_image::ground_svg,
+    labels::LabelPositions,
+    sheet::{Label, Mark, Rgba, Sheet},
     svg::{document, markup, width_of},
 };
 
@@ -73,18 +73,18 @@ impl TrackMap {
         Side::BOTH.into_iter().for_each(|side| sheet.base(battle, side));
         let fallen = battle.units().filter(|it| matches!(it.state, State::Dead | State::Captured));
         for unit in fallen {
-            let ink = side_ink(battle, unit.side).towards(Ink::BLACK, 0.25).faded(0.6);
-            sheet.marks.push(Mark::Dot(sheet.at(unit.position), 2.0, ink, Ink::NONE));
+            let rgba = side_rgba(battle, unit.side).towards(Rgba::BLACK, 0.25).faded(0.6);
+            sheet.marks.push(Mark::Dot(sheet.at(unit.position), 2.0, rgba, Rgba::NONE));
         }
         sheet.scale_bar();
         let beneath = markup(&std::mem::take(&mut sheet.marks));
         let tracks = self.draw_tracks(&mut sheet, battle, every);
-        let labels = sheet.place_labels(&mut Placings::default(), &width_of);
+        let labels = sheet.place_labels(&mut LabelPositions::default(), &width_of);
 
         let result = battle
             .outcome()
             .map_or("Stopped".into(), |it| result_in_words(scenario, it.winner, it.ending));
-        let line = |y, size, words| Mark::Text { at: vec2(8.0, y), words, size, ink: Ink::BLACK };
+        let line = |y, size, words| Mark::Text { at: vec2(8.0, y), words, size, rgba: Rgba::BLACK };
         let key = format!(
             "North is up. A line follows the middle of a body. A bar is its front, every {every} s \
              while it keeps its ranks."
@@ -97,7 +97,7 @@ impl TrackMap {
         ];
         let page = html! {
             svg y=(MARGIN) width=(map.x) height=(map.y) {
-                (paper(&battle.terrain().land, scale)) (beneath) (tracks) (markup(&labels))
+                (ground_svg(&battle.terrain().land, scale)) (beneath) (tracks) (markup(&labels))
             }
             (markup(&captions))
         };
@@ -106,17 +106,23 @@ impl TrackMap {
 
     /// Bodies' names have the first choice of room, then places, then times.
     fn draw_tracks(&self, sheet: &mut Sheet, battle: &Battle, every: u32) -> Markup {
-        let label = |at, words: String, size, ink| {
-            Label::at_point((0, 0), at, 2.0, (words, size, ink), (Ink::WHITE.faded(0.7), Ink::NONE))
+        let label = |at, words: String, size, rgba| {
+            Label::at_point(
+                (0, 0),
+                at,
+                2.0,
+                (words, size, rgba),
+                (Rgba::WHITE.faded(0.7), Rgba::NONE),
+            )
         };
         let (mut tracks, mut times) = (Vec::new(), Vec::new());
         for (&(side, group), points) in &self.tracks {
             let name = body_name(battle.scenario(), side, group);
-            let ink = side_ink(battle, side).towards(Ink::BLACK, 0.25);
+            let rgba = side_rgba(battle, side).towards(Rgba::BLACK, 0.25);
             let path: Vec<_> = points.iter().map(|it| sheet.at(it.shape.centre)).collect();
             let (first, last) = (path[0], path[path.len() - 1]);
-            sheet.label(label(first, name.clone(), 13.0, ink.towards(Ink::BLACK, 0.5)));
-            sheet.line(path, 2.0, ink, false);
+            sheet.label(label(first, name.clone(), 13.0, rgba.towards(Rgba::BLACK, 0.5)));
+            sheet.line(path, 2.0, rgba, false);
             let mut fronts: Vec<_> = points.iter().filter(|it| it.second % every == 0).collect();
             fronts.dedup_by(|next, kept| {
                 next.shape.centre.distance(kept.shape.centre) * sheet.scale < LEAST_MOVE
@@ -124,17 +130,17 @@ impl TrackMap {
             for &TrackPoint { second, shape, keeps_ranks } in fronts {
                 let wing = shape.facing.perp() * shape.half.y * f32::from(keeps_ranks);
                 let ends = [shape.centre - wing, shape.centre + wing].map(|it| sheet.at(it));
-                sheet.line(ends.into(), 5.0, ink, false);
+                sheet.line(ends.into(), 5.0, rgba, false);
                 let time =
-                    || label(sheet.at(shape.centre), clock_time(second.into()), 10.0, Ink::BLACK);
+                    || label(sheet.at(shape.centre), clock_time(second.into()), 10.0, Rgba::BLACK);
                 times.extend((second > 0).then(time));
             }
-            sheet.dot(last, 4.0, Ink::WHITE, ink);
+            sheet.dot(last, 4.0, Rgba::WHITE, rgba);
             let marks = markup(&std::mem::take(&mut sheet.marks));
             tracks.push(html! { g.track { title { (name) } (marks) } });
         }
         for (name, point) in battle.scenario().places() {
-            sheet.label(label(sheet.at(point), name.into(), 13.0, Ink::GREY));
+            sheet.label(label(sheet.at(point), name.into(), 13.0, Rgba::GREY));
         }
         times.into_iter().for_each(|time| sheet.label(time));
         html! { @for track in tracks { (track) } }

@@ -28,23 +28,23 @@ pub fn rewrite(node: &mut Node, new: &impl Fn(&Path) -> PathBuf) {
 }
 
 /// A path that was written in a file in `folder`, as it can be used from anywhere.
-pub fn in_full(folder: &Path, path: &Path) -> PathBuf {
+pub fn absolute(folder: &Path, path: &Path) -> PathBuf {
     let path = folder.join(path);
     std::path::absolute(&path).unwrap_or(path)
 }
 
 /// A path as it should be written in a file in `folder`.
-pub fn seen_from(folder: &Path, path: &Path) -> PathBuf {
+pub fn relative_to(folder: &Path, path: &Path) -> PathBuf {
     // Where a link leads decides what `..` means after it.
-    let real = |folder: &Path| in_full(folder, ".".as_ref()).canonicalize().ok();
+    let real = |folder: &Path| absolute(folder, ".".as_ref()).canonicalize().ok();
     let relative = || {
         Some(pathdiff::diff_paths(real(path.parent()?)?, real(folder)?)?.join(path.file_name()?))
     };
-    relative().unwrap_or_else(|| in_full("".as_ref(), path))
+    relative().unwrap_or_else(|| absolute("".as_ref(), path))
 }
 
 /// A path as it is written beside a copy of its file.
-pub fn name_alone(path: &Path) -> PathBuf {
+pub fn file_name_only(path: &Path) -> PathBuf {
     path.file_name().unwrap_or_default().into()
 }
 
@@ -77,7 +77,7 @@ pub fn moved(text: String, from: &Path, to: &Path) -> String {
     let mut text =
         if written.is_empty() { text } else { tree.origin.document.text.clone() + saved };
     for (node, path) in written.into_iter().rev() {
-        let path = seen_from(folder_of(to), &in_full(folder_of(from), path.as_ref()));
+        let path = relative_to(folder_of(to), &absolute(folder_of(from), path.as_ref()));
         text.replace_range(node.origin.bytes.clone(), &format!("{:?}", path.to_string_lossy()));
     }
     text

@@ -3,8 +3,8 @@
 use crate::{
     format::{Diagnostics, Field, Node, Setting, Value, choose},
     settings::{
-        CommandSettings, Doctrine, FormationSettings, MdpAction, Messages, MoraleSettings, Retreat,
-        Side, UnitKind,
+        CommandSettings, Doctrine, FormationSettings, MdpAction, MessageSettings, MoraleSettings,
+        RetreatSettings, Side, UnitKind,
     },
 };
 
@@ -25,8 +25,8 @@ pub fn inherit(tree: &mut Node, diagnostics: &mut Diagnostics) -> Option<()> {
     let mut inheritor = Inheritor { budget: MOST_COPIED, diagnostics };
     inheritor.share::<FormationSettings>(tree, "formation")?;
     inheritor.share::<CommandSettings>(tree, "command")?;
-    inheritor.share::<Messages>(tree, "messages")?;
-    inheritor.share::<Retreat>(tree, "retreat")?;
+    inheritor.share::<MessageSettings>(tree, "messages")?;
+    inheritor.share::<RetreatSettings>(tree, "retreat")?;
     inheritor.share::<MoraleSettings>(tree, "morale")?;
 
     let unit = inheritor.template::<UnitKind>(tree, "unit")?;

@@ -21,10 +21,10 @@ mod source;
 mod what_if;
 
 pub use address::Address;
-pub use elevation_paths::name_alone;
+pub use elevation_paths::file_name_only;
 pub use format::{
-    Diagnostics, Kind, LARGEST_FILE_BYTES, Named, Node, Remark, ScenarioError, ScenarioWarning,
-    Setting, Value, choose, is_same_name, looks_like_a_scenario, parse_file, parse_override,
+    Diagnostics, LARGEST_FILE_BYTES, Named, Node, Remark, ScenarioError, ScenarioWarning, Setting,
+    TokenKind, Value, choose, is_same_name, looks_like_a_scenario, parse_file, parse_override,
     path_parts, tokens,
 };
 pub use ground::{
@@ -33,22 +33,23 @@ pub use ground::{
 };
 pub use input::{Gait, Input, Pad, Post};
 pub use library::{
-    Action, AddedWords, Argument, Axiom, COUNTERS, Call, Condition, Instruction, Library,
-    MOST_ARGUMENTS, MenuItem, News, Pace, Percept, Place, Register, Sense, Senses, StepId, Target,
+    Action, AddedWordCall, AddedWords, ArcTarget, Argument, Axiom, COUNTERS, Condition,
+    Instruction, Library, MOST_ARGUMENTS, MenuItem, News, Pace, Percept, Place, Register, Sense,
+    SenseSet, StepId,
 };
 pub use merge::{DEFAULTS, ScenarioFile};
-pub use order_of_battle::{ChainOfCommand, OrderOfBattle, deal, guards_place};
+pub use order_of_battle::{ChainOfCommand, OrderOfBattle, guards_place, next_kind};
 pub use overrides::{canonical_value, is_a_path, paths_overlap};
 pub use ranks::{Rank, UnitId};
 pub use saved_battle::scenario_part;
 pub use scenario::Scenario;
 pub use settings::{
-    Anchor, Arm, Army, Bodies, Building, Colour, CommandSettings, Cues, Deed, Doctrine,
-    EconomySettings, ElevationSettings, Exchange, Flocking, ForagingTask, FormationSettings,
-    GroundSettings, LARGEST_MAP, Look, MOST_STEPS, Manoeuvre, MapSettings, Mdp, MdpAction,
-    Messages, MissileKind, Mode, MoraleSettings, Movement, Occasion, Opening, OrderKind, PairHalf,
-    ParentState, Part, PerSide, Phase, PolicyKind, Purpose, Retreat, SHOULDERS, SMALLEST_MAP,
-    Settings, Side, Sites, Spot, State, Step, Stimulus, Strike, Takes, UnitKind, WOUNDS_REMEMBERED,
-    Wing,
+    Anchor, AnchoredPoint, Arm, Army, BodyCount, BodySettings, Building, Colour, CommandSettings,
+    Cues, Deed, Doctrine, EconomySettings, ElevationSettings, Exchange, Flocking, ForagingTask,
+    FormationSettings, GroundSettings, LARGEST_MAP, Look, MOST_STEPS, Manoeuvre,
+    ManoeuvreCondition, ManoeuvrePart, ManoeuvreStep, MapSettings, Mdp, MdpAction, MessageSettings,
+    MissileKind, Mode, MoraleSettings, Movement, Opening, OrderKind, PairHalf, ParentState,
+    PerSide, Phase, PolicyKind, RetreatSettings, SHOULDERS, SMALLEST_MAP, Settings, Side, Sites,
+    State, Stimulus, Strike, TaskPurpose, UnitKind, WOUNDS_REMEMBERED, Wing,
 };
 pub use source::{OpenSource, ScenarioSource, decode};

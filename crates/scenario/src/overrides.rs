@@ -21,7 +21,7 @@ impl Scenario {
     /// A path with each name as the scenario spells it, so that one typed in another case is
     /// known to be the same.
     #[doc(hidden)]
-    pub fn spelling_of(&self, path: &str) -> String {
+    pub fn canonical_path(&self, path: &str) -> String {
         let tree = self.tree().ok();
         let mut node = tree.as_ref();
         let spell = |part: &str| {
@@ -29,7 +29,9 @@ impl Scenario {
             let named = items.iter().filter_map(|it| Some((it.get("name")?.word()?, it)));
             let mut known = fields.iter().map(|it| (it.key.as_str(), &it.node)).chain(named);
             let found: Option<(&str, &Node)> = known.find(|it| is_same_name(it.0, part));
-            node = found.map(|it| it.1).or(part.parse().ok().and_then(|it: usize| items.get(it)));
+            node = found
+                .map(|(_, node)| node)
+                .or(part.parse().ok().and_then(|it: usize| items.get(it)));
             found.map_or_else(|| part.to_lowercase(), |it| it.0.into())
         };
         path_parts(path).map(spell).collect::<Vec<_>>().join(".")

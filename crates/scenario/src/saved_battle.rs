@@ -88,7 +88,7 @@ impl SavedBattle {
     }
 
     /// What to say if another release saved it.
-    pub fn caution(&self) -> Option<String> {
+    pub fn release_warning(&self) -> Option<String> {
         (self.release != RELEASE).then(|| {
             format!(
                 "release {} saved this battle. This is {RELEASE}, so it may go differently",

@@ -102,7 +102,7 @@ impl Scenario {
     ) -> Result<Self, ScenarioError> {
         let mut tree = file.merged(overrides)?;
         let folder = elevation_paths::folder_of(file.name.as_ref());
-        elevation_paths::rewrite(&mut tree, &|path| elevation_paths::in_full(folder, path));
+        elevation_paths::rewrite(&mut tree, &|path| elevation_paths::absolute(folder, path));
         let text = write_changes(&tree).into();
         what_if::apply(&mut tree)?;
         let scenario = Self::resolve(tree.clone(), text, words);
@@ -175,7 +175,7 @@ impl Scenario {
     pub fn to_resolved_ron(&self) -> Result<String, ScenarioError> {
         let mut tree = self.tree()?;
         merge::drop_defaults_that_use(&mut tree, &self.library.shadowed);
-        elevation_paths::rewrite(&mut tree, &elevation_paths::name_alone);
+        elevation_paths::rewrite(&mut tree, &elevation_paths::file_name_only);
         Ok(write_resolved(&tree) + &self.saved.as_ref().map_or(String::new(), |it| it.to_text()))
     }
 
@@ -191,8 +191,8 @@ impl Scenario {
         let (text, overrides) = &*self.written;
         let text = elevation_paths::moved(text.clone(), &self.folder.join("scenario"), path);
         let moved = |file: &Path| {
-            let file = elevation_paths::in_full(&self.folder, file);
-            elevation_paths::seen_from(elevation_paths::folder_of(path), &file)
+            let file = elevation_paths::absolute(&self.folder, file);
+            elevation_paths::relative_to(elevation_paths::folder_of(path), &file)
         };
         let changes = overrides.iter().filter_map(|it| it.split_once('='));
         let changes = changes.filter(|(key, _)| !is_same_name(key.trim(), "seed"));
@@ -349,7 +349,7 @@ impl SavedBattle {
     /// The first input that could never be given, and why.
     fn check(&self, scenario: &Scenario) -> Result<(), String> {
         let settings = &scenario.settings;
-        let deeds = self.inputs.iter().filter_map(|it| match it.1 {
+        let deeds = self.inputs.iter().filter_map(|&(_, input)| match input {
             Input::Intervene(_, deed) => Some(deed),
             _ => None,
         });

@@ -31,9 +31,9 @@ pub use core::{
 pub use omniscient::{
     combat::{Pair, Request, SyncManager},
     inspect::{
-        Aim, BodyOfTroops, Briefing, Deliberation, Judgement, KnownField, KnownFriend, KnownUnit,
-        Observation, Part, PlanRow, Probe, RetreatCheck, SenseReader, Senses, SideStatus, Sketch,
-        Thoughts, Unit, UnitSample,
+        Aim, BodyAssignment, BodyOfTroops, Briefing, Deliberation, KnownField, KnownFriend,
+        KnownUnit, MindView, Observation, PlanRow, RehearsedPlan, RetreatCheck, RetreatJudgement,
+        Sampler, SenseReader, SensedState, SideStatus, Stray, Unit, UnitSample,
     },
     messaging::ATTENDED,
     runtime::{

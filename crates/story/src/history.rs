@@ -5,7 +5,7 @@ use std::path::Path;
 use warhive_scenario::{Input, Side};
 use warhive_sim::{Battle, Event, EventKind, SideStatus, Snapshot};
 
-use crate::{log_entry::Entry, narrator::Narrator, record::StaffRecord};
+use crate::{log_entry::LogEntry, narrator::Narrator, staff_record::StaffRecord};
 
 /// The snapshots kept hold about this many bytes at most. Past that, every other one is dropped.
 const MOST_BYTES: usize = 256 << 20;
@@ -19,19 +19,25 @@ const LONGEST_LOG: usize = 5_000;
 /// When there are this many samples, every other one is dropped.
 const MOST_SAMPLES: usize = 2_000;
 
+struct Checkpoint {
+    tick: u32,
+    snapshot: Snapshot,
+    narrator: Narrator,
+}
+
 /// Steps one battle, and can take it back. Going back and playing on gives the same battle,
 /// with everything that was given to [`input`](Self::input).
 pub struct History {
     narrator: Narrator,
     /// The first is the opening. All are from before that tick's inputs.
-    checkpoints: Vec<(u32, Snapshot, Narrator)>,
+    checkpoints: Vec<Checkpoint>,
     interval: u32,
     most_bytes: usize,
     /// Each with the tick that it was given after.
     inputs: Vec<(u32, Input)>,
     /// How many of them the battle has been given.
     given: usize,
-    log: Vec<Entry>,
+    log: Vec<LogEntry>,
     samples: Vec<(u32, [SideStatus; 2])>,
     sample_interval: u32,
     staff: StaffRecord,
@@ -44,7 +50,11 @@ impl History {
     pub fn new(battle: &Battle) -> Self {
         Self {
             narrator: Narrator::default(),
-            checkpoints: vec![(battle.tick(), battle.snapshot(), Narrator::default())],
+            checkpoints: vec![Checkpoint {
+                tick: battle.tick(),
+                snapshot: battle.snapshot(),
+                narrator: Narrator::default(),
+            }],
             interval: FIRST_INTERVAL * battle.tick_rate(),
             most_bytes: MOST_BYTES,
             inputs: battle
@@ -67,7 +77,7 @@ impl History {
     }
 
     /// The log, as far as the furthest tick.
-    pub fn log(&self) -> &[Entry] {
+    pub fn log(&self) -> &[LogEntry] {
         &self.log
     }
 
@@ -86,14 +96,14 @@ impl History {
     }
 
     /// Runs one tick, and returns its lines of the log.
-    pub fn step(&mut self, battle: &mut Battle) -> Vec<Entry> {
+    pub fn step(&mut self, battle: &mut Battle) -> Vec<LogEntry> {
         if battle.outcome().is_some() {
             return Vec::new();
         }
         self.given = self.inputs.partition_point(|(after, _)| *after <= battle.tick());
         battle.step();
         let tell = |event: &Event| {
-            Some(Entry { line: self.narrator.narrate(battle, event)?, event: event.clone() })
+            Some(LogEntry { line: self.narrator.narrate(battle, event)?, event: event.clone() })
         };
         let mut entries: Vec<_> = battle.events().iter().filter_map(tell).collect();
         if battle.tick() > self.furthest {
@@ -110,7 +120,7 @@ impl History {
         entries
     }
 
-    fn record(&mut self, battle: &Battle, entries: &[Entry]) {
+    fn record(&mut self, battle: &Battle, entries: &[LogEntry]) {
         let tick = battle.tick();
         (self.furthest, self.has_ended) = (tick, battle.outcome().is_some());
         for entry in entries {
@@ -127,24 +137,32 @@ impl History {
             self.samples.push((tick, Side::BOTH.map(|side| battle.side(side))));
         }
         if tick.is_multiple_of(self.interval) {
-            self.checkpoints.push((tick, battle.snapshot(), self.narrator.clone()));
+            self.checkpoints.push(Checkpoint {
+                tick,
+                snapshot: battle.snapshot(),
+                narrator: self.narrator.clone(),
+            });
             while self.checkpoints.len() > 1 && self.bytes() > self.most_bytes {
                 self.interval = self.interval.saturating_mul(2);
-                let opening = self.checkpoints[0].0;
-                self.checkpoints
-                    .retain(|(at, ..)| *at == opening || at.is_multiple_of(self.interval));
+                let opening = self.checkpoints[0].tick;
+                self.checkpoints.retain(|Checkpoint { tick: at, .. }| {
+                    *at == opening || at.is_multiple_of(self.interval)
+                });
             }
         }
     }
 
     fn bytes(&self) -> usize {
-        self.checkpoints.iter().map(|(_, snapshot, _)| snapshot.rough_size()).sum()
+        self.checkpoints.iter().map(|it| it.snapshot.rough_size()).sum()
     }
 
     /// Jumps as near to `tick` as it can without passing it. [`step`](Self::step) does the rest.
     pub fn jump_towards(&mut self, battle: &mut Battle, tick: u32) {
-        let index = self.checkpoints.partition_point(|(at, ..)| *at <= tick).saturating_sub(1);
-        let (at, snapshot, narrator) = &self.checkpoints[index];
+        let index = self
+            .checkpoints
+            .partition_point(|Checkpoint { tick: at, .. }| *at <= tick)
+            .saturating_sub(1);
+        let Checkpoint { tick: at, snapshot, narrator } = &self.checkpoints[index];
         if !(*at..=tick).contains(&battle.tick()) {
             battle.restore(snapshot);
             battle.replay(self.inputs.clone());
@@ -173,7 +191,7 @@ impl History {
         self.inputs.truncate(self.given);
         self.inputs.push((now, input));
         self.given += 1;
-        self.checkpoints.retain(|(at, ..)| *at <= now);
+        self.checkpoints.retain(|Checkpoint { tick: at, .. }| *at <= now);
         self.log.retain(|entry| entry.event.tick <= now);
         self.samples.retain(|(at, _)| *at <= now);
         self.staff.forget_after(now);

@@ -1,22 +1,23 @@
 //! What happened in a battle, and why: its log, its result, its phases, and a history to rewind.
 
-mod aims;
-mod causes;
+mod body_activity;
+mod defeat_causes;
 mod history;
 mod log_entry;
 mod narrator;
 mod phases;
-mod record;
 mod result;
+mod staff_record;
 
-pub use aims::{arm_in_words, body_name, title, weight};
-pub use causes::why_it_broke;
+pub use body_activity::{arm_in_words, body_name, importance, title};
+pub use defeat_causes::why_it_broke;
 pub use history::History;
-pub use log_entry::Entry;
+pub use log_entry::LogEntry;
 pub use narrator::{
-    LARGE_BATTLE, Line, Narrator, afterword, capitalised, causes_in_words, clock_time, cut_off,
-    has_strayed, note_of, result_in_words, result_in_words_for, side_title, strain_in_words,
+    LARGE_BATTLE, Line, Narrator, capitalised, causes_in_words, clock_time, closing_notes, note_of,
+    plan_cut_off_in_words, replay_mismatch_warning, result_in_words, result_in_words_for,
+    side_title, strain_in_words,
 };
-pub use phases::{Phase, phases};
-pub use record::{Frame, Plotted, StaffRecord};
+pub use phases::{BattlePhase, phases};
 pub use result::{FORMAT, GroupTally, RELEASE, RunResult};
+pub use staff_record::{RecordedBody, RecordedFrame, StaffRecord, UnitMarker};

@@ -7,7 +7,7 @@ use crate::narrator::Line;
 /// A line of the log, with the event that it tells of.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Entry {
+pub struct LogEntry {
     /// The words.
     pub line: Line,
     /// The event.

@@ -2,20 +2,20 @@
 //! rehearsal and his choice among them, and the model of a melee.
 
 mod body_estimate;
-mod manoeuvre_choice;
+mod manoeuvre_scoring;
 mod manoeuvres;
 mod mdp;
-mod picture;
 mod rehearsal;
 mod rng;
+mod tactical_picture;
 mod task;
 mod tick;
 
 pub use body_estimate::KnownMan;
-pub use manoeuvre_choice::{Candidate, Circumstances, is_under_attack};
-pub use manoeuvres::{Surroundings, in_reserve, next_call};
-pub use mdp::{Choice, EnemyGuard, MdpState, STATES, choices, phase_odds};
-pub use picture::{Holder, KnownBody, Picture, Quality};
-pub use rng::{Purpose, RandomStreams, in_disc, pick};
-pub use task::{BodyTask, Call, Errand, Goal, Mission, TaskStep};
+pub use manoeuvre_scoring::{Candidate, DecisionContext, is_under_attack};
+pub use manoeuvres::{NearbyBodies, in_reserve, next_call};
+pub use mdp::{ActionModel, EnemyGuard, MdpState, STATES, choices, phase_odds};
+pub use rng::{RandomStreams, RngPurpose, in_disc, pick};
+pub use tactical_picture::{Holder, KnownBody, TacticalPicture, TroopQuality};
+pub use task::{BodyCommand, BodyTask, Errand, Goal, Mission, TaskStep};
 pub use tick::Tick;

@@ -10,7 +10,7 @@ use warhive_scenario::UnitId;
 use crate::tick::Tick;
 
 #[derive(Clone, Copy)]
-pub enum Purpose {
+pub enum RngPurpose {
     Map,
     Deploy,
     Stagger,
@@ -31,7 +31,7 @@ pub enum Purpose {
     Readiness,
     Mark,
     Courier,
-    Whim,
+    ScoreNoise,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,7 @@ pub struct RandomStreams {
 }
 
 impl RandomStreams {
-    pub fn stream(self, purpose: Purpose, unit: UnitId, tick: Tick) -> ChaCha8Rng {
+    pub fn stream(self, purpose: RngPurpose, unit: UnitId, tick: Tick) -> ChaCha8Rng {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&self.seed.to_le_bytes());
         key[8..12].copy_from_slice(&unit.0.to_le_bytes());
@@ -50,13 +50,13 @@ impl RandomStreams {
     }
 
     /// One well-mixed number, for when a whole stream would be wasted.
-    pub fn hash(self, purpose: Purpose, key: [u32; 3]) -> u64 {
+    pub fn hash(self, purpose: RngPurpose, key: [u32; 3]) -> u64 {
         let words = [purpose as u32, key[0], key[1], key[2]].map(u32::to_le_bytes);
         xxhash_rust::xxh3::xxh3_64_with_seed(words.as_flattened(), self.seed)
     }
 
     /// [`Self::hash`] as a number from 0 up to 1.
-    pub fn share(self, purpose: Purpose, key: [u32; 3]) -> f32 {
+    pub fn share(self, purpose: RngPurpose, key: [u32; 3]) -> f32 {
         (self.hash(purpose, key) >> 40) as f32 / (1 << 24) as f32
     }
 }

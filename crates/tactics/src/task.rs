@@ -5,9 +5,9 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use bevy_math::prelude::*;
 use serde::Serialize;
-use warhive_scenario::{Cues, MOST_STEPS, Movement, Purpose, UnitId};
+use warhive_scenario::{Cues, MOST_STEPS, Movement, TaskPurpose, UnitId};
 
-use crate::{picture::Picture, tick::Tick};
+use crate::{tactical_picture::TacticalPicture, tick::Tick};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Goal {
@@ -30,7 +30,7 @@ pub enum TaskStep {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct BodyTask {
     pub issued: Tick,
-    pub purpose: Purpose,
+    pub purpose: TaskPurpose,
     /// The way that the army faces, and its wing: 1 for the left, and -1 for the right.
     pub axis: Vec2,
     pub wing: f32,
@@ -45,7 +45,7 @@ pub struct BodyTask {
 
 impl BodyTask {
     /// Whether it comes to an attack without waiting for the enemy to do anything.
-    pub fn attacks_unbidden(&self) -> bool {
+    pub fn attacks_without_cue(&self) -> bool {
         let waits = |step: &TaskStep| match step {
             TaskStep::Hold(cues) | TaskStep::Escort(cues) => cues.after.is_none(),
             TaskStep::Stand => true,
@@ -68,7 +68,7 @@ pub struct Mission {
     /// By group.
     pub tasks: Vec<(u8, BodyTask)>,
     #[serde(skip)]
-    pub picture: Arc<Picture>,
+    pub picture: Arc<TacticalPicture>,
 }
 
 /// A mission in a courier's hands.
@@ -85,7 +85,7 @@ pub struct Errand {
 
 /// What an officer calls on his body to do now.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Call {
+pub struct BodyCommand {
     pub movement: Movement,
     pub place: Vec2,
     /// What to face.

@@ -10,15 +10,24 @@ const MOST_SOLVED_EXACTLY: usize = 96;
 /// Parts are cut afresh this many times, so that units can change places across the old cuts.
 const PASSES: u32 = 4;
 
-/// Then, this many times, each unit tries changing places with this many others.
-const SWEEPS: (u32, usize) = (8, 500);
+/// Then, this many times, each unit tries changing places with others.
+const SWEEPS: u32 = 8;
+
+/// How many others it tries.
+const SWEEP_PARTNERS: usize = 500;
 
 /// A long walk costs a little extra, so that a whole rank shuffles along before one unit walks
 /// the length of it.
 const LONG_WALK_COST: f32 = 0.8;
 
 /// A point and a place, each with its index.
-type Pair = [(Vec2, u32); 2];
+type Match = [IndexedPoint; 2];
+
+#[derive(Clone, Copy)]
+struct IndexedPoint {
+    at: Vec2,
+    index: u32,
+}
 
 /// For each point, the index of its place. There must be as many of one as of the other.
 ///
@@ -29,16 +38,17 @@ pub fn assign(points: &[Vec2], places: &[Vec2]) -> Vec<u32> {
     let bounds =
         points.iter().chain(places).fold(Rect::EMPTY, |bounds, &it| bounds.union_point(it));
     let scaled = |point: &Vec2| (point - bounds.min) / bounds.size().max_element().max(1.0);
-    let [points, places] = [points, places].map(|all| all.iter().map(scaled).zip(0..));
-    let mut pairs: Vec<Pair> = points.zip(places).map(Pair::from).collect();
+    let [points, places] = [points, places]
+        .map(|all| all.iter().map(scaled).zip(0..).map(|(at, index)| IndexedPoint { at, index }));
+    let mut pairs: Vec<Match> = points.zip(places).map(Match::from).collect();
     for pass in 0..if pairs.len() <= MOST_SOLVED_EXACTLY { 1 } else { PASSES } {
         improve(&mut pairs, pass);
     }
     if pairs.len() > MOST_SOLVED_EXACTLY {
-        (0..SWEEPS.0).for_each(|_| swap_ends(&mut pairs));
+        (0..SWEEPS).for_each(|_| swap_ends(&mut pairs));
     }
-    pairs.sort_by_key(|[point, _]| point.1);
-    pairs.iter().map(|[_, place]| place.1).collect()
+    pairs.sort_by_key(|[point, _]| point.index);
+    pairs.iter().map(|[_, place]| place.index).collect()
 }
 
 fn cost(point: Vec2, place: Vec2) -> f32 {
@@ -47,14 +57,14 @@ fn cost(point: Vec2, place: Vec2) -> f32 {
 }
 
 /// Long paths can cross far from where the parts were cut.
-fn swap_ends(pairs: &mut [Pair]) {
+fn swap_ends(pairs: &mut [Match]) {
     // As arrays, with room to read four from any place.
-    let column = |of: fn(&Pair) -> f32| Vec::from_iter(pairs.iter().map(of).chain([0.0; 3]));
-    let (xs, ys) = (column(|it| it[0].0.x), column(|it| it[0].0.y));
-    let (mut to_xs, mut to_ys) = (column(|it| it[1].0.x), column(|it| it[1].0.y));
-    let mut costs = column(|[point, place]| cost(point.0, place.0));
+    let column = |of: fn(&Match) -> f32| Vec::from_iter(pairs.iter().map(of).chain([0.0; 3]));
+    let (xs, ys) = (column(|it| it[0].at.x), column(|it| it[0].at.y));
+    let (mut to_xs, mut to_ys) = (column(|it| it[1].at.x), column(|it| it[1].at.y));
+    let mut costs = column(|[point, place]| cost(point.at, place.at));
     for first in 0..pairs.len() {
-        let (mut second, end) = (first + 1, pairs.len().min(first + SWEEPS.1));
+        let (mut second, end) = (first + 1, pairs.len().min(first + SWEEP_PARTNERS));
         while second < end {
             // Swaps are rare, so four are tried at once, and only the first that pays is made.
             let four =
@@ -83,20 +93,21 @@ fn swap_ends(pairs: &mut [Pair]) {
     }
 }
 
-fn improve(pairs: &mut [Pair], pass: u32) {
+fn improve(pairs: &mut [Match], pass: u32) {
     let count = pairs.len();
     let mut places: Vec<_> = pairs.iter().map(|[_, place]| *place).collect();
     if count <= MOST_SOLVED_EXACTLY {
-        let cost =
-            |(row, column): (usize, usize)| (cost(pairs[row][0].0, places[column].0) * 1e6) as i64;
+        let cost = |(row, column): (usize, usize)| {
+            (cost(pairs[row][0].at, places[column].at) * 1e6) as i64
+        };
         let (_, best) = kuhn_munkres_min(&Matrix::from_fn(count, count, cost));
         pairs.iter_mut().zip(best).for_each(|(pair, place)| pair[1] = places[place]);
         return;
     }
     // Each pass cuts along other lines, and looks at another end of the paths.
     let turn = Vec2::from_angle(0.9 * pass as f32 + 0.4);
-    let spot = |[point, place]: &Pair| {
-        turn.rotate(point.0.lerp(place.0, [0.5, 0.0, 1.0][pass as usize % 3]))
+    let spot = |[point, place]: &Match| {
+        turn.rotate(point.at.lerp(place.at, [0.5, 0.0, 1.0][pass as usize % 3]))
     };
     let longer = pairs
         .iter()
@@ -106,8 +117,8 @@ fn improve(pairs: &mut [Pair], pass: u32) {
     if pass == 0 {
         // Nobody has a place yet, so one half of the points takes the same half of the places.
         let order = |a: Vec2, b: Vec2| turn.rotate(a)[longer].total_cmp(&turn.rotate(b)[longer]);
-        pairs.sort_by(|a, b| order(a[0].0, b[0].0));
-        places.sort_by(|a, b| order(a.0, b.0));
+        pairs.sort_by(|a, b| order(a[0].at, b[0].at));
+        places.sort_by(|a, b| order(a.at, b.at));
         pairs.iter_mut().zip(places).for_each(|(pair, place)| pair[1] = place);
     } else {
         pairs.sort_by(|a, b| spot(a)[longer].total_cmp(&spot(b)[longer]));

@@ -4,6 +4,12 @@ use bevy_math::{IVec2, UVec2, Vec2, ivec2, uvec2};
 
 use crate::{area::Area, height_grid::HeightGrid, region::nearest_on_segment};
 
+#[derive(Clone, Copy)]
+struct NearestEdge {
+    squared_distance: f32,
+    edge: usize,
+}
+
 #[derive(Clone, Debug)]
 pub struct Hill {
     pub area: Area,
@@ -19,7 +25,7 @@ pub fn raise(ground: &mut HeightGrid, hills: &[Hill], slope: f32) {
     let mut rises = vec![(0f32, 0f32); ground.values.len()];
     for hill in hills.iter().filter(|hill| hill.height.is_some()).chain([&joined]) {
         let depths = depths(ground, &hill.area);
-        let deepest = depths.iter().map(|it| it.1).fold(0.1, f32::max);
+        let deepest = depths.iter().map(|&(_, depth)| depth).fold(0.1, f32::max);
         let slope = hill.height.map_or(slope, |height| height / deepest);
         for (index, depth) in depths {
             let (up, down) = &mut rises[index];
@@ -41,13 +47,15 @@ fn depths(grid: &HeightGrid, area: &Area) -> Vec<(usize, f32)> {
     let [low, high] = [area.bounds().min, area.bounds().max].map(|it| grid.nearest_node(it));
     let counts = high - low + 1;
     let place = |node: UVec2| ((node.y - low.y) * counts.x + node.x - low.x) as usize;
-    // A squared distance, and the edge that is at it.
-    let mut nearest = vec![(f32::MAX, 0); counts.element_product() as usize];
-    let offer = |best: &mut (f32, usize), node: UVec2, edge: usize| {
+    let mut nearest = vec![
+        NearestEdge { squared_distance: f32::MAX, edge: 0 };
+        counts.element_product() as usize
+    ];
+    let offer = |best: &mut NearestEdge, node: UVec2, edge: usize| {
         let (point, (a, b)) = (grid.position(node), edges[edge]);
         let squared = nearest_on_segment(a, b, point).distance_squared(point);
-        if squared < best.0 {
-            *best = (squared, edge);
+        if squared < best.squared_distance {
+            *best = NearestEdge { squared_distance: squared, edge };
         }
     };
     for (edge, &(a, b)) in edges.iter().enumerate() {
@@ -61,8 +69,8 @@ fn depths(grid: &HeightGrid, area: &Area) -> Vec<(usize, f32)> {
     let mut take_from_behind = |node: UVec2, way: i32| {
         for step in [IVec2::X, ivec2(-1, 1), IVec2::Y, IVec2::ONE] {
             let behind = node.saturating_add_signed(-way * step).clamp(low, high);
-            let (edge, own) = (nearest[place(behind)].1, &mut nearest[place(node)]);
-            if edge != own.1 || own.0 == f32::MAX {
+            let (edge, own) = (nearest[place(behind)].edge, &mut nearest[place(node)]);
+            if edge != own.edge || own.squared_distance == f32::MAX {
                 offer(own, node, edge);
             }
         }
@@ -76,7 +84,9 @@ fn depths(grid: &HeightGrid, area: &Area) -> Vec<(usize, f32)> {
         let is_inside =
             |node: &UVec2| crossings.partition_point(|&x| x < grid.position(*node).x) % 2 == 1;
         let inside = (low.x..=high.x).map(|column| uvec2(column, row)).filter(is_inside);
-        depths.extend(inside.map(|node| (grid.index(node), nearest[place(node)].0.sqrt())));
+        depths.extend(
+            inside.map(|node| (grid.index(node), nearest[place(node)].squared_distance.sqrt())),
+        );
     }
     depths
 }

@@ -39,7 +39,7 @@ pub struct Feature {
 
 /// How strong each kind of ground's effect is. `ground` in `assets/defaults.ron` explains them.
 #[derive(Clone, Copy, Debug)]
-pub struct Nature {
+pub struct GroundEffects {
     pub ford_speed: f32,
     pub marsh_speed: f32,
     pub forest_speed: f32,
@@ -51,7 +51,7 @@ pub struct Nature {
 pub struct Land {
     pub size: Vec2,
     pub features: Vec<Feature>,
-    pub nature: Nature,
+    pub effects: GroundEffects,
     /// `None` where the ground is level.
     pub relief: Option<Arc<Relief>>,
     open: Region,
@@ -72,7 +72,7 @@ impl Land {
     pub fn new(
         size: Vec2,
         features: Vec<Feature>,
-        nature: Nature,
+        effects: GroundEffects,
         relief: Option<Arc<Relief>>,
         has_narrows: bool,
     ) -> Self {
@@ -85,11 +85,11 @@ impl Land {
         let open = Area::rectangle(Rect::from_corners(Vec2::ZERO, size)).without(&blocked);
 
         let mut slowing = [
-            (area(&[Ford]).within(&water), nature.ford_speed),
-            (area(&[Marsh]), nature.marsh_speed),
-            (forest.clone(), nature.forest_speed),
+            (area(&[Ford]).within(&water), effects.ford_speed),
+            (area(&[Marsh]), effects.marsh_speed),
+            (forest.clone(), effects.forest_speed),
         ];
-        slowing.sort_by(|a, b| a.1.total_cmp(&b.1));
+        slowing.sort_by(|(_, a), (_, b)| a.total_cmp(b));
         // Where two overlap the slower counts, and a bridge is firm ground over any.
         let mut taken = area(&[Bridge]);
         let mut slow = Vec::new();
@@ -106,7 +106,7 @@ impl Land {
             slow,
             size,
             features,
-            nature,
+            effects,
             relief,
         }
     }
@@ -155,15 +155,15 @@ impl Land {
 
     /// The share of its speed that a unit keeps here, apart from any slope.
     #[inline]
-    pub fn going(&self, point: Vec2) -> f32 {
-        self.slow.iter().find(|(region, _)| region.contains(point)).map_or(1.0, |it| it.1)
+    pub fn speed_factor(&self, point: Vec2) -> f32 {
+        self.slow.iter().find(|(region, _)| region.contains(point)).map_or(1.0, |&(_, speed)| speed)
     }
 
     /// The same with the slope, for one who is going this way.
     #[inline]
-    pub fn going_along(&self, point: Vec2, way: Vec2) -> f32 {
+    pub fn speed_factor_along(&self, point: Vec2, way: Vec2) -> f32 {
         let relief = self.relief.as_ref().filter(|_| way != Vec2::ZERO);
-        self.going(point) * relief.map_or(1.0, |it| it.going(it.gradient(point), way))
+        self.speed_factor(point) * relief.map_or(1.0, |it| it.speed_factor(it.gradient(point), way))
     }
 
     /// The stamina that a stride costs for the height that it gains.
@@ -181,7 +181,8 @@ impl Land {
 
     /// The metres of level, open grass that would take as long as this line.
     pub fn effort(&self, from: Vec2, to: Vec2) -> f32 {
-        self.level_effort(from, to) + self.relief.as_ref().map_or(0.0, |it| it.toil_along(from, to))
+        self.level_effort(from, to)
+            + self.relief.as_ref().map_or(0.0, |it| it.climb_cost_along(from, to))
     }
 
     /// The same, apart from any slope.
@@ -225,12 +226,12 @@ impl Land {
     /// Whether an eye with this range sees a point. One at the edge of a wood sees out, unseen.
     pub fn is_visible(&self, eye: Vec2, sight: f32, point: Vec2) -> bool {
         let squared = eye.distance_squared(point);
-        let cover = self.nature.forest_cover;
+        let cover = self.effects.forest_cover;
         let is_hidden = || {
             squared > cover * cover
                 && !self.forest.is_empty()
                 && (self.forest.contains(point)
-                    || self.forest.length_inside(eye, point) > self.nature.forest_depth)
+                    || self.forest.length_inside(eye, point) > self.effects.forest_depth)
         };
         squared <= sight * sight
             && !self.is_in_dead_ground(eye, point)
@@ -262,17 +263,17 @@ impl Land {
     }
 
     /// What a blow's damage is multiplied by: more downhill, and less uphill.
-    pub fn advantage(&self, striker: Vec2, target: Vec2) -> f32 {
-        self.relief.as_ref().map_or(1.0, |it| it.advantage(striker, target))
+    pub fn height_damage_factor(&self, striker: Vec2, target: Vec2) -> f32 {
+        self.relief.as_ref().map_or(1.0, |it| it.height_damage_factor(striker, target))
     }
 
     /// How far a missile that goes `range` metres on the level can be shot towards a point.
     pub fn missile_range(&self, from: Vec2, towards: Vec2, range: f32) -> f32 {
-        self.relief.as_ref().map_or(range, |it| range * it.carry(from, towards))
+        self.relief.as_ref().map_or(range, |it| range * it.range_factor(from, towards))
     }
 
     pub fn longest_missile_range(&self, range: f32) -> f32 {
-        self.relief.as_ref().map_or(range, |it| range * it.longest_carry())
+        self.relief.as_ref().map_or(range, |it| range * it.greatest_range_factor())
     }
 }
 
@@ -285,8 +286,8 @@ impl Walkable for Land {
         Land::is_clear(self, from, to, radius)
     }
 
-    fn going(&self, point: Vec2) -> f32 {
-        Land::going(self, point)
+    fn speed_factor(&self, point: Vec2) -> f32 {
+        Land::speed_factor(self, point)
     }
 
     fn effort(&self, from: Vec2, to: Vec2) -> f32 {

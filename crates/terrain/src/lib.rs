@@ -21,11 +21,14 @@ pub use area::Area;
 pub use assignment::assign;
 pub use averages::{TrimmedBox, centre_of, quantile};
 pub use cells::{cell_of, cells_of};
-pub use elevation::{Coordinates, ElevationFile, FOOT, Fault, Frame, Scale, holds_elevation};
+pub use elevation::{
+    Coordinates, ElevationError, ElevationFile, FOOT, MeasuredRaster, UnitOverrides,
+    holds_elevation,
+};
 pub use formation_shape::{Block, Drill, Shape};
 pub use height_grid::HeightGrid;
 pub use hills::{Hill, raise};
-pub use land::{Feature, Ground, Land, Nature};
+pub use land::{Feature, Ground, GroundEffects, Land};
 pub use passage::{STRIDE, centred, measure, narrowest_on_the_way, one_mans_way};
 pub use region::{Boulder, nearest_on_segment};
 pub use relief::{Relief, Slopes};

@@ -15,8 +15,11 @@ const SQUARE: f32 = 4.0;
 /// The ground hides nobody within this many metres.
 const NEVER_HIDDEN: f32 = 12.0;
 
-/// The ground's bend is filed in blocks of this many metres, and vouches for this many blocks around.
-const BLOCKS: (f32, u32) = (16.0, 3);
+/// The ground's bend is filed in blocks of this many metres.
+const BLOCK_SIZE: f32 = 16.0;
+
+/// Each block vouches for this many blocks around.
+const BLOCK_REACH: u32 = 3;
 
 /// The cache holds two to the power of this many answers.
 const SLOT_BITS: u32 = 16;
@@ -55,7 +58,7 @@ impl LineOfSight {
 
     /// Whether two people see each other's heads. It is the same both ways.
     #[inline]
-    pub fn joins(&self, heights: &HeightGrid, a: Vec2, b: Vec2) -> bool {
+    pub fn is_clear_between(&self, heights: &HeightGrid, a: Vec2, b: Vec2) -> bool {
         let number = |point: Vec2| {
             let square = cell_of(point * self.squares_per_metre, self.counts);
             square.y << BITS | square.x
@@ -92,8 +95,8 @@ impl LineOfSight {
 /// Ground that bends down by `b` for each metre squared stands at most `b d² / 8` above a line of
 /// `d` metres along it.
 fn clear_ranges(heights: &HeightGrid, size: Vec2, eye_height: f32) -> HeightGrid {
-    let blocks = (size / BLOCKS.0).ceil().as_uvec2() + 1;
-    let mut bends = HeightGrid::from_fn(Vec2::ZERO, Vec2::splat(BLOCKS.0), blocks, |_| 0.0);
+    let blocks = (size / BLOCK_SIZE).ceil().as_uvec2() + 1;
+    let mut bends = HeightGrid::from_fn(Vec2::ZERO, Vec2::splat(BLOCK_SIZE), blocks, |_| 0.0);
     for node in
         heights.nodes().filter(|it| it.min_element() > 0 && (it + 1).cmplt(heights.counts).all())
     {
@@ -107,7 +110,7 @@ fn clear_ranges(heights: &HeightGrid, size: Vec2, eye_height: f32) -> HeightGrid
         bends.values[block] = ways.map(bend).into_iter().fold(bends.values[block], f32::max);
     }
     // On a large map, nodes are farther apart than blocks.
-    let reach = BLOCKS.1 + (heights.cell.max_element() / BLOCKS.0) as u32;
+    let reach = BLOCK_REACH + (heights.cell.max_element() / BLOCK_SIZE) as u32;
     let widen = |grid: &HeightGrid, axis: usize| {
         grid.map(|block| {
             let along =
@@ -119,7 +122,9 @@ fn clear_ranges(heights: &HeightGrid, size: Vec2, eye_height: f32) -> HeightGrid
     };
     let bends = widen(&widen(&bends, 0), 1);
     bends.map(|block| {
-        (8.0 * eye_height / bends.at(block)).sqrt().clamp(NEVER_HIDDEN, BLOCKS.0 * BLOCKS.1 as f32)
+        (8.0 * eye_height / bends.at(block))
+            .sqrt()
+            .clamp(NEVER_HIDDEN, BLOCK_SIZE * BLOCK_REACH as f32)
     })
 }
 
@@ -144,9 +149,9 @@ mod tests {
                for (a, b) in pairs {
                    let room = |part: f32| wave(a) + (wave(b) - wave(a)) * part + 1.6 - wave(a.lerp(b, part));
                    let least = (0..=200).map(|step| room(step as f32 / 200.0)).fold(f32::MAX, f32::min);
-                   let answer = sight.joins(&heights, a, b);
+                   let answer = sight.is_clear_between(&heights, a, b);
                    prop_assert!(least.abs() < 1.3 || answer == (least > 0.0), "{least}");
-                   prop_assert_eq!(answer, sight.joins(&heights, b, a));
+                   prop_assert_eq!(answer, sight.is_clear_between(&heights, b, a));
     prop_assert!(a.distance(b) > sight.clear_range(a) || least > 0.0);
                }
            }

@@ -30,7 +30,7 @@ const GRASS: u32 = 10;
 const SCRAPE: u32 = 3;
 
 /// A slope adds at most this many cells to a step, so that no route's cost overflows.
-const MOST_TOIL: f32 = 50.0;
+const MOST_CLIMB_COST: f32 = 50.0;
 
 /// The eight steps from a cell. Each of the last four is the opposite of one of the first.
 const STEPS: [IVec2; 8] = [
@@ -48,7 +48,7 @@ const STEPS: [IVec2; 8] = [
 pub trait Walkable {
     fn is_open(&self, point: Vec2, radius: f32) -> bool;
     fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool;
-    fn going(&self, point: Vec2) -> f32;
+    fn speed_factor(&self, point: Vec2) -> f32;
     fn effort(&self, from: Vec2, to: Vec2) -> f32;
     fn height(&self, point: Vec2) -> f32;
     fn relief(&self) -> Option<&Relief>;
@@ -119,7 +119,7 @@ impl Navigation {
         let mut grid: Vec<_> = centres
             .map(|centre| {
                 let scrape = if land.is_open(centre, radius + 0.4) { 0 } else { SCRAPE };
-                let cost = (GRASS as f32 / land.going(centre)).round() as u32 + scrape;
+                let cost = (GRASS as f32 / land.speed_factor(centre)).round() as u32 + scrape;
                 Cell {
                     exits: 0,
                     height: land.height(centre),
@@ -156,12 +156,12 @@ impl Navigation {
         open.map(move |(_, step)| {
             let next = index.wrapping_add_signed((step.y * self.counts.x + step.x) as isize);
             let half_length = if step.x == 0 || step.y == 0 { 5 } else { 7 };
-            let toil = land.relief().map_or(0.0, |relief| {
+            let climb_cost = land.relief().map_or(0.0, |relief| {
                 let rise = (grid[next].height - here.height) / self.cell;
-                relief.toil(if back { -rise } else { rise }, half_length as f32 / 5.0)
+                relief.climb_cost(if back { -rise } else { rise }, half_length as f32 / 5.0)
             });
             let level = half_length * (u32::from(here.cost) + u32::from(grid[next].cost));
-            (next, level + (toil.min(MOST_TOIL) * (10 * GRASS) as f32 + 0.5) as u32)
+            (next, level + (climb_cost.min(MOST_CLIMB_COST) * (10 * GRASS) as f32 + 0.5) as u32)
         })
     }
 
@@ -198,7 +198,9 @@ impl Navigation {
             let usable = cells.filter_map(|cell| Some((self.index(cell)?, self.centre(cell))));
             usable
                 .filter(|&(index, centre)| is_usable(index) && land.is_clear(point, centre, 0.0))
-                .min_by(|a, b| a.1.distance_squared(point).total_cmp(&b.1.distance_squared(point)))
+                .min_by(|(_, a), (_, b)| {
+                    a.distance_squared(point).total_cmp(&b.distance_squared(point))
+                })
         };
         (0..=2).find_map(within).map(|(index, _)| index)
     }

@@ -265,7 +265,7 @@ impl Region {
         let in_box = |reach: f32| {
             let (low, high) = (self.square_of(point - reach), self.square_of(point + reach));
             let edges = (low.y..=high.y).flat_map(|row| self.filed_under(low.with_y(row), high.x));
-            self.measure(edges, point).filter(|it| it.1.abs() <= reach)
+            self.measure(edges, point).filter(|(_, depth)| depth.abs() <= reach)
         };
         let near = reaches.take_while(|_| self.edges.len() > FEW_EDGES).find_map(in_box);
         near.or_else(|| self.measure(&self.edges, point))
@@ -273,8 +273,9 @@ impl Region {
 
     /// Metres from a point to the outline: negative outside. This may visit every edge.
     pub fn depth(&self, point: Vec2) -> f32 {
-        let near = self.measure(self.edges_near(point), point).filter(|it| it.1.abs() <= MARGIN);
-        near.or_else(|| self.measure_widely(point)).map_or(f32::NEG_INFINITY, |it| it.1)
+        let near =
+            self.measure(self.edges_near(point), point).filter(|(_, depth)| depth.abs() <= MARGIN);
+        near.or_else(|| self.measure_widely(point)).map_or(f32::NEG_INFINITY, |(_, depth)| depth)
     }
 
     /// Whether a disc lies wholly inside.
@@ -309,7 +310,8 @@ impl Region {
             if self.holds(point, radius - 1e-3) {
                 break;
             }
-            let near = self.measure(self.edges_near(point), point).filter(|it| it.1 >= -MARGIN);
+            let near =
+                self.measure(self.edges_near(point), point).filter(|&(_, depth)| depth >= -MARGIN);
             if let Some((inwards, depth)) = near.or_else(|| self.measure_widely(point)) {
                 point += inwards * (radius - depth).max(0.0);
             }

@@ -16,19 +16,27 @@ const EDGE_SLOPE: f32 = 1.0 / 6.0;
 /// The least share of its damage that a blow keeps uphill.
 const WEAKEST_BLOW: f32 = 0.1;
 
-/// One who stands this many metres above the mean of the ground within this many has the whole of
-/// `hill_sight`.
-const VANTAGE: (f32, f32) = (1.5, 50.0);
+/// One who stands this many metres above the mean of the ground around has the whole of `hill_sight`.
+const VANTAGE_HEIGHT: f32 = 1.5;
 
-/// A climb is measured every this many metres along a line, at up to this many points.
-const SOUNDINGS: (f32, f32) = (5.0, 32.0);
+/// That mean is of the ground within this many metres.
+const VANTAGE_RADIUS: f32 = 50.0;
+
+/// A climb is measured every this many metres along a line.
+const SAMPLE_SPACING: f32 = 5.0;
+
+/// It is measured at up to this many points.
+const MOST_SAMPLES: f32 = 32.0;
 
 /// A way round is looked for if climbs and descents add this share to the time of the straight
-/// line, beyond what its ends make unavoidable, and it is at least this many metres long.
-const WORTH_GOING_ROUND: (f32, f32) = (0.2, 30.0);
+/// line, beyond what its ends make unavoidable.
+const DETOUR_SHARE: f32 = 0.2;
+
+/// The line must be at least this many metres long.
+const SHORTEST_DETOURED: f32 = 30.0;
 
 /// Cliffs, ponds and islands of less than this many square metres are left out.
-const SPECK: f32 = 40.0;
+const LEAST_FEATURE_AREA: f32 = 40.0;
 
 /// A map is drawn with at most this many contours.
 const MOST_CONTOURS: f32 = 24.0;
@@ -46,7 +54,7 @@ pub struct Slopes {
 }
 
 #[derive(Clone, Copy)]
-struct Spot {
+struct ReliefSample {
     gradient: Vec2,
     /// What sight is multiplied by.
     vantage: f32,
@@ -56,7 +64,7 @@ pub struct Relief {
     pub heights: HeightGrid,
     pub slopes: Slopes,
     /// For each node.
-    spots: Vec<Spot>,
+    spots: Vec<ReliefSample>,
     line_of_sight: LineOfSight,
 }
 
@@ -72,16 +80,19 @@ impl HeightGrid {
         // A lake in a file is exactly at its level, but for rounding.
         let rings = self.map(|node| level - self.at(node)).contours(-0.01);
         self.values.iter_mut().for_each(|height| *height = height.max(level));
-        Area::within_rings(rings, SPECK)
+        Area::within_rings(rings, LEAST_FEATURE_AREA)
     }
 }
 
 impl Relief {
     pub fn new(heights: HeightGrid, size: Vec2, slopes: Slopes) -> Self {
-        let around = heights.blurred(VANTAGE.1);
+        let around = heights.blurred(VANTAGE_RADIUS);
         let spot = |node| {
-            let share = ((heights.at(node) - around.at(node)) / VANTAGE.0).clamp(0.0, 1.0);
-            Spot { gradient: heights.gradient(node), vantage: 1f32.lerp(slopes.hill_sight, share) }
+            let share = ((heights.at(node) - around.at(node)) / VANTAGE_HEIGHT).clamp(0.0, 1.0);
+            ReliefSample {
+                gradient: heights.gradient(node),
+                vantage: 1f32.lerp(slopes.hill_sight, share),
+            }
         };
         let spots = heights.nodes().map(spot).collect();
         Self {
@@ -96,7 +107,7 @@ impl Relief {
     pub fn cliffs(&self) -> Area {
         let steepness =
             self.heights.map(|node| self.spots[self.heights.index(node)].gradient.length());
-        Area::within_rings(steepness.contours(self.slopes.steepest), SPECK)
+        Area::within_rings(steepness.contours(self.slopes.steepest), LEAST_FEATURE_AREA)
     }
 
     /// The round number of metres between one contour and the next.
@@ -120,7 +131,7 @@ impl Relief {
     }
 
     #[inline]
-    fn spot(&self, point: Vec2) -> &Spot {
+    fn spot(&self, point: Vec2) -> &ReliefSample {
         &self.spots[self.heights.index(self.heights.nearest_node(point))]
     }
 
@@ -132,35 +143,35 @@ impl Relief {
 
     /// The metres of level ground that a rise or a fall adds to a run.
     #[inline]
-    pub fn toil(&self, rise: f32, run: f32) -> f32 {
+    pub fn climb_cost(&self, rise: f32, run: f32) -> f32 {
         self.slopes.climb * rise.max(-rise - EASY_DESCENT * run).max(0.0)
     }
 
     /// The share of its speed that a unit keeps on a gradient, going this way.
     #[inline]
-    pub fn going(&self, gradient: Vec2, way: Vec2) -> f32 {
+    pub fn speed_factor(&self, gradient: Vec2, way: Vec2) -> f32 {
         let run = way.length();
-        if run > 1e-3 { run / (run + self.toil(gradient.dot(way), run)) } else { 1.0 }
+        if run > 1e-3 { run / (run + self.climb_cost(gradient.dot(way), run)) } else { 1.0 }
     }
 
     /// The metres of level ground that the slopes along a line add to it.
-    pub fn toil_along(&self, from: Vec2, to: Vec2) -> f32 {
+    pub fn climb_cost_along(&self, from: Vec2, to: Vec2) -> f32 {
         let length = from.distance(to);
-        let steps = (length / SOUNDINGS.0).ceil().clamp(1.0, SOUNDINGS.1);
+        let steps = (length / SAMPLE_SPACING).ceil().clamp(1.0, MOST_SAMPLES);
         let mut last = self.heights.value(from);
-        let toil = |step: u32| {
+        let climb_cost = |step: u32| {
             let height = self.heights.value(from.lerp(to, step as f32 / steps));
-            self.toil(height - std::mem::replace(&mut last, height), length / steps)
+            self.climb_cost(height - std::mem::replace(&mut last, height), length / steps)
         };
-        (1..=steps as u32).map(toil).sum()
+        (1..=steps as u32).map(climb_cost).sum()
     }
 
     /// Whether a straight line has so many needless ups and downs that another way may be quicker.
     pub fn is_worth_going_round(&self, from: Vec2, to: Vec2) -> bool {
         let length = from.distance(to);
-        length >= WORTH_GOING_ROUND.1
-            && self.toil_along(from, to) - self.toil(self.rise(from, to), length)
-                > WORTH_GOING_ROUND.0 * length
+        length >= SHORTEST_DETOURED
+            && self.climb_cost_along(from, to) - self.climb_cost(self.rise(from, to), length)
+                > DETOUR_SHARE * length
     }
 
     fn rise(&self, from: Vec2, to: Vec2) -> f32 {
@@ -183,31 +194,32 @@ impl Relief {
 
     #[inline]
     pub fn hides(&self, eye: Vec2, point: Vec2) -> bool {
-        eye.distance_squared(point) > self.clear_range(eye).squared() && !self.joins(eye, point)
+        eye.distance_squared(point) > self.clear_range(eye).squared()
+            && !self.is_clear_between(eye, point)
     }
 
     /// The opposite, for a point that is known to be beyond the clear range.
     #[inline]
-    pub fn joins(&self, eye: Vec2, point: Vec2) -> bool {
-        self.line_of_sight.joins(&self.heights, eye, point)
+    pub fn is_clear_between(&self, eye: Vec2, point: Vec2) -> bool {
+        self.line_of_sight.is_clear_between(&self.heights, eye, point)
     }
 
     /// What a blow's damage is multiplied by.
-    pub fn advantage(&self, striker: Vec2, target: Vec2) -> f32 {
+    pub fn height_damage_factor(&self, striker: Vec2, target: Vec2) -> f32 {
         let share = (self.slope_down(striker, target) / EDGE_SLOPE).clamp(-2.0, 2.0);
         (1.0 + self.slopes.hill_edge * share).max(WEAKEST_BLOW)
     }
 
     /// What a missile's range is multiplied by, as it would be in a vacuum.
-    pub fn carry(&self, from: Vec2, to: Vec2) -> f32 {
-        self.carry_down(self.slope_down(from, to))
+    pub fn range_factor(&self, from: Vec2, to: Vec2) -> f32 {
+        self.range_factor_down(self.slope_down(from, to))
     }
 
-    pub fn longest_carry(&self) -> f32 {
-        self.carry_down(1.0)
+    pub fn greatest_range_factor(&self) -> f32 {
+        self.range_factor_down(1.0)
     }
 
-    fn carry_down(&self, slope: f32) -> f32 {
+    fn range_factor_down(&self, slope: f32) -> f32 {
         let slope = self.slopes.hill_range * slope.clamp(-1.0, 1.0);
         slope + (slope * slope + 1.0).sqrt()
     }

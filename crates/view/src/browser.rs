@@ -15,12 +15,12 @@ use warhive_story::RunResult;
 
 use crate::{
     add_view,
-    edit::Checked,
+    edit::CheckResult,
     engine,
-    frame_order::Frame,
+    frame_order::FrameSet,
     graphics::Adapter,
     overlay,
-    playback::{Playback, Request},
+    playback::{Playback, PlaybackRequest},
     screen,
     screen_requests::Screen,
     session::Session,
@@ -29,12 +29,12 @@ use crate::{
 use warhive_disk as disk;
 
 /// Tells the page something: its kind, some text, and a file's bytes.
-pub type Tell = fn(&str, &str, &[u8]);
+pub type PageCallback = fn(&str, &str, &[u8]);
 
 /// A battle at a moment, as a link gives it.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Moment {
+struct BattleLink {
     /// A built-in, or a file.
     name: String,
     /// What to fight in place of the file's text.
@@ -50,17 +50,17 @@ struct Moment {
     embedded: bool,
 }
 
-enum Wish {
-    Open(Moment),
+enum PageRequest {
+    Open(BattleLink),
     Describe,
 }
 
 thread_local! {
-    static WISHES: RefCell<Vec<Wish>> = RefCell::default();
+    static REQUESTS: RefCell<Vec<PageRequest>> = RefCell::default();
     static EVENT_LOOP: RefCell<Option<EventLoopProxy<WinitUserEvent>>> = RefCell::default();
 }
 
-impl Moment {
+impl BattleLink {
     fn read(json: &str) -> Result<Self, String> {
         serde_json::from_str(json).map_err(|_| "the link is damaged".into())
     }
@@ -96,20 +96,20 @@ impl Moment {
         *session = session.following(self.source(), &scenario, seed);
         *playback =
             Playback::new(self.speed.unwrap_or(playback.speed).clamp(0.25, 64.0), self.paused);
-        playback.request = (self.tick > 0).then_some(Request::Seek(self.tick));
+        playback.request = (self.tick > 0).then_some(PlaybackRequest::Seek(self.tick));
         editing.0.iter_mut().for_each(|it| it.is_open = false);
         Ok(())
     }
 }
 
-fn wish(wish: Wish) {
-    WISHES.with_borrow_mut(|it| it.push(wish));
+fn queue(request: PageRequest) {
+    REQUESTS.with_borrow_mut(|it| it.push(request));
     EVENT_LOOP.with_borrow(|it| it.iter().for_each(|it| _ = it.send_event(WinitUserEvent::WakeUp)));
 }
 
-/// Starts the window in the canvas `#field`. Only `greets` and `embedded` are taken from the moment.
-pub fn start(moment: &str, tell: Tell) -> Result<(), String> {
-    let Moment { greets, embedded, .. } = Moment::read(moment)?;
+/// Starts the window in the canvas `#field`. Only `greets` and `embedded` are taken from the link.
+pub fn start(link: &str, notify: PageCallback) -> Result<(), String> {
+    let BattleLink { greets, embedded, .. } = BattleLink::read(link)?;
     let source = ScenarioSource::built_in(ScenarioSource::DEFAULT);
     let scenario = source.load().map_err(|error| error.to_string())?;
     let window = Window { canvas: Some("#field".into()), fit_canvas_to_parent: true, ..default() };
@@ -133,22 +133,22 @@ pub fn start(moment: &str, tell: Tell) -> Result<(), String> {
             (move |a: ResMut<Session>,
                    b: ResMut<Playback>,
                    c: ResMut<overlay::Editing>,
-                   d: ResMut<Screen>| obey(tell, a, b, c, d))
-            .before(Frame::Step),
+                   d: ResMut<Screen>| apply_requests(notify, a, b, c, d))
+            .before(FrameSet::Step),
         )
-        .add_systems(Last, move || hand_over_files(tell))
+        .add_systems(Last, move || hand_over_files(notify))
         .run();
     Ok(())
 }
 
 /// Opens a battle at a moment. If it does not load, the page is told of an `error`.
-pub fn open(moment: &str) -> Result<(), String> {
-    Moment::read(moment).map(|it| wish(Wish::Open(it)))
+pub fn open(link: &str) -> Result<(), String> {
+    BattleLink::read(link).map(|it| queue(PageRequest::Open(it)))
 }
 
 /// Asks to be told the `state`.
 pub fn describe() {
-    wish(Wish::Describe);
+    queue(PageRequest::Describe);
 }
 
 /// Gives the window a file that the page keeps. With no bytes, it takes one away.
@@ -158,7 +158,7 @@ pub fn provide(name: &str, bytes: Option<Vec<u8>>) {
 
 /// What `check` says of a text, as JSON.
 pub fn check(name: &str, text: &str) -> String {
-    let Checked { mistakes, warnings, .. } = Checked::of(name.as_ref(), text, None);
+    let CheckResult { mistakes, warnings, .. } = CheckResult::of(name.as_ref(), text, None);
     let remark = |it: &Remark, is_mistake| json!({ "line": it.line, "path": it.path, "message": it.message, "is_mistake": is_mistake });
     Value::from_iter(
         mistakes
@@ -170,12 +170,12 @@ pub fn check(name: &str, text: &str) -> String {
 }
 
 /// Fights a battle unseen, for at most `tick` ticks unless that is 0, and gives what `run --json` does.
-pub fn run(moment: &str) -> Result<String, String> {
-    let moment = Moment::read(moment)?;
-    let (scenario, seed) = moment.battle()?;
+pub fn run(link: &str) -> Result<String, String> {
+    let link = BattleLink::read(link)?;
+    let (scenario, seed) = link.battle()?;
     let (mut battle, started) =
         (Battle::new(&scenario, seed), bevy::platform::time::Instant::now());
-    while battle.outcome().is_none() && (moment.tick == 0 || battle.tick() < moment.tick) {
+    while battle.outcome().is_none() && (link.tick == 0 || battle.tick() < link.tick) {
         battle.step();
     }
     serde_json::to_string(&RunResult::of(&battle, started.elapsed()))
@@ -205,32 +205,34 @@ fn state(session: &Session, playback: &Playback, editing: &overlay::Editing) -> 
     })
 }
 
-fn obey(
-    tell: Tell,
+fn apply_requests(
+    notify: PageCallback,
     mut session: ResMut<Session>,
     mut playback: ResMut<Playback>,
     mut editing: ResMut<overlay::Editing>,
     mut screen: ResMut<Screen>,
 ) {
-    for wish in WISHES.take() {
-        match wish {
-            Wish::Open(moment) => {
-                let opened = moment.open(&mut session, &mut playback, &mut editing, &mut screen);
-                opened.unwrap_or_else(|why| tell("error", &why, &[]));
+    for request in REQUESTS.take() {
+        match request {
+            PageRequest::Open(link) => {
+                let opened = link.open(&mut session, &mut playback, &mut editing, &mut screen);
+                opened.unwrap_or_else(|why| notify("error", &why, &[]));
             }
             // A seek that has been asked for has yet to begin.
-            Wish::Describe if playback.request.is_some() => describe(),
-            Wish::Describe => tell("state", &state(&session, &playback, &editing).to_string(), &[]),
+            PageRequest::Describe if playback.request.is_some() => describe(),
+            PageRequest::Describe => {
+                notify("state", &state(&session, &playback, &editing).to_string(), &[])
+            }
         }
     }
 }
 
-fn hand_over_files(tell: Tell) {
+fn hand_over_files(notify: PageCallback) {
     for change in disk::take_changes() {
         match change {
-            Change::Keep(name, bytes) => tell("keep", &name, &bytes),
-            Change::Forget(name) => tell("forget", &name, &[]),
-            Change::Download(name, bytes) => tell("download", &name, &bytes),
+            Change::Keep(name, bytes) => notify("keep", &name, &bytes),
+            Change::Forget(name) => notify("forget", &name, &[]),
+            Change::Download(name, bytes) => notify("download", &name, &bytes),
         }
     }
 }

@@ -5,7 +5,7 @@ use warhive_scenario::{BUILDING_SIZE, Opening, OrderKind, Side, State, UnitId};
 use warhive_sim::Battle;
 use warhive_terrain::centre_of;
 
-use crate::{fog::Fog, frame_order::Frame, playback::Playback, session::Session};
+use crate::{fog::Fog, frame_order::FrameSet, playback::Playback, session::Session};
 
 /// The closest zoom, in logical pixels for each metre.
 const CLOSEST: f32 = 60.0;
@@ -14,8 +14,11 @@ const CLOSEST: f32 = 60.0;
 const LEAST_SHOWN: Vec2 = vec2(50.0, 32.0);
 const MARGIN: f32 = 7.0;
 
-/// The units at each edge of the action that following may leave out: a share, and at most.
-const STRAGGLERS: (f32, usize) = (0.04, 3);
+/// The share of the units at each edge of the action that following may leave out.
+const STRAGGLER_SHARE: f32 = 0.04;
+
+/// It leaves out at most this many.
+const MOST_STRAGGLERS: usize = 3;
 
 /// In a larger battle, following goes by a sample of this many units.
 const MOST_FOLLOWED: usize = 1_500;
@@ -26,9 +29,12 @@ const SURVEY_SECONDS: f64 = 8.0;
 /// How quickly following closes on its aim at normal speed, a second.
 const EASING: f32 = 1.1;
 
-/// The staff map comes on below the first zoom, and goes off above the second. Foragers are no
-/// bodies, so in a `Forage` battle it waits for half of each.
-const MAP_ZOOM: (f32, f32) = (4.6, 5.2);
+/// The staff map comes on below this zoom. Foragers are no bodies, so in a `Forage` battle it
+/// waits for half of this, and of the next.
+const MAP_ON_ZOOM: f32 = 4.6;
+
+/// It goes off above this.
+const MAP_OFF_ZOOM: f32 = 5.2;
 
 /// The seconds that it takes to fade.
 const FADE: f32 = 0.4;
@@ -174,8 +180,8 @@ fn action(battle: &Battle) -> Option<Rect> {
         });
         let (xs, ys): (Vec<_>, Vec<_>) =
             units.map(|unit| (unit.position.x, unit.position.y)).unzip();
-        if let (Some(x), Some(y)) = (span(xs), span(ys)) {
-            bounds = bounds.union(Rect::new(x.0, y.0, x.1, y.1));
+        if let (Some((west, east)), Some((south, north))) = (span(xs), span(ys)) {
+            bounds = bounds.union(Rect::new(west, south, east, north));
         }
         // A General keeps back, and so would pass for a straggler.
         let general = battle.unit(battle.scenario().orders_of_battle[side].id(0));
@@ -217,13 +223,13 @@ fn known_action(fog: &Fog, battle: &Battle) -> Rect {
 /// The least and greatest value, leaving out the stragglers.
 fn span(mut values: Vec<f32>) -> Option<(f32, f32)> {
     let last = values.len().checked_sub(1)?;
-    let skipped = ((values.len() as f32 * STRAGGLERS.0) as usize).min(STRAGGLERS.1);
+    let skipped = ((values.len() as f32 * STRAGGLER_SHARE) as usize).min(MOST_STRAGGLERS);
     let mut nth = |index| *values.select_nth_unstable_by(index, f32::total_cmp).1;
     Some((nth(skipped), nth(last - skipped)))
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Viewport>().add_systems(Update, aim.in_set(Frame::Aim));
+    app.init_resource::<Viewport>().add_systems(Update, aim.in_set(FrameSet::Aim));
 }
 
 fn aim(
@@ -278,7 +284,7 @@ fn aim(
         viewport.zoom = metres_per_pixel.recip();
     }
     viewport.centre = viewport.centre.clamp(map.min, map.max);
-    let limit = if viewport.is_far && !jumps { MAP_ZOOM.1 } else { MAP_ZOOM.0 };
+    let limit = if viewport.is_far && !jumps { MAP_OFF_ZOOM } else { MAP_ON_ZOOM };
     let is_pitched = session.battle.scenario().settings.opening == Opening::Pitched;
     viewport.is_far = viewport.zoom < if is_pitched { limit } else { limit / 2.0 };
     let change = if jumps { 1.0 } else { time.delta_secs() / FADE };

@@ -13,7 +13,7 @@ pub const LONGEST: f32 = 1.2;
 const MOST_EFFECTS: usize = 4_000;
 
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum EffectKind {
     Swing,
     Spark,
     /// Droplets fly this many metres.
@@ -23,7 +23,7 @@ pub enum Kind {
 }
 
 pub struct Effect {
-    pub kind: Kind,
+    pub kind: EffectKind,
     pub position: Vec2,
     pub direction: Vec2,
     pub began: f32,
@@ -41,22 +41,27 @@ impl Effects {
             let mut add = |kind, position| {
                 self.0.push_back(Effect { kind, position, direction: unit.facing, began })
             };
-            let ripple = |metres| Kind::Ripple(side_colour(battle, unit.side), metres);
+            let ripple = |metres| EffectKind::Ripple(side_colour(battle, unit.side), metres);
             match event.kind {
                 EventKind::Blow { target, result, .. } => {
                     let target = battle.unit(target).position;
-                    add(Kind::Swing, unit.position);
+                    add(EffectKind::Swing, unit.position);
                     match result {
-                        BlowResult::Parried => add(Kind::Spark, unit.position.lerp(target, 0.62)),
-                        BlowResult::Hit => add(Kind::Blood(1.0), target),
-                        BlowResult::Killed => add(Kind::Blood(1.8), target),
+                        BlowResult::Parried => {
+                            add(EffectKind::Spark, unit.position.lerp(target, 0.62))
+                        }
+                        BlowResult::Hit => add(EffectKind::Blood(1.0), target),
+                        BlowResult::Killed => add(EffectKind::Blood(1.8), target),
                         BlowResult::Missed | BlowResult::Captured => {}
                         _ => unreachable!(),
                     }
                 }
                 EventKind::MissileHit { target, result, .. } => {
-                    let kind =
-                        if result == BlowResult::Parried { Kind::Spark } else { Kind::Blood(1.0) };
+                    let kind = if result == BlowResult::Parried {
+                        EffectKind::Spark
+                    } else {
+                        EffectKind::Blood(1.0)
+                    };
                     add(kind, battle.unit(target).position);
                 }
                 EventKind::Alarm | EventKind::Recruit => add(ripple(10.0), unit.position),

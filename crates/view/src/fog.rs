@@ -3,7 +3,7 @@
 use bevy::math::{UVec2, Vec2, uvec2};
 use warhive_scenario::{Side, UnitId};
 use warhive_sim::{Battle, EventKind, KnownField};
-use warhive_story::Entry;
+use warhive_story::LogEntry;
 use warhive_tactics::KnownBody;
 
 /// The ground in sight is sampled at this many points along the map's longer side.
@@ -11,6 +11,14 @@ const SAMPLES: f32 = 72.0;
 
 /// At most so many single men are shown, of each side.
 const MOST_MEN: usize = 400;
+
+/// Someone who is in no body.
+pub struct LoneMan {
+    pub at: Vec2,
+    pub side: Side,
+    /// That of the word of him, in seconds.
+    pub age: f32,
+}
 
 pub struct Fog {
     pub officer: UnitId,
@@ -21,8 +29,7 @@ pub struct Fog {
     pub has_fallen: bool,
     pub position: Vec2,
     pub field: KnownField,
-    /// Those who are in no body: each with his side, and the age of the word in seconds.
-    pub men: Vec<(Vec2, Side, f32)>,
+    pub men: Vec<LoneMan>,
     pub knows_enemy_base: bool,
     /// Row by row from the south-west, whether he or one of his bodies has it in sight.
     pub in_sight: (UVec2, Vec<bool>),
@@ -45,11 +52,11 @@ impl Fog {
             in_sight: (UVec2::splat(2), vec![false; 4]),
             dated: None,
         };
-        fog.keep_up(battle);
+        fog.refresh(battle);
         fog
     }
 
-    pub fn keep_up(&mut self, battle: &Battle) {
+    pub fn refresh(&mut self, battle: &Battle) {
         let (own, second) = (battle.unit(self.officer), battle.tick() / battle.tick_rate());
         (self.has_fallen, self.position) = (!own.is_on_field(), own.position);
         if self.has_fallen || self.dated.replace(second) == Some(second) {
@@ -71,7 +78,7 @@ impl Fog {
             };
             let sample = units.iter().step_by(units.len().div_ceil(MOST_MEN).max(1));
             let apart = sample.filter(|it| !bodies.iter().any(|body| is_in(it.position, body)));
-            self.men.extend(apart.map(|it| (it.position, side, it.age)));
+            self.men.extend(apart.map(|it| LoneMan { at: it.position, side, age: it.age }));
         }
         let (land, sight) =
             (&battle.terrain().land, battle.scenario().settings.army(own.side).kinds());
@@ -95,7 +102,7 @@ impl Fog {
     }
 
     /// Only his own doings are in his log.
-    pub fn knows(&self, entry: &Entry) -> bool {
+    pub fn knows(&self, entry: &LogEntry) -> bool {
         use EventKind::*;
         match entry.event.kind {
             CourierSent { sender, .. } => sender == self.officer,

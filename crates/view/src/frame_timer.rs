@@ -7,13 +7,16 @@ use serde::Serialize;
 
 use crate::{
     camera::{Framing, Viewport},
-    playback::{Playback, Request},
+    playback::{Playback, PlaybackRequest},
     screen_requests::Screen,
     session::Session,
 };
 
-/// `--time-frames` lets this many frames pass, and then times this many.
-const TIMED: (usize, usize) = (30, 120);
+/// `--time-frames` lets this many frames pass.
+const WARM_UP_FRAMES: usize = 30;
+
+/// It then times this many.
+const TIMED_FRAMES: usize = 120;
 
 /// What `--time-frames` prints.
 #[derive(Serialize)]
@@ -29,7 +32,7 @@ pub struct FrameTimes {
 /// time is its own; nothing that is drawn is kept between frames on that account.
 pub fn time_frames(app: &mut App, seconds: f64, results: Sender<FrameTimes>) {
     let tick = seconds * f64::from(app.world().resource::<Session>().battle.tick_rate());
-    app.world_mut().resource_mut::<Playback>().request = Some(Request::Seek(tick as u32));
+    app.world_mut().resource_mut::<Playback>().request = Some(PlaybackRequest::Seek(tick as u32));
     app.world_mut().resource_mut::<Screen>().never_rests = true;
 
     let mut times = Vec::new();
@@ -45,15 +48,15 @@ pub fn time_frames(app: &mut App, seconds: f64, results: Sender<FrameTimes>) {
         if playback.seeking.is_none() && playback.request.is_none() {
             times.push(1e3 * time.delta_secs_f64());
         }
-        if times.len() == TIMED.0 + TIMED.1 {
-            let timed = &mut times[TIMED.0..];
+        if times.len() == WARM_UP_FRAMES + TIMED_FRAMES {
+            let timed = &mut times[WARM_UP_FRAMES..];
             timed.sort_by(f64::total_cmp);
             let _ = results.send(FrameTimes {
                 seconds: session.battle.seconds(),
                 units: session.battle.units().len(),
-                frames: TIMED.1,
-                median_ms: timed[TIMED.1 / 2],
-                mean_ms: timed.iter().sum::<f64>() / TIMED.1 as f64,
+                frames: TIMED_FRAMES,
+                median_ms: timed[TIMED_FRAMES / 2],
+                mean_ms: timed.iter().sum::<f64>() / TIMED_FRAMES as f64,
             });
             exit.write(AppExit::Success);
         }

@@ -9,24 +9,24 @@ mod camera;
 mod draft;
 mod edit;
 mod effects;
+#[cfg(not(target_family = "wasm"))]
+mod file_watcher;
 mod fog;
 mod frame_order;
 mod frame_timer;
 mod graphics;
-mod idling;
+mod idle_sleep;
+#[cfg(not(target_family = "wasm"))]
+mod offscreen;
 mod order_log;
 mod overlay;
 mod palette;
-#[cfg(not(target_family = "wasm"))]
-mod picture;
 mod playback;
 mod scene;
 mod screen;
 mod screen_requests;
 mod session;
 mod speed_meter;
-#[cfg(not(target_family = "wasm"))]
-mod watcher;
 
 use std::sync::mpsc;
 
@@ -36,14 +36,14 @@ use warhive_scenario::{Scenario, ScenarioSource, UnitId};
 use warhive_story::RunResult;
 
 use camera::SIZE;
-use frame_order::Frame;
+use frame_order::FrameSet;
 use graphics::Adapter;
 pub use overlay::Editor;
 pub use playback::Playback;
 use session::Session;
 
 #[cfg(not(target_family = "wasm"))]
-pub use picture::{ShotOptions, record, take_picture};
+pub use offscreen::{ShotOptions, record, take_picture};
 
 /// The paper showed its recordings at this speed.
 const SURVEY_SPEED: f32 = 6.0;
@@ -71,7 +71,7 @@ pub fn open_window(
     session.warnings = session.source.warnings();
     officer.map_or(Ok(()), |officer| session.take_command(officer))?;
     run_window(session, playback, |app| {
-        app.add_plugins(watcher::plugin);
+        app.add_plugins(file_watcher::plugin);
         if greets {
             overlay::greet(app);
         }
@@ -96,7 +96,7 @@ pub fn open_editor(editor: Editor) -> Result<(), String> {
     let source = ScenarioSource::built_in("last-stand");
     let scenario = source.load().map_err(|error| error.to_string())?;
     run_window(Session::new(source, &scenario, 1), Playback::new(1.0, true), |app| {
-        app.add_plugins(watcher::plugin).insert_resource(overlay::Editing(Some(editor)));
+        app.add_plugins(file_watcher::plugin).insert_resource(overlay::Editing(Some(editor)));
     })
 }
 
@@ -174,7 +174,7 @@ fn add_view(app: &mut App, session: Session, playback: Playback, adapter: &Adapt
     app.insert_resource(session)
         .insert_resource(playback)
         .init_resource::<screen_requests::Screen>()
-        .configure_sets(Update, (Frame::Step, Frame::Aim, Frame::Draw).chain())
+        .configure_sets(Update, (FrameSet::Step, FrameSet::Aim, FrameSet::Draw).chain())
         .add_plugins((playback::plugin, camera::plugin, scene::plugin, overlay::plugin));
     // Multisampling halves the frame rate of a software renderer.
     let msaa = if adapter.is_software { Msaa::Off } else { Msaa::Sample4 };

@@ -8,7 +8,7 @@ use warhive_story::note_of;
 
 const MOST_KEPT: usize = 8;
 
-pub struct Entry {
+pub struct OrderLogEntry {
     key: (UnitId, u32),
     pub action: Arc<str>,
     pub to: Arc<str>,
@@ -19,7 +19,7 @@ pub struct Entry {
 
 const FATES: [&str; 4] = ["obeyed", "heard", "refused", "lost"];
 
-impl Entry {
+impl OrderLogEntry {
     /// As in "12 obeyed, 3 refused, 5 on the way".
     pub fn fates(&self) -> String {
         let counts = FATES
@@ -35,7 +35,7 @@ impl Entry {
 
 /// The newest first.
 #[derive(Default)]
-pub struct OrderLog(VecDeque<Entry>);
+pub struct OrderLog(VecDeque<OrderLogEntry>);
 
 impl OrderLog {
     pub fn note(&mut self, battle: &Battle) {
@@ -46,7 +46,7 @@ impl OrderLog {
                 EventKind::OrderSent { to, receivers, .. } => {
                     if battle.unit(unit).is_driven {
                         let (action, to) = (order.action.clone(), to.clone());
-                        self.0.push_front(Entry {
+                        self.0.push_front(OrderLogEntry {
                             key,
                             action,
                             to,
@@ -68,7 +68,7 @@ impl OrderLog {
         }
     }
 
-    pub fn sent_by(&self, officer: UnitId) -> impl Iterator<Item = &Entry> {
+    pub fn sent_by(&self, officer: UnitId) -> impl Iterator<Item = &OrderLogEntry> {
         self.0.iter().filter(move |entry| entry.key.0 == officer)
     }
 }

@@ -4,12 +4,15 @@ use std::time::Duration;
 
 use bevy::{platform::time::Instant, prelude::*};
 use warhive_scenario::ScenarioSource;
-use warhive_story::Entry;
+use warhive_story::LogEntry;
 
-use crate::{frame_order::Frame, session::Session, speed_meter::SpeedMeter};
+use crate::{frame_order::FrameSet, session::Session, speed_meter::SpeedMeter};
 
-/// A frame may spend as long on ticks, after its first, as on all else, within these bounds.
-const BUDGET: (Duration, Duration) = (Duration::from_millis(12), Duration::from_millis(72));
+/// A frame may spend as long on ticks, after its first, as on all else, and at least this long.
+const LEAST_BUDGET: Duration = Duration::from_millis(12);
+
+/// It may spend at most this long.
+const GREATEST_BUDGET: Duration = Duration::from_millis(72);
 
 /// A longer frame than this, in seconds, is a stall or a sleeping laptop, and counts as this.
 const LONGEST_FRAME: f32 = 0.25;
@@ -17,12 +20,12 @@ const LONGEST_FRAME: f32 = 0.25;
 pub const SPEEDS: [f32; 9] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0];
 
 /// What the overlay asks for. Its systems can run twice in a frame, so it never acts itself.
-pub enum Request {
+pub enum PlaybackRequest {
     Step,
     SkipToKeyEvent,
     Seek(u32),
     /// Pause at this entry's moment, with its officer picked.
-    Explain(Box<Entry>),
+    Explain(Box<LogEntry>),
     Rerun,
     NextSeed,
     /// The scenario as it was loaded, on this seed.
@@ -39,7 +42,7 @@ pub struct Playback {
     pub is_skipping: bool,
     /// The tick that it is on its way to.
     pub seeking: Option<u32>,
-    pub request: Option<Request>,
+    pub request: Option<PlaybackRequest>,
     pub meter: SpeedMeter,
     /// How far the picture is from the tick before last to the last, from 0 to 1.
     pub blend: f32,
@@ -72,28 +75,28 @@ impl Playback {
         self.seeking = Some(tick);
     }
 
-    fn obey(&mut self, request: Request, session: &mut Session) {
+    fn apply_request(&mut self, request: PlaybackRequest, session: &mut Session) {
         let before = session.number;
-        self.is_skipping = matches!(request, Request::SkipToKeyEvent) && !self.is_skipping;
+        self.is_skipping = matches!(request, PlaybackRequest::SkipToKeyEvent) && !self.is_skipping;
         self.seeking = None;
         match request {
-            Request::Seek(tick) => self.seek(tick, session),
-            Request::Explain(entry) => {
+            PlaybackRequest::Seek(tick) => self.seek(tick, session),
+            PlaybackRequest::Explain(entry) => {
                 session.pick(entry.event.unit);
                 self.seek(entry.event.tick, session);
                 (self.is_paused, session.explained) = (true, Some(*entry));
             }
-            Request::Step => {
+            PlaybackRequest::Step => {
                 session.step();
                 (self.is_paused, self.blend) = (true, 1.0);
             }
             // What is on show is about to be old news.
-            Request::SkipToKeyEvent => session.age(f32::INFINITY),
-            Request::Rerun => session.rerun(),
-            Request::Tune(assignment) => session.reload(Some(assignment)),
-            Request::NextSeed => session.next_seed(),
-            Request::Seed(seed) => session.replay(seed),
-            Request::Open(source) => session.open(source),
+            PlaybackRequest::SkipToKeyEvent => session.age(f32::INFINITY),
+            PlaybackRequest::Rerun => session.rerun(),
+            PlaybackRequest::Tune(assignment) => session.reload(Some(assignment)),
+            PlaybackRequest::NextSeed => session.next_seed(),
+            PlaybackRequest::Seed(seed) => session.replay(seed),
+            PlaybackRequest::Open(source) => session.open(source),
         }
         if session.number != before {
             self.blend = 1.0;
@@ -103,7 +106,7 @@ impl Playback {
     /// Runs the ticks of a frame that took `seconds`, for as long as `has_time` says so.
     fn play(&mut self, session: &mut Session, seconds: f32, has_time: impl Fn() -> bool) {
         if let Some(request) = self.request.take() {
-            self.obey(request, session);
+            self.apply_request(request, session);
         }
         if let Some(tick) = self.seeking {
             let is_short = |session: &Session| {
@@ -149,7 +152,7 @@ impl Playback {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, play.in_set(Frame::Step));
+    app.add_systems(Update, play.in_set(FrameSet::Step));
 }
 
 fn play(
@@ -161,15 +164,15 @@ fn play(
     let started = Instant::now();
     // Nothing worth seeing is drawn during a seek, so the ticks get most of the frame.
     let budget = match playback.seeking {
-        Some(_) => BUDGET.1,
-        None => time.delta().saturating_sub(*stepping).clamp(BUDGET.0, BUDGET.1),
+        Some(_) => GREATEST_BUDGET,
+        None => time.delta().saturating_sub(*stepping).clamp(LEAST_BUDGET, GREATEST_BUDGET),
     };
     let is_plain_play = !(playback.is_paused || playback.is_skipping)
         && playback.request.is_none()
         && playback.seeking.is_none();
     playback.seeking.take_if(|_| session.battle.tick() == 0 && session.history.furthest().0 == 0);
     playback.play(&mut session, time.delta_secs(), || started.elapsed() < budget);
-    session.keep_up();
+    session.refresh();
     *stepping = started.elapsed();
     match is_plain_play && session.battle.outcome().is_none() {
         true => playback.meter.count(&session, time.elapsed()),
@@ -211,11 +214,11 @@ mod tests {
     #[test]
     fn a_step_is_one_tick_and_a_skip_stops_at_the_first_key_event() {
         let (mut playback, mut session) = (Playback::new(1.0, false), session());
-        playback.request = Some(Request::Step);
+        playback.request = Some(PlaybackRequest::Step);
         playback.play(&mut session, 0.2, || true);
         assert!(playback.is_paused && session.battle.tick() == 1);
 
-        playback.request = Some(Request::SkipToKeyEvent);
+        playback.request = Some(PlaybackRequest::SkipToKeyEvent);
         playback.play(&mut session, 0.2, || false);
         assert!(playback.is_skipping && session.battle.tick() == 2);
         playback.play(&mut session, 0.2, || true);

@@ -10,7 +10,7 @@ use bevy::{
 
 use crate::{
     camera::SIZE,
-    idling::{drop_unchanged_modifiers, rest},
+    idle_sleep::{drop_unchanged_modifiers, sleep_when_idle},
     screen_requests::Screen,
 };
 
@@ -19,7 +19,7 @@ pub fn plugin(app: &mut App) {
         Update,
         (drop_unchanged_modifiers, fit_the_monitor.run_if(|| cfg!(not(target_family = "wasm")))),
     )
-    .add_systems(Last, (present, rest).chain());
+    .add_systems(Last, (present, sleep_when_idle).chain());
 }
 
 /// The scale of a new window on a monitor, and its size in logical pixels.
@@ -34,7 +34,9 @@ fn fit_the_monitor(
     mut window: Single<&mut Window>,
     mut is_done: Local<bool>,
 ) {
-    let Some((monitor, _)) = monitors.iter().max_by_key(|it| it.1).filter(|_| !*is_done) else {
+    let Some((monitor, _)) =
+        monitors.iter().max_by_key(|&(_, is_primary)| is_primary).filter(|_| !*is_done)
+    else {
         return;
     };
     let (scale, size) = fitted(monitor.physical_size().as_vec2(), monitor.scale_factor as f32);

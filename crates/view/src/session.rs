@@ -7,22 +7,24 @@ use warhive_scenario::{
     Exchange, Input, Scenario, ScenarioError, ScenarioSource, ScenarioWarning, UnitId,
 };
 use warhive_sim::{Battle, EventKind, Response};
-use warhive_story::{Entry, Frame, History, LARGE_BATTLE, RunResult, capitalised, has_strayed};
+use warhive_story::{
+    History, LARGE_BATTLE, LogEntry, RecordedFrame, RunResult, capitalised, replay_mismatch_warning,
+};
 
 use crate::{effects::Effects, fog::Fog, order_log::OrderLog};
 
 /// Real seconds for which each stays up.
-const CALL_SECONDS: f32 = 2.5;
+const BUBBLE_SECONDS: f32 = 2.5;
 const BRIEFING_SECONDS: f32 = 25.0;
 
-const MOST_CALLS: usize = 8;
+const MOST_BUBBLES: usize = 8;
 const MOST_PAIRS: usize = 1_200;
 
 /// The bodies of troops are summed up afresh at most at this many units a tick.
 const UNITS_A_TICK: usize = 2_000;
 
 /// A word or two, shown over the unit that says it.
-pub struct Call {
+pub struct SpeechBubble {
     pub unit: UnitId,
     pub words: &'static str,
     pub seconds_left: f32,
@@ -43,13 +45,13 @@ pub struct Session {
     /// The latest blows: the tick, the striker and the target.
     pub pairs: VecDeque<(u32, UnitId, UnitId)>,
     /// The retreat that the user last asked about.
-    pub explained: Option<Entry>,
+    pub explained: Option<LogEntry>,
     /// The bodies of troops, as they stand now or did a moment ago.
-    pub bodies: Frame,
+    pub bodies: RecordedFrame,
     fog: Option<Fog>,
     /// Something to tell the user, once.
     pub notice: Option<String>,
-    pub calls: Vec<Call>,
+    pub calls: Vec<SpeechBubble>,
     pub effects: Effects,
     pub order_log: OrderLog,
     pub briefing_seconds_left: f32,
@@ -69,7 +71,7 @@ impl Session {
         Self {
             bodies: history.staff().up_to(0)[0].clone(),
             history,
-            notice: scenario.saved.as_ref().and_then(|it| it.caution()).map(capitalised),
+            notice: scenario.saved.as_ref().and_then(|it| it.release_warning()).map(capitalised),
             battle,
             source,
             number: 0,
@@ -191,21 +193,21 @@ impl Session {
     }
 
     /// The log so far, less what the fog hides.
-    pub fn known_log(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+    pub fn known_log(&self) -> impl DoubleEndedIterator<Item = &LogEntry> {
         let log = self.history.log();
         let past = &log[..log.partition_point(|it| it.event.tick <= self.battle.tick())];
         past.iter().filter(|entry| self.fog().is_none_or(|fog| fog.knows(entry)))
     }
 
     /// Sums the battle up for a frame.
-    pub fn keep_up(&mut self) {
+    pub fn refresh(&mut self) {
         let (battle, every) =
             (&self.battle, self.battle.units().len().div_ceil(UNITS_A_TICK) as u32);
-        self.fog.iter_mut().for_each(|fog| fog.keep_up(battle));
+        self.fog.iter_mut().for_each(|fog| fog.refresh(battle));
         if self.bodies.tick / every != battle.tick() / every {
             let last = self.history.staff().up_to(battle.tick()).last();
             let recorded = last.filter(|it| it.tick / every == battle.tick() / every);
-            self.bodies = recorded.cloned().unwrap_or_else(|| Frame::of(battle, last));
+            self.bodies = recorded.cloned().unwrap_or_else(|| RecordedFrame::of(battle, last));
         }
     }
 
@@ -242,7 +244,7 @@ impl Session {
         let entries = self.history.step(&mut self.battle);
         self.stepping += started.elapsed();
 
-        self.notice = has_strayed(&self.battle).map(capitalised).or(self.notice.take());
+        self.notice = replay_mismatch_warning(&self.battle).map(capitalised).or(self.notice.take());
         self.effects.note(&self.battle);
         self.order_log.note(&self.battle);
         let tick = self.battle.tick();
@@ -257,9 +259,9 @@ impl Session {
         for entry in entries.iter().filter(|entry| entry.line.is_key || !is_large) {
             if let (Some(unit), Some(words)) = (entry.event.unit, words_for(&entry.event.kind)) {
                 self.calls.retain(|call| call.unit != unit);
-                let call = Call { unit, words, seconds_left: CALL_SECONDS };
+                let call = SpeechBubble { unit, words, seconds_left: BUBBLE_SECONDS };
                 self.calls.push(call);
-                self.calls.drain(..self.calls.len().saturating_sub(MOST_CALLS));
+                self.calls.drain(..self.calls.len().saturating_sub(MOST_BUBBLES));
             }
         }
         entries

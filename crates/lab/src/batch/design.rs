@@ -10,19 +10,29 @@ use warhive_scenario::{
 use super::cell::Cell;
 use crate::{
     error::StudyError,
-    spreadsheet::{MOST_TITLE_ROWS, Numerals, SEPARATORS, records, text_of, unclosed_quote},
+    spreadsheet::{DecimalMarks, MOST_TITLE_ROWS, SEPARATORS, records, text_of, unclosed_quote},
 };
 
 pub const MOST_ROWS: usize = 100_000;
 const LARGEST_FILE: u64 = 64 << 20;
 
+pub struct DesignRow {
+    pub line: usize,
+    pub cell: Cell,
+}
+
+/// A column that has a path at its head.
+struct PathColumn {
+    /// Among the columns of the file.
+    place: usize,
+    path: String,
+}
+
 pub struct Design {
     name: String,
     header_line: usize,
-    /// Each path, with the place of its column in the file.
-    columns: Vec<(usize, String)>,
-    /// Each with the line that it is on.
-    pub rows: Vec<(usize, Cell)>,
+    columns: Vec<PathColumn>,
+    pub rows: Vec<DesignRow>,
 }
 
 /// The separator, and the line of the header: the row near the top with the most paths in it.
@@ -36,7 +46,8 @@ fn find_header(text: &str) -> Option<(u8, usize)> {
             (paths, separator, line, cells.len())
         })
     });
-    let (paths, separator, line, width) = rows.min_by_key(|it| (usize::MAX - it.0, it.2))?;
+    let (paths, separator, line, width) =
+        rows.min_by_key(|&(paths, _, line, _)| (usize::MAX - paths, line))?;
     (paths > 0).then_some((if width == 1 { b';' } else { separator }, line))
 }
 
@@ -60,23 +71,23 @@ impl Design {
         let (separator, first) = find_header(text).ok_or_else(|| {
             refuse("it has no header. Each column needs a path at its head, as --set takes it, such as messages.delay")
         })?;
-        let mut rows = records(text, separator).skip_while(|it| it.0 < first);
+        let mut rows = records(text, separator).skip_while(|(line, _)| *line < first);
         let (_, header) = rows.next().expect("the header was found in this text");
         let mut design =
             Self { name: name.into(), header_line: first, columns: Vec::new(), rows: Vec::new() };
         design.read_header(first, &header, scenario)?;
 
         // Files that were joined repeat their header.
-        let rows: Vec<_> = rows.filter(|it| it.1 != header).take(MOST_ROWS + 1).collect();
+        let rows: Vec<_> = rows.filter(|(_, cells)| *cells != header).take(MOST_ROWS + 1).collect();
         let &(last, _) = rows.last().ok_or_else(|| refuse("it has no rows under its header"))?;
         if rows.len() > MOST_ROWS {
             return Err(refuse(&format!("a design may have {MOST_ROWS} rows")));
         }
         unclosed_quote(text, last).map_or(Ok(()), |why| Err(design.refusal(last, None, why)))?;
-        let numerals = Numerals::of(rows.iter().flat_map(|it| &it.1));
+        let marks = DecimalMarks::of(rows.iter().flat_map(|(_, cells)| cells));
         for (line, cells) in rows {
-            let cell = design.read_row(line, &cells, numerals)?;
-            design.rows.push((line, cell));
+            let cell = design.read_row(line, &cells, marks)?;
+            design.rows.push(DesignRow { line, cell });
         }
         Ok(design)
     }
@@ -88,11 +99,12 @@ impl Design {
         scenario: &Scenario,
     ) -> Result<(), StudyError> {
         // pandas and R number the rows in a first column, which has no name or this one.
-        let is_named = |it: &(usize, &str)| !it.1.is_empty() && *it != (0, "Unnamed: 0");
+        let is_named =
+            |&(place, name): &(usize, &str)| !name.is_empty() && (place, name) != (0, "Unnamed: 0");
         for (place, written) in header.iter().enumerate().filter(is_named) {
-            let path = scenario.spelling_of(written);
-            let is_repeated = self.columns.iter().any(|it| is_same_name(&it.1, &path));
-            self.columns.push((place, path.clone()));
+            let path = scenario.canonical_path(written);
+            let is_repeated = self.columns.iter().any(|it| is_same_name(&it.path, &path));
+            self.columns.push(PathColumn { place, path: path.clone() });
             let why = match () {
                 _ if is_repeated => "an earlier column has this path too",
                 _ if path == "seed" => "seeds are given with --seeds",
@@ -108,9 +120,9 @@ impl Design {
         &self,
         line: usize,
         cells: &StringRecord,
-        numerals: Numerals,
+        marks: DecimalMarks,
     ) -> Result<Cell, StudyError> {
-        let has_no_head = |place| place > 0 && self.columns.iter().all(|it| it.0 != place);
+        let has_no_head = |place| place > 0 && self.columns.iter().all(|it| it.place != place);
         if let Some(place) = (0..cells.len()).find(|&it| has_no_head(it) && !cells[it].is_empty()) {
             let why = format!(
                 "column {} has a value, but no path at its head. A value with a comma in it needs quotation marks",
@@ -118,11 +130,11 @@ impl Design {
             );
             return Err(self.refusal(line, None, &why));
         }
-        let value = |column @ (place, path): &(usize, String)| {
+        let value = |column @ PathColumn { place, path }: &PathColumn| {
             let refuse = |why: &str| self.refusal(line, Some(column), why);
             let written = cells.get(*place).filter(|it| !it.is_empty());
             let written = written.ok_or_else(|| refuse("this is empty"))?;
-            let plain = match numerals.read(written) {
+            let plain = match marks.read(written) {
                 Some(number) => number.map_err(|why| refuse(&why))?,
                 None if ["true", "false"].iter().any(|it| is_same_name(it, written)) => {
                     written.to_lowercase()
@@ -135,15 +147,16 @@ impl Design {
         self.columns.iter().map(value).collect()
     }
 
-    fn refusal(&self, line: usize, column: Option<&(usize, String)>, why: &str) -> StudyError {
-        let column = column
-            .map_or(String::new(), |(place, path)| format!(", column {} (`{path}`)", place + 1));
+    fn refusal(&self, line: usize, column: Option<&PathColumn>, why: &str) -> StudyError {
+        let column = column.map_or(String::new(), |PathColumn { place, path }| {
+            format!(", column {} (`{path}`)", place + 1)
+        });
         StudyError::Refused(format!("{}: row {line}{column}: {why}", self.name))
     }
 
     /// Places the error that came of loading a row.
-    pub fn blame(&self, line: usize, error: &ScenarioError) -> StudyError {
-        let with_column = |path: &str| self.columns.iter().find(|it| paths_overlap(path, &it.1));
+    pub fn locate_error(&self, line: usize, error: &ScenarioError) -> StudyError {
+        let with_column = |path: &str| self.columns.iter().find(|it| paths_overlap(path, &it.path));
         let remarks = error.remarks();
         let placed = remarks.iter().find_map(|it| Some((with_column(&it.path)?, it)));
         match placed {

@@ -13,7 +13,7 @@ use warhive_story::RELEASE;
 
 use super::{
     cell::{Cell, compare_cells},
-    kept_ground::KeptGround,
+    elevation_copies::ElevationCopies,
     requests::Requests,
     row::{Row, RunsCsv},
     spec::BatchSpec,
@@ -30,7 +30,7 @@ const FORMAT: u32 = 1;
 const DESIGN_ROW: &str = "design_row";
 
 /// The names of the columns, and then each row.
-pub type Table = (Vec<String>, Vec<Vec<serde_json::Value>>);
+pub type RunsTable = (Vec<String>, Vec<Vec<serde_json::Value>>);
 
 impl Manifest {
     fn of(spec: &BatchSpec) -> Self {
@@ -71,7 +71,7 @@ impl Manifest {
     }
 
     /// Refuses a folder that holds anything but this experiment.
-    fn check(&self, folder: &Path, ground: &KeptGround) -> Result<(), StudyError> {
+    fn check(&self, folder: &Path, ground: &ElevationCopies) -> Result<(), StudyError> {
         let is_ours =
             |name: &str| name == LOCK || name == "batch.json.draft" || name.starts_with('.');
         let is_empty = match folder.read_dir() {
@@ -159,7 +159,7 @@ impl Manifest {
 }
 
 /// What is remembered of one run.
-struct Entry {
+struct RunIndexEntry {
     /// Where its line starts.
     start: u64,
     state_hash: Option<u64>,
@@ -171,7 +171,7 @@ pub struct Folder {
     record: File,
     table: RunsCsv,
     /// By cell and seed.
-    index: HashMap<Cell, BTreeMap<u64, Entry>>,
+    index: HashMap<Cell, BTreeMap<u64, RunIndexEntry>>,
     /// The system releases it however the process ends.
     _lock: File,
 }
@@ -208,7 +208,7 @@ impl Folder {
         manifest.check(path, &spec.ground)?;
         let mut index = HashMap::<_, BTreeMap<_, _>>::new();
         let end = manifest.each_row(path, |row, start| {
-            let entry = Entry { start, state_hash: row.state_hash() };
+            let entry = RunIndexEntry { start, state_hash: row.state_hash() };
             index.entry(row.head.sweep).or_default().entry(row.head.seed).or_insert(entry);
         })?;
         let mut requests = Requests::read(path)?;
@@ -257,7 +257,7 @@ impl Folder {
             Ok(start)
         });
         let start = written.map_err(StudyError::writing(&self.path.join(RECORD)))?;
-        let entry = Entry { start, state_hash: row.state_hash() };
+        let entry = RunIndexEntry { start, state_hash: row.state_hash() };
         self.index.entry(row.head.sweep.clone()).or_default().insert(row.head.seed, entry);
         let path = self.path.join(TABLE);
         let table = File::options().append(true).open(&path);
@@ -266,7 +266,7 @@ impl Folder {
             .map_err(StudyError::writing(&path))
     }
 
-    fn row(&self, entry: &Entry) -> io::Result<Row> {
+    fn row(&self, entry: &RunIndexEntry) -> io::Result<Row> {
         let (mut record, mut line) = (BufReader::new(&self.record), Vec::new());
         record.seek(SeekFrom::Start(entry.start))?;
         record.read_until(b'\n', &mut line)?;
@@ -310,7 +310,7 @@ impl Folder {
     }
 
     /// The same rows, or with no design those of the sweeps, with numbers as numbers.
-    pub fn values(&self, spec: &BatchSpec) -> Result<Table, StudyError> {
+    pub fn values(&self, spec: &BatchSpec) -> Result<RunsTable, StudyError> {
         let first = (!spec.designed.is_empty()).then_some(DESIGN_ROW);
         let names = first.into_iter().chain(self.table.names()).map(String::from).collect();
         let rows = self.requested(spec).map(|(number, row)| {

@@ -2,9 +2,9 @@
 
 mod cell;
 mod design;
+mod elevation_copies;
 mod folder;
 mod idle_sweeps;
-mod kept_ground;
 mod prepared;
 mod requests;
 mod row;
@@ -19,18 +19,18 @@ use std::{
 use warhive_scenario::Scenario;
 
 pub use cell::{Cell, assignments, compare_cells, compare_values, values_of};
-use folder::{Folder, Table};
+use folder::{Folder, RunsTable};
 pub use idle_sweeps::idle_sweeps;
 pub use prepared::{Batch, DesignSource};
 pub use requests::Requests;
-pub use row::{Fought, Row, RunsCsv};
+pub use row::{Row, RunOutput, RunsCsv};
 pub use seeds::Seeds;
 pub use spec::{BatchSpec, Sweep};
 
-use crate::{error::StudyError, workers::share_out};
+use crate::{error::StudyError, workers::run_in_parallel};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Count {
+pub struct RunCounts {
     /// Runs of this batch that the folder already held.
     pub kept: u64,
     pub due: u64,
@@ -46,8 +46,8 @@ pub fn run(
     threads: usize,
     is_stopped: &AtomicBool,
     warn: impl Fn(String),
-    tell: impl FnMut(Count),
-) -> Result<Count, StudyError> {
+    tell: impl FnMut(RunCounts),
+) -> Result<RunCounts, StudyError> {
     run_with(spec, out, threads, is_stopped, warn, tell, row::fight).map(|(count, _)| count)
 }
 
@@ -58,7 +58,7 @@ pub fn run_to_table(
     threads: usize,
     is_stopped: &AtomicBool,
     warn: impl Fn(String),
-) -> Result<Table, StudyError> {
+) -> Result<RunsTable, StudyError> {
     run_with(spec, out, threads, is_stopped, warn, drop, row::fight)?.1.values(spec)
 }
 
@@ -68,14 +68,14 @@ fn run_with(
     threads: usize,
     is_stopped: &AtomicBool,
     warn: impl Fn(String),
-    mut tell: impl FnMut(Count),
-    fight: fn(&Scenario, u64, &AtomicBool) -> Fought,
-) -> Result<(Count, Folder), StudyError> {
+    mut tell: impl FnMut(RunCounts),
+    fight: fn(&Scenario, u64, &AtomicBool) -> RunOutput,
+) -> Result<(RunCounts, Folder), StudyError> {
     let mut folder = Folder::open(out, spec, &warn)?;
     let done: Vec<_> = spec.cells.iter().map(|cell| folder.seeds(cell)).collect();
     let kept = done.iter().flatten().filter(|&&seed| spec.seeds.contains(seed)).count() as u64;
     let due = spec.seeds.count() * spec.cells.len() as u64 - kept;
-    let mut count = Count { kept, due, ..Count::default() };
+    let mut count = RunCounts { kept, due, ..RunCounts::default() };
     tell(count);
 
     let jobs = spec.cells.iter().zip(&done).flat_map(|(cell, done)| {
@@ -93,7 +93,7 @@ fn run_with(
         };
         Ok(Row::of(spec, scenario, seed, cell, |scenario, seed| fight(scenario, seed, is_stopped)))
     };
-    share_out(jobs, threads.min(due as usize), work, |row: Result<Row, StudyError>| {
+    run_in_parallel(jobs, threads.min(due as usize), work, |row: Result<Row, StudyError>| {
         let row = row?;
         if is_stopped.load(Relaxed) {
             return Err(StudyError::Io("the batch was interrupted".into()));
@@ -127,7 +127,7 @@ mod tests {
         };
         let count =
             run_with(&spec, folder.path(), 1, &false.into(), drop, drop, unlucky).unwrap().0;
-        assert_eq!(count, Count { kept: 0, due: 4, fought: 3, failed: 1 });
+        assert_eq!(count, RunCounts { kept: 0, due: 4, fought: 3, failed: 1 });
         assert_eq!(run(&spec, folder.path(), 1, &false.into(), drop, drop).unwrap().kept, 4);
 
         let table = std::fs::read_to_string(folder.path().join("runs.csv")).unwrap();

@@ -11,7 +11,7 @@ use warhive_scenario::{OpenSource, Scenario, ScenarioSource};
 use super::{
     cell::assignments,
     design::Design,
-    folder::Table,
+    folder::RunsTable,
     seeds::Seeds,
     spec::{BatchSpec, Sweep},
 };
@@ -83,7 +83,7 @@ impl Batch {
         out: &Path,
         threads: usize,
         is_stopped: &AtomicBool,
-    ) -> Result<(Table, Vec<String>), StudyError> {
+    ) -> Result<(RunsTable, Vec<String>), StudyError> {
         let warnings = RefCell::new(Vec::new());
         let warn = |it| warnings.borrow_mut().push(it);
         let table = batch::run_to_table(&self.spec, out, threads, is_stopped, warn)?;

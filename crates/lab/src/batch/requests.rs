@@ -21,12 +21,12 @@ const FORMAT: u32 = 1;
 #[derive(Serialize, Deserialize)]
 pub struct Requests {
     format: u32,
-    requests: Vec<Request>,
+    requests: Vec<RequestedRuns>,
 }
 
 /// Every one of these seeds, in every one of these cells.
 #[derive(Serialize, Deserialize)]
-struct Request {
+struct RequestedRuns {
     seeds: Seeds,
     cells: Vec<Cell>,
 }
@@ -66,9 +66,9 @@ impl Requests {
     pub fn add(&mut self, spec: &BatchSpec) {
         match self.requests.iter_mut().find(|it| it.cells == spec.cells) {
             Some(earlier) => earlier.seeds.add(&spec.seeds),
-            None => {
-                self.requests.push(Request { seeds: spec.seeds.clone(), cells: spec.cells.clone() })
-            }
+            None => self
+                .requests
+                .push(RequestedRuns { seeds: spec.seeds.clone(), cells: spec.cells.clone() }),
         }
     }
 
@@ -80,7 +80,7 @@ impl Requests {
     /// How many of the runs that were asked for are not among these, which are by cell and seed.
     pub fn missing<T>(&self, runs: &HashMap<Cell, BTreeMap<u64, T>>) -> u64 {
         let mut wanted = HashMap::<_, Seeds>::new();
-        for Request { seeds, cells } in &self.requests {
+        for RequestedRuns { seeds, cells } in &self.requests {
             cells.iter().for_each(|cell| wanted.entry(cell).or_default().add(seeds));
         }
         let lacking = |(cell, seeds): (&Cell, Seeds)| {

@@ -24,7 +24,7 @@ use crate::{
 
 /// The keys that every line has, whether or not its run failed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Head {
+pub struct RowHeader {
     pub format: u32,
     pub release: String,
     pub scenario: String,
@@ -37,7 +37,7 @@ pub struct Head {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Fought {
+pub struct RunOutput {
     #[serde(flatten)]
     pub result: RunResult,
     pub measures: Measures,
@@ -45,11 +45,11 @@ pub struct Fought {
 
 #[derive(Clone, Debug)]
 pub struct Row {
-    pub head: Head,
-    pub fought: Option<Fought>,
+    pub head: RowHeader,
+    pub fought: Option<RunOutput>,
 }
 
-pub fn fight(scenario: &Scenario, seed: u64, is_stopped: &AtomicBool) -> Fought {
+pub fn fight(scenario: &Scenario, seed: u64, is_stopped: &AtomicBool) -> RunOutput {
     let mut battle = Battle::new(scenario, seed);
     let (mut measurer, mut stepping) = (Measurer::new(&battle), Duration::ZERO);
     while battle.outcome().is_none() && !is_stopped.load(Relaxed) {
@@ -58,7 +58,7 @@ pub fn fight(scenario: &Scenario, seed: u64, is_stopped: &AtomicBool) -> Fought 
         stepping += started.elapsed();
         measurer.watch(&battle);
     }
-    Fought { result: RunResult::of(&battle, stepping), measures: measurer.finish(&battle) }
+    RunOutput { result: RunResult::of(&battle, stepping), measures: measurer.finish(&battle) }
 }
 
 /// As it is spelt in JSON, without quotes. Nothing is an empty cell.
@@ -71,13 +71,16 @@ fn cell(value: Value) -> String {
 }
 
 /// A column's name, and how to read it.
-type Column = (String, Box<dyn Fn(&Fought) -> Value>);
+type CsvColumn = (String, Box<dyn Fn(&RunOutput) -> Value>);
 
-fn column<T: Serialize>(name: impl Into<String>, read: impl Fn(&Fought) -> T + 'static) -> Column {
+fn column<T: Serialize>(
+    name: impl Into<String>,
+    read: impl Fn(&RunOutput) -> T + 'static,
+) -> CsvColumn {
     (name.into(), Box::new(move |fought| serde_json::to_value(read(fought)).unwrap_or_default()))
 }
 
-fn side_columns(side: Side) -> Vec<Column> {
+fn side_columns(side: Side) -> Vec<CsvColumn> {
     let name = |key: &str| format!("{}_{key}", side.key());
     let mut columns = vec![
         column(name("deployed"), move |it| it.result.tally(side).deployed),
@@ -124,7 +127,7 @@ fn side_columns(side: Side) -> Vec<Column> {
 /// The columns of `runs.csv`. Real time is left out, so that the file is the same on any machine.
 pub struct RunsCsv {
     swept: Vec<String>,
-    columns: Vec<Column>,
+    columns: Vec<CsvColumn>,
 }
 
 impl RunsCsv {
@@ -166,7 +169,8 @@ impl RunsCsv {
 
     /// `swept` gives the value of a swept field from its RON.
     fn values_with(&self, row: &Row, swept: fn(String) -> Value) -> Vec<Value> {
-        let Head { release, scenario, scenario_hash, seed, sweep, error, .. } = row.head.clone();
+        let RowHeader { release, scenario, scenario_hash, seed, sweep, error, .. } =
+            row.head.clone();
         let first =
             [release.into(), scenario.into(), scenario_hash.into(), seed.into()].into_iter();
         let columns =
@@ -194,14 +198,14 @@ impl Row {
         scenario: &Scenario,
         seed: u64,
         sweep: &Cell,
-        fight: impl Fn(&Scenario, u64) -> Fought,
+        fight: impl Fn(&Scenario, u64) -> RunOutput,
     ) -> Self {
         let fought = catch_unwind(AssertUnwindSafe(|| fight(scenario, seed)));
         let error = fought.as_ref().err().map(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str);
             message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("it panicked").into()
         });
-        let head = Head {
+        let head = RowHeader {
             format: FORMAT,
             release: RELEASE.into(),
             scenario: scenario.name().into(),
@@ -220,7 +224,7 @@ impl Row {
     }
 
     pub fn parse(line: &[u8]) -> serde_json::Result<Self> {
-        let head: Head = serde_json::from_slice(line)?;
+        let head: RowHeader = serde_json::from_slice(line)?;
         let fought = head.error.is_none().then(|| serde_json::from_slice(line)).transpose()?;
         Ok(Self { head, fought })
     }
@@ -228,15 +232,15 @@ impl Row {
     /// With its line ending.
     pub fn to_json(&self) -> Vec<u8> {
         #[derive(Serialize)]
-        struct Whole<'a> {
+        struct SuccessfulRow<'a> {
             experiment: &'a str,
             sweep: &'a Cell,
             #[serde(flatten)]
-            fought: &'a Fought,
+            fought: &'a RunOutput,
         }
-        let Head { experiment, sweep, .. } = &self.head;
+        let RowHeader { experiment, sweep, .. } = &self.head;
         let line = match &self.fought {
-            Some(fought) => serde_json::to_vec(&Whole { experiment, sweep, fought }),
+            Some(fought) => serde_json::to_vec(&SuccessfulRow { experiment, sweep, fought }),
             None => serde_json::to_vec(&self.head),
         };
         [line.expect("a row is plain data"), b"\n".into()].concat()

@@ -12,9 +12,11 @@ pub struct Seeds(Vec<RangeInclusive<u64>>);
 impl Seeds {
     fn of(mut ranges: Vec<(u64, u64)>) -> Self {
         ranges.sort_unstable();
-        ranges.dedup_by(|next, kept| {
-            let joins = next.0 <= kept.1.saturating_add(1);
-            kept.1 = if joins { kept.1.max(next.1) } else { kept.1 };
+        ranges.dedup_by(|(first, last), (_, kept_last)| {
+            let joins = *first <= kept_last.saturating_add(1);
+            if joins {
+                *kept_last = (*kept_last).max(*last);
+            }
             joins
         });
         Self(ranges.into_iter().map(|(first, last)| first..=last).collect())

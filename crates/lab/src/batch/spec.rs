@@ -7,7 +7,7 @@ use warhive_scenario::{Scenario, ScenarioError, canonical_value, elevation_paths
 use super::{
     cell::{Cell, assignments, compare_cells},
     design::{Design, MOST_ROWS},
-    kept_ground::KeptGround,
+    elevation_copies::ElevationCopies,
     seeds::Seeds,
 };
 use crate::{batch_files::SCENARIO, error::StudyError};
@@ -66,7 +66,7 @@ pub struct BatchSpec {
     pub cells: Vec<Cell>,
     /// With a design, each cell again in the order of its rows, which are numbered from 1.
     pub designed: Vec<(usize, Cell)>,
-    pub ground: KeptGround,
+    pub ground: ElevationCopies,
     pub seeds: Seeds,
     /// In any one of its battles.
     pub most_units: u64,
@@ -95,8 +95,8 @@ impl BatchSpec {
                 "these seeds and sweeps make more than the {MOST_RUNS} runs that a batch may have"
             )));
         }
-        let mut cells =
-            design.map_or(vec![Cell::new()], |it| it.rows.iter().map(|it| it.1.clone()).collect());
+        let mut cells = design
+            .map_or(vec![Cell::new()], |it| it.rows.iter().map(|it| it.cell.clone()).collect());
         for Sweep { path, values } in sweeps {
             if cells[0].keys().any(|other| is_same_name(other, path)) {
                 return Err(StudyError::Refused(format!(
@@ -117,20 +117,21 @@ impl BatchSpec {
                 .flat_map(|cell| values.iter().map(|value| with(cell, value)))
                 .collect();
         }
-        let (mut ground, mut most_units) = (KeptGround::default(), 0);
+        let (mut ground, mut most_units) = (ElevationCopies::default(), 0);
         ground.add(&scenario)?;
         let beside = scenario.folder.join(SCENARIO);
         for (place, cell) in cells.iter_mut().enumerate() {
             let loaded =
                 Scenario::parse(&beside.to_string_lossy(), scenario.to_ron(), &assignments(cell));
             let loaded = loaded.map_err(|error| match design {
-                Some(design) => design.blame(design.rows[place / grid].0, &error),
+                Some(design) => design.locate_error(design.rows[place / grid].line, &error),
                 None => in_cell(error, cell),
             })?;
             most_units = most_units.max(loaded.settings.most_units());
             ground.add(&loaded)?;
             for (path, value) in cell {
-                *value = elevation_paths::in_override(path, value, &elevation_paths::name_alone);
+                *value =
+                    elevation_paths::in_override(path, value, &elevation_paths::file_name_only);
             }
         }
         let numbered = cells.iter().enumerate().map(|(place, it)| (place / grid + 1, it.clone()));

@@ -36,7 +36,8 @@ pub fn judge(battle: &Battle, entry: &UnitSample, side: &mut SideMeasures) {
     for (order, tally) in battle.orders_in_force(entry.id).into_iter().zip(tallies) {
         if let Some(order) = order {
             tally.entries += 1;
-            tally.agreeing += u64::from(agrees(order, entry.state, battle.calling(entry.id)));
+            tally.agreeing +=
+                u64::from(agrees(order, entry.state, battle.fights_and_hunts(entry.id)));
         }
     }
 }

@@ -7,7 +7,7 @@ mod intelligence;
 mod outcomes;
 
 use warhive_scenario::{PerSide, Side};
-use warhive_sim::{Battle, BlowResult, Event, EventKind, Probe, RetreatScope, UnitSample};
+use warhive_sim::{Battle, BlowResult, Event, EventKind, RetreatScope, Sampler, UnitSample};
 
 use assessor::Assessor;
 use figures::rounded;
@@ -17,7 +17,7 @@ use outcomes::Visit;
 
 /// Watches one battle, from its opening.
 pub struct Measurer {
-    probe: Probe,
+    probe: Sampler,
     /// By id. The dead and the surrendered have none.
     visits: Vec<Option<Visit>>,
     scores: Scores,
@@ -28,7 +28,7 @@ pub struct Measurer {
 impl Measurer {
     pub fn new(battle: &Battle) -> Self {
         let mut observer = Self {
-            probe: Probe::new(battle),
+            probe: Sampler::new(battle),
             visits: Vec::new(),
             scores: Scores::default(),
             assessor: Assessor::new(battle.tick_rate()),
@@ -49,7 +49,7 @@ impl Measurer {
         sights.filter(|event| is_seen(&event.kind)).for_each(|event| self.note(event, battle));
         for now in self.probe.samples(battle) {
             let slot = &mut self.visits[now.id.index()];
-            if slot.as_mut().is_some_and(|visit| visit.goes_on(&now)) {
+            if slot.as_mut().is_some_and(|visit| visit.update(&now)) {
                 continue;
             }
             let is_entry = match slot {

@@ -9,7 +9,7 @@ const LONG_WAY: f32 = 10.0;
 
 /// An enemy this far beyond reach is at hand, a place this near is kept, and prey this near is in
 /// an ambush. All are metres.
-const AT_HAND: f32 = 1.0;
+const NEAR_DISTANCE: f32 = 1.0;
 const IN_PLACE: f32 = 3.0;
 const IN_THE_TRAP: f32 = 20.0;
 
@@ -97,7 +97,7 @@ impl Visit {
     }
 
     /// Takes a tick's sample, and returns whether the visit lasts beyond it.
-    pub fn goes_on(&mut self, now: &UnitSample) -> bool {
+    pub fn update(&mut self, now: &UnitSample) -> bool {
         self.was_wounded |= now.health < std::mem::replace(&mut self.health, now.health);
         if let Some(metres) = now.to_place.filter(|_| now.state == self.state()) {
             let [first, least, _] = self.to_place.unwrap_or([metres; 3]);
@@ -115,7 +115,7 @@ impl Visit {
     fn reward_with(&self, last: &UnitSample, enemy: Option<f32>) -> f64 {
         let is_caught = self.state() == State::Surrendered
             && last.to_yard > 0.0
-            && enemy.is_some_and(|enemy| enemy <= AT_HAND);
+            && enemy.is_some_and(|enemy| enemy <= NEAR_DISTANCE);
         let steps = |is_near: bool| if is_near { 1 } else { 2 };
         match self.standing(last, enemy) {
             _ if last.state.has_fallen() || is_caught => reward(2, 0),
@@ -135,7 +135,7 @@ impl Visit {
         let (is_home, came_home) =
             (last.to_yard <= 0.0, last.to_yard <= 0.0 && first.to_yard > 0.0);
         let closed = gain(self.enemy_at_first, enemy);
-        let is_at_hand = enemy.is_some_and(|enemy| enemy <= AT_HAND);
+        let is_at_hand = enemy.is_some_and(|enemy| enemy <= NEAR_DISTANCE);
         let was_in_place = self.to_place.is_some_and(|[_, least, _]| least <= IN_PLACE);
         let to_place = self.to_place.map_or(0.0, |[first, _, last]| first - last);
         let is_unhurt = !self.was_wounded;
@@ -205,7 +205,7 @@ impl Visit {
 mod tests {
     use super::*;
     use warhive_scenario::{Named, ScenarioSource};
-    use warhive_sim::Probe;
+    use warhive_sim::Sampler;
 
     /// The reward of a unit that begins 20 m from its yard, with the enemy 30 m beyond its reach.
     fn score(
@@ -214,11 +214,11 @@ mod tests {
         happens: impl Fn(&mut Visit, &mut UnitSample),
     ) -> f64 {
         let battle = Battle::new(&ScenarioSource::built_in("pitched").load().unwrap(), 1);
-        let any = Probe::new(&battle).samples(&battle).next().unwrap();
+        let any = Sampler::new(&battle).samples(&battle).next().unwrap();
         let mut now = UnitSample { state, to_yard: 20.0, ..any };
         let mut visit = Visit { enemy_at_first: Some(30.0), ..Visit::begin(now, &battle) };
         happens(&mut visit, &mut now);
-        visit.goes_on(&now);
+        visit.update(&now);
         visit.reward_with(&now, Some(enemy_at_last))
     }
 

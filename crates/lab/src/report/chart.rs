@@ -5,10 +5,14 @@ use plotters::{
     style::text_anchor::{HPos, Pos, VPos},
 };
 
-use super::metrics::Scale;
+use super::metrics::MetricScale;
 use crate::{spreadsheet::csv_line, statistics::Estimate};
 
-const SIZE: (u32, u32) = (640, 380);
+/// In pixels.
+const WIDTH: u32 = 640;
+
+/// In pixels.
+const HEIGHT: u32 = 380;
 
 /// Okabe and Ito's, which colour-blind people can tell apart. The sides' come first.
 const COLOURS: [RGBColor; 6] = [
@@ -19,12 +23,12 @@ const COLOURS: [RGBColor; 6] = [
     RGBColor(86, 180, 233),
     RGBColor(60, 60, 60),
 ];
-const INK: RGBColor = RGBColor(40, 44, 50);
-const QUIET: RGBColor = RGBColor(105, 112, 120);
+const TEXT_COLOUR: RGBColor = RGBColor(40, 44, 50);
+const MUTED_COLOUR: RGBColor = RGBColor(105, 112, 120);
 const GRID: RGBColor = RGBColor(226, 229, 233);
 
 /// About how many pixels a letter of a label takes.
-const LETTER: usize = 7;
+const LETTER_WIDTH: usize = 7;
 
 /// Each colour is used solid, and then hollow. More lines than that cannot be told apart.
 pub const MOST_SERIES: usize = 2 * COLOURS.len();
@@ -54,7 +58,7 @@ pub struct Chart {
     /// What the labels are values of, and its unit if it has one.
     pub across: (String, Option<&'static str>),
     pub labels: Vec<String>,
-    pub scale: Scale,
+    pub scale: MetricScale,
     pub series: Vec<Series>,
     /// Joined points if the labels are numbers. Otherwise, bars.
     pub is_curve: bool,
@@ -90,7 +94,7 @@ impl Chart {
     }
 
     fn heights(&self) -> std::ops::Range<f64> {
-        if self.scale == Scale::Rate {
+        if self.scale == MetricScale::Rate {
             return 0.0..100.0;
         }
         let estimates = self.series.iter().flat_map(|series| series.estimates.iter().flatten());
@@ -101,7 +105,7 @@ impl Chart {
 
     pub fn to_svg(&self) -> String {
         let mut svg = String::new();
-        self.draw(&SVGBackend::with_string(&mut svg, SIZE).into_drawing_area())
+        self.draw(&SVGBackend::with_string(&mut svg, (WIDTH, HEIGHT)).into_drawing_area())
             .expect("it draws to memory");
         svg
     }
@@ -133,7 +137,7 @@ impl Chart {
             .max_light_lines(0)
             .bold_line_style(GRID))
         .axis_style(GRID)
-        .label_style(("sans-serif", 15).into_font().color(&QUIET))
+        .label_style(("sans-serif", 15).into_font().color(&MUTED_COLOUR))
         .y_label_formatter(&tidy)
         .y_desc(self.scale.unit())
         .draw()?;
@@ -163,7 +167,7 @@ impl Chart {
                 };
                 chart.draw_series(means.map(bar))?;
             }
-            let whisker = if numbers.is_some() { colour } else { INK };
+            let whisker = if numbers.is_some() { colour } else { TEXT_COLOUR };
             for &(x, [_, low, high]) in points.iter().filter(|(_, [_, low, high])| low < high) {
                 let [(x, low), (_, high)] = [low, high].map(|y| chart.backend_coord(&(x, y)));
                 let path =
@@ -181,21 +185,21 @@ impl Chart {
         page: &DrawingArea<SVGBackend, plotters::coord::Shift>,
         pixels: &[i32],
     ) -> Result<(), DrawingAreaErrorKind<std::io::Error>> {
-        let (width, height) = (SIZE.0 as i32, SIZE.1 as i32);
-        page.draw_text(&shortened(&self.title, 64), &font(20, &INK, HPos::Left), (12, 18))?;
+        let (width, height) = (WIDTH as i32, HEIGHT as i32);
+        page.draw_text(&shortened(&self.title, 64), &font(20, &TEXT_COLOUR, HPos::Left), (12, 18))?;
         let rows = self.series.chunks(COLOURS.len()).filter(|_| self.series.len() > 1);
         for (row, all) in rows.enumerate() {
             let (mut left, top) = (12, 38 + 18 * row as i32);
             for (index, series) in (row * COLOURS.len()..).zip(all) {
-                let letters = (width as usize / all.len()).saturating_sub(36) / LETTER;
+                let letters = (width as usize / all.len()).saturating_sub(36) / LETTER_WIDTH;
                 let name = shortened(&series.name, letters);
                 page.draw(&Rectangle::new([(left, top), (left + 11, top + 11)], style(index)))?;
-                page.draw_text(&name, &font(15, &INK, HPos::Left), (left + 16, top + 6))?;
-                left += 30 + (LETTER * name.chars().count()) as i32;
+                page.draw_text(&name, &font(15, &TEXT_COLOUR, HPos::Left), (left + 16, top + 6))?;
+                left += 30 + (LETTER_WIDTH * name.chars().count()) as i32;
             }
         }
         let (room, mut free_from) =
-            ((width as usize - 80) / self.labels.len().max(1) / LETTER, i32::MIN);
+            ((width as usize - 80) / self.labels.len().max(1) / LETTER_WIDTH, i32::MIN);
         for (index, (label, &x)) in self.labels.iter().zip(pixels).enumerate() {
             let sizes = self.series.iter().filter_map(|series| Some(series.estimates[index]?.n));
             let size = match (sizes.clone().min(), sizes.max()) {
@@ -205,25 +209,29 @@ impl Chart {
             };
             let label = shortened(label, room.max(8));
             let half =
-                (LETTER * label.chars().count().max(size.chars().count() * 6 / 7)) as i32 / 2;
+                (LETTER_WIDTH * label.chars().count().max(size.chars().count() * 6 / 7)) as i32 / 2;
             // Crowded labels are thinned out. The CSV has them all.
             if x - half >= free_from {
-                page.draw_text(&label, &font(15, &INK, HPos::Center), (x, height - 56))?;
-                page.draw_text(&size, &font(13, &QUIET, HPos::Center), (x, height - 40))?;
+                page.draw_text(&label, &font(15, &TEXT_COLOUR, HPos::Center), (x, height - 56))?;
+                page.draw_text(&size, &font(13, &MUTED_COLOUR, HPos::Center), (x, height - 40))?;
                 free_from = x + half + 2;
             }
         }
         let (name, unit) = &self.across;
         let across = unit.map_or(name.clone(), |unit| format!("{name} ({unit})"));
-        page.draw_text(&shortened(&across, 56), &font(15, &INK, HPos::Left), (64, height - 16))?;
-        let interval = if self.scale == Scale::Rate {
+        page.draw_text(
+            &shortened(&across, 56),
+            &font(15, &TEXT_COLOUR, HPos::Left),
+            (64, height - 16),
+        )?;
+        let interval = if self.scale == MetricScale::Rate {
             "95% Wilson intervals"
         } else {
             "95% intervals of the mean"
         };
         page.draw_text(
             if self.is_count { "" } else { interval },
-            &font(13, &QUIET, HPos::Right),
+            &font(13, &MUTED_COLOUR, HPos::Right),
             (width - 16, height - 16),
         )
     }

@@ -1,7 +1,7 @@
 //! Reads batch folders and survey files, and sums them up. Its types are the keys of `--json`.
 
 mod chart;
-mod gather;
+mod inputs;
 mod metrics;
 mod page;
 mod plots;

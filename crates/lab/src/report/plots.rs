@@ -6,7 +6,7 @@ use warhive_story::clock_time;
 use super::{
     Study,
     chart::{Chart, MOST_SERIES, Series},
-    metrics::{Metric, REWARD, SERVED, Scale, has_ended},
+    metrics::{Metric, MetricScale, REWARD, SERVED, has_ended},
     setting_units::unit_of,
     summary::CellSummary,
 };
@@ -39,7 +39,7 @@ impl Study {
         &self,
         title: String,
         path: &str,
-        scale: Scale,
+        scale: MetricScale,
         series: &[(String, &str, &Cell)],
     ) -> Chart {
         let mut labels: Vec<_> = self.cells.iter().map(|cell| cell.sweep[path].clone()).collect();
@@ -112,14 +112,18 @@ impl Study {
             Side::BOTH.map(|side| (side.title(), format!("{}_{key}", side.key()))).to_vec()
         };
         let subjects = [
-            ("Wins", Scale::Rate, sides("win")),
-            ("Surrenders", Scale::Rate, sides("surrender")),
+            ("Wins", MetricScale::Rate, sides("win")),
+            ("Surrenders", MetricScale::Rate, sides("surrender")),
             ("Losses", SERVED, sides("loss")),
-            ("Duration", Scale::Amount("simulated seconds"), vec![("Duration", "seconds".into())]),
+            (
+                "Duration",
+                MetricScale::Amount("simulated seconds"),
+                vec![("Duration", "seconds".into())],
+            ),
             ("Intelligence", REWARD, sides("intelligence")),
             (
                 "Runs that hit the time limit",
-                Scale::Rate,
+                MetricScale::Rate,
                 vec![("Time limit", "time_limit".into())],
             ),
         ];
@@ -153,7 +157,13 @@ impl Study {
     }
 }
 
-fn bars(title: &str, across: &str, scale: Scale, labels: &[&str], series: Vec<Series>) -> Chart {
+fn bars(
+    title: &str,
+    across: &str,
+    scale: MetricScale,
+    labels: &[&str],
+    series: Vec<Series>,
+) -> Chart {
     let labels = labels.iter().map(|&label| label.into()).collect();
     Chart {
         title: title.into(),
@@ -201,7 +211,7 @@ impl CellSummary {
             ..bars(
                 "Durations",
                 "From this many minutes and seconds",
-                Scale::Amount("runs"),
+                MetricScale::Amount("runs"),
                 &[],
                 series.into(),
             )
@@ -215,7 +225,7 @@ impl CellSummary {
             Some(bars(
                 "Wins and surrenders",
                 "",
-                Scale::Rate,
+                MetricScale::Rate,
                 &["Wins", "Surrenders"],
                 self.by_side(&["win", "surrender"]),
             )),
@@ -223,14 +233,14 @@ impl CellSummary {
             Some(bars(
                 "Causes of retreat",
                 "",
-                Scale::Amount("orders a run"),
+                MetricScale::Amount("orders a run"),
                 &["C1", "C2", "C3", "C4", "C5"],
                 self.by_side(&causes),
             )),
             Some(bars(
                 "Conformance",
                 "",
-                Scale::Share("state entries"),
+                MetricScale::Share("state entries"),
                 &["To the General", "To captains"],
                 conformance,
             )),

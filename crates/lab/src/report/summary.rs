@@ -10,7 +10,7 @@ use warhive_scenario::Side;
 
 use super::metrics::{Metric, has_ended, loss};
 use crate::{
-    batch::{Cell, Fought, Row, assignments},
+    batch::{Cell, Row, RunOutput, assignments},
     measures::Assessment,
     statistics::Estimate,
     survey::Answer,
@@ -78,7 +78,7 @@ pub struct SideSummary {
 }
 
 impl SideSummary {
-    fn of(runs: &[&Fought], side: Side) -> Self {
+    fn of(runs: &[&RunOutput], side: Side) -> Self {
         let mut roles = BTreeMap::<_, Vec<_>>::new();
         let mut summary = Self {
             roles: BTreeMap::new(),
@@ -135,7 +135,7 @@ impl CellSummary {
         assignments(&self.sweep).join(", ")
     }
 
-    pub fn battles(&self) -> impl Iterator<Item = &Fought> + Clone {
+    pub fn battles(&self) -> impl Iterator<Item = &RunOutput> + Clone {
         self.runs.iter().filter_map(|run| run.row.fought.as_ref())
     }
 

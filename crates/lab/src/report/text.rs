@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Report, tables::Table};
 
 /// A name from a file must not be able to drive the terminal.
-fn plain(text: &str) -> String {
+fn strip_control_characters(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
@@ -23,7 +23,7 @@ impl fmt::Display for Table {
                     0 => format!("  {cell:<width$}"),
                     _ => format!("  {cell:>width$}"),
                 });
-            writeln!(out, "{}", plain(cells.collect::<String>().trim_end()))?;
+            writeln!(out, "{}", strip_control_characters(cells.collect::<String>().trim_end()))?;
         }
         Ok(())
     }
@@ -37,8 +37,8 @@ impl fmt::Display for Report {
                 out,
                 "{}{}\n{}",
                 std::mem::replace(&mut gap, "\n\n"),
-                plain(name),
-                plain(&line)
+                strip_control_characters(name),
+                strip_control_characters(&line)
             )
         };
         for study in &self.studies {
@@ -51,7 +51,11 @@ impl fmt::Display for Report {
             };
             tables.iter().try_for_each(|table| table.fmt(out))?;
             if let Some(run) = study.cells.iter().flat_map(|cell| &cell.runs).next() {
-                writeln!(out, "\nTo watch the first run: {}", plain(&run.command))?;
+                writeln!(
+                    out,
+                    "\nTo watch the first run: {}",
+                    strip_control_characters(&run.command)
+                )?;
             }
         }
         self.surveys.iter().try_for_each(|survey| {

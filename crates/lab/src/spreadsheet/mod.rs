@@ -4,6 +4,8 @@ mod numbers;
 mod read;
 mod write;
 
-pub use numbers::Numerals;
-pub use read::{Columns, MOST_TITLE_ROWS, Row, SEPARATORS, records, text_of, unclosed_quote};
+pub use numbers::DecimalMarks;
+pub use read::{
+    MOST_TITLE_ROWS, RequiredColumns, SEPARATORS, SpreadsheetRow, records, text_of, unclosed_quote,
+};
 pub use write::{csv_line, csv_line_with};

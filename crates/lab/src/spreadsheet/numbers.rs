@@ -2,7 +2,7 @@
 
 /// Which decimal marks a table's cells leave no doubt of.
 #[derive(Clone, Copy, Default)]
-pub struct Numerals {
+pub struct DecimalMarks {
     has_commas: bool,
     has_points: bool,
 }
@@ -35,7 +35,7 @@ fn may_group(text: &str, mark: char) -> bool {
         && groups.all(|it| it.len() == 3 && is_digits(it))
 }
 
-impl Numerals {
+impl DecimalMarks {
     pub fn of<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
         cells.filter_map(bare).fold(Self::default(), |known, (text, _)| {
             let is_decimal = |mark| text.contains(mark) && !may_group(&text, mark);
@@ -83,7 +83,7 @@ mod tests {
     use super::*;
 
     fn read(cell: &str, beside: &str) -> Option<Result<String, String>> {
-        Numerals::of([cell, beside].into_iter()).read(cell)
+        DecimalMarks::of([cell, beside].into_iter()).read(cell)
     }
 
     #[test]

@@ -15,16 +15,16 @@ pub const MOST_TITLE_ROWS: usize = 50;
 
 /// The columns that a table must have, named in lower case with underscores.
 #[derive(Clone, Copy)]
-pub struct Columns<'a>(pub &'a [&'a str]);
+pub struct RequiredColumns<'a>(pub &'a [&'a str]);
 
-pub struct Sheet {
+pub struct Spreadsheet {
     pub separator: u8,
-    /// The last header's names, spelt as [`Columns`] are. A row that is added must follow it.
+    /// The last header's names, spelt as [`RequiredColumns`] are. A row that is added must follow it.
     pub header: Rc<[String]>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<SpreadsheetRow>,
 }
 
-pub struct Row {
+pub struct SpreadsheetRow {
     /// The file and the line.
     place: String,
     header: Rc<[String]>,
@@ -71,7 +71,7 @@ pub fn unclosed_quote(text: &str, line: usize) -> Option<&'static str> {
         .then_some("a quotation mark is never closed, and hides the rows after it")
 }
 
-impl Columns<'_> {
+impl RequiredColumns<'_> {
     /// Half will do, so that a header with a column missing is known, and can be told what it lacks.
     fn is_header(self, record: &StringRecord) -> bool {
         let known = record.iter().filter(|cell| self.0.contains(&plain_name(cell).as_str()));
@@ -81,7 +81,7 @@ impl Columns<'_> {
     /// The separator under which the text has such a header near its top, if there is one.
     pub fn separator_in(self, text: &str) -> Option<u8> {
         SEPARATORS.into_iter().find(|&separator| {
-            records(text, separator).take(MOST_TITLE_ROWS).any(|it| self.is_header(&it.1))
+            records(text, separator).take(MOST_TITLE_ROWS).any(|(_, cells)| self.is_header(&cells))
         })
     }
 
@@ -94,15 +94,17 @@ impl Columns<'_> {
     }
 
     /// `None` if the file has no such header.
-    pub fn read(self, path: &Path, bytes: &[u8]) -> Result<Option<Sheet>, StudyError> {
+    pub fn read(self, path: &Path, bytes: &[u8]) -> Result<Option<Spreadsheet>, StudyError> {
         let refuse =
             |line, why: &str| StudyError::Refused(format!("{}:{line}: {why}", path.display()));
         let text = text_of(path, bytes)?;
         let Some(separator) = self.separator_in(&text) else { return Ok(None) };
 
-        let mut sheet = Sheet { separator, header: Rc::new([]), rows: Vec::new() };
+        let mut sheet = Spreadsheet { separator, header: Rc::new([]), rows: Vec::new() };
         let mut last = 1;
-        for (line, cells) in records(&text, separator).skip_while(|it| !self.is_header(&it.1)) {
+        for (line, cells) in
+            records(&text, separator).skip_while(|(_, cells)| !self.is_header(cells))
+        {
             last = line;
             if self.is_header(&cells) {
                 sheet.header = cells.iter().map(plain_name).collect();
@@ -117,13 +119,13 @@ impl Columns<'_> {
                 return Err(refuse(line, &format!("expected {wanted} columns, found {found}")));
             }
             let place = format!("{}:{line}", path.display());
-            sheet.rows.push(Row { place, header: sheet.header.clone(), cells });
+            sheet.rows.push(SpreadsheetRow { place, header: sheet.header.clone(), cells });
         }
         unclosed_quote(&text, last).map_or(Ok(Some(sheet)), |why| Err(refuse(last, why)))
     }
 }
 
-impl Row {
+impl SpreadsheetRow {
     /// `column` must be one of those that the table was read for.
     pub fn text(&self, column: &str) -> &str {
         let index = self.header.iter().position(|name| name == column);

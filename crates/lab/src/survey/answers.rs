@@ -15,7 +15,7 @@ use warhive_scenario::Side;
 use crate::{
     error::StudyError,
     files::{FileKind, opening_of, unlocked},
-    spreadsheet::{Columns, Row, csv_line, csv_line_with},
+    spreadsheet::{RequiredColumns, SpreadsheetRow, csv_line, csv_line_with},
     survey_columns::{COLUMNS, QUESTIONS, holds_answers},
 };
 
@@ -40,7 +40,7 @@ impl Answer {
         Self { ratings: other.ratings, ..self.clone() } == *other
     }
 
-    fn read(row: &Row) -> Result<Self, StudyError> {
+    fn read(row: &SpreadsheetRow) -> Result<Self, StudyError> {
         let wrong = |column: &str, wanted: &str| {
             row.refusal(&format!("{column}: expected {wanted}, found `{}`", row.text(column)))
         };
@@ -104,7 +104,7 @@ pub fn read_answers(path: &Path) -> Result<Option<Vec<Answer>>, StudyError> {
         return Ok(None);
     }
     file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map_err(StudyError::reading(path))?;
-    let sheet = Columns(&COLUMNS).read(path, &bytes)?;
+    let sheet = RequiredColumns(&COLUMNS).read(path, &bytes)?;
     sheet.map(|sheet| sheet.rows.iter().map(Answer::read).collect()).transpose()
 }
 
@@ -120,7 +120,7 @@ pub fn append(path: &Path, answers: &[(Answer, Side)]) -> Result<Option<String>,
     let warning = file.lock().err().map(|error| unlocked(path, &error));
     file.read_to_end(&mut held).map_err(StudyError::reading(path))?;
 
-    let (mut lines, separator, header) = match Columns(&COLUMNS).read(path, &held)? {
+    let (mut lines, separator, header) = match RequiredColumns(&COLUMNS).read(path, &held)? {
         None if held.trim_ascii().is_empty() => {
             (csv_line(COLUMNS), b',', COLUMNS.map(String::from).into())
         }

@@ -10,14 +10,14 @@ pub const PAPER: &str = "command.doctrine=Paper";
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Troops {
+pub enum ArmyPreset {
     Militia,
     Infantry,
     /// Half infantry, a quarter spearmen, 15% archers and 10% cavalry.
     Mixed,
 }
 
-impl Troops {
+impl ArmyPreset {
     fn units(self, count: u32, militia: &str) -> String {
         let entry = |role: &str, count| format!("(role: {role}, count: {count})");
         let [spears, bows, horse] = [25, 15, 10].map(|percent| count * percent / 100);
@@ -47,7 +47,7 @@ impl Troops {
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Half {
+pub enum DataSplit {
     Tuning,
     HeldOut,
 }
@@ -55,10 +55,10 @@ pub enum Half {
 /// One of the battles that morale is judged on.
 #[derive(Debug, Deserialize)]
 pub struct LossBattle {
-    pub half: Half,
+    pub half: DataSplit,
     pub defenders: u32,
     pub aggressors: u32,
-    troops: Troops,
+    troops: ArmyPreset,
 }
 
 impl LossBattle {
@@ -81,7 +81,7 @@ mod tests {
     #[test]
     fn the_set_is_two_equal_halves_within_the_stated_sizes_and_odds() {
         let count = |half| LossBattle::all().filter(|it| it.half == half).count();
-        assert_eq!([Half::Tuning, Half::HeldOut].map(count), [12, 12]);
+        assert_eq!([DataSplit::Tuning, DataSplit::HeldOut].map(count), [12, 12]);
         for battle in LossBattle::all() {
             let scenario = battle.scenario().unwrap();
             let [a, b] = Side::BOTH.map(|side| scenario.army_size(side));

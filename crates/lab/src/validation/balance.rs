@@ -4,7 +4,7 @@ use warhive_scenario::{Scenario, ScenarioError, ScenarioSource, Side};
 use warhive_sim::{Battle, Ending, EventKind, RetreatScope};
 
 use super::{
-    armies::Troops,
+    armies::ArmyPreset,
     figure::{FigureUnit, Finding, Findings, Measurement, Reference},
     outcomes::wins,
     runner::{Runner, SeedCounts},
@@ -23,7 +23,7 @@ fn built_in(name: &str, overrides: &[&str]) -> Result<[Scenario; 1], ScenarioErr
 
 /// Militia against Attackers, under the paper's rules.
 fn pitched(defenders: u32, aggressors: u32) -> Result<[Scenario; 1], ScenarioError> {
-    let armies = Troops::Militia.field(defenders, aggressors, false);
+    let armies = ArmyPreset::Militia.field(defenders, aggressors, false);
     let text = "(opening: Pitched)";
     Ok([Scenario::parse("pitched", text, &armies)?])
 }

@@ -11,12 +11,12 @@ use super::{
 
 /// For how many ticks each unit has been in some plight without a break, and the most there has been.
 #[derive(Default)]
-struct Spells {
+struct Streaks {
     running: Vec<u32>,
     longest: u32,
 }
 
-impl Spells {
+impl Streaks {
     fn note(&mut self, unit: &Unit, is_in_plight: bool) {
         self.running.resize(self.running.len().max(unit.id.index() + 1), 0);
         let spell = &mut self.running[unit.id.index()];
@@ -35,8 +35,8 @@ struct Walk {
 /// The faults of one battle.
 #[derive(Default)]
 struct Faults {
-    idle: Spells,
-    stuck: Spells,
+    idle: Streaks,
+    stuck: Streaks,
     deepest_overlap: f32,
     walks: Vec<Walk>,
     /// The seconds that units have lived, and those in which one covered ground and got nowhere.

@@ -48,7 +48,7 @@ const RIVALS: [(&str, Contender, &[&str], f64); 6] = [
 
 /// One battle, as our General had it.
 #[derive(Default)]
-struct Account {
+struct BattleSummary {
     has_won: bool,
     /// The manoeuvre in hand when the first blow was struck, and the chance that he gave it.
     plan: Option<(Arc<str>, f32)>,
@@ -63,11 +63,11 @@ fn is_beaten(battle: &Battle, side: Side, has_officers: bool) -> bool {
     status.retreating || (!has_officers && status.routed == status.fighters)
 }
 
-fn account(mut battle: Battle, ours: Side, is_led: bool) -> Account {
-    let (mut account, mut has_met) = (Account::default(), false);
+fn account(mut battle: Battle, ours: Side, is_led: bool) -> BattleSummary {
+    let (mut account, mut has_met) = (BattleSummary::default(), false);
     while battle.outcome().is_none() && !is_beaten(&battle, ours, true) {
         if is_beaten(&battle, ours.enemy(), is_led) && battle.tick() > 0 {
-            return Account { has_won: true, ..account };
+            return BattleSummary { has_won: true, ..account };
         }
         battle.step();
         for event in battle.events() {
@@ -84,11 +84,11 @@ fn account(mut battle: Battle, ours: Side, is_led: bool) -> Account {
             }
         }
     }
-    Account { has_won: battle.outcome().is_some_and(|it| it.winner == Some(ours)), ..account }
+    BattleSummary { has_won: battle.outcome().is_some_and(|it| it.winner == Some(ours)), ..account }
 }
 
-/// Each battle with `sides.0` on each side of the field. `measure` is told which.
-fn both_ways<T: Send>(
+/// Each battle with `ours` on each side of the field. `measure` is told which.
+fn fight_on_both_sides<T: Send>(
     runner: &mut Runner,
     subject: &str,
     battles: &[RandomBattle],
@@ -119,13 +119,15 @@ pub fn check(runner: &mut Runner) -> Findings {
     let is_quick = runner.quick;
     let drawn =
         RandomBattle::all(DRAWN).enumerate().filter(|it| !is_quick || QUICK.contains(&it.0));
-    let battles: Vec<_> = drawn.map(|it| it.1).collect();
+    let battles: Vec<_> = drawn.map(|(_, battle)| battle).collect();
     let small = &battles[..battles.partition_point(|it| it.size <= SMALL)];
-    let mut fight = |subject: &str, battles, sides: (_, Contender, _)| {
-        let is_led = sides.1.settings != LEADERLESS.settings;
-        both_ways(runner, subject, battles, sides, |battle, side| account(battle, side, is_led))
+    let mut fight = |subject: &str, battles, sides @ (_, theirs, _): (_, Contender, _)| {
+        let is_led = theirs.settings != LEADERLESS.settings;
+        fight_on_both_sides(runner, subject, battles, sides, |battle, side| {
+            account(battle, side, is_led)
+        })
     };
-    let wins = |accounts: &[Account]| Measurement::share(accounts, |it| it.has_won);
+    let wins = |accounts: &[BattleSummary]| Measurement::share(accounts, |it| it.has_won);
 
     let (mut findings, mut all) = (Vec::new(), Vec::new());
     for (name, rival, rules, least) in RIVALS {
@@ -155,9 +157,9 @@ pub fn check(runner: &mut Runner) -> Findings {
         Reference::remark("half if it were no good"),
     ));
 
-    findings.push(foresight("against itself", &even));
+    findings.push(prediction_accuracy("against itself", &even));
     all.extend(even);
-    findings.push(foresight("in all", &all));
+    findings.push(prediction_accuracy("in all", &all));
     // So few battles say nothing of how often each is chosen.
     if !is_quick {
         findings.extend(choices(&all)?);
@@ -167,7 +169,7 @@ pub fn check(runner: &mut Runner) -> Findings {
 }
 
 /// How often a battle that he won had seemed more hopeful than one that he lost.
-fn foresight(battles: &str, accounts: &[Account]) -> Finding {
+fn prediction_accuracy(battles: &str, accounts: &[BattleSummary]) -> Finding {
     let chances = |has_won| {
         accounts
             .iter()
@@ -189,7 +191,7 @@ fn foresight(battles: &str, accounts: &[Account]) -> Finding {
     )
 }
 
-fn choices(accounts: &[Account]) -> Findings {
+fn choices(accounts: &[BattleSummary]) -> Findings {
     let finding = |name: &String| {
         let at_first_blow =
             accounts.iter().filter(|it| it.plan.as_ref().is_some_and(|it| *it.0 == **name));
@@ -222,8 +224,13 @@ fn papers_measures(runner: &mut Runner, battles: &[RandomBattle]) -> Findings {
         let measures = measurer.finish(&battle);
         [ours, ours.enemy()].map(|side| measures.side(side).clone())
     };
-    let sides =
-        both_ways(runner, "The paper's measures", battles, (BALANCED, PAPER, MORALE), measure)?;
+    let sides = fight_on_both_sides(
+        runner,
+        "The paper's measures",
+        battles,
+        (BALANCED, PAPER, MORALE),
+        measure,
+    )?;
     let figures: [(&str, fn(&SideMeasures) -> Option<f64>); 2] = [
         ("Intelligence", |it| it.intelligence),
         ("Conformance to the General", |it| it.general.conformance.share()),

@@ -4,7 +4,7 @@ use warhive_scenario::{Scenario, ScenarioError, ScenarioSource, Side};
 use warhive_story::RunResult;
 
 use super::{
-    armies::Troops,
+    armies::ArmyPreset,
     figure::{Finding, Findings, Measurement, Reference},
     outcomes::{mean_loss, wins},
     runner::{Runner, SeedCounts},
@@ -13,8 +13,10 @@ use super::{
 const EVEN: &str = include_str!("../../../../assets/validation/even.ron");
 
 /// The two ways of fighting that must each be fair, and each indifferent to the tick.
-pub const RULES: [(&str, Troops, bool); 2] =
-    [("Paper's rules", Troops::Militia, false), ("Morale, mixed troops", Troops::Mixed, true)];
+pub const RULES: [(&str, ArmyPreset, bool); 2] = [
+    ("Paper's rules", ArmyPreset::Militia, false),
+    ("Morale, mixed troops", ArmyPreset::Mixed, true),
+];
 
 pub fn fairness(runner: &mut Runner) -> Findings {
     let mut findings = Vec::new();

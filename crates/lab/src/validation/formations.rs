@@ -153,7 +153,8 @@ fn drill(runner: &mut Runner) -> Findings {
             battle.seconds() / (WHEEL * FILES) - 1.0
         })?;
     let passages = on_both_sides(runner, "The gap", (DRILL, &[]), seeds, |mut battle, _| {
-        let beyond = battle.scenario().places().find(|it| it.0 == "Beyond").map(|it| it.1);
+        let beyond =
+            battle.scenario().places().find(|(name, _)| *name == "Beyond").map(|(_, at)| at);
         let has_arrived = run_until(&mut battle, |it| {
             let middle = warhive_terrain::centre_of(block(it).filter_map(|unit| unit.place));
             middle.zip(beyond).is_some_and(|(middle, beyond)| middle.distance(beyond) < 0.1)

@@ -1,7 +1,7 @@
 //! Whether winners and losers lose as many as they did in real battles.
 
 use super::{
-    armies::{Half, LossBattle},
+    armies::{DataSplit, LossBattle},
     figure::{Finding, Findings, Reference},
     outcomes::median_losses,
     runner::{Runner, SeedCounts},
@@ -13,7 +13,8 @@ const QUICK_UNITS: u32 = 500;
 
 pub fn losses(runner: &mut Runner) -> Findings {
     let mut findings = Vec::new();
-    for (half, name) in [(Half::HeldOut, "Held-out half"), (Half::Tuning, "Tuning half")] {
+    for (half, name) in [(DataSplit::HeldOut, "Held-out half"), (DataSplit::Tuning, "Tuning half")]
+    {
         let is_fought = |it: &LossBattle| {
             it.half == half && !(runner.quick && it.defenders + it.aggressors > QUICK_UNITS)
         };
@@ -28,7 +29,7 @@ pub fn losses(runner: &mut Runner) -> Findings {
         let finding = |what, measurement, reference| {
             Finding::new(format!("{name}, {what}"), measurement, reference)
         };
-        let is_tuned = half == Half::Tuning;
+        let is_tuned = half == DataSplit::Tuning;
         findings.extend([
             finding("the winner's median", winner, Reference::between(0.04, 0.18)).tuned(is_tuned),
             finding("the loser's median", loser, Reference::between(0.13, 0.38)).tuned(is_tuned),

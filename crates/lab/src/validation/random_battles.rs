@@ -7,8 +7,11 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use warhive_scenario::Side;
 
-/// The fewest and the most on a side.
-const SIZES: (f32, f32) = (60.0, 5_000.0);
+/// The fewest on a side.
+const LEAST_SIZE: f32 = 60.0;
+
+/// The most on a side.
+const GREATEST_SIZE: f32 = 5_000.0;
 
 /// Large battles are slow, so they are rare: the share above a size falls as this power of it.
 const RARITY: f32 = 1.25;
@@ -16,9 +19,11 @@ const RARITY: f32 = 1.25;
 /// The share of fields that have a river between the armies, with one ford.
 const RIVERS: f64 = 0.08;
 
-/// A scripted flank attack is made by the horse if they are this share of the army, and otherwise
-/// by this share of the army on foot.
-const FLANKERS: (f32, f32) = (0.1, 0.25);
+/// A scripted flank attack is made by the horse if they are this share of the army.
+const LEAST_FLANKING_HORSE: f32 = 0.1;
+
+/// Otherwise it is made by this share of the army, on foot.
+const FLANKING_FOOT: f32 = 0.25;
 
 /// The roles that may stand beside the infantry, each in one army of two, with its greatest share.
 const OTHERS: [(&str, f32); 4] =
@@ -55,15 +60,15 @@ impl RandomBattle {
     /// `rank` is the share of battles that are smaller.
     fn drawn(number: u64, rank: f32) -> Self {
         let rng = &mut ChaCha8Rng::seed_from_u64(number);
-        let above = 1f32.lerp(ops::powf(SIZES.0 / SIZES.1, RARITY), rank);
-        let size = (SIZES.0 * ops::powf(above, -1.0 / RARITY)).round();
+        let above = 1f32.lerp(ops::powf(LEAST_SIZE / GREATEST_SIZE, RARITY), rank);
+        let size = (LEAST_SIZE * ops::powf(above, -1.0 / RARITY)).round();
         let mut shares = vec![("Infantry", 0.5)];
         for (role, most) in OTHERS {
             let share = most * rng.random_range(0.3..1.0);
             shares.extend(rng.random_bool(0.5).then_some((role, share)));
         }
-        let total: f32 = shares.iter().map(|it| it.1).sum();
-        shares.iter_mut().for_each(|it| it.1 /= total);
+        let total: f32 = shares.iter().map(|(_, share)| share).sum();
+        shares.iter_mut().for_each(|(_, share)| *share /= total);
 
         // About the frontage of the larger army.
         let (front, gap) = (5.0 * size.sqrt(), rng.random_range(50.0..150.0f32).round());
@@ -94,10 +99,11 @@ impl RandomBattle {
     /// whatever is there. It takes its men out of `counts`.
     fn flankers(&self, side: Side, counts: &mut [(&str, u32)]) -> String {
         let size = self.size as f32;
-        let horse =
-            counts.iter().position(|it| it.0 == "Cavalry" && it.1 as f32 >= FLANKERS.0 * size);
+        let horse = counts.iter().position(|&(role, count)| {
+            role == "Cavalry" && count as f32 >= LEAST_FLANKING_HORSE * size
+        });
         let (role, left) = &mut counts[horse.unwrap_or(0)];
-        let count = if horse.is_some() { *left } else { (FLANKERS.1 * size) as u32 };
+        let count = if horse.is_some() { *left } else { (FLANKING_FOOT * size) as u32 };
         *left -= count;
         let back = if side == Side::Defenders { -1.0 } else { 1.0 };
         let wing = if self.gap % 2.0 == 0.0 { 1.0 } else { -1.0 };

@@ -7,7 +7,7 @@ use warhive_sim::Battle;
 use warhive_story::RunResult;
 
 use super::figure::{Finding, Findings};
-use crate::workers::share_out;
+use crate::workers::run_in_parallel;
 
 /// How far one set of battles has got.
 #[derive(Clone, Copy)]
@@ -87,11 +87,12 @@ impl<'a> Runner<'a> {
         let (mut results, due) = (Vec::new(), scenarios.len() as u64 * last);
         (self.tell)(RunProgress { subject, fought: 0, due });
         let work = |(index, (scenario, seed))| (index, measure(Battle::new(scenario, seed)));
-        let Ok(()) = share_out(jobs.enumerate(), self.threads.min(due as usize), work, |result| {
-            results.push(result);
-            (self.tell)(RunProgress { subject, fought: results.len() as u64, due });
-            Ok::<_, Infallible>(())
-        });
+        let Ok(()) =
+            run_in_parallel(jobs.enumerate(), self.threads.min(due as usize), work, |result| {
+                results.push(result);
+                (self.tell)(RunProgress { subject, fought: results.len() as u64, due });
+                Ok::<_, Infallible>(())
+            });
         *self.battles += due;
         results.sort_by_key(|&(index, _)| index);
         results.into_iter().map(|(_, result)| result).collect()

@@ -85,7 +85,10 @@ impl Diagnostic {
 /// Why a scenario could not be loaded. It displays as text that names each mistake's file,
 /// line and field, and says what is allowed there.
 #[derive(Clone, Debug)]
-pub struct ScenarioError(String, Vec<Remark>);
+pub struct ScenarioError {
+    text: String,
+    remarks: Vec<Remark>,
+}
 
 impl ScenarioError {
     const MOST_DIAGNOSTICS_SHOWN: usize = 100;
@@ -94,35 +97,39 @@ impl ScenarioError {
     #[doc(hidden)]
     pub fn unreadable(message: impl fmt::Display) -> Self {
         let remark = Remark { path: String::new(), line: None, message: message.to_string() };
-        Self(format!("error: {message}"), vec![remark])
+        Self { text: format!("error: {message}"), remarks: vec![remark] }
     }
 
     /// Several errors as one.
     pub(crate) fn joined(errors: Vec<Self>) -> Self {
-        let (texts, remarks): (Vec<_>, Vec<_>) = errors.into_iter().map(|it| (it.0, it.1)).unzip();
-        Self(texts.join("\n\n"), remarks.concat())
+        let (texts, remarks): (Vec<_>, Vec<_>) =
+            errors.into_iter().map(|it| (it.text, it.remarks)).unzip();
+        Self { text: texts.join("\n\n"), remarks: remarks.concat() }
     }
 
     #[doc(hidden)]
     pub fn remarks(&self) -> &[Remark] {
-        &self.1
+        &self.remarks
     }
 
     /// The same, for overrides that came from `--sweep`.
     #[doc(hidden)]
     pub fn of_sweep(self) -> Self {
-        Self(as_swept(&self.0), self.1)
+        Self { text: as_swept(&self.text), ..self }
     }
 
     #[doc(hidden)]
     pub fn in_cell(self, cell: &str) -> Self {
-        Self(format!("{}\nThis is in the cell {cell}. Nothing was run.", self.0), self.1)
+        Self {
+            text: format!("{}\nThis is in the cell {cell}. Nothing was run.", self.text),
+            ..self
+        }
     }
 }
 
 impl From<Diagnostic> for ScenarioError {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self(diagnostic.render(), vec![diagnostic.remark()])
+        Self { text: diagnostic.render(), remarks: vec![diagnostic.remark()] }
     }
 }
 
@@ -147,13 +154,13 @@ impl From<Vec<Diagnostic>> for ScenarioError {
         if has_more {
             parts.push("More errors follow these.".into());
         }
-        Self(parts.join("\n\n"), shown.iter().map(Diagnostic::remark).collect())
+        Self { text: parts.join("\n\n"), remarks: shown.iter().map(Diagnostic::remark).collect() }
     }
 }
 
 impl fmt::Display for ScenarioError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.0)
+        out.write_str(&self.text)
     }
 }
 

@@ -73,11 +73,14 @@ macro_rules! names {
 
 /// Values keyed by a [`Named`] enum, as in `(Sight: 1, Contact: 2)`. Any key may be left out.
 #[derive(Clone, Debug)]
-pub struct EnumMap<K, V>(Vec<Option<V>>, PhantomData<K>);
+pub struct EnumMap<K, V> {
+    values: Vec<Option<V>>,
+    keys: PhantomData<K>,
+}
 
 impl<K: Named, V> EnumMap<K, V> {
     pub fn get(&self, key: K) -> Option<&V> {
-        self.0[key.index()].as_ref()
+        self.values[key.index()].as_ref()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (K, &V)> {
@@ -91,7 +94,7 @@ impl<K: Named> EnumMap<K, f32> {
     }
 
     pub fn total(&self) -> f32 {
-        self.0.iter().flatten().sum()
+        self.values.iter().flatten().sum()
     }
 }
 
@@ -102,6 +105,6 @@ impl<K: Named, V: Setting> Setting for EnumMap<K, V> {
         let record = Record::open(node, K::NAMES, diagnostics)?;
         let values = K::NAMES.iter().map(|name| record.field(name, allowed, diagnostics));
         let values: Vec<Option<Option<V>>> = values.collect();
-        Some(Self(values.into_iter().collect::<Option<_>>()?, PhantomData))
+        Some(Self { values: values.into_iter().collect::<Option<_>>()?, keys: PhantomData })
     }
 }

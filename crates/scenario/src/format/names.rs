@@ -27,8 +27,9 @@ pub fn near_miss<'a>(word: &str, choices: &[&'a str], least: f64) -> Option<&'a 
     let lower = shortened(word).to_lowercase();
     let likeness =
         |choice| strsim::normalized_damerau_levenshtein(&shortened(choice).to_lowercase(), &lower);
-    let nearest = choices.iter().map(|&it| (it, likeness(it))).max_by(|a, b| a.1.total_cmp(&b.1));
-    nearest.filter(|it| it.1 >= least).map(|it| it.0)
+    let nearest =
+        choices.iter().map(|&it| (it, likeness(it))).max_by(|(_, a), (_, b)| a.total_cmp(b));
+    nearest.filter(|&(_, likeness)| likeness >= least).map(|(choice, _)| choice)
 }
 
 fn unknown(word: &str, choices: &[&str], noun: &str) -> String {

@@ -8,17 +8,16 @@ use std::{fmt, ops::Range, sync::Arc};
 use serde::de::IgnoredAny;
 
 use super::{
-    bounds,
     diagnostic::Diagnostic,
     names::{is_same_name, shortened},
     origin::{Document, Origin},
-    syntax_hints,
-    tokens::{Kind, RAW, Token, is_name_part, is_name_start, is_word_part, tokens},
+    size_limits, syntax_hints,
+    tokens::{RAW, Token, TokenKind, is_name_part, is_name_start, is_word_part, tokens},
     tree::{Field, Node, Value},
 };
 
 /// In names. No setting lies deeper than brackets may nest.
-const LONGEST_PATH: usize = bounds::DEEPEST;
+const LONGEST_PATH: usize = size_limits::DEEPEST;
 
 /// Parses a whole scenario file.
 pub fn parse_file(name: &str, text: &str, is_built_in: bool) -> Result<Node, Diagnostic> {
@@ -64,7 +63,8 @@ pub fn parse_override(assignment: &str) -> Result<(Vec<(String, Origin)>, Node),
         let is_words =
             value.starts_with(|c: char| c.is_alphanumeric() || c == '#') && !value.contains('(');
         let is_file = path_parts(path).last().is_some_and(|key| is_same_name(key, "file"));
-        if (is_words || (is_file && !value.starts_with('"'))) && value.len() <= bounds::LONGEST_TEXT
+        if (is_words || (is_file && !value.starts_with('"')))
+            && value.len() <= size_limits::LONGEST_TEXT
         {
             Ok(Node { value: Value::Text(value.into()), origin: origin_of(&document, value, path) })
         } else {
@@ -83,7 +83,7 @@ fn parse(document: &Arc<Document>, text: &str, path: &str) -> Result<Node, Diagn
     let diagnostic = |(bytes, message): (Range<usize>, String)| {
         Diagnostic::new(&origin_of(document, &text[bytes], path), message)
     };
-    let tokens = bounds::tokens_within_limits(text).map_err(diagnostic)?;
+    let tokens = size_limits::tokens_within_limits(text).map_err(diagnostic)?;
     Parser { document, text, ahead: &tokens, end: 0 }.whole(path).map_err(|fault| {
         let Err(error) = ron::from_str::<IgnoredAny>(text) else { return fault };
         let (bytes, message) =
@@ -160,7 +160,7 @@ impl<'a> Parser<'a> {
     }
 
     fn is_at_field(&self) -> bool {
-        matches!(self.ahead, [name, colon, ..] if is_name(name.text) && colon.kind == Kind::Colon)
+        matches!(self.ahead, [name, colon, ..] if is_name(name.text) && colon.kind == TokenKind::Colon)
     }
 
     /// Reads each of the parts between commas, up to the closing bracket.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tokens::{Kind, Token};
+use super::tokens::{Token, TokenKind};
 
 type SyntaxHint = (Range<usize>, String);
 
@@ -13,7 +13,7 @@ const STRAIGHT_QUOTES: &str =
 /// The first mistake in text that does not parse, if it is of a known kind.
 pub fn first_hint(text: &str, tokens: &[Token]) -> Option<SyntaxHint> {
     if let [name, next, ..] = tokens[..]
-        && name.kind == Kind::Word
+        && name.kind == TokenKind::Word
         && matches!(next.text, ":" | "=")
     {
         return Some((name.bytes(), "fields go inside round brackets, as in (seed: 7)".into()));
@@ -45,13 +45,15 @@ pub fn hint_for_number(written: &str) -> Option<String> {
 /// A mistake at the first of `ahead`.
 fn local_hint(behind: &[Token], ahead: &[Token]) -> Option<SyntaxHint> {
     let (token, next) = (ahead[0], ahead.get(1));
-    let follows_colon = behind.last().is_some_and(|it| it.kind == Kind::Colon);
+    let follows_colon = behind.last().is_some_and(|it| it.kind == TokenKind::Colon);
     let number_across = |count: usize| {
         let written: String = ahead[..count].iter().map(|it| it.text).collect();
         Some((token.start..ahead[count - 1].bytes().end, hint_for_number(&written)?))
     };
     match ahead {
-        _ if token.kind == Kind::Stray => Some((token.bytes(), stray(token.text, follows_colon))),
+        _ if token.kind == TokenKind::Stray => {
+            Some((token.bytes(), stray(token.text, follows_colon)))
+        }
         [_, sign, ..] if token.is_number() && sign.text == "%" => number_across(2),
         [_, comma, rest, after @ ..]
             if follows_colon && token.is_number() && comma.text == "," && rest.is_number() =>
@@ -62,16 +64,19 @@ fn local_hint(behind: &[Token], ahead: &[Token]) -> Option<SyntaxHint> {
             let message = "this is not a number. Lengths are metres and times are seconds, with no unit written";
             Some((token.bytes(), message.into()))
         }
-        _ if token.kind == Kind::Word && !token.is_number() && token.text.contains(['.', '-']) => {
+        _ if token.kind == TokenKind::Word
+            && !token.is_number()
+            && token.text.contains(['.', '-']) =>
+        {
             let message = "a name with `.` or `-` goes in double quotes, and a field within another goes in brackets";
             Some((token.bytes(), message.into()))
         }
         [_, colon, ..]
-            if follows_colon && token.kind == Kind::Word && colon.kind == Kind::Colon =>
+            if follows_colon && token.kind == TokenKind::Word && colon.kind == TokenKind::Colon =>
         {
             Some((token.bytes(), "a value is missing before this field, or a `(`".into()))
         }
-        _ if token.kind == Kind::Text && runs_on(token, next) => Some(unclosed_text(token)),
+        _ if token.kind == TokenKind::Text && runs_on(token, next) => Some(unclosed_text(token)),
         [_, next, after @ ..] => missing_separator(behind.last(), token, *next, after.first()),
         _ => None,
     }
@@ -104,7 +109,7 @@ fn stray(letter: &str, follows_colon: bool) -> String {
 
 /// Whether text that lacks its closing quote has run on to the next opening one, or to the end.
 fn runs_on(text: Token, next: Option<&Token>) -> bool {
-    let is_cut_short = |it: &Token| it.start == text.bytes().end && it.kind == Kind::Word;
+    let is_cut_short = |it: &Token| it.start == text.bytes().end && it.kind == TokenKind::Word;
     next.map_or(text.text.len() < 2 || !text.text.ends_with('"'), is_cut_short)
 }
 
@@ -127,20 +132,20 @@ fn missing_separator(
     next: Token,
     after: Option<&Token>,
 ) -> Option<SyntaxHint> {
-    let is_name = token.kind == Kind::Word && !token.is_number();
-    let ends_value = matches!(token.kind, Kind::Word | Kind::Text | Kind::Close);
-    let starts_value = matches!(next.kind, Kind::Word | Kind::Text | Kind::Open);
+    let is_name = token.kind == TokenKind::Word && !token.is_number();
+    let ends_value = matches!(token.kind, TokenKind::Word | TokenKind::Text | TokenKind::Close);
+    let starts_value = matches!(next.kind, TokenKind::Word | TokenKind::Text | TokenKind::Open);
     if !ends_value || !starts_value || (is_name && next.text == "(") {
         return None;
     }
-    let starts_field = after.is_some_and(|it| it.kind == Kind::Colon);
-    let follows_colon = before.is_some_and(|it| it.kind == Kind::Colon);
+    let starts_field = after.is_some_and(|it| it.kind == TokenKind::Colon);
+    let follows_colon = before.is_some_and(|it| it.kind == TokenKind::Colon);
     let message = match next.kind {
         _ if starts_field => format!("a comma is missing here, before `{}`", next.text),
-        Kind::Word if token.is_number() && follows_colon => {
+        TokenKind::Word if token.is_number() && follows_colon => {
             "a number is written with no space and no unit".into()
         }
-        Kind::Word if is_name && follows_colon => {
+        TokenKind::Word if is_name && follows_colon => {
             "a name with a space goes in double quotes".into()
         }
         _ if is_name && !follows_colon => "a colon or a comma is missing here".into(),
@@ -162,7 +167,7 @@ fn bracket_hint(text: &str, tokens: &[Token]) -> Option<SyntaxHint> {
         if let Some((_, spaces)) = text[end..token.start].rsplit_once('\n') {
             indent = spaces.len();
             let is_left = |&&(_, own): &&(Token, usize)| {
-                own > 0 && (indent < own || (indent == own && token.kind != Kind::Close))
+                own > 0 && (indent < own || (indent == own && token.kind != TokenKind::Close))
             };
             suspect = suspect.or(open.last().filter(is_left).map(|it| it.0));
             let closed = last_closed.take().filter(|&(_, own)| indent > own);
@@ -170,8 +175,8 @@ fn bracket_hint(text: &str, tokens: &[Token]) -> Option<SyntaxHint> {
         }
         end = token.bytes().end;
         match token.kind {
-            Kind::Open => open.push((token, indent)),
-            Kind::Close => {
+            TokenKind::Open => open.push((token, indent)),
+            TokenKind::Close => {
                 let closed = open.pop();
                 let stranger =
                     closed.map(|it| it.0).filter(|&opener| closer_of(opener) != token.text);
@@ -218,15 +223,15 @@ fn field_without_colon(tokens: &[Token]) -> Option<SyntaxHint> {
     let mut open: Vec<(bool, Option<Token>)> = Vec::new();
     tokens.windows(3).find_map(|three| {
         match three[0].kind {
-            Kind::Open => open.push((false, None)),
-            Kind::Close => _ = open.pop(),
+            TokenKind::Open => open.push((false, None)),
+            TokenKind::Close => _ = open.pop(),
             _ => {}
         }
-        let starts_item =
-            matches!(three[0].kind, Kind::Open | Kind::Comma) && three[1].kind == Kind::Word;
+        let starts_item = matches!(three[0].kind, TokenKind::Open | TokenKind::Comma)
+            && three[1].kind == TokenKind::Word;
         let (has_field, other) = open.last_mut().filter(|_| starts_item)?;
-        *has_field |= three[2].kind == Kind::Colon;
-        *other = other.or((three[2].kind != Kind::Colon).then_some(three[1]));
+        *has_field |= three[2].kind == TokenKind::Colon;
+        *other = other.or((three[2].kind != TokenKind::Colon).then_some(three[1]));
         let bytes = other.filter(|_| *has_field)?.bytes();
         Some((bytes, "among fields, each item is a name, a colon and a value".into()))
     })

@@ -9,7 +9,7 @@ pub const RAW: &str = "r#";
 const SPACES: [char; 6] = ['\x0B', '\u{85}', '\u{200E}', '\u{200F}', '\u{2028}', '\u{2029}'];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     Open,
     Close,
     Comma,
@@ -24,7 +24,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     pub start: usize,
 }
@@ -35,7 +35,7 @@ impl Token<'_> {
     }
 
     pub fn is_number(&self) -> bool {
-        self.kind == Kind::Word && !self.text.starts_with(is_name_start)
+        self.kind == TokenKind::Word && !self.text.starts_with(is_name_start)
     }
 }
 
@@ -67,7 +67,7 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
 /// Whether text opens as a scenario does. It may still be full of mistakes.
 pub fn looks_like_a_scenario(text: &str) -> bool {
     let start: Vec<_> = tokens(text).take(3).map(|token| (token.kind, token.text)).collect();
-    matches!(start[..], [(_, "("), ..] | [(Kind::Word, _), (_, "("), _])
+    matches!(start[..], [(_, "("), ..] | [(TokenKind::Word, _), (_, "("), _])
 }
 
 /// The length of the space, comment or attribute that the text starts with.
@@ -97,18 +97,18 @@ fn block_comment(text: &[u8]) -> usize {
     at
 }
 
-fn first(text: &str) -> Option<(Kind, usize)> {
+fn first(text: &str) -> Option<(TokenKind, usize)> {
     let word = |text: &str| text.find(|it| !is_word_part(it)).unwrap_or(text.len());
     Some(match text.chars().next()? {
-        '(' | '[' | '{' => (Kind::Open, 1),
-        ')' | ']' | '}' => (Kind::Close, 1),
-        ',' => (Kind::Comma, 1),
-        ':' => (Kind::Colon, 1),
-        '"' => (Kind::Text, quoted(text)),
-        'r' if let Some(length) = raw(text) => (Kind::Text, length),
-        'r' if let Some(name) = text.strip_prefix(RAW) => (Kind::Word, RAW.len() + word(name)),
-        letter if is_word_part(letter) => (Kind::Word, word(text)),
-        letter => (Kind::Stray, letter.len_utf8()),
+        '(' | '[' | '{' => (TokenKind::Open, 1),
+        ')' | ']' | '}' => (TokenKind::Close, 1),
+        ',' => (TokenKind::Comma, 1),
+        ':' => (TokenKind::Colon, 1),
+        '"' => (TokenKind::Text, quoted(text)),
+        'r' if let Some(length) = raw(text) => (TokenKind::Text, length),
+        'r' if let Some(name) = text.strip_prefix(RAW) => (TokenKind::Word, RAW.len() + word(name)),
+        letter if is_word_part(letter) => (TokenKind::Word, word(text)),
+        letter => (TokenKind::Stray, letter.len_utf8()),
     })
 }
 

@@ -7,7 +7,7 @@ use warhive_terrain::{Area, ElevationFile, Feature, Ground, Land};
 
 use super::{
     elevation::Elevation,
-    layout::{BUILDING_SIZE, Layout},
+    field_dimensions::{BUILDING_SIZE, FieldDimensions},
     places::Places,
     shapes::{Shapes, read_terrain},
     topography::relief_of,
@@ -86,7 +86,7 @@ pub struct Battlefield {
 
 impl Battlefield {
     pub fn read(settings: &Settings, tree: &Node, diagnostics: &mut Diagnostics) -> Option<Self> {
-        let layout = Layout::of(settings);
+        let layout = FieldDimensions::of(settings);
         layout.check(tree, diagnostics)?;
         let places = Places { named: &settings.map.places, size: layout.size };
         let named = ["places", "labels"].map(|key| tree.nearest(&["map"]).get(key));
@@ -116,10 +116,10 @@ impl Battlefield {
         let bases = PerSide::from_fn(|side| {
             Base::facing(yards[side as usize], yards[side.enemy() as usize], layout.yard)
         });
-        let nature = settings.ground.nature();
-        let bare = Land::new(layout.size, features.clone(), nature, None, has_features);
+        let effects = settings.ground.effects();
+        let bare = Land::new(layout.size, features.clone(), effects, None, has_features);
         features.extend(Side::BOTH.map(|side| bases[side].footprint()));
-        let land = Arc::new(Land::new(layout.size, features, nature, relief, has_features));
+        let land = Arc::new(Land::new(layout.size, features, effects, relief, has_features));
         let mut field =
             Self { land, bases, sites: Vec::new(), elevation: file, has_terrain, has_features };
 

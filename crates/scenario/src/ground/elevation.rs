@@ -1,7 +1,7 @@
 //! `map.elevation`: the heights and the water that a map takes from its elevation file.
 
 use bevy_math::Vec2;
-use warhive_terrain::{Area, ElevationFile, Frame, HeightGrid};
+use warhive_terrain::{Area, ElevationFile, HeightGrid, MeasuredRaster};
 
 use crate::{
     format::{Diagnostics, Node},
@@ -25,7 +25,7 @@ impl Elevation {
         let path = settings.file.as_ref();
         let read = || {
             let file = ElevationFile::read(path).map_err(|fault| ("file", fault))?;
-            let frame = Frame::new(&file.raster, settings.scale(), size)
+            let frame = MeasuredRaster::new(&file.raster, settings.scale(), size)
                 .map_err(|fault| ("file", fault))?;
             let centre = settings.centre.map_or(frame.centre(), Into::into);
             let mut heights =
@@ -36,7 +36,7 @@ impl Elevation {
             Ok(Self { file, heights, water: water.unwrap_or_default() })
         };
         read()
-            .map_err(|(key, fault): (_, warhive_terrain::Fault)| {
+            .map_err(|(key, fault): (_, warhive_terrain::ElevationError)| {
                 diagnostics.0.push(node.nearest(&[key]).error(fault.words(path)))
             })
             .ok()

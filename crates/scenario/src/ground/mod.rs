@@ -2,14 +2,14 @@
 
 mod battlefield;
 mod elevation;
-mod layout;
+mod field_dimensions;
 mod places;
 mod shapes;
 mod topography;
 
 pub use battlefield::{Base, Battlefield, SITE_RADIUS};
 pub use elevation::Elevation;
-pub use layout::{BUILDING_SIZE, LEAST_YARD};
+pub use field_dimensions::{BUILDING_SIZE, LEAST_YARD};
 pub use places::{COMPASS, Places, bearing, compass_point};
 pub use shapes::{MOST_POINTS, Shapes, read_terrain};
 pub use topography::relief_of;

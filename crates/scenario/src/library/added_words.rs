@@ -15,7 +15,7 @@ pub struct AddedWords {
 
 /// One use of an added word.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Call {
+pub struct AddedWordCall {
     /// Its place among the added axioms, or among the added conditions.
     pub word: usize,
     pub arguments: ArrayVec<Argument, MOST_ARGUMENTS>,

@@ -15,11 +15,11 @@ mod vocabulary;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-pub use added_words::{AddedWords, Argument, Call, MOST_ARGUMENTS};
+pub use added_words::{AddedWordCall, AddedWords, Argument, MOST_ARGUMENTS};
 pub use expand::action_words;
+pub use network::ArcTarget;
 use network::Network;
-pub use network::Target;
-pub use percepts::{Percept, Sense, Senses};
+pub use percepts::{Percept, Sense, SenseSet};
 pub use place::{Place, Register};
 pub use scope::Scope;
 pub use step_id::StepId;
@@ -47,7 +47,7 @@ pub struct Step {
 pub enum Action {
     Axiom(Axiom),
     /// An axiom that another program has added.
-    Added(Box<Call>),
+    Added(Box<AddedWordCall>),
     /// Each part in turn.
     Compound {
         possible: Option<Condition>,

@@ -52,10 +52,10 @@ names! {
 }
 
 /// A set of senses, with a bit for each.
-pub type Senses = u64;
+pub type SenseSet = u64;
 
 impl Sense {
-    pub const fn bit(self) -> Senses {
+    pub const fn bit(self) -> SenseSet {
         1 << self as u32
     }
 }
@@ -86,7 +86,7 @@ const USAGES: [&str; 6] = [
 
 impl Percept {
     /// The sense that it asks for first, if it scores 0 without it.
-    pub(super) fn first_need(&self) -> Senses {
+    pub(super) fn first_need(&self) -> SenseSet {
         match self {
             Self::Sense(sense) => sense.bit(),
             Self::All(parts) => parts.first().map_or(0, Self::first_need),

@@ -36,7 +36,7 @@ pub(super) const ADDRESSES: [&str; 6] =
     ["Side", "Troops", "Nearby(metres)", "TroopsOf(captain)", "Unit(number)", "Earshot"];
 
 /// A group or an officer that has a name.
-struct Party<'a> {
+struct NamedGroupOrOfficer<'a> {
     name: &'a str,
     side: Side,
     address: Address,
@@ -49,7 +49,7 @@ pub struct Scope<'a> {
     pub(super) added_words: &'a AddedWords,
     pub(super) orders_of_battle: &'a PerSide<OrderOfBattle>,
     places: Places<'a>,
-    parties: Vec<Party<'a>>,
+    parties: Vec<NamedGroupOrOfficer<'a>>,
     /// The side whose plan is being read, unless it is for both.
     pub(super) side: Option<Side>,
 }
@@ -86,7 +86,7 @@ impl<'a> Scope<'a> {
             let officers = order.names.iter().map(|(&id, name)| (name, Address::Unit(id), id));
             for (name, address, leader) in groups.chain(officers) {
                 claim(&name.text, &name.written);
-                parties.push(Party { name: &name.text, side, address, leader });
+                parties.push(NamedGroupOrOfficer { name: &name.text, side, address, leader });
             }
         }
         let places = Places { named: &settings.map.places, size };
@@ -111,10 +111,12 @@ impl<'a> Scope<'a> {
         others: &[&str],
         noun: &str,
         diagnostics: &mut Diagnostics,
-    ) -> Option<Result<usize, &Party<'a>>> {
-        let is_ours = |party: &&Party| self.side.is_none_or(|side| side == party.side);
+    ) -> Option<Result<usize, &NamedGroupOrOfficer<'a>>> {
+        let is_ours =
+            |party: &&NamedGroupOrOfficer| self.side.is_none_or(|side| side == party.side);
         let ours: Vec<_> = self.parties.iter().filter(is_ours).collect();
-        let is_meant = |party: &&&Party| !node.is_built_in() && is_same_name(party.name, word);
+        let is_meant =
+            |party: &&&NamedGroupOrOfficer| !node.is_built_in() && is_same_name(party.name, word);
         if let Some(party) = ours.iter().find(is_meant) {
             return Some(Err(party));
         }
@@ -125,7 +127,7 @@ impl<'a> Scope<'a> {
             (Ok(index), _) => {
                 Some(index.checked_sub(others.len()).map_or(Ok(index), |index| Err(ours[index])))
             }
-            (Err(_), Some(Party { name, side, .. })) => {
+            (Err(_), Some(NamedGroupOrOfficer { name, side, .. })) => {
                 let message = format!(
                     "`{name}` is with the {}; a plan can name only its own side",
                     side.key()

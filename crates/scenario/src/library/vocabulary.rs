@@ -3,7 +3,7 @@
 use warhive_terrain::Shape;
 
 use super::{
-    added_words::{Argument, Call},
+    added_words::{AddedWordCall, Argument},
     place::{Place, Register},
     scope::Scope,
     step_id::StepId,
@@ -108,7 +108,7 @@ pub enum Condition {
     Broken(u8),
     HasArrived(u8),
     FlankOpen(f32),
-    Added(Box<Call>),
+    Added(Box<AddedWordCall>),
 }
 
 /// How to spell one word, and how to build it from its arguments.
@@ -342,16 +342,16 @@ impl Condition {
         match choose(name, &names, "condition") {
             Ok(index) => match index.checked_sub(CONDITIONS.len()) {
                 None => CONDITIONS[index].read(node, scope, diagnostics),
-                Some(word) => {
-                    Some(Self::Added(Call::read(added, word, node, scope, diagnostics)?.into()))
-                }
+                Some(word) => Some(Self::Added(
+                    AddedWordCall::read(added, word, node, scope, diagnostics)?.into(),
+                )),
             },
             Err(message) => diagnostics.add(node.error(message)),
         }
     }
 }
 
-impl Call {
+impl AddedWordCall {
     /// A parameter called `place` takes a place, and any other a number.
     pub(super) fn read(
         usages: &[String],

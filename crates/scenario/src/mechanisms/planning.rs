@@ -14,12 +14,13 @@ impl Settings {
         let army = self.army(side);
         let has_troops_to_move = army.units.iter().any(|it| it.fights && it.count > 0)
             || army.groups.iter().any(|it| it.plan.is_none());
-        let is_free_to_plan =
-            self.opening == Opening::Pitched && has_troops_to_move && army.general.0.plan.is_none();
+        let is_free_to_plan = self.opening == Opening::Pitched
+            && has_troops_to_move
+            && army.general.fields.plan.is_none();
         let name = army.command.doctrine.as_deref().or(is_free_to_plan.then_some(USUAL))?;
         let can_plan = army.command.mode == Mode::Chain && self.is_drilled(side);
         let mut doctrines = self.doctrines.iter().filter(|_| can_plan);
-        doctrines.find(|(known, _)| is_same_name(known, name)).map(|it| it.1)
+        doctrines.find(|(known, _)| is_same_name(known, name)).map(|(_, doctrine)| doctrine)
     }
 
     pub fn anyone_plans(&self) -> bool {

@@ -3,11 +3,11 @@
 //! A value is warned of only if it has no effect in any battle that its file offers: with the
 //! overrides, without them, and under each what-if.
 
-mod findings;
 mod unused_names;
+mod value_usage;
 mod values;
 
-use findings::{Findings, no_effect};
+use value_usage::{ValueUsage, no_effect};
 
 use crate::{
     format::{ScenarioWarning, Value, is_same_name, parse_override, path_parts},
@@ -54,7 +54,7 @@ fn choosing(what_if: &str) -> String {
 }
 
 /// An override is gone from the scenario once a later one has replaced it.
-fn note_replaced(overrides: &[String], findings: &mut Findings) {
+fn note_replaced(overrides: &[String], findings: &mut ValueUsage) {
     let values: Vec<_> =
         overrides.iter().filter_map(|it| Some(parse_override(it).ok()?.1)).collect();
     for (index, earlier) in values.iter().enumerate() {
@@ -72,15 +72,15 @@ fn note_replaced(overrides: &[String], findings: &mut Findings) {
     }
 }
 
-fn findings_of(file: &ScenarioFile, overrides: &[String]) -> Option<(Findings, Scenario)> {
+fn findings_of(file: &ScenarioFile, overrides: &[String]) -> Option<(ValueUsage, Scenario)> {
     let scenario = Scenario::of_file(file, overrides, &Default::default()).ok()?;
     let mut written = file.merged(overrides).ok()?;
     what_if::apply(&mut written).ok()?;
     let mut inherited = written.clone();
     inheritance::inherit(&mut inherited, &mut Default::default())?;
 
-    let mut findings = Findings::default();
-    values::judge(&scenario, &written, &inherited, &mut findings);
-    unused_names::judge(&scenario, &written, &mut findings);
+    let mut findings = ValueUsage::default();
+    values::find_idle_values(&scenario, &written, &inherited, &mut findings);
+    unused_names::find_unused_names(&scenario, &written, &mut findings);
     Some((findings, scenario))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::findings::{Findings, no_effect};
+use super::value_usage::{ValueUsage, no_effect};
 use crate::{
     format::{Field, Node, Value, is_same_name, near_miss, shortened},
     library::{Axiom, News},
@@ -74,7 +74,7 @@ fn words_in_use(roots: &[&Node], actions: &[Field]) -> BTreeSet<String> {
     }
 }
 
-pub fn judge(scenario: &Scenario, written: &Node, findings: &mut Findings) {
+pub fn find_unused_names(scenario: &Scenario, written: &Node, findings: &mut ValueUsage) {
     let (roots, actions) = (root_plans(scenario), written.nearest(&["actions"]).fields());
     let mut words = words_in_use(&roots, actions);
     for action in actions {
@@ -85,10 +85,10 @@ pub fn judge(scenario: &Scenario, written: &Node, findings: &mut Findings) {
             no_effect(&format!("no plan uses the action `{}`{hint}", shortened(&action.key)))
         });
         findings.note(&changed.origin, cause);
-        judge_parameters(&action.node, findings);
+        find_unused_parameters(&action.node, findings);
     }
     let plans = roots.iter().copied().chain(actions.iter().map(|action| &action.node));
-    plans.for_each(|plan| judge_steps(plan, &scenario.library.shadowed, findings));
+    plans.for_each(|plan| find_unreachable_steps(plan, &scenario.library.shadowed, findings));
 
     words_in(written.nearest(&["arcs"]), &mut words);
     // `Ford(…)` is a kind of ground, and no use of a place called Ford.
@@ -110,11 +110,11 @@ pub fn judge(scenario: &Scenario, written: &Node, findings: &mut Findings) {
         });
         findings.note(&place.node.origin, cause);
     }
-    judge_signals(scenario, findings);
-    judge_new_mdp_actions(written, findings);
+    find_unused_signals(scenario, findings);
+    find_unused_mdp_actions(written, findings);
 }
 
-fn judge_parameters(action: &Node, findings: &mut Findings) {
+fn find_unused_parameters(action: &Node, findings: &mut ValueUsage) {
     let mut words = BTreeSet::new();
     let body = ["possible", "complete", "steps"].into_iter().filter_map(|key| action.get(key));
     body.for_each(|part| words_in(part, &mut words));
@@ -127,12 +127,14 @@ fn judge_parameters(action: &Node, findings: &mut Findings) {
 }
 
 /// Nothing comes after a step that never ends.
-fn judge_steps(plan: &Node, shadowed: &[String], findings: &mut Findings) {
+fn find_unreachable_steps(plan: &Node, shadowed: &[String], findings: &mut ValueUsage) {
     let endless = |step: &Node| {
         let is_ours = |name: &str| !shadowed.iter().any(|it| is_same_name(it, name));
         let (name, arguments) = step.call().filter(|(name, _)| is_ours(name))?;
         let mut known = [("KeepPlace", 0), ("Follow", 1), ("Repeat", 1)].into_iter();
-        known.find(|it| is_same_name(it.0, name) && it.1 == arguments.len()).map(|it| it.0)
+        known
+            .find(|&(known, count)| is_same_name(known, name) && count == arguments.len())
+            .map(|(known, _)| known)
     };
     let mut choices = Vec::new();
     plan.visit(&mut |part| {
@@ -144,14 +146,14 @@ fn judge_steps(plan: &Node, shadowed: &[String], findings: &mut Findings) {
             return;
         }
         let after_the_end = steps.windows(2).find_map(|two| Some((endless(&two[0])?, &two[1])));
-        if let Some((name, step)) = after_the_end.filter(|it| !it.1.is_built_in()) {
+        if let Some((name, step)) = after_the_end.filter(|(_, step)| !step.is_built_in()) {
             let because = format!("the `{name}` before it never ends. `Until` or `For` can end it");
             findings.note(&step.origin, Some(no_effect(&because)));
         }
     });
 }
 
-fn judge_signals(scenario: &Scenario, findings: &mut Findings) {
+fn find_unused_signals(scenario: &Scenario, findings: &mut ValueUsage) {
     let library = &scenario.library;
     for (signal, index) in scenario.settings.signals.iter().zip(0..) {
         let is_sent =
@@ -170,7 +172,7 @@ fn judge_signals(scenario: &Scenario, findings: &mut Findings) {
 }
 
 /// A slip in the name of an MDP action makes a new one, and leaves the one that was meant as it was.
-fn judge_new_mdp_actions(written: &Node, findings: &mut Findings) {
+fn find_unused_mdp_actions(written: &Node, findings: &mut ValueUsage) {
     for action in written.nearest(&["mdp", "actions"]).fields() {
         let hint = suggestion(&action.key, keys(DEFAULTS.nearest(&["mdp", "actions"])));
         let is_meant = ["phase", "plan"].iter().any(|key| action.node.get(key).is_some());

@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{
-    findings::{Findings, no_effect},
     unused_names::suggestion,
+    value_usage::{ValueUsage, no_effect},
 };
 use crate::{
     format::{Node, Origin, Value, is_same_name, shortened},
@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// These hold names, which `unused_names` judges, or do nothing until they are chosen.
-const JUDGED_ELSEWHERE: [&str; 4] = ["actions", "signals", "map.places", "what_ifs"];
+const CHECKED_ELSEWHERE: [&str; 4] = ["actions", "signals", "map.places", "what_ifs"];
 
 /// Tells one written value from every other. Its inherited copies have the same.
 fn identity(origin: &Origin) -> (usize, usize) {
@@ -46,7 +46,12 @@ fn starts_with(path: &[(String, &Node)], dotted: &str) -> bool {
     dotted.split('.').all(|part| keys.next().is_some_and(|(key, _)| is_same_name(key, part)))
 }
 
-pub fn judge(scenario: &Scenario, written: &Node, inherited: &Node, findings: &mut Findings) {
+pub fn find_idle_values(
+    scenario: &Scenario,
+    written: &Node,
+    inherited: &Node,
+    findings: &mut ValueUsage,
+) {
     let idle = crate::mechanisms::idle_settings(scenario, inherited);
     // For each value that a side or a unit ends up with: why no copy of it counts, if none does.
     let mut fates: HashMap<_, Option<&str>> = HashMap::new();
@@ -61,7 +66,7 @@ pub fn judge(scenario: &Scenario, written: &Node, inherited: &Node, findings: &m
         }
     });
 
-    let unused_roles = judge_roles(scenario, written, findings);
+    let unused_roles = find_unused_roles(scenario, written, findings);
     each_leaf(written, &mut Vec::new(), &mut |path, leaf| {
         let Some(changed) = leaf.find(|part| !part.is_built_in()) else { return };
         let default =
@@ -73,7 +78,8 @@ pub fn judge(scenario: &Scenario, written: &Node, inherited: &Node, findings: &m
         let is_default = default.is_some_and(|it| it.to_string() == leaf.to_string());
         let is_a_choice = changed.is_override() || changed.origin.path.starts_with("what_ifs.");
         let role = path.get(1).map(|(key, _)| key.as_str()).filter(|_| starts_with(path, "roles"));
-        if (is_default && !is_a_choice) || JUDGED_ELSEWHERE.iter().any(|it| starts_with(path, it)) {
+        if (is_default && !is_a_choice) || CHECKED_ELSEWHERE.iter().any(|it| starts_with(path, it))
+        {
             return;
         }
         let cause = match (fates.get(&identity(&changed.origin)), role) {
@@ -107,10 +113,10 @@ fn unused_role(role: &str) -> String {
 }
 
 /// Returns the roles that no unit has, and that no unit's role starts from.
-fn judge_roles<'a>(
+fn find_unused_roles<'a>(
     scenario: &Scenario,
     written: &'a Node,
-    findings: &mut Findings,
+    findings: &mut ValueUsage,
 ) -> BTreeSet<&'a str> {
     let kinds = Side::BOTH.into_iter().flat_map(|side| scenario.settings.army(side).kinds());
     let mut wanted: Vec<_> = kinds.map(|kind| kind.role.as_str()).collect();

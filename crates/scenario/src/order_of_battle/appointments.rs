@@ -63,7 +63,7 @@ impl OrderOfBattle {
     fn captains_of(&self, group: u8) -> impl Iterator<Item = UnitId> + '_ {
         let units = self.units.iter().enumerate();
         let captains =
-            units.filter(move |it| (it.1.rank, it.1.group) == (Rank::Captain, Some(group)));
+            units.filter(move |(_, unit)| (unit.rank, unit.group) == (Rank::Captain, Some(group)));
         captains.map(|it| self.id(it.0))
     }
 

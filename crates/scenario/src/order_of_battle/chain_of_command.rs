@@ -33,17 +33,17 @@ impl ChainOfCommand {
     }
 
     /// A command, and then each wing above it.
-    fn way_up(&self, command: usize) -> impl Iterator<Item = usize> + '_ {
+    fn ancestors(&self, command: usize) -> impl Iterator<Item = usize> + '_ {
         successors(Some(command), |&it| self.commands[it].wing)
     }
 
     pub fn level(&self, command: usize) -> u8 {
-        self.way_up(command).count() as u8
+        self.ancestors(command).count() as u8
     }
 
     /// The groups that are part of a command, however far down.
     pub fn groups_in(&self, command: usize) -> impl Iterator<Item = u8> + Clone + '_ {
-        let is_in_it = move |&body: &usize| self.way_up(body).any(|it| it == command);
+        let is_in_it = move |&body: &usize| self.ancestors(body).any(|it| it == command);
         (0..self.bodies).filter(is_in_it).map(|it| it as u8)
     }
 }

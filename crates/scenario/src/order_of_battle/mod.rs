@@ -2,11 +2,11 @@
 
 mod appointments;
 mod chain_of_command;
-mod division;
-mod drawing_up;
-mod guard;
-mod mixing;
+mod division_into_bodies;
+mod generals_guard;
 mod officers;
+mod starting_positions;
+mod unit_mix;
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -14,9 +14,9 @@ use bevy_math::Vec2;
 use warhive_terrain::Block;
 
 pub use chain_of_command::ChainOfCommand;
-pub use guard::guards_place;
-pub use mixing::deal;
-use mixing::deal_body;
+pub use generals_guard::guards_place;
+use unit_mix::kinds_for_body;
+pub use unit_mix::next_kind;
 
 use crate::{
     format::{Diagnostics, Node},
@@ -190,7 +190,7 @@ impl Deployer<'_> {
         };
         let ranks: Vec<_> = (0..size).map(rank).collect();
         let last_captain = ranks.iter().rposition(|&rank| rank == Rank::Captain);
-        for (index, kind) in deal_body(kinds, &ranks).into_iter().enumerate() {
+        for (index, kind) in kinds_for_body(kinds, &ranks).into_iter().enumerate() {
             let captain = last_captain.filter(|_| ranks[index] == Rank::Private);
             let next = (counted + index + 1).next_multiple_of(squad) - counted - 1;
             let captain = captain.map(|last| last.min(next));

@@ -19,7 +19,7 @@ impl Deployer<'_> {
         for (&index, commander) in captains.iter().zip(commanders) {
             self.appoint(index, commander);
         }
-        if let Some(OfficerSettings(_, extra)) = commanders.get(captains.len()) {
+        if let Some(OfficerSettings { node: extra, .. }) = commanders.get(captains.len()) {
             self.diagnostics.0.push(extra.error(format!(
                 "there are only enough troops here for {} of these captains; add some, or lower `troops_per_captain`",
                 captains.len()
@@ -31,7 +31,7 @@ impl Deployer<'_> {
     pub(super) fn appoint(
         &mut self,
         index: usize,
-        OfficerSettings(commander, _): &OfficerSettings,
+        OfficerSettings { fields: commander, .. }: &OfficerSettings,
     ) {
         let id = self.order.id(index);
         self.order.names.extend(commander.name.clone().map(|name| (id, name)));
@@ -51,7 +51,10 @@ impl Deployer<'_> {
     }
 
     /// Behind his troops may be across a river from them.
-    pub(super) fn check_general(&mut self, OfficerSettings(general, _): &OfficerSettings) {
+    pub(super) fn check_general(
+        &mut self,
+        OfficerSettings { fields: general, .. }: &OfficerSettings,
+    ) {
         if general.at.is_none() && !self.can_get_home(0) {
             self.order.units[0].stand = None;
         }

@@ -8,10 +8,10 @@ use warhive_terrain::{Block, Shape};
 
 use super::{
     colours::{Building, Colour},
-    command::{CommandSettings, FormationSettings, Messages, Retreat},
+    command::{CommandSettings, FormationSettings, MessageSettings, RetreatSettings},
     groups::{Group, OfficerSettings},
     morale::MoraleSettings,
-    naming::Name,
+    names_and_titles::Name,
     roles::{MOST_UNITS, UnitKind},
     wings::{WingSettings, check_wings},
 };
@@ -111,8 +111,8 @@ settings! {
         assaults: Option<bool>,
         formation: FormationSettings,
         command: CommandSettings,
-        messages: Messages,
-        retreat: Retreat,
+        messages: MessageSettings,
+        retreat: RetreatSettings,
         morale: MoraleSettings,
     }
 }

@@ -134,7 +134,7 @@ settings! {
 }
 
 settings! {
-    pub struct Messages checked by check {
+    pub struct MessageSettings checked by check {
         delay: f32 = 0.0..=600.0,
         loss: f32 = 0.0..=1.0,
         blur: f32 = 0.0..=100.0,
@@ -147,7 +147,7 @@ settings! {
     }
 }
 
-impl Messages {
+impl MessageSettings {
     fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
         diagnostics.require(
             self.silence >= 2.0 * self.interval,
@@ -162,7 +162,7 @@ impl Messages {
 }
 
 settings! {
-    pub struct Retreat {
+    pub struct RetreatSettings {
         c1: bool,
         c2: bool,
         c3: bool,

@@ -12,7 +12,7 @@ use crate::{
 pub const WOUNDS_REMEMBERED: usize = 8;
 
 settings! {
-    pub struct Bodies {
+    pub struct BodySettings {
         acceleration: f32 = 1.0..=100.0,
         turn_rate: f32 = 45.0..=3_600.0,
         stamina_recovery: f32 = 0.0..=1_000.0,

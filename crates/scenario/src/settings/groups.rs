@@ -2,7 +2,7 @@
 
 use warhive_terrain::Shape;
 
-use super::{naming::Name, roles::UnitKind};
+use super::{names_and_titles::Name, roles::UnitKind};
 use crate::format::{Diagnostics, Named, Node, Setting, settings};
 
 settings! {
@@ -35,7 +35,10 @@ settings! {
 
 /// `(name: …, at: …, plan: …)`, or only the name.
 #[derive(Clone, Debug)]
-pub struct OfficerSettings(pub OfficerFields, pub Node);
+pub struct OfficerSettings {
+    pub fields: OfficerFields,
+    pub node: Node,
+}
 
 impl Setting for OfficerSettings {
     type Allowed = ();
@@ -49,7 +52,7 @@ impl Setting for OfficerSettings {
             },
             None => OfficerFields::read(node, &(), diagnostics)?,
         };
-        Some(Self(fields, node.clone()))
+        Some(Self { fields, node: node.clone() })
     }
 }
 

@@ -3,7 +3,7 @@
 use bevy_math::Vec2;
 use serde::Serialize;
 
-use super::{naming::Title, roles::UnitKind};
+use super::{names_and_titles::Title, roles::UnitKind};
 use crate::{
     format::{Diagnostics, Named, Node, Setting, choose, name_in, settings},
     names,
@@ -44,25 +44,25 @@ settings! {
 settings! {
     pub struct Manoeuvre checked by check {
         title: Title,
-        when: Option<Vec<Occasion>>,
+        when: Option<Vec<ManoeuvreCondition>>,
         horn: Option<bool>,
-        parts: Vec<Part>,
+        parts: Vec<ManoeuvrePart>,
     }
 }
 
 settings! {
-    pub struct Part checked by check {
-        purpose: Purpose,
+    pub struct ManoeuvrePart checked by check {
+        purpose: TaskPurpose,
         troops: Vec<Arm>,
-        takes: Option<Takes>,
+        takes: Option<BodyCount>,
         wing: Option<Wing>,
         frontage: Option<f32> = 0.2..=4.0,
-        steps: Vec<Step>,
+        steps: Vec<ManoeuvreStep>,
     }
 }
 
 names! {
-    pub enum Occasion as "condition" {
+    pub enum ManoeuvreCondition as "condition" {
         Apart,
         Engaged,
         Weaker,
@@ -72,7 +72,7 @@ names! {
 
 names! {
     /// Why a body is given its steps.
-    pub enum Purpose as "part" {
+    pub enum TaskPurpose as "part" {
         Pin,
         Strike,
         Screen,
@@ -90,7 +90,7 @@ names! {
 }
 
 names! {
-    pub enum Takes as "number of bodies" {
+    pub enum BodyCount as "number of bodies" {
         One,
         /// Every body that suits, of which there must be one.
         All,
@@ -135,7 +135,7 @@ names! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Spot {
+pub struct AnchoredPoint {
     pub anchor: Anchor,
     /// Metres towards the enemy, and outwards.
     pub offset: Vec2,
@@ -152,8 +152,8 @@ pub struct Cues {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub enum Step {
-    Go(Movement, Spot),
+pub enum ManoeuvreStep {
+    Go(Movement, AnchoredPoint),
     Hold(Cues),
     /// It keeps beside the line.
     Escort(Cues),
@@ -198,7 +198,7 @@ fn call_of<'a>(
     }
 }
 
-impl Setting for Spot {
+impl Setting for AnchoredPoint {
     type Allowed = ();
 
     fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
@@ -241,7 +241,7 @@ impl Setting for Cues {
     }
 }
 
-impl Setting for Step {
+impl Setting for ManoeuvreStep {
     type Allowed = ();
 
     fn read(node: &Node, (): &(), diagnostics: &mut Diagnostics) -> Option<Self> {
@@ -257,7 +257,7 @@ impl Setting for Step {
         Some(match call_of(node, &STEPS, "step", diagnostics)? {
             (index @ 0..=2, place) => {
                 let movement = [Movement::March, Movement::Run, Movement::Flee][index];
-                Self::Go(movement, Spot::read(&place[0], &(), diagnostics)?)
+                Self::Go(movement, AnchoredPoint::read(&place[0], &(), diagnostics)?)
             }
             (3, cues) => Self::Hold(Cues::read(&cues[0], &(), diagnostics)?),
             (4, cues) => Self::Escort(Cues::read(&cues[0], &(), diagnostics)?),
@@ -267,16 +267,21 @@ impl Setting for Step {
     }
 }
 
-impl Part {
+impl ManoeuvrePart {
     fn check(&self, node: &Node, diagnostics: &mut Diagnostics) {
         let message = "no body could take this part, so the manoeuvre can never apply; name an arm";
         diagnostics.require(!self.troops.is_empty(), node.nearest(&["troops"]), message);
         let (steps, message) =
             (node.nearest(&["steps"]), format!("a part has 1 to {MOST_STEPS} steps"));
         diagnostics.require((1..=MOST_STEPS).contains(&self.steps.len()), steps, &message);
-        let is_endless = |step: &Step| {
-            [Step::Attack, Step::Rush, Step::Hold(Cues::default()), Step::Escort(Cues::default())]
-                .contains(step)
+        let is_endless = |step: &ManoeuvreStep| {
+            [
+                ManoeuvreStep::Attack,
+                ManoeuvreStep::Rush,
+                ManoeuvreStep::Hold(Cues::default()),
+                ManoeuvreStep::Escort(Cues::default()),
+            ]
+            .contains(step)
         };
         if let Some(next) =
             self.steps.iter().position(is_endless).and_then(|it| steps.items().get(it + 1))
@@ -298,8 +303,10 @@ impl Manoeuvre {
             (node.nearest(&["parts"]), format!("a manoeuvre has 1 to {MOST_PARTS} parts"));
         diagnostics.require((1..=MOST_PARTS).contains(&self.parts.len()), parts, &message);
         let when = self.when.as_deref().unwrap_or_default();
-        for [a, b] in [[Occasion::Apart, Occasion::Engaged], [Occasion::Weaker, Occasion::Stronger]]
-        {
+        for [a, b] in [
+            [ManoeuvreCondition::Apart, ManoeuvreCondition::Engaged],
+            [ManoeuvreCondition::Weaker, ManoeuvreCondition::Stronger],
+        ] {
             let message =
                 format!("this manoeuvre can never apply: an army is not both {a:?} and {b:?}");
             diagnostics.require(
@@ -319,7 +326,7 @@ impl Manoeuvre {
                 part.troops
                     .iter()
                     .copied()
-                    .filter(|_| part.takes.is_some_and(|it| it != Takes::One)),
+                    .filter(|_| part.takes.is_some_and(|it| it != BodyCount::One)),
             );
         }
     }

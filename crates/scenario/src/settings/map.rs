@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy_math::Vec2;
-use warhive_terrain::{FOOT, Nature, Scale, Slopes};
+use warhive_terrain::{FOOT, GroundEffects, Slopes, UnitOverrides};
 
 use crate::{
     format::{Diagnostics, Node, Setting, Value, settings},
@@ -68,12 +68,12 @@ settings! {
 }
 
 impl ElevationSettings {
-    pub fn scale(&self) -> Scale {
+    pub fn scale(&self) -> UnitOverrides {
         let metres = |unit| match unit {
             LengthUnit::Metres => 1.0,
             LengthUnit::Feet => FOOT,
         };
-        Scale {
+        UnitOverrides {
             cell_size: self.cell_size,
             height_unit: self.height_unit.map(metres),
             shrink: self.shrink,
@@ -150,8 +150,8 @@ settings! {
 }
 
 impl GroundSettings {
-    pub fn nature(&self) -> Nature {
-        Nature {
+    pub fn effects(&self) -> GroundEffects {
+        GroundEffects {
             ford_speed: self.ford_speed,
             marsh_speed: self.marsh_speed,
             forest_speed: self.forest_speed,

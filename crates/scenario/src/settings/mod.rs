@@ -11,7 +11,7 @@ mod interventions;
 mod manoeuvres;
 mod map;
 mod morale;
-mod naming;
+mod names_and_titles;
 mod pairs;
 mod roles;
 mod states;
@@ -23,19 +23,23 @@ use std::collections::BTreeMap;
 pub use actions::Definition;
 pub use army::{Army, PerSide, SHOULDERS, Side};
 pub use colours::{Building, Colour};
-pub use command::{CommandSettings, FormationSettings, Messages, Mode, OrderKind, Retreat};
-pub use fighting::{Bodies, Flocking, Mdp, MdpAction, Phase, Stimulus, Strike, WOUNDS_REMEMBERED};
+pub use command::{
+    CommandSettings, FormationSettings, MessageSettings, Mode, OrderKind, RetreatSettings,
+};
+pub use fighting::{
+    BodySettings, Flocking, Mdp, MdpAction, Phase, Stimulus, Strike, WOUNDS_REMEMBERED,
+};
 pub use groups::{Group, OfficerSettings};
 pub use interventions::{Deed, Intervention, MOST_REINFORCEMENTS};
 pub use manoeuvres::{
-    Anchor, Arm, Cues, Doctrine, MOST_STEPS, Manoeuvre, Movement, Occasion, PAPER, Part, Purpose,
-    Spot, Step, Takes, USUAL, Wing,
+    Anchor, AnchoredPoint, Arm, BodyCount, Cues, Doctrine, MOST_STEPS, Manoeuvre,
+    ManoeuvreCondition, ManoeuvrePart, ManoeuvreStep, Movement, PAPER, TaskPurpose, USUAL, Wing,
 };
 use manoeuvres::{MOST_HORN_CALLS, MOST_MANOEUVRES, MOST_REPLIES};
 pub use map::{ElevationSettings, GroundSettings, LARGEST_MAP, MapSettings, SMALLEST_MAP, Sites};
 pub use morale::MoraleSettings;
-pub use naming::Name;
-use naming::Title;
+pub use names_and_titles::Name;
+use names_and_titles::Title;
 pub use pairs::{Exchange, PairHalf};
 pub use roles::{Look, MissileKind, PolicyKind, UnitKind};
 use states::StateSettings;
@@ -74,8 +78,8 @@ settings! {
         economy: EconomySettings,
         defenders: Army,
         aggressors: Army,
-        senses: Senses,
-        bodies: Bodies,
+        senses: SenseSettings,
+        bodies: BodySettings,
         flocking: Flocking,
         pairs: Vec<(PairHalf, PairHalf)>,
         mdp: Mdp,
@@ -139,7 +143,7 @@ settings! {
 }
 
 settings! {
-    pub struct Senses {
+    pub struct SenseSettings {
         think_rate: f32 = 4.0..=200.0,
         memory: f32 = 0.5..=600.0,
         site_sight: f32 = 1.0..=300.0,
@@ -180,7 +184,9 @@ impl Settings {
     pub fn is_laid_out(&self) -> bool {
         let has_placed = |army: &Army| {
             let mut officers = army.captains.iter().chain([&army.general]);
-            army.base.is_some() || !army.groups.is_empty() || officers.any(|it| it.0.at.is_some())
+            army.base.is_some()
+                || !army.groups.is_empty()
+                || officers.any(|it| it.fields.at.is_some())
         };
         !self.map.terrain.is_empty()
             || self.map.elevation.is_some()

@@ -1,6 +1,6 @@
 //! A named what-if: changes that a scenario offers.
 
-use super::naming::Title;
+use super::names_and_titles::Title;
 use crate::format::{Diagnostics, Field, Node, settings};
 
 /// New values, by the paths that `--set` would use.

@@ -1,6 +1,6 @@
 //! Wings as written: commands between the General and his bodies.
 
-use super::{groups::Group, naming::Name};
+use super::{groups::Group, names_and_titles::Name};
 use crate::format::{Diagnostics, Node, is_same_name, settings};
 
 const MOST_WINGS: usize = 100;

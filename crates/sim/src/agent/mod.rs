@@ -1,7 +1,7 @@
 //! One unit's mind, from its blackboards to its virtual controller.
 
 mod decision;
-mod hurts;
+mod hit_reaction;
 mod mind;
 mod morale;
 mod plan_state;
@@ -11,7 +11,7 @@ mod steering;
 
 pub use decision::{Policies, judge_order};
 use decision::{direct, direct_with_added_words};
-use hurts::notice_hurts;
+use hit_reaction::notice_hits;
 pub use mind::Mind;
 use morale::update_morale;
 pub use morale::{Morale, courage};
@@ -21,7 +21,7 @@ pub use planning::{AddedBehaviour, Agent, AxiomResult, Intent};
 use planning::{run_plans, run_plans_with_added_words};
 pub use sender::Sender;
 pub use steering::Proposals;
-use steering::{advise, unify};
+use steering::{propose_steering, unify};
 
 use crate::core::{Registry, Stage};
 
@@ -41,7 +41,7 @@ pub fn register(registry: &mut Registry, added: Option<AddedBehaviour>) {
             registry.system(Stage::Plan, run_plans_with_added_words);
         }
     }
-    registry.system(Stage::Advise, advise);
+    registry.system(Stage::Advise, propose_steering);
     registry.system(Stage::Unify, unify);
-    registry.system(Stage::Act, notice_hurts);
+    registry.system(Stage::Act, notice_hits);
 }

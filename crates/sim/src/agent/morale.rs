@@ -3,7 +3,7 @@
 use bevy::{math::ops, prelude::*};
 use serde::Serialize;
 use warhive_scenario::{Mode, MoraleSettings, PerSide, Side};
-use warhive_tactics::Purpose;
+use warhive_tactics::RngPurpose;
 
 use super::mind::{Mind, MoraleState};
 use crate::{
@@ -28,7 +28,7 @@ pub struct Morale {
 
 /// A unit's own courage, which differs a little from its role's.
 pub fn courage(rules: &Rules, unit: &Identity) -> f32 {
-    let luck = 2.0 * rules.rng.share(Purpose::Courage, [unit.id.0, 0, 0]) - 1.0;
+    let luck = 2.0 * rules.rng.share(RngPurpose::Courage, [unit.id.0, 0, 0]) - 1.0;
     rules.kind(unit).courage * (1.0 + rules.army(unit.side).morale.spread * luck)
 }
 
@@ -59,7 +59,7 @@ impl Morale {
         }
     }
 
-    fn take_in(
+    fn apply_surroundings(
         &mut self,
         settings: &MoraleSettings,
         surroundings: &Surroundings,
@@ -138,7 +138,13 @@ pub fn update_morale(
             let (army, kind) = (rules.army(unit.side), rules.kind(unit));
             let (settings, has_ranks) = (&army.morale, army.command.mode != Mode::Leaderless);
             let depth = member.place.map_or(0.0, |place| place.ranks.depth);
-            morale.take_in(settings, surroundings, mind.morale_state, depth, rates[unit.side]);
+            morale.apply_surroundings(
+                settings,
+                surroundings,
+                mind.morale_state,
+                depth,
+                rates[unit.side],
+            );
 
             *morale.of(Strain::Wounds) = settings.wounds * (1.0 - body.health / kind.health);
             *morale.of(Strain::Fatigue) = settings.fatigue * (1.0 - body.stamina / kind.stamina);

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use warhive_scenario::{Address, OrderKind, Rank, Register, StepId, UnitId};
-use warhive_tactics::{Call, KnownBody};
+use warhive_tactics::{BodyCommand, KnownBody};
 
 use crate::{
     core::{Body, Clock, Identity, OrderNote, Rules},
@@ -34,7 +34,7 @@ pub struct Sender<'a> {
 
 impl Sender<'_> {
     /// Those whom he believes an address to mean.
-    pub fn party(&self, to: Address) -> Vec<Status> {
+    pub fn recipients(&self, to: Address) -> Vec<Status> {
         let subordinates = self
             .officer
             .situation
@@ -70,19 +70,19 @@ impl Sender<'_> {
         held: &[(Register, RegisterValue)],
     ) {
         let order = Order { action, priority, ..self.new_order(OrderKind::Plan, place) };
-        let party = self.party(to);
+        let party = self.recipients(to);
         let slots = self.slots_for(to, &party);
         self.send(to, &party, DispatchContent::Order(order, held.into()), slots);
     }
 
     /// Sends some troops to a place. A captain goes with his own.
-    pub fn send_movement(&mut self, to: Address, call: Call, frontage: Option<f32>) {
+    pub fn send_movement(&mut self, to: Address, call: BodyCommand, frontage: Option<f32>) {
         let library = &self.rules.scenario.library;
         let priority = if self.officer.situation.is_some() { CALL_PRIORITY } else { OVER_A_PLAN };
         let action = library.movements[call.movement as usize];
         let order = Order { action, priority, ..self.new_order(OrderKind::Plan, None) };
         let held = self.registers_for(call);
-        let (mut party, is_commander) = (self.party(to), self.officer.situation.is_some());
+        let (mut party, is_commander) = (self.recipients(to), self.officer.situation.is_some());
         party.retain(|it| {
             it.fights && (to != Address::Troops || !is_commander || it.group.is_none())
         });
@@ -92,14 +92,14 @@ impl Sender<'_> {
         if !is_commander
             && (to == Address::Troops || self.unit.group.map(Address::Group) == Some(to))
         {
-            let slot = slots.iter().find(|it| it.0 == self.unit.id).map(|it| it.1);
+            let slot = slots.iter().find(|(id, _)| *id == self.unit.id).map(|&(_, slot)| slot);
             let own = OrderDetails { slot, held: held.clone(), blur: Vec2::ZERO };
             self.orders.offer(IncomingOrder { order, details: Some(Box::new(own)) });
         }
         self.send(to, &party, DispatchContent::Order(order, held), slots);
     }
 
-    fn registers_for(&self, call: Call) -> Vec<(Register, RegisterValue)> {
+    fn registers_for(&self, call: BodyCommand) -> Vec<(Register, RegisterValue)> {
         let places = [call.place, call.target].map(RegisterValue::Place);
         self.rules.scenario.library.movement_registers.iter().copied().zip(places).collect()
     }
@@ -128,7 +128,7 @@ impl Sender<'_> {
     }
 
     /// Calls a movement to the body that he leads, and makes it himself.
-    pub fn call_to_body(&mut self, call: Call, body: &KnownBody, frontage: Option<f32>) {
+    pub fn call_to_body(&mut self, call: BodyCommand, body: &KnownBody, frontage: Option<f32>) {
         let (rules, unit) = (self.rules, self.unit);
         let (library, deployed) =
             (&rules.scenario.library, &rules.scenario.orders_of_battle[unit.side]);
@@ -188,7 +188,7 @@ impl Sender<'_> {
             action: self.rules.settings.signals[usize::from(signal)].text.as_str().into(),
             scripted: true,
         };
-        self.send(to, &self.party(to), DispatchContent::Signal(note, signal), Vec::new());
+        self.send(to, &self.recipients(to), DispatchContent::Signal(note, signal), Vec::new());
     }
 
     fn send(

@@ -6,7 +6,7 @@ mod random_control;
 use warhive_scenario::Mode;
 
 use leaderless::call_the_swarm;
-use random_control::{draw_retreats, draw_states};
+use random_control::{pick_random_retreats, pick_random_states};
 
 use crate::core::{Registry, Stage};
 
@@ -14,12 +14,16 @@ pub fn register(registry: &mut Registry) {
     registry.system_if(
         |rules| rules.settings.has_mode(Mode::Random),
         Stage::Communicate,
-        draw_retreats,
+        pick_random_retreats,
     );
     registry.system_if(
         |rules| rules.settings.has_mode(Mode::Leaderless),
         Stage::Assess,
         call_the_swarm,
     );
-    registry.system_if(|rules| rules.settings.has_mode(Mode::Random), Stage::Direct, draw_states);
+    registry.system_if(
+        |rules| rules.settings.has_mode(Mode::Random),
+        Stage::Direct,
+        pick_random_states,
+    );
 }

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use warhive_scenario::{Mode, Named, State};
-use warhive_tactics::Purpose;
+use warhive_tactics::RngPurpose;
 
 use crate::{
     agent::{Mind, Plan},
@@ -18,12 +18,12 @@ const LONGEST_CHOICE: f32 = 5.0;
 const RETREAT_INTERVAL: f32 = 600.0;
 
 fn draw<T: Copy>(rules: &Rules, clock: Clock, unit: &Identity, lots: &[T]) -> T {
-    let throw = rules.rng.hash(Purpose::RandomControl, [unit.id.0, clock.now, 0]);
+    let throw = rules.rng.hash(RngPurpose::RandomControl, [unit.id.0, clock.now, 0]);
     lots[(throw % lots.len() as u64) as usize]
 }
 
 /// Puts a unit in any state that has a plan, whatever it knows or has been told.
-fn draw_state(rules: &Rules, clock: Clock, unit: &Identity, mind: &mut Mind) {
+fn pick_random_state(rules: &Rules, clock: Clock, unit: &Identity, mind: &mut Mind) {
     if mind.plan.is_some_and(|plan| clock.since(plan.began) < LONGEST_CHOICE) {
         return;
     }
@@ -39,20 +39,20 @@ fn draw_state(rules: &Rules, clock: Clock, unit: &Identity, mind: &mut Mind) {
     }
 }
 
-pub fn draw_states(
+pub fn pick_random_states(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut units: Query<(&ThinkSchedule, &Identity, &mut Mind)>,
 ) {
     for (schedule, unit, mut mind) in &mut units {
         if schedule.thinks && rules.mode(unit.side) == Mode::Random && mind.pad.is_none() {
-            draw_state(&rules, *clock, unit, &mut mind);
+            pick_random_state(&rules, *clock, unit, &mut mind);
         }
     }
 }
 
 /// Draws, for each officer who is about to assess, whether he has cause to retreat.
-pub fn draw_retreats(
+pub fn pick_random_retreats(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut officers: Query<(&ThinkSchedule, &Identity, &mut Officer)>,
@@ -60,7 +60,7 @@ pub fn draw_retreats(
     let chance = rules.think_period as f32 * clock.step() / RETREAT_INTERVAL;
     for (schedule, unit, mut officer) in &mut officers {
         if schedule.looks && rules.mode(unit.side) == Mode::Random {
-            let throw = rules.rng.share(Purpose::RandomControl, [unit.id.0, clock.now, 1]);
+            let throw = rules.rng.share(RngPurpose::RandomControl, [unit.id.0, clock.now, 1]);
             officer.cause_by_lot =
                 (throw < chance).then(|| draw(&rules, *clock, unit, &RetreatCondition::ALL));
         }

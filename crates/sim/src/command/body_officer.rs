@@ -3,9 +3,9 @@
 
 use bevy::prelude::*;
 use warhive_scenario::{Movement, OrderKind, State};
-use warhive_tactics::{Call, KnownBody, Picture, Surroundings, next_call};
+use warhive_tactics::{BodyCommand, KnownBody, NearbyBodies, TacticalPicture, next_call};
 
-use super::picture;
+use super::tactical_picture;
 use crate::{
     agent::{Mind, Sender},
     core::{Body, Clock, Identity, Rules, ThinkSchedule, Units},
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// He thinks of his task this often, in seconds.
-const THINKS: f32 = 0.8;
+const THINK_INTERVAL: f32 = 0.8;
 
 /// A picture older than this many seconds says less of the enemy than his own men do.
 const STALE: f32 = 10.0;
@@ -26,19 +26,24 @@ const DEAD_RECKONING: f32 = 3.0;
 /// With the enemy this near, in metres, he changes a charge for nothing but flight.
 const COMMITTED: f32 = 9.0;
 
-/// A call is another if its place has moved by this many metres and this share of the way there,
-/// or if the cosine between the ways that they face is less than this.
-const CHANGED: (f32, f32, f32) = (5.0, 0.25, 0.94);
+/// A call is another if its place has moved by this many metres, and by [`CHANGED_SHARE`].
+const CHANGED_DISTANCE: f32 = 5.0;
+
+/// A share of the way to the place.
+const CHANGED_SHARE: f32 = 0.25;
+
+/// It is also another if the cosine between the ways that they face is less than this.
+const CHANGED_COSINE: f32 = 0.94;
 
 /// He calls again after this many seconds, for any who did not hear.
 const REPEATED: f32 = 12.0;
 
-fn is_news(call: Call, last: Call, own: &KnownBody) -> bool {
-    let facing = |it: Call| (it.target - it.place).normalize_or_zero();
+fn is_news(call: BodyCommand, last: BodyCommand, own: &KnownBody) -> bool {
+    let facing = |it: BodyCommand| (it.target - it.place).normalize_or_zero();
     let has_moved = call.place.distance(last.place)
-        > CHANGED.0.max(CHANGED.1 * call.place.distance(own.centre));
+        > CHANGED_DISTANCE.max(CHANGED_SHARE * call.place.distance(own.centre));
     call.movement != last.movement
-        || facing(call).dot(facing(last)) < CHANGED.2
+        || facing(call).dot(facing(last)) < CHANGED_COSINE
         || (has_moved && call.movement != Movement::Hold)
 }
 
@@ -56,12 +61,12 @@ fn enemies(
     rules: &Rules,
     clock: Clock,
     unit: &Identity,
-    picture: &Picture,
+    picture: &TacticalPicture,
     officer: &Officer,
 ) -> Vec<KnownBody> {
     let age = clock.since(picture.dated);
     if age > STALE && !officer.tracked.is_empty() {
-        return picture::enemies(rules, clock, unit.side, officer.tracked.iter());
+        return tactical_picture::enemies(rules, clock, unit.side, officer.tracked.iter());
     }
     let moved_on = |it: &KnownBody| KnownBody {
         centre: it.centre + it.velocity * age.min(DEAD_RECKONING),
@@ -89,7 +94,12 @@ pub fn lead_bodies(
     outbox.each_unit(
         &mut officers,
         |it| {
-            it.0.looks && it.5.task.as_ref().is_some_and(|held| clock.since(held.thought) >= THINKS)
+            it.0.looks
+                && it
+                    .5
+                    .task
+                    .as_ref()
+                    .is_some_and(|held| clock.since(held.thought) >= THINK_INTERVAL)
         },
         |(_, unit, body, mind, member, orders, officer), outputs| {
             let Some(mut held) = orders.task.take() else { return };
@@ -109,7 +119,7 @@ pub fn lead_bodies(
                 let formation = formations.of(member);
                 let (own, enemies) =
                     (own_body(reported, formation), enemies(&rules, clock, unit, picture, officer));
-                let around = Surroundings {
+                let around = NearbyBodies {
                     land: &rules.terrain.land,
                     own: &own,
                     friends: &picture.friends,

@@ -31,13 +31,13 @@ impl Captain<'_> {
     /// Those of his troops who are near enough, and fit, to stand in a line with him.
     fn gatherable(&self) -> Vec<Status> {
         let mut party =
-            self.party(Address::Nearby(self.rules.army(self.unit.side).command.gather_range));
+            self.recipients(Address::Nearby(self.rules.army(self.unit.side).command.gather_range));
         party.retain(|status| status.fights && !status.injured && !status.detached);
         party
     }
 
     /// Gives an order to his troops, and takes it himself.
-    fn give(&mut self, kind: OrderKind, place: Option<Vec2>) {
+    fn give_order(&mut self, kind: OrderKind, place: Option<Vec2>) {
         let order = self.new_order(kind, place);
         let Sender { rules, clock, unit, body, .. } = self.sender;
         let (mut party, slots) = match kind {
@@ -55,7 +55,7 @@ impl Captain<'_> {
                 let slots = slots_for_party(rules, clock, unit.side, &party, None, place);
                 (party, slots)
             }
-            _ => (self.party(Address::Troops), Vec::new()),
+            _ => (self.recipients(Address::Troops), Vec::new()),
         };
         party.retain(|status| order.is_for(status));
         let details =
@@ -77,7 +77,9 @@ impl Captain<'_> {
     fn grant(&mut self, kind: OrderKind, place: Option<Vec2>) {
         let place = place.or(self.nearest_enemy());
         match kind {
-            OrderKind::Engage | OrderKind::Gather if place.is_some() => self.give(kind, place),
+            OrderKind::Engage | OrderKind::Gather if place.is_some() => {
+                self.give_order(kind, place)
+            }
             OrderKind::Regroup | OrderKind::Retreat => {
                 let scope = self.fall_back(kind);
                 self.record(EventKind::Recall { scope });
@@ -90,12 +92,12 @@ impl Captain<'_> {
     fn fall_back(&mut self, kind: OrderKind) -> RetreatScope {
         self.officer.retreated = Some(self.clock.now);
         self.officer.stand_began = None;
-        self.give(kind, None);
+        self.give_order(kind, None);
         if kind == OrderKind::Retreat { RetreatScope::Troops } else { RetreatScope::Skirmish }
     }
 
     fn rally(&mut self) {
-        self.give(OrderKind::Rejoin, None);
+        self.give_order(OrderKind::Rejoin, None);
         self.record(EventKind::Rally);
     }
 
@@ -167,8 +169,8 @@ impl Captain<'_> {
         self.officer.response = Some((response, self.clock.now));
         self.record(EventKind::Response { response, enemies: party as u32 });
         match response {
-            Response::Engage => self.give(OrderKind::Engage, Some(nearest)),
-            Response::Gather => self.give(OrderKind::Gather, Some(nearest)),
+            Response::Engage => self.give_order(OrderKind::Engage, Some(nearest)),
+            Response::Gather => self.give_order(OrderKind::Gather, Some(nearest)),
             Response::Pass => blackboard.has_news = true,
             Response::Track => {}
         }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use warhive_scenario::Arm;
-use warhive_tactics::{KnownBody, Picture};
+use warhive_tactics::{KnownBody, TacticalPicture};
 use warhive_terrain::Land;
 
 use crate::omniscient::messaging::Course;
@@ -19,7 +19,7 @@ const STAYING: f32 = 0.3;
 /// The speed at which he supposes an enemy to come, in metres a second for each unit of pace.
 const CHARGE: f32 = 3.4;
 
-fn seconds_of_safety(point: Vec2, picture: &Picture) -> f32 {
+fn seconds_of_safety(point: Vec2, picture: &TacticalPicture) -> f32 {
     let seconds = |enemy: &KnownBody| {
         let from = enemy.nearest_point(point);
         let is_between = |it: &KnownBody| {
@@ -37,7 +37,12 @@ fn seconds_of_safety(point: Vec2, picture: &Picture) -> f32 {
 }
 
 /// `None` if he has no body to stand by. `behind` is the room that he likes to leave.
-pub fn command_post(land: &Land, picture: &Picture, position: Vec2, behind: f32) -> Option<Course> {
+pub fn command_post(
+    land: &Land,
+    picture: &TacticalPicture,
+    position: Vec2,
+    behind: f32,
+) -> Option<Course> {
     let count: f32 = picture.friends.iter().map(|it| it.count).sum();
     let middle = picture.friends.iter().map(|it| it.centre * it.count).sum::<Vec2>() / count;
     let posts = picture.friends.iter().flat_map(|body| {

@@ -3,7 +3,7 @@
 
 use bevy::{math::ops, prelude::*};
 use warhive_scenario::{Army, Opening, OrderKind, Rank};
-use warhive_tactics::Picture;
+use warhive_tactics::TacticalPicture;
 use warhive_terrain::centre_of;
 
 use crate::{
@@ -14,18 +14,22 @@ use crate::{
 };
 
 /// Enemy troops this near to their own centre, in metres, count as one host, however few we are.
-const HOST_RADIUS: f32 = 30.0;
+const ENEMY_ARMY_RADIUS: f32 = 30.0;
 
-/// A guarding line turns to face a host that is more than this many degrees off its front,
-/// if it has stood for this many seconds and has time left to form again.
-const REFACE: (f32, f32) = (12.0, 8.0);
+/// A guarding line turns to face an army that is more than this many degrees off its front.
+const REFACE_DEGREES: f32 = 12.0;
+
+/// It must have stood for this many seconds, and have time left to form again.
+const REFACE_SECONDS: f32 = 8.0;
 
 /// The bearings that he tries, in degrees off the best, to find clear ground for a line.
 const BEARINGS_TRIED: [f32; 7] = [0.0, 8.0, -8.0, 16.0, -16.0, 24.0, -24.0];
 
-/// The share of a forming line that must be in place for it to charge: an enemy in range, and
-/// one that is already upon it.
-const FORMED_TO_CHARGE: (f32, f32) = (0.7, 0.3);
+/// The share of a forming line that must be in place for it to charge an enemy in range.
+const FORMED_TO_CHARGE: f32 = 0.7;
+
+/// The same, for an enemy that is already upon it.
+const FORMED_TO_COUNTERCHARGE: f32 = 0.3;
 
 /// The share of the gap that a charge crosses in line. The enemy is expected to cross the rest.
 const CHARGE_IN_LINE: f32 = 0.5;
@@ -101,29 +105,30 @@ impl Commander<'_> {
     fn better_target(&self, line: &BattleLine, elapsed: f32) -> Option<Vec2> {
         let is_open_to_change = self.rules.settings.opening == Opening::Forage
             && matches!(self.standing.kind, OrderKind::Muster | OrderKind::Charge)
-            && elapsed >= REFACE.1;
+            && elapsed >= REFACE_SECONDS;
         let too_far =
             FAR_OUT * self.army.command.muster_distance.max(self.army.command.charge_range);
         let target = is_open_to_change.then(|| self.target())??;
-        (line.distance(self.clock, target) > too_far && self.host().is_none()).then_some(target)
+        (line.distance(self.clock, target) > too_far && self.enemy_army_centre().is_none())
+            .then_some(target)
     }
 
     fn assaults(&self) -> bool {
         self.rules.assaults(self.unit.side)
     }
 
-    fn is_host(&self, enemies: usize) -> bool {
+    fn is_enemy_army(&self, enemies: usize) -> bool {
         let ours = self.troops_in_field().count() + 1;
         enemies > 0 && enemies as f32 >= self.army.command.host_share * ours as f32
     }
 
     /// The centre of the enemy's troops, if enough of them are together to be an army.
-    fn host(&self) -> Option<Vec2> {
+    fn enemy_army_centre(&self) -> Option<Vec2> {
         let positions = self.enemy_troops().map(|enemy| enemy.position);
         let centre = centre_of(positions.clone())?;
-        let radius = HOST_RADIUS.max(self.army.line_size().y);
+        let radius = ENEMY_ARMY_RADIUS.max(self.army.line_size().y);
         let together = positions.filter(|position| position.distance(centre) <= radius);
-        centre_of(together.clone()).filter(|_| self.is_host(together.count()))
+        centre_of(together.clone()).filter(|_| self.is_enemy_army(together.count()))
     }
 
     /// Where the missiles come from that fall on his line.
@@ -139,9 +144,10 @@ impl Commander<'_> {
         };
         if self.assaults() {
             // Raiders expect to come upon the enemy. Only an army at the gate stops their search.
-            return self.host().filter(is_near_home);
+            return self.enemy_army_centre().filter(is_near_home);
         }
-        self.host().or_else(|| self.enemy_troops().map(|enemy| enemy.position).find(is_near_home))
+        self.enemy_army_centre()
+            .or_else(|| self.enemy_troops().map(|enemy| enemy.position).find(is_near_home))
     }
 
     /// The share of his troops that have reported from their places since his last order.
@@ -160,11 +166,11 @@ impl Commander<'_> {
         let behind_it =
             distances.filter(|&distance| distance <= nearest + line.depth().max(range / 2.0));
         let is_upon_us = nearest <= self.rules.settings.flocking.break_range;
-        let least_in_place = if is_upon_us { FORMED_TO_CHARGE.1 } else { FORMED_TO_CHARGE.0 };
+        let least_in_place = if is_upon_us { FORMED_TO_COUNTERCHARGE } else { FORMED_TO_CHARGE };
         // A guard leaves its ground only for twice the host that called it out.
         let hosts = if self.assaults() || is_upon_us { 1 } else { 2 };
         let is_ready = !is_forming || self.share_in_place() >= least_in_place;
-        (is_ready && self.is_host(behind_it.count() / hosts)).then_some(nearest)
+        (is_ready && self.is_enemy_army(behind_it.count() / hosts)).then_some(nearest)
     }
 
     pub fn next_order(&self) -> Option<Decision> {
@@ -207,7 +213,7 @@ impl Commander<'_> {
     }
 
     /// A General who can no longer plan sends those whom he has left to find the enemy.
-    pub fn let_loose(&self, picture: &Picture) -> Option<Decision> {
+    pub fn release_bodies(&self, picture: &TacticalPicture) -> Option<Decision> {
         let mut tasks = picture.holders.iter().filter_map(|it| it.as_ref()?.task);
         let is_due = self.standing.kind != OrderKind::Charge
             || tasks.any(|(issued, _)| issued > self.standing.issued);
@@ -224,13 +230,15 @@ impl Commander<'_> {
             self.standing
                 .line
                 .clone()
-                .unwrap_or_else(|| self.line_towards(self.danger(), None, false))
+                .unwrap_or_else(|| self.line_towards(self.likely_enemy_position(), None, false))
         };
         Some(match (kind, place) {
             (OrderKind::Forage, _) => Self::stand_down(),
-            (OrderKind::Muster, None) => self.muster(self.target().unwrap_or(self.danger())),
+            (OrderKind::Muster, None) => {
+                self.muster(self.target().unwrap_or(self.likely_enemy_position()))
+            }
             (OrderKind::Muster, Some(front)) => {
-                let facing = (self.danger() - front).normalize_or(self.forward());
+                let facing = (self.likely_enemy_position() - front).normalize_or(self.forward());
                 Decision {
                     kind,
                     line: Some(self.line_at(front, facing, false)),
@@ -243,11 +251,14 @@ impl Commander<'_> {
                 self.march(&line, vec2(way.dot(line.front.facing), line.front.facing.perp_dot(way)))
             }
             (OrderKind::Advance, None) => {
-                self.march_on(&line(), self.target().unwrap_or(self.danger()))
+                self.march_on(&line(), self.target().unwrap_or(self.likely_enemy_position()))
             }
             (OrderKind::Charge, _) => {
                 let line = line();
-                self.charge(&line, self.host().map_or(0.0, |host| line.distance(self.clock, host)))
+                self.charge(
+                    &line,
+                    self.enemy_army_centre().map_or(0.0, |host| line.distance(self.clock, host)),
+                )
             }
             (OrderKind::Retreat, _) => Decision {
                 kind,
@@ -263,9 +274,9 @@ impl Commander<'_> {
     }
 
     /// His best guess at where the enemy is.
-    fn danger(&self) -> Vec2 {
+    fn likely_enemy_position(&self) -> Vec2 {
         let ahead = self.yard() + self.forward() * self.rules.terrain.size().max_element() / 2.0;
-        self.host().or(self.enemy_base).unwrap_or(ahead)
+        self.enemy_army_centre().or(self.enemy_base).unwrap_or(ahead)
     }
 
     fn stand_down() -> Decision {
@@ -274,7 +285,7 @@ impl Commander<'_> {
 
     fn charge(&self, line: &BattleLine, gap: f32) -> Decision {
         // It slants towards the enemy's middle, or the two lines would only clip each other.
-        let to_host = self.host().map(|host| host - line.front.position(self.clock));
+        let to_host = self.enemy_army_centre().map(|host| host - line.front.position(self.clock));
         let aside = to_host.map_or(0.0, |offset| line.front.facing.perp_dot(offset));
         let metres = CHARGE_IN_LINE * vec2(gap, aside.clamp(-gap, gap));
         let line = line.moving(self.clock, metres, self.army.formation.charge_speed);
@@ -300,16 +311,18 @@ impl Commander<'_> {
 
     fn reface(&self, line: &BattleLine, elapsed: f32) -> Option<Decision> {
         // He does not redraw a line that the scenario drew up.
-        let host = self.host().filter(|_| elapsed >= REFACE.1 && self.standing.number > 0)?;
+        let host = self
+            .enemy_army_centre()
+            .filter(|_| elapsed >= REFACE_SECONDS && self.standing.number > 0)?;
         // Rocks may have turned the line aside, and would do so again.
         let (_, facing) = self.ground_for_line(host, None);
-        let is_askew = facing.dot(line.front.facing) < ops::cos(REFACE.0.to_radians());
+        let is_askew = facing.dot(line.front.facing) < ops::cos(REFACE_DEGREES.to_radians());
         let has_time = line.distance(self.clock, host) > 1.2 * self.army.command.charge_range;
         (is_askew && has_time).then(|| self.muster(host))
     }
 
     pub fn rally(&self) -> Decision {
-        let line = self.line_towards(self.danger(), None, true);
+        let line = self.line_towards(self.likely_enemy_position(), None, true);
         Decision { kind: OrderKind::Rally, line: Some(line), event: EventKind::Rally }
     }
 
@@ -402,7 +415,7 @@ impl Commander<'_> {
         let range = self.army.command.charge_range;
         let is_distraction = nearest.is_some_and(|enemy| enemy.fleeing)
             && self.enemy_base.is_some_and(|base| base.distance(centre) > range)
-            && !self.is_host(enemies.count());
+            && !self.is_enemy_army(enemies.count());
         nearest.filter(|_| !is_distraction).map(|enemy| enemy.position).or_else(|| self.shooters())
     }
 
@@ -420,7 +433,7 @@ impl Commander<'_> {
         let (centre, behind) = match centre_of(self.troops_in_line().map(|status| status.position))
         {
             Some(centre) => is_charging.then_some((centre, behind))?,
-            None if self.army.general.0.at.is_some() => return None,
+            None if self.army.general.fields.at.is_some() => return None,
             None => {
                 let first = self.troops_in_field().next()?.group;
                 let group = self.troops_in_field().filter(|status| status.group == first);

@@ -3,9 +3,9 @@
 
 use bevy::prelude::*;
 use warhive_scenario::{Movement, OrderKind, Rank, State, guards_place};
-use warhive_tactics::{Errand, Purpose};
+use warhive_tactics::{Errand, RngPurpose};
 
-use super::sending::HAILS_FROM;
+use super::order_delivery::HAILING_RANGE;
 use crate::{
     agent::Mind,
     core::{Body, Clock, EventKind, Identity, Mishap, Rules, ThinkSchedule, Units},
@@ -16,11 +16,14 @@ use crate::{
 /// An errand comes before his body's calls, and after a retreat.
 const PRIORITY: f32 = 7.0;
 
-/// He gives up after this many times as long as the ride should take, and this many seconds more.
-const GIVES_UP: (f32, f32) = (2.0, 20.0);
+/// He gives up after this many times as long as the ride should take, and [`TIMEOUT_MARGIN`].
+const TIMEOUT_FACTOR: f32 = 2.0;
+
+/// In seconds.
+const TIMEOUT_MARGIN: f32 = 20.0;
 
 /// If the officer is not at the place, he casts this many metres farther along the army's way.
-const CASTS: f32 = 30.0;
+const SEARCH_LEGS: f32 = 30.0;
 
 /// A guard gives his horse back this near to his place, in metres.
 const DISMOUNTS: f32 = 10.0;
@@ -40,7 +43,7 @@ impl Courier<'_> {
         let Self { rules, clock, unit, .. } = *self;
         let Errand { sender, to, place, .. } = *errand;
         let speed = rules.army(unit.side).messages.courier_speed;
-        let seconds = GIVES_UP.0 * self.body.position.distance(place) / speed + GIVES_UP.1;
+        let seconds = TIMEOUT_FACTOR * self.body.position.distance(place) / speed + TIMEOUT_MARGIN;
         errand.ride = Some((clock.now, clock.after(seconds)));
         self.body.mount = speed / rules.kind(unit).run_speed;
         self.blackboard.watched = Some(WatchedOfficer::sought_at(to, place));
@@ -74,14 +77,14 @@ impl Courier<'_> {
         };
         let metres = sought.position.distance(self.body.position);
         let is_in_sight = sought.known == clock.now;
-        if metres <= (HAILS_FROM * rules.settings.senses.shout).max(3.0) {
-            let lot = rules.rng.share(Purpose::Courier, [unit.id.0, began, 0]);
+        if metres <= (HAILING_RANGE * rules.settings.senses.shout).max(3.0) {
+            let lot = rules.rng.share(RngPurpose::Courier, [unit.id.0, began, 0]);
             if lot < rules.army(unit.side).messages.courier_loss {
                 return Some(Err(Mishap::Astray));
             } else if is_in_sight {
                 return Some(Ok(()));
             } else if metres <= 3.0 {
-                sought.position += CASTS * errand.mission.tasks.first()?.1.axis;
+                sought.position += SEARCH_LEGS * errand.mission.tasks.first()?.1.axis;
             }
         }
         self.orders.command_post = Some(Box::new(Course::standing(sought.position, Vec2::ZERO)));

@@ -7,13 +7,13 @@ mod command_post;
 mod commander;
 mod couriers;
 mod hierarchy;
+mod order_delivery;
 mod own_groups;
-mod picture;
-mod planning;
-mod played;
-mod sending;
+mod player_commands;
+mod replanning;
 mod side_command;
 mod staff;
+mod tactical_picture;
 
 use warhive_scenario::Rank;
 
@@ -21,14 +21,14 @@ pub use assessment::{beliefs_on_duty, retreat_condition, retreat_order};
 use body_officer::lead_bodies;
 use captain::lead_troops;
 use couriers::carry_orders;
-use hierarchy::{give_opening_orders, report, succeed};
-pub use picture::as_known_to;
-pub use planning::Planning;
-use played::obey_directives;
-pub use played::{commands, may_place};
+use hierarchy::{give_opening_orders, report, succeed_dead_commander};
+use player_commands::send_player_directives;
+pub use player_commands::{commands, may_place};
+pub use replanning::Planning;
 use side_command::command_side;
 pub use staff::Staff;
 use staff::plan_the_battle;
+pub use tactical_picture::as_known_to;
 
 use crate::core::{Registry, Stage};
 
@@ -39,10 +39,10 @@ pub fn register(registry: &mut Registry) {
 
     registry.system(Stage::Communicate, report);
     // An heir takes command first, so that his retreat is the whole side's.
-    registry.system(Stage::Assess, succeed);
+    registry.system(Stage::Assess, succeed_dead_commander);
     registry.system(Stage::Assess, lead_troops);
     registry.system_if(|rules| rules.settings.anyone_plans(), Stage::Assess, plan_the_battle);
-    registry.system(Stage::Assess, obey_directives);
+    registry.system(Stage::Assess, send_player_directives);
     registry.system(Stage::Assess, command_side);
     registry.system_if(|rules| rules.settings.anyone_plans(), Stage::Assess, lead_bodies);
     registry.system_if(|rules| rules.settings.anyone_plans(), Stage::Assess, carry_orders);

@@ -8,15 +8,20 @@ use crate::{
 };
 
 /// Whether a group is the General's to move: one with a plan of its own is not.
-pub fn is_his(rules: &Rules, side: Side, group: Option<u8>) -> bool {
+pub fn may_move_group(rules: &Rules, side: Side, group: Option<u8>) -> bool {
     group.is_some_and(|it| {
         rules.army(side).groups.get(usize::from(it)).is_none_or(|it| it.plan.is_none())
     })
 }
 
 /// Whether an order for a group is a task, which goes by voice, horn or courier.
-pub fn goes_by_staff(rules: &Rules, unit: &Identity, officer: &Officer, group: u8) -> bool {
+pub fn is_ordered_through_staff(
+    rules: &Rules,
+    unit: &Identity,
+    officer: &Officer,
+    group: u8,
+) -> bool {
     rules.doctrine(unit.side).is_some()
-        && is_his(rules, unit.side, Some(group))
+        && may_move_group(rules, unit.side, Some(group))
         && (officer.situation.is_some() || unit.group != Some(group))
 }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use warhive_scenario::{Opening, OrderKind, Rank, Side};
-use warhive_tactics::Picture;
+use warhive_tactics::TacticalPicture;
 
 use super::{
     assessment::{cause_to_retreat, retreat_condition, stand_is_over},
     command_post::command_post,
     commander::{Commander, Decision},
-    planning::can_plan,
+    replanning::can_plan,
     staff::Staff,
 };
 use crate::{
@@ -119,7 +119,7 @@ fn send_bulletin(
     commander: &Commander,
     board: &mut SharedBlackboard,
     order: StandingOrder,
-    picture: Option<Arc<Picture>>,
+    picture: Option<Arc<TacticalPicture>>,
 ) {
     let Commander { rules, clock, unit, army, situation, .. } = *commander;
     let living = situation.subordinates.living(clock, army.messages.silence);
@@ -218,7 +218,9 @@ pub fn command_side(
             .or(requested)
             .or_else(|| match &orders.picture {
                 _ if has_own_plan => None,
-                Some(picture) if is_pitched && rules.assaults(side) => commander.let_loose(picture),
+                Some(picture) if is_pitched && rules.assaults(side) => {
+                    commander.release_bodies(picture)
+                }
                 _ => commander.next_order(),
             }),
         };

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{Opening, OrderKind, State};
-use warhive_tactics::{Errand, KnownBody, Mission, Picture};
+use warhive_tactics::{Errand, KnownBody, Mission, TacticalPicture};
 
+use super::order_delivery::SentOrder;
 use super::{
-    own_groups::is_his,
-    picture,
-    planning::{Planning, can_plan},
-    sending::{Desk, Means},
+    order_delivery::{DeliveryMethod, OrderSender},
+    own_groups::may_move_group,
+    replanning::{Planning, can_plan},
+    tactical_picture,
 };
 use crate::{
     agent::Mind,
@@ -42,16 +43,16 @@ impl Staff {
 
     fn command_army(
         &mut self,
-        desk: Desk,
+        sender: OrderSender,
         situation: &SituationMap,
         enemy_base: Option<Vec2>,
         is_driven: bool,
         orders: &mut Orders,
         outputs: &mut Outputs,
     ) {
-        let Desk { rules, clock, unit, .. } = desk;
+        let OrderSender { rules, clock, unit, .. } = sender;
         orders.mission = None;
-        let is_due = !desk.officer.directives.is_empty()
+        let is_due = !sender.officer.directives.is_empty()
             || orders.picture.as_ref().is_none_or(|it| clock.since(it.dated) >= REDRAWN);
         // A new commander cannot tell who is left until everyone has had time to report.
         let intervals = if situation.opened == 0 { 1.2 } else { 3.0 };
@@ -63,15 +64,16 @@ impl Staff {
         if !is_due || !is_briefed || !is_in_the_field {
             return;
         }
-        let picture =
-            Arc::new(picture::draw(rules, clock, unit.side, unit.id, situation, enemy_base));
+        let picture = Arc::new(tactical_picture::build_tactical_picture(
+            rules, clock, unit.side, unit.id, situation, enemy_base,
+        ));
         orders.picture = Some(picture.clone());
         let is_a_raid = rules.settings.opening == Opening::Forage;
         // An order to the whole side is left to run its course.
         let is_overruled = orders.standing.is_some_and(|it| {
             let is_to_form =
                 it.kind == OrderKind::Rally || (is_a_raid && it.kind != OrderKind::Charge);
-            it.number > 0 && !is_to_form && clock.since(it.issued) < desk.doctrine.patience
+            it.number > 0 && !is_to_form && clock.since(it.issued) < sender.doctrine.patience
         });
         // After foraging he musters and marches as any General does, until there is an army to fight.
         let count = |bodies: &[KnownBody]| {
@@ -82,28 +84,28 @@ impl Staff {
         let has_own_plan = rules.scenario.orders_of_battle[unit.side].plans.contains_key(&unit.id)
             && orders.follows_a_script();
         if is_driven
-            || (!desk.officer.is_played && (is_overruled || has_no_foe || has_own_plan))
+            || (!sender.officer.is_played && (is_overruled || has_no_foe || has_own_plan))
             || !can_plan(rules, unit.side, &picture)
         {
             return self.0 = None;
         }
         self.0.take_if(|it| it.wing.is_some());
         let planning = self.0.get_or_insert_with(|| Box::new(Planning::new(None, clock)));
-        planning.think(desk, &picture).into_iter().for_each(|event| outputs.record(unit, event));
-        desk.send_orders(planning, &picture, outputs);
+        planning.think(sender, &picture).into_iter().for_each(|event| outputs.record(unit, event));
+        sender.send_orders(planning, &picture, outputs);
     }
 
-    fn command_wing(&mut self, desk: Desk, orders: &mut Orders, outputs: &mut Outputs) {
-        let Desk { clock, unit, .. } = desk;
+    fn command_wing(&mut self, sender: OrderSender, orders: &mut Orders, outputs: &mut Outputs) {
+        let OrderSender { clock, unit, .. } = sender;
         let (mission, Some(picture)) = (orders.mission.take(), &orders.picture) else { return };
-        let has_orders = mission.is_some() || !desk.officer.directives.is_empty();
+        let has_orders = mission.is_some() || !sender.officer.directives.is_empty();
         if let Some(mission) = mission {
             self.0.take_if(|it| it.wing != Some(mission.command));
             let new = || Box::new(Planning::new(Some(mission.command), clock));
             let planning = self.0.get_or_insert_with(new);
             planning.told = Some((mission.manoeuvre, clock.now));
             // A person is told his orders, and makes of them what he will.
-            if !desk.officer.is_played {
+            if !sender.officer.is_played {
                 planning.adopt(*mission, clock);
             }
         }
@@ -118,15 +120,15 @@ impl Staff {
             return;
         };
         let groups: Vec<_> =
-            planning.wing.iter().flat_map(|&it| desk.chain().groups_in(it)).collect();
-        let event = planning.think(desk, &part_of(picture, &groups));
+            planning.wing.iter().flat_map(|&it| sender.chain().groups_in(it)).collect();
+        let event = planning.think(sender, &part_of(picture, &groups));
         event.into_iter().for_each(|event| outputs.record(unit, event));
-        desk.send_orders(planning, picture, outputs);
+        sender.send_orders(planning, picture, outputs);
     }
 }
 
 /// Some bodies, and the enemies who are their concern.
-fn part_of(picture: &Picture, groups: &[u8]) -> Picture {
+fn part_of(picture: &TacticalPicture, groups: &[u8]) -> TacticalPicture {
     let (friends, others): (Vec<_>, Vec<_>) = picture
         .friends
         .iter()
@@ -136,7 +138,7 @@ fn part_of(picture: &Picture, groups: &[u8]) -> Picture {
     };
     let is_theirs = |it: &&KnownBody| gap(&friends, it) <= gap(&others, it).max(AT_HAND);
     let enemies = picture.enemies.iter().filter(is_theirs).copied().collect();
-    Picture { friends, enemies, ..picture.clone() }
+    TacticalPicture { friends, enemies, ..picture.clone() }
 }
 
 pub fn plan_the_battle(
@@ -159,7 +161,7 @@ pub fn plan_the_battle(
         |it| it.0.looks && (it.5.situation.is_some() || it.6.mission.is_some() || it.7.0.is_some()),
         |(_, unit, body, blackboard, mind, officer, orders, staff), outputs| {
             let Some(doctrine) = rules.doctrine(unit.side) else { return };
-            let desk = Desk {
+            let sender = OrderSender {
                 rules: &rules,
                 clock: *clock,
                 unit,
@@ -170,7 +172,7 @@ pub fn plan_the_battle(
             let is_driven = mind.pad.is_some();
             match &officer.situation {
                 Some(situation) => staff.command_army(
-                    desk,
+                    sender,
                     situation,
                     blackboard.enemy_base,
                     is_driven,
@@ -180,20 +182,25 @@ pub fn plan_the_battle(
                 None if is_driven || mind.state == State::Routed => {
                     (staff.0, orders.mission) = (None, None)
                 }
-                None => staff.command_wing(desk, orders, outputs),
+                None => staff.command_wing(sender, orders, outputs),
             }
         },
     );
 }
 
-impl Desk<'_> {
+impl OrderSender<'_> {
     /// Sends each order again until a report shows that it has arrived.
-    fn send_orders(&self, planning: &mut Planning, picture: &Arc<Picture>, outputs: &mut Outputs) {
+    fn send_orders(
+        &self,
+        planning: &mut Planning,
+        picture: &Arc<TacticalPicture>,
+        outputs: &mut Outputs,
+    ) {
         let Self { rules, clock, unit, .. } = *self;
         let mut has_sounded = false;
         for (command, holder) in self.subordinates(planning.wing, picture) {
             let groups = self.chain().groups_in(command).filter(|&group| {
-                is_his(rules, unit.side, Some(group))
+                may_move_group(rules, unit.side, Some(group))
                     && picture.friends.iter().any(|it| it.group == Some(group))
             });
             let tasks = groups.filter_map(|group| Some((group, planning.tasks.get(&group)?)));
@@ -202,16 +209,18 @@ impl Desk<'_> {
             let awaited = tasks
                 .clone()
                 .filter(|(group, task)| held(*group).is_some_and(|it| it < Some(task.issued)));
-            let Some(issued) = awaited.map(|it| it.1.issued).max() else { continue };
+            let Some(issued) = awaited.map(|(_, task)| task.issued).max() else { continue };
             let last = planning.sent.orders.get(&command);
-            if last.is_some_and(|it| (it.0, it.1) == (issued, holder.id) && clock.now < it.2) {
+            if last.is_some_and(|it| {
+                (it.issued, it.to) == (issued, holder.id) && clock.now < it.waits_until
+            }) {
                 continue;
             }
             let Planning { manoeuvre, .. } = *planning;
             let tasks = tasks.map(|(group, task)| (group, task.clone())).collect();
             let mission = Mission { command, manoeuvre, tasks, picture: picture.clone() };
-            let (means, seconds) = self.means(holder.position, manoeuvre);
-            if means == Means::Courier {
+            let (means, seconds) = self.delivery_method(holder.position, manoeuvre);
+            if means == DeliveryMethod::Courier {
                 let Some(courier) = self.courier(&planning.sent) else { continue };
                 let errand = Errand {
                     sender: unit.id,
@@ -224,12 +233,15 @@ impl Desk<'_> {
                 planning.sent.couriers.insert(courier, clock.now);
             } else {
                 outputs.send(unit, holder.id, Message::Mission(Box::new(mission)));
-                has_sounded |= means == Means::Horn;
+                has_sounded |= means == DeliveryMethod::Horn;
             }
             // A wing's officer must pass it on in his turn.
             let stages = if self.chain().is_wing(command) { 2.0 } else { 1.0 };
             let wait = stages * (seconds + UNACKNOWLEDGED * self.messages().interval);
-            planning.sent.orders.insert(command, (issued, holder.id, clock.after(wait)));
+            planning.sent.orders.insert(
+                command,
+                SentOrder { issued, to: holder.id, waits_until: clock.after(wait) },
+            );
         }
         let call = planning.manoeuvre.and_then(|it| rules.settings.manoeuvres.keys().nth(it));
         if let Some(name) = call.filter(|_| has_sounded) {

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use warhive_scenario::{Scenario, UnitId};
-use warhive_tactics::Purpose;
+use warhive_tactics::RngPurpose;
 
 use super::{clock::Clock, rules::Rules, terrain::Terrain};
 
@@ -37,6 +37,6 @@ impl BattleInfo<'_> {
     /// A number from 0 up to 1 that depends only on the seed, the tick, `unit` and `draw`.
     /// Use another `draw` for each number that a unit needs within one tick.
     pub fn random(&self, unit: UnitId, draw: u32) -> f32 {
-        self.rules.rng.share(Purpose::Added, [unit.0, self.clock.now, draw])
+        self.rules.rng.share(RngPurpose::Added, [unit.0, self.clock.now, draw])
     }
 }

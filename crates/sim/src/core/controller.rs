@@ -22,7 +22,7 @@ pub struct Controller {
     /// How far it stands from its place in a line, which those who know the drill can see.
     pub off_place: Option<Vec2>,
     /// What the ranks that it stands in do for it.
-    pub ranks: Option<Ranks>,
+    pub ranks: Option<RankSupport>,
     /// It turns its shoulders to pass between friends.
     pub slips: bool,
     pub work: Option<Work>,
@@ -58,7 +58,7 @@ pub struct Push {
 
 /// How a unit stands in its formation.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Ranks {
+pub struct RankSupport {
     /// The way that its file faces.
     pub front: Vec2,
     /// Whether it stands too close to its neighbours to turn freely.
@@ -68,7 +68,7 @@ pub struct Ranks {
     pub depth: f32,
 }
 
-impl Ranks {
+impl RankSupport {
     /// The share of its radius that a unit takes up as it slips past a friend.
     pub const SLIPPING: f32 = 0.45;
 }

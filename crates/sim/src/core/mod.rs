@@ -1,12 +1,12 @@
 //! What every other folder builds on: the clock, random streams, rules, events, a unit's plain
 //! components, and the registry through which a mechanism joins the battle.
 
+mod acting_units;
 mod battle_info;
 mod clock;
 mod columns;
 mod controller;
 mod events;
-mod hands;
 mod lazy_list;
 mod parallel;
 mod registry;
@@ -20,21 +20,21 @@ mod unit;
 
 use warhive_scenario::{Side, State};
 
+pub use acting_units::ActingUnits;
+use acting_units::list_acting_units;
 pub use battle_info::BattleInfo;
 pub use clock::Clock;
 use clock::advance_clock;
 pub use columns::{Columns, Units, runs};
-pub use controller::{Controller, Guard, Push, Ranks, Work};
+pub use controller::{Controller, Guard, Push, RankSupport, Work};
 pub use events::{
     Beliefs, BlowResult, BodyAim, Ending, Event, EventKind, Events, KEPT_ROOM, Loss, Mishap,
     OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
 };
 use events::{forget_events, place_events};
-pub use hands::Hands;
-use hands::list_hands;
 pub use lazy_list::LazyList;
 pub use parallel::{RUN, TickThreads};
-pub use registry::{Registry, Start};
+pub use registry::{BattleStart, Registry};
 pub use rules::Rules;
 pub use saved_state::{Encoded, SavedColumn, SavedResource};
 pub use stage::Stage;
@@ -50,7 +50,7 @@ pub fn register(registry: &mut Registry) {
     registry.unhashed(|_| Events::default());
     registry.shared_state(|start| Clock { now: 0, rate: start.rules.settings.tick_rate });
     registry.scratch::<Roster>();
-    registry.scratch::<Hands>();
+    registry.scratch::<ActingUnits>();
     registry.scratch::<TickThreads>();
     registry.unit_state(|&NewUnit { identity, position, facing }, world| {
         let rules = world.resource::<Rules>();
@@ -68,6 +68,6 @@ pub fn register(registry: &mut Registry) {
     registry.system(Stage::Input, advance_clock);
     registry.system(Stage::Input, forget_events);
     registry.system(Stage::Input, take_turns);
-    registry.system(Stage::Sync, list_hands);
+    registry.system(Stage::Sync, list_acting_units);
     registry.system(Stage::Conclude, place_events);
 }

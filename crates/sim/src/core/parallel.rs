@@ -88,7 +88,7 @@ impl TickThreads {
             return;
         };
         let Some(helpers) = self.helpers.get() else {
-            return self.work_alone(jobs.map(|it| it.1), own, work);
+            return self.work_alone(jobs.map(|(_, job)| job), own, work);
         };
 
         let mut dealt: Vec<_> = (0..self.size()).map(|_| VecDeque::new()).collect();

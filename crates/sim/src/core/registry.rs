@@ -22,8 +22,15 @@ use super::{
     unit::NewUnit,
 };
 
+pub struct BuiltInSystem {
+    pub stage: Stage,
+    pub make: SystemFactory,
+    /// Whether a battle needs it.
+    pub is_needed: fn(&Rules) -> bool,
+}
+
 /// What a battle starts from.
-pub struct Start {
+pub struct BattleStart {
     pub rules: Rules,
     /// The resource sites, each with what it holds.
     pub sites: Vec<(Vec2, f32)>,
@@ -34,7 +41,7 @@ pub struct Start {
 /// A resource that snapshots hold.
 pub struct SharedEntry {
     pub name: &'static str,
-    pub create: Box<dyn Fn(&Start, &mut World) + Send + Sync>,
+    pub create: Box<dyn Fn(&BattleStart, &mut World) + Send + Sync>,
     pub save: fn(&World) -> Box<dyn SavedResource>,
     pub encode: fn(&World, Vec<u8>) -> Encoded,
 }
@@ -54,9 +61,9 @@ pub struct Registry {
     pub shared: Vec<SharedEntry>,
     pub units: Vec<UnitEntry>,
     pub scratch: Vec<fn(&mut World)>,
-    pub preparations: Vec<fn(&Start, &mut World)>,
-    /// Within a stage they run in this order. Each has whether a battle needs it.
-    pub systems: Vec<(Stage, SystemFactory, fn(&Rules) -> bool)>,
+    pub preparations: Vec<fn(&BattleStart, &mut World)>,
+    /// Within a stage they run in this order.
+    pub systems: Vec<BuiltInSystem>,
     /// Other programs'. They follow those above, and have only the order that they were given.
     pub added_systems: Vec<(Stage, SystemFactory)>,
 }
@@ -69,7 +76,7 @@ impl Registry {
     /// Changing state that belongs to no one unit. It is in snapshots and in the state hash.
     pub fn shared_state<R: Resource + Clone + Serialize>(
         &mut self,
-        create: impl Fn(&Start) -> R + Send + Sync + 'static,
+        create: impl Fn(&BattleStart) -> R + Send + Sync + 'static,
     ) {
         self.resource(create, |world, bytes| postcard::to_extend(world.resource::<R>(), bytes));
     }
@@ -77,14 +84,14 @@ impl Registry {
     /// A resource that is in snapshots but not in the hash, because it is fixed or only a record.
     pub fn unhashed<R: Resource + Clone>(
         &mut self,
-        create: impl Fn(&Start) -> R + Send + Sync + 'static,
+        create: impl Fn(&BattleStart) -> R + Send + Sync + 'static,
     ) {
         self.resource(create, |_, bytes| Ok(bytes));
     }
 
     fn resource<R: Resource + Clone>(
         &mut self,
-        create: impl Fn(&Start) -> R + Send + Sync + 'static,
+        create: impl Fn(&BattleStart) -> R + Send + Sync + 'static,
         encode: fn(&World, Vec<u8>) -> Encoded,
     ) {
         self.shared.push(SharedEntry {
@@ -118,7 +125,7 @@ impl Registry {
     }
 
     /// Runs once, when both armies are on the field.
-    pub fn before_first_tick(&mut self, prepare: fn(&Start, &mut World)) {
+    pub fn before_first_tick(&mut self, prepare: fn(&BattleStart, &mut World)) {
         self.preparations.push(prepare);
     }
 
@@ -138,6 +145,10 @@ impl Registry {
         stage: Stage,
         system: impl IntoSystem<(), (), M> + Clone + Send + Sync + 'static,
     ) {
-        self.systems.push((stage, Box::new(move || system.clone().into_configs()), is_needed));
+        self.systems.push(BuiltInSystem {
+            stage,
+            make: Box::new(move || system.clone().into_configs()),
+            is_needed,
+        });
     }
 }

@@ -14,9 +14,9 @@ use super::{clock::Clock, terrain::Terrain, unit::Identity};
 
 /// The ground is common knowledge, so any system may read this. Resource sites are not here.
 #[derive(Resource, Clone)]
-pub struct Rules(Arc<Fixed>);
+pub struct Rules(Arc<RulesData>);
 
-pub struct Fixed {
+pub struct RulesData {
     pub scenario: Scenario,
     pub settings: Arc<Settings>,
     pub rng: RandomStreams,
@@ -45,9 +45,9 @@ pub struct Fixed {
 }
 
 impl Deref for Rules {
-    type Target = Fixed;
+    type Target = RulesData;
 
-    fn deref(&self) -> &Fixed {
+    fn deref(&self) -> &RulesData {
         &self.0
     }
 }
@@ -57,7 +57,7 @@ impl Rules {
         let settings = scenario.settings.clone();
         let action = |plan| scenario.library.plan(None, plan);
 
-        let fixed = Fixed {
+        let data = RulesData {
             scenario: scenario.clone(),
             rng,
             drill: Drill::default(),
@@ -97,11 +97,11 @@ impl Rules {
             }),
             settings: settings.clone(),
         };
-        Self(Arc::new(fixed))
+        Self(Arc::new(data))
     }
 }
 
-impl Fixed {
+impl RulesData {
     pub fn army(&self, side: Side) -> &Army {
         self.settings.army(side)
     }

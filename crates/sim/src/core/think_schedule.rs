@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::UnitId;
-use warhive_tactics::Purpose;
+use warhive_tactics::RngPurpose;
 
 use super::{
     clock::Clock,
@@ -37,7 +37,7 @@ impl ThinkSchedule {
     }
 
     pub fn turn_of(rules: &Rules, id: UnitId) -> u32 {
-        (rules.rng.hash(Purpose::Stagger, [id.0, 0, 0]) % u64::from(rules.think_period)) as u32
+        (rules.rng.hash(RngPurpose::Stagger, [id.0, 0, 0]) % u64::from(rules.think_period)) as u32
     }
 
     pub fn is_alive(&self) -> bool {

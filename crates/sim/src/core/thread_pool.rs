@@ -18,6 +18,6 @@ impl LazyPool {
     }
 
     pub fn get(&self) -> Option<&ThreadPool> {
-        self.0.as_ref().map(|it| &it.1)
+        self.0.as_ref().map(|(_, pool)| pool)
     }
 }

@@ -7,9 +7,9 @@ use warhive_scenario::{SHOULDERS, UnitId};
 use warhive_terrain::{Block, STRIDE, centred, measure};
 
 use super::{
+    clearance::{Lanes, fits, narrowed_to_fit},
+    living_members::LivingMembers,
     ranks::{Files, places_of},
-    roll::Roll,
-    way::{Lanes, fits, narrowed_to_fit},
 };
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -64,17 +64,17 @@ impl Defile {
     /// Plans the passage along `way`. Returns it with the block that the body forms beyond, that
     /// block's centre, and who takes each of its places.
     pub fn plan(
-        roll: &Roll,
+        living: &LivingMembers,
         files: &Files,
         wanted: Block,
         way: &[Vec2],
     ) -> (Self, Block, Vec2, Vec<UnitId>) {
-        let (land, spacing, facing) = (roll.land(), roll.spacing(), files.facing);
+        let (land, spacing, facing) = (living.land(), living.spacing(), files.facing);
         let (goal, last) = (way[way.len() - 1], way.len() - 1);
         let lanes = Lanes::of(places_of(wanted, Vec2::ZERO, facing, spacing).into_iter());
         let most_abreast = wanted.in_files().len();
         let front = (most_abreast - 1) as f32 * spacing;
-        let crossings = measure(land, way, roll.radius(), front);
+        let crossings = measure(land, way, living.radius(), front);
         let is_narrow = |index: &usize| crossings[*index].width() < front;
         let strides = |metres: f32| ((metres + spacing) / STRIDE) as usize;
 
@@ -89,7 +89,7 @@ impl Defile {
             lanes.are_clear(land, centre, goal)
                 && land.is_clear(way[index], centre, 0.0)
                 && !is_narrow(&index)
-                && fits(roll, wanted, centre, facing)
+                && fits(living, wanted, centre, facing)
         };
         let (exit, centre) =
             (entry..last).step_by(2).find(opens).map(|it| (it, beyond(it))).unwrap_or_else(|| {
@@ -99,7 +99,7 @@ impl Defile {
 
         let crossings = &crossings[entry..=exit];
         let room = crossings.iter().map(|it| it.width()).fold(front, f32::min);
-        let closest = spacing.min(SHOULDERS * roll.radius());
+        let closest = spacing.min(SHOULDERS * living.radius());
         let abreast = ((room / closest + 0.01) as usize + 1).min(most_abreast);
         let apart = spacing.min(room / (abreast - 1).max(1) as f32);
         let width = (abreast - 1) as f32 * apart;
@@ -107,9 +107,9 @@ impl Defile {
         let mut defile =
             Self { path: path.collect(), walkers: Vec::new(), gone: f32::MAX, end: 0.0 };
 
-        let block = narrowed_to_fit(roll, wanted, centre, facing);
+        let block = narrowed_to_fit(living, wanted, centre, facing);
         let (ids, starts): (Vec<_>, Vec<_>) =
-            files.places().map(|(id, _)| (id, roll.man(id).position)).unzip();
+            files.places().map(|(id, _)| (id, living.man(id).position)).unzip();
         let ends = places_of(block, centre, facing, spacing);
         let going_in = queue(&starts, defile.path[0], abreast, width, 1.0);
         let coming_out = queue(&ends, defile.path[exit - entry], abreast, width, -1.0);

@@ -5,16 +5,19 @@ use serde::Serialize;
 use warhive_tactics::Tick;
 
 use super::{
-    member::Wish,
-    roll::{ABOUT_TO_BE_STRUCK, Roll},
+    living_members::{ABOUT_TO_BE_STRUCK, LivingMembers},
+    member::FormationRequest,
 };
 use crate::core::Clock;
 
 /// A man is held up if he is this many metres from his place.
 const FAR: f32 = 5.0;
 
-/// A body is jammed if this share of it are held up, and come no nearer for this many seconds.
-const JAMMED: (f32, f32) = (0.15, 4.0);
+/// A body is jammed if this share of it are held up.
+const JAMMED_SHARE: f32 = 0.15;
+
+/// They must come no nearer for this many seconds.
+const JAMMED_SECONDS: f32 = 4.0;
 
 /// Those who are getting on cover at least this many metres in that time.
 const HEADWAY: f32 = 1.5;
@@ -30,14 +33,14 @@ pub struct Jam {
 
 impl Jam {
     /// Returns whether the body must break ranks now.
-    pub fn has_set(&mut self, roll: &mut Roll, nearest_foe: f32) -> bool {
-        let clock = roll.clock;
-        if clock.since(self.looked) < JAMMED.1 {
+    pub fn must_break_ranks(&mut self, living: &mut LivingMembers, nearest_foe: f32) -> bool {
+        let clock = living.clock;
+        if clock.since(self.looked) < JAMMED_SECONDS {
             return false;
         }
         self.looked = clock.now;
-        let (land, radius) = (roll.land(), roll.radius());
-        let held_up = roll
+        let (land, radius) = (living.land(), living.radius());
+        let held_up = living
             .in_ranks()
             .filter(|man| {
                 let is_far = |place| land.nearest_open(place, radius).distance(man.position) > FAR;
@@ -47,15 +50,19 @@ impl Jam {
             })
             .count();
         let is_jammed = nearest_foe > ABOUT_TO_BE_STRUCK
-            && held_up as f32 >= JAMMED.0 * roll.in_ranks().count() as f32;
-        roll.men.iter_mut().for_each(|man| man.member.stood = man.position);
+            && held_up as f32 >= JAMMED_SHARE * living.in_ranks().count() as f32;
+        living.men.iter_mut().for_each(|man| man.member.stood = man.position);
         if is_jammed {
             self.loose_until = clock.after(LOOSE);
         }
         is_jammed
     }
 
-    pub fn keeps_it_loose(&self, clock: Clock, wish: Wish) -> bool {
-        clock.now < self.loose_until && !matches!(wish, Wish::Halt | Wish::Face(_) | Wish::Form(_))
+    pub fn keeps_it_loose(&self, clock: Clock, request: FormationRequest) -> bool {
+        clock.now < self.loose_until
+            && !matches!(
+                request,
+                FormationRequest::Halt | FormationRequest::Face(_) | FormationRequest::Form(_)
+            )
     }
 }

@@ -4,12 +4,15 @@
 use bevy::prelude::*;
 
 use super::{
+    living_members::LivingMembers,
     ranks::{File, Files},
-    roll::Roll,
 };
 
-/// A file closes on a foe who is this many metres ahead, at a bearing with at least this cosine.
-const BEFORE_IT: (f32, f32) = (7.0, 0.8);
+/// A file closes on a foe who is this many metres ahead.
+const CLOSING_RANGE: f32 = 7.0;
+
+/// His bearing must have at least this cosine.
+const CLOSING_COSINE: f32 = 0.8;
 
 /// A file that has lost its foe waits this many seconds for the next before it turns aside.
 const STEADY: f32 = 1.5;
@@ -20,37 +23,40 @@ const PLAY: f32 = 1.2;
 /// A file presses until its foe is this far within reach, in metres.
 const WITHIN_REACH: f32 = 0.3;
 
-/// The most that a file turns from its inner neighbour, and from the body's facing, in radians.
-const MOST_BEND: (f32, f32) = (0.7, 3.0);
+/// The most that a file turns from its inner neighbour, in radians.
+const MOST_BEND_PER_FILE: f32 = 0.7;
+
+/// The most that it turns from the body's facing.
+const MOST_BEND: f32 = 3.0;
 
 /// Metres from a file's first man to his foe's reach, if that foe is before it.
-fn foe_ahead(file: &File, roll: &Roll) -> Option<f32> {
-    let man = roll.man(*file.men.first()?);
+fn foe_ahead(file: &File, living: &LivingMembers) -> Option<f32> {
+    let man = living.man(*file.men.first()?);
     let (way, foe) = (man.to_foe()?, man.member.foe?);
-    let least = if man.is_engaged() { 0.5 } else { BEFORE_IT.1 };
-    (foe.beyond_reach <= BEFORE_IT.0 && way.normalize_or_zero().dot(file.front) >= least)
+    let least = if man.is_engaged() { 0.5 } else { CLOSING_COSINE };
+    (foe.beyond_reach <= CLOSING_RANGE && way.normalize_or_zero().dot(file.front) >= least)
         .then_some(foe.beyond_reach)
 }
 
 impl Files {
     /// Whether any file is fighting to its front.
-    pub fn fights_ahead(&self, roll: &Roll) -> bool {
-        self.files.iter().any(|file| foe_ahead(file, roll).is_some())
+    pub fn fights_ahead(&self, living: &LivingMembers) -> bool {
+        self.files.iter().any(|file| foe_ahead(file, living).is_some())
     }
 
     /// `stride` is how far a file may go.
-    pub fn fight(&mut self, roll: &Roll, stride: f32, folds: bool) {
+    pub fn fight(&mut self, living: &LivingMembers, stride: f32, folds: bool) {
         let before: Vec2 = self.files.iter().map(|file| file.head).sum();
         let is_fixed: Vec<_> =
-            (0..self.files.len()).map(|it| self.press(it, roll, stride)).collect();
+            (0..self.files.len()).map(|it| self.press(it, living, stride)).collect();
         if folds && !self.block.shape.is_closed() {
             let fixed: Vec<_> = (0..is_fixed.len()).filter(|&it| is_fixed[it]).collect();
             for (at, &pivot) in fixed.iter().enumerate() {
                 // Two pivots share the files between them.
                 let first = at.checked_sub(1).map_or(0, |it| (fixed[it] + pivot) / 2 + 1);
                 let last = fixed.get(at + 1).map_or(is_fixed.len() - 1, |it| (pivot + it) / 2);
-                (first..pivot).rev().for_each(|file| self.fold(file, file + 1, roll, stride));
-                (pivot + 1..=last).for_each(|file| self.fold(file, file - 1, roll, stride));
+                (first..pivot).rev().for_each(|file| self.fold(file, file + 1, living, stride));
+                (pivot + 1..=last).for_each(|file| self.fold(file, file - 1, living, stride));
             }
         }
         let after: Vec2 = self.files.iter().map(|file| file.head).sum();
@@ -59,7 +65,7 @@ impl Files {
     }
 
     /// Returns whether the file is in the fight, and so not free to fold.
-    fn press(&mut self, index: usize, roll: &Roll, stride: f32) -> bool {
+    fn press(&mut self, index: usize, living: &LivingMembers, stride: f32) -> bool {
         let file = &self.files[index];
         let beside = [index.wrapping_sub(1), index + 1].map(|it| self.files.get(it));
         let lead = |other: &File| (file.head - other.head).dot(file.front);
@@ -67,23 +73,23 @@ impl Files {
             beside.into_iter().flatten().map(lead).reduce(f32::min) > Some(self.step);
 
         let file = &mut self.files[index];
-        let ahead = foe_ahead(file, roll);
+        let ahead = foe_ahead(file, living);
         if let Some(beyond_reach) = ahead {
-            let first = roll.man(file.men[0]).position;
+            let first = living.man(file.men[0]).position;
             let wanted =
                 (first - file.head).dot(file.front) + (beyond_reach + WITHIN_REACH).min(PLAY);
             let most = if is_too_far_on { 0.0 } else { stride };
             file.head += file.front * wanted.clamp(-stride / 2.0, most);
-            file.fought = Some(roll.clock.now);
+            file.fought = Some(living.clock.now);
         }
-        file.fought.is_some_and(|then| roll.clock.since(then) <= STEADY)
-            || file.men.iter().any(|&id| roll.man(id).is_engaged())
+        file.fought.is_some_and(|then| living.clock.since(then) <= STEADY)
+            || file.men.iter().any(|&id| living.man(id).is_engaged())
     }
 
-    fn fold(&mut self, index: usize, inner: usize, roll: &Roll, stride: f32) {
+    fn fold(&mut self, index: usize, inner: usize, living: &LivingMembers, stride: f32) {
         let (facing, step) = (self.facing, self.step);
         let [file, inner] = self.files.get_disjoint_mut([index, inner]).expect("they are two");
-        let first = file.men.first().map(|&id| roll.man(id));
+        let first = file.men.first().map(|&id| living.man(id));
         // It does not turn its back on an enemy, or leave its men behind.
         let waits = first.is_some_and(|man| {
             man.to_foe().is_some_and(|way| way.normalize_or_zero().dot(file.front) < -0.3)
@@ -94,10 +100,10 @@ impl Files {
         let link = facing.rotate(file.home - inner.home);
         let held = Vec2::from_angle(inner.bend).rotate(link);
         let turn = held.angle_to((wanted - inner.head).normalize_or(held));
-        let bend =
-            (inner.bend + turn.clamp(-MOST_BEND.0, MOST_BEND.0)).clamp(-MOST_BEND.1, MOST_BEND.1);
+        let bend = (inner.bend + turn.clamp(-MOST_BEND_PER_FILE, MOST_BEND_PER_FILE))
+            .clamp(-MOST_BEND, MOST_BEND);
         let head = inner.head + Vec2::from_angle(bend).rotate(link);
-        if roll.land().is_open(head, 0.0) {
+        if living.land().is_open(head, 0.0) {
             file.head = file.head.move_towards(head, stride);
         }
         // Its last man has the farthest to swing.
@@ -105,7 +111,7 @@ impl Files {
         let bend = file.bend + (bend - file.bend).clamp(-swing, swing);
         let front = Vec2::from_angle(bend).rotate(facing);
         let tail = file.head - front * step * file.men.len().saturating_sub(1) as f32;
-        if roll.land().is_open(tail, 0.0) {
+        if living.land().is_open(tail, 0.0) {
             (file.bend, file.front) = (bend, front);
         }
     }

@@ -7,7 +7,7 @@ use warhive_tactics::Tick;
 use warhive_terrain::{Block, Shape};
 
 use crate::{
-    core::{Clock, Identity, Ranks, Rules},
+    core::{Clock, Identity, RankSupport, Rules},
     omniscient::messaging::{Course, FormationSlot, Order},
 };
 
@@ -21,7 +21,7 @@ pub enum FormationId {
 
 /// What a soldier's plan would have his formation do. Only its leader's counts.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub enum Wish {
+pub enum FormationRequest {
     #[default]
     Halt,
     March(Vec2, Pace),
@@ -52,7 +52,7 @@ pub struct RankPlace {
     pub is_in_step: bool,
     /// He is on the outside of the body.
     pub is_exposed: bool,
-    pub ranks: Ranks,
+    pub ranks: RankSupport,
 }
 
 impl RankPlace {
@@ -74,8 +74,8 @@ pub struct Member {
     pub is_away: bool,
     pub is_shooting: bool,
     pub is_wavering: bool,
-    pub wish: Wish,
-    /// The axiom behind his wish, and when he began it. His plan is hashed, so this need not be.
+    pub request: FormationRequest,
+    /// The axiom behind his request, and when he began it. His plan is hashed, so this need not be.
     #[serde(skip)]
     pub step: Option<(Axiom, Tick)>,
     /// The way that he believes the body to face.

@@ -2,26 +2,26 @@
 //! place to steer to. It knows only what its members see. Troops who are not drilled have no more
 //! than a slot from their order. The geometry of shapes is in `geometry::formation`.
 
-mod body;
+mod clearance;
 mod cohesion;
 mod defile;
 mod jam;
+mod lifecycle;
 mod line;
-mod manoeuvre;
+mod living_members;
 mod melee;
 mod member;
+mod movement;
 mod ranks;
-mod roll;
 mod slots;
 mod systems;
-mod turn;
-mod way;
+mod update;
 
 use warhive_scenario::Side;
 
-pub use body::{Formation, Formations};
+pub use lifecycle::{Formation, Formations};
 pub use line::{draw_up_line, line_as_deployed};
-pub use member::{Foe, Member, RankPlace, Wish};
+pub use member::{Foe, FormationRequest, Member, RankPlace};
 pub use slots::{change_formation, slot_as_deployed, slots_for_party};
 use systems::{form_up_as_deployed, move_formations};
 

@@ -6,7 +6,7 @@ use warhive_scenario::UnitId;
 use warhive_tactics::Tick;
 use warhive_terrain::{Block, assign};
 
-use super::roll::Roll;
+use super::living_members::LivingMembers;
 
 /// A man who is held this far from his place, in metres, has been left behind.
 const LEFT_BEHIND: f32 = 4.0;
@@ -67,7 +67,7 @@ impl Files {
     }
 
     /// Who takes each of a block's places. Those who stand roughly so already need only be sorted.
-    pub fn allot(
+    pub fn assign_places(
         block: Block,
         centre: Vec2,
         facing: Vec2,
@@ -130,9 +130,9 @@ impl Files {
 
     /// Strikes off the fallen and those who have left, so that the men behind step up. Returns
     /// how many they were.
-    pub fn step_up(&mut self, roll: &mut Roll) -> usize {
-        let (before, clock) = (self.count(), roll.clock);
-        for man in roll.men.iter_mut() {
+    pub fn step_up(&mut self, living: &mut LivingMembers) -> usize {
+        let (before, clock) = (self.count(), living.clock);
+        for man in living.men.iter_mut() {
             let is_far = |at: Vec2| at.distance(man.position) > LEFT_BEHIND;
             let is_left_behind =
                 man.is_held() && man.member.place.is_some_and(|it| is_far(it.position(clock)));
@@ -141,14 +141,14 @@ impl Files {
             }
         }
         let stays =
-            |id: &UnitId| roll.index(*id).is_some_and(|at| roll.men[at].member.place.is_some());
+            |id: &UnitId| living.index(*id).is_some_and(|at| living.men[at].member.place.is_some());
         self.files.iter_mut().for_each(|file| file.men.retain(stays));
         before - self.count()
     }
 
     /// Takes in those who have come up, each at the back of the nearest file.
-    pub fn fall_in(&mut self, roll: &Roll) {
-        for man in roll.present().filter(|man| man.member.place.is_none() && !man.is_held()) {
+    pub fn fall_in(&mut self, living: &LivingMembers) {
+        for man in living.present().filter(|man| man.member.place.is_none() && !man.is_held()) {
             let distance = |file: &File| self.place(file, file.men.len()).distance(man.position);
             let nearest =
                 self.files.iter().map(distance).zip(0..).min_by(|a, b| a.0.total_cmp(&b.0));

@@ -9,9 +9,11 @@ use crate::{
     omniscient::messaging::{FormationSlot, Status},
 };
 
-/// A new formation waits for this share of its units to reach their places, for at most this
-/// many seconds.
-const WAIT_TO_FORM: (f32, f32) = (0.8, 10.0);
+/// A new formation waits for this share of its units to reach their places.
+const SHARE_AWAITED: f32 = 0.8;
+
+/// It waits at most this many seconds.
+const LONGEST_WAIT: f32 = 10.0;
 
 /// A generous guess, since the last metres to a place are the slowest.
 fn seconds_to_go(rules: &Rules, side: Side, metres: f32) -> f32 {
@@ -58,8 +60,8 @@ pub fn slots_for_party(
     let mut walks: Vec<_> =
         positions.iter().zip(&places).map(|(at, &to)| at.distance(points[to as usize])).collect();
     walks.sort_by(f32::total_cmp);
-    let walk = walks[(WAIT_TO_FORM.0 * count as f32) as usize];
-    let ready = clock.after(seconds_to_go(rules, side, walk).min(WAIT_TO_FORM.1));
+    let walk = walks[(SHARE_AWAITED * count as f32) as usize];
+    let ready = clock.after(seconds_to_go(rules, side, walk).min(LONGEST_WAIT));
 
     let seniority = |it: &&Status| {
         (

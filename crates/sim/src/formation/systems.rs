@@ -7,15 +7,17 @@ use warhive_scenario::{Side, UnitId};
 use warhive_terrain::Shape;
 
 use super::{
-    body::{Formation, Formations},
+    lifecycle::{Formation, Formations},
+    living_members::{LivingMember, LivingMembers},
     member::{FormationId, Member},
     ranks::Files,
-    roll::{Man, Roll},
 };
-use crate::core::{Body, Clock, Identity, RUN, Roster, Rules, Start, TickThreads, Units, runs};
+use crate::core::{
+    BattleStart, Body, Clock, Identity, RUN, Roster, Rules, TickThreads, Units, runs,
+};
 
 /// The living members of each formation that has any, in no order.
-type Members<'a> = BTreeMap<FormationId, (Side, Vec<Man<'a>>)>;
+type Members<'a> = BTreeMap<FormationId, (Side, Vec<LivingMember<'a>>)>;
 
 fn add_members<'a>(
     all: &mut Members<'a>,
@@ -29,7 +31,7 @@ fn add_members<'a>(
     while let Some(&(id, (unit, ..))) = units.peek() {
         let (_, men) = all.entry(id).or_insert((unit.side, Vec::new()));
         while let Some((_, (unit, body, member))) = units.next_if(|it| it.0 == id) {
-            men.push(Man {
+            men.push(LivingMember {
                 id: unit.id,
                 rank: unit.rank,
                 position: body.position,
@@ -64,9 +66,9 @@ pub fn move_formations(
     threads.each(turns.iter_mut().map(|it| (it.1.0, it)), |(id, (side, formation, parts))| {
         let mut men = parts.pop().unwrap_or_default();
         parts.drain(..).for_each(|part| men.extend(part));
-        let mut roll = Roll::call(&rules, *clock, *side, men);
+        let mut living = LivingMembers::collect(&rules, *clock, *side, men);
         let formation = formation.get_or_insert_with(|| {
-            let line = rules.army(roll.side).block(Shape::Line, roll.men.len() as u32, None);
+            let line = rules.army(living.side).block(Shape::Line, living.men.len() as u32, None);
             let deployed = match *id {
                 FormationId::Deployed(side, group) => {
                     rules.scenario.orders_of_battle[side].body(group)
@@ -74,16 +76,16 @@ pub fn move_formations(
                 FormationId::Party(..) => None,
             };
             Formation::loose(
-                roll.men[0].member.block.or(deployed.map(|it| it.block)).unwrap_or(line),
+                living.men[0].member.block.or(deployed.map(|it| it.block)).unwrap_or(line),
             )
         });
-        formation.take_turn(&mut roll);
+        formation.update_formation(&mut living);
     });
     formations.0 =
         turns.into_iter().filter_map(|(id, (_, formation, _))| Some((id, formation?))).collect();
 }
 
-pub fn form_up_as_deployed(start: &Start, world: &mut World) {
+pub fn form_up_as_deployed(start: &BattleStart, world: &mut World) {
     let (rules, clock) = (&start.rules, *world.resource::<Clock>());
     for unit in Side::BOTH.into_iter().flat_map(|side| &start.armies[side]) {
         let (unit, entity) = (&unit.identity, world.resource::<Roster>().entity(unit.identity.id));
@@ -99,19 +101,19 @@ pub fn form_up_as_deployed(start: &Start, world: &mut World) {
     add_members(&mut members, rules, units);
     for (id, (side, men)) in members {
         let FormationId::Deployed(_, group) = id else { continue };
-        let roll = &mut Roll::call(rules, clock, side, men);
+        let living = &mut LivingMembers::collect(rules, clock, side, men);
         let order = &rules.scenario.orders_of_battle[side];
         let Some(deployed) = order.body(group) else { continue };
         // Nobody has this id, so it stands for an officer who has gone off on a plan of his own.
         let mut men = vec![UnitId(u32::MAX); deployed.block.count as usize];
-        for man in roll.men.iter_mut() {
+        for man in living.men.iter_mut() {
             if let Some(place) = order.deployed_unit(man.id).and_then(|it| it.stand.and(it.place)) {
                 (men[place as usize], man.member.index) = (man.id, place);
             }
         }
         let files =
-            Files::new(deployed.block, deployed.centre, deployed.facing, roll.spacing(), &men);
-        let formation = Formation::deployed(roll, files, deployed.leader);
+            Files::new(deployed.block, deployed.centre, deployed.facing, living.spacing(), &men);
+        let formation = Formation::deployed(living, files, deployed.leader);
         formations.0.extend(formation.map(|formation| (id, formation)));
     }
     world.insert_resource(formations);

@@ -114,7 +114,7 @@ impl Blackboard {
     }
 
     /// The enemy that it could shoot at.
-    pub fn mark(&self) -> Option<Contact> {
+    pub fn missile_target(&self) -> Option<Contact> {
         self.work_targets.as_ref()?.mark
     }
 

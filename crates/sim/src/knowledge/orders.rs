@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{OrderKind, Rank, UnitId};
-use warhive_tactics::{BodyTask, Call, Errand, Mission, Picture, Tick};
+use warhive_tactics::{BodyCommand, BodyTask, Errand, Mission, TacticalPicture, Tick};
 
 use super::blackboard::Blackboard;
 use crate::{
@@ -20,6 +20,13 @@ const TURN_IN: f32 = 8.0;
 /// Fewer runaways than this do not draw a charge away from the enemy's base.
 const WORTH_A_CHASE: usize = 3;
 
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct WeighedOrder {
+    /// As [`Order::identity`] gives it.
+    pub identity: (UnitId, u32),
+    pub is_obeyed: bool,
+}
+
 #[derive(Component, Clone, Debug, Default, Serialize)]
 pub struct Orders {
     /// The order that it is carrying out.
@@ -32,7 +39,7 @@ pub struct Orders {
     /// Other orders, not yet weighed.
     pub offered: Vec<IncomingOrder>,
     /// The last of those that it weighed, and whether it obeyed. A repeat is not obeyed twice.
-    pub weighed: Option<((UnitId, u32), bool)>,
+    pub weighed: Option<WeighedOrder>,
     last_received: Option<OrderKind>,
     /// A bit for each signal that it has heard.
     pub signals: u32,
@@ -47,7 +54,7 @@ pub struct Orders {
     groups: Option<Arc<[GroupNews]>>,
     /// For an officer, his commander's last picture. The bulletin that brought it is hashed.
     #[serde(skip)]
-    pub picture: Option<Arc<Picture>>,
+    pub picture: Option<Arc<TacticalPicture>>,
     /// For the officer of a body, its task.
     pub task: Option<Box<HeldTask>>,
     /// For the officer of a wing, an order that he has yet to pass on.
@@ -63,7 +70,7 @@ pub struct HeldTask {
     pub received: Tick,
     /// When he last thought of it, and what he last called to his men and when.
     pub thought: Tick,
-    pub called: Option<(Call, Tick)>,
+    pub called: Option<(BodyCommand, Tick)>,
 }
 
 impl Orders {
@@ -90,7 +97,7 @@ impl Orders {
         }
     }
 
-    fn take_picture(&mut self, picture: &Arc<Picture>) {
+    fn take_picture(&mut self, picture: &Arc<TacticalPicture>) {
         if self.picture.as_ref().is_none_or(|it| it.dated < picture.dated) {
             self.picture = Some(picture.clone());
         }
@@ -132,7 +139,7 @@ impl Orders {
         let offer = offer.into();
         let identity = offer.order.identity();
         let is_waiting = self.offered.iter().any(|other| other.order.identity() == identity);
-        if self.weighed != Some((identity, true)) && !is_waiting {
+        if self.weighed != Some(WeighedOrder { identity, is_obeyed: true }) && !is_waiting {
             self.last_received = Some(offer.order.kind);
             // There is seldom a second, and a million spare places add up.
             self.offered.reserve_exact(1);

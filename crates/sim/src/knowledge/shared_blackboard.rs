@@ -9,7 +9,7 @@ use warhive_scenario::{Opening, OrderKind, PerSide, Rank, Side, UnitId};
 use warhive_tactics::Tick;
 
 use crate::{
-    core::{Clock, NewUnit, Rules, Start},
+    core::{BattleStart, Clock, NewUnit, Rules},
     omniscient::messaging::{BattleLine, Bulletin, Channel, HEIRS, SiteNote, StandingOrder},
 };
 
@@ -31,7 +31,7 @@ pub struct SharedBlackboard {
 }
 
 impl SharedBlackboards {
-    pub fn new(start: &Start) -> Self {
+    pub fn new(start: &BattleStart) -> Self {
         Self(PerSide::from_fn(|side| SharedBlackboard::new(&start.rules, &start.armies[side])))
     }
 }

@@ -107,14 +107,14 @@ impl SituationMap {
 
     pub fn news_of_groups(&self, clock: Clock, army: &Army) -> Arc<[GroupNews]> {
         #[derive(Clone, Copy, Default)]
-        struct Count {
+        struct GroupCount {
             all: usize,
             standing: usize,
             fighting: usize,
             arrived: usize,
         }
 
-        let mut counts = vec![Count::default(); army.groups.len()];
+        let mut counts = vec![GroupCount::default(); army.groups.len()];
         for group in self.subordinates.everyone().filter_map(|status| status.group) {
             counts.get_mut(usize::from(group)).into_iter().for_each(|count| count.all += 1);
         }
@@ -129,7 +129,7 @@ impl SituationMap {
             count.fighting += usize::from(status.is_fighting);
             count.arrived += usize::from(status.has_arrived);
         }
-        let news = |count: Count| GroupNews {
+        let news = |count: GroupCount| GroupNews {
             is_engaged: count.fighting >= count.standing.div_ceil(10).clamp(1, ENGAGED),
             is_broken: 2 * count.standing < count.all,
             has_arrived: 2 * count.arrived > count.standing,

@@ -11,7 +11,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, Serialize)]
-struct Entry {
+struct SubordinateRecord {
     status: Status,
     /// When the officer last had fresh word or sight of it.
     heard: Tick,
@@ -22,8 +22,8 @@ struct Entry {
     is_dead: bool,
 }
 
-impl Entry {
-    fn see(&mut self, appearance: &Appearance, now: Tick) {
+impl SubordinateRecord {
+    fn update_seen(&mut self, appearance: &Appearance, now: Tick) {
         (self.heard, self.sender, self.is_dead) = (now, None, appearance.fell.is_some());
         (self.status.position, self.status.injured) = (appearance.position, appearance.injured);
         self.status.withdrawn |= appearance.routed;
@@ -32,7 +32,7 @@ impl Entry {
 
 /// In the order of ids.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Subordinates(Vec<Entry>);
+pub struct Subordinates(Vec<SubordinateRecord>);
 
 impl Subordinates {
     fn place(&self, id: UnitId) -> Result<usize, usize> {
@@ -46,7 +46,7 @@ impl Subordinates {
     }
 
     pub fn note(&mut self, status: Status, sender: Option<UnitId>, now: Tick) {
-        let fresh = Entry { status, heard: now, sender, is_dead: false };
+        let fresh = SubordinateRecord { status, heard: now, sender, is_dead: false };
         match self.place(status.id).map(|place| &mut self.0[place]) {
             Ok(entry) if status.dated > entry.status.dated && !entry.is_dead => *entry = fresh,
             Ok(_) => {}
@@ -55,21 +55,23 @@ impl Subordinates {
     }
 
     /// Updates a subordinate from the officer's own sight of it.
-    pub fn see(&mut self, id: UnitId, appearance: &Appearance, now: Tick) {
+    pub fn update_seen(&mut self, id: UnitId, appearance: &Appearance, now: Tick) {
         if let Ok(place) = self.place(id) {
-            self.0[place].see(appearance, now);
+            self.0[place].update_seen(appearance, now);
         }
     }
 
     /// The same, for each of the first `most` that he can `find`.
-    pub fn look_over<'a>(
+    pub fn update_all_seen<'a>(
         &mut self,
         most: usize,
         find: impl Fn(UnitId) -> Option<&'a Appearance>,
         now: Tick,
     ) {
         for entry in self.0.iter_mut().take(most) {
-            find(entry.status.id).into_iter().for_each(|appearance| entry.see(appearance, now));
+            find(entry.status.id)
+                .into_iter()
+                .for_each(|appearance| entry.update_seen(appearance, now));
         }
     }
 
@@ -94,7 +96,11 @@ impl Subordinates {
         self.0.iter().map(|entry| &entry.status)
     }
 
-    fn living_entries(&self, clock: Clock, silence: f32) -> impl Iterator<Item = &Entry> + Clone {
+    fn living_entries(
+        &self,
+        clock: Clock,
+        silence: f32,
+    ) -> impl Iterator<Item = &SubordinateRecord> + Clone {
         let earliest = clock.now.saturating_sub(clock.ticks(silence));
         self.0.iter().filter(move |entry| !entry.is_dead && entry.heard >= earliest)
     }
@@ -110,9 +116,11 @@ impl Subordinates {
         clock: Clock,
         silence: f32,
     ) -> impl Iterator<Item = (&Status, Option<UnitId>, Tick)> {
-        self.living_entries(clock, silence).map(|Entry { status, heard, sender, .. }| {
-            (status, *sender, if sender.is_some() { status.dated } else { *heard })
-        })
+        self.living_entries(clock, silence).map(
+            |SubordinateRecord { status, heard, sender, .. }| {
+                (status, *sender, if sender.is_some() { status.dated } else { *heard })
+            },
+        )
     }
 
     pub fn get(&self, id: UnitId) -> Option<&Status> {

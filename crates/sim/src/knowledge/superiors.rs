@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{Rank, UnitId};
-use warhive_tactics::{Purpose, Tick};
+use warhive_tactics::{RngPurpose, Tick};
 
 use super::{blackboard::Blackboard, shared_blackboard::SharedBlackboard};
 use crate::{
@@ -13,6 +13,14 @@ use crate::{
 
 /// A captain gives up on the officer over him after this many intervals with no answer.
 const UNANSWERED: f32 = 1.9;
+
+/// The officer through whom a captain reports.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct ReportingOfficer {
+    pub id: UnitId,
+    /// When he last did.
+    pub answered: Tick,
+}
 
 /// An officer, with where and when he was last seen or heard.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -27,8 +35,7 @@ pub struct Superiors {
     /// With none, it answers to the commander.
     pub captain: Option<Superior>,
     pub commander: Superior,
-    /// The officer through whom a captain reports, and when he last answered.
-    pub over: Option<(UnitId, Tick)>,
+    pub over: Option<ReportingOfficer>,
     commander_rank: Rank,
     /// When it saw, or was told of, the commander's death.
     commander_fell: Option<Tick>,
@@ -56,15 +63,16 @@ impl Superiors {
             },
             commander_rank: bulletin.sender_rank,
             commander_fell: None,
-            over: (rules.scenario.orders_of_battle[unit.side].deployed_unit(unit.id))
-                .and_then(|it| Some((it.superior?, clock.after(interval)))),
+            over: (rules.scenario.orders_of_battle[unit.side].deployed_unit(unit.id)).and_then(
+                |it| Some(ReportingOfficer { id: it.superior?, answered: clock.after(interval) }),
+            ),
             heir: None,
             heirs_before: 0,
             troops_left: 1.0,
             last_contact: None,
             next_bulletin: board.next_serial(),
             next_report: clock
-                .after(interval * rules.rng.share(Purpose::Stagger, [unit.id.0, 1, 0])),
+                .after(interval * rules.rng.share(RngPurpose::Stagger, [unit.id.0, 1, 0])),
         };
         superiors.read(bulletin, unit.id, clock);
         superiors
@@ -122,16 +130,19 @@ impl Superiors {
 
     /// Whom it reports to.
     pub fn superior(&self) -> Option<UnitId> {
-        let nearest = self.captain.map(|captain| captain.id).or(self.over.map(|it| it.0));
+        let nearest = self.captain.map(|captain| captain.id).or(self.over.map(|it| it.id));
         nearest.or(self.living_commander()).or(self.heir)
     }
 
     /// Reports to the next officer up, once the one over him has stopped answering.
     pub fn pass_over_the_silent(&mut self, rules: &Rules, clock: Clock, unit: &Identity) {
         let patience = UNANSWERED * rules.army(unit.side).messages.interval;
-        if let Some((id, _)) = self.over.filter(|it| clock.now > it.1 + clock.ticks(patience)) {
+        if let Some(ReportingOfficer { id, .. }) =
+            self.over.filter(|it| clock.now > it.answered + clock.ticks(patience))
+        {
             let next = rules.scenario.orders_of_battle[unit.side].deployed_unit(id);
-            self.over = next.and_then(|it| Some((it.superior?, clock.now)));
+            self.over = next
+                .and_then(|it| Some(ReportingOfficer { id: it.superior?, answered: clock.now }));
         }
     }
 

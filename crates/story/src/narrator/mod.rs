@@ -80,9 +80,9 @@ impl Narrator {
             }
             _ => true,
         };
-        let told = (self.orders.tell(battle, event))
-            .or_else(|| self.routs.tell(battle, event))
-            .or_else(|| tell(battle, event));
+        let told = (self.orders.describe(battle, event))
+            .or_else(|| self.routs.describe(battle, event))
+            .or_else(|| describe(battle, event));
         let (text, is_key) = told.filter(|_| is_news)?;
         let is_key = is_key && !self.is_one_of_many(battle, event);
         let seconds = f64::from(event.tick) / f64::from(battle.tick_rate());
@@ -106,7 +106,7 @@ impl Narrator {
 }
 
 /// An event in words, and whether it is a turning point.
-fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
+fn describe(battle: &Battle, event: &Event) -> Option<(String, bool)> {
     let name = || event.unit.map_or_else(String::new, |id| battle.unit(id).name());
     let side = event.side.map_or("", |side| battle.scenario().side_name(side));
     let is_officer = event.rank != Some(Rank::Private);
@@ -233,13 +233,13 @@ fn tell(battle: &Battle, event: &Event) -> Option<(String, bool)> {
         EventKind::PlanFailed { ref step, why, .. } => {
             key(format!("{} gives up his plan at {step}: {why}", name()))
         }
-        EventKind::PlanCutOff { ref action } => key(cut_off(action)),
+        EventKind::PlanCutOff { ref action } => key(plan_cut_off_in_words(action)),
         _ => return None,
     })
 }
 
 /// What to say of a saved battle that has come to the tick at which it was saved, by another way.
-pub fn has_strayed(battle: &Battle) -> Option<String> {
+pub fn replay_mismatch_warning(battle: &Battle) -> Option<String> {
     let (tick, hash) = battle.scenario().saved_on(battle.seed())?.reached.as_ref()?;
     let is_due = battle.tick() == *tick || (battle.tick() < *tick && battle.outcome().is_some());
     (is_due && format!("{:016x}", battle.state_hash()) != *hash).then(|| {
@@ -250,7 +250,7 @@ pub fn has_strayed(battle: &Battle) -> Option<String> {
     })
 }
 
-pub fn cut_off(action: &str) -> String {
+pub fn plan_cut_off_in_words(action: &str) -> String {
     format!("the plan {action} is cut off: it repeats without ever waiting or moving")
 }
 
@@ -288,7 +288,7 @@ fn reason(
 }
 
 /// What a table of the two sides leaves out: why units ran, and the losses in men.
-pub fn afterword(battle: &Battle) -> Vec<String> {
+pub fn closing_notes(battle: &Battle) -> Vec<String> {
     let scenario = battle.scenario();
     let sides = Side::BOTH.map(|side| (side, scenario.side_name(side), battle.side(side).tally));
     let routs = sides.iter().filter(|(.., tally)| tally.routs > 0).map(|&(side, name, tally)| {

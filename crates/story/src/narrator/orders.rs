@@ -9,13 +9,13 @@ use warhive_sim::{Battle, Event, EventKind, Loss, OrderNote, Refusal};
 const MOST_REMEMBERED: usize = 256;
 
 /// The same order within this many seconds is an echo, and no turning point.
-const ECHO: f64 = 5.0;
+const REPEAT_SECONDS: f64 = 5.0;
 
 /// An order that arrives sooner than this, in seconds, gets no line for that.
 const PROMPT: f32 = 3.0;
 
 #[derive(Clone, Debug)]
-struct Sent {
+struct SentOrder {
     key: (UnitId, u32),
     to: Arc<str>,
     action: Arc<str>,
@@ -27,21 +27,22 @@ struct Sent {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct OrderNarrator(VecDeque<Sent>);
+pub struct OrderNarrator(VecDeque<SentOrder>);
 
 impl OrderNarrator {
     /// An event in words, and whether it is a turning point.
-    pub fn tell(&mut self, battle: &Battle, event: &Event) -> Option<(String, bool)> {
+    pub fn describe(&mut self, battle: &Battle, event: &Event) -> Option<(String, bool)> {
         let order = note_of(&event.kind)?;
         let OrderNote { sender, number, action, .. } = order;
         let (unit, sender) = (battle.unit(event.unit?), battle.unit(*sender));
         if let EventKind::OrderSent { to, priority, .. } = &event.kind {
             let seconds = battle.seconds();
-            let mut recent = self.0.iter().take_while(|sent| seconds - sent.seconds < ECHO);
+            let mut recent =
+                self.0.iter().take_while(|sent| seconds - sent.seconds < REPEAT_SECONDS);
             let is_notable = !recent.any(|sent| sent.action == *action && sent.to == *to);
             let (key, told) = ((sender.id, *number), Vec::new());
             self.0.truncate(MOST_REMEMBERED);
-            self.0.push_front(Sent {
+            self.0.push_front(SentOrder {
                 key,
                 to: to.clone(),
                 action: action.clone(),

@@ -55,7 +55,7 @@ pub struct RoutNarrator {
 
 impl RoutNarrator {
     /// An event in words, and whether it is a turning point.
-    pub fn tell(&mut self, battle: &Battle, event: &Event) -> Option<(String, bool)> {
+    pub fn describe(&mut self, battle: &Battle, event: &Event) -> Option<(String, bool)> {
         use EventKind::*;
         if !matches!(event.kind, Waver { .. } | Rout { .. } | Rallied | Capture { .. }) {
             return None;

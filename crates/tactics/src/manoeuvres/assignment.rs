@@ -2,12 +2,13 @@
 
 use bevy_math::prelude::*;
 use warhive_scenario::{
-    Anchor, Arm, Cues, Manoeuvre, Occasion, Part, Purpose, Spot, Step, Takes, Wing,
+    Anchor, AnchoredPoint, Arm, BodyCount, Cues, Manoeuvre, ManoeuvreCondition, ManoeuvrePart,
+    ManoeuvreStep, TaskPurpose, Wing,
 };
 
-use super::layout::Layout;
+use super::battle_geometry::BattleGeometry;
 use crate::{
-    picture::KnownBody,
+    tactical_picture::KnownBody,
     task::{BodyTask, Goal, TaskStep},
 };
 
@@ -45,7 +46,7 @@ pub fn in_reserve(axis: Vec2) -> BodyTask {
     let steps = [TaskStep::Hold(Cues { pinned: true, ..Default::default() })].into_iter().collect();
     BodyTask {
         issued: 0,
-        purpose: Purpose::Reserve,
+        purpose: TaskPurpose::Reserve,
         axis,
         wing: 1.0,
         frontage: None,
@@ -55,15 +56,15 @@ pub fn in_reserve(axis: Vec2) -> BodyTask {
     }
 }
 
-impl Layout<'_> {
-    fn holds(&self, occasion: Occasion) -> bool {
+impl BattleGeometry<'_> {
+    fn holds(&self, occasion: ManoeuvreCondition) -> bool {
         let worth = |bodies: &[KnownBody]| bodies.iter().map(KnownBody::worth).sum::<f32>();
         let is_engaged = self.friends.iter().any(|it| it.is_engaged);
         match occasion {
-            Occasion::Apart => !is_engaged,
-            Occasion::Engaged => is_engaged,
-            Occasion::Weaker => UNEQUAL * worth(self.friends) < worth(self.enemies),
-            Occasion::Stronger => worth(self.friends) > UNEQUAL * worth(self.enemies),
+            ManoeuvreCondition::Apart => !is_engaged,
+            ManoeuvreCondition::Engaged => is_engaged,
+            ManoeuvreCondition::Weaker => UNEQUAL * worth(self.friends) < worth(self.enemies),
+            ManoeuvreCondition::Stronger => worth(self.friends) > UNEQUAL * worth(self.enemies),
         }
     }
 
@@ -72,12 +73,12 @@ impl Layout<'_> {
     }
 
     /// The bodies that a part takes, of those that are `left`.
-    fn take(&self, part: &Part, wing: f32, left: &mut Vec<usize>) -> Option<Vec<usize>> {
+    fn take(&self, part: &ManoeuvrePart, wing: f32, left: &mut Vec<usize>) -> Option<Vec<usize>> {
         let suitability =
             |index: &usize| part.troops.iter().position(|&arm| arm == self.friends[*index].arm());
         let mut taken: Vec<_> =
             left.iter().copied().filter(|it| suitability(it).is_some()).collect();
-        if part.takes.is_none_or(|it| it == Takes::One) {
+        if part.takes.is_none_or(|it| it == BodyCount::One) {
             let outness = |index: &usize| wing * self.leftness(&self.friends[*index]);
             // A body in a fight cannot be sent off, and none crosses the whole army to the other wing.
             taken.retain(|it| {
@@ -90,13 +91,13 @@ impl Layout<'_> {
             taken = best.copied().into_iter().collect();
         }
         left.retain(|index| !taken.contains(index));
-        (!taken.is_empty() || part.takes == Some(Takes::Any)).then_some(taken)
+        (!taken.is_empty() || part.takes == Some(BodyCount::Any)).then_some(taken)
     }
 
     /// `lane` is the body's place to the left of its part's middle, when they stand side by side.
     fn goal(
         &self,
-        Spot { anchor, offset }: Spot,
+        AnchoredPoint { anchor, offset }: AnchoredPoint,
         body: &KnownBody,
         wing: f32,
         lane: f32,
@@ -160,14 +161,14 @@ impl Layout<'_> {
                 let (body, frontage) = &formed(index);
                 let lane = edge + body.half.y;
                 edge = lane + body.half.y;
-                let step = |step: &Step| match *step {
-                    Step::Go(movement, spot) => {
+                let step = |step: &ManoeuvreStep| match *step {
+                    ManoeuvreStep::Go(movement, spot) => {
                         Some(TaskStep::Go(movement, self.goal(spot, body, wing, lane)?))
                     }
-                    Step::Hold(cues) => Some(TaskStep::Hold(cues)),
-                    Step::Escort(cues) => Some(TaskStep::Escort(cues)),
-                    Step::Attack => Some(TaskStep::Attack),
-                    Step::Rush => Some(TaskStep::Rush),
+                    ManoeuvreStep::Hold(cues) => Some(TaskStep::Hold(cues)),
+                    ManoeuvreStep::Escort(cues) => Some(TaskStep::Escort(cues)),
+                    ManoeuvreStep::Attack => Some(TaskStep::Attack),
+                    ManoeuvreStep::Rush => Some(TaskStep::Rush),
                 };
                 let steps = part.steps.iter().map(step).collect::<Option<_>>()?;
                 tasks[index] = BodyTask {
@@ -185,6 +186,9 @@ impl Layout<'_> {
     /// Every body stands where it is.
     pub fn standing(&self) -> Vec<BodyTask> {
         let steps = [TaskStep::Hold(Default::default())].into_iter().collect();
-        vec![BodyTask { purpose: Purpose::Pin, steps, ..in_reserve(self.axis) }; self.friends.len()]
+        vec![
+            BodyTask { purpose: TaskPurpose::Pin, steps, ..in_reserve(self.axis) };
+            self.friends.len()
+        ]
     }
 }

@@ -2,10 +2,10 @@
 //! next thing for that body to do.
 
 mod assignment;
+mod battle_geometry;
 mod execution;
-mod ground;
-mod layout;
+mod key_terrain;
 
 pub use assignment::in_reserve;
-pub use execution::{COMING, Surroundings, next_call};
-pub use layout::{GoodGround, Layout};
+pub use battle_geometry::{BattleGeometry, KeyTerrain};
+pub use execution::{COMING, NearbyBodies, next_call};

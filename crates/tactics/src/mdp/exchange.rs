@@ -27,7 +27,7 @@ pub fn seconds_of(action: &MdpAction) -> f32 {
     action.strike.as_ref().map_or(ACTION_SECONDS, |strike| strike.recovery)
 }
 
-pub struct Exchange {
+pub struct ExpectedExchange {
     /// In health points.
     pub dealt: f32,
     pub taken: f32,
@@ -37,7 +37,7 @@ pub struct Exchange {
     pub guards: [f32; 3],
 }
 
-impl Exchange {
+impl ExpectedExchange {
     /// Out of contact nothing is dealt or taken.
     pub const NONE: Self = Self { dealt: 0.0, taken: 0.0, parrying: 0.0, guards: [1.0, 0.0, 0.0] };
 

@@ -4,4 +4,4 @@ mod exchange;
 mod model;
 
 pub use exchange::EnemyGuard;
-pub use model::{Choice, MdpState, STATES, choices, phase_odds};
+pub use model::{ActionModel, MdpState, STATES, choices, phase_odds};

@@ -5,7 +5,7 @@
 use bevy_math::ops;
 use warhive_scenario::{Mdp, MdpAction, Named, Phase, Settings, Stimulus, UnitKind, is_same_name};
 
-use super::exchange::{EnemyGuard, Exchange, seconds_of};
+use super::exchange::{EnemyGuard, ExpectedExchange, seconds_of};
 
 const PHASES: usize = Phase::ALL.len();
 const BANDS: usize = 3;
@@ -75,7 +75,7 @@ pub fn phase_odds(mdp: &Mdp, last: Option<&MdpAction>, stimulus: Stimulus) -> [f
 }
 
 /// One action in one state.
-pub struct Choice {
+pub struct ActionModel {
     pub action: usize,
     reward: f64,
     /// What a reward is worth at its end, as a share of the same at its start.
@@ -86,7 +86,7 @@ pub struct Choice {
     pub leads_to: Vec<(usize, f64)>,
 }
 
-impl Choice {
+impl ActionModel {
     pub fn value(&self, values: &[f64]) -> f64 {
         let future: f64 = self.leads_to.iter().map(|&(state, odds)| odds * values[state]).sum();
         self.reward + self.discount * future
@@ -105,7 +105,7 @@ fn stimulus_odds(mdp: &Mdp, action: &MdpAction, now: Stimulus) -> Vec<(Stimulus,
         .collect()
 }
 
-pub fn choices(settings: &Settings, kind: &UnitKind, state: MdpState) -> Vec<Choice> {
+pub fn choices(settings: &Settings, kind: &UnitKind, state: MdpState) -> Vec<ActionModel> {
     let (mdp, bodies) = (&settings.mdp, &settings.bodies);
     let band_width = kind.stamina / BANDS as f32;
     let is_open = |action: &MdpAction| {
@@ -117,8 +117,8 @@ pub fn choices(settings: &Settings, kind: &UnitKind, state: MdpState) -> Vec<Cho
         let is_spent =
             if is_weary { ((action.cost + bodies.parry_cost) / band_width).min(1.0) } else { 0.0 };
         let exchange = match state.stimulus >= Stimulus::Contact {
-            true => Exchange::expected(settings, kind, action, state.guard, is_spent),
-            false => Exchange::NONE,
+            true => ExpectedExchange::expected(settings, kind, action, state.guard, is_spent),
+            false => ExpectedExchange::NONE,
         };
 
         let drain =
@@ -142,14 +142,15 @@ pub fn choices(settings: &Settings, kind: &UnitKind, state: MdpState) -> Vec<Cho
         }
 
         let bonus = kind.temperament.iter().find(|(key, _)| is_same_name(key, name));
-        let liking = action.reward.or_zero(state.stimulus) + bonus.map_or(0.0, |it| it.1.reward);
+        let liking =
+            action.reward.or_zero(state.stimulus) + bonus.map_or(0.0, |(_, bonus)| bonus.reward);
         let discount = ops::powf(mdp.discount, seconds);
         // The action's seconds, of which the later count for less.
         let span = (1.0 - discount) / (1.0 - mdp.discount);
         let steady = liking
             - f32::from(is_weary) * mdp.weariness
             - mdp.wounds_taken * exchange.taken / seconds;
-        Choice {
+        ActionModel {
             action: index,
             reward: f64::from(steady * span + mdp.wounds_dealt * exchange.dealt),
             discount: f64::from(discount),

@@ -3,8 +3,8 @@
 use bevy_math::prelude::*;
 use warhive_scenario::Movement;
 
-use super::model::{Block, Force, STEP, Stage};
-use crate::picture::KnownBody;
+use super::model::{BlockState, Force, RehearsalRules, STEP};
+use crate::tactical_picture::KnownBody;
 
 /// Blocks this near, in metres, are fighting.
 pub const CONTACT: f32 = 2.5;
@@ -13,8 +13,11 @@ pub const CONTACT: f32 = 2.5;
 const BACKWARDS: f32 = 0.6;
 const DETOUR: f32 = 0.25;
 
-/// A fleeing body runs this much faster than a charge, and loses this much cohesion a second.
-const FLIGHT: (f32, f32) = (1.15, 0.1);
+/// A fleeing body runs this much faster than a charge.
+const FLIGHT_SPEED: f32 = 1.15;
+
+/// It loses this much cohesion a second.
+const FLIGHT_COHESION_LOSS: f32 = 0.1;
 
 /// Beyond this angle, in radians, a charge stands to wheel.
 const ASKEW: f32 = 0.8;
@@ -32,13 +35,18 @@ fn wheel(body: &mut KnownBody, towards: Vec2, stride: f32) -> f32 {
 }
 
 /// Returns whether it moved.
-fn march(stage: Stage, body: &mut KnownBody, block: &mut Block, enemies: &[KnownBody]) -> bool {
-    let (settings, call) = (&stage.army.formation, block.call);
+fn march(
+    rules: RehearsalRules,
+    body: &mut KnownBody,
+    block: &mut BlockState,
+    enemies: &[KnownBody],
+) -> bool {
+    let (settings, call) = (&rules.army.formation, block.call);
     let speed = body.quality.pace
         * match call.movement {
             Movement::Hold | Movement::March => settings.march_speed,
             Movement::Run | Movement::Charge => settings.charge_speed,
-            Movement::Flee | Movement::Ride => FLIGHT.0 * settings.charge_speed,
+            Movement::Flee | Movement::Ride => FLIGHT_SPEED * settings.charge_speed,
         };
     let way = call.place - body.centre;
     let stands = match call.movement {
@@ -53,13 +61,13 @@ fn march(stage: Stage, body: &mut KnownBody, block: &mut Block, enemies: &[Known
         block.cohesion = (block.cohesion + settings.cohesion.recovery * STEP).min(1.0);
         return false;
     }
-    let (land, heading) = (stage.land, way.normalize_or_zero());
+    let (land, heading) = (rules.land, way.normalize_or_zero());
     let ahead = body.centre + heading * speed * STEP;
-    let going = land.going_along(body.centre, heading)
+    let speed_factor = land.speed_factor_along(body.centre, heading)
         * if land.is_open(ahead, 0.0) { 1.0 } else { DETOUR };
     let is_backwards = call.movement != Movement::Flee && heading.dot(body.facing) < -0.5;
-    let mut stride =
-        (speed * going * STEP * if is_backwards { BACKWARDS } else { 1.0 }).min(way.length());
+    let mut stride = (speed * speed_factor * STEP * if is_backwards { BACKWARDS } else { 1.0 })
+        .min(way.length());
     for enemy in
         enemies.iter().filter(|it| heading.dot(it.nearest_point(body.centre) - body.centre) > 0.0)
     {
@@ -69,10 +77,10 @@ fn march(stage: Stage, body: &mut KnownBody, block: &mut Block, enemies: &[Known
     body.centre = (body.centre + heading * stride).clamp(Vec2::ONE, land.size - 1.0);
     body.velocity = heading * stride / STEP;
     block.was_running = call.movement != Movement::March;
-    let strain = (1.0 - going) * settings.cohesion.rough_ground
+    let strain = (1.0 - speed_factor) * settings.cohesion.rough_ground
         + match call.movement {
-            Movement::March => -0.25 * going * settings.cohesion.recovery,
-            Movement::Flee => FLIGHT.1,
+            Movement::March => -0.25 * speed_factor * settings.cohesion.recovery,
+            Movement::Flee => FLIGHT_COHESION_LOSS,
             _ => settings.cohesion.running,
         };
     block.cohesion = (block.cohesion - strain * STEP).clamp(0.3, 1.0);
@@ -81,13 +89,13 @@ fn march(stage: Stage, body: &mut KnownBody, block: &mut Block, enemies: &[Known
 
 impl Force {
     /// Returns whether any block moved.
-    pub(super) fn march(&mut self, stage: Stage, enemies: &[KnownBody]) -> bool {
+    pub(super) fn march(&mut self, rules: RehearsalRules, enemies: &[KnownBody]) -> bool {
         let mut has_moved = false;
         for (body, block) in self.bodies.iter_mut().zip(&mut self.blocks) {
             body.velocity = Vec2::ZERO;
             block.was_running &= body.is_engaged;
             if !body.is_engaged || block.call.movement == Movement::Flee {
-                has_moved |= march(stage, body, block, enemies);
+                has_moved |= march(rules, body, block, enemies);
             }
         }
         has_moved

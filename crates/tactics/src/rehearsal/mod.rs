@@ -8,13 +8,13 @@ mod model;
 
 use warhive_scenario::Movement;
 
-pub use model::Stage;
-use model::{Block, Force, STEP};
+pub use model::RehearsalRules;
+use model::{BlockState, Force, STEP};
 
 use crate::{
-    manoeuvres::{Surroundings, next_call},
-    picture::KnownBody,
-    task::{BodyTask, Call},
+    manoeuvres::{NearbyBodies, next_call},
+    tactical_picture::KnownBody,
+    task::{BodyCommand, BodyTask},
 };
 
 const MOST_STEPS: u32 = 110;
@@ -33,7 +33,7 @@ const ROOM_TO_FORM: f32 = 24.0;
 
 /// How a rehearsal ended, for us and then for them.
 #[derive(Clone, Copy, Debug)]
-pub struct Ending {
+pub struct RehearsalOutcome {
     /// The men who still stand.
     pub standing: [f32; 2],
     /// Of those who stand, how many are as good as broken.
@@ -44,9 +44,9 @@ pub struct Ending {
 
 impl Force {
     fn new(bodies: &[KnownBody], tasks: &[BodyTask]) -> Self {
-        let block = |(body, task): (&KnownBody, &BodyTask)| Block {
+        let block = |(body, task): (&KnownBody, &BodyTask)| BlockState {
             task: task.clone(),
-            call: Call {
+            call: BodyCommand {
                 movement: Movement::Hold,
                 place: body.centre,
                 target: body.centre + body.facing,
@@ -85,15 +85,15 @@ impl Force {
         }
     }
 
-    fn think(&mut self, stage: Stage, enemies: &[KnownBody], step: u32) {
-        let as_reported = |(body, block): (&KnownBody, &Block)| KnownBody {
+    fn think(&mut self, rules: RehearsalRules, enemies: &[KnownBody], step: u32) {
+        let as_reported = |(body, block): (&KnownBody, &BlockState)| KnownBody {
             is_engaged: block.seconds_engaged > NEWS_TAKES,
             ..*body
         };
         let friends: Vec<_> = self.bodies.iter().zip(&self.blocks).map(as_reported).collect();
         for (own, block) in self.bodies.iter().zip(&mut self.blocks) {
             if !own.is_engaged || step.is_multiple_of(THINKS_IN_A_FIGHT) {
-                let around = Surroundings { land: stage.land, own, friends: &friends, enemies };
+                let around = NearbyBodies { land: rules.land, own, friends: &friends, enemies };
                 block.call = next_call(&mut block.task, STEP, &around);
             }
         }
@@ -107,11 +107,11 @@ impl Force {
 /// `on_the_way` are our new tasks, each with the seconds that it takes to arrive.
 /// `broken_below` is the number of men under which each side gives up.
 pub fn rehearse(
-    stage: Stage,
+    rules: RehearsalRules,
     sides: [(&[KnownBody], &[BodyTask]); 2],
     on_the_way: &[(f32, &BodyTask)],
     broken_below: [f32; 2],
-) -> Ending {
+) -> RehearsalOutcome {
     let [mut ours, mut theirs] = sides.map(|(bodies, tasks)| Force::new(bodies, tasks));
     let (mut steps, mut still) = (0, 0);
     while steps < MOST_STEPS
@@ -120,16 +120,16 @@ pub fn rehearse(
         && theirs.standing() > broken_below[1]
     {
         ours.take_orders(on_the_way, &theirs.bodies, steps);
-        ours.think(stage, &theirs.bodies, steps);
-        theirs.think(stage, &ours.bodies, steps);
+        ours.think(rules, &theirs.bodies, steps);
+        theirs.think(rules, &ours.bodies, steps);
         // Each closes only its own half of a gap, so neither gains by moving first.
         let before = ours.bodies.clone();
-        let has_moved = ours.march(stage, &theirs.bodies) | theirs.march(stage, &before);
-        let has_fought = fighting::fight(stage, &mut ours, &mut theirs);
+        let has_moved = ours.march(rules, &theirs.bodies) | theirs.march(rules, &before);
+        let has_fought = fighting::fight(rules, &mut ours, &mut theirs);
         (steps, still) = (steps + 1, if has_moved || has_fought { 0 } else { still + 1 });
     }
     let forces = [&ours, &theirs];
-    Ending {
+    RehearsalOutcome {
         standing: forces.map(Force::standing),
         shaken: forces.map(|it| {
             it.bodies.iter().zip(&it.blocks).map(|(body, block)| body.count * block.wear).sum()

@@ -5,8 +5,8 @@ use warhive_scenario::Army;
 use warhive_terrain::Land;
 
 use crate::{
-    picture::KnownBody,
-    task::{BodyTask, Call},
+    tactical_picture::KnownBody,
+    task::{BodyCommand, BodyTask},
 };
 
 /// The seconds of one step, and the most steps in a rehearsal.
@@ -14,7 +14,7 @@ pub const STEP: f32 = 2.0;
 
 /// The rules that both armies are believed to fight by: those of his own.
 #[derive(Clone, Copy)]
-pub struct Stage<'a> {
+pub struct RehearsalRules<'a> {
     pub land: &'a Land,
     pub army: &'a Army,
     pub spacing: f32,
@@ -24,9 +24,9 @@ pub struct Stage<'a> {
 
 /// What a body has been through, beyond what a picture holds.
 #[derive(Clone)]
-pub struct Block {
+pub struct BlockState {
     pub(super) task: BodyTask,
-    pub(super) call: Call,
+    pub(super) call: BodyCommand,
     pub(super) cohesion: f32,
     /// The strain of deaths and of blows from the side, as it wears on those who are in the fight.
     pub(super) shock: f32,
@@ -41,6 +41,6 @@ pub struct Block {
 #[derive(Clone)]
 pub struct Force {
     pub(super) bodies: Vec<KnownBody>,
-    pub(super) blocks: Vec<Block>,
+    pub(super) blocks: Vec<BlockState>,
     pub(super) dead: f32,
 }

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use bevy_math::{DVec2, UVec2, dvec2};
 
 use super::{
-    fault::{Fault, REPROJECT},
-    raster::{Coordinates, Placing, Raster},
+    error::{ElevationError, REPROJECT},
+    raster::{Coordinates, GeoTransform, Raster},
 };
 
 const KEYS: [&str; 10] = [
@@ -43,68 +43,72 @@ fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// Nothing but white space parts the values, so a comma can only be a decimal one.
-fn number((line, word): (usize, &str)) -> Result<f64, Fault> {
+fn number((line, word): (usize, &str)) -> Result<f64, ElevationError> {
     word.parse().or_else(|_| word.replacen(',', ".", 1).parse()).map_err(|_| {
         let word: String = word.chars().take(20).collect();
-        Fault::new(format!("line {line} has `{}` where a number should be", word.escape_debug()))
+        ElevationError::new(format!(
+            "line {line} has `{}` where a number should be",
+            word.escape_debug()
+        ))
     })
 }
 
 impl Header {
-    fn read(text: &str) -> Result<Self, Fault> {
+    fn read(text: &str) -> Result<Self, ElevationError> {
         let (mut words, mut values) = (words(text), BTreeMap::new());
         while let Some(key) = words.next().and_then(|(_, word)| key_of(word)) {
-            let value = words.next().ok_or_else(|| Fault::damaged("it ends in its header"))?;
+            let value =
+                words.next().ok_or_else(|| ElevationError::damaged("it ends in its header"))?;
             if values.insert(key, number(value)?).is_some() {
-                return Err(Fault::new(format!("its header has `{key}` twice")));
+                return Err(ElevationError::new(format!("its header has `{key}` twice")));
             }
         }
         Ok(Self(values))
     }
 
     /// The value of the first of these keys that it has.
-    fn get(&self, keys: &[&str]) -> Result<f64, Fault> {
+    fn get(&self, keys: &[&str]) -> Result<f64, ElevationError> {
         let value = keys.iter().find_map(|key| self.0.get(key).copied());
-        value.ok_or_else(|| Fault::new(format!("its header has no `{}`", keys[0])))
+        value.ok_or_else(|| ElevationError::new(format!("its header has no `{}`", keys[0])))
     }
 
-    fn counts(&self) -> Result<UVec2, Fault> {
+    fn counts(&self) -> Result<UVec2, ElevationError> {
         Ok(dvec2(self.get(&["ncols"])?, self.get(&["nrows"])?).as_uvec2())
     }
 
-    fn placing(&self) -> Result<Placing, Fault> {
+    fn geo_transform(&self) -> Result<GeoTransform, ElevationError> {
         let cell = dvec2(self.get(&["cellsize", "dx"])?, self.get(&["cellsize", "dy"])?);
         let south_west =
             dvec2(self.get(&["xllcorner", "xllcenter"])?, self.get(&["yllcorner", "yllcenter"])?);
         let to_middle = if self.0.contains_key("xllcorner") { cell / 2.0 } else { DVec2::ZERO };
         let north = cell.y * (f64::from(self.counts()?.y) - 1.0);
-        Ok(Placing {
+        Ok(GeoTransform {
             first: south_west + to_middle + DVec2::Y * north,
             step: cell * dvec2(1.0, -1.0),
         })
     }
 }
 
-pub fn counts(opening: &str) -> Result<UVec2, Fault> {
+pub fn counts(opening: &str) -> Result<UVec2, ElevationError> {
     Header::read(opening)?.counts()
 }
 
-pub fn decode(text: &str, projection: Option<&str>) -> Result<Raster, Fault> {
+pub fn decode(text: &str, projection: Option<&str>) -> Result<Raster, ElevationError> {
     let header = Header::read(text)?;
-    let (counts, placing, void) =
-        (header.counts()?, header.placing()?, header.get(&["nodata_value"]).ok());
+    let (counts, geo_transform, void) =
+        (header.counts()?, header.geo_transform()?, header.get(&["nodata_value"]).ok());
     let height = |word| number(word).map(|it| if Some(it) == void { f32::NAN } else { it as f32 });
     let samples =
         words(text).skip(2 * header.0.len()).map(height).collect::<Result<Vec<_>, _>>()?;
     if samples.len() != counts.element_product() as usize {
         let (found, UVec2 { x, y }) = (samples.len(), counts);
-        return Err(Fault::damaged(format!(
+        return Err(ElevationError::damaged(format!(
             "it has {found} values, and its header says {x} by {y}"
         )));
     }
     Ok(Raster {
         counts,
-        placing: Some(placing),
+        geo_transform: Some(geo_transform),
         coordinates: projection.map(coordinates).transpose()?.flatten().map(Ok),
         height_unit: None,
         sample: Box::new(move |index| samples[index]),
@@ -112,7 +116,7 @@ pub fn decode(text: &str, projection: Option<&str>) -> Result<Raster, Fault> {
 }
 
 /// From the well-known text of a coordinate system. A projected one names its length last.
-fn coordinates(projection: &str) -> Result<Option<Coordinates>, Fault> {
+fn coordinates(projection: &str) -> Result<Option<Coordinates>, ElevationError> {
     let text = projection.trim().to_ascii_uppercase();
     let level = text.split("VERT").next().unwrap_or_default();
     if !level.contains("PROJCS") {
@@ -124,6 +128,7 @@ fn coordinates(projection: &str) -> Result<Option<Coordinates>, Fault> {
     let metres = level
         .rsplit_once("UNIT[")
         .and_then(|(_, unit)| unit.split([',', ']']).nth(1)?.trim().parse().ok());
-    let unknown = || Fault::new("the .prj file beside it names no unit").mended_by(REPROJECT);
+    let unknown =
+        || ElevationError::new("the .prj file beside it names no unit").with_fix(REPROJECT);
     Ok(Some(Coordinates::Length(metres.ok_or_else(unknown)?)))
 }

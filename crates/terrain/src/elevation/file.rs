@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{
     ascii_grid,
-    fault::{CONVERT, CROP, Fault},
+    error::{CONVERT, CROP, ElevationError},
     geotiff, hgt, png,
     raster::{MOST_SAMPLES, Raster},
 };
@@ -60,25 +60,25 @@ fn text_of(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
 }
 
 impl Format {
-    fn of(path: &Path, opening: &[u8]) -> Result<Self, Fault> {
+    fn of(path: &Path, opening: &[u8]) -> Result<Self, ElevationError> {
         match opening {
-            [] => Err(Fault::new("it is empty")),
+            [] => Err(ElevationError::new("it is empty")),
             [b'P', b'K', 3, 4, ..] | [0x1F, 0x8B, 8, ..] => {
-                Err(Fault::new("it is an archive. Unpack it first"))
+                Err(ElevationError::new("it is an archive. Unpack it first"))
             }
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Ok(Self::GeoTiff),
             [0x89, b'P', b'N', b'G', ..] => Ok(Self::Png),
             _ if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("hgt")) => Ok(Self::Hgt),
             _ if ascii_grid::opens_like_one(&text_of(opening)) => Ok(Self::AsciiGrid),
-            _ => Err(Fault::new(
+            _ => Err(ElevationError::new(
                 "it is not a GeoTIFF, an SRTM .hgt tile, an ESRI ASCII grid or a PNG",
             )
-            .mended_by(CONVERT)),
+            .with_fix(CONVERT)),
         }
     }
 
     /// The columns and rows, from the header alone.
-    fn counts(self, path: &Path, opening: &[u8], bytes: u64) -> Result<UVec2, Fault> {
+    fn counts(self, path: &Path, opening: &[u8], bytes: u64) -> Result<UVec2, ElevationError> {
         match self {
             Self::GeoTiff => geotiff::counts(BufReader::new(disk::open(path)?)),
             Self::Hgt => hgt::counts(bytes),
@@ -96,16 +96,18 @@ pub fn holds_elevation(path: &Path) -> bool {
     })
 }
 
-fn check_size(UVec2 { x, y }: UVec2, bytes: u64) -> Result<(), Fault> {
+fn check_size(UVec2 { x, y }: UVec2, bytes: u64) -> Result<(), ElevationError> {
     if u64::from(x) * u64::from(y) > MOST_SAMPLES || bytes > MOST_BYTES {
         let most = MOST_SAMPLES / 1_000_000;
         let cause = format!(
             "it is {x} by {y} samples in {bytes} bytes, and the limits are {most} million and 1 GiB"
         );
-        return Err(Fault::new(cause).mended_by(CROP));
+        return Err(ElevationError::new(cause).with_fix(CROP));
     }
     if x < 2 || y < 2 {
-        return Err(Fault::new(format!("it is {x} by {y} samples, and needs at least 2 each way")));
+        return Err(ElevationError::new(format!(
+            "it is {x} by {y} samples, and needs at least 2 each way"
+        )));
     }
     Ok(())
 }
@@ -114,12 +116,14 @@ fn check_size(UVec2 { x, y }: UVec2, bytes: u64) -> Result<(), Fault> {
 /// decoded once, for as long as any of those readings lasts.
 fn decoded(
     hash: u64,
-    decode: impl FnOnce() -> Result<Raster, Fault>,
-) -> Result<Arc<Raster>, Fault> {
+    decode: impl FnOnce() -> Result<Raster, ElevationError>,
+) -> Result<Arc<Raster>, ElevationError> {
     static IN_USE: Mutex<Vec<(u64, Weak<Raster>)>> = Mutex::new(Vec::new());
     let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
     in_use.retain(|(_, raster)| raster.strong_count() > 0);
-    if let Some(raster) = in_use.iter().find(|it| it.0 == hash).and_then(|it| it.1.upgrade()) {
+    if let Some(raster) =
+        in_use.iter().find(|(known, _)| *known == hash).and_then(|(_, raster)| raster.upgrade())
+    {
         return Ok(raster);
     }
     let raster = Arc::new(decode()?);
@@ -128,8 +132,8 @@ fn decoded(
 }
 
 impl ElevationFile {
-    pub fn read(path: &Path) -> Result<Self, Fault> {
-        let size = disk::size(path)?.ok_or_else(|| Fault::new("it is not a file"))?;
+    pub fn read(path: &Path) -> Result<Self, ElevationError> {
+        let size = disk::size(path)?.ok_or_else(|| ElevationError::new("it is not a file"))?;
         let opening = opening_of(path)?;
         let format = Format::of(path, &opening)?;
         check_size(format.counts(path, &opening, size)?, size)?;

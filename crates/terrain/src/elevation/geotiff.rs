@@ -10,8 +10,8 @@ use tiff::{
 };
 
 use super::{
-    fault::{CONVERT, Fault, REPROJECT},
-    raster::{Coordinates, FOOT, MOST_SAMPLES, Placing, Raster, Samples},
+    error::{CONVERT, ElevationError, REPROJECT},
+    raster::{Coordinates, FOOT, GeoTransform, MOST_SAMPLES, Raster, Samples},
 };
 
 /// The keys of the GeoTIFF standard that are read.
@@ -26,11 +26,11 @@ const VERTICAL_UNITS: u16 = 4099;
 /// GDAL's own tag, which holds a band's scale, offset and unit as XML.
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 
-impl From<TiffError> for Fault {
+impl From<TiffError> for ElevationError {
     fn from(error: TiffError) -> Self {
         match error {
             TiffError::UnsupportedError(what) => {
-                Self::new(format!("this kind of TIFF is not read ({what})")).mended_by(CONVERT)
+                Self::new(format!("this kind of TIFF is not read ({what})")).with_fix(CONVERT)
             }
             TiffError::IoError(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
                 error.into()
@@ -40,25 +40,25 @@ impl From<TiffError> for Fault {
     }
 }
 
-fn open<R: Read + Seek>(reader: R) -> Result<Decoder<R>, Fault> {
+fn open<R: Read + Seek>(reader: R) -> Result<Decoder<R>, ElevationError> {
     let mut limits = Limits::default();
     limits.decoding_buffer_size = 8 * MOST_SAMPLES as usize;
     limits.intermediate_buffer_size = limits.decoding_buffer_size;
     let mut decoder = Decoder::new(reader)?.with_limits(limits);
     match decoder.find_tag_unsigned::<u16>(Tag::SamplesPerPixel)? {
         None | Some(1) => Ok(decoder),
-        Some(bands) => Err(Fault::new(format!(
+        Some(bands) => Err(ElevationError::new(format!(
             "it has {bands} bands, as a photograph or a coloured map has. Heights are one band"
         ))
-        .mended_by(CONVERT)),
+        .with_fix(CONVERT)),
     }
 }
 
-pub fn counts(reader: impl Read + Seek) -> Result<UVec2, Fault> {
+pub fn counts(reader: impl Read + Seek) -> Result<UVec2, ElevationError> {
     Ok(open(reader)?.dimensions()?.into())
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Raster, Fault> {
+pub fn decode(bytes: &[u8]) -> Result<Raster, ElevationError> {
     let mut decoder = open(Cursor::new(bytes))?;
     let counts = decoder.dimensions()?.into();
     if decoder
@@ -66,7 +66,9 @@ pub fn decode(bytes: &[u8]) -> Result<Raster, Fault> {
         .is_none_or(|it| !it.is_power_of_two() || it < 8)
     {
         let command = "gdal_translate -ot Float32 FILE mended.tif";
-        return Err(Fault::new("its samples are not 8, 16, 32 or 64 bits wide").mended_by(command));
+        return Err(
+            ElevationError::new("its samples are not 8, 16, 32 or 64 bits wide").with_fix(command)
+        );
     }
     check_length(&mut decoder, bytes.len() as u64)?;
     let keys = decoder.find_tag_unsigned_vec::<u16>(Tag::GeoKeyDirectoryTag)?.unwrap_or_default();
@@ -75,7 +77,7 @@ pub fn decode(bytes: &[u8]) -> Result<Raster, Fault> {
         let mut entries = keys.as_chunks::<4>().0.iter().skip(1);
         entries.find(|entry| entry[0] == wanted && entry[1] == 0).map(|entry| entry[3])
     };
-    let placing = placing(&mut decoder, key(RASTER_TYPE) == Some(2))?;
+    let geo_transform = geo_transform(&mut decoder, key(RASTER_TYPE) == Some(2))?;
     let mut text = |tag| decoder.get_tag_ascii_string(tag).unwrap_or_default();
     let (void, metadata) = (text(Tag::GdalNodata).trim().parse::<f32>().ok(), text(GDAL_METADATA));
     let item =
@@ -102,27 +104,30 @@ pub fn decode(bytes: &[u8]) -> Result<Raster, Fault> {
         };
     }
     let sample: Samples = samples!(U8 U16 U32 U64 I8 I16 I32 I64 F64);
-    Ok(Raster { counts, placing, coordinates: coordinates(key), height_unit, sample })
+    Ok(Raster { counts, geo_transform, coordinates: coordinates(key), height_unit, sample })
 }
 
 /// The decoder may panic on a strip or a tile that is cut short.
-fn check_length(decoder: &mut Decoder<impl Read + Seek>, length: u64) -> Result<(), Fault> {
+fn check_length(
+    decoder: &mut Decoder<impl Read + Seek>,
+    length: u64,
+) -> Result<(), ElevationError> {
     for tags in [[Tag::StripOffsets, Tag::StripByteCounts], [Tag::TileOffsets, Tag::TileByteCounts]]
     {
         let [starts, lengths] = tags.map(|tag| decoder.find_tag_unsigned_vec::<u64>(tag));
         let mut chunks = starts?.into_iter().flatten().zip(lengths?.into_iter().flatten());
         if chunks.any(|(start, bytes)| start.saturating_add(bytes) > length) {
-            return Err(Fault::damaged("it ends too soon"));
+            return Err(ElevationError::damaged("it ends too soon"));
         }
     }
     Ok(())
 }
 
 /// `is_of_points` is whether the tags give a sample's middle, and not its corner.
-fn placing(
+fn geo_transform(
     decoder: &mut Decoder<impl Read + Seek>,
     is_of_points: bool,
-) -> Result<Option<Placing>, Fault> {
+) -> Result<Option<GeoTransform>, ElevationError> {
     let mut numbers = |tag| decoder.get_tag_f64_vec(tag).unwrap_or_default();
     let tags = [Tag::ModelPixelScaleTag, Tag::ModelTiepointTag, Tag::ModelTransformationTag]
         .map(&mut numbers);
@@ -133,9 +138,16 @@ fn placing(
         }
         [_, _, &[across, 0.0, _, x, 0.0, up, _, y, ..]] => (dvec2(x, y), dvec2(across, up)),
         [_, [], []] => return Ok(None),
-        _ => return Err(Fault::new("its rows do not run east and west").mended_by(REPROJECT)),
+        _ => {
+            return Err(
+                ElevationError::new("its rows do not run east and west").with_fix(REPROJECT)
+            );
+        }
     };
-    Ok(Some(Placing { first: corner + if is_of_points { DVec2::ZERO } else { step / 2.0 }, step }))
+    Ok(Some(GeoTransform {
+        first: corner + if is_of_points { DVec2::ZERO } else { step / 2.0 },
+        step,
+    }))
 }
 
 fn coordinates(key: impl Fn(u16) -> Option<u16>) -> Option<Result<Coordinates, String>> {

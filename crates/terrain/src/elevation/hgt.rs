@@ -6,16 +6,16 @@ use bevy_math::{UVec2, dvec2};
 use srtm_reader::{Resolution, Tile};
 
 use super::{
-    fault::Fault,
-    raster::{Coordinates, Placing, Raster},
+    error::ElevationError,
+    raster::{Coordinates, GeoTransform, Raster},
 };
 
-pub fn counts(bytes: u64) -> Result<UVec2, Fault> {
+pub fn counts(bytes: u64) -> Result<UVec2, ElevationError> {
     // The crate's own conversion prints when it fails.
     let known = [Resolution::SRTM3, Resolution::SRTM1, Resolution::SRTM05];
     let resolution = known.into_iter().find(|it| 2 * it.total_len() as u64 == bytes);
     resolution.map(|it| UVec2::splat(it.extent() as u32)).ok_or_else(|| {
-        Fault::damaged(format!(
+        ElevationError::damaged(format!(
             "it has {bytes} bytes, and a tile has 2884802, 25934402 or 103708802"
         ))
     })
@@ -31,15 +31,18 @@ pub fn corner(path: &Path) -> Option<(i8, i16)> {
     Tile::get_lat_lon(str::from_utf8(name.as_bytes().windows(7).find(is_corner)?).ok()?).ok()
 }
 
-pub fn decode(bytes: Vec<u8>, path: &Path) -> Result<Raster, Fault> {
+pub fn decode(bytes: Vec<u8>, path: &Path) -> Result<Raster, ElevationError> {
     let counts = counts(bytes.len() as u64)?;
     let (south, west) = corner(path).ok_or_else(|| {
-        Fault::new("a tile's name must give its south-west corner, as N44W072.hgt does")
+        ElevationError::new("a tile's name must give its south-west corner, as N44W072.hgt does")
     })?;
     let step = dvec2(1.0, -1.0) / f64::from(counts.x - 1);
     Ok(Raster {
         counts,
-        placing: Some(Placing { first: dvec2(west.into(), f64::from(south) + 1.0), step }),
+        geo_transform: Some(GeoTransform {
+            first: dvec2(west.into(), f64::from(south) + 1.0),
+            step,
+        }),
         coordinates: Some(Ok(Coordinates::Degrees)),
         height_unit: Some(Ok(1.0)),
         sample: Box::new(move |it| i16::from_be_bytes([bytes[2 * it], bytes[2 * it + 1]]).into()),

@@ -5,15 +5,15 @@ use std::io::{BufRead, Cursor, Seek};
 use bevy_math::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageError, codecs::png::PngDecoder};
 
-use super::{fault::Fault, raster::Raster};
+use super::{error::ElevationError, raster::Raster};
 
-impl From<ImageError> for Fault {
+impl From<ImageError> for ElevationError {
     fn from(error: ImageError) -> Self {
         Self::damaged(error)
     }
 }
 
-pub fn counts(reader: impl BufRead + Seek) -> Result<UVec2, Fault> {
+pub fn counts(reader: impl BufRead + Seek) -> Result<UVec2, ElevationError> {
     Ok(PngDecoder::new(reader)?.dimensions().into())
 }
 
@@ -22,7 +22,7 @@ pub fn is_stored_in_greys(opening: &[u8]) -> bool {
     PngDecoder::new(Cursor::new(opening)).is_ok_and(|it| !it.color_type().has_color())
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Raster, Fault> {
+pub fn decode(bytes: &[u8]) -> Result<Raster, ElevationError> {
     let picture = DynamicImage::from_decoder(PngDecoder::new(Cursor::new(bytes))?)?;
     let (counts, colour) = (UVec2::new(picture.width(), picture.height()), picture.color());
     let channels = usize::from(colour.channel_count());
@@ -32,7 +32,7 @@ pub fn decode(bytes: &[u8]) -> Result<Raster, Fault> {
     };
     // Painting programs save greys as three equal colours.
     if colour.has_color() && levels.chunks(channels).any(|it| it[0] != it[1] || it[0] != it[2]) {
-        return Err(Fault::new(
+        return Err(ElevationError::new(
             "it is in colour. Heights must be shades of grey, with white highest",
         ));
     }
@@ -42,7 +42,7 @@ pub fn decode(bytes: &[u8]) -> Result<Raster, Fault> {
     };
     Ok(Raster {
         counts,
-        placing: None,
+        geo_transform: None,
         coordinates: None,
         height_unit: None,
         sample: Box::new(sample),

@@ -26,7 +26,7 @@ pub enum Coordinates {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Placing {
+pub struct GeoTransform {
     /// The middle of the first sample.
     pub first: DVec2,
     /// To the next column and the next row. Rows mostly run south, so the second is negative.
@@ -38,7 +38,7 @@ pub type Samples = Box<dyn Fn(usize) -> f32 + Send + Sync + RefUnwindSafe>;
 pub struct Raster {
     pub counts: UVec2,
     /// A plain picture has none.
-    pub placing: Option<Placing>,
+    pub geo_transform: Option<GeoTransform>,
     /// `Err` has the name of a unit that is not understood.
     pub coordinates: Option<Result<Coordinates, String>>,
     /// The metres in one unit of height.
@@ -55,7 +55,7 @@ impl Raster {
     }
 }
 
-impl Placing {
+impl GeoTransform {
     /// The south-west and north-east corners of the ground that the samples cover.
     pub fn corners(&self, counts: UVec2) -> (DVec2, DVec2) {
         let first = self.first - self.step / 2.0;

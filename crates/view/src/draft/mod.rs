@@ -102,8 +102,8 @@ impl Draft {
             Ok(Recovery { version: RECOVERY_VERSION, base, text }) => {
                 self.notice = Some("Your unsaved work is back. Undo returns to the file".into());
                 (self.text, self.base) = (text, base);
-                self.settle();
-                self.look_at_the_file();
+                self.end_undo_step();
+                self.check_for_outside_change();
             }
             _ => {
                 let name = self.recovery_file();
@@ -116,9 +116,9 @@ impl Draft {
         }
     }
 
-    fn keep_a_copy(&mut self) {
+    fn write_recovery_copy(&mut self) {
         if !self.is_unsaved() {
-            return self.forget_the_copy();
+            return self.remove_recovery_copy();
         }
         let recovery = Recovery {
             version: RECOVERY_VERSION,
@@ -134,7 +134,7 @@ impl Draft {
     }
 
     /// For when the user gives up his unsaved work.
-    pub fn forget_the_copy(&self) {
+    pub fn remove_recovery_copy(&self) {
         if self.keeps_a_copy {
             // Mostly there is none.
             _ = disk::remove_file(self.recovery_file());
@@ -158,19 +158,19 @@ impl Draft {
         self.text != *self.base.as_ref().unwrap_or(&self.template)
     }
 
-    /// Changes until the next [`settle`](Self::settle) are one step to undo.
+    /// Changes until the next [`end_undo_step`](Self::end_undo_step) are one step to undo.
     pub fn change(&mut self, text: &str) {
         text.clone_into(&mut self.text);
     }
 
-    pub fn settle(&mut self) {
+    pub fn end_undo_step(&mut self) {
         if self.text != self.settled {
             self.earlier.push(std::mem::replace(&mut self.settled, self.text.clone()));
             self.undone.clear();
             while self.earlier.iter().map(String::len).sum::<usize>() > MOST_REMEMBERED {
                 self.earlier.remove(0);
             }
-            self.keep_a_copy();
+            self.write_recovery_copy();
         }
     }
 
@@ -188,7 +188,7 @@ impl Draft {
     }
 
     fn step(&mut self, is_back: bool) {
-        self.settle();
+        self.end_undo_step();
         let (from, to) = if is_back {
             (&mut self.earlier, &mut self.undone)
         } else {
@@ -197,11 +197,11 @@ impl Draft {
         let Some(text) = from.pop() else { return };
         to.push(std::mem::replace(&mut self.settled, text.clone()));
         self.text = text;
-        self.keep_a_copy();
+        self.write_recovery_copy();
     }
 
     /// Takes in a change that was made elsewhere, unless there is unsaved work to choose against.
-    pub fn look_at_the_file(&mut self) {
+    pub fn check_for_outside_change(&mut self) {
         let Ok(Some(text)) = read(&self.file) else { return };
         self.conflict = Some(text).filter(|it| Some(it) != self.base.as_ref());
         if self.conflict.as_ref().is_some_and(|it| !self.is_unsaved() || *it == self.text) {
@@ -220,19 +220,19 @@ impl Draft {
     /// The version that is not chosen is one step back.
     pub fn resolve(&mut self, takes_the_file: bool) {
         let Some(theirs) = self.conflict.take() else { return };
-        self.settle();
+        self.end_undo_step();
         match takes_the_file {
             true => self.change(&theirs),
             false => self.earlier.push(theirs.clone()),
         }
         self.base = Some(theirs);
-        self.settle();
-        self.keep_a_copy();
+        self.end_undo_step();
+        self.write_recovery_copy();
     }
 
     pub fn save(&mut self) -> Result<(), String> {
         let held = read(&self.file).map_err(|error| error.to_string())?;
-        self.look_at_the_file();
+        self.check_for_outside_change();
         match held {
             _ if self.has_conflict() => return Err("the file has been changed elsewhere".into()),
             Some(held) if held == self.text => return Ok(()),
@@ -252,7 +252,7 @@ impl Draft {
         files::replace(&file, FileKind::Scenario, |it| it.write_all(&bytes))
             .map_err(|error| error.to_string())?;
         self.base = Some(self.text.clone());
-        self.forget_the_copy();
+        self.remove_recovery_copy();
         Ok(())
     }
 
@@ -273,7 +273,7 @@ impl Draft {
             _ => format!("cannot write {}: {error}", file.display()),
         })?;
         (self.earlier, self.undone) = (self.earlier.iter().map(moved).collect(), Vec::new());
-        self.forget_the_copy();
+        self.remove_recovery_copy();
         (self.file, self.base, self.conflict) = (file.into(), Some(text.clone()), None);
         (self.settled, self.text, self.keeps_a_copy) =
             (text.clone(), text, disk::is_missing(&self.recovery_file()));

@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use warhive_scenario::{Named, Side};
 
 use super::*;
-use crate::edit::{Cue, Outline, ShapeKind, Sketch, Tactic, Thing, keys};
+use crate::edit::{Cue, EditedScenario, MapItem, Outline, ShapeKind, Tactic, keys};
 
 fn on_disk(text: impl AsRef<[u8]>) -> (TempDir, Draft) {
     let folder = tempfile::tempdir().unwrap();
@@ -17,7 +17,7 @@ fn on_disk(text: impl AsRef<[u8]>) -> (TempDir, Draft) {
 
 fn type_in(draft: &mut Draft, text: &str) {
     draft.change(text);
-    draft.settle();
+    draft.end_undo_step();
 }
 
 fn held(draft: &Draft) -> String {
@@ -37,10 +37,11 @@ fn a_built_in_is_saved_byte_for_byte_and_moving_a_group_changes_one_line() {
             draft.save().unwrap();
             assert_eq!(held(&draft), text);
 
-            let mut sketch = Sketch::read(draft.text(), &draft.source().load().unwrap()).unwrap();
-            let Some(body) = sketch.bodies(Side::Defenders).next() else { continue };
-            sketch.shift(&body, vec2(1.0, 0.0));
-            type_in(&mut draft, sketch.text());
+            let mut document =
+                EditedScenario::read(draft.text(), &draft.source().load().unwrap()).unwrap();
+            let Some(body) = document.bodies(Side::Defenders).next() else { continue };
+            document.shift(&body, vec2(1.0, 0.0));
+            type_in(&mut draft, document.text());
             draft.save().unwrap();
             let after = held(&draft);
             assert_eq!(after.split('\n').count(), text.split('\n').count());
@@ -62,11 +63,11 @@ fn a_built_in_is_saved_byte_for_byte_and_moving_a_group_changes_one_line() {
 }
 
 /// Does one of all that the editor can do.
-fn edit(sketch: &mut Sketch, (kind, pick, a, b): (usize, usize, Vec2, Vec2)) {
-    let ([a, b], things) = ([a, b].map(|it| (it * sketch.size()).round()), sketch.things());
-    let (thing, side) = (&things[pick % things.len()], Side::BOTH[pick % 2]);
-    let handle = sketch.handles(thing).into_iter().cycle().nth(pick / 7);
-    let bodies: Vec<_> = sketch.bodies(side).collect();
+fn edit(document: &mut EditedScenario, (kind, pick, a, b): (usize, usize, Vec2, Vec2)) {
+    let ([a, b], items) = ([a, b].map(|it| (it * document.size()).round()), document.map_items());
+    let (item, side) = (&items[pick % items.len()], Side::BOTH[pick % 2]);
+    let handle = document.handles(item).into_iter().cycle().nth(pick / 7);
+    let bodies: Vec<_> = document.bodies(side).collect();
     let body = |turn: usize| bodies.iter().cycle().nth(pick / turn);
     match kind {
         0 => {
@@ -74,32 +75,32 @@ fn edit(sketch: &mut Sketch, (kind, pick, a, b): (usize, usize, Vec2, Vec2)) {
                 [("Forest", None), ("Hollow", Some(2.0)), ("Marsh", None)][pick % 3];
             let outline =
                 Outline::drawn(ShapeKind::ALL[pick % 5], &[a, vec2(a.x, b.y), b], 8.0, 1.0);
-            outline.iter().for_each(|it| _ = sketch.add_shape(ground, it, height));
+            outline.iter().for_each(|it| _ = document.add_shape(ground, it, height));
         }
-        1 => _ = sketch.add_body(side, "Spearman", 12, [a, a.move_towards(b, 12.0)]),
-        2 => _ = sketch.add_place(None, pick % 2 == 0, a),
-        3 => sketch.shift(thing, ((b - a) / 20.0).round()),
-        4 => sketch.remove(thing),
-        5 => handle.iter().for_each(|it| sketch.drag(it, it.at.move_towards(a, 9.0))),
-        6 => handle.iter().for_each(|it| sketch.remove_point(thing, it)),
-        7 => _ = sketch.copy(thing).and_then(|it| sketch.paste(&it, a)),
+        1 => _ = document.add_body(side, "Spearman", 12, [a, a.move_towards(b, 12.0)]),
+        2 => _ = document.add_place(None, pick % 2 == 0, a),
+        3 => document.shift(item, ((b - a) / 20.0).round()),
+        4 => document.remove(item),
+        5 => handle.iter().for_each(|it| document.drag(it, it.at.move_towards(a, 9.0))),
+        6 => handle.iter().for_each(|it| document.remove_point(item, it)),
+        7 => _ = document.copy(item).and_then(|it| document.paste(&it, a)),
         8 if let Some((body, mut plan)) =
-            body(2).and_then(|it| Some((it, sketch.drawn_plan(it)?))) =>
+            body(2).and_then(|it| Some((it, document.drawn_plan(it)?))) =>
         {
             plan.add(a);
             (plan.tactic, plan.cue) =
                 (Tactic::ALL[pick % 7], Cue::ALL.get(pick % 3).map(|&it| (it, 15.0)));
-            sketch.set_plan(body, &plan);
-            assert_eq!(sketch.drawn_plan(body).map(|it| it.tactic), Some(plan.tactic));
+            document.set_plan(body, &plan);
+            assert_eq!(document.drawn_plan(body).map(|it| it.tactic), Some(plan.tactic));
         }
-        9 if let [Some(one), Some(other)] = [2, 10].map(|it| sketch.name(body(it)?)) => {
-            sketch.join(side, &one, &other)
+        9 if let [Some(one), Some(other)] = [2, 10].map(|it| document.name(body(it)?)) => {
+            document.join(side, &one, &other)
         }
         10 => body(2).iter().for_each(|it| {
-            sketch.set_name(&keys!(it.path(); ["name"]), &format!("The \"{pick}\" é"))
+            document.set_name(&keys!(it.path(); ["name"]), &format!("The \"{pick}\" é"))
         }),
-        11 if matches!(thing, Thing::Place { .. }) => {
-            _ = sketch.rename_place(thing, &format!("St. {pick}'s"))
+        11 if matches!(item, MapItem::Place { .. }) => {
+            _ = document.rename_place(item, &format!("St. {pick}'s"))
         }
         _ => {}
     }
@@ -118,10 +119,10 @@ proptest! {
     ) {
         let first = built_in(name);
         let (_folder, mut draft) = on_disk(&first);
-        let mut sketch = Sketch::read(&first, &draft.source().load().unwrap()).unwrap();
+        let mut document = EditedScenario::read(&first, &draft.source().load().unwrap()).unwrap();
         for it in edits {
-            edit(&mut sketch, it);
-            type_in(&mut draft, sketch.text());
+            edit(&mut document, it);
+            type_in(&mut draft, document.text());
             let loads = draft.source().load().is_ok();
             prop_assert_eq!(draft.save().is_ok(), loads);
             prop_assert_eq!(held(&draft) == draft.text(), loads);
@@ -135,7 +136,7 @@ proptest! {
         while draft.steps()[1] {
             draft.redo();
         }
-        prop_assert_eq!(draft.text(), sketch.text());
+        prop_assert_eq!(draft.text(), document.text());
     }
 }
 
@@ -143,7 +144,7 @@ proptest! {
 fn a_change_made_elsewhere_is_taken_in_unless_both_have_changed() {
     let (_folder, mut draft) = on_disk("(seed: 1)");
     fs::write(draft.file(), "(seed: 2)").unwrap();
-    draft.look_at_the_file();
+    draft.check_for_outside_change();
     assert_eq!((draft.text(), draft.is_unsaved()), ("(seed: 2)", false));
 
     for (takes_the_file, chosen, other) in

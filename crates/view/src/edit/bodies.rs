@@ -5,8 +5,8 @@ use warhive_scenario::{COMPASS, Named, Side, bearing, choose, compass_point};
 use warhive_terrain::{Block, Shape};
 
 use super::{
-    ron_text::{keys, quoted, spell},
-    sketch::{Sketch, Thing, number_in},
+    edited_scenario::{EditedScenario, MapItem, number_in},
+    ron_text::{keys, point_to_ron, quoted},
 };
 
 /// A larger block is measured by a sample of this many places.
@@ -39,9 +39,9 @@ impl BodyOutline {
     }
 }
 
-impl Sketch {
+impl EditedScenario {
     /// A point of the compass if it is one, and no place has its name. Otherwise whole degrees.
-    pub(super) fn spell_facing(&self, facing: Vec2) -> String {
+    pub(super) fn facing_to_ron(&self, facing: Vec2) -> String {
         let degrees = (facing.angle_to(Vec2::Y).to_degrees().round() as i32).rem_euclid(360);
         let word = COMPASS[degrees as usize / 45];
         if degrees % 45 == 0 && !self.has_place(word) { word.into() } else { degrees.to_string() }
@@ -52,14 +52,14 @@ impl Sketch {
     }
 
     fn towards_the_enemy(&self, side: Side) -> Vec2 {
-        let [home, enemy] = [side, side.enemy()].map(|it| self.position(&Thing::Base(it)));
+        let [home, enemy] = [side, side.enemy()].map(|it| self.position(&MapItem::Base(it)));
         (enemy.unwrap_or_default() - home.unwrap_or_default()).normalize_or(Vec2::X)
     }
 
-    pub fn body(&self, thing: &Thing) -> Option<BodyOutline> {
-        let &Thing::Body(side, _) = thing else { return None };
-        let (group, army) = (self.ron.get(&thing.path())?, self.known.settings.army(side));
-        let centre = self.position(thing)?;
+    pub fn body(&self, item: &MapItem) -> Option<BodyOutline> {
+        let &MapItem::Body(side, _) = item else { return None };
+        let (group, army) = (self.ron.get(&item.path())?, self.known.settings.army(side));
+        let centre = self.position(item)?;
         let facing = group.get("facing").and_then(|node| {
             let named = node
                 .word()
@@ -108,28 +108,28 @@ impl Sketch {
 
     /// A body whose front runs between two points and faces the enemy. If they are the same, it
     /// has the usual front.
-    pub fn add_body(&mut self, side: Side, role: &str, count: u32, ends: [Vec2; 2]) -> Thing {
+    pub fn add_body(&mut self, side: Side, role: &str, count: u32, ends: [Vec2; 2]) -> MapItem {
         let (name, enemy) = (quoted(&self.free_name(role)), self.towards_the_enemy(side));
-        let (role, at) = (Self::spell_word(role), spell(ends[0].midpoint(ends[1]).round()));
+        let (role, at) = (Self::word_to_ron(role), point_to_ron(ends[0].midpoint(ends[1]).round()));
         let front = (ends[1] - ends[0]).perp().try_normalize().map_or(String::new(), |ahead| {
-            let facing = self.spell_facing(if ahead.dot(enemy) < 0.0 { -ahead } else { ahead });
+            let facing = self.facing_to_ron(if ahead.dot(enemy) < 0.0 { -ahead } else { ahead });
             format!(", facing: {facing}, files: {}", self.files_between(side, ends, count))
         });
         let item =
             format!("(name: {name}, units: [(role: {role}, count: {count})], at: {at}{front})");
-        Thing::Body(side, self.ron.push(&keys!([side.key(), "groups"]), &item, true))
+        MapItem::Body(side, self.ron.push(&keys!([side.key(), "groups"]), &item, true))
     }
 
     /// Stands a body between its left and right ends.
-    pub(super) fn set_front(&mut self, thing: &Thing, [left, right]: [Vec2; 2]) {
-        let (&Thing::Body(side, _), Some(body)) = (thing, self.body(thing)) else { return };
+    pub(super) fn set_front(&mut self, item: &MapItem, [left, right]: [Vec2; 2]) {
+        let (&MapItem::Body(side, _), Some(body)) = (item, self.body(item)) else { return };
         let Some(facing) = (right - left).perp().try_normalize() else { return };
-        self.set(&thing.point_path(), &spell(left.midpoint(right).round()));
-        self.set(&keys!(thing.path(); ["facing"]), &self.spell_facing(facing));
-        let formation = self.word(&keys!(thing.path(); ["formation"])).unwrap_or("Line");
+        self.set(&item.point_path(), &point_to_ron(left.midpoint(right).round()));
+        self.set(&keys!(item.path(); ["facing"]), &self.facing_to_ron(facing));
+        let formation = self.word(&keys!(item.path(); ["formation"])).unwrap_or("Line");
         if choose(formation, &["Line", "Column", "Open"], "").is_ok() {
             let files = self.files_between(side, [left, right], body.count);
-            self.set(&keys!(thing.path(); ["files"]), &files.to_string());
+            self.set(&keys!(item.path(); ["files"]), &files.to_string());
         }
     }
 }

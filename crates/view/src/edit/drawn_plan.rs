@@ -4,8 +4,8 @@ use bevy::math::Vec2;
 use warhive_scenario::{Named, Node, Value, choose, is_same_name, names, parse_override};
 
 use super::{
-    ron_text::{Path, keys, spell},
-    sketch::{Sketch, Thing, number_in},
+    edited_scenario::{EditedScenario, MapItem, number_in},
+    ron_text::{Path, keys, point_to_ron},
 };
 
 names! {
@@ -33,10 +33,17 @@ names! {
 /// In metres. An ambush with no cue is sprung from this far, and a feint turns at it.
 const CLOSE: &str = "20";
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Waypoint {
+    pub at: Vec2,
+    /// As the plan has it: coordinates, or the name of a place.
+    pub written: String,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DrawnPlan {
     /// Each as it is written, which may be a place's name.
-    pub points: Vec<(Vec2, String)>,
+    pub points: Vec<Waypoint>,
     pub tactic: Tactic,
     pub cue: Option<(Cue, f64)>,
 }
@@ -66,7 +73,7 @@ impl Tactic {
 
 impl DrawnPlan {
     pub fn add(&mut self, point: Vec2) {
-        self.points.push((point, spell(point)));
+        self.points.push(Waypoint { at: point, written: point_to_ron(point) });
     }
 
     /// Where it waits for its cue, and the point that it then goes to.
@@ -75,12 +82,12 @@ impl DrawnPlan {
             .points
             .len()
             .checked_sub(if matches!(self.tactic, Tactic::Patrol | Tactic::Feint) { 3 } else { 2 });
-        Some([before.map_or(start, |it| self.points[it].0), self.points.last()?.0])
+        Some([before.map_or(start, |it| self.points[it].at), self.points.last()?.at])
     }
 
     /// `start` stands in for the point before the only one.
-    fn spell(&self, start: &str) -> Option<String> {
-        let mut points: Vec<_> = self.points.iter().map(|it| it.1.as_str()).collect();
+    fn to_ron(&self, start: &str) -> Option<String> {
+        let mut points: Vec<_> = self.points.iter().map(|it| it.written.as_str()).collect();
         let last = points.pop()?;
         let before =
             if self.tactic.points().len() == 2 { points.pop().unwrap_or(start) } else { "" };
@@ -107,14 +114,14 @@ fn cue_in(node: &Node) -> Option<(Cue, f64)> {
     Some((Cue::ALL[choose(name, Cue::NAMES, "").ok()?], number_in(figure)?))
 }
 
-impl Sketch {
-    pub fn written_plan(&self, thing: &Thing) -> Option<&str> {
-        self.written(&keys!(thing.path(); ["plan"]))
+impl EditedScenario {
+    pub fn written_plan(&self, item: &MapItem) -> Option<&str> {
+        self.written(&keys!(item.path(); ["plan"]))
     }
 
     /// The plan with the path of each point, if drawing it would give just what is written.
-    fn read_plan(&self, thing: &Thing) -> Option<(DrawnPlan, Vec<Path>)> {
-        let root = keys!(thing.path(); ["plan"]);
+    fn read_plan(&self, item: &MapItem) -> Option<(DrawnPlan, Vec<Path>)> {
+        let root = keys!(item.path(); ["plan"]);
         let Some(node) = self.ron.get(&root).filter(|it| !it.is_none()) else {
             return Some(Default::default());
         };
@@ -135,11 +142,14 @@ impl Sketch {
             plan.cue = plan.cue.or(arguments.get(2).and_then(cue_in));
             for &index in plan.tactic.points() {
                 let point = arguments.get(index)?;
-                plan.points.push((self.point_in(point)?, self.ron.written(point).into()));
+                plan.points.push(Waypoint {
+                    at: self.point_in(point)?,
+                    written: self.ron.written(point).into(),
+                });
                 paths.push(keys!(path; [index]));
             }
         }
-        let redrawn = parse_override(&format!("plan={}", plan.spell("")?)).ok()?.1;
+        let redrawn = parse_override(&format!("plan={}", plan.to_ron("")?)).ok()?.1;
         let is_same =
             redrawn.items().iter().map(Node::to_string).eq(steps.iter().map(|it| it.0.to_string()));
         // To write it again would lose a comment.
@@ -147,20 +157,19 @@ impl Sketch {
     }
 
     /// `None` if the plan is too rich to be drawn. With no plan, it has no points.
-    pub fn drawn_plan(&self, thing: &Thing) -> Option<DrawnPlan> {
-        self.read_plan(thing).map(|it| it.0)
+    pub fn drawn_plan(&self, item: &MapItem) -> Option<DrawnPlan> {
+        self.read_plan(item).map(|it| it.0)
     }
 
-    pub(super) fn waypoints(&self, thing: &Thing) -> Vec<(Vec2, Path)> {
-        let (plan, paths) = self.read_plan(thing).unwrap_or_default();
-        plan.points.into_iter().map(|it| it.0).zip(paths).collect()
+    pub(super) fn waypoints(&self, item: &MapItem) -> Vec<(Vec2, Path)> {
+        let (plan, paths) = self.read_plan(item).unwrap_or_default();
+        plan.points.into_iter().map(|it| it.at).zip(paths).collect()
     }
 
     /// The places that a plan goes by. Of a rich one, they are all that it names.
-    pub fn route(&self, thing: &Thing) -> Vec<Vec2> {
-        let mut route: Vec<_> = self.waypoints(thing).into_iter().map(|it| it.0).collect();
-        if let Some(plan) =
-            self.ron.get(&keys!(thing.path(); ["plan"])).filter(|_| route.is_empty())
+    pub fn route(&self, item: &MapItem) -> Vec<Vec2> {
+        let mut route: Vec<_> = self.waypoints(item).into_iter().map(|it| it.0).collect();
+        if let Some(plan) = self.ron.get(&keys!(item.path(); ["plan"])).filter(|_| route.is_empty())
         {
             plan.visit(&mut |node| route.extend(self.point_in(node)));
         }
@@ -168,23 +177,23 @@ impl Sketch {
     }
 
     /// Whether a body that waits for the enemy could see one at its last point.
-    pub fn sees_its_mark(&self, thing: &Thing) -> Option<bool> {
-        let (&Thing::Body(side, index), plan) = (thing, self.drawn_plan(thing)?) else {
+    pub fn sees_its_mark(&self, item: &MapItem) -> Option<bool> {
+        let (&MapItem::Body(side, index), plan) = (item, self.drawn_plan(item)?) else {
             return None;
         };
-        let ([eye, mark], land) = (plan.wait(self.position(thing)?)?, &self.known.field.land);
+        let ([eye, mark], land) = (plan.wait(self.position(item)?)?, &self.known.field.land);
         let sight = self.known.settings.army(side).groups.get(index)?.units.first()?.sight;
         let sight = land.sight_from(eye, sight);
         Some(eye.distance(mark) <= sight && land.is_visible(eye, sight, mark))
     }
 
     /// A plan that is too rich to be drawn is kept as it is.
-    pub fn set_plan(&mut self, thing: &Thing, plan: &DrawnPlan) {
-        let Some(start) = self.position(thing).filter(|_| self.drawn_plan(thing).is_some()) else {
+    pub fn set_plan(&mut self, item: &MapItem, plan: &DrawnPlan) {
+        let Some(start) = self.position(item).filter(|_| self.drawn_plan(item).is_some()) else {
             return;
         };
-        let path = keys!(thing.path(); ["plan"]);
-        match plan.spell(&spell(start)) {
+        let path = keys!(item.path(); ["plan"]);
+        match plan.to_ron(&point_to_ron(start)) {
             Some(text) => self.set(&path, &text),
             None => self.unset(&path),
         }

@@ -2,7 +2,7 @@
 
 use bevy::math::{DVec2, Rect, UVec2, Vec2};
 use warhive_scenario::ElevationSettings;
-use warhive_terrain::{ElevationFile, Frame};
+use warhive_terrain::{ElevationFile, MeasuredRaster};
 
 /// In pixels, along the longer side.
 const PICTURE: f32 = 260.0;
@@ -19,11 +19,13 @@ pub struct Overview {
 impl Overview {
     pub fn of(settings: &ElevationSettings, size: Vec2) -> Option<Self> {
         let file = ElevationFile::read(settings.file.as_ref()).ok()?;
-        let (raster, extent) =
-            (&file.raster, Frame::new(&file.raster, settings.scale(), size).ok()?.extent());
+        let (raster, extent) = (
+            &file.raster,
+            MeasuredRaster::new(&file.raster, settings.scale(), size).ok()?.extent(),
+        );
         let counts = (extent * PICTURE / extent.max_element()).max(Vec2::ONE).as_uvec2();
         let runs = raster
-            .placing
+            .geo_transform
             .filter(|_| settings.cell_size.is_none())
             .map_or(DVec2::new(1.0, -1.0), |it| it.step);
         let height = |x: u32, y: u32| {
@@ -46,8 +48,8 @@ impl Overview {
         Some(Self { file, settings: settings.clone(), size, counts, greys })
     }
 
-    fn frame(&self) -> Option<Frame<'_>> {
-        Frame::new(&self.file.raster, self.settings.scale(), self.size).ok()
+    fn frame(&self) -> Option<MeasuredRaster<'_>> {
+        MeasuredRaster::new(&self.file.raster, self.settings.scale(), self.size).ok()
     }
 
     /// The map about a centre, in shares of the file from its south-west corner.
@@ -64,6 +66,6 @@ impl Overview {
         let (low, high) = frame.corners();
         let at = |shares: Vec2| low + shares.as_dvec2() * (high - low);
         let half = (1.02 * self.window(Some(at(shares)))?.half_size()).min(Vec2::splat(0.5));
-        Some(frame.spell(at(shares.clamp(half, 1.0 - half))))
+        Some(frame.format_point(at(shares.clamp(half, 1.0 - half))))
     }
 }

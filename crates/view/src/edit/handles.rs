@@ -4,16 +4,16 @@ use bevy::math::Vec2;
 use warhive_scenario::MOST_POINTS;
 
 use super::{
+    edited_scenario::{EditedScenario, MapItem},
     outline::{ShapeKind, THINNEST},
-    ron_text::{Path, keys, number, spell},
-    sketch::{Sketch, Thing},
+    ron_text::{Path, keys, number, point_to_ron},
 };
 
 /// A body's facing is taken hold of this many metres before its front.
 const FACING_AHEAD: f32 = 9.0;
 
 #[derive(Clone, Debug, PartialEq)]
-enum Grip {
+enum HandleKind {
     Point(Path),
     /// The middle of a side. Dragging it makes a point before this one.
     Side(Path),
@@ -23,72 +23,79 @@ enum Grip {
     /// With a point on the strip, and the way across it.
     Width(Path, Vec2, Vec2),
     /// The left end or the right, with the other.
-    End(Thing, bool, Vec2),
-    Facing(Thing, Vec2),
+    End(MapItem, bool, Vec2),
+    Facing(MapItem, Vec2),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Handle {
     pub at: Vec2,
-    grip: Grip,
+    kind: HandleKind,
 }
 
 impl Handle {
     pub fn adds_a_point(&self) -> bool {
-        matches!(self.grip, Grip::Side(_))
+        matches!(self.kind, HandleKind::Side(_))
     }
 
     pub fn hint(&self) -> &'static str {
-        match self.grip {
-            Grip::Point(_) => "Drag to move this point. A right click removes a corner",
-            Grip::Side(_) => "Drag to add a corner",
-            Grip::Radius(..) | Grip::Size(..) => "Drag to change the size",
-            Grip::Width(..) => "Drag to change the width",
-            Grip::End(..) => "Drag to widen or wheel the line",
-            Grip::Facing(..) => "Drag to turn it",
+        match self.kind {
+            HandleKind::Point(_) => "Drag to move this point. A right click removes a corner",
+            HandleKind::Side(_) => "Drag to add a corner",
+            HandleKind::Radius(..) | HandleKind::Size(..) => "Drag to change the size",
+            HandleKind::Width(..) => "Drag to change the width",
+            HandleKind::End(..) => "Drag to widen or wheel the line",
+            HandleKind::Facing(..) => "Drag to turn it",
         }
     }
 }
 
-impl Sketch {
-    pub fn handles(&self, thing: &Thing) -> Vec<Handle> {
-        let handles = match (thing, self.body(thing)) {
-            (&Thing::Shape(index), _) => self.shape_handles(index).unwrap_or_default(),
+impl EditedScenario {
+    pub fn handles(&self, item: &MapItem) -> Vec<Handle> {
+        let handles = match (item, self.body(item)) {
+            (&MapItem::Shape(index), _) => self.shape_handles(index).unwrap_or_default(),
             (_, Some(body)) => {
                 let end = |left: f32| {
                     (
                         body.point(0.0, left),
-                        Grip::End(thing.clone(), left > 0.0, body.point(0.0, -left)),
+                        HandleKind::End(item.clone(), left > 0.0, body.point(0.0, -left)),
                     )
                 };
                 let ahead = body.point(1.0, 0.0) + body.facing * FACING_AHEAD;
-                let waypoints =
-                    self.waypoints(thing).into_iter().map(|(at, path)| (at, Grip::Point(path)));
-                let own = [end(1.0), end(-1.0), (ahead, Grip::Facing(thing.clone(), body.centre))];
+                let waypoints = self
+                    .waypoints(item)
+                    .into_iter()
+                    .map(|(at, path)| (at, HandleKind::Point(path)));
+                let own =
+                    [end(1.0), end(-1.0), (ahead, HandleKind::Facing(item.clone(), body.centre))];
                 own.into_iter().chain(waypoints).collect()
             }
             _ => Vec::new(),
         };
-        handles.into_iter().map(|(at, grip)| Handle { at, grip }).collect()
+        handles.into_iter().map(|(at, kind)| Handle { at, kind }).collect()
     }
 
-    fn shape_handles(&self, index: usize) -> Option<Vec<(Vec2, Grip)>> {
+    fn shape_handles(&self, index: usize) -> Option<Vec<(Vec2, HandleKind)>> {
         let outline = self.outline(index)?;
         let (paths, points) = (self.corner_paths(index, outline.kind), &outline.points);
-        let (first, size) = (*points.first()?, keys!(Thing::Shape(index).path(); [0, 1]));
+        let (first, size) = (*points.first()?, keys!(MapItem::Shape(index).path(); [0, 1]));
         let mut handles: Vec<_> =
-            points.iter().copied().zip(paths.iter().cloned().map(Grip::Point)).collect();
+            points.iter().copied().zip(paths.iter().cloned().map(HandleKind::Point)).collect();
         match outline.kind {
-            ShapeKind::Circle => {
-                handles.push((first + Vec2::X * outline.size / 2.0, Grip::Radius(size, first)))
+            ShapeKind::Circle => handles
+                .push((first + Vec2::X * outline.size / 2.0, HandleKind::Radius(size, first))),
+            ShapeKind::Oval => {
+                handles.push((first + outline.size / 2.0, HandleKind::Size(size, first)))
             }
-            ShapeKind::Oval => handles.push((first + outline.size / 2.0, Grip::Size(size, first))),
             ShapeKind::Strip => {
                 let (on, across) = (
                     first.lerp(*points.get(1)?, 0.25),
                     (points[1] - first).normalize_or(Vec2::X).perp(),
                 );
-                handles.push((on + across * outline.size.x / 2.0, Grip::Width(size, on, across)));
+                handles.push((
+                    on + across * outline.size.x / 2.0,
+                    HandleKind::Width(size, on, across),
+                ));
             }
             _ => {}
         }
@@ -98,7 +105,9 @@ impl Sketch {
             let sides = usize::from(outline.kind == ShapeKind::Strip)..points.len();
             let before = |it: usize| points[(it + points.len() - 1) % points.len()];
             handles.extend(
-                sides.map(|it| (points[it].midpoint(before(it)), Grip::Side(paths[it].clone()))),
+                sides.map(|it| {
+                    (points[it].midpoint(before(it)), HandleKind::Side(paths[it].clone()))
+                }),
             );
         }
         Some(handles)
@@ -106,29 +115,28 @@ impl Sketch {
 
     pub fn drag(&mut self, handle: &Handle, to: Vec2) {
         let length = |metres: f32| number(metres.round().max(THINNEST));
-        match &handle.grip {
-            Grip::Point(path) => self.set(path, &spell(to)),
-            Grip::Side(path) => self.ron.insert_before(path, &spell(to)),
-            Grip::Radius(path, centre) => self.set(path, &length(centre.distance(to))),
-            Grip::Size(path, centre) => {
-                self.set(path, &spell((2.0 * (to - centre).abs()).max(Vec2::splat(THINNEST))))
-            }
-            Grip::Width(path, on, across) => {
+        match &handle.kind {
+            HandleKind::Point(path) => self.set(path, &point_to_ron(to)),
+            HandleKind::Side(path) => self.ron.insert_before(path, &point_to_ron(to)),
+            HandleKind::Radius(path, centre) => self.set(path, &length(centre.distance(to))),
+            HandleKind::Size(path, centre) => self
+                .set(path, &point_to_ron((2.0 * (to - centre).abs()).max(Vec2::splat(THINNEST)))),
+            HandleKind::Width(path, on, across) => {
                 self.set(path, &length(2.0 * (to - on).dot(*across).abs()))
             }
-            Grip::End(thing, true, other) => self.set_front(thing, [to, *other]),
-            Grip::End(thing, false, other) => self.set_front(thing, [*other, to]),
-            Grip::Facing(thing, centre) => {
+            HandleKind::End(item, true, other) => self.set_front(item, [to, *other]),
+            HandleKind::End(item, false, other) => self.set_front(item, [*other, to]),
+            HandleKind::Facing(item, centre) => {
                 let facing = (to - centre).normalize_or(Vec2::X);
-                self.set(&keys!(thing.path(); ["facing"]), &self.spell_facing(facing));
+                self.set(&keys!(item.path(); ["facing"]), &self.facing_to_ron(facing));
             }
         }
     }
 
     /// Takes a corner out of a strip or a polygon that has one to spare, or a waypoint out of a plan.
-    pub fn remove_point(&mut self, thing: &Thing, handle: &Handle) {
-        let Grip::Point(path) = &handle.grip else { return };
-        if let Thing::Shape(index) = *thing {
+    pub fn remove_point(&mut self, item: &MapItem, handle: &Handle) {
+        let HandleKind::Point(path) = &handle.kind else { return };
+        if let MapItem::Shape(index) = *item {
             let has_spare = self
                 .outline(index)
                 .is_some_and(|it| it.points.len() > 2 + usize::from(it.kind == ShapeKind::Polygon));
@@ -137,9 +145,9 @@ impl Sketch {
             }
             return;
         }
-        if let Some(mut plan) = self.drawn_plan(thing) {
-            plan.points.retain(|it| it.0 != handle.at);
-            self.set_plan(thing, &plan);
+        if let Some(mut plan) = self.drawn_plan(item) {
+            plan.points.retain(|it| it.at != handle.at);
+            self.set_plan(item, &plan);
         }
     }
 }

@@ -3,17 +3,17 @@
 use warhive_scenario::{Node, Side, is_same_name, path_parts};
 
 use super::{
+    edited_scenario::{EditedScenario, MapItem},
     ron_text::{Path, keys, quoted},
-    sketch::{Sketch, Thing},
 };
 
 /// A word under one of these keys, however far down, may be such a name.
 const REFERRING: [&str; 8] =
     ["at", "base", "facing", "terrain", "plan", "over", "captain", "actions"];
 
-impl Sketch {
+impl EditedScenario {
     /// Bare if it is plainly a word, as a role's name mostly is.
-    pub fn spell_word(word: &str) -> String {
+    pub fn word_to_ron(word: &str) -> String {
         let is_plain = word.starts_with(|it: char| it.is_ascii_uppercase())
             && word.chars().all(|it| it.is_ascii_alphabetic())
             && !["None", "Some", "NaN"].contains(&word);
@@ -26,18 +26,18 @@ impl Sketch {
         if is_fields { keys!(officer; ["name"]) } else { officer.into() }
     }
 
-    pub fn name(&self, thing: &Thing) -> Option<String> {
-        match thing {
-            Thing::Place { name, .. } => Some(name.clone()),
-            Thing::Body(..) | Thing::General(_) => {
-                self.word(&self.officers_name_path(&thing.path())).map(Into::into)
+    pub fn name(&self, item: &MapItem) -> Option<String> {
+        match item {
+            MapItem::Place { name, .. } => Some(name.clone()),
+            MapItem::Body(..) | MapItem::General(_) => {
+                self.word(&self.officers_name_path(&item.path())).map(Into::into)
             }
             _ => None,
         }
     }
 
     fn times_given(&self, name: &str) -> usize {
-        let mut given: Vec<_> = self.things().iter().filter_map(|it| self.name(it)).collect();
+        let mut given: Vec<_> = self.map_items().iter().filter_map(|it| self.name(it)).collect();
         for side in Side::BOTH {
             given.extend(self.wings(side).into_iter().map(|it| it.name));
             let bodies = self.bodies(side).map(|it| it.path()).chain([keys!([side.key()])]);
@@ -98,10 +98,13 @@ impl Sketch {
     }
 
     /// A body that still has the name that it was made with is renamed for its present role.
-    pub fn name_after_role(&mut self, body: &Thing) {
+    pub fn name_after_role(&mut self, body: &MapItem) {
         let (name, role) =
             (self.name(body).unwrap_or_default(), keys!(body.path(); ["units", 0, "role"]));
-        let stem = name.rsplit_once(' ').filter(|it| it.1.parse::<u32>().is_ok()).map(|it| it.0);
+        let stem = name
+            .rsplit_once(' ')
+            .filter(|(_, number)| number.parse::<u32>().is_ok())
+            .map(|(stem, _)| stem);
         let is_stale = |role: &&str| {
             stem.is_some_and(|stem| stem != *role && self.roles().iter().any(|it| it == stem))
         };
@@ -111,9 +114,9 @@ impl Sketch {
     }
 
     /// `None` if the list that holds it has the new name already.
-    pub fn rename_place(&mut self, place: &Thing, new: &str) -> Option<Thing> {
-        let (Thing::Place { name, is_label }, path) = (place, place.path()) else { return None };
-        let renamed = Thing::Place { name: new.into(), is_label: *is_label };
+    pub fn rename_place(&mut self, place: &MapItem, new: &str) -> Option<MapItem> {
+        let (MapItem::Place { name, is_label }, path) = (place, place.path()) else { return None };
+        let renamed = MapItem::Place { name: new.into(), is_label: *is_label };
         if !is_same_name(name, new) && self.ron.get(&renamed.path()).is_some() {
             return None;
         }

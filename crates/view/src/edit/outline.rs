@@ -5,8 +5,8 @@ use warhive_scenario::{MOST_POINTS, Named, is_same_name, names};
 use warhive_terrain::{Area, nearest_on_segment};
 
 use super::{
-    ron_text::{keys, number, spell},
-    sketch::{Sketch, Thing, number_in},
+    edited_scenario::{EditedScenario, MapItem, number_in},
+    ron_text::{keys, number, point_to_ron},
 };
 
 names! {
@@ -78,11 +78,11 @@ impl Outline {
         self.points.iter().sum::<Vec2>() / self.points.len().max(1) as f32
     }
 
-    pub(super) fn spell(&self) -> String {
-        let points = self.points.iter().map(|&it| spell(it)).collect::<Vec<_>>().join(", ");
+    pub(super) fn to_ron(&self) -> String {
+        let points = self.points.iter().map(|&it| point_to_ron(it)).collect::<Vec<_>>().join(", ");
         let arguments = match self.kind {
             ShapeKind::Circle => format!("{points}, {}", number(self.size.x / 2.0)),
-            ShapeKind::Oval => format!("{points}, {}", spell(self.size)),
+            ShapeKind::Oval => format!("{points}, {}", point_to_ron(self.size)),
             ShapeKind::Rectangle => points,
             ShapeKind::Strip => format!("[{points}], {}", number(self.size.x)),
             ShapeKind::Polygon => format!("[{points}]"),
@@ -91,15 +91,15 @@ impl Outline {
     }
 }
 
-impl Sketch {
+impl EditedScenario {
     /// Its kind of ground, as written.
     pub fn ground_of(&self, shape: usize) -> Option<&str> {
-        Some(self.ron.get(&Thing::Shape(shape).path())?.call()?.0)
+        Some(self.ron.get(&MapItem::Shape(shape).path())?.call()?.0)
     }
 
     /// The path of each of a shape's points.
     pub(super) fn corner_paths(&self, shape: usize, kind: ShapeKind) -> Vec<super::ron_text::Path> {
-        let shape = keys!(Thing::Shape(shape).path(); [0]);
+        let shape = keys!(MapItem::Shape(shape).path(); [0]);
         let (list, count) = match kind {
             ShapeKind::Circle | ShapeKind::Oval => (shape, 1),
             ShapeKind::Rectangle => (shape, 2),
@@ -109,7 +109,7 @@ impl Sketch {
     }
 
     pub fn outline(&self, shape: usize) -> Option<Outline> {
-        let (name, arguments) = self.ron.get(&keys!(Thing::Shape(shape).path(); [0]))?.call()?;
+        let (name, arguments) = self.ron.get(&keys!(MapItem::Shape(shape).path(); [0]))?.call()?;
         let kind = *ShapeKind::ALL.iter().find(|it| is_same_name(it.name(), name))?;
         let points = self.corner_paths(shape, kind).into_iter().map(|it| self.point(&it));
         let size = match kind {
@@ -123,14 +123,14 @@ impl Sketch {
     }
 
     /// Only a hill or a hollow has a `height`.
-    pub fn add_shape(&mut self, ground: &str, outline: &Outline, height: Option<f32>) -> Thing {
+    pub fn add_shape(&mut self, ground: &str, outline: &Outline, height: Option<f32>) -> MapItem {
         let height = height.map_or(String::new(), |it| format!(", {}", number(it)));
-        let item = format!("{ground}({}{height})", outline.spell());
-        Thing::Shape(self.ron.push(&keys!(["map", "terrain"]), &item, true))
+        let item = format!("{ground}({}{height})", outline.to_ron());
+        MapItem::Shape(self.ron.push(&keys!(["map", "terrain"]), &item, true))
     }
 
     pub fn set_height(&mut self, shape: usize, metres: f32) {
-        let shape = Thing::Shape(shape).path();
+        let shape = MapItem::Shape(shape).path();
         let Some(outline) = self.ron.get(&keys!(shape; [0])).map(|it| it.origin.bytes.end) else {
             return;
         };

@@ -8,17 +8,17 @@ use warhive_scenario::{
 };
 use warhive_terrain::Land;
 
-use super::{elevation_overview::Overview, ron_text::keys, sketch::Sketch};
+use super::{edited_scenario::EditedScenario, elevation_overview::Overview, ron_text::keys};
 
-pub struct Checked {
+pub struct CheckResult {
     /// If the text loads, or would once each side had troops.
     pub scenario: Option<Scenario>,
     pub mistakes: Vec<Remark>,
     pub warnings: Vec<Remark>,
 }
 
-impl Checked {
-    pub fn of(file: &Path, text: &str, sketch: Option<&Sketch>) -> Self {
+impl CheckResult {
+    pub fn of(file: &Path, text: &str, document: Option<&EditedScenario>) -> Self {
         let source = ScenarioSource::from_text(&file.to_string_lossy(), text);
         let error = match source.check() {
             Ok((scenario, warnings)) => {
@@ -31,7 +31,7 @@ impl Checked {
             Self { scenario: None, mistakes: error.remarks().into(), warnings: Vec::new() };
         // An empty army stops the reading before the ground, so one man stands in for it.
         let empty =
-            Side::BOTH.into_iter().filter(|&side| sketch.is_some_and(|it| !it.has_troops(side)));
+            Side::BOTH.into_iter().filter(|&side| document.is_some_and(|it| !it.has_troops(side)));
         let stand_ins: Vec<_> = empty
             .map(|it| format!("{}.units=[(role: Militia, fights: false)]", it.key()))
             .collect();
@@ -48,7 +48,7 @@ impl Checked {
     }
 }
 
-impl Sketch {
+impl EditedScenario {
     /// It changes whenever the ground does.
     pub fn ground_key(&self) -> String {
         let parts = [
@@ -63,7 +63,7 @@ impl Sketch {
     fn map(&self, file: &Path) -> Option<(Node, MapSettings)> {
         let mut tree = ScenarioFile::parse("", self.text()).ok()?.merged(&[]).ok()?;
         elevation_paths::rewrite(&mut tree, &|it| {
-            elevation_paths::in_full(elevation_paths::folder_of(file), it)
+            elevation_paths::absolute(elevation_paths::folder_of(file), it)
         });
         let map = MapSettings::read(tree.get("map")?, &(), &mut Diagnostics::default())?;
         Some((tree, map))
@@ -82,7 +82,7 @@ impl Sketch {
         let Shapes { mut features, hills } = read_terrain(&sound, places, ignored)?;
         let elevation = map.elevation.and_then(|it| Elevation::read(&it, &tree, size, ignored));
         let relief = relief_of(elevation, &hills, size, &ground, &mut features);
-        Some(Land::new(size, features, ground.nature(), relief, false))
+        Some(Land::new(size, features, ground.effects(), relief, false))
     }
 
     /// The whole of the elevation file that it names.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bevy::math::Vec2;
-use warhive_scenario::{Kind, Node, Value, is_same_name, parse_file, scenario_part, tokens};
+use warhive_scenario::{Node, TokenKind, Value, is_same_name, parse_file, scenario_part, tokens};
 
 /// The keys of fields and the numbers of items, from the top of the file.
 pub type Path = Vec<String>;
@@ -29,7 +29,7 @@ pub fn number(value: f32) -> String {
     ((value * 10.0).round() / 10.0 + 0.0).to_string()
 }
 
-pub fn spell(point: Vec2) -> String {
+pub fn point_to_ron(point: Vec2) -> String {
     format!("({}, {})", number(point.x), number(point.y))
 }
 
@@ -97,18 +97,18 @@ impl RonText {
     }
 
     /// The kind and the bytes of the first token from a place on.
-    fn token_from(&self, at: usize) -> (Kind, Range<usize>) {
+    fn token_from(&self, at: usize) -> (TokenKind, Range<usize>) {
         let token = tokens(&self.text[at..]).next();
-        token.map_or((Kind::Close, at..at), |it| (it.kind, at + it.start..at + it.bytes().end))
+        token.map_or((TokenKind::Close, at..at), |it| (it.kind, at + it.start..at + it.bytes().end))
     }
 
     /// Where its opening and closing brackets are.
     fn brackets(&self, node: &Node) -> Option<(usize, usize)> {
         let (bytes, parts) = (&node.origin.bytes, parts(node));
         let head = &self.text[bytes.start..parts.first().map_or(bytes.end, |it| it.start)];
-        let open = bytes.start + tokens(head).filter(|it| it.kind == Kind::Open).last()?.start;
+        let open = bytes.start + tokens(head).filter(|it| it.kind == TokenKind::Open).last()?.start;
         let close = match self.token_from(parts.last().map_or(open + 1, |it| it.end)) {
-            (Kind::Comma, comma) => self.token_from(comma.end).1,
+            (TokenKind::Comma, comma) => self.token_from(comma.end).1,
             (_, close) => close,
         };
         Some((open, close.start))
@@ -126,7 +126,7 @@ impl RonText {
                     Some(last) => self.indent_at(last.start).to_owned(),
                     None => format!("{}{INDENT}", self.indent_at(close)),
                 };
-                let bare = last.filter(|it| self.token_from(it.end).0 != Kind::Comma);
+                let bare = last.filter(|it| self.token_from(it.end).0 != TokenKind::Comma);
                 let line = at(self.line_start(close), format!("{indent}{part},\n"));
                 bare.map(|it| at(it.end, ",".into())).into_iter().chain([line]).collect()
             }
@@ -198,7 +198,7 @@ impl RonText {
 
     /// Takes out a field or an item, with its line if it has one. A comment beside it stays.
     pub fn remove(&mut self, path: &[String]) {
-        let parent = path.split_last().and_then(|it| self.get(it.1));
+        let parent = path.split_last().and_then(|(_, parent)| self.get(parent));
         let Some((parent, node)) = parent.zip(self.get(path)) else { return };
         let parts = parts(parent);
         let Some(index) = parts.iter().position(|it| it.end == node.origin.bytes.end) else {
@@ -208,10 +208,10 @@ impl RonText {
         let is_blank = |bytes: Range<usize>| self.text[bytes].trim().is_empty();
         let mut changes = Vec::new();
         match (self.token_from(cut.end), index.checked_sub(1)) {
-            ((Kind::Comma, comma), _) if is_blank(cut.end..comma.start) => cut.end = comma.end,
-            ((Kind::Comma, comma), _) => changes.push((comma, String::new())),
+            ((TokenKind::Comma, comma), _) if is_blank(cut.end..comma.start) => cut.end = comma.end,
+            ((TokenKind::Comma, comma), _) => changes.push((comma, String::new())),
             (_, Some(before)) => {
-                let comma = self.token_from(parts[before].end).1;
+                let (_, comma) = self.token_from(parts[before].end);
                 cut.start = if is_blank(comma.end..cut.start) { comma.start } else { cut.start };
             }
             _ => {}

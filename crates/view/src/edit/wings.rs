@@ -3,37 +3,37 @@
 use warhive_scenario::{Side, is_same_name};
 
 use super::{
+    edited_scenario::EditedScenario,
     ron_text::{keys, quoted},
-    sketch::Sketch,
 };
 
-pub struct Wing {
+pub struct WingEntry {
     pub name: String,
     pub over: Vec<String>,
 }
 
-impl Sketch {
-    pub fn wings(&self, side: Side) -> Vec<Wing> {
+impl EditedScenario {
+    pub fn wings(&self, side: Side) -> Vec<WingEntry> {
         let wings = keys!([side.key(), "wings"]);
         let word = |path: &[String]| self.word(path).unwrap_or_default().to_owned();
         let wing = |index: usize| {
             let over = keys!(wings; [index, "over"]);
             let over = (0..self.count(&over)).map(|it| word(&keys!(over; [it]))).collect();
-            Wing { name: word(&keys!(wings; [index, "name"])), over }
+            WingEntry { name: word(&keys!(wings; [index, "name"])), over }
         };
         (0..self.count(&wings)).map(wing).collect()
     }
 
     /// The number of the wing that a name is under, and its place in that wing's list.
     pub fn wing_over(&self, side: Side, name: &str) -> Option<(usize, usize)> {
-        let place = |wing: &Wing| wing.over.iter().position(|it| is_same_name(it, name));
+        let place = |wing: &WingEntry| wing.over.iter().position(|it| is_same_name(it, name));
         self.wings(side).iter().enumerate().find_map(|(index, wing)| Some((index, place(wing)?)))
     }
 
     /// Puts a group or a wing straight under the General. A wing that is left with nobody goes.
     pub fn detach(&mut self, side: Side, name: &str) {
         let Some((wing, place)) = self.wing_over(side, name) else { return };
-        let Wing { name, over } = self.wings(side).swap_remove(wing);
+        let WingEntry { name, over } = self.wings(side).swap_remove(wing);
         if over.len() > 1 {
             return self.unset(&keys!([side.key(), "wings", wing, "over", place]));
         }

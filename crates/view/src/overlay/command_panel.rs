@@ -6,10 +6,10 @@ use warhive_sim::{Battle, KnownFriend};
 use warhive_story::{body_name, clock_time};
 
 use super::{
-    files::Files,
+    deliberation_panel::{self, Hover},
+    files_panel::FilesPanel,
     fog_map::{age_in_words, title_of},
-    mind::{self, Hover},
-    placing::Placing,
+    post_placement::PostPlacement,
     theme::{self, note, prose},
 };
 use crate::{fog::Fog, playback::Playback, session::Session};
@@ -21,10 +21,10 @@ const LINES_OF_LOG: usize = 6;
 
 #[derive(Default)]
 pub struct CommandPanel {
-    pub placing: Placing,
+    pub placing: PostPlacement,
     /// Why the last order could not be given.
     pub complaint: Option<&'static str>,
-    files: Files,
+    files: FilesPanel,
 }
 
 fn heading(ui: &mut Ui, title: &str) {
@@ -46,18 +46,20 @@ fn manoeuvres(ui: &mut Ui, battle: &Battle, fog: &Fog, hover: &mut Hover) -> Opt
     let [Some(mut latest), _] = battle.deliberations(fog.officer) else { return None };
     heading(ui, "Or leave a manoeuvre to your staff");
     // In a fixed order, so that none moves from under the pointer.
-    latest.sketches.sort_by_key(|it| it.manoeuvre);
+    latest.rehearsed_plans.sort_by_key(|it| it.manoeuvre);
     let mut chosen = None;
-    for (sketch, manoeuvre) in latest.sketches.iter().filter_map(|it| Some((it, it.manoeuvre?))) {
+    for (rehearsed, manoeuvre) in
+        latest.rehearsed_plans.iter().filter_map(|it| Some((it, it.manoeuvre?)))
+    {
         let chance =
-            RichText::new(format!("{:.0}%", 100.0 * sketch.chance)).small().color(theme::QUIET);
+            RichText::new(format!("{:.0}%", 100.0 * rehearsed.chance)).small().color(theme::QUIET);
         let button = Button::selectable(
             battle.manoeuvre_of(fog.officer) == battle.scenario().manoeuvres().nth(manoeuvre),
-            mind::name_of(battle, sketch),
+            deliberation_panel::name_of(battle, rehearsed),
         )
         .right_text(chance);
         let button = ui.add(button.min_size([ui.available_width(), 0.0].into()));
-        *hover = button.hovered().then_some(sketch.manoeuvre).or(*hover);
+        *hover = button.hovered().then_some(rehearsed.manoeuvre).or(*hover);
         chosen = button
             .clicked()
             .then_some(Input::Manoeuvre { officer: fog.officer, manoeuvre })
@@ -121,9 +123,9 @@ impl CommandPanel {
             }
         });
         let waiting = session.history.inputs().iter().rev().take_while(|it| it.0 == battle.tick());
-        for friend in fog.field.friends.iter().filter(|it| it.is_his) {
+        for friend in fog.field.friends.iter().filter(|it| it.is_under_his_command) {
             let (shape, selected) = (&friend.shape, &mut self.placing.selected);
-            let is_for_it = |it: &(u32, Input)| match it.1 {
+            let is_for_it = |&(_, input): &(u32, Input)| match input {
                 Input::Place { group, .. } => group == shape.group,
                 other => matches!(other, Input::Manoeuvre { .. }),
             };
@@ -138,7 +140,7 @@ impl CommandPanel {
                 *selected = Some(shape.group).filter(|it| Some(*it) != *selected);
             }
         }
-        if fog.field.friends.iter().all(|it| !it.is_his) {
+        if fog.field.friends.iter().all(|it| !it.is_under_his_command) {
             note(ui, "No report has come in from your troops. Play on.");
         }
     }

@@ -16,7 +16,7 @@ const ROW: f32 = 20.0;
 const UNITS_A_TICK: usize = 1_000;
 
 #[derive(Default)]
-pub struct Tree {
+pub struct CommandTree {
     /// The captains whose troops are listed.
     unfolded: BTreeSet<UnitId>,
     rows: Vec<(UnitId, u8, usize)>,
@@ -24,7 +24,7 @@ pub struct Tree {
     made_for: Option<(u32, usize, u32)>,
 }
 
-impl Tree {
+impl CommandTree {
     /// Each living unit with its depth, and how many report to it.
     fn rows(&self, battle: &Battle, side: Side) -> Vec<(UnitId, u8, usize)> {
         let living = || battle.units().filter(|unit| unit.side == side && unit.is_on_field());

@@ -8,7 +8,7 @@ use warhive_story::clock_time;
 use super::{layout::LEAST_WIDTH, tab::Tab, theme};
 use crate::{
     camera::{Framing, Viewport},
-    playback::{Playback, Request, SPEEDS},
+    playback::{Playback, PlaybackRequest, SPEEDS},
     screen::save_as_new,
     screen_requests::Screen,
     session::Session,
@@ -36,18 +36,18 @@ pub fn read_keys(
                 screen.message = Some((save_battle(session), 4.0))
             }
             _ if modifiers.command || modifiers.alt => {}
-            Key::Period => playback.request = Some(Request::Step),
+            Key::Period => playback.request = Some(PlaybackRequest::Step),
             Key::Comma => {
                 (playback.is_paused, playback.request) =
-                    (true, Some(Request::Seek(now.saturating_sub(1))))
+                    (true, Some(PlaybackRequest::Seek(now.saturating_sub(1))))
             }
             Key::OpenBracket => playback.shift_speed(false),
             Key::CloseBracket => playback.shift_speed(true),
             _ if repeat => {}
             Key::Space if !has_focus => playback.is_paused ^= true,
-            Key::N => playback.request = Some(Request::SkipToKeyEvent),
-            Key::R if modifiers.shift => playback.request = Some(Request::NextSeed),
-            Key::R => playback.request = Some(Request::Rerun),
+            Key::N => playback.request = Some(PlaybackRequest::SkipToKeyEvent),
+            Key::R if modifiers.shift => playback.request = Some(PlaybackRequest::NextSeed),
+            Key::R => playback.request = Some(PlaybackRequest::Rerun),
             Key::F => toggle_following(viewport),
             Key::G => viewport.shows_grid ^= true,
             Key::M => viewport.switch_map(),
@@ -150,11 +150,11 @@ pub(super) fn show(
         }
         if ui.button("Rerun").on_hover_text("Read the scenario again and start over (R)").clicked()
         {
-            playback.request = Some(Request::Rerun);
+            playback.request = Some(PlaybackRequest::Rerun);
         }
         if ui.button("New seed").on_hover_text("Start over with the next seed (Shift+R)").clicked()
         {
-            playback.request = Some(Request::NextSeed);
+            playback.request = Some(PlaybackRequest::NextSeed);
         }
         ui.separator();
         ui.add_enabled_ui(session.battle.outcome().is_none(), |ui| transport(ui, playback));
@@ -211,11 +211,11 @@ fn transport(ui: &mut Ui, playback: &mut Playback) {
         playback.is_paused ^= true;
     }
     if ui.button("Step").on_hover_text("Pause, and run one tick (.)").clicked() {
-        playback.request = Some(Request::Step);
+        playback.request = Some(PlaybackRequest::Step);
     }
     let skip = Button::new("⏭ Next event").selected(playback.is_skipping);
     if ui.add(skip).on_hover_text("Skip to the next key event (N)").clicked() {
-        playback.request = Some(Request::SkipToKeyEvent);
+        playback.request = Some(PlaybackRequest::SkipToKeyEvent);
     }
 }
 

@@ -4,9 +4,9 @@ use bevy::{prelude::*, window::WindowCloseRequested};
 use bevy_egui::egui::Ui;
 use warhive_scenario::ScenarioSource;
 
-use super::editor::{Editor, Leaving, Wish};
+use super::editor::{Editor, EditorRequest, LeaveReason};
 use crate::{
-    playback::{Playback, Request},
+    playback::{Playback, PlaybackRequest},
     screen_requests::Screen,
 };
 
@@ -19,7 +19,7 @@ impl Editing {
     pub fn edit(&mut self, source: &ScenarioSource, screen: &mut Screen) {
         if let Some(editor) = &mut self.0 {
             editor.is_open = true;
-            if editor.is_editing(source) || !editor.may_leave(Leaving::ToEdit(source.clone())) {
+            if editor.is_editing(source) || !editor.may_leave(LeaveReason::ToEdit(source.clone())) {
                 return;
             }
         }
@@ -43,26 +43,27 @@ impl Editing {
         let Some(editor) = self.0.as_mut().filter(|it| it.is_open) else { return false };
         (playback.is_paused, playback.is_skipping) = (true, false);
         match editor.show(root, screen) {
-            Some(Wish::Fight(source)) => {
-                (playback.request, playback.is_paused) = (Some(Request::Open(source)), false);
+            Some(EditorRequest::Fight(source)) => {
+                (playback.request, playback.is_paused) =
+                    (Some(PlaybackRequest::Open(source)), false);
                 (editor.is_open, screen.message) =
                     (false, Some(("B goes back to the editor".into(), 4.0)));
             }
-            Some(Wish::Leave(Leaving::ToEdit(source))) => self.open(&source, screen),
-            Some(Wish::Leave(Leaving::ToQuit)) => _ = exit.write(AppExit::Success),
+            Some(EditorRequest::Leave(LeaveReason::ToEdit(source))) => self.open(&source, screen),
+            Some(EditorRequest::Leave(LeaveReason::ToQuit)) => _ = exit.write(AppExit::Success),
             None => {}
         }
         true
     }
 }
 
-pub fn close_with_leave(
+pub fn close_if_confirmed(
     mut requests: MessageReader<WindowCloseRequested>,
     mut editing: ResMut<Editing>,
     mut exit: MessageWriter<AppExit>,
 ) {
     if requests.read().count() > 0
-        && editing.0.as_mut().is_none_or(|it| it.may_leave(Leaving::ToQuit))
+        && editing.0.as_mut().is_none_or(|it| it.may_leave(LeaveReason::ToQuit))
     {
         exit.write(AppExit::Success);
     }

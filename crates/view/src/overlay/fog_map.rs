@@ -2,25 +2,29 @@
 
 use bevy::math::{Vec2, uvec2};
 use bevy_egui::egui::{Color32, Mesh, Painter};
-use warhive_maps::{BlockStyle, Ink, Label, Sheet, side_ink};
+use warhive_maps::{BlockStyle, Label, Rgba, Sheet, side_rgba};
 use warhive_scenario::Side;
 use warhive_sim::Battle;
 use warhive_story::{arm_in_words, body_name, title};
 use warhive_tactics::KnownBody;
 
+use crate::fog::LoneMan;
 use crate::fog::{Fog, is_block};
 
 const UNSEEN: Color32 = Color32::from_rgba_premultiplied(14, 16, 24, 105);
 
-/// Word is fresh for this many seconds, and at its faintest after this many.
-const AGES: (f32, f32) = (5.0, 40.0);
+/// Word is fresh for this many seconds.
+const FRESH_AGE: f32 = 5.0;
+
+/// It is at its faintest after this many.
+const FAINTEST_AGE: f32 = 40.0;
 
 fn opacity(age: f32) -> f32 {
-    1.0 - 0.75 * ((age - AGES.0) / (AGES.1 - AGES.0)).clamp(0.0, 1.0)
+    1.0 - 0.75 * ((age - FRESH_AGE) / (FAINTEST_AGE - FRESH_AGE)).clamp(0.0, 1.0)
 }
 
 pub fn age_in_words(age: f32) -> String {
-    if age < AGES.0 { String::new() } else { format!("word is {age:.0} s old") }
+    if age < FRESH_AGE { String::new() } else { format!("word is {age:.0} s old") }
 }
 
 fn dim_unseen(painter: &Painter, sheet: &Sheet, size: Vec2, fog: &Fog) {
@@ -44,7 +48,7 @@ fn block(sheet: &mut Sheet, battle: &Battle, side: Side, shape: &KnownBody) {
     if is_block(shape) {
         let style = BlockStyle {
             side,
-            ink: side_ink(battle, side),
+            rgba: side_rgba(battle, side),
             arm: shape.arm(),
             cohesion: 1.0,
             opacity: opacity(shape.age),
@@ -72,7 +76,7 @@ pub fn name_of(battle: &Battle, side: Side, shape: &KnownBody) -> String {
 
 pub fn draw(painter: &Painter, sheet: &mut Sheet, battle: &Battle, fog: &Fog) {
     let (side, [ours, theirs]) =
-        (fog.side, [fog.side, fog.side.enemy()].map(|it| side_ink(battle, it)));
+        (fog.side, [fog.side, fog.side.enemy()].map(|it| side_rgba(battle, it)));
     dim_unseen(painter, sheet, battle.terrain().size(), fog);
     [side]
         .into_iter()
@@ -83,21 +87,21 @@ pub fn draw(painter: &Painter, sheet: &mut Sheet, battle: &Battle, fog: &Fog) {
         (2, 0),
         at,
         8.0,
-        ("You".into(), 12.5, Ink::BLACK),
-        (Ink::WHITE.faded(0.7), Ink::NONE),
+        ("You".into(), 12.5, Rgba::BLACK),
+        (Rgba::WHITE.faded(0.7), Rgba::NONE),
     ));
-    for &(at, side, age) in &fog.men {
+    for &LoneMan { at, side, age } in &fog.men {
         sheet.dot(
             sheet.at(at),
             2.3,
-            side_ink(battle, side).faded(opacity(age)),
-            Ink::BLACK.faded(opacity(age)),
+            side_rgba(battle, side).faded(opacity(age)),
+            Rgba::BLACK.faded(opacity(age)),
         );
     }
     for (friend, index) in fog.field.friends.iter().zip(0..) {
         let shape = &friend.shape;
         if let Some((route, is_held)) = &friend.order {
-            sheet.route(shape, route, ours.towards(Ink::BLACK, 0.25).faded(0.85), !is_held);
+            sheet.route(shape, route, ours.towards(Rgba::BLACK, 0.25).faded(0.85), !is_held);
         }
         block(sheet, battle, side, shape);
         let news = [
@@ -106,7 +110,7 @@ pub fn draw(painter: &Painter, sheet: &mut Sheet, battle: &Battle, fog: &Fog) {
         ];
         let news = news.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ");
         let lines = [title_of(battle, side, shape), news];
-        sheet.name_block(
+        sheet.label_block(
             (0, shape.group.map_or(1_000 + index, u32::from)),
             sheet.footprint(shape),
             ours,
@@ -117,7 +121,7 @@ pub fn draw(painter: &Painter, sheet: &mut Sheet, battle: &Battle, fog: &Fog) {
     for (shape, index) in fog.field.enemies.iter().zip(0..).filter(|it| is_block(it.0)) {
         block(sheet, battle, side.enemy(), shape);
         let lines = [format!("About {}", men_in_words(battle, shape)), age_in_words(shape.age)];
-        sheet.name_block((1, index), sheet.footprint(shape), theirs, lines, false);
+        sheet.label_block((1, index), sheet.footprint(shape), theirs, lines, false);
     }
     sheet.commander(at, ours);
 }

@@ -93,8 +93,8 @@ mod tests {
     #[test]
     fn every_built_in_has_a_picture_of_its_own() {
         let names = BTreeSet::from_iter(ScenarioSource::built_in_names());
-        assert_eq!(BTreeSet::from(BATTLES.map(|it| it.0)), names);
-        let pictures = BATTLES.map(|it| image::load_from_memory(it.2).unwrap().into_bytes());
+        assert_eq!(BTreeSet::from(BATTLES.map(|(name, ..)| name)), names);
+        let pictures = BATTLES.map(|(.., png)| image::load_from_memory(png).unwrap().into_bytes());
         assert_eq!(BTreeSet::from(pictures).len(), names.len());
     }
 }

@@ -4,11 +4,11 @@
 use bevy_egui::egui::{self, Label, RichText, Ui};
 use warhive_scenario::Side;
 use warhive_sim::{EventKind, Outcome};
-use warhive_story::{Entry, clock_time, result_in_words, side_title};
+use warhive_story::{LogEntry, clock_time, result_in_words, side_title};
 
-use super::{retreat_panel, sides::doing, theme};
+use super::{retreat_panel, sides::current_aim, theme};
 use crate::{
-    playback::{Playback, Request},
+    playback::{Playback, PlaybackRequest},
     session::Session,
 };
 
@@ -27,16 +27,16 @@ fn standing(session: &Session, side: Side) -> (String, String) {
     let status = battle.side(side);
     let standing = (status.tally.standing - status.tally.fled).saturating_sub(status.routed);
     let [standing, served] = [standing, status.tally.served()].map(|it| men * u64::from(it));
-    (format!(": {standing} of {served} stand."), doing(session, side))
+    (format!(": {standing} of {served} stand."), current_aim(session, side))
 }
 
-fn why(ui: &mut Ui, session: &Session, entry: &Entry, playback: &mut Playback) {
+fn why(ui: &mut Ui, session: &Session, entry: &LogEntry, playback: &mut Playback) {
     if retreat_panel::is_explained(&entry.event)
         && session.fog().is_none()
         && ui.button("Why?").clicked()
     {
         let decisive = retreat_panel::decisive(session.history.log(), entry);
-        playback.request = Some(Request::Explain(Box::new(decisive.clone())));
+        playback.request = Some(PlaybackRequest::Explain(Box::new(decisive.clone())));
     }
 }
 

@@ -69,7 +69,9 @@ fn legend(battle: &Battle) -> Vec<(&'static str, String)> {
         (has_morale, ("Pale", "Routed")),
         (!battle.sites().is_empty(), ("Flowers", "A resource site")),
     ];
-    let others = MARKS.into_iter().chain(others.into_iter().filter(|it| it.0).map(|it| it.1));
+    let others = MARKS
+        .into_iter()
+        .chain(others.into_iter().filter(|(is_shown, _)| *is_shown).map(|(_, mark)| mark));
     roles.chain(others.map(|(mark, meaning)| (mark, meaning.into()))).collect()
 }
 

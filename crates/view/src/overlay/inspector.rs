@@ -3,11 +3,11 @@
 use bevy::math::Vec2;
 use bevy_egui::egui::{self, CollapsingHeader, Label, RichText, ScrollArea, Sense, Stroke, Ui};
 use warhive_scenario::{Deed, Input, Named, OrderKind, Rank, State, Stimulus, UnitId};
-use warhive_sim::{Battle, PlanRow, Thoughts, Unit};
+use warhive_sim::{Battle, MindView, PlanRow, Unit};
 use warhive_story::capitalised;
 
 use super::{
-    mind::{self, Hover},
+    deliberation_panel::{self, Hover},
     morale, retreat_panel, summary,
     theme::{self, note, prose},
 };
@@ -105,7 +105,7 @@ fn deeds(ui: &mut Ui, unit: &Unit) -> Option<Deed> {
     ui.horizontal_wrapped(buttons).inner
 }
 
-pub enum Wish {
+pub enum InspectorRequest {
     Do(Input),
     Drive,
     Command(UnitId),
@@ -118,7 +118,7 @@ pub fn show(
     playback: &mut Playback,
     viewport: &mut Viewport,
     hover: &mut Hover,
-) -> Option<Wish> {
+) -> Option<InspectorRequest> {
     let mut input = None;
     let battle = &session.battle;
     ScrollArea::vertical().id_salt(session.picked()).auto_shrink(false).show(ui, |ui| {
@@ -170,18 +170,18 @@ pub fn show(
         ui.add_enabled_ui(battle.outcome().is_none() && !unit.is_driven, |ui| {
             ui.horizontal(|ui| {
                 if ui.button("Take over").on_hover_text("Steer him with the keys (T)").clicked() {
-                    input = Some(Wish::Drive);
+                    input = Some(InspectorRequest::Drive);
                 }
                 let hint = "Give his orders, knowing only what he knows";
                 if unit.rank != Rank::Private
                     && ui.button("Command under fog").on_hover_text(hint).clicked()
                 {
-                    input = Some(Wish::Command(id));
+                    input = Some(InspectorRequest::Command(id));
                 }
             });
         });
         if battle.plans(id) {
-            section(ui, "His plan", true, |ui| mind::show(ui, session, id, hover));
+            section(ui, "His plan", true, |ui| deliberation_panel::show(ui, session, id, hover));
         }
         share(ui, "health", unit.health, if unit.is_injured { theme::ALERT } else { colour });
         share(ui, "stamina", unit.stamina, theme::QUIET);
@@ -202,8 +202,9 @@ pub fn show(
             section(ui, "His reports", true, |ui| retreat_panel::sources(ui, battle, &judgement));
         }
         section(ui, "What if…", true, |ui| {
-            input =
-                deeds(ui, &unit).map(|deed| Wish::Do(Input::Intervene(id, deed))).or(input.take())
+            input = deeds(ui, &unit)
+                .map(|deed| InspectorRequest::Do(Input::Intervene(id, deed)))
+                .or(input.take())
         });
         let thoughts = battle.thoughts(id);
         section(ui, "Orders and plan", true, |ui| plans(ui, battle, &thoughts));
@@ -218,7 +219,7 @@ pub fn show(
     input
 }
 
-fn plans(ui: &mut Ui, battle: &Battle, thoughts: &Thoughts) {
+fn plans(ui: &mut Ui, battle: &Battle, thoughts: &MindView) {
     let [held, standing] = thoughts.orders;
     let standing = standing.filter(|_| held.is_none_or(|(_, order)| !order.is_standing));
     for (title, (label, order)) in
@@ -253,7 +254,7 @@ fn plans(ui: &mut Ui, battle: &Battle, thoughts: &Thoughts) {
     }
 }
 
-fn mdp(ui: &mut Ui, thoughts: &Thoughts, colour: egui::Color32) {
+fn mdp(ui: &mut Ui, thoughts: &MindView, colour: egui::Color32) {
     let Some(choice) = &thoughts.choice else { return note(ui, "Nothing disturbs him.") };
     let (phase, stimulus) = (choice.phase.name(), choice.stimulus.name());
     note(
@@ -274,7 +275,7 @@ fn mdp(ui: &mut Ui, thoughts: &Thoughts, colour: egui::Color32) {
     }
 }
 
-fn experts(ui: &mut Ui, thoughts: &Thoughts) {
+fn experts(ui: &mut Ui, thoughts: &MindView) {
     for (name, proposal) in thoughts.proposals {
         let velocity = proposal.map(|(velocity, _)| velocity);
         ui.horizontal(|ui| {
@@ -306,8 +307,8 @@ fn sync(ui: &mut Ui, session: &Session) {
     }
 }
 
-fn private(ui: &mut Ui, battle: &Battle, id: UnitId, thoughts: &Thoughts) {
-    let Thoughts { blackboard, superiors, .. } = thoughts;
+fn private(ui: &mut Ui, battle: &Battle, id: UnitId, thoughts: &MindView) {
+    let MindView { blackboard, superiors, .. } = thoughts;
     let (position, name) = (battle.unit(id).position, |id| capitalised(battle.unit(id).name()));
     for superior in superiors.captain.iter().chain([&superiors.commander]).filter(|it| it.id != id)
     {
@@ -352,7 +353,7 @@ fn private(ui: &mut Ui, battle: &Battle, id: UnitId, thoughts: &Thoughts) {
     }
 }
 
-fn shared(ui: &mut Ui, battle: &Battle, Thoughts { bulletin, sites, .. }: &Thoughts) {
+fn shared(ui: &mut Ui, battle: &Battle, MindView { bulletin, sites, .. }: &MindView) {
     let (sender, sent) = (battle.unit(bulletin.sender).name(), ago(battle, bulletin.sent));
     prose(ui, &format!("{}, last sent by {sender} {sent}", bulletin.order.kind.name()));
     note(ui, &format!("The enemy: {}", bulletin.objective.map_or("unknown".into(), point)));

@@ -198,8 +198,9 @@ impl Layers {
                 );
             }
             for side in Side::BOTH {
-                for (origin, metres) in
-                    battle.bulletins(side).filter(|it| it.1 < battle.terrain().size().length())
+                for (origin, metres) in battle
+                    .bulletins(side)
+                    .filter(|&(_, metres)| metres < battle.terrain().size().length())
                 {
                     painter.circle_stroke(
                         screen(origin),

@@ -3,7 +3,7 @@
 use bevy::platform::collections::HashMap;
 use bevy_egui::egui::{self, Align, Label, Layout, RichText, ScrollArea, Sense, Ui};
 use warhive_sim::Battle;
-use warhive_story::{Entry, Line, clock_time};
+use warhive_story::{Line, LogEntry, clock_time};
 
 use super::{retreat_panel::is_explained, theme};
 
@@ -39,8 +39,8 @@ impl Log {
         &mut self,
         ui: &mut Ui,
         battle: &Battle,
-        log: &'a [Entry],
-    ) -> Option<&'a Entry> {
+        log: &'a [LogEntry],
+    ) -> Option<&'a LogEntry> {
         let now = battle.tick();
         let mut clicked = None;
         ui.add_space(4.0);

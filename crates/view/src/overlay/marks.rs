@@ -5,12 +5,12 @@ use bevy_egui::egui::{
     self, Align2, Color32, FontId, Painter, Pos2, Shape, Stroke,
     ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8},
 };
-use warhive_maps::{Ink, Mark, Sheet};
+use warhive_maps::{Mark, Rgba, Sheet};
 
 use crate::camera::Viewport;
 
 /// Bevy blends in linear light, where egui's own way to fade a colour would turn it grey.
-pub fn colour(Ink([red, green, blue, opacity]): Ink) -> Color32 {
+pub fn colour(Rgba([red, green, blue, opacity]): Rgba) -> Color32 {
     let faded = |part| {
         gamma_u8_from_linear_f32(linear_f32_from_gamma_u8(part) * f32::from(opacity) / 255.0)
     };
@@ -50,21 +50,21 @@ pub fn paint(painter: &Painter, marks: Vec<Mark>) {
                     Stroke::new(width, colour(outline)),
                 ));
             }
-            Mark::Line { points: line, width, ink, is_dashed: true } => {
+            Mark::Line { points: line, width, rgba, is_dashed: true } => {
                 painter.extend(Shape::dashed_line(
                     &points(line),
-                    Stroke::new(width, colour(ink)),
+                    Stroke::new(width, colour(rgba)),
                     5.0,
                     4.0,
                 ));
             }
-            Mark::Line { points: line, width, ink, .. } => {
-                painter.line(points(line), Stroke::new(width, colour(ink)));
+            Mark::Line { points: line, width, rgba, .. } => {
+                painter.line(points(line), Stroke::new(width, colour(rgba)));
             }
             Mark::Dot(at, radius, fill, outline) => {
                 painter.circle(point(at), radius, colour(fill), Stroke::new(1.0, colour(outline)));
             }
-            Mark::Text { at, words, size, ink } => {
+            Mark::Text { at, words, size, rgba } => {
                 // Twice over, since the font is too light for a pale ground.
                 for _ in 0..2 {
                     painter.text(
@@ -72,7 +72,7 @@ pub fn paint(painter: &Painter, marks: Vec<Mark>) {
                         Align2::LEFT_TOP,
                         &words,
                         FontId::proportional(size),
-                        colour(ink),
+                        colour(rgba),
                     );
                 }
             }

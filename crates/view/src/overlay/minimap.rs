@@ -41,7 +41,10 @@ pub fn show(ui: &Ui, field: Rect, session: &Session, viewport: &mut Viewport) {
             Some(fog) => {
                 let friends = fog.field.friends.iter().map(|it| (it.shape.centre, fog.side, 5.0));
                 let enemies = fog.field.enemies.iter().map(|it| (it.centre, fog.side.enemy(), 5.0));
-                friends.chain(enemies).chain(fog.men.iter().map(|it| (it.0, it.1, 2.0))).collect()
+                friends
+                    .chain(enemies)
+                    .chain(fog.men.iter().map(|it| (it.at, it.side, 2.0)))
+                    .collect()
             }
             None => battle
                 .units_in(whole, MOST_DRAWN)

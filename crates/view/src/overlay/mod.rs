@@ -4,9 +4,10 @@
 mod command_panel;
 mod command_tree;
 mod controls;
+mod deliberation_panel;
 mod editing;
 mod editor;
-mod files;
+mod files_panel;
 mod fog_map;
 mod gallery;
 mod grid;
@@ -17,7 +18,6 @@ mod layers;
 mod layout;
 mod log;
 mod marks;
-mod mind;
 mod minimap;
 mod morale;
 mod notices;
@@ -25,9 +25,9 @@ mod odds;
 mod order_panel;
 mod pan_zoom;
 mod picker;
-mod placing;
 mod player;
 mod plots;
+mod post_placement;
 mod profiler;
 mod questionnaire;
 mod retreat_panel;
@@ -54,7 +54,7 @@ use tab::Tab;
 
 use crate::{
     camera::{Framing, Viewport},
-    playback::{Playback, Request},
+    playback::{Playback, PlaybackRequest},
     screen_requests::Screen,
     session::Session,
 };
@@ -69,7 +69,7 @@ struct Overlay {
     was_commanding: bool,
     player: player::Player,
     tab: Tab,
-    tree: command_tree::Tree,
+    tree: command_tree::CommandTree,
     what_if_panel: what_if_panel::WhatIfPanel,
     layers: layers::Layers,
     /// The unit that was picked in the last frame.
@@ -98,7 +98,7 @@ pub fn plugin(app: &mut App) {
             is_styled: false,
         })
         .init_resource::<Editing>()
-        .add_systems(Update, editing::close_with_leave)
+        .add_systems(Update, editing::close_if_confirmed)
         // Otherwise new letters, or a font texture that has grown, can reach the renderer a frame late.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(EguiPrimaryContextPass, show);
@@ -145,7 +145,7 @@ fn show(
         overlay.what_if_panel.rest();
         return Ok(());
     }
-    screen.is_awaiting |= overlay.what_if_panel.keep_up(session) && overlay.tab == Tab::WhatIf;
+    screen.is_awaiting |= overlay.what_if_panel.refresh(session) && overlay.tab == Tab::WhatIf;
     screen.message = session.notice.take().map(|words| (words, 8.0)).or(screen.message.take());
     let (mut hover, mut wants_the_editor) = (None, false);
     if !screen.is_presenting {
@@ -238,7 +238,7 @@ impl Overlay {
         playback: &mut Playback,
         viewport: &mut Viewport,
         screen: &mut Screen,
-        hover: &mut mind::Hover,
+        hover: &mut deliberation_panel::Hover,
     ) {
         let has_tabs = session.fog().is_none();
         has_tabs.then(|| {
@@ -269,21 +269,23 @@ impl Overlay {
                 let log = session.history.log();
                 if let Some(entry) = self.log.show(ui, &session.battle, log) {
                     playback.request = Some(match retreat_panel::is_explained(&entry.event) {
-                        true => {
-                            Request::Explain(Box::new(retreat_panel::decisive(log, entry).clone()))
-                        }
-                        false => Request::Seek(entry.event.tick),
+                        true => PlaybackRequest::Explain(Box::new(
+                            retreat_panel::decisive(log, entry).clone(),
+                        )),
+                        false => PlaybackRequest::Seek(entry.event.tick),
                     });
                 }
             }
             Tab::Unit => {
                 let done = match inspector::show(ui, session, playback, viewport, hover) {
                     // It takes a tick for a deed to show, even in a paused battle.
-                    Some(inspector::Wish::Do(input)) => session
-                        .input(input)
-                        .map(|()| playback.request = playback.is_paused.then_some(Request::Step)),
-                    Some(inspector::Wish::Command(id)) => session.take_command(id),
-                    Some(inspector::Wish::Drive) => {
+                    Some(inspector::InspectorRequest::Do(input)) => {
+                        session.input(input).map(|()| {
+                            playback.request = playback.is_paused.then_some(PlaybackRequest::Step)
+                        })
+                    }
+                    Some(inspector::InspectorRequest::Command(id)) => session.take_command(id),
+                    Some(inspector::InspectorRequest::Drive) => {
                         self.player.is_asked = true;
                         Ok(())
                     }
@@ -300,7 +302,8 @@ impl Overlay {
             }
             Tab::Gallery => {
                 if let Some(source) = self.gallery.show(ui, &session.source) {
-                    (playback.request, self.tab) = (Some(Request::Open(source)), Tab::Battle);
+                    (playback.request, self.tab) =
+                        (Some(PlaybackRequest::Open(source)), Tab::Battle);
                 }
             }
             Tab::Orders => self.command_panel.show(ui, session, playback, hover),
@@ -337,7 +340,7 @@ impl Overlay {
                 (None, tab) => tab,
             };
         }
-        if matches!(playback.request, Some(Request::Explain(_))) {
+        if matches!(playback.request, Some(PlaybackRequest::Explain(_))) {
             (self.tab, viewport.framing) = (Tab::Unit, Framing::Action);
         }
     }

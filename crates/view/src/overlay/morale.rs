@@ -22,7 +22,8 @@ pub fn sum(ui: &mut Ui, battle: &Battle, unit: &Unit) {
     if morale.support >= SLIGHT {
         row("officers, or enemy flight", morale.support, colour);
     }
-    for (strain, amount) in Strain::ALL.into_iter().zip(morale.strains).filter(|it| it.1 >= SLIGHT)
+    for (strain, amount) in
+        Strain::ALL.into_iter().zip(morale.strains).filter(|&(_, amount)| amount >= SLIGHT)
     {
         row(warhive_story::strain_in_words(strain), -amount, theme::ALERT);
     }

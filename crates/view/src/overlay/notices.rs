@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align2, Area, Label, Order, Rect, RichText, ScrollAr
 
 use super::theme;
 use crate::{
-    playback::{Playback, Request},
+    playback::{Playback, PlaybackRequest},
     screen_requests::Screen,
     session::Session,
 };
@@ -88,9 +88,9 @@ fn error(ui: &mut Ui, session: &mut Session, playback: &mut Playback, field: Rec
         ui.horizontal(|ui| {
             if ui.button("Try again").clicked() {
                 playback.request = Some(if source == session.source {
-                    Request::Rerun
+                    PlaybackRequest::Rerun
                 } else {
-                    Request::Open(source)
+                    PlaybackRequest::Open(source)
                 });
             }
             if ui.button("Close").clicked()

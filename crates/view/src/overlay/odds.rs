@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, RichText, Sense, Stroke, Ui};
 use warhive_lab::{Odds, PRECISION, Wins};
-use warhive_maps::Ink;
+use warhive_maps::Rgba;
 use warhive_scenario::{Scenario, Side};
 use warhive_story::side_title;
 
@@ -22,7 +22,7 @@ pub struct OddsPanel {
 
 impl OddsPanel {
     /// Starts afresh if the scenario is another. Returns whether odds are still coming in.
-    pub fn keep_up(&mut self, scenario: Option<&Scenario>, is_an_edit: bool) -> bool {
+    pub fn refresh(&mut self, scenario: Option<&Scenario>, is_an_edit: bool) -> bool {
         let (hash, wanted) =
             (scenario.map(Scenario::hash), scenario.filter(|_| self.wants_odds == Some(true)));
         if let Some((old, odds)) = self.odds.take_if(|it| Some(it.0) != hash || wanted.is_none()) {
@@ -49,7 +49,7 @@ impl OddsPanel {
         for side in Side::BOTH {
             let name = side_title(scenario, side);
             let rows = [
-                (Some(wins), &*name, marks::colour(Ink::of_side(scenario, side))),
+                (Some(wins), &*name, marks::colour(Rgba::of_side(scenario, side))),
                 (self.earlier_odds, "before the edit", theme::QUIET),
             ];
             for (wins, when, colour) in rows {

@@ -16,7 +16,8 @@ const FATES_SHOWN: usize = 2;
 pub struct OrderPanel {
     /// Its place on the side's menu.
     order: Option<usize>,
-    to: (String, Address),
+    to_title: String,
+    to: Address,
     priority: f32,
     is_picking_place: bool,
     complaint: Option<&'static str>,
@@ -26,7 +27,8 @@ impl Default for OrderPanel {
     fn default() -> Self {
         Self {
             order: None,
-            to: ("My troops".into(), Address::Troops),
+            to_title: "My troops".into(),
+            to: Address::Troops,
             priority: 5.0,
             is_picking_place: false,
             complaint: None,
@@ -123,7 +125,7 @@ impl OrderPanel {
             *order = open().next()?.0;
         }
         let list = |name| ComboBox::from_id_salt(name).width(190.0).height(320.0).truncate();
-        egui::Grid::new("desk").min_col_width(54.0).max_col_width(200.0).show(ui, |ui| {
+        egui::Grid::new("order form").min_col_width(54.0).max_col_width(200.0).show(ui, |ui| {
             ui.label("Order");
             list("order").selected_text(&*menu[*order].label).show_ui(ui, |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
@@ -134,10 +136,13 @@ impl OrderPanel {
             ui.end_row();
             if !matches!(menu[*order].instruction, Instruction::Command(_)) {
                 ui.label("To");
-                list("to").selected_text(&self.to.0).show_ui(ui, |ui| {
+                list("to").selected_text(&self.to_title).show_ui(ui, |ui| {
                     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                    for address in addresses(battle, &officer) {
-                        ui.selectable_value(&mut self.to, address.clone(), address.0);
+                    for (title, address) in addresses(battle, &officer) {
+                        let is_chosen = self.to == address && self.to_title == title;
+                        if ui.selectable_label(is_chosen, &title).clicked() {
+                            (self.to_title, self.to) = (title, address);
+                        }
                     }
                 });
                 ui.end_row();
@@ -177,7 +182,7 @@ impl OrderPanel {
         sends.then_some(Input::Order {
             officer: id,
             order,
-            to: self.to.1,
+            to: self.to,
             priority: self.priority,
             place: click,
         })

@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, report: Option<&SpeedReport>) {
     );
     let size = egui::vec2(ui.available_width(), ROW * stages.len() as f32);
     let (area, _) = ui.allocate_exact_size(size, Sense::hover());
-    let longest = stages.iter().map(|it| it.1).fold(f32::EPSILON, f32::max);
+    let longest = stages.iter().map(|&(_, time)| time).fold(f32::EPSILON, f32::max);
     for (&(stage, milliseconds), row) in stages.iter().zip(0u8..) {
         let left = area.left_top() + egui::vec2(0.0, ROW * (f32::from(row) + 0.5));
         let write = |across: f32, anchor, text: String| {

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     camera::Viewport,
-    playback::{Playback, Request},
+    playback::{Playback, PlaybackRequest},
     session::Session,
 };
 
@@ -153,7 +153,7 @@ impl Questionnaire {
             self.error = self.sitting.answer(&self.ratings).err();
             if self.error.is_none() {
                 self.ratings = Ratings::default();
-                playback.request = self.sitting.seed().map(Request::Seed);
+                playback.request = self.sitting.seed().map(PlaybackRequest::Seed);
             }
         }
         if let Some(StudyError::Io(why)) = &self.error {

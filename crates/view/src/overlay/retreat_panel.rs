@@ -1,9 +1,9 @@
 //! An officer's judgement: C1 to C5 as he believes them and as they are, and why he retreated.
 
 use bevy_egui::egui::{self, Color32, RichText, Sense, Stroke, Ui};
-use warhive_scenario::{Rank, Retreat, UnitId};
-use warhive_sim::{Battle, Beliefs, Event, EventKind, Judgement, RetreatCondition};
-use warhive_story::{Entry, capitalised, clock_time};
+use warhive_scenario::{Rank, RetreatSettings, UnitId};
+use warhive_sim::{Battle, Beliefs, Event, EventKind, RetreatCondition, RetreatJudgement};
+use warhive_story::{LogEntry, capitalised, clock_time};
 
 use super::{
     morale,
@@ -26,8 +26,8 @@ pub fn is_explained(event: &Event) -> bool {
 }
 
 /// What explains an entry: itself, or for a surrender, the retreat that led to it.
-pub fn decisive<'a>(log: &'a [Entry], entry: &'a Entry) -> &'a Entry {
-    let takes_the_side = |other: &&Entry| {
+pub fn decisive<'a>(log: &'a [LogEntry], entry: &'a LogEntry) -> &'a LogEntry {
+    let takes_the_side = |other: &&LogEntry| {
         other.event.kind.takes_the_side()
             && other.event.side == entry.event.side
             && entry.event.kind.is_giving_up()
@@ -39,7 +39,7 @@ fn percent(share: f32) -> String {
     format!("{:.0}%", 100.0 * share)
 }
 
-fn rule(condition: RetreatCondition, rules: &Retreat) -> String {
+fn rule(condition: RetreatCondition, rules: &RetreatSettings) -> String {
     let (outnumbered, injured) = (percent(rules.outnumbered_share), percent(rules.injured_share));
     match condition {
         RetreatCondition::C1 => format!("C1: our troops are under {outnumbered} of theirs"),
@@ -54,7 +54,11 @@ fn rule(condition: RetreatCondition, rules: &Retreat) -> String {
 }
 
 /// The counts in words, and how near they are to the rule: at 1 it fires.
-fn report(condition: RetreatCondition, rules: &Retreat, counts: &Beliefs) -> Option<(String, f32)> {
+fn report(
+    condition: RetreatCondition,
+    rules: &RetreatSettings,
+    counts: &Beliefs,
+) -> Option<(String, f32)> {
     let ratio = |part: f32, whole: f32| if part == 0.0 { 0.0 } else { part / whole };
     let survivors = |left: u32| {
         (format!("{left} alive"), if left == 0 { 2.0 } else { 1.0 / (1.0 + left as f32) })
@@ -110,7 +114,7 @@ fn gauge(ui: &mut Ui, title: &str, (words, nearness): (String, f32), colour: Col
     });
 }
 
-pub fn gauges(ui: &mut Ui, battle: &Battle, id: UnitId, judgement: &Judgement) {
+pub fn gauges(ui: &mut Ui, battle: &Battle, id: UnitId, judgement: &RetreatJudgement) {
     use RetreatCondition::*;
     let officer = battle.unit(id);
     let rules = &battle.scenario().settings.army(officer.side).retreat;
@@ -136,7 +140,7 @@ pub fn gauges(ui: &mut Ui, battle: &Battle, id: UnitId, judgement: &Judgement) {
     }
 }
 
-pub fn sources(ui: &mut Ui, battle: &Battle, judgement: &Judgement) {
+pub fn sources(ui: &mut Ui, battle: &Battle, judgement: &RetreatJudgement) {
     if judgement.sources.is_empty() {
         return note(ui, "He has no troops, and knows of no enemy.");
     }
@@ -150,7 +154,7 @@ pub fn sources(ui: &mut Ui, battle: &Battle, judgement: &Judgement) {
             ["From", "Ours", "Theirs", "Age"].into_iter().for_each(|title| note(ui, title));
             ui.end_row();
             for (sender, source) in judgement.sources.iter().take(MOST_SOURCES) {
-                let (freshest, stalest) = source.ages;
+                let (freshest, stalest) = (source.freshest, source.stalest);
                 let age = if stalest - freshest < 0.5 {
                     format!("{stalest:.1} s")
                 } else {
@@ -172,7 +176,7 @@ pub fn sources(ui: &mut Ui, battle: &Battle, judgement: &Judgement) {
 }
 
 /// Explains an entry of the tick that the battle is at.
-pub fn explain(ui: &mut Ui, battle: &Battle, entry: &Entry, log: &[Entry]) {
+pub fn explain(ui: &mut Ui, battle: &Battle, entry: &LogEntry, log: &[LogEntry]) {
     let Some(side) = entry.event.side else { return };
     let rules = &battle.scenario().settings.army(side).retreat;
     theme::panel(10, 8).fill(theme::RAISED).corner_radius(6).show(ui, |ui| {
@@ -183,9 +187,9 @@ pub fn explain(ui: &mut Ui, battle: &Battle, entry: &Entry, log: &[Entry]) {
         match (&entry.event.kind, judgement) {
             (&EventKind::Retreat { condition, ref beliefs, .. }, Some(judgement)) => {
                 note(ui, &format!("The rule is {}.", rule(condition, rules)));
-                let [believed, truth] = [beliefs, &judgement.truth].map(|it| report(condition, rules, it).unwrap_or_default());
-                let result_in_words = if truth.1 > 1.0001 { "so he was right" } else { "so he was wrong" };
-                note(ui, &format!("He believed: {}. In truth: {}, {result_in_words}.", believed.0, truth.0));
+                let [(believed, _), (truth, true_ratio)] = [beliefs, &judgement.truth].map(|it| report(condition, rules, it).unwrap_or_default());
+                let result_in_words = if true_ratio > 1.0001 { "so he was right" } else { "so he was wrong" };
+                note(ui, &format!("He believed: {believed}. In truth: {truth}, {result_in_words}."));
                 let general = battle.unit(battle.scenario().orders_of_battle[side].id(0));
                 if let (RetreatCondition::C3, Some(fell)) = (condition, general.fell) {
                     let seconds = (battle.tick() - fell) as f32 / battle.tick_rate() as f32;
@@ -204,7 +208,7 @@ pub fn explain(ui: &mut Ui, battle: &Battle, entry: &Entry, log: &[Entry]) {
             (EventKind::Recall { .. }, _) => note(ui, "No rule fired. He saw no hope, or his plan or a person told him to."),
             _ => note(ui, "Every fighter that was left had run, or been taken home by his captain."),
         }
-        let is_result = |it: &&Entry| it.event.kind.is_giving_up() && decisive(log, it).event == entry.event;
+        let is_result = |it: &&LogEntry| it.event.kind.is_giving_up() && decisive(log, it).event == entry.event;
         if let Some(surrender) = log.iter().find(is_result) {
             let time = clock_time(surrender.line.seconds);
             note(ui, &format!("This took the whole side home. After a stand of {} s it surrendered, at {time}.", rules.stand));

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Color32, Label, RichText, Sense, Ui};
 use warhive_scenario::{Opening, OrderKind, Side};
 use warhive_sim::{Battle, SideStatus};
-use warhive_story::{body_name, side_title, weight};
+use warhive_story::{body_name, importance, side_title};
 
 use super::theme;
 use crate::session::Session;
@@ -99,7 +99,7 @@ pub fn in_words(name: &str) -> String {
 }
 
 /// What a side is trying to do: its commander's manoeuvre, or else what most of its men are at.
-pub fn doing(session: &Session, side: Side) -> String {
+pub fn current_aim(session: &Session, side: Side) -> String {
     let (battle, status) = (&session.battle, session.battle.side(side));
     let manoeuvres = &battle.scenario().settings.manoeuvres;
     let plan = battle.manoeuvre_of(battle.commander(side)).and_then(|name| manoeuvres.get(name));
@@ -108,7 +108,7 @@ pub fn doing(session: &Session, side: Side) -> String {
         .bodies
         .iter()
         .filter(|it| it.troops.side == side && it.troops.shape.group.is_some());
-    let chief = bodies.max_by_key(|it| (weight(it.doing.0), it.troops.mustered));
+    let chief = bodies.max_by_key(|it| (importance(it.activity.aim), it.troops.mustered));
     let words = match (status.standing_order, plan, chief) {
         _ if status.surrendered => "Surrendered",
         _ if status.tally.standing == 0 => "Wiped out",

@@ -2,14 +2,14 @@
 
 use bevy_egui::egui::{Button, CollapsingHeader, RichText, ScrollArea, Ui};
 use warhive_scenario::Side;
-use warhive_story::{Entry, afterword, clock_time, why_it_broke};
+use warhive_story::{LogEntry, clock_time, closing_notes, why_it_broke};
 
 use super::{
     retreat_panel::decisive,
     theme::{self, note, prose},
 };
 use crate::{
-    playback::{Playback, Request},
+    playback::{Playback, PlaybackRequest},
     session::Session,
 };
 
@@ -17,12 +17,12 @@ use crate::{
 pub fn causes(ui: &mut Ui, session: &Session, side: Side, tick: u32, playback: &mut Playback) {
     for (lead, entry) in why_it_broke(session.history.log(), side, tick) {
         note(ui, &format!("{lead}:"));
-        let Entry { line, .. } = entry;
+        let LogEntry { line, .. } = entry;
         let words = format!("{} {}. {}", clock_time(line.seconds), line.side_title, line.text);
         let words =
             RichText::new(words).size(13.0).color(theme::colour_of(&session.battle, line.side));
         if ui.add(Button::new(words).frame(false).wrap()).on_hover_text("Go there").clicked() {
-            playback.request = Some(Request::Explain(Box::new(entry.clone())));
+            playback.request = Some(PlaybackRequest::Explain(Box::new(entry.clone())));
         }
     }
 }
@@ -63,7 +63,7 @@ pub fn show(ui: &mut Ui, session: &Session, playback: &mut Playback) {
                             playback,
                         );
                     }
-                    afterword(battle).iter().for_each(|sentence| note(ui, sentence));
+                    closing_notes(battle).iter().for_each(|sentence| note(ui, sentence));
                 });
         });
 }

@@ -3,11 +3,11 @@
 use bevy_egui::egui::{self, Align2, Color32, FontId, Sense, Stroke, Ui};
 use warhive_scenario::Side;
 use warhive_sim::EventKind;
-use warhive_story::{Entry, clock_time};
+use warhive_story::{LogEntry, clock_time};
 
 use super::theme;
 use crate::{
-    playback::{Playback, Request},
+    playback::{Playback, PlaybackRequest},
     session::Session,
 };
 
@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, session: &Session, playback: &mut Playback) {
         theme::QUIET,
     );
 
-    let is_marked = |entry: &&Entry| match session.fog() {
+    let is_marked = |entry: &&LogEntry| match session.fog() {
         Some(fog) => fog.knows(entry) && entry.event.tick <= now,
         None => entry.line.is_key || matches!(entry.event.kind, EventKind::Aim { .. }),
     };
@@ -92,7 +92,7 @@ pub fn show(ui: &mut Ui, session: &Session, playback: &mut Playback) {
     let under = egui::remap_clamp(pointer.x, bar.x_range(), 0.0..=length as f32) as u32;
     let tick = mark.map_or(under, |entry| entry.event.tick);
     if response.clicked() || response.dragged() {
-        playback.request = Some(Request::Seek(tick));
+        playback.request = Some(PlaybackRequest::Seek(tick));
     }
     let words = mark.map_or(String::new(), |entry| super::log::with_side(&entry.line));
     response.on_hover_text_at_pointer(

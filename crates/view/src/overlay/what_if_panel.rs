@@ -4,9 +4,9 @@ use bevy_egui::egui::{self, RichText, ScrollArea, Slider, Ui};
 use warhive_scenario::{Army, Opening, Scenario, Side};
 use warhive_story::side_title;
 
-use super::{files::Files, odds::OddsPanel, theme};
+use super::{files_panel::FilesPanel, odds::OddsPanel, theme};
 use crate::{
-    playback::{Playback, Request},
+    playback::{Playback, PlaybackRequest},
     session::Session,
 };
 
@@ -15,7 +15,7 @@ pub struct WhatIfPanel {
     odds: OddsPanel,
     /// The slider in hand, by its path, and where it has got to.
     dragged: Option<(String, f64)>,
-    files: Files,
+    files: FilesPanel,
 }
 
 /// A setting's title, its path within a side, its value, and its slider's end and step.
@@ -66,7 +66,7 @@ fn named_what_ifs(ui: &mut Ui, scenario: &Scenario, playback: &mut Playback) {
     let chosen = scenario.what_if().map_or("None", |(name, _)| name);
     for (name, title) in [("None", "As written")].into_iter().chain(scenario.what_ifs()) {
         if ui.radio(name == chosen, title).clicked() && name != chosen {
-            playback.request = Some(Request::Tune(format!("what_if={name:?}")));
+            playback.request = Some(PlaybackRequest::Tune(format!("what_if={name:?}")));
         }
     }
     ui.separator();
@@ -75,12 +75,12 @@ fn named_what_ifs(ui: &mut Ui, scenario: &Scenario, playback: &mut Playback) {
 impl WhatIfPanel {
     /// Cancels the odds of a scenario that has been edited, whichever tab is open. Returns whether
     /// odds are still coming in.
-    pub fn keep_up(&mut self, session: &Session) -> bool {
-        self.odds.keep_up(Some(session.battle.scenario()), session.is_reload)
+    pub fn refresh(&mut self, session: &Session) -> bool {
+        self.odds.refresh(Some(session.battle.scenario()), session.is_reload)
     }
 
     pub fn rest(&mut self) {
-        self.odds.keep_up(None, false);
+        self.odds.refresh(None, false);
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &Session, playback: &mut Playback) {
@@ -124,7 +124,11 @@ impl WhatIfPanel {
         (set, most, step): (f64, f64, f64),
         playback: &mut Playback,
     ) {
-        let mut value = self.dragged.as_ref().filter(|it| it.0 == path).map_or(set, |it| it.1);
+        let mut value = self
+            .dragged
+            .as_ref()
+            .filter(|(dragged, _)| *dragged == path)
+            .map_or(set, |&(_, value)| value);
         let (least, decimals) = if step == 1.0 { (1.0, 0) } else { (0.0, 2) };
         let slider = Slider::new(&mut value, least..=most)
             .clamping(egui::SliderClamping::Edits)
@@ -133,9 +137,11 @@ impl WhatIfPanel {
             .add(slider.step_by(step).fixed_decimals(decimals).text(RichText::new(title).small()));
         if response.is_pointer_button_down_on() || response.dragged() {
             self.dragged = Some((path, value));
-        } else if self.dragged.take_if(|it| it.0 == path).is_some() || response.changed() {
+        } else if self.dragged.take_if(|(dragged, _)| *dragged == path).is_some()
+            || response.changed()
+        {
             playback.request = ((value - set).abs() > 1e-4)
-                .then(|| Request::Tune(format!("{path}={value:.decimals$}")));
+                .then(|| PlaybackRequest::Tune(format!("{path}={value:.decimals$}")));
         }
     }
 }

@@ -107,11 +107,11 @@ fn figure_cells(look: Look) -> [(u8, u8, u8); 3] {
 }
 
 /// Each side's building, and its colour.
-pub type Livery = [(Building, Colour); 2];
+pub type SideLooks = [(Building, Colour); 2];
 
 /// `longest` is the most pixels that the adapter allows a side.
-pub fn texture(livery: Livery, longest: u32) -> Image {
-    let buildings = livery.iter().zip([256, 768]).map(|((building, Colour(colour)), x)| {
+pub fn texture(looks: SideLooks, longest: u32) -> Image {
+    let buildings = looks.iter().zip([256, 768]).map(|((building, Colour(colour)), x)| {
         format!(r##"<use xlink:href="#{building:?}" x="{x}" y="768" color="#{colour:06x}"/>"##)
     });
     let sheet = SHEET.replace("</svg>", &(buildings.collect::<String>() + "</svg>"));

@@ -10,28 +10,34 @@ use bevy::{
 use warhive_scenario::{Rank, Side};
 use warhive_sim::Battle;
 
-use super::{moment::Moment, noise::scatter, units::BLOOD};
+use super::{draw_context::DrawContext, noise::scatter, units::BLOOD};
 use crate::palette::colour_flown;
 
-/// Specks are used below this zoom, in logical pixels a metre, in a battle of this many units.
-const USED_BEYOND: (f32, usize) = (3.0, 3_000);
+/// Specks are used below this zoom, in logical pixels a metre.
+const SPECK_ZOOM: f32 = 3.0;
 
-/// A speck's side, as a multiple of the body's radius, and at least in pixels.
-const SIDE: (f32, f32) = (2.3, 1.2);
+/// They are used only in a battle of more than this many units.
+const SPECK_UNITS: usize = 3_000;
+
+/// A speck's side, as a multiple of the body's radius.
+const SPECK_SIDE: f32 = 2.3;
+
+/// In pixels.
+const LEAST_SPECK_SIDE: f32 = 1.2;
 
 /// The shades that a side's units come in, so that a mass of them has a grain.
 const GRAIN: [f32; 4] = [0.8, 0.9, 1.0, 1.08];
 
-pub fn are_used(battle: &Battle, moment: &Moment) -> bool {
-    moment.zoom < USED_BEYOND.0 && battle.appearances().len() > USED_BEYOND.1
+pub fn are_used(battle: &Battle, context: &DrawContext) -> bool {
+    context.zoom < SPECK_ZOOM && battle.appearances().len() > SPECK_UNITS
 }
 
-struct Raster {
+struct UnitRaster {
     size: UVec2,
     pixels: Vec<[u8; 4]>,
 }
 
-impl Raster {
+impl UnitRaster {
     /// Adds a square, weighted by how much of each pixel it covers. Bodies do not overlap, so the
     /// weights add up, and a line of them does not shimmer as it moves.
     fn add(&mut self, centre: Vec2, side: f32, [red, green, blue, alpha]: [u8; 4]) {
@@ -53,15 +59,15 @@ impl Raster {
 }
 
 /// The picture, and the ground that it covers.
-pub fn paint(battle: &Battle, moment: &Moment) -> (Image, Rect) {
+pub fn paint(battle: &Battle, context: &DrawContext) -> (Image, Rect) {
     let figures = battle.appearances();
     let all = figures.iter().fold(Rect::EMPTY, |bounds, it| bounds.union_point(it.position));
-    let wanted = all.inflate(4.0).intersect(moment.view);
+    let wanted = all.inflate(4.0).intersect(context.view);
     // Its pixels keep in step with the screen's.
-    let from_view = ((wanted.min - moment.view.min) * moment.zoom).floor();
-    let corner = moment.view.min + from_view / moment.zoom;
-    let size = (wanted.size() * moment.zoom).as_uvec2() + 2;
-    let mut raster = Raster { size, pixels: vec![[0; 4]; size.element_product() as usize] };
+    let from_view = ((wanted.min - context.view.min) * context.zoom).floor();
+    let corner = context.view.min + from_view / context.zoom;
+    let size = (wanted.size() * context.zoom).as_uvec2() + 2;
+    let mut raster = UnitRaster { size, pixels: vec![[0; 4]; size.element_product() as usize] };
 
     let shades = Side::BOTH.map(|side| {
         let own = colour_flown(battle, side);
@@ -70,7 +76,7 @@ pub fn paint(battle: &Battle, moment: &Moment) -> (Image, Rect) {
             .map(|colour| GRAIN.map(|light| (colour * light).with_alpha(1.0).to_u8_array()))
     });
     let fallen = BLOOD.with_alpha(0.8).to_u8_array();
-    let ago = (1.0 - moment.blend) / battle.tick_rate() as f32;
+    let ago = (1.0 - context.blend) / battle.tick_rate() as f32;
     for (figure, id) in figures.iter().zip(0..) {
         let grain = (scatter(0, [id, 0]) * GRAIN.len() as f32) as usize % GRAIN.len();
         let shade = |look: usize| shades[figure.side as usize][look][grain];
@@ -86,8 +92,8 @@ pub fn paint(battle: &Battle, moment: &Moment) -> (Image, Rect) {
             ),
         };
         if wanted.contains(position) {
-            let side = (SIDE.0 * figure.radius * moment.zoom).max(SIDE.1);
-            raster.add((position - corner) * moment.zoom, side, colour);
+            let side = (SPECK_SIDE * figure.radius * context.zoom).max(LEAST_SPECK_SIDE);
+            raster.add((position - corner) * context.zoom, side, colour);
         }
     }
     let image = Image::new(
@@ -97,7 +103,7 @@ pub fn paint(battle: &Battle, moment: &Moment) -> (Image, Rect) {
         TextureFormat::Rgba8UnormSrgb,
         RenderAssetUsages::RENDER_WORLD,
     );
-    (image, Rect::from_corners(corner, corner + size.as_vec2() / moment.zoom))
+    (image, Rect::from_corners(corner, corner + size.as_vec2() / context.zoom))
 }
 
 #[cfg(test)]
@@ -107,7 +113,7 @@ mod tests {
     #[test]
     fn a_speck_is_as_strong_wherever_it_falls_among_the_pixels() {
         for centre in [vec2(2.0, 2.0), vec2(2.5, 2.5), vec2(1.8, 2.3)] {
-            let mut raster = Raster { size: uvec2(5, 5), pixels: vec![[0; 4]; 25] };
+            let mut raster = UnitRaster { size: uvec2(5, 5), pixels: vec![[0; 4]; 25] };
             raster.add(centre, 2.0, [10, 20, 30, 200]);
             let strength: u32 = raster.pixels.iter().map(|pixel| u32::from(pixel[3])).sum();
             assert!((792..=800).contains(&strength), "{centre}: {strength}");

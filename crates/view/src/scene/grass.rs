@@ -8,7 +8,7 @@ use warhive_sim::Battle;
 
 use super::{
     atlas::with_mipmaps,
-    canvas::Canvas,
+    mesh_builder::MeshBuilder,
     noise::{scatter, smooth},
 };
 use crate::palette::rgb;
@@ -17,8 +17,11 @@ pub const FOREST_FLOOR: Srgba = rgb(0x1B2B1E);
 const LUSH: Srgba = rgb(0x55763F);
 const DRY: Srgba = rgb(0x83904F);
 
-/// The texture's side in pixels, and the ground that it covers in metres.
-const TILE: (u32, f32) = (256, 14.0);
+/// The texture's side.
+const TILE_PIXELS: u32 = 256;
+
+/// The ground that it covers.
+const TILE_METRES: f32 = 14.0;
 
 /// The grass fades into the forest over this many metres beyond the map's edge.
 const VERGE: f32 = 14.0;
@@ -27,7 +30,7 @@ const VERGE: f32 = 14.0;
 const MOST_PATCHES: f32 = 110.0;
 
 pub fn texture() -> Image {
-    let size = TILE.0;
+    let size = TILE_PIXELS;
     let brightness = |index: u32| {
         let pixel = uvec2(index % size, index / size);
         let octave = |period: i32| {
@@ -55,7 +58,7 @@ pub fn texture() -> Image {
     with_mipmaps(UVec2::splat(size), &levels, sampler)
 }
 
-pub fn paint(battle: &Battle) -> Canvas {
+pub fn paint(battle: &Battle) -> MeshBuilder {
     let map = Rect::from_corners(Vec2::ZERO, battle.terrain().size());
     let patch = (map.size().max_element() / MOST_PATCHES).max(3.0);
     let verge = VERGE.max(patch);
@@ -68,13 +71,13 @@ pub fn paint(battle: &Battle) -> Canvas {
         grass.mix(&(FOREST_FLOOR * 1.13).with_alpha(1.0), outside.min(1.0).sqrt()).into()
     };
 
-    let mut canvas = Canvas::default();
+    let mut builder = MeshBuilder::default();
     let counts = ((map.size() + 2.0 * verge) / patch).ceil().as_uvec2();
     for index in 0..counts.element_product() {
         let first = uvec2(index % counts.x, index / counts.x).as_vec2();
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
             .map(|corner| (first + corner) * patch - verge);
-        canvas.fan(corners.map(|corner| (corner, corner / TILE.1, colour(corner))));
+        builder.fan(corners.map(|corner| (corner, corner / TILE_METRES, colour(corner))));
     }
-    canvas
+    builder
 }

@@ -8,9 +8,9 @@ use warhive_sim::{Battle, Site};
 
 use super::{
     atlas::Sprite,
-    canvas::{Canvas, UPRIGHT},
-    moment::Moment,
-    noise::any_way,
+    draw_context::DrawContext,
+    mesh_builder::{MeshBuilder, UPRIGHT},
+    noise::random_direction,
 };
 use crate::palette::{colour_flown, rgb};
 
@@ -24,18 +24,25 @@ const CLUMPS: i32 = 22;
 /// A flag's cloth is cut into this many strips, which ripple.
 const STRIPS: u8 = 6;
 
-pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
-    battle.sites().iter().zip(0..).for_each(|(site, index)| blooms(canvas, site, index));
+pub fn paint(builder: &mut MeshBuilder, battle: &Battle, context: &DrawContext) {
+    battle.sites().iter().zip(0..).for_each(|(site, index)| blooms(builder, site, index));
     for side in Side::BOTH {
         let base = battle.terrain().base(side);
         let forward = base.forward;
         let is_camp = battle.scenario().settings.army(side).building == Building::Camp;
         if is_camp {
             let hearth = base.building() + forward * 2.3;
-            let flicker =
-                1.0 + 0.1 * ops::sin(11.0 * moment.breeze) + 0.06 * ops::sin(23.0 * moment.breeze);
-            canvas.sprite(Sprite::Glow, hearth, 5.0 * flicker, UPRIGHT, FIRELIGHT.with_alpha(0.18));
-            canvas.sprite(Sprite::Flame, hearth, 1.6 * flicker, UPRIGHT, LinearRgba::WHITE);
+            let flicker = 1.0
+                + 0.1 * ops::sin(11.0 * context.breeze)
+                + 0.06 * ops::sin(23.0 * context.breeze);
+            builder.sprite(
+                Sprite::Glow,
+                hearth,
+                5.0 * flicker,
+                UPRIGHT,
+                FIRELIGHT.with_alpha(0.18),
+            );
+            builder.sprite(Sprite::Flame, hearth, 1.6 * flicker, UPRIGHT, LinearRgba::WHITE);
         }
         let roof = base.building() - forward * if is_camp { 3.85 } else { 1.55 };
         let flag = Flag {
@@ -45,22 +52,22 @@ pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
             lean: 0.0,
             is_crowned: false,
         };
-        flag.paint(canvas, roof, moment.breeze);
+        flag.paint(builder, roof, context.breeze);
     }
 }
 
-fn blooms(canvas: &mut Canvas, site: &Site, index: u64) {
+fn blooms(builder: &mut MeshBuilder, site: &Site, index: u64) {
     let left = site.amount / site.initial * CLUMPS as f32;
     for clump in (0..left.ceil() as i32).rev() {
         let outwards = ((clump as f32 + 0.3) / CLUMPS as f32).sqrt() * 0.85 * Site::RADIUS;
         let position =
             site.position + Vec2::from_angle(clump as f32 * PI * (3.0 - 5f32.sqrt())) * outwards;
         let size = 2.3 * (left - clump as f32).min(1.0).sqrt();
-        canvas.sprite(
+        builder.sprite(
             Sprite::Blooms,
             position,
             size,
-            any_way(index, [clump, 0]),
+            random_direction(index, [clump, 0]),
             LinearRgba::WHITE,
         );
     }
@@ -77,7 +84,7 @@ pub struct Flag {
 }
 
 impl Flag {
-    pub fn paint(&self, canvas: &mut Canvas, foot: Vec2, breeze: f32) {
+    pub fn paint(&self, builder: &mut MeshBuilder, foot: Vec2, breeze: f32) {
         let along = Vec2::from_angle(self.lean);
         let (up, size) = (along.perp(), self.size);
         let hoist = foot + up * 1.3 * size - along * 0.06 * size;
@@ -101,11 +108,11 @@ impl Flag {
             let [from, to] =
                 [from, to].map(|edge| middle(edge * scale.sqrt() + 0.02 * (1.0 - scale)));
             let corners = [from - half, to - half, to + half, from + half];
-            canvas.stretch(part, corners, colour.into());
+            builder.stretch(part, corners, colour.into());
         }
         if self.is_crowned {
-            canvas.sprite(Sprite::Crown, middle(0.42), 0.46 * size, along, LinearRgba::WHITE);
+            builder.sprite(Sprite::Crown, middle(0.42), 0.46 * size, along, LinearRgba::WHITE);
         }
-        canvas.line(foot, foot + up * 1.7 * size, 0.07 * size, STAFF);
+        builder.line(foot, foot + up * 1.7 * size, 0.07 * size, STAFF);
     }
 }

@@ -4,12 +4,12 @@
 //! large one is a picture of specks instead.
 
 mod atlas;
-mod canvas;
 mod distant_units;
+mod draw_context;
 mod effects;
 mod grass;
 mod landmarks;
-mod moment;
+mod mesh_builder;
 mod noise;
 mod relief;
 mod rocks;
@@ -24,38 +24,41 @@ use bevy::{
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
     sprite_render::AlphaMode2d,
 };
-use warhive_maps::paper_picture;
+use warhive_maps::ground_pixmap;
 use warhive_scenario::Side;
 use warhive_terrain::Land;
 
-use canvas::Canvas;
-use moment::Moment;
+use draw_context::DrawContext;
+use mesh_builder::MeshBuilder;
 pub use units::banner_of;
 
-use crate::{camera::Viewport, frame_order::Frame, playback::Playback, session::Session};
+use crate::{camera::Viewport, frame_order::FrameSet, playback::Playback, session::Session};
 
 /// Below this zoom, in logical pixels a metre, tufts are too small to see.
 const TUFT_ZOOM: f32 = 2.0;
 
 /// The pixels along the longer side of the staff map's ground.
-const PAPER: f32 = 1_800.0;
+const STAFF_MAP_PIXELS: f32 = 1_800.0;
 
-struct Layer {
+struct SceneLayer {
     entity: Entity,
     mesh: Handle<Mesh>,
 }
 
 /// A texture that is drawn again from time to time, and the material that uses it.
-struct Picture(Handle<Image>, Handle<ColorMaterial>);
+struct DynamicTexture {
+    image: Handle<Image>,
+    material: Handle<ColorMaterial>,
+}
 
-impl Picture {
+impl DynamicTexture {
     fn replace(
         &self,
         new: Image,
         images: &mut Assets<Image>,
         materials: &mut Assets<ColorMaterial>,
     ) -> Result {
-        let Self(image, material) = self;
+        let Self { image, material } = self;
         images.insert(image, new)?;
         // A material keeps its old texture until it is itself changed.
         materials.get_mut(material).into_iter().for_each(|mut it| it.texture = Some(image.clone()));
@@ -64,23 +67,23 @@ impl Picture {
 }
 
 #[derive(Resource)]
-struct Layers {
-    grass: Layer,
-    shading: Layer,
-    contours: Layer,
-    tufts: Layer,
-    scenery: Layer,
-    specks: Layer,
-    moving: Layer,
+struct SceneLayers {
+    grass: SceneLayer,
+    shading: SceneLayer,
+    contours: SceneLayer,
+    tufts: SceneLayer,
+    scenery: SceneLayer,
+    specks: SceneLayer,
+    moving: SceneLayer,
     /// The staff map's ground, which covers all the rest.
-    paper: Layer,
-    paper_picture: Picture,
+    paper: SceneLayer,
+    paper_picture: DynamicTexture,
     paper_for: Option<u32>,
-    specks_picture: Picture,
-    shading_picture: Picture,
-    sheet: Picture,
+    specks_picture: DynamicTexture,
+    shading_picture: DynamicTexture,
+    sheet: DynamicTexture,
     /// What the sheet was drawn with.
-    livery: Option<atlas::Livery>,
+    looks: Option<atlas::SideLooks>,
     /// The battle whose grass and scenery they hold.
     drawn_for: Option<u32>,
     has_contours: bool,
@@ -89,7 +92,7 @@ struct Layers {
 pub fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(grass::FOREST_FLOOR.into()))
         .add_systems(Startup, spawn_layers)
-        .add_systems(Update, draw.in_set(Frame::Draw));
+        .add_systems(Update, draw.in_set(FrameSet::Draw));
 }
 
 fn spawn_layers(
@@ -115,9 +118,9 @@ fn spawn_layers(
         let mesh = meshes.reserve_handle();
         let place = Transform::from_xyz(0.0, 0.0, depth);
         let parts = (Mesh2d(mesh.clone()), MeshMaterial2d(material.clone()), place);
-        Layer { entity: commands.spawn((parts, NoFrustumCulling)).id(), mesh }
+        SceneLayer { entity: commands.spawn((parts, NoFrustumCulling)).id(), mesh }
     };
-    let layers = Layers {
+    let layers = SceneLayers {
         grass: layer(&blades, 0.0),
         shading: layer(&shading, 0.3),
         contours: layer(&lines, 0.6),
@@ -126,12 +129,12 @@ fn spawn_layers(
         specks: layer(&specks, 3.0),
         moving: layer(&sprites, 4.0),
         paper: layer(&paper, 5.0),
-        paper_picture: Picture(chart, paper),
+        paper_picture: DynamicTexture { image: chart, material: paper },
         paper_for: None,
-        specks_picture: Picture(picture, specks),
-        shading_picture: Picture(shades, shading),
-        sheet: Picture(sheet, sprites),
-        livery: None,
+        specks_picture: DynamicTexture { image: picture, material: specks },
+        shading_picture: DynamicTexture { image: shades, material: shading },
+        sheet: DynamicTexture { image: sheet, material: sprites },
+        looks: None,
         drawn_for: None,
         has_contours: false,
     };
@@ -140,13 +143,13 @@ fn spawn_layers(
 
 /// A mesh that stretches a picture over some ground.
 fn frame(Rect { min, max }: Rect) -> Mesh {
-    let (corners, mut frame) = ([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y], Canvas::default());
+    let (corners, mut frame) = ([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y], MeshBuilder::default());
     frame.fan(corners.map(|it| (min + it * (max - min), it, LinearRgba::WHITE)));
     frame.into_mesh()
 }
 
-fn paper(land: &Land) -> Result<Image, String> {
-    let pixels = paper_picture(land, PAPER)?;
+fn draw_staff_map_ground(land: &Land) -> Result<Image, String> {
+    let pixels = ground_pixmap(land, STAFF_MAP_PIXELS)?;
     let size = Extent3d { width: pixels.width(), height: pixels.height(), ..default() };
     // A mesh's picture has its first row in the south.
     let rows = pixels.data().chunks(4 * size.width as usize).rev().flatten().copied().collect();
@@ -163,7 +166,7 @@ fn draw(
     device: Res<bevy::render::renderer::RenderDevice>,
     time: Res<Time<Real>>,
     (session, playback, viewport): (Res<Session>, Res<Playback>, Res<Viewport>),
-    mut layers: ResMut<Layers>,
+    mut layers: ResMut<SceneLayers>,
     mut visibilities: Query<&mut Visibility>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut images: ResMut<Assets<Image>>,
@@ -171,10 +174,10 @@ fn draw(
 ) -> Result {
     let battle = &session.battle;
     let armies = Side::BOTH.map(|side| battle.scenario().settings.army(side));
-    let livery = armies.map(|army| (army.building, army.colour));
-    if layers.livery.replace(livery) != Some(livery) {
+    let looks = armies.map(|army| (army.building, army.colour));
+    if layers.looks.replace(looks) != Some(looks) {
         layers.sheet.replace(
-            atlas::texture(livery, device.limits().max_texture_dimension_2d),
+            atlas::texture(looks, device.limits().max_texture_dimension_2d),
             &mut images,
             &mut materials,
         )?;
@@ -190,7 +193,7 @@ fn draw(
         layers.has_contours = contours.is_some();
         contours.map_or(Ok(()), |mesh| meshes.insert(&layers.contours.mesh, mesh))?;
     }
-    let moment = Moment {
+    let context = DrawContext {
         seconds: (battle.tick() as f32 - 1.0 + playback.blend) / battle.tick_rate() as f32,
         blend: playback.blend,
         breeze: time.elapsed_secs_wrapped(),
@@ -200,14 +203,15 @@ fn draw(
     if viewport.map > 0.0 && layers.paper_for.replace(session.number) != Some(session.number) {
         let land = &battle.terrain().land;
         meshes.insert(&layers.paper.mesh, frame(Rect::from_corners(Vec2::ZERO, land.size)))?;
-        layers.paper_picture.replace(paper(land)?, &mut images, &mut materials)?;
+        layers.paper_picture.replace(draw_staff_map_ground(land)?, &mut images, &mut materials)?;
     }
-    if let Some(mut material) =
-        materials.get_mut(&layers.paper_picture.1).filter(|it| it.color.alpha() != viewport.map)
+    if let Some(mut material) = materials
+        .get_mut(&layers.paper_picture.material)
+        .filter(|it| it.color.alpha() != viewport.map)
     {
         material.color.set_alpha(viewport.map);
     }
-    let (has_specks, is_covered) = (distant_units::are_used(battle, &moment), viewport.map >= 1.0);
+    let (has_specks, is_covered) = (distant_units::are_used(battle, &context), viewport.map >= 1.0);
     let below = [
         (&layers.grass, true),
         (&layers.scenery, true),
@@ -225,18 +229,18 @@ fn draw(
     if is_covered {
         return Ok(());
     }
-    let mut canvas = Canvas::default();
-    landmarks::paint(&mut canvas, battle, &moment);
+    let mut builder = MeshBuilder::default();
+    landmarks::paint(&mut builder, battle, &context);
     if has_specks {
-        let (picture, ground) = distant_units::paint(battle, &moment);
+        let (picture, ground) = distant_units::paint(battle, &context);
         meshes.insert(&layers.specks.mesh, frame(ground))?;
         layers.specks_picture.replace(picture, &mut images, &mut materials)?;
-        units::paint_standards(&mut canvas, battle, &moment);
+        units::paint_standards(&mut builder, battle, &context);
     } else {
-        units::paint(&mut canvas, battle, &moment);
-        session.effects.paint(&mut canvas, &moment);
-        effects::paint_missiles(&mut canvas, battle, &moment);
+        units::paint(&mut builder, battle, &context);
+        session.effects.paint(&mut builder, &context);
+        effects::paint_missiles(&mut builder, battle, &context);
     }
-    meshes.insert(&layers.moving.mesh, canvas.into_mesh())?;
+    meshes.insert(&layers.moving.mesh, builder.into_mesh())?;
     Ok(())
 }

@@ -10,7 +10,7 @@ pub fn scatter(seed: u64, key: [i32; 2]) -> f32 {
 }
 
 /// A direction that depends only on the key.
-pub fn any_way(seed: u64, key: [i32; 2]) -> Vec2 {
+pub fn random_direction(seed: u64, key: [i32; 2]) -> Vec2 {
     Vec2::from_angle(scatter(seed, key) * std::f32::consts::TAU)
 }
 

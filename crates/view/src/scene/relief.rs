@@ -8,7 +8,7 @@ use warhive_terrain::{Area, Land, Relief};
 
 use super::{
     atlas::with_mipmaps,
-    canvas::{Canvas, SUN},
+    mesh_builder::{MeshBuilder, SUN},
 };
 use crate::palette::rgb;
 
@@ -18,14 +18,20 @@ const CONTOUR: Srgba = rgb(0x3A2A14);
 const CLIFF: Srgba = rgb(0x80786A);
 const HACHURE: Srgba = rgb(0x38332C);
 
-/// The picture has a pixel for this many metres, or is this many pixels along its longer side.
-const PIXELS: (f32, f32) = (1.0, 1_200.0);
+/// The picture has a pixel for this many metres.
+const METRES_PER_PIXEL: f32 = 1.0;
+
+/// It is at most this many pixels along its longer side.
+const MOST_PIXELS: f32 = 1_200.0;
 
 /// A slope that faces the sun at this rise, or faces away, is drawn half as bright or dark as any.
 const TELLING_SLOPE: f32 = 0.17;
 
-/// The highest ground is paler by this much, where it is at least this many metres above the lowest.
-const TINT: (f32, f32) = (0.1, 12.0);
+/// The highest ground is paler by this much.
+const HEIGHT_TINT: f32 = 0.1;
+
+/// That is where it is at least this many metres above the lowest.
+const FULL_TINT_HEIGHT: f32 = 12.0;
 
 /// Every so many contours is drawn darker.
 const INDEX_CONTOUR: f32 = 5.0;
@@ -36,16 +42,18 @@ const HACHURES: f32 = 2.2;
 /// Light and shade, to be stretched over the whole map. Its first row is the southern.
 pub fn shading(land: &Land) -> Image {
     let Some(Relief { heights, .. }) = land.relief.as_deref() else { return Image::transparent() };
-    let counts = (land.size / (land.size.max_element() / PIXELS.1).max(PIXELS.0)).ceil().as_uvec2();
+    let counts = (land.size / (land.size.max_element() / MOST_PIXELS).max(METRES_PER_PIXEL))
+        .ceil()
+        .as_uvec2();
     let (light, (low, high)) =
         (heights.map(|node| -heights.gradient(node).dot(SUN)), heights.range());
     let pixel = |index: u32| {
         let point = (uvec2(index % counts.x, index / counts.x).as_vec2() + 0.5) / counts.as_vec2()
             * land.size;
         let light = light.value(point) / (light.value(point).abs() + TELLING_SLOPE);
-        let height = (heights.value(point) - low) / (high - low).max(TINT.1);
+        let height = (heights.value(point) - low) / (high - low).max(FULL_TINT_HEIGHT);
         // Blending is linear, in which a little light shows far more than a little shade.
-        let (sun, shadow) = (0.3 * light.max(0.0) + TINT.0 * height, -0.95 * light.min(0.0));
+        let (sun, shadow) = (0.3 * light.max(0.0) + HEIGHT_TINT * height, -0.95 * light.min(0.0));
         let colour =
             LinearRgba::from(SUNLIT).mix(&SHADOW.into(), shadow / (sun + shadow).max(1e-3));
         Srgba::from(colour.with_alpha((sun + shadow).min(0.9))).to_u8_array()
@@ -74,14 +82,14 @@ pub fn contours(land: &Land) -> Option<Mesh> {
 }
 
 /// Bare rock, with strokes that run down it.
-pub fn paint_cliffs(canvas: &mut Canvas, land: &Land, cliffs: &Area) {
+pub fn paint_cliffs(builder: &mut MeshBuilder, land: &Land, cliffs: &Area) {
     let Some(relief) = land.relief.as_deref().filter(|_| !cliffs.is_empty()) else { return };
     let cliffs = cliffs.within(&Area::rectangle(Rect::from_corners(Vec2::ZERO, land.size)));
-    canvas.area(&cliffs, Vec2::ZERO, CLIFF.with_alpha(0.55));
+    builder.area(&cliffs, Vec2::ZERO, CLIFF.with_alpha(0.55));
     let (marks, spacing) = super::noise::marks(&cliffs, HACHURES, 70);
     for (point, throw) in marks {
         let half = relief.gradient(point).normalize_or_zero() * spacing * (0.3 + 0.4 * throw);
-        canvas.line(point - half, point + half, 0.16 * spacing, HACHURE.with_alpha(0.6));
+        builder.line(point - half, point + half, 0.16 * spacing, HACHURE.with_alpha(0.6));
     }
-    cliffs.edges().for_each(|(a, b)| canvas.line(a, b, 0.2 * spacing, HACHURE.with_alpha(0.7)));
+    cliffs.edges().for_each(|(a, b)| builder.line(a, b, 0.2 * spacing, HACHURE.with_alpha(0.7)));
 }

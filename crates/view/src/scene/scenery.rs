@@ -6,8 +6,8 @@ use warhive_sim::{Battle, Site};
 
 use super::{
     atlas::{BUILDING_CELL, Sprite},
-    canvas::{Canvas, UPRIGHT},
-    noise::{any_way, scatter},
+    mesh_builder::{MeshBuilder, UPRIGHT},
+    noise::{random_direction, scatter},
     rocks, terrain,
 };
 use crate::palette::{EARTH, rgb};
@@ -18,22 +18,22 @@ const SQUARE_METRES_PER_TUFT: f32 = 22.0;
 const MOST_TUFTS: f32 = 8_000.0;
 const MOST_TREES_IN_A_ROW: f32 = 400.0;
 
-pub fn paint(battle: &Battle) -> Canvas {
+pub fn paint(battle: &Battle) -> MeshBuilder {
     let (terrain, seed) = (battle.terrain(), battle.seed());
-    let mut canvas = Canvas::default();
-    terrain::paint_ground(&mut canvas, &terrain.land);
+    let mut builder = MeshBuilder::default();
+    terrain::paint_ground(&mut builder, &terrain.land);
     for (site, index) in battle.sites().iter().zip(0..) {
-        canvas.sprite(
+        builder.sprite(
             Sprite::Patch,
             site.position,
             3.0 * Site::RADIUS,
-            any_way(seed, [index, 0]),
+            random_direction(seed, [index, 0]),
             SOIL.with_alpha(0.9),
         );
     }
     for side in Side::BOTH {
         let base = terrain.base(side);
-        canvas.sprite(
+        builder.sprite(
             Sprite::Patch,
             base.building(),
             2.1 * BUILDING_SIZE,
@@ -42,9 +42,9 @@ pub fn paint(battle: &Battle) -> Canvas {
         );
         // A great yard is fainter, or it would outweigh the armies.
         let earth = EARTH.with_alpha((40.0 / base.radius).clamp(0.3, 0.85));
-        canvas.sprite(Sprite::Patch, base.yard, 3.0 * base.radius, UPRIGHT, earth);
+        builder.sprite(Sprite::Patch, base.yard, 3.0 * base.radius, UPRIGHT, earth);
     }
-    rocks::paint(&mut canvas, &terrain.land, seed);
+    rocks::paint(&mut builder, &terrain.land, seed);
     for side in Side::BOTH {
         // One that faces west is mirrored and not turned, to keep its shadows on the right side.
         let base = terrain.base(side);
@@ -53,15 +53,15 @@ pub fn paint(battle: &Battle) -> Canvas {
         let half = BUILDING_SIZE * BUILDING_CELL / 2.0;
         let corners =
             corners.map(|it| base.building() + (base.forward * it.x + across * it.y) * half);
-        canvas.stretch(Sprite::Building(side).area(), corners, LinearRgba::WHITE);
+        builder.stretch(Sprite::Building(side).area(), corners, LinearRgba::WHITE);
     }
-    terrain::paint_trees(&mut canvas, &terrain.land);
-    forest(&mut canvas, terrain.size(), seed);
-    canvas
+    terrain::paint_trees(&mut builder, &terrain.land);
+    forest(&mut builder, terrain.size(), seed);
+    builder
 }
 
-pub fn tufts(battle: &Battle) -> Canvas {
-    let (terrain, seed, mut canvas) = (battle.terrain(), battle.seed(), Canvas::default());
+pub fn tufts(battle: &Battle) -> MeshBuilder {
+    let (terrain, seed, mut builder) = (battle.terrain(), battle.seed(), MeshBuilder::default());
     let count = (terrain.size().element_product() / SQUARE_METRES_PER_TUFT).min(MOST_TUFTS);
     for index in 0..count as i32 {
         let throw = |which| scatter(seed, [index, which]);
@@ -71,7 +71,7 @@ pub fn tufts(battle: &Battle) -> Canvas {
             _ => Sprite::Pebbles,
         };
         let position = vec2(throw(2), throw(3)) * terrain.size();
-        canvas.sprite(
+        builder.sprite(
             sprite,
             position,
             0.9 + 0.7 * throw(4),
@@ -79,11 +79,11 @@ pub fn tufts(battle: &Battle) -> Canvas {
             Srgba::WHITE.with_alpha(0.6),
         );
     }
-    canvas
+    builder
 }
 
 /// Rows of trees just outside the map, which show where it ends.
-fn forest(canvas: &mut Canvas, size: Vec2, seed: u64) {
+fn forest(builder: &mut MeshBuilder, size: Vec2, seed: u64) {
     let spacing = (2.0 * size.element_sum() / MOST_TREES_IN_A_ROW).max(4.6);
     for row in (0..4).rev() {
         let (sprite, scale) = if row == 0 { (Sprite::Bush, 0.8) } else { (Sprite::Tree, 1.7) };
@@ -104,7 +104,7 @@ fn forest(canvas: &mut Canvas, size: Vec2, seed: u64) {
                     + (vec2(throw(0), throw(1)) - 0.5) * 0.6 * spacing;
                 let light = (1.0 - 0.13 * row as f32) * (0.85 + 0.15 * throw(2));
                 let tint = Srgba::rgb(light * (0.9 + 0.1 * throw(3)), light, light * 0.95);
-                canvas.sprite(
+                builder.sprite(
                     sprite,
                     position,
                     spacing * scale * (0.75 + 0.5 * throw(4)),

@@ -5,8 +5,8 @@ use warhive_terrain::{Area, Feature, Ground, Land};
 
 use super::{
     atlas::Sprite,
-    canvas::{Canvas, SUN, UPRIGHT, shade},
-    noise::{any_way, marks, scatter},
+    mesh_builder::{MeshBuilder, SUN, UPRIGHT, shade},
+    noise::{marks, random_direction, scatter},
 };
 use crate::palette::rgb;
 
@@ -22,24 +22,24 @@ const PLANK: Srgba = rgb(0xA57A45);
 const BEAM: Srgba = rgb(0x402A15);
 
 /// Fills an area with an edge that fades over about `fade` metres each way.
-fn wash(canvas: &mut Canvas, area: &Area, fade: f32, colour: Srgba) {
+fn wash(builder: &mut MeshBuilder, area: &Area, fade: f32, colour: Srgba) {
     for step in [1.0, 0.5, 0.0, -0.5, -1.0] {
-        canvas.area(&area.grown(step * fade), Vec2::ZERO, colour.with_alpha(colour.alpha / 4.0));
+        builder.area(&area.grown(step * fade), Vec2::ZERO, colour.with_alpha(colour.alpha / 4.0));
     }
 }
 
-pub fn paint_ground(canvas: &mut Canvas, land: &Land) {
-    super::relief::paint_cliffs(canvas, land, &land.area_of(&[Ground::Cliff]));
+pub fn paint_ground(builder: &mut MeshBuilder, land: &Land) {
+    super::relief::paint_cliffs(builder, land, &land.area_of(&[Ground::Cliff]));
     let water = land.area_of(&[Ground::Water]);
-    marsh(canvas, &land.area_of(&[Ground::Marsh]).without(&water));
-    wash(canvas, &land.area_of(&[Ground::Forest]), 1.6, LEAF_MOULD.with_alpha(0.95));
-    waters(canvas, &water, &land.area_of(&[Ground::Ford]));
+    marsh(builder, &land.area_of(&[Ground::Marsh]).without(&water));
+    wash(builder, &land.area_of(&[Ground::Forest]), 1.6, LEAF_MOULD.with_alpha(0.95));
+    waters(builder, &water, &land.area_of(&[Ground::Ford]));
     for feature in land.features.iter().filter(|feature| feature.ground == Ground::Bridge) {
-        bridge(canvas, feature);
+        bridge(builder, feature);
     }
 }
 
-pub fn paint_trees(canvas: &mut Canvas, land: &Land) {
+pub fn paint_trees(builder: &mut MeshBuilder, land: &Land) {
     let cleared = land.area_of(&[
         Ground::Water,
         Ground::Bridge,
@@ -55,16 +55,16 @@ pub fn paint_trees(canvas: &mut Canvas, land: &Land) {
             if throw < 0.15 { (Sprite::Bush, 0.7) } else { (Sprite::Tree, 1.0 + 0.4 * throw) };
         let light = 0.8 + 0.2 * (throw * 37.0).fract();
         let tint = Srgba::rgb(light * (0.88 + 0.12 * (throw * 91.0).fract()), light, 0.92 * light);
-        canvas.sprite(sprite, position, size * spacing, UPRIGHT, tint);
+        builder.sprite(sprite, position, size * spacing, UPRIGHT, tint);
     }
 }
 
-fn marsh(canvas: &mut Canvas, marsh: &Area) {
-    wash(canvas, marsh, 1.2, MUD);
+fn marsh(builder: &mut MeshBuilder, marsh: &Area) {
+    wash(builder, marsh, 1.2, MUD);
     let (pools, spacing) = marks(&marsh.grown(-1.5), 3.6, 20);
     for (position, throw) in pools {
-        let way = any_way(20, [(throw * 1e4) as i32, 0]);
-        canvas.sprite(
+        let way = random_direction(20, [(throw * 1e4) as i32, 0]);
+        builder.sprite(
             Sprite::Stain,
             position,
             spacing * (0.4 + 0.7 * throw),
@@ -74,27 +74,27 @@ fn marsh(canvas: &mut Canvas, marsh: &Area) {
     }
     let (reeds, spacing) = marks(marsh, 2.2, 30);
     for (position, throw) in reeds {
-        canvas.sprite(Sprite::Tuft, position, spacing * (0.6 + 0.5 * throw), UPRIGHT, REED * 1.5);
+        builder.sprite(Sprite::Tuft, position, spacing * (0.6 + 0.5 * throw), UPRIGHT, REED * 1.5);
     }
 }
 
-fn waters(canvas: &mut Canvas, water: &Area, fords: &Area) {
-    wash(canvas, &water.grown(1.0), 0.8, BANK.with_alpha(0.9));
-    canvas.area(&water.grown(0.25), Vec2::ZERO, MUD);
-    canvas.area(water, Vec2::ZERO, SHALLOWS);
+fn waters(builder: &mut MeshBuilder, water: &Area, fords: &Area) {
+    wash(builder, &water.grown(1.0), 0.8, BANK.with_alpha(0.9));
+    builder.area(&water.grown(0.25), Vec2::ZERO, MUD);
+    builder.area(water, Vec2::ZERO, SHALLOWS);
     for inset in [0.4, 0.9, 1.5, 2.2, 3.0, 4.0] {
-        canvas.area(&water.grown(-inset), Vec2::ZERO, DEEP.with_alpha(0.3));
+        builder.area(&water.grown(-inset), Vec2::ZERO, DEEP.with_alpha(0.3));
     }
     for spread in [1.4, 0.7, 0.0, -0.7] {
-        canvas.area(&fords.grown(spread).within(water), Vec2::ZERO, FORD.with_alpha(0.17));
+        builder.area(&fords.grown(spread).within(water), Vec2::ZERO, FORD.with_alpha(0.17));
     }
     let (stones, spacing) = marks(&fords.within(water), 1.9, 40);
     for (position, throw) in stones {
-        canvas.sprite(
+        builder.sprite(
             Sprite::Pebbles,
             position,
             spacing * (0.7 + 0.5 * throw),
-            any_way(40, [(throw * 1e4) as i32, 0]),
+            random_direction(40, [(throw * 1e4) as i32, 0]),
             LinearRgba::WHITE,
         );
     }
@@ -103,14 +103,14 @@ fn waters(canvas: &mut Canvas, water: &Area, fords: &Area) {
         let half = Vec2::X * spacing * (0.1 + 0.15 * throw);
         let crest = position + Vec2::Y * 0.05 * spacing;
         for end in [position - half, position + half] {
-            canvas.line(end, crest, 0.03 * spacing, Srgba::WHITE.with_alpha(0.13));
+            builder.line(end, crest, 0.03 * spacing, Srgba::WHITE.with_alpha(0.13));
         }
     }
 }
 
-fn bridge(canvas: &mut Canvas, bridge: &Feature) {
-    canvas.area(&bridge.area, -0.9 * SUN, shade(0.45));
-    canvas.area(&bridge.area, Vec2::ZERO, BEAM);
+fn bridge(builder: &mut MeshBuilder, bridge: &Feature) {
+    builder.area(&bridge.area, -0.9 * SUN, shade(0.45));
+    builder.area(&bridge.area, Vec2::ZERO, BEAM);
     // A bridge that is no strip is planked across its longer side.
     let bounds = bridge.area.bounds();
     let along = Vec2::AXES[bounds.size().max_position()] * bounds.half_size();
@@ -124,12 +124,12 @@ fn bridge(canvas: &mut Canvas, bridge: &Feature) {
             let ends =
                 [0.07, 0.93].map(|end| leg[0].lerp(leg[1], (plank as f32 + end) / count as f32));
             let colour = PLANK.mix(&BEAM, 0.3 * scatter(60, [plank, 0]));
-            canvas.area(&Area::strip(&ends, *width).within(&deck), Vec2::ZERO, colour);
+            builder.area(&Area::strip(&ends, *width).within(&deck), Vec2::ZERO, colour);
         }
         let side = (leg[1] - leg[0]).normalize_or_zero().perp() * width / 2.0;
         for rail in [side, -side] {
-            canvas.line(leg[0] + rail, leg[1] + rail, 0.4, BEAM);
-            canvas.line(leg[0] + rail, leg[1] + rail, 0.16, PLANK);
+            builder.line(leg[0] + rail, leg[1] + rail, 0.4, BEAM);
+            builder.line(leg[0] + rail, leg[1] + rail, 0.16, PLANK);
         }
     }
 }

@@ -6,10 +6,10 @@ use warhive_sim::{Battle, Unit};
 
 use super::{
     atlas::{FIGURE_CELL, FIGURE_RADIUS, Sprite},
-    canvas::{Canvas, UPRIGHT, shade},
+    draw_context::DrawContext,
     landmarks::Flag,
-    moment::Moment,
-    noise::any_way,
+    mesh_builder::{MeshBuilder, UPRIGHT, shade},
+    noise::random_direction,
 };
 use crate::palette::{rgb, side_colour};
 
@@ -24,11 +24,13 @@ const HONEY: Srgba = rgb(0xFFE27A);
 /// How far towards white the routed and the captured are drawn.
 const PALLOR: f32 = 0.55;
 
-const BALM: Srgba = rgb(0xB6F5A8);
+const NURSING_GLOW: Srgba = rgb(0xB6F5A8);
 
-/// Far out, a body is drawn larger than life so that it stays this many logical pixels wide,
-/// but never more than this many times larger.
-const ENLARGEMENT: (f32, f32) = (9.0, 2.0);
+/// Far out, a body is drawn larger than life so that it stays this many logical pixels wide.
+const LEAST_FIGURE_PIXELS: f32 = 9.0;
+
+/// It is never drawn more than this many times larger.
+const GREATEST_ENLARGEMENT: f32 = 2.0;
 
 /// Below this zoom, in logical pixels a metre, shadows and health are too small to see.
 const DETAIL_ZOOM: f32 = 2.2;
@@ -37,7 +39,7 @@ const DETAIL_ZOOM: f32 = 2.2;
 const WEAPON_ZOOM: f32 = 6.0;
 
 /// With more than this many in view, shadows, weapons and captains' banners are only clutter.
-const THRONG: usize = 2_000;
+const CROWD_SIZE: usize = 2_000;
 
 /// How long each of these is shown, in simulated seconds.
 const SWING_SECONDS: f32 = 0.4;
@@ -59,7 +61,8 @@ struct UnitSprite<'a> {
 }
 
 fn scale_of(unit: &Unit, zoom: f32) -> f32 {
-    (ENLARGEMENT.0 / (2.0 * FIGURE_RADIUS * zoom)).clamp(1.0, ENLARGEMENT.1) * unit.radius
+    (LEAST_FIGURE_PIXELS / (2.0 * FIGURE_RADIUS * zoom)).clamp(1.0, GREATEST_ENLARGEMENT)
+        * unit.radius
         / FIGURE_RADIUS
 }
 
@@ -76,16 +79,16 @@ pub fn banner_of(unit: &Unit, zoom: f32) -> Option<Rect> {
 }
 
 impl<'a> UnitSprite<'a> {
-    fn new(unit: Unit<'a>, battle: &Battle, moment: &Moment) -> Self {
+    fn new(unit: Unit<'a>, battle: &Battle, context: &DrawContext) -> Self {
         let since = |tick: Option<u32>| {
             tick.map_or(f32::INFINITY, |tick| {
-                (moment.seconds - (tick - 1) as f32 / battle.tick_rate() as f32).max(0.0)
+                (context.seconds - (tick - 1) as f32 / battle.tick_rate() as f32).max(0.0)
             })
         };
         Self {
-            position: unit.last_position.lerp(unit.position, moment.blend),
-            facing: unit.last_facing.lerp(unit.facing, moment.blend).normalize_or(unit.facing),
-            scale: scale_of(&unit, moment.zoom),
+            position: unit.last_position.lerp(unit.position, context.blend),
+            facing: unit.last_facing.lerp(unit.facing, context.blend).normalize_or(unit.facing),
+            scale: scale_of(&unit, context.zoom),
             colour: if unit.state == State::Surrendered {
                 Srgba::WHITE
             } else if matches!(unit.state, State::Routed | State::Captured) {
@@ -105,47 +108,47 @@ impl<'a> UnitSprite<'a> {
         [self.unit.id.0 as i32, 0]
     }
 
-    fn stain(&self, canvas: &mut Canvas) {
+    fn stain(&self, builder: &mut MeshBuilder) {
         let spread = (self.fell / 3.0).min(1.0).sqrt();
-        canvas.sprite(
+        builder.sprite(
             Sprite::Stain,
             self.position,
             2.3 * spread * self.scale,
-            any_way(1, self.key()),
+            random_direction(1, self.key()),
             BLOOD.with_alpha(0.5),
         );
     }
 
-    fn fallen(&self, canvas: &mut Canvas) {
+    fn fallen(&self, builder: &mut MeshBuilder) {
         let fall = (self.fell / FALL_SECONDS).min(1.0);
-        let lying = (0.7 * any_way(0, self.key()) - self.facing).normalize_or(self.facing);
+        let lying = (0.7 * random_direction(0, self.key()) - self.facing).normalize_or(self.facing);
         let size = FIGURE_CELL * self.scale * (0.6 + 0.22 * fall);
         let colour = self.colour.mix(&FADED, 0.62 * (self.fell / 2.0).min(1.0));
-        canvas.sprite(
+        builder.sprite(
             Sprite::FallenGear,
             self.position,
             size,
             lying,
             Srgba::gray(0.85).with_alpha(0.85),
         );
-        canvas.sprite(Sprite::FallenClothes, self.position, size, lying, colour.with_alpha(0.85));
+        builder.sprite(Sprite::FallenClothes, self.position, size, lying, colour.with_alpha(0.85));
     }
 
     /// He kneels where he was taken.
-    fn prisoner(&self, canvas: &mut Canvas) {
+    fn prisoner(&self, builder: &mut MeshBuilder) {
         let size = 0.8 * FIGURE_CELL * self.scale;
-        canvas.sprite(
+        builder.sprite(
             Sprite::Clothes(Look::Harvester),
             self.position,
             0.8 * size,
             self.facing,
             self.colour,
         );
-        canvas.sprite(Sprite::Bonds, self.position, size, self.facing, LinearRgba::WHITE);
+        builder.sprite(Sprite::Bonds, self.position, size, self.facing, LinearRgba::WHITE);
     }
 
-    fn shadow(&self, canvas: &mut Canvas) {
-        canvas.sprite(
+    fn shadow(&self, builder: &mut MeshBuilder) {
+        builder.sprite(
             Sprite::Glow,
             self.position + vec2(0.14, -0.2) * self.scale,
             2.1 * self.scale,
@@ -154,9 +157,9 @@ impl<'a> UnitSprite<'a> {
         );
     }
 
-    fn living(&self, canvas: &mut Canvas, moment: &Moment, shows_weapon: bool) {
+    fn living(&self, builder: &mut MeshBuilder, context: &DrawContext, shows_weapon: bool) {
         let unit = &self.unit;
-        let beat = |rate: f32| ops::sin(rate * moment.seconds + unit.id.0 as f32);
+        let beat = |rate: f32| ops::sin(rate * context.seconds + unit.id.0 as f32);
         let is_walking =
             unit.position.distance(unit.last_position) > 0.02 && unit.state != State::Surrendered;
         let sway = match unit.state {
@@ -174,18 +177,18 @@ impl<'a> UnitSprite<'a> {
         let size = FIGURE_CELL * self.scale;
 
         if unit.is_courier || matches!(unit.look, Look::Cavalry | Look::HorseArcher) {
-            canvas.sprite(Sprite::Horse, self.position, size, self.facing, LinearRgba::WHITE);
+            builder.sprite(Sprite::Horse, self.position, size, self.facing, LinearRgba::WHITE);
         }
-        canvas.sprite(
+        builder.sprite(
             Sprite::Clothes(unit.look),
             position,
             size,
             facing,
             self.colour.mix(&INJURED, 0.7 * flinch),
         );
-        canvas.sprite(Sprite::Gear(unit.look), position, size, facing, LinearRgba::WHITE);
+        builder.sprite(Sprite::Gear(unit.look), position, size, facing, LinearRgba::WHITE);
         if unit.load > 0.0 {
-            canvas.sprite(
+            builder.sprite(
                 Sprite::Load,
                 position - facing * 0.62 * self.scale,
                 0.95 * self.scale,
@@ -199,7 +202,7 @@ impl<'a> UnitSprite<'a> {
         }
         if matches!(unit.look, Look::Archer | Look::HorseArcher) && !unit.state.is_flight() {
             let bow = position + facing.rotate(vec2(0.75 + 0.1 * swing, 0.1)) * self.scale;
-            return canvas.sprite(Sprite::Weapon(unit.look), bow, size, facing, LinearRgba::WHITE);
+            return builder.sprite(Sprite::Weapon(unit.look), bow, size, facing, LinearRgba::WHITE);
         }
         let is_reaping = matches!(unit.state, State::Collect | State::Scavenge) && !is_walking;
         let (thrust, turn) = match (unit.look, unit.state) {
@@ -214,7 +217,7 @@ impl<'a> UnitSprite<'a> {
             _ => (0.0, -0.2),
         };
         let hand = position + facing.rotate(vec2(0.56 + thrust, -0.47)) * self.scale;
-        canvas.sprite(
+        builder.sprite(
             Sprite::Weapon(unit.look),
             hand,
             size,
@@ -224,9 +227,9 @@ impl<'a> UnitSprite<'a> {
     }
 
     /// The waggle dance, as a ripple round the dancer and a run of dots towards the site.
-    fn dance(&self, canvas: &mut Canvas, moment: &Moment) {
-        let pulse = (1.5 * moment.seconds).fract();
-        canvas.sprite(
+    fn dance(&self, builder: &mut MeshBuilder, context: &DrawContext) {
+        let pulse = (1.5 * context.seconds).fract();
+        builder.sprite(
             Sprite::Ring,
             self.position,
             (1.6 + 1.8 * pulse) * self.scale,
@@ -236,7 +239,7 @@ impl<'a> UnitSprite<'a> {
         for dot in 0..3 {
             let out = (dot as f32 + pulse) / 3.0;
             let position = self.position + self.facing * (1.0 + 2.2 * out) * self.scale;
-            canvas.sprite(
+            builder.sprite(
                 Sprite::Glow,
                 position,
                 0.45 * self.scale,
@@ -247,16 +250,16 @@ impl<'a> UnitSprite<'a> {
     }
 
     /// A drop over one who wavers, and a glow round one who is being nursed.
-    fn plight(&self, canvas: &mut Canvas, moment: &Moment) {
-        let pulse = (moment.seconds + 0.37 * self.unit.id.0 as f32).fract();
+    fn morale_marker(&self, builder: &mut MeshBuilder, context: &DrawContext) {
+        let pulse = (context.seconds + 0.37 * self.unit.id.0 as f32).fract();
         let (sprite, offset, size, colour) = match self.unit.state {
             State::Waver => (Sprite::Sweat, vec2(0.55, 0.85 - 0.3 * pulse), 0.7, Srgba::WHITE),
             State::Convalesce => {
-                (Sprite::Ring, Vec2::ZERO, 2.6 - 0.8 * pulse, BALM.with_alpha(pulse))
+                (Sprite::Ring, Vec2::ZERO, 2.6 - 0.8 * pulse, NURSING_GLOW.with_alpha(pulse))
             }
             _ => return,
         };
-        canvas.sprite(
+        builder.sprite(
             sprite,
             self.position + offset * self.scale,
             size * self.scale,
@@ -265,16 +268,16 @@ impl<'a> UnitSprite<'a> {
         );
     }
 
-    fn health(&self, canvas: &mut Canvas) {
+    fn health(&self, builder: &mut MeshBuilder) {
         let (width, height) = (1.15 * self.scale, 0.15 * self.scale);
         let left = self.position + vec2(-width / 2.0, -0.95 * self.scale);
         let border = Vec2::X * 0.3 * height;
-        canvas.line(left - border, left + Vec2::X * width + border, 1.6 * height, shade(0.85));
+        builder.line(left - border, left + Vec2::X * width + border, 1.6 * height, shade(0.85));
         let colour = if self.unit.is_injured { INJURED } else { HEALTHY };
-        canvas.line(left, left + Vec2::X * width * self.unit.health, height, colour);
+        builder.line(left, left + Vec2::X * width * self.unit.health, height, colour);
     }
 
-    fn banner(&self, canvas: &mut Canvas, moment: &Moment) {
+    fn banner(&self, builder: &mut MeshBuilder, context: &DrawContext) {
         let is_general = self.unit.rank == Rank::General;
         let flag = Flag {
             side: self.unit.side,
@@ -289,55 +292,55 @@ impl<'a> UnitSprite<'a> {
             is_crowned: is_general,
         };
         flag.paint(
-            canvas,
+            builder,
             self.position - self.facing * 0.3 * self.scale,
-            moment.breeze + self.unit.id.0 as f32,
+            context.breeze + self.unit.id.0 as f32,
         );
     }
 }
 
-pub fn paint(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
-    let shown = battle.units_in(moment.view.inflate(12.0), usize::MAX);
-    let figures = shown.map(|unit| UnitSprite::new(unit, battle, moment));
+pub fn paint(builder: &mut MeshBuilder, battle: &Battle, context: &DrawContext) {
+    let shown = battle.units_in(context.view.inflate(12.0), usize::MAX);
+    let figures = shown.map(|unit| UnitSprite::new(unit, battle, context));
     let (fallen, living): (Vec<_>, Vec<_>) = figures.partition(|figure| figure.unit.fell.is_some());
-    let has_detail = moment.zoom >= DETAIL_ZOOM && living.len() <= THRONG;
-    let shows_weapons = has_detail && moment.zoom >= WEAPON_ZOOM;
+    let has_detail = context.zoom >= DETAIL_ZOOM && living.len() <= CROWD_SIZE;
+    let shows_weapons = has_detail && context.zoom >= WEAPON_ZOOM;
     let detailed = || living.iter().filter(|_| has_detail);
 
     let (prisoners, dead): (Vec<_>, Vec<_>) =
         fallen.iter().partition(|figure| figure.unit.state == State::Captured);
-    dead.iter().for_each(|figure| figure.stain(canvas));
-    dead.iter().for_each(|figure| figure.fallen(canvas));
-    prisoners.iter().for_each(|figure| figure.prisoner(canvas));
+    dead.iter().for_each(|figure| figure.stain(builder));
+    dead.iter().for_each(|figure| figure.fallen(builder));
+    prisoners.iter().for_each(|figure| figure.prisoner(builder));
     for heap in battle.remains().iter().filter(|heap| heap.amount > 0.0) {
-        canvas.sprite(Sprite::Spoils, heap.position, 1.2, UPRIGHT, LinearRgba::WHITE);
+        builder.sprite(Sprite::Spoils, heap.position, 1.2, UPRIGHT, LinearRgba::WHITE);
     }
-    detailed().for_each(|figure| figure.shadow(canvas));
+    detailed().for_each(|figure| figure.shadow(builder));
     detailed()
         .filter(|figure| figure.unit.state == State::Report)
-        .for_each(|figure| figure.dance(canvas, moment));
-    living.iter().for_each(|figure| figure.living(canvas, moment, shows_weapons));
+        .for_each(|figure| figure.dance(builder, context));
+    living.iter().for_each(|figure| figure.living(builder, context, shows_weapons));
     let is_hurt =
         |figure: &&UnitSprite| figure.unit.health < 0.99 && figure.unit.state != State::Surrendered;
-    detailed().filter(is_hurt).for_each(|figure| figure.health(canvas));
-    detailed().for_each(|figure| figure.plight(canvas, moment));
+    detailed().filter(is_hurt).for_each(|figure| figure.health(builder));
+    detailed().for_each(|figure| figure.morale_marker(builder, context));
     let bears_a_banner = |figure: &&UnitSprite| {
         figure.unit.rank >= (if has_detail { Rank::Captain } else { Rank::General })
             && figure.unit.state != State::Routed
     };
-    living.iter().filter(bears_a_banner).for_each(|figure| figure.banner(canvas, moment));
+    living.iter().filter(bears_a_banner).for_each(|figure| figure.banner(builder, context));
 }
 
 /// Over an army of specks: the banners of the Generals and of the named captains.
-pub fn paint_standards(canvas: &mut Canvas, battle: &Battle, moment: &Moment) {
+pub fn paint_standards(builder: &mut MeshBuilder, battle: &Battle, context: &DrawContext) {
     for side in Side::BOTH {
         let army = &battle.scenario().orders_of_battle[side];
         let named = army.names.keys().copied().filter(|&id| id != army.id(0));
         for unit in named.chain([army.id(0)]).map(|id| battle.unit(id)) {
             if unit.is_on_field() && unit.rank != Rank::Private {
-                let scale = ENLARGEMENT.0 / moment.zoom;
-                UnitSprite { scale, ..UnitSprite::new(unit, battle, moment) }
-                    .banner(canvas, moment);
+                let scale = LEAST_FIGURE_PIXELS / context.zoom;
+                UnitSprite { scale, ..UnitSprite::new(unit, battle, context) }
+                    .banner(builder, context);
             }
         }
     }

@@ -6,7 +6,7 @@ use warhive_sim::{Battle, Unit};
 
 /// How a difference is given, so that a gain is positive.
 #[derive(Clone, Copy)]
-pub enum Sense {
+pub enum DifferenceSign {
     /// Of two shares.
     Points,
     /// These two are as a share of the value without the mechanism.
@@ -17,22 +17,25 @@ pub enum Sense {
 #[derive(Clone, Copy)]
 pub struct Measure {
     pub name: &'static str,
-    pub sense: Sense,
+    pub sense: DifferenceSign,
     pub of: fn(Battle) -> f64,
 }
 
 pub const WINS: Measure = Measure {
     name: "more wins, in points",
-    sense: Sense::Points,
+    sense: DifferenceSign::Points,
     of: |mut battle| f64::from(battle.finish().winner == Some(Side::Defenders)),
 };
 
-pub const DEAD: Measure =
-    Measure { name: "fewer dead", sense: Sense::Less, of: |battle| dead(battle, Side::Defenders) };
+pub const DEAD: Measure = Measure {
+    name: "fewer dead",
+    sense: DifferenceSign::Less,
+    of: |battle| dead(battle, Side::Defenders),
+};
 
 pub const ROUTS: Measure = Measure {
     name: "fewer routs",
-    sense: Sense::Less,
+    sense: DifferenceSign::Less,
     of: |mut battle| {
         battle.finish();
         battle.side(Side::Defenders).tally.routs.into()
@@ -41,14 +44,14 @@ pub const ROUTS: Measure = Measure {
 
 pub const KILLS: Measure = Measure {
     name: "more raiders killed",
-    sense: Sense::More,
+    sense: DifferenceSign::More,
     of: |battle| dead(battle, Side::Aggressors),
 };
 
 /// The mean seconds that a unit lives after it is first injured, up to half a minute.
 pub const SURVIVAL: Measure = Measure {
     name: "longer life once injured",
-    sense: Sense::More,
+    sense: DifferenceSign::More,
     of: |mut battle| {
         let mut injured = std::collections::BTreeMap::new();
         while battle.outcome().is_none() {
@@ -68,7 +71,7 @@ pub const SURVIVAL: Measure = Measure {
 
 pub const GATHERED: Measure = Measure {
     name: "more gathered",
-    sense: Sense::More,
+    sense: DifferenceSign::More,
     of: |mut battle| {
         battle.finish();
         battle.side(Side::Defenders).stock.into()
@@ -77,7 +80,7 @@ pub const GATHERED: Measure = Measure {
 
 pub const INJURED: Measure = Measure {
     name: "fewer injured while foraging",
-    sense: Sense::Less,
+    sense: DifferenceSign::Less,
     of: |battle| {
         mean_each_second(battle, |battle| {
             let side = battle.side(Side::Defenders);
@@ -90,7 +93,7 @@ pub const INJURED: Measure = Measure {
 /// The share of units that have a friend within a hand's breadth.
 pub const CROWDING: Measure = Measure {
     name: "less jostling",
-    sense: Sense::Less,
+    sense: DifferenceSign::Less,
     of: |battle| {
         mean_each_second(battle, |battle| {
             let units: Vec<_> = defenders(battle).collect();
@@ -106,7 +109,7 @@ pub const CROWDING: Measure = Measure {
 /// How far units stand from the line's own shape, wherever the line is: a root mean square, in metres.
 pub const FRAYING: Measure = Measure {
     name: "less fraying",
-    sense: Sense::Less,
+    sense: DifferenceSign::Less,
     of: |battle| {
         let drawn_up: Vec<_> = battle.units().map(|unit| unit.position).collect();
         mean_each_second(battle, |battle| {

@@ -4,7 +4,7 @@ mod measures;
 
 use warhive_scenario::{ScenarioSource, Side};
 
-use measures::{Measure, Sense};
+use measures::{DifferenceSign, Measure};
 
 use super::{
     armies::PAPER,
@@ -37,10 +37,17 @@ const RIVAL_POLICIES: [(&str, &str); 6] = [
 
 const SMALL: [&str; 3] = ["defenders.units.0.count=25", "aggressors.units.0.count=25", PAPER];
 
+#[derive(Clone, Copy)]
+struct TestBattle {
+    /// A built-in scenario, or one of [`FILES`].
+    scenario: &'static str,
+    /// Those of both battles.
+    overrides: &'static [&'static str],
+}
+
 struct Mechanism {
     name: &'static str,
-    /// A built-in scenario or one of [`FILES`], and the overrides of both battles.
-    battle: (&'static str, &'static [&'static str]),
+    battle: TestBattle,
     off: &'static [&'static str],
     measure: Measure,
     seeds: u64,
@@ -48,9 +55,13 @@ struct Mechanism {
     least: Option<f64>,
 }
 
+const fn on(scenario: &'static str, overrides: &'static [&'static str]) -> TestBattle {
+    TestBattle { scenario, overrides }
+}
+
 const fn row(
     name: &'static str,
-    battle: (&'static str, &'static [&'static str]),
+    battle: TestBattle,
     off: &'static [&'static str],
     measure: Measure,
     seeds: u64,
@@ -61,64 +72,64 @@ const fn row(
 #[rustfmt::skip]
 const MECHANISMS: [Mechanism; 35] = {
     use measures::*;
-    const RAIDED: (&str, &[&str]) = ("meadow", &["what_if=raided", "economy.heal_rate=5"]);
-    const OUTNUMBERED: (&str, &[&str]) = ("pitched", &["defenders.units.0.count=20", "aggressors.units.0.count=40", PAPER]);
-    const QUARTER: (&str, &[&str]) = ("pitched", &[OUTNUMBERED.1[0], OUTNUMBERED.1[1], PAPER, "pairs.2.1=Death(Attack, Defend)"]);
-    const FLANKING: (&str, &[&str]) = ("reserve", &["what_if=flank", "morale.enabled=true"]);
-    const FROM_BEHIND: (&str, &[&str]) = ("spears", &[
+    const RAIDED: TestBattle = on("meadow", &["what_if=raided", "economy.heal_rate=5"]);
+    const OUTNUMBERED: TestBattle = on("pitched", &["defenders.units.0.count=20", "aggressors.units.0.count=40", PAPER]);
+    const QUARTER: TestBattle = TestBattle { scenario: "pitched", overrides: &[OUTNUMBERED.overrides[0], OUTNUMBERED.overrides[1], PAPER, "pairs.2.1=Death(Attack, Defend)"] };
+    const FLANKING: TestBattle = on("reserve", &["what_if=flank", "morale.enabled=true"]);
+    const FROM_BEHIND: TestBattle = on("spears", &[
         "defenders.groups.Foot.units.0.role=Cavalry", "defenders.groups.Foot.plan=Assault(Horse)",
         "aggressors.groups.Riders.units.0.role=Spearman", "aggressors.groups.Riders.plan=KeepPlace", "aggressors.groups.Riders.facing=TheirBase",
     ]);
-    const DEEP: (&str, &[&str]) = ("pitched", &["formation.aspect=2", "morale.enabled=true", "morale.death=0.25", "time_limit=80", PAPER]);
-    const WITH_MORALE: (&str, &[&str]) = ("pitched", &[SMALL[0], SMALL[1], PAPER, "morale.enabled=true"]);
-    const VOLLEYS: (&str, &[&str]) = ("slope", &[
+    const DEEP: TestBattle = on("pitched", &["formation.aspect=2", "morale.enabled=true", "morale.death=0.25", "time_limit=80", PAPER]);
+    const WITH_MORALE: TestBattle = on("pitched", &[SMALL[0], SMALL[1], PAPER, "morale.enabled=true"]);
+    const VOLLEYS: TestBattle = on("slope", &[
         "defenders.groups.Foot=(plan: KeepPlace, units: [(role: Archer, count: 30, sight: 120)])",
         "aggressors.groups.Climbers.units=[(role: Militia, count: 30)]", "map.places.Theirs=(215, 100)", "time_limit=30",
     ]);
-    const UNDER_FIRE: (&str, &[&str]) = ("slope", &[
-        VOLLEYS.1[0], VOLLEYS.1[2], "aggressors.groups.Climbers.units=[(role: Militia, count: 60)]", "retreat=(c1: false, c2: false)", "time_limit=90",
-    ]);
-    const KNOLL: (&str, &[&str]) = ("slope", &[
+    const UNDER_FIRE: TestBattle = TestBattle { scenario: "slope", overrides: &[
+        VOLLEYS.overrides[0], VOLLEYS.overrides[2], "aggressors.groups.Climbers.units=[(role: Militia, count: 60)]", "retreat=(c1: false, c2: false)", "time_limit=90",
+    ] };
+    const KNOLL: TestBattle = on("slope", &[
         "map.terrain=[Hill(Circle(Ours, 30))]", "defenders.groups.Foot=(plan: KeepPlace, units: [(role: Archer, count: 30, sight: 40)])",
         "aggressors.groups.Climbers=(plan: KeepPlace, units: [(role: Militia, count: 30)])", "map.places.Theirs=(175, 100)", "time_limit=30",
     ]);
     const NO_RETREAT: &[&str] = &["retreat.c1=false", "retreat.c2=false", "retreat.c3=false", "retreat.c4=false"];
     [
-        row("The MDP's foresight", ("pitched", &SMALL), &["defenders.units.0.policy=Greedy"], WINS, 100),
+        row("The MDP's foresight", on("pitched", &SMALL), &["defenders.units.0.policy=Greedy"], WINS, 100),
         row("Absconding", OUTNUMBERED, &["mdp.absconding.enabled=false"], SURVIVAL, 200),
-        row("The unifier's blend", ("march", &[]), &["flocking.blend=false"], FRAYING, 10),
-        row("Alignment", ("march", &[]), &["flocking.alignment=0"], FRAYING, 10),
-        row("Cohesion", ("march", &[]), &["flocking.cohesion=0"], FRAYING, 10),
-        row("Separation", ("pitched", &SMALL), &["flocking.separation=0"], CROWDING, 20),
-        Mechanism { least: Some(0.25), ..row("The waggle dance", ("meadow", &[]), &["economy.independence=1"], GATHERED, 50) },
-        row("Choosing a site", ("meadow", &["what_if=near_and_far"]), &["economy.choosiness=0"], GATHERED, 50),
-        row("Shunning danger", ("meadow", &["what_if=held"]), &["economy.caution=0"], GATHERED, 50),
-        row("Turning scout", ("meadow", &["what_if=scraps"]), &["economy.scouting=0"], GATHERED, 50),
+        row("The unifier's blend", on("march", &[]), &["flocking.blend=false"], FRAYING, 10),
+        row("Alignment", on("march", &[]), &["flocking.alignment=0"], FRAYING, 10),
+        row("Cohesion", on("march", &[]), &["flocking.cohesion=0"], FRAYING, 10),
+        row("Separation", on("pitched", &SMALL), &["flocking.separation=0"], CROWDING, 20),
+        Mechanism { least: Some(0.25), ..row("The waggle dance", on("meadow", &[]), &["economy.independence=1"], GATHERED, 50) },
+        row("Choosing a site", on("meadow", &["what_if=near_and_far"]), &["economy.choosiness=0"], GATHERED, 50),
+        row("Shunning danger", on("meadow", &["what_if=held"]), &["economy.caution=0"], GATHERED, 50),
+        row("Turning scout", on("meadow", &["what_if=scraps"]), &["economy.scouting=0"], GATHERED, 50),
         row("Turning guard", RAIDED, &["economy.guarding=0"], KILLS, 50),
-        row("Repairing a plan", ("meadow", &["what_if=patch"]), &["behaviours.Collect=Gather"], GATHERED, 50),
+        row("Repairing a plan", on("meadow", &["what_if=patch"]), &["behaviours.Collect=Gather"], GATHERED, 50),
         row("The arcs for the injured", RAIDED, &["arcs.Mend.enabled=false", "arcs.Escape.enabled=false"], INJURED, 50),
-        row("A private's order", ("sentry", &[]), &["command.private_weight=0"], WINS, 50),
+        row("A private's order", on("sentry", &[]), &["command.private_weight=0"], WINS, 50),
         row("States in a pair", QUARTER, &["pairs.2.1=Death"], DEAD, 50),
         row("Retreat by C1 to C4", OUTNUMBERED, NO_RETREAT, DEAD, 50),
         row("Morale", WITH_MORALE, &["morale.enabled=false"], DEAD, 50),
-        row("Keeping ranks", ("crowd", &[]), &["defenders.formation.drilled=false"], WINS, 50),
-        row("Cover", ("pitched", &SMALL), &["defenders.formation.cover=0"], WINS, 50),
+        row("Keeping ranks", on("crowd", &[]), &["defenders.formation.drilled=false"], WINS, 50),
+        row("Cover", on("pitched", &SMALL), &["defenders.formation.cover=0"], WINS, 50),
         row("The enemy's cramp", FROM_BEHIND, &["formation.cramp=0"], WINS, 50),
         row("The enemy's loss of cohesion", FLANKING, &["aggressors.formation.cohesion=(running: 0, loss: 0, side_blow: 0)"], DEAD, 50),
-        row("Brace", ("spears", &["defenders.groups.Foot.units.0.role=Militia", "time_limit=25"]), &["formation.brace=0"], DEAD, 50),
+        row("Brace", on("spears", &["defenders.groups.Foot.units.0.role=Militia", "time_limit=25"]), &["formation.brace=0"], DEAD, 50),
         row("Ranks at a man's back", DEEP, &["defenders.morale.ranks_behind=0"], ROUTS, 100),
-        row("Keeping off", ("pitched", &[SMALL[0], SMALL[1], PAPER, "defenders.units.0.role=HorseArcher"]), &["defenders.units.0.missile.keeps_off=0"], DEAD, 50),
-        row("Blows on a slope", ("slope", &[]), &["ground.hill_edge=0"], DEAD, 20),
+        row("Keeping off", on("pitched", &[SMALL[0], SMALL[1], PAPER, "defenders.units.0.role=HorseArcher"]), &["defenders.units.0.missile.keeps_off=0"], DEAD, 50),
+        row("Blows on a slope", on("slope", &[]), &["ground.hill_edge=0"], DEAD, 20),
         row("A slow climb", UNDER_FIRE, &["ground.climb=0"], DEAD, 20),
         row("A tiring climb", UNDER_FIRE, &["ground.climb_fatigue=0"], DEAD, 50),
         row("Range downhill", VOLLEYS, &["ground.hill_range=0"], KILLS, 50),
-        row("Dead ground", ("ridge", &["time_limit=100"]), &["ground.eye_height=1000"], DEAD, 20),
+        row("Dead ground", on("ridge", &["time_limit=100"]), &["ground.eye_height=1000"], DEAD, 20),
         row("Sight from a height", KNOLL, &["ground.hill_sight=1"], KILLS, 20),
-        row("Nurses", ("field-hospital", &[]), &["what_if=no_nurses"], WINS, 40),
-        row("Scavengers", ("field-hospital", &[]), &["what_if=no_scavengers"], WINS, 40),
-        row("The chain of command", ("pitched", &[]), &["defenders.command.mode=Leaderless"], WINS, 50),
-        row("A doctrine", ("pitched", &[]), &["defenders.command.doctrine=Paper"], WINS, 50),
-        row("Choosing a manoeuvre", ("pitched", &["aggressors.command.doctrine=Paper"]), &["doctrines.Balanced.manoeuvres=[FrontalAttack]"], WINS, 50),
+        row("Nurses", on("field-hospital", &[]), &["what_if=no_nurses"], WINS, 40),
+        row("Scavengers", on("field-hospital", &[]), &["what_if=no_scavengers"], WINS, 40),
+        row("The chain of command", on("pitched", &[]), &["defenders.command.mode=Leaderless"], WINS, 50),
+        row("A doctrine", on("pitched", &[]), &["defenders.command.doctrine=Paper"], WINS, 50),
+        row("Choosing a manoeuvre", on("pitched", &["aggressors.command.doctrine=Paper"]), &["doctrines.Balanced.manoeuvres=[FrontalAttack]"], WINS, 50),
     ]
 };
 
@@ -146,10 +157,12 @@ fn policies(runner: &mut Runner) -> Findings {
 }
 
 fn effect(mechanism: &Mechanism, runner: &mut Runner) -> Findings {
-    let Mechanism { name, battle: (scenario, overrides), off, measure, seeds, least } = *mechanism;
-    let file = FILES.iter().find(|file| file.0 == scenario);
-    let source =
-        file.map_or(ScenarioSource::built_in(scenario), |it| ScenarioSource::from_text(it.0, it.1));
+    let Mechanism { name, battle: TestBattle { scenario, overrides }, off, measure, seeds, least } =
+        *mechanism;
+    let file = FILES.iter().find(|(name, _)| *name == scenario);
+    let source = file.map_or(ScenarioSource::built_in(scenario), |&(name, text)| {
+        ScenarioSource::from_text(name, text)
+    });
     let with = source.with(overrides.iter().copied());
     let scenarios = [with.load()?, with.with(off.iter().copied()).load()?];
     let values = runner.measure(name, &scenarios, SeedCounts { full: seeds, quick: 3 }, measure.of);
@@ -160,9 +173,9 @@ fn effect(mechanism: &Mechanism, runner: &mut Runner) -> Findings {
     // A few seeds may show none at all without it.
     let base = if mean_without > 0.0 { mean_without } else { mean_with.max(f64::EPSILON) };
     let scale = match measure.sense {
-        Sense::Points => 1.0,
-        Sense::More => base,
-        Sense::Less => -base,
+        DifferenceSign::Points => 1.0,
+        DifferenceSign::More => base,
+        DifferenceSign::Less => -base,
     };
     let gains = with.iter().zip(without).map(|(with, without)| (with - without) / scale);
     let gain = Measurement { battles: values.len(), ..Estimate::of(gains).into() };

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Action, COUNTERS, Instruction, Library, MenuItem, Step,
-    added_words::Call,
+    added_words::AddedWordCall,
     definition::fill_in,
     network::Network,
     place::Register,
@@ -39,6 +39,13 @@ const DEEPEST: usize = 64;
 
 const LONGEST_LABEL: usize = 60;
 
+/// A compound that is being expanded.
+struct OpenCompound<'a> {
+    name: &'a str,
+    /// The place of the one whose text called it.
+    caller: Option<usize>,
+}
+
 /// The controls' names, and then the built-in axioms'.
 pub fn action_words<'a>() -> impl Iterator<Item = &'a str> {
     let usages = CONTROLS.iter().map(|usages| usages[0]).chain(AXIOMS.iter().map(|it| it.usage));
@@ -51,8 +58,8 @@ struct Expander<'a> {
     names: Vec<&'a str>,
     compounds: usize,
     library: Library,
-    /// The compounds now being expanded, outermost first, each with the one whose text called it.
-    within: Vec<(&'a str, Option<usize>)>,
+    /// The compounds now being expanded, outermost first.
+    within: Vec<OpenCompound<'a>>,
     cycles: BTreeSet<BTreeSet<&'a str>>,
     /// Each register's number, by its action and its name.
     registers: BTreeMap<(&'a str, &'a str), usize>,
@@ -93,7 +100,7 @@ impl Library {
         for (name, definition) in
             settings.actions.iter().filter(|(_, it)| !it.written.is_built_in())
         {
-            expander.try_out(name, definition);
+            expander.check_definition(name, definition);
         }
         let behaviours = settings.behaviours.iter().map(|(_, plan)| plan);
         for plan in behaviours.chain(settings.mdp.actions.values().map(|action| &action.plan)) {
@@ -117,7 +124,7 @@ impl Library {
 
 impl<'a> Expander<'a> {
     /// Finds the mistakes in a definition, even one that nothing uses, with a blank for each parameter.
-    fn try_out(&mut self, name: &'a str, definition: &'a Definition) {
+    fn check_definition(&mut self, name: &'a str, definition: &'a Definition) {
         let (steps, blank) = (self.library.steps.len(), Node::blank());
         self.plan = Some(definition.written.clone());
         self.compound(
@@ -142,7 +149,7 @@ impl<'a> Expander<'a> {
         let (settings, tree) = (self.scope.settings, self.scope.tree.nearest(&["movements"]));
         let registers = ["place", "target"].map(|name| (name, self.register("", name, tree)));
         self.library.movement_registers =
-            registers.iter().filter_map(|it| Register::of(&it.1)).collect();
+            registers.iter().filter_map(|(_, node)| Register::of(node)).collect();
         for &movement in Movement::ALL {
             let plan = settings
                 .movements
@@ -265,7 +272,8 @@ impl<'a> Expander<'a> {
                         Action::Axiom(AXIOMS[word].read(node, &self.scope, self.diagnostics)?)
                     }
                     Some(word) => Action::Added(
-                        Call::read(added, word, node, &self.scope, self.diagnostics)?.into(),
+                        AddedWordCall::read(added, word, node, &self.scope, self.diagnostics)?
+                            .into(),
                     ),
                 };
                 let id = self.holding(parent, action, &[]);
@@ -294,9 +302,9 @@ impl<'a> Expander<'a> {
         let caller = self
             .within
             .iter()
-            .rposition(|(outer, _)| actions[*outer].steps.iter().any(|it| it.encloses(call)));
-        let callers = std::iter::successors(caller, |&frame| self.within[frame].1);
-        let mut cycle: Vec<_> = callers.map(|frame| self.within[frame].0).collect();
+            .rposition(|outer| actions[outer.name].steps.iter().any(|it| it.encloses(call)));
+        let callers = std::iter::successors(caller, |&frame| self.within[frame].caller);
+        let mut cycle: Vec<_> = callers.map(|frame| self.within[frame].name).collect();
         if let Some(start) = cycle.iter().position(|&outer| outer == name) {
             cycle.truncate(start + 1);
             cycle.reverse();
@@ -328,7 +336,7 @@ impl<'a> Expander<'a> {
             return None;
         };
         let [possible, complete] = [possible, complete].map(|it| self.condition(it.first()?));
-        self.within.push((name, caller));
+        self.within.push(OpenCompound { name, caller });
         let whole = self.holding(parent, Action::Compound { possible: None, complete: None }, &[]);
         // Each call starts with empty registers, before its conditions can read them.
         for register in

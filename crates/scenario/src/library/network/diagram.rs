@@ -11,7 +11,7 @@ const WIDTH: usize = 1040;
 /// One row for each arc, strongest first. Neighbouring arcs from the same states share a box.
 fn draw(scenario: &Scenario) -> String {
     let mut arcs: Vec<_> = scenario.settings.arcs.iter().collect();
-    arcs.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
+    arcs.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
     let list = |nodes: &[Node]| nodes.iter().map(Node::to_string).collect::<Vec<_>>().join(", ");
     let sources: Vec<_> = (arcs.iter())
         .map(|(_, arc)| match (&arc.from, &arc.duty) {

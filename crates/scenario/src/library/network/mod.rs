@@ -6,7 +6,7 @@ mod diagram;
 use std::sync::Arc;
 
 use super::{
-    percepts::{Percept, Senses},
+    percepts::{Percept, SenseSet},
     scope::Scope,
     step_id::StepId,
 };
@@ -16,15 +16,15 @@ use crate::{
 };
 
 /// A set of states has a bit for each built-in one, and then for each added one.
-type States = u64;
+type StateSet = u64;
 
 const MOST_STATES: usize = 32;
 const MOST_ARCS: usize = 200;
-const BUILT_IN: States = (1 << State::ALL.len()) - 1;
+const BUILT_IN: StateSet = (1 << State::ALL.len()) - 1;
 
 const GROUPS: [&str; 3] = ["Any", "Foraging", "Conflict"];
-const TARGETS: [(&str, Target); 3] =
-    [("Duty", Target::Duty), ("Mdp", Target::Mdp), ("Same", Target::Same)];
+const TARGETS: [(&str, ArcTarget); 3] =
+    [("Duty", ArcTarget::Duty), ("Mdp", ArcTarget::Mdp), ("Same", ArcTarget::Same)];
 
 #[derive(Debug)]
 pub struct AddedState {
@@ -34,7 +34,7 @@ pub struct AddedState {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Target {
+pub enum ArcTarget {
     State(State),
     Added(u8),
     /// The state that the unit's last order put it in.
@@ -46,13 +46,13 @@ pub enum Target {
 
 #[derive(Debug)]
 pub struct StateArc {
-    from: States,
-    duty: States,
-    pub to: Target,
+    from: StateSet,
+    duty: StateSet,
+    pub to: ArcTarget,
     pub score: f32,
     pub when: Percept,
     /// The sense that `when` begins by requiring, if any.
-    needs: Senses,
+    needs: SenseSet,
 }
 
 #[derive(Debug, Default)]
@@ -62,12 +62,12 @@ pub struct Network {
     pub arcs: Vec<StateArc>,
 }
 
-fn bit(state: State, added: Option<u8>) -> States {
+fn bit(state: State, added: Option<u8>) -> StateSet {
     1 << added.map_or(state.index(), |index| State::ALL.len() + usize::from(index))
 }
 
-impl Target {
-    fn bit(self) -> States {
+impl ArcTarget {
+    fn bit(self) -> StateSet {
         match self {
             Self::State(state) => bit(state, None),
             Self::Added(index) => bit(State::SetUp, Some(index)),
@@ -83,7 +83,7 @@ impl Network {
         state: State,
         added: Option<u8>,
         duty: State,
-        lacks: Senses,
+        lacks: SenseSet,
     ) -> impl Iterator<Item = &StateArc> {
         let (state, duty) = (bit(state, added), bit(duty, None));
         self.arcs.iter().filter(move |arc| {
@@ -153,11 +153,11 @@ impl Network {
             .ok()
     }
 
-    fn set(&self, nodes: &[Node], diagnostics: &mut Diagnostics) -> Option<States> {
+    fn set(&self, nodes: &[Node], diagnostics: &mut Diagnostics) -> Option<StateSet> {
         let under = |parent| {
             State::ALL.iter().filter(|it| it.parent() == parent).map(|&it| bit(it, None)).sum()
         };
-        let groups = [States::MAX, under(ParentState::Foraging), under(ParentState::Conflict)];
+        let groups = [StateSet::MAX, under(ParentState::Foraging), under(ParentState::Conflict)];
         nodes.iter().try_fold(0, |set, node| {
             let index = self.look_up(node, &GROUPS, diagnostics)?;
             Some(
@@ -168,12 +168,12 @@ impl Network {
         })
     }
 
-    fn target(&self, node: &Node, diagnostics: &mut Diagnostics) -> Option<Target> {
+    fn target(&self, node: &Node, diagnostics: &mut Diagnostics) -> Option<ArcTarget> {
         let index = self.look_up(node, &TARGETS.map(|it| it.0), diagnostics)?;
         match index.checked_sub(State::ALL.len()) {
-            None if State::ALL[index].runs_a_plan() => Some(Target::State(State::ALL[index])),
+            None if State::ALL[index].runs_a_plan() => Some(ArcTarget::State(State::ALL[index])),
             None => diagnostics.expected(node, "a state that runs a plan"),
-            Some(added) if added < self.states.len() => Some(Target::Added(added as u8)),
+            Some(added) if added < self.states.len() => Some(ArcTarget::Added(added as u8)),
             Some(other) => Some(TARGETS[other - self.states.len()].1),
         }
     }
@@ -216,12 +216,12 @@ impl Network {
         }
         // An arc from `Any` is for an emergency, and may never be taken.
         let ways_out =
-            self.arcs.iter().filter(|it| it.from != States::MAX && it.to != Target::Same);
+            self.arcs.iter().filter(|it| it.from != StateSet::MAX && it.to != ArcTarget::Same);
         let mut can_leave = ways_out
             .clone()
-            .filter(|it| matches!(it.to, Target::Duty | Target::Mdp))
+            .filter(|it| matches!(it.to, ArcTarget::Duty | ArcTarget::Mdp))
             .fold(0, |set, it| set | it.from);
-        for _ in 0..States::BITS {
+        for _ in 0..StateSet::BITS {
             can_leave |= ways_out
                 .clone()
                 .filter(|it| it.to.bit() & can_leave != 0)
@@ -231,7 +231,7 @@ impl Network {
         let mut dead_ends = Vec::new();
         for (index, name) in self.names(&[]).into_iter().enumerate() {
             let written = states.get(name).filter(|_| index >= State::ALL.len());
-            let has = |set: States| set >> index & 1 == 1;
+            let has = |set: StateSet| set >> index & 1 == 1;
             match written {
                 // A built-in arc may be switched off, and its state left unused.
                 Some(state) if !has(reached) && state.is_changed() => diagnostics.0.push(state.error(format!(

@@ -4,9 +4,9 @@
 
 use bevy::prelude::*;
 use warhive_scenario::{
-    Mode, Named, OrderKind, ParentState, Phase, State, StepId, Stimulus, Target,
+    ArcTarget, Mode, Named, OrderKind, ParentState, Phase, State, StepId, Stimulus,
 };
-use warhive_tactics::{EnemyGuard, MdpState, Purpose, phase_odds, pick};
+use warhive_tactics::{EnemyGuard, MdpState, RngPurpose, phase_odds, pick};
 
 use super::{mdp::Policies, obedience::weigh_orders, stimulus::stimulus};
 use crate::{
@@ -21,14 +21,14 @@ use crate::{
 impl Actor<'_> {
     fn direct(&mut self, policies: &Policies) {
         let Self { rules, clock, unit, body, .. } = *self;
-        self.take_up_shelved_plan();
+        self.resume_suspended_plan();
         let held = self.orders.held;
         let offer = weigh_orders(self.orders, rules, clock, unit, self.mind, self.outputs);
         match offer {
             // Its state is left to the random control.
             _ if rules.mode(unit.side) == Mode::Random && self.mind.pad.is_none() => {}
             Some(offer) => {
-                self.shelve_plan(held, &offer.order);
+                self.suspend_plan(held, &offer.order);
                 let slot = offer.details.as_ref().and_then(|details| details.slot.as_ref());
                 self.member.take_order(rules, unit, &offer.order, slot);
                 self.mind.start_order(offer, clock);
@@ -59,7 +59,7 @@ impl Actor<'_> {
     }
 
     /// A captain's usual orders, and an errand, only interrupt a plan. Any other puts an end to it.
-    fn shelve_plan(&mut self, held: Option<Order>, new: &Order) {
+    fn suspend_plan(&mut self, held: Option<Order>, new: &Order) {
         let mind = &mut *self.mind;
         let is_errand = new.is_call && self.orders.errand.is_some();
         if new.is_standing || (new.kind == OrderKind::Plan && !is_errand) {
@@ -69,7 +69,7 @@ impl Actor<'_> {
         }
     }
 
-    fn take_up_shelved_plan(&mut self) {
+    fn resume_suspended_plan(&mut self) {
         if let Some(shelved) = self.mind.shelved.take_if(|_| self.orders.held.is_none()) {
             let (order, duty, task) = *shelved;
             self.member.take_order(self.rules, self.unit, &order, task.registers.slot());
@@ -78,10 +78,11 @@ impl Actor<'_> {
         }
     }
 
-    fn strongest_arc(&mut self, stimulus: Stimulus) -> Target {
+    fn strongest_arc(&mut self, stimulus: Stimulus) -> ArcTarget {
         let (network, mind) = (&self.rules.scenario.library.network, &self.mind);
-        let (mut best, mut target) = (0.0, Target::Same);
-        for arc in network.arcs_from(mind.state, mind.added_state, mind.duty, self.lacks(stimulus))
+        let (mut best, mut target) = (0.0, ArcTarget::Same);
+        for arc in
+            network.arcs_from(mind.state, mind.added_state, mind.duty, self.absent_senses(stimulus))
         {
             // They are in order of score, so none of the rest can be stronger.
             if arc.score <= best {
@@ -95,26 +96,28 @@ impl Actor<'_> {
         target
     }
 
-    fn take_arc(&mut self, target: Target, stimulus: Stimulus, policies: &Policies) {
+    fn take_arc(&mut self, target: ArcTarget, stimulus: Stimulus, policies: &Policies) {
         let (rules, duty) = (self.rules, self.mind.duty);
         match target {
-            Target::Mdp if self.mind.is_busy_despite(stimulus) => {}
-            Target::Mdp if stimulus > Stimulus::Quiet => self.react(stimulus, policies),
+            ArcTarget::Mdp if self.mind.is_busy_despite(stimulus) => {}
+            ArcTarget::Mdp if stimulus > Stimulus::Quiet => self.react(stimulus, policies),
             // The plan that its order gave it will move it.
-            Target::Duty | Target::Mdp if self.mind.task.is_some() => {
+            ArcTarget::Duty | ArcTarget::Mdp if self.mind.task.is_some() => {
                 self.mind.reaction = None;
                 self.mind.set_duty(duty);
             }
-            Target::Duty | Target::Mdp => self.enter(duty, None, rules.behaviour(duty)),
-            Target::State(state) => self.enter(state, None, rules.behaviour(state)),
-            Target::Added(index) => {
+            ArcTarget::Duty | ArcTarget::Mdp => self.enter(duty, None, rules.behaviour(duty)),
+            ArcTarget::State(state) => self.enter(state, None, rules.behaviour(state)),
+            ArcTarget::Added(index) => {
                 let added = &rules.scenario.library.network.states[usize::from(index)];
                 self.enter(added.like, Some(index), Some(added.plan));
             }
-            Target::Same if self.mind.plan.is_some() => {}
-            Target::Same => {
-                let same =
-                    self.mind.added_state.map_or(Target::State(self.mind.state), Target::Added);
+            ArcTarget::Same if self.mind.plan.is_some() => {}
+            ArcTarget::Same => {
+                let same = self
+                    .mind
+                    .added_state
+                    .map_or(ArcTarget::State(self.mind.state), ArcTarget::Added);
                 self.take_arc(same, stimulus, policies);
             }
         }
@@ -147,7 +150,7 @@ impl Actor<'_> {
 
     fn react(&mut self, stimulus: Stimulus, policies: &Policies) {
         let Self { rules, clock, unit, body, .. } = *self;
-        let rng = &mut rules.rng.stream(Purpose::Mdp, unit.id, clock.now);
+        let rng = &mut rules.rng.stream(RngPurpose::Mdp, unit.id, clock.now);
         let (guard, mind) = (self.enemy_guard(), &mut *self.mind);
         let last = mind.reaction.map(|action| &rules.reactions[usize::from(action)].0);
         let odds = phase_odds(&rules.settings.mdp, last, stimulus);

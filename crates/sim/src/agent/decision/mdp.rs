@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::{math::ops, prelude::*};
 use rand::Rng;
 use warhive_scenario::{PerSide, PolicyKind, Settings, UnitKind};
-use warhive_tactics::{Choice, MdpState, STATES, choices, pick};
+use warhive_tactics::{ActionModel, MdpState, STATES, choices, pick};
 
 use crate::core::Identity;
 
@@ -58,7 +58,7 @@ impl Policy {
             }
         }
         let costs: Vec<_> = settings.mdp.actions.values().map(|action| action.cost).collect();
-        let worth = |choice: &Choice| ActionValue {
+        let worth = |choice: &ActionModel| ActionValue {
             action: choice.action as u8,
             cost: costs[choice.action],
             value: choice.value(&values) as f32,
@@ -128,7 +128,7 @@ mod tests {
             let index = settings.mdp.actions.keys().position(|key| key == name).unwrap();
             let weight = weights.iter().find(|(action, _)| usize::from(*action) == index);
             weight.map_or(0.0, |(_, weight)| *weight)
-                / weights.iter().map(|pair| pair.1).sum::<f32>()
+                / weights.iter().map(|(_, weight)| weight).sum::<f32>()
         }
     }
 
@@ -161,7 +161,7 @@ mod tests {
         let all = MdpState::all()
             .flat_map(|state| choices(&settings, &settings.defenders.units[MILITIA], state));
         let totals: Vec<f64> =
-            all.map(|choice| choice.leads_to.iter().map(|next| next.1).sum()).collect();
+            all.map(|choice| choice.leads_to.iter().map(|(_, chance)| chance).sum()).collect();
         assert!(!totals.is_empty() && totals.iter().all(|total| (total - 1.0).abs() < 1e-5));
     }
 

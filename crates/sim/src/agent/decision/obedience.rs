@@ -2,6 +2,7 @@
 
 use warhive_scenario::{CommandSettings, OrderKind, State};
 
+use crate::knowledge::WeighedOrder;
 use crate::{
     agent::mind::Mind,
     core::{Clock, EventKind, Identity, Refusal, Rules},
@@ -9,17 +10,24 @@ use crate::{
     omniscient::messaging::{IncomingOrder, Order, Outputs},
 };
 
+pub struct OrderJudgement {
+    /// What the order must outweigh.
+    pub threshold: f32,
+    /// Why it is refused, if it does not.
+    pub refusal: Option<Refusal>,
+}
+
 /// What an order must outweigh, and why it is refused if it does not.
 pub fn judge_order(
     orders: &Orders,
     settings: &CommandSettings,
     order: &Order,
     mind: &Mind,
-) -> (f32, Option<Refusal>) {
+) -> OrderJudgement {
     let weight = order.weight(settings);
     let busy = settings.thresholds.or_zero(mind.state).max(settings.thresholds.or_zero(mind.duty));
     if mind.pad.is_some() {
-        return (busy, Some(Refusal::Driven));
+        return OrderJudgement { threshold: busy, refusal: Some(Refusal::Driven) };
     }
     if let Some(held) = orders.held {
         let bar = held.weight(settings);
@@ -33,10 +41,10 @@ pub fn judge_order(
             _ => false,
         };
         if is_outweighed {
-            return (bar, Some(Refusal::HoldsWeightierOrder));
+            return OrderJudgement { threshold: bar, refusal: Some(Refusal::HoldsWeightierOrder) };
         }
     }
-    (busy, (weight <= busy).then_some(Refusal::Busy))
+    OrderJudgement { threshold: busy, refusal: (weight <= busy).then_some(Refusal::Busy) }
 }
 
 /// Returns the order that the unit now obeys, if it takes a new one.
@@ -51,7 +59,7 @@ pub fn weigh_orders(
     let settings = &rules.army(unit.side).command;
     // `on_record` is what has been said of this order already, so that it is not said again.
     let mut obeys = |orders: &Orders, order: &Order, on_record: Option<bool>| {
-        let (threshold, refusal) = judge_order(orders, settings, order, mind);
+        let OrderJudgement { threshold, refusal } = judge_order(orders, settings, order, mind);
         let is_news = on_record.is_none_or(|obeyed| !obeyed && refusal.is_none());
         if is_news && order.sender != unit.id {
             outputs.record(
@@ -81,9 +89,9 @@ pub fn weigh_orders(
         let offer = orders.offered.remove(0);
         orders.offered.shrink_to_fit();
         let identity = offer.order.identity();
-        let on_record = orders.weighed.filter(|it| it.0 == identity).map(|it| it.1);
+        let on_record = orders.weighed.filter(|it| it.identity == identity).map(|it| it.is_obeyed);
         let is_obeyed = obeys(orders, &offer.order, on_record);
-        orders.weighed = Some((identity, is_obeyed));
+        orders.weighed = Some(WeighedOrder { identity, is_obeyed });
         if is_obeyed {
             orders.held = Some(offer.order);
             return Some(offer);

@@ -1,6 +1,6 @@
 //! How strongly a unit perceives each thing that an arc of the state network can ask of it.
 
-use warhive_scenario::{ParentState, Percept, Sense, Senses, State, Stimulus};
+use warhive_scenario::{ParentState, Percept, Sense, SenseSet, State, Stimulus};
 
 use crate::{
     agent::{mind::MoraleState, planning::Actor},
@@ -12,12 +12,12 @@ const CARE_LAPSES: f32 = 3.0;
 
 impl Actor<'_> {
     /// Which it lacks of the senses that few units ever have. That rules out most arcs at once.
-    pub(super) fn lacks(&self, stimulus: Stimulus) -> Senses {
+    pub(super) fn absent_senses(&self, stimulus: Stimulus) -> SenseSet {
         use Sense::*;
         // Not a loop, so that each is compiled to its own small test.
         macro_rules! any_of {
             ($($sense:ident),*) => {
-                $($sense.bit() * Senses::from(self.senses($sense, stimulus) == 0.0))|*
+                $($sense.bit() * SenseSet::from(self.senses($sense, stimulus) == 0.0))|*
             };
         }
         any_of!(Panicked, Wavering, CaredFor, TooClose, HasMark, Nurses, Scavenges)
@@ -105,7 +105,7 @@ impl Actor<'_> {
                 blackboard.site.as_ref().is_some_and(|it| it.threatened > blackboard.read_dances)
             }
             Sense::HasMark => {
-                blackboard.mark().is_some()
+                blackboard.missile_target().is_some()
                     && !self.formations.of(self.member).is_some_and(|it| it.is_engaged)
             }
             Sense::TooClose => {

@@ -6,7 +6,7 @@ mod route;
 mod search;
 mod task;
 
-pub use plan::{Performer, Plan, Progress};
+pub use plan::{Plan, PlanExecutor, Progress};
 pub use registers::Registers;
 pub use search::trail_to_unvisited;
 pub use task::Task;

@@ -1,7 +1,7 @@
 //! Runs a plan from the action library: depth first, left to right, down to one axiom.
 
 use serde::Serialize;
-use warhive_scenario::{Action, Axiom, COUNTERS, Call, Condition, Library, StepId};
+use warhive_scenario::{Action, AddedWordCall, Axiom, COUNTERS, Condition, Library, StepId};
 use warhive_tactics::Tick;
 
 use crate::core::Clock;
@@ -34,14 +34,14 @@ pub enum Progress {
 }
 
 /// Whoever carries a plan out.
-pub trait Performer {
+pub trait PlanExecutor {
     fn holds(&mut self, condition: &Condition) -> bool;
 
     /// Tests whether the axiom is complete, then whether it is possible, and then executes it.
     fn perform(&mut self, axiom: Axiom, began: Tick) -> Progress;
 
     /// The same, for an axiom that another program has added.
-    fn perform_added(&mut self, call: &Call, began: Tick) -> Progress;
+    fn perform_added(&mut self, call: &AddedWordCall, began: Tick) -> Progress;
 }
 
 impl Plan {
@@ -60,7 +60,7 @@ impl Plan {
         &mut self,
         library: &Library,
         clock: Clock,
-        performer: &mut impl Performer,
+        performer: &mut impl PlanExecutor,
     ) -> Progress {
         let mut ended = self.interruption(library, clock, performer);
         let (mut steps, mut was_failing) = (0, false);
@@ -95,7 +95,7 @@ impl Plan {
         &self,
         library: &Library,
         clock: Clock,
-        performer: &mut impl Performer,
+        performer: &mut impl PlanExecutor,
     ) -> Option<(StepId, Progress)> {
         let parents =
             std::iter::successors(library.step(self.at).parent, |&id| library.step(id).parent);
@@ -107,7 +107,7 @@ impl Plan {
         &self,
         library: &Library,
         clock: Clock,
-        performer: &mut impl Performer,
+        performer: &mut impl PlanExecutor,
         id: StepId,
     ) -> Option<Progress> {
         match &library.step(id).action {
@@ -129,7 +129,7 @@ impl Plan {
         &mut self,
         library: &Library,
         clock: Clock,
-        performer: &mut impl Performer,
+        performer: &mut impl PlanExecutor,
     ) -> Option<Progress> {
         let step = library.step(self.at);
         let mut part = self.at.next();
@@ -163,7 +163,7 @@ impl Plan {
         &mut self,
         library: &Library,
         clock: Clock,
-        performer: &mut impl Performer,
+        performer: &mut impl PlanExecutor,
         part: StepId,
         parent: StepId,
         progress: Progress,
@@ -219,7 +219,7 @@ mod tests {
         waits: Vec<u32>,
     }
 
-    impl Performer for Script {
+    impl PlanExecutor for Script {
         fn holds(&mut self, condition: &Condition) -> bool {
             self.true_now.contains(condition)
         }
@@ -232,7 +232,7 @@ mod tests {
             if seconds == 9.0 { Running } else { Done }
         }
 
-        fn perform_added(&mut self, _: &Call, _: Tick) -> Progress {
+        fn perform_added(&mut self, _: &AddedWordCall, _: Tick) -> Progress {
             Failed
         }
     }

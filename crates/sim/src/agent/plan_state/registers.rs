@@ -4,13 +4,13 @@ use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{Register, UnitId};
 
-use super::{route::Route, search::Trail};
+use super::{route::Route, search::SearchTrail};
 use crate::omniscient::messaging::{FormationSlot, OrderDetails, RegisterValue};
 
 #[derive(Component, Clone, Debug, Default, Serialize)]
 pub struct Registers {
     /// The `Spot`, with the way to it if a search chose one.
-    pub spot: Trail,
+    pub spot: SearchTrail,
     pub enemy: Option<UnitId>,
     pub route: Route,
     /// Boxed, since most units never have any.

@@ -15,7 +15,7 @@ const MOST_WAYPOINTS: usize = 4;
 const MOST_FRUITLESS_SPLITS: u8 = 6;
 
 /// The room left between a body and a corner that it rounds, in metres.
-const BERTH: f32 = 0.9;
+const CORNER_CLEARANCE: f32 = 0.9;
 
 /// A waypoint this near, in metres, has been reached.
 const REACHED: f32 = 0.8;
@@ -23,15 +23,21 @@ const REACHED: f32 = 0.8;
 /// A goal that has moved this far, in metres, needs a new route.
 const GOAL_DRIFT: f32 = 4.0;
 
-/// A unit that has not gone this many metres in this many seconds is stalled.
-const STALL: (f32, f32) = (1.0, 2.0);
+/// A unit that has not gone this many metres in [`STALL_SECONDS`] is stalled.
+const STALL_DISTANCE: f32 = 1.0;
+
+/// How long it has to go [`STALL_DISTANCE`].
+const STALL_SECONDS: f32 = 2.0;
 
 /// Slow ground that costs fewer metres than this is not worth going round.
 const NOT_WORTH_A_DETOUR: f32 = 4.0;
 
-/// A leg from Dijkstra is chosen afresh this many metres from its end, and after this many
-/// thoughts. So someone whom a crowd has pushed aside takes the way that is best from there.
-const NEW_LEG: (f32, u8) = (3.0, 5);
+/// A leg from Dijkstra is chosen afresh this many metres from its end.
+const NEW_LEG_DISTANCE: f32 = 3.0;
+
+/// It is also chosen afresh after this many thoughts, so someone whom a crowd has pushed aside
+/// takes the way that is best from there.
+const NEW_LEG_THOUGHTS: u8 = 5;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Route {
@@ -43,22 +49,23 @@ pub struct Route {
     /// The nearest that it has come to the goal, and its splits since.
     nearest: f32,
     splits: u8,
-    last_moved: (Vec2, Tick),
+    last_moved_from: Vec2,
+    last_moved_at: Tick,
 }
 
 impl Route {
     pub fn restart(&mut self, position: Vec2, clock: Clock) {
-        self.last_moved = (position, clock.now);
+        (self.last_moved_from, self.last_moved_at) = (position, clock.now);
     }
 
     pub fn note_progress(&mut self, position: Vec2, clock: Clock) {
-        if position.distance(self.last_moved.0) > STALL.0 {
+        if position.distance(self.last_moved_from) > STALL_DISTANCE {
             self.restart(position, clock);
         }
     }
 
     pub fn is_stalled(&self, clock: Clock) -> bool {
-        clock.since(self.last_moved.1) > STALL.1
+        clock.since(self.last_moved_at) > STALL_SECONDS
     }
 
     /// The point to walk straight to now, or `None` if the goal cannot be reached. A way that is
@@ -90,8 +97,8 @@ impl Route {
         splits.then(|| self.split(land, position, radius, goal)).flatten().or_else(|| {
             self.waypoints.clear();
             let is_good = |&(end, age): &(Vec2, u8)| {
-                age < NEW_LEG.1
-                    && end.distance(position) > NEW_LEG.0
+                age < NEW_LEG_THOUGHTS
+                    && end.distance(position) > NEW_LEG_DISTANCE
                     && land.is_clear(position, end, radius)
             };
             let kept = self.leg.filter(is_good).map(|(end, age)| (end, age + 1));
@@ -140,7 +147,7 @@ fn corner_to_round(
     let outside = |(corner, hand): (Vec2, f32)| {
         let sideways = (corner - from).normalize_or_zero().perp() * hand;
         let outwards = (corner - boulder.centre).normalize_or_zero();
-        corner + (sideways + outwards).normalize_or_zero() * (radius + BERTH)
+        corner + (sideways + outwards).normalize_or_zero() * (radius + CORNER_CLEARANCE)
     };
     let detour = |point: &Vec2| from.distance(*point) + point.distance(to);
     let usable = [leftmost, rightmost].map(outside).into_iter();
@@ -170,7 +177,7 @@ mod tests {
         let (mut route, mut effort, mut trail) = (Route::default(), 0.0, Vec::new());
         while position.distance(goal) > 0.3 {
             let to = route.resolve(land, position, radius, goal, false).expect("there is a way");
-            effort += 0.5 / land.going_along(position, to - position);
+            effort += 0.5 / land.speed_factor_along(position, to - position);
             position = land.nearest_open(position.move_towards(to, 0.5), radius);
             trail.push(position);
             assert!(effort < 1_000.0, "lost at {position}");
@@ -232,7 +239,7 @@ mod tests {
                 "Water(Rectangle((50, 0), (70, 100))), Ford(Rectangle((50, 16), (70, 24))),
                  Bridge(Strip([(48, {bridge}), (72, {bridge})], 4))"
             ));
-            let trail = walk(&land, vec2(20.0, 20.0), vec2(100.0, 20.0), 0.6).1;
+            let (_, trail) = walk(&land, vec2(20.0, 20.0), vec2(100.0, 20.0), 0.6);
             trail.into_iter().find(|point| point.x > 60.0).unwrap().y
         };
         assert!((crossing(90.0) - 20.0).abs() < 4.0 && (crossing(35.0) - 35.0).abs() < 2.0);

@@ -5,7 +5,7 @@
 use bevy::prelude::*;
 use pathfinding::directed::dijkstra::dijkstra;
 use serde::Serialize;
-use warhive_tactics::Purpose;
+use warhive_tactics::RngPurpose;
 
 use crate::core::{Clock, Identity, LazyList, Rules};
 
@@ -20,9 +20,9 @@ const HOMEWARD_COST: f32 = 1.0;
 
 /// A spot, and the points on the way to it, last first.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Trail(LazyList<Vec2, LONGEST>);
+pub struct SearchTrail(LazyList<Vec2, LONGEST>);
 
-impl Trail {
+impl SearchTrail {
     pub fn set(&mut self, points: impl IntoIterator<Item = Vec2>) {
         *self.0.room() = points.into_iter().take(LONGEST).collect();
     }
@@ -67,7 +67,7 @@ pub fn trail_to_unvisited(
             let is_usable = next.abs().max_element() <= LONGEST as i32
                 && terrain.land.is_open(point(next), kind.radius);
             let key = ((next.x + 64) * 128 + next.y + 64) as u32;
-            let jitter = 2.0 * rules.rng.share(Purpose::SearchCost, [unit.id.0, clock.now, key]);
+            let jitter = 2.0 * rules.rng.share(RngPurpose::SearchCost, [unit.id.0, clock.now, key]);
             let homeward = step.as_vec2().normalize().dot((home - point(node)).normalize_or_zero());
             let reluctance = if kind.scouts { HOMEWARD_COST * (homeward + 1.0) / 2.0 } else { 0.0 };
             let cost = step.as_vec2().length() * (1.0 + jitter) * (1.0 + reluctance);

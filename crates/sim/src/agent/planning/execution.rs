@@ -14,11 +14,11 @@ use super::{
 use crate::{
     agent::plan_state::{Plan, Progress, Task},
     core::{Clock, Columns, EventKind, Rules, Units},
-    formation::{Formations, Wish},
+    formation::{FormationRequest, Formations},
     knowledge::SharedBlackboards,
     omniscient::{
         messaging::{Outbox, Outputs},
-        world::Yards,
+        world::BaseStocks,
     },
 };
 
@@ -74,9 +74,9 @@ impl Actor<'_> {
     /// Returns whether the director should take over on the next tick, so that there is no pause
     /// between plans. After one that ended as soon as it began it waits, lest it spin.
     fn think(&mut self) -> bool {
-        (self.member.wish, self.member.step) = (Wish::Halt, None);
+        (self.member.request, self.member.step) = (FormationRequest::Halt, None);
         let has_ended = self.run_plans();
-        self.answer_the_roll();
+        self.report_to_formation();
         has_ended
     }
 
@@ -117,7 +117,7 @@ pub struct CommonKnowledge<'w> {
     clock: Res<'w, Clock>,
     boards: Res<'w, SharedBlackboards>,
     formations: Res<'w, Formations>,
-    yards: Yards<'w>,
+    stocks: BaseStocks<'w>,
 }
 
 impl CommonKnowledge<'_> {
@@ -144,7 +144,7 @@ impl CommonKnowledge<'_> {
             officer,
         ) = it;
         // The dances and the stock can be read only by someone who is there.
-        let stock = self.yards.stock_seen_by(unit, body);
+        let stock = self.stocks.stock_seen_by(unit, body);
         Actor {
             rules: &self.rules,
             clock: *self.clock,

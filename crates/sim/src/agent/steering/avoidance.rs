@@ -5,19 +5,25 @@ use warhive_scenario::UnitId;
 use warhive_terrain::Land;
 
 use crate::{
-    core::{Body, Ranks},
+    core::{Body, RankSupport},
     knowledge::Blackboard,
     omniscient::messaging::ATTENDED,
 };
 
-/// How far ahead a unit looks for someone in its way, in seconds of travel and at most in metres.
-const LOOKAHEAD: (f32, f32) = (0.6, 1.5);
+/// How far ahead a unit looks for someone in its way, in seconds of travel.
+const LOOKAHEAD_SECONDS: f32 = 0.6;
+
+/// The farthest that it looks, in metres.
+const LONGEST_LOOKAHEAD: f32 = 1.5;
 
 /// The room that it leaves between itself and those it passes or waits behind, in metres.
 const ELBOW_ROOM: f32 = 0.2;
 
-/// The turns that it will make to get by: the cosines, and the sines, of 0°, 25°, 50° and 75°.
-const SWERVES: (Vec4, Vec4) = (vec4(1.0, 0.906, 0.643, 0.259), vec4(0.0, 0.423, 0.766, 0.966));
+/// The turns that it will make to get by: 0°, 25°, 50° and 75°.
+const SWERVE_COSINES: Vec4 = vec4(1.0, 0.906, 0.643, 0.259);
+
+/// Of the same turns.
+const SWERVE_SINES: Vec4 = vec4(0.0, 0.423, 0.766, 0.966);
 
 /// The velocity nearest to `wanted` that runs into no one but `target`, if there is one.
 pub fn give_way(
@@ -33,7 +39,7 @@ pub fn give_way(
         return Some(wanted);
     };
     let speed = wanted.length();
-    let ahead = Vec4::splat((speed * LOOKAHEAD.0).min(LOOKAHEAD.1));
+    let ahead = Vec4::splat((speed * LOOKAHEAD_SECONDS).min(LONGEST_LOOKAHEAD));
     // Only those within a stride can bar any way. The rest are written over, with no branch.
     let (mut others, mut count) = ([(Vec2::ZERO, 0.0); 2 * ATTENDED], 0);
     let mut note = |position: Vec2, velocity: Vec2, other_radius: f32, counts: bool| {
@@ -45,7 +51,7 @@ pub fn give_way(
         count += usize::from(counts & is_near & is_slower);
     };
     for friend in &blackboard.neighbours {
-        let touching = (radius + friend.radius) * if slips { Ranks::SLIPPING } else { 1.0 };
+        let touching = (radius + friend.radius) * if slips { RankSupport::SLIPPING } else { 1.0 };
         note(friend.position, friend.velocity, touching - radius, true);
     }
     for enemy in blackboard.in_sight() {
@@ -73,7 +79,7 @@ pub fn give_way(
     for &(offset, touching) in others {
         let (before, beside) = (offset.dot(heading), hand * heading.perp_dot(offset));
         let bars = |beside: f32| {
-            let along = SWERVES.0 * before + SWERVES.1 * beside;
+            let along = SWERVE_COSINES * before + SWERVE_SINES * beside;
             let gone = along.min(ahead);
             let gap_squared = gone * (gone - 2.0 * along) + offset.length_squared();
             (along.cmpgt(Vec4::splat(0.25 * touching))
@@ -85,8 +91,11 @@ pub fn give_way(
     let free = [1, 5, 2, 6, 3, 7].into_iter().filter(|bit| barred >> bit & 1 == 0);
     let direction = free
         .map(|bit: usize| {
-            vec2(SWERVES.0[bit % 4], SWERVES.1[bit % 4] * if bit < 4 { hand } else { -hand })
-                .rotate(heading)
+            vec2(
+                SWERVE_COSINES[bit % 4],
+                SWERVE_SINES[bit % 4] * if bit < 4 { hand } else { -hand },
+            )
+            .rotate(heading)
         })
         .find(|&direction| land.is_open(body.position + direction * radius, 0.8 * radius))?;
     Some(direction * speed * (0.5 + 0.5 * direction.dot(heading)))

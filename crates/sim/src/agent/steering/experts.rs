@@ -3,7 +3,7 @@
 use bevy::{math::FloatPow, prelude::*};
 use serde::Serialize;
 use warhive_scenario::{Flocking, UnitKind};
-use warhive_tactics::Purpose;
+use warhive_tactics::RngPurpose;
 use warhive_terrain::centre_of;
 
 use crate::{
@@ -70,7 +70,7 @@ fn pathfinder(body: &Body, to: Vec2, speed: f32, is_last: bool) -> Vec2 {
 fn gait(rules: &Rules, clock: Clock, unit: &Identity) -> Vec2 {
     let spells = clock.since(0) / GAIT_SECONDS;
     let error = |spell: u32| {
-        let bits = rules.rng.hash(Purpose::Gait, [unit.id.0, spell, 0]);
+        let bits = rules.rng.hash(RngPurpose::Gait, [unit.id.0, spell, 0]);
         vec2(f32::from(bits as i16), f32::from((bits >> 16) as i16)) / f32::from(i16::MAX)
     };
     error(spells as u32).lerp(error(spells as u32 + 1), spells.fract())
@@ -131,7 +131,8 @@ fn in_moving_line(
         .filter(|it| it.off_place.is_some_and(|off| off.length() < FLOCK_RANGE));
     // The ground has slowed them already, and will slow his own legs as much.
     let flocker = drift(fellows.clone()).map(|velocity| Proposal {
-        velocity: velocity / rules.terrain.land.going_along(body.position, velocity).max(0.1),
+        velocity: velocity
+            / rules.terrain.land.speed_factor_along(body.position, velocity).max(0.1),
         confidence: weights.alignment * (1.0 - apart),
     });
     let dressing =
@@ -182,7 +183,7 @@ fn in_ranks(
     Proposals { attacker: sure(velocity.clamp_length_max(kind.run_speed)), ..default() }
 }
 
-pub fn advise(
+pub fn propose_steering(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut outbox: Outbox,

@@ -6,5 +6,5 @@ mod player_input;
 mod right_of_way;
 mod unifier;
 
-pub use experts::{Proposals, advise};
+pub use experts::{Proposals, propose_steering};
 pub use unifier::unify;

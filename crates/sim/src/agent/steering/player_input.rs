@@ -44,7 +44,7 @@ pub fn player_controls(
     let enemy = blackboard.nearest_in_sight().filter(|_| is_striking || pad.guard);
     let is_in_reach =
         enemy.is_some_and(|it| it.gap(body.position, kind.radius) <= kind.reach + LUNGE);
-    let mark = blackboard.mark().filter(|_| is_striking && !is_in_reach);
+    let mark = blackboard.missile_target().filter(|_| is_striking && !is_in_reach);
     let shoot = mark.map(|mark| aim_ahead(&kind.missile, body.position, &mark));
     let target = shoot.or(enemy.map(|it| it.position));
     Controller {

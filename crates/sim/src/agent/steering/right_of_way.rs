@@ -14,11 +14,17 @@ use crate::{
 /// An obstacle this near to one side, in metres, makes a place narrow.
 const NARROW: f32 = 5.0;
 
-/// The gap, in metres, within which a unit begins to yield, and within which it goes on yielding.
-const GAP: (f32, f32) = (0.5, 1.5);
+/// The gap, in metres, within which a unit begins to yield.
+const GAP_TO_YIELD: f32 = 0.5;
 
-/// The speed at which it backs off, in metres a second, and how much it edges aside as it does.
-const BACKING: (f32, f32) = (2.6, 0.7);
+/// The gap within which it goes on yielding.
+const GAP_TO_KEEP_YIELDING: f32 = 1.5;
+
+/// The speed at which it backs off, in metres a second.
+const BACKING_SPEED: f32 = 2.6;
+
+/// How much it edges aside as it backs off.
+const BACKING_SIDESTEP: f32 = 0.7;
 
 /// Headings whose cosine is below this are opposed.
 const OPPOSED: f32 = -0.2;
@@ -49,7 +55,8 @@ pub fn make_way(
         let aside = heading.perp_dot(offset);
         let is_in_the_way = offset.dot(heading) > 0.2
             && aside.abs() < touching + 0.2
-            && offset.length() < touching + if was_yielding { GAP.1 } else { GAP.0 };
+            && offset.length()
+                < touching + if was_yielding { GAP_TO_KEEP_YIELDING } else { GAP_TO_YIELD };
         let must_yield = own.is_none_or(|own| {
             own.dot(heading) < OPPOSED
                 && (is_yielding || (heading - own).dot(TILT.rotate(homewards)) > 0.0)
@@ -63,8 +70,8 @@ pub fn make_way(
                 && ends.any(|end| !land.is_clear(body.position, end, 0.0))
         };
         (is_in_the_way && must_yield && (is_yielding || was_yielding || is_jam())).then(|| {
-            let way = heading + heading.perp() * aside.signum() * BACKING.1;
-            (way.normalize() * BACKING.0, Push { heading, is_yielding: true })
+            let way = heading + heading.perp() * aside.signum() * BACKING_SIDESTEP;
+            (way.normalize() * BACKING_SPEED, Push { heading, is_yielding: true })
         })
     })
 }

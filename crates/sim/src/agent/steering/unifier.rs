@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     agent::{mind::Mind, planning::Intent},
-    core::{Body, Controller, Guard, Identity, Push, Ranks, Rules, ThinkSchedule, Units},
+    core::{Body, Controller, Guard, Identity, Push, RankSupport, Rules, ThinkSchedule, Units},
     formation::Member,
     knowledge::Blackboard,
     omniscient::messaging::Outbox,
@@ -70,7 +70,7 @@ fn velocity(
     let elbowing = if must_get_through { ELBOWING_SPEED } else { 0.0 };
     let drive = give_way(&rules.terrain.land, drive, body, radius, blackboard, target, slips)
         .unwrap_or(drive.clamp_length_max(elbowing));
-    Some(drive + proposals.separation * if slips { Ranks::SLIPPING } else { 1.0 })
+    Some(drive + proposals.separation * if slips { RankSupport::SLIPPING } else { 1.0 })
         .filter(|merged| merged.length() > DEAD_ZONE)
         .unwrap_or_default()
 }

@@ -48,7 +48,8 @@ pub fn retreat_order(
     let kind = if is_battle { OrderKind::Retreat } else { OrderKind::Regroup };
     // A plan of high enough priority means: stay, whatever the odds.
     let order = Order::new(rules, unit, kind, clock.now, 0);
-    let must_stay = orders.is_detached() && judge_order(orders, settings, &order, mind).1.is_some();
+    let must_stay =
+        orders.is_detached() && judge_order(orders, settings, &order, mind).refusal.is_some();
     (!is_leaving && !is_too_soon && !must_stay && mind.state != State::Routed).then_some(kind)
 }
 

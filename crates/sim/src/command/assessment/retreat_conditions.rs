@@ -1,11 +1,11 @@
 //! C1 to C5: the paper's five conditions for retreat, as one function of what an officer believes.
 
-use warhive_scenario::Retreat;
+use warhive_scenario::RetreatSettings;
 
 use crate::core::{Beliefs, RetreatCondition};
 
 /// The first condition that holds and is turned on.
-pub fn retreat_condition(beliefs: &Beliefs, rules: &Retreat) -> Option<RetreatCondition> {
+pub fn retreat_condition(beliefs: &Beliefs, rules: &RetreatSettings) -> Option<RetreatCondition> {
     // Shares are compared in millionths, so that 9 against 20 is exactly 45%, and not under.
     let scaled =
         |count: u32, share: f32| u64::from(count) * (f64::from(share) * 1e6).round() as u64;

@@ -1,11 +1,11 @@
 //! The chain of command: who follows whom, reports up and down it, and succession.
 
-mod holders;
-mod opening;
+mod command_holders;
+mod opening_orders;
 mod reporting;
 mod succession;
 
-pub use holders::holders;
-pub use opening::give_opening_orders;
+pub use command_holders::current_holders;
+pub use opening_orders::give_opening_orders;
 pub use reporting::{report, status_of};
-pub use succession::succeed;
+pub use succession::succeed_dead_commander;

@@ -52,7 +52,7 @@ pub fn status_of(
         task: orders.task.as_ref().map(|held| (held.task.issued, held.task.step)),
         shot_from: mind
             .shot_from
-            .filter(|it| is_recent(it.1) && body.ammunition == 0)
+            .filter(|&(_, when)| is_recent(when) && body.ammunition == 0)
             .map(|it| it.0),
         in_place: mind.is_dressed
             || orders

@@ -8,7 +8,7 @@ use crate::{
     knowledge::{Officer, SharedBlackboards, SituationMap, Superiors},
 };
 
-pub fn succeed(
+pub fn succeed_dead_commander(
     rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,

@@ -138,7 +138,8 @@ impl Strain {
     /// Those that have a count, with the greatest first.
     #[doc(hidden)]
     pub fn ranked(counts: [u32; Self::ALL.len()]) -> Vec<(Self, u32)> {
-        let mut ranked: Vec<_> = Self::ALL.into_iter().zip(counts).filter(|it| it.1 > 0).collect();
+        let mut ranked: Vec<_> =
+            Self::ALL.into_iter().zip(counts).filter(|&(_, count)| count > 0).collect();
         ranked.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         ranked
     }

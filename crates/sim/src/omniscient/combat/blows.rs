@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use warhive_scenario::Exchange;
 
 use super::{
-    harm::{Harm, Victim},
+    damage::{DamageDealer, Victim},
     pairing::{Exchanges, strike_of},
 };
 use crate::core::{BlowResult, Clock, EventKind, Roster, Rules};
@@ -17,7 +17,7 @@ pub fn land_blows(
     clock: Res<Clock>,
     roster: Res<Roster>,
     exchanges: Res<Exchanges>,
-    mut harm: Harm,
+    mut dealer: DamageDealer,
     mut units: Query<Victim>,
 ) {
     for pair in exchanges.pairs() {
@@ -37,7 +37,7 @@ pub fn land_blows(
         (swung.velocity, swung.impetus) = (Vec2::ZERO, 0.0);
 
         let towards = (victim.body.position - swung.position).normalize_or(swung.facing);
-        harm.strike(&victim, -towards);
+        dealer.strike(&victim, -towards);
         let (kind, body) = (rules.kind(victim.unit), &mut *victim.body);
         let (result, damage) = match answer.action {
             Exchange::Defend => {
@@ -51,15 +51,16 @@ pub fn land_blows(
             _ if blow.damage < body.health => (BlowResult::Hit, blow.damage),
             _ => (BlowResult::Hit, (body.health - LAST_GASP * kind.health).max(0.0)),
         };
-        harm.events
+        dealer
+            .events
             .record(attacker.unit, EventKind::Blow { target: victim.unit.id, result, damage });
         if damage > 0.0 {
             (body.velocity, body.impetus) = (body.velocity + towards * blow.knock, 0.0);
-            harm.wound(&mut victim, damage, Some(attacker.unit));
+            dealer.wound(&mut victim, damage, Some(attacker.unit));
         }
         match result {
-            BlowResult::Killed => harm.kill(&mut victim, Some(attack.unit)),
-            BlowResult::Captured => harm.capture(&mut victim, attack.unit),
+            BlowResult::Killed => dealer.kill(&mut victim, Some(attack.unit)),
+            BlowResult::Captured => dealer.capture(&mut victim, attack.unit),
             _ => {}
         }
     }

@@ -3,12 +3,13 @@
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{MissileKind, Side, UnitId};
-use warhive_tactics::{Purpose, Tick, in_disc};
+use warhive_tactics::{RngPurpose, Tick, in_disc};
 
-use super::harm::{Harm, Victim};
+use super::damage::{DamageDealer, Victim};
 use crate::{
     core::{
-        BlowResult, Body, Clock, Controller, EventKind, Events, Hands, Identity, Roster, Rules,
+        ActingUnits, BlowResult, Body, Clock, Controller, EventKind, Events, Identity, Roster,
+        Rules,
     },
     omniscient::{messaging::Contact, world::TrueState},
 };
@@ -31,16 +32,16 @@ pub fn aim_ahead(missile: &MissileKind, from: Vec2, mark: &Contact) -> Vec2 {
     mark.position + mark.velocity * from.distance(mark.position) / missile.speed
 }
 
-pub fn loose_missiles(
+pub fn launch_missiles(
     rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,
-    hands: Res<Hands>,
+    acting: Res<ActingUnits>,
     mut missiles: ResMut<Missiles>,
     mut events: ResMut<Events>,
     mut units: Query<(&Controller, &Identity, &mut Body)>,
 ) {
-    for &id in &hands.0 {
+    for &id in &acting.0 {
         let Ok((controller, unit, mut body)) = units.get_mut(roster.entity(id)) else { continue };
         let Some(at) = controller.shoot else { continue };
         let (missile, from) = (&rules.kind(unit).missile, body.position);
@@ -52,7 +53,7 @@ pub fn loose_missiles(
         (body.strike_ready, body.last_strike) = (clock.after(missile.reload), Some(clock.now));
         let (at, rng) = (
             from.move_towards(at, rules.terrain.land.missile_range(from, at, missile.range)),
-            &mut rules.rng.stream(Purpose::Missile, unit.id, clock.now),
+            &mut rules.rng.stream(RngPurpose::Missile, unit.id, clock.now),
         );
         let to = at + in_disc(rng, missile.scatter * from.distance(at));
         let lands = clock.after(from.distance(to) / missile.speed).max(clock.now + 1);
@@ -85,7 +86,7 @@ pub fn land_missiles(
     truth: Res<TrueState>,
     roster: Res<Roster>,
     mut missiles: ResMut<Missiles>,
-    mut harm: Harm,
+    mut dealer: DamageDealer,
     mut units: Query<Victim>,
 ) {
     for missile in missiles.0.extract_if(.., |missile| missile.lands <= clock.now) {
@@ -96,27 +97,28 @@ pub fn land_missiles(
         let from = (missile.from - missile.to).normalize_or_zero();
         let bearing = victim.body.facing.dot(from);
         if shooter.side == victim.unit.side {
-            harm.strike(&victim, from)
+            dealer.strike(&victim, from)
         } else {
-            harm.shoot(&victim, from)
+            dealer.shoot(&victim, from)
         }
 
-        let throw = rules.rng.share(Purpose::Missile, [shooter.id.0, missile.loosed, 0]);
+        let throw = rules.rng.share(RngPurpose::Missile, [shooter.id.0, missile.loosed, 0]);
         let damage = rules.kind(shooter).missile.damage
-            * rules.terrain.land.advantage(missile.from, missile.to)
+            * rules.terrain.land.height_damage_factor(missile.from, missile.to)
             * (1.0 - kind.armour);
         let (result, damage) = match victim.body.health {
             _ if bearing >= rules.front && throw < kind.shield => (BlowResult::Parried, 0.0),
             health if damage >= health => (BlowResult::Killed, health),
             _ => (BlowResult::Hit, damage),
         };
-        harm.events
+        dealer
+            .events
             .record(shooter, EventKind::MissileHit { target: victim.unit.id, result, damage });
         if damage > 0.0 {
-            harm.wound(&mut victim, damage, Some(shooter));
+            dealer.wound(&mut victim, damage, Some(shooter));
         }
         if result == BlowResult::Killed {
-            harm.kill(&mut victim, Some(shooter.id));
+            dealer.kill(&mut victim, Some(shooter.id));
         }
     }
 }

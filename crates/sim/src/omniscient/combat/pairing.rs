@@ -4,11 +4,13 @@
 use bevy::{math::ops, prelude::*};
 use serde::Serialize;
 use warhive_scenario::{Exchange, MdpAction, PairHalf, State, Strike, UnitId, UnitKind};
-use warhive_tactics::Purpose;
+use warhive_tactics::RngPurpose;
 
 use super::sync_manager::{Request, SyncManager};
 use crate::{
-    core::{Body, Clock, Controller, Guard, Hands, Identity, Posture, Ranks, Roster, Rules},
+    core::{
+        ActingUnits, Body, Clock, Controller, Guard, Identity, Posture, RankSupport, Roster, Rules,
+    },
     omniscient::world::TrueState,
 };
 
@@ -54,14 +56,14 @@ pub fn pair_up(
     rules: Res<Rules>,
     clock: Res<Clock>,
     roster: Res<Roster>,
-    hands: Res<Hands>,
+    acting: Res<ActingUnits>,
     truth: Res<TrueState>,
     mut exchanges: ResMut<Exchanges>,
     units: Query<(&Controller, &Identity, &Body, &Posture)>,
 ) {
     let (bodies, front) = (&rules.settings.bodies, rules.front);
     for (controller, unit, body, posture) in
-        units.iter_many(hands.0.iter().map(|&id| roster.entity(id)))
+        units.iter_many(acting.0.iter().map(|&id| roster.entity(id)))
     {
         let Some((target, action)) = controller.strike.filter(|_| clock.now >= body.strike_ready)
         else {
@@ -85,10 +87,11 @@ pub fn pair_up(
         }
 
         // Keyed by when it was ready, so that waiting a tick for a pair is no second throw.
-        let throw = |which| rules.rng.share(Purpose::Blow, [unit.id.0, body.strike_ready, which]);
+        let throw =
+            |which| rules.rng.share(RngPurpose::Blow, [unit.id.0, body.strike_ready, which]);
         let (_, strike) = strike_of(&rules, action);
         let faces_it = victim_body.facing.dot(-towards) >= front;
-        let is_cramped = |ranks: Option<Ranks>, way: Vec2| {
+        let is_cramped = |ranks: Option<RankSupport>, way: Vec2| {
             ranks.is_some_and(|ranks| ranks.is_close && ranks.front.dot(way) < front)
         };
         let (is_cramped, is_victim_cramped) =
@@ -117,7 +120,7 @@ pub fn pair_up(
             true => {
                 strike.damage
                     * kind.strength
-                    * rules.terrain.land.advantage(body.position, victim_body.position)
+                    * rules.terrain.land.height_damage_factor(body.position, victim_body.position)
                     * (1.0 + charge + received)
                     * (1.0 - victim_kind.armour)
                     * if is_pursuit { morale.pursuit_damage } else { 1.0 }
@@ -149,7 +152,8 @@ pub fn pair_up(
         }
         submit(target, Exchange::Hit, unit.id, HIT_SCORE);
     }
-    let tie_break = |a: UnitId, b: UnitId| rules.rng.hash(Purpose::TieBreak, [a.0, b.0, clock.now]);
+    let tie_break =
+        |a: UnitId, b: UnitId| rules.rng.hash(RngPurpose::TieBreak, [a.0, b.0, clock.now]);
     let fits = |half: &PairHalf, request: &Request<_, (State, _)>| {
         half.allows(request.action, request.state.0)
     };

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use warhive_scenario::{Arm, Purpose, Rank, Side, State, UnitId};
-use warhive_tactics::{BodyTask, Goal, KnownBody, KnownMan, Surroundings, TaskStep};
+use warhive_scenario::{Arm, Rank, Side, State, TaskPurpose, UnitId};
+use warhive_tactics::{BodyTask, Goal, KnownBody, KnownMan, NearbyBodies, TaskStep};
 use warhive_terrain::centre_of;
 
 use crate::{
     agent::Mind,
     core::{Body, Identity, Roster, Rules},
-    formation::{Formations, Member, Wish},
+    formation::{FormationRequest, Formations, Member},
     knowledge::{Orders, SharedBlackboards},
     omniscient::runtime::Battle,
 };
@@ -24,9 +24,24 @@ const MOST_STRAYS: usize = 80;
 /// An archer who has shot within this many seconds is shooting.
 const SHOOTING: f32 = 6.0;
 
+/// A man who is outside his body's block.
+#[derive(Clone, Copy, Debug)]
+pub struct Stray {
+    pub at: Vec2,
+    pub is_running: bool,
+}
+
+#[derive(Clone, Copy)]
+struct StandingMan<'a> {
+    unit: &'a Identity,
+    body: &'a Body,
+    mind: &'a Mind,
+    member: &'a Member,
+}
+
 /// What a body has been told that it is for, where that cannot be seen from how it moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
+pub enum BodyAssignment {
     Reserve,
     WaitingToStrike,
     GoingRound,
@@ -47,33 +62,34 @@ pub struct BodyOfTroops {
     /// The commonest state of those who have not run, and the share of them who are shooting.
     pub state: State,
     pub shooting: f32,
-    pub part: Option<Part>,
+    pub part: Option<BodyAssignment>,
     /// Where its orders will take it.
     pub route: Vec<Vec2>,
-    /// Some of those who are outside its block, and whether each is running away.
-    pub strays: Vec<(Vec2, bool)>,
+    /// Some of those who are outside its block.
+    pub strays: Vec<Stray>,
     /// Its officer, or else any of its men.
     pub officer: UnitId,
 }
 
 #[derive(Default)]
-struct Roll<'a> {
-    standing: Vec<(&'a Identity, &'a Body, &'a Mind, &'a Member)>,
+struct BodyMembers<'a> {
+    standing: Vec<StandingMan<'a>>,
     routed: Vec<Vec2>,
     mustered: u32,
     task: Option<&'a BodyTask>,
     officer: Option<UnitId>,
 }
 
-fn shape_of(rules: &Rules, side: Side, group: Option<u8>, roll: &Roll) -> KnownBody {
-    let (men, spacing) = (&roll.standing, rules.spacing[side]);
+fn shape_of(rules: &Rules, side: Side, group: Option<u8>, members: &BodyMembers) -> KnownBody {
+    let (men, spacing) = (&members.standing, rules.spacing[side]);
     if men.is_empty() {
-        let centre = centre_of(roll.routed.iter().copied()).unwrap_or_default();
+        let centre = centre_of(members.routed.iter().copied()).unwrap_or_default();
         return KnownBody { group, centre, facing: Vec2::X, ..default() };
     }
     // Men in the ranks turn to fight, and the body does not.
-    let ranks: Vec2 = men.iter().filter(|it| it.3.place.is_some()).map(|it| it.3.facing).sum();
-    let as_seen = |&(unit, body, mind, _): &(&Identity, &Body, &Mind, _)| KnownMan {
+    let ranks: Vec2 =
+        men.iter().filter(|it| it.member.place.is_some()).map(|it| it.member.facing).sum();
+    let as_seen = |&StandingMan { unit, body, mind, .. }: &StandingMan| KnownMan {
         position: body.position,
         velocity: (body.position - body.last_position) * rules.settings.tick_rate as f32,
         facing: ranks.try_normalize().unwrap_or(body.facing),
@@ -91,22 +107,22 @@ fn shape_of(rules: &Rules, side: Side, group: Option<u8>, roll: &Roll) -> KnownB
 }
 
 /// Where most of its men are making for.
-fn destination(roll: &Roll) -> Option<Vec2> {
-    let places = roll.standing.iter().filter_map(|it| match it.3.wish {
-        Wish::March(place, _) | Wish::Attack(Some(place)) => Some(place),
-        Wish::KeepLine(course) => Some(course.to),
+fn destination(members: &BodyMembers) -> Option<Vec2> {
+    let places = members.standing.iter().filter_map(|it| match it.member.request {
+        FormationRequest::March(place, _) | FormationRequest::Attack(Some(place)) => Some(place),
+        FormationRequest::KeepLine(course) => Some(course.to),
         _ => None,
     });
-    centre_of(places.clone()).filter(|_| 2 * places.count() > roll.standing.len())
+    centre_of(places.clone()).filter(|_| 2 * places.count() > members.standing.len())
 }
 
-fn part_of(task: &BodyTask) -> Option<Part> {
+fn assignment_of(task: &BodyTask) -> Option<BodyAssignment> {
     match (task.steps.get(usize::from(task.step))?, task.purpose) {
-        (TaskStep::Go(_, Goal::Flank(_)), _) => Some(Part::GoingRound),
-        (TaskStep::Escort(_), _) | (TaskStep::Hold(_), Purpose::Strike) => {
-            Some(Part::WaitingToStrike)
+        (TaskStep::Go(_, Goal::Flank(_)), _) => Some(BodyAssignment::GoingRound),
+        (TaskStep::Escort(_), _) | (TaskStep::Hold(_), TaskPurpose::Strike) => {
+            Some(BodyAssignment::WaitingToStrike)
         }
-        (TaskStep::Hold(_), Purpose::Reserve) => Some(Part::Reserve),
+        (TaskStep::Hold(_), TaskPurpose::Reserve) => Some(BodyAssignment::Reserve),
         _ => None,
     }
 }
@@ -137,7 +153,7 @@ impl Battle {
     #[doc(hidden)]
     pub fn bodies(&self) -> (Vec<BodyOfTroops>, Vec<UnitId>) {
         let (rules, clock) = (self.rules(), self.clock());
-        let (mut rolls, mut couriers) = (BTreeMap::<_, Roll>::new(), Vec::new());
+        let (mut by_body, mut couriers) = (BTreeMap::<_, BodyMembers>::new(), Vec::new());
         for &entity in &self.world.resource::<Roster>().0 {
             let (unit, body, mind, orders, member) =
                 self.world
@@ -148,77 +164,87 @@ impl Battle {
             if orders.guard.is_some() || (unit.rank == Rank::General && member.place.is_none()) {
                 continue;
             }
-            let roll = rolls.entry((unit.side, unit.group)).or_default();
-            roll.mustered += 1;
+            let members = by_body.entry((unit.side, unit.group)).or_default();
+            members.mustered += 1;
             match mind.state {
                 state if state.has_fallen() || orders.errand.is_some() => continue,
-                State::Routed => roll.routed.push(body.position),
-                _ => roll.standing.push((unit, body, mind, member)),
+                State::Routed => members.routed.push(body.position),
+                _ => members.standing.push(StandingMan { unit, body, mind, member }),
             }
             let task = orders.task.as_ref().map(|it| &it.task);
-            let is_newer = task.map(|it| it.issued) > roll.task.map(|it| it.issued);
+            let is_newer = task.map(|it| it.issued) > members.task.map(|it| it.issued);
             let leads = || {
                 rules.scenario.orders_of_battle[unit.side]
                     .body(unit.group)
                     .is_some_and(|it| it.leader == unit.id)
             };
-            if is_newer || roll.officer.is_none() || (roll.task.is_none() && leads()) {
-                (roll.task, roll.officer) = (task.or(roll.task), Some(unit.id));
+            if is_newer || members.officer.is_none() || (members.task.is_none() && leads()) {
+                (members.task, members.officer) = (task.or(members.task), Some(unit.id));
             }
         }
-        rolls.retain(|_, roll| roll.officer.is_some());
-        let shapes: Vec<_> = rolls
+        by_body.retain(|_, members| members.officer.is_some());
+        let shapes: Vec<_> = by_body
             .iter()
-            .map(|(&(side, group), roll)| (side, shape_of(rules, side, group, roll)))
+            .map(|(&(side, group), members)| (side, shape_of(rules, side, group, members)))
             .collect();
         let sides = Side::BOTH.map(|side| {
-            let standing = shapes.iter().filter(|it| it.0 == side && it.1.count > 0.0);
-            standing.map(|it| it.1).collect::<Vec<_>>()
+            let standing = shapes.iter().filter(|(own, shape)| *own == side && shape.count > 0.0);
+            standing.map(|&(_, shape)| shape).collect::<Vec<_>>()
         });
-        let body = |(roll, &(side, shape)): (&Roll, &(Side, KnownBody))| {
-            let men = &roll.standing;
+        let body = |(members, &(side, shape)): (&BodyMembers, &(Side, KnownBody))| {
+            let men = &members.standing;
             let room = shape.count * rules.spacing[side] * rules.spacing[side];
-            let in_ranks = men.iter().filter_map(|it| self.world.resource::<Formations>().of(it.3));
+            let in_ranks =
+                men.iter().filter_map(|it| self.world.resource::<Formations>().of(it.member));
             let ranked = in_ranks.clone().count();
-            let is_compact = men.len() >= 3.max(roll.routed.len())
+            let is_compact = men.len() >= 3.max(members.routed.len())
                 && (2 * ranked > men.len()
                     || 4.0 * shape.half.element_product() < SCATTERED * room);
             let is_stray = |at: &Vec2| !is_compact || shape.nearest_point(*at).distance(*at) > 6.0;
-            let strays = men.iter().map(|it| it.1.position).filter(is_stray).map(|at| (at, false));
-            let strays: Vec<_> = strays.chain(roll.routed.iter().map(|&at| (at, true))).collect();
+            let strays = men
+                .iter()
+                .map(|it| it.body.position)
+                .filter(is_stray)
+                .map(|at| Stray { at, is_running: false });
+            let strays: Vec<_> = strays
+                .chain(members.routed.iter().map(|&at| Stray { at, is_running: true }))
+                .collect();
             let mut states = BTreeMap::new();
-            men.iter().for_each(|it| *states.entry(it.2.state).or_insert(0) += 1);
-            let has_shot = |it: &&(&Identity, &Body, _, _)| {
-                rules.kind(it.0).shoots()
-                    && it.1.last_strike.is_some_and(|then| clock.since(then) < SHOOTING)
+            men.iter().for_each(|it| *states.entry(it.mind.state).or_insert(0) += 1);
+            let has_shot = |it: &&StandingMan| {
+                rules.kind(it.unit).shoots()
+                    && it.body.last_strike.is_some_and(|then| clock.since(then) < SHOOTING)
             };
             let (friends, enemies) = (&sides[side as usize], &sides[side.enemy() as usize]);
-            let around = Surroundings { land: &rules.terrain.land, own: &shape, friends, enemies };
+            let around = NearbyBodies { land: &rules.terrain.land, own: &shape, friends, enemies };
             BodyOfTroops {
                 side,
                 shape,
                 is_compact,
                 room,
-                mustered: roll.mustered,
-                routed: roll.routed.len() as u32,
+                mustered: members.mustered,
+                routed: members.routed.len() as u32,
                 cohesion: (ranked > 0)
                     .then(|| in_ranks.map(|it| it.cohesion).sum::<f32>() / ranked as f32),
-                state: states.into_iter().max_by_key(|it| it.1).map_or(State::Routed, |it| it.0),
+                state: states
+                    .into_iter()
+                    .max_by_key(|&(_, count)| count)
+                    .map_or(State::Routed, |(state, _)| state),
                 shooting: men.iter().filter(has_shot).count() as f32 / shape.count.max(1.0),
-                part: roll.task.and_then(part_of),
-                route: match roll.task {
+                part: members.task.and_then(assignment_of),
+                route: match members.task {
                     _ if men.is_empty() => Vec::new(),
                     Some(task) => around.route(task),
-                    None => destination(roll).into_iter().collect(),
+                    None => destination(members).into_iter().collect(),
                 },
                 strays: strays
                     .iter()
                     .step_by(strays.len().div_ceil(MOST_STRAYS).max(1))
                     .copied()
                     .collect(),
-                officer: roll.officer.expect("the others were left out"),
+                officer: members.officer.expect("the others were left out"),
             }
         };
-        (rolls.values().zip(&shapes).map(body).collect(), couriers)
+        (by_body.values().zip(&shapes).map(body).collect(), couriers)
     }
 }

@@ -1,8 +1,8 @@
 //! The field as one officer believes it to be. Nothing here reads the true state of anyone else.
 
 use bevy::prelude::*;
-use warhive_scenario::{OrderKind, Purpose, UnitId};
-use warhive_tactics::{BodyTask, KnownBody, Picture, Surroundings};
+use warhive_scenario::{OrderKind, TaskPurpose, UnitId};
+use warhive_tactics::{BodyTask, KnownBody, NearbyBodies, TacticalPicture};
 
 use crate::{
     command::{as_known_to, commands},
@@ -11,11 +11,17 @@ use crate::{
     omniscient::runtime::Battle,
 };
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ScoredManoeuvre {
+    pub manoeuvre: usize,
+    pub score: f32,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct KnownFriend {
     pub shape: KnownBody,
     /// Whether he can give it orders.
-    pub is_his: bool,
+    pub is_under_his_command: bool,
     /// Where his last order for it leads, and whether a report has acknowledged that.
     pub order: Option<(Vec<Vec2>, bool)>,
 }
@@ -35,11 +41,11 @@ pub struct Briefing {
     /// The seconds since his superior's last order to him arrived.
     pub order_age: Option<f32>,
     /// That order: for a body its part, and for a wing the manoeuvre.
-    pub part: Option<Purpose>,
+    pub part: Option<TaskPurpose>,
     pub told: Option<usize>,
     pub in_hand: Option<usize>,
     /// Each manoeuvre that he could begin, at his last decision, and the score that it had.
-    pub options: Vec<(usize, f32)>,
+    pub options: Vec<ScoredManoeuvre>,
 }
 
 impl Battle {
@@ -47,10 +53,10 @@ impl Battle {
         &self,
         task: &BodyTask,
         own: &KnownBody,
-        picture: &Picture,
+        picture: &TacticalPicture,
     ) -> Vec<Vec2> {
-        let Picture { friends, enemies, .. } = picture;
-        Surroundings { land: &self.terrain().land, own, friends, enemies }.route(task)
+        let TacticalPicture { friends, enemies, .. } = picture;
+        NearbyBodies { land: &self.terrain().land, own, friends, enemies }.route(task)
     }
 
     #[doc(hidden)]
@@ -70,13 +76,14 @@ impl Battle {
             ))
         };
         let friend = |shape: KnownBody| KnownFriend {
-            is_his: commands(rules, unit, officer, orders, shape.group),
+            is_under_his_command: commands(rules, unit, officer, orders, shape.group),
             order: order(&shape),
             shape,
         };
         let mut friends: Vec<_> = friends.into_iter().map(friend).collect();
         // The squad of a body's own officer goes with the body.
-        let has_a_body = friends.iter().any(|it| it.is_his && it.shape.group.is_some());
+        let has_a_body =
+            friends.iter().any(|it| it.is_under_his_command && it.shape.group.is_some());
         friends.retain(|it| it.shape.group.is_some() || officer.situation.is_some() || !has_a_body);
         Some(KnownField { friends, enemies })
     }
@@ -92,12 +99,16 @@ impl Battle {
             standing: orders.standing.map(|it| it.kind),
             order_age: task
                 .map(|it| it.received)
-                .max(told.map(|it| it.1))
+                .max(told.map(|(_, when)| when))
                 .map(|it| self.clock().since(it)),
             part: task.map(|it| it.task.purpose),
-            told: told.and_then(|it| it.0),
+            told: told.and_then(|(manoeuvre, _)| manoeuvre),
             in_hand: planning.and_then(|it| it.manoeuvre),
-            options: fresh.filter_map(|it| Some((it.manoeuvre?, it.score))).collect(),
+            options: fresh
+                .filter_map(|it| {
+                    Some(ScoredManoeuvre { manoeuvre: it.manoeuvre?, score: it.score })
+                })
+                .collect(),
         }
     }
 }

@@ -7,13 +7,13 @@ mod minds;
 mod observation;
 mod retreat_check;
 mod samples;
-mod senses;
+mod sensed_state;
 
 pub use battle_state::{SideStatus, Unit};
-pub use bodies::{BodyOfTroops, Part};
+pub use bodies::{BodyAssignment, BodyOfTroops, Stray};
 pub use known_field::{Briefing, KnownField, KnownFriend};
-pub use minds::{Aim, Deliberation, Judgement, PlanRow, Sketch, Thoughts};
+pub use minds::{Aim, Deliberation, MindView, PlanRow, RehearsedPlan, RetreatJudgement};
 pub use observation::{KnownUnit, Observation};
 pub use retreat_check::RetreatCheck;
-pub use samples::{Probe, UnitSample};
-pub use senses::{SenseReader, Senses};
+pub use samples::{Sampler, UnitSample};
+pub use sensed_state::{SenseReader, SensedState};

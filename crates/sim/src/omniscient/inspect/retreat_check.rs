@@ -9,7 +9,7 @@ use crate::{
     core::{Beliefs, Body, Clock, Identity, Rules},
     knowledge::{Officer, Orders, SharedBlackboards, Superiors},
     omniscient::{
-        sensing::Eyes,
+        sensing::Vision,
         world::{Point, TrueState},
     },
 };
@@ -32,7 +32,7 @@ struct Fighters {
 }
 
 #[derive(Default)]
-struct Army {
+struct ArmyCount {
     fighters: Fighters,
     general_is_dead: bool,
     /// The living, if there have been any.
@@ -43,7 +43,7 @@ struct Army {
 /// Everyone, counted once for all officers.
 #[derive(Default)]
 pub struct Headcount {
-    armies: PerSide<Army>,
+    armies: PerSide<ArmyCount>,
     /// By their captain's id.
     squads: Vec<Fighters>,
 }
@@ -90,10 +90,10 @@ impl Headcount {
                 harvesters: ours.harvesters,
             };
         }
-        let eyes = Eyes {
+        let eyes = Vision {
             sight: f32::INFINITY,
             clear_range: f32::INFINITY,
-            ..Eyes::of(rules, truth, *world.resource(), unit, body)
+            ..Vision::of(rules, truth, *world.resource(), unit, body)
         };
         let stands =
             |enemy: Point| truth.appearance(enemy.id).fights && !truth.appearance(enemy.id).fleeing;

@@ -37,18 +37,19 @@ pub struct UnitSample {
     pub has_chosen: bool,
 }
 
-type Parts<'a> = (&'a Identity, &'a Body, &'a Mind, &'a Blackboard, &'a Orders, &'a Intent);
-type OfficerParts<'a> = (&'a Identity, &'a Body, &'a Orders, &'a Mind, &'a Officer);
+type UnitComponents<'a> =
+    (&'a Identity, &'a Body, &'a Mind, &'a Blackboard, &'a Orders, &'a Intent);
+type OfficerComponents<'a> = (&'a Identity, &'a Body, &'a Orders, &'a Mind, &'a Officer);
 
 /// Reads the one battle that it was made for.
-pub struct Probe {
-    units: QueryState<Parts<'static>>,
+pub struct Sampler {
+    units: QueryState<UnitComponents<'static>>,
     heads: QueryState<(&'static Identity, &'static Body, &'static Superiors)>,
     /// A battle between two leaderless sides has none.
-    officers: Option<QueryState<OfficerParts<'static>>>,
+    officers: Option<QueryState<OfficerComponents<'static>>>,
 }
 
-impl Probe {
+impl Sampler {
     pub fn new(battle: &Battle) -> Self {
         let world = &battle.world;
         let has_units = "every battle has units";
@@ -172,7 +173,7 @@ impl Battle {
 
     /// Whether a unit's role fights, and whether it hunts.
     #[doc(hidden)]
-    pub fn calling(&self, id: UnitId) -> (bool, bool) {
+    pub fn fights_and_hunts(&self, id: UnitId) -> (bool, bool) {
         let kind = self.world.resource::<Rules>().kind(self.parts(id).0);
         (kind.fights, kind.hunts)
     }

@@ -25,35 +25,35 @@ const IN_FLIGHT: u32 = 3;
 const MOST_ORDERS: usize = 6;
 
 /// A message's tick of arrival, and its place among that tick's.
-type Position = (Tick, usize);
+type QueuePosition = (Tick, usize);
 
 /// The sender, unless anyone's word will do; the receiver; and the kind of message.
-type Route = (Option<UnitId>, UnitId, u8);
+type MessageRoute = (Option<UnitId>, UnitId, u8);
 
 pub enum Admission {
     Send,
-    RepeatEarlier(Position),
+    RepeatEarlier(QueuePosition),
     Refuse,
 }
 
 /// The latest message that was kept on one route.
 #[derive(Clone, Serialize)]
-struct Latest {
+struct LatestMessage {
     sent: Tick,
-    position: Position,
+    position: QueuePosition,
     /// From the reports since, to go with the next.
     deaths: Vec<UnitId>,
 }
 
 #[derive(Clone, Default, Serialize)]
 pub struct Backlog {
-    latest: BTreeMap<Route, Latest>,
+    latest: BTreeMap<MessageRoute, LatestMessage>,
     /// When the orders and signals on their way to each unit will arrive.
     orders: BTreeMap<UnitId, ArrayVec<Tick, MOST_ORDERS>>,
 }
 
 /// An order or a signal has none, since no later one stands for it.
-fn route_of(&Envelope { from, to, ref message, .. }: &Envelope) -> Option<Route> {
+fn route_of(&Envelope { from, to, ref message, .. }: &Envelope) -> Option<MessageRoute> {
     Some(match message {
         Message::Order(_) | Message::Mission(_) | Message::Errand(_) | Message::Signal(..) => {
             return None;
@@ -75,7 +75,7 @@ impl Backlog {
         &mut self,
         envelope: &mut Envelope,
         clock: Clock,
-        position: Position,
+        position: QueuePosition,
     ) -> Admission {
         let Some(route) = route_of(envelope) else {
             let arrivals = self.orders.entry(envelope.to).or_default();
@@ -83,7 +83,7 @@ impl Backlog {
             return arrivals.try_push(position.0).map_or(Admission::Refuse, |()| Admission::Send);
         };
         let is_recent =
-            |it: &&mut Latest| (clock.now - it.sent) * IN_FLIGHT < it.position.0 - it.sent;
+            |it: &&mut LatestMessage| (clock.now - it.sent) * IN_FLIGHT < it.position.0 - it.sent;
         if let Some(latest) = self.latest.get_mut(&route).filter(is_recent) {
             for id in envelope.message.fallen() {
                 if !latest.deaths.contains(id) {
@@ -92,8 +92,9 @@ impl Backlog {
             }
             return Admission::RepeatEarlier(latest.position);
         }
-        let earlier =
-            self.latest.insert(route, Latest { sent: clock.now, position, deaths: Vec::new() });
+        let earlier = self
+            .latest
+            .insert(route, LatestMessage { sent: clock.now, position, deaths: Vec::new() });
         for id in earlier.into_iter().flat_map(|it| it.deaths) {
             match &mut envelope.message {
                 message if message.fallen().contains(&id) => {}

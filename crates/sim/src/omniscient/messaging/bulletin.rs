@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{OrderKind, Rank, UnitId};
-use warhive_tactics::{Picture, Tick};
+use warhive_tactics::{TacticalPicture, Tick};
 
 use super::{battle_line::BattleLine, order::Order};
 use crate::core::{Identity, Rules};
@@ -49,7 +49,7 @@ pub struct Bulletin {
     /// In the order of the army's `groups`.
     pub groups: Arc<[GroupNews]>,
     /// That of a commander who plans.
-    pub picture: Option<Arc<Picture>>,
+    pub picture: Option<Arc<TacticalPicture>>,
 }
 
 impl Bulletin {

@@ -3,31 +3,34 @@
 use std::f32::consts::TAU;
 
 use bevy::{math::ops, prelude::*};
-use warhive_scenario::Messages;
-use warhive_tactics::{Purpose, RandomStreams};
+use warhive_scenario::MessageSettings;
+use warhive_tactics::{RandomStreams, RngPurpose};
 
 use crate::core::Clock;
 
 /// The scenario gives its rates for this many metres.
 const RATED_RANGE: f32 = 100.0;
 
-/// A channel is slow if its delay is longer than so many intervals between reports, or seconds.
-const SLOW: (f32, f32) = (8.0, 16.0);
+/// A channel is slow if its delay is longer than so many intervals between reports.
+const SLOW_INTERVALS: f32 = 8.0;
+
+/// It is also slow if its delay is longer than this.
+const SLOW_SECONDS: f32 = 16.0;
 
 /// The way between a sender and a receiver.
 pub struct Channel<'a> {
-    rates: &'a Messages,
+    rates: &'a MessageSettings,
     /// In multiples of [`RATED_RANGE`].
     range: f32,
 }
 
 impl<'a> Channel<'a> {
-    pub fn new(rates: &'a Messages, from: Vec2, to: Vec2) -> Self {
+    pub fn new(rates: &'a MessageSettings, from: Vec2, to: Vec2) -> Self {
         Self { rates, range: from.distance(to) / RATED_RANGE }
     }
 
     /// With no delay, it is infinite.
-    pub fn metres_a_tick(rates: &Messages, clock: Clock) -> f32 {
+    pub fn metres_a_tick(rates: &MessageSettings, clock: Clock) -> f32 {
         RATED_RANGE * clock.step() / rates.delay.abs()
     }
 
@@ -42,11 +45,11 @@ impl<'a> Channel<'a> {
 
     /// Whether messages would pile up in it.
     pub fn is_slow(&self) -> bool {
-        self.delay() > f32::min(SLOW.0 * self.interval(), SLOW.1)
+        self.delay() > f32::min(SLOW_INTERVALS * self.interval(), SLOW_SECONDS)
     }
 
     /// The error that the message's positions pick up on the way, or `None` if it is lost.
-    pub fn transmit(&self, rng: RandomStreams, purpose: Purpose, key: [u32; 2]) -> Option<Vec2> {
+    pub fn transmit(&self, rng: RandomStreams, purpose: RngPurpose, key: [u32; 2]) -> Option<Vec2> {
         let throw = |which| rng.share(purpose, [key[0], key[1], which]);
         // The chance is at least this, which spares most messages the costly power.
         let (lot, at_least) = (throw(0), 0.999 - self.rates.loss * self.range.max(1.0));
@@ -67,7 +70,7 @@ mod tests {
         let settings = scenario(&format!("(messages: ({rates}))")).settings;
         let channel = Channel::new(&settings.defenders.messages, Vec2::ZERO, Vec2::X * metres);
         let blurs = (0..10_000).filter_map(|key| {
-            channel.transmit(RandomStreams { seed: 1 }, Purpose::MessageLoss, [key, 0])
+            channel.transmit(RandomStreams { seed: 1 }, RngPurpose::MessageLoss, [key, 0])
         });
         let blurs: Vec<_> = blurs.map(Vec2::length).collect();
         (channel.delay(), 1.0 - blurs.len() as f32 / 1e4, blurs.into_iter().fold(0.0, f32::max))

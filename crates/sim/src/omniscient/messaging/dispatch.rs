@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use warhive_scenario::{Address, Register, UnitId};
-use warhive_tactics::Purpose;
+use warhive_tactics::RngPurpose;
 
 use super::{
     channel::Channel,
@@ -54,14 +54,15 @@ impl Dispatch {
                     .iter()
                     .filter_map(|&id| find(id))
                     .chain(joined)
-                    .filter(|it| it.1.fell.is_none())
+                    .filter(|(_, body, _)| body.fell.is_none())
                     .collect()
             }
             (Some(named), _) => named.iter().filter_map(|&id| find(id)).collect(),
             (None, Address::Unit(id)) => find(id).into_iter().collect(),
-            (None, _) => {
-                (0..).map_while(|id| find(UnitId(id))).filter(|it| it.1.fell.is_none()).collect()
-            }
+            (None, _) => (0..)
+                .map_while(|id| find(UnitId(id)))
+                .filter(|(_, body, _)| body.fell.is_none())
+                .collect(),
         };
         let receivers = candidates.into_iter().filter(|(unit, body, captain)| {
             unit.side == sender.side
@@ -84,7 +85,7 @@ impl Dispatch {
         for (unit, body, _) in receivers {
             let channel = Channel::new(&rules.army(sender.side).messages, origin, body.position);
             let range = origin.distance(body.position);
-            let blur = channel.transmit(rules.rng, Purpose::Order, [sender.id.0, order.number]);
+            let blur = channel.transmit(rules.rng, RngPurpose::Order, [sender.id.0, order.number]);
             let is_on_its_way = blur.is_some_and(|blur| {
                 let message = self.message_for(unit.id, range, blur);
                 message_queue.sides[sender.side]

@@ -48,7 +48,8 @@ impl FormationSlot {
     }
 
     pub fn course(&self, spacing: f32) -> Course {
-        let facing = self.facing.rotate(self.block.place(self.place).1);
+        let (_, turn) = self.block.place(self.place);
+        let facing = self.facing.rotate(turn);
         Course::standing(self.centre + self.offset(spacing), facing)
     }
 

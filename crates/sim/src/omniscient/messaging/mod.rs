@@ -8,11 +8,11 @@ mod course;
 mod dispatch;
 mod envelope;
 mod formation_slot;
-mod letter;
 mod message;
 mod message_queue;
 mod order;
 mod outbox;
+mod outgoing_message;
 mod posting;
 mod report;
 

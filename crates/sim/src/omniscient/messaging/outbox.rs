@@ -6,8 +6,8 @@ use warhive_scenario::{PerSide, Side, UnitId};
 
 use super::{
     dispatch::Dispatch,
-    letter::Letter,
     message::{Hearers, Message},
+    outgoing_message::OutgoingMessage,
     report::SiteNote,
 };
 use crate::core::{Columns, EventKind, Events, Identity, KEPT_ROOM, TickThreads, Units};
@@ -29,19 +29,29 @@ enum Output {
 pub struct Outputs {
     items: Vec<(Identity, Output)>,
     /// They are large, so they stay here until they are posted.
-    messages: PerSide<Vec<Letter>>,
+    messages: PerSide<Vec<OutgoingMessage>>,
     /// Counts the parallel passes of this tick.
     pass: u32,
 }
 
 impl Outputs {
     pub fn send(&mut self, from: &Identity, to: UnitId, message: Message) {
-        self.messages[from.side].push(Letter::new(from.id, self.pass, Hearers::Unit(to), message));
+        self.messages[from.side].push(OutgoingMessage::new(
+            from.id,
+            self.pass,
+            Hearers::Unit(to),
+            message,
+        ));
     }
 
     /// Sends a message to the friends within earshot.
     pub fn shout(&mut self, from: &Identity, message: Message) {
-        self.messages[from.side].push(Letter::new(from.id, self.pass, Hearers::Earshot, message));
+        self.messages[from.side].push(OutgoingMessage::new(
+            from.id,
+            self.pass,
+            Hearers::Earshot,
+            message,
+        ));
     }
 
     pub fn dispatch(&mut self, from: &Identity, dispatch: Dispatch) {
@@ -68,7 +78,7 @@ pub struct PendingOutputs {
 
 impl PendingOutputs {
     /// Each side's letters, in a pile for each thread. The passes are counted afresh from here.
-    pub(super) fn letters(&mut self) -> [Vec<&mut Vec<Letter>>; 2] {
+    pub(super) fn outgoing_messages(&mut self) -> [Vec<&mut Vec<OutgoingMessage>>; 2] {
         for outputs in &mut self.per_thread {
             outputs.pass = 0;
             outputs.items.shrink_to(KEPT_ROOM);

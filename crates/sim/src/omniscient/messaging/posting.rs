@@ -3,11 +3,11 @@
 
 use bevy::prelude::*;
 use warhive_scenario::{Side, UnitId};
-use warhive_tactics::Purpose;
+use warhive_tactics::RngPurpose;
 
 use super::{
-    channel::Channel, letter::Letter, message::Hearers, message_queue::MessageQueue,
-    outbox::PendingOutputs,
+    channel::Channel, message::Hearers, message_queue::MessageQueue, outbox::PendingOutputs,
+    outgoing_message::OutgoingMessage,
 };
 use crate::{
     core::{Clock, RUN, Rules, TickThreads},
@@ -20,7 +20,7 @@ const MOST_HEARERS: usize = 8;
 /// A copy of a letter that is not lost on the way.
 struct Delivery<'a> {
     /// The letter's place in its run.
-    letter: usize,
+    sent: usize,
     to: UnitId,
     channel: Channel<'a>,
     blur: Vec2,
@@ -31,19 +31,21 @@ fn deliveries<'a>(
     rules: &'a Rules,
     clock: Clock,
     truth: &TrueState,
-    letters: &[&mut Letter],
+    outgoing: &[&mut OutgoingMessage],
     first_serial: usize,
 ) -> Vec<Delivery<'a>> {
-    let mut deliveries = Vec::with_capacity(letters.len());
-    for (letter, Letter { sender, hearers, .. }) in letters.iter().map(|it| &**it).enumerate() {
+    let mut deliveries = Vec::with_capacity(outgoing.len());
+    for (sent, OutgoingMessage { sender, hearers, .. }) in
+        outgoing.iter().map(|it| &**it).enumerate()
+    {
         let (origin, side) = (truth.appearance(*sender).position, truth.appearance(*sender).side);
-        let serial = (first_serial + letter) as u32;
+        let serial = (first_serial + sent) as u32;
         let mut send_to = |to: UnitId, copy: u32| {
             let channel =
                 Channel::new(&rules.army(side).messages, origin, truth.appearance(to).position);
             let key = [clock.now, (2 * serial + side as u32) * MOST_HEARERS as u32 + copy];
-            if let Some(blur) = channel.transmit(rules.rng, Purpose::MessageLoss, key) {
-                deliveries.push(Delivery { letter, to, channel, blur });
+            if let Some(blur) = channel.transmit(rules.rng, RngPurpose::MessageLoss, key) {
+                deliveries.push(Delivery { sent, to, channel, blur });
             }
         };
         match *hearers {
@@ -67,28 +69,28 @@ pub fn post_messages(
     mut pending: ResMut<PendingOutputs>,
     mut message_queue: ResMut<MessageQueue>,
 ) {
-    let mut piles = pending.letters();
+    let mut piles = pending.outgoing_messages();
     let mut sorted = piles
         .each_mut()
         .map(|piles| Vec::from_iter(piles.iter_mut().flat_map(|pile| pile.iter_mut())));
-    threads.each(Side::BOTH.into_iter().zip(&mut sorted), |letters| {
-        letters.sort_by_cached_key(|it| (it.pass, it.sender));
+    threads.each(Side::BOTH.into_iter().zip(&mut sorted), |outgoing| {
+        outgoing.sort_by_cached_key(|it| (it.pass, it.sender));
     });
 
     let mut runs = sorted
         .each_mut()
-        .map(|letters| Vec::from_iter(letters.chunks_mut(RUN).map(|run| (run, Vec::new()))));
+        .map(|outgoing| Vec::from_iter(outgoing.chunks_mut(RUN).map(|run| (run, Vec::new()))));
     let jobs = Side::BOTH.into_iter().zip(&mut runs);
     let jobs = jobs.flat_map(|(side, runs)| runs.iter_mut().enumerate().map(move |it| (side, it)));
-    threads.each(jobs, |(number, (letters, found))| {
-        *found = deliveries(&rules, *clock, &truth, letters, number * RUN);
+    threads.each(jobs, |(number, (outgoing, found))| {
+        *found = deliveries(&rules, *clock, &truth, outgoing, number * RUN);
     });
 
     let jobs = runs.into_iter().zip(message_queue.sides.each_mut());
     threads.each(Side::BOTH.into_iter().zip(jobs), |(runs, queue)| {
-        for (letters, deliveries) in runs {
-            for Delivery { letter, to, channel, blur } in deliveries {
-                let Letter { sender, hearers, message, .. } = &mut *letters[letter];
+        for (outgoing, deliveries) in runs {
+            for Delivery { sent, to, channel, blur } in deliveries {
+                let OutgoingMessage { sender, hearers, message, .. } = &mut *outgoing[sent];
                 let copy = match hearers {
                     Hearers::Unit(_) => message.take(),
                     Hearers::Earshot => message.clone(),

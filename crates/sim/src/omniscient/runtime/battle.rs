@@ -10,7 +10,7 @@ use super::{
     input::Inputs,
     mechanisms::built_in,
     referee::{Outcome, Referee},
-    shared_registry::Mechanisms,
+    shared_registry::SharedRegistry,
     snapshot::{Snapshot, state_hash},
     tick::{Stopwatch, tick_schedule},
 };
@@ -37,12 +37,12 @@ impl Battle {
     }
 
     pub(super) fn start(registry: Registry, scenario: &Scenario, seed: u64) -> Self {
-        Self::of(opening(Mechanisms(registry.into()), scenario, seed))
+        Self::of(opening(SharedRegistry(registry.into()), scenario, seed))
     }
 
     fn of(world: World) -> Self {
         Self {
-            schedule: tick_schedule(world.resource::<Mechanisms>(), &world),
+            schedule: tick_schedule(world.resource::<SharedRegistry>(), &world),
             world,
             replayed: None,
         }
@@ -96,7 +96,7 @@ impl Battle {
     #[doc(hidden)]
     pub fn time_stages(&mut self) {
         self.world.insert_resource(Stopwatch::default());
-        self.schedule = tick_schedule(self.world.resource::<Mechanisms>(), &self.world);
+        self.schedule = tick_schedule(self.world.resource::<SharedRegistry>(), &self.world);
     }
 
     /// The real time spent in one stage, since timing began or it was last restored.
@@ -202,7 +202,8 @@ impl Battle {
         let saved = || rules.scenario.saved_on(rules.rng.seed).map(|it| &it.inputs);
         let Some(inputs) = self.replayed.as_ref().or_else(saved) else { return };
         let later = &inputs[inputs.partition_point(|it| it.0 < now)..];
-        let due: Vec<_> = later.iter().take_while(|it| it.0 == now).map(|it| it.1).collect();
+        let due: Vec<_> =
+            later.iter().take_while(|(tick, _)| *tick == now).map(|&(_, input)| input).collect();
         let new = std::mem::take(&mut self.world.resource_mut::<Inputs>().0);
         // One is refused only if the battle has gone differently, which its hash will show.
         due.into_iter().for_each(|input| _ = self.input(input));

@@ -4,34 +4,34 @@ use std::f32::consts::PI;
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use warhive_scenario::{PerSide, Rank, Scenario, Side};
-use warhive_tactics::{Purpose, RandomStreams, in_disc};
+use warhive_tactics::{RandomStreams, RngPurpose, in_disc};
 
-use super::{shared_registry::Mechanisms, snapshot::storage_key};
+use super::{shared_registry::SharedRegistry, snapshot::storage_key};
 use crate::{
-    core::{Identity, NewUnit, Registry, Roster, Rules, Start},
+    core::{BattleStart, Identity, NewUnit, Registry, Roster, Rules},
     omniscient::world::{generate_map, publish},
 };
 
 /// The state before the first tick.
-pub fn opening(registry: Mechanisms, scenario: &Scenario, seed: u64) -> World {
+pub fn opening(registry: SharedRegistry, scenario: &Scenario, seed: u64) -> World {
     let rng = RandomStreams { seed };
     let (terrain, sites) = generate_map(scenario, rng);
     let rules = Rules::new(scenario, rng, terrain);
-    let start = Start { armies: PerSide::from_fn(|side| army(&rules, side)), rules, sites };
+    let start = BattleStart { armies: PerSide::from_fn(|side| army(&rules, side)), rules, sites };
 
     let mut world = registry.empty_world();
     registry.shared.iter().for_each(|state| (state.create)(&start, &mut world));
     let mut units: Vec<_> = Side::BOTH.into_iter().flat_map(|side| &start.armies[side]).collect();
     units.sort_by_cached_key(|it| storage_key(&start.rules, it.identity.id, it.position));
     world.insert_resource(Roster(vec![Entity::PLACEHOLDER; units.len()]));
-    units.into_iter().for_each(|unit| enrol(&registry, unit, &mut world));
+    units.into_iter().for_each(|unit| spawn_unit(&registry, unit, &mut world));
     registry.preparations.iter().for_each(|prepare| prepare(&start, &mut world));
     world.run_system_once(publish).expect("its resources were just inserted");
     world
 }
 
 /// Spawns a unit, with all the state that is registered for units.
-pub fn enrol(registry: &Registry, unit: &NewUnit, world: &mut World) {
+pub fn spawn_unit(registry: &Registry, unit: &NewUnit, world: &mut World) {
     let mut entity = world.spawn_empty();
     registry.units.iter().for_each(|state| (state.create)(unit, &mut entity));
     let entity = entity.id();
@@ -56,7 +56,7 @@ fn army(rules: &Rules, side: Side) -> Vec<NewUnit> {
         let (position, facing) = match unit.stand {
             Some((position, facing)) => {
                 // Without this unevenness, every seed of a pitched battle would begin alike.
-                let mut rng = rules.rng.stream(Purpose::Deploy, identity.id, 0);
+                let mut rng = rules.rng.stream(RngPurpose::Deploy, identity.id, 0);
                 (position + in_disc(&mut rng, 0.15), facing)
             }
             None => (identity.home_spot, rules.terrain.base(side).forward),

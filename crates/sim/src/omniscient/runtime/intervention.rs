@@ -8,7 +8,7 @@ use crate::{
     core::{Clock, EventKind, Roster, Rules},
     knowledge::Officer,
     omniscient::{
-        combat::{Harm, Victim},
+        combat::{DamageDealer, Victim},
         messaging::MessageQueue,
     },
 };
@@ -22,7 +22,7 @@ pub struct Interventions<'w, 's> {
     roster: Res<'w, Roster>,
     message_queue: ResMut<'w, MessageQueue>,
     recruitment: ResMut<'w, Recruitment>,
-    harm: Harm<'w>,
+    dealer: DamageDealer<'w>,
     units: Query<'w, 's, (Victim, Option<&'static mut Officer>)>,
 }
 
@@ -33,12 +33,12 @@ impl Interventions<'_, '_> {
         if victim.body.fell.is_some() && !matches!(deed, Deed::Reinforce(_)) {
             return;
         }
-        self.harm.events.record(unit, EventKind::Intervention { deed });
+        self.dealer.events.record(unit, EventKind::Intervention { deed });
         match deed {
-            Deed::Kill => self.harm.kill(&mut victim, None),
+            Deed::Kill => self.dealer.kill(&mut victim, None),
             Deed::Wound => {
                 let damage = victim.body.health - (victim.body.health * WOUNDED).max(0.01);
-                self.harm.wound(&mut victim, damage, None);
+                self.dealer.wound(&mut victim, damage, None);
             }
             Deed::CutMessages => _ = self.message_queue.cut_off.insert(id),
             Deed::RestoreMessages => _ = self.message_queue.cut_off.remove(&id),

@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 use serde::Serialize;
-use warhive_scenario::{PerSide, Rank, Side, UnitId, deal};
-use warhive_tactics::{Purpose, in_disc};
+use warhive_scenario::{PerSide, Rank, Side, UnitId, next_kind};
+use warhive_tactics::{RngPurpose, in_disc};
 
 use super::{
-    deployment::{enrol, home_spot},
+    deployment::{home_spot, spawn_unit},
     referee::Referee,
-    shared_registry::Mechanisms,
+    shared_registry::SharedRegistry,
 };
 use crate::{
     core::{Clock, EventKind, Events, Identity, NewUnit, Roster, Rules},
@@ -47,9 +47,12 @@ impl Recruitment {
                 fielded[kind] += 1;
                 kind
             }
-            None => {
-                deal(&rules.kinds[side], fielded, |_, _| true, |kind| kind.fights || !is_captain)
-            }
+            None => next_kind(
+                &rules.kinds[side],
+                fielded,
+                |_, _| true,
+                |kind| kind.fights || !is_captain,
+            ),
         };
         let rank = if is_captain { Rank::Captain } else { Rank::Private };
         let (named, all) = (&rules.army(side).groups, rules.group_names[side].len());
@@ -86,13 +89,13 @@ pub fn recruit(world: &mut World) {
         let id = UnitId(world.resource::<Roster>().0.len() as u32);
         let identity = world.resource_mut::<Recruitment>().enlist(&rules, side, id);
         let clock = *world.resource::<Clock>();
-        let mut rng = rules.rng.stream(Purpose::Deploy, id, clock.now);
+        let mut rng = rules.rng.stream(RngPurpose::Deploy, id, clock.now);
         let base = rules.terrain.base(side);
         // Reinforcements come too fast for one gate.
         let spot = if is_promised { identity.home_spot } else { base.gate() + base.forward * 2.0 };
         let position = spot + in_disc(&mut rng, 1.0);
-        let registry = world.resource::<Mechanisms>().clone();
-        enrol(&registry, &NewUnit { identity, position, facing: base.forward }, world);
+        let registry = world.resource::<SharedRegistry>().clone();
+        spawn_unit(&registry, &NewUnit { identity, position, facing: base.forward }, world);
         world.resource_mut::<Events>().record(&identity, EventKind::Recruit);
     }
 }

@@ -8,9 +8,9 @@ use crate::core::Registry;
 
 /// The finished registry, which a battle and its snapshots share.
 #[derive(Resource, Clone, Deref)]
-pub struct Mechanisms(pub Arc<Registry>);
+pub struct SharedRegistry(pub Arc<Registry>);
 
-impl Mechanisms {
+impl SharedRegistry {
     /// A world with no units, and none of the state that snapshots hold.
     pub fn empty_world(&self) -> World {
         let mut world = World::new();

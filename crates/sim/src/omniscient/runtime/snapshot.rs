@@ -9,7 +9,7 @@ use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use warhive_scenario::UnitId;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::shared_registry::Mechanisms;
+use super::shared_registry::SharedRegistry;
 use crate::{
     core::{Body, Encoded, Identity, Roster, Rules, SavedColumn, SavedResource, ThinkSchedule},
     omniscient::world::publish,
@@ -25,10 +25,10 @@ pub(super) fn storage_key(rules: &Rules, id: UnitId, position: Vec2) -> (u32, [u
 
 /// A battle at one tick. See [`Battle::snapshot`](crate::Battle::snapshot).
 #[derive(Clone)]
-pub struct Snapshot(Arc<Saved>);
+pub struct Snapshot(Arc<SnapshotData>);
 
-struct Saved {
-    registry: Mechanisms,
+struct SnapshotData {
+    registry: SharedRegistry,
     shared: Vec<Box<dyn SavedResource>>,
     units: Vec<Box<dyn SavedColumn>>,
     /// By id.
@@ -36,17 +36,17 @@ struct Saved {
 }
 
 // It is never changed, so a panic cannot leave it half changed.
-impl UnwindSafe for Saved {}
-impl RefUnwindSafe for Saved {}
+impl UnwindSafe for SnapshotData {}
+impl RefUnwindSafe for SnapshotData {}
 
 impl Snapshot {
     pub(super) fn of(world: &World) -> Self {
-        let (registry, rules) = (world.resource::<Mechanisms>(), world.resource::<Rules>());
+        let (registry, rules) = (world.resource::<SharedRegistry>(), world.resource::<Rules>());
         let key = |&entity: &Entity| {
             let (unit, body) = world.entity(entity).components::<(&Identity, &Body)>();
             storage_key(rules, unit.id, body.position)
         };
-        Self(Arc::new(Saved {
+        Self(Arc::new(SnapshotData {
             registry: registry.clone(),
             shared: registry.shared.iter().map(|state| (state.save)(world)).collect(),
             units: registry.units.iter().map(|state| (state.save)(world)).collect(),
@@ -62,7 +62,7 @@ impl Snapshot {
     }
 
     pub(super) fn to_world(&self) -> World {
-        let Saved { registry, shared, units, storage_keys } = &*self.0;
+        let SnapshotData { registry, shared, units, storage_keys } = &*self.0;
         let mut world = registry.empty_world();
         shared.iter().for_each(|state| state.restore(&mut world));
 
@@ -82,7 +82,7 @@ impl Snapshot {
 
 /// An error names the state that could not be serialised.
 pub fn state_hash(world: &World) -> Result<u64, String> {
-    let (registry, mut hasher) = (world.resource::<Mechanisms>(), Xxh3Default::new());
+    let (registry, mut hasher) = (world.resource::<SharedRegistry>(), Xxh3Default::new());
     let mut feed = |name: &str, encoded: Encoded| {
         let mut bytes = encoded.map_err(|error| format!("`{name}` cannot be hashed: {error}"))?;
         hasher.update(&bytes);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use warhive_scenario::{Rank, Side, UnitId};
 
-use super::eyes::Eyes;
+use super::vision::Vision;
 use crate::{
     core::{Beliefs, Body, Clock, Identity, Rules, ThinkSchedule, Units},
     knowledge::{Blackboard, Officer, SituationMap, Superiors},
@@ -19,7 +19,7 @@ const MOST_WATCHED: usize = 16;
 /// The cosine of the angle within which an enemy faces the same way that a captain looks.
 const BACK_TURNED: f32 = 0.5;
 
-impl Eyes<'_> {
+impl Vision<'_> {
     fn each_in_sight(
         &self,
         side: Side,
@@ -114,7 +114,7 @@ impl Eyes<'_> {
         let enemy = blackboard.in_sight().find(|enemy| enemy.fights && !enemy.fleeing);
         officer.conflict =
             enemy.and_then(|enemy| self.count_conflict(enemy.position)).unwrap_or_default();
-        officer.squad.look_over(MOST_WATCHED, |id| self.find(id), self.clock.now);
+        officer.squad.update_all_seen(MOST_WATCHED, |id| self.find(id), self.clock.now);
         blackboard.in_sight().for_each(|enemy| officer.track(*enemy));
         officer
             .tracked
@@ -130,7 +130,7 @@ impl Eyes<'_> {
         let now = self.clock.now;
         self.each_enemy(|enemy| situation.note_enemy(enemy, None, now));
         self.each_in_sight(self.unit.side, self.position, self.sight, |id, appearance| {
-            situation.subordinates.see(id, appearance, now)
+            situation.subordinates.update_seen(id, appearance, now)
         });
         self.truth.fallen.within(self.position, self.sight, |fallen| {
             if self.sees(fallen.position) {
@@ -151,16 +151,16 @@ pub fn count_heads(
         &mut officers,
         |it| it.0.looks,
         |(_, unit, body, blackboard, superiors, officer), _| {
-            let eyes = Eyes::of(&rules, &truth, *clock, unit, body);
+            let vision = Vision::of(&rules, &truth, *clock, unit, body);
             if unit.rank == Rank::Captain {
-                eyes.count_for_captain(
+                vision.count_for_captain(
                     officer,
                     blackboard,
                     superiors.report_is_due(*clock, blackboard),
                 );
             }
             if let Some(situation) = &mut officer.situation {
-                eyes.count_for_commander(situation);
+                vision.count_for_commander(situation);
             }
         },
     );

@@ -1,16 +1,16 @@
 //! The senses: the only way from the true state of the world to a blackboard.
 
-mod eyes;
 mod head_count;
-mod hearing;
+mod message_delivery;
+mod morale_cues;
 mod sight;
-mod surroundings;
+mod vision;
 mod work_targets;
 
-pub(super) use eyes::Eyes;
 use head_count::count_heads;
-use hearing::{deliver, hear_bulletins};
+use message_delivery::{deliver, hear_bulletins};
 use sight::look;
+pub(super) use vision::Vision;
 
 use crate::core::{Registry, Stage};
 

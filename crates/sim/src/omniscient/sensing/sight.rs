@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use warhive_scenario::{BUILDING_SIZE, Rank};
 
-use super::eyes::Eyes;
+use super::vision::Vision;
 use crate::{
     core::{Body, Clock, EventKind, Identity, Rules, ThinkSchedule, Units},
     knowledge::{Blackboard, Neighbour, Orders, Superior, Superiors, Surroundings, WatchedOfficer},
@@ -17,7 +17,7 @@ use crate::{
 /// About how far a crowd shifts between two looks, in metres. It only guides the search.
 const DRIFT: f32 = 0.5;
 
-impl Eyes<'_> {
+impl Vision<'_> {
     fn look_for_enemies(&self, blackboard: &mut Blackboard, outputs: &mut Outputs) {
         let guess = match blackboard.enemies.get(ATTENDED - 1) {
             Some(last) if last.seen == blackboard.looked => {
@@ -182,27 +182,27 @@ pub fn look(
         &mut units,
         |it| it.0.looks,
         |(_, unit, body, orders, blackboard, superiors, surroundings), outputs| {
-            let eyes = Eyes::of(&rules, &truth, *clock, unit, body);
-            eyes.look_for_enemies(blackboard, outputs);
-            let met = eyes.look_at_neighbours(blackboard);
-            eyes.look_for_superiors(superiors, blackboard);
+            let vision = Vision::of(&rules, &truth, *clock, unit, body);
+            vision.look_for_enemies(blackboard, outputs);
+            let met = vision.look_at_neighbours(blackboard);
+            vision.look_for_superiors(superiors, blackboard);
             blackboard
                 .watched
                 .iter_mut()
-                .for_each(|watched| eyes.look_for_watched_officer(watched));
-            eyes.look_for_enemy_base(blackboard, outputs);
+                .for_each(|watched| vision.look_for_watched_officer(watched));
+            vision.look_for_enemy_base(blackboard, outputs);
             if rules.kind(unit).gathers && !orders.is_called_to_arms() {
                 let range = rules.settings.senses.site_sight.max(Site::RADIUS);
                 let site =
-                    eyes.site_among(&economy.sites, range, blackboard.site.take().map(|it| *it));
+                    vision.site_among(&economy.sites, range, blackboard.site.take().map(|it| *it));
                 blackboard.site = site.map(Box::new);
                 if site.is_some_and(|it| it.amount <= 0.0) {
-                    let other = eyes.site_among(&economy.sites, range, None).map(Box::new);
+                    let other = vision.site_among(&economy.sites, range, None).map(Box::new);
                     blackboard.spare_site = other.or(blackboard.spare_site.take());
                 }
             }
             if let Some(work_targets) = &mut blackboard.work_targets {
-                eyes.look_for_work_targets(work_targets, body, &economy.remains);
+                vision.look_for_work_targets(work_targets, body, &economy.remains);
             }
             let is_foraging = orders.is_foraging() && blackboard.enemies.is_empty();
             superiors.review_captain(
@@ -229,7 +229,7 @@ pub fn look(
                 .take_if(|(_, heard)| clock.since(*heard) > rules.settings.senses.memory / 2.0);
             let morale = &rules.army(unit.side).morale;
             if morale.enabled {
-                *surroundings = eyes.surroundings(morale, surroundings, blackboard, superiors);
+                *surroundings = vision.surroundings(morale, surroundings, blackboard, superiors);
             }
         },
     );

@@ -1,9 +1,9 @@
 //! What a unit with a trade looks out for: a mark to shoot at, the dead to strip, or a patient.
 
 use bevy::prelude::*;
-use warhive_tactics::Purpose;
+use warhive_tactics::RngPurpose;
 
-use super::eyes::Eyes;
+use super::vision::Vision;
 use crate::{
     core::Body,
     knowledge::{WITHIN_CALL, WorkTargets},
@@ -13,13 +13,16 @@ use crate::{
     },
 };
 
-/// A shooter chooses among this many of the nearest enemies,
-const MARKS: usize = 24;
+/// A shooter chooses among this many of the nearest enemies.
+const TARGET_CANDIDATES: usize = 24;
 
-/// but for any who are farther than the nearest by more than this factor and this many metres.
-const NEAR_ENOUGH: (f32, f32) = (1.6, 6.0);
+/// He leaves out any who are farther than the nearest by more than this factor and [`FARTHER_MARGIN`].
+const FARTHER_FACTOR: f32 = 1.6;
 
-impl Eyes<'_> {
+/// In metres.
+const FARTHER_MARGIN: f32 = 6.0;
+
+impl Vision<'_> {
     pub(super) fn look_for_work_targets(
         &self,
         work_targets: &mut WorkTargets,
@@ -30,7 +33,7 @@ impl Eyes<'_> {
         if kind.shoots() {
             let has_shot = body.last_strike >= work_targets.mark.map(|mark| mark.seen);
             let last = work_targets.mark.filter(|_| !has_shot);
-            work_targets.mark = if body.ammunition > 0 { self.mark(last) } else { None };
+            work_targets.mark = if body.ammunition > 0 { self.missile_target(last) } else { None };
         }
         if kind.scavenges {
             work_targets.remains = self
@@ -44,7 +47,7 @@ impl Eyes<'_> {
 
     /// The same enemy until he has shot at him. Then any of the nearest that has no friend to be
     /// seen close to it, so that the shots of many are spread.
-    fn mark(&self, last: Option<Contact>) -> Option<Contact> {
+    fn missile_target(&self, last: Option<Contact>) -> Option<Contact> {
         let (missile, side) = (&self.rules.kind(self.unit).missile, self.unit.side);
         let land = &self.rules.terrain.land;
         let range = land.longest_missile_range(missile.range).min(self.sight);
@@ -64,11 +67,11 @@ impl Eyes<'_> {
         let kept = last.map(|it| it.id).filter(|&id| is_good(self.truth.appearance(id)));
         let id = kept.or_else(|| {
             let enemies = &self.truth.living[side.enemy()];
-            let nearest =
-                enemies.nearest::<MARKS>(self.position, 0.0, range, |it| will_do(it.position));
-            let farthest = nearest.first()?.0.sqrt() * NEAR_ENOUGH.0 + NEAR_ENOUGH.1;
+            let nearest = enemies
+                .nearest::<TARGET_CANDIDATES>(self.position, 0.0, range, |it| will_do(it.position));
+            let farthest = nearest.first()?.0.sqrt() * FARTHER_FACTOR + FARTHER_MARGIN;
             let marks = nearest.iter().take_while(|it| it.0 <= farthest * farthest).count();
-            let lot = self.rules.rng.hash(Purpose::Mark, [self.unit.id.0, self.clock.now, 0]);
+            let lot = self.rules.rng.hash(RngPurpose::Mark, [self.unit.id.0, self.clock.now, 0]);
             Some(nearest[(lot % marks as u64) as usize].1.id)
         })?;
         Some(Contact::of(id, self.truth.appearance(id), self.clock.now))

@@ -309,7 +309,7 @@ fn an_order_is_obeyed_when_its_weight_beats_the_threshold_and_a_general_outranks
         orders.held = held;
         let mut mind = Mind::default();
         mind.set_duty(state);
-        judge_order(&orders, &rules.army(Defenders).command, &offered, &mind).1.is_none()
+        judge_order(&orders, &rules.army(Defenders).command, &offered, &mind).refusal.is_none()
     };
     assert!(obeys(None, order(5, OrderKind::Engage), State::Search));
     assert!(!obeys(None, order(5, OrderKind::Engage), State::Attack));

@@ -6,7 +6,7 @@ use warhive_scenario::{EconomySettings, PerSide, SITE_RADIUS, Settings, UnitKind
 
 use super::true_state::TrueState;
 use crate::core::{
-    Body, Clock, Controller, EventKind, Events, Hands, Identity, Roster, Rules, Work,
+    ActingUnits, Body, Clock, Controller, EventKind, Events, Identity, Roster, Rules, Work,
 };
 
 /// A nurse heals a patient this near, in metres.
@@ -67,7 +67,7 @@ impl Store {
         std::mem::take(&mut self.stock) * per_resource
     }
 
-    fn mend(&mut self, rates: &EconomySettings, kind: &UnitKind, body: &mut Body, step: f32) {
+    fn heal(&mut self, rates: &EconomySettings, kind: &UnitKind, body: &mut Body, step: f32) {
         let health = (kind.health - body.health).clamp(0.0, rates.heal_rate * step);
         body.health += self.buy(health, rates.health_per_resource);
         let stamina = (kind.stamina - body.stamina).clamp(0.0, rates.rest_rate * step);
@@ -98,12 +98,12 @@ impl Economy {
 
 /// All that a deciding unit may know of the economy.
 #[derive(SystemParam)]
-pub struct Yards<'w> {
+pub struct BaseStocks<'w> {
     rules: Res<'w, Rules>,
     economy: Res<'w, Economy>,
 }
 
-impl Yards<'_> {
+impl BaseStocks<'_> {
     /// A base's stock, which only someone who stands in its yard can see.
     pub fn stock_seen_by(&self, unit: &Identity, body: &Body) -> Option<f32> {
         let is_home = self.rules.terrain.base(unit.side).contains(body.position);
@@ -118,11 +118,11 @@ pub fn do_work(
     mut economy: ResMut<Economy>,
     mut events: ResMut<Events>,
     mut units: Query<(&Identity, &Controller, &mut Body)>,
-    hands: Res<Hands>,
+    acting: Res<ActingUnits>,
 ) {
     let rates = &rules.settings.economy;
     // The last of a site or a stock goes to whoever comes first, so the order must be fixed.
-    for &id in &hands.0 {
+    for &id in &acting.0 {
         let Ok((unit, &Controller { work: Some(work), .. }, mut body)) =
             units.get_mut(roster.entity(id))
         else {
@@ -165,7 +165,7 @@ pub fn do_work(
                 body.load = 0.0;
             }
             Work::Recover if is_home => {
-                economy.stores[unit.side].mend(rates, kind, &mut body, clock.step());
+                economy.stores[unit.side].heal(rates, kind, &mut body, clock.step());
             }
             _ => {}
         }

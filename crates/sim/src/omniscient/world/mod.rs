@@ -1,16 +1,16 @@
 //! The world as it truly is: the map, the bodies on it, and the resources.
 
 mod economy;
-mod generate;
 mod grid;
+mod map_generation;
 mod movement;
 mod true_state;
 
 pub(super) use economy::Economy;
-pub use economy::{NURSING_RANGE, Site, Yards};
+pub use economy::{BaseStocks, NURSING_RANGE, Site};
 use economy::{do_work, heap_remains};
-pub(super) use generate::generate_map;
 pub(super) use grid::{Flags, FourFlags, Point};
+pub(super) use map_generation::generate_map;
 use movement::move_bodies;
 pub use true_state::Appearance;
 pub(super) use true_state::{Strength, TrueState, publish};

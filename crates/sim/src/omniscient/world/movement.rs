@@ -7,14 +7,16 @@ use bevy::{
     math::{FloatPow, ops},
     prelude::*,
 };
-use warhive_scenario::{Bodies, Side, UnitId, UnitKind};
+use warhive_scenario::{BodySettings, Side, UnitId, UnitKind};
 use warhive_terrain::Land;
 
-use super::{grid::Probe, true_state::TrueState};
-use crate::core::{Body, Clock, Controller, Identity, RUN, Ranks, Rules, TickThreads, Units, runs};
+use super::{grid::SearchCandidates, true_state::TrueState};
+use crate::core::{
+    Body, Clock, Controller, Identity, RUN, RankSupport, Rules, TickThreads, Units, runs,
+};
 
 /// Below this share of its stamina or health, a unit begins to slow.
-const FLAGGING: f32 = 0.35;
+const TIRED_SHARE: f32 = 0.35;
 
 /// How fast overlapping bodies part, in metres a second for each metre of overlap.
 const STIFFNESS: f32 = 6.0;
@@ -38,11 +40,11 @@ struct Mover<'a> {
     controller: &'a mut Controller,
     body: &'a mut Body,
     /// The share of its speed that the ground leaves it, and the velocity that it is trying for.
-    going: f32,
+    ground_speed: f32,
     wanted: Vec2,
     /// For each side, how far off one of it could touch this unit, and those who are that near.
     ranges: [f32; 2],
-    near: [Probe; 2],
+    near: [SearchCandidates; 2],
     /// From those that it overlaps.
     shove: Vec2,
 }
@@ -74,15 +76,15 @@ pub fn move_bodies(
             if body.fell.is_none() {
                 debug_assert_eq!(body.slips, truth.appearance(unit.id).slips);
                 let kind = rules.kind(unit);
-                let going = land.going_along(body.position, controller.stick);
+                let ground_speed = land.speed_factor_along(body.position, controller.stick);
                 let wanted =
-                    controller.stick * top_speed(bodies, kind, body) * going * speed_factor;
+                    controller.stick * top_speed(bodies, kind, body) * ground_speed * speed_factor;
                 movers.push(Mover {
                     unit,
                     kind,
                     controller,
                     body,
-                    going,
+                    ground_speed,
                     wanted,
                     ranges: [0.0; 2],
                     near: default(),
@@ -96,7 +98,7 @@ pub fn move_bodies(
                 (kind.radius + rules.widest_radius, 2.0 * body.velocity.length() * step);
             *ranges = [touching + strides; 2];
             // Most men are slipping most of the time, and then have few friends to reckon with.
-            let closer = touching * Ranks::SLIPPING + ROUNDING;
+            let closer = touching * RankSupport::SLIPPING + ROUNDING;
             ranges[unit.side as usize] =
                 select_unpredictable(body.slips, closer, touching) + strides;
         }
@@ -117,20 +119,22 @@ pub fn move_bodies(
             pressed[count] = index;
             count += usize::from(!(is_alone(Side::Defenders) & is_alone(Side::Aggressors)));
         }
-        pressed[..count].iter().for_each(|&index| movers[index].jostle(truth, step));
+        pressed[..count].iter().for_each(|&index| movers[index].resolve_collisions(truth, step));
         for Mover { kind, body, shove, .. } in &mut movers {
             step_over(land, body, kind.radius, (body.velocity + *shove) * step, step);
         }
-        for &mut Mover { kind, ref mut controller, ref mut body, going, wanted, .. } in &mut movers
+        for &mut Mover { kind, ref mut controller, ref mut body, ground_speed, wanted, .. } in
+            &mut movers
         {
             let heading = || {
-                (wanted.length_squared() > (SHUFFLE * going).squared()).then(|| wanted.normalize())
+                (wanted.length_squared() > (SHUFFLE * ground_speed).squared())
+                    .then(|| wanted.normalize())
             };
             if let Some(aim) = controller.aim.or_else(heading) {
                 body.facing = turned(body.facing, aim, widest_turn);
             }
             let is_running =
-                body.velocity.length_squared() > (1.1 * kind.walk_speed * going).squared();
+                body.velocity.length_squared() > (1.1 * kind.walk_speed * ground_speed).squared();
             if kind.mass > 1.0 {
                 gather_impetus(kind, body, step);
             }
@@ -157,14 +161,14 @@ fn gather_impetus(kind: &UnitKind, body: &mut Body, step: f32) {
     body.impetus = gallop.max(body.impetus - step / IMPETUS_LASTS).clamp(0.0, 1.0);
 }
 
-fn top_speed(bodies: &Bodies, kind: &UnitKind, body: &Body) -> f32 {
+fn top_speed(bodies: &BodySettings, kind: &UnitKind, body: &Body) -> f32 {
     let vigour = f32::min(body.stamina / kind.stamina, body.health / kind.health);
-    kind.run_speed * bodies.spent_speed.lerp(1.0, (vigour / FLAGGING).min(1.0))
+    kind.run_speed * bodies.spent_speed.lerp(1.0, (vigour / TIRED_SHARE).min(1.0))
 }
 
 impl Mover<'_> {
     /// Stops a body from walking into others, and finds the push from those that it overlaps.
-    fn jostle(&mut self, truth: &TrueState, step: f32) {
+    fn resolve_collisions(&mut self, truth: &TrueState, step: f32) {
         let (unit, body, id, radius) = (self.unit, &mut *self.body, self.unit.id, self.kind.radius);
         // Each is a squared distance above an id, which sorts as one number.
         let (mut near, mut met) = (ArrayVec::<u64, MOST_TOUCHED>::new(), 0);
@@ -201,7 +205,8 @@ impl Mover<'_> {
             };
             let slips = (appearance.side == unit.side) & (appearance.slips | body.slips);
             let gap = distance
-                - (radius + appearance.radius) * select_unpredictable(slips, Ranks::SLIPPING, 1.0);
+                - (radius + appearance.radius)
+                    * select_unpredictable(slips, RankSupport::SLIPPING, 1.0);
             let receding = appearance.velocity.dot(towards).max(0.0);
             // Each may close only half of the gap, since the other may be closing it too.
             let excess = body.velocity.dot(towards) - receding - gap.max(0.0) / (2.0 * step);

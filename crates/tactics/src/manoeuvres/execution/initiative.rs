@@ -1,17 +1,19 @@
 //! When the officer of a body departs from his task.
 
 use bevy_math::prelude::*;
-use warhive_scenario::{Arm, Movement, Purpose};
+use warhive_scenario::{Arm, Movement, TaskPurpose};
 
-use super::{COMING, SHELTER, Surroundings};
+use super::{COMING, NearbyBodies, SHELTER};
 use crate::{
-    picture::KnownBody,
-    task::{BodyTask, Call, TaskStep},
+    tactical_picture::KnownBody,
+    task::{BodyCommand, BodyTask, TaskStep},
 };
 
-/// An enemy who would be upon a marching body within this many seconds, or is within this many
-/// metres, stops it.
-const THREAT: (f32, f32) = (7.0, 8.0);
+/// An enemy who would be upon a marching body within this many seconds stops it.
+const THREAT_SECONDS: f32 = 7.0;
+
+/// So does one within this many metres.
+const THREAT_DISTANCE: f32 = 8.0;
 
 /// A marching body has run into an enemy who is this many metres off.
 const RUN_INTO: f32 = 3.0;
@@ -28,11 +30,13 @@ const AT_HAND: f32 = 60.0;
 /// Bows run from an enemy who would reach them within this many seconds.
 const BOWS_RUN: f32 = 7.0;
 
-/// A body keeps its order against those within this many metres, while more than they would be upon
-/// it within this many seconds.
-const FORERUNNERS: (f32, f32) = (15.0, 25.0);
+/// A body keeps its order against those within this many metres, while more than they are coming.
+const FORERUNNER_RANGE: f32 = 15.0;
 
-impl Surroundings<'_> {
+/// Those count as coming who would be upon it within this many seconds.
+const MAIN_BODY_SECONDS: f32 = 25.0;
+
+impl NearbyBodies<'_> {
     /// Whether those who are at hand are only the forerunners of a charge.
     fn sees_only_forerunners(&self) -> bool {
         let (own, mut here, mut coming) = (self.own, 0.0, 0.0);
@@ -41,9 +45,9 @@ impl Surroundings<'_> {
                 own.gap(enemy),
                 enemy.velocity.dot((own.centre - enemy.centre).normalize_or_zero()),
             );
-            if enemy.is_engaged || gap <= FORERUNNERS.0 {
+            if enemy.is_engaged || gap <= FORERUNNER_RANGE {
                 here += enemy.worth();
-            } else if gap < FORERUNNERS.1 * closing && own.faces(enemy) {
+            } else if gap < MAIN_BODY_SECONDS * closing && own.faces(enemy) {
                 coming += enemy.worth();
             }
         }
@@ -64,7 +68,9 @@ impl Surroundings<'_> {
     /// The spears that horse are being drawn on to, by bows or by men who run.
     fn spears_ahead(&self) -> Option<&KnownBody> {
         let (own, mut in_line) = (self.own, self.enemies.iter().filter(|it| it.arm() != Arm::Bows));
-        if !own.is_engaged || in_line.clone().any(|it| it.is_engaged && own.gap(it) < THREAT.1) {
+        if !own.is_engaged
+            || in_line.clone().any(|it| it.is_engaged && own.gap(it) < THREAT_DISTANCE)
+        {
             return None;
         }
         in_line.find(|it| self.is_faced_by_spears(it) && own.faces(it) && own.gap(it) < SHELTER)
@@ -76,7 +82,7 @@ impl Surroundings<'_> {
         let speed = enemy.velocity.dot(towards);
         let is_coming =
             speed > COMING && !enemy.is_engaged && !enemy.is_guess && enemy.arm() != Arm::Bows;
-        if is_coming { (self.own.gap(enemy) - THREAT.1) / speed } else { f32::MAX }
+        if is_coming { (self.own.gap(enemy) - THREAT_DISTANCE) / speed } else { f32::MAX }
     }
 
     /// What he does in place of his step, if anything calls for it.
@@ -85,7 +91,7 @@ impl Surroundings<'_> {
         task: &BodyTask,
         step: TaskStep,
         nearest: &KnownBody,
-    ) -> Option<Call> {
+    ) -> Option<BodyCommand> {
         let own = self.own;
         if matches!(step, TaskStep::Go(Movement::Flee, _)) {
             return None;
@@ -118,47 +124,47 @@ impl Surroundings<'_> {
         if step == TaskStep::Rush {
             return None;
         }
-        let soonest = self
+        let (seconds_away, soonest) = self
             .enemies
             .iter()
             .map(|it| (self.seconds_from(it), it))
             .min_by(|a, b| a.0.total_cmp(&b.0))?;
         if own.arm() == Arm::Bows && own.shoots() {
             let is_screen =
-                |it: &KnownBody| it.arm() != Arm::Bows && it.gap(soonest.1) < own.gap(soonest.1);
-            let away = (own.centre - soonest.1.centre).normalize_or(-task.axis);
-            return (soonest.0 < BOWS_RUN && !self.friends.iter().any(is_screen))
+                |it: &KnownBody| it.arm() != Arm::Bows && it.gap(soonest) < own.gap(soonest);
+            let away = (own.centre - soonest.centre).normalize_or(-task.axis);
+            return (seconds_away < BOWS_RUN && !self.friends.iter().any(is_screen))
                 .then(|| self.call(Movement::Flee, own.centre + away * 30.0, -away));
         }
-        if soonest.0 < THREAT.0 {
-            let at_hand = self.enemies.iter().filter(|it| it.gap(soonest.1) <= AT_HAND);
+        if seconds_away < THREAT_SECONDS {
+            let at_hand = self.enemies.iter().filter(|it| it.gap(soonest) <= AT_HAND);
             let is_a_match = own.worth() >= at_hand.map(KnownBody::worth).sum::<f32>();
-            let meets_it = own.quality.mass > 2.0 && is_a_match && !self.is_kept_off_by(soonest.1);
+            let meets_it = own.quality.mass > 2.0 && is_a_match && !self.is_kept_off_by(soonest);
             let is_riding_by = own.quality.mass > 2.0 && matches!(step, TaskStep::Go(..));
             // Horse who are held for a stroke do not wait to be caught.
-            let gives_way = own.quality.pace > soonest.1.quality.pace
+            let gives_way = own.quality.pace > soonest.quality.pace
                 && !is_a_match
-                && task.purpose != Purpose::Pin
+                && task.purpose != TaskPurpose::Pin
                 && step != TaskStep::Attack;
             let aside = own.centre + task.axis.rotate(vec2(-12.0, 10.0 * task.wing));
             return match () {
                 _ if is_riding_by
-                    && soonest.1.quality.mass <= 2.0
-                    && soonest.1.velocity.length() < 2.0 =>
+                    && soonest.quality.mass <= 2.0
+                    && soonest.velocity.length() < 2.0 =>
                 {
                     None
                 }
-                _ if gives_way && soonest.1.faces(own) => {
+                _ if gives_way && soonest.faces(own) => {
                     Some(self.call(Movement::Run, aside, own.facing))
                 }
-                _ if meets_it => Some(self.charge(soonest.1)),
-                _ => Some(self.hold(self.facing_for(soonest.1))),
+                _ if meets_it => Some(self.charge(soonest)),
+                _ => Some(self.hold(self.facing_for(soonest))),
             };
         }
         let is_opening =
             |it: &&KnownBody| it.is_engaged && own.gap(it) <= OPENING && !self.is_kept_off_by(it);
         let is_standing =
-            matches!(step, TaskStep::Hold(_) | TaskStep::Stand) && task.purpose == Purpose::Pin;
+            matches!(step, TaskStep::Hold(_) | TaskStep::Stand) && task.purpose == TaskPurpose::Pin;
         let opening = self.enemies.iter().find(is_opening).filter(|_| is_standing);
         let answer = || (is_standing && self.is_only_being_shot()).then(|| self.attack(task));
         opening.map(|enemy| self.charge(enemy)).or_else(answer)

@@ -7,17 +7,20 @@ use bevy_math::prelude::*;
 use warhive_scenario::{Arm, Cues, Movement};
 use warhive_terrain::Land;
 
-use super::{assignment::beside_the_line, layout::middle_of};
+use super::{assignment::beside_the_line, battle_geometry::middle_of};
 use crate::{
-    picture::KnownBody,
-    task::{BodyTask, Call, Goal, TaskStep},
+    tactical_picture::KnownBody,
+    task::{BodyCommand, BodyTask, Goal, TaskStep},
 };
 
 /// A body this near to its goal, in metres, has reached it.
 const ARRIVED: f32 = 5.0;
 
-/// Foot walk to within this many metres of the enemy before they charge, and horse this many.
-const CHARGE_RANGE: (f32, f32) = (14.0, 34.0);
+/// Foot walk to within this many metres of the enemy before they charge.
+const FOOT_CHARGE_RANGE: f32 = 14.0;
+
+/// The same for horse.
+const HORSE_CHARGE_RANGE: f32 = 34.0;
 
 /// An enemy is coming on if he closes faster than this, in metres a second.
 pub const COMING: f32 = 0.5;
@@ -28,12 +31,20 @@ const INTERVAL: f32 = 7.0;
 /// A march that has taken this many seconds is given up, and the next step begun.
 const LONGEST_MARCH: f32 = 90.0;
 
-/// A body waits if it is this many metres ahead of this share of the rest of its line, but not
-/// once its attack has lasted this many seconds.
-const AHEAD: (f32, f32, f32) = (6.0, 0.6, 150.0);
+/// A body waits if it is this many metres ahead of [`AHEAD_SHARE`].
+const AHEAD_DISTANCE: f32 = 6.0;
 
-/// The enemy is pinned once this share of those who fight hand to hand are within this many metres of a fight.
-const PINNED: (f32, f32) = (0.45, 10.0);
+/// A share of the rest of its line.
+const AHEAD_SHARE: f32 = 0.6;
+
+/// It no longer waits once its attack has lasted this many seconds.
+const LONGEST_WAIT: f32 = 150.0;
+
+/// The enemy is pinned once this share of those who fight hand to hand are within [`PINNED_RANGE`].
+const PINNED_SHARE: f32 = 0.45;
+
+/// Metres from a fight.
+const PINNED_RANGE: f32 = 10.0;
 
 /// What counts for or against an enemy as a target, in metres.
 const SPEARS_IN_FRONT: f32 = 200.0;
@@ -43,7 +54,7 @@ const EASY_PREY: f32 = 15.0;
 const SHELTER: f32 = 18.0;
 
 /// What an officer knows of the bodies around his own.
-pub struct Surroundings<'a> {
+pub struct NearbyBodies<'a> {
     pub land: &'a Land,
     pub own: &'a KnownBody,
     /// His own is among them.
@@ -51,8 +62,8 @@ pub struct Surroundings<'a> {
     pub enemies: &'a [KnownBody],
 }
 
-impl Surroundings<'_> {
-    fn call(&self, movement: Movement, place: Vec2, facing: Vec2) -> Call {
+impl NearbyBodies<'_> {
+    fn call(&self, movement: Movement, place: Vec2, facing: Vec2) -> BodyCommand {
         let room = (self.own.half.y + 2.0).min(self.land.size.min_element() / 4.0);
         let place = if movement == Movement::Charge {
             place
@@ -60,7 +71,7 @@ impl Surroundings<'_> {
             place.clamp(Vec2::splat(room), self.land.size - room)
         };
         let from = if movement == Movement::Hold { self.own.centre } else { place };
-        Call { movement, place, target: from + facing * 200.0 }
+        BodyCommand { movement, place, target: from + facing * 200.0 }
     }
 
     /// A body that has the enemy somewhere before its front need not turn for him.
@@ -72,7 +83,7 @@ impl Surroundings<'_> {
         }
     }
 
-    fn hold(&self, facing: Vec2) -> Call {
+    fn hold(&self, facing: Vec2) -> BodyCommand {
         self.call(Movement::Hold, self.own.centre, facing)
     }
 
@@ -90,7 +101,7 @@ impl Surroundings<'_> {
         }
     }
 
-    fn charge(&self, enemy: &KnownBody) -> Call {
+    fn charge(&self, enemy: &KnownBody) -> BodyCommand {
         let aim = self.aim_at(enemy);
         self.call(Movement::Charge, aim, (aim - self.own.centre).normalize_or(self.own.facing))
     }
@@ -145,12 +156,13 @@ impl Surroundings<'_> {
         let others = others.filter(|it| !it.is_detached);
         let way = self.facing_for(enemy);
         let front = |body: &KnownBody| body.centre.dot(way) + body.extent(way);
-        let is_behind = |it: &&KnownBody| !it.is_engaged && front(it) < front(self.own) - AHEAD.0;
+        let is_behind =
+            |it: &&KnownBody| !it.is_engaged && front(it) < front(self.own) - AHEAD_DISTANCE;
         let behind: f32 = others.clone().filter(is_behind).map(KnownBody::worth).sum();
-        behind > AHEAD.1 * others.map(KnownBody::worth).sum::<f32>()
+        behind > AHEAD_SHARE * others.map(KnownBody::worth).sum::<f32>()
     }
 
-    fn escort(&self, task: &BodyTask) -> Option<Call> {
+    fn escort(&self, task: &BodyTask) -> Option<BodyCommand> {
         let place = beside_the_line(self.own, self.friends, task.axis, task.wing)?
             + task.axis.perp() * task.wing * INTERVAL;
         Some(match place.distance(self.own.centre) {
@@ -159,7 +171,7 @@ impl Surroundings<'_> {
         })
     }
 
-    fn attack(&self, task: &BodyTask) -> Call {
+    fn attack(&self, task: &BodyTask) -> BodyCommand {
         let own = self.own;
         let Some(enemy) = self.prey() else { return self.hold(own.facing) };
         let (gap, is_mounted) = (own.gap(enemy), own.quality.mass > 2.0);
@@ -178,14 +190,15 @@ impl Surroundings<'_> {
                 (enemy.centre - place).normalize_or(own.facing),
             );
         }
-        let is_alone = task.elapsed < AHEAD.2
+        let is_alone = task.elapsed < LONGEST_WAIT
             && !enemy.is_engaged
             && enemy.arm() != Arm::Bows
             && own.faces(enemy)
             && own.facing.dot(task.axis) > 0.5
             && own.worth() < self.enemies.iter().map(KnownBody::worth).sum::<f32>()
             && self.is_ahead_of_the_rest(enemy);
-        let range = if is_mounted || enemy.is_engaged { CHARGE_RANGE.1 } else { CHARGE_RANGE.0 };
+        let range =
+            if is_mounted || enemy.is_engaged { HORSE_CHARGE_RANGE } else { FOOT_CHARGE_RANGE };
         match () {
             _ if is_alone => self.hold(self.facing_for(enemy)),
             _ if gap <= range && !enemy.is_guess => self.charge(enemy),
@@ -213,11 +226,11 @@ impl Surroundings<'_> {
     /// A few riders who have come on ahead do not pin an army.
     fn is_enemy_pinned(&self) -> bool {
         let fighting = self.friends.iter().filter(|it| it.is_engaged);
-        let is_held = |enemy: &&KnownBody| fighting.clone().any(|it| it.gap(enemy) <= PINNED.1);
+        let is_held = |enemy: &&KnownBody| fighting.clone().any(|it| it.gap(enemy) <= PINNED_RANGE);
         let line = self.enemies.iter().filter(|it| it.arm() != Arm::Bows);
         fighting.clone().next().is_some()
             && line.clone().filter(is_held).map(KnownBody::worth).sum::<f32>()
-                >= PINNED.0 * line.map(KnownBody::worth).sum::<f32>()
+                >= PINNED_SHARE * line.map(KnownBody::worth).sum::<f32>()
     }
 
     fn is_cued(&self, cues: Cues, elapsed: f32, gap: f32) -> bool {
@@ -232,7 +245,7 @@ impl Surroundings<'_> {
 }
 
 /// Moves a task on by `seconds`, and returns what its body should be doing.
-pub fn next_call(task: &mut BodyTask, seconds: f32, around: &Surroundings) -> Call {
+pub fn next_call(task: &mut BodyTask, seconds: f32, around: &NearbyBodies) -> BodyCommand {
     let own = around.own;
     task.elapsed += seconds;
     let nearest =

@@ -3,13 +3,13 @@
 use bevy_math::prelude::*;
 use warhive_scenario::Cues;
 
-use super::Surroundings;
+use super::NearbyBodies;
 use crate::{
-    picture::KnownBody,
+    tactical_picture::KnownBody,
     task::{BodyTask, Goal, TaskStep},
 };
 
-impl Surroundings<'_> {
+impl NearbyBodies<'_> {
     /// The places that it has yet to go to, as far as its first attack.
     pub fn route(&self, task: &BodyTask) -> Vec<Vec2> {
         let mut route = Vec::new();
@@ -32,7 +32,7 @@ impl Surroundings<'_> {
         }
         let there =
             KnownBody { centre: route.last().copied().unwrap_or(self.own.centre), ..*self.own };
-        let from_there = Surroundings { own: &there, ..*self };
+        let from_there = NearbyBodies { own: &there, ..*self };
         let front = |it: &KnownBody| there.centre.lerp(from_there.aim_at(it), 0.85);
         route.extend(from_there.prey().map(front));
         route

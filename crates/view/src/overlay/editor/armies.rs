@@ -5,12 +5,12 @@ use warhive_scenario::Side;
 use warhive_story::side_title;
 
 use super::{
-    canvas::side_ink,
     fields::{name_at, row, text, word_at},
     inspector::units,
+    map_drawing::side_rgba,
 };
 use crate::{
-    edit::{Sketch, Thing, keys, quoted},
+    edit::{EditedScenario, MapItem, keys, quoted},
     overlay::{
         marks,
         theme::{self, note},
@@ -18,9 +18,12 @@ use crate::{
 };
 
 /// A group or a wing that is being dragged.
-struct Carried(Side, String);
+struct DraggedCommand {
+    side: Side,
+    name: String,
+}
 
-pub fn show(ui: &mut Ui, sketch: &mut Sketch, picked: &mut Option<Thing>) {
+pub fn show(ui: &mut Ui, document: &mut EditedScenario, picked: &mut Option<MapItem>) {
     note(
         ui,
         "Drag one body on to another to put them in a wing with its own officer. Drag it on to a wing, or the General, to put it under him.",
@@ -28,55 +31,62 @@ pub fn show(ui: &mut Ui, sketch: &mut Sketch, picked: &mut Option<Thing>) {
     for side in Side::BOTH {
         ui.separator();
         ui.push_id(side as u8, |ui| {
-            let colour = marks::colour(side_ink(sketch, side));
-            ui.label(RichText::new(side_title(&sketch.known, side)).size(15.0).color(colour));
-            army(ui, sketch, side);
-            Tree { sketch: &sketch.clone(), edited: sketch, picked, side }.general(ui);
+            let colour = marks::colour(side_rgba(document, side));
+            ui.label(RichText::new(side_title(&document.known, side)).size(15.0).color(colour));
+            army(ui, document, side);
+            ArmyTree { document: &document.clone(), edited: document, picked, side }.general(ui);
         });
     }
 }
 
-fn army(ui: &mut Ui, sketch: &mut Sketch, side: Side) {
+fn army(ui: &mut Ui, document: &mut EditedScenario, side: Side) {
     let name = keys!([side.key(), "name"]);
-    match row(ui, "Name", |ui| text(ui, &name, sketch.word(&name).unwrap_or_default(), side.key()))
-        .as_deref()
+    match row(ui, "Name", |ui| {
+        text(ui, &name, document.word(&name).unwrap_or_default(), side.key())
+    })
+    .as_deref()
     {
-        Some("") => sketch.unset(&name),
-        Some(new) => sketch.set(&name, &quoted(new)),
+        Some("") => document.unset(&name),
+        Some(new) => document.set(&name, &quoted(new)),
         None => {}
     }
     row(ui, "General", |ui| {
-        name_at(ui, sketch, &sketch.officers_name_path(&Thing::General(side).path()), "no name")
+        name_at(
+            ui,
+            document,
+            &document.officers_name_path(&MapItem::General(side).path()),
+            "no name",
+        )
     });
-    let plans = sketch.known.settings.doctrine(side).is_some();
-    let shared = sketch
+    let plans = document.known.settings.doctrine(side).is_some();
+    let shared = document
         .word(&keys!(["command", "doctrine"]))
         .unwrap_or(if plans { "Balanced" } else { "Paper" })
         .to_owned();
     let doctrine = keys!([side.key(), "command", "doctrine"]);
-    row(ui, "Doctrine", |ui| word_at(ui, sketch, &doctrine, &shared, &sketch.doctrines()));
+    row(ui, "Doctrine", |ui| word_at(ui, document, &doctrine, &shared, &document.doctrines()));
     let list = keys!([side.key(), "units"]);
-    if sketch.count(&list) > 0 {
-        units(ui, sketch, &list);
+    if document.count(&list) > 0 {
+        units(ui, document, &list);
         note(ui, "The General draws these up himself, so they cannot be dragged.");
-        ui.small_button("Remove them").clicked().then(|| sketch.set(&list, "[]"));
+        ui.small_button("Remove them").clicked().then(|| document.set(&list, "[]"));
     }
 }
 
-struct Tree<'a> {
-    sketch: &'a Sketch,
-    edited: &'a mut Sketch,
-    picked: &'a mut Option<Thing>,
+struct ArmyTree<'a> {
+    document: &'a EditedScenario,
+    edited: &'a mut EditedScenario,
+    picked: &'a mut Option<MapItem>,
     side: Side,
 }
 
-impl Tree<'_> {
+impl ArmyTree<'_> {
     /// A line of the tree. Returns it, with whatever was dropped on it.
     fn line(&self, ui: &mut Ui, words: &str, is_picked: bool) -> (egui::Response, Option<String>) {
         let response = ui.add(
             egui::Button::new(words).selected(is_picked).truncate().sense(Sense::click_and_drag()),
         );
-        if response.dnd_hover_payload::<Carried>().is_some_and(|it| it.0 == self.side) {
+        if response.dnd_hover_payload::<DraggedCommand>().is_some_and(|it| it.side == self.side) {
             ui.painter().rect_stroke(
                 response.rect,
                 4,
@@ -84,30 +94,33 @@ impl Tree<'_> {
                 egui::StrokeKind::Outside,
             );
         }
-        let dropped = response.dnd_release_payload::<Carried>().filter(|it| it.0 == self.side);
-        (response, dropped.map(|it| it.1.clone()))
+        let dropped =
+            response.dnd_release_payload::<DraggedCommand>().filter(|it| it.side == self.side);
+        (response, dropped.map(|it| it.name.clone()))
     }
 
     fn general(&mut self, ui: &mut Ui) {
-        let title = self.sketch.name(&Thing::General(self.side)).unwrap_or("The General".into());
-        self.line(ui, &title, false).1.iter().for_each(|it| self.edited.detach(self.side, it));
+        let title =
+            self.document.name(&MapItem::General(self.side)).unwrap_or("The General".into());
+        let (_, dropped) = self.line(ui, &title, false);
+        dropped.iter().for_each(|it| self.edited.detach(self.side, it));
         self.under(ui, None);
     }
 
-    fn command(&mut self, ui: &mut Ui, name: &str, body: Option<Thing>) {
+    fn command(&mut self, ui: &mut Ui, name: &str, body: Option<MapItem>) {
         let (response, dropped) = self.line(ui, name, body.is_some() && body == *self.picked);
-        response.dnd_set_drag_payload(Carried(self.side, name.into()));
+        response.dnd_set_drag_payload(DraggedCommand { side: self.side, name: name.into() });
         dropped.iter().for_each(|it| self.edited.join(self.side, it, name));
         *self.picked = body.filter(|_| response.clicked()).or(self.picked.take());
     }
 
     /// Wings in a circle are under nobody, and so are never reached.
     fn under(&mut self, ui: &mut Ui, wing: Option<usize>) {
-        let (sketch, side) = (self.sketch, self.side);
-        let is_here = |name: &str| sketch.wing_over(side, name).map(|it| it.0) == wing;
+        let (document, side) = (self.document, self.side);
+        let is_here = |name: &str| document.wing_over(side, name).map(|it| it.0) == wing;
         ui.indent(wing, |ui| {
             for (index, it) in
-                sketch.wings(side).iter().enumerate().filter(|it| is_here(&it.1.name))
+                document.wings(side).iter().enumerate().filter(|(_, wing)| is_here(&wing.name))
             {
                 ui.horizontal(|ui| {
                     self.command(ui, &it.name, None);
@@ -122,8 +135,8 @@ impl Tree<'_> {
                     self.under(ui, Some(index));
                 }
             }
-            for body in sketch.bodies(side) {
-                sketch
+            for body in document.bodies(side) {
+                document
                     .name(&body)
                     .filter(|it| is_here(it))
                     .into_iter()

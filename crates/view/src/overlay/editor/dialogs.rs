@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Context, Key, Modal, TextEdit, Ui};
 
-use super::state::{Dialog, Editor, Leaving, Wish};
+use super::state::{Dialog, Editor, EditorRequest, LeaveReason};
 use crate::overlay::theme;
 
 /// Returns the number of the answer that was given.
@@ -30,14 +30,14 @@ fn question(
 
 impl Editor {
     /// Returns whether it may be left at once. Otherwise it asks.
-    pub fn may_leave(&mut self, leaving: Leaving) -> bool {
+    pub fn may_leave(&mut self, leaving: LeaveReason) -> bool {
         if self.draft.is_unsaved() {
             (self.dialog, self.is_open) = (Some(Dialog::Unsaved(leaving)), true);
         }
         !self.draft.is_unsaved()
     }
 
-    pub(super) fn ask(&mut self, context: &Context) -> Option<Wish> {
+    pub(super) fn ask(&mut self, context: &Context) -> Option<EditorRequest> {
         let name = self.draft.file().display().to_string();
         if self.draft.has_conflict() {
             let words = format!(
@@ -71,8 +71,8 @@ impl Editor {
                 let words = format!("Save your changes to {name}?");
                 let answer = question(context, &words, &["Save", "Discard them", "Cancel"], |_| {});
                 if answer == Some(1) || (answer == Some(0) && self.save()) {
-                    self.draft.forget_the_copy();
-                    return Some(Wish::Leave(leaving.clone()));
+                    self.draft.remove_recovery_copy();
+                    return Some(EditorRequest::Leave(leaving.clone()));
                 }
                 answer
             }

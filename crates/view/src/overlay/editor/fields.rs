@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, ComboBox, DragValue, RichText, TextEdit, Ui};
 use warhive_scenario::{elevation_paths, is_same_name};
 
 use crate::{
-    edit::{Sketch, keys, quoted},
+    edit::{EditedScenario, keys, quoted},
     overlay::theme,
 };
 
@@ -81,32 +81,32 @@ pub fn choice(ui: &mut Ui, value: &str, choices: &[impl AsRef<str>]) -> Option<u
 /// A choice of words for the value at a path. `usual` is what it is if it is left out.
 pub fn word_at(
     ui: &mut Ui,
-    sketch: &mut Sketch,
+    document: &mut EditedScenario,
     path: &[String],
     usual: &str,
     choices: &[impl AsRef<str>],
 ) -> Option<usize> {
-    let chosen = choice(ui, sketch.word(path).unwrap_or(usual), choices)?;
-    sketch.set(path, &Sketch::spell_word(choices[chosen].as_ref()));
+    let chosen = choice(ui, document.word(path).unwrap_or(usual), choices)?;
+    document.set(path, &EditedScenario::word_to_ron(choices[chosen].as_ref()));
     Some(chosen)
 }
 
 pub fn number_at(
     ui: &mut Ui,
-    sketch: &mut Sketch,
+    document: &mut EditedScenario,
     path: &[String],
     usual: f32,
     range: RangeInclusive<f64>,
     suffix: &str,
 ) -> Option<f64> {
-    let new = number(ui, sketch.number(path).unwrap_or(usual.into()), range, suffix)?;
-    sketch.set(path, &new.to_string());
+    let new = number(ui, document.number(path).unwrap_or(usual.into()), range, suffix)?;
+    document.set(path, &new.to_string());
     Some(new)
 }
 
-pub fn name_at(ui: &mut Ui, sketch: &mut Sketch, path: &[String], hint: &str) {
-    if let Some(new) = text(ui, path, sketch.word(path).unwrap_or_default(), hint) {
-        sketch.set_name(path, &new);
+pub fn name_at(ui: &mut Ui, document: &mut EditedScenario, path: &[String], hint: &str) {
+    if let Some(new) = text(ui, path, document.word(path).unwrap_or_default(), hint) {
+        document.set_name(path, &new);
     }
 }
 
@@ -136,7 +136,7 @@ fn browse(ui: &mut Ui, kinds: &[&str]) -> Option<std::path::PathBuf> {
 /// them. Returns whether there is a new one.
 pub fn file_at(
     ui: &mut Ui,
-    sketch: &mut Sketch,
+    document: &mut EditedScenario,
     fields: &[String],
     scenario: &Path,
     kinds: &[&str],
@@ -145,16 +145,16 @@ pub fn file_at(
     let chosen = ui.horizontal(|ui| {
         let browsed = browse(ui, kinds);
         let relative = |it: std::path::PathBuf| {
-            elevation_paths::seen_from(elevation_paths::folder_of(scenario), &it)
+            elevation_paths::relative_to(elevation_paths::folder_of(scenario), &it)
         };
-        let typed = text(ui, &path, sketch.word(&path).unwrap_or_default(), "or type its path");
+        let typed = text(ui, &path, document.word(&path).unwrap_or_default(), "or type its path");
         browsed.map(|it| relative(it).to_string_lossy().into_owned()).or(typed)
     });
     match chosen.inner.as_deref().map(|it| it.trim_matches('"')) {
-        Some("") => sketch.unset(fields),
+        Some("") => document.unset(fields),
         Some(file) => {
-            sketch.fix_the_size();
-            sketch.set(&path, &quoted(file));
+            document.fix_the_size();
+            document.set(&path, &quoted(file));
             return true;
         }
         None => {}

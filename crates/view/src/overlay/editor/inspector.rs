@@ -10,7 +10,7 @@ use super::{
     tools::{Tool, Tools},
 };
 use crate::{
-    edit::{Cue, DrawnPlan, ShapeKind, Sketch, Tactic, Thing, keys, quoted},
+    edit::{Cue, DrawnPlan, EditedScenario, MapItem, ShapeKind, Tactic, keys, quoted},
     overlay::theme::{self, note},
 };
 
@@ -21,40 +21,45 @@ const CUES: [&str; 3] = ["At once", "At a time", "Enemy within"];
 const WELCOME: &str = "Take a tool on the left, and drag on the map. Draw the ground first, then each side's troops. \
     A body with no plan goes where its General decides.\n\nPress B to fight the battle, and B again to come back.";
 
-pub fn show(ui: &mut Ui, sketch: &mut Sketch, picked: &mut Option<Thing>, tools: &mut Tools) {
+pub fn show(
+    ui: &mut Ui,
+    document: &mut EditedScenario,
+    picked: &mut Option<MapItem>,
+    tools: &mut Tools,
+) {
     match picked.clone() {
-        Some(Thing::Shape(index)) => shape(ui, sketch, index),
-        Some(body @ Thing::Body(..)) => self::body(ui, sketch, &body, tools),
-        Some(place @ Thing::Place { .. }) => {
-            *picked = self::place(ui, sketch, &place).or(Some(place))
+        Some(MapItem::Shape(index)) => shape(ui, document, index),
+        Some(body @ MapItem::Body(..)) => self::body(ui, document, &body, tools),
+        Some(place @ MapItem::Place { .. }) => {
+            *picked = self::place(ui, document, &place).or(Some(place))
         }
-        Some(site @ Thing::Site(_)) => {
+        Some(site @ MapItem::Site(_)) => {
             heading(ui, "Site");
-            let usual = sketch.known.settings.map.site_amount;
+            let usual = document.known.settings.map.site_amount;
             row(ui, "Resources", |ui| {
-                number_at(ui, sketch, &keys!(site.path(); ["amount"]), usual, 1.0..=1e6, "")
+                number_at(ui, document, &keys!(site.path(); ["amount"]), usual, 1.0..=1e6, "")
             });
         }
-        Some(general @ Thing::General(side)) => {
-            heading(ui, &format!("{}: General", side_title(&sketch.known, side)));
+        Some(general @ MapItem::General(side)) => {
+            heading(ui, &format!("{}: General", side_title(&document.known, side)));
             row(ui, "Name", |ui| {
-                name_at(ui, sketch, &sketch.officers_name_path(&general.path()), "none")
+                name_at(ui, document, &document.officers_name_path(&general.path()), "none")
             });
             note(ui, "Drag him to choose where he starts. Delete puts him back behind his troops.");
-            sketch.written_plan(&general).into_iter().for_each(|it| written_plan(ui, it));
+            document.written_plan(&general).into_iter().for_each(|it| written_plan(ui, it));
         }
-        Some(Thing::Base(side)) => {
-            heading(ui, &format!("{}: base", side_title(&sketch.known, side)));
+        Some(MapItem::Base(side)) => {
+            heading(ui, &format!("{}: base", side_title(&document.known, side)));
             note(
                 ui,
                 "A beaten army retreats to it. It needs open ground, and a way to the enemy's.",
             );
         }
-        None => tool(ui, sketch, tools),
+        None => tool(ui, document, tools),
     }
 }
 
-fn tool(ui: &mut Ui, sketch: &Sketch, tools: &mut Tools) {
+fn tool(ui: &mut Ui, document: &EditedScenario, tools: &mut Tools) {
     match &mut tools.tool {
         Tool::Ground(brush) => {
             heading(ui, &format!("New {}", brush.title.to_lowercase()));
@@ -67,9 +72,9 @@ fn tool(ui: &mut Ui, sketch: &Sketch, tools: &mut Tools) {
             }
         }
         Tool::Troops(side) => {
-            heading(ui, &format!("{}: new body", side_title(&sketch.known, *side)));
+            heading(ui, &format!("{}: new body", side_title(&document.known, *side)));
             row(ui, "Troops", |ui| {
-                let roles = sketch.roles();
+                let roles = document.roles();
                 choice(ui, &tools.role, &roles)
                     .into_iter()
                     .for_each(|it| tools.role = roles[it].clone());
@@ -81,93 +86,97 @@ fn tool(ui: &mut Ui, sketch: &Sketch, tools: &mut Tools) {
     }
 }
 
-fn shape(ui: &mut Ui, sketch: &mut Sketch, index: usize) {
+fn shape(ui: &mut Ui, document: &mut EditedScenario, index: usize) {
     let (ground, path) =
-        (sketch.ground_of(index).unwrap_or_default().to_owned(), Thing::Shape(index).path());
+        (document.ground_of(index).unwrap_or_default().to_owned(), MapItem::Shape(index).path());
     heading(ui, &ground);
-    if sketch.outline(index).is_some_and(|it| it.kind == ShapeKind::Strip) {
+    if document.outline(index).is_some_and(|it| it.kind == ShapeKind::Strip) {
         row(ui, "Width", |ui| {
-            number_at(ui, sketch, &keys!(path; [0, 1]), 1.0, 0.2..=20_000.0, " m")
+            number_at(ui, document, &keys!(path; [0, 1]), 1.0, 0.2..=20_000.0, " m")
         });
     }
     if let Some((_, title)) =
         [("Hill", "Height"), ("Hollow", "Depth")].iter().find(|it| is_same_name(it.0, &ground))
     {
-        let height = sketch.number(&keys!(path; [1]));
+        let height = document.number(&keys!(path; [1]));
         let new = row(ui, title, |ui| number(ui, height.unwrap_or(0.0), 0.0..=5_000.0, " m"));
-        new.into_iter().for_each(|it| sketch.set_height(index, it as f32));
+        new.into_iter().for_each(|it| document.set_height(index, it as f32));
         height.is_none().then(|| note(ui, "With no height of its own, it rises at 1 in 6."));
     }
     note(ui, "With the Select tool, drag it or its handles. To name it, use the Place tool.");
 }
 
 /// Returns what it has become.
-fn place(ui: &mut Ui, sketch: &mut Sketch, place: &Thing) -> Option<Thing> {
-    let Thing::Place { name, is_label } = place else { return None };
+fn place(ui: &mut Ui, document: &mut EditedScenario, place: &MapItem) -> Option<MapItem> {
+    let MapItem::Place { name, is_label } = place else { return None };
     heading(ui, "Place");
     let new = row(ui, "Name", |ui| text(ui, &place.path(), name, "")).filter(|it| !it.is_empty());
-    let renamed = new.and_then(|it| sketch.rename_place(place, &it));
-    let (mut is_usable, at) = (!is_label, sketch.position(place));
+    let renamed = new.and_then(|it| document.rename_place(place, &it));
+    let (mut is_usable, at) = (!is_label, document.position(place));
     let help = "For plans that you write in the file. Otherwise it is only a name on the map";
     if ui.checkbox(&mut is_usable, "Written plans can use this name").on_hover_text(help).changed()
     {
         let at = at?;
-        sketch.remove(place);
-        return Some(sketch.add_place(Some(name), !is_usable, at));
+        document.remove(place);
+        return Some(document.add_place(Some(name), !is_usable, at));
     }
     renamed
 }
 
 /// The entries of a list of `units`. Returns the role and the count of one that was changed.
-pub fn units(ui: &mut Ui, sketch: &mut Sketch, units: &[String]) -> Option<(String, u32)> {
-    let (roles, entries, mut changed) = (sketch.roles(), sketch.count(units), None);
+pub fn units(
+    ui: &mut Ui,
+    document: &mut EditedScenario,
+    units: &[String],
+) -> Option<(String, u32)> {
+    let (roles, entries, mut changed) = (document.roles(), document.count(units), None);
     for index in 0..entries {
         let (role, count) = (keys!(units; [index, "role"]), keys!(units; [index, "count"]));
         ui.push_id(index, |ui| {
             row(ui, if index == 0 { "Troops" } else { "" }, |ui| {
-                if word_at(ui, sketch, &role, "", &roles).is_some()
-                    | number_at(ui, sketch, &count, 1.0, 1.0..=MOST_IN_A_BODY, "").is_some()
+                if word_at(ui, document, &role, "", &roles).is_some()
+                    | number_at(ui, document, &count, 1.0, 1.0..=MOST_IN_A_BODY, "").is_some()
                 {
-                    changed = sketch
+                    changed = document
                         .word(&role)
-                        .map(|it| (it.into(), sketch.number(&count).unwrap_or(1.0) as u32));
+                        .map(|it| (it.into(), document.number(&count).unwrap_or(1.0) as u32));
                 }
                 if entries > 1 && ui.small_button("×").clicked() {
-                    sketch.unset(&keys!(units; [index]));
+                    document.unset(&keys!(units; [index]));
                 }
             })
         });
     }
     if row(ui, "", |ui| ui.small_button("Mix in others").clicked()) {
-        sketch.push(units, "(role: Archer, count: 10)");
+        document.push(units, "(role: Archer, count: 10)");
     }
     changed
 }
 
-fn body(ui: &mut Ui, sketch: &mut Sketch, body: &Thing, tools: &mut Tools) {
-    let (&Thing::Body(side, _), path) = (body, body.path()) else { return };
-    heading(ui, &format!("{}: body of troops", side_title(&sketch.known, side)));
-    row(ui, "Name", |ui| name_at(ui, sketch, &keys!(path; ["name"]), ""));
-    if let Some(kind) = units(ui, sketch, &keys!(path; ["units"])) {
+fn body(ui: &mut Ui, document: &mut EditedScenario, body: &MapItem, tools: &mut Tools) {
+    let (&MapItem::Body(side, _), path) = (body, body.path()) else { return };
+    heading(ui, &format!("{}: body of troops", side_title(&document.known, side)));
+    row(ui, "Name", |ui| name_at(ui, document, &keys!(path; ["name"]), ""));
+    if let Some(kind) = units(ui, document, &keys!(path; ["units"])) {
         (tools.role, tools.count) = kind;
-        sketch.name_after_role(body);
+        document.name_after_role(body);
     }
     row(ui, "Formation", |ui| {
-        word_at(ui, sketch, &keys!(path; ["formation"]), "Line", Shape::NAMES)
+        word_at(ui, document, &keys!(path; ["formation"]), "Line", Shape::NAMES)
     });
     row(ui, "Officer", |ui| {
         let captains = keys!(path; ["captains"]);
-        if sketch.count(&captains) > 0 {
-            name_at(ui, sketch, &sketch.officers_name_path(&keys!(captains; [0])), "no name");
+        if document.count(&captains) > 0 {
+            name_at(ui, document, &document.officers_name_path(&keys!(captains; [0])), "no name");
         } else if let Some(name) = text(ui, &captains, "", "no name").filter(|it| !it.is_empty()) {
-            sketch.push(&captains, &quoted(&name));
+            document.push(&captains, &quoted(&name));
         }
     });
     ui.separator();
     heading(ui, "Plan");
-    plan(ui, sketch, body, &mut tools.tool);
-    if sketch.written_plan(body).is_some() && ui.button("Remove the plan").clicked() {
-        sketch.unset(&keys!(path; ["plan"]));
+    plan(ui, document, body, &mut tools.tool);
+    if document.written_plan(body).is_some() && ui.button("Remove the plan").clicked() {
+        document.unset(&keys!(path; ["plan"]));
     }
 }
 
@@ -177,9 +186,9 @@ fn written_plan(ui: &mut Ui, plan: &str) {
     ui.add(egui::Label::new(RichText::new(lines.join("\n")).monospace().size(11.5)).wrap());
 }
 
-fn plan(ui: &mut Ui, sketch: &mut Sketch, body: &Thing, tool: &mut Tool) {
-    let Some(before) = sketch.drawn_plan(body) else {
-        return written_plan(ui, sketch.written_plan(body).unwrap_or_default());
+fn plan(ui: &mut Ui, document: &mut EditedScenario, body: &MapItem, tool: &mut Tool) {
+    let Some(before) = document.drawn_plan(body) else {
+        return written_plan(ui, document.written_plan(body).unwrap_or_default());
     };
     let title = if *tool == Tool::Plan {
         "Done"
@@ -200,7 +209,7 @@ fn plan(ui: &mut Ui, sketch: &mut Sketch, body: &Thing, tool: &mut Tool) {
     note(ui, plan.tactic.meaning());
     // So that an enemy at its last point is near enough.
     let reach = |plan: &DrawnPlan| {
-        let wait = sketch.position(body).and_then(|it| plan.wait(it));
+        let wait = document.position(body).and_then(|it| plan.wait(it));
         wait.map_or(40.0, |[from, to]| f64::from(from.distance(to).ceil()) + 5.0)
     };
     if tactic.is_some() && plan.tactic == Tactic::Ambush && plan.cue.is_none() {
@@ -218,11 +227,11 @@ fn plan(ui: &mut Ui, sketch: &mut Sketch, body: &Thing, tool: &mut Tool) {
     note(ui, "It marches by its other points, and waits for the cue before the tactic.");
     if matches!(plan.cue, Some((Cue::EnemyWithin, _))) {
         note(ui, "It must itself see an enemy within the dashed ring.");
-        if sketch.sees_its_mark(body) == Some(false) {
+        if document.sees_its_mark(body) == Some(false) {
             ui.colored_label(theme::ACCENT, "It cannot see its last point from where it waits. Let it wait nearer, or at the wood's edge.");
         }
     }
     if plan != before {
-        sketch.set_plan(body, &plan);
+        document.set_plan(body, &plan);
     }
 }

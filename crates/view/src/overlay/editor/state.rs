@@ -3,16 +3,16 @@
 use bevy::platform::time::Instant;
 use warhive_scenario::{Scenario, ScenarioSource};
 
-use super::{canvas, gestures, ground, tools, tracing};
+use super::{gestures, ground, map_drawing, tools, tracing};
 use crate::{
     camera::Viewport,
     draft::Draft,
-    edit::{Checked, Clipping, Sketch, Thing},
+    edit::{CheckResult, CopiedItem, EditedScenario, MapItem},
     overlay::odds::OddsPanel,
 };
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Tab {
+pub enum EditorTab {
     #[default]
     Picked,
     Armies,
@@ -23,32 +23,33 @@ pub struct Editor {
     pub is_open: bool,
     pub(super) draft: Draft,
     /// The text as things, unless it is not RON. What is edited in a frame is edited here.
-    pub(super) sketch: Option<Sketch>,
+    pub(super) document: Option<EditedScenario>,
     pub(super) known: Scenario,
-    /// With the text that it is of.
-    pub(super) checked: (Option<String>, Checked),
-    pub(super) picked: Option<Thing>,
-    pub(super) clipping: Option<Clipping>,
+    /// The text that `checked` is of.
+    pub(super) checked_text: Option<String>,
+    pub(super) checked: CheckResult,
+    pub(super) picked: Option<MapItem>,
+    pub(super) clipping: Option<CopiedItem>,
     pub(super) tools: tools::Tools,
     pub(super) gestures: gestures::Gestures,
-    pub(super) canvas: canvas::Canvas,
+    pub(super) canvas: map_drawing::EditorMap,
     pub(super) ground: ground::GroundPanel,
-    pub(super) tracing: tracing::Tracing,
+    pub(super) tracing: tracing::TracingImage,
     pub(super) dialog: Option<Dialog>,
     pub(super) odds: OddsPanel,
-    pub(super) tab: Tab,
+    pub(super) tab: EditorTab,
     pub(super) viewport: Viewport,
     pub(super) looked: Instant,
 }
 
 /// What the editor asks of the rest of the window.
-pub enum Wish {
+pub enum EditorRequest {
     Fight(ScenarioSource),
-    Leave(Leaving),
+    Leave(LeaveReason),
 }
 
 #[derive(Clone)]
-pub enum Leaving {
+pub enum LeaveReason {
     ToQuit,
     ToEdit(ScenarioSource),
 }
@@ -56,5 +57,5 @@ pub enum Leaving {
 pub enum Dialog {
     /// With why the last try failed.
     SaveAs(String, Option<String>),
-    Unsaved(Leaving),
+    Unsaved(LeaveReason),
 }

@@ -4,13 +4,13 @@ use bevy::math::Vec2;
 use bevy_egui::egui::{self, Align, Button, Event, Key, Layout, RichText, Ui};
 
 use super::{
-    state::{Dialog, Editor, Wish},
+    state::{Dialog, Editor, EditorRequest},
     tools::Tool,
 };
 use crate::{camera::Framing, overlay::theme};
 
 #[derive(Clone, Copy)]
-pub enum Command {
+pub enum ToolbarCommand {
     Fight,
     Save,
     SaveAs,
@@ -23,41 +23,46 @@ pub enum Command {
     WholeField,
 }
 
-pub fn read_keys(context: &egui::Context) -> Option<Command> {
+pub fn read_keys(context: &egui::Context) -> Option<ToolbarCommand> {
     let is_typing = context.text_edit_focused();
     let command = |event: &Event| {
         let &Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
         Some(match (key, modifiers.command) {
             _ if is_typing => return None,
-            (Key::S, true) if modifiers.shift => Command::SaveAs,
-            (Key::S, true) => Command::Save,
-            (Key::Z, true) if !modifiers.shift => Command::Undo,
-            (Key::Z | Key::Y, true) => Command::Redo,
-            (Key::C, true) => Command::Copy,
-            (Key::V, true) => Command::Paste,
-            (Key::B, false) => Command::Fight,
-            (Key::Delete | Key::Backspace, false) => Command::Delete,
-            (Key::Escape, _) => Command::LetGo,
-            (Key::Home, _) => Command::WholeField,
+            (Key::S, true) if modifiers.shift => ToolbarCommand::SaveAs,
+            (Key::S, true) => ToolbarCommand::Save,
+            (Key::Z, true) if !modifiers.shift => ToolbarCommand::Undo,
+            (Key::Z | Key::Y, true) => ToolbarCommand::Redo,
+            (Key::C, true) => ToolbarCommand::Copy,
+            (Key::V, true) => ToolbarCommand::Paste,
+            (Key::B, false) => ToolbarCommand::Fight,
+            (Key::Delete | Key::Backspace, false) => ToolbarCommand::Delete,
+            (Key::Escape, _) => ToolbarCommand::LetGo,
+            (Key::Home, _) => ToolbarCommand::WholeField,
             _ => return None,
         })
     };
     context.input(|input| input.events.iter().find_map(command))
 }
 
-pub fn show(ui: &mut Ui, editor: &mut Editor) -> Option<Command> {
+pub fn show(ui: &mut Ui, editor: &mut Editor) -> Option<ToolbarCommand> {
     let ([can_undo, can_redo], has_picked) = (editor.draft.steps(), editor.picked.is_some());
     let buttons = [
-        (Command::Fight, "▶ Fight", "Fight this battle, saved or not (B). B brings you back", true),
-        (Command::Save, "Save", "Ctrl+S", true),
-        (Command::SaveAs, "Save as", "Ctrl+Shift+S", true),
-        (Command::Undo, "Undo", "Ctrl+Z", can_undo),
-        (Command::Redo, "Redo", "Ctrl+Y", can_redo),
-        (Command::Copy, "Copy", "Ctrl+C", has_picked),
-        (Command::Paste, "Paste", "Ctrl+V pastes at the pointer", editor.clipping.is_some()),
-        (Command::Delete, "Delete", "Delete", has_picked),
         (
-            Command::WholeField,
+            ToolbarCommand::Fight,
+            "▶ Fight",
+            "Fight this battle, saved or not (B). B brings you back",
+            true,
+        ),
+        (ToolbarCommand::Save, "Save", "Ctrl+S", true),
+        (ToolbarCommand::SaveAs, "Save as", "Ctrl+Shift+S", true),
+        (ToolbarCommand::Undo, "Undo", "Ctrl+Z", can_undo),
+        (ToolbarCommand::Redo, "Redo", "Ctrl+Y", can_redo),
+        (ToolbarCommand::Copy, "Copy", "Ctrl+C", has_picked),
+        (ToolbarCommand::Paste, "Paste", "Ctrl+V pastes at the pointer", editor.clipping.is_some()),
+        (ToolbarCommand::Delete, "Delete", "Delete", has_picked),
+        (
+            ToolbarCommand::WholeField,
             "Whole map",
             "Home. Drag with the right button to pan, and scroll to zoom",
             true,
@@ -95,45 +100,51 @@ impl Editor {
         saved.is_ok()
     }
 
-    pub(super) fn obey(&mut self, command: Command, pointer: Option<Vec2>) -> Option<Wish> {
+    pub(super) fn run_command(
+        &mut self,
+        command: ToolbarCommand,
+        pointer: Option<Vec2>,
+    ) -> Option<EditorRequest> {
         match command {
-            Command::Fight => match self.draft.source().load() {
+            ToolbarCommand::Fight => match self.draft.source().load() {
                 Ok(_) => {
                     // The battle needs the processor more.
-                    self.odds.keep_up(None, false);
-                    return Some(Wish::Fight(self.draft.source()));
+                    self.odds.refresh(None, false);
+                    return Some(EditorRequest::Fight(self.draft.source()));
                 }
                 Err(_) => {
                     self.draft.notice =
                         Some("Mend the mistakes that are listed in red first".into())
                 }
             },
-            Command::Save => _ = self.save(),
-            Command::SaveAs => {
+            ToolbarCommand::Save => _ = self.save(),
+            ToolbarCommand::SaveAs => {
                 self.dialog = Some(Dialog::SaveAs(self.draft.file().display().to_string(), None))
             }
-            Command::Undo => self.draft.undo(),
-            Command::Redo => self.draft.redo(),
-            Command::LetGo if self.tools.tool != Tool::Select => self.tools.tool = Tool::Select,
-            Command::LetGo => self.picked = None,
-            Command::WholeField => self.viewport.framing = Framing::WholeField,
-            Command::Copy => {
+            ToolbarCommand::Undo => self.draft.undo(),
+            ToolbarCommand::Redo => self.draft.redo(),
+            ToolbarCommand::LetGo if self.tools.tool != Tool::Select => {
+                self.tools.tool = Tool::Select
+            }
+            ToolbarCommand::LetGo => self.picked = None,
+            ToolbarCommand::WholeField => self.viewport.framing = Framing::WholeField,
+            ToolbarCommand::Copy => {
                 self.clipping =
-                    self.sketch.as_ref()?.copy(self.picked.as_ref()?).or(self.clipping.take())
+                    self.document.as_ref()?.copy(self.picked.as_ref()?).or(self.clipping.take())
             }
-            Command::Delete => {
-                let sketch = self.sketch.as_mut()?;
-                sketch.remove(&self.picked.take()?);
-                self.draft.change(sketch.text());
+            ToolbarCommand::Delete => {
+                let document = self.document.as_mut()?;
+                document.remove(&self.picked.take()?);
+                self.draft.change(document.text());
             }
-            Command::Paste => {
-                let (sketch, at) = (
-                    self.sketch.as_mut()?,
+            ToolbarCommand::Paste => {
+                let (document, at) = (
+                    self.document.as_mut()?,
                     pointer.unwrap_or(self.viewport.view().center().round()),
                 );
                 (self.picked, self.tools.tool) =
-                    (sketch.paste(self.clipping.as_ref()?, at), Tool::Select);
-                self.draft.change(sketch.text());
+                    (document.paste(self.clipping.as_ref()?, at), Tool::Select);
+                self.draft.change(document.text());
             }
         }
         None

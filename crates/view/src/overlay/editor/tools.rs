@@ -7,7 +7,7 @@ use warhive_story::side_title;
 
 use crate::{
     camera::Viewport,
-    edit::{ShapeKind, Sketch, Thing},
+    edit::{EditedScenario, MapItem, ShapeKind},
     overlay::theme::note,
 };
 
@@ -73,8 +73,8 @@ impl Default for Tools {
 
 impl Tools {
     /// Returns whether a tool was taken up that makes new things.
-    pub fn show(&mut self, ui: &mut Ui, sketch: Option<&Sketch>) -> bool {
-        let Some(sketch) = sketch else { return false };
+    pub fn show(&mut self, ui: &mut Ui, document: Option<&EditedScenario>) -> bool {
+        let Some(document) = document else { return false };
         let mut has_changed = false;
         let mut row = |ui: &mut Ui, tools: &[(Tool, &str)]| {
             ui.horizontal(|ui| {
@@ -107,7 +107,7 @@ impl Tools {
             }
             note(ui, "Troops");
             for side in Side::BOTH {
-                row(ui, &[(Tool::Troops(side), &side_title(&sketch.known, side))]);
+                row(ui, &[(Tool::Troops(side), &side_title(&document.known, side))]);
             }
             row(ui, &[(Tool::Plan, "Plan")]);
             note(ui, "Points");
@@ -148,13 +148,14 @@ impl Tools {
         }
     }
 
-    pub fn snapped(&self, point: Vec2, sketch: &Sketch, viewport: &Viewport) -> Vec2 {
+    pub fn snapped(&self, point: Vec2, document: &EditedScenario, viewport: &Viewport) -> Vec2 {
         if !self.snaps {
             return point.round();
         }
-        let places = sketch.things().into_iter().filter(|it| matches!(it, Thing::Place { .. }));
+        let places =
+            document.map_items().into_iter().filter(|it| matches!(it, MapItem::Place { .. }));
         let near = places
-            .filter_map(|it| sketch.position(&it))
+            .filter_map(|it| document.position(&it))
             .find(|it| it.distance(point) * viewport.zoom <= REACH);
         near.unwrap_or((point / GRID).round() * GRID)
     }

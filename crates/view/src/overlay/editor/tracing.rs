@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use bevy::math::{Rect, Vec2};
 use bevy_egui::egui::{ColorImage, Painter, Slider, TextureHandle, TextureOptions, Ui};
 use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult};
-use warhive_maps::Ink;
+use warhive_maps::Rgba;
 use warhive_scenario::elevation_paths;
 
 use super::{
-    canvas::lay,
     fields::{file_at, heading, number, row},
+    map_drawing::paint_texture,
     tools::Tool,
 };
 use crate::{
     camera::Viewport,
-    edit::{self, Sketch, keys, spell},
+    edit::{self, EditedScenario, keys, point_to_ron},
     overlay::{
         marks,
         theme::{self, note},
@@ -27,12 +27,12 @@ use warhive_disk as disk;
 /// Every graphics adapter takes a texture of this many pixels.
 const LARGEST: u32 = 2_048;
 
-pub struct Tracing {
+pub struct TracingImage {
     picture: Option<(PathBuf, Result<TextureHandle, String>)>,
     opacity: f32,
 }
 
-impl Default for Tracing {
+impl Default for TracingImage {
     fn default() -> Self {
         Self { picture: None, opacity: 0.5 }
     }
@@ -60,23 +60,25 @@ fn read(file: &Path) -> ImageResult<ColorImage> {
 }
 
 /// Its south-west corner and its width.
-fn placing(sketch: &Sketch) -> Option<(Vec2, f32)> {
-    Some((sketch.point(&setting("corner"))?, sketch.number(&setting("width"))? as f32))
+fn placing(document: &EditedScenario) -> Option<(Vec2, f32)> {
+    Some((document.point(&setting("corner"))?, document.number(&setting("width"))? as f32))
 }
 
-fn place(sketch: &mut Sketch, corner: Vec2, width: f32) {
-    sketch.set(&setting("corner"), &spell(corner));
-    sketch.set(&setting("width"), &format!("{:.0}", width.clamp(1.0, 1e5)));
+fn place(document: &mut EditedScenario, corner: Vec2, width: f32) {
+    document.set(&setting("corner"), &point_to_ron(corner));
+    document.set(&setting("width"), &format!("{:.0}", width.clamp(1.0, 1e5)));
 }
 
-pub fn slide(sketch: &mut Sketch, by: Vec2) {
-    placing(sketch).into_iter().for_each(|it| sketch.set(&setting("corner"), &spell(it.0 + by)));
+pub fn slide(document: &mut EditedScenario, by: Vec2) {
+    placing(document)
+        .into_iter()
+        .for_each(|it| document.set(&setting("corner"), &point_to_ron(it.0 + by)));
 }
 
 /// Asks how long the line that was drawn really is, and scales the picture to suit.
-pub fn scale(ui: &mut Ui, sketch: &mut Sketch, ruler: &mut Option<[Vec2; 2]>) {
+pub fn scale(ui: &mut Ui, document: &mut EditedScenario, ruler: &mut Option<[Vec2; 2]>) {
     heading(ui, "The picture's scale");
-    let (Some([from, to]), Some((corner, width))) = (ruler, placing(sketch)) else {
+    let (Some([from, to]), Some((corner, width))) = (ruler, placing(document)) else {
         return note(
             ui,
             "Drag between two points of the picture, such as the ends of its scale bar.",
@@ -88,23 +90,23 @@ pub fn scale(ui: &mut Ui, sketch: &mut Sketch, ruler: &mut Option<[Vec2; 2]>) {
         row(ui, "Distance", |ui| number(ui, drawn.round().into(), 1.0..=20_000.0, " m"))
     {
         let factor = real as f32 / drawn;
-        place(sketch, *from + (corner - *from) * factor, width * factor);
+        place(document, *from + (corner - *from) * factor, width * factor);
         *to = *from + (*to - *from) * factor;
     }
 }
 
-impl Tracing {
+impl TracingImage {
     pub fn paint(
         &mut self,
         painter: &Painter,
-        sketch: &Sketch,
+        document: &EditedScenario,
         scenario: &Path,
         viewport: &Viewport,
     ) {
         let file =
-            sketch.word(&setting("file")).map(|it| elevation_paths::folder_of(scenario).join(it));
+            document.word(&setting("file")).map(|it| elevation_paths::folder_of(scenario).join(it));
         self.picture.take_if(|it| Some(&it.0) != file.as_ref());
-        let Some((file, (corner, width))) = file.zip(placing(sketch)) else { return };
+        let Some((file, (corner, width))) = file.zip(placing(document)) else { return };
         let (_, texture) = self.picture.get_or_insert_with(|| {
             let image = if disk::is_file(&file) {
                 read(&file).map_err(|it| it.to_string())
@@ -120,12 +122,12 @@ impl Tracing {
                 corner,
                 corner + Vec2::new(width, width / texture.aspect_ratio()),
             );
-            lay(
+            paint_texture(
                 painter,
                 texture,
                 ground,
                 viewport,
-                marks::colour(Ink::of(0xFFFFFF).faded(self.opacity)),
+                marks::colour(Rgba::of(0xFFFFFF).faded(self.opacity)),
             );
         }
     }
@@ -134,13 +136,13 @@ impl Tracing {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        sketch: &mut Sketch,
+        document: &mut EditedScenario,
         scenario: &Path,
         tool: &mut Tool,
     ) -> bool {
         heading(ui, "A picture to trace");
-        if file_at(ui, sketch, &keys!(["map", "tracing"]), scenario, &["png", "jpg", "jpeg"]) {
-            place(sketch, Vec2::ZERO, sketch.size().x);
+        if file_at(ui, document, &keys!(["map", "tracing"]), scenario, &["png", "jpg", "jpeg"]) {
+            place(document, Vec2::ZERO, document.size().x);
         }
         let Some((_, Ok(texture))) = &self.picture else {
             match &self.picture {
@@ -157,13 +159,13 @@ impl Tracing {
             ui.selectable_value(tool, Tool::Scale, "Set its scale").clicked()
         });
         if let Some((_, width)) =
-            placing(sketch).filter(|_| ui.button("Make the map the picture's size").clicked())
+            placing(document).filter(|_| ui.button("Make the map the picture's size").clicked())
         {
-            sketch.set(
+            document.set(
                 &keys!(["map", "size"]),
-                &spell(Vec2::new(width, width / texture.aspect_ratio()).round()),
+                &point_to_ron(Vec2::new(width, width / texture.aspect_ratio()).round()),
             );
-            place(sketch, Vec2::ZERO, width);
+            place(document, Vec2::ZERO, width);
         }
         scales.inner
     }

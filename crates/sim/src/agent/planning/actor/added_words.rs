@@ -1,10 +1,10 @@
 //! Runs the axioms and conditions that other programs add, and gives them their view of a unit.
 
 use bevy::{ecs::component::Mutable, prelude::*};
-use warhive_scenario::{Argument, Call, Pace};
-use warhive_tactics::{Purpose, Tick};
+use warhive_scenario::{AddedWordCall, Argument, Pace};
+use warhive_tactics::{RngPurpose, Tick};
 
-use super::{Actor, Agent, AxiomResult, Value};
+use super::{Actor, Agent, ArgumentValue, AxiomResult};
 use crate::{
     agent::{plan_state::Progress, planning::intent::Intent},
     core::{Body, Identity, Terrain},
@@ -12,20 +12,20 @@ use crate::{
 
 impl<'unit> Actor<'unit> {
     /// `None` if the unit does not know where one of the call's places is.
-    fn as_agent(&mut self, call: &Call, began: Tick) -> Option<Agent<'_, 'unit>> {
+    fn as_agent(&mut self, call: &AddedWordCall, began: Tick) -> Option<Agent<'_, 'unit>> {
         let arguments = call.arguments.iter().map(|argument| match *argument {
-            Argument::Number(number) => Some(Value::Number(number)),
-            Argument::Place(place) => self.locate(place).map(Value::Place),
+            Argument::Number(number) => Some(ArgumentValue::Number(number)),
+            Argument::Place(place) => self.locate(place).map(ArgumentValue::Place),
         });
         Some(Agent { arguments: arguments.collect::<Option<_>>()?, actor: self, began })
     }
 
-    pub(super) fn believes_added(&mut self, call: &Call) -> Option<bool> {
+    pub(super) fn believes_added(&mut self, call: &AddedWordCall) -> Option<bool> {
         let holds = &self.added.as_ref()?.0.conditions[call.word];
         Some(holds(&self.as_agent(call, self.clock.now)?))
     }
 
-    pub(super) fn execute_added(&mut self, call: &Call, began: Tick) -> Option<Progress> {
+    pub(super) fn execute_added(&mut self, call: &AddedWordCall, began: Tick) -> Option<Progress> {
         self.hindrance = Some("that axiom was not added to this battle");
         let axiom = &self.added.as_ref()?.0.axioms[call.word];
         self.hindrance = None;
@@ -80,7 +80,7 @@ impl Agent<'_, '_> {
     /// If the word's usage has no number at that index.
     pub fn number(&self, index: usize) -> f32 {
         match self.arguments.get(index) {
-            Some(&Value::Number(number)) => number,
+            Some(&ArgumentValue::Number(number)) => number,
             _ => panic!("this word's usage has no number at index {index}"),
         }
     }
@@ -93,7 +93,7 @@ impl Agent<'_, '_> {
     /// If the word's usage has no `place` at that index.
     pub fn place(&self, index: usize) -> Vec2 {
         match self.arguments.get(index) {
-            Some(&Value::Place(place)) => place,
+            Some(&ArgumentValue::Place(place)) => place,
             _ => panic!("this word's usage has no `place` at index {index}"),
         }
     }
@@ -116,7 +116,7 @@ impl Agent<'_, '_> {
     /// The same numbers as [`BattleInfo::random`](crate::extend::BattleInfo::random), for this unit.
     pub fn random(&self, draw: u32) -> f32 {
         let Actor { rules, unit, clock, .. } = &self.actor;
-        rules.rng.share(Purpose::Added, [unit.id.0, clock.now, draw])
+        rules.rng.share(RngPurpose::Added, [unit.id.0, clock.now, draw])
     }
 
     /// Walks towards a point, round whatever is in the way. It is `Done` on arrival, and `Failed` if

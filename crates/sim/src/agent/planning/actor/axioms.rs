@@ -22,7 +22,7 @@ impl Actor<'_> {
         let position = self.body.position;
         let elapsed = self.clock.since(began);
         let is_new = began == self.clock.now;
-        if self.ask_the_formation(axiom, began)? {
+        if self.request_formation_move(axiom, began)? {
             return self.keep_rank(axiom, began);
         }
         match axiom {

@@ -3,7 +3,7 @@
 use bevy::math::ops;
 use rand::RngExt;
 use warhive_scenario::{ForagingTask, Named};
-use warhive_tactics::{Purpose, pick};
+use warhive_tactics::{RngPurpose, pick};
 
 use super::Actor;
 use crate::{core::EventKind, omniscient::messaging::SiteNote};
@@ -33,7 +33,7 @@ impl Actor<'_> {
     fn task_needed(&self, sites: &[SiteNote]) -> ForagingTask {
         let (rules, economy) = (self.rules, &self.rules.settings.economy);
         let threshold = |task: ForagingTask| {
-            rules.rng.share(Purpose::Readiness, [self.unit.id.0, task as u32, 0])
+            rules.rng.share(RngPurpose::Readiness, [self.unit.id.0, task as u32, 0])
         };
         let gatherers: u32 =
             rules.kinds[self.unit.side].iter().filter(|it| it.gathers).map(|it| it.count).sum();

@@ -3,10 +3,10 @@
 mod added_words;
 mod axioms;
 mod conditions;
-mod flight;
+mod fleeing;
 mod foraging;
+mod formation_keeping;
 mod melee;
-mod ranks;
 mod travel;
 mod waggle_dance;
 mod work;
@@ -16,8 +16,8 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use rand::Rng;
-use warhive_scenario::{Axiom, Call, Condition, MOST_ARGUMENTS, State};
-use warhive_tactics::{Purpose, Tick};
+use warhive_scenario::{AddedWordCall, Axiom, Condition, MOST_ARGUMENTS, State};
+use warhive_tactics::{RngPurpose, Tick};
 
 pub use melee::LUNGE;
 
@@ -25,7 +25,7 @@ use super::{intent::Intent, queries::AddedState};
 use crate::{
     agent::{
         mind::Mind,
-        plan_state::{Performer, Progress, Registers},
+        plan_state::{PlanExecutor, Progress, Registers},
     },
     core::{Body, Clock, Identity, Rules, Work},
     formation::{Formations, Member},
@@ -67,7 +67,7 @@ pub struct Actor<'a> {
     pub hindrance: Option<&'static str>,
 }
 
-impl Performer for Actor<'_> {
+impl PlanExecutor for Actor<'_> {
     fn holds(&mut self, condition: &Condition) -> bool {
         self.believes(condition)
     }
@@ -87,7 +87,7 @@ impl Performer for Actor<'_> {
         progress
     }
 
-    fn perform_added(&mut self, call: &Call, began: Tick) -> Progress {
+    fn perform_added(&mut self, call: &AddedWordCall, began: Tick) -> Progress {
         (self.hindrance, self.keeps_ranks) = (None, false);
         self.execute_added(call, began).unwrap_or(Progress::Failed)
     }
@@ -109,7 +109,7 @@ impl Actor<'_> {
     }
 
     fn rng(&self) -> impl Rng + use<> {
-        self.rules.rng.stream(Purpose::Plan, self.unit.id, self.clock.now)
+        self.rules.rng.stream(RngPurpose::Plan, self.unit.id, self.clock.now)
     }
 }
 
@@ -132,7 +132,7 @@ pub struct AddedBehaviour {
 }
 
 #[derive(Clone, Copy)]
-pub enum Value {
+pub enum ArgumentValue {
     Number(f32),
     Place(Vec2),
 }
@@ -141,6 +141,6 @@ pub enum Value {
 /// unit knows.
 pub struct Agent<'a, 'unit> {
     actor: &'a mut Actor<'unit>,
-    arguments: ArrayVec<Value, MOST_ARGUMENTS>,
+    arguments: ArrayVec<ArgumentValue, MOST_ARGUMENTS>,
     began: Tick,
 }

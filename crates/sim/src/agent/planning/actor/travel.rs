@@ -82,8 +82,11 @@ impl Actor<'_> {
             return Some(Progress::Done);
         }
         let to = self.next_point(goal, matches!(place, Place::Home | Place::Site))?;
-        let to =
-            if self.mind.state.is_flight() && place == Place::Home { self.skirt(to) } else { to };
+        let to = if self.mind.state.is_flight() && place == Place::Home {
+            self.detour_round_enemies(to)
+        } else {
+            to
+        };
         self.walk(to, pace, to == goal && place == Place::Home)
     }
 

@@ -37,7 +37,7 @@ impl Actor<'_> {
     }
 
     pub(super) fn shoot(&mut self, began: Tick) -> Option<Progress> {
-        let mark = self.blackboard.mark()?;
+        let mark = self.blackboard.missile_target()?;
         let at = aim_ahead(&self.rules.kind(self.unit).missile, self.body.position, &mark);
         self.intend(Intent::Shoot { at });
         let has_shot = self.body.last_strike.is_some_and(|shot| shot >= began);

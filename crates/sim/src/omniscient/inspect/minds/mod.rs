@@ -1,17 +1,17 @@
 //! What is going on inside units, for the window to show. All of it only reads.
 
-mod judgement;
-mod officers_view;
-mod thoughts;
+mod deliberation;
+mod mind_view;
+mod retreat_judgement;
 
 use std::f64::consts::GOLDEN_RATIO;
 
 use bevy::prelude::*;
 use warhive_scenario::{Side, UnitId};
 
-pub use judgement::Judgement;
-pub use officers_view::{Deliberation, Sketch};
-pub use thoughts::{PlanRow, Thoughts};
+pub use deliberation::{Deliberation, RehearsedPlan};
+pub use mind_view::{MindView, PlanRow};
+pub use retreat_judgement::RetreatJudgement;
 
 use super::battle_state::Unit;
 use crate::{
@@ -96,7 +96,8 @@ impl Battle {
             &self.world.resource::<SharedBlackboards>()[side],
             &self.scenario().settings.army(side).messages,
         );
-        let spreading = board.bulletins().1.filter(|_| rates.delay > 0.0);
+        let (_, bulletins) = board.bulletins();
+        let spreading = bulletins.filter(|_| rates.delay > 0.0);
         spreading.map(|bulletin| {
             (bulletin.origin, 100.0 * self.clock().since(bulletin.sent) / rates.delay)
         })

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use warhive_scenario::{Side, UnitId};
 use warhive_terrain::cell_of;
 
-use super::{CELL_SHAPE, Grid, Layout, PADDING, Point};
+use super::{CELL_SHAPE, Grid, GridLayout, PADDING, Point};
 use crate::core::TickThreads;
 
 /// A row is at least this many metres deep, so that all who can touch a body lie in two rows.
@@ -14,9 +14,17 @@ const SHALLOWEST_ROW: f32 = 3.2;
 /// However large a grid is, it has at most this many bands.
 const MOST_BANDS: usize = 32;
 
+/// A grid's arrays, or a part of each.
+struct PointColumns<'a> {
+    xs: &'a mut [f32],
+    ys: &'a mut [f32],
+    ids: &'a mut [UnitId],
+    flags: &'a mut [i32],
+}
+
 /// Some points on their way into a grid.
 #[derive(Default)]
-pub struct Batch {
+pub struct PointBatch {
     points: Vec<Point>,
     bounds: Rect,
     stands: u8,
@@ -24,7 +32,7 @@ pub struct Batch {
     by_band: Vec<Vec<(u32, u32)>>,
 }
 
-impl Batch {
+impl PointBatch {
     pub fn clear(&mut self) {
         self.points.clear();
         (self.bounds, self.stands) = (Rect::EMPTY, 0);
@@ -41,7 +49,7 @@ impl Batch {
     }
 
     /// A band has two to the power of `bits` cells.
-    fn file(&mut self, layout: Layout, bits: u32) {
+    fn file(&mut self, layout: GridLayout, bits: u32) {
         let bands = (layout.counts.element_product() >> bits) as usize + 1;
         self.by_band.resize_with(self.by_band.len().max(bands), default);
         self.by_band.iter_mut().for_each(Vec::clear);
@@ -56,16 +64,17 @@ impl Batch {
 /// One band's part of a grid's arrays.
 struct Band<'a> {
     number: usize,
-    batches: &'a [&'a mut Batch],
+    batches: &'a [&'a mut PointBatch],
     /// The place in the whole grid of its first point.
     first: u32,
     starts: &'a mut [u32],
-    points: (&'a mut [f32], &'a mut [f32], &'a mut [UnitId], &'a mut [i32]),
+    points: PointColumns<'a>,
 }
 
 impl Band<'_> {
     fn sort(self) {
-        let Self { number, batches, first, starts, points: (xs, ys, ids, flags) } = self;
+        let Self { number, batches, first, starts, points: PointColumns { xs, ys, ids, flags } } =
+            self;
         starts.fill(0);
         batches.iter().flat_map(|it| &it.by_band[number]).for_each(|it| starts[it.0 as usize] += 1);
         let mut total = first;
@@ -87,11 +96,11 @@ impl Band<'_> {
 
 impl Grid {
     /// Lays out the cells, and returns the bits of a band's size.
-    fn lay_out(&mut self, batches: &[&mut Batch], points_a_band: usize) -> u32 {
+    fn lay_out(&mut self, batches: &[&mut PointBatch], points_a_band: usize) -> u32 {
         let count: usize = batches.iter().map(|it| it.points.len()).sum();
         let bounds = batches.iter().fold(Rect::EMPTY, |all, it| all.union(it.bounds));
         self.stands = batches.iter().fold(0, |all, it| all | it.stands);
-        self.layout = Layout { bounds, ..default() };
+        self.layout = GridLayout { bounds, ..default() };
         if count > 0 {
             let (layout, size) = (&mut self.layout, bounds.size());
             // This balances the cost of clearing empty cells against that of scanning full ones.
@@ -112,22 +121,29 @@ impl Grid {
 
     fn bands<'a>(
         &'a mut self,
-        batches: &'a [&'a mut Batch],
+        batches: &'a [&'a mut PointBatch],
         bits: u32,
     ) -> impl Iterator<Item = Band<'a>> {
-        let (mut rest, mut total) =
-            ((&mut self.xs[..], &mut self.ys[..], &mut self.ids[..], &mut self.flags[..]), 0);
+        let (mut rest, mut total) = (
+            PointColumns {
+                xs: &mut self.xs,
+                ys: &mut self.ys,
+                ids: &mut self.ids,
+                flags: &mut self.flags,
+            },
+            0,
+        );
         self.starts.chunks_mut(1 << bits).enumerate().map(move |(number, starts)| {
             let count: usize = batches.iter().map(|it| it.by_band[number].len()).sum();
             fn cut<'a, T>(rest: &mut &'a mut [T], count: usize) -> &'a mut [T] {
                 rest.split_off_mut(..count).expect("there is a place for each point")
             }
-            let points = (
-                cut(&mut rest.0, count),
-                cut(&mut rest.1, count),
-                cut(&mut rest.2, count),
-                cut(&mut rest.3, count),
-            );
+            let points = PointColumns {
+                xs: cut(&mut rest.xs, count),
+                ys: cut(&mut rest.ys, count),
+                ids: cut(&mut rest.ids, count),
+                flags: cut(&mut rest.flags, count),
+            };
             total += count as u32;
             Band { number, batches, first: total - count as u32, starts, points }
         })
@@ -137,7 +153,7 @@ impl Grid {
     /// The defenders' grid comes first, and then the aggressors'.
     pub fn rebuild<const N: usize>(
         threads: &TickThreads,
-        grids: [(&mut Grid, Vec<&mut Batch>); N],
+        grids: [(&mut Grid, Vec<&mut PointBatch>); N],
         points_a_band: usize,
     ) {
         let mut grids = grids.map(|(grid, mut batches)| {

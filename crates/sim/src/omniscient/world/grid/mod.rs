@@ -8,8 +8,8 @@ use bevy::prelude::*;
 use warhive_scenario::UnitId;
 use wide::f32x4;
 
-pub use building::Batch;
-pub use search::{FourFlags, Probe};
+pub use building::PointBatch;
+pub use search::{FourFlags, SearchCandidates};
 
 /// A cell is this many times as deep as it is long, so that a run of them fits a circle closely.
 const CELL_SHAPE: f32 = 2.5;
@@ -72,7 +72,7 @@ pub struct Point {
 
 /// Where the cells lie.
 #[derive(Clone, Copy, Default)]
-struct Layout {
+struct GridLayout {
     bounds: Rect,
     /// Rows run along the longer side, which for an army is its front. So whatever a circle cuts
     /// off that front lies in a few long rows, and not in many short ones.
@@ -82,7 +82,7 @@ struct Layout {
     counts: UVec2,
 }
 
-impl Layout {
+impl GridLayout {
     #[inline]
     fn in_cells(&self, position: Vec2) -> Vec2 {
         let offset = position - self.bounds.min;
@@ -97,7 +97,7 @@ impl Layout {
 
 #[derive(Default)]
 pub struct Grid {
-    layout: Layout,
+    layout: GridLayout,
     /// Where each cell's points start, row by row, so that a run of cells is one slice.
     starts: Vec<u32>,
     xs: Vec<f32>,
@@ -136,8 +136,8 @@ mod tests {
                 let points: Vec<_> = (positions.into_iter().zip(0..))
                     .map(|(position, id)| Point { position: turn(position), id: UnitId(id), flags: default() })
                     .collect();
-                let (mut grid, mut batches) = (Grid::default(), [Batch::default(), default()]);
-                batches.iter_mut().for_each(Batch::clear);
+                let (mut grid, mut batches) = (Grid::default(), [PointBatch::default(), default()]);
+                batches.iter_mut().for_each(PointBatch::clear);
                 points.iter().for_each(|it| batches[it.id.index() / 75].push(*it));
                 Grid::rebuild(&default(), [(&mut grid, batches.iter_mut().collect())], 40);
 

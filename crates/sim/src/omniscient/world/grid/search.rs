@@ -19,12 +19,12 @@ const BOXED: f32 = 3.0;
 /// The runs of this many rows are found before any is searched.
 const ROWS_AT_ONCE: u32 = 32;
 
-/// The longest run that a [`Probe`] can hold.
+/// The longest run that a [`SearchCandidates`] can hold.
 const SHORT: u32 = 16;
 
 /// Those who may be in a small circle.
 #[derive(Clone, Copy, Default)]
-pub struct Probe {
+pub struct SearchCandidates {
     starts: [u32; 2],
     /// A bit for each point of the two runs.
     hits: u32,
@@ -32,7 +32,7 @@ pub struct Probe {
     is_crowded: bool,
 }
 
-impl Probe {
+impl SearchCandidates {
     /// Whether it has found no more than `most`, which is 0 or 1.
     #[inline(always)]
     pub fn has_at_most(self, most: u32) -> bool {
@@ -109,7 +109,7 @@ impl Grid {
     /// Visits the places of the points in a circle's cells, in order: where each few begin, and how
     /// many are left in their row.
     #[inline(always)]
-    fn each_few(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(usize, u32)) {
+    fn each_chunk(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(usize, u32)) {
         let layout = &self.layout;
         if layout.squared_distance_to_bounds(centre) > radius * radius {
             return;
@@ -121,9 +121,9 @@ impl Grid {
             let bottom = high.y.min(top + ROWS_AT_ONCE - 1);
             // Empty runs are written over, which costs less than a branch.
             let (mut runs, mut count) = ([(0, 0); ROWS_AT_ONCE as usize], 0);
-            let mut keep = |run: (u32, u32), counts: bool| {
+            let mut keep = |run @ (start, end): (u32, u32), counts: bool| {
                 runs[count % runs.len()] = run;
-                count += usize::from(counts & (run.0 < run.1));
+                count += usize::from(counts & (start < end));
             };
             if reach.y < BOXED {
                 (top..bottom + 1).for_each(|row| keep(self.run(row, low.x, high.x), true));
@@ -168,7 +168,7 @@ impl Grid {
                 hits &= hits - 1;
             }
         };
-        self.each_few(centre, radius, |first, left| {
+        self.each_chunk(centre, radius, |first, left| {
             let found =
                 self.test::<LANES>(first, centre, radius) & ((1 << left.min(LANES as u32)) - 1);
             hits |= u64::from(found) << (held * LANES);
@@ -185,18 +185,19 @@ impl Grid {
     /// The first half of a search of a circle about as wide as a body, which nearly always lies in
     /// two short runs. It hardly branches, so a processor can have several in hand at once.
     #[inline(always)]
-    pub fn probe(&self, centre: Vec2, radius: f32) -> Probe {
+    pub fn probe(&self, centre: Vec2, radius: f32) -> SearchCandidates {
         let layout = &self.layout;
         if layout.squared_distance_to_bounds(centre) > radius * radius {
-            return Probe::default();
+            return SearchCandidates::default();
         }
         let (middle, reach) = (layout.in_cells(centre), radius * layout.cells_per_metre + SLACK);
         let (low, high) = cells_of(middle - reach, middle + reach, layout.counts);
-        let (first, second) = (self.run(low.y, low.x, high.x), self.run(high.y, low.x, high.x));
-        let lengths = [first.1 - first.0, (second.1 - second.0) * u32::from(high.y > low.y)];
+        let (first, first_end) = self.run(low.y, low.x, high.x);
+        let (second, second_end) = self.run(high.y, low.x, high.x);
+        let lengths = [first_end - first, (second_end - second) * u32::from(high.y > low.y)];
         let is_crowded = (high.y > low.y + 1) | (lengths[0].max(lengths[1]) > SHORT);
-        Probe {
-            starts: [first.0, second.0],
+        SearchCandidates {
+            starts: [first, second],
             hits: (mask(lengths[0]) | mask(lengths[1]) << SHORT),
             is_crowded,
         }
@@ -204,7 +205,7 @@ impl Grid {
 
     /// Narrows a probe from those in its cells to those in its circle.
     #[inline(always)]
-    pub fn narrow(&self, probe: &mut Probe, centre: Vec2, radius: f32) {
+    pub fn narrow(&self, probe: &mut SearchCandidates, centre: Vec2, radius: f32) {
         if probe.hits != 0 {
             let found = |run: usize| {
                 self.test::<{ SHORT as usize }>(probe.starts[run] as usize, centre, radius)
@@ -215,7 +216,13 @@ impl Grid {
 
     /// Visits the place of each point that a narrowed probe has found, in order.
     #[inline(always)]
-    pub fn visit(&self, probe: Probe, centre: Vec2, radius: f32, mut visit: impl FnMut(usize)) {
+    pub fn visit(
+        &self,
+        probe: SearchCandidates,
+        centre: Vec2,
+        radius: f32,
+        mut visit: impl FnMut(usize),
+    ) {
         if probe.is_crowded {
             return self.in_a_crowd(centre, radius, &mut visit);
         }
@@ -247,7 +254,7 @@ impl Grid {
         ask: impl Fn(FourFlags) -> [i32x4; N],
     ) -> [u32; N] {
         let mut sums = [i32x4::ZERO; N];
-        self.each_few(centre, radius, |first, left| {
+        self.each_chunk(centre, radius, |first, left| {
             let (xs, ys) = (lanes::<_, LANES>(&self.xs, first), lanes::<_, LANES>(&self.ys, first));
             let (flags, left) = (lanes::<_, LANES>(&self.flags, first), i32x4::splat(left as i32));
             for (which, lanes) in [[0, 1, 2, 3], [4, 5, 6, 7]].into_iter().enumerate() {

@@ -9,14 +9,14 @@ use crate::{
         Body, Clock, Columns, Controller, Identity, Posture, Roster, Rules, ThinkSchedule,
         TickThreads, Units, runs,
     },
-    omniscient::world::grid::{Batch, Flags, Grid},
+    omniscient::world::grid::{Flags, Grid, PointBatch},
 };
 
 /// The units of this many ids are published together, and a grid has a band for this many points.
 const BATCH: usize = 512;
 const BAND: usize = 8_192;
 
-type Seen = (
+type PublishedComponents = (
     &'static ThinkSchedule,
     &'static Identity,
     &'static Body,
@@ -26,17 +26,17 @@ type Seen = (
 
 /// What some units add to the true state, besides their appearances.
 #[derive(Default)]
-pub struct Part {
-    living: PerSide<Batch>,
-    fallen: Batch,
+pub struct PartialState {
+    living: PerSide<PointBatch>,
+    fallen: PointBatch,
     strength: PerSide<Strength>,
     /// Room to list those whose bearing may have changed.
     changed: Vec<u16>,
 }
 
-impl Part {
+impl PartialState {
     /// In the order of the grids.
-    fn batches(&mut self) -> [&mut Batch; 3] {
+    fn batches(&mut self) -> [&mut PointBatch; 3] {
         let [defenders, aggressors] = self.living.each_mut();
         [defenders, aggressors, &mut self.fallen]
     }
@@ -51,7 +51,7 @@ pub struct Storage {
 }
 
 impl Storage {
-    fn update(&mut self, units: &Units<Seen>, count: usize) {
+    fn update(&mut self, units: &Units<PublishedComponents>, count: usize) {
         let tables = || units.contiguous_iter().into_iter().flatten();
         if !tables().map(|it| it.0).eq(&self.tables) {
             self.tables = tables().map(|it| it.0.to_vec()).collect();
@@ -72,7 +72,7 @@ impl Appearance {
     fn update_bearing(
         &mut self,
         rules: &Rules,
-        (_, unit, _, posture, controller): <Seen as Columns>::Row<'_>,
+        (_, unit, _, posture, controller): <PublishedComponents as Columns>::Row<'_>,
     ) {
         let kind = rules.kind(unit);
         *self = Self {
@@ -104,9 +104,9 @@ pub fn publish(
     roster: Res<Roster>,
     threads: Res<TickThreads>,
     truth: ResMut<TrueState>,
-    mut units: Units<Seen>,
+    mut units: Units<PublishedComponents>,
     mut storage: Local<Storage>,
-    mut parts: Local<Vec<Part>>,
+    mut parts: Local<Vec<PartialState>>,
 ) {
     let (truth, count, known) = (truth.into_inner(), roster.0.len(), storage.rows.len());
     storage.update(&units, count);
@@ -119,7 +119,7 @@ pub fn publish(
     threads.each(
         batches.map(|it| (it.1.0.0[0].side, it)),
         |(number, ((appearances, rows), part))| {
-            part.batches().into_iter().for_each(Batch::clear);
+            part.batches().into_iter().for_each(PointBatch::clear);
             part.strength = default();
             // These reads are scattered, and overlap only if no branch between them is a toss-up.
             let (changed, mut count) = (&mut part.changed, 0);
@@ -144,7 +144,7 @@ pub fn publish(
                 let (table, row) = rows[index];
                 appearances[index].update_bearing(
                     &rules,
-                    Seen::row(&mut { tables[table as usize] }, row as usize),
+                    PublishedComponents::row(&mut { tables[table as usize] }, row as usize),
                 );
             }
             for (appearance, id) in appearances.iter_mut().zip(number * BATCH..) {
@@ -169,7 +169,7 @@ pub fn publish(
     let [defenders, aggressors] = truth.living.each_mut();
     let mut grids = [defenders, aggressors, &mut truth.fallen].map(|grid| (grid, Vec::new()));
     for part in &mut *parts {
-        grids.iter_mut().zip(part.batches()).for_each(|(grid, batch)| grid.1.push(batch));
+        grids.iter_mut().zip(part.batches()).for_each(|((_, batches), batch)| batches.push(batch));
     }
     Grid::rebuild(&threads, grids, BAND);
 }

@@ -1,0 +1,122 @@
+//! An officer whose decisions are a person's. His orders go the way that his own would: through his
+//! staff if he plans, and otherwise as any order does.
+
+use bevy::prelude::*;
+use warhive_scenario::{Address, Gait, Movement, Post};
+use warhive_tactics::{BodyCommand, TacticalPicture};
+
+use super::{own_groups::is_ordered_through_staff, replanning::task_at};
+use crate::{
+    agent::Sender,
+    core::{Body, Clock, Identity, Rules, ThinkSchedule, Units},
+    knowledge::{Directive, Officer, Orders},
+    omniscient::messaging::Outbox,
+};
+
+/// The wings that a captain is believed to hold.
+fn wings_of<'a>(
+    rules: &'a Rules,
+    unit: &'a Identity,
+    orders: &'a Orders,
+) -> impl Iterator<Item = usize> + 'a {
+    let chain = &rules.scenario.orders_of_battle[unit.side].chain;
+    let holder = move |wing: usize| match &orders.picture {
+        Some(picture) => picture.holders[wing].map(|it| it.id),
+        None => Some(chain.commands[wing].officer),
+    };
+    (0..chain.commands.len()).filter(move |&it| chain.is_wing(it) && holder(it) == Some(unit.id))
+}
+
+/// Whether a group is an officer's to order. A captain with no group of his own has his troops.
+pub fn commands(
+    rules: &Rules,
+    unit: &Identity,
+    officer: &Officer,
+    orders: &Orders,
+    group: Option<u8>,
+) -> bool {
+    let deployed = &rules.scenario.orders_of_battle[unit.side];
+    let Some(group) = group.filter(|_| officer.situation.is_none()) else { return true };
+    let leads = orders.task.is_some() || deployed.groups[usize::from(group)].leader == unit.id;
+    (leads && unit.group == Some(group))
+        || wings_of(rules, unit, orders)
+            .any(|wing| deployed.chain.groups_in(wing).any(|it| it == group))
+}
+
+/// Why a body cannot be sent to a post, by what the officer knows.
+pub fn may_place(
+    rules: &Rules,
+    unit: &Identity,
+    officer: &Officer,
+    orders: &Orders,
+    group: Option<u8>,
+    post: Post,
+) -> Result<(), &'static str> {
+    let is_known = |it: &TacticalPicture| it.friends.iter().any(|it| it.group == group);
+    match () {
+        _ if !commands(rules, unit, officer, orders, group) => {
+            Err("that body is not under his command")
+        }
+        _ if orders.is_withdrawn() => Err("he is in retreat"),
+        _ if !rules.terrain.land.is_open(post.at, 0.5) => Err("nobody can stand there"),
+        _ if group.is_some() && orders.picture.as_deref().is_some_and(|it| !is_known(it)) => {
+            Err("he has no word of that body")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Sends what his staff have not, and forgets the rest.
+pub fn send_player_directives(
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    mut outbox: Outbox,
+    mut officers: Units<(
+        &ThinkSchedule,
+        &Identity,
+        &Body,
+        &mut Orders,
+        &mut Officer,
+        &super::staff::Staff,
+    )>,
+) {
+    outbox.each_unit(
+        &mut officers,
+        |it| !it.4.directives.is_empty() && it.0.looks,
+        |(_, unit, body, orders, officer, staff), outputs| {
+            // His staff need the first reports before they can act.
+            if rules.doctrine(unit.side).is_some()
+                && orders.picture.is_none()
+                && orders.is_called_to_arms()
+            {
+                return;
+            }
+            for directive in std::mem::take(&mut officer.directives) {
+                let Directive::Place(group, post) = directive else { continue };
+                if staff.0.is_some()
+                    && group.is_some_and(|it| is_ordered_through_staff(&rules, unit, officer, it))
+                {
+                    continue;
+                }
+                if group.is_some() && group == unit.group && orders.task.is_some() {
+                    orders.take_task(task_at(post, *clock), *clock);
+                    continue;
+                }
+                let movement = match post.gait {
+                    Gait::March => Movement::March,
+                    Gait::Run => Movement::Run,
+                    Gait::Attack => Movement::Charge,
+                    _ => unreachable!(),
+                };
+                let call = BodyCommand {
+                    movement,
+                    place: post.at,
+                    target: post.at + 200.0 * post.facing.normalize(),
+                };
+                let to = group.map_or(Address::Troops, Address::Group);
+                Sender { rules: &rules, clock: *clock, unit, body, officer, orders, outputs }
+                    .send_movement(to, call, post.frontage);
+            }
+        },
+    );
+}

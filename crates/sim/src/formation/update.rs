@@ -1,0 +1,89 @@
+//! One move of a formation: it mends its ranks, manoeuvres, and hands out places.
+
+use bevy::prelude::*;
+use warhive_terrain::quantile;
+
+use super::{
+    cohesion::{CohesionLoss, next_cohesion},
+    lifecycle::{Formation, MID_DRILL},
+    living_members::{ABOUT_TO_BE_STRUCK, EnemySighting, FEW, LivingMember, LivingMembers},
+    member::{FormationRequest, Member},
+    movement::{FormationMove, MoveProgress},
+};
+use crate::core::remember;
+
+impl Formation {
+    pub(super) fn update_formation(&mut self, living: &mut LivingMembers) {
+        if self.files.files.is_empty() {
+            return self.form_if_ready(living);
+        }
+        let lost = self.files.step_up(living);
+        let sighting = EnemySighting::of(living.in_ranks());
+        let Some(leader) = self.choose_leader(living.in_ranks()) else {
+            return self.break_up(living);
+        };
+        let Member { request, step, files, .. } = *leader.member;
+        let has_few_to_fight = usize::from(sighting.standing) < FEW
+            && (sighting.sees_flight || sighting.nearest <= ABOUT_TO_BE_STRUCK);
+        let is_pursuit = matches!(request, FormationRequest::Attack(_)) && has_few_to_fight;
+        let is_caught = self.defile.is_some() && sighting.engaged >= FEW;
+        if self.files.count() < FEW
+            || is_pursuit
+            || is_caught
+            || self.jam.must_break_ranks(living, sighting.nearest)
+        {
+            return self.break_up(living);
+        }
+        if self.defile.is_none() {
+            self.files.fall_in(living);
+            self.files.close_up();
+        }
+        self.change_frontage(living, sighting, files);
+        self.repair_ranks(living, sighting, request);
+
+        if std::mem::replace(&mut self.step, step.map(|it| it.0)) != self.step {
+            (self.leg, self.dressing_since) = (None, None);
+        }
+        let is_over =
+            step.is_some_and(|(it, began)| self.outcome(it, began, living.clock).is_some());
+        let mut before: Vec<_> = self.places().map(|(_, place)| place).collect();
+        let speed_factor = |man: &LivingMember| {
+            let way = man.member.place.map_or(Vec2::ZERO, |place| place.velocity);
+            living.land().speed_factor_along(man.position, way)
+        };
+        let speed_factor = quantile(living.in_ranks().map(speed_factor), 0.25);
+        let wear =
+            CohesionLoss { lost, speed_factor, is_fighting: sighting.engaged > 0, ..default() };
+        let mut manoeuvre = FormationMove {
+            formation: self,
+            living,
+            sighting,
+            wear,
+            is_in_step: false,
+            is_wheeling: false,
+            is_in_line: matches!(request, FormationRequest::KeepLine(_)),
+        };
+        let progress = manoeuvre.carry_out(if is_over { FormationRequest::Halt } else { request });
+        let FormationMove { wear, is_in_step, is_wheeling, .. } = manoeuvre;
+        match step.filter(|_| progress != MoveProgress::Underway) {
+            Some((axiom, _)) => {
+                remember(
+                    &mut self.finished,
+                    (axiom, living.clock.now, progress == MoveProgress::Done),
+                );
+                self.dressing_since = None;
+            }
+            // Each man may yet find a way of his own.
+            None if progress == MoveProgress::NoWay => return self.break_up(living),
+            None => {}
+        }
+        if self.formed == living.clock.now {
+            before = self.places().map(|(_, place)| place).collect();
+        }
+        self.cohesion = next_cohesion(self.cohesion, &wear, before.len(), living);
+        (self.is_at_rest, self.is_engaged) = (!wear.is_moving, sighting.engaged >= FEW);
+        let is_drilling = is_wheeling || self.is_filing() || living.clock.now < self.turning_until;
+        let order = if is_drilling { MID_DRILL } else { 1.0 };
+        self.hand_out_places(living, &before, is_in_step && !is_wheeling, order);
+    }
+}
