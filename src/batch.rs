@@ -13,7 +13,7 @@ use crate::{
     failure::Failure,
     loading::warn_if_seed_is_set,
     output::{print_to_stderr, print_warnings, warn},
-    progress::Progress,
+    progress::ProgressDisplay,
 };
 
 pub fn batch(arguments: &BatchArguments, out: &mut impl Write) -> Result<(), Failure> {
@@ -26,7 +26,7 @@ pub fn batch(arguments: &BatchArguments, out: &mut impl Write) -> Result<(), Fai
     warn_if_seed_is_set(&source, Some("`--seeds`"));
     let threads = machine::battles_at_once(arguments.threads, spec.most_units, print_to_stderr);
 
-    let mut progress = Progress::start();
+    let mut progress = ProgressDisplay::start();
     let RunCounts { kept, fought, failed, .. } =
         batch::run(&spec, &arguments.out, threads, &false.into(), warn, |count| {
             let (done, due) = (count.fought + count.failed, count.due);

@@ -34,12 +34,12 @@ const FLATTENINGS: [f32; 6] = [1.0, 0.5, 0.25, 0.1, 0.01, 0.001];
 const BASE_INSET: f32 = 45.0;
 const FROM_MIDDLE: f32 = 130.0;
 
-struct Field {
+struct CandidateField {
     centre: DVec2,
     heights: HeightGrid,
 }
 
-impl Field {
+impl CandidateField {
     fn slopes(&self) -> impl Iterator<Item = f32> {
         self.heights.nodes().map(|node| self.heights.gradient(node).length())
     }
@@ -65,8 +65,8 @@ fn choose_field(
     frame: &MeasuredRaster,
     size: Vec2,
     centre: Option<DVec2>,
-) -> Result<Field, ElevationError> {
-    let field = |centre| Ok(Field { centre, heights: frame.window(centre, size)? });
+) -> Result<CandidateField, ElevationError> {
+    let field = |centre| Ok(CandidateField { centre, heights: frame.window(centre, size)? });
     let room = ((frame.extent() - size).max(Vec2::ZERO) * 0.49).as_dvec2()
         / frame.metres_per_unit(frame.centre());
     let steps = || (-SEARCH..=SEARCH).map(|step| f64::from(step) / f64::from(SEARCH));

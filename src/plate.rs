@@ -8,7 +8,7 @@ use warhive_maps::{Plate, PlateFormat};
 use warhive_sim::Battle;
 use warhive_story::{History, clock_time, replay_mismatch_warning};
 
-use crate::{arguments::PlateArguments, failure::Failure, output::warn, progress::Progress};
+use crate::{arguments::PlateArguments, failure::Failure, output::warn, progress::ProgressDisplay};
 
 pub fn plate(arguments: &PlateArguments) -> Result<(), Failure> {
     let format = PlateFormat::of(&arguments.out)
@@ -17,7 +17,7 @@ pub fn plate(arguments: &PlateArguments) -> Result<(), Failure> {
     let mut file = AtomicFile::of(&arguments.out, FileKind::Output)?;
     let mut battle = Battle::new(&scenario, seed);
     battle.use_threads(machine::threads(None));
-    let (mut history, mut progress) = (History::new(&battle), Progress::start());
+    let (mut history, mut progress) = (History::new(&battle), ProgressDisplay::start());
     while battle.outcome().is_none() {
         history.step(&mut battle);
         replay_mismatch_warning(&battle)

@@ -12,12 +12,12 @@ const FIRST_SHOWN: Duration = Duration::from_secs(2);
 const BETWEEN_BARS: Duration = Duration::from_millis(200);
 const BETWEEN_LINES: Duration = Duration::from_secs(10);
 
-pub struct Progress {
+pub struct ProgressDisplay {
     bar: ProgressBar,
     due: Instant,
 }
 
-impl Progress {
+impl ProgressDisplay {
     pub fn start() -> Self {
         Self { bar: ProgressBar::no_length(), due: Instant::now() + FIRST_SHOWN }
     }
@@ -53,7 +53,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressDisplay {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

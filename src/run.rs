@@ -22,7 +22,7 @@ use crate::{
     arguments::RunArguments,
     failure::Failure,
     output::{print_json, warn},
-    progress::Progress,
+    progress::ProgressDisplay,
     run_files::RunFiles,
 };
 
@@ -48,7 +48,7 @@ pub fn fight(
 
     let mut measurer = arguments.measures.then(|| Measurer::new(&battle));
     let mut account = (!arguments.json).then(|| LiveLog::of(&battle));
-    let (mut progress, mut stepping) = (Progress::start(), Duration::ZERO);
+    let (mut progress, mut stepping) = (ProgressDisplay::start(), Duration::ZERO);
     let mut plans_cut_off = BTreeSet::new();
     let has_ticks_left = |battle: &Battle| {
         battle.outcome().is_none() && arguments.ticks.is_none_or(|last| battle.tick() < last)
@@ -95,7 +95,11 @@ fn standing(battle: &Battle) -> String {
     format!("{fought} fought, {defenders} against {aggressors}. Ctrl-C gives the result so far")
 }
 
-fn warn_of_plans_cut_off(battle: &Battle, told: &mut BTreeSet<Arc<str>>, progress: &Progress) {
+fn warn_of_plans_cut_off(
+    battle: &Battle,
+    told: &mut BTreeSet<Arc<str>>,
+    progress: &ProgressDisplay,
+) {
     for event in battle.events() {
         if let EventKind::PlanCutOff { action } = &event.kind
             && told.insert(action.clone())
@@ -161,7 +165,7 @@ impl LiveLog {
         Self { narrator: Narrator::default(), retreats: [0; 2], unprinted }
     }
 
-    fn print(&mut self, progress: &Progress, out: &mut impl Write) -> io::Result<()> {
+    fn print(&mut self, progress: &ProgressDisplay, out: &mut impl Write) -> io::Result<()> {
         match std::mem::take(&mut self.unprinted) {
             text if text.is_empty() => Ok(()),
             text => progress.suspend(|| out.write_all(text.as_bytes())),

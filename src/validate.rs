@@ -12,7 +12,7 @@ use crate::{
     arguments::ValidateArguments,
     failure::Failure,
     output::{print_json, print_to_stderr},
-    progress::Progress,
+    progress::ProgressDisplay,
 };
 
 pub fn validate(arguments: &ValidateArguments, out: &mut impl Write) -> Result<(), Failure> {
@@ -21,7 +21,7 @@ pub fn validate(arguments: &ValidateArguments, out: &mut impl Write) -> Result<(
 
     let threads =
         machine::battles_at_once(arguments.threads, validation::MOST_UNITS, print_to_stderr);
-    let mut progress = Progress::start();
+    let mut progress = ProgressDisplay::start();
     let validation =
         validation::validate(&checks, arguments.quick, threads, &mut |check, so_far| {
             let RunProgress { subject, fought, due } = so_far;

@@ -17,7 +17,7 @@ use crate::{
     failure::Failure,
     loading::load,
     output::{print_json, print_to_stderr, warn},
-    progress::Progress,
+    progress::ProgressDisplay,
     run,
 };
 
@@ -110,7 +110,7 @@ pub fn record(arguments: &RecordArguments) -> Result<(), Failure> {
     let mut file = AtomicFile::of(&arguments.out, FileKind::Output)?;
 
     let film = {
-        let mut progress = Progress::start();
+        let mut progress = ProgressDisplay::start();
         view::record(arguments.choice.source(), &scenario, seed, arguments.speed, |seconds| {
             progress.show(None, || format!("{} recorded", warhive_story::clock_time(seconds)))
         })

@@ -99,7 +99,12 @@ impl Sheet {
         let fill =
             style.rgba.towards(Rgba::WHITE, 0.6 * (1.0 - style.cohesion)).faded(style.opacity);
         let Footprint { middle, facing, half } = block;
-        self.marks.push(Mark::Shape(block.corners(), fill, 0.0, Rgba::NONE));
+        self.marks.push(Mark::Shape {
+            corners: block.corners(),
+            fill,
+            outline_width: 0.0,
+            outline: Rgba::NONE,
+        });
         let files = |apart: f32| {
             let count = (2.0 * half.y / apart).clamp(2.0, 60.0) as u32;
             (0..count).map(move |it| (2 * it + 1) as f32 / count as f32 - 1.0)
@@ -108,16 +113,23 @@ impl Sheet {
             Arm::Foot => {}
             Arm::Horse => {
                 let rear = [(1.0, 1.0), (-1.0, -1.0), (-1.0, 1.0)].map(|it| block.point(it.into()));
-                self.marks.push(Mark::Shape(rear.into(), white, 0.0, Rgba::NONE));
+                self.marks.push(Mark::Shape {
+                    corners: rear.into(),
+                    fill: white,
+                    outline_width: 0.0,
+                    outline: Rgba::NONE,
+                });
             }
             Arm::Spears => files(5.0).map(|it| block.point(vec2(1.0, it))).for_each(|butt| {
                 self.line(vec![butt, butt + facing * 5.0], 1.0, black, false);
             }),
             Arm::Bows => {
-                self.marks.extend(
-                    files(7.0)
-                        .map(|it| Mark::Dot(block.point(vec2(0.0, it)), 1.5, black, Rgba::NONE)),
-                );
+                self.marks.extend(files(7.0).map(|it| Mark::Dot {
+                    at: block.point(vec2(0.0, it)),
+                    radius: 1.5,
+                    fill: black,
+                    outline: Rgba::NONE,
+                }));
             }
         }
         if style.side == Side::Aggressors {
@@ -126,12 +138,12 @@ impl Sheet {
         self.outline(block, 1.2, black, style.cohesion < DISORDERED);
         self.line(vec![block.point(vec2(1.0, -1.0)), block.point(Vec2::ONE)], 2.6, black, false);
         let (front, wing) = (block.point(Vec2::X), facing.perp() * 4.5);
-        self.marks.push(Mark::Shape(
-            vec![front + facing * 7.0, front + wing, front - wing],
-            black,
-            0.0,
-            Rgba::NONE,
-        ));
+        self.marks.push(Mark::Shape {
+            corners: vec![front + facing * 7.0, front + wing, front - wing],
+            fill: black,
+            outline_width: 0.0,
+            outline: Rgba::NONE,
+        });
         self.keep_labels_off(block);
     }
 
@@ -142,29 +154,34 @@ impl Sheet {
         };
         for turn in [0.0, 1.0, 2.0, 3.0, 4.0] {
             let ray = vec![at, point(turn - 0.5, 2.4), point(turn, 6.0), point(turn + 0.5, 2.4)];
-            self.marks.push(Mark::Shape(ray, Rgba::WHITE, 0.0, Rgba::NONE));
+            self.marks.push(Mark::Shape {
+                corners: ray,
+                fill: Rgba::WHITE,
+                outline_width: 0.0,
+                outline: Rgba::NONE,
+            });
         }
     }
 
     pub fn courier(&mut self, at: Vec2, rgba: Rgba) {
         let corners = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|it| at + it * 5.5);
-        self.marks.push(Mark::Shape(
-            corners.into(),
-            rgba.towards(Rgba::WHITE, 0.5),
-            1.4,
-            Rgba::BLACK,
-        ));
+        self.marks.push(Mark::Shape {
+            corners: corners.into(),
+            fill: rgba.towards(Rgba::WHITE, 0.5),
+            outline_width: 1.4,
+            outline: Rgba::BLACK,
+        });
     }
 
     pub fn base(&mut self, battle: &Battle, side: Side) {
         let (at, rgba) = (self.at(battle.terrain().base(side).building()), side_rgba(battle, side));
         let walls = [(-7.0, 6.0), (-7.0, -2.0), (0.0, -8.0), (7.0, -2.0), (7.0, 6.0)];
-        self.marks.push(Mark::Shape(
-            walls.map(|it| at + Vec2::from(it)).into(),
-            rgba.towards(Rgba::WHITE, 0.4),
-            1.2,
-            Rgba::BLACK,
-        ));
+        self.marks.push(Mark::Shape {
+            corners: walls.map(|it| at + Vec2::from(it)).into(),
+            fill: rgba.towards(Rgba::WHITE, 0.4),
+            outline_width: 1.2,
+            outline: Rgba::BLACK,
+        });
     }
 
     /// The route of an order, from the edge of a block.

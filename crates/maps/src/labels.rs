@@ -123,7 +123,7 @@ impl Sheet {
             }
             let corners =
                 [room.min, vec2(room.max.x, room.min.y), room.max, vec2(room.min.x, room.max.y)];
-            marks.push(Mark::Shape(corners.into(), fill, 1.0, outline));
+            marks.push(Mark::Shape { corners: corners.into(), fill, outline_width: 1.0, outline });
             let mut at = room.min + PADDING;
             for (words, size, rgba) in label.lines.into_iter().take(count) {
                 marks.push(Mark::Text { at, words, size, rgba });
@@ -161,7 +161,7 @@ mod tests {
             sheet.draw(&battle, frames, now);
             sheet.label_bodies(&battle, now);
             let plate = |mark: &Mark| match mark {
-                Mark::Shape(corners, ..) => Some(Rect::from_corners(corners[0], corners[2])),
+                Mark::Shape { corners, .. } => Some(Rect::from_corners(corners[0], corners[2])),
                 _ => None,
             };
             let plates: Vec<_> = sheet

@@ -99,7 +99,12 @@ impl TextColumn {
     }
 
     fn beside(&mut self, rgba: Rgba, words: &str) {
-        self.marks.push(Mark::Dot(self.at + vec2(6.0, 9.0), 5.0, rgba, Rgba::BLACK));
+        self.marks.push(Mark::Dot {
+            at: self.at + vec2(6.0, 9.0),
+            radius: 5.0,
+            fill: rgba,
+            outline: Rgba::BLACK,
+        });
         self.write(words, TEXT, Rgba::BLACK, 18.0);
     }
 }

@@ -36,16 +36,25 @@ impl Rgba {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
-    /// It is convex. The last two are its outline's width and colour.
-    Shape(Vec<Vec2>, Rgba, f32, Rgba),
+    /// It is convex.
+    Shape {
+        corners: Vec<Vec2>,
+        fill: Rgba,
+        outline_width: f32,
+        outline: Rgba,
+    },
     Line {
         points: Vec<Vec2>,
         width: f32,
         rgba: Rgba,
         is_dashed: bool,
     },
-    /// Its middle, radius, fill and outline.
-    Dot(Vec2, f32, Rgba, Rgba),
+    Dot {
+        at: Vec2,
+        radius: f32,
+        fill: Rgba,
+        outline: Rgba,
+    },
     /// From its top left corner.
     Text {
         at: Vec2,
@@ -108,7 +117,7 @@ impl Sheet {
     }
 
     pub fn dot(&mut self, at: Vec2, radius: f32, rgba: Rgba, outline: Rgba) {
-        self.marks.push(Mark::Dot(at, radius, rgba, outline));
+        self.marks.push(Mark::Dot { at, radius, fill: rgba, outline });
         self.keep_clear(Rect::from_center_half_size(at, Vec2::splat(radius)));
     }
 
@@ -142,7 +151,12 @@ impl Sheet {
         }
         self.line(points, width, rgba, is_dashed);
         let barb = way.perp() * 0.55 * head;
-        self.marks.push(Mark::Shape(vec![tip, neck + barb, neck - barb], rgba, 0.0, Rgba::NONE));
+        self.marks.push(Mark::Shape {
+            corners: vec![tip, neck + barb, neck - barb],
+            fill: rgba,
+            outline_width: 0.0,
+            outline: Rgba::NONE,
+        });
     }
 }
 

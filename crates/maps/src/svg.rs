@@ -35,13 +35,13 @@ pub fn markup(marks: &[Mark]) -> Markup {
     html! {
         @for mark in marks {
             @match mark {
-                Mark::Shape(points, fill, width, outline) => {
+                Mark::Shape { corners: points, fill, outline_width: width, outline } => {
                     polygon points=(list(points)) fill=(paint(*fill)) stroke=(paint(*outline)) stroke-width=(width) {}
                 }
                 Mark::Line { points, width, rgba, is_dashed } => {
                     polyline points=(list(points)) fill="none" stroke=(paint(*rgba)) stroke-width=(width) stroke-linejoin="round" stroke-dasharray=[is_dashed.then_some("4 3")] {}
                 }
-                Mark::Dot(at, radius, fill, outline) => {
+                Mark::Dot { at, radius, fill, outline } => {
                     circle cx=(tenths(at.x)) cy=(tenths(at.y)) r=(radius) fill=(paint(*fill)) stroke=(paint(*outline)) {}
                 }
                 Mark::Text { at, words, size, rgba } => {

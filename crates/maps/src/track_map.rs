@@ -74,7 +74,12 @@ impl TrackMap {
         let fallen = battle.units().filter(|it| matches!(it.state, State::Dead | State::Captured));
         for unit in fallen {
             let rgba = side_rgba(battle, unit.side).towards(Rgba::BLACK, 0.25).faded(0.6);
-            sheet.marks.push(Mark::Dot(sheet.at(unit.position), 2.0, rgba, Rgba::NONE));
+            sheet.marks.push(Mark::Dot {
+                at: sheet.at(unit.position),
+                radius: 2.0,
+                fill: rgba,
+                outline: Rgba::NONE,
+            });
         }
         sheet.scale_bar();
         let beneath = markup(&std::mem::take(&mut sheet.marks));

@@ -195,7 +195,7 @@ impl DecisionContext<'_> {
         let allowed = settings.repertoire(self.doctrine);
         let meanwhile = in_hand.as_ref().map_or_else(
             || vec![in_reserve(layout.axis); picture.friends.len()],
-            |it| it.1.clone(),
+            |(_, tasks)| tasks.clone(),
         );
         let mut plans: Vec<_> =
             in_hand.into_iter().map(|(manoeuvre, tasks)| (manoeuvre, tasks, true)).collect();

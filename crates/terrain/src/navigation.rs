@@ -55,7 +55,7 @@ pub trait Walkable {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Cell {
+struct NavCell {
     /// A bit for each of [`STEPS`] that the body can take.
     exits: u8,
     cost: u8,
@@ -83,7 +83,7 @@ pub struct Navigation {
     pub cell: f32,
     counts: IVec2,
     /// By the body's radius, in twentieths of a metre.
-    grids: Cache<u32, Cell>,
+    grids: Cache<u32, NavCell>,
     /// Each cell's cost to a goal, by radius and goal.
     fields: Cache<(u32, usize), u32>,
 }
@@ -113,14 +113,14 @@ impl Navigation {
         ivec2(index as i32 % self.counts.x, index as i32 / self.counts.x)
     }
 
-    fn grid(&self, land: &impl Walkable, radius: f32) -> Vec<Cell> {
+    fn grid(&self, land: &impl Walkable, radius: f32) -> Vec<NavCell> {
         let centres = (0..self.counts.element_product() as usize)
             .map(|index| self.centre(self.cell_at(index)));
         let mut grid: Vec<_> = centres
             .map(|centre| {
                 let scrape = if land.is_open(centre, radius + 0.4) { 0 } else { SCRAPE };
                 let cost = (GRASS as f32 / land.speed_factor(centre)).round() as u32 + scrape;
-                Cell {
+                NavCell {
                     exits: 0,
                     height: land.height(centre),
                     cost: if land.is_open(centre, 0.98 * radius) { cost as u8 } else { 0 },
@@ -147,7 +147,7 @@ impl Navigation {
     fn steps_from(
         &self,
         land: &impl Walkable,
-        grid: &[Cell],
+        grid: &[NavCell],
         index: usize,
         back: bool,
     ) -> impl Iterator<Item = (usize, u32)> {
@@ -166,7 +166,7 @@ impl Navigation {
     }
 
     /// The `pathfinding` crate keeps its costs in a hash map, which is slow for a whole grid.
-    fn field(&self, land: &impl Walkable, grid: &[Cell], goal: usize) -> Vec<u32> {
+    fn field(&self, land: &impl Walkable, grid: &[NavCell], goal: usize) -> Vec<u32> {
         let mut costs = vec![u32::MAX; grid.len()];
         costs[goal] = 0;
         let mut frontier = BinaryHeap::from([Reverse((0, goal as u32))]);

@@ -53,7 +53,11 @@ pub enum Axiom {
     // Communicators
     WaggleDance(f32),
     RaiseAlarm,
-    Order(Address, StepId, f32),
+    Order {
+        to: Address,
+        action: StepId,
+        priority: f32,
+    },
     Signal(Address, u8),
     Command(OrderKind),
     // State changers
@@ -83,7 +87,7 @@ pub enum Condition {
     Any(Vec<Condition>),
     EnemyInSight,
     EnemyWithin(f32),
-    EnemiesNear(Place, f32, u32),
+    EnemiesNear { place: Place, metres: f32, count: u32 },
     EnemyFlees(f32),
     Alarmed,
     HealthBelow(f32),
@@ -114,10 +118,10 @@ pub enum Condition {
 /// How to spell one word, and how to build it from its arguments.
 pub(super) struct Word<T> {
     pub usage: &'static str,
-    build: fn(&mut Arguments) -> Option<T>,
+    build: fn(&mut WordArguments) -> Option<T>,
 }
 
-const fn word<T>(usage: &'static str, build: fn(&mut Arguments) -> Option<T>) -> Word<T> {
+const fn word<T>(usage: &'static str, build: fn(&mut WordArguments) -> Option<T>) -> Word<T> {
     Word { usage, build }
 }
 
@@ -168,7 +172,11 @@ const CONDITIONS: &[Word<Condition>] = &[
     word("EnemyInSight", |_| Some(Condition::EnemyInSight)),
     word("EnemyWithin(metres)", |it| it.amount().map(Condition::EnemyWithin)),
     word("EnemiesNear(place, metres, count)", |it| {
-        Some(Condition::EnemiesNear(it.place()?, it.amount()?, it.count()?))
+        Some(Condition::EnemiesNear {
+            place: it.place()?,
+            metres: it.amount()?,
+            count: it.count()?,
+        })
     }),
     word("EnemyFlees(metres)", |it| it.amount().map(Condition::EnemyFlees)),
     word("Alarmed", |_| Some(Condition::Alarmed)),
@@ -206,17 +214,17 @@ impl<T> Word<T> {
     }
 
     pub fn read(&self, node: &Node, scope: &Scope, diagnostics: &mut Diagnostics) -> Option<T> {
-        (self.build)(&mut Arguments::of(self.usage, node, scope, diagnostics)?)
+        (self.build)(&mut WordArguments::of(self.usage, node, scope, diagnostics)?)
     }
 }
 
-pub(super) struct Arguments<'a> {
+pub(super) struct WordArguments<'a> {
     nodes: std::slice::Iter<'a, Node>,
     scope: &'a Scope<'a>,
     diagnostics: &'a mut Diagnostics,
 }
 
-impl<'a> Arguments<'a> {
+impl<'a> WordArguments<'a> {
     /// Those of a call, if it has as many as `usage`.
     pub fn of(
         usage: &str,
@@ -360,7 +368,7 @@ impl AddedWordCall {
         scope: &Scope,
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
-        let mut given = Arguments::of(&usages[word], node, scope, diagnostics)?;
+        let mut given = WordArguments::of(&usages[word], node, scope, diagnostics)?;
         let arguments = parameters(&usages[word]).map(|parameter| match parameter {
             "place" => given.place().map(Argument::Place),
             _ => given.number().map(Argument::Number),

@@ -46,7 +46,10 @@ impl Deployer<'_> {
         };
         let named = army.groups.iter().map(|it| it.plan.is_none().then(|| size(&it.units)));
         let sizes = named.chain(divisions.iter().map(|it| Some(it.count()))).zip(0..);
-        self.guard_from = sizes.filter(|it| it.0.is_some()).max_by_key(|it| it.0).map(|it| it.1);
+        self.guard_from = sizes
+            .filter(|(size, _)| size.is_some())
+            .max_by_key(|&(size, _)| size)
+            .map(|(_, body)| body);
         for (division, index) in divisions.into_iter().zip(army.groups.len() as u8..) {
             let body = self.enlist(&division.kinds, 0, Some(index), self.order.units.len());
             let captains = self.appoint_captains(body.clone(), &[]);

@@ -161,7 +161,7 @@ impl Sender<'_> {
         };
         let slots: Vec<_> = members.filter_map(slot).collect();
         let own = OrderDetails {
-            slot: slot(unit.id).map(|it| it.1),
+            slot: slot(unit.id).map(|(_, slot)| slot),
             held: held.clone(),
             blur: Vec2::ZERO,
         };

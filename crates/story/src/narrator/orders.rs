@@ -15,7 +15,7 @@ const REPEAT_SECONDS: f64 = 5.0;
 const PROMPT: f32 = 3.0;
 
 #[derive(Clone, Debug)]
-struct SentOrder {
+struct NarratedOrder {
     key: (UnitId, u32),
     to: Arc<str>,
     action: Arc<str>,
@@ -27,7 +27,7 @@ struct SentOrder {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct OrderNarrator(VecDeque<SentOrder>);
+pub struct OrderNarrator(VecDeque<NarratedOrder>);
 
 impl OrderNarrator {
     /// An event in words, and whether it is a turning point.
@@ -42,7 +42,7 @@ impl OrderNarrator {
             let is_notable = !recent.any(|sent| sent.action == *action && sent.to == *to);
             let (key, told) = ((sender.id, *number), Vec::new());
             self.0.truncate(MOST_REMEMBERED);
-            self.0.push_front(SentOrder {
+            self.0.push_front(NarratedOrder {
                 key,
                 to: to.clone(),
                 action: action.clone(),

@@ -21,9 +21,17 @@ enum HandleKind {
     Radius(Path, Vec2),
     Size(Path, Vec2),
     /// With a point on the strip, and the way across it.
-    Width(Path, Vec2, Vec2),
+    Width {
+        path: Path,
+        on: Vec2,
+        across: Vec2,
+    },
     /// The left end or the right, with the other.
-    End(MapItem, bool, Vec2),
+    End {
+        item: MapItem,
+        is_left: bool,
+        other: Vec2,
+    },
     Facing(MapItem, Vec2),
 }
 
@@ -43,8 +51,8 @@ impl Handle {
             HandleKind::Point(_) => "Drag to move this point. A right click removes a corner",
             HandleKind::Side(_) => "Drag to add a corner",
             HandleKind::Radius(..) | HandleKind::Size(..) => "Drag to change the size",
-            HandleKind::Width(..) => "Drag to change the width",
-            HandleKind::End(..) => "Drag to widen or wheel the line",
+            HandleKind::Width { .. } => "Drag to change the width",
+            HandleKind::End { .. } => "Drag to widen or wheel the line",
             HandleKind::Facing(..) => "Drag to turn it",
         }
     }
@@ -58,7 +66,11 @@ impl EditedScenario {
                 let end = |left: f32| {
                     (
                         body.point(0.0, left),
-                        HandleKind::End(item.clone(), left > 0.0, body.point(0.0, -left)),
+                        HandleKind::End {
+                            item: item.clone(),
+                            is_left: left > 0.0,
+                            other: body.point(0.0, -left),
+                        },
                     )
                 };
                 let ahead = body.point(1.0, 0.0) + body.facing * FACING_AHEAD;
@@ -94,7 +106,7 @@ impl EditedScenario {
                 );
                 handles.push((
                     on + across * outline.size.x / 2.0,
-                    HandleKind::Width(size, on, across),
+                    HandleKind::Width { path: size, on, across },
                 ));
             }
             _ => {}
@@ -121,11 +133,11 @@ impl EditedScenario {
             HandleKind::Radius(path, centre) => self.set(path, &length(centre.distance(to))),
             HandleKind::Size(path, centre) => self
                 .set(path, &point_to_ron((2.0 * (to - centre).abs()).max(Vec2::splat(THINNEST)))),
-            HandleKind::Width(path, on, across) => {
+            HandleKind::Width { path, on, across } => {
                 self.set(path, &length(2.0 * (to - on).dot(*across).abs()))
             }
-            HandleKind::End(item, true, other) => self.set_front(item, [to, *other]),
-            HandleKind::End(item, false, other) => self.set_front(item, [*other, to]),
+            HandleKind::End { item, is_left: true, other } => self.set_front(item, [to, *other]),
+            HandleKind::End { item, is_left: false, other } => self.set_front(item, [*other, to]),
             HandleKind::Facing(item, centre) => {
                 let facing = (to - centre).normalize_or(Vec2::X);
                 self.set(&keys!(item.path(); ["facing"]), &self.facing_to_ron(facing));

@@ -37,7 +37,7 @@ pub fn paint(painter: &Painter, marks: Vec<Mark>) {
     let points = |points: Vec<Vec2>| points.into_iter().map(point).collect::<Vec<_>>();
     for mark in marks {
         match mark {
-            Mark::Shape(corners, fill, width, outline) => {
+            Mark::Shape { corners, fill, outline_width: width, outline } => {
                 let mut corners = points(corners);
                 // Its edges are smoothed on the right side only if it goes clockwise.
                 let (first, second) = (corners[1] - corners[0], corners[2] - corners[1]);
@@ -61,7 +61,7 @@ pub fn paint(painter: &Painter, marks: Vec<Mark>) {
             Mark::Line { points: line, width, rgba, .. } => {
                 painter.line(points(line), Stroke::new(width, colour(rgba)));
             }
-            Mark::Dot(at, radius, fill, outline) => {
+            Mark::Dot { at, radius, fill, outline } => {
                 painter.circle(point(at), radius, colour(fill), Stroke::new(1.0, colour(outline)));
             }
             Mark::Text { at, words, size, rgba } => {

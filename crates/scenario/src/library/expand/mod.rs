@@ -256,10 +256,11 @@ impl<'a> Expander<'a> {
         let (name, actions) = (self.names[index], &self.scope.settings.actions);
         match index.checked_sub(self.compounds) {
             None => {
-                let own = actions.get_key_value(name)?;
+                let own @ (_, own_definition) = actions.get_key_value(name)?;
                 let overloaded = actions.get_key_value(&overload(name, arguments.len()));
-                let (name, definition) =
-                    overloaded.filter(|_| own.1.takes.len() != arguments.len()).unwrap_or(own);
+                let (name, definition) = overloaded
+                    .filter(|_| own_definition.takes.len() != arguments.len())
+                    .unwrap_or(own);
                 self.compound(name, definition, node, arguments, parent)
             }
             Some(control) if control < CONTROLS.len() => {
@@ -432,7 +433,8 @@ impl<'a> Expander<'a> {
         let priority = f32::read(priority, &(0.0..=1_000.0), self.diagnostics);
         let id = self.holding(parent, Action::Try, &[]);
         let plan = self.whole_plan(action);
-        let action_step = Action::Axiom(Axiom::Order(to?, plan, priority?));
+        let action_step =
+            Action::Axiom(Axiom::Order { to: to?, action: plan, priority: priority? });
         self.library.steps[id.0 as usize] =
             Step { parent, end: self.next_id(), action: action_step };
         self.library

@@ -12,7 +12,7 @@ use super::{mdp::Policies, obedience::weigh_orders, stimulus::stimulus};
 use crate::{
     agent::{
         plan_state::Plan,
-        planning::{Actor, AddedBehaviour, CommonKnowledge, Planner, WithAddedState},
+        planning::{Actor, AddedBehaviour, CommonKnowledge, Planner, WithAddedComponents},
     },
     core::{Columns, EventKind, Units},
     omniscient::messaging::{Order, Outbox},
@@ -214,7 +214,7 @@ pub fn direct_with_added_words(
     policies: Res<Policies>,
     behaviour: Res<AddedBehaviour>,
     mut outbox: Outbox,
-    mut units: WithAddedState,
+    mut units: WithAddedComponents,
 ) {
     let due = units.iter_mut().filter(|it| it.0.0.thinks).map(|it| (it.0.1.side, it));
     outbox.each_of(due, |(it, state), outputs| {

@@ -71,7 +71,7 @@ impl Plan {
             }
             was_failing = failure.is_some();
             steps += match library.step(self.at).action {
-                Action::Axiom(Axiom::Order(..) | Axiom::Signal(..) | Axiom::RaiseAlarm)
+                Action::Axiom(Axiom::Order { .. } | Axiom::Signal(..) | Axiom::RaiseAlarm)
                     if ended.is_none() =>
                 {
                     MESSAGE_STEPS

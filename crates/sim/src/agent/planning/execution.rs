@@ -9,7 +9,7 @@ use warhive_scenario::{OrderKind, State};
 use super::{
     actor::{Actor, AddedBehaviour},
     intent::Intent,
-    queries::{AddedState, Planner, PlannerRow, WithAddedState},
+    queries::{AddedComponents, Planner, PlannerRow, WithAddedComponents},
 };
 use crate::{
     agent::plan_state::{Plan, Progress, Task},
@@ -125,7 +125,7 @@ impl CommonKnowledge<'_> {
     pub fn actor<'a>(
         &'a self,
         it: &'a mut PlannerRow,
-        added: Option<(&'a AddedBehaviour, AddedState<'a, 'a>)>,
+        added: Option<(&'a AddedBehaviour, AddedComponents<'a, 'a>)>,
         outputs: &'a mut Outputs,
     ) -> Actor<'a> {
         let (
@@ -175,7 +175,7 @@ impl CommonKnowledge<'_> {
     fn run(
         &self,
         mut it: PlannerRow,
-        added: Option<(&AddedBehaviour, AddedState)>,
+        added: Option<(&AddedBehaviour, AddedComponents)>,
         outputs: &mut Outputs,
     ) {
         it.0.thinks_next_tick = self.actor(&mut it, added, outputs).think();
@@ -193,7 +193,7 @@ pub fn run_plans_with_added_words(
     shared: CommonKnowledge,
     behaviour: Res<AddedBehaviour>,
     mut outbox: Outbox,
-    mut units: WithAddedState,
+    mut units: WithAddedComponents,
 ) {
     let due = units.iter_mut().filter(|it| it.0.0.thinks).map(|it| (it.0.1.side, it));
     outbox.each_of(due, |(it, state), outputs| {

@@ -10,4 +10,4 @@ pub use actor::{AddedBehaviour, Agent, AxiomResult, LUNGE};
 pub(super) use execution::CommonKnowledge;
 pub use execution::{run_plans, run_plans_with_added_words};
 pub use intent::Intent;
-pub(super) use queries::{Planner, WithAddedState};
+pub(super) use queries::{Planner, WithAddedComponents};

@@ -32,11 +32,11 @@ pub type Planner = (
 pub type PlannerRow<'a> = <Planner as Columns>::Row<'a>;
 
 /// Every unit, with what other programs have added. Resources are entities too, and would be claimed.
-pub type WithAddedState<'w, 's, 'a, 'b> =
-    Query<'w, 's, (Planner, AddedState<'a, 'b>), Without<IsResource>>;
+pub type WithAddedComponents<'w, 's, 'a, 'b> =
+    Query<'w, 's, (Planner, AddedComponents<'a, 'b>), Without<IsResource>>;
 
 /// All of a unit that is not in [`Planner`], and so whatever other programs have added to it.
-pub type AddedState<'w, 's> = EntityMutExcept<
+pub type AddedComponents<'w, 's> = EntityMutExcept<
     'w,
     's,
     (

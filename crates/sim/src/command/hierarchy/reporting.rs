@@ -80,7 +80,11 @@ fn send_roll_call(
     });
     for status in officer.squad.everyone() {
         let order = order.filter(|order| order.is_for(status)).map(Box::new);
-        outputs.send(unit, status.id, Message::RollCall(body.position, troops_left, order));
+        outputs.send(
+            unit,
+            status.id,
+            Message::RollCall { position: body.position, troops_left, order },
+        );
     }
 }
 

@@ -132,7 +132,7 @@ impl<Action: Clone + PartialEq, State: Clone, Id: Copy + Ord + Hash>
                         && self
                             .listed
                             .iter()
-                            .any(|it| it.0 == first.action && it.1 == second.action)
+                            .any(|(one, other)| *one == first.action && *other == second.action)
                 });
                 self.pairs.extend(answers.map(|second| Pair {
                     first: first.clone(),

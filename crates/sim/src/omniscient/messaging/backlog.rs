@@ -55,14 +55,14 @@ pub struct Backlog {
 /// An order or a signal has none, since no later one stands for it.
 fn route_of(&Envelope { from, to, ref message, .. }: &Envelope) -> Option<MessageRoute> {
     Some(match message {
-        Message::Order(_) | Message::Mission(_) | Message::Errand(_) | Message::Signal(..) => {
+        Message::Order(_) | Message::Mission(_) | Message::Errand(_) | Message::Signal { .. } => {
             return None;
         }
         Message::Report(_) | Message::SquadReport(_) | Message::ReportToPassOn(_) => {
             (Some(from), to, 0)
         }
         Message::Heard => (Some(from), to, 5),
-        Message::RollCall(..) => (Some(from), to, 1),
+        Message::RollCall { .. } => (Some(from), to, 1),
         Message::Leaving => (Some(from), to, 2),
         Message::Care => (None, to, 3),
         Message::Alarm(_) => (None, to, 4),

@@ -106,7 +106,7 @@ impl Dispatch {
     fn message_for(&self, id: UnitId, range: f32, blur: Vec2) -> Message {
         match &self.content {
             DispatchContent::Signal(note, signal) => {
-                Message::Signal(note.clone().into(), *signal, range)
+                Message::Signal { note: note.clone().into(), signal: *signal, range }
             }
             DispatchContent::Order(order, held) => {
                 let listed = self.slots.binary_search_by_key(&id, |(id, _)| *id);

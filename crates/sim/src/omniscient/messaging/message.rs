@@ -20,7 +20,11 @@ pub enum Message {
     SquadReport(Box<SquadReport>),
     /// From a captain to each of the troops: he lives, he is here, this share of them are left,
     /// and this order of his still stands.
-    RollCall(Vec2, f32, Option<Box<Order>>),
+    RollCall {
+        position: Vec2,
+        troops_left: f32,
+        order: Option<Box<Order>>,
+    },
     Order(Box<IncomingOrder>),
     /// From a captain to the officer between him and the commander, who answers `Heard`.
     ReportToPassOn(Box<SquadReport>),
@@ -30,7 +34,11 @@ pub enum Message {
     /// To a man who is to be a courier.
     Errand(Box<Errand>),
     /// One of the scenario's signals, and how far it came.
-    Signal(Box<OrderNote>, u8, f32),
+    Signal {
+        note: Box<OrderNote>,
+        signal: u8,
+        range: f32,
+    },
     /// The sender has joined another captain.
     Leaving,
     /// There is an enemy here.

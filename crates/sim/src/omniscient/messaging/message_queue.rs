@@ -47,7 +47,7 @@ impl MessageQueue {
                     along,
                     matches!(
                         it.message,
-                        Message::Order(_) | Message::Mission(_) | Message::Signal(..)
+                        Message::Order(_) | Message::Mission(_) | Message::Signal { .. }
                     ),
                 )
             })

@@ -90,7 +90,7 @@ fn hand_out(
             let why = if schedule.is_alive() { Loss::CutOff } else { Loss::Dead };
             let (order, range) = match message {
                 Message::Order(offer) => (offer.order.note(rules), offer.order.range),
-                Message::Signal(note, _, range) => (*note, range),
+                Message::Signal { note, range, .. } => (*note, range),
                 _ => continue,
             };
             outputs.record(unit, EventKind::OrderLost { order, why, range });
@@ -115,7 +115,7 @@ fn hand_out(
                 officer.hear(unit, *clock, from, report.contents(), blur, blackboard, superiors);
             }
             (Message::Leaving, Some(officer)) => officer.squad.release(from),
-            (Message::RollCall(position, troops_left, order), _)
+            (Message::RollCall { position, troops_left, order }, _)
                 if superiors.captain.is_some_and(|it| it.id == from) =>
             {
                 superiors.hear_from(from, position + blur, *clock);
@@ -135,12 +135,12 @@ fn hand_out(
                 orders.take_mission(mission, is_for_a_wing, *clock)
             }
             (Message::Errand(errand), _) => _ = orders.errand.get_or_insert(errand),
-            (Message::Signal(order, signal, _), _) => {
+            (Message::Signal { note: order, signal, .. }, _) => {
                 orders.signals |= 1 << signal;
                 outputs.record(unit, EventKind::SignalHeard { order: *order });
             }
             // Its old captain missed the first word of its leaving.
-            (Message::RollCall(..), _) => outputs.send(unit, from, Message::Leaving),
+            (Message::RollCall { .. }, _) => outputs.send(unit, from, Message::Leaving),
             (Message::Alarm(position), _) => {
                 blackboard.alarm = Some((position + blur, clock.now));
                 blackboard.shouted_to = Some(clock.now);

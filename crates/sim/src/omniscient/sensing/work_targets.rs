@@ -72,7 +72,8 @@ impl Vision<'_> {
             let farthest = nearest.first()?.0.sqrt() * FARTHER_FACTOR + FARTHER_MARGIN;
             let marks = nearest.iter().take_while(|it| it.0 <= farthest * farthest).count();
             let lot = self.rules.rng.hash(RngPurpose::Mark, [self.unit.id.0, self.clock.now, 0]);
-            Some(nearest[(lot % marks as u64) as usize].1.id)
+            let (_, target) = nearest[(lot % marks as u64) as usize];
+            Some(target.id)
         })?;
         Some(Contact::of(id, self.truth.appearance(id), self.clock.now))
     }

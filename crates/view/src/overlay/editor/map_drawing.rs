@@ -76,13 +76,18 @@ fn block(sheet: &mut Sheet, body: BodyOutline, fill: Rgba, edge: Border) {
     let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
         .map(|(ahead, left)| sheet.at(body.point(ahead, left)));
     let (front, way) = (sheet.at(body.point(1.0, 0.0)), 5.0 * body.facing * Vec2::new(1.0, -1.0));
-    sheet.marks.push(Mark::Shape(corners.into(), fill, edge.width, edge.rgba));
-    sheet.marks.push(Mark::Shape(
-        vec![front + way, front + way.perp(), front - way.perp()],
-        edge.rgba,
-        0.0,
-        Rgba::NONE,
-    ));
+    sheet.marks.push(Mark::Shape {
+        corners: corners.into(),
+        fill,
+        outline_width: edge.width,
+        outline: edge.rgba,
+    });
+    sheet.marks.push(Mark::Shape {
+        corners: vec![front + way, front + way.perp(), front - way.perp()],
+        fill: edge.rgba,
+        outline_width: 0.0,
+        outline: Rgba::NONE,
+    });
     sheet.keep_clear(corners.iter().fold(Rect::EMPTY, |all, &it| all.union_point(it)));
 }
 

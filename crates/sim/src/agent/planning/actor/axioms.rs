@@ -85,7 +85,7 @@ impl Actor<'_> {
             Axiom::Clear(register) => self.registers.set(register, RegisterValue::Number(0.0)),
             Axiom::Forget(signal) => self.orders.signals &= !(1 << signal),
 
-            Axiom::Order(to, action, priority) => {
+            Axiom::Order { to, action, priority } => {
                 let held = self.registers.all_held().to_vec();
                 self.send(to, |sender| sender.send_plan(to, action, priority, None, &held));
             }

@@ -42,7 +42,7 @@ impl Actor<'_> {
                 near.clone().count() >= FEWEST_FOR_A_FLANK
                     && 3 * near.clone().filter(|it| it.is_turned).count() > 2 * near.count()
             }
-            Condition::EnemiesNear(place, metres, count) => self
+            Condition::EnemiesNear { place, metres, count } => self
                 .locate(place)
                 .is_some_and(|place| self.enemies_near(place, metres) >= count as usize),
             Condition::EnemyFlees(metres) => {

@@ -21,7 +21,7 @@ use warhive_tactics::{RngPurpose, Tick};
 
 pub use melee::LUNGE;
 
-use super::{intent::Intent, queries::AddedState};
+use super::{intent::Intent, queries::AddedComponents};
 use crate::{
     agent::{
         mind::Mind,
@@ -57,7 +57,7 @@ pub struct Actor<'a> {
     pub effort: &'a mut f32,
     pub outputs: &'a mut Outputs,
     /// What other programs have added, if they have added any words.
-    pub added: Option<(&'a AddedBehaviour, AddedState<'a, 'a>)>,
+    pub added: Option<(&'a AddedBehaviour, AddedComponents<'a, 'a>)>,
     /// Whether the plan is an order's, and not a state's or the MDP's.
     pub is_on_task: bool,
     /// Whether its last axiom was one for a whole body, and whether it has walked off by another.
