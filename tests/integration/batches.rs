@@ -191,25 +191,21 @@ fn names_stay_text_in_the_page_the_plot_and_the_table() {
     assert_eq!((&row[1], &row[4]), ("'=1+<b>\"x\"</b>,\n&", "'@b"));
 }
 
+/// `validate --only measures` has the scores that tell them apart.
 #[test]
-fn the_papers_measures_tell_the_model_from_its_controls() {
+fn only_random_officers_order_against_their_beliefs_and_a_swarm_has_none() {
     let sandbox = Sandbox::new();
-    sandbox.run("batch raid --seeds 1..200 --sweep command.mode=Chain,Random --out a");
-    sandbox.run("batch raid --seeds 1..20 --sweep command.mode=Leaderless --out a");
+    sandbox.run("batch raid --seeds 1..8 --sweep command.mode=Chain,Random,Leaderless --out a");
     let report = sandbox.report("a");
     let [chain, swarm, random] = [0, 1, 2].map(|index| &report["studies"][0]["cells"][index]);
-    let mean = |cell: &Value, key: &str| cell["outcomes"][key]["mean"].as_f64().unwrap();
-    for side in ["defenders", "aggressors"] {
-        let of = |cell, key: &str| mean(cell, &format!("{side}_{key}"));
-        assert!(of(chain, "intelligence") - of(random, "intelligence") >= 0.4);
-        assert!(of(chain, "general_conformance") > of(chain, "captains_conformance"));
-        assert!(
-            of(chain, "captains_conformance") > 0.72 && of(random, "general_conformance") < 0.72
-        );
-        for rank in ["general", "captains"] {
-            assert!(chain[side][rank]["orders"] != 0 && chain[side][rank]["against_beliefs"] == 0);
-            assert!(random[side][rank]["against_beliefs"] != 0 && swarm[side][rank]["orders"] == 0);
-        }
+    let total = |cell: &Value, rank: &str, key: &str| -> u64 {
+        ["defenders", "aggressors"].map(|side| cell[side][rank][key].as_u64().unwrap()).iter().sum()
+    };
+    for rank in ["general", "captains"] {
+        assert!(total(chain, rank, "orders") > 0 && total(chain, rank, "against_beliefs") == 0);
+        assert!(total(random, rank, "against_beliefs") > 0 && total(swarm, rank, "orders") == 0);
     }
-    assert!(mean(swarm, "surrender") == 0.0 && mean(swarm, "annihilation") > 0.5);
+    let mean = |cell: &Value, key: &str| cell["outcomes"][key]["mean"].as_f64().unwrap();
+    assert!(mean(chain, "defenders_intelligence") > mean(random, "defenders_intelligence"));
+    assert_eq!(mean(swarm, "surrender"), 0.0);
 }

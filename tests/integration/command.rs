@@ -186,22 +186,6 @@ fn each_re_enactment_can_be_fought_with_no_scripts() {
 }
 
 #[test]
-fn a_battle_of_generals_is_the_same_on_any_threads_and_after_a_rewind() {
-    let scenario =
-        built_in("generals", &["defenders.wings=[(name: North, over: [Left, \"Left horse\"])]"]);
-    let mut battle = Battle::new(&scenario, 2);
-    run_for(&mut battle, 6.0);
-    assert!(battle.units().any(|it| it.is_courier));
-    let snapshot = battle.snapshot();
-    let hash = |mut battle: Battle, threads| {
-        battle.use_threads(threads);
-        run_for(&mut battle, 130.0);
-        battle.state_hash()
-    };
-    assert_eq!(hash(battle, 1), hash(Battle::from(&snapshot), 3));
-}
-
-#[test]
 fn horse_do_not_ride_on_to_spears_and_a_group_with_a_plan_keeps_to_it() {
     let scenario = parse(
         "(opening: Pitched, unit: (sight: 110), roles: { Cavalry: (sight: 110) }, map: (size: (340, 240)), morale: (enabled: true),

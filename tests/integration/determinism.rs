@@ -1,8 +1,8 @@
 //! One scenario and seed give one battle. `window.rs` checks the same of the window.
 
-use warhive::{Battle, Scenario};
+use warhive::{Battle, Event, EventKind, Scenario};
 
-use crate::support::{built_in, events_of, fight, pitched, result_of, warhive};
+use crate::support::{built_in, events_of, fight, parse, pitched, result_of, run_for, warhive};
 
 #[test]
 fn the_same_seed_gives_the_same_battle_and_another_seed_does_not() {
@@ -48,36 +48,65 @@ fn snapshots_play_on(scenario: &Scenario) {
     }
 }
 
+/// Fights on from a battle with so many threads, and returns its hash and its events.
+fn on_threads(start: &Battle, threads: usize, seconds: f64) -> (u64, Vec<Event>) {
+    let mut battle = Battle::from(&start.snapshot());
+    battle.use_threads(threads);
+    let events = run_for(&mut battle, seconds);
+    // A small battle stays on one thread whatever is asked, and so would prove nothing.
+    assert_eq!(battle.threads_in_use(), threads);
+    (battle.state_hash(), events)
+}
+
+fn has(events: &[Event], is_wanted: fn(&EventKind) -> bool) -> bool {
+    events.iter().any(|event| is_wanted(&event.kind))
+}
+
 #[test]
 fn the_number_of_threads_changes_nothing() {
-    // Small armies stay on one thread whatever is asked, so most of these are large.
-    let large = ["--set", "defenders.units.0.count=1400", "--set", "aggressors.units.0.count=1400"];
-    let battles = [
-        vec!["raid"],
-        vec!["hastings", "--ticks", "1500"],
-        vec![
-            "bridge",
-            "--ticks",
-            "900",
-            "--set",
-            "aggressors.groups.1.units.0.count=500",
-            "--set",
-            "aggressors.groups.1.at=(200, 45)",
-        ],
-        [&["pitched", "--ticks", "900"], &large[..]].concat(),
-        [&["raid", "--ticks", "1500", "--set", "map.size=(300, 200)"], &large[..]].concat(),
-    ];
-    let folder = tempfile::tempdir().unwrap();
-    for arguments in battles {
-        let runs = ["1", "2", "5"].map(|threads| {
-            let events = folder.path().join(threads);
-            let mut command = warhive(&["run", "--json", "--threads", threads]);
-            command.args(&arguments).arg("--events").arg(&events);
-            let result = result_of(command);
-            let events = std::fs::read_to_string(events).unwrap();
-            assert!(events.contains("\"sighting\""), "in {arguments:?} the sides never met");
-            (result["state_hash"].clone(), events)
-        });
-        assert!(runs.iter().all(|run| *run == runs[0]), "{arguments:?}");
+    let large = ["defenders.units.0.count=1100", "aggressors.units.0.count=1100"];
+    let crossing = ["aggressors.groups.1.units.0.count=800", "aggressors.groups.1.at=(200, 45)"];
+    let raid = [large[0], large[1], "map.size=(300, 200)"];
+    for (scenario, seconds, threads) in [
+        (built_in("pitched", &large), 45.0, 5),
+        (built_in("raid", &raid), 75.0, 3),
+        (built_in("bridge", &crossing), 45.0, 2),
+    ] {
+        let start = Battle::new(&scenario, 1);
+        let (alone, shared) =
+            (on_threads(&start, 1, seconds), on_threads(&start, threads, seconds));
+        let name = scenario.name();
+        assert!(has(&alone.1, |it| matches!(it, EventKind::Sighting { .. })), "{name}: nobody met");
+        assert!(alone == shared, "{name}");
     }
+}
+
+#[test]
+fn command_is_the_same_on_any_threads_and_after_a_rewind() {
+    let army = "units: [(role: Infantry, count: 380), (role: Archer, count: 120), (role: Cavalry, count: 120)]";
+    let scenario = parse(&format!(
+        "(opening: Pitched, morale: (enabled: true), unit: (sight: 130), map: (line_gap: 90),
+          defenders: ({army}, wings: [(name: North, over: [Left, \"Left horse\"])]), aggressors: ({army}))"
+    ));
+    let mut battle = Battle::new(&scenario, 2);
+    while !battle.units().any(|it| it.is_courier) {
+        assert!(battle.outcome().is_none(), "no courier ever rode");
+        battle.step();
+    }
+    let shared = on_threads(&battle, 3, 90.0);
+    let events = run_for(&mut battle, 90.0);
+    assert!(has(&events, |it| matches!(it, EventKind::Decision { .. })));
+    assert!(has(&events, |it| matches!(it, EventKind::Blow { .. })));
+    assert!((battle.state_hash(), events) == shared);
+}
+
+#[test]
+fn the_command_lines_threads_change_nothing() {
+    let [alone, shared] = ["1", "2"].map(|threads| {
+        let mut command =
+            warhive(&["run", "pitched", "--json", "--ticks", "200", "--threads", threads]);
+        command.args(["--set", "defenders.units.0.count=900"]);
+        result_of(command)["state_hash"].clone()
+    });
+    assert_eq!(alone, shared);
 }

@@ -6,8 +6,8 @@ use image::RgbImage;
 use warhive::{Battle, ScenarioSource, Side};
 
 use crate::{
-    desktop::{Desktop, Process},
     support::{assert_mentions, group, run_for, warhive},
+    x_server::{Desktop, Process},
 };
 
 type Point = (u32, u32);

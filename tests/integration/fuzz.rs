@@ -2,11 +2,12 @@
 //!
 //! These are seeded, and quick. `PROPTEST_CASES=20000 cargo test fuzz` goes on for longer.
 
+use crate::scenario_reference;
 use proptest::{prelude::*, sample::select};
 use warhive::{Battle, Narrator, Scenario, Side};
 
 use crate::{
-    reference,
+    scenario_reference,
     support::{EVERYTHING, seeded},
 };
 
@@ -56,7 +57,7 @@ fn is_refused_or_runs(text: &str, overrides: &[String], ticks: u32) -> Result<()
 
 /// Each field of the reference, at each end of its range.
 fn extremes() -> Vec<String> {
-    let ends = reference::rows().flat_map(|row| {
+    let ends = scenario_reference::rows().flat_map(|row| {
         let ends = match (row.range, row.default) {
             (Some((least, most)), _) if row.default.starts_with('(') || row.path == "map.size" => {
                 [least, most].map(|end| format!("({end}, {end})")).into()
@@ -153,7 +154,7 @@ proptest! {
 
     #[test]
     fn values_of_the_wrong_kind(
-        path in select(reference::rows().map(|row| row.path).collect::<Vec<_>>()),
+        path in select(scenario_reference::rows().map(|row| row.path).collect::<Vec<_>>()),
         within in select(&["", "", ".0", ".0.0", ".Search", ".Quiet", ".Charge", ".Jab"][..]),
         value in select(&["None", "()", "[]", "[()]", "{}", "0", "\"\"", "true", "Home", "A(1)", "(0, 0)", "[[]]"][..]),
     ) {

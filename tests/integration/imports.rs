@@ -123,12 +123,13 @@ fn a_folder_of_sim_gives_methods_only_to_its_own_types() {
 }
 
 #[test]
-fn modules_are_where_their_names_say_and_only_the_command_has_a_window_feature() {
+fn modules_are_where_their_names_say_and_nothing_below_the_view_asks_for_a_window() {
     let (command, crates) = (files(&root().join("src")), files(&root().join("crates")));
     for file in command.iter().chain(&crates).filter(|it| it.extension() == Some("rs".as_ref())) {
         let code = std::fs::read_to_string(file).unwrap();
         assert!(!code.contains("#[path"), "{file:?}");
-        assert!(command.contains(file) || !code.contains("feature = \"window\""), "{file:?}");
+        let may_ask = command.contains(file) || file.starts_with(root().join("crates/view"));
+        assert!(may_ask || !code.contains("feature = \"window\""), "{file:?}");
     }
 }
 

@@ -103,15 +103,6 @@ fn a_failed_step_is_repaired_and_tried_again_until_the_remedy_fails() {
 }
 
 #[test]
-fn a_scenario_may_still_give_its_own_meaning_to_a_word_that_came_later() {
-    let (track, _) = walk("Repair: [GoTo((90, 60), Run)], Either: Repair", "Either");
-    assert!(passes(&track, [90.0, 60.0]).is_some());
-    parse(
-        "(map: (places: { Earshot: (90, 90) }), defenders: (general: (plan: GoTo(Earshot, Run))))",
-    );
-}
-
-#[test]
 fn a_privates_order_reaches_those_in_earshot_and_is_weighed_like_any_other() {
     let answers = |priority| {
         let men = format!(

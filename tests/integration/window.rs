@@ -12,9 +12,9 @@ use image::RgbImage;
 use warhive::Side;
 
 use crate::{
-    desktop::{Desktop, Process},
     sandbox::Sandbox,
     support::{assert_mentions, result_of, warhive},
+    x_server::{Desktop, Process},
 };
 
 /// The part of the window that the panels leave, less its foot.

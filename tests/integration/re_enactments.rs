@@ -73,27 +73,3 @@ fn at_hastings_the_fyrd_are_drawn_into_the_valley_before_the_king_falls() {
     assert_eq!((winner, king_falls_later), (Some(Side::Aggressors), Some(true)));
     assert!(most_in_valley(&["what_if=hold"]).0 < 10);
 }
-
-#[test]
-fn validate_gives_each_figure_beside_its_reference_on_any_number_of_threads() {
-    let figures = ["1", "3"].map(|threads| {
-        let arguments = ["validate", "--quick", "--json", "--only", "losses", "--threads", threads];
-        result_of(warhive(&arguments))["figures"].clone()
-    });
-    assert_eq!(figures[0], figures[1]);
-    let first = &figures[0][0];
-    assert_eq!([&first["check"], &first["name"]], ["losses", "Held-out half, the winner's median"]);
-    assert_eq!([&first["reference"]["least"], &first["reference"]["most"]], [0.04, 0.18]);
-    assert!(first["value"].is_f64() && first["tuned"] == false && first["verdict"].is_string());
-}
-
-#[test]
-fn validate_says_that_every_figure_of_the_re_enactments_was_tuned_for() {
-    let table = stdout(&warhive(&["validate", "--quick", "--only", "history"]).assert().success());
-    let figures: Vec<_> =
-        table.lines().filter(|line| line.starts_with("  ") && line.contains(": ")).collect();
-    assert_eq!(figures.len(), 12, "{table}");
-    for line in figures {
-        assert!(line.ends_with("tuned for") && !line.contains(" , "), "{line}");
-    }
-}

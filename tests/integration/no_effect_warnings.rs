@@ -3,8 +3,8 @@
 use warhive::{Battle, ScenarioSource};
 
 use crate::{
-    reference::rows,
     sandbox::Sandbox,
+    scenario_reference::rows,
     support::{assert_mentions, each_seed, run_for},
 };
 
