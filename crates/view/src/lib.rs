@@ -3,6 +3,8 @@
 //! Both only read the [`Battle`](crate::Battle) that the [`Session`] holds, so nothing that is
 //! drawn can disturb the result.
 
+#![cfg(feature = "window")]
+
 #[cfg(target_family = "wasm")]
 pub mod browser;
 mod camera;

@@ -26,10 +26,11 @@ pub enum Check {
     Balance,
     Behaviour,
     Messages,
+    Measures,
 }
 
 impl Check {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Lanchester,
         Self::Fairness,
         Self::Tick,
@@ -42,6 +43,7 @@ impl Check {
         Self::Balance,
         Self::Behaviour,
         Self::Messages,
+        Self::Measures,
     ];
 
     /// As `--only` takes it.
@@ -59,6 +61,7 @@ impl Check {
             Self::Balance => "balance",
             Self::Behaviour => "behaviour",
             Self::Messages => "messages",
+            Self::Measures => "measures",
         }
     }
 
@@ -71,6 +74,7 @@ impl Check {
                 "Losses with morale on and `doctrine=Paper`, beside the quartiles of battles before 1800"
             }
             Self::History => "Re-enactments",
+            Self::Measures => "The paper's measures in `raid`, beside its controls",
             Self::Balance => "Balance: the built-in scenarios, and uneven odds",
             Self::Behaviour => "Behaviour: the worst that is seen of how units move and fight",
             Self::Messages => "Messages: an order's loss, delay and blur, beside their settings",
@@ -90,6 +94,7 @@ impl Check {
             Self::Tick => tick(runner),
             Self::Losses => losses(runner),
             Self::History => history(runner),
+            Self::Measures => super::papers_measures::check(runner),
             Self::Balance => super::balance::check(runner),
             Self::Behaviour => super::behaviour::check(runner),
             Self::Messages => super::messages::check(runner),

@@ -216,12 +216,7 @@ fn choices(accounts: &[BattleSummary]) -> Findings {
 
 fn papers_measures(runner: &mut Runner, battles: &[RandomBattle]) -> Findings {
     let measure = |mut battle: Battle, ours: Side| {
-        let mut measurer = Measurer::new(&battle);
-        while battle.outcome().is_none() {
-            battle.step();
-            measurer.watch(&battle);
-        }
-        let measures = measurer.finish(&battle);
+        let measures = super::papers_measures::measured(&mut battle);
         [ours, ours.enemy()].map(|side| measures.side(side).clone())
     };
     let sides = fight_on_both_sides(

@@ -15,6 +15,7 @@ mod losses;
 mod mechanisms;
 mod messages;
 mod outcomes;
+mod papers_measures;
 mod random_battles;
 mod runner;
 

@@ -54,6 +54,12 @@ impl Battle {
         self.world.resource_mut::<TickThreads>().threads = count;
     }
 
+    /// How many threads shared the last tick.
+    #[doc(hidden)]
+    pub fn threads_in_use(&self) -> usize {
+        self.world.resource::<TickThreads>().size()
+    }
+
     /// Runs one tick. It does nothing once the battle has an [`outcome`](Self::outcome).
     pub fn step(&mut self) {
         if self.outcome().is_none() {
