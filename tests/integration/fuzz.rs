@@ -6,10 +6,7 @@ use crate::scenario_reference;
 use proptest::{prelude::*, sample::select};
 use warhive::{Battle, Narrator, Scenario, Side};
 
-use crate::{
-    scenario_reference,
-    support::{EVERYTHING, seeded},
-};
+use crate::support::{EVERYTHING, seeded};
 
 const SAMPLES: [&str; 9] = [
     EVERYTHING,

@@ -3,7 +3,7 @@
 use bevy::math::Vec2;
 use warhive::{Battle, EventKind, Side, State, Unit};
 
-use crate::support::{built_in, fight, result_of, stdout, warhive};
+use crate::support::{built_in, fight};
 
 fn place(battle: &Battle, name: &str) -> Vec2 {
     battle.scenario().places().find(|place| place.0 == name).unwrap().1

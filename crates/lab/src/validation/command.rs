@@ -11,10 +11,7 @@ use super::{
     random_battles::{Contender, RandomBattle},
     runner::{Runner, SeedCounts},
 };
-use crate::{
-    measures::{Measurer, SideMeasures},
-    statistics::Estimate,
-};
+use crate::{measures::SideMeasures, statistics::Estimate};
 
 /// How many battles are drawn, and which of them a quick run takes.
 const DRAWN: u64 = 100;
