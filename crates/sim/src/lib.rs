@@ -1,18 +1,8 @@
-//! The simulation. Each folder may use only those below it:
+//! The battle, as Bevy systems. docs/explanation/architecture.md gives the order of its folders.
 //!
-//! | Folder | Holds |
-//! |---|---|
-//! | `inspect` | Read-only views |
-//! | `runtime` | [`Battle`], the tick, deployment, snapshots, inputs, endings |
-//! | `baselines` | The random and leaderless controls |
-//! | `command` | The hierarchy, C1 to C5, what captains and commanders decide |
-//! | `agent` | States and the MDP, plans and the waggle dance, steering, morale |
-//! | `formation` | Bodies of troops: their ranks, drill and cohesion |
-//! | `combat` | Pairing by the `SyncManager`, blows, missiles |
-//! | `knowledge` | Blackboards, sensing, an officer's situation map |
-//! | `messaging` | Orders and reports, and their delay, loss and blur |
-//! | `world` | The map, the spatial grid, movement, the economy, the true state |
-//! | `core` | The clock, random streams, rules, events, a unit's plain components, the registry |
+//! Units decide in `agent`, `formation`, `command` and `baselines`, by what is in `knowledge`. Only
+//! the folders in `omniscient` can read the true state: `world`, `messaging`, `sensing`, `combat`,
+//! `runtime` and `inspect`.
 
 mod agent;
 mod baselines;

@@ -1,5 +1,5 @@
 //! The `Leaderless` control. With no officers, whoever finds the enemy calls the rest through the
-//! shared blackboard, and each goes at it alone.
+//! shared blackboard.
 
 use bevy::prelude::*;
 use warhive_scenario::{Opening, OrderKind, Side};
