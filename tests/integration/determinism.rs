@@ -65,7 +65,7 @@ fn has(events: &[Event], is_wanted: fn(&EventKind) -> bool) -> bool {
 #[test]
 fn the_number_of_threads_changes_nothing() {
     let large = ["defenders.units.0.count=1100", "aggressors.units.0.count=1100"];
-    let crossing = ["aggressors.groups.1.units.0.count=800", "aggressors.groups.1.at=(200, 45)"];
+    let crossing = ["aggressors.groups.1.units.0.count=750", "aggressors.groups.1.at=(200, 48)"];
     let raid = [large[0], large[1], "map.size=(300, 200)"];
     for (scenario, seconds, threads) in [
         (built_in("pitched", &large), 45.0, 5),

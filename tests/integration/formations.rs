@@ -350,3 +350,15 @@ fn a_plan_fails_with_its_reason_where_there_is_no_way() {
     };
     assert!(run_for(&mut battle, 10.0).iter().any(is_failure));
 }
+
+#[test]
+fn a_leaderless_side_keeps_the_ranks_of_a_led_one() {
+    let in_ranks = |settings: &[&str]| {
+        let mut battle = Battle::new(&crate::support::built_in("pitched", settings), 1);
+        run_for(&mut battle, 6.0);
+        battle.units().filter(|unit| unit.side == Side::Aggressors && unit.place.is_some()).count()
+    };
+    let leaderless = "aggressors.command.mode=Leaderless";
+    assert!(in_ranks(&[leaderless]) >= in_ranks(&["aggressors.command.doctrine=Paper"]).max(1));
+    assert_eq!(in_ranks(&[leaderless, "aggressors.formation.drilled=false"]), 0);
+}

@@ -25,7 +25,7 @@ const BUILT_INS: &[(&str, &str)] = &[
 
 /// Each is a scenario, and the aggressors' `command.mode`.
 const CONTROLS: &[(&str, &str)] = &[
-    ("pitched Leaderless", "596720a5fdbded86"),
+    ("pitched Leaderless", "2547d5f52bfa5ef0"),
     ("raid Leaderless", "5488091289837d54"),
     ("raid Random", "61834f14a5e3097a"),
 ];

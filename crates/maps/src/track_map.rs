@@ -136,6 +136,9 @@ impl TrackMap {
                 let wing = shape.facing.perp() * shape.half.y * f32::from(keeps_ranks);
                 let ends = [shape.centre - wing, shape.centre + wing].map(|it| sheet.at(it));
                 sheet.line(ends.into(), 5.0, rgba, false);
+                sheet.keep_off(
+                    sheet.footprint(&KnownBody { half: Vec2::Y * wing.length(), ..shape }),
+                );
                 let time =
                     || label(sheet.at(shape.centre), clock_time(second.into()), 10.0, Rgba::BLACK);
                 times.extend((second > 0).then(time));

@@ -1,4 +1,5 @@
-//! When the commander is believed dead, the senior captain takes his place.
+//! When the commander is believed dead, the senior captain takes his place. The heirs are named in
+//! the commander's bulletin, by `side_command`, and each unit keeps them in its `Superiors`.
 
 use bevy::prelude::*;
 use warhive_scenario::{PerSide, Side, UnitId};
