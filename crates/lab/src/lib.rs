@@ -19,7 +19,6 @@ mod workers;
 
 pub use batch_files::is_a_batch;
 pub use error::StudyError;
-pub use machine::{battles_at_once, threads};
 pub use odds::{Odds, PRECISION, Wins};
 pub use survey_columns::QUESTIONS;
 pub use track::TrackFile;

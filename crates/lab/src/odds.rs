@@ -1,6 +1,7 @@
 //! Each side's chance in a scenario, from battles fought on a thread of their own, or in a browser,
 //! a slice at a time.
 
+#[cfg(not(target_family = "wasm"))]
 use std::sync::{Arc, Mutex, PoisonError};
 
 use warhive_scenario::{Scenario, Side};

@@ -136,7 +136,7 @@ impl TrackMap {
                 let wing = shape.facing.perp() * shape.half.y * f32::from(keeps_ranks);
                 let ends = [shape.centre - wing, shape.centre + wing].map(|it| sheet.at(it));
                 sheet.line(ends.into(), 5.0, rgba, false);
-                sheet.keep_off(
+                sheet.keep_labels_off(
                     sheet.footprint(&KnownBody { half: Vec2::Y * wing.length(), ..shape }),
                 );
                 let time =

@@ -35,7 +35,6 @@ use std::sync::mpsc;
 use bevy::{log::LogPlugin, prelude::*, window::WindowResizeConstraints};
 use warhive_lab::survey::SurveySession;
 use warhive_scenario::{Scenario, ScenarioSource, UnitId};
-use warhive_story::RunResult;
 
 use camera::SIZE;
 use frame_order::FrameSet;
@@ -67,7 +66,7 @@ pub fn open_window(
     seed: u64,
     playback: Playback,
     WindowOptions { officer, greets, exits_at_end }: WindowOptions,
-) -> Result<Option<RunResult>, String> {
+) -> Result<Option<warhive_story::RunResult>, String> {
     let (sender, results) = mpsc::channel();
     let mut session = Session::new(source, scenario, seed);
     session.warnings = session.source.warnings();

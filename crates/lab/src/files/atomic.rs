@@ -1,7 +1,7 @@
 //! Writes a file so that a crash or a full disk leaves the old one whole.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
@@ -67,6 +67,7 @@ fn draft_beside(path: &Path) -> io::Result<(File, TempPath)> {
 }
 
 /// Writes a whole file by way of an [`AtomicFile`].
+#[cfg(not(target_family = "wasm"))]
 pub fn replace(
     path: &Path,
     kind: FileKind,
@@ -78,9 +79,10 @@ pub fn replace(
 }
 
 /// Writes a file that must not yet exist, and leaves none if that fails.
+#[cfg(not(target_family = "wasm"))]
 pub fn create(path: &Path, content: &[u8]) -> io::Result<()> {
     let written = File::create_new(path)?.write_all(content);
-    written.inspect_err(|_| drop(fs::remove_file(path)))
+    written.inspect_err(|_| drop(std::fs::remove_file(path)))
 }
 
 #[cfg(test)]
@@ -97,7 +99,7 @@ mod tests {
         };
         assert!(replace(&path, FileKind::Output, full).is_err());
         assert_eq!(
-            (fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()),
+            (std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()),
             (b"old".into(), 1)
         );
     }
