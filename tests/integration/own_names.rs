@@ -1,10 +1,10 @@
 //! A scenario's own name shadows a built-in one, in all that the scenario says and nowhere else.
 
-use warhive::{Battle, Scenario, Side, Vec2};
+use warhive::{Battle, Scenario, ScenarioSource, Side, Vec2};
 
 use crate::{
     sandbox::Sandbox,
-    support::{defenders, parse, result_of, run_for, stage},
+    support::{assert_mentions, defenders, error, parse, result_of, run_for, stage},
 };
 
 fn hash_after(scenario: &Scenario, seconds: f64) -> u64 {
@@ -88,6 +88,52 @@ fn built_in_plans_keep_their_own_meaning() {
     let plain = parse(&raid_with("Idle", ["A", "B", "C"]));
     let shadowing = parse(&raid_with("GoTo", ["Home", "Site", "Enemy"]));
     assert_eq!(hash_after(&plain, 100.0), hash_after(&shadowing, 100.0));
+}
+
+#[test]
+fn a_plan_that_is_spelt_as_a_built_in_one_is_still_the_scenarios_own() {
+    let general = |plan| format!("units: [(role: Militia)], general: (at: (50, 50), plan: {plan})");
+    for (plan, map, more) in [
+        ("Resume", "", "actions: { Resume: [GoTo((90, 90), Run), KeepPlace] },"),
+        ("Assault(Ordered)", "places: { Ordered: (90, 90) }", ""),
+    ] {
+        let mut battle = Battle::new(&parse(&stage(map, &general(plan), more)), 1);
+        let mut nearest = f32::MAX;
+        for _ in 0..60 {
+            run_for(&mut battle, 0.5);
+            let position = defenders(&battle).next().unwrap().position;
+            nearest = nearest.min(position.distance(Vec2::splat(90.0)));
+        }
+        assert!(nearest < 8.0, "{plan}: {nearest} m");
+    }
+}
+
+#[test]
+fn letter_case_makes_no_difference() {
+    let by_action = end_of("", "", "Wait", "actions: { wait: [GoTo((90, 90), Run)] },");
+    let by_place = end_of("places: { home: (90, 90) }", "", "GoTo(Home, Run)", "");
+    assert!([by_action, by_place].iter().all(|end| end.distance(Vec2::splat(90.0)) < 3.0));
+}
+
+#[test]
+fn a_name_that_only_built_in_plans_say_is_unused() {
+    let source = ScenarioSource::from_text("own.ron", raid_with("Wait", ["Home", "B", "C"]));
+    let warnings: String = source.warnings().iter().map(ToString::to_string).collect();
+    assert_mentions(&warnings, &["actions.Wait", "map.places.Home"]);
+}
+
+#[test]
+fn a_change_within_a_built_in_plan_that_uses_the_word_is_refused() {
+    let message = error(&raid_with("Idle", ["Home", "B", "C"]), &["actions.GoHome.0.1=Run"]);
+    assert_mentions(&message, &["--set", "uses `Home`", "Give the whole plan"]);
+}
+
+#[test]
+fn a_further_role_that_is_changed_by_an_override_is_written_out_whole() {
+    let text = "(opening: Pitched, defenders: (units: [(role: Skirmisher, count: 20)]))";
+    let given = Scenario::parse("own.ron", text, &["roles.Skirmisher.health=50".into()]).unwrap();
+    assert_eq!(parse(given.to_ron()).hash(), given.hash());
+    assert_eq!(hash_after(&parse(given.to_ron()), 20.0), hash_after(&given, 20.0));
 }
 
 #[test]

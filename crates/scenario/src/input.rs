@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{address::Address, ranks::UnitId, settings::Deed};
 
-/// Something for [`Battle::input`](crate::Battle::input).
+/// Something for `Battle::input`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Input {

@@ -3,12 +3,12 @@
 use std::sync::LazyLock;
 
 use crate::{
-    format::{Diagnostic, Field, Node, Value, is_same_name, parse_file, parse_override},
+    format::{
+        Diagnostic, Field, MORE_ROLES, Node, Value, is_same_name, parse_file, parse_override,
+    },
     saved_battle::{SavedBattle, scenario_part},
     settings::{FORMAT_VERSION, Side},
 };
-
-const MORE_ROLES: &str = "assets/more-roles.ron";
 
 const DEFAULT_FILES: [(&str, &str); 8] = [
     ("assets/defaults.ron", include_str!("../../../assets/defaults.ron")),
@@ -132,20 +132,6 @@ fn make_way_for_roles(defaults: &mut Node, file: &Node) {
     built_in.retain(|role| {
         role.key_origin.document.name != MORE_ROLES
             || own.fields().iter().all(|own| !is_same_name(&own.key, &role.key))
-    });
-}
-
-/// Takes out the defaults that use these built-in words, which the scenario shadows. Written into
-/// its file, they would take on its meaning.
-pub fn drop_defaults_that_use(tree: &mut Node, shadowed: &[String]) {
-    let is_shadowed = |node: &Node| match &node.value {
-        Value::Name(word, _) => shadowed.iter().any(|name| is_same_name(name, word)),
-        _ => false,
-    };
-    let Value::Fields(fields) = &mut tree.value else { return };
-    fields.retain_mut(|Field { node, .. }| {
-        drop_defaults_that_use(node, shadowed);
-        node.is_changed() || node.find(is_shadowed).is_none()
     });
 }
 

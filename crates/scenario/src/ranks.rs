@@ -10,7 +10,7 @@ use serde::Serialize;
 pub struct UnitId(pub u32);
 
 impl UnitId {
-    /// The unit's place in [`Battle::units`](crate::Battle::units).
+    /// The unit's place in `Battle::units`.
     pub fn index(self) -> usize {
         self.0 as usize
     }

@@ -174,7 +174,11 @@ impl Scenario {
     #[doc(hidden)]
     pub fn to_resolved_ron(&self) -> Result<String, ScenarioError> {
         let mut tree = self.tree()?;
-        merge::drop_defaults_that_use(&mut tree, &self.library.shadowed);
+        self.library.shadowed.drop_defaults(&mut tree);
+        for (what_if, _) in self.what_ifs() {
+            let chosen = Self::parse(self.name(), &self.text, &[format!("what_if={what_if:?}")]);
+            chosen.iter().for_each(|it| it.library.shadowed.drop_defaults(&mut tree));
+        }
         elevation_paths::rewrite(&mut tree, &elevation_paths::file_name_only);
         Ok(write_resolved(&tree) + &self.saved.as_ref().map_or(String::new(), |it| it.to_text()))
     }

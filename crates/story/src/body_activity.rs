@@ -152,6 +152,7 @@ pub fn title(name: &str, strength: &str, arm: Arm) -> String {
 }
 
 /// As in "striking their Centre in the flank".
+#[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
 pub fn aim_in_words(scenario: &Scenario, side: Side, Activity { aim, foe }: Activity) -> String {
     use BodyAim::*;
     let foe = match foe.flatten() {

@@ -44,6 +44,7 @@ impl Effects {
             let ripple = |metres| EffectKind::Ripple(side_colour(battle, unit.side), metres);
             match event.kind {
                 EventKind::Blow { target, result, .. } => {
+                    #[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
                     let target = battle.unit(target).position;
                     add(EffectKind::Swing, unit.position);
                     match result {

@@ -1,6 +1,6 @@
 //! The window: a scene that draws the battle, and an egui overlay that drives it.
 //!
-//! Both only read the [`Battle`](crate::Battle) that the [`Session`] holds, so nothing that is
+//! Both only read the `Battle` that the [`Session`] holds, so nothing that is
 //! drawn can disturb the result.
 
 #![cfg(feature = "window")]

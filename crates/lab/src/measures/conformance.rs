@@ -5,6 +5,7 @@ use warhive_sim::{Battle, UnitSample};
 
 use super::figures::SideMeasures;
 
+#[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
 fn agrees(order: OrderKind, state: State, (fights, hunts): (bool, bool)) -> bool {
     use OrderKind as Order;
     use State::*;

@@ -127,6 +127,7 @@ impl Visit {
     }
 
     /// Whether it reached its good outcome, came within a step of that, and lost ground.
+    #[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
     fn standing(&self, last: &UnitSample, enemy: Option<f32>) -> [bool; 3] {
         use State::*;
         let first = &self.first;

@@ -49,7 +49,7 @@ fn odds(runner: &mut Runner) -> Findings {
     {
         let name = format!("75 {} beat 50", side.key());
         let runs = runner.fight(&name, &armies, SeedCounts { full: 200, quick: 10 });
-        findings.push(Finding::new(name, wins(&runs, side), Reference::at_least(0.85)));
+        findings.push(Finding::new(name, wins(&runs, side), Reference::an_advantage_of(0.85)));
     }
     Ok(findings)
 }

@@ -31,15 +31,15 @@ pub struct Reference {
     pub least: Option<f64>,
     pub most: Option<f64>,
     pub words: String,
-    /// Whether the whole interval must be above 0.
+    /// What the figure would be if its mechanism did nothing. The whole interval must be above that.
     #[serde(skip)]
-    wants_effect: bool,
+    no_effect: Option<f64>,
 }
 
 impl Reference {
     pub fn between(least: f64, most: f64) -> Self {
         let words = format!("{:.0} to {:.0}", 100.0 * least, 100.0 * most);
-        Self { least: Some(least), most: Some(most), words, wants_effect: false }
+        Self { least: Some(least), most: Some(most), words, no_effect: None }
     }
 
     pub fn at_least(least: f64) -> Self {
@@ -47,13 +47,18 @@ impl Reference {
             least: Some(least),
             most: None,
             words: format!("{:.0} or more", 100.0 * least),
-            wants_effect: false,
+            no_effect: None,
         }
     }
 
     /// A difference of at least this, whose interval excludes zero.
     pub fn an_effect_of(least: f64) -> Self {
-        Self { wants_effect: true, ..Self::at_least(least) }
+        Self { no_effect: Some(0.0), ..Self::at_least(least) }
+    }
+
+    /// At least this share of battles that would otherwise be even, and clearly more than half.
+    pub fn an_advantage_of(least: f64) -> Self {
+        Self { no_effect: Some(0.5), ..Self::at_least(least) }
     }
 
     /// In seconds or metres.
@@ -63,12 +68,12 @@ impl Reference {
 
     /// A difference whose interval excludes zero, and which is the right way round.
     pub fn an_effect() -> Self {
-        Self { least: Some(0.0), most: None, words: "clear of 0".into(), wants_effect: true }
+        Self { least: Some(0.0), most: None, words: "clear of 0".into(), no_effect: Some(0.0) }
     }
 
     /// Something to compare with, which nothing was asked to match.
     pub fn remark(words: &str) -> Self {
-        Self { least: None, most: None, words: words.into(), wants_effect: false }
+        Self { least: None, most: None, words: words.into(), no_effect: None }
     }
 
     pub fn in_words(self, words: String) -> Self {
@@ -177,7 +182,8 @@ impl Finding {
 
     /// Whether it should be an effect, and might be none.
     pub fn lacks_effect(&self) -> bool {
-        self.reference.wants_effect && self.measurement.interval.is_none_or(|[low, _]| low <= 0.0)
+        let reaches = |nothing| self.measurement.interval.is_none_or(|[low, _]| low <= nothing);
+        self.reference.no_effect.is_some_and(reaches)
     }
 
     pub fn verdict(&self, quick: bool) -> Verdict {
@@ -231,6 +237,12 @@ mod tests {
                 assert_eq!(verdict(nothing, reference, true), Verdict::Miss);
             }
         }
+    }
+
+    #[test]
+    fn an_advantage_that_chance_could_give_is_a_miss() {
+        assert_eq!(verdict(rate(3, 6), Reference::an_advantage_of(0.8), true), Verdict::Miss);
+        assert_eq!(verdict(rate(6, 6), Reference::an_advantage_of(0.8), true), Verdict::Met);
     }
 
     #[test]

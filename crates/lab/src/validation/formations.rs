@@ -115,9 +115,9 @@ fn arms(runner: &mut Runner, rules: (&str, &[&str])) -> Findings {
     let archers = fight(runner, rules, "foot and archers", ARCHERS, None)?;
     let decided = Measurement::share(&archers, Option::is_some);
     Ok(vec![
-        Finding::new("spears beat horse from the front", spears, Reference::at_least(0.8)),
-        Finding::new("horse beat spears from behind", horse, Reference::at_least(0.7)),
-        Finding::new("a line beats a crowd", line, Reference::at_least(0.7)),
+        Finding::new("spears beat horse from the front", spears, Reference::an_advantage_of(0.8)),
+        Finding::new("horse beat spears from behind", horse, Reference::an_advantage_of(0.7)),
+        Finding::new("a line beats a crowd", line, Reference::an_advantage_of(0.7)),
         Finding::new("foot against archers is decided", decided, Reference::at_least(0.95)),
     ])
 }
@@ -180,7 +180,10 @@ fn drill(runner: &mut Runner) -> Findings {
 pub fn check(runner: &mut Runner) -> Findings {
     let mut findings = Vec::new();
     for rules @ (name, _) in RULES {
-        let found = [runner.until_clear(|runner| reserves(runner, rules))?, arms(runner, rules)?];
+        let found = [
+            runner.until_clear(|runner| reserves(runner, rules))?,
+            runner.until_clear(|runner| arms(runner, rules))?,
+        ];
         let named =
             |it: Finding| Finding { name: format!("{name}, {}", it.name), ..it.tuned(true) };
         findings.extend(found.into_iter().flatten().map(named));

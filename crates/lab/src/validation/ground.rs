@@ -15,12 +15,16 @@ const LEVEL: &str = "ground.hill_slope=0";
 const STAND: &str = "what_if=stand";
 
 pub fn check(runner: &mut Runner) -> Findings {
+    Ok([runner.until_clear(slope)?, runner.until_clear(ridge)?].concat())
+}
+
+fn slope(runner: &mut Runner) -> Findings {
     let mut findings = Vec::new();
     for (name, rules) in RULES {
         let battles = [
-            ("those above, on 1 in 6", &[][..], Reference::at_least(0.7)),
+            ("those above, on 1 in 6", &[][..], Reference::an_advantage_of(0.7)),
             ("the same army on the level", &[LEVEL], Reference::between(0.45, 0.55)),
-            ("standing still above, on 1 in 6", &[STAND], Reference::at_least(0.7)),
+            ("standing still above, on 1 in 6", &[STAND], Reference::an_advantage_of(0.7)),
             (
                 "standing still on the level",
                 &[STAND, LEVEL],
@@ -37,9 +41,18 @@ pub fn check(runner: &mut Runner) -> Findings {
             findings.push(Finding::new(subject, our_wins(&outcomes), reference));
         }
     }
+    Ok(findings)
+}
+
+fn ridge(runner: &mut Runner) -> Findings {
+    let mut findings = Vec::new();
     let ridge = ScenarioSource::built_in("ridge");
     for (what, source, reference) in [
-        ("The reverse slope: the smaller army wins", ridge.clone(), Reference::at_least(0.7)),
+        (
+            "The reverse slope: the smaller army wins",
+            ridge.clone(),
+            Reference::an_advantage_of(0.7),
+        ),
         ("The same with no ridge", ridge.with_what_if("flat"), Reference::between(0.0, 0.3)),
     ] {
         let runs = runner.fight(what, &[source.load()?], SeedCounts { full: 100, quick: 2 });

@@ -25,4 +25,4 @@ pub(crate) use read::{Record, settings};
 pub use size_limits::LARGEST_FILE_BYTES;
 pub use tokens::{TokenKind, looks_like_a_scenario, tokens};
 pub use tree::{Field, Node, Value};
-pub use write::{write_changes, write_resolved};
+pub use write::{MORE_ROLES, write_changes, write_resolved};

@@ -198,10 +198,8 @@ impl<'a> Parser<'a> {
                 _ => this.node(path).is_ok(),
             };
             let written_key = &this.text[start..this.end.max(start)];
-            let written_key = written_key
-                .strip_prefix(RAW)
-                .filter(|_| is_name(written_key))
-                .unwrap_or(written_key);
+            let written_key =
+                written_key.strip_prefix(RAW).filter(|_| close == ")").unwrap_or(written_key);
             if !(has_key && this.skip(":")) {
                 return Err(this.refusal(start, path));
             }

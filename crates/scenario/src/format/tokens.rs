@@ -76,7 +76,12 @@ fn skipped(text: &str, allows_attribute: bool) -> Option<usize> {
     match text.as_bytes() {
         [b'/', b'/', ..] => Some(up_to('\n')),
         [b'/', b'*', ..] => Some(block_comment(text.as_bytes())),
-        [b'#', b'!', b'[', ..] if allows_attribute => Some(up_to(']')),
+        [b'#', ..]
+            if allows_attribute
+                && text.chars().filter(|it| !it.is_whitespace()).take(3).eq("#![".chars()) =>
+        {
+            Some(up_to(']'))
+        }
         _ => {
             let is_space = |it: &char| it.is_ascii_whitespace() || SPACES.contains(it);
             text.chars().next().filter(is_space).map(char::len_utf8)

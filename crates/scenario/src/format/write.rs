@@ -2,6 +2,9 @@
 
 use super::tree::{Field, Node, Value};
 
+/// The file of built-in roles that a scenario's own shadow.
+pub const MORE_ROLES: &str = "assets/more-roles.ron";
+
 const LINE: usize = 90;
 
 /// Only what differs from the defaults.
@@ -17,7 +20,7 @@ pub fn write_resolved(tree: &Node) -> String {
     format!("(\n{})\n", tree.fields().iter().map(line).collect::<String>())
 }
 
-/// Lists and actions replace their defaults whole, so they are written `whole`.
+/// Lists, actions and the roles of [`MORE_ROLES`] replace their defaults whole, so they are written `whole`.
 fn write(node: &Node, depth: usize, whole: bool) -> String {
     let is_name = |key: &str| {
         key.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -30,8 +33,11 @@ fn write(node: &Node, depth: usize, whole: bool) -> String {
                 .all(|field| is_name(&field.key) || !(whole || field.node.is_changed()));
             let parts =
                 fields.iter().filter(|field| whole || field.node.is_changed()).map(|field| {
-                    let is_action = field.key_origin.path.starts_with("actions.");
-                    let value = write(&field.node, depth + 1, whole || is_action);
+                    let origin = &field.key_origin;
+                    let is_whole = origin.path.starts_with("actions.")
+                        || (origin.document.name == MORE_ROLES
+                            && origin.path.starts_with("roles."));
+                    let value = write(&field.node, depth + 1, whole || is_whole);
                     if is_map {
                         format!("{:?}: {value}", field.key)
                     } else {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy_math::{Vec2, vec2};
 
 use crate::{
-    format::{Diagnostics, Node, Setting, Value, choose},
+    format::{Diagnostics, Node, Setting, Value, choose, is_same_name},
     settings::LARGEST_MAP,
 };
 
@@ -68,7 +68,8 @@ impl Places<'_> {
         if node.is_number() {
             return f32::read(node, &(-360.0..=360.0), diagnostics).map(bearing);
         }
-        if let Some(word) = node.word() {
+        let is_a_place = |word: &str| self.named.keys().any(|name| is_same_name(name, word));
+        if let Some(word) = node.word().filter(|word| !is_a_place(word)) {
             let names: Vec<_> = self.named.keys().map(String::as_str).chain(COMPASS).collect();
             match choose(word, &names, "direction or place") {
                 Ok(index) if index >= self.named.len() => {

@@ -10,6 +10,7 @@ mod network;
 mod percepts;
 mod place;
 mod scope;
+mod shadowing;
 mod step_id;
 mod vocabulary;
 
@@ -22,6 +23,7 @@ use network::Network;
 pub use percepts::{Percept, Sense, SenseSet};
 pub use place::{Place, Register};
 pub use scope::Scope;
+pub use shadowing::ShadowedWords;
 pub use step_id::StepId;
 pub use vocabulary::{Axiom, Condition, News, Pace, condition_words};
 
@@ -83,10 +85,9 @@ pub struct MenuItem {
 
 #[derive(Debug, Default)]
 pub struct Library {
-    /// The built-in words to which the scenario gives a meaning of its own.
-    pub shadowed: Vec<String>,
+    pub shadowed: ShadowedWords,
     steps: Vec<Step>,
-    /// Whole plans, by the side that may run them and their spelling.
+    /// Whole plans, by the side that may run them and their meaning.
     roots: BTreeMap<(Option<Side>, String), StepId>,
     labels: BTreeMap<StepId, Arc<str>>,
     /// What a person playing an officer can send.
@@ -135,7 +136,7 @@ impl Library {
 
     /// The plan that a setting names. It must be one that was expanded at load.
     pub fn plan(&self, side: Option<Side>, call: &Node) -> StepId {
-        self.roots[&(side, call.to_string())]
+        self.roots[&(side, self.shadowed.meaning_of(call))]
     }
 
     /// Whether a plan goes to, or looks at, the place that its order names.

@@ -152,8 +152,10 @@ impl<'a> Scope<'a> {
             self.places.named.iter().map(|(name, &point)| (name.as_str(), Place::Point(point)));
         let compass =
             (0..COMPASS.len()).map(|index| (COMPASS[index], Place::Bearing(compass_point(index))));
-        let (names, places): (Vec<_>, Vec<_>) =
-            named.filter(|_| !node.is_built_in()).chain(PLACES).chain(compass).unzip();
+        let named = named.filter(|_| !node.is_built_in());
+        let is_own = named.clone().any(|(name, _)| is_same_name(name, word));
+        let built_in = PLACES.into_iter().chain(compass).filter(|_| !is_own);
+        let (names, places): (Vec<_>, Vec<_>) = named.chain(built_in).unzip();
         Some(match self.look_up(node, word, &names, "place", diagnostics)? {
             Ok(index) => places[index],
             Err(party) => Place::Officer(party.leader),

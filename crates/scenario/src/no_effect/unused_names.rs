@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::value_usage::{ValueUsage, no_effect};
 use crate::{
     format::{Field, Node, Value, is_same_name, near_miss, shortened},
+    library::ShadowedWords,
     library::{Axiom, News},
     merge::DEFAULTS,
     scenario::Scenario,
@@ -27,8 +28,12 @@ fn keys(node: &Node) -> impl Iterator<Item = &str> {
 }
 
 /// Every name within a value, in lower case.
-fn words_in(node: &Node, words: &mut BTreeSet<String>) {
-    node.visit(&mut |part| words.extend(part.call().map(|(name, _)| name.to_lowercase())));
+/// A built-in plan that says a shadowed word makes no use of the scenario's own.
+fn words_in(node: &Node, shadowed: &ShadowedWords, words: &mut BTreeSet<String>) {
+    node.visit(&mut |part| {
+        let call = part.call().filter(|_| !shadowed.is_built_in_use(part));
+        words.extend(call.map(|(name, _)| name.to_lowercase()));
+    });
 }
 
 /// The plans that a battle starts from. Every other is called by one of these.
@@ -48,9 +53,9 @@ fn root_plans(scenario: &Scenario) -> Vec<&Node> {
 }
 
 /// The names in those plans, and in the actions that they come to call.
-fn words_in_use(roots: &[&Node], actions: &[Field]) -> BTreeSet<String> {
+fn words_in_use(roots: &[&Node], actions: &[Field], shadowed: &ShadowedWords) -> BTreeSet<String> {
     let mut words = BTreeSet::new();
-    roots.iter().for_each(|plan| words_in(plan, &mut words));
+    roots.iter().for_each(|plan| words_in(plan, shadowed, &mut words));
     // A built-in action that a scenario's has replaced is kept as `Name/2`.
     let name = |action: &Field| action.key.split('/').next().unwrap_or("").to_lowercase();
     let mut uncalled: Vec<_> = actions.iter().map(|action| (name(action), &action.node)).collect();
@@ -69,14 +74,15 @@ fn words_in_use(roots: &[&Node], actions: &[Field]) -> BTreeSet<String> {
         }
         for (name, action) in called {
             words.insert(name);
-            words_in(action, &mut words);
+            words_in(action, shadowed, &mut words);
         }
     }
 }
 
 pub fn find_unused_names(scenario: &Scenario, written: &Node, findings: &mut ValueUsage) {
     let (roots, actions) = (root_plans(scenario), written.nearest(&["actions"]).fields());
-    let mut words = words_in_use(&roots, actions);
+    let shadowed = &scenario.library.shadowed;
+    let mut words = words_in_use(&roots, actions, shadowed);
     for action in actions {
         let Some(changed) = action.node.find(|part| !part.is_built_in()) else { continue };
         let is_used = words.contains(&action.key.to_lowercase());
@@ -90,7 +96,7 @@ pub fn find_unused_names(scenario: &Scenario, written: &Node, findings: &mut Val
     let plans = roots.iter().copied().chain(actions.iter().map(|action| &action.node));
     plans.for_each(|plan| find_unreachable_steps(plan, &scenario.library.shadowed, findings));
 
-    words_in(written.nearest(&["arcs"]), &mut words);
+    words_in(written.nearest(&["arcs"]), shadowed, &mut words);
     // `Ford(…)` is a kind of ground, and no use of a place called Ford.
     let terrain = written.nearest(&["map", "terrain"]);
     terrain.visit(&mut |part| words.extend(part.word().map(str::to_lowercase)));
@@ -100,7 +106,7 @@ pub fn find_unused_names(scenario: &Scenario, written: &Node, findings: &mut Val
     {
         holder.visit(&mut |part| {
             let points = ["at", "facing", "base"].into_iter().filter_map(|key| part.get(key));
-            points.for_each(|point| words_in(point, &mut words));
+            points.for_each(|point| words_in(point, shadowed, &mut words));
         });
     }
     for place in written.nearest(&["map", "places"]).fields() {
@@ -117,7 +123,7 @@ pub fn find_unused_names(scenario: &Scenario, written: &Node, findings: &mut Val
 fn find_unused_parameters(action: &Node, findings: &mut ValueUsage) {
     let mut words = BTreeSet::new();
     let body = ["possible", "complete", "steps"].into_iter().filter_map(|key| action.get(key));
-    body.for_each(|part| words_in(part, &mut words));
+    body.for_each(|part| words_in(part, &Default::default(), &mut words));
     let declared = ["takes", "registers"].into_iter().filter_map(|key| action.get(key));
     for name in declared.flat_map(Node::items).filter(|it| !it.is_built_in()) {
         let unused = name.word().filter(|word| !words.contains(&word.to_lowercase()));
@@ -127,9 +133,9 @@ fn find_unused_parameters(action: &Node, findings: &mut ValueUsage) {
 }
 
 /// Nothing comes after a step that never ends.
-fn find_unreachable_steps(plan: &Node, shadowed: &[String], findings: &mut ValueUsage) {
+fn find_unreachable_steps(plan: &Node, shadowed: &ShadowedWords, findings: &mut ValueUsage) {
     let endless = |step: &Node| {
-        let is_ours = |name: &str| !shadowed.iter().any(|it| is_same_name(it, name));
+        let is_ours = |name: &str| !shadowed.contains(name);
         let (name, arguments) = step.call().filter(|(name, _)| is_ours(name))?;
         let mut known = [("KeepPlace", 0), ("Follow", 1), ("Repeat", 1)].into_iter();
         known

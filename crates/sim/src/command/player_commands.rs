@@ -67,6 +67,7 @@ pub fn may_place(
 }
 
 /// Sends what his staff have not, and forgets the rest.
+#[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
 pub fn send_player_directives(
     rules: Res<Rules>,
     clock: Res<Clock>,

@@ -361,6 +361,7 @@ impl Planning {
     }
 }
 
+#[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
 pub fn task_at(post: Post, clock: Clock) -> BodyTask {
     let go = |movement| TaskStep::Go(movement, Goal::Point(post.at));
     let (purpose, steps) = match post.gait {

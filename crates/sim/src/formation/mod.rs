@@ -1,6 +1,6 @@
 //! Bodies of troops. A [`Formation`] is steered as one by its leader, and gives each [`Member`] a
 //! place to steer to. It knows only what its members see. Troops who are not drilled have no more
-//! than a slot from their order. The geometry of shapes is in `geometry::formation`.
+//! than a slot from their order. The geometry of shapes is in the `terrain` crate.
 
 mod clearance;
 mod cohesion;

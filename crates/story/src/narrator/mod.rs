@@ -147,6 +147,7 @@ fn describe(battle: &Battle, event: &Event) -> Option<(String, bool)> {
             format!("{} falls", name()),
             event.rank == Some(Rank::General) || battle.unit(event.unit?).given_name.is_some(),
         ),
+        #[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
         EventKind::Intervention { deed } => key(match deed {
             Deed::Kill => format!("what if: {} is struck down", name()),
             Deed::Wound => format!("what if: {} is wounded", name()),
@@ -179,6 +180,7 @@ fn describe(battle: &Battle, event: &Event) -> Option<(String, bool)> {
         }
         EventKind::Succession => key(format!("{} takes command", name())),
         EventKind::Retreat { condition, scope, ref beliefs } => {
+            #[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
             let act = match scope {
                 RetreatScope::Skirmish => "breaks off",
                 RetreatScope::Troops => "retreats",
@@ -218,6 +220,7 @@ fn describe(battle: &Battle, event: &Event) -> Option<(String, bool)> {
             aside(format!("a courier reaches {} after {delay:.0} s", officer(to)))
         }
         EventKind::CourierLost { to, why, .. } => {
+            #[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
             let fate = match why {
                 Mishap::Fell => "is cut down",
                 Mishap::Quit => "gives up his errand",

@@ -10,6 +10,7 @@ use warhive_sim::{Battle, Event, EventKind, Strain};
 const BROKEN: f32 = 0.3;
 
 /// In words that follow "because of".
+#[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
 pub fn strain_in_words(strain: Strain) -> &'static str {
     match strain {
         Strain::Losses => "losses nearby",

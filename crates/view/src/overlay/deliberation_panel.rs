@@ -26,6 +26,7 @@ pub fn name_of(battle: &Battle, rehearsed: &RehearsedPlan) -> String {
     name.map_or("The orders in hand".into(), in_words)
 }
 
+#[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
 fn cause(trigger: Trigger) -> &'static str {
     match trigger {
         Trigger::Opening => "because he had no plan yet",

@@ -36,6 +36,7 @@ const MARKS: [(&str, &str); 6] = [
     ("Crossed ring", "He does not know that one is dead"),
 ];
 
+#[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
 fn mark_of(look: Look) -> &'static str {
     match look {
         Look::Harvester => "Straw hat",

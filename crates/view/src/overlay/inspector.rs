@@ -38,6 +38,7 @@ fn share(ui: &mut Ui, title: &str, share: f32, colour: egui::Color32) {
     theme::bar(ui, &format!("{:.0}%  {title}", 100.0 * share), share, colour);
 }
 
+#[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
 fn standing(unit: &Unit) -> String {
     let group = unit.group.map_or(String::new(), |group| format!(", {group}"));
     let doing = match unit.state {

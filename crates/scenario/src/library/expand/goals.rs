@@ -16,7 +16,8 @@ const DEEPEST: usize = 4;
 impl<'a> Expander<'a> {
     /// The actions with no parameters that are complete when `goal` holds, the scenario's own first.
     fn ways_to(&self, goal: &Node) -> Vec<(&'a str, &'a Definition)> {
-        let ends_in_it = |it: &Node| is_same_name(&it.to_string(), &goal.to_string());
+        let meaning = |it: &Node| self.library.shadowed.meaning_of(it);
+        let ends_in_it = |it: &Node| is_same_name(&meaning(it), &meaning(goal));
         let actions = self.scope.settings.actions.iter().map(|(name, it)| (name.as_str(), it));
         let mut ways: Vec<_> = actions
             .filter(|(_, it)| it.takes.is_empty() && it.complete.as_ref().is_some_and(ends_in_it))

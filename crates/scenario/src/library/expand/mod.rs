@@ -81,7 +81,12 @@ impl Library {
             settings.actions.keys().map(String::as_str).filter(|name| !name.contains('/'));
         let shadowing =
             compounds.clone().filter(|name| action_words().any(|it| is_same_name(it, name)));
-        let shadowed = shadowing.chain(scope.shadowing_names()).map(String::from).collect();
+        let shadowed = super::shadowing::ShadowedWords(
+            shadowing.chain(scope.shadowing_names()).map(String::from).collect(),
+        );
+        if !shadowed.0.is_empty() {
+            shadowed.refuse_mixed_plans(scope.tree, diagnostics);
+        }
         let mut expander = Expander {
             scope,
             compounds: compounds.clone().count(),
@@ -200,7 +205,7 @@ impl<'a> Expander<'a> {
     }
 
     fn named_plan(&mut self, node: &Node) -> StepId {
-        let key = (self.scope.side, node.to_string());
+        let key = (self.scope.side, self.library.shadowed.meaning_of(node));
         self.library.roots.get(&key).copied().unwrap_or_else(|| {
             self.plan = Some(node.clone());
             let plan = self.whole_plan(node);
@@ -251,8 +256,12 @@ impl<'a> Expander<'a> {
             Err(message) => return self.diagnostics.add(node.error(message)),
         };
         // The scenario's actions come first, and shadow our words in every plan but our own.
-        let ours = || self.names.iter().rposition(|it| node.is_built_in() && *it == word);
-        let index = ours().unwrap_or(index);
+        let is_named = |name: &&str| is_same_name(name, word);
+        let index = match node.is_built_in() {
+            true => self.names.iter().rposition(is_named),
+            false => self.names.iter().position(is_named),
+        }
+        .unwrap_or(index);
         let (name, actions) = (self.names[index], &self.scope.settings.actions);
         match index.checked_sub(self.compounds) {
             None => {

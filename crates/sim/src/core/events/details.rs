@@ -156,7 +156,7 @@ pub enum Ending {
     Annihilation,
     /// The scenario's time ran out.
     TimeLimit,
-    /// Whoever was stepping it stopped first. Only a [`RunResult`](crate::RunResult) says this.
+    /// Whoever was stepping it stopped first. Only a `RunResult` says this.
     Stopped,
 }
 

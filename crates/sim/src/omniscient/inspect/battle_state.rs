@@ -239,12 +239,12 @@ impl Battle {
     }
 
     /// A unit's part of the state that was added with
-    /// [`unit_state`](crate::extend::BattleBuilder::unit_state).
+    /// [`unit_state`](crate::BattleBuilder::unit_state).
     pub fn unit_state<C: Component>(&self, id: UnitId) -> Option<&C> {
         self.world.get(*self.world.resource::<Roster>().0.get(id.index())?)
     }
 
-    /// A resource that was added with [`shared_state`](crate::extend::BattleBuilder::shared_state).
+    /// A resource that was added with [`shared_state`](crate::BattleBuilder::shared_state).
     pub fn shared_state<R: Resource>(&self) -> Option<&R> {
         self.world.get_resource()
     }

@@ -122,6 +122,7 @@ impl Dispatch {
         }
     }
 
+    #[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
     fn describe(&self, rules: &Rules, sender: &Identity) -> Arc<str> {
         let deployed = &rules.scenario.orders_of_battle[sender.side];
         let name = |id: UnitId| match deployed.names.get(&id) {

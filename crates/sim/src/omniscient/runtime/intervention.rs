@@ -27,6 +27,7 @@ pub struct Interventions<'w, 's> {
 }
 
 impl Interventions<'_, '_> {
+    #[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
     fn apply(&mut self, id: UnitId, deed: Deed) {
         let Ok((mut victim, officer)) = self.units.get_mut(self.roster.entity(id)) else { return };
         let unit = victim.unit;

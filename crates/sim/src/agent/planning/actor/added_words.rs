@@ -63,7 +63,7 @@ impl Agent<'_, '_> {
     }
 
     /// Its own part of the state that was registered with
-    /// [`unit_state`](crate::extend::BattleBuilder::unit_state). Any other type gives `None`.
+    /// [`unit_state`](crate::BattleBuilder::unit_state). Any other type gives `None`.
     pub fn state<C: Component>(&self) -> Option<&C> {
         self.actor.added.as_ref()?.1.get()
     }
@@ -113,7 +113,7 @@ impl Agent<'_, '_> {
         self.actor.blackboard.in_sight().map(|enemy| enemy.position)
     }
 
-    /// The same numbers as [`BattleInfo::random`](crate::extend::BattleInfo::random), for this unit.
+    /// The same numbers as [`BattleInfo::random`](crate::BattleInfo::random), for this unit.
     pub fn random(&self, draw: u32) -> f32 {
         let Actor { rules, unit, clock, .. } = &self.actor;
         rules.rng.share(RngPurpose::Added, [unit.id.0, clock.now, draw])
