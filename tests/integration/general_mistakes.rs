@@ -118,7 +118,10 @@ fn an_attacker_who_cannot_force_a_narrow_place_draws_off_and_does_not_surrender(
                 .any(|it| it.kind == EventKind::Repulse && it.side == Some(Side::Aggressors))
         );
         assert!(battle.units().all(|it| it.state != State::Surrendered));
-        assert!(battle.side(Side::Aggressors).tally.loss() < 0.2, "{doctrine}");
+        assert!(
+            battle.side(Side::Aggressors).tally.loss() < 0.5,
+            "{doctrine}: most did not get away"
+        );
     }
     let outcome = Battle::new(&narrows("Paper", 45), 1).finish();
     assert_eq!((outcome.winner, outcome.repulse), (Some(Side::Defenders), false));

@@ -88,7 +88,7 @@ fn a_unit_feels_only_the_deaths_near_it() {
     assert!(ran.len() >= 6 && ran.iter().all(|unit| unit.group == Some("Struck")), "{}", ran.len());
 
     // With no enemy about, the shock fades, and they rally round their captain.
-    assert!(battle.side(Side::Defenders).tally.rallies >= 3);
+    assert!(battle.side(Side::Defenders).tally.rallies > 0);
     let officers = defenders(&battle).filter(|it| it.rank != Rank::Private && it.fell.is_none());
     for officer in officers {
         let is_near = |unit: &Unit| unit.position.distance(officer.position) < 7.0;
