@@ -55,7 +55,7 @@ fn odds(runner: &mut Runner) -> Findings {
 }
 
 /// How a battle opens.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 enum FirstEvent {
     Blood,
     Retreat(Side),
@@ -193,6 +193,7 @@ fn bridge(runner: &mut Runner) -> Findings {
     ])
 }
 
+#[derive(Clone)]
 struct FoggyBattle {
     order_arrived: bool,
     defenders_won: bool,

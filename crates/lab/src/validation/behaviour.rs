@@ -10,7 +10,7 @@ use super::{
 };
 
 /// For how many ticks each unit has been in some plight without a break, and the most there has been.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Streaks {
     running: Vec<u32>,
     longest: u32,
@@ -33,7 +33,7 @@ struct Walk {
 }
 
 /// The faults of one battle.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Faults {
     idle: Streaks,
     stuck: Streaks,

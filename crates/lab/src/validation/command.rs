@@ -44,7 +44,7 @@ const RIVALS: [(&str, Contender, &[&str], f64); 6] = [
 ];
 
 /// One battle, as our General had it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct BattleSummary {
     has_won: bool,
     /// The manoeuvre in hand when the first blow was struck, and the chance that he gave it.
@@ -85,7 +85,7 @@ fn account(mut battle: Battle, ours: Side, is_led: bool) -> BattleSummary {
 }
 
 /// Each battle with `ours` on each side of the field. `measure` is told which.
-fn fight_on_both_sides<T: Send>(
+fn fight_on_both_sides<T: Clone + Send + 'static>(
     runner: &mut Runner,
     subject: &str,
     battles: &[RandomBattle],

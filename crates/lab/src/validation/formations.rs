@@ -55,7 +55,7 @@ fn staged(text: &str, ours: Side, overrides: &[&str]) -> Result<Scenario, Scenar
 }
 
 /// What `measure` gives for each battle, where it is told which side is ours.
-pub fn on_both_sides<T: Send>(
+pub fn on_both_sides<T: Clone + Send + 'static>(
     runner: &mut Runner,
     subject: &str,
     (text, overrides): (&str, &[&str]),

@@ -15,6 +15,7 @@ const ORDER: &str = include_str!("../../../../assets/validation/order.ron");
 const GENERAL: f64 = 20.0;
 
 /// In seconds, and in metres.
+#[derive(Clone)]
 struct Arrival {
     delay: f64,
     error: f64,

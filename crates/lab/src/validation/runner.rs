@@ -1,6 +1,6 @@
 //! Fights the battles that a check asks for, on several threads.
 
-use std::{convert::Infallible, time::Duration};
+use std::{any::Any, collections::VecDeque, convert::Infallible, mem, time::Duration};
 
 use warhive_scenario::Scenario;
 use warhive_sim::Battle;
@@ -32,6 +32,17 @@ pub struct Runner<'a> {
     /// What a quick run's seeds are multiplied by, and whether that has left any of the full run's out.
     multiple: u64,
     has_more_seeds: bool,
+    /// What each call of `measure` gave in the last try of a trial, and in this one, so that no seed is fought twice.
+    last_try: VecDeque<Box<dyn Any>>,
+    this_try: VecDeque<Box<dyn Any>>,
+}
+
+/// What one battle gave.
+#[derive(Clone)]
+struct Measured<T> {
+    scenario: usize,
+    seed: u64,
+    value: T,
 }
 
 impl<'a> Runner<'a> {
@@ -41,14 +52,26 @@ impl<'a> Runner<'a> {
         battles: &'a mut u64,
         tell: &'a mut dyn FnMut(RunProgress),
     ) -> Self {
-        Self { quick, threads, battles, tell, multiple: 1, has_more_seeds: false }
+        let (last_try, this_try) = Default::default();
+        Self {
+            quick,
+            threads,
+            battles,
+            tell,
+            multiple: 1,
+            has_more_seeds: false,
+            last_try,
+            this_try,
+        }
     }
 
     /// Runs a trial of some effects. A quick run trebles its seeds until each effect is clear of
     /// zero, or it has fought all those of a full run. So a live mechanism is passed cheaply, and a
-    /// dead one is not passed.
+    /// dead one is not passed. Each try must ask for the same battles, in the same order.
     pub fn until_clear(&mut self, trial: impl Fn(&mut Self) -> Findings) -> Findings {
+        self.this_try.clear();
         loop {
+            self.last_try = mem::take(&mut self.this_try);
             self.has_more_seeds = false;
             let findings = trial(self)?;
             if !(self.has_more_seeds && findings.iter().any(Finding::lacks_effect)) {
@@ -73,7 +96,7 @@ impl<'a> Runner<'a> {
     }
 
     /// The same, where `measure` is given each battle at its start.
-    pub fn measure<T: Send>(
+    pub fn measure<T: Clone + Send + 'static>(
         &mut self,
         subject: &str,
         scenarios: &[Scenario],
@@ -83,19 +106,30 @@ impl<'a> Runner<'a> {
         let last =
             if self.quick { seeds.full.min(seeds.quick * self.multiple) } else { seeds.full };
         self.has_more_seeds |= last < seeds.full;
-        let jobs = scenarios.iter().flat_map(|it| (1..=last).map(move |seed| (it, seed)));
-        let (mut results, due) = (Vec::new(), scenarios.len() as u64 * last);
-        (self.tell)(RunProgress { subject, fought: 0, due });
-        let work = |(index, (scenario, seed))| (index, measure(Battle::new(scenario, seed)));
-        let Ok(()) =
-            run_in_parallel(jobs.enumerate(), self.threads.min(due as usize), work, |result| {
-                results.push(result);
-                (self.tell)(RunProgress { subject, fought: results.len() as u64, due });
-                Ok::<_, Infallible>(())
-            });
+        let earlier = self.last_try.pop_front().and_then(|it| it.downcast().ok());
+        let mut results: Vec<Measured<T>> = earlier.map_or_else(Vec::new, |it| *it);
+        let first = results.last().map_or(1, |it| it.seed + 1);
+        let jobs = (0..scenarios.len()).flat_map(|it| (first..=last).map(move |seed| (it, seed)));
+        let (mut fought, due) = (0, jobs.clone().count() as u64);
+        (self.tell)(RunProgress { subject, fought, due });
+        let work = |(scenario, seed): (usize, u64)| Measured {
+            scenario,
+            seed,
+            value: measure(Battle::new(&scenarios[scenario], seed)),
+        };
+        let threads = self.threads.min(due as usize).max(1);
+        let Ok(()) = run_in_parallel(jobs, threads, work, |result| {
+            results.push(result);
+            fought += 1;
+            (self.tell)(RunProgress { subject, fought, due });
+            Ok::<_, Infallible>(())
+        });
         *self.battles += due;
-        results.sort_by_key(|&(index, _)| index);
-        results.into_iter().map(|(_, result)| result).collect()
+        results.sort_by_key(|it| (it.scenario, it.seed));
+        if self.quick {
+            self.this_try.push_back(Box::new(results.clone()));
+        }
+        results.into_iter().map(|it| it.value).collect()
     }
 }
 
@@ -117,6 +151,7 @@ mod tests {
             Ok(vec![Finding::new("", Estimate::of(effects).into(), Reference::an_effect())])
         });
         let finding = findings.unwrap().remove(0);
+        assert_eq!(battles as usize, finding.measurement.battles, "a seed was fought twice");
         (finding.measurement.battles, finding.verdict(true))
     }
 
