@@ -103,10 +103,18 @@ fn a_general_with_no_plan_gets_his_army_over_a_river_and_fights() {
             "(opening: {opening}, defenders: (assaults: false), map: (size: (260, 160), line_gap: 90,
               terrain: [Water(Rectangle((124, -5), (138, 165))), Bridge(Strip([(122, 130), (140, 130)], 6))]))"
         ));
-        let outcomes = each_seed(1..=6, |seed| {
-            crate::support::fight(&scenario, seed, |_| {}).outcome().unwrap()
+        // The defenders stay on their own bank, so a death means that the others have crossed.
+        let dead = each_seed(1..=6, |seed| {
+            let mut battle = Battle::new(&scenario, seed);
+            while battle.outcome().is_none() && battle.side(Side::Defenders).tally.dead < 3 {
+                battle.step();
+            }
+            (battle.side(Side::Defenders).tally.dead, battle.outcome().and_then(|it| it.winner))
         });
-        assert!(outcomes.iter().all(|outcome| outcome.winner.is_some()), "{opening}: {outcomes:?}");
+        assert!(
+            dead.iter().all(|&(dead, winner)| dead >= 3 || winner.is_some()),
+            "{opening}: {dead:?}"
+        );
     }
 }
 

@@ -180,11 +180,14 @@ fn in_a_large_battle_only_each_sides_first_squad_to_retreat_is_a_key_event() {
         battle.step();
         for event in battle.events() {
             let line = narrator.narrate(&battle, event);
-            if matches!(event.kind, EventKind::Retreat { .. }) {
-                retreats.extend(line.map(|line| line.is_key));
+            if matches!(event.kind, EventKind::Retreat { scope, .. } if scope != warhive::RetreatScope::Side)
+            {
+                retreats.extend(line.map(|line| (event.side, line.is_key)));
             }
         }
     }
-    assert!(retreats.len() > 10 && retreats[0]);
-    assert_eq!(retreats.iter().filter(|&&is_key| is_key).count(), 2);
+    assert!(retreats.len() > 2, "some side must have had two");
+    for (index, (side, is_key)) in retreats.iter().enumerate() {
+        assert_eq!(*is_key, retreats[..index].iter().all(|(earlier, _)| earlier != side));
+    }
 }
