@@ -2,19 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use bevy_math::DVec2;
 use clap::{
     Args, Parser, Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use clap_complete::Shell;
 use warhive_lab::{
-    batch::{Seeds, Sweep},
+    StudyError,
+    batch::{Seeds, Shard, Sweep},
+    files::{AtomicFile, FileKind, Output, Overwrite},
     validation::Check,
 };
 use warhive_maps::USUAL_PHASES;
-use warhive_scenario::{Scenario, ScenarioError, ScenarioSource};
+use warhive_scenario::{LengthUnit, Scenario, ScenarioError, ScenarioSource};
 
-use crate::loading::load;
+use crate::{loading::load, typed_point::point};
 
 /// A battle between two armies of bee-like agents, in a window or headless.
 ///
@@ -152,6 +155,23 @@ impl ScenarioChoice {
     }
 }
 
+#[derive(Args, Clone, Copy, Default)]
+pub struct Force {
+    /// Replace whatever file is in an output's place, and not only an earlier output of its kind
+    #[arg(long)]
+    force: bool,
+}
+
+impl Force {
+    pub fn overwrite(self) -> Overwrite {
+        if self.force { Overwrite::Force } else { Overwrite::Refuse }
+    }
+
+    pub fn open(self, path: &Path, kind: FileKind) -> Result<AtomicFile, StudyError> {
+        AtomicFile::of(path, Output { kind, overwrite: self.overwrite() })
+    }
+}
+
 #[derive(Args)]
 pub struct WatchArguments {
     #[command(flatten)]
@@ -201,6 +221,8 @@ pub struct RunArguments {
     /// Threads to use. The result is the same for any number [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,
+    #[command(flatten)]
+    pub force: Force,
 }
 
 #[derive(Args)]
@@ -225,6 +247,8 @@ pub struct ShotArguments {
     /// Pick an officer, to show what he has weighed
     #[arg(long, value_name = "OFFICER", conflicts_with = "fog")]
     pub pick: Option<String>,
+    #[command(flatten)]
+    pub force: Force,
 }
 
 #[derive(Args)]
@@ -237,6 +261,8 @@ pub struct PlateArguments {
     /// How many phases to show, from 2 to 8
     #[arg(long, value_name = "N", default_value_t = USUAL_PHASES, value_parser = clap::value_parser!(u8).range(2..=8))]
     pub phases: u8,
+    #[command(flatten)]
+    pub force: Force,
 }
 
 #[derive(Args)]
@@ -249,6 +275,8 @@ pub struct RecordArguments {
     /// Simulated seconds for each second of the recording, from 0.25 to 64
     #[arg(long, value_name = "X", default_value_t = 8.0, value_parser = speed, allow_negative_numbers = true)]
     pub speed: f32,
+    #[command(flatten)]
+    pub force: Force,
 }
 
 #[derive(Args, Clone)]
@@ -282,6 +310,9 @@ pub struct BatchArguments {
     /// Fight every seed with each row of this table, which has a --set path at the head of each column
     #[arg(long, value_name = "FILE.csv")]
     pub design: Option<PathBuf>,
+    /// Fight only this part of the runs, such as the second of four. A report then knows if a part is missing
+    #[arg(long, value_name = "N/OF")]
+    pub shard: Option<Shard>,
     /// Battles to fight at once, if memory allows. The rows are the same for any number [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,
@@ -310,6 +341,8 @@ pub struct ReportArguments {
     /// Where to write the plot. Its numbers go beside it, as FILE.csv
     #[arg(long, value_name = "FILE.svg", requires = "plot")]
     pub svg: Option<PathBuf>,
+    #[command(flatten)]
+    pub force: Force,
 }
 
 #[derive(Args)]
@@ -335,18 +368,37 @@ pub struct NewArguments {
     /// greyscale PNG
     #[arg(long, value_name = "DEM", conflicts_with = "from")]
     pub elevation: Option<PathBuf>,
-    /// The middle of the map in that file's coordinates, such as longitude and latitude. Left out,
-    /// a field is chosen for you
-    #[arg(long, alias = "center", value_name = "EAST,NORTH", requires = "elevation", value_parser = point, allow_hyphen_values = true)]
-    pub centre: Option<(f64, f64)>,
+    #[command(flatten)]
+    pub ground: GroundArguments,
 }
 
-fn point(text: &str) -> Result<(f64, f64), &'static str> {
-    let numbers =
-        text.split([',', ' ', '(', ')']).filter(|it| !it.is_empty()).map(str::parse::<f64>);
-    match numbers.collect::<Result<Vec<_>, _>>().as_deref() {
-        Ok(&[east, north]) if east.is_finite() && north.is_finite() => Ok((east, north)),
-        _ => Err("expected two numbers, east and then north, such as -71.5,44.25"),
+#[derive(Args)]
+#[group(multiple = true, requires = "elevation")]
+pub struct GroundArguments {
+    /// The middle of the map: longitude and latitude, as in -71.55,44.48 or "44.48N 71.55W", or
+    /// the file's own coordinates. Left out, a field is chosen for you
+    #[arg(long, alias = "center", value_name = "EAST,NORTH", value_parser = point, allow_hyphen_values = true)]
+    pub centre: Option<DVec2>,
+    /// The file's coordinate system, where it does not say or is wrong: a code such as
+    /// EPSG:32619, or Metres, Feet or Degrees
+    #[arg(long, value_name = "SYSTEM")]
+    pub crs: Option<String>,
+    /// The unit of the file's heights, where it does not say or is wrong: Metres or Feet
+    #[arg(long, value_name = "UNIT", value_parser = length_unit)]
+    pub height_unit: Option<LengthUnit>,
+    /// The metres between the file's samples, where it does not say or is wrong
+    #[arg(long, value_name = "METRES")]
+    pub cell_size: Option<f32>,
+    /// The share of the map that may be voids, and so made-up ground [default: 0.5]
+    #[arg(long, value_name = "SHARE")]
+    pub most_voids: Option<f32>,
+}
+
+fn length_unit(text: &str) -> Result<LengthUnit, &'static str> {
+    match text.to_lowercase().as_str() {
+        "metres" | "meters" | "m" => Ok(LengthUnit::Metres),
+        "feet" | "ft" => Ok(LengthUnit::Feet),
+        _ => Err("expected Metres or Feet"),
     }
 }
 
@@ -364,6 +416,9 @@ pub struct ValidateArguments {
     /// Print one JSON object instead of a table
     #[arg(long)]
     pub json: bool,
+    /// Fight only this part of the runs, such as the second of four. A report then knows if a part is missing
+    #[arg(long, value_name = "N/OF")]
+    pub shard: Option<Shard>,
     /// Battles to fight at once. The figures are the same for any number [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,

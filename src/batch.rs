@@ -20,8 +20,9 @@ pub fn batch(arguments: &BatchArguments, out: &mut impl Write) -> Result<(), Fai
     let source = arguments.subject.source();
     let open = source.open()?;
     let design = arguments.design.clone().map(DesignSource::File);
-    let batch::Batch { spec, warnings } =
+    let batch::Batch { mut spec, warnings } =
         batch::Batch::of(&open, open.load()?, arguments.seeds.clone(), &arguments.sweep, design)?;
+    spec.shard = arguments.shard.unwrap_or(spec.shard);
     print_warnings(&warnings);
     warn_if_seed_is_set(&source, Some("`--seeds`"));
     let threads = machine::battles_at_once(arguments.threads, spec.most_units, print_to_stderr);

@@ -14,6 +14,7 @@ mod report;
 mod run;
 mod run_files;
 mod scenarios;
+mod typed_point;
 mod validate;
 mod watch;
 

@@ -1,7 +1,7 @@
 //! `warhive plate`: a battle as numbered phases on the staff map. It needs no graphics adapter.
 
 use warhive_lab::{
-    files::{AtomicFile, FileKind},
+    files::{FileKind, Picture},
     machine,
 };
 use warhive_maps::{Plate, PlateFormat};
@@ -14,7 +14,7 @@ pub fn plate(arguments: &PlateArguments) -> Result<(), Failure> {
     let format = PlateFormat::of(&arguments.out)
         .map_err(|why| Failure::BadInput(format!("error: {why}")))?;
     let (scenario, seed) = arguments.choice.load()?;
-    let mut file = AtomicFile::of(&arguments.out, FileKind::Output)?;
+    let file = arguments.force.open(&arguments.out, FileKind::Picture(Picture::Plate))?;
     let mut battle = Battle::new(&scenario, seed);
     battle.use_threads(machine::threads(None));
     let (mut history, mut progress) = (History::new(&battle), ProgressDisplay::start());
@@ -27,6 +27,5 @@ pub fn plate(arguments: &PlateArguments) -> Result<(), Failure> {
     }
     let bytes =
         Plate::new(&battle, &history, arguments.phases).bytes(format).map_err(Failure::Other)?;
-    file.add(|file| file.write_all(&bytes))?;
-    Ok(file.finish()?)
+    Ok(file.finish_with(&bytes)?)
 }

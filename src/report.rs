@@ -1,15 +1,14 @@
 //! `warhive report`.
 
 use std::{
-    fs,
     io::Write,
     path::{Path, PathBuf},
 };
 
 use warhive_lab::{
-    files::{FileKind, replace},
+    files::{AtomicFile, FileKind, Picture},
     is_a_batch,
-    report::{Report, is_a_plots_csv},
+    report::Report,
 };
 
 use crate::{
@@ -23,33 +22,33 @@ pub fn report(arguments: &arguments::ReportArguments, out: &mut impl Write) -> R
     report.warnings.iter().for_each(warn);
 
     // All are made and checked before any is written.
-    let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
+    let mut files: Vec<(PathBuf, FileKind, Vec<u8>)> = Vec::new();
     if let Some(path) = &arguments.csv {
         let mut table = Vec::new();
         report.only_study("--csv")?.write_runs(&mut table)?;
-        files.push((ending_in(&["csv"], path)?, table));
+        files.push((ending_in(&["csv"], path)?, FileKind::Runs, table));
     }
     if let Some((outcome, path)) = arguments.plot.as_ref().zip(arguments.svg.as_ref()) {
         let chart = report.only_study("--plot")?.plot(outcome, arguments.against.as_deref())?;
-        let numbers = path.with_extension("csv");
-        // The user did not name this file, so it may replace only an earlier plot's.
-        if fs::read(&numbers).is_ok_and(|held| !is_a_plots_csv(&held)) {
-            return Err(refusal(&numbers, "would take the plot's numbers, and holds others"));
-        }
-        files.push((ending_in(&["svg"], path)?, chart.to_svg().into()));
-        files.push((numbers, chart.to_csv()));
+        files.push((
+            ending_in(&["svg"], path)?,
+            FileKind::Picture(Picture::Plot),
+            chart.to_svg().into(),
+        ));
+        files.push((path.with_extension("csv"), FileKind::PlotNumbers, chart.to_csv()));
     }
     if let Some(path) = &arguments.html {
-        files.push((ending_in(&["html", "htm"], path)?, report.to_html().into()));
+        files.push((ending_in(&["html", "htm"], path)?, FileKind::Page, report.to_html().into()));
     }
-    for (index, (path, _)) in files.iter().enumerate() {
-        if files[..index].iter().any(|(earlier, _)| resolved(earlier) == resolved(path)) {
+    let mut opened = Vec::new();
+    for (index, (path, kind, _)) in files.iter().enumerate() {
+        if files[..index].iter().any(|(earlier, ..)| resolved(earlier) == resolved(path)) {
             return Err(refusal(path, "would be written twice"));
         }
-        FileKind::Output.may_replace(path)?;
+        opened.push(arguments.force.open(path, *kind)?);
     }
-    for (path, content) in files {
-        replace(&path, FileKind::Output, |file| file.write_all(&content))?;
+    for (file, (path, _, content)) in opened.into_iter().zip(files) {
+        file.finish_with(&content)?;
         print_to_stderr(&format!("Wrote {}", path.display()));
     }
 
@@ -59,7 +58,9 @@ pub fn report(arguments: &arguments::ReportArguments, out: &mut impl Write) -> R
         .map(|it| it.join("report.html"));
     // Nobody asked for this page by name, so a folder that cannot be written is no failure.
     let news = page.map(|page| {
-        match replace(&page, FileKind::Output, |file| file.write_all(report.to_html().as_bytes())) {
+        match AtomicFile::of(&page, FileKind::Page)
+            .and_then(|it| it.finish_with(report.to_html().as_bytes()))
+        {
             Ok(()) => format!("Wrote {}", page.display()),
             Err(_) => {
                 format!("warning: cannot write {}; name another file with --html", page.display())

@@ -7,7 +7,7 @@ use std::{
 
 use warhive_lab::{
     StudyError, TrackFile,
-    files::{AtomicFile, FileKind},
+    files::{AtomicFile, FileKind, Picture},
 };
 use warhive_maps::TrackMap;
 use warhive_sim::{Battle, Event};
@@ -22,16 +22,18 @@ pub struct RunFiles {
 
 impl RunFiles {
     pub fn open(arguments: &RunArguments, battle: &Battle) -> Result<Self, StudyError> {
-        let RunArguments { events, track, every, map, .. } = arguments;
+        let RunArguments { events, track, every, map, force, .. } = arguments;
         refuse_duplicate_paths(&[events, track, map].into_iter().flatten().collect::<Vec<_>>())?;
-        let open = |path: &Option<PathBuf>| {
-            path.as_deref().map(|path| AtomicFile::of(path, FileKind::Output)).transpose()
+        let open = |path: &Option<PathBuf>, kind| {
+            path.as_deref().map(|path| force.open(path, kind)).transpose()
         };
-        let track =
-            track.as_deref().map(|path| TrackFile::create(path, every.unwrap_or(1.0), battle));
-        let mut map = open(map)?.map(|file| (file, TrackMap::default()));
+        let track = track
+            .as_deref()
+            .map(|path| TrackFile::create(path, force.overwrite(), every.unwrap_or(1.0), battle));
+        let mut map = open(map, FileKind::Picture(Picture::TrackMap))?
+            .map(|file| (file, TrackMap::default()));
         map.iter_mut().for_each(|(_, map)| map.follow(battle));
-        Ok(Self { events: open(events)?, track: track.transpose()?, map })
+        Ok(Self { events: open(events, FileKind::Events)?, track: track.transpose()?, map })
     }
 
     pub fn has_any(&self) -> bool {
@@ -49,10 +51,7 @@ impl RunFiles {
     pub fn finish(self, battle: &Battle) -> Result<(), StudyError> {
         self.events.map(AtomicFile::finish).transpose()?;
         self.track.map(|track| track.finish(battle)).transpose()?;
-        self.map.map_or(Ok(()), |(mut file, map)| {
-            file.add(|file| file.write_all(map.to_svg(battle).as_bytes()))?;
-            file.finish()
-        })
+        self.map.map_or(Ok(()), |(file, map)| file.finish_with(map.to_svg(battle).as_bytes()))
     }
 }
 

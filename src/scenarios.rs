@@ -40,6 +40,22 @@ pub fn check(
     {
         let (low, high) = relief.heights.range();
         writeln!(out, "  Its ground is from {low:.0} to {high:.0} m high.")?;
+        let (voids, north) = (100.0 * scenario.field.fidelity.voids, scenario.field.fidelity.north);
+        if voids > 0.0 {
+            writeln!(
+                out,
+                "  {:.0}% of it is voids, which are filled from the ground round them.",
+                voids.ceil()
+            )?;
+        }
+        if north.abs() >= 0.05 {
+            let side = if north > 0.0 { "right" } else { "left" };
+            writeln!(
+                out,
+                "  It is square to the file's rows. True north is {:.1}° {side} of up.",
+                north.abs()
+            )?;
+        }
     }
     Ok(list_what_ifs(&scenario, 2, out)?)
 }
@@ -54,12 +70,12 @@ pub fn list(out: &mut impl Write) -> Result<(), Failure> {
 }
 
 pub fn new(
-    NewArguments { file, from, elevation, centre }: &NewArguments,
+    NewArguments { file, from, elevation, ground }: &NewArguments,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let text = match (from, elevation) {
         (Some(from), _) => ScenarioSource::new(from).text_for(file)?,
-        (_, Some(elevation)) => scenario_on(elevation, centre.map(Into::into), file)
+        (_, Some(elevation)) => scenario_on(elevation, ground, file)
             .map_err(|cause| Failure::BadInput(format!("error: {cause}")))?,
         _ => STARTER.into(),
     };

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use warhive_lab::{
-    files::{AtomicFile, FileKind},
+    files::{FileKind, Picture},
     survey::SurveySession,
 };
 use warhive_scenario::{Scenario, ScenarioSource, UnitId};
@@ -64,6 +64,7 @@ pub fn window(arguments: &WatchArguments, out: &mut impl Write) -> Result<(), Fa
         events: None,
         ticks: None,
         threads: None,
+        force: Default::default(),
     };
     run::fight(&headless, &scenario, seed, out)
 }
@@ -90,7 +91,7 @@ pub fn edit(source: &ScenarioSource) -> Result<(), Failure> {
 pub fn shot(arguments: &ShotArguments) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
     let (fog, pick) = (officer(&scenario, &arguments.fog)?, officer(&scenario, &arguments.pick)?);
-    let mut file = AtomicFile::of(&arguments.out, FileKind::Output)?;
+    let file = arguments.force.open(&arguments.out, FileKind::Picture(Picture::Shot))?;
 
     let picture = view::take_picture(
         arguments.choice.source(),
@@ -101,13 +102,12 @@ pub fn shot(arguments: &ShotArguments) -> Result<(), Failure> {
     );
 
     let png = picture.map_err(|reason| Failure::Other(format!("no picture: {reason}")))?;
-    file.add(|file| file.write_all(&png))?;
-    Ok(file.finish()?)
+    Ok(file.finish_with(&png)?)
 }
 
 pub fn record(arguments: &RecordArguments) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
-    let mut file = AtomicFile::of(&arguments.out, FileKind::Output)?;
+    let file = arguments.force.open(&arguments.out, FileKind::Picture(Picture::Recording))?;
 
     let film = {
         let mut progress = ProgressDisplay::start();
@@ -121,8 +121,7 @@ pub fn record(arguments: &RecordArguments) -> Result<(), Failure> {
     if !is_whole {
         warn("the recording stops at four minutes; a higher --speed fits more in");
     }
-    file.add(|file| file.write_all(&gif))?;
-    Ok(file.finish()?)
+    Ok(file.finish_with(&gif)?)
 }
 
 pub fn survey(arguments: &SurveyArguments) -> Result<(), Failure> {

@@ -1,5 +1,6 @@
 //! `batch --design`.
 
+use crate::sandbox::Sandbox;
 use std::{fs, path::Path};
 
 use assert_cmd::cargo::cargo_bin_cmd;
@@ -161,4 +162,59 @@ fn a_bad_cell_is_named_by_row_and_column_before_any_battle() {
         let error = fresh(design).unwrap_err();
         assert!(error.contains(wanted), "{error}");
     }
+}
+
+/// The values that a design's rows gave, as its folder has them.
+fn values_read(text: &str) -> Vec<String> {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", text);
+    sandbox.run("batch s.ron --set time_limit=1 --seeds 1 --design d.csv --out a");
+    let row = |line: &str| line.split(',').skip(5).take(2).collect::<Vec<_>>().join(" ");
+    sandbox.read("a/by_design.csv").lines().skip(1).map(row).collect()
+}
+
+#[test]
+fn between_semicolons_a_comma_is_decimal_and_a_point_before_three_digits_is_in_doubt() {
+    let header = "defenders.units.0.count;defenders.units.0.health\n";
+    assert_eq!(values_read(&format!("{header}44;2,125")), ["44 2.125"]);
+    assert_eq!(values_read(&format!("{header}44;1.200\n45;2.5")), ["44 1.2", "45 2.5"]);
+    let sandbox = Sandbox::new();
+    for separator in [";", "\t"] {
+        sandbox.write("d.csv", &format!("{header}44;1.200").replace(';', separator));
+        sandbox.refuses(
+            "batch s.ron --seeds 1 --design d.csv --out a",
+            "`1.200` could be 1200 or 1.2",
+        );
+    }
+}
+
+#[test]
+fn a_design_is_read_as_numpy_writes_it_with_truths_as_ones_and_zeroes() {
+    for (in_header, in_rows) in [(" ", " "), (",", " "), (", ", ","), (" ", ","), ("\t", "   ")] {
+        let text = format!(
+            "# messages.delay{in_header}morale.enabled\n1.000e+00{in_rows}1.000e+00\n0.0{in_rows}0\n# the end\n"
+        );
+        assert_eq!(values_read(&text), ["1 true", "0 false"], "{text}");
+    }
+}
+
+#[test]
+fn the_table_by_design_keeps_every_run_when_a_batch_is_extended() {
+    let sandbox = Sandbox::new();
+    let extend = |rows: &str, seeds: &str| {
+        sandbox.write("d.csv", &format!("messages.delay\n{rows}"));
+        sandbox
+            .run(&format!("batch s.ron --set time_limit=1 --seeds {seeds} --design d.csv --out a"));
+        let run = |line: &str| {
+            let cells: Vec<_> = line.split(',').collect();
+            format!("{}:{}/{}", cells[0], cells[5], cells[4])
+        };
+        sandbox.read("a/by_design.csv").lines().skip(1).map(run).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(extend("7\n3", "1"), "1:7/1 2:3/1");
+    assert_eq!(extend("7\n3", "2"), "1:7/1 1:7/2 2:3/1 2:3/2");
+    for _ in 0..2 {
+        assert_eq!(extend("5", "1"), "1:7/1 1:7/2 2:3/1 2:3/2 3:5/1");
+    }
+    assert_eq!(extend("5\n7", "1"), "1:5/1 2:7/1 2:7/2 3:3/1 3:3/2");
 }

@@ -86,7 +86,7 @@ fn a_mistake_in_any_cell_or_a_folder_that_holds_something_else_is_refused_untouc
     sandbox.refuses(&format!("{SWEEP} --seeds 4 --out a --set time_limit=9"), "other settings");
     sandbox.refuses("batch s.ron --seeds 4 --out a", "it sweeps messages.delay");
     sandbox.refuses("report a --plot surender --svg x.svg", "did you mean `surrender`");
-    sandbox.refuses("report a --plot surrender --svg a/runs.svg", "holds others");
+    sandbox.refuses("report a --plot surrender --svg a/runs.svg", "results of a batch");
     sandbox.refuses("report a --csv a/runs.csv", "holds results");
     sandbox.refuses("report a --plot surrender --svg x.svg --csv a/../x.csv", "written twice");
     sandbox.refuses("report a --html s.ron", "does not end in .html");

@@ -120,3 +120,60 @@ fn the_manuals_recipe_for_gnu_parallel_gives_the_rows_of_one_batch() {
     sandbox.run("batch s.ron --seeds 1..200 --out whole");
     assert!(sandbox.read("all.csv") == sandbox.read("whole/runs.csv"));
 }
+
+#[test]
+fn a_report_says_that_a_shard_is_missing() {
+    let sandbox = Sandbox::new();
+    let batch = "batch s.ron --set time_limit=1";
+    for number in 1..=3 {
+        sandbox.run(&format!("{batch} --seeds 1..6 --shard {number}/3 --out s{number}"));
+        sandbox.run(&format!("{batch} --seeds {}..{} --out h{number}", 2 * number - 1, 2 * number));
+    }
+    for (folders, warning) in [
+        ("s1 s2", "2 runs are missing"),
+        ("s2 s3", "2 runs are missing"),
+        ("h1 h3", "has the seeds 3..4"),
+        ("h2 h3", "has the seeds 1..2"),
+    ] {
+        assert_mentions(&sandbox.warnings(&format!("report {folders}")), &[warning]);
+    }
+    for folders in ["s1 s2 s3", "h1 h2 h3", "h2"] {
+        assert!(!sandbox.warnings(&format!("report {folders}")).contains("warning"), "{folders}");
+    }
+    assert_eq!(sandbox.report("s1 s2 s3")["studies"][0]["seeds"], "1..6");
+}
+
+#[test]
+fn runs_of_one_release_with_different_rules_are_never_pooled() {
+    let sandbox = Sandbox::new();
+    let batch = "batch s.ron --set time_limit=1 --seeds";
+    sandbox.run(&format!("{batch} 1 --out a"));
+    sandbox.run(&format!("{batch} 2 --out b"));
+    let rules = sandbox.report("a")["studies"][0]["rules"].as_str().unwrap().to_owned();
+    for file in ["b/batch.json", "b/runs.jsonl"] {
+        sandbox.write(file, &sandbox.read(file).replace(&rules, "0123456789abcdef"));
+    }
+    assert_eq!(sandbox.report("a b")["studies"].as_array().unwrap().len(), 2);
+    assert_mentions(&sandbox.warnings("report a b"), &["different rules"]);
+    sandbox.refuses(&format!("{batch} 3 --out b"), "another build");
+}
+
+#[test]
+fn what_the_manual_sends_to_another_machine_is_enough_to_fight_there() {
+    let (here, there) = (Sandbox::new(), Sandbox::new());
+    here.write("ground.asc", &crate::elevation_files::ascii_grid());
+    here.write("ground.prj", "Projection UTM\nZone 32\nZunits FEET");
+    here.write(
+        "field.ron",
+        "(time_limit: 1, opening: Pitched, map: (elevation: (file: \"ground.asc\")))",
+    );
+    let page = include_str!("../../docs/how-to/run-on-a-cluster.md");
+    let recipe = page.split("```sh").find(|it| it.contains("--basefile")).unwrap();
+    here.run(recipe.lines().find_map(|it| it.strip_prefix("warhive ")).unwrap());
+    let sent = recipe.split_whitespace().skip_while(|it| *it != "--basefile").nth(1).unwrap();
+    std::fs::rename(here.0.path().join(sent), there.0.path().join(sent)).unwrap();
+    drop(here);
+    let job = recipe.split('\'').nth(1).unwrap().strip_prefix("warhive ").unwrap();
+    there.run(&job.replace("{}", "1"));
+    assert_eq!(there.report(&format!("{sent} shard-1"))["studies"].as_array().unwrap().len(), 1);
+}

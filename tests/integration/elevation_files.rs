@@ -1,6 +1,11 @@
 //! Each format of elevation file gives the ground that it holds, and a bad one is refused.
 
-use std::{fs, io::Cursor, path::Path, process::Command};
+use std::{
+    fs,
+    io::{Cursor, Write},
+    path::Path,
+    process::Command,
+};
 
 use bevy::math::{Vec2, vec2};
 use proptest::prelude::*;
@@ -144,12 +149,9 @@ fn feet_become_metres() {
     let folder = tempfile::tempdir().unwrap();
     let grid = folder.path().join("survey.asc");
     fs::write(&grid, ascii_grid().replace("cellsize 10", "cellsize 32.8083989501")).unwrap();
-    let projection = r#"PROJCS["x",GEOGCS["y",UNIT["Degree",0.01745]],UNIT["Foot",0.3048]]"#;
+    let projection = r#"LOCAL_CS["The estate",UNIT["Foot",0.3048]]"#;
     fs::write(grid.with_extension("prj"), projection).unwrap();
-    assert_mentions(
-        &load(&grid, "").unwrap_err().to_string(),
-        &["`height_unit`", "gdal_edit.py -units"],
-    );
+    assert_mentions(&load(&grid, "").unwrap_err().to_string(), &["`height_unit`"]);
     assert_is_the_ground(
         &Battle::new(&load(&grid, "height_unit: Metres").unwrap(), 1),
         1.0,
@@ -183,7 +185,7 @@ fn voids_are_filled_from_the_ground_round_them() {
                 if is_void(column, row) || row < 50 { i16::MIN } else { (5 * column - row) as i16 }
             },
         );
-    let battle = load_bytes("N00E000.hgt", &tile, "").unwrap();
+    let battle = load_bytes("N00E000.hgt", &tile, "most_voids: 0.7").unwrap();
     assert!((battle.terrain().height(vec2(200.0, 150.0)) - 2400.0).abs() < 0.1);
     assert!((battle.terrain().height(vec2(292.8, 150.0)) - 2405.0).abs() < 0.1);
     assert_mentions(
@@ -200,21 +202,21 @@ fn voids_are_filled_from_the_ground_round_them() {
 #[test]
 fn a_bad_file_is_refused_with_the_cause_and_the_remedy() {
     let (grid, tiff) = (ascii_grid(), geotiff(Compression::Lzw, &[]));
-    let mut zstd = geotiff(Compression::Uncompressed, &[]);
-    let compression = zstd.windows(8).rposition(|it| it == [3, 1, 3, 0, 1, 0, 0, 0]).unwrap() + 8;
-    zstd[compression..compression + 2].copy_from_slice(&50_000u16.to_le_bytes());
+    let mut jpeg = geotiff(Compression::Uncompressed, &[]);
+    let compression = jpeg.windows(8).rposition(|it| it == [3, 1, 3, 0, 1, 0, 0, 0]).unwrap() + 8;
+    jpeg[compression..compression + 2].copy_from_slice(&34_712u16.to_le_bytes());
     let grey = png(picture(|it| image::Luma([it as u8])));
     let cases: [(&str, Vec<u8>, &str, &[&str]); 17] = [
         ("a.tif", vec![], "", &["it is empty"]),
-        ("a.zip", b"PK\x03\x04....".into(), "", &["Unpack it"]),
-        ("a.img", b"EHFA_HEADER_TAG".into(), "", &["not a GeoTIFF", "gdal_translate -b 1"]),
+        ("a.zip", b"PK\x03\x04....".into(), "", &["cut short"]),
+        ("a.img", b"EHFA_HEADER_TAG".into(), "", &["not a GeoTIFF", "gdal_translate -unscale"]),
         ("a.tif", tiff[..tiff.len() / 2].into(), "", &["cut short"]),
-        ("a.tif", zstd, "", &["ZSTD", "gdal_translate -b 1 -co COMPRESS=DEFLATE"]),
+        ("a.tif", jpeg, "", &["is not read", "-co COMPRESS=DEFLATE"]),
         (
             "a.tif",
             geotiff(Compression::Lzw, &[[3076, 9014]]),
             "",
-            &["unit number 9014", "gdalwarp"],
+            &["unit number 9014", "`crs`", "gdalwarp"],
         ),
         (
             "a.tif",
@@ -277,11 +279,94 @@ proptest! {
 }
 
 #[test]
+fn a_map_that_is_all_or_mostly_voids_is_refused_though_there_is_ground_beside_it() {
+    // The voids cover the map of 400 by 300 m, and not a sample more.
+    let hole = |reach: i32| {
+        hgt(
+            move |x, y| {
+                if x >= 598 && x <= 598 + reach && (y - 600).abs() <= 2 { i16::MIN } else { 70 }
+            },
+        )
+    };
+    let refusal = |reach, settings| load_bytes("N00E000.hgt", hole(reach), settings).err();
+    for settings in ["", "most_voids: 1"] {
+        assert_mentions(&refusal(4, settings).unwrap(), &["only voids"]);
+    }
+    assert_mentions(&refusal(2, "").unwrap(), &["61% of the map", "`most_voids`"]);
+    assert_eq!((refusal(2, "most_voids: 0.61"), refusal(0, "")), (None, None));
+}
+
+#[test]
+fn the_files_beside_one_describe_it_in_any_letter_case() {
+    let in_feet =
+        "Projection UTM\r\nZone 32\r\nDatum WGS84\r\nZunits FEET\r\nUnits METERS\r\nParameters\r\n";
+    let scaled =
+        r#"<PAMDataset><PAMRasterBand band="1"><Scale>0.5</Scale></PAMRasterBand></PAMDataset>"#;
+    let grey = png(picture(|it| image::Luma([it as u8])));
+    // On its central meridian, UTM is square to the compass, and its metres are a little long.
+    let grid = ascii_grid();
+    let in_utm = grid
+        .replace("xllcorner 5000", "xllcorner 499585.2")
+        .replace("cellsize 10", "cellsize 9.996");
+    for (name, bytes, beside, text, scale) in [
+        ("a.asc", in_utm.as_bytes(), "a.PRJ", in_feet, 0.3048),
+        ("A.ASC", grid.as_bytes(), "a.asc.aux.xml", scaled, 0.5),
+        ("a.png", &grey, "A.PGW", "10\n0\n0\n-10\n5005\n8605\n", 1.0),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join(name), bytes).unwrap();
+        fs::write(folder.path().join(beside), text).unwrap();
+        let battle = Battle::new(&load(&folder.path().join(name), "").unwrap(), 1);
+        assert_is_the_ground(&battle, scale, beside);
+    }
+}
+
+#[test]
+fn a_coordinate_system_that_is_not_known_is_refused_until_crs_settles_it() {
+    let unknown = geotiff(Compression::Lzw, &[[1024, 1], [3072, 31]]);
+    assert_mentions(&load_bytes("a.tif", &unknown, "").err().unwrap(), &["is not known", "`crs`"]);
+    assert_is_the_ground(&load_bytes("a.tif", &unknown, "crs: Metres").unwrap(), 1.0, "settled");
+    assert_mentions(
+        &load_bytes("a.tif", &unknown, "crs: Yards").err().unwrap(),
+        &["the `crs` that is given"],
+    );
+}
+
+#[test]
+fn a_packed_tile_is_the_same_ground() {
+    let tile = hgt(|column, row| (column + 2 * row) as i16);
+    let zipped = |names: &[&str]| {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for name in names {
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(&tile).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    };
+    let mut gzipped = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzipped.write_all(&tile).unwrap();
+    let height = |name, bytes| {
+        load_bytes(name, bytes, "centre: (-71.75, 44.5)")
+            .map(|it| it.terrain().height(vec2(200.0, 150.0)))
+    };
+    assert_eq!(
+        height("N44W072.SRTMGL3.hgt.zip", zipped(&["N44W072.hgt", "__MACOSX/._N44W072.hgt"])),
+        Ok(1500.0)
+    );
+    assert_eq!(height("N44W072.hgt.gz", gzipped.finish().unwrap()), Ok(1500.0));
+    assert_mentions(
+        &height("two.zip", zipped(&["N44W072.hgt", "N44W073.hgt"])).unwrap_err(),
+        &["with 2 "],
+    );
+}
+
+#[test]
 #[ignore = "needs GDAL"]
 fn what_gdal_converts_it_to_is_the_same_ground() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("ground.asc"), ascii_grid()).unwrap();
     let convert = |options: &str, settings: &str| {
+        _ = fs::remove_file(folder.path().join("out.aux.xml"));
         let mut gdal = Command::new("gdal_translate");
         gdal.current_dir(&folder)
             .args(["-q", "ground.asc", "out"])
@@ -294,7 +379,7 @@ fn what_gdal_converts_it_to_is_the_same_ground() {
     let centre = "centre: (5415, 8305)";
     for kind in ["Byte", "Int16", "UInt16", "Int32", "Float32", "Float64"] {
         for layout in ["", "-co TILED=YES", "-co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=32"] {
-            for compression in ["NONE", "LZW", "DEFLATE"] {
+            for compression in ["NONE", "LZW", "DEFLATE", "ZSTD"] {
                 convert(
                     &format!("-of GTiff -ot {kind} {layout} -co COMPRESS={compression}"),
                     centre,
@@ -304,11 +389,12 @@ fn what_gdal_converts_it_to_is_the_same_ground() {
     }
     for options in [
         "-of COG",
+        "-of GTiff -ot Float32 -co COMPRESS=LERC",
         "-of GTiff -ot Int16 -co COMPRESS=LZW -co PREDICTOR=2 -co ENDIANNESS=BIG -co BIGTIFF=YES",
         "-of GTiff -ot Float32 -co COMPRESS=DEFLATE -co PREDICTOR=3 -co TILED=YES",
-        "-of GTiff -a_srs EPSG:32632 -mo AREA_OR_POINT=Point",
+        "-of GTiff -mo AREA_OR_POINT=Point",
         "-of GTiff -scale 100 200 0 1000 -a_scale 0.1 -a_offset 100",
-        "-of AAIGrid -ot Float32 -a_srs EPSG:32632 -a_nodata -9999",
+        "-of AAIGrid -ot Float32 -a_nodata -9999",
     ] {
         convert(options, centre);
     }

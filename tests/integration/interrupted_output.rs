@@ -19,14 +19,15 @@ fn on_a_full_disk(folder: &std::path::Path, arguments: &str) -> std::process::Ou
 fn a_full_disk_leaves_earlier_output_whole() {
     let folder = tempfile::tempdir().unwrap();
     let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
-    std::fs::write(folder.path().join("events"), "earlier").unwrap();
+    let earlier = "{\"tick\":0}";
+    std::fs::write(folder.path().join("events"), earlier).unwrap();
     let batch = "batch pitched --set time_limit=1 --out out --seeds";
     for arguments in ["run --events events", &format!("{batch} 1..60")] {
         let output = on_a_full_disk(folder.path(), arguments);
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(1) && message.contains("cannot write"), "{message}");
     }
-    assert_eq!(read("events"), "earlier");
+    assert_eq!(read("events"), earlier);
     let mut left = folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
     assert_eq!(left.find(|path| path.extension().is_some_and(|it| it == "draft")), None);
 
@@ -68,4 +69,23 @@ fn a_long_run_shows_progress_and_ctrl_c_gives_its_result_so_far() {
     let result: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(result["ending"] == "stopped" && result["ticks"].as_u64() > Some(0));
+}
+
+#[test]
+fn a_command_that_is_stopped_leaves_no_file_behind() {
+    for (arguments, signal) in [
+        ("plate horde --out a.svg", "INT"),
+        ("run horde --json --track a.csv", "TERM"),
+        ("run horde --json --events a", "KILL"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = Command::new(BINARY);
+        command.args(arguments.split(' ')).current_dir(&folder).stdout(Stdio::null());
+        let mut run = command.stderr(Stdio::piped()).spawn().unwrap();
+        // It shows progress only once its files are open.
+        BufReader::new(run.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        Command::new("sh").args(["-c", &format!("kill -{signal} {}", run.id())]).status().unwrap();
+        assert!(!run.wait().unwrap().success());
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0, "{arguments}");
+    }
 }

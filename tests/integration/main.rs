@@ -10,6 +10,7 @@ mod command_under_fog;
 mod determinism;
 mod editor;
 mod elevation;
+mod elevation_encodings;
 mod elevation_files;
 mod extending;
 mod formations;

@@ -1,4 +1,4 @@
-//! No output takes the place of a scenario, a batch or a survey's answers, whatever the path is called.
+//! An output takes the place only of an earlier one of its kind, whatever the path is called.
 
 use std::fs;
 
@@ -83,5 +83,79 @@ fn a_scenario_too_broken_to_know_is_kept_for_its_name_but_earlier_output_is_repl
     for line in ["run s.ron --events e.ron", "report a --csv all.csv --html a/p.html"] {
         sandbox.run(line);
         sandbox.run(line);
+    }
+}
+
+/// Commands that need no graphics, each with a file that it writes.
+const OUTPUTS: [(&str, &str); 8] = [
+    ("run s.ron --ticks 9 --events", "out.jsonl"),
+    ("run s.ron --ticks 9 --track", "out.csv"),
+    ("run s.ron --ticks 9 --map", "out.svg"),
+    ("plate s.ron --set time_limit=2 --out", "out.svg"),
+    ("plate s.ron --set time_limit=2 --out", "out.png"),
+    ("report a --csv", "out.csv"),
+    ("report a --html", "out.html"),
+    ("report a --plot surrender --svg", "plot.svg"),
+];
+
+#[test]
+fn an_output_replaces_only_its_own_kind_unless_it_is_forced() {
+    let sandbox = with_a_batch();
+    for (command, file) in OUTPUTS {
+        // A design, or whatever the command before left there.
+        if !sandbox.0.path().join(file).exists() {
+            sandbox.write(file, "messages.delay\n4\n");
+        }
+        sandbox.refuses(&format!("{command} {file}"), "--force");
+        sandbox.run(&format!("{command} {file} --force"));
+        sandbox.run(&format!("{command} {file}"));
+    }
+    image::open(sandbox.0.path().join("out.png")).unwrap();
+    roxmltree::Document::parse(&sandbox.read("out.svg")).unwrap();
+}
+
+#[test]
+fn an_output_that_was_edited_is_the_users_own() {
+    let sandbox = with_a_batch();
+    for (command, file, written, edited) in [
+        ("run s.ron --ticks 9 --map", "map.svg", "white", "ivory"),
+        ("report a --csv", "all.csv", ",command", ",command,notes"),
+    ] {
+        sandbox.run(&format!("{command} {file}"));
+        sandbox.write(file, &sandbox.read(file).replace(written, edited));
+        sandbox.refuses(&format!("{command} {file}"), "--force");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_replaced_file_keeps_its_permissions_and_a_link_stays_a_link() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let sandbox = with_a_batch();
+    sandbox.run("report a --csv all.csv");
+    let (table, link) = (sandbox.0.path().join("all.csv"), sandbox.0.path().join("link.csv"));
+    fs::set_permissions(&table, fs::Permissions::from_mode(0o600)).unwrap();
+    symlink("all.csv", &link).unwrap();
+    for name in ["all.csv", "link.csv"] {
+        sandbox.run(&format!("report a --csv {name}"));
+        assert_eq!(table.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+    assert!(link.is_symlink());
+}
+
+#[test]
+fn a_name_that_xml_cannot_hold_still_gives_svg_that_is_xml() {
+    let sandbox = Sandbox::new();
+    let named = "s.ron --set 'name=\"a\u{ffff}\u{fffe}\"' --set time_limit=2";
+    sandbox
+        .run(&format!("batch {named} --seeds 1 --sweep 'defenders.name=\"b\u{ffff}\",c' --out a"));
+    for line in [
+        format!("run {named} --map"),
+        format!("plate {named} --out"),
+        "report a --plot surrender --svg".into(),
+    ] {
+        sandbox.run(&format!("{line} out.svg --force"));
+        roxmltree::Document::parse(&sandbox.read("out.svg"))
+            .unwrap_or_else(|it| panic!("{line}: {it}"));
     }
 }

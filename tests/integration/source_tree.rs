@@ -198,3 +198,13 @@ impl SourceTree {
         })
     }
 }
+
+#[test]
+fn the_workflows_name_no_runner_that_github_has_set_a_date_to_retire() {
+    let workflow = include_str!("../../.github/workflows/publish.yml");
+    assert!(
+        ["ubuntu-20.04", "ubuntu-22.04", "macos-13", "windows-2019"]
+            .iter()
+            .all(|it| !workflow.contains(it))
+    );
+}

@@ -22,6 +22,10 @@ mod on_a_disk {
     pub fn files_in(folder: &Path) -> Vec<std::path::PathBuf> {
         folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect()
     }
+
+    pub fn files_beside(file: &Path) -> Vec<std::path::PathBuf> {
+        files_in(file.parent().filter(|it| *it != "").unwrap_or(".".as_ref()))
+    }
 }
 
 /// There are no folders: a file is known by its name alone.
@@ -66,6 +70,10 @@ mod in_a_browser {
 
     pub fn files_in(folder: &Path) -> Vec<PathBuf> {
         FILES.with_borrow(|it| it.keys().filter(|_| folder == ".").map(Into::into).collect())
+    }
+
+    pub fn files_beside(_: &Path) -> Vec<PathBuf> {
+        files_in(".".as_ref())
     }
 
     /// For the page, which has kept it already. With no bytes, it is gone.

@@ -25,6 +25,9 @@ pub const FILES: [&str; 7] = [SCENARIO, MANIFEST, RECORD, TABLE, BY_DESIGN, LOCK
 pub struct Manifest {
     pub format: u32,
     pub release: String,
+    /// The fingerprint of the rules. A folder that is older than it has none.
+    #[serde(default)]
+    pub rules: Option<String>,
     pub scenario: String,
     /// Before any swept value is set.
     pub scenario_hash: String,

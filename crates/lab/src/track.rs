@@ -7,25 +7,9 @@ use warhive_sim::Battle;
 
 use crate::{
     error::StudyError,
-    files::{AtomicFile, FileKind},
+    files::{AtomicFile, FileKind, Output, Overwrite, TRACK_COLUMNS},
     spreadsheet::csv_line,
 };
-
-const COLUMNS: [&str; 13] = [
-    "tick",
-    "unit",
-    "side",
-    "x",
-    "y",
-    "state",
-    "health",
-    "group",
-    "role",
-    "facing",
-    "off_place",
-    "cohesion",
-    "height",
-];
 
 pub struct TrackFile {
     file: AtomicFile,
@@ -36,11 +20,19 @@ pub struct TrackFile {
 
 impl TrackFile {
     /// Begins with the battle as it stands.
-    pub fn create(path: &Path, seconds: f64, battle: &Battle) -> Result<Self, StudyError> {
+    pub fn create(
+        path: &Path,
+        overwrite: Overwrite,
+        seconds: f64,
+        battle: &Battle,
+    ) -> Result<Self, StudyError> {
         let every = ((seconds * f64::from(battle.tick_rate())).round() as u32).max(1);
-        let mut track =
-            Self { file: AtomicFile::of(path, FileKind::Output)?, every, written: None };
-        track.file.add(|file| file.write_all(&csv_line(COLUMNS)))?;
+        let mut track = Self {
+            file: AtomicFile::of(path, Output { kind: FileKind::Track, overwrite })?,
+            every,
+            written: None,
+        };
+        track.file.add(|file| file.write_all(&csv_line(TRACK_COLUMNS)))?;
         track.write(battle)?;
         Ok(track)
     }

@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 use resvg::{tiny_skia, usvg};
+use warhive_story::xml_text;
 
 use crate::sheet::{Mark, Rgba};
 
@@ -45,8 +46,8 @@ pub fn markup(marks: &[Mark]) -> Markup {
                     circle cx=(tenths(at.x)) cy=(tenths(at.y)) r=(radius) fill=(paint(*fill)) stroke=(paint(*outline)) {}
                 }
                 Mark::Text { at, words, size, rgba } => {
-                    // The stroke gives a light font some weight. XML has no place for control characters.
-                    text x=(tenths(at.x)) y=(tenths(at.y + 0.92 * size)) font-size=(size) fill=(paint(*rgba)) stroke=(paint(*rgba)) stroke-width="0.25" { (words.replace(char::is_control, " ")) }
+                    // The stroke gives a light font some weight.
+                    text x=(tenths(at.x)) y=(tenths(at.y + 0.92 * size)) font-size=(size) fill=(paint(*rgba)) stroke=(paint(*rgba)) stroke-width="0.25" { (xml_text(words)) }
                 }
             }
         }
@@ -57,7 +58,7 @@ pub fn markup(marks: &[Mark]) -> Markup {
 pub fn document(title: &str, size: bevy_math::Vec2, content: Markup) -> String {
     let svg = html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(size.x) height=(size.y) viewBox={ "0 0 " (size.x) " " (size.y) } font-family=(FONT) {
-            title { (title.replace(char::is_control, " ")) }
+            title { (xml_text(title)) }
             rect width=(size.x) height=(size.y) fill="white" {}
             (content)
         }

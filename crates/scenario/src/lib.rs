@@ -46,9 +46,9 @@ pub use scenario::Scenario;
 pub use settings::{
     Anchor, AnchoredPoint, Arm, Army, BodyCount, BodySettings, Building, Colour, CommandSettings,
     Cues, Deed, Doctrine, EconomySettings, ElevationSettings, Exchange, Flocking, ForagingTask,
-    FormationSettings, GroundSettings, LARGEST_MAP, Look, MOST_STEPS, Manoeuvre,
+    FormationSettings, GroundSettings, LARGEST_MAP, LengthUnit, Look, MOST_STEPS, Manoeuvre,
     ManoeuvreCondition, ManoeuvrePart, ManoeuvreStep, MapSettings, Mdp, MdpAction, MessageSettings,
-    MissileKind, Mode, MoraleSettings, Movement, Opening, OrderKind, PairHalf, ParentState,
+    MissileKind, Mode, MoraleSettings, Movement, North, Opening, OrderKind, PairHalf, ParentState,
     PerSide, Phase, PolicyKind, RetreatSettings, SHOULDERS, SMALLEST_MAP, Settings, Side, Sites,
     State, Stimulus, Strike, TaskPurpose, UnitKind, WOUNDS_REMEMBERED, Wing,
 };

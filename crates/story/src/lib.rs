@@ -8,6 +8,7 @@ mod narrator;
 mod phases;
 mod result;
 mod staff_record;
+mod xml_text;
 
 pub use body_activity::{arm_in_words, body_name, importance, title};
 pub use defeat_causes::why_it_broke;
@@ -19,5 +20,6 @@ pub use narrator::{
     side_title, strain_in_words,
 };
 pub use phases::{BattlePhase, phases};
-pub use result::{FORMAT, GroupTally, RELEASE, RunResult};
+pub use result::{FORMAT, GroupTally, RELEASE, RULES, RunResult};
 pub use staff_record::{RecordedBody, RecordedFrame, StaffRecord, UnitMarker};
+pub use xml_text::xml_text;

@@ -11,6 +11,9 @@ pub const FORMAT: u32 = 1;
 
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
+/// A fingerprint of this build's rules. Two builds of one release differ in it if someone has changed them.
+pub const RULES: &str = env!("WARHIVE_RULES");
+
 /// What produced a battle, and how it stands.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -19,6 +22,9 @@ pub struct RunResult {
     pub format: u32,
     /// The release that fought it. Another may fight the same seed differently.
     pub release: String,
+    /// A fingerprint of the rules that it was fought by, in hexadecimal. An early record has none.
+    #[serde(default)]
+    pub rules: Option<String>,
     /// The scenario's name.
     pub scenario: String,
     /// A hash of the scenario's settings, in hexadecimal.
@@ -120,6 +126,7 @@ impl RunResult {
         Self {
             format: FORMAT,
             release: RELEASE.into(),
+            rules: Some(RULES.into()),
             scenario: battle.scenario().name().into(),
             scenario_hash: battle.scenario().hash_text(),
             seed: battle.seed(),

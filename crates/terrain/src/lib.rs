@@ -22,8 +22,8 @@ pub use assignment::assign;
 pub use averages::{TrimmedBox, centre_of, quantile};
 pub use cells::{cell_of, cells_of};
 pub use elevation::{
-    Coordinates, ElevationError, ElevationFile, FOOT, MeasuredRaster, UnitOverrides,
-    holds_elevation,
+    Coordinates, ElevationError, ElevationFile, ElevationOptions, FOOT, MeasuredRaster,
+    Orientation, Window, holds_elevation,
 };
 pub use formation_shape::{Block, Drill, Shape};
 pub use height_grid::HeightGrid;

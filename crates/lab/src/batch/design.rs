@@ -26,6 +26,8 @@ struct PathColumn {
     /// Among the columns of the file.
     place: usize,
     path: String,
+    /// Whether its 1 and 0 stand for `true` and `false`.
+    holds_truths: bool,
 }
 
 pub struct Design {
@@ -35,20 +37,78 @@ pub struct Design {
     pub rows: Vec<DesignRow>,
 }
 
-/// The separator, and the line of the header: the row near the top with the most paths in it.
-fn find_header(text: &str) -> Option<(u8, usize)> {
-    let rows = SEPARATORS.into_iter().flat_map(|separator| {
-        records(text, separator).take(MOST_TITLE_ROWS).map(move |(line, cells)| {
-            let is_one_path =
-                |cell: &&str| is_a_path(cell) && !cell.contains([',', ';', '\t', '|']);
-            let paths = cells.iter().filter(is_one_path).count();
-            // With a single column, a comma can only be part of a value.
-            (paths, separator, line, cells.len())
+/// Those of a spreadsheet, and the spaces of `numpy.savetxt`.
+fn separators() -> impl Iterator<Item = u8> {
+    SEPARATORS.into_iter().chain(*b" ")
+}
+
+/// Without the `#` that `numpy.savetxt` puts before a header.
+fn uncommented(cells: &StringRecord) -> StringRecord {
+    let first = cells.get(0).unwrap_or_default().trim_start_matches(['#', ' ']);
+    let is_kept = !first.is_empty() || !is_comment(cells);
+    is_kept.then_some(first).into_iter().chain(cells.iter().skip(1)).collect()
+}
+
+fn is_comment(cells: &StringRecord) -> bool {
+    cells.get(0).is_some_and(|it| it.starts_with('#'))
+}
+
+struct Header {
+    separator: u8,
+    line: usize,
+    cells: StringRecord,
+    /// A comment is written as it was typed, so the rows under it may have another separator.
+    is_comment: bool,
+}
+
+/// The row near the top with the most paths in it.
+fn find_header(text: &str) -> Option<Header> {
+    let rows = separators().flat_map(|separator| {
+        records(text, separator).take(MOST_TITLE_ROWS).map(move |(line, cells)| Header {
+            separator,
+            line,
+            is_comment: is_comment(&cells),
+            cells: uncommented(&cells),
         })
     });
-    let (paths, separator, line, width) =
-        rows.min_by_key(|&(paths, _, line, _)| (usize::MAX - paths, line))?;
-    (paths > 0).then_some((if width == 1 { b';' } else { separator }, line))
+    let paths = |it: &Header| {
+        let is_one_path = |cell: &&str| is_a_path(cell) && !cell.contains([',', ';', '\t', '|']);
+        let count = it.cells.iter().filter(is_one_path).count();
+        // A title is words with spaces between, and some of them may be paths.
+        if it.separator == b' ' && count < it.cells.len() { 0 } else { count }
+    };
+    rows.filter(|it| paths(it) > 0).min_by_key(|it| (usize::MAX - paths(it), it.line))
+}
+
+impl Header {
+    /// `None` with a single column, where a comma can only be part of a value.
+    fn separator_of_rows(&self, text: &str) -> Option<u8> {
+        let splits = |&separator: &u8| {
+            self.rows(text, separator)
+                .next()
+                .is_some_and(|(_, cells)| cells.len() == self.cells.len())
+        };
+        let others = separators().filter(|_| self.is_comment);
+        let separator = [self.separator].into_iter().chain(others).find(splits);
+        (self.cells.len() > 1).then(|| separator.unwrap_or(self.separator))
+    }
+
+    fn rows(&self, text: &str, separator: u8) -> impl Iterator<Item = (usize, StringRecord)> {
+        // Files that were joined repeat their header. A cell such as `#N/A` is a mistake, and no comment.
+        let is_remark = |cells: &StringRecord| self.is_comment && is_comment(cells);
+        records(text, separator).filter(move |(line, cells)| {
+            *line > self.line && *cells != self.cells && !is_remark(cells)
+        })
+    }
+}
+
+/// Whether a field takes `true`, and not a number.
+fn takes_a_truth(scenario: &Scenario, path: &str) -> bool {
+    let takes = |value: &str| {
+        let loaded = Scenario::parse("design", scenario.to_ron(), &[format!("{path}={value}")]);
+        !loaded.is_err_and(|error| error.remarks().iter().any(|it| paths_overlap(&it.path, path)))
+    };
+    !takes("1") && takes("true")
 }
 
 impl Design {
@@ -68,23 +128,32 @@ impl Design {
 
     pub fn parse(name: &str, text: &str, scenario: &Scenario) -> Result<Self, StudyError> {
         let refuse = |why: &str| StudyError::Refused(format!("{name}: {why}"));
-        let (separator, first) = find_header(text).ok_or_else(|| {
+        let header = find_header(text).ok_or_else(|| {
             refuse("it has no header. Each column needs a path at its head, as --set takes it, such as messages.delay")
         })?;
-        let mut rows = records(text, separator).skip_while(|(line, _)| *line < first);
-        let (_, header) = rows.next().expect("the header was found in this text");
-        let mut design =
-            Self { name: name.into(), header_line: first, columns: Vec::new(), rows: Vec::new() };
-        design.read_header(first, &header, scenario)?;
+        let mut design = Self {
+            name: name.into(),
+            header_line: header.line,
+            columns: Vec::new(),
+            rows: Vec::new(),
+        };
+        design.read_header(header.line, &header.cells, scenario)?;
 
-        // Files that were joined repeat their header.
-        let rows: Vec<_> = rows.filter(|(_, cells)| *cells != header).take(MOST_ROWS + 1).collect();
+        let separator = header.separator_of_rows(text);
+        let rows: Vec<_> =
+            header.rows(text, separator.unwrap_or(b';')).take(MOST_ROWS + 1).collect();
         let &(last, _) = rows.last().ok_or_else(|| refuse("it has no rows under its header"))?;
         if rows.len() > MOST_ROWS {
             return Err(refuse(&format!("a design may have {MOST_ROWS} rows")));
         }
         unclosed_quote(text, last).map_or(Ok(()), |why| Err(design.refusal(last, None, why)))?;
-        let marks = DecimalMarks::of(rows.iter().flat_map(|(_, cells)| cells));
+        let marks = DecimalMarks::of(rows.iter().flat_map(|(_, cells)| cells), separator);
+        for column in &mut design.columns {
+            let mut numbers =
+                rows.iter().filter_map(|(_, cells)| marks.read(cells.get(column.place)?)?.ok());
+            column.holds_truths =
+                numbers.any(|it| it == "0" || it == "1") && takes_a_truth(scenario, &column.path);
+        }
         for (line, cells) in rows {
             let cell = design.read_row(line, &cells, marks)?;
             design.rows.push(DesignRow { line, cell });
@@ -104,7 +173,7 @@ impl Design {
         for (place, written) in header.iter().enumerate().filter(is_named) {
             let path = scenario.canonical_path(written);
             let is_repeated = self.columns.iter().any(|it| is_same_name(&it.path, &path));
-            self.columns.push(PathColumn { place, path: path.clone() });
+            self.columns.push(PathColumn { place, path: path.clone(), holds_truths: false });
             let why = match () {
                 _ if is_repeated => "an earlier column has this path too",
                 _ if path == "seed" => "seeds are given with --seeds",
@@ -130,11 +199,14 @@ impl Design {
             );
             return Err(self.refusal(line, None, &why));
         }
-        let value = |column @ PathColumn { place, path }: &PathColumn| {
+        let value = |column @ PathColumn { place, path, holds_truths }: &PathColumn| {
             let refuse = |why: &str| self.refusal(line, Some(column), why);
             let written = cells.get(*place).filter(|it| !it.is_empty());
             let written = written.ok_or_else(|| refuse("this is empty"))?;
             let plain = match marks.read(written) {
+                Some(Ok(number)) if *holds_truths && (number == "0" || number == "1") => {
+                    (number == "1").to_string()
+                }
                 Some(number) => number.map_err(|why| refuse(&why))?,
                 None if ["true", "false"].iter().any(|it| is_same_name(it, written)) => {
                     written.to_lowercase()
@@ -148,7 +220,7 @@ impl Design {
     }
 
     fn refusal(&self, line: usize, column: Option<&PathColumn>, why: &str) -> StudyError {
-        let column = column.map_or(String::new(), |PathColumn { place, path }| {
+        let column = column.map_or(String::new(), |PathColumn { place, path, .. }| {
             format!(", column {} (`{path}`)", place + 1)
         });
         StudyError::Refused(format!("{}: row {line}{column}: {why}", self.name))

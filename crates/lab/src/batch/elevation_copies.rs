@@ -38,7 +38,7 @@ impl ElevationCopies {
 
     /// Each original, with the path of its copy.
     fn copies(&self, folder: &Path) -> impl Iterator<Item = (&PathBuf, PathBuf)> {
-        let originals = self.0.values().flat_map(|file| file.projection.iter().chain([&file.path]));
+        let originals = self.0.values().flat_map(|file| file.side_files.iter().chain([&file.path]));
         originals.map(move |original| (original, folder.join(file_name_only(original))))
     }
 

@@ -9,7 +9,7 @@ use std::{
 };
 
 use warhive_scenario::ScenarioSource;
-use warhive_story::RELEASE;
+use warhive_story::{RELEASE, RULES};
 
 use super::{
     cell::{Cell, compare_cells},
@@ -37,6 +37,7 @@ impl Manifest {
         Self {
             format: FORMAT,
             release: RELEASE.into(),
+            rules: Some(RULES.into()),
             scenario: spec.scenario.name().into(),
             scenario_hash: spec.scenario.hash_text(),
             swept: spec.cells[0].keys().cloned().collect(),
@@ -63,11 +64,11 @@ impl Manifest {
     }
 
     /// Whether the folder's scenario is no longer the one that its runs were fought from. Another
-    /// release may hash it another way, so only this one's can be judged.
+    /// build may hash it another way, so only this one's can be judged.
     pub fn is_edited(&self, folder: &Path) -> bool {
         let kept = ScenarioSource::new(folder.join(SCENARIO));
         let is_the_same = || kept.load().is_ok_and(|it| it.hash_text() == self.scenario_hash);
-        self.release == RELEASE && kept.location().exists() && !is_the_same()
+        self.rules.as_deref() == Some(RULES) && kept.location().exists() && !is_the_same()
     }
 
     /// Refuses a folder that holds anything but this experiment.
@@ -89,6 +90,9 @@ impl Manifest {
         };
         let difference = if held.release != self.release {
             format!("release {} fought it, and this is {RELEASE}", held.release)
+        } else if held.rules != self.rules {
+            let theirs = held.rules.as_deref().unwrap_or("not recorded");
+            format!("another build fought it, whose rules are {theirs}, and this one's are {RULES}")
         } else if let Some(name) = ground.changed_in(folder) {
             format!("its {} holds other ground", name.display())
         } else if held.scenario_hash != self.scenario_hash {
@@ -142,10 +146,13 @@ impl Manifest {
             match Row::parse(&line) {
                 Ok(row)
                     if row.head.release != self.release
+                        || row.head.rules != self.rules
                         || row.head.experiment != self.scenario_hash
                         || !row.head.sweep.keys().eq(&self.swept) =>
                 {
-                    return Err(refuse("this run is from another release or experiment".into()));
+                    return Err(refuse(
+                        "this run is from another release, build or experiment".into(),
+                    ));
                 }
                 Ok(row) => visit(row, end),
                 Err(_) if !line.ends_with(b"\n") => break,
@@ -172,6 +179,8 @@ pub struct Folder {
     table: RunsCsv,
     /// By cell and seed.
     index: HashMap<Cell, BTreeMap<u64, RunIndexEntry>>,
+    /// The rows of all the designs that it has been given.
+    design: Vec<Cell>,
     /// The system releases it however the process ends.
     _lock: File,
 }
@@ -235,6 +244,7 @@ impl Folder {
             record,
             table: RunsCsv::new(&manifest.swept),
             index,
+            design: requests.design,
             _lock: lock,
         };
         folder.write_table()?;
@@ -297,19 +307,31 @@ impl Folder {
         })
     }
 
-    /// Writes the table again in the order of a design, which is what a sensitivity analysis needs.
-    pub fn write_by_design(&self, spec: &BatchSpec) -> Result<(), StudyError> {
+    /// Writes the table again in the order of the design, which is what a sensitivity analysis needs.
+    pub fn write_by_design(&self) -> Result<(), StudyError> {
+        let Some(first) = self.design.first() else { return Ok(()) };
+        let mut cells: Vec<_> = self.index.keys().collect();
+        cells.sort_by(|a, b| compare_cells(a, b));
+        let mut by_row = HashMap::<_, Vec<_>>::new();
+        for cell in cells {
+            let mut row = cell.clone();
+            row.retain(|path, _| first.contains_key(path));
+            by_row.entry(row).or_default().extend(self.index[cell].values());
+        }
         replace(&self.path.join(BY_DESIGN), FileKind::PartOfBatch, |file| {
             write!(file, "{DESIGN_ROW},")?;
             file.write_all(&self.table.header())?;
-            self.requested(spec).try_for_each(|(number, row)| {
-                write!(file, "{},", number.unwrap_or_default())?;
-                file.write_all(&self.table.line(&row?))
-            })
+            for (number, row) in (1..).zip(&self.design) {
+                for entry in by_row.get(row).into_iter().flatten() {
+                    write!(file, "{number},")?;
+                    file.write_all(&self.table.line(&self.row(entry)?))?;
+                }
+            }
+            Ok(())
         })
     }
 
-    /// The same rows, or with no design those of the sweeps, with numbers as numbers.
+    /// The runs that a batch asks for, with numbers as numbers.
     pub fn values(&self, spec: &BatchSpec) -> Result<RunsTable, StudyError> {
         let first = (!spec.designed.is_empty()).then_some(DESIGN_ROW);
         let names = first.into_iter().chain(self.table.names()).map(String::from).collect();

@@ -9,6 +9,7 @@ mod prepared;
 mod requests;
 mod row;
 mod seeds;
+mod shard;
 mod spec;
 
 use std::{
@@ -25,6 +26,7 @@ pub use prepared::{Batch, DesignSource};
 pub use requests::Requests;
 pub use row::{Row, RunOutput, RunsCsv};
 pub use seeds::Seeds;
+pub use shard::Shard;
 pub use spec::{BatchSpec, Sweep};
 
 use crate::{error::StudyError, workers::run_in_parallel};
@@ -73,17 +75,15 @@ fn run_with(
 ) -> Result<(RunCounts, Folder), StudyError> {
     let mut folder = Folder::open(out, spec, &warn)?;
     let done: Vec<_> = spec.cells.iter().map(|cell| folder.seeds(cell)).collect();
-    let kept = done.iter().flatten().filter(|&&seed| spec.seeds.contains(seed)).count() as u64;
-    let due = spec.seeds.count() * spec.cells.len() as u64 - kept;
-    let mut count = RunCounts { kept, due, ..RunCounts::default() };
+    let runs = spec.cells.iter().zip(&done).flat_map(|(cell, done)| {
+        spec.seeds.iter().map(move |seed| (cell, seed, done.binary_search(&seed).is_ok()))
+    });
+    let runs = spec.shard.of(runs);
+    let jobs = runs.clone().filter_map(|(cell, seed, is_done)| (!is_done).then_some((cell, seed)));
+    let due = jobs.clone().count() as u64;
+    let mut count = RunCounts { kept: runs.count() as u64 - due, due, ..RunCounts::default() };
     tell(count);
 
-    let jobs = spec.cells.iter().zip(&done).flat_map(|(cell, done)| {
-        spec.seeds
-            .iter()
-            .filter(|seed| done.binary_search(seed).is_err())
-            .map(move |seed| (cell, seed))
-    });
     let mut loaded = None;
     let work = move |(cell, seed)| {
         loaded.take_if(|(last, _)| *last != cell);
@@ -104,9 +104,7 @@ fn run_with(
         Ok::<_, StudyError>(())
     })?;
     folder.write_table()?;
-    if !spec.designed.is_empty() {
-        folder.write_by_design(spec)?;
-    }
+    folder.write_by_design()?;
     folder.idle_sweeps().into_iter().for_each(warn);
     Ok((count, folder))
 }

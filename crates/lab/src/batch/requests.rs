@@ -1,7 +1,7 @@
 //! What a folder's batches were asked to fight, so that a report can tell what is missing.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     fs, io,
     path::Path,
 };
@@ -22,6 +22,9 @@ const FORMAT: u32 = 1;
 pub struct Requests {
     format: u32,
     requests: Vec<RequestedRuns>,
+    /// The rows of `by_design.csv`, in order.
+    #[serde(default)]
+    pub design: Vec<Cell>,
 }
 
 /// Every one of these seeds, in every one of these cells.
@@ -33,7 +36,7 @@ struct RequestedRuns {
 
 impl Default for Requests {
     fn default() -> Self {
-        Self { format: FORMAT, requests: Vec::new() }
+        Self { format: FORMAT, requests: Vec::new(), design: Vec::new() }
     }
 }
 
@@ -63,13 +66,36 @@ impl Requests {
         })
     }
 
+    /// No earlier row is dropped. Rows that are all new follow them, and rows that are all there
+    /// already, in this order, keep their numbers. Any other design is a revision, and comes first.
+    fn add_design(&mut self, rows: &[Cell]) {
+        let Some(first) = rows.first() else { return };
+        // A design with other columns has no rows in common to keep.
+        self.design.retain(|it| it.keys().eq(first.keys()));
+        let new: HashSet<_> = rows.iter().collect();
+        if !self.design.iter().any(|it| new.contains(it)) {
+            self.design.extend_from_slice(rows);
+        } else if !self.design.windows(rows.len()).any(|it| it == rows) {
+            self.design.retain(|it| !new.contains(it));
+            self.design.splice(..0, rows.iter().cloned());
+        }
+    }
+
     pub fn add(&mut self, spec: &BatchSpec) {
+        self.add_design(&spec.design_rows);
         match self.requests.iter_mut().find(|it| it.cells == spec.cells) {
             Some(earlier) => earlier.seeds.add(&spec.seeds),
             None => self
                 .requests
                 .push(RequestedRuns { seeds: spec.seeds.clone(), cells: spec.cells.clone() }),
         }
+    }
+
+    /// In any cell.
+    pub fn seeds(&self) -> Seeds {
+        let mut all = Seeds::default();
+        self.requests.iter().for_each(|it| all.add(&it.seeds));
+        all
     }
 
     /// Takes in another shard's.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use warhive_scenario::{Named, Scenario, Side, State};
 use warhive_sim::{Battle, RetreatCondition};
-use warhive_story::{FORMAT, RELEASE, RunResult};
+use warhive_story::{FORMAT, RELEASE, RULES, RunResult};
 
 use super::{
     cell::{Cell, assignments},
@@ -27,6 +27,8 @@ use crate::{
 pub struct RowHeader {
     pub format: u32,
     pub release: String,
+    #[serde(default)]
+    pub rules: Option<String>,
     pub scenario: String,
     pub scenario_hash: String,
     pub seed: u64,
@@ -208,6 +210,7 @@ impl Row {
         let head = RowHeader {
             format: FORMAT,
             release: RELEASE.into(),
+            rules: Some(RULES.into()),
             scenario: scenario.name().into(),
             scenario_hash: scenario.hash_text(),
             seed,

@@ -35,8 +35,47 @@ impl Seeds {
         sizes.fold(0, u64::saturating_add)
     }
 
+    /// Those from `first` to `last` that are not among these.
+    pub fn gaps(&self, first: u64, last: u64) -> Self {
+        let (mut gaps, mut next) = (Vec::new(), Some(first));
+        for range in self.0.iter().filter(|it| *it.end() >= first && *it.start() <= last) {
+            gaps.extend(next.filter(|it| it < range.start()).map(|it| (it, range.start() - 1)));
+            next = range.end().checked_add(1);
+        }
+        gaps.extend(next.filter(|&it| it <= last).map(|it| (it, last)));
+        Self::of(gaps)
+    }
+
+    /// As they are typed, or only their count and their ends if that would be long.
+    pub fn in_brief(&self) -> String {
+        match self.span() {
+            Some(span) if self.0.len() > 6 => {
+                format!("{} to {}, {} in all", span.start(), span.end(), self.count())
+            }
+            Some(_) => self.clone().into(),
+            None => "none".into(),
+        }
+    }
+
+    /// The least and the greatest.
+    pub fn span(&self) -> Option<RangeInclusive<u64>> {
+        Some(*self.0.first()?.start()..=*self.0.last()?.end())
+    }
+
     pub fn contains(&self, seed: u64) -> bool {
         self.0.iter().any(|range| range.contains(&seed))
+    }
+}
+
+impl FromIterator<u64> for Seeds {
+    fn from_iter<T: IntoIterator<Item = u64>>(seeds: T) -> Self {
+        Self::of(seeds.into_iter().map(|it| (it, it)).collect())
+    }
+}
+
+impl From<RangeInclusive<u64>> for Seeds {
+    fn from(range: RangeInclusive<u64>) -> Self {
+        Self::of(vec![range.into_inner()])
     }
 }
 

@@ -9,6 +9,7 @@ use super::{
     design::{Design, MOST_ROWS},
     elevation_copies::ElevationCopies,
     seeds::Seeds,
+    shard::Shard,
 };
 use crate::{batch_files::SCENARIO, error::StudyError};
 
@@ -66,8 +67,12 @@ pub struct BatchSpec {
     pub cells: Vec<Cell>,
     /// With a design, each cell again in the order of its rows, which are numbered from 1.
     pub designed: Vec<(usize, Cell)>,
+    /// Those rows, without the sweeps.
+    pub design_rows: Vec<Cell>,
     pub ground: ElevationCopies,
     pub seeds: Seeds,
+    /// The part of the runs that this process fights.
+    pub shard: Shard,
     /// In any one of its battles.
     pub most_units: u64,
 }
@@ -136,6 +141,15 @@ impl BatchSpec {
         }
         let numbered = cells.iter().enumerate().map(|(place, it)| (place / grid + 1, it.clone()));
         let designed = design.map_or(Vec::new(), |_| numbered.collect());
+        let without_sweeps = |mut cell: Cell| {
+            cell.retain(|path, _| sweeps.iter().all(|it| it.path != *path));
+            cell
+        };
+        let design_rows = designed
+            .iter()
+            .step_by(grid)
+            .map(|(_, it): &(_, Cell)| without_sweeps(it.clone()))
+            .collect();
         cells.sort_by(compare_cells);
         cells.dedup();
         Ok(Self {
@@ -143,6 +157,8 @@ impl BatchSpec {
             scenario,
             cells,
             designed,
+            design_rows,
+            shard: Shard::WHOLE,
             ground,
             seeds,
             most_units,

@@ -1,37 +1,65 @@
 //! Writes a file so that a crash or a full disk leaves the old one whole.
 
 use std::{
-    fs::File,
-    io::{self, BufWriter, Write},
+    fs::{self, File},
+    io::{self, BufWriter, Seek, Write},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
-use tempfile::{Builder, TempPath};
+use tempfile::Builder;
 
-use super::overwrite::FileKind;
+use super::{
+    overwrite::{FileKind, Output},
+    signature::signed,
+};
 use crate::error::StudyError;
 
-/// A file that is written beside its place, and takes that place only when it is whole.
+const DRAFT: [&str; 2] = [".warhive-", ".draft"];
+
+/// A draft has its name only while it is copied, so one that is this old was left by a crash.
+const ABANDONED: Duration = Duration::from_hours(24);
+
+/// A file that takes its place only when it is whole. Until then it has no name, so nothing is left
+/// behind however the process ends.
 pub struct AtomicFile {
     path: PathBuf,
-    kind: FileKind,
+    output: Output,
     file: BufWriter<File>,
-    /// None for a device, a pipe or a link, which must be written to and not replaced.
-    draft: Option<TempPath>,
+    /// None for a device or a pipe, which must be written to and not replaced.
+    place: Option<PathBuf>,
+}
+
+/// The file that a path stands for, unless it is a stream. `/dev/stdout` is one even if it leads to a file.
+fn place_of(path: &Path) -> Option<PathBuf> {
+    match path.symlink_metadata() {
+        Ok(held)
+            if held.is_symlink() && !path.starts_with("/dev") && !path.starts_with("/proc") =>
+        {
+            path.canonicalize().ok().filter(|it| it.is_file())
+        }
+        Ok(held) if !held.is_file() => None,
+        _ => Some(path.into()),
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|it| *it != "").unwrap_or(".".as_ref())
 }
 
 impl AtomicFile {
-    pub fn of(path: &Path, kind: FileKind) -> Result<Self, StudyError> {
-        kind.may_replace(path)?;
-        let opened = match path.symlink_metadata() {
-            Ok(held) if !held.is_file() => File::create(path).map(|file| (file, None)),
-            Ok(held) if held.permissions().readonly() => {
+    pub fn of(path: &Path, output: impl Into<Output>) -> Result<Self, StudyError> {
+        let (output, place) = (output.into(), place_of(path));
+        output.may_replace(path)?;
+        let file = match &place {
+            None => File::create(path),
+            Some(place) if place.metadata().is_ok_and(|it| it.permissions().readonly()) => {
                 Err(io::ErrorKind::PermissionDenied.into())
             }
-            _ => draft_beside(path).map(|(file, draft)| (file, Some(draft))),
+            Some(place) => tempfile::tempfile_in(folder_of(place)),
         };
-        let (file, draft) = opened.map_err(StudyError::writing(path))?;
-        Ok(Self { path: path.into(), kind, file: BufWriter::new(file), draft })
+        let file = BufWriter::new(file.map_err(StudyError::writing(path))?);
+        Ok(Self { path: path.into(), output, file, place })
     }
 
     pub fn add(
@@ -41,29 +69,52 @@ impl AtomicFile {
         write(&mut self.file).map_err(StudyError::writing(&self.path))
     }
 
+    /// For a file that is made all at once, as a picture must be.
+    pub fn finish_with(mut self, bytes: &[u8]) -> Result<(), StudyError> {
+        match self.output.kind {
+            FileKind::Picture(picture) => self.add(|file| file.write_all(&signed(picture, bytes))),
+            _ => self.add(|file| file.write_all(bytes)),
+        }?;
+        self.finish()
+    }
+
     pub fn finish(mut self) -> Result<(), StudyError> {
+        self.file.flush().map_err(StudyError::writing(&self.path))?;
+        let Some(place) = &self.place else { return Ok(()) };
         // Someone may have saved their work there during a long battle.
-        if self.draft.is_some() {
-            self.kind.may_replace(&self.path)?;
-        }
-        let finished = self.file.flush().and_then(|()| {
-            let Some(draft) = self.draft else { return Ok(()) };
-            // Some disks say that they are full only now.
-            self.file.get_ref().sync_all()?;
-            Ok(draft.persist(&self.path)?)
-        });
-        finished.map_err(StudyError::writing(&self.path))
+        self.output.may_replace(&self.path)?;
+        remove_abandoned_drafts(folder_of(place));
+        put_in_place(self.file.get_mut(), place).map_err(StudyError::writing(&self.path))
     }
 }
 
-/// It is created like any other file, since `tempfile`'s own can be read only by their owner.
-fn draft_beside(path: &Path) -> io::Result<(File, TempPath)> {
-    let folder = path.parent().unwrap_or(path);
-    let draft = Builder::new()
-        .prefix(".warhive-")
-        .suffix(".draft")
-        .make_in(folder, |it| File::create_new(it))?;
-    Ok(draft.into_parts())
+fn put_in_place(content: &mut File, place: &Path) -> io::Result<()> {
+    // It is created like any other file, since `tempfile`'s own can be read only by their owner.
+    let mut draft = Builder::new()
+        .prefix(DRAFT[0])
+        .suffix(DRAFT[1])
+        .make_in(folder_of(place), |it| File::create_new(it))?;
+    // Some file systems have no permissions to set, and then there are none to keep.
+    _ = place.metadata().and_then(|held| draft.as_file().set_permissions(held.permissions()));
+    content.rewind()?;
+    io::copy(content, draft.as_file_mut())?;
+    // Some disks say that they are full only now.
+    draft.as_file().sync_all()?;
+    draft.persist(place)?;
+    Ok(())
+}
+
+fn remove_abandoned_drafts(folder: &Path) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let is_a_draft = entry
+            .file_name()
+            .to_str()
+            .is_some_and(|it| it.starts_with(DRAFT[0]) && it.ends_with(DRAFT[1]));
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if is_a_draft && age() > Some(ABANDONED) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Writes a whole file by way of an [`AtomicFile`].
@@ -82,7 +133,7 @@ pub fn replace(
 #[cfg(not(target_family = "wasm"))]
 pub fn create(path: &Path, content: &[u8]) -> io::Result<()> {
     let written = File::create_new(path)?.write_all(content);
-    written.inspect_err(|_| drop(std::fs::remove_file(path)))
+    written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 
 #[cfg(test)]
@@ -92,12 +143,12 @@ mod tests {
     #[test]
     fn a_failed_write_leaves_the_old_file() {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("a.csv");
-        replace(&path, FileKind::Output, |file| file.write_all(b"old")).unwrap();
+        let path = folder.path().join("a.ron");
+        replace(&path, FileKind::Scenario, |file| file.write_all(b"old")).unwrap();
         let full = |file: &mut dyn Write| {
             file.write_all(b"ne").and(Err(io::ErrorKind::StorageFull.into()))
         };
-        assert!(replace(&path, FileKind::Output, full).is_err());
+        assert!(replace(&path, FileKind::Scenario, full).is_err());
         assert_eq!(
             (std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()),
             (b"old".into(), 1)

@@ -4,11 +4,14 @@ mod atomic;
 #[cfg(target_family = "wasm")]
 mod browser;
 mod overwrite;
+mod signature;
 
 use std::{io, path::Path};
 
 pub use atomic::AtomicFile;
-pub use overwrite::{FileKind, opening_of};
+pub use overwrite::{
+    FileKind, Output, Overwrite, PLOT_COLUMNS, Picture, TRACK_COLUMNS, opening_of,
+};
 
 #[cfg(not(target_family = "wasm"))]
 pub use atomic::{create, replace};

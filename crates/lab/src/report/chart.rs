@@ -6,7 +6,7 @@ use plotters::{
 };
 
 use super::metrics::MetricScale;
-use crate::{spreadsheet::csv_line, statistics::Estimate};
+use crate::{files::PLOT_COLUMNS, spreadsheet::csv_line, statistics::Estimate};
 
 /// In pixels.
 const WIDTH: u32 = 640;
@@ -33,14 +33,6 @@ const LETTER_WIDTH: usize = 7;
 /// Each colour is used solid, and then hollow. More lines than that cannot be told apart.
 pub const MOST_SERIES: usize = 2 * COLOURS.len();
 
-/// Those of a chart's CSV, after the swept field.
-const COLUMNS: [&str; 6] = ["series", "n", "mean", "low", "high", "unit"];
-
-pub fn is_a_plots_csv(text: &[u8]) -> bool {
-    let header = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    header.trim_ascii_end().ends_with(COLUMNS.join(",").as_bytes())
-}
-
 /// The marks of the series with this index.
 fn style(index: usize) -> ShapeStyle {
     let colour = COLOURS[index % COLOURS.len()];
@@ -66,9 +58,8 @@ pub struct Chart {
     pub is_count: bool,
 }
 
-/// XML has no way to hold a control character.
 fn shortened(text: &str, most: usize) -> String {
-    let mut letters = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
+    let mut letters = text.chars();
     let start: String = letters.by_ref().take(most.max(1)).collect();
     if letters.next().is_some() { start + "…" } else { start }
 }
@@ -107,7 +98,7 @@ impl Chart {
         let mut svg = String::new();
         self.draw(&SVGBackend::with_string(&mut svg, (WIDTH, HEIGHT)).into_drawing_area())
             .expect("it draws to memory");
-        svg
+        svg.lines().map(|line| warhive_story::xml_text(line) + "\n").collect()
     }
 
     fn draw(
@@ -237,7 +228,7 @@ impl Chart {
     }
 
     pub fn to_csv(&self) -> Vec<u8> {
-        let mut csv = csv_line([self.across.0.as_str()].into_iter().chain(COLUMNS));
+        let mut csv = csv_line([self.across.0.as_str()].into_iter().chain(PLOT_COLUMNS));
         for series in &self.series {
             for (label, estimate) in self.labels.iter().zip(&series.estimates) {
                 let [mean, low, high] = std::array::from_fn(|index| {

@@ -10,7 +10,7 @@ use super::{
     summary::{CellSummary, Run, SurveySummary},
 };
 use crate::{
-    batch::{Cell, Requests, compare_cells, idle_sweeps},
+    batch::{Cell, Requests, Seeds, compare_cells, idle_sweeps},
     batch_files::{FILES, Manifest, is_a_batch},
     error::StudyError,
     survey::{Answer, not_answers, read_answers},
@@ -46,6 +46,8 @@ struct Shards {
     folders: Vec<String>,
     runs: HashMap<Cell, BTreeMap<u64, Run>>,
     requests: Requests,
+    /// Those that each folder holds or was asked for.
+    seeds: Vec<Seeds>,
     duplicates: u64,
     /// Runs that were found twice, with different results.
     conflicts: u64,
@@ -53,14 +55,15 @@ struct Shards {
 
 impl Shards {
     fn new(manifest: Manifest) -> Self {
-        let (folders, runs, requests) = Default::default();
-        Self { manifest, folders, runs, requests, duplicates: 0, conflicts: 0 }
+        let (folders, runs, requests, seeds) = Default::default();
+        Self { manifest, folders, runs, requests, seeds, duplicates: 0, conflicts: 0 }
     }
 
     fn add(&mut self, folder: &Path) -> Result<(), StudyError> {
         self.folders.push(folder.display().to_string());
-        self.requests.merge(Requests::read(folder)?);
-        let read = self.manifest.each_row(folder, |row, _| {
+        let (requests, mut held) = (Requests::read(folder)?, Vec::new());
+        self.manifest.each_row(folder, |row, _| {
+            held.push(row.head.seed);
             let seeds = self.runs.entry(row.head.sweep.clone()).or_default();
             let run = Run::new(row, folder);
             match seeds.entry(run.row.head.seed) {
@@ -74,8 +77,29 @@ impl Shards {
                     }
                 }
             }
-        });
-        read.map(drop)
+        })?;
+        let mut seeds = requests.seeds();
+        seeds.add(&held.into_iter().collect());
+        self.seeds.push(seeds);
+        self.requests.merge(requests);
+        Ok(())
+    }
+
+    /// The seeds that a shard would have had, where the folders were given their seeds by hand.
+    fn seeds_between(&self) -> Seeds {
+        let spans: Vec<_> = self.seeds.iter().filter_map(Seeds::span).collect();
+        let mut spanned = Seeds::default();
+        spans.iter().for_each(|it| spanned.add(&it.clone().into()));
+        let Some(all) = spanned.span() else { return spanned };
+        // Shards of one size that start a whole number of shards in have lost the first.
+        let size = self.seeds[0].count();
+        let are_alike = spans.len() > 1 && self.seeds.iter().all(|it| it.count() == size);
+        let first = match all.start().checked_rem(size) {
+            Some(0 | 1) if are_alike && size == 1 => 1.min(*all.start()),
+            Some(first @ (0 | 1)) if are_alike => first,
+            _ => *all.start(),
+        };
+        spanned.gaps(first, *all.end())
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -83,8 +107,23 @@ impl Shards {
         if let missing @ 1.. = self.requests.missing(&self.runs) {
             let runs = if missing == 1 { "run is" } else { "runs are" };
             warnings.push(format!(
-                "the batch in {folders} is incomplete: {missing} {runs} missing. The same `warhive batch` command resumes it"
+                "the batch in {folders} is incomplete: {missing} {runs} missing. The same `warhive batch` command resumes it, and if it was split, every shard must be named here"
             ));
+        }
+        let between = self.seeds_between();
+        if between.count() > 0 {
+            let seeds = between.in_brief();
+            warnings.push(format!(
+                "a shard seems to be missing: none of {folders} has the seeds {seeds}"
+            ));
+        }
+        let counts = || self.runs.values().map(BTreeMap::len);
+        if let (Some(least), Some(most)) = (counts().min(), counts().max())
+            && least < most
+            && self.folders.len() > 1
+            && self.requests.missing(&self.runs) == 0
+        {
+            warnings.push(format!("a shard may be missing: the cells in {folders} have from {least} to {most} runs each"));
         }
         if self.conflicts > 0 {
             warnings.push(format!(
@@ -99,14 +138,26 @@ impl Shards {
     fn merge(self) -> Study {
         let missing = self.requests.missing(&self.runs);
         let Self { manifest, folders, runs, duplicates, .. } = self;
-        let Manifest { release, scenario, scenario_hash, swept, .. } = manifest;
+        let Manifest { release, rules, scenario, scenario_hash, swept, .. } = manifest;
+        let seeds = runs.values().flat_map(BTreeMap::keys).copied().collect();
         let outcomes = metrics::Metric::all();
         let summary = |(cell, runs): (_, BTreeMap<_, _>)| {
             CellSummary::of(cell, runs.into_values().collect(), &outcomes)
         };
         let mut cells: Vec<_> = runs.into_iter().map(summary).collect();
         cells.sort_by(|a, b| compare_cells(&a.sweep, &b.sweep));
-        Study { release, scenario, scenario_hash, swept, folders, duplicates, missing, cells }
+        Study {
+            release,
+            rules,
+            scenario,
+            scenario_hash,
+            swept,
+            seeds,
+            folders,
+            duplicates,
+            missing,
+            cells,
+        }
     }
 }
 
@@ -144,6 +195,17 @@ impl Report {
             warnings.clear();
         }
         warnings.extend(all.iter().flat_map(Shards::warnings));
+        for (index, Shards { manifest, folders, .. }) in all.iter().enumerate() {
+            let but_for_rules = |it: &&Shards| {
+                Manifest { rules: manifest.rules.clone(), ..it.manifest.clone() } == *manifest
+            };
+            if let Some(other) = all[..index].iter().find(but_for_rules) {
+                warnings.push(format!(
+                    "{} and {} were fought by builds with different rules, and are not pooled",
+                    other.folders[0], folders[0]
+                ));
+            }
+        }
         answers.sort();
         answers.dedup();
         if let Some(pair) = answers.windows(2).find(|pair| pair[0].is_of_same_showing(&pair[1])) {

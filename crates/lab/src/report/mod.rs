@@ -14,10 +14,12 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-pub use chart::is_a_plots_csv;
 use summary::{CellSummary, SurveySummary};
 
-use crate::{batch::RunsCsv, error::StudyError};
+use crate::{
+    batch::{RunsCsv, Seeds},
+    error::StudyError,
+};
 
 /// The version of the keys of `--json`.
 const FORMAT: u32 = 1;
@@ -30,13 +32,17 @@ pub struct Report {
     pub warnings: Vec<String>,
 }
 
-/// One experiment, as one release fought it. Nothing is pooled across studies.
+/// One experiment, as one build fought it. Nothing is pooled across studies.
 #[derive(Serialize)]
 pub struct Study {
     pub release: String,
+    /// The fingerprint of the rules, if the folders have one.
+    pub rules: Option<String>,
     pub scenario: String,
     pub scenario_hash: String,
     pub swept: Vec<String>,
+    /// Those of its runs, in any cell.
+    pub seeds: Seeds,
     pub folders: Vec<String>,
     /// Runs that were found more than once, and counted once.
     pub duplicates: u64,
@@ -52,7 +58,7 @@ impl Report {
             [study] => Ok(study),
             [] => Err(StudyError::Refused(format!("{flag} needs a batch's folder"))),
             studies => Err(StudyError::Refused(format!(
-                "{flag} needs the folders of one experiment and one release, and these are of {}",
+                "{flag} needs the folders of one experiment, one release and one set of rules, and these are of {}",
                 studies.len()
             ))),
         }

@@ -96,10 +96,12 @@ impl Study {
         let extras =
             extras.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("; {count} {what}"));
         format!(
-            "Runs: {}{}. Release {}, scenario {}. From {}.",
+            "Runs: {}{}. Seeds {}. Release {}, rules {}, scenario {}. From {}.",
             count(|cell| cell.fought),
             extras.collect::<String>(),
+            self.seeds.in_brief(),
             self.release,
+            self.rules.as_deref().unwrap_or("not recorded"),
             self.scenario_hash,
             self.folders.join(", ")
         )

@@ -5,6 +5,8 @@
 pub struct DecimalMarks {
     has_commas: bool,
     has_points: bool,
+    /// What parts its cells. A spreadsheet takes semicolons where commas are decimal, and tabs anywhere.
+    separator: Option<u8>,
 }
 
 /// Without spaces between thousands, and with a plain minus. `None` if it is no number.
@@ -36,12 +38,13 @@ fn may_group(text: &str, mark: char) -> bool {
 }
 
 impl DecimalMarks {
-    pub fn of<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
-        cells.filter_map(bare).fold(Self::default(), |known, (text, _)| {
+    pub fn of<'a>(cells: impl Iterator<Item = &'a str>, separator: Option<u8>) -> Self {
+        cells.filter_map(bare).fold(Self { separator, ..Self::default() }, |known, (text, _)| {
             let is_decimal = |mark| text.contains(mark) && !may_group(&text, mark);
             Self {
                 has_commas: known.has_commas || is_decimal(','),
                 has_points: known.has_points || is_decimal('.'),
+                separator,
             }
         })
     }
@@ -53,7 +56,11 @@ impl DecimalMarks {
         let groups = |mark| text.contains(mark) && may_group(&text, mark);
         let is_alone = text.matches([',', '.']).count() == 1;
         let is_open = match (self.has_commas, self.has_points) {
-            (false, false) => groups(','),
+            (false, false) => match self.separator {
+                Some(b';') => groups('.'),
+                Some(b'\t' | b'|') => groups(',') || groups('.'),
+                _ => groups(','),
+            },
             (true, true) => groups(',') || groups('.'),
             _ => false,
         };
@@ -83,7 +90,7 @@ mod tests {
     use super::*;
 
     fn read(cell: &str, beside: &str) -> Option<Result<String, String>> {
-        DecimalMarks::of([cell, beside].into_iter()).read(cell)
+        DecimalMarks::of([cell, beside].into_iter(), None).read(cell)
     }
 
     #[test]

@@ -55,12 +55,17 @@ pub fn records(text: &str, separator: u8) -> impl Iterator<Item = (usize, String
     // Flexible reading of valid text from memory cannot fail.
     let records = reader.from_reader(text.as_bytes()).into_records().flatten();
     let (mut line, mut counted) = (1, 0);
+    // Columns are lined up with runs of spaces, so those make no empty cells.
+    let filled = move |record: StringRecord| match separator {
+        b' ' => record.iter().filter(|cell| !cell.is_empty()).collect(),
+        _ => record,
+    };
     records.filter(|record| record.iter().any(|cell| !cell.is_empty())).map(move |record| {
         // The reader counts the empty lines before a row as part of it.
         let start = record.position().map_or(0, |position| position.byte() as usize);
         let start = text.len() - text[start..].trim_start_matches('\n').len();
         line += text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
-        (line, record)
+        (line, filled(record))
     })
 }
 

@@ -6,7 +6,7 @@ use bevy_math::{Rect, Vec2, vec2};
 use warhive_terrain::{Area, ElevationFile, Feature, Ground, Land};
 
 use super::{
-    elevation::Elevation,
+    elevation::{Elevation, GroundFidelity},
     field_dimensions::{BUILDING_SIZE, FieldDimensions},
     places::Places,
     shapes::{Shapes, read_terrain},
@@ -79,6 +79,7 @@ pub struct Battlefield {
     /// The sites that were placed by hand, each with what it holds.
     pub sites: Vec<(Vec2, f32)>,
     pub elevation: Option<ElevationFile>,
+    pub fidelity: GroundFidelity,
     pub has_terrain: bool,
     /// Whether the terrain is more than slopes.
     pub has_features: bool,
@@ -109,6 +110,7 @@ impl Battlefield {
         };
         let (Shapes { mut features, hills }, yards) = (terrain?, [yards[0]?, yards[1]?]);
         let file = elevation.as_ref().map(|it| it.file.clone());
+        let fidelity = elevation.as_ref().map(|it| it.fidelity).unwrap_or_default();
         let relief = relief_of(elevation, &hills, layout.size, &settings.ground, &mut features);
         let has_features = !features.is_empty();
         let has_terrain = has_features || relief.is_some();
@@ -120,8 +122,15 @@ impl Battlefield {
         let bare = Land::new(layout.size, features.clone(), effects, None, has_features);
         features.extend(Side::BOTH.map(|side| bases[side].footprint()));
         let land = Arc::new(Land::new(layout.size, features, effects, relief, has_features));
-        let mut field =
-            Self { land, bases, sites: Vec::new(), elevation: file, has_terrain, has_features };
+        let mut field = Self {
+            land,
+            bases,
+            sites: Vec::new(),
+            elevation: file,
+            fidelity,
+            has_terrain,
+            has_features,
+        };
 
         // Where a base was left to its default, it is the terrain that is in the wrong place.
         let ground =

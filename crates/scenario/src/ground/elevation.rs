@@ -11,8 +11,18 @@ use crate::{
 /// The ground under a map.
 pub struct Elevation {
     pub file: ElevationFile,
+    pub fidelity: GroundFidelity,
     pub heights: HeightGrid,
     pub water: Area,
+}
+
+/// Where a map departs from the ground in its file.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GroundFidelity {
+    /// The share of it that was voids.
+    pub voids: f32,
+    /// The degrees from its top to true north, clockwise.
+    pub north: f32,
 }
 
 impl Elevation {
@@ -25,15 +35,17 @@ impl Elevation {
         let path = settings.file.as_ref();
         let read = || {
             let file = ElevationFile::read(path).map_err(|fault| ("file", fault))?;
-            let frame = MeasuredRaster::new(&file.raster, settings.scale(), size)
+            let frame = MeasuredRaster::new(&file.raster, settings.options(), size)
                 .map_err(|fault| ("file", fault))?;
-            let centre = settings.centre.map_or(frame.centre(), Into::into);
-            let mut heights =
-                frame.window(centre, size).map_err(|fault| ("centre", fault))?.fitted_to(size);
+            let centre = settings.centre.map_or(frame.centre(), |it| frame.locate(it.into()));
+            let window = frame.window(centre, size).map_err(|fault| ("centre", fault))?;
+            let mut heights = window.heights();
             // Before the vertical scale, so that the shore stays where it is.
             let water = settings.water_level.map(|level| heights.flood(level * frame.height_scale));
             heights.values.iter_mut().for_each(|it| *it *= settings.vertical_scale.unwrap_or(1.0));
-            Ok(Self { file, heights, water: water.unwrap_or_default() })
+            let fidelity =
+                GroundFidelity { voids: window.voids, north: frame.north_on(centre, size) };
+            Ok(Self { file, fidelity, heights, water: water.unwrap_or_default() })
         };
         read()
             .map_err(|(key, fault): (_, warhive_terrain::ElevationError)| {

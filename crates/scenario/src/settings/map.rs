@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy_math::Vec2;
-use warhive_terrain::{FOOT, GroundEffects, Slopes, UnitOverrides};
+use warhive_terrain::{ElevationOptions, FOOT, GroundEffects, Orientation, Slopes};
 
 use crate::{
     format::{Diagnostics, Node, Setting, Value, settings},
@@ -48,6 +48,13 @@ impl MapSettings {
 }
 
 names! {
+    pub enum North as "north" {
+        True,
+        Grid,
+    }
+}
+
+names! {
     pub enum LengthUnit as "unit" {
         Metres,
         Feet,
@@ -64,16 +71,26 @@ settings! {
         water_level: Option<f32> = -9_000.0..=100_000.0,
         cell_size: Option<f32> = 0.01..=10_000.0,
         height_unit: Option<LengthUnit>,
+        crs: Option<String>,
+        north: Option<North>,
+        most_voids: Option<f32> = 0.0..=1.0,
     }
 }
 
 impl ElevationSettings {
-    pub fn scale(&self) -> UnitOverrides {
+    pub fn options(&self) -> ElevationOptions {
         let metres = |unit| match unit {
             LengthUnit::Metres => 1.0,
             LengthUnit::Feet => FOOT,
         };
-        UnitOverrides {
+        let orientation = |north| match north {
+            North::True => Orientation::TrueNorth,
+            North::Grid => Orientation::GridNorth,
+        };
+        ElevationOptions {
+            crs: self.crs.clone(),
+            north: self.north.map(orientation),
+            most_voids: self.most_voids,
             cell_size: self.cell_size,
             height_unit: self.height_unit.map(metres),
             shrink: self.shrink,
@@ -90,6 +107,9 @@ impl ElevationSettings {
             water_level: None,
             cell_size: None,
             height_unit: None,
+            crs: None,
+            north: None,
+            most_voids: None,
         }
     }
 }

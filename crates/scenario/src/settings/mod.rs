@@ -36,7 +36,10 @@ pub use manoeuvres::{
     ManoeuvreCondition, ManoeuvrePart, ManoeuvreStep, Movement, PAPER, TaskPurpose, USUAL, Wing,
 };
 use manoeuvres::{MOST_HORN_CALLS, MOST_MANOEUVRES, MOST_REPLIES};
-pub use map::{ElevationSettings, GroundSettings, LARGEST_MAP, MapSettings, SMALLEST_MAP, Sites};
+pub use map::{
+    ElevationSettings, GroundSettings, LARGEST_MAP, LengthUnit, MapSettings, North, SMALLEST_MAP,
+    Sites,
+};
 pub use morale::MoraleSettings;
 pub use names_and_titles::Name;
 use names_and_titles::Title;

@@ -1,4 +1,4 @@
-//! ESRI ASCII grids, and the `.prj` file that may lie beside one.
+//! ESRI ASCII grids.
 //!
 //! The `esri_ascii_grid` crate loses the first row of a grid that has no `NODATA_value`, as GDAL
 //! often writes them, and panics on a bad number.
@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use bevy_math::{DVec2, UVec2, dvec2};
 
 use super::{
-    error::{ElevationError, REPROJECT},
-    raster::{Coordinates, GeoTransform, Raster},
+    error::ElevationError,
+    raster::{GeoTransform, Metadata, Raster},
 };
 
 const KEYS: [&str; 10] = [
@@ -36,14 +36,14 @@ pub fn opens_like_one(text: &str) -> bool {
 }
 
 /// Each word, with the number of its line.
-fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..)
         .zip(text.lines())
         .flat_map(|(line, it)| it.split_ascii_whitespace().map(move |word| (line, word)))
 }
 
 /// Nothing but white space parts the values, so a comma can only be a decimal one.
-fn number((line, word): (usize, &str)) -> Result<f64, ElevationError> {
+pub fn number((line, word): (usize, &str)) -> Result<f64, ElevationError> {
     word.parse().or_else(|_| word.replacen(',', ".", 1).parse()).map_err(|_| {
         let word: String = word.chars().take(20).collect();
         ElevationError::new(format!(
@@ -89,15 +89,16 @@ impl Header {
     }
 }
 
-pub fn counts(opening: &str) -> Result<UVec2, ElevationError> {
-    Header::read(opening)?.counts()
-}
-
-pub fn decode(text: &str, projection: Option<&str>) -> Result<Raster, ElevationError> {
+pub fn decode(text: &str) -> Result<Raster, ElevationError> {
     let header = Header::read(text)?;
-    let (counts, geo_transform, void) =
-        (header.counts()?, header.geo_transform()?, header.get(&["nodata_value"]).ok());
-    let height = |word| number(word).map(|it| if Some(it) == void { f32::NAN } else { it as f32 });
+    let counts = header.counts()?;
+    ElevationError::check_counts(counts)?;
+    let metadata = Metadata {
+        geo_transform: Some(header.geo_transform()?),
+        void: header.get(&["nodata_value"]).ok().map(|it| it as f32),
+        ..Default::default()
+    };
+    let height = |word| number(word).map(|it| it as f32);
     let samples =
         words(text).skip(2 * header.0.len()).map(height).collect::<Result<Vec<_>, _>>()?;
     if samples.len() != counts.element_product() as usize {
@@ -106,29 +107,5 @@ pub fn decode(text: &str, projection: Option<&str>) -> Result<Raster, ElevationE
             "it has {found} values, and its header says {x} by {y}"
         )));
     }
-    Ok(Raster {
-        counts,
-        geo_transform: Some(geo_transform),
-        coordinates: projection.map(coordinates).transpose()?.flatten().map(Ok),
-        height_unit: None,
-        sample: Box::new(move |index| samples[index]),
-    })
-}
-
-/// From the well-known text of a coordinate system. A projected one names its length last.
-fn coordinates(projection: &str) -> Result<Option<Coordinates>, ElevationError> {
-    let text = projection.trim().to_ascii_uppercase();
-    let level = text.split("VERT").next().unwrap_or_default();
-    if !level.contains("PROJCS") {
-        return Ok(level.contains("GEOGCS").then_some(Coordinates::Degrees));
-    }
-    if ["AUXILIARY_SPHERE", "PSEUDO-MERCATOR"].iter().any(|name| level.contains(name)) {
-        return Ok(Some(Coordinates::WebMercator));
-    }
-    let metres = level
-        .rsplit_once("UNIT[")
-        .and_then(|(_, unit)| unit.split([',', ']']).nth(1)?.trim().parse().ok());
-    let unknown =
-        || ElevationError::new("the .prj file beside it names no unit").with_fix(REPROJECT);
-    Ok(Some(Coordinates::Length(metres.ok_or_else(unknown)?)))
+    Ok(Raster { counts, metadata, sample: Box::new(move |index| samples[index]) })
 }

@@ -2,27 +2,25 @@
 
 use std::{
     fmt,
-    io::{BufReader, Read},
+    io::{self, Read},
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError, Weak},
 };
 
-use bevy_math::UVec2;
+use warhive_disk as disk;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{
+    archive::{self, Stored},
     ascii_grid,
-    error::{CONVERT, CROP, ElevationError},
+    error::{CONVERT, ElevationError},
     geotiff, hgt, png,
-    raster::{MOST_SAMPLES, Raster},
+    raster::{MOST_BYTES, Raster},
+    side_files::{self, SideFile, SideKind},
 };
 
-use warhive_disk as disk;
-
-const MOST_BYTES: u64 = 1 << 30;
-
-/// Any format's signature, or a grid's header or projection, lies within this many bytes.
-const OPENING: u64 = 1 << 16;
+/// Any format's signature lies within this many bytes.
+const OPENING: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
@@ -36,8 +34,8 @@ enum Format {
 #[derive(Clone)]
 pub struct ElevationFile {
     pub path: PathBuf,
-    /// The `.prj` file that was read with it.
-    pub projection: Option<PathBuf>,
+    /// Those beside it that describe it, such as a `.prj`.
+    pub side_files: Vec<PathBuf>,
     /// Of the samples, and of where they lie. Moving the file does not change it.
     pub hash: u64,
     pub raster: Arc<Raster>,
@@ -49,9 +47,9 @@ impl fmt::Debug for ElevationFile {
     }
 }
 
-fn opening_of(path: &Path) -> std::io::Result<Vec<u8>> {
+fn opening_of(path: &Path, length: u64) -> io::Result<Vec<u8>> {
     let mut opening = Vec::new();
-    disk::open(path)?.take(OPENING).read_to_end(&mut opening)?;
+    disk::open(path)?.take(length).read_to_end(&mut opening)?;
     Ok(opening)
 }
 
@@ -60,12 +58,10 @@ fn text_of(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
 }
 
 impl Format {
-    fn of(path: &Path, opening: &[u8]) -> Result<Self, ElevationError> {
+    fn of(path: &Path, bytes: &[u8]) -> Result<Self, ElevationError> {
+        let opening = &bytes[..bytes.len().min(OPENING)];
         match opening {
             [] => Err(ElevationError::new("it is empty")),
-            [b'P', b'K', 3, 4, ..] | [0x1F, 0x8B, 8, ..] => {
-                Err(ElevationError::new("it is an archive. Unpack it first"))
-            }
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Ok(Self::GeoTiff),
             [0x89, b'P', b'N', b'G', ..] => Ok(Self::Png),
             _ if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("hgt")) => Ok(Self::Hgt),
@@ -76,40 +72,43 @@ impl Format {
             .with_fix(CONVERT)),
         }
     }
-
-    /// The columns and rows, from the header alone.
-    fn counts(self, path: &Path, opening: &[u8], bytes: u64) -> Result<UVec2, ElevationError> {
-        match self {
-            Self::GeoTiff => geotiff::counts(BufReader::new(disk::open(path)?)),
-            Self::Hgt => hgt::counts(bytes),
-            Self::AsciiGrid => ascii_grid::counts(&text_of(opening)),
-            Self::Png => png::counts(BufReader::new(disk::open(path)?)),
-        }
-    }
 }
 
 /// Whether a file is one that a scenario could take its ground from.
 pub fn holds_elevation(path: &Path) -> bool {
-    opening_of(path).is_ok_and(|opening| match Format::of(path, &opening) {
+    opening_of(path, OPENING as u64).is_ok_and(|opening| match Format::of(path, &opening) {
         Ok(Format::Png) => png::is_stored_in_greys(&opening),
         format => format.is_ok(),
     })
 }
 
-fn check_size(UVec2 { x, y }: UVec2, bytes: u64) -> Result<(), ElevationError> {
-    if u64::from(x) * u64::from(y) > MOST_SAMPLES || bytes > MOST_BYTES {
-        let most = MOST_SAMPLES / 1_000_000;
-        let cause = format!(
-            "it is {x} by {y} samples in {bytes} bytes, and the limits are {most} million and 1 GiB"
-        );
-        return Err(ElevationError::new(cause).with_fix(CROP));
-    }
-    if x < 2 || y < 2 {
-        return Err(ElevationError::new(format!(
-            "it is {x} by {y} samples, and needs at least 2 each way"
-        )));
-    }
-    Ok(())
+fn side_files_of(path: &Path) -> Result<Vec<SideFile>, ElevationError> {
+    let named =
+        disk::files_beside(path).into_iter().filter_map(|it| Some((SideKind::of(&it, path)?, it)));
+    let mut found: Vec<_> = named.filter(|(_, it)| disk::is_file(it)).collect();
+    // Where names differ only in their case, a file's own comes first.
+    let stem = path.file_stem().unwrap_or_default().as_encoded_bytes();
+    let is_anothers =
+        |it: &Path| !it.file_name().unwrap_or_default().as_encoded_bytes().starts_with(stem);
+    found.sort_by_key(|(kind, it)| (*kind, is_anothers(it), it.clone()));
+    found.dedup_by_key(|(kind, _)| *kind);
+    let read = |(kind, path): (SideKind, PathBuf)| match opening_of(&path, side_files::LONGEST) {
+        Ok(bytes) => Ok(SideFile { kind, text: text_of(&bytes).into(), path }),
+        Err(error) => Err(ElevationError::from(error).in_side_file(&path)),
+    };
+    found.into_iter().map(read).collect()
+}
+
+fn decode(stored: Stored) -> Result<Raster, ElevationError> {
+    let Stored { path, bytes, side_files } =
+        if archive::is_one(&stored.bytes) { archive::unpack(stored)? } else { stored };
+    let raster = match Format::of(&path, &bytes)? {
+        Format::GeoTiff => geotiff::decode(bytes),
+        Format::Hgt => hgt::decode(bytes, &path),
+        Format::AsciiGrid => ascii_grid::decode(&text_of(&bytes)),
+        Format::Png => png::decode(&bytes),
+    }?;
+    Ok(Raster { metadata: side_files::joined(raster.metadata, &side_files)?, ..raster })
 }
 
 /// A scenario is read several times over, for its warnings, what-ifs and sweeps. Its file is
@@ -134,28 +133,18 @@ fn decoded(
 impl ElevationFile {
     pub fn read(path: &Path) -> Result<Self, ElevationError> {
         let size = disk::size(path)?.ok_or_else(|| ElevationError::new("it is not a file"))?;
-        let opening = opening_of(path)?;
-        let format = Format::of(path, &opening)?;
-        check_size(format.counts(path, &opening, size)?, size)?;
-
-        let bytes = disk::read(path)?;
-        let projection = Some(path.with_extension("prj"))
-            .filter(|it| format == Format::AsciiGrid && disk::is_file(it));
+        if size > MOST_BYTES {
+            return Err(ElevationError::too_large());
+        }
+        let (bytes, side_files) = (disk::read(path)?, side_files_of(path)?);
         // What says where the samples lie, if they do not say it themselves.
-        let place = match &projection {
-            Some(projection) => text_of(&opening_of(projection)?).into_owned(),
-            None if format == Format::Hgt => format!("{:?}", hgt::corner(path)),
-            None => String::new(),
-        };
+        let mut place: String = side_files.iter().map(|it| &*it.text).collect();
+        if archive::is_one(&bytes) || Format::of(path, &bytes)? == Format::Hgt {
+            place += &format!("{:?}", hgt::corner(path));
+        }
         let hash = xxh3_64_with_seed(place.as_bytes(), xxh3_64(&bytes));
-        let raster = decoded(hash, || match format {
-            Format::GeoTiff => geotiff::decode(&bytes),
-            Format::Hgt => hgt::decode(bytes, path),
-            Format::AsciiGrid => {
-                ascii_grid::decode(&text_of(&bytes), projection.as_ref().map(|_| &*place))
-            }
-            Format::Png => png::decode(&bytes),
-        })?;
-        Ok(Self { path: path.into(), projection, hash, raster })
+        let names = side_files.iter().map(|it| it.path.clone()).collect();
+        let raster = decoded(hash, || decode(Stored { path: path.into(), bytes, side_files }))?;
+        Ok(Self { path: path.into(), side_files: names, hash, raster })
     }
 }

@@ -1,136 +1,205 @@
-//! GeoTIFF. The `tiff` crate decodes the samples, and the tags say where they lie.
+//! GeoTIFF. `tiff_reader` decodes the samples, and the tags say where they lie.
 
-use std::io::{Cursor, Read, Seek};
-
-use bevy_math::{DVec2, UVec2, dvec2};
-use tiff::{
-    TiffError,
-    decoder::{Decoder, DecodingResult, Limits},
-    tags::Tag,
-};
+use bevy_math::{DVec2, UVec2, dvec2, uvec2};
+use geotiff_core::geokeys::{GT_RASTER_TYPE, GeoKeyDirectory, VERTICAL_CS_TYPE};
+use tiff_reader::{ByteOrder, ExtraSample, Ifd, OpenOptions, TiffError, TiffFile};
 
 use super::{
-    error::{CONVERT, ElevationError, REPROJECT},
-    raster::{Coordinates, FOOT, GeoTransform, MOST_SAMPLES, Raster, Samples},
+    error::{CONVERT, ElevationError},
+    gdal_xml, geo_keys,
+    raster::{GeoTransform, MOST_SAMPLES, Metadata, Raster, Samples},
 };
 
-/// The keys of the GeoTIFF standard that are read.
-const MODEL_TYPE: u16 = 1024;
-const RASTER_TYPE: u16 = 1025;
-const ANGULAR_UNITS: u16 = 2054;
-const PROJECTION: u16 = 3072;
-const LINEAR_UNITS: u16 = 3076;
-const VERTICAL_SYSTEM: u16 = 4096;
-const VERTICAL_UNITS: u16 = 4099;
+const SUBFILE_TYPE: u16 = 254;
+const PIXEL_SCALE: u16 = 33_550;
+const TIE_POINTS: u16 = 33_922;
+const TRANSFORMATION: u16 = 34_264;
+const GEO_KEYS: u16 = 34_735;
+const GEO_NUMBERS: u16 = 34_736;
+const GEO_TEXT: u16 = 34_737;
+const GDAL_METADATA: u16 = 42_112;
+const GDAL_NO_DATA: u16 = 42_113;
 
-/// GDAL's own tag, which holds a band's scale, offset and unit as XML.
-const GDAL_METADATA: Tag = Tag::Unknown(42112);
+const LERC: u16 = 34_887;
+
+/// The subfile type of an image that says which samples of the first are voids.
+const MASK: u32 = 4;
 
 impl From<TiffError> for ElevationError {
     fn from(error: TiffError) -> Self {
+        use TiffError::*;
         match error {
-            TiffError::UnsupportedError(what) => {
-                Self::new(format!("this kind of TIFF is not read ({what})")).with_fix(CONVERT)
-            }
-            TiffError::IoError(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
-                error.into()
+            UnsupportedCompression(_)
+            | UnsupportedPredictor(_)
+            | UnsupportedBitsPerSample(_)
+            | UnsupportedSampleFormat(_) => {
+                Self::new(format!("this kind of TIFF is not read ({error})")).with_fix(CONVERT)
             }
             error => Self::damaged(error),
         }
     }
 }
 
-fn open<R: Read + Seek>(reader: R) -> Result<Decoder<R>, ElevationError> {
-    let mut limits = Limits::default();
-    limits.decoding_buffer_size = 8 * MOST_SAMPLES as usize;
-    limits.intermediate_buffer_size = limits.decoding_buffer_size;
-    let mut decoder = Decoder::new(reader)?.with_limits(limits);
-    match decoder.find_tag_unsigned::<u16>(Tag::SamplesPerPixel)? {
-        None | Some(1) => Ok(decoder),
-        Some(bands) => Err(ElevationError::new(format!(
-            "it has {bands} bands, as a photograph or a coloured map has. Heights are one band"
-        ))
-        .with_fix(CONVERT)),
+fn numbers(image: &Ifd, tag: u16) -> Vec<f64> {
+    image.tag(tag).and_then(|it| it.value.as_f64_vec()).unwrap_or_default()
+}
+
+fn text(image: &Ifd, tag: u16) -> Option<&str> {
+    Some(image.tag(tag)?.value.as_str()?.trim_end_matches('\0'))
+}
+
+fn counts(image: &Ifd) -> UVec2 {
+    uvec2(image.width(), image.height())
+}
+
+pub fn decode(bytes: Vec<u8>) -> Result<Raster, ElevationError> {
+    let decode_output_bytes = 8 * MOST_SAMPLES as usize;
+    let options = OpenOptions { decode_output_bytes, block_cache_bytes: 0, ..Default::default() };
+    let file = TiffFile::from_bytes_with_options(bytes, options)?;
+    let image = file.ifd(0)?;
+    ElevationError::check_counts(counts(image))?;
+    // GDAL swaps such a file's bytes before it packs them, and the library does not swap them back.
+    if image.compression() == LERC && file.byte_order() == ByteOrder::BigEndian {
+        return Err(ElevationError::new("this kind of TIFF is not read (LERC, big-endian)")
+            .with_fix(CONVERT));
     }
-}
-
-pub fn counts(reader: impl Read + Seek) -> Result<UVec2, ElevationError> {
-    Ok(open(reader)?.dimensions()?.into())
-}
-
-pub fn decode(bytes: &[u8]) -> Result<Raster, ElevationError> {
-    let mut decoder = open(Cursor::new(bytes))?;
-    let counts = decoder.dimensions()?.into();
-    if decoder
-        .find_tag_unsigned::<u16>(Tag::BitsPerSample)?
-        .is_none_or(|it| !it.is_power_of_two() || it < 8)
+    let metadata = metadata(image)?;
+    let has_alpha = matches!(
+        image.extra_samples()?[..],
+        [ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha]
+    );
+    let is_mask = |it: &&Ifd| {
+        it.tag(SUBFILE_TYPE).and_then(|it| it.value.as_u32()) == Some(MASK)
+            && counts(it) == counts(image)
+    };
+    let mask = match image.samples_per_pixel() {
+        1 => file.ifds().iter().find(is_mask).map(|it| band(&file, it, 0)).transpose()?,
+        2 if has_alpha => Some(band(&file, image, 1)?),
+        bands => {
+            return Err(ElevationError::in_colour(&format!(
+                "it has {bands} bands, and heights are one"
+            )));
+        }
+    };
+    let stored = band(&file, image, 0)?;
+    // GDAL leaves out the blocks of a sparse file that are all voids, or where it names no void, all zero.
+    let sample: Samples = match (mask, SparseBlocks::of(image).filter(|_| metadata.void.is_some()))
     {
-        let command = "gdal_translate -ot Float32 FILE mended.tif";
-        return Err(
-            ElevationError::new("its samples are not 8, 16, 32 or 64 bits wide").with_fix(command)
-        );
-    }
-    check_length(&mut decoder, bytes.len() as u64)?;
-    let keys = decoder.find_tag_unsigned_vec::<u16>(Tag::GeoKeyDirectoryTag)?.unwrap_or_default();
-    // After a header, each entry is a key, where its value is, a count and the value.
-    let key = |wanted: u16| {
-        let mut entries = keys.as_chunks::<4>().0.iter().skip(1);
-        entries.find(|entry| entry[0] == wanted && entry[1] == 0).map(|entry| entry[3])
+        (Some(mask), _) => Box::new(move |it| if mask(it) == 0.0 { f32::NAN } else { stored(it) }),
+        (_, Some(blocks)) => {
+            Box::new(move |it| if blocks.holds(it) { stored(it) } else { f32::NAN })
+        }
+        _ => stored,
     };
-    let geo_transform = geo_transform(&mut decoder, key(RASTER_TYPE) == Some(2))?;
-    let mut text = |tag| decoder.get_tag_ascii_string(tag).unwrap_or_default();
-    let (void, metadata) = (text(Tag::GdalNodata).trim().parse::<f32>().ok(), text(GDAL_METADATA));
-    let item =
-        |role: &str| Some(metadata.split_once(&format!("role=\"{role}\">"))?.1.split_once('<')?.0);
-    let [scale, offset] = [("scale", 1.0), ("offset", 0.0)]
-        .map(|(role, usual)| item(role).and_then(|it| it.parse().ok()).unwrap_or(usual));
-    let height_unit = match (item("unittype"), key(VERTICAL_UNITS), key(VERTICAL_SYSTEM)) {
-        (Some(name), ..) => Some(length_named(name)),
-        (_, Some(code), _) => Some(length_coded(code)),
-        // North America's heights in feet, and in survey feet.
-        (.., Some(8228 | 6360)) => Some(Ok(FOOT)),
-        (.., system) => system.map(|_| Ok(1.0)),
-    };
-    let height =
-        move |stored: f32| if Some(stored) == void { f32::NAN } else { stored * scale + offset };
+    Ok(Raster { counts: counts(image), metadata, sample })
+}
 
-    macro_rules! samples {
-        ($($kind:ident)*) => {
-            match decoder.read_image()? {
-                $(DecodingResult::$kind(all) => Box::new(move |it: usize| height(all[it] as f32)) as Box<_>,)*
-                DecodingResult::F32(all) => Box::new(move |it: usize| height(all[it])) as Box<_>,
-                DecodingResult::F16(all) => Box::new(move |it: usize| height(all[it].into())) as Box<_>,
-            }
+fn band(file: &TiffFile, image: &Ifd, band: usize) -> Result<Samples, ElevationError> {
+    let layout = image.raster_layout()?;
+    let bytes = match SparseBlocks::of(image) {
+        Some(blocks) => blocks.read(file, image, band)?,
+        None => file.read_band_bytes_from_ifd(image, band)?,
+    };
+    if bytes.len() != layout.width * layout.height * layout.bytes_per_sample {
+        return Err(ElevationError::damaged("its samples do not fill it"));
+    }
+    macro_rules! read {
+        ($kind:ty) => {
+            Box::new(move |it: usize| <$kind>::from_ne_bytes(bytes.as_chunks().0[it]) as f32)
         };
     }
-    let sample: Samples = samples!(U8 U16 U32 U64 I8 I16 I32 I64 F64);
-    Ok(Raster { counts, geo_transform, coordinates: coordinates(key), height_unit, sample })
+    Ok(match (layout.sample_format, layout.bytes_per_sample) {
+        (1, 1) => read!(u8),
+        (1, 2) => read!(u16),
+        (1, 4) => read!(u32),
+        (1, 8) => read!(u64),
+        (2, 1) => read!(i8),
+        (2, 2) => read!(i16),
+        (2, 4) => read!(i32),
+        (2, 8) => read!(i64),
+        (3, 4) => Box::new(move |it: usize| f32::from_ne_bytes(bytes.as_chunks().0[it])),
+        (3, 8) => read!(f64),
+        (format, _) => return Err(TiffError::UnsupportedSampleFormat(format).into()),
+    })
 }
 
-/// The decoder may panic on a strip or a tile that is cut short.
-fn check_length(
-    decoder: &mut Decoder<impl Read + Seek>,
-    length: u64,
-) -> Result<(), ElevationError> {
-    for tags in [[Tag::StripOffsets, Tag::StripByteCounts], [Tag::TileOffsets, Tag::TileByteCounts]]
-    {
-        let [starts, lengths] = tags.map(|tag| decoder.find_tag_unsigned_vec::<u64>(tag));
-        let mut chunks = starts?.into_iter().flatten().zip(lengths?.into_iter().flatten());
-        if chunks.any(|(start, bytes)| start.saturating_add(bytes) > length) {
-            return Err(ElevationError::damaged("it ends too soon"));
-        }
+/// The strips or tiles of an image that leaves some of them out.
+struct SparseBlocks {
+    /// In bytes, for each block.
+    lengths: Vec<u64>,
+    /// In samples: the image's width, and each block's width and height.
+    width: usize,
+    across: usize,
+    down: usize,
+}
+
+impl SparseBlocks {
+    fn of(image: &Ifd) -> Option<Self> {
+        let lengths =
+            image.tile_byte_counts().or(image.strip_byte_counts()).filter(|it| it.contains(&0))?;
+        let across = image.tile_width().unwrap_or(image.width());
+        let down = image.tile_height().or(image.rows_per_strip()).unwrap_or(image.height());
+        let [width, across, down] = [image.width(), across, down].map(|it| it.max(1) as usize);
+        Some(Self { lengths, width, across, down })
     }
-    Ok(())
+
+    fn holds(&self, sample: usize) -> bool {
+        let (column, row) = (sample % self.width, sample / self.width);
+        let block = row / self.down * self.width.div_ceil(self.across) + column / self.across;
+        self.lengths.get(block) != Some(&0)
+    }
+
+    /// With zeroes for what is left out.
+    fn read(&self, file: &TiffFile, image: &Ifd, band: usize) -> Result<Vec<u8>, TiffError> {
+        let (height, size) = (image.height() as usize, image.raster_layout()?.bytes_per_sample);
+        let mut bytes = vec![0; self.width * height * size];
+        for top in (0..height).step_by(self.down) {
+            for left in
+                (0..self.width).step_by(self.across).filter(|it| self.holds(top * self.width + it))
+            {
+                let (rows, columns) =
+                    (self.down.min(height - top), self.across.min(self.width - left));
+                let block =
+                    file.read_band_window_bytes_from_ifd(image, band, top, left, rows, columns)?;
+                for (row, samples) in (top..).zip(block.chunks(columns * size)) {
+                    bytes[(row * self.width + left) * size..][..samples.len()]
+                        .copy_from_slice(samples);
+                }
+            }
+        }
+        Ok(bytes)
+    }
+}
+
+fn metadata(image: &Ifd) -> Result<Metadata, ElevationError> {
+    let directory = image.tag(GEO_KEYS).and_then(|it| it.value.as_u16_slice());
+    let (held_numbers, held_text) =
+        (numbers(image, GEO_NUMBERS), text(image, GEO_TEXT).unwrap_or_default());
+    let parse = |it| GeoKeyDirectory::parse(it, &held_numbers, held_text);
+    let keys = directory
+        .map_or(Some(GeoKeyDirectory::new()), parse)
+        .ok_or_else(|| ElevationError::damaged("its GeoTIFF keys make no sense"))?;
+    let mut own = Metadata {
+        geo_transform: geo_transform(image, keys.get_short(GT_RASTER_TYPE) == Some(2))?,
+        void: text(image, GDAL_NO_DATA).and_then(|it| it.trim().parse().ok()),
+        ..geo_keys::read(&keys)
+    };
+    // A file that has a system of heights scales them as it does its columns and rows.
+    if let (Some(_), &[_, _, scale], &[_, _, stored, _, _, height]) = (
+        keys.get(VERTICAL_CS_TYPE),
+        &numbers(image, PIXEL_SCALE)[..],
+        &numbers(image, TIE_POINTS)[..],
+    ) && scale != 0.0
+    {
+        (own.scale, own.offset) = (Some(scale as f32), Some((height - stored * scale) as f32));
+    }
+    let gdal = text(image, GDAL_METADATA).map(gdal_xml::tag).transpose()?;
+    Ok(gdal.unwrap_or_default().or(own))
 }
 
 /// `is_of_points` is whether the tags give a sample's middle, and not its corner.
-fn geo_transform(
-    decoder: &mut Decoder<impl Read + Seek>,
-    is_of_points: bool,
-) -> Result<Option<GeoTransform>, ElevationError> {
-    let mut numbers = |tag| decoder.get_tag_f64_vec(tag).unwrap_or_default();
-    let tags = [Tag::ModelPixelScaleTag, Tag::ModelTiepointTag, Tag::ModelTransformationTag]
-        .map(&mut numbers);
+fn geo_transform(image: &Ifd, is_of_points: bool) -> Result<Option<GeoTransform>, ElevationError> {
+    let tags = [PIXEL_SCALE, TIE_POINTS, TRANSFORMATION].map(|it| numbers(image, it));
     let (corner, step) = match tags.each_ref().map(Vec::as_slice) {
         [&[across, down, ..], &[column, row, _, x, y, _], _] => {
             let step = dvec2(across, -down);
@@ -138,43 +207,10 @@ fn geo_transform(
         }
         [_, _, &[across, 0.0, _, x, 0.0, up, _, y, ..]] => (dvec2(x, y), dvec2(across, up)),
         [_, [], []] => return Ok(None),
-        _ => {
-            return Err(
-                ElevationError::new("its rows do not run east and west").with_fix(REPROJECT)
-            );
-        }
+        _ => return Err(ElevationError::turned()),
     };
     Ok(Some(GeoTransform {
         first: corner + if is_of_points { DVec2::ZERO } else { step / 2.0 },
         step,
     }))
-}
-
-fn coordinates(key: impl Fn(u16) -> Option<u16>) -> Option<Result<Coordinates, String>> {
-    Some(match (key(MODEL_TYPE), key(PROJECTION), key(LINEAR_UNITS)) {
-        (Some(2), ..) => match key(ANGULAR_UNITS) {
-            None | Some(9102 | 9122) => Ok(Coordinates::Degrees),
-            Some(code) => Err(format!("number {code}")),
-        },
-        (_, Some(3857), _) => Ok(Coordinates::WebMercator),
-        (.., Some(code)) => length_coded(code).map(Coordinates::Length),
-        (model, ..) => Ok(model.map(|_| Coordinates::Length(1.0))?),
-    })
-}
-
-/// By its number in the EPSG register. A survey foot is within a hair of a foot.
-fn length_coded(code: u16) -> Result<f64, String> {
-    match code {
-        9001 => Ok(1.0),
-        9002 | 9003 => Ok(FOOT),
-        _ => Err(format!("number {code}")),
-    }
-}
-
-fn length_named(name: &str) -> Result<f64, String> {
-    match name.to_lowercase().as_str() {
-        "m" | "metre" | "meter" | "metres" | "meters" => Ok(1.0),
-        "ft" | "foot" | "feet" | "us survey foot" | "us-ft" | "ftus" => Ok(FOOT),
-        _ => Err(format!("`{}`", name.escape_debug())),
-    }
 }

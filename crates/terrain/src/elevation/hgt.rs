@@ -6,11 +6,12 @@ use bevy_math::{UVec2, dvec2};
 use srtm_reader::{Resolution, Tile};
 
 use super::{
+    coordinates::Coordinates,
     error::ElevationError,
-    raster::{Coordinates, GeoTransform, Raster},
+    raster::{GeoTransform, Metadata, Raster},
 };
 
-pub fn counts(bytes: u64) -> Result<UVec2, ElevationError> {
+fn counts(bytes: u64) -> Result<UVec2, ElevationError> {
     // The crate's own conversion prints when it fails.
     let known = [Resolution::SRTM3, Resolution::SRTM1, Resolution::SRTM05];
     let resolution = known.into_iter().find(|it| 2 * it.total_len() as u64 == bytes);
@@ -37,14 +38,15 @@ pub fn decode(bytes: Vec<u8>, path: &Path) -> Result<Raster, ElevationError> {
         ElevationError::new("a tile's name must give its south-west corner, as N44W072.hgt does")
     })?;
     let step = dvec2(1.0, -1.0) / f64::from(counts.x - 1);
+    let first = dvec2(west.into(), f64::from(south) + 1.0);
+    let metadata = Metadata {
+        geo_transform: Some(GeoTransform { first, step }),
+        coordinates: Some(Ok(Coordinates::Degrees)),
+        ..Default::default()
+    };
     Ok(Raster {
         counts,
-        geo_transform: Some(GeoTransform {
-            first: dvec2(west.into(), f64::from(south) + 1.0),
-            step,
-        }),
-        coordinates: Some(Ok(Coordinates::Degrees)),
-        height_unit: Some(Ok(1.0)),
+        metadata,
         sample: Box::new(move |it| i16::from_be_bytes([bytes[2 * it], bytes[2 * it + 1]]).into()),
     })
 }

@@ -26,12 +26,9 @@ fn settle(grid: &mut HeightGrid, nodes: &[UVec2]) {
     means.into_iter().for_each(|(index, mean)| grid.values[index] = mean);
 }
 
-/// A void is not a number. Returns false if there is nothing else.
-pub fn fill(grid: &mut HeightGrid) -> bool {
+/// A void is not a number. Some node must be no void.
+pub fn fill(grid: &mut HeightGrid) {
     let voids: Vec<_> = grid.nodes().filter(|&node| grid.at(node).is_nan()).collect();
-    if voids.len() == grid.values.len() {
-        return false;
-    }
     let mut rim: Vec<_> =
         voids.iter().copied().filter(|&it| !mean_round(grid, it).is_nan()).collect();
     while !rim.is_empty() {
@@ -42,5 +39,4 @@ pub fn fill(grid: &mut HeightGrid) -> bool {
         rim.dedup();
     }
     (0..SMOOTHINGS).for_each(|_| settle(grid, &voids));
-    true
 }

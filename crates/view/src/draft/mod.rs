@@ -127,7 +127,7 @@ impl Draft {
         };
         let write = |file: &mut dyn io::Write| Ok(serde_json::to_writer(file, &recovery)?);
         if self.keeps_a_copy
-            && let Err(error) = files::replace(&self.recovery_file(), FileKind::Output, write)
+            && let Err(error) = files::replace(&self.recovery_file(), FileKind::Unsaved, write)
         {
             self.notice = Some(format!("Unsaved work would not survive a crash: {error}"));
         }

@@ -21,10 +21,11 @@ impl Overview {
         let file = ElevationFile::read(settings.file.as_ref()).ok()?;
         let (raster, extent) = (
             &file.raster,
-            MeasuredRaster::new(&file.raster, settings.scale(), size).ok()?.extent(),
+            MeasuredRaster::new(&file.raster, settings.options(), size).ok()?.extent(),
         );
         let counts = (extent * PICTURE / extent.max_element()).max(Vec2::ONE).as_uvec2();
         let runs = raster
+            .metadata
             .geo_transform
             .filter(|_| settings.cell_size.is_none())
             .map_or(DVec2::new(1.0, -1.0), |it| it.step);
@@ -49,14 +50,16 @@ impl Overview {
     }
 
     fn frame(&self) -> Option<MeasuredRaster<'_>> {
-        MeasuredRaster::new(&self.file.raster, self.settings.scale(), self.size).ok()
+        MeasuredRaster::new(&self.file.raster, self.settings.options(), self.size).ok()
     }
 
-    /// The map about a centre, in shares of the file from its south-west corner.
+    /// The box round the map about a centre, in shares of the file from its south-west corner.
     pub fn window(&self, centre: Option<DVec2>) -> Option<Rect> {
         let frame = self.frame()?;
-        let ((low, high), centre) = (frame.corners(), centre.unwrap_or(frame.centre()));
-        let size = self.size.as_dvec2() / frame.metres_per_unit(centre).abs() / (high - low);
+        let ((low, high), centre) =
+            (frame.corners(), centre.map_or(frame.centre(), |it| frame.locate(it)));
+        let turned = frame.turn(centre, self.size).abs() * self.size.as_dvec2();
+        let size = turned / frame.metres_per_unit(centre).abs() / (high - low);
         Some(Rect::from_center_size(((centre - low) / (high - low)).as_vec2(), size.as_vec2()))
     }
 

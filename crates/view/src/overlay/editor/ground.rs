@@ -51,7 +51,13 @@ impl GroundPanel {
         ui.separator();
         heading(ui, "Real ground");
         let elevation = keys!(["map", "elevation"]);
-        if file_at(ui, document, &elevation, file, &["tif", "tiff", "hgt", "asc", "png"]) {
+        if file_at(
+            ui,
+            document,
+            &elevation,
+            file,
+            &["tif", "tiff", "hgt", "asc", "png", "zip", "gz"],
+        ) {
             document.unset(&keys!(elevation; ["centre"]));
         }
         match document.written(&elevation) {
@@ -65,7 +71,8 @@ impl GroundPanel {
         let setting = |key: &str| keys!(["map", "elevation", key]);
         let key = format!(
             "{:?} {}",
-            ["file", "cell_size", "shrink"].map(|it| document.written(&setting(it))),
+            ["file", "cell_size", "shrink", "crs", "north", "height_unit"]
+                .map(|it| document.written(&setting(it))),
             document.size()
         );
         if self.overview_key != key && !ui.input(|it| it.pointer.any_down()) {
