@@ -17,7 +17,13 @@ use warhive_lab::{
 use warhive_maps::USUAL_PHASES;
 use warhive_scenario::{LengthUnit, Scenario, ScenarioError, ScenarioSource};
 
-use crate::{loading::load, typed_point::point};
+use warhive_story::Recording;
+
+use crate::{
+    failure::Failure,
+    loading::{load, only_recorded, superseded_recording},
+    typed_point::point,
+};
 
 /// A battle between two armies of bee-like agents, in a window or headless.
 ///
@@ -140,6 +146,9 @@ pub struct ScenarioChoice {
     /// The seed [default: the scenario's]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Fight a saved battle by this build's rules, even if it then goes otherwise than it was recorded
+    #[arg(long)]
+    pub anew: bool,
 }
 
 impl ScenarioChoice {
@@ -148,10 +157,21 @@ impl ScenarioChoice {
     }
 
     /// The scenario, and the seed to fight it with. Its warnings are printed.
-    pub fn load(&self) -> Result<(Scenario, u64), ScenarioError> {
+    pub fn load_or_recording(&self) -> Result<(Scenario, u64), ScenarioError> {
         let scenario = load(&self.source(), self.seed.map(|_| "`--seed`"))?;
         let seed = self.seed.unwrap_or(scenario.seed());
         Ok((scenario, seed))
+    }
+
+    /// The recording to show in place of a fight, if there is one.
+    pub fn recording(&self, scenario: &Scenario, seed: u64) -> Result<Option<Recording>, Failure> {
+        if self.anew { Ok(None) } else { superseded_recording(scenario, seed) }
+    }
+
+    /// The same, for a command that must fight it.
+    pub fn load(&self) -> Result<(Scenario, u64), Failure> {
+        let (scenario, seed) = self.load_or_recording()?;
+        self.recording(&scenario, seed)?.map_or(Ok((scenario, seed)), |it| Err(only_recorded(&it)))
     }
 }
 

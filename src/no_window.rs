@@ -25,6 +25,7 @@ pub struct WindowOptions {
     pub officer: Option<UnitId>,
     pub greets: bool,
     pub exits_at_end: bool,
+    pub fights_anew: bool,
 }
 
 pub struct ShotOptions {

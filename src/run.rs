@@ -14,13 +14,14 @@ use warhive_lab::{batch::RunOutput, machine, measures::Measurer};
 use warhive_scenario::{Scenario, Side};
 use warhive_sim::{Battle, EventKind, RetreatScope, Tally};
 use warhive_story::{
-    GroupTally, Narrator, RunResult, clock_time, closing_notes, plan_cut_off_in_words,
+    GroupTally, Narrator, Recording, RunResult, clock_time, closing_notes, plan_cut_off_in_words,
     replay_mismatch_warning, result_in_words, side_title,
 };
 
 use crate::{
     arguments::RunArguments,
     failure::Failure,
+    loading::only_recorded,
     output::{print_json, warn},
     progress::ProgressDisplay,
     run_files::RunFiles,
@@ -30,7 +31,7 @@ use crate::{
 const MOST_RETREATS_PRINTED: u32 = 6;
 
 pub fn run(arguments: &RunArguments, out: &mut impl Write) -> Result<(), Failure> {
-    let (scenario, seed) = arguments.choice.load()?;
+    let (scenario, seed) = arguments.choice.load_or_recording()?;
     fight(arguments, &scenario, seed, out)
 }
 
@@ -40,6 +41,9 @@ pub fn fight(
     seed: u64,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
+    if let Some(recording) = arguments.choice.recording(scenario, seed)? {
+        return print_recording(arguments, &recording, out);
+    }
     let mut battle = Battle::new(scenario, seed);
     // They are opened first, so that a battle is not lost to a bad name.
     let mut files = RunFiles::open(arguments, &battle)?;
@@ -87,6 +91,35 @@ pub fn fight(
         true => Err(Failure::Other("interrupted; the result is of the battle so far".into())),
         false => Ok(()),
     }
+}
+
+fn print_recording(
+    arguments: &RunArguments,
+    recording: &Recording,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let RunArguments { json, measures, events, track, map, ticks, .. } = arguments;
+    if *measures || ticks.is_some() || [events, track, map].iter().any(|it| it.is_some()) {
+        return Err(only_recorded(recording));
+    }
+    let release = recording.release.escape_debug();
+    warn(format!(
+        "this is the battle as release {release} recorded it. Pass --anew to fight it by this build's rules"
+    ));
+    if *json {
+        return print_json(&recording.result, out);
+    }
+    let plain = |text: &str| text.replace(char::is_control, " ");
+    for line in recording.log.iter().filter(|it| it.is_key) {
+        writeln!(
+            out,
+            "{:>5}  {}  {}",
+            clock_time(line.seconds),
+            plain(&line.side_title),
+            plain(&line.text)
+        )?;
+    }
+    Ok(writeln!(out, "\n{}.", plain(&recording.verdict))?)
 }
 
 fn standing(battle: &Battle) -> String {

@@ -31,7 +31,9 @@ pub fn window(arguments: &WatchArguments, out: &mut impl Write) -> Result<(), Fa
     if let Some(seconds) = arguments.time_frames {
         return time_frames(arguments, seconds, out);
     }
-    let (scenario, seed) = arguments.choice.load()?;
+    let must_fight = arguments.exit_at_end || arguments.officer.is_some();
+    let (scenario, seed) =
+        if must_fight { arguments.choice.load()? } else { arguments.choice.load_or_recording()? };
 
     let officer = officer(&scenario, &arguments.officer)?;
 
@@ -39,7 +41,12 @@ pub fn window(arguments: &WatchArguments, out: &mut impl Write) -> Result<(), Fa
         let playback = view::Playback::new(arguments.speed, arguments.paused);
         let source = arguments.choice.source();
         let greets = std::env::args_os().len() == 1;
-        let opening = view::WindowOptions { officer, greets, exits_at_end: arguments.exit_at_end };
+        let opening = view::WindowOptions {
+            officer,
+            greets,
+            exits_at_end: arguments.exit_at_end,
+            fights_anew: must_fight || arguments.choice.anew,
+        };
         match view::open_window(source, &scenario, seed, playback, opening) {
             Ok(None) => return Ok(()),
             Ok(Some(result)) => return print_json(&result, out),

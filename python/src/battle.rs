@@ -55,9 +55,14 @@ impl Battle {
         Ok(py.detach(|| warhive::Battle::new(&scenario, seed.unwrap_or(scenario.seed()))).into())
     }
 
-    /// Fights a saved battle as far as it had gone.
+    /// Fights a saved battle as far as it had gone. Also returns whether it went the same way.
     #[staticmethod]
-    fn replay(py: Python, source: &Source, seed: u64, threads: Option<u16>) -> PyResult<Self> {
+    fn replay(
+        py: Python,
+        source: &Source,
+        seed: u64,
+        threads: Option<u16>,
+    ) -> PyResult<(Self, bool)> {
         let scenario = source.0.load().map_err(|error| scenario::exception(error.into()))?;
         let mut battle = Self::from(py.detach(|| warhive::Battle::new(&scenario, seed)));
         battle.use_threads(threads);
@@ -67,11 +72,8 @@ impl Battle {
             .and_then(|it| it.reached.clone())
             .ok_or_else(|| PyValueError::new_err("this is no saved battle"))?;
         battle.step(py, Some(tick), false)?;
-        if battle.state_hash() != hash {
-            let why = "this battle has gone differently since it was pickled, by another release or on other ground";
-            scenario::warn(py, &[why.into()])?;
-        }
-        Ok(battle)
+        let is_the_same = battle.state_hash() == hash;
+        Ok((battle, is_the_same))
     }
 
     #[staticmethod]
@@ -166,6 +168,10 @@ fn as_saved_battle(battle: &warhive::Battle) -> (PathBuf, String) {
     let path = std::path::absolute(scenario.folder.join("pickled.ron")).unwrap_or_default();
     let inputs = scenario.saved.as_ref().map_or(Vec::new(), |it| it.inputs.clone());
     let reached = (battle.tick(), format!("{:016x}", battle.state_hash()));
-    let text = scenario.to_saved_battle(&path, scenario.seed(), Some(reached), inputs);
+    let text = scenario.as_played(&path, scenario.seed(), inputs, battle.tick()).to_file(
+        Some(reached),
+        Vec::new(),
+        None,
+    );
     (path, text)
 }

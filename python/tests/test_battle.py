@@ -116,12 +116,28 @@ def test_a_pickle_needs_no_scenario_file_and_keeps_a_saved_battles_inputs(tmp_pa
     assert again.state_hash == env.result()["state_hash"]
 
 
-def test_a_pickle_that_goes_differently_says_so() -> None:
-    battle = warhive.Battle("pitched")
-    battle.step(5)
-    altered = pickle.dumps(battle).replace(battle.state_hash.encode(), b"0" * 16)
-    with pytest.warns(warhive.ScenarioWarning, match="has gone differently"):
-        pickle.loads(altered)
+def test_a_pickle_that_goes_differently_is_given_as_it_was() -> None:
+    battle = warhive.Battle("pitched", 3)
+    battle.step(400)
+    # Other rules would give the same text another battle. Here another text stands for that.
+    altered = pickle.dumps(battle).replace(b"count: 50", b"count: 49")
+    for _ in range(2):
+        with pytest.warns(warhive.ScenarioWarning, match="can only be read as it was"):
+            again = pickle.loads(altered)
+        assert (again.result(), again.tick) == (battle.result(), 400)
+        assert again.units().tobytes() == battle.units().tobytes()
+        assert again.event_details() == battle.event_details()
+        with pytest.raises(RuntimeError, match="pickled under other rules"):
+            copy.deepcopy(again).step()
+        altered = pickle.dumps(again)
+
+
+def test_a_pickle_in_the_first_format_says_when_it_has_been_fought_anew() -> None:
+    text = (Path(__file__).parents[2] / "tests/fixtures/saved-battle-1.ron").read_text()
+    battle = object.__new__(warhive.Battle)
+    with pytest.warns(warhive.ScenarioWarning, match="fought anew"):
+        battle.__setstate__(("pickled.ron", text, 7, None))
+    assert battle.tick == 610
 
 
 def test_units_and_events_agree_with_the_result() -> None:

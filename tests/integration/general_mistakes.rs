@@ -141,7 +141,7 @@ fn an_army_leaves_in_time_however_often_its_command_passes() {
         };
         let scenario = parse(&format!(
             "(opening: Pitched, morale: (enabled: true, general_death: 0), retreat: (c1: false, c2: false, c3: false, c4: false),
-              interventions: [{}], aggressors: (units: [(role: Infantry, count: 110)], command: (doctrine: Paper)),
+              interventions: [{}], aggressors: (units: [(role: Infantry, count: 160)], command: (doctrine: Paper)),
               defenders: (units: [(role: Militia, count: 100, courage: 4)], command: (doctrine: {doctrine})))",
             (0..4).map(kill).collect::<String>()
         ));
@@ -154,7 +154,8 @@ fn an_army_leaves_in_time_however_often_its_command_passes() {
                 .retreating
                 .then(|| battle.side(Side::Defenders).fighters));
         });
-        assert!(successions >= 2 && left >= Some(35), "{doctrine}: {successions} {left:?}");
+        // They cannot win, and must not fight to the last quarter.
+        assert!(successions >= 2 && left > Some(100 / 4), "{doctrine}: {successions} {left:?}");
     }
 }
 

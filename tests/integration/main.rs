@@ -32,6 +32,7 @@ mod pinned_hashes;
 mod plans;
 mod re_enactments;
 mod release_9566022;
+mod release_bf6b555;
 mod sandbox;
 mod saved_battles;
 mod scenario_reference;

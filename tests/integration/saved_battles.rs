@@ -24,7 +24,10 @@ fn played(source: &ScenarioSource, seed: u64, inputs: &[(u32, Input)]) -> (Strin
         }
         history.step(&mut battle);
     }
-    (history.as_saved_battle(&battle, "saved.ron".as_ref()).unwrap(), battle.state_hash())
+    (
+        history.as_saved_battle(&battle, "saved.ron".as_ref(), Vec::new()).unwrap(),
+        battle.state_hash(),
+    )
 }
 
 fn every_kind() -> [(u32, Input); 7] {
@@ -67,7 +70,9 @@ fn it_runs_headless_to_the_same_hash_keeps_its_comments_and_can_be_saved_again()
     sandbox.run("batch saved.ron --seeds 7..8 --out batch");
 
     let again = ScenarioSource::from_text("saved.ron", &text);
-    assert_eq!(played(&again, 7, &[]), (text, hash));
+    let (text_again, hash_again) = played(&again, 7, &[]);
+    let [first, second] = [&text, &text_again].map(|it| it.split("=== recording").next());
+    assert_eq!((second, hash_again), (first, hash));
     // An input in the middle of it takes the place of all that came after.
     let (branch, branched) = played(&again, 7, &[(150, Input::Release(UnitId(0)))]);
     sandbox.write("branch.ron", &branch);
@@ -82,11 +87,11 @@ fn one_from_another_release_opens_with_a_warning_and_a_damaged_one_names_the_fau
     let warnings = sandbox.warnings("run old.ron --events events.jsonl");
     assert_mentions(
         &warnings,
-        &["release 0.0.1 saved this battle", "may go differently", "has gone differently"],
+        &["release 0.0.1 saved this battle", "being fought anew", "has gone differently"],
     );
     assert_mentions(&sandbox.read("events.jsonl"), &["\"intervention\"", "\"trigger\":\"person\""]);
     for (from, to, fault) in [
-        ("format: 1", "format: 2, more: 1", "needs a newer Warhive"),
+        ("format: 1", "format: 3, more: 1", "needs a newer Warhive"),
         ("TakeCommand", "TakeComand", "bad.ron:16"),
         (
             "Release(3)",
@@ -102,4 +107,53 @@ fn one_from_another_release_opens_with_a_warning_and_a_damaged_one_names_the_fau
         sandbox.write("bad.ron", &FIRST_FORMAT.replace(from, to));
         sandbox.refuses("run bad.ron", fault);
     }
+}
+
+/// A saved battle as a build with other rules would find it: the same text now gives another battle.
+fn under_other_rules(text: &str) -> String {
+    text.replace(warhive_story::RULES, "0123456789abcdef")
+        .replace("Attacker, count: 20", "Attacker, count: 29")
+}
+
+#[test]
+fn under_other_rules_it_is_shown_as_it_was_and_fought_anew_only_when_asked() {
+    let source = ScenarioSource::from_text("mine.ron", SCENARIO).with(["time_limit=90"]);
+    let (sandbox, (text, hash)) = (Sandbox::new(), played(&source, 7, &every_kind()));
+    sandbox.write("saved.ron", &under_other_rules(&text));
+    assert_eq!(hash_of(&sandbox, "saved.ron"), hash);
+    assert_mentions(&sandbox.warnings("run saved.ron"), &["recorded it", "--anew"]);
+    assert_mentions(&sandbox.run("run saved.ron"), &["Attacker 6 is struck down", ", after "]);
+    assert_ne!(hash_of(&sandbox, "saved.ron --anew"), hash);
+    for line in ["run saved.ron --track t.csv", "plate saved.ron --out p.svg"] {
+        sandbox.refuses(line, "--anew");
+    }
+    // Rules that differ only elsewhere fight it as they did.
+    sandbox.write("same.ron", &text.replace(warhive_story::RULES, "0123456789abcdef"));
+    assert_eq!(sandbox.warnings("run same.ron --json --track t.csv"), "");
+    sandbox.write("cut.ron", &under_other_rules(&text[..text.len() - 200]));
+    sandbox.refuses("run cut.ron", "recording is damaged");
+}
+
+#[test]
+fn a_recording_has_each_unit_where_it_was() {
+    let source = ScenarioSource::from_text("mine.ron", SCENARIO);
+    let (text, _) = played(&source, 7, &[]);
+    let scenario = ScenarioSource::from_text("saved.ron", under_other_rules(&text)).load().unwrap();
+    let recording = warhive_story::Recording::under_other_rules(&scenario, 7).unwrap().unwrap();
+    let mut battle = Battle::new(&source.load().unwrap(), 7);
+    while battle.outcome().is_none() {
+        (0..100).for_each(|_| battle.step());
+        let (frame, part) = recording.frame_at(battle.seconds());
+        for (unit, track) in
+            battle.units().zip(&recording.tracks).filter(|it| it.0.state != warhive::State::Fled)
+        {
+            let (at, condition) = track.at(frame, part).unwrap();
+            assert!(at.distance(unit.position) < 0.18);
+            assert_eq!(
+                condition == warhive_story::UnitCondition::Dead,
+                unit.state == warhive::State::Dead
+            );
+        }
+    }
+    assert_eq!((recording.tracks.len(), recording.seconds()), (40, battle.seconds()));
 }

@@ -1,22 +1,25 @@
 // Starts the program at the battle that the link names, and keeps the tab's place in it.
 
 import * as files from "./files.js";
-import { BadLink, makeLink, readLink } from "./links.js";
+import { BadLink, readLink } from "./links.js";
 import { hasWebGl2, loadProgram } from "./loading.js";
 import { listen } from "./messages.js";
 import { find, make, onClick, say } from "./page.js";
+import { share } from "./share.js";
+import * as storage from "./storage.js";
 import * as textPanel from "./text-panel.js";
 import * as warhive from "./warhive.js";
-
-/** @typedef {import("./links.js").Moment} Moment */
 
 /**
  * @typedef {object} State
  * @property {string} name
  * @property {string} title
+ * @property {string | null} file That of the document, which the editor and the text panel both show.
  * @property {string | null} text
- * @property {string | null} saved A saved battle, if there is more to it than its text and seed.
- * @property {boolean} is_built_in
+ * @property {number} typings
+ * @property {boolean} is_unsaved
+ * @property {boolean} can_undo
+ * @property {boolean} can_redo
  * @property {boolean} has_elevation
  * @property {string} seed
  * @property {number} tick
@@ -24,96 +27,59 @@ import * as warhive from "./warhive.js";
  * @property {string | null} ending
  * @property {boolean} paused
  * @property {boolean} editing
+ * @property {boolean} is_under_fog
+ * @property {string} place All that a reload must bring back, as JSON that only the program reads.
  */
 
 /** The milliseconds between notes of the tab's place. */
 const NOTING = 1_000;
-const PLACE_VERSION = 1;
+const PLACE_VERSION = 2;
 
 const url = new URL(location.href);
 const isEmbedded = url.searchParams.has("embed");
-const encoder = new TextEncoder();
 
 /** @type {((state: State) => void)[]} */
 const waiting = [];
+/** @type {State | undefined} */
+let latest;
 let hasStopped = false;
 
 /** @returns {Promise<State>} */
 export function describe() {
-  if (!waiting.length) warhive.describe();
+  if (!waiting.length) warhive.request('"describe"');
   return new Promise((resolve) => waiting.push(resolve));
 }
 
-/** @param {Moment} moment */
-function open(moment) {
-  warhive.open(JSON.stringify(moment));
-}
-
-/** @param {string} name */
-function openFile(name) {
-  open({ name: name.replace(/\.unsaved$/, ""), editing: name.endsWith(".unsaved") });
-}
-
 /**
- * @param {State} state
- * @returns {Moment}
+ * @param {string} name
+ * @param {boolean} editing
  */
-function momentOf({ name, text, saved, is_built_in, seed, tick, editing }) {
-  return { name, seed, tick: editing ? 0 : tick, text: saved ?? (is_built_in ? undefined : (text ?? undefined)) };
+function openFile(name, editing) {
+  textPanel.send({ open: { name, editing } });
 }
 
 // The tab's history keeps its place through a reload. Files are kept apart from that.
-/** @param {Moment | undefined} moment */
-function notePlace(moment) {
-  history.replaceState({ version: PLACE_VERSION, moment, unapplied: textPanel.unapplied() }, "");
+function notePlace() {
+  if (!latest) return;
+  const [place, typed] = [latest.place, textPanel.typedSince(latest)];
+  const hasText = !find("#ron", HTMLElement).hidden;
+  const before = history.state ?? {};
+  if (place === before.place && typed === before.typed && hasText === before.hasText) return;
+  history.replaceState({ version: PLACE_VERSION, place, typed, hasText }, "");
+}
+
+/** @param {State} state */
+function follow(state) {
+  latest = state;
+  document.title = `${state.title} · Warhive`;
+  textPanel.follow(state);
+  waiting.splice(0).forEach((resolve) => resolve(state));
+  notePlace();
 }
 
 async function keepUp() {
-  const state = await describe();
-  document.title = `${state.title} · Warhive`;
-  if (state.text !== null) textPanel.follow({ name: state.name, text: state.text });
-  notePlace({ ...momentOf(state), paused: state.paused, editing: state.editing });
+  await describe();
   setTimeout(keepUp, NOTING);
-}
-
-/** @param {import("./text-panel.js").Source} source */
-async function apply({ name, text }) {
-  const { seed, editing, paused, text: before } = await describe();
-  const bytes = encoder.encode(text);
-  const file =
-    files.has(name) || editing
-      ? (files.write(name, bytes), name)
-      : files.add(name.replace(/(\.ron)?$/i, ".ron"), bytes);
-  // The seed stays, unless it is what was edited.
-  const seedIn = (/** @type {string | null} */ it) => /\bseed\s*:\s*\d+/i.exec(it ?? "")?.[0];
-  if (!editing) open({ name: file, seed: seedIn(text) === seedIn(before) ? seed : undefined, paused });
-}
-
-async function share() {
-  const state = await describe();
-  const link = await makeLink(url, momentOf(state));
-  const embed = new URL(link);
-  embed.searchParams.set("embed", "1");
-  const frame = make("iframe", { width: "960", height: "600", title: state.title, allowFullscreen: true });
-  const box = (/** @type {string} */ value) =>
-    make("input", { value, readOnly: true, onfocus: () => document.execCommand("selectAll") });
-  const copy = make("button", {}, "Copy the link");
-  copy.hidden = !navigator.clipboard;
-  copy.onclick = () =>
-    navigator.clipboard.writeText(link.href).then(
-      () => (copy.textContent = "Copied"),
-      () => (copy.hidden = true),
-    );
-  const needs = state.has_elevation ? " Its elevation file is not in the link, so send that too." : "";
-  const code = frame.outerHTML.replace("<iframe", `<iframe src="${embed.href.replaceAll("&", "&amp;")}"`);
-  say(
-    "Share this battle",
-    `This link opens it at this moment.${needs}`,
-    box(link.href),
-    make("p", {}, copy),
-    "For a lesson's page:",
-    box(code),
-  );
 }
 
 /** @param {string} why */
@@ -130,28 +96,42 @@ function report(error) {
   else say("Warhive could not start", String(error));
 }
 
-/** @returns {Promise<Moment | undefined>} */
-async function firstMoment() {
-  const place = history.state?.version === PLACE_VERSION ? history.state : {};
-  if (place.unapplied) {
-    textPanel.follow(place.unapplied, place.unapplied.typed);
-    textPanel.show(true);
+/** Asks for the tab's place, or else the battle that the link names. Returns whether there is either. */
+async function openTheFirst() {
+  const { version, place, typed, hasText, moment, unapplied } = history.state ?? {};
+  if (version === PLACE_VERSION) {
+    warhive.request(`{"resume":${place}}`);
+    if (typed !== undefined) textPanel.type(typed);
+    textPanel.show(hasText);
+    return true;
   }
-  // Unsaved work comes back from its own file, and must still count as unsaved.
-  if (place.moment?.editing && files.has(`${place.moment.name}.unsaved`)) delete place.moment.text;
-  if (place.moment) return place.moment;
-  const moment = await readLink(url);
+  if (version === 1 && moment) {
+    if (moment.editing && storage.files.has(`${moment.name}.unsaved`)) delete moment.text;
+    textPanel.send({ open: moment });
+    if (unapplied) textPanel.type(unapplied.typed);
+    textPanel.show(Boolean(unapplied));
+    return true;
+  }
+  const linked = await readLink(url);
   // As a file it can be edited, and no file of the reader's is replaced.
-  if (moment?.text !== undefined && !isEmbedded) {
-    moment.name = files.add(moment.name.replace(/(\.ron)?$/i, ".ron"), encoder.encode(moment.text));
+  if (linked?.text !== undefined && !isEmbedded) {
+    linked.name = files.addScenario(linked.name.replace(/(\.ron)?$/i, ".ron"), new TextEncoder().encode(linked.text));
+    delete linked.text;
   }
-  return moment;
+  if (linked) textPanel.send({ open: linked });
+  return Boolean(linked);
 }
 
 function connect() {
-  listen("state", (json) => waiting.splice(0).forEach((resolve) => resolve(JSON.parse(json))));
-  listen("error", (words) => say("The battle could not be opened", make("pre", {}, words)));
-  textPanel.start(apply, () => notePlace(history.state?.moment));
+  listen("state", (json) => follow(JSON.parse(json)));
+  listen("error", (words) => say("That could not be done", make("pre", {}, words)));
+  listen("mistake", (words) => {
+    textPanel.show(!isEmbedded);
+    say("The battle could not be opened", make("pre", {}, words));
+  });
+  listen("share", (json) => share(JSON.parse(json), report));
+  textPanel.start();
+  addEventListener("beforeunload", notePlace);
   const chosen = find("#chosen", HTMLInputElement);
   chosen.onchange = () => files.takeIn([...(chosen.files ?? [])], openFile).then(() => (chosen.value = ""));
   document.ondragover = (event) => event.preventDefault();
@@ -161,7 +141,7 @@ function connect() {
   };
   onClick("#open", () => chosen.click());
   onClick("#files", () => files.list(openFile));
-  onClick("#share", () => share().catch(report));
+  onClick("#share", () => textPanel.send("share"));
   // A link that differs only in its fragment does not load the page again.
   addEventListener("hashchange", () => location.reload());
   addEventListener("error", (event) => {
@@ -181,12 +161,11 @@ async function main() {
     );
   }
   await loadProgram();
-  await files.load();
+  await storage.load();
   connect();
-  const moment = await firstMoment().catch((error) => void report(error));
+  const hasBattle = await openTheFirst().catch(report);
   find("header", HTMLElement).hidden = isEmbedded;
-  warhive.start(JSON.stringify({ greets: !moment && !isEmbedded, embedded: isEmbedded }));
-  if (moment) open(moment);
+  warhive.start(JSON.stringify({ greets: !hasBattle && !isEmbedded, embedded: isEmbedded }));
   await keepUp();
   find("#loading", HTMLElement).hidden = true;
 }

@@ -1,14 +1,24 @@
 // What the program tells the page. It calls `tell` in the middle of a frame, and so must not be
 // called back until that has returned.
 
-/** @type {Map<string, (text: string, bytes: Uint8Array<ArrayBuffer>) => unknown>} */
+/** @typedef {(text: string, bytes: Uint8Array<ArrayBuffer>) => unknown} Listener */
+
+/** @type {Map<string, Listener>} */
 const listeners = new Map();
 
 /**
  * @param {string} kind
- * @param {(text: string, bytes: Uint8Array<ArrayBuffer>) => unknown} listener
+ * @param {Listener} listener
  */
 export function listen(kind, listener) {
+  listenAtOnce(kind, (text, bytes) => setTimeout(() => listener(text, bytes)));
+}
+
+/**
+ * @param {string} kind
+ * @param {Listener} listener It must not call the program before it returns, or first waits.
+ */
+export function listenAtOnce(kind, listener) {
   listeners.set(kind, listener);
 }
 
@@ -18,5 +28,5 @@ export function listen(kind, listener) {
  * @param {Uint8Array<ArrayBuffer>} bytes
  */
 export function tell(kind, text, bytes) {
-  setTimeout(() => listeners.get(kind)?.(text, bytes));
+  listeners.get(kind)?.(text, bytes);
 }

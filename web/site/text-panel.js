@@ -1,21 +1,43 @@
-// The scenario's text, with its mistakes marked at their lines.
+// The document as text, with its mistakes marked at their lines. The program holds the document and its
+// undo history: what is typed here is sent there as soon as the typing settles.
 
 import { download, find, make, onClick } from "./page.js";
 import * as warhive from "./warhive.js";
 
 /** @typedef {{ line: number | null, path: string, message: string, is_mistake: boolean }} Remark */
-/** @typedef {{ name: string, text: string }} Source */
 
-/** The milliseconds without typing before the text is checked. */
+/** The milliseconds without typing before the text is sent. */
 const SETTLING = 350;
 
 const panel = find("#ron", HTMLElement);
 const box = find("textarea", HTMLTextAreaElement);
 const gutter = find("#gutter", HTMLElement);
 
-/** What the text began as. @type {Source} */
-let source = { name: "", text: "" };
-let timer = 0;
+let name = "";
+/** How many times text has been sent. A state that has had fewer is out of date. */
+let typings = 0;
+/** While there is typing that has not been sent. @type {number | undefined} */
+let timer;
+
+/** @param {unknown} request */
+export function send(request) {
+  settle();
+  warhive.request(JSON.stringify(request));
+}
+
+function settle() {
+  if (timer === undefined) return;
+  clearTimeout(timer);
+  timer = undefined;
+  type(box.value);
+  check();
+}
+
+/** @param {string} text */
+export function type(text) {
+  typings++;
+  warhive.request(JSON.stringify({ type: text }));
+}
 
 /** @param {number} line */
 function goTo(line) {
@@ -28,9 +50,8 @@ function goTo(line) {
 
 /** Returns whether the text is free of mistakes. */
 function check() {
-  clearTimeout(timer);
   /** @type {Remark[]} */
-  const remarks = JSON.parse(warhive.check(source.name, box.value));
+  const remarks = JSON.parse(warhive.check(name, box.value));
   const kind = (/** @type {Remark | undefined} */ it) => (it ? (it.is_mistake ? "mistake" : "warning") : "");
   const numbers = document.createDocumentFragment();
   box.value.split("\n").forEach((_, index) => {
@@ -46,23 +67,28 @@ function check() {
   return !remarks.some((it) => it.is_mistake);
 }
 
-/** What has been typed and not applied. */
-export function unapplied() {
-  return box.value === source.text ? undefined : { ...source, typed: box.value };
+/**
+ * What has been typed that a state does not have.
+ * @param {import("./main.js").State} state
+ */
+export function typedSince(state) {
+  return timer !== undefined || state.typings < typings ? box.value : undefined;
 }
 
-/**
- * Shows the battle's text, unless there is typing to lose.
- * @param {Source} shown
- * @param {string} [typed]
- */
-export function follow({ name, text }, typed) {
-  const plain = text.replace(/\r\n?/g, "\n");
-  if (unapplied() || (name === source.name && plain === source.text)) return;
-  source = { name, text: plain };
-  box.value = typed ?? plain;
-  find("#name", HTMLElement).textContent = name;
-  if (!panel.hidden) check();
+/** @param {import("./main.js").State} state */
+export function follow(state) {
+  if (typedSince(state) !== undefined) return;
+  const text = (state.text ?? "").replace(/\r\n?/g, "\n");
+  const isNew = text !== box.value || name !== state.file;
+  name = state.file ?? "";
+  if (text !== box.value) {
+    const { selectionStart, scrollTop } = box;
+    Object.assign(box, { value: text, selectionStart, selectionEnd: selectionStart, scrollTop });
+  }
+  find("#name", HTMLElement).textContent = state.is_unsaved ? `${name} (not saved)` : name;
+  find("#undo", HTMLButtonElement).disabled = !state.can_undo;
+  find("#redo", HTMLButtonElement).disabled = !state.can_redo;
+  if (isNew && !panel.hidden) check();
 }
 
 /** @param {boolean} isOpen */
@@ -72,27 +98,24 @@ export function show(isOpen) {
   if (isOpen) check();
 }
 
-/**
- * @param {(source: Source) => void} apply
- * @param {() => void} onTyping
- */
-export function start(apply, onTyping) {
-  const applyIfSound = () => {
-    if (!check()) return;
-    source = { ...source, text: box.value };
-    apply(source);
-  };
+export function start() {
+  const apply = () => check() && send("apply");
   onClick("#text", () => show(Boolean(panel.hidden)));
-  onClick("#apply", applyIfSound);
-  onClick("#download", () => download(source.name.replace(/(\.ron)?$/i, ".ron"), box.value));
+  onClick("#apply", apply);
+  onClick("#undo", () => send("undo"));
+  onClick("#redo", () => send("redo"));
+  onClick("#download", () => download(name.replace(/(\.ron)?$/i, ".ron"), box.value));
   box.onscroll = () => (gutter.scrollTop = box.scrollTop);
+  box.onblur = settle;
   box.oninput = () => {
     clearTimeout(timer);
-    timer = setTimeout(() => (check(), onTyping()), SETTLING);
+    timer = setTimeout(settle, SETTLING);
   };
   box.onkeydown = (event) => {
-    if (!(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key)) return;
+    const undo = () => send(event.shiftKey ? "redo" : "undo");
+    const action = { enter: apply, s: apply, z: undo, y: () => send("redo") }[event.key.toLowerCase()];
+    if (!(event.ctrlKey || event.metaKey) || !action) return;
     event.preventDefault();
-    applyIfSound();
+    action();
   };
 }

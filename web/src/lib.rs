@@ -16,13 +16,23 @@ pub fn start(moment: &str) -> Result<(), String> {
 }
 
 #[wasm_bindgen]
-pub fn open(moment: &str) -> Result<(), String> {
-    browser::open(moment)
+pub fn request(json: &str) -> Result<(), String> {
+    browser::request(json)
 }
 
-#[wasm_bindgen]
-pub fn describe() {
-    browser::describe();
+#[wasm_bindgen(js_name = noteStored)]
+pub fn note_stored(name: &str, is_stored: bool) {
+    browser::note_stored(name, is_stored);
+}
+
+#[wasm_bindgen(js_name = filesNeeded)]
+pub fn files_needed(text: &str) -> Vec<String> {
+    warhive_view::browser_tab::files_needed(text)
+}
+
+#[wasm_bindgen(js_name = renameFiles)]
+pub fn rename_files(text: &str, names: &str) -> Result<String, String> {
+    browser::rename_files(text, names)
 }
 
 #[wasm_bindgen]

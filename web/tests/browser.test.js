@@ -4,7 +4,7 @@ import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 
 import { makeLink } from "../site/links.js";
-import { DIST, launch, loaded, runInPage, runNatively, stateWhen } from "./support.js";
+import { DIST, drag, file, frames, launch, loaded, runInPage, runNatively, stateWhen } from "./support.js";
 
 const { site, fresh, close } = await launch();
 after(close);
@@ -20,28 +20,6 @@ async function visit(context, link, options) {
   await page.goto(new URL(link, site).href);
   await loaded(page);
   return { page, faults };
-}
-
-/**
- * The window reads the pointer once a frame, and its frames are slow here.
- * @param {import("playwright-core").Page} page
- */
-async function frames(page) {
-  for (let frame = 0; frame < 2; frame++) await stateWhen(page, () => true);
-}
-
-/**
- * @param {import("playwright-core").Page} page
- * @param {[number, number][]} points With only one, it is a click.
- */
-async function drag(page, ...points) {
-  for (const [index, point] of points.entries()) {
-    await page.mouse.move(...point);
-    await frames(page);
-    if (index === 0 && points.length > 1) await page.mouse.down();
-  }
-  await (points.length > 1 ? page.mouse.up() : page.mouse.click(...points[0]));
-  await frames(page);
 }
 
 test("the download is at most 12 MB gzipped", async () => {
@@ -120,11 +98,6 @@ test("a drawing outlives a lost graphics context, and files go in and out", asyn
 
   const grid = `ncols 40\nnrows 30\nxllcorner 0\nyllcorner 0\ncellsize 10\n${Array.from({ length: 1200 }, (_, it) => it % 40).join(" ")}`;
   const scenario = '(name: "Slope", opening: Pitched, map: (size: (300, 200), elevation: (file: "data/slope.asc")))';
-  const file = (/** @type {string} */ name, /** @type {string} */ content) => ({
-    name,
-    mimeType: "text/plain",
-    buffer: Buffer.from(content),
-  });
   await page.locator("#chosen").setInputFiles([file("slope.ron", scenario), file("slope.asc", grid)]);
   await stateWhen(page, (it) => it.title === "Slope" && it.has_elevation);
   for (const [key, opening] of [

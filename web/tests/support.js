@@ -41,7 +41,8 @@ export async function launch(...flags) {
    * @param {import("playwright-core").BrowserContextOptions} options
    */
   async function fresh(options = {}) {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...options });
+    const profile = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...options });
+    const page = await profile.newPage();
     page.setDefaultTimeout(PATIENCE);
     /** @type {string[]} */
     const faults = [];
@@ -68,7 +69,7 @@ export async function stateWhen(page, isWanted) {
     state = await page.evaluate(async () => (await import("./main.js")).describe());
     if (isWanted(state)) return state;
   }
-  throw new Error(`never ${isWanted}: ${JSON.stringify({ ...state, text: "", saved: "" })}`);
+  throw new Error(`never ${isWanted}: ${JSON.stringify({ ...state, text: "", place: "" })}`);
 }
 
 /**
@@ -86,4 +87,35 @@ export function runNatively(...words) {
     stdio: ["ignore", "pipe", "ignore"],
   });
   return JSON.parse(output);
+}
+
+/**
+ * The window reads the pointer once a frame, and its frames are slow here.
+ * @param {import("playwright-core").Page} page
+ */
+export async function frames(page) {
+  for (let frame = 0; frame < 2; frame++) await stateWhen(page, () => true);
+}
+
+/**
+ * @param {import("playwright-core").Page} page
+ * @param {[number, number][]} points With only one, it is a click.
+ */
+export async function drag(page, ...points) {
+  for (const [index, point] of points.entries()) {
+    await page.mouse.move(...point);
+    await frames(page);
+    if (index === 0 && points.length > 1) await page.mouse.down();
+  }
+  await (points.length > 1 ? page.mouse.up() : page.mouse.click(...points[0]));
+  await frames(page);
+}
+
+/**
+ * For the page's file chooser.
+ * @param {string} name
+ * @param {string} content
+ */
+export function file(name, content) {
+  return { name, mimeType: "text/plain", buffer: Buffer.from(content) };
 }

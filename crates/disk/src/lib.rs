@@ -23,6 +23,11 @@ mod on_a_disk {
         folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect()
     }
 
+    /// What has been written to a disk is there at once.
+    pub fn is_stored(_: &Path) -> Option<bool> {
+        Some(true)
+    }
+
     pub fn files_beside(file: &Path) -> Vec<std::path::PathBuf> {
         files_in(file.parent().filter(|it| *it != "").unwrap_or(".".as_ref()))
     }
@@ -49,6 +54,8 @@ mod in_a_browser {
     thread_local! {
         static FILES: RefCell<BTreeMap<String, Rc<[u8]>>> = RefCell::default();
         static CHANGES: RefCell<Vec<Change>> = RefCell::default();
+        /// Those that the page has yet to answer for, or could not keep.
+        static UNSTORED: RefCell<BTreeMap<String, Option<bool>>> = RefCell::default();
     }
 
     fn name_of(path: &Path) -> String {
@@ -86,7 +93,18 @@ mod in_a_browser {
 
     pub fn write(path: &Path, bytes: &[u8]) {
         provide(&name_of(path), Some(bytes.into()));
+        UNSTORED.with_borrow_mut(|it| it.insert(name_of(path), None));
         CHANGES.with_borrow_mut(|it| it.push(Change::Keep(name_of(path), bytes.into())));
+    }
+
+    /// Whether a file will outlast the page. `None` until the browser has answered.
+    pub fn is_stored(path: &Path) -> Option<bool> {
+        UNSTORED.with_borrow(|it| it.get(&name_of(path)).copied()).unwrap_or(Some(true))
+    }
+
+    /// For the page, once it has stored all that was written to a file, or has failed to.
+    pub fn note_stored(name: &str, is_stored: bool) {
+        UNSTORED.with_borrow_mut(|it| it.insert(name.into(), Some(is_stored)));
     }
 
     pub fn remove_file(path: impl AsRef<Path>) -> io::Result<()> {

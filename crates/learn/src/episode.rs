@@ -7,8 +7,9 @@ use warhive_lab::{
     StudyError,
     files::{FileKind, replace},
 };
-use warhive_scenario::{Input, LARGEST_FILE_BYTES, Pad, Side, UnitId};
+use warhive_scenario::{Input, Pad, Scenario, Side, UnitId};
 use warhive_sim::{Battle, Ending, EventKind, SenseReader};
+use warhive_story::History;
 use warhive_story::RunResult;
 
 use crate::{
@@ -21,7 +22,7 @@ use crate::{
 /// An episode of officers opens after this many seconds, when the first reports are in.
 const BRIEFED: u32 = 3;
 /// More inputs than this could not fit in a saved battle, and are not kept.
-const MOST_INPUTS: usize = LARGEST_FILE_BYTES / 16;
+const MOST_INPUTS: usize = 1 << 16;
 
 /// A battle, and what its agents made of the last step.
 pub struct Episode {
@@ -214,14 +215,24 @@ impl Episode {
         state::write(&self.battle, game.setup.control, &mut Features::new(values));
     }
 
-    /// Writes a saved battle, which the window and `warhive run` fight again.
+    /// Writes a saved battle. It is fought again to record it, which spares every other episode that cost.
     pub fn save(&self, path: &Path) -> Result<(), StudyError> {
-        let text = self.battle.as_saved_battle(path, &self.inputs);
-        if self.inputs.len() > MOST_INPUTS || text.len() > LARGEST_FILE_BYTES {
-            return Err(StudyError::Refused(
-                "so many actions would not fit in the 1 MiB that a saved battle may have; use longer steps, or fewer agents".into(),
-            ));
+        if self.inputs.len() > MOST_INPUTS {
+            return Err(StudyError::Refused(format!(
+                "a saved episode may have {MOST_INPUTS} actions; use longer steps, or fewer agents"
+            )));
         }
+        let (seed, tick) = (self.battle.seed(), self.battle.tick());
+        let played = self.battle.scenario().as_played(path, seed, self.inputs.clone(), tick);
+        let scenario =
+            Scenario::parse(&path.to_string_lossy(), &played.to_file(None, Vec::new(), None), &[])?;
+        let mut again = Battle::new(&scenario, seed);
+        let mut history = History::new(&again);
+        while again.tick() < tick && again.outcome().is_none() {
+            history.step(&mut again);
+        }
+        let text =
+            history.as_saved_battle(&again, path, Vec::new()).map_err(StudyError::Refused)?;
         replace(path, FileKind::Scenario, |file| file.write_all(text.as_bytes()))
     }
 }

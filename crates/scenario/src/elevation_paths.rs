@@ -65,6 +65,11 @@ pub fn in_override(path: &str, value: &str, new: &impl Fn(&Path) -> PathBuf) -> 
 
 /// The text of the file at `from`, with nothing changed but what lets it find its ground from `to`.
 pub fn moved(text: String, from: &Path, to: &Path) -> String {
+    in_text(text, |path| relative_to(folder_of(to), &absolute(folder_of(from), path)))
+}
+
+/// A scenario's text, with each of them rewritten, and the path of a tracing too.
+pub fn in_text(text: String, mut new: impl FnMut(&Path) -> PathBuf) -> String {
     let (scenario, saved) = text.split_at(scenario_part(&text).len());
     let Ok(tree) = parse_file("", scenario, false) else { return text };
     let mut written = Vec::new();
@@ -77,7 +82,7 @@ pub fn moved(text: String, from: &Path, to: &Path) -> String {
     let mut text =
         if written.is_empty() { text } else { tree.origin.document.text.clone() + saved };
     for (node, path) in written.into_iter().rev() {
-        let path = relative_to(folder_of(to), &absolute(folder_of(from), path.as_ref()));
+        let path = new(path.as_ref());
         text.replace_range(node.origin.bytes.clone(), &format!("{:?}", path.to_string_lossy()));
     }
     text

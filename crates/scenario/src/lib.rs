@@ -41,7 +41,7 @@ pub use merge::{DEFAULTS, ScenarioFile};
 pub use order_of_battle::{ChainOfCommand, OrderOfBattle, guards_place, next_kind};
 pub use overrides::{canonical_value, is_a_path, paths_overlap};
 pub use ranks::{Rank, UnitId};
-pub use saved_battle::scenario_part;
+pub use saved_battle::{LARGEST_SAVED_BYTES, PlayedBattle, scenario_part};
 pub use scenario::Scenario;
 pub use settings::{
     Anchor, AnchoredPoint, Arm, Army, BodyCount, BodySettings, Building, Colour, CommandSettings,

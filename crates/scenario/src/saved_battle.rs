@@ -1,4 +1,5 @@
-//! A saved battle: a scenario's text as it was written, and after it all that was done to it.
+//! A saved battle: a scenario's text as it was written, after it all that was done to it, and last a
+//! recording of how it went.
 
 use std::{fmt::Write, sync::Arc};
 
@@ -9,11 +10,16 @@ use crate::{
     input::Input,
 };
 
-/// The line between the two parts.
+/// The lines between the parts.
 const DIVIDER: &str = "=== saved battle ===";
+const BEFORE_THE_RECORDING: &str = "=== recording ===";
 
-const FORMAT: u32 = 1;
+/// Format 1 has no branches and no recording.
+const FORMAT: u32 = 2;
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
+
+/// With all its parts.
+pub const LARGEST_SAVED_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,23 +32,74 @@ pub struct SavedBattle {
     pub reached: Option<(u32, String)>,
     /// Each with the tick that it was given after.
     pub inputs: Vec<(u32, Input)>,
+    /// The other ways that it was played.
+    #[serde(default)]
+    pub branches: Vec<PlayedBattle>,
+    /// As `warhive_story` packed it.
+    #[serde(skip)]
+    pub recording: Option<Arc<str>>,
+}
+
+/// One way that a battle was played.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PlayedBattle {
+    /// How far it went.
+    pub tick: u32,
+    pub set: Vec<String>,
+    pub inputs: Vec<(u32, Input)>,
+    /// The scenario's text. In a file, it is left out where it is the file's own.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub scenario: String,
+}
+
+/// The text before the last line that starts so, and from there on.
+fn split_at_line<'a>(text: &'a str, line: &str) -> (&'a str, &'a str) {
+    let start = text.rmatch_indices(line).map(|(at, _)| at).find(|&at| text[..at].ends_with('\n'));
+    text.split_at(start.unwrap_or(text.len()))
 }
 
 /// The scenario's part of a file.
 pub fn scenario_part(text: &str) -> &str {
-    let is_a_line = |&at: &usize| text[..at].ends_with('\n');
-    text.rfind(DIVIDER).filter(is_a_line).map_or(text, |at| &text[..at])
+    split_at_line(text, DIVIDER).0
+}
+
+impl PlayedBattle {
+    /// Whether both are the same battle, however far each went.
+    pub fn is_the_same(&self, other: &Self) -> bool {
+        (&self.set, &self.inputs, self.scenario.trim_end())
+            == (&other.set, &other.inputs, other.scenario.trim_end())
+    }
+
+    /// The text of a saved battle.
+    pub fn to_file(
+        &self,
+        reached: Option<(u32, String)>,
+        mut branches: Vec<Self>,
+        recording: Option<String>,
+    ) -> String {
+        let scenario = self.scenario.trim_end();
+        branches
+            .iter_mut()
+            .filter(|it| it.scenario.trim_end() == scenario)
+            .for_each(|it| it.scenario.clear());
+        let (set, inputs) = (self.set.clone(), self.inputs.clone());
+        let saved = SavedBattle {
+            format: FORMAT,
+            release: RELEASE.into(),
+            set,
+            reached,
+            inputs,
+            branches,
+            recording: None,
+        };
+        let recording =
+            recording.map_or(String::new(), |it| format!("\n{BEFORE_THE_RECORDING}\n{it}"));
+        format!("{scenario}\n\n{}{recording}", saved.to_text())
+    }
 }
 
 impl SavedBattle {
-    pub fn new(
-        set: Vec<String>,
-        reached: Option<(u32, String)>,
-        inputs: Vec<(u32, Input)>,
-    ) -> Self {
-        Self { format: FORMAT, release: RELEASE.into(), set, reached, inputs }
-    }
-
     /// `None` for a plain scenario.
     pub(super) fn read(name: &str, text: &str) -> Result<Option<Self>, Diagnostic> {
         #[derive(Deserialize)]
@@ -52,6 +109,7 @@ impl SavedBattle {
         let Some(rest) = text[scenario_part(text).len()..].strip_prefix(DIVIDER) else {
             return Ok(None);
         };
+        let (rest, recording) = split_at_line(rest, BEFORE_THE_RECORDING);
         let first_line = scenario_part(text).matches('\n').count();
         let fault = |line: usize, message: String| {
             let document = Arc::new(Document::new(name, text.into()));
@@ -69,31 +127,31 @@ impl SavedBattle {
         let damaged = |error: ron::error::SpannedError| {
             fault(error.span.start.line - 1, format!("the saved battle is damaged: {}", error.code))
         };
-        ron::from_str(rest).map(Some).map_err(damaged)
+        let mut saved: Self = ron::from_str(rest).map_err(damaged)?;
+        let own = saved.branches.iter_mut().filter(|it| it.scenario.is_empty());
+        own.for_each(|it| it.scenario = scenario_part(text).into());
+        Ok(Some(Self {
+            recording: recording.strip_prefix(BEFORE_THE_RECORDING).map(Into::into),
+            ..saved
+        }))
     }
 
-    /// What follows the scenario in its file.
+    /// What follows the scenario in its file, up to the recording.
     pub fn to_text(&self) -> String {
         fn ron_of(value: &impl Serialize) -> String {
             let one_line = ron::ser::PrettyConfig::new().depth_limit(0);
             ron::ser::to_string_pretty(value, one_line).expect("it is plain data")
         }
-        let Self { format, release, set, reached, inputs } = self;
+        let Self { format, release, set, reached, inputs, branches, .. } = self;
         let [release, set, reached] = [ron_of(release), ron_of(set), ron_of(reached)];
         let mut text = format!(
             "{DIVIDER}\n(\n    format: {format},\n    release: {release},\n    set: {set},\n    reached: {reached},\n    inputs: [\n"
         );
         inputs.iter().for_each(|input| _ = writeln!(text, "        {},", ron_of(input)));
+        if !branches.is_empty() {
+            text += "    ],\n    branches: [\n";
+            branches.iter().for_each(|branch| _ = writeln!(text, "        {},", ron_of(branch)));
+        }
         text + "    ],\n)\n"
-    }
-
-    /// What to say if another release saved it.
-    pub fn release_warning(&self) -> Option<String> {
-        (self.release != RELEASE).then(|| {
-            format!(
-                "release {} saved this battle. This is {RELEASE}, so it may go differently",
-                self.release.escape_debug()
-            )
-        })
     }
 }

@@ -21,7 +21,7 @@ use crate::{
     merge::{self, ScenarioFile},
     order_of_battle::OrderOfBattle,
     ranks::UnitId,
-    saved_battle::{self, SavedBattle},
+    saved_battle::{self, PlayedBattle, SavedBattle},
     settings::{Deed, MOST_REINFORCEMENTS, Opening, PerSide, Settings, Side},
     what_if,
 };
@@ -81,14 +81,17 @@ impl Scenario {
         saved
             .check(&scenario)
             .map_err(|why| ScenarioError::unreadable(format!("{name}: {why}")))?;
-        let saved = SavedBattle { set: Vec::new(), ..saved };
+        // An override makes it another battle than the one that was recorded.
+        let recording = saved.recording.filter(|_| overrides.is_empty());
+        let saved = SavedBattle { set: Vec::new(), recording, ..saved };
+        let alone = SavedBattle { branches: Vec::new(), ..saved.clone() };
         let inputs = format!("{:?}", saved.inputs);
         Ok(Self {
             hash: match saved.inputs.is_empty() {
                 true => scenario.hash,
                 false => xxhash_rust::xxh3::xxh3_64_with_seed(inputs.as_bytes(), scenario.hash),
             },
-            text: (scenario.text.to_string() + &saved.to_text()).into(),
+            text: (scenario.text.to_string() + &alone.to_text()).into(),
             saved: Some(Arc::new(saved)),
             written,
             ..scenario
@@ -180,18 +183,18 @@ impl Scenario {
             chosen.iter().for_each(|it| it.library.shadowed.drop_defaults(&mut tree));
         }
         elevation_paths::rewrite(&mut tree, &elevation_paths::file_name_only);
-        Ok(write_resolved(&tree) + &self.saved.as_ref().map_or(String::new(), |it| it.to_text()))
+        Ok(write_resolved(&tree) + &self.text[saved_battle::scenario_part(&self.text).len()..])
     }
 
-    /// The text of a file at `path` that fights this battle again, with the scenario's comments.
+    /// What fights this battle again from a file at `path`, with the scenario's comments.
     #[doc(hidden)]
-    pub fn to_saved_battle(
+    pub fn as_played(
         &self,
         path: &Path,
         seed: u64,
-        reached: Option<(u32, String)>,
         inputs: Vec<(u32, Input)>,
-    ) -> String {
+        tick: u32,
+    ) -> PlayedBattle {
         let (text, overrides) = &*self.written;
         let text = elevation_paths::moved(text.clone(), &self.folder.join("scenario"), path);
         let moved = |file: &Path| {
@@ -203,9 +206,12 @@ impl Scenario {
         let set = changes.map(|(key, value)| {
             format!("{key}={}", elevation_paths::in_override(key, value, &moved))
         });
-        let saved =
-            SavedBattle::new(set.chain([format!("seed={seed}")]).collect(), reached, inputs);
-        format!("{}\n\n{}", text.trim_end(), saved.to_text())
+        PlayedBattle {
+            tick,
+            set: set.chain([format!("seed={seed}")]).collect(),
+            inputs,
+            scenario: text,
+        }
     }
 
     /// What a person did in a saved battle, if this is its seed.

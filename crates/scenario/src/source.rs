@@ -11,6 +11,7 @@ use crate::{
     library::AddedWords,
     merge::ScenarioFile,
     no_effect,
+    saved_battle::{LARGEST_SAVED_BYTES, scenario_part},
     scenario::Scenario,
 };
 
@@ -33,7 +34,7 @@ const BUILT_INS: [(&str, &str); 13] = [
 ];
 
 /// A scenario by path or built-in name, with overrides. Each [`load`](Self::load) reads it afresh.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct ScenarioSource {
     location: PathBuf,
     overrides: Vec<String>,
@@ -169,11 +170,6 @@ impl ScenarioSource {
     }
 
     #[doc(hidden)]
-    pub fn has_overrides(&self) -> bool {
-        !self.overrides.is_empty()
-    }
-
-    #[doc(hidden)]
     pub fn is_built_in(&self) -> bool {
         self.text.is_none() && self.built_in_text().is_some()
     }
@@ -234,12 +230,16 @@ fn read_text(path: &Path) -> Result<String, String> {
     }
     let mut bytes = Vec::new();
     disk::open(path)
-        .and_then(|file| file.take(LARGEST_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(LARGEST_SAVED_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| format!("cannot read it: {error}"))?;
-    if bytes.len() > LARGEST_FILE_BYTES {
-        return Err("a scenario file may be at most 1 MiB".into());
+    let text = decode(&bytes);
+    let scenario = text.as_ref().map_or(bytes.len(), |it| scenario_part(it).len());
+    if bytes.len() > LARGEST_SAVED_BYTES
+        || (bytes.len() > LARGEST_FILE_BYTES && scenario > LARGEST_FILE_BYTES)
+    {
+        return Err("a scenario file may be at most 1 MiB, and a saved battle 16 MiB".into());
     }
-    decode(&bytes).map_err(|(line, encoding)| {
+    text.map_err(|(line, encoding)| {
         format!("line {line} is not {encoding} text; save the file as UTF-8")
     })
 }

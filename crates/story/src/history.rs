@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use warhive_scenario::{Input, Side};
+use warhive_scenario::{Input, LARGEST_SAVED_BYTES, PlayedBattle, Side};
 use warhive_sim::{Battle, Event, EventKind, SideStatus, Snapshot};
 
-use crate::{log_entry::LogEntry, narrator::Narrator, staff_record::StaffRecord};
+use crate::{
+    log_entry::LogEntry, narrator::Narrator, recording::Recorder, staff_record::StaffRecord,
+};
 
 /// The snapshots kept hold about this many bytes at most. Past that, every other one is dropped.
 const MOST_BYTES: usize = 256 << 20;
@@ -41,8 +43,10 @@ pub struct History {
     samples: Vec<(u32, [SideStatus; 2])>,
     sample_interval: u32,
     staff: StaffRecord,
+    recorder: Recorder,
     furthest: u32,
-    has_ended: bool,
+    /// The last tick and its state hash, once the battle has ended.
+    end: Option<(u32, String)>,
 }
 
 impl History {
@@ -62,18 +66,19 @@ impl History {
                 .saved_on(battle.seed())
                 .map_or(Vec::new(), |it| it.inputs.clone()),
             staff: StaffRecord::new(battle),
+            recorder: Recorder::new(battle),
             given: 0,
             log: Vec::new(),
             samples: vec![(battle.tick(), Side::BOTH.map(|side| battle.side(side)))],
             sample_interval: battle.tick_rate() / 2,
             furthest: battle.tick(),
-            has_ended: false,
+            end: None,
         }
     }
 
     /// The latest tick that has been reached, and whether the battle ends there.
     pub fn furthest(&self) -> (u32, bool) {
-        (self.furthest, self.has_ended)
+        (self.furthest, self.end.is_some())
     }
 
     /// The log, as far as the furthest tick.
@@ -122,7 +127,8 @@ impl History {
 
     fn record(&mut self, battle: &Battle, entries: &[LogEntry]) {
         let tick = battle.tick();
-        (self.furthest, self.has_ended) = (tick, battle.outcome().is_some());
+        (self.furthest, self.end) = (tick, battle.outcome().and_then(|_| battle.reached()));
+        self.recorder.follow(battle);
         for entry in entries {
             if self.log.len() >= LONGEST_LOG {
                 self.log.remove(self.log.iter().position(|old| !old.line.is_key).unwrap_or(0));
@@ -133,7 +139,7 @@ impl History {
             self.sample_interval *= 2;
             self.samples.retain(|(at, _)| at.is_multiple_of(self.sample_interval));
         }
-        if tick.is_multiple_of(self.sample_interval) || self.has_ended {
+        if tick.is_multiple_of(self.sample_interval) || self.end.is_some() {
             self.samples.push((tick, Side::BOTH.map(|side| battle.side(side))));
         }
         if tick.is_multiple_of(self.interval) {
@@ -171,19 +177,50 @@ impl History {
         }
     }
 
-    /// The text of a file at `path` that fights this battle again, with the inputs so far.
-    pub fn as_saved_battle(&self, battle: &Battle, path: &Path) -> Result<String, String> {
-        let text = battle.as_saved_battle(path, self.inputs());
-        match text.len() <= warhive_scenario::LARGEST_FILE_BYTES {
+    /// With all its inputs, even those after the tick that it has been taken back to, for a file at `path`.
+    pub fn as_played(&self, battle: &Battle, path: &Path) -> PlayedBattle {
+        let tick = self.inputs.last().map_or(0, |(after, _)| *after).max(self.furthest);
+        battle.scenario().as_played(path, battle.seed(), self.inputs.clone(), tick)
+    }
+
+    /// The text of a file at `path` that holds this battle, its recording, and other ways that it was played.
+    pub fn as_saved_battle(
+        &self,
+        battle: &Battle,
+        path: &Path,
+        branches: Vec<PlayedBattle>,
+    ) -> Result<String, String> {
+        let (reached, recording) = (
+            self.end.clone().or_else(|| battle.reached()),
+            self.recorder.recording(battle, &self.log),
+        );
+        let text = self.as_played(battle, path).to_file(reached, branches, Some(recording.pack()));
+        match text.len() <= LARGEST_SAVED_BYTES {
             true => Ok(text),
-            false => Err("so many inputs would not fit in the 1 MiB that a file may have; go back to an earlier moment".into()),
+            false => {
+                Err("so many inputs would not fit in the 16 MiB that a saved battle may have"
+                    .into())
+            }
         }
     }
 
-    /// Gives the battle an input. Whatever had happened after this tick is forgotten.
+    /// Whether an input now would take the place of something that comes later.
+    pub fn has_a_future(&self, battle: &Battle) -> bool {
+        self.furthest > battle.tick()
+            || self.inputs.last().is_some_and(|(after, _)| *after > battle.tick())
+    }
+
+    /// Gives the battle an input. Whatever had happened after this tick is forgotten, so a caller
+    /// who would keep it takes [`as_played`](Self::as_played) first.
     pub fn input(&mut self, battle: &mut Battle, input: Input) -> Result<(), &'static str> {
         if battle.outcome().is_some() {
             return Err("the battle is over");
+        }
+        battle.may_input(input)?;
+        if !self.has_a_future(battle) {
+            // A battle that was saved as it stood paused has these still to give.
+            self.inputs[self.given..].iter().for_each(|&(_, it)| _ = battle.input(it));
+            self.given = self.inputs.len();
         }
         battle.input(input)?;
         battle.replay(Vec::new());
@@ -195,7 +232,8 @@ impl History {
         self.log.retain(|entry| entry.event.tick <= now);
         self.samples.retain(|(at, _)| *at <= now);
         self.staff.forget_after(now);
-        (self.furthest, self.has_ended) = (now, false);
+        self.recorder.forget_after(now);
+        (self.furthest, self.end) = (now, None);
         Ok(())
     }
 }
@@ -280,7 +318,7 @@ mod tests {
         assert_eq!(battle.side(Side::Aggressors).tally.recruited, 6);
         let saved = Scenario::parse(
             "saved",
-            &history.as_saved_battle(&battle, "saved".as_ref()).unwrap(),
+            &history.as_saved_battle(&battle, "saved".as_ref(), Vec::new()).unwrap(),
             &[],
         )
         .unwrap();

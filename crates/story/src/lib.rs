@@ -6,6 +6,7 @@ mod history;
 mod log_entry;
 mod narrator;
 mod phases;
+mod recording;
 mod result;
 mod staff_record;
 mod xml_text;
@@ -20,6 +21,7 @@ pub use narrator::{
     side_title, strain_in_words,
 };
 pub use phases::{BattlePhase, phases};
+pub use recording::{Recording, UnitCondition, fought_anew_warning, goes_as_it_was_saved};
 pub use result::{FORMAT, GroupTally, RELEASE, RULES, RunResult};
 pub use staff_record::{RecordedBody, RecordedFrame, StaffRecord, UnitMarker};
 pub use xml_text::xml_text;

@@ -5,8 +5,10 @@
 
 #![cfg(feature = "window")]
 
+mod branches;
 #[cfg(target_family = "wasm")]
 pub mod browser;
+pub mod browser_tab;
 mod camera;
 mod draft;
 mod edit;
@@ -55,6 +57,8 @@ pub struct WindowOptions {
     /// Whether it opens with a hint and the gallery, for someone who has asked for nothing.
     pub greets: bool,
     pub exits_at_end: bool,
+    /// Whether a battle that was saved under other rules is fought, and not shown from its recording.
+    pub fights_anew: bool,
 }
 
 /// Runs the window until it is closed. With `exits_at_end` it closes itself when the battle is
@@ -65,11 +69,14 @@ pub fn open_window(
     scenario: &Scenario,
     seed: u64,
     playback: Playback,
-    WindowOptions { officer, greets, exits_at_end }: WindowOptions,
+    WindowOptions { officer, greets, exits_at_end, fights_anew }: WindowOptions,
 ) -> Result<Option<warhive_story::RunResult>, String> {
     let (sender, results) = mpsc::channel();
     let mut session = Session::new(source, scenario, seed);
     session.warnings = session.source.warnings();
+    if !fights_anew {
+        session.watch_recording();
+    }
     officer.map_or(Ok(()), |officer| session.take_command(officer))?;
     run_window(session, playback, |app| {
         app.add_plugins(file_watcher::plugin);

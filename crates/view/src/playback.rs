@@ -33,6 +33,8 @@ pub enum PlaybackRequest {
     /// Start over with this override.
     Tune(String),
     Open(ScenarioSource),
+    /// Exchange the battle for this one of its branches.
+    Branch(usize),
 }
 
 #[derive(Resource)]
@@ -97,6 +99,12 @@ impl Playback {
             PlaybackRequest::NextSeed => session.next_seed(),
             PlaybackRequest::Seed(seed) => session.replay(seed),
             PlaybackRequest::Open(source) => session.open(source),
+            PlaybackRequest::Branch(index) => {
+                if let Some(tick) = session.switch_to(index) {
+                    self.seek(tick, session);
+                    self.is_paused = true;
+                }
+            }
         }
         if session.number != before {
             self.blend = 1.0;
@@ -104,7 +112,12 @@ impl Playback {
     }
 
     /// Runs the ticks of a frame that took `seconds`, for as long as `has_time` says so.
-    fn play(&mut self, session: &mut Session, seconds: f32, has_time: impl Fn() -> bool) {
+    pub(crate) fn play(
+        &mut self,
+        session: &mut Session,
+        seconds: f32,
+        has_time: impl Fn() -> bool,
+    ) {
         if let Some(request) = self.request.take() {
             self.apply_request(request, session);
         }

@@ -1,6 +1,6 @@
 //! The battle on show, with what the view remembers of it: its log, calls and effects.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{collections::VecDeque, path::Path, time::Duration};
 
 use bevy::{platform::time::Instant, prelude::*};
 use warhive_scenario::{
@@ -8,10 +8,16 @@ use warhive_scenario::{
 };
 use warhive_sim::{Battle, EventKind, Response};
 use warhive_story::{
-    History, LARGE_BATTLE, LogEntry, RecordedFrame, RunResult, capitalised, replay_mismatch_warning,
+    History, LARGE_BATTLE, LogEntry, RecordedFrame, Recording, RunResult, capitalised,
+    fought_anew_warning, replay_mismatch_warning,
 };
 
-use crate::{effects::Effects, fog::Fog, order_log::OrderLog};
+use crate::{
+    branches::{Branch, Branches, Commanded},
+    effects::Effects,
+    fog::Fog,
+    order_log::OrderLog,
+};
 
 /// Real seconds for which each stays up.
 const BUBBLE_SECONDS: f32 = 2.5;
@@ -39,6 +45,11 @@ pub struct Session {
     /// Whether this battle is the last one's file, saved again, so that the camera stays.
     pub is_reload: bool,
     pub history: History,
+    pub branches: Branches,
+    /// That of a saved battle from other rules, while it is watched in place of `battle`.
+    pub recording: Option<Recording>,
+    /// The seed that `source` had when it was last read.
+    seed_in_file: u64,
     picked: Option<UnitId>,
     /// The picked unit's latest sync requests, and their tick.
     pub requests: Option<(u32, Vec<(Exchange, UnitId, f32, bool)>)>,
@@ -67,11 +78,15 @@ impl Session {
         let mut battle = Battle::new(scenario, seed);
         battle.time_stages();
         battle.use_threads(std::thread::available_parallelism().map_or(1, usize::from));
-        let history = History::new(&battle);
+        let (history, mut branches) = (History::new(&battle), Branches::default());
+        branches.add_saved(&source, scenario);
         Self {
             bodies: history.staff().up_to(0)[0].clone(),
             history,
-            notice: scenario.saved.as_ref().and_then(|it| it.release_warning()).map(capitalised),
+            branches,
+            recording: None,
+            seed_in_file: scenario.seed(),
+            notice: fought_anew_warning(scenario).map(capitalised),
             battle,
             source,
             number: 0,
@@ -91,19 +106,89 @@ impl Session {
         }
     }
 
-    /// The session that comes after this one.
-    pub fn following(&self, source: ScenarioSource, scenario: &Scenario, seed: u64) -> Self {
-        Self {
-            number: self.number + 1,
-            warnings: source.warnings(),
-            ..Self::new(source, scenario, seed)
+    /// Shows a saved battle as it was, if this build might not fight it the same way.
+    pub fn watch_recording(&mut self) {
+        match Recording::under_other_rules(self.battle.scenario(), self.battle.seed()) {
+            Some(Ok(recording)) => self.recording = Some(recording),
+            Some(Err(why)) => {
+                self.notice = Some(capitalised(format!("{why}, so it is being fought anew")))
+            }
+            None => {}
         }
+    }
+
+    /// The battle on the field, with all that has been done in it.
+    pub fn as_branch(&self) -> Branch {
+        let played = self.history.as_played(&self.battle, self.source.location());
+        Branch {
+            source: self.source.clone(),
+            title: self.battle.scenario().name().into(),
+            seconds: f64::from(played.tick) / f64::from(self.battle.tick_rate()),
+            played,
+            commanded: self
+                .fog
+                .as_ref()
+                .map(|it| Commanded { officer: it.officer, is_fog_lifted: it.is_lifted }),
+        }
+    }
+
+    pub fn as_saved_battle(&self, path: &Path) -> Result<String, String> {
+        self.history.as_saved_battle(&self.battle, path, self.branches.to_save(&self.source, path))
+    }
+
+    /// Puts another battle on the field. If anything was done in this one, it is kept as a branch.
+    pub fn begin(&mut self, source: ScenarioSource, scenario: &Scenario, seed: u64) {
+        let (last, mut branches) = (self.as_branch(), std::mem::take(&mut self.branches));
+        branches.add_saved(&source, scenario);
+        if !last.played.inputs.is_empty() {
+            branches.keep(last);
+        }
+        *self = Self { number: self.number + 1, branches, ..Self::new(source, scenario, seed) };
+        self.branches.forget(&self.as_branch());
+    }
+
+    /// The same, for a scenario that has just been read.
+    pub fn begin_loaded(&mut self, source: ScenarioSource, scenario: &Scenario, seed: u64) {
+        self.begin(source, scenario, seed);
+        self.warnings = self.source.warnings();
+        self.watch_recording();
+    }
+
+    /// Puts a branch on the field, at its opening. Returns whether it could.
+    pub fn take_up(&mut self, branch: &Branch) -> bool {
+        let scenario = match branch.scenario() {
+            Ok(scenario) => scenario,
+            Err(error) => {
+                self.error = Some((branch.source.clone(), error));
+                return false;
+            }
+        };
+        self.begin(branch.source.clone(), &scenario, scenario.seed());
+        self.seed_in_file = branch.source.load().map_or(scenario.seed(), |it| it.seed());
+        self.briefing_seconds_left = 0.0;
+        // An officer who was recruited later is not there yet to look through.
+        if let Some(it) =
+            branch.commanded.filter(|it| it.officer.index() < self.battle.units().len())
+        {
+            self.look_as(it.officer);
+            self.lift_fog(it.is_fog_lifted);
+        }
+        true
+    }
+
+    /// Exchanges the battle on the field for a branch, and returns how far that had gone.
+    pub fn switch_to(&mut self, branch: usize) -> Option<u32> {
+        let (last, branch) = (self.as_branch(), self.branches.all().get(branch)?.clone());
+        self.take_up(&branch).then(|| {
+            self.branches.keep(last);
+            branch.played.tick
+        })
     }
 
     /// Reads `source` afresh and starts it. If it does not load, the present battle goes on.
     fn start(&mut self, source: ScenarioSource, seed: impl FnOnce(&Scenario) -> u64) {
         match source.load() {
-            Ok(scenario) => *self = self.following(source, &scenario, seed(&scenario)),
+            Ok(scenario) => self.begin_loaded(source, &scenario, seed(&scenario)),
             Err(error) => self.error = Some((source, error)),
         }
     }
@@ -124,16 +209,21 @@ impl Session {
         officer.into_iter().for_each(|officer| _ = self.take_command(officer));
     }
 
-    fn restart(&mut self, source: ScenarioSource) {
-        let (seed, seed_in_file) = (self.battle.seed(), self.battle.scenario().seed());
+    pub fn restart(&mut self, source: ScenarioSource) {
+        let (seed, seed_in_file) = (self.battle.seed(), self.seed_in_file);
         self.start(source, |new| if new.seed() == seed_in_file { seed } else { new.seed() });
     }
 
     /// Restarts after an edit: to the file, or by one more override.
     pub fn reload(&mut self, tuning: Option<String>) {
         let (before, is_file) = (self.number, tuning.is_none());
+        let last = self.as_branch();
         self.restart(tuning.into_iter().fold(self.source.clone(), ScenarioSource::tuned));
         if self.number != before {
+            // A file is the user's own record of what it was. A slider has no other.
+            if !is_file {
+                self.branches.keep(last);
+            }
             (self.is_reload, self.briefing_seconds_left) = (true, 0.0);
             let words = || {
                 format!(
@@ -155,7 +245,13 @@ impl Session {
     }
 
     pub fn input(&mut self, input: Input) -> Result<(), &'static str> {
-        self.history.input(&mut self.battle, input)
+        let last = self.history.has_a_future(&self.battle).then(|| self.as_branch());
+        self.history.input(&mut self.battle, input)?;
+        if let Some(last) = last {
+            self.branches.keep(last);
+            self.notice = Some("What came after this moment is kept under Branches".into());
+        }
+        Ok(())
     }
 
     /// Plays an officer, and shows only what he knows.
@@ -222,10 +318,9 @@ impl Session {
     }
 
     pub fn replay(&mut self, seed: u64) {
-        *self = Self {
-            number: self.number + 1,
-            ..Self::new(self.source.clone(), self.battle.scenario(), seed)
-        };
+        let (scenario, seed_in_file) = (self.battle.scenario().clone(), self.seed_in_file);
+        self.begin(self.source.clone(), &scenario, seed);
+        self.seed_in_file = seed_in_file;
     }
 
     pub fn next_seed(&mut self) {

@@ -1,7 +1,11 @@
 """One battle: fight it whole, or step it and look inside."""
 
+import pickle
+import warnings
+import zlib
 from collections.abc import Mapping
-from typing import Any
+from copy import deepcopy
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,30 +28,88 @@ def _table(columns: Mapping[str, Any]) -> NDArray[np.void]:
     return table
 
 
-def _pickled(battle: _native.Battle) -> tuple[str, str, int]:
-    """A saved battle, which carries the version of its own format."""
+class _Recorded:
+    """A pickled battle that this build fights differently. It can be read as it was."""
+
+    VERSION = 1
+
+    def __init__(self, pickled: "_Pickled") -> None:
+        self.pickled = pickled
+        self._kept: dict[str, Any] = pickle.loads(zlib.decompress(pickled[3]["packed"]))
+
+    @classmethod
+    def keep(cls, battle: _native.Battle) -> dict[str, Any]:
+        names = ("tick", "tick_rate", "is_over", "state_hash", "result", "units", "events")
+        kept = {name: getattr(battle, name)() for name in (*names, "event_details")}
+        return {"version": cls.VERSION, "packed": zlib.compress(pickle.dumps(kept), 1)}
+
+    def use_threads(self, threads: int | None) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name not in self._kept:
+            raise RuntimeError(
+                "this battle was pickled under other rules, so it can only be read as it was."
+                " Make a new Battle to fight it by these"
+            )
+        return lambda: deepcopy(self._kept[name])
+
+
+_Pickled: TypeAlias = tuple[str, str, int, dict[str, Any]]
+
+
+def _pickled(battle: _native.Battle | _Recorded) -> _Pickled:
+    """A saved battle and how it stands, each of which carries the version of its own format."""
+    if isinstance(battle, _Recorded):
+        return battle.pickled
     (path, text), seed = battle.as_saved_battle()
-    return str(path), text, seed
+    return str(path), text, seed, _Recorded.keep(battle)
 
 
-def _unpickled(path: str, text: str, seed: int, threads: int | None) -> _native.Battle:
-    return _native.Battle.replay(_native.Source(path, text, [], None), seed, threads)
+def _unpickled(state: tuple[Any, ...], threads: int | None) -> _native.Battle | _Recorded:
+    path, text, seed, *kept = state
+    if kept and kept[0]["version"] > _Recorded.VERSION:
+        raise _native.ScenarioError("this pickle needs a newer Warhive")
+    try:
+        source = _native.Source(path, text, [], None)
+        battle, is_the_same = _native.Battle.replay(source, seed, threads)
+    except _native.ScenarioError:
+        if not kept:
+            raise
+        is_the_same = False
+    if is_the_same:
+        return battle
+    what = "can only be read as it was" if kept else "has been fought anew"
+    why = "this battle has gone differently since it was pickled, by other rules or on other ground"
+    warnings.warn(f"{why}. It {what}", _native.ScenarioWarning, stacklevel=2)
+    return _Recorded((path, text, seed, kept[0])) if kept else battle
 
 
 class Snapshot:
     """A battle at one tick, from `Battle.snapshot`."""
 
-    def __init__(self, native: _native.Snapshot) -> None:
+    def __init__(self, native: _native.Snapshot | _Recorded) -> None:
         self._native = native
+
+    @classmethod
+    def _of(cls, battle: _native.Battle | _Recorded) -> "Snapshot":
+        return cls(battle if isinstance(battle, _Recorded) else battle.snapshot())
+
+    def _battle(self) -> _native.Battle | _Recorded:
+        if isinstance(self._native, _Recorded):
+            return self._native
+        return _native.Battle.from_snapshot(self._native)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Snapshot":
         return self
 
-    def __getstate__(self) -> tuple[str, str, int]:
-        return _pickled(_native.Battle.from_snapshot(self._native))
+    def __getstate__(self) -> _Pickled:
+        return _pickled(self._battle())
 
-    def __setstate__(self, state: tuple[str, str, int]) -> None:
-        self._native = _unpickled(*state, threads=None).snapshot()
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._native = self._of(_unpickled(state, threads=None))._native
 
 
 class Battle:
@@ -56,7 +118,8 @@ class Battle:
     `scenario` is a RON file or the name of a built-in. `set` overrides its fields, as `--set` does.
     The same release, scenario and seed give the same battle on any number of `threads`.
 
-    A pickle holds the scenario and the tick, and is fought again as it is loaded.
+    A pickle holds the scenario and the tick, and is fought again as it is loaded. If it then goes
+    differently, the battle is given as it was pickled, and cannot be stepped.
     """
 
     def __init__(
@@ -72,8 +135,9 @@ class Battle:
         source = arguments.source(scenario, set, what_if)
         self._hold(_native.Battle(source, None if seed is None else arguments.seed(seed)))
 
-    def _hold(self, native: _native.Battle) -> None:
-        self._native = native
+    def _hold(self, native: _native.Battle | _Recorded) -> None:
+        # A recorded one answers what it can, and refuses the rest.
+        self._native = cast(_native.Battle, native)
         native.use_threads(self._threads)
 
     @property
@@ -137,13 +201,13 @@ class Battle:
 
     def snapshot(self) -> Snapshot:
         """Copies the whole state."""
-        return Snapshot(self._native.snapshot())
+        return Snapshot._of(self._native)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Goes back, or on, to a snapshot of this or any other battle."""
         if not isinstance(snapshot, Snapshot):
             raise TypeError(f"expected a Snapshot, not {snapshot!r}")
-        self._hold(_native.Battle.from_snapshot(snapshot._native))
+        self._hold(snapshot._battle())
 
     def __copy__(self) -> "Battle":
         copy = object.__new__(type(self))
@@ -154,12 +218,13 @@ class Battle:
     def __deepcopy__(self, memo: dict[int, Any]) -> "Battle":
         return self.__copy__()
 
-    def __getstate__(self) -> tuple[str, str, int, int | None]:
-        return *_pickled(self._native), self._threads
+    def __getstate__(self) -> tuple[Any, ...]:
+        path, text, seed, kept = _pickled(self._native)
+        return path, text, seed, self._threads, kept
 
-    def __setstate__(self, state: tuple[str, str, int, int | None]) -> None:
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._threads = state[3]
-        self._hold(_unpickled(*state))
+        self._hold(_unpickled((*state[:3], *state[4:]), self._threads))
 
     def __repr__(self) -> str:
         return f"<warhive.Battle at tick {self.tick}{', over' * self.is_over}>"

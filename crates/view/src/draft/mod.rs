@@ -1,4 +1,7 @@
-//! A scenario's text while it is edited: its history, its file, and the copy that outlives a crash.
+//! The document: a scenario's text while it is edited, with its one undo history and its file. The
+//! drawing and the browser's text panel are two views of it.
+
+mod recovery;
 
 use std::{
     io,
@@ -9,25 +12,32 @@ use serde::{Deserialize, Serialize};
 use warhive_lab::files::{self, FileKind};
 use warhive_scenario::{ScenarioError, ScenarioSource, elevation_paths};
 
-use crate::edit::EMPTY_FIELD;
-
 use warhive_disk as disk;
 
-const RECOVERY_VERSION: u32 = 1;
+use crate::edit::EMPTY_FIELD;
+use recovery::{RecoveryCopy, UnsavedWork};
 
 /// The oldest steps are forgotten once the history holds this many bytes.
 const MOST_REMEMBERED: usize = 64 << 20;
 
+/// All of a draft that a browser's tab keeps through a reload.
 #[derive(Serialize, Deserialize)]
-struct Recovery {
-    version: u32,
-    /// The file that the work began from, if there was one.
-    base: Option<String>,
-    text: String,
+pub struct KeptDraft {
+    file: PathBuf,
+    built_in: Option<PathBuf>,
+    template: String,
+    work: UnsavedWork,
+}
+
+/// A save that the browser has yet to answer for.
+struct PendingSave {
+    earlier_base: Option<String>,
 }
 
 pub struct Draft {
     file: PathBuf,
+    /// The name of the one that it is a copy of, until it is saved.
+    built_in: Option<PathBuf>,
     /// It runs ahead of `settled` during a drag.
     text: String,
     settled: String,
@@ -39,8 +49,10 @@ pub struct Draft {
     template: String,
     /// The file, if it has changed while there was unsaved work.
     conflict: Option<String>,
-    /// False if the recovery file is one that it cannot read.
-    keeps_a_copy: bool,
+    /// Whether the file has been deleted since it was read.
+    is_gone: bool,
+    saving: Option<PendingSave>,
+    copy: RecoveryCopy,
     /// Something to tell the user, once.
     pub notice: Option<String>,
 }
@@ -57,17 +69,28 @@ fn first_mistake(file: &Path, text: &str) -> Option<String> {
     Some(error.remarks().first().map_or(String::new(), |it| it.message.clone()))
 }
 
+/// A scenario is found by its ending.
+pub fn with_ron_ending(file: &Path) -> PathBuf {
+    if file.extension().is_some() { file.into() } else { file.with_extension("ron") }
+}
+
+/// `name.ron`, `name-2.ron`, and so on.
+fn free_name(stem: &Path) -> PathBuf {
+    let name = |number| {
+        if number == 1 {
+            format!("{}.ron", stem.display())
+        } else {
+            format!("{}-{number}.ron", stem.display())
+        }
+    };
+    (1..).map(|it| PathBuf::from(name(it))).find(|it| !disk::is_file(it)).unwrap_or_default()
+}
+
 impl Draft {
     /// A file that is not there begins as an empty field, and a built-in as a copy under a free name.
     pub fn open(source: &ScenarioSource) -> Result<Self, ScenarioError> {
-        let (name, built_in) = (source.location().display(), source.built_in_text());
-        let copies = (1..)
-            .map(|it| if it == 1 { format!("{name}.ron") } else { format!("{name}-{it}.ron") });
-        let copy = copies
-            .map(PathBuf::from)
-            .take_while(|_| built_in.is_some())
-            .find(|it| !disk::is_file(it));
-        let file = copy.unwrap_or(source.location().into());
+        let built_in = source.built_in_text().map(|_| source.location().to_owned());
+        let file = built_in.as_deref().map_or(source.location().into(), free_name);
         let base = read(&file)?;
         let template = match base.clone().map_or_else(|| source.text(), Ok) {
             Ok(text) => text,
@@ -75,70 +98,96 @@ impl Draft {
             Err(error) if disk::is_file(&file.with_added_extension("ron")) => return Err(error),
             Err(_) => EMPTY_FIELD.into(),
         };
-        let text = template.clone();
-        let mut draft = Self {
-            file,
-            settled: text.clone(),
-            text,
-            undone: Vec::new(),
-            earlier: Vec::new(),
-            base,
-            template,
-            conflict: None,
-            keeps_a_copy: true,
-            notice: None,
-        };
+        let work = UnsavedWork::new(base, template.clone(), &[], &[]);
+        let mut draft = Self::of(KeptDraft { file, built_in, template, work });
         draft.recover();
         Ok(draft)
     }
 
-    fn recovery_file(&self) -> PathBuf {
-        self.file.with_added_extension("unsaved")
+    fn of(KeptDraft { file, built_in, template, work }: KeptDraft) -> Self {
+        let UnsavedWork { base, text, earlier, undone, .. } = work;
+        let (conflict, is_gone, saving, copy, notice) = Default::default();
+        Self {
+            file,
+            built_in,
+            settled: text.clone(),
+            text,
+            undone,
+            earlier,
+            base,
+            template,
+            conflict,
+            is_gone,
+            saving,
+            copy,
+            notice,
+        }
+    }
+
+    pub fn kept(&self) -> KeptDraft {
+        let Self { file, built_in, template, .. } = self;
+        KeptDraft {
+            file: file.clone(),
+            built_in: built_in.clone(),
+            template: template.clone(),
+            work: self.work(),
+        }
+    }
+
+    pub fn resume(kept: KeptDraft) -> Self {
+        let copy = RecoveryCopy::find(&kept.file, |it| it.text == kept.work.text);
+        let mut draft = Self { copy, ..Self::of(kept) };
+        draft.check_for_outside_change();
+        draft.write_recovery_copy();
+        draft
+    }
+
+    /// Whether it is the one to edit for a battle.
+    pub fn is_of(&self, source: &ScenarioSource) -> bool {
+        match source.is_built_in() {
+            true => self.base.is_none() && self.built_in.as_deref() == Some(source.location()),
+            false => source.location() == self.file,
+        }
+    }
+
+    fn work(&self) -> UnsavedWork {
+        UnsavedWork::new(self.base.clone(), self.text.clone(), &self.earlier, &self.undone)
     }
 
     fn recover(&mut self) {
-        let Ok(bytes) = disk::read(self.recovery_file()) else { return };
-        match serde_json::from_slice(&bytes) {
-            Ok(Recovery { version: RECOVERY_VERSION, base, text }) => {
-                self.notice = Some("Your unsaved work is back. Undo returns to the file".into());
-                (self.text, self.base) = (text, base);
-                self.end_undo_step();
-                self.check_for_outside_change();
-            }
-            _ => {
-                let name = self.recovery_file();
-                self.notice = Some(format!(
-                    "{} is damaged or from a newer Warhive. Until it is moved, unsaved work is not kept",
-                    name.display()
-                ));
-                self.keeps_a_copy = false;
+        self.notice = RecoveryCopy::unreadable(&self.file).map(|it| {
+            format!("{} is damaged or from a newer Warhive, and is left as it is", it.display())
+        });
+        self.copy = RecoveryCopy::find(&self.file, |_| true);
+        let Some(UnsavedWork { base, text, earlier, undone, .. }) = self.copy.work().cloned()
+        else {
+            return;
+        };
+        let in_the_file = std::mem::replace(&mut self.text, text.clone());
+        (self.base, self.settled, self.earlier, self.undone) = (base, text, earlier, undone);
+        if self.has_changes() {
+            self.notice = Some("Your unsaved work is back. Undo goes back through it".into());
+            if self.earlier.first() != Some(&in_the_file) {
+                self.earlier.insert(0, in_the_file);
             }
         }
+        self.check_for_outside_change();
     }
 
     fn write_recovery_copy(&mut self) {
-        if !self.is_unsaved() {
-            return self.remove_recovery_copy();
+        // What has been undone can still be redone, and so is still work.
+        if !self.is_unsaved() && self.undone.is_empty() {
+            return self.copy.remove();
         }
-        let recovery = Recovery {
-            version: RECOVERY_VERSION,
-            base: self.base.clone(),
-            text: self.text.clone(),
-        };
-        let write = |file: &mut dyn io::Write| Ok(serde_json::to_writer(file, &recovery)?);
-        if self.keeps_a_copy
-            && let Err(error) = files::replace(&self.recovery_file(), FileKind::Unsaved, write)
-        {
-            self.notice = Some(format!("Unsaved work would not survive a crash: {error}"));
+        let work = self.work();
+        if let Err(why) = self.copy.write(&self.file, work) {
+            self.notice = Some(format!("Unsaved work would not survive a crash: {why}"));
         }
     }
 
-    /// For when the user gives up his unsaved work.
-    pub fn remove_recovery_copy(&self) {
-        if self.keeps_a_copy {
-            // Mostly there is none.
-            _ = disk::remove_file(self.recovery_file());
-        }
+    /// For when the user gives up his unsaved work, or has none.
+    pub fn remove_recovery_copy(&mut self) {
+        self.copy.remove();
     }
 
     pub fn file(&self) -> &Path {
@@ -154,8 +203,12 @@ impl Draft {
         ScenarioSource::from_text(&self.file.to_string_lossy(), &self.text)
     }
 
-    pub fn is_unsaved(&self) -> bool {
+    fn has_changes(&self) -> bool {
         self.text != *self.base.as_ref().unwrap_or(&self.template)
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.has_changes() || self.is_gone || disk::is_stored(&self.file) == Some(false)
     }
 
     /// Changes until the next [`end_undo_step`](Self::end_undo_step) are one step to undo.
@@ -202,9 +255,15 @@ impl Draft {
 
     /// Takes in a change that was made elsewhere, unless there is unsaved work to choose against.
     pub fn check_for_outside_change(&mut self) {
-        let Ok(Some(text)) = read(&self.file) else { return };
-        self.conflict = Some(text).filter(|it| Some(it) != self.base.as_ref());
-        if self.conflict.as_ref().is_some_and(|it| !self.is_unsaved() || *it == self.text) {
+        self.confirm_save();
+        let (None, Ok(held)) = (&self.saving, read(&self.file)) else { return };
+        if std::mem::replace(&mut self.is_gone, held.is_none() && self.base.is_some())
+            != self.is_gone
+        {
+            self.write_recovery_copy();
+        }
+        self.conflict = held.filter(|it| Some(it) != self.base.as_ref());
+        if self.conflict.as_ref().is_some_and(|it| !self.has_changes() || *it == self.text) {
             self.notice = Some(format!(
                 "{} was changed elsewhere, and has been read again",
                 self.file.display()
@@ -230,29 +289,68 @@ impl Draft {
         self.write_recovery_copy();
     }
 
+    /// Its notice says when it has been saved.
     pub fn save(&mut self) -> Result<(), String> {
-        let held = read(&self.file).map_err(|error| error.to_string())?;
         self.check_for_outside_change();
-        match held {
-            _ if self.has_conflict() => return Err("the file has been changed elsewhere".into()),
-            Some(held) if held == self.text => return Ok(()),
-            Some(held) if let Some(mistake) = first_mistake(&self.file, &held) => {
-                return Err(format!(
-                    "the file does not load ({mistake}), so it is left as it is. Use Save as"
-                ));
+        match read(&self.file).map_err(|error| error.to_string())? {
+            _ if self.has_conflict() => Err("the file has been changed elsewhere".into()),
+            Some(held) if held == self.text && !self.is_unsaved() => {
+                self.note_saved();
+                Ok(())
             }
-            _ => {}
+            Some(held) if let Some(mistake) = first_mistake(&self.file, &held) => Err(format!(
+                "the file does not load ({mistake}), so it is left as it is. Use Save as"
+            )),
+            _ => self.replace_the_file(),
         }
+    }
+
+    /// For the text view, which shows all of a file and so can mend one. If the file has been changed
+    /// elsewhere, both are kept.
+    pub fn save_as_typed(&mut self) -> Result<(), String> {
+        self.check_for_outside_change();
+        match self.has_conflict() {
+            true => self.save_as(&free_name(&self.file.with_extension(""))),
+            false => self.replace_the_file(),
+        }
+    }
+
+    fn note_saved(&mut self) {
+        let earlier_base = self.base.replace(self.text.clone());
+        self.saving.get_or_insert(PendingSave { earlier_base });
+        self.is_gone = false;
+        self.confirm_save();
+    }
+
+    /// A disk answers at once. A browser may find its storage full, or that another tab came first.
+    fn confirm_save(&mut self) {
+        let Some(is_stored) = disk::is_stored(&self.file) else { return };
+        let Some(PendingSave { earlier_base }) = self.saving.take() else { return };
+        let is_ours = read(&self.file).is_ok_and(|it| it == self.base);
+        if !is_ours {
+            self.base = earlier_base;
+        }
+        match self.is_unsaved() {
+            true => self.write_recovery_copy(),
+            false => self.copy.remove(),
+        }
+        self.notice = Some(match () {
+            _ if !is_stored => {
+                "Not saved: the browser's storage is full, or closed to this page".into()
+            }
+            _ if !is_ours => "Not saved: the file has been changed elsewhere".into(),
+            _ => format!("Saved as {}", self.file.display()),
+        });
+    }
+
+    fn replace_the_file(&mut self) -> Result<(), String> {
         self.refuse_mistakes()?;
         let mark = "\u{feff}".as_bytes();
         let has_mark = disk::read(&self.file).is_ok_and(|it| it.starts_with(mark));
         let bytes = [if has_mark { mark } else { &[] }, self.text.as_bytes()].concat();
-        // Through a link, the file behind it is the one to replace.
-        let file = self.file.canonicalize().unwrap_or(self.file.clone());
-        files::replace(&file, FileKind::Scenario, |it| it.write_all(&bytes))
+        files::replace(&self.file, FileKind::Scenario, |it| it.write_all(&bytes))
             .map_err(|error| error.to_string())?;
-        self.base = Some(self.text.clone());
-        self.remove_recovery_copy();
+        self.note_saved();
         Ok(())
     }
 
@@ -264,6 +362,7 @@ impl Draft {
     /// It never replaces a file.
     pub fn save_as(&mut self, file: &Path) -> Result<(), String> {
         self.refuse_mistakes()?;
+        let file = &with_ron_ending(file);
         let moved = |text: &String| elevation_paths::moved(text.clone(), &self.file, file);
         let text = moved(&self.text);
         files::create(file, text.as_bytes()).map_err(|error| match error.kind() {
@@ -272,11 +371,12 @@ impl Draft {
             }
             _ => format!("cannot write {}: {error}", file.display()),
         })?;
-        (self.earlier, self.undone) = (self.earlier.iter().map(moved).collect(), Vec::new());
-        self.remove_recovery_copy();
-        (self.file, self.base, self.conflict) = (file.into(), Some(text.clone()), None);
-        (self.settled, self.text, self.keeps_a_copy) =
-            (text.clone(), text, disk::is_missing(&self.recovery_file()));
+        (self.earlier, self.undone) =
+            (self.earlier.iter().map(moved).collect(), self.undone.iter().map(moved).collect());
+        self.copy.remove();
+        (self.file, self.base, self.conflict, self.saving) = (file.into(), None, None, None);
+        (self.settled, self.text) = (text.clone(), text);
+        self.note_saved();
         Ok(())
     }
 }

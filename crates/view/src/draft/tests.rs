@@ -179,12 +179,12 @@ fn a_file_that_does_not_load_is_never_overwritten() {
 #[test]
 fn unsaved_work_survives_a_crash() {
     let (_folder, mut draft) = on_disk("(seed: 1)");
-    let (source, copy) = (ScenarioSource::new(draft.file()), draft.recovery_file());
+    let (source, copy) =
+        (ScenarioSource::new(draft.file()), draft.file().with_added_extension("unsaved"));
     type_in(&mut draft, "(seed: 2)");
-    assert_eq!(
-        fs::read_to_string(&copy).unwrap(),
-        r#"{"version":1,"base":"(seed: 1)","text":"(seed: 2)"}"#
-    );
+    assert_eq!(Draft::open(&source).unwrap().text(), "(seed: 2)");
+    // As the first release wrote it.
+    fs::write(&copy, r#"{"version":1,"base":"(seed: 1)","text":"(seed: 2)"}"#).unwrap();
     let again = Draft::open(&source).unwrap();
     assert_eq!(
         (again.text(), again.is_unsaved(), again.has_conflict()),
@@ -209,5 +209,52 @@ fn a_name_that_lacks_its_ending_is_not_taken_for_a_new_file() {
     assert_eq!(
         Draft::open(&ScenarioSource::new(folder.path().join("new.ron"))).unwrap().text(),
         EMPTY_FIELD
+    );
+}
+
+#[test]
+fn what_was_undone_survives_a_crash_too() {
+    let (_folder, mut draft) = on_disk("(seed: 1)");
+    type_in(&mut draft, "(seed: 2)");
+    let source = ScenarioSource::new(draft.file());
+    Draft::open(&source).unwrap().undo();
+    let mut again = Draft::open(&source).unwrap();
+    again.redo();
+    assert_eq!(again.text(), "(seed: 2)");
+}
+
+#[test]
+fn two_windows_on_one_file_each_keep_their_own_unsaved_work() {
+    let (_folder, mut one) = on_disk("(seed: 1)");
+    let source = ScenarioSource::new(one.file());
+    let mut other = Draft::open(&source).unwrap();
+    type_in(&mut one, "(seed: 2)");
+    type_in(&mut other, "(seed: 3)");
+    one.save().unwrap();
+    let after_a_crash = Draft::open(&source).unwrap();
+    assert_eq!((after_a_crash.text(), after_a_crash.has_conflict()), ("(seed: 3)", true));
+}
+
+#[test]
+fn a_file_that_has_been_deleted_is_not_saved_and_a_new_name_gets_its_ending() {
+    let (folder, mut draft) = on_disk("(seed: 1)");
+    fs::remove_file(draft.file()).unwrap();
+    draft.check_for_outside_change();
+    assert!(draft.is_unsaved());
+    draft.save_as(&folder.path().join("other")).unwrap();
+    assert!(draft.file().ends_with("other.ron") && !draft.is_unsaved());
+}
+
+#[test]
+fn the_unsaved_work_of_release_bf6b555_comes_back() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/bf6b555/skirmish.ron");
+    let draft = Draft::open(&ScenarioSource::new(file)).unwrap();
+    assert!(
+        draft.text().contains("Forest(Oval((141, 178), (23, 23)))")
+            && draft.source().load().is_ok()
+    );
+    assert_eq!(
+        (draft.is_unsaved(), draft.has_conflict(), draft.steps()),
+        (true, false, [true, false])
     );
 }

@@ -35,6 +35,10 @@ pub fn read_keys(
             Key::S if modifiers.command && !repeat => {
                 screen.message = Some((save_battle(session), 4.0))
             }
+            Key::Z if modifiers.command && !repeat => {
+                playback.request =
+                    session.branches.all().len().checked_sub(1).map(PlaybackRequest::Branch)
+            }
             _ if modifiers.command || modifiers.alt => {}
             Key::Period => playback.request = Some(PlaybackRequest::Step),
             Key::Comma => {
@@ -61,7 +65,7 @@ pub fn read_keys(
 }
 
 fn save_battle(session: &Session) -> String {
-    let text = session.history.as_saved_battle(&session.battle, "battle.ron".as_ref());
+    let text = session.as_saved_battle("battle.ron".as_ref());
     let saved =
         text.and_then(|it| save_as_new("ron", it.as_bytes()).map_err(|error| error.to_string()));
     saved.unwrap_or_else(|error| format!("Not saved: {error}"))
@@ -219,7 +223,7 @@ fn transport(ui: &mut Ui, playback: &mut Playback) {
     }
 }
 
-fn speed(ui: &mut Ui, playback: &mut Playback) {
+pub(super) fn speed(ui: &mut Ui, playback: &mut Playback) {
     let mut notch = SPEEDS.iter().rposition(|&speed| speed <= playback.speed).unwrap_or(0);
     let slider =
         egui::Slider::new(&mut notch, 0..=SPEEDS.len() - 1).show_value(false).trailing_fill(true);

@@ -19,7 +19,8 @@ impl Editing {
     pub fn edit(&mut self, source: &ScenarioSource, screen: &mut Screen) {
         if let Some(editor) = &mut self.0 {
             editor.is_open = true;
-            if editor.is_editing(source) || !editor.may_leave(LeaveReason::ToEdit(source.clone())) {
+            if editor.draft.is_of(source) || !editor.may_leave(LeaveReason::ToEdit(source.clone()))
+            {
                 return;
             }
         }

@@ -8,6 +8,7 @@ use warhive_scenario::ScenarioSource;
 
 use super::theme::{self, note};
 use crate::{
+    draft::with_ron_ending,
     playback::{Playback, PlaybackRequest},
     session::Session,
 };
@@ -46,7 +47,7 @@ impl FilesPanel {
             .filter(|path| !path.is_empty())
             .unwrap_or("battle.ron")
             .to_owned();
-        let mut to_save = None;
+        let (file, mut to_save) = (with_ron_ending(path.as_ref()), None);
         ui.horizontal(|ui| {
             if let Some(waiting) = self.unconfirmed.clone() {
                 ui.label(RichText::new("It exists.").color(theme::ALERT));
@@ -59,16 +60,11 @@ impl FilesPanel {
                 .on_hover_text("The scenario, the seed, and all that you have done in the battle")
                 .clicked()
             {
-                to_save = Some((
-                    session
-                        .history
-                        .as_saved_battle(&session.battle, path.as_ref())
-                        .map(|text| (text, false)),
-                    false,
-                ));
+                to_save = Some((session.as_saved_battle(&file).map(|text| (text, false)), false));
             }
             if ui.button("Open").clicked() {
-                playback.request = Some(PlaybackRequest::Open(ScenarioSource::new(&path)));
+                let name = if warhive_disk::is_file(&file) { &file } else { Path::new(&path) };
+                playback.request = Some(PlaybackRequest::Open(ScenarioSource::new(name)));
             }
             if let Some(text) = session.source.built_in_text()
                 && ui
@@ -82,7 +78,7 @@ impl FilesPanel {
         match to_save {
             Some((Ok((text, opens)), may_replace)) => {
                 self.unconfirmed = None;
-                self.outcome = match save(path.as_ref(), &text, may_replace) {
+                self.outcome = match save(&file, &text, may_replace) {
                     Err(error) if error.kind() == io::ErrorKind::AlreadyExists && !may_replace => {
                         self.unconfirmed = Some((text, opens));
                         None
@@ -90,8 +86,8 @@ impl FilesPanel {
                     Err(error) => Some(Err(format!("Not saved: {error}."))),
                     Ok(()) => {
                         playback.request =
-                            opens.then(|| PlaybackRequest::Open(ScenarioSource::new(&path)));
-                        Some(Ok(format!("Saved as {path}.")))
+                            opens.then(|| PlaybackRequest::Open(ScenarioSource::new(&file)));
+                        Some(Ok(format!("Saved as {}.", file.display())))
                     }
                 };
             }
@@ -99,7 +95,13 @@ impl FilesPanel {
             None => {}
         }
         match &self.outcome {
-            Some(Ok(words)) => note(ui, words),
+            Some(Ok(words)) => match warhive_disk::is_stored(&file) {
+                Some(true) => note(ui, words),
+                Some(false) => {
+                    note(ui, "Not saved: the browser's storage is full, or closed to this page.")
+                }
+                None => note(ui, "Saving…"),
+            },
             Some(Err(words)) => drop(ui.label(RichText::new(words).color(theme::ALERT))),
             None => {}
         }

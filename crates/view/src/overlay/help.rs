@@ -22,7 +22,7 @@ const KEYS: [(&str, &str); 16] = [
     ("1 to 9, C, V", "Layers"),
     ("Click, T", "Pick a unit; take it over"),
     ("F11, P", "Full screen; save a picture"),
-    ("Ctrl+S", "Save the battle"),
+    ("Ctrl+S, Ctrl+Z", "Save the battle, or go to its latest branch"),
     ("B", "The editor, and back"),
     ("H", "This card"),
 ];

@@ -2,12 +2,17 @@
 
 use bevy::math::{Rect, Vec2};
 use bevy_egui::egui::{
-    self, Align2, Color32, FontId, Painter, Pos2, Shape, Stroke,
+    self, Align2, Color32, ColorImage, FontId, Painter, Pos2, Shape, Stroke, TextureHandle,
+    TextureOptions,
     ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8},
 };
-use warhive_maps::{Mark, Rgba, Sheet};
+use warhive_maps::{Mark, Rgba, Sheet, ground_pixmap};
+use warhive_terrain::Land;
 
 use crate::camera::Viewport;
+
+/// The longer side of the ground's picture, in pixels.
+const GROUND_PIXELS: f32 = 1_400.0;
 
 /// Bevy blends in linear light, where egui's own way to fade a colour would turn it grey.
 pub fn colour(Rgba([red, green, blue, opacity]): Rgba) -> Color32 {
@@ -26,6 +31,28 @@ pub fn from_egui(room: egui::Rect) -> Rect {
 
 pub fn sheet_over(field: egui::Rect, viewport: &Viewport) -> Sheet {
     Sheet::new(from_egui(field), viewport.view().center(), viewport.zoom)
+}
+
+pub fn ground_texture(context: &egui::Context, land: &Land) -> Option<TextureHandle> {
+    let picture = ground_pixmap(land, GROUND_PIXELS).ok()?;
+    let image = ColorImage::from_rgba_premultiplied(
+        [picture.width() as usize, picture.height() as usize],
+        picture.data(),
+    );
+    Some(context.load_texture("paper", image, TextureOptions::LINEAR))
+}
+
+/// Lays a picture over some ground.
+pub fn paint_texture(
+    painter: &Painter,
+    texture: &TextureHandle,
+    ground: Rect,
+    viewport: &Viewport,
+    tint: Color32,
+) {
+    let [a, b] = [ground.min, ground.max].map(|it| viewport.to_screen(it).to_array().into());
+    let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+    painter.image(texture.id(), egui::Rect::from_two_pos(a, b), whole, tint);
 }
 
 pub fn width_of(painter: &Painter, words: &str, size: f32) -> f32 {

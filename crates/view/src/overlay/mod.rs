@@ -30,6 +30,7 @@ mod plots;
 mod post_placement;
 mod profiler;
 mod questionnaire;
+mod recording_player;
 mod retreat_panel;
 mod sides;
 mod staff_map;
@@ -68,6 +69,7 @@ struct Overlay {
     /// Whether an officer was being played in the last frame.
     was_commanding: bool,
     player: player::Player,
+    recording_player: recording_player::RecordingPlayer,
     tab: Tab,
     tree: command_tree::CommandTree,
     what_if_panel: what_if_panel::WhatIfPanel,
@@ -88,6 +90,7 @@ pub fn plugin(app: &mut App) {
             staff_map: default(),
             was_commanding: false,
             player: default(),
+            recording_player: default(),
             tab: default(),
             tree: default(),
             what_if_panel: default(),
@@ -141,7 +144,9 @@ fn show(
         }
         return Ok(());
     }
-    if editing.show(root, playback, &mut screen, &mut exit) {
+    if editing.show(root, playback, &mut screen, &mut exit)
+        || overlay.recording_player.show(root, session, playback)
+    {
         overlay.what_if_panel.rest();
         return Ok(());
     }

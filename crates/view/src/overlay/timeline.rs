@@ -1,4 +1,4 @@
-//! The bar along the bottom: the key events so far, and a handle to go back and forward.
+//! The bar along the bottom: the key events so far, a handle to go back and forward, and the branches.
 
 use bevy_egui::egui::{self, Align2, Color32, FontId, Sense, Stroke, Ui};
 use warhive_scenario::Side;
@@ -18,6 +18,37 @@ const STRETCH: u32 = 300;
 const SNAP: f32 = 5.0;
 
 pub fn show(ui: &mut Ui, session: &Session, playback: &mut Playback) {
+    if session.branches.all().is_empty() {
+        return bar(ui, session, playback);
+    }
+    let (size, layout) =
+        (egui::vec2(ui.available_width(), 22.0), egui::Layout::right_to_left(egui::Align::Center));
+    ui.allocate_ui_with_layout(size, layout, |ui| {
+        (ui.spacing_mut().button_padding.y, ui.spacing_mut().interact_size.y) = (1.0, 20.0);
+        branches(ui, session, playback);
+        bar(ui, session, playback);
+    });
+}
+
+fn branches(ui: &mut Ui, session: &Session, playback: &mut Playback) {
+    let all = session.branches.all();
+    let list = |ui: &mut Ui| {
+        for (index, branch) in all.iter().enumerate().rev() {
+            if ui
+                .add(egui::Button::new(branch.in_words()).wrap_mode(egui::TextWrapMode::Extend))
+                .clicked()
+            {
+                playback.request = Some(PlaybackRequest::Branch(index));
+            }
+        }
+    };
+    let menu = ui.menu_button(format!("Branches ({})", all.len()), |ui| {
+        egui::ScrollArea::vertical().max_height(320.0).show(ui, list)
+    });
+    menu.response.on_hover_text("The other ways that you have played. Ctrl+Z goes to the latest");
+}
+
+fn bar(ui: &mut Ui, session: &Session, playback: &mut Playback) {
     let (rate, now) = (session.battle.tick_rate(), session.battle.tick());
     // Under fog, how long the battle has yet to run would be news.
     let (furthest, has_ended) =

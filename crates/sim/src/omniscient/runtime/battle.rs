@@ -1,6 +1,6 @@
 //! A battle as a value: start it, step it, give it inputs, save it and restore it.
 
-use std::{path::Path, time::Duration};
+use std::time::Duration;
 
 use bevy::{platform::time::Instant, prelude::*};
 use warhive_scenario::{Input, Pad, Rank, Scenario, UnitId};
@@ -222,14 +222,13 @@ impl Battle {
         self.world.resource_mut::<Inputs>().0.extend(pads.map(|(id, pad)| Input::Drive(id, pad)));
     }
 
-    /// The text of a file at `path` that fights this battle again, if these are its inputs.
+    /// The tick and the state hash that a replay of its inputs should come to.
     #[doc(hidden)]
-    pub fn as_saved_battle(&self, path: &Path, inputs: &[(u32, Input)]) -> String {
-        let (rules, now) = (self.world.resource::<Rules>(), self.world.resource::<Clock>().now);
+    pub fn reached(&self) -> Option<(u32, String)> {
         // Inputs that wait for the next tick are part of the hash, but not yet of a replay's.
         let is_settled = self.world.resource::<Inputs>().0.is_empty();
-        let reached = is_settled.then(|| (now, format!("{:016x}", self.state_hash())));
-        rules.scenario.to_saved_battle(path, rules.rng.seed, reached, inputs.into())
+        is_settled
+            .then(|| (self.world.resource::<Clock>().now, format!("{:016x}", self.state_hash())))
     }
 
     /// Has it replay these inputs, which are in the order of their ticks, and not its scenario's.

@@ -31,8 +31,9 @@ fn question(
 impl Editor {
     /// Returns whether it may be left at once. Otherwise it asks.
     pub fn may_leave(&mut self, leaving: LeaveReason) -> bool {
-        if self.draft.is_unsaved() {
-            (self.dialog, self.is_open) = (Some(Dialog::Unsaved(leaving)), true);
+        match self.draft.is_unsaved() {
+            true => (self.dialog, self.is_open) = (Some(Dialog::Unsaved(leaving)), true),
+            false => self.draft.remove_recovery_copy(),
         }
         !self.draft.is_unsaved()
     }

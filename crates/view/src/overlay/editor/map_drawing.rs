@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use bevy::math::{Rect, Vec2};
-use bevy_egui::egui::{self, Color32, ColorImage, Painter, TextureHandle, TextureOptions};
-use warhive_maps::{Label, LabelPositions, Mark, Rgba, Sheet, ground_pixmap};
+use bevy_egui::egui::{Color32, Painter, TextureHandle};
+use warhive_maps::{Label, LabelPositions, Mark, Rgba, Sheet};
 use warhive_scenario::{BUILDING_SIZE, Base, Remark, Side};
 use warhive_story::side_title;
 use warhive_terrain::Area;
@@ -14,9 +14,6 @@ use crate::{
     edit::{BodyOutline, CheckResult, Cue, DrawnPlan, EditedScenario, MapItem},
     overlay::{grid, marks},
 };
-
-/// The longer side of the ground's picture, in pixels.
-const GROUND_PIXELS: f32 = 1_400.0;
 
 const MISTAKE: Rgba = Rgba::of(0xC4161C);
 
@@ -57,19 +54,6 @@ pub fn outline_area(sheet: &mut Sheet, area: &Area, width: f32, rgba: Rgba) {
             false,
         );
     }
-}
-
-/// Lays a picture over some ground.
-pub fn paint_texture(
-    painter: &Painter,
-    texture: &TextureHandle,
-    ground: Rect,
-    viewport: &Viewport,
-    tint: Color32,
-) {
-    let [a, b] = [ground.min, ground.max].map(|it| viewport.to_screen(it).to_array().into());
-    let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
-    painter.image(texture.id(), egui::Rect::from_two_pos(a, b), whole, tint);
 }
 
 fn block(sheet: &mut Sheet, body: BodyOutline, fill: Rgba, edge: Border) {
@@ -198,20 +182,15 @@ impl EditorMap {
         is_dragging: bool,
     ) {
         if !is_dragging && self.ground_key != document.ground_key() {
-            let picture =
-                document.land(file).and_then(|land| ground_pixmap(&land, GROUND_PIXELS).ok());
-            let texture = picture.map(|it| {
-                let image = ColorImage::from_rgba_premultiplied(
-                    [it.width() as usize, it.height() as usize],
-                    it.data(),
-                );
-                painter.ctx().load_texture("paper", image, TextureOptions::LINEAR)
-            });
+            let texture =
+                document.land(file).and_then(|land| marks::ground_texture(painter.ctx(), &land));
             (self.ground_key, self.ground) =
                 (document.ground_key(), texture.or(self.ground.take()));
         }
         let map = Rect::from_corners(Vec2::ZERO, document.size());
-        self.ground.iter().for_each(|it| paint_texture(painter, it, map, viewport, Color32::WHITE));
+        self.ground
+            .iter()
+            .for_each(|it| marks::paint_texture(painter, it, map, viewport, Color32::WHITE));
     }
 
     pub fn items(

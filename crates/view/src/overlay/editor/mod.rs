@@ -14,7 +14,7 @@ mod tracing;
 
 use bevy::{math::Vec2, platform::time::Instant};
 use bevy_egui::egui::{self, RichText, ScrollArea, Ui};
-use warhive_scenario::{ScenarioError, ScenarioSource};
+use warhive_scenario::{Scenario, ScenarioError, ScenarioSource};
 
 use state::EditorTab;
 pub use state::{Editor, EditorRequest, LeaveReason};
@@ -34,10 +34,14 @@ const FILE_CHECK_INTERVAL: f32 = 0.35;
 
 impl Editor {
     pub fn open(source: &ScenarioSource) -> Result<Self, ScenarioError> {
+        Self::of(Draft::open(source)?)
+    }
+
+    pub(crate) fn of(draft: Draft) -> Result<Self, ScenarioError> {
         let checked = CheckResult { scenario: None, mistakes: Vec::new(), warnings: Vec::new() };
         Ok(Self {
             is_open: true,
-            draft: Draft::open(source)?,
+            draft,
             document: None,
             known: ScenarioSource::built_in("pitched").load()?,
             checked_text: None,
@@ -57,13 +61,9 @@ impl Editor {
         })
     }
 
-    #[cfg(target_family = "wasm")]
-    pub fn source(&self) -> ScenarioSource {
-        self.draft.source()
-    }
-
-    pub fn is_editing(&self, source: &ScenarioSource) -> bool {
-        source.location() == self.draft.file()
+    /// The battle that is being drawn, as it last was free of mistakes.
+    pub(crate) fn scenario(&self) -> Option<&Scenario> {
+        self.checked.scenario.as_ref()
     }
 
     /// Brings the document, and then the slower check, up to the text.

@@ -21,7 +21,7 @@ pub enum EditorTab {
 
 pub struct Editor {
     pub is_open: bool,
-    pub(super) draft: Draft,
+    pub(crate) draft: Draft,
     /// The text as things, unless it is not RON. What is edited in a frame is edited here.
     pub(super) document: Option<EditedScenario>,
     pub(super) known: Scenario,

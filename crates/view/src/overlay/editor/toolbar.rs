@@ -93,10 +93,9 @@ impl Editor {
     /// Returns whether it was saved.
     pub(super) fn save(&mut self) -> bool {
         let saved = self.draft.save();
-        self.draft.notice = Some(match &saved {
-            Ok(()) => format!("Saved as {}", self.draft.file().display()),
-            Err(why) => format!("Not saved: {why}"),
-        });
+        if let Err(why) = &saved {
+            self.draft.notice = Some(format!("Not saved: {why}"));
+        }
         saved.is_ok()
     }
 

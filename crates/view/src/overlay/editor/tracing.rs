@@ -10,12 +10,12 @@ use warhive_scenario::elevation_paths;
 
 use super::{
     fields::{file_at, heading, number, row},
-    map_drawing::paint_texture,
     tools::Tool,
 };
 use crate::{
     camera::Viewport,
     edit::{self, EditedScenario, keys, point_to_ron},
+    overlay::marks::paint_texture,
     overlay::{
         marks,
         theme::{self, note},
