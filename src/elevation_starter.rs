@@ -8,7 +8,7 @@ use warhive_terrain::{
     Coordinates, ElevationError, ElevationFile, HeightGrid, MeasuredRaster, Window, quantile,
 };
 
-use crate::arguments::GroundArguments;
+use crate::{arguments::GroundArguments, output::warn};
 
 const TEMPLATE: &str = include_str!("../assets/starter-elevation.ron");
 
@@ -92,6 +92,9 @@ fn settings_text(
         None if is_named || settings.cell_size.is_some() => None,
         None => {
             let unit = if frame.coordinates == Coordinates::Degrees { "Degrees" } else { "Metres" };
+            warn(format!(
+                "the file names no coordinate system, so its coordinates are taken as {unit}. If they are not, pass --crs"
+            ));
             Some(format!(
                 "crs: {unit},   // the file names no coordinate system. Give its unit, or a code such as \"EPSG:32619\""
             ))

@@ -70,10 +70,7 @@ fn load_with_warnings(
 ) -> Result<(Scenario, Vec<String>), warhive::ScenarioError> {
     let source = source.open()?;
     let scenario = source.load()?;
-    let cautions = warhive_story::fought_anew_warning(&scenario).or_else(|| {
-        let words = "this battle was saved under other rules, and is being fought anew. The window shows it as it was";
-        warhive_story::Recording::under_other_rules(&scenario, scenario.seed()).map(|_| words.into())
-    });
+    let cautions = warhive_story::recording_ignored_warning(&scenario);
     let warnings = source.warnings().iter().map(ToString::to_string).chain(cautions).collect();
     Ok((scenario, warnings))
 }

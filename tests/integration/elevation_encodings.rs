@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path, process::Command};
 
-use bevy::math::vec2;
+use bevy::math::{ops, vec2};
 use rand::{SeedableRng, seq::IndexedRandom};
 use tempfile::TempDir;
 use warhive::{Battle, Scenario};
@@ -95,8 +95,9 @@ impl Survey {
         let folder = tempfile::tempdir().unwrap();
         let height = |column: i32, row: i32| {
             let (x, y) = ((column - 540).clamp(-40, 40) as f32, (row - 624).clamp(-40, 40) as f32);
-            (400.0 + 5.0 * x - 8.0 * y + 25.0 * (0.45 * x + 0.2 * y).sin() + 20.0 * (0.5 * y).cos())
-                as i16
+            (400.0 + 5.0 * x - 8.0 * y
+                + 25.0 * ops::sin(0.45 * x + 0.2 * y)
+                + 20.0 * ops::cos(0.5 * y)) as i16
         };
         fs::write(folder.path().join("N44W072.hgt"), hgt(height)).unwrap();
         let heights = heights_on(&folder.path().join("N44W072.hgt"), "").unwrap();

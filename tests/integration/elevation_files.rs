@@ -308,7 +308,14 @@ fn the_files_beside_one_describe_it_in_any_letter_case() {
     let in_utm = grid
         .replace("xllcorner 5000", "xllcorner 499585.2")
         .replace("cellsize 10", "cellsize 9.996");
+    let mut gzipped = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzipped.write_all(grid.as_bytes()).unwrap();
+    let gzipped = gzipped.finish().unwrap();
+    // Its heights are then numbers of over 100,000.
+    let in_millimetres = scaled.replace("0.5</Scale>", "1000</Scale><UnitType>mm</UnitType>");
     for (name, bytes, beside, text, scale) in [
+        ("a.asc.gz", &gzipped[..], "a.asc.aux.xml", scaled, 0.5),
+        ("a.asc", grid.as_bytes(), "a.asc.aux.xml", &in_millimetres, 1.0),
         ("a.asc", in_utm.as_bytes(), "a.PRJ", in_feet, 0.3048),
         ("A.ASC", grid.as_bytes(), "a.asc.aux.xml", scaled, 0.5),
         ("a.png", &grey, "A.PGW", "10\n0\n0\n-10\n5005\n8605\n", 1.0),

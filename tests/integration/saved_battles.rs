@@ -127,6 +127,7 @@ fn under_other_rules_it_is_shown_as_it_was_and_fought_anew_only_when_asked() {
     for line in ["run saved.ron --track t.csv", "plate saved.ron --out p.svg"] {
         sandbox.refuses(line, "--anew");
     }
+    assert_mentions(&sandbox.warnings("batch saved.ron --seeds 7 --out a"), &["being fought anew"]);
     // Rules that differ only elsewhere fight it as they did.
     sandbox.write("same.ron", &text.replace(warhive_story::RULES, "0123456789abcdef"));
     assert_eq!(sandbox.warnings("run same.ron --json --track t.csv"), "");

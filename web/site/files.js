@@ -62,22 +62,30 @@ function addGround(family) {
  * The name here of a file that a scenario needs. If it is not here, it is the name that it will be given.
  * @param {string} needed
  * @param {string} scenario
+ * @param {string[]} broughtWith
  */
-function nameFor(needed, scenario) {
-  const question = `${scenario} needs ${needed}, and one of your files has that name. Is it the right one?`;
-  if (!unclaimed.has(needed) && files.has(needed) && confirm(question)) return needed;
-  const isFree = (/** @type {number} */ it) => !familyOf(numbered(needed, it)).length;
-  return unclaimed.get(needed) ?? numbered(needed, firstNumber(isFree));
+function nameFor(needed, scenario, broughtWith) {
+  const name = unclaimed.get(needed) ?? needed;
+  const needsIt = (/** @type {[string, Bytes]} */ [own, bytes]) =>
+    isScenario(own) && new TextDecoder().decode(bytes).includes(name);
+  const isForIt = broughtWith.includes(needed) || (unclaimed.has(needed) && ![...files].some(needsIt));
+  const question = `${scenario} needs ${needed}. Is ${name}, among your files, the right one?`;
+  if (files.has(name) && (isForIt || confirm(question))) return name;
+  return numbered(
+    needed,
+    firstNumber((it) => !familyOf(numbered(needed, it)).length),
+  );
 }
 
 /**
  * Keeps a scenario without replacing another, and returns the name that it has.
  * @param {string} wanted
  * @param {Bytes} written
+ * @param {string[]} broughtWith The names of the ground that was opened with it.
  */
-export function addScenario(wanted, written) {
+export function addScenario(wanted, written, broughtWith = []) {
   const text = new TextDecoder({ 255: "utf-16le", 254: "utf-16be" }[written[0]]).decode(written);
-  const names = warhive.filesNeeded(text).map((it) => [it, nameFor(it, wanted)]);
+  const names = warhive.filesNeeded(text).map((it) => [it, nameFor(it, wanted, broughtWith)]);
   const bytes = names.every(([needed, name]) => needed === name)
     ? written
     : new TextEncoder().encode(warhive.renameFiles(text, JSON.stringify(Object.fromEntries(names))));
@@ -109,7 +117,15 @@ export async function takeIn(chosen, open) {
   const ground = read.filter(([name, bytes]) => !isScenario(name) || isAGrid(bytes));
   for (const stem of new Set(ground.map(([name]) => stemOf(name))))
     addGround(new Map(ground.filter(([name]) => stemOf(name) === stem)));
-  const scenarios = read.filter((it) => !ground.includes(it)).map(([name, bytes]) => addScenario(name, bytes));
+  const scenarios = read
+    .filter((it) => !ground.includes(it))
+    .map(([name, bytes]) =>
+      addScenario(
+        name,
+        bytes,
+        ground.map(([it]) => it),
+      ),
+    );
   if (scenarios.length) {
     unclaimed.clear();
     open(scenarios[0], false);

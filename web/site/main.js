@@ -60,7 +60,8 @@ function openFile(name, editing) {
 
 // The tab's history keeps its place through a reload. Files are kept apart from that.
 function notePlace() {
-  if (!latest) return;
+  // A link that has just been pasted in has no place yet.
+  if (!latest || location.hash !== url.hash) return;
   const [place, typed] = [latest.place, textPanel.typedSince(latest)];
   const hasText = !find("#ron", HTMLElement).hidden;
   const before = history.state ?? {};

@@ -48,7 +48,8 @@ const press = (page, name) => page.getByRole("button", { name, exact: true }).cl
  */
 function stored(page) {
   return page.evaluate(async () => {
-    const answer = (/** @type {IDBRequest} */ it) => new Promise((resolve) => (it.onsuccess = () => resolve(it.result)));
+    const answer = (/** @type {IDBRequest} */ it) =>
+      new Promise((resolve) => (it.onsuccess = () => resolve(it.result)));
     const database = await answer(indexedDB.open("warhive"));
     const all = await answer(database.transaction("files").objectStore("files").getAll());
     return Object.fromEntries(all.map((it) => [it.name, new TextDecoder().decode(it.bytes)]));
@@ -60,7 +61,10 @@ test("two tabs that save one name keep both, even before they have heard of each
   await one.context().addInitScript(() => {
     navigator.storage.persist = async () => (globalThis.hasAsked = true);
     // A tab that the browser has put to sleep.
-    if (location.search.includes("deaf")) globalThis.BroadcastChannel = class { postMessage() {} };
+    if (location.search.includes("deaf"))
+      globalThis.BroadcastChannel = class {
+        postMessage() {}
+      };
   });
   const [other, deaf] = [await one.context().newPage(), await one.context().newPage()];
   const tabs = [one, other, deaf];
@@ -77,8 +81,14 @@ test("two tabs that save one name keep both, even before they have heard of each
   }
   const files = await stored(one);
   const saved = ["last-stand.ron", "last-stand-2.ron", "last-stand-3.ron"].map((it) => files[it]);
-  assert.deepEqual(saved, [0, 1, 2].map((it) => `// ${it}\n${FIELD}`));
-  assert.deepEqual([(await stateWhen(deaf, () => true)).is_unsaved, await one.evaluate(() => globalThis.hasAsked)], [true, true]);
+  assert.deepEqual(
+    saved,
+    [0, 1, 2].map((it) => `// ${it}\n${FIELD}`),
+  );
+  assert.deepEqual(
+    [(await stateWhen(deaf, () => true)).is_unsaved, await one.evaluate(() => globalThis.hasAsked)],
+    [true, true],
+  );
   assert.deepEqual(faults, []);
 });
 
@@ -98,8 +108,13 @@ test("each scenario is fought on its own ground, a link says that it lacks it, a
   const { text, name } = await stateWhen(page, (it) => it.title === "b");
   assert.deepEqual([name, (await stored(page))[/file: "(.*?)"/.exec(text)[1]]], ["b.ron", grid(2)]);
 
+  const question = page.waitForEvent("dialog").then((it) => it.accept().then(() => it.message()));
+  await chosen.setInputFiles([scenario("c.ron")]);
+  assert.match(await question, /c.ron needs dem.asc/);
+  await stateWhen(page, (it) => it.title === "c.ron");
+
   await press(page, "Share");
-  await page.getByRole("button", { name: "Download dem-2.asc" }).waitFor();
+  await page.getByRole("button", { name: "Download dem.asc" }).waitFor();
   assert.equal(await page.locator("dialog input").count(), 0);
   await press(page, "Make the link");
   assert.match(await page.locator("dialog input").first().inputValue(), /#v1=/);
@@ -157,7 +172,10 @@ test("the links and the storage of release bf6b555 open whole, and a reload keep
   await stateWhen(page, (it) => it.has_elevation && it.is_unsaved && it.text.includes("Forest"));
 
   const [builtIn, played] = (await fixture("links.txt")).split("\n");
-  await go(page, played);
+  await go(page, "?");
+  // As when it is pasted over the address of a page that is open.
+  await Promise.all([page.waitForEvent("load"), page.evaluate((it) => (location.hash = it), played)]);
+  await loaded(page);
   const linked = await stateWhen(page, (it) => it.hash);
   assert.deepEqual([linked.title, linked.seed, linked.tick], ["Skirmish on a slope", "4", 200]);
   assert.deepEqual(JSON.parse(linked.place).battle.played.inputs, [[0, { TakeCommand: 0 }]]);
@@ -171,5 +189,8 @@ test("the links and the storage of release bf6b555 open whole, and a reload keep
   await page.reload();
   await loaded(page);
   assert.ok((await stateWhen(page, () => true)).is_under_fog);
-  assert.deepEqual(faults.filter((it) => !it.includes("404")), []);
+  assert.deepEqual(
+    faults.filter((it) => !it.includes("404")),
+    [],
+  );
 });

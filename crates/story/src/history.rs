@@ -45,6 +45,8 @@ pub struct History {
     staff: StaffRecord,
     recorder: Recorder,
     furthest: u32,
+    /// How far it went before it was saved or set aside, which may be beyond where it has been fought again to.
+    played_to: u32,
     /// The last tick and its state hash, once the battle has ended.
     end: Option<(u32, String)>,
 }
@@ -72,6 +74,11 @@ impl History {
             samples: vec![(battle.tick(), Side::BOTH.map(|side| battle.side(side)))],
             sample_interval: battle.tick_rate() / 2,
             furthest: battle.tick(),
+            played_to: battle
+                .scenario()
+                .saved_on(battle.seed())
+                .and_then(|it| it.reached.as_ref())
+                .map_or(0, |(tick, _)| *tick),
             end: None,
         }
     }
@@ -177,10 +184,23 @@ impl History {
         }
     }
 
+    /// For a battle that was played this far before.
+    pub fn note_played_to(&mut self, tick: u32) {
+        self.played_to = tick;
+    }
+
+    fn last_tick(&self) -> u32 {
+        let last_input = self.inputs.last().map_or(0, |(after, _)| *after);
+        if self.end.is_some() {
+            self.furthest
+        } else {
+            self.furthest.max(self.played_to).max(last_input)
+        }
+    }
+
     /// With all its inputs, even those after the tick that it has been taken back to, for a file at `path`.
     pub fn as_played(&self, battle: &Battle, path: &Path) -> PlayedBattle {
-        let tick = self.inputs.last().map_or(0, |(after, _)| *after).max(self.furthest);
-        battle.scenario().as_played(path, battle.seed(), self.inputs.clone(), tick)
+        battle.scenario().as_played(path, battle.seed(), self.inputs.clone(), self.last_tick())
     }
 
     /// The text of a file at `path` that holds this battle, its recording, and other ways that it was played.
@@ -190,10 +210,22 @@ impl History {
         path: &Path,
         branches: Vec<PlayedBattle>,
     ) -> Result<String, String> {
-        let (reached, recording) = (
-            self.end.clone().or_else(|| battle.reached()),
-            self.recorder.recording(battle, &self.log),
-        );
+        let (reached, recording) = match &self.end {
+            Some(end) => (Some(end.clone()), self.recorder.recording(battle, &self.log)),
+            None if battle.tick() == self.last_tick() => {
+                (battle.reached(), self.recorder.recording(battle, &self.log))
+            }
+            // The recording and the hash must be of all of it, wherever it has been taken back to.
+            None => {
+                let mut again = Battle::new(battle.scenario(), battle.seed());
+                let mut whole = Self::new(&again);
+                again.replay(self.inputs.clone());
+                while again.tick() < self.last_tick() && again.outcome().is_none() {
+                    whole.step(&mut again);
+                }
+                (again.reached(), whole.recorder.recording(&again, &whole.log))
+            }
+        };
         let text = self.as_played(battle, path).to_file(reached, branches, Some(recording.pack()));
         match text.len() <= LARGEST_SAVED_BYTES {
             true => Ok(text),
@@ -206,8 +238,7 @@ impl History {
 
     /// Whether an input now would take the place of something that comes later.
     pub fn has_a_future(&self, battle: &Battle) -> bool {
-        self.furthest > battle.tick()
-            || self.inputs.last().is_some_and(|(after, _)| *after > battle.tick())
+        self.last_tick() > battle.tick()
     }
 
     /// Gives the battle an input. Whatever had happened after this tick is forgotten, so a caller
@@ -233,7 +264,7 @@ impl History {
         self.samples.retain(|(at, _)| *at <= now);
         self.staff.forget_after(now);
         self.recorder.forget_after(now);
-        (self.furthest, self.end) = (now, None);
+        (self.furthest, self.played_to, self.end) = (now, now, None);
         Ok(())
     }
 }

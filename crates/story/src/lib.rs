@@ -21,7 +21,9 @@ pub use narrator::{
     side_title, strain_in_words,
 };
 pub use phases::{BattlePhase, phases};
-pub use recording::{Recording, UnitCondition, fought_anew_warning, goes_as_it_was_saved};
+pub use recording::{
+    Recording, UnitCondition, fought_anew_warning, goes_as_it_was_saved, recording_ignored_warning,
+};
 pub use result::{FORMAT, GroupTally, RELEASE, RULES, RunResult};
 pub use staff_record::{RecordedBody, RecordedFrame, StaffRecord, UnitMarker};
 pub use xml_text::xml_text;

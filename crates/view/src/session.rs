@@ -165,6 +165,7 @@ impl Session {
         };
         self.begin(branch.source.clone(), &scenario, scenario.seed());
         self.seed_in_file = branch.source.load().map_or(scenario.seed(), |it| it.seed());
+        self.history.note_played_to(branch.played.tick);
         self.briefing_seconds_left = 0.0;
         // An officer who was recruited later is not there yet to look through.
         if let Some(it) =

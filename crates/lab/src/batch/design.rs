@@ -16,6 +16,13 @@ use crate::{
 pub const MOST_ROWS: usize = 100_000;
 const LARGEST_FILE: u64 = 64 << 20;
 
+/// Who wrote a design. A program's points are decimal.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Author {
+    Program,
+    Unknown,
+}
+
 pub struct DesignRow {
     pub line: usize,
     pub cell: Cell,
@@ -123,10 +130,15 @@ impl Design {
                 path.display()
             )));
         }
-        Self::parse(&path.to_string_lossy(), &text_of(path, &bytes)?, scenario)
+        Self::parse(&path.to_string_lossy(), &text_of(path, &bytes)?, Author::Unknown, scenario)
     }
 
-    pub fn parse(name: &str, text: &str, scenario: &Scenario) -> Result<Self, StudyError> {
+    pub fn parse(
+        name: &str,
+        text: &str,
+        author: Author,
+        scenario: &Scenario,
+    ) -> Result<Self, StudyError> {
         let refuse = |why: &str| StudyError::Refused(format!("{name}: {why}"));
         let header = find_header(text).ok_or_else(|| {
             refuse("it has no header. Each column needs a path at its head, as --set takes it, such as messages.delay")
@@ -147,6 +159,8 @@ impl Design {
             return Err(refuse(&format!("a design may have {MOST_ROWS} rows")));
         }
         unclosed_quote(text, last).map_or(Ok(()), |why| Err(design.refusal(last, None, why)))?;
+        let separator =
+            if author == Author::Program || header.is_comment { Some(b',') } else { separator };
         let marks = DecimalMarks::of(rows.iter().flat_map(|(_, cells)| cells), separator);
         for column in &mut design.columns {
             let mut numbers =

@@ -10,7 +10,7 @@ use warhive_scenario::{OpenSource, Scenario, ScenarioSource};
 
 use super::{
     cell::assignments,
-    design::Design,
+    design::{Author, Design},
     folder::RunsTable,
     seeds::Seeds,
     spec::{BatchSpec, Sweep},
@@ -62,14 +62,22 @@ impl Batch {
     ) -> Result<Self, StudyError> {
         let design = design.map(|it| match it {
             DesignSource::File(path) => Design::open(&path, &scenario),
-            DesignSource::Text(text) => {
-                Design::parse("the design, counting its header as row 1", &text, &scenario)
-            }
+            DesignSource::Text(text) => Design::parse(
+                "the design, counting its header as row 1",
+                &text,
+                Author::Program,
+                &scenario,
+            ),
         });
         let design = design.transpose()?;
         let spec = BatchSpec::new(scenario, design.as_ref(), sweeps, seeds)?;
         let warnings = source.warnings_when_swept(spec.cells.iter().map(assignments));
-        Ok(Self { spec, warnings: warnings.iter().map(ToString::to_string).collect() })
+        let caution = warhive_story::recording_ignored_warning(&spec.scenario)
+            .map(|it| format!("warning: {it}"));
+        Ok(Self {
+            spec,
+            warnings: warnings.iter().map(ToString::to_string).chain(caution).collect(),
+        })
     }
 
     /// The most units that one of its battles could come to hold.

@@ -6,6 +6,7 @@ pub struct DecimalMarks {
     has_commas: bool,
     has_points: bool,
     /// What parts its cells. A spreadsheet takes semicolons where commas are decimal, and tabs anywhere.
+    /// A single column has none.
     separator: Option<u8>,
 }
 
@@ -58,7 +59,7 @@ impl DecimalMarks {
         let is_open = match (self.has_commas, self.has_points) {
             (false, false) => match self.separator {
                 Some(b';') => groups('.'),
-                Some(b'\t' | b'|') => groups(',') || groups('.'),
+                None | Some(b'\t' | b'|') => groups(',') || groups('.'),
                 _ => groups(','),
             },
             (true, true) => groups(',') || groups('.'),
@@ -66,7 +67,11 @@ impl DecimalMarks {
         };
         if is_open && is_alone {
             let (whole, decimal) = (text.replace([',', '.'], ""), text.replace(',', "."));
-            let decimal = decimal.trim_end_matches('0').trim_end_matches('.');
+            // With three decimals it would be in doubt again.
+            let decimal = match decimal.strip_suffix('0') {
+                Some(shorter) => shorter.trim_end_matches('0').trim_end_matches('.').into(),
+                None => decimal + "0",
+            };
             return Some(Err(format!(
                 "`{cell}` could be {whole} or {decimal}; write one of those"
             )));
@@ -90,7 +95,7 @@ mod tests {
     use super::*;
 
     fn read(cell: &str, beside: &str) -> Option<Result<String, String>> {
-        DecimalMarks::of([cell, beside].into_iter(), None).read(cell)
+        DecimalMarks::of([cell, beside].into_iter(), Some(b',')).read(cell)
     }
 
     #[test]

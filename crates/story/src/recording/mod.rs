@@ -175,3 +175,10 @@ pub fn fought_anew_warning(scenario: &Scenario) -> Option<String> {
         )
     })
 }
+
+/// The same, where a recording cannot be shown, and so any saved battle is fought.
+pub fn recording_ignored_warning(scenario: &Scenario) -> Option<String> {
+    let words = "this battle was saved under other rules, and is being fought anew. The window shows it as it was";
+    fought_anew_warning(scenario)
+        .or_else(|| Recording::under_other_rules(scenario, scenario.seed()).map(|_| words.into()))
+}

@@ -83,11 +83,17 @@ pub fn holds_elevation(path: &Path) -> bool {
 }
 
 fn side_files_of(path: &Path) -> Result<Vec<SideFile>, ElevationError> {
-    let named =
-        disk::files_beside(path).into_iter().filter_map(|it| Some((SideKind::of(&it, path)?, it)));
+    // Those of `dem.asc.gz` were named when it was `dem.asc`.
+    let is_packed = path
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("gz") || it.eq_ignore_ascii_case("zip"));
+    let unpacked = if is_packed { path.with_extension("") } else { path.into() };
+    let named = disk::files_beside(path)
+        .into_iter()
+        .filter_map(|it| Some((SideKind::of(&it, &unpacked)?, it)));
     let mut found: Vec<_> = named.filter(|(_, it)| disk::is_file(it)).collect();
     // Where names differ only in their case, a file's own comes first.
-    let stem = path.file_stem().unwrap_or_default().as_encoded_bytes();
+    let stem = unpacked.file_stem().unwrap_or_default().as_encoded_bytes();
     let is_anothers =
         |it: &Path| !it.file_name().unwrap_or_default().as_encoded_bytes().starts_with(stem);
     found.sort_by_key(|(kind, it)| (*kind, is_anothers(it), it.clone()));

@@ -18,6 +18,10 @@ const MARGIN: i32 = 3;
 /// No sample is wider than this, or narrower, in metres.
 const CELLS: std::ops::RangeInclusive<f64> = 0.001..=100_000.0;
 
+/// Every height lies between these, in metres, feet or grey levels. Anything else is a void.
+const LOWEST: f32 = -9_999.0;
+const HIGHEST: f32 = 100_000.0;
+
 /// With no unit named, cells smaller than this are degrees: no survey of a battlefield is to the centimetre.
 const LARGEST_DEGREES: f64 = 0.01;
 
@@ -60,6 +64,8 @@ pub struct MeasuredRaster<'a> {
     projector: Option<Projector>,
     /// Metres on the map for each unit of the file's heights.
     pub height_scale: f32,
+    /// The metres in its unit of height, if that is finer than a foot.
+    fine_unit: f32,
     shrink: f64,
 }
 
@@ -107,9 +113,18 @@ impl<'a> MeasuredRaster<'a> {
             }
         };
         let height_scale = (height_unit / shrink) as f32;
+        let fine_unit = if height_unit < 0.3 { height_unit as f32 } else { 1.0 };
         let projector = coordinates.projector().map_err(unclear_system)?;
-        let frame =
-            Self { raster, options, geo_transform, coordinates, projector, height_scale, shrink };
+        let frame = Self {
+            raster,
+            options,
+            geo_transform,
+            coordinates,
+            projector,
+            height_scale,
+            fine_unit,
+            shrink,
+        };
         let cell = (frame.metres_per_unit(frame.centre()) * geo_transform.step * shrink).abs();
         match CELLS.contains(&cell.x) && CELLS.contains(&cell.y) && frame.centre().is_finite() {
             true => Ok(frame),
@@ -121,6 +136,13 @@ impl<'a> MeasuredRaster<'a> {
                 cell.x, cell.y
             ))),
         }
+    }
+
+    /// In the file's own unit. `None` for a void.
+    pub fn sample(&self, column: u32, row: u32) -> Option<f32> {
+        self.raster
+            .at(column, row)
+            .filter(|it| it * self.fine_unit > LOWEST && it * self.fine_unit < HIGHEST)
     }
 
     pub fn is_picture(&self) -> bool {
@@ -296,7 +318,7 @@ impl<'a> MeasuredRaster<'a> {
                     + IVec2::new(index % pooled.x, index / pooled.x);
                 let stored =
                     IVec2::select(step.cmpgt(DVec2::ZERO), sample, counts - 1 - sample).as_uvec2();
-                if let Some(height) = self.raster.at(stored.x, stored.y) {
+                if let Some(height) = self.sample(stored.x, stored.y) {
                     (sum, count) = (sum + f64::from(height), count + 1);
                 }
             }

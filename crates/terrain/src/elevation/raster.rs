@@ -16,10 +16,6 @@ pub const MOST_BYTES: u64 = 1 << 30;
 /// Stored values that mark a void, whether or not the file says so.
 const USUAL_VOIDS: [f32; 2] = [-9_999.0, -32_768.0];
 
-/// Every height lies between these, in metres, feet or grey levels.
-const LOWEST: f32 = -9_999.0;
-const HIGHEST: f32 = 100_000.0;
-
 #[derive(Clone, Copy, Debug)]
 pub struct GeoTransform {
     /// The middle of the first sample.
@@ -73,14 +69,14 @@ pub struct Raster {
 }
 
 impl Raster {
-    /// `None` for a void.
-    pub fn at(&self, column: u32, row: u32) -> Option<f32> {
+    /// `None` for what is marked as a void.
+    pub(super) fn at(&self, column: u32, row: u32) -> Option<f32> {
         let stored = (self.sample)(row as usize * self.counts.x as usize + column as usize);
         let Metadata { scale, offset, void, .. } = self.metadata;
         let height = stored * scale.unwrap_or(1.0) + offset.unwrap_or(0.0);
         // A file that names its own void may need the usual ones for heights, once they are scaled.
         let is_void = void.map_or(USUAL_VOIDS.contains(&stored), |it| it == stored);
-        (!is_void && height > LOWEST && height < HIGHEST).then_some(height)
+        (!is_void).then_some(height)
     }
 }
 

@@ -5,6 +5,7 @@ mod link;
 #[cfg(test)]
 mod tests;
 
+use bevy::platform::time::Instant;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use warhive_scenario::ScenarioSource;
@@ -19,6 +20,9 @@ use crate::{
     screen_requests::Screen,
     session::Session,
 };
+
+/// The seconds between looks at the document's file.
+const FILE_CHECK_INTERVAL: f32 = 0.25;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -64,6 +68,8 @@ pub struct TabMemory {
     followed: Option<(u32, Option<ScenarioSource>)>,
     /// How many times the page has typed, so that it can tell when it is looking at an older text.
     typings: u32,
+    /// When the file was last looked at.
+    looked: Option<Instant>,
 }
 
 pub struct BrowserTab<'a> {
@@ -138,8 +144,13 @@ impl BrowserTab<'_> {
                 .filter(|it| it.text().is_ok());
             self.show_text_of(&failed.unwrap_or(&self.session.source).clone());
         }
+        self.memory.looked.take_if(|it| it.elapsed().as_secs_f32() > FILE_CHECK_INTERVAL);
+        let is_due = self.memory.looked.is_none();
+        self.memory.looked.get_or_insert_with(Instant::now);
         let notice = self.draft().and_then(|draft| {
-            draft.check_for_outside_change();
+            if is_due {
+                draft.check_for_outside_change();
+            }
             draft.notice.take()
         });
         self.screen.message = notice.map(|words| (words, 6.0)).or(self.screen.message.take());

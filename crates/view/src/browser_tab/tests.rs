@@ -192,9 +192,17 @@ fn what_was_done_after_a_rewind_is_saved_and_reloaded_and_rerun_gives_the_origin
     let hash = tab.session.battle.state_hash();
     tab.play(PlaybackRequest::Seek(10));
     let saved = folder.path().join("saved.ron");
-    fs::write(&saved, tab.session.as_saved_battle(&saved).unwrap()).unwrap();
+    let text = tab.session.as_saved_battle(&saved).unwrap();
+    fs::write(&saved, &text).unwrap();
     assert_eq!(Tab::on(&saved).inputs(), done);
     tab.reload();
+    for tab in [&tab, &Tab::on(&saved)] {
+        let reached = format!("reached: Some((80, \"{hash:016x}\"))");
+        assert!(
+            text.contains(&reached)
+                && tab.session.as_saved_battle(&saved).unwrap().contains(&reached)
+        );
+    }
     tab.play(PlaybackRequest::Seek(80));
     assert_eq!(tab.session.battle.state_hash(), hash);
     tab.play(PlaybackRequest::Rerun);

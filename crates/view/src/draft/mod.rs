@@ -257,9 +257,8 @@ impl Draft {
     pub fn check_for_outside_change(&mut self) {
         self.confirm_save();
         let (None, Ok(held)) = (&self.saving, read(&self.file)) else { return };
-        if std::mem::replace(&mut self.is_gone, held.is_none() && self.base.is_some())
-            != self.is_gone
-        {
+        let was_gone = std::mem::replace(&mut self.is_gone, held.is_none() && self.base.is_some());
+        if was_gone != self.is_gone || self.copy.is_taken() {
             self.write_recovery_copy();
         }
         self.conflict = held.filter(|it| Some(it) != self.base.as_ref());

@@ -76,12 +76,14 @@ impl RecoveryCopy {
         self.0.as_ref().map(|(_, work)| work)
     }
 
-    /// Unless another window has since made it its own.
+    /// Whether another window has replaced or removed it.
+    pub fn is_taken(&self) -> bool {
+        self.0.as_ref().is_some_and(|(path, work)| UnsavedWork::read(path).as_ref() != Some(work))
+    }
+
     fn take_path(&mut self) -> Option<PathBuf> {
-        self.0
-            .take()
-            .filter(|(path, work)| UnsavedWork::read(path).as_ref() == Some(work))
-            .map(|(path, _)| path)
+        let is_ours = !self.is_taken();
+        self.0.take().filter(|_| is_ours).map(|(path, _)| path)
     }
 
     pub fn write(&mut self, file: &Path, work: UnsavedWork) -> Result<(), String> {

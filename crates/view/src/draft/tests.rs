@@ -230,6 +230,9 @@ fn two_windows_on_one_file_each_keep_their_own_unsaved_work() {
     let mut other = Draft::open(&source).unwrap();
     type_in(&mut one, "(seed: 2)");
     type_in(&mut other, "(seed: 3)");
+    // A third finds their work, and gives it up.
+    (0..2).for_each(|_| Draft::open(&source).unwrap().remove_recovery_copy());
+    other.check_for_outside_change();
     one.save().unwrap();
     let after_a_crash = Draft::open(&source).unwrap();
     assert_eq!((after_a_crash.text(), after_a_crash.has_conflict()), ("(seed: 3)", true));

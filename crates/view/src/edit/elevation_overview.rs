@@ -19,10 +19,8 @@ pub struct Overview {
 impl Overview {
     pub fn of(settings: &ElevationSettings, size: Vec2) -> Option<Self> {
         let file = ElevationFile::read(settings.file.as_ref()).ok()?;
-        let (raster, extent) = (
-            &file.raster,
-            MeasuredRaster::new(&file.raster, settings.options(), size).ok()?.extent(),
-        );
+        let frame = MeasuredRaster::new(&file.raster, settings.options(), size).ok()?;
+        let (raster, extent) = (&file.raster, frame.extent());
         let counts = (extent * PICTURE / extent.max_element()).max(Vec2::ONE).as_uvec2();
         let runs = raster
             .metadata
@@ -34,7 +32,7 @@ impl Overview {
             let share =
                 Vec2::select(bevy::math::bvec2(runs.x > 0.0, runs.y < 0.0), share, 1.0 - share);
             let sample = (share * raster.counts.as_vec2()).as_uvec2().min(raster.counts - 1);
-            raster.at(sample.x, sample.y)
+            frame.sample(sample.x, sample.y)
         };
         let pixels = || (0..counts.y).flat_map(|y| (0..counts.x).map(move |x| (x, y)));
         let heights = pixels().filter_map(|(x, y)| height(x, y));

@@ -132,7 +132,7 @@ impl RecordingPlayer {
         );
         self.viewport.keep_to(size);
         let (painter, map) = (root.painter_at(field), Rect::from_corners(Vec2::ZERO, size));
-        painter.rect_filled(field, 0, theme::RAISED);
+        painter.rect_filled(field, 0, Color32::from_rgb(220, 220, 208));
         self.ground
             .iter()
             .for_each(|it| marks::paint_texture(&painter, it, map, &self.viewport, Color32::WHITE));

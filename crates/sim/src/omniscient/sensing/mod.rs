@@ -3,13 +3,13 @@
 mod head_count;
 mod message_delivery;
 mod morale_cues;
-mod sight;
+mod sightings;
 mod vision;
 mod work_targets;
 
 use head_count::count_heads;
 use message_delivery::{deliver, hear_bulletins};
-use sight::look;
+use sightings::look;
 pub(super) use vision::Vision;
 
 use crate::core::{Registry, Stage};

@@ -71,8 +71,10 @@ impl Editor {
             Dialog::Unsaved(leaving) => {
                 let words = format!("Save your changes to {name}?");
                 let answer = question(context, &words, &["Save", "Discard them", "Cancel"], |_| {});
-                if answer == Some(1) || (answer == Some(0) && self.save()) {
+                if answer == Some(1) {
                     self.draft.remove_recovery_copy();
+                }
+                if answer == Some(1) || (answer == Some(0) && self.save()) {
                     return Some(EditorRequest::Leave(leaving.clone()));
                 }
                 answer
