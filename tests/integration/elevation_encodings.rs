@@ -244,3 +244,43 @@ fn the_command_that_is_offered_for_terrain_rgb_gives_its_heights() {
     survey.run(offered);
     survey.assert_is_the_same("mended.tif", "", offered);
 }
+
+#[test]
+#[ignore = "needs GDAL"]
+fn national_grids_on_their_own_datums_put_a_place_where_gdal_does() {
+    let survey = Survey::new();
+    for (code, east, north) in [
+        (27700, -1.5, 52.5),
+        (21781, 8.23, 46.81),
+        (2056, 8.23, 46.81),
+        (31467, 9.1, 50.2),
+        (2180, 19.0, 52.0),
+        (3031, 60.0, -75.0),
+    ] {
+        let corners = format!("{} {} {} {}", east - 0.02, north + 0.01, east + 0.02, north - 0.01);
+        survey.run(&format!(
+            "gdal_translate -a_ullr {corners} geo.tif there.tif
+             gdalwarp -overwrite -r cubic -t_srs EPSG:{code} -tr 15 15 there.tif a.tif; gdal_translate a.tif b.asc"
+        ));
+        let middle = |file: &str| {
+            let file = survey.folder.path().join(file);
+            let text = format!("(map: (elevation: (file: {file:?}, centre: ({east}, {north}))))");
+            let battle = Battle::new(
+                &Scenario::parse("test.ron", &text, &[])
+                    .unwrap_or_else(|it| panic!("{code}: {it}")),
+                1,
+            );
+            [0.3, 0.5].map(|share| battle.terrain().height(battle.terrain().size() * share))
+        };
+        for file in ["a.tif", "b.asc"] {
+            let apart =
+                middle(file).into_iter().zip(middle("there.tif")).map(|(a, b)| (a - b).abs());
+            assert!(
+                apart.fold(0.0, f32::max) < 1.0,
+                "{code} {file}: {:?}, {:?}",
+                middle(file),
+                middle("there.tif")
+            );
+        }
+    }
+}

@@ -9,9 +9,8 @@ mod signature;
 use std::{io, path::Path};
 
 pub use atomic::AtomicFile;
-pub use overwrite::{
-    FileKind, Output, Overwrite, PLOT_COLUMNS, Picture, TRACK_COLUMNS, opening_of,
-};
+pub use overwrite::{FileKind, Output, Overwrite, PLOT_COLUMNS, TRACK_COLUMNS, opening_of};
+pub use signature::Picture;
 
 #[cfg(not(target_family = "wasm"))]
 pub use atomic::{create, replace};

@@ -9,7 +9,7 @@ use std::{
 use warhive_scenario::looks_like_a_scenario;
 use warhive_terrain::holds_elevation;
 
-use super::signature;
+use super::signature::{self, Picture};
 use crate::{batch_files::is_part_of_a_batch, error::StudyError, survey_columns::holds_answers};
 
 use warhive_disk as disk;
@@ -33,15 +33,6 @@ pub enum FileKind {
     Page,
     PlotNumbers,
     Picture(Picture),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Picture {
-    Shot,
-    Recording,
-    Plate,
-    TrackMap,
-    Plot,
 }
 
 /// Those of a plot's CSV, after the swept field.

@@ -6,7 +6,14 @@ use std::{io, path::Path};
 use warhive_disk as disk;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::overwrite::Picture;
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Picture {
+    Shot,
+    Recording,
+    Plate,
+    TrackMap,
+    Plot,
+}
 
 const PICTURES: [Picture; 5] =
     [Picture::Shot, Picture::Recording, Picture::Plate, Picture::TrackMap, Picture::Plot];

@@ -2,7 +2,8 @@
 
 use bevy_math::{DMat2, DVec2, dvec2, ops};
 use proj_core::{
-    AreaOfInterest, AxisOrder, Coord, CrsDef, GeographicCrsDef, SelectionOptions, Transform,
+    AreaOfInterest, AxisOrder, Coord, CrsDef, Datum, DatumToWgs84, GeographicCrsDef,
+    ProjectedCrsDef, SelectionOptions, Transform,
 };
 
 /// The earth's radius at the equator in metres, and its eccentricity squared, by WGS 84.
@@ -11,6 +12,9 @@ const ECCENTRICITY: f64 = 0.006_694_38;
 
 /// A projection is probed this many degrees each way from a point.
 const PROBE: f64 = 0.001;
+
+/// No datum lies farther than this from WGS 84, in metres. The library has a shift for CH1903 that does.
+const LARGEST_SHIFT: f64 = 2_000.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Coordinates {
@@ -29,7 +33,7 @@ pub struct Projector {
     forward: Transform,
     inverse: Transform,
     definition: String,
-    is_north_first: bool,
+    system: CrsDef,
 }
 
 /// The file's coordinates about one point.
@@ -82,13 +86,24 @@ impl Coordinates {
             let Some(system) = proj_wkt::parse_crs(definition)?.horizontal_crs() else {
                 return Ok(None);
             };
-            let is_north_first = system.axis_order() != Some(AxisOrder::EastNorth);
-            let system = system.with_axis_order(AxisOrder::EastNorth);
-            let code = system.base_geographic_crs_epsg().unwrap_or(0);
-            let globe = CrsDef::Geographic(GeographicCrsDef::new(code, system.datum().clone(), ""));
-            let forward = Transform::from_crs_defs(&globe, &system)?;
-            let (inverse, definition) = (forward.inverse()?, definition.clone());
-            Ok(Some(Projector { forward, inverse, definition, is_north_first }))
+            let Some(own) = system.as_projected() else { return Ok(None) };
+            // Only its shape counts here. The library would want a way between two datums that it does not know.
+            let datum = Datum::new(own.datum().ellipsoid(), DatumToWgs84::Identity)?;
+            let globe = CrsDef::Geographic(GeographicCrsDef::new(0, datum.clone(), ""));
+            let map = CrsDef::Projected(ProjectedCrsDef::new(
+                0,
+                datum,
+                own.method(),
+                own.linear_unit(),
+                "",
+            ));
+            let forward = Transform::from_crs_defs(&globe, &map)?;
+            Ok(Some(Projector {
+                inverse: forward.inverse()?,
+                forward,
+                definition: definition.clone(),
+                system,
+            }))
         };
         build().map_err(|error| format!("cannot be used ({error})"))
     }
@@ -111,19 +126,44 @@ fn convert(transform: &Transform, point: DVec2) -> DVec2 {
 
 impl Projector {
     /// The file's coordinates for a longitude and latitude of WGS 84, as a GPS or a web map gives them.
+    /// Not a number if its datum is known to differ, and none of the shifts to it can be used.
     pub fn project(&self, degrees: DVec2) -> DVec2 {
-        let near = AreaOfInterest::geographic_point(Coord::new(degrees.x, degrees.y));
-        let shifted = proj_wkt::transform_from_crs_strings_horizontal_with_selection_options(
-            "EPSG:4326",
-            &self.definition,
-            SelectionOptions::new().with_area_of_interest(near),
+        let near = || {
+            SelectionOptions::new().with_area_of_interest(AreaOfInterest::geographic_point(
+                Coord::new(degrees.x, degrees.y),
+            ))
+        };
+        let candidates = |globe| {
+            proj_core::operation_candidates_between_with_selection_options(
+                &globe,
+                &self.system,
+                &near(),
+            )
+            .ok()
+        };
+        let shifts = proj_core::lookup_epsg(4326).and_then(candidates).unwrap_or_default();
+        let (unshifted, unit) = (
+            convert(&self.forward, degrees),
+            self.system.as_projected().map_or(1.0, |it| it.linear_unit_to_meter()),
         );
-        match shifted.map(|it| convert(&it, degrees)).ok().filter(|it| it.is_finite()) {
-            Some(point) if self.is_north_first => dvec2(point.y, point.x),
-            Some(point) => point,
-            // No shift is published for its datum here. GDAL then takes the two as the same, too.
-            None => convert(&self.forward, degrees),
-        }
+        let shifted = |options| {
+            let transform = proj_wkt::transform_from_crs_strings_horizontal_with_selection_options(
+                "EPSG:4326",
+                &self.definition,
+                options,
+            );
+            let point = convert(&transform.ok()?, degrees);
+            let point = if self.system.axis_order() == Some(AxisOrder::NorthEast) {
+                dvec2(point.y, point.x)
+            } else {
+                point
+            };
+            (point.distance(unshifted) * unit < LARGEST_SHIFT).then_some(point)
+        };
+        let others = shifts.iter().filter_map(|it| Some(near().with_operation(it.id?)));
+        // Where no shift is published, GDAL takes the two datums as the same, too.
+        let fallback = if shifts.is_empty() { unshifted } else { DVec2::NAN };
+        [near()].into_iter().chain(others).find_map(shifted).unwrap_or(fallback)
     }
 
     /// `unit` is the metres in the projection's own unit.

@@ -243,6 +243,9 @@ impl<'a> MeasuredRaster<'a> {
             {
                 "Move `centre`. To give it as longitude and latitude, set `crs` to the file's coordinate system"
             }
+            _ if self.projector.is_some() && centre.abs().max_element() <= 180.0 => {
+                "Move `centre`, or give it in the file's own coordinates"
+            }
             _ => "Move `centre`",
         };
         let fault = ElevationError::new(format!(

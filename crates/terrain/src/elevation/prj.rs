@@ -8,6 +8,28 @@ use super::{
     units::{self, Length},
 };
 
+/// ESRI's and GDAL's names for projections that `proj_wkt` knows by others.
+const OTHER_NAMES: [(&str, &str); 7] = [
+    ("Albers", "Albers_Equal_Area"),
+    ("Albers_Conic_Equal_Area", "Albers_Equal_Area"),
+    ("Gauss_Kruger", "Transverse_Mercator"),
+    ("Hotine_Oblique_Mercator_Azimuth_Center", "Hotine_Oblique_Mercator_Variant_B"),
+    ("Hotine_Oblique_Mercator_Azimuth_Natural_Origin", "Hotine_Oblique_Mercator_Variant_A"),
+    ("Stereographic_North_Pole", "Polar_Stereographic_Variant_B"),
+    ("Stereographic_South_Pole", "Polar_Stereographic_Variant_B"),
+];
+
+fn with_known_names(text: &str) -> String {
+    let named = |name: &str| format!("PROJECTION[\"{name}\"");
+    let text = OTHER_NAMES
+        .iter()
+        .fold(text.to_owned(), |text, (other, known)| text.replace(&named(other), &named(known)));
+    match text.contains("Polar_Stereographic_Variant_B") {
+        true => text.replace("Standard_Parallel_1", "Standard_Parallel"),
+        false => text,
+    }
+}
+
 pub fn read(text: &str) -> Metadata {
     let text = text.trim();
     let upper = text.to_ascii_uppercase();
@@ -29,7 +51,8 @@ pub fn read(text: &str) -> Metadata {
     }
     // ESRI writes the system of the heights after the other, which `proj_wkt` does not read.
     let (level, heights) = text.split_at(upper.find("VERTCS[").unwrap_or(text.len()));
-    let defined = Coordinates::defined_by(level.trim_end().trim_end_matches(','));
+    let defined =
+        Coordinates::defined_by(&with_known_names(level.trim_end().trim_end_matches(',')));
     let system_unit = match &defined {
         _ if !heights.is_empty() => Some(unit_in(&heights.to_ascii_uppercase())),
         Ok((_, unit)) => unit.map(Ok),

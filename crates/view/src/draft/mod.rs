@@ -208,7 +208,10 @@ impl Draft {
     }
 
     pub fn is_unsaved(&self) -> bool {
-        self.has_changes() || self.is_gone || disk::is_stored(&self.file) == Some(false)
+        self.has_changes()
+            || self.is_gone
+            || self.saving.is_some()
+            || disk::is_stored(&self.file) == Some(false)
     }
 
     /// Changes until the next [`end_undo_step`](Self::end_undo_step) are one step to undo.
