@@ -158,3 +158,11 @@ fn a_recording_has_each_unit_where_it_was() {
     }
     assert_eq!((recording.tracks.len(), recording.seconds()), (40, battle.seconds()));
 }
+
+#[test]
+fn one_in_the_second_format_ends_as_it_did_whatever_the_rules_now_are() {
+    let sandbox = Sandbox::new();
+    // It is never made again, either.
+    sandbox.write("old.ron", include_str!("../fixtures/saved-battle-2.ron"));
+    assert_eq!(result_of(sandbox.command("run old.ron --json"))["state_hash"], "520276e8487eb8c0");
+}
