@@ -22,7 +22,7 @@ fn the_json_result_has_the_promised_keys() {
     let result = result_of(warhive(&["run", "last-stand", "--json", "--seed", "5"]));
     assert_eq!(
         keys(&result),
-        "agent_steps aggressors defenders ending format groups release repulse scenario scenario_hash seconds seed \
+        "agent_steps aggressors defenders ending format groups release repulse rules scenario scenario_hash seconds seed \
          state_hash ticks wall_seconds what_if winner"
     );
     assert_eq!(

@@ -73,8 +73,9 @@ fn a_long_run_shows_progress_and_ctrl_c_gives_its_result_so_far() {
 
 #[test]
 fn a_command_that_is_stopped_leaves_no_file_behind() {
+    // Ctrl-C ends `plate` in the same way, but a test that runs in the background is deaf to it.
     for (arguments, signal) in [
-        ("plate horde --out a.svg", "INT"),
+        ("plate horde --out a.svg", "TERM"),
         ("run horde --json --track a.csv", "TERM"),
         ("run horde --json --events a", "KILL"),
     ] {
