@@ -26,7 +26,7 @@ pub fn fairness(runner: &mut Runner) -> Findings {
             overrides.extend((field != "as drawn").then(|| format!("what_if={field}")));
             let (name, even) =
                 (format!("{rules}, {field}"), Scenario::parse("even.ron", EVEN, &overrides)?);
-            let runs = runner.fight(&name, &[even], SeedCounts { full: 1000, quick: 60 });
+            let runs = runner.fight(&name, &[even], SeedCounts { full: 1000, quick: 100 });
             let reference = Reference::between(0.45, 0.55);
             findings.push(Finding::new(name, wins(&runs, Side::Defenders), reference));
         }
