@@ -175,17 +175,20 @@ fn saving_the_file_restarts_the_battle_and_breaking_it_shows_the_error() {
             format!("(opening: Pitched, defenders: (units: [(role: Militia, count: {count})]))");
         std::fs::write(&draft, text).and_then(|()| std::fs::rename(&draft, &path)).unwrap();
     };
-    let blue = |picture: &RgbImage| patches(picture, Side::Defenders).len();
+    // Against the other army in the same picture, since the first frames may have only labels.
+    let is_outnumbered = |picture: &RgbImage| {
+        2 * patches(picture, Side::Defenders).len() < patches(picture, Side::Aggressors).len()
+    };
     let has_error = |picture: &RgbImage| {
         picture.pixels().filter(|pixel| pixel.0 == [255, 122, 110]).count() > 100
     };
     save("40");
     let mut window = desktop.command(env!("CARGO_BIN_EXE_warhive"), "mine.ron --paused");
     let _window = Process(window.current_dir(&folder).spawn().unwrap());
-    let first = desktop.wait_for("both armies", shows_both_armies);
+    desktop.wait_for("even armies", |it| shows_both_armies(it) && !is_outnumbered(it));
 
     save("10");
-    desktop.wait_for("a smaller army", |picture| 2 * blue(picture) < blue(&first));
+    desktop.wait_for("a smaller army", is_outnumbered);
     save("many");
     let broken = desktop.wait_for("the error", has_error);
     assert!(!patches(&broken, Side::Aggressors).is_empty());
