@@ -436,9 +436,6 @@ pub struct ValidateArguments {
     /// Print one JSON object instead of a table
     #[arg(long)]
     pub json: bool,
-    /// Fight only this part of the runs, such as the second of four. A report then knows if a part is missing
-    #[arg(long, value_name = "N/OF")]
-    pub shard: Option<Shard>,
     /// Battles to fight at once. The figures are the same for any number [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,
