@@ -109,11 +109,11 @@ impl BrowserTab<'_> {
     }
 
     /// Makes a source's text the document. Unsaved work in the last one stays in its recovery file.
-    fn show_text_of(&mut self, source: &ScenarioSource) -> bool {
+    fn show_text_of(&mut self, source: &ScenarioSource) {
         if self.draft().is_some_and(|it| it.is_of(source)) {
-            return true;
+            return;
         }
-        let Ok(mut editor) = Editor::open(source) else { return false };
+        let Ok(mut editor) = Editor::open(source) else { return };
         editor.is_open = false;
         match self.editing.0.replace(editor) {
             Some(last) if last.draft.is_unsaved() => {
@@ -126,7 +126,6 @@ impl BrowserTab<'_> {
             Some(mut last) => last.draft.remove_recovery_copy(),
             None => {}
         }
-        true
     }
 
     /// Call it in each frame. Unless the editor has the window, the document is that of the battle.
