@@ -11,7 +11,7 @@ use syn::{Attribute, ImplItem, Item, ItemImpl, Type, Visibility};
 use crate::source_tree::{Module, Names, SourceTree, files, has, root};
 
 /// Each may use only those before it.
-const SIM_FOLDERS: [&str; 12] = [
+const SIM_FOLDERS: [&str; 13] = [
     "core",
     "world",
     "messaging",
@@ -22,6 +22,7 @@ const SIM_FOLDERS: [&str; 12] = [
     "agent",
     "command",
     "baselines",
+    "dormancy",
     "runtime",
     "inspect",
 ];

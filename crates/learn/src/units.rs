@@ -84,7 +84,7 @@ pub fn observe(
 }
 
 fn write_mask(senses: &SensedState, is_continuous: bool, mask: &mut Vec<i8>) {
-    let SensedState { kind, body, blackboard, .. } = *senses;
+    let SensedState { kind, ref body, blackboard, .. } = *senses;
     let is_alive = !body.has_fallen();
     let may_strike = is_alive && kind.fights && blackboard.nearest_in_sight().is_some();
     let may_work = is_alive && (senses.is_home || kind.gathers || kind.scavenges || kind.nurses);
@@ -105,7 +105,7 @@ fn write_observation(
     settings: &Settings,
     features: &mut Features,
 ) {
-    let SensedState { kind, body, blackboard, .. } = *senses;
+    let SensedState { kind, ref body, blackboard, .. } = *senses;
     let is_alive = !body.has_fallen();
     let near = |point: Vec2| bearings.way(point - body.position) * NEAR.recip();
     let pace = |velocity: Vec2| bearings.way(velocity) * SPEED.recip();

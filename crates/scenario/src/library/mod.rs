@@ -93,6 +93,9 @@ pub struct Library {
     /// What a person playing an officer can send.
     pub menus: PerSide<Vec<MenuItem>>,
     pub network: Network,
+    /// Whether a man with nothing to decide can do without a mind of his own. He cannot if an arc, or
+    /// a condition that a program has added, may single him out.
+    pub allows_dormancy: bool,
     /// The registers that hold the place and the target of a movement.
     pub movement_registers: Vec<Register>,
     /// Each movement's plan, if any General plans.

@@ -24,6 +24,6 @@ pub fn mark_idle(idle: &mut IdleSettings, side: Side) {
     let is_loose = !settings.is_drilled(side);
     let cause = "the side does not keep its ranks. `formation.drilled: true` has it do so";
     let formation = idle.at(&[side.key(), "formation"]);
-    idle.when(is_loose, formation, "about_turn cover cramp brace cohesion", cause);
+    idle.when(is_loose, formation, "dormancy about_turn cover cramp brace cohesion", cause);
     idle.when(is_loose, idle.at(&[side.key(), "morale"]), "ranks_behind", cause);
 }

@@ -13,6 +13,7 @@ settings! {
         march_speed: f32 = 0.1..=20.0,
         charge_speed: f32 = 0.1..=20.0,
         drilled: Option<bool>,
+        dormancy: bool,
         about_turn: f32 = 0.0..=600.0,
         cover: f32 = 0.0..=0.95,
         cramp: f32 = 0.0..=0.95,

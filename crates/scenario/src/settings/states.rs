@@ -147,6 +147,12 @@ impl State {
         matches!(self, Self::Captured | Self::Dead | Self::Fled)
     }
 
+    /// Whether a man with this duty stands in the ranks of his body.
+    #[doc(hidden)]
+    pub fn keeps_ranks(self) -> bool {
+        matches!(self, Self::Flock | Self::Charge | Self::Manoeuvre | Self::Ambush)
+    }
+
     /// Whether a unit can be in this state and still run a plan.
     #[doc(hidden)]
     pub fn runs_a_plan(self) -> bool {

@@ -1,5 +1,6 @@
 //! A unit's state, and the plans that it is running.
 
+use super::plan_state::Registers;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{Pad, State, Stimulus};
@@ -87,6 +88,21 @@ impl Mind {
             withdrawn: orders.is_withdrawn(),
             detached: orders.follows_a_script(),
         }
+    }
+
+    /// What the other men of his body share with him: its duty, and how far its plan has got.
+    pub fn of_the_body(&self) -> Self {
+        let task = self.task.as_ref().map(|task| {
+            let registers = Registers { details: task.registers.details.clone(), ..default() };
+            Box::new(Task { registers, ..**task })
+        });
+        let Self { duty, is_dressed, has_arrived, .. } = *self;
+        Self { state: duty, duty, task, is_dressed, has_arrived, ..default() }
+    }
+
+    /// Whether he is in flight, or about some trade of his own.
+    pub fn has_own_business(&self) -> bool {
+        self.state.is_flight() || matches!(self.state, State::Tend | State::Scavenge)
     }
 
     /// Drops everything, and enters a state.

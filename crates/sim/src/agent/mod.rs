@@ -9,25 +9,26 @@ mod planning;
 mod sender;
 mod steering;
 
-pub use decision::{Policies, judge_order};
+pub use decision::{Policies, judge_order, order_event};
 use decision::{direct, direct_with_added_words};
 use hit_reaction::notice_hits;
-pub use mind::Mind;
+pub use mind::{Mind, MoraleState};
 use morale::update_morale;
-pub use morale::{Morale, courage};
+pub use morale::{Morale, MoraleRates, courage};
 pub use plan_state::Plan;
-use plan_state::Registers;
-pub use planning::{AddedBehaviour, Agent, AxiomResult, Intent};
+pub use plan_state::Registers;
+pub use planning::{AddedBehaviour, Agent, AxiomResult, Intent, LUNGE};
 use planning::{run_plans, run_plans_with_added_words};
 pub use sender::Sender;
 pub use steering::Proposals;
-use steering::{propose_steering, unify};
+use steering::{propose_steering, steer_dormant_ranks, unify};
 
 use crate::core::{Registry, Stage};
 
 pub fn register(registry: &mut Registry, added: Option<AddedBehaviour>) {
     registry.unhashed(|start| Policies::solve(&start.rules.settings));
-    registry.unit_state(|_, _| Some(<(Mind, Morale, Registers, Intent, Proposals)>::default()));
+    registry.unit_state(|_, _| Some((Morale::default(),)));
+    registry.agent_state(|_, _| <(Mind, Registers, Intent, Proposals)>::default());
 
     registry.system_if(|rules| rules.settings.has_morale(), Stage::Sense, update_morale);
     match added {
@@ -43,5 +44,6 @@ pub fn register(registry: &mut Registry, added: Option<AddedBehaviour>) {
     }
     registry.system(Stage::Advise, propose_steering);
     registry.system(Stage::Unify, unify);
+    registry.system_if(|rules| rules.any_dormancy(), Stage::Unify, steer_dormant_ranks);
     registry.system(Stage::Act, notice_hits);
 }

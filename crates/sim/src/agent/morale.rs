@@ -2,6 +2,7 @@
 
 use bevy::{math::ops, prelude::*};
 use serde::Serialize;
+use warhive_scenario::UnitKind;
 use warhive_scenario::{Mode, MoraleSettings, PerSide, Side};
 use warhive_tactics::RngPurpose;
 
@@ -24,6 +25,20 @@ pub struct Morale {
     pub strains: [f32; Strain::ALL.len()],
     /// From officers close by, from the ranks behind, and from the enemy's flight.
     pub support: f32,
+}
+
+/// Between two looks: the share of a shock that is kept, and of a new feeling that sinks in.
+#[derive(Clone, Copy)]
+pub struct MoraleRates {
+    kept: f32,
+    sinks_in: f32,
+}
+
+impl MoraleRates {
+    pub fn over(settings: &MoraleSettings, seconds: f32) -> Self {
+        let kept = ops::exp2(-seconds / settings.half_life);
+        Self { kept, sinks_in: 1.0 - ops::exp(-seconds / settings.reaction) }
+    }
 }
 
 /// A unit's own courage, which differs a little from its role's.
@@ -59,20 +74,37 @@ impl Morale {
         }
     }
 
-    fn apply_surroundings(
+    pub fn feel_deaths(&mut self, settings: &MoraleSettings, friends: f32, enemies: f32) {
+        let balance = friends * settings.death - enemies * settings.enemy_death;
+        *self.of(Strain::Losses) = (*self.of(Strain::Losses) + balance).max(0.0);
+    }
+
+    /// The strains that follow from how things stand, and need no memory.
+    pub fn feel_condition(
+        &mut self,
+        settings: &MoraleSettings,
+        kind: &UnitKind,
+        health: f32,
+        stamina: f32,
+        mourns_general: bool,
+    ) {
+        *self.of(Strain::Wounds) = settings.wounds * (1.0 - health / kind.health);
+        *self.of(Strain::Fatigue) = settings.fatigue * (1.0 - stamina / kind.stamina);
+        *self.of(Strain::GeneralLost) = f32::from(mourns_general) * settings.general_death;
+    }
+
+    pub fn apply_surroundings(
         &mut self,
         settings: &MoraleSettings,
         surroundings: &Surroundings,
         morale_state: MoraleState,
         depth: f32,
-        (kept, sinks_in): (f32, f32),
+        MoraleRates { kept, sinks_in }: MoraleRates,
     ) {
         for shock in [Strain::Losses, Strain::Flank, Strain::CaptainLost] {
             *self.of(shock) *= kept;
         }
-        let balance = surroundings.friends_fallen * settings.death
-            - surroundings.enemies_fallen * settings.enemy_death;
-        *self.of(Strain::Losses) = (*self.of(Strain::Losses) + balance).max(0.0);
+        self.feel_deaths(settings, surroundings.friends_fallen, surroundings.enemies_fallen);
         *self.of(Strain::CaptainLost) +=
             f32::from(surroundings.has_lost_captain) * settings.captain_death;
 
@@ -93,7 +125,7 @@ impl Morale {
 }
 
 impl MoraleState {
-    fn next(self, settings: &MoraleSettings, level: f32, surroundings: &Surroundings) -> Self {
+    pub fn next(self, settings: &MoraleSettings, level: f32, surroundings: &Surroundings) -> Self {
         match self {
             Self::Routed => {
                 let rallies = level > settings.rally_above
@@ -126,11 +158,7 @@ pub fn update_morale(
     )>,
 ) {
     let seconds = rules.think_period as f32 * clock.step();
-    // Between two looks: the share of a shock that is kept, and of a new feeling that sinks in.
-    let rates = PerSide::from_fn(|side| {
-        let settings = &rules.army(side).morale;
-        (ops::exp2(-seconds / settings.half_life), 1.0 - ops::exp(-seconds / settings.reaction))
-    });
+    let rates = PerSide::from_fn(|side| MoraleRates::over(&rules.army(side).morale, seconds));
     outbox.each_unit(
         &mut units,
         |it| it.0.looks && rules.army(it.1.side).morale.enabled,
@@ -146,11 +174,9 @@ pub fn update_morale(
                 rates[unit.side],
             );
 
-            *morale.of(Strain::Wounds) = settings.wounds * (1.0 - body.health / kind.health);
-            *morale.of(Strain::Fatigue) = settings.fatigue * (1.0 - body.stamina / kind.stamina);
             let mourns =
                 has_ranks && superiors.believes_general_dead(*clock, army.messages.silence);
-            *morale.of(Strain::GeneralLost) = f32::from(mourns) * settings.general_death;
+            morale.feel_condition(settings, kind, body.health, body.stamina, mourns);
 
             // A commander does not run. He orders a retreat.
             let is_exempt = mind.pad.is_some() || (has_ranks && superiors.commander.id == unit.id);

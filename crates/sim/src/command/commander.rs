@@ -389,11 +389,11 @@ impl Commander<'_> {
                 .body(status.group)
                 .filter(|_| self.rules.doctrine(self.unit.side).is_some());
             let wing = body.map_or(leftness(leader), |it| deployed.facing.perp_dot(it.centre));
-            (wing, leader.id, leftness(status), status.id)
+            (wing, leader.id, leftness(status), status.id, status.group)
         })
         .collect();
         fighters.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)).then(a.2.total_cmp(&b.2)));
-        let fighters = fighters.into_iter().map(|(.., id)| id).collect();
+        let fighters = fighters.into_iter().map(|(.., id, group)| (id, group)).collect();
         draw_up_line(
             self.army,
             front,

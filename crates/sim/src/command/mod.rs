@@ -21,6 +21,7 @@ pub use assessment::{beliefs_on_duty, retreat_condition, retreat_order};
 use body_officer::lead_bodies;
 use captain::lead_troops;
 use couriers::carry_orders;
+pub use hierarchy::{IN_PLACE, LATELY, status_of};
 use hierarchy::{give_opening_orders, report, succeed_dead_commander};
 use player_commands::send_player_directives;
 pub use player_commands::{commands, may_place};

@@ -23,6 +23,15 @@ impl Clock {
         self.now.saturating_sub(then) as f32 / self.rate as f32
     }
 
+    /// As the last tick left it.
+    pub fn previous(self) -> Self {
+        Self { now: self.now.saturating_sub(1), ..self }
+    }
+
+    pub fn next(self) -> Self {
+        Self { now: self.now + 1, ..self }
+    }
+
     pub fn ticks(self, seconds: f32) -> Tick {
         (seconds * self.rate as f32 + 0.5) as Tick
     }

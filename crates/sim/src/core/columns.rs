@@ -3,7 +3,11 @@
 //! Writing through them leaves Bevy's change ticks alone.
 
 use bevy::{
-    ecs::{change_detection::ContiguousMut, component::Mutable, query::ContiguousQueryData},
+    ecs::{
+        change_detection::ContiguousMut,
+        component::Mutable,
+        query::{ArchetypeFilter, ContiguousQueryData},
+    },
     prelude::*,
 };
 use warhive_scenario::Side;
@@ -130,11 +134,11 @@ macro_rules! tuples {
 tuples!([] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11 M 12);
 
 /// A query that a pass can share out. The entities give each table's length, and the flag its side.
-pub type Units<'w, 's, D> = Query<'w, 's, (Entity, Has<Aggressor>, D)>;
+pub type Units<'w, 's, D, F = ()> = Query<'w, 's, (Entity, Has<Aggressor>, D), F>;
 
 /// The units in runs of at most this many, each with its side and its length.
-pub fn runs<'w, D: Columns>(
-    units: &'w mut Units<D>,
+pub fn runs<'w, D: Columns, F: ArchetypeFilter>(
+    units: &'w mut Units<D, F>,
     most: usize,
 ) -> impl Iterator<Item = (Side, (usize, D::Slices<'w>))> {
     let tables = units.contiguous_iter_mut().expect("the built-in components are kept in tables");

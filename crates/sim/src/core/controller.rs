@@ -6,6 +6,9 @@ use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::UnitId;
 
+/// A unit this near to its place in the line, in metres, faces the way that the line does.
+pub const DRESSING_RANGE: f32 = 2.5;
+
 #[derive(Component, Clone, Copy, Debug, Default, Serialize)]
 pub struct Controller {
     /// At full tilt, length 1, the unit runs as fast as it can.

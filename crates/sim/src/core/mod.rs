@@ -6,7 +6,10 @@ mod battle_info;
 mod clock;
 mod columns;
 mod controller;
+mod dormant_men;
+mod dormant_troops;
 mod events;
+mod four_vectors;
 mod lazy_list;
 mod parallel;
 mod registry;
@@ -26,12 +29,15 @@ pub use battle_info::BattleInfo;
 pub use clock::Clock;
 use clock::advance_clock;
 pub use columns::{Columns, Units, runs};
-pub use controller::{Controller, Guard, Push, RankSupport, Work};
+pub use controller::{Controller, DRESSING_RANGE, Guard, Push, RankSupport, Work};
+pub use dormant_men::{DormantMan, DormantMen, Exposure, FourMen};
+pub use dormant_troops::{DormantRows, DormantTroops};
 pub use events::{
     Beliefs, BlowResult, BodyAim, Ending, Event, EventKind, Events, KEPT_ROOM, Loss, Mishap,
     OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
 };
 use events::{forget_events, place_events};
+pub use four_vectors::least;
 pub use lazy_list::LazyList;
 pub use parallel::{RUN, TickThreads};
 pub use registry::{BattleStart, Registry};
@@ -43,7 +49,7 @@ pub use think_schedule::ThinkSchedule;
 use think_schedule::take_turns;
 pub use thread_pool::LazyPool;
 use unit::Aggressor;
-pub use unit::{Body, Identity, NewUnit, Posture, Roster, remember};
+pub use unit::{Body, Identity, NewUnit, Posture, Roster, remember, turned};
 
 pub fn register(registry: &mut Registry) {
     registry.unhashed(|start| start.rules.clone());
@@ -52,17 +58,19 @@ pub fn register(registry: &mut Registry) {
     registry.scratch::<Roster>();
     registry.scratch::<ActingUnits>();
     registry.scratch::<TickThreads>();
-    registry.unit_state(|&NewUnit { identity, position, facing }, world| {
+    registry.unit_state(|&NewUnit { identity, position, facing, .. }, world| {
         let rules = world.resource::<Rules>();
         let kind = rules.kind(&identity);
         Some((
             identity,
             Body::new(kind, rules.terrain.land.nearest_open(position, kind.radius), facing),
-            ThinkSchedule::new(rules, identity.id),
-            Controller::default(),
             Posture { state: State::SetUp, withdrawn: false, detached: false },
         ))
     });
+    registry.agent_state(|unit, world| {
+        (ThinkSchedule::new(world.resource(), unit.identity.id), Controller::default())
+    });
+    registry.shared_state(|start| DormantTroops::new(&start.rules));
     registry.unit_state(|unit, _| (unit.identity.side == Side::Aggressors).then_some((Aggressor,)));
 
     registry.system(Stage::Input, advance_clock);

@@ -6,6 +6,7 @@
 //! helpers stay awake through a tick, half of the threads keep to each side, and each run of units goes
 //! to the same one, and so to one core's cache, until another has nothing to do.
 
+use bevy::ecs::query::ArchetypeFilter;
 use std::{
     collections::VecDeque,
     sync::{Arc, Mutex, PoisonError},
@@ -152,9 +153,9 @@ impl TickThreads {
     }
 
     /// Runs `work` on each unit that is `due`.
-    pub fn each_unit<D: Columns, S: Send>(
+    pub fn each_unit<D: Columns, F: ArchetypeFilter, S: Send>(
         &self,
-        units: &mut Units<D>,
+        units: &mut Units<D, F>,
         scratches: &mut [S],
         due: impl Fn(&D::Row<'_>) -> bool + Sync,
         work: impl Fn(D::Row<'_>, &mut S) + Sync,

@@ -124,6 +124,15 @@ impl Registry {
         });
     }
 
+    /// A tuple of components that a unit has only while it is a full agent. They must also be among
+    /// the `AgentParts`, which it is given when it wakes.
+    pub fn agent_state<B: UnitState>(
+        &mut self,
+        create: impl Fn(&NewUnit, &World) -> B + Send + Sync + 'static,
+    ) {
+        self.unit_state(move |unit, world| (!unit.is_dormant).then(|| create(unit, world)));
+    }
+
     /// Runs once, when both armies are on the field.
     pub fn before_first_tick(&mut self, prepare: fn(&BattleStart, &mut World)) {
         self.preparations.push(prepare);
@@ -136,6 +145,17 @@ impl Registry {
         system: impl IntoSystem<(), (), M> + Clone + Send + Sync + 'static,
     ) {
         self.system_if(|_| true, stage, system);
+    }
+
+    /// As `system_if`, but ahead of all that have been registered in its stage.
+    pub fn first_system_if<M>(
+        &mut self,
+        is_needed: fn(&Rules) -> bool,
+        stage: Stage,
+        system: impl IntoSystem<(), (), M> + Clone + Send + Sync + 'static,
+    ) {
+        self.system_if(is_needed, stage, system);
+        self.systems.rotate_right(1);
     }
 
     /// The same, in only some battles. Even a system that does nothing costs a small battle time.

@@ -35,6 +35,10 @@ pub struct RulesData {
     pub front: f32,
     /// Ticks between one look and the next.
     pub think_period: u32,
+    /// The most that a unit turns in a tick, as a rotation.
+    pub widest_turn: Vec2,
+    /// Whether a side's men may be dormant while they have nothing to decide.
+    pub has_dormancy: PerSide<bool>,
     doctrines: PerSide<Option<Doctrine>>,
     /// That of the slowest in each group.
     paces: PerSide<Vec<f32>>,
@@ -70,6 +74,17 @@ impl Rules {
                 .map(|reaction| (reaction.clone(), action(&reaction.plan)))
                 .collect(),
             widest_radius: settings.widest_radius(),
+            widest_turn: Vec2::from_angle(
+                (settings.bodies.turn_rate * (1.0 / settings.tick_rate as f32))
+                    .min(180.0)
+                    .to_radians(),
+            ),
+            has_dormancy: PerSide::from_fn(|side| {
+                settings.army(side).formation.dormancy
+                    && settings.is_drilled(side)
+                    && !settings.has_mode(Mode::Random)
+                    && scenario.library.allows_dormancy
+            }),
             front: bevy::math::ops::cos(settings.bodies.front_arc.to_radians() / 2.0),
             doctrines: PerSide::from_fn(|side| settings.doctrine(side).cloned()),
             paces: PerSide::from_fn(|side| {
@@ -104,6 +119,10 @@ impl Rules {
 impl RulesData {
     pub fn army(&self, side: Side) -> &Army {
         self.settings.army(side)
+    }
+
+    pub fn any_dormancy(&self) -> bool {
+        Side::BOTH.into_iter().any(|side| self.has_dormancy[side])
     }
 
     /// That of a side whose General plans.
@@ -156,6 +175,10 @@ impl RulesData {
     }
 
     pub fn is_injured(&self, unit: &Identity, health: f32) -> bool {
-        health < self.army(unit.side).retreat.injured_below * self.kind(unit).health
+        self.is_kind_injured(unit.side, unit.kind, health)
+    }
+
+    pub fn is_kind_injured(&self, side: Side, kind: u8, health: f32) -> bool {
+        health < self.army(side).retreat.injured_below * self.kinds[side][usize::from(kind)].health
     }
 }

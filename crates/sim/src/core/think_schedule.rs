@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::UnitId;
 use warhive_tactics::RngPurpose;
+use warhive_tactics::Tick;
 
 use super::{
     clock::Clock,
@@ -20,6 +21,8 @@ pub struct ThinkSchedule {
     /// Set with `looks`, and between looks when an order comes or a plan ends.
     pub thinks: bool,
     pub thinks_next_tick: bool,
+    /// When it last became a full agent.
+    pub woke: Tick,
     /// Whoever drives it has moved the controls, which needs no thought. It lasts one tick.
     #[serde(skip)]
     pub steers: bool,
@@ -32,8 +35,14 @@ impl ThinkSchedule {
             looks: false,
             thinks: false,
             thinks_next_tick: false,
+            woke: 0,
             steers: false,
         }
+    }
+
+    /// That of a man who has just woken, and looks round him at once.
+    pub fn on_waking(rules: &Rules, id: UnitId, clock: Clock) -> Self {
+        Self { looks: true, thinks: true, woke: clock.now, ..Self::new(rules, id) }
     }
 
     pub fn turn_of(rules: &Rules, id: UnitId) -> u32 {
@@ -50,6 +59,7 @@ impl ThinkSchedule {
             looks: false,
             thinks: false,
             thinks_next_tick: false,
+            woke: 0,
             steers: false,
         };
     }

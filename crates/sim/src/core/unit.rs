@@ -50,6 +50,9 @@ pub struct Body {
     pub ammunition: u32,
     /// What its speed is multiplied by in the next movement, after which this is `mount` again.
     pub(crate) speed_factor: f32,
+    /// Whether an added system changed its speed in the last movement.
+    #[serde(skip)]
+    pub(crate) was_scaled: bool,
     /// What a borrowed horse multiplies its speed by.
     pub(crate) mount: f32,
     /// How much of a full charge it carries into its next blow, from 0 to 1.
@@ -127,6 +130,7 @@ impl Body {
             load: 0.0,
             ammunition: kind.missile.ammunition,
             speed_factor: 1.0,
+            was_scaled: false,
             mount: 1.0,
             impetus: 0.0,
             slips: false,
@@ -156,6 +160,8 @@ pub struct NewUnit {
     pub identity: Identity,
     pub position: Vec2,
     pub facing: Vec2,
+    /// It starts with none of the components that only a full agent has.
+    pub is_dormant: bool,
 }
 
 /// Each unit's entity, by id. The dead stay, so that an id is always a valid index.
@@ -174,4 +180,13 @@ pub fn remember<T, const N: usize>(memory: &mut ArrayVec<T, N>, item: T) {
         memory.remove(0);
     }
     memory.push(item);
+}
+
+/// Turns `facing` towards `aim` by at most the rotation `widest`.
+pub fn turned(facing: Vec2, aim: Vec2, widest: Vec2) -> Vec2 {
+    if facing.dot(aim) >= widest.x {
+        return aim;
+    }
+    let turn = vec2(widest.x, ops::copysign(widest.y, facing.perp_dot(aim)));
+    turn.rotate(facing).normalize()
 }

@@ -57,10 +57,10 @@ pub fn rank_support(
 ) -> RankSupport {
     let (own, all) = (&files.files[file], files.files.len());
     let near = SHOULDER_TO_SHOULDER * living.spacing();
-    let position = living.man(own.men[rank]).position;
+    let position = living.position(own.men[rank]);
     let is_there = |file: usize, rank: usize| {
         let man = files.files.get(file).and_then(|file| file.men.get(rank));
-        man.is_some_and(|&id| living.man(id).position.distance_squared(position) <= near * near)
+        man.is_some_and(|&id| living.position(id).distance_squared(position) <= near * near)
     };
     let beside = match files.block.shape.is_closed() {
         true => [(file + all - 1) % all, (file + 1) % all],
@@ -72,6 +72,11 @@ pub fn rank_support(
         front: own.front,
         is_close: files.step < near,
         cover: order * neighbours as f32 / 2.0,
-        depth: order * behind.min(MOST_SUPPORTING_RANKS) as f32 / MOST_SUPPORTING_RANKS as f32,
+        depth: backing(order, behind),
     }
+}
+
+/// From 0 to 1: what so many ranks behind a man do for him.
+pub fn backing(order: f32, ranks_behind: usize) -> f32 {
+    order * ranks_behind.min(MOST_SUPPORTING_RANKS) as f32 / MOST_SUPPORTING_RANKS as f32
 }

@@ -109,7 +109,7 @@ impl Defile {
 
         let block = narrowed_to_fit(living, wanted, centre, facing);
         let (ids, starts): (Vec<_>, Vec<_>) =
-            files.places().map(|(id, _)| (id, living.man(id).position)).unzip();
+            files.places().map(|(id, _)| (id, living.position(id))).unzip();
         let ends = places_of(block, centre, facing, spacing);
         let going_in = queue(&starts, defile.path[0], abreast, width, 1.0);
         let coming_out = queue(&ends, defile.path[exit - entry], abreast, width, -1.0);

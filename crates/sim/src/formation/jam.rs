@@ -50,7 +50,8 @@ impl Jam {
             })
             .count();
         let is_jammed = nearest_foe > ABOUT_TO_BE_STRUCK
-            && held_up as f32 >= JAMMED_SHARE * living.in_ranks().count() as f32;
+            && held_up as f32
+                >= JAMMED_SHARE * (living.in_ranks().count() + living.dormant_count()) as f32;
         living.men.iter_mut().for_each(|man| man.member.stood = man.position);
         if is_jammed {
             self.loose_until = clock.after(LOOSE);

@@ -1,27 +1,28 @@
 //! A formation from one move to the next: who leads it, when it forms and breaks up, and the
 //! places that it hands out.
 
+use super::rhythm::Rhythm;
 use std::collections::BTreeMap;
+use warhive_scenario::Side;
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{Axiom, Rank, UnitId};
 use warhive_tactics::Tick;
-use warhive_terrain::{Block, centre_of};
+use warhive_terrain::Block;
 
 use super::{
     clearance::narrowed_to_fit,
-    cohesion::rank_support,
     defile::Defile,
     jam::Jam,
     living_members::{
         ABOUT_TO_BE_STRUCK, EnemySighting, FEW, LivingMember, LivingMembers, middle_of,
     },
-    member::{FormationId, FormationRequest, Member, RankPlace},
+    member::{FormationId, FormationRequest, Member},
     ranks::Files,
 };
-use crate::core::{Clock, RankSupport};
+use crate::core::Clock;
 
 /// A loose crowd forms once it has been ready to for this many seconds.
 const SETTLES: f32 = 1.5;
@@ -41,8 +42,13 @@ const RAGGED: f32 = 0.15;
 /// The share of its cohesion that is of use to a body in the middle of a drill.
 pub const MID_DRILL: f32 = 0.3;
 
+/// About this many men stand for a large body, when it judges how they are getting on.
+const SAMPLED: usize = 64;
 /// A man who is this many seconds into a step that his body has done with skips it.
 const CATCHES_UP: f32 = 0.5;
+
+/// No unit has this id. It stands for an officer who has gone off on a plan of his own.
+pub const NOBODY: UnitId = UnitId(u32::MAX);
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Formation {
@@ -59,7 +65,8 @@ pub struct Formation {
     pub(super) formed: Tick,
     ready_since: Option<Tick>,
     pub(super) jam: Jam,
-    leader: Option<UnitId>,
+    pub(super) rhythm: Rhythm,
+    pub leader: Option<UnitId>,
     /// Its leader's step, and its last few with when and whether each succeeded. They follow from
     /// the plans, which are hashed.
     #[serde(skip)]
@@ -80,6 +87,11 @@ pub struct Formation {
 pub struct Formations(pub(super) BTreeMap<FormationId, Formation>);
 
 impl Formations {
+    /// A body as it was deployed, if it is in its ranks.
+    pub fn in_ranks(&self, side: Side, group: Option<u8>) -> Option<&Formation> {
+        self.0.get(&FormationId::Deployed(side, group)).filter(|it| it.has_ranks())
+    }
+
     /// The one in whose ranks a man stands.
     pub fn of(&self, member: &Member) -> Option<&Formation> {
         member.place.and(self.0.get(&member.formation?))
@@ -101,6 +113,7 @@ impl Formation {
             formed: 0,
             ready_since: None,
             jam: default(),
+            rhythm: default(),
             leader: None,
             step: None,
             finished: default(),
@@ -118,7 +131,7 @@ impl Formation {
         mut files: Files,
         leader: UnitId,
     ) -> Option<Self> {
-        files.files.iter_mut().for_each(|file| file.men.retain(|&id| living.index(id).is_some()));
+        files.files.iter_mut().for_each(|file| file.men.retain(|&id| id != NOBODY));
         let loose = Self::loose(files.block);
         let mut formation = Self { files, leader: Some(leader), ..loose };
         let places: Vec<_> = formation.places().map(|(_, place)| place).collect();
@@ -126,6 +139,15 @@ impl Formation {
             formation.hand_out_places(living, &places, false, 1.0);
             formation
         })
+    }
+
+    /// If not, it is a loose crowd.
+    pub fn has_ranks(&self) -> bool {
+        !self.files.files.is_empty()
+    }
+
+    pub fn men(&self) -> impl Iterator<Item = UnitId> {
+        self.files.files.iter().flat_map(|file| &file.men).copied()
     }
 
     pub fn block(&self) -> Block {
@@ -153,6 +175,24 @@ impl Formation {
         self.files.places().map(move |(id, place)| (id, on_the_way(id, place)))
     }
 
+    /// An even sample of its men, with their places. A small body's has them all.
+    pub(super) fn sample(&self) -> impl Iterator<Item = (UnitId, Vec2)> + Clone {
+        let every = (self.files.count() / SAMPLED) | 1;
+        let files = self.files.files.iter().scan(0, move |passed, file| {
+            let first = (every - *passed % every) % every;
+            *passed += file.men.len();
+            Some((first..file.men.len()).step_by(every).map(move |rank| (file, rank)))
+        });
+        files.flatten().map(|(file, rank)| {
+            let (id, place) = (file.men[rank], self.files.place(file, rank));
+            (id, self.defile.as_ref().map_or(place, |it| it.place(id, place)))
+        })
+    }
+
+    pub(super) fn middle_of_its_men(&self, living: &LivingMembers, facing: Vec2) -> Vec2 {
+        middle_of(self.sample().map(|(id, _)| living.position(id)), facing)
+    }
+
     pub(super) fn block_for(&self, count: usize) -> Block {
         Block { count: count as u32, ..self.wanted }
     }
@@ -168,7 +208,7 @@ impl Formation {
     ) {
         self.files = Files::new(block, centre, facing, living.spacing(), men);
         (self.formed, self.leg, self.dressing_since) = (living.clock.now, None, None);
-        men.iter().zip(0..).for_each(|(&id, index)| living.member_mut(id).index = index);
+        men.iter().zip(0..).for_each(|(&id, index)| living.set_index(id, index));
     }
 
     fn form(
@@ -187,7 +227,7 @@ impl Formation {
     }
 
     pub(super) fn form_again(&mut self, living: &mut LivingMembers, centre: Vec2, facing: Vec2) {
-        let men = self.files.places().map(|(id, _)| (id, living.man(id).position)).collect();
+        let men = self.files.places().map(|(id, _)| (id, living.position(id))).collect();
         self.form(living, centre, facing, men);
     }
 
@@ -294,47 +334,8 @@ impl Formation {
         }
         let Files { mut centre, facing, .. } = self.files;
         if self.files.is_bent && !matches!(request, FormationRequest::Halt) {
-            centre = middle_of(living.in_ranks().map(|man| man.position), facing);
+            centre = self.middle_of_its_men(living, facing);
         }
         self.form_again(living, centre, facing);
-    }
-
-    /// `before` are its places as they were before this move, which they now set off from.
-    pub(super) fn hand_out_places(
-        &mut self,
-        living: &mut LivingMembers,
-        before: &[Vec2],
-        is_in_step: bool,
-        order: f32,
-    ) {
-        let (files, seconds) = (&self.files, living.seconds());
-        let ranks = files
-            .files
-            .iter()
-            .enumerate()
-            .flat_map(|(at, file)| (0..file.men.len()).map(move |rank| (at, rank)));
-        for (((id, next), &position), (file, rank)) in self.places().zip(before).zip(ranks) {
-            let is_at_an_end = [0, files.files.len() - 1].contains(&file);
-            let is_exposed = rank == 0 || rank + 1 == files.files[file].men.len() || is_at_an_end;
-            let velocity = (next - position) / seconds;
-            let front = files.files[file].front;
-            let ranks = match self.defile {
-                Some(_) => RankSupport { front: velocity.normalize_or(front), ..default() },
-                // With no enemy near, nothing hangs on it.
-                None if living.man(id).member.nearest_enemy.is_none() => {
-                    RankSupport { front, ..default() }
-                }
-                None => rank_support(files, file, rank, order * self.cohesion, living),
-            };
-            let dated = living.clock.now;
-            living.member_mut(id).place =
-                Some(RankPlace { position, dated, velocity, is_in_step, is_exposed, ranks });
-        }
-        self.post = match self.defile {
-            Some(_) => centre_of(before.iter().copied()).unwrap_or(files.centre),
-            None => files.centre,
-        };
-        self.nearest_enemy =
-            living.in_ranks().filter_map(|man| man.member.nearest_enemy).reduce(f32::min);
     }
 }

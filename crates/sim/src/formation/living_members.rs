@@ -1,5 +1,6 @@
 //! A formation's living members at one moment, and what they make of the enemy between them.
 
+use crate::core::{DormantMen, DormantRows};
 use bevy::{math::FloatPow, prelude::*};
 use warhive_scenario::{FormationSettings, Rank, Side, UnitId, UnitKind};
 use warhive_terrain::{Land, TrimmedBox, centre_of};
@@ -38,12 +39,32 @@ impl LivingMember<'_> {
     }
 }
 
+/// The rest, if the body may have any.
+pub struct DormantMembers<'a> {
+    pub men: &'a mut DormantMen,
+    /// Their place among everyone's lists, and where everyone is kept.
+    pub list: usize,
+    pub rows: &'a DormantRows,
+    /// Those whose places now need a full agent.
+    pub to_wake: Vec<UnitId>,
+}
+
+impl DormantMembers<'_> {
+    #[inline]
+    pub fn row(&self, id: UnitId) -> Option<usize> {
+        self.rows.get(id).filter(|it| it.list as usize == self.list).map(|it| it.row as usize)
+    }
+}
+
 pub struct LivingMembers<'a, 'b> {
     pub rules: &'a Rules,
     pub clock: Clock,
     pub side: Side,
-    /// In the order of their ids.
+    /// The full agents, in the order of their ids.
     pub men: Vec<LivingMember<'b>>,
+    pub dormant: Option<DormantMembers<'a>>,
+    /// The ticks from this move of the formation to the next.
+    pub period: u32,
     /// For each id from the first man's on, his place among them. It is empty if their ids are far apart.
     places: Vec<u32>,
     first_id: u32,
@@ -73,6 +94,7 @@ impl<'a, 'b> LivingMembers<'a, 'b> {
         clock: Clock,
         side: Side,
         mut men: Vec<LivingMember<'b>>,
+        dormant: Option<DormantMembers<'a>>,
     ) -> Self {
         let ids = men.iter().map(|man| man.id.0);
         let (first_id, last_id) = (ids.clone().min().unwrap_or(0), ids.max().unwrap_or(0));
@@ -88,8 +110,11 @@ impl<'a, 'b> LivingMembers<'a, 'b> {
                 men.extend(unsorted[from as usize].take());
             }
         }
-        let radius = men.iter().map(|man| man.kind.radius).fold(0.0, f32::max);
-        Self { rules, clock, side, men, places, first_id, radius }
+        let period = rules.think_period;
+        let living =
+            Self { rules, clock, side, men, dormant, period, places, first_id, radius: 0.0 };
+        let kinds = living.men.iter().map(|man| man.kind).chain(living.dormant_kinds());
+        Self { radius: kinds.map(|kind| kind.radius).fold(0.0, f32::max), ..living }
     }
 
     pub fn settings(&self) -> &'a FormationSettings {
@@ -110,25 +135,68 @@ impl<'a, 'b> LivingMembers<'a, 'b> {
 
     /// Between one move of a formation and the next.
     pub fn seconds(&self) -> f32 {
-        self.rules.think_period as f32 * self.clock.step()
+        self.period as f32 * self.clock.step()
     }
 
     #[inline]
     pub fn index(&self, id: UnitId) -> Option<usize> {
         match self.places.get(id.0.wrapping_sub(self.first_id) as usize) {
             Some(&place) => (place != ABSENT).then_some(place as usize),
+            None if !self.places.is_empty() => None,
             None => self.men.binary_search_by_key(&id, |man| man.id).ok(),
         }
     }
 
-    /// One who is known to be on the roll.
-    pub fn man(&self, id: UnitId) -> &LivingMember<'b> {
-        &self.men[self.index(id).expect("those who left were struck off the ranks")]
+    /// `None` if he is dormant, or no longer a member.
+    #[inline]
+    pub fn agent(&self, id: UnitId) -> Option<&LivingMember<'b>> {
+        self.index(id).map(|index| &self.men[index])
     }
 
-    pub fn member_mut(&mut self, id: UnitId) -> &mut Member {
-        let index = self.index(id).expect("those who left were struck off the ranks");
-        self.men[index].member
+    #[inline]
+    fn dormant_row(&self, id: UnitId) -> Option<(&DormantMen, usize)> {
+        let dormant = self.dormant.as_ref()?;
+        Some((dormant.men, dormant.row(id)?))
+    }
+
+    pub fn dormant_count(&self) -> usize {
+        self.dormant.as_ref().map_or(0, |it| it.men.men.len())
+    }
+
+    pub fn dormant_kinds(&self) -> impl Iterator<Item = &'a UnitKind> {
+        let counts = self.dormant.iter().flat_map(|it| &it.men.kinds);
+        self.rules.kinds[self.side].iter().zip(counts).filter(|it| *it.1 > 0).map(|it| it.0)
+    }
+
+    #[inline]
+    pub fn has_place(&self, id: UnitId) -> bool {
+        self.dormant_row(id).is_some() || self.agent(id).is_some_and(|it| it.member.place.is_some())
+    }
+
+    /// Where one who is in the ranks stands.
+    #[inline]
+    pub fn position(&self, id: UnitId) -> Vec2 {
+        match self.dormant_row(id) {
+            Some((men, row)) => men.position(row, self.clock.previous()),
+            None => self.agent(id).expect("those who left were struck off the ranks").position,
+        }
+    }
+
+    /// The velocity of the place that a man was last given.
+    pub fn pace(&self, id: UnitId) -> Vec2 {
+        let own = || Some(self.agent(id)?.member.place?.velocity);
+        self.dormant_row(id).map(|(men, row)| men.place(row).1).or_else(own).unwrap_or_default()
+    }
+
+    /// Notes a man's place in the block that the body has formed.
+    pub fn set_index(&mut self, id: UnitId, place: u32) {
+        if let Some(index) = self.index(id) {
+            self.men[index].member.index = place;
+        } else if let Some(dormant) = &mut self.dormant
+            && let Some(row) = dormant.row(id)
+        {
+            dormant.men.men[row].index = place;
+        }
     }
 
     pub fn present(&self) -> impl Iterator<Item = &LivingMember<'b>> + Clone {

@@ -1,6 +1,7 @@
 //! A body in a fight. Files with a foe before them press on him. The rest go forward, each held
 //! by its inner neighbour, and so a wing that overlaps the enemy folds in on his flank.
 
+use super::living_members::LivingMember;
 use bevy::prelude::*;
 
 use super::{
@@ -31,7 +32,7 @@ const MOST_BEND: f32 = 3.0;
 
 /// Metres from a file's first man to his foe's reach, if that foe is before it.
 fn foe_ahead(file: &File, living: &LivingMembers) -> Option<f32> {
-    let man = living.man(*file.men.first()?);
+    let man = living.agent(*file.men.first()?)?;
     let (way, foe) = (man.to_foe()?, man.member.foe?);
     let least = if man.is_engaged() { 0.5 } else { CLOSING_COSINE };
     (foe.beyond_reach <= CLOSING_RANGE && way.normalize_or_zero().dot(file.front) >= least)
@@ -75,7 +76,7 @@ impl Files {
         let file = &mut self.files[index];
         let ahead = foe_ahead(file, living);
         if let Some(beyond_reach) = ahead {
-            let first = living.man(file.men[0]).position;
+            let first = living.position(file.men[0]);
             let wanted =
                 (first - file.head).dot(file.front) + (beyond_reach + WITHIN_REACH).min(PLAY);
             let most = if is_too_far_on { 0.0 } else { stride };
@@ -83,17 +84,18 @@ impl Files {
             file.fought = Some(living.clock.now);
         }
         file.fought.is_some_and(|then| living.clock.since(then) <= STEADY)
-            || file.men.iter().any(|&id| living.man(id).is_engaged())
+            || file.men.iter().any(|&id| living.agent(id).is_some_and(LivingMember::is_engaged))
     }
 
     fn fold(&mut self, index: usize, inner: usize, living: &LivingMembers, stride: f32) {
         let (facing, step) = (self.facing, self.step);
         let [file, inner] = self.files.get_disjoint_mut([index, inner]).expect("they are two");
-        let first = file.men.first().map(|&id| living.man(id));
+
         // It does not turn its back on an enemy, or leave its men behind.
-        let waits = first.is_some_and(|man| {
-            man.to_foe().is_some_and(|way| way.normalize_or_zero().dot(file.front) < -0.3)
-                || (file.head - man.position).dot(file.front) > 2.0 * PLAY
+        let waits = file.men.first().is_some_and(|&id| {
+            let to_foe = living.agent(id).and_then(LivingMember::to_foe);
+            to_foe.is_some_and(|way| way.normalize_or_zero().dot(file.front) < -0.3)
+                || (file.head - living.position(id)).dot(file.front) > 2.0 * PLAY
         });
         let wanted = file.head + file.front * if waits { 0.0 } else { stride };
 

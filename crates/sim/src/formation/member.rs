@@ -1,5 +1,6 @@
 //! What passes between one soldier and his formation.
 
+use crate::core::Exposure;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{Axiom, OrderKind, Pace, Rank, Side, UnitId};
@@ -28,7 +29,7 @@ pub enum FormationRequest {
     Follow(Vec2),
     Face(Vec2),
     Form(Shape),
-    /// His own part in the General's line.
+    /// The course of its middle in the General's line.
     KeepLine(Course),
     /// With where he believes the enemy to be.
     Attack(Option<Vec2>),
@@ -45,13 +46,14 @@ pub struct Foe {
 /// A soldier's place in the ranks.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct RankPlace {
-    pub(super) position: Vec2,
-    pub(super) dated: Tick,
+    pub position: Vec2,
+    pub dated: Tick,
     pub velocity: Vec2,
     /// The whole body moves as one, so he can take his pace from his neighbours.
     pub is_in_step: bool,
-    /// He is on the outside of the body.
-    pub is_exposed: bool,
+    pub exposure: Exposure,
+    /// He watches for the dormant men round him, and so is never dormant himself.
+    pub is_lookout: bool,
     pub ranks: RankSupport,
 }
 
@@ -106,6 +108,12 @@ impl Member {
         let belongs = has_place || (rules.kind(unit).fights && !keeps_back);
         (belongs && rules.settings.is_drilled(unit.side))
             .then_some(FormationId::Deployed(unit.side, unit.group))
+    }
+
+    /// What the other men of his body share with him.
+    pub fn of_the_body(&self) -> Self {
+        let Self { formation, ordered, block, files, request, step, facing, .. } = *self;
+        Self { formation, ordered, block, files, request, step, facing, ..default() }
     }
 
     /// Joins whichever formation an order puts him in.

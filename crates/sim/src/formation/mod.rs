@@ -12,7 +12,9 @@ mod living_members;
 mod melee;
 mod member;
 mod movement;
+mod places;
 mod ranks;
+mod rhythm;
 mod slots;
 mod systems;
 mod update;
@@ -21,7 +23,7 @@ use warhive_scenario::Side;
 
 pub use lifecycle::{Formation, Formations};
 pub use line::{draw_up_line, line_as_deployed};
-pub use member::{Foe, FormationRequest, Member, RankPlace};
+pub use member::{Foe, FormationId, FormationRequest, Member, RankPlace};
 pub use slots::{change_formation, slot_as_deployed, slots_for_party};
 use systems::{form_up_as_deployed, move_formations};
 
@@ -29,7 +31,7 @@ use crate::core::{Registry, Stage};
 
 pub fn register(registry: &mut Registry) {
     registry.shared_state(|_| Formations::default());
-    registry.unit_state(|_, _| Some((Member::default(),)));
+    registry.agent_state(|_, _| (Member::default(),));
     registry.before_first_tick(form_up_as_deployed);
     registry.system_if(
         |rules| Side::BOTH.iter().any(|&side| rules.settings.is_drilled(side)),

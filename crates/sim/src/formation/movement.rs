@@ -1,18 +1,19 @@
 //! How a formation does what its leader wishes: it marches, wheels, turns about, changes shape
 //! and attacks.
 
+use crate::omniscient::messaging::Course;
 use std::f32::consts::PI;
 
 use bevy::prelude::*;
 use warhive_scenario::Pace;
-use warhive_terrain::{Block, Shape, centre_of, one_mans_way, quantile};
+use warhive_terrain::{Block, Shape, one_mans_way, quantile};
 
 use super::{
     clearance::{Lanes, fits},
     cohesion::CohesionLoss,
     defile::Defile,
     lifecycle::Formation,
-    living_members::{ABOUT_TO_BE_STRUCK, EnemySighting, FEW, LivingMembers, middle_of},
+    living_members::{ABOUT_TO_BE_STRUCK, EnemySighting, FEW, LivingMembers},
     member::FormationRequest,
     ranks::Files,
 };
@@ -112,7 +113,7 @@ impl FormationMove<'_, '_, '_> {
                 way => self.face(way.normalize(), self.speed(Pace::Walk)),
             },
             FormationRequest::Form(shape) => self.form(shape),
-            FormationRequest::KeepLine(course) => self.keep_line(course.facing, course.speed),
+            FormationRequest::KeepLine(course) => self.keep_line(course),
             FormationRequest::Attack(objective) => self.attack(objective),
         }
     }
@@ -125,16 +126,17 @@ impl FormationMove<'_, '_, '_> {
     fn speed(&self, pace: Pace) -> f32 {
         let settings = self.living.settings();
         let speed = if pace == Pace::Walk { settings.march_speed } else { settings.charge_speed };
-        let kinds = self.living.in_ranks().map(|man| man.kind);
+        let kinds = self.living.in_ranks().map(|man| man.kind).chain(self.living.dormant_kinds());
         kinds.map(|kind| (speed * kind.pace).min(0.95 * kind.run_speed)).fold(f32::MAX, f32::min)
     }
 
     /// How far this share of its men are from their places, at most.
     fn lag(&self, share: f32) -> f32 {
         let (land, radius) = (self.living.land(), self.living.radius());
-        let lags = self.formation.places().map(|(id, place)| {
-            land.nearest_open(place, radius).distance(self.living.man(id).position)
-        });
+        let lags = self
+            .formation
+            .sample()
+            .map(|(id, place)| land.nearest_open(place, radius).distance(self.living.position(id)));
         quantile(lags, share)
     }
 
@@ -177,7 +179,7 @@ impl FormationMove<'_, '_, '_> {
     fn turn_about(&mut self) {
         let facing = -self.files().facing;
         let centre = match self.files().is_bent {
-            true => middle_of(self.living.in_ranks().map(|man| man.position), facing),
+            true => self.formation.middle_of_its_men(self.living, facing),
             false => self.files().centre,
         };
         self.formation.form_again(self.living, centre, facing);
@@ -278,24 +280,11 @@ impl FormationMove<'_, '_, '_> {
     }
 
     /// It makes for the middle of the places that the General gave its men.
-    fn keep_line(&mut self, facing: Vec2, speed: f32) -> MoveProgress {
+    fn keep_line(&mut self, Course { to, facing, speed, .. }: Course) -> MoveProgress {
         if self.is_fighting() {
             return self.fight();
         }
-        let newest = self.living.in_ranks().map(|man| man.member.ordered).max();
-        let ends = self.living.in_ranks().filter_map(|man| match man.member.request {
-            FormationRequest::KeepLine(course) if Some(man.member.ordered) == newest => {
-                Some((man.id, course.to))
-            }
-            _ => None,
-        });
-        // Only some have heard as yet, and they may all be on one wing.
-        if 2 * ends.clone().count() < self.files().count() {
-            return MoveProgress::Underway;
-        }
-        let places = centre_of(self.files().places().map(|(_, place)| place));
-        let way =
-            centre_of(ends.map(|(_, end)| end)).zip(places).map_or(Vec2::ZERO, |(a, b)| a - b);
+        let way = to - self.files().middle();
         let speed = if speed > 0.0 { speed } else { self.speed(Pace::Run) };
         if self.formation.defile.is_some() {
             return self.file_on(speed);

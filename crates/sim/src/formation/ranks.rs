@@ -1,5 +1,6 @@
 //! Who stands where. Every shape is a row of files, each with a head and men behind him.
 
+use crate::core::Exposure;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::UnitId;
@@ -13,6 +14,9 @@ const LEFT_BEHIND: f32 = 4.0;
 
 /// A man falls in at the back of a file from this near, in metres.
 const FALLS_IN: f32 = 15.0;
+
+/// The places from one lookout to the next along the front. Elsewhere there are twice as many.
+const LOOKOUTS_APART: usize = 8;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct File {
@@ -107,6 +111,35 @@ impl Files {
         })
     }
 
+    /// The middle of its places.
+    pub fn middle(&self) -> Vec2 {
+        let sum = |file: &File| {
+            let count = file.men.len() as f32;
+            (file.head - self.centre - file.front * self.step * (count - 1.0) / 2.0) * count
+        };
+        self.centre + self.files.iter().map(sum).sum::<Vec2>() / self.count().max(1) as f32
+    }
+
+    pub fn exposure(&self, file: usize, rank: usize) -> Exposure {
+        let is_at_an_end = file == 0 || file + 1 == self.files.len();
+        match rank {
+            0 => Exposure::Front,
+            _ if is_at_an_end || rank + 1 == self.files[file].men.len() => Exposure::Edge,
+            _ => Exposure::Inside,
+        }
+    }
+
+    /// There is one at each corner, and others all round the outside.
+    pub fn has_lookout(&self, file: usize, rank: usize) -> bool {
+        let is_at_an_end = file == 0 || file + 1 == self.files.len();
+        let is_in_the_rear = rank + 1 == self.files[file].men.len();
+        match is_at_an_end {
+            true => is_in_the_rear || rank.is_multiple_of(2 * LOOKOUTS_APART),
+            false if rank == 0 => file.is_multiple_of(LOOKOUTS_APART),
+            false => is_in_the_rear && file.is_multiple_of(2 * LOOKOUTS_APART),
+        }
+    }
+
     /// The first and last places of each file, from the centre.
     pub fn outline(&self) -> impl Iterator<Item = Vec2> + Clone {
         let manned = self.files.iter().filter(|file| !file.men.is_empty());
@@ -140,9 +173,9 @@ impl Files {
                 man.member.place = None;
             }
         }
-        let stays =
-            |id: &UnitId| living.index(*id).is_some_and(|at| living.men[at].member.place.is_some());
-        self.files.iter_mut().for_each(|file| file.men.retain(stays));
+        if living.in_ranks().count() + living.dormant_count() != before {
+            self.files.iter_mut().for_each(|file| file.men.retain(|&id| living.has_place(id)));
+        }
         before - self.count()
     }
 

@@ -1,9 +1,11 @@
 //! Forms each body as it is deployed, and gives it its turn.
 
+use super::{lifecycle::NOBODY, living_members::DormantMembers};
+use crate::core::DormantTroops;
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use warhive_scenario::{Side, UnitId};
+use warhive_scenario::Side;
 use warhive_terrain::Shape;
 
 use super::{
@@ -42,10 +44,22 @@ fn add_members<'a>(
     }
 }
 
+fn dormant_members(dormant: &mut DormantTroops) -> BTreeMap<FormationId, DormantMembers<'_>> {
+    let DormantTroops { lists, rows, .. } = dormant;
+    let ranks = lists.iter_mut().enumerate().filter(|(_, men)| !men.are_fugitives);
+    let rows = &*rows;
+    let members = ranks.map(|(list, men)| {
+        let id = FormationId::Deployed(men.side, men.group);
+        (id, DormantMembers { men, list, rows, to_wake: Vec::new() })
+    });
+    members.collect()
+}
+
 pub fn move_formations(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut formations: ResMut<Formations>,
+    mut dormant: ResMut<DormantTroops>,
     threads: Res<TickThreads>,
     mut units: Units<(&Identity, &Body, &mut Member)>,
 ) {
@@ -63,10 +77,13 @@ pub fn move_formations(
     for (id, (side, men)) in found.into_iter().flatten() {
         turns.entry(id).or_insert_with(|| (side, formations.0.remove(&id), Vec::new())).2.push(men);
     }
-    threads.each(turns.iter_mut().map(|it| (it.1.0, it)), |(id, (side, formation, parts))| {
+    let mut dormant_members = dormant_members(&mut dormant);
+    let jobs = turns.iter_mut().map(|it| (it.1.0, (dormant_members.remove(it.0), it)));
+    let mut to_wake = vec![Vec::new(); threads.size()];
+    threads.share(jobs, &mut to_wake, |(dormant, (id, (side, formation, parts))), to_wake| {
         let mut men = parts.pop().unwrap_or_default();
         parts.drain(..).for_each(|part| men.extend(part));
-        let mut living = LivingMembers::collect(&rules, *clock, *side, men);
+        let mut living = LivingMembers::collect(&rules, *clock, *side, men, dormant);
         let formation = formation.get_or_insert_with(|| {
             let line = rules.army(living.side).block(Shape::Line, living.men.len() as u32, None);
             let deployed = match *id {
@@ -80,7 +97,9 @@ pub fn move_formations(
             )
         });
         formation.update_formation(&mut living);
+        to_wake.extend(living.dormant.into_iter().flat_map(|it| it.to_wake));
     });
+    dormant.wake_soon(to_wake.into_iter().flatten());
     formations.0 =
         turns.into_iter().filter_map(|(id, (_, formation, _))| Some((id, formation?))).collect();
 }
@@ -95,26 +114,43 @@ pub fn form_up_as_deployed(start: &BattleStart, world: &mut World) {
         }
     }
     let mut formations = Formations::default();
+    let (mut dormant, mut to_wake) = (dormant_as_deployed(start, world), Vec::new());
+    let mut dormant_members = dormant_members(&mut dormant);
     let mut units = world.query::<(&Identity, &Body, &mut Member)>();
     let units = units.iter_mut(world).map(|(unit, body, member)| (unit, body, member.into_inner()));
     let mut members = Members::new();
     add_members(&mut members, rules, units);
     for (id, (side, men)) in members {
         let FormationId::Deployed(_, group) = id else { continue };
-        let living = &mut LivingMembers::collect(rules, clock, side, men);
+        let living =
+            &mut LivingMembers::collect(rules, clock, side, men, dormant_members.remove(&id));
         let order = &rules.scenario.orders_of_battle[side];
         let Some(deployed) = order.body(group) else { continue };
-        // Nobody has this id, so it stands for an officer who has gone off on a plan of his own.
-        let mut men = vec![UnitId(u32::MAX); deployed.block.count as usize];
-        for man in living.men.iter_mut() {
-            if let Some(place) = order.deployed_unit(man.id).and_then(|it| it.stand.and(it.place)) {
-                (men[place as usize], man.member.index) = (man.id, place);
+        let mut men = vec![NOBODY; deployed.block.count as usize];
+        let dormant_ids = living.dormant.iter().flat_map(|it| &it.men.men).map(|man| man.id);
+        for id in Vec::from_iter(living.men.iter().map(|man| man.id).chain(dormant_ids)) {
+            if let Some(place) = order.deployed_unit(id).and_then(|it| it.stand.and(it.place)) {
+                men[place as usize] = id;
+                living.set_index(id, place);
             }
         }
         let files =
             Files::new(deployed.block, deployed.centre, deployed.facing, living.spacing(), &men);
         let formation = Formation::deployed(living, files, deployed.leader);
         formations.0.extend(formation.map(|formation| (id, formation)));
+        to_wake.extend(living.dormant.take().into_iter().flat_map(|it| it.to_wake));
     }
+    dormant.wake_soon(to_wake);
     world.insert_resource(formations);
+    world.insert_resource(dormant);
+}
+
+fn dormant_as_deployed(start: &BattleStart, world: &World) -> DormantTroops {
+    let (mut dormant, roster) = (DormantTroops::new(&start.rules), world.resource::<Roster>());
+    let units = Side::BOTH.into_iter().flat_map(|side| &start.armies[side]);
+    for unit in units.filter(|it| it.is_dormant).map(|it| &it.identity) {
+        let body = world.get(roster.entity(unit.id)).expect("every unit has a body");
+        dormant.add(&start.rules, *world.resource(), unit, body, false);
+    }
+    dormant
 }

@@ -6,7 +6,7 @@ use warhive_terrain::quantile;
 use super::{
     cohesion::{CohesionLoss, next_cohesion},
     lifecycle::{Formation, MID_DRILL},
-    living_members::{ABOUT_TO_BE_STRUCK, EnemySighting, FEW, LivingMember, LivingMembers},
+    living_members::{ABOUT_TO_BE_STRUCK, EnemySighting, FEW, LivingMembers},
     member::{FormationRequest, Member},
     movement::{FormationMove, MoveProgress},
 };
@@ -14,9 +14,14 @@ use crate::core::remember;
 
 impl Formation {
     pub(super) fn update_formation(&mut self, living: &mut LivingMembers) {
-        if self.files.files.is_empty() {
+        if !self.has_ranks() {
             return self.form_if_ready(living);
         }
+        let step = self.leader.and_then(|id| living.agent(id)?.member.step);
+        let Some(undone) = self.rhythm.begin_move(living, step.map(|(_, began)| began)) else {
+            return;
+        };
+        self.files.shift(-undone);
         let lost = self.files.step_up(living);
         let sighting = EnemySighting::of(living.in_ranks());
         let Some(leader) = self.choose_leader(living.in_ranks()) else {
@@ -47,11 +52,10 @@ impl Formation {
         let is_over =
             step.is_some_and(|(it, began)| self.outcome(it, began, living.clock).is_some());
         let mut before: Vec<_> = self.places().map(|(_, place)| place).collect();
-        let speed_factor = |man: &LivingMember| {
-            let way = man.member.place.map_or(Vec2::ZERO, |place| place.velocity);
-            living.land().speed_factor_along(man.position, way)
-        };
-        let speed_factor = quantile(living.in_ranks().map(speed_factor), 0.25);
+        let speed_factor =
+            |(id, _)| living.land().speed_factor_along(living.position(id), living.pace(id));
+        let speed_factor = quantile(self.sample().map(speed_factor), 0.25);
+        let centre = self.files.centre;
         let wear =
             CohesionLoss { lost, speed_factor, is_fighting: sighting.engaged > 0, ..default() };
         let mut manoeuvre = FormationMove {
@@ -77,6 +81,17 @@ impl Formation {
             None if progress == MoveProgress::NoWay => return self.break_up(living),
             None => {}
         }
+        let velocity = (self.files.centre - centre) / living.seconds();
+        let is_halted = matches!(request, FormationRequest::Halt) || progress == MoveProgress::Done;
+        let steady_for = match self.leg {
+            _ if is_wheeling || self.is_filing() || self.formed == living.clock.now => 0.0,
+            Some((_, end)) if is_in_step => {
+                end.distance(self.files.centre) / velocity.length().max(0.1)
+            }
+            _ if is_halted && step.is_none() && !wear.is_moving => f32::INFINITY,
+            _ => 0.0,
+        };
+        self.rhythm.end_move(living, velocity, steady_for);
         if self.formed == living.clock.now {
             before = self.places().map(|(_, place)| place).collect();
         }

@@ -26,16 +26,19 @@ use crate::core::{Identity, Registry, Rules};
 
 pub fn register(registry: &mut Registry) {
     registry.shared_state(SharedBlackboards::new);
-    registry.unit_state(|unit, world| Some(first_knowledge(&unit.identity, world)));
+    registry.unit_state(|unit, world| {
+        let (unit, boards) = (&unit.identity, world.resource::<SharedBlackboards>());
+        let superiors =
+            Superiors::new(world.resource(), *world.resource(), unit, &boards[unit.side]);
+        Some((superiors, Surroundings::default()))
+    });
+    registry.agent_state(|unit, world| first_knowledge(&unit.identity, world));
     registry
         .unit_state(|unit, _| (unit.identity.rank != Rank::Private).then(|| (Officer::default(),)));
 }
 
 /// A new unit has read the latest bulletin.
-fn first_knowledge(
-    unit: &Identity,
-    world: &World,
-) -> (Blackboard, Superiors, Orders, Surroundings) {
+fn first_knowledge(unit: &Identity, world: &World) -> (Blackboard, Orders) {
     let (rules, board) =
         (world.resource::<Rules>(), &world.resource::<SharedBlackboards>()[unit.side]);
     let blackboard = Blackboard {
@@ -45,5 +48,5 @@ fn first_knowledge(
     };
     let mut orders = Orders::default();
     orders.hear_standing(rules, unit, board.latest(), 0.0, Vec2::ZERO);
-    (blackboard, Superiors::new(rules, *world.resource(), unit, board), orders, default())
+    (blackboard, orders)
 }

@@ -1,5 +1,6 @@
 //! The part of the private blackboard that only officers have.
 
+use crate::omniscient::messaging::BodyRoll;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{Army, OrderKind, Post, UnitId};
@@ -24,6 +25,8 @@ pub struct Officer {
     pub tracked: LazyList<Contact, 12>,
     /// Every enemy in a captain's sight, counted for his next report.
     pub census: Vec<Contact>,
+    /// Until this tick, his body's one report counts them for him.
+    pub is_counted_for_until: Tick,
     /// Reports from the captains under him, each with its error, and when the first of them came.
     pub to_pass_on: Vec<(Box<SquadReport>, Vec2)>,
     pub held_since: Tick,
@@ -92,6 +95,12 @@ impl Officer {
             }
             if let Some(situation) = &mut self.situation {
                 situation.subordinates.note(status, Some(sender), clock.now);
+            }
+        }
+        if let Some(situation) = &mut self.situation {
+            for status in news.rolls.iter().flat_map(BodyRoll::statuses) {
+                let status = Status { position: status.position + blur, ..status };
+                situation.subordinates.note_from_roll(status, sender, clock.now);
             }
         }
         for enemy in news.enemies {

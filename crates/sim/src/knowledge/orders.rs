@@ -44,7 +44,7 @@ pub struct Orders {
     /// A bit for each signal that it has heard.
     pub signals: u32,
     /// How many orders it has given.
-    given: u32,
+    pub given: u32,
     /// Where the commander last said that the enemy is, and when it heard.
     objective: Option<(Vec2, Tick)>,
     /// A General who stays out of the fight, and where he follows a charge from.
@@ -97,6 +97,12 @@ impl Orders {
         }
     }
 
+    /// Takes a standing order from a neighbour, and not from a bulletin.
+    pub fn hear_again(&mut self, order: Order) {
+        (self.standing, self.standing_is_obeyed, self.standing_on_record) =
+            (Some(order), false, None);
+    }
+
     fn take_picture(&mut self, picture: &Arc<TacticalPicture>) {
         if self.picture.as_ref().is_none_or(|it| it.dated < picture.dated) {
             self.picture = Some(picture.clone());
@@ -128,6 +134,35 @@ impl Orders {
             .as_ref()
             .and_then(|all| all.get(usize::from(group)).copied())
             .unwrap_or_default()
+    }
+
+    /// Those of them that are for a whole body, and not its officer's own business.
+    pub fn of_the_body(&self) -> Self {
+        Self {
+            held: self.held,
+            standing: self.standing,
+            groups: self.groups.clone(),
+            picture: self.picture.clone(),
+            offered: Vec::new(),
+            keeps_back: false,
+            command_post: None,
+            task: None,
+            mission: None,
+            errand: None,
+            guard: None,
+            ..*self
+        }
+    }
+
+    /// Whether he has business of his own, beyond the order in hand.
+    pub fn has_own_business(&self) -> bool {
+        !self.offered.is_empty()
+            || self.standing_on_record.is_none()
+            || self.keeps_back
+            || self.task.is_some()
+            || self.mission.is_some()
+            || self.errand.is_some()
+            || self.guard.is_some()
     }
 
     pub fn next_number(&mut self) -> u32 {

@@ -54,6 +54,12 @@ impl Subordinates {
         }
     }
 
+    /// The same, from a roll that does not say who the man's captain is.
+    pub fn note_from_roll(&mut self, status: Status, sender: UnitId, now: Tick) {
+        let captain = self.get(status.id).and_then(|known| known.captain);
+        self.note(Status { captain, ..status }, Some(sender), now);
+    }
+
     /// Updates a subordinate from the officer's own sight of it.
     pub fn update_seen(&mut self, id: UnitId, appearance: &Appearance, now: Tick) {
         if let Ok(place) = self.place(id) {
@@ -61,17 +67,18 @@ impl Subordinates {
         }
     }
 
-    /// The same, for each of the first `most` that he can `find`.
-    pub fn update_all_seen<'a>(
+    /// The same, for each that he can `find` of the first `most`, and of the dormant, who send him
+    /// no reports.
+    pub fn update_all_seen(
         &mut self,
         most: usize,
-        find: impl Fn(UnitId) -> Option<&'a Appearance>,
+        find: impl Fn(UnitId) -> Option<Appearance>,
         now: Tick,
     ) {
-        for entry in self.0.iter_mut().take(most) {
-            find(entry.status.id)
-                .into_iter()
-                .for_each(|appearance| entry.update_seen(appearance, now));
+        for (index, entry) in self.0.iter_mut().enumerate() {
+            if let Some(seen) = find(entry.status.id).filter(|it| index < most || it.is_dormant) {
+                entry.update_seen(&seen, now);
+            }
         }
     }
 

@@ -92,6 +92,18 @@ impl Superiors {
             bulletin.heirs.iter().position(|&heir| heir == own_id).unwrap_or(HEIRS) as u8;
     }
 
+    /// A man who wakes has heard what the leader of his body has.
+    pub fn catch_up(&mut self, leader: &Self, next_report: Tick, clock: Clock) {
+        *self = Self {
+            captain: self.captain.map(|it| Superior { heard: clock.now, ..it }),
+            over: self.over.map(|it| ReportingOfficer { answered: next_report, ..it }),
+            heirs_before: HEIRS as u8,
+            troops_left: self.troops_left,
+            next_report,
+            ..*leader
+        };
+    }
+
     pub fn take_command(&mut self, unit: &Identity, clock: Clock) {
         (self.commander.id, self.commander.heard) = (unit.id, clock.now);
         (self.commander_rank, self.commander_fell) = (unit.rank, None);

@@ -2,6 +2,7 @@
 //! this module", so the compiler keeps it from the other folders, where units decide.
 
 pub mod combat;
+pub mod dormancy;
 pub mod inspect;
 pub mod messaging;
 pub mod runtime;

@@ -148,6 +148,8 @@ impl<'a> Expander<'a> {
         let states = self.scope.settings.states.values();
         let plans = states.map(|state| self.named_plan(&state.plan)).collect();
         self.library.network = Network::read(&self.scope, plans, self.diagnostics);
+        self.library.allows_dormancy =
+            self.library.network.allows_dormancy() && self.scope.added_words.conditions.is_empty();
     }
 
     fn read_movements(&mut self) {

@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod diagram;
+mod dormancy;
 
 use std::sync::Arc;
 

@@ -8,4 +8,4 @@ mod stimulus;
 
 pub use director::{direct, direct_with_added_words};
 pub use mdp::Policies;
-pub use obedience::judge_order;
+pub use obedience::{judge_order, order_event};

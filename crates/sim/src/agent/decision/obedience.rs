@@ -100,7 +100,7 @@ pub fn weigh_orders(
     None
 }
 
-fn order_event(
+pub fn order_event(
     rules: &Rules,
     clock: Clock,
     order: &Order,

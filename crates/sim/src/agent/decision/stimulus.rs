@@ -1,5 +1,6 @@
 //! How much a unit is disturbed by what it knows. That depends on what it has been told to do.
 
+use crate::core::Exposure;
 use warhive_scenario::{ForagingTask, ParentState, State, Stimulus};
 
 use crate::{
@@ -60,7 +61,7 @@ pub fn stimulus(
         _ if is_leaving => 0.0,
         State::Ambush => 0.0,
         // Inside the ranks he waits his turn, and on their edge he goes no more than a step.
-        _ if place.is_some_and(|place| !place.is_exposed || !kind.fights) => 0.0,
+        _ if place.is_some_and(|place| place.exposure == Exposure::Inside || !kind.fights) => 0.0,
         _ if place.is_some() => rules.settings.flocking.hold_range,
         State::Charge if kind.fights && !orders.keeps_back => rules.settings.flocking.break_range,
         State::Charge | State::Flock | State::Manoeuvre | State::Retreating => {

@@ -2,6 +2,7 @@
 
 use bevy::{math::FloatPow, prelude::*};
 use serde::Serialize;
+use warhive_scenario::UnitId;
 use warhive_scenario::{Flocking, UnitKind};
 use warhive_tactics::RngPurpose;
 use warhive_terrain::centre_of;
@@ -21,10 +22,10 @@ const BRAKING: f32 = 2.0;
 const FIGHTING_DISTANCE: f32 = 0.75;
 
 /// A unit farther than this from its place, in metres, is not yet part of the flock.
-const FLOCK_RANGE: f32 = 5.0;
+pub const FLOCK_RANGE: f32 = 5.0;
 
 /// On the move, a unit judges its own place poorly: the pull is only this share of the usual.
-const PULL_ON_THE_MOVE: f32 = 0.15;
+pub const PULL_ON_THE_MOVE: f32 = 0.15;
 
 /// A unit's gait drifts from one error to the next over this many seconds.
 const GAIT_SECONDS: f32 = 12.0;
@@ -67,10 +68,10 @@ fn pathfinder(body: &Body, to: Vec2, speed: f32, is_last: bool) -> Vec2 {
 }
 
 /// Nobody walks at exactly the line's pace or on its bearing. Each part is from -1 to 1.
-fn gait(rules: &Rules, clock: Clock, unit: &Identity) -> Vec2 {
+pub fn gait(rules: &Rules, clock: Clock, id: UnitId) -> Vec2 {
     let spells = clock.since(0) / GAIT_SECONDS;
     let error = |spell: u32| {
-        let bits = rules.rng.hash(RngPurpose::Gait, [unit.id.0, spell, 0]);
+        let bits = rules.rng.hash(RngPurpose::Gait, [id.0, spell, 0]);
         vec2(f32::from(bits as i16), f32::from((bits >> 16) as i16)) / f32::from(i16::MAX)
     };
     error(spells as u32).lerp(error(spells as u32 + 1), spells.fract())
@@ -122,7 +123,7 @@ fn in_moving_line(
     let (weights, kind) = (&rules.settings.flocking, rules.kind(unit));
     let apart = (offset.length() / FLOCK_RANGE).min(1.0).squared();
     let pull = weights.place * PULL_ON_THE_MOVE.lerp(1.0, apart);
-    let own_pace = pace + pace.rotate(gait(rules, clock, unit)) * weights.gait;
+    let own_pace = pace + pace.rotate(gait(rules, clock, unit.id)) * weights.gait;
 
     // It dresses on those who are in line too, as far out of place as they seem to be.
     let fellows = blackboard

@@ -1,5 +1,6 @@
 //! The unifier: it blends the experts' proposals, and sets the virtual controller.
 
+use crate::core::DRESSING_RANGE;
 use bevy::prelude::*;
 use warhive_scenario::Flocking;
 
@@ -18,13 +19,10 @@ use crate::{
 };
 
 /// A wish to move more slowly than this, in metres a second, is dropped, so that units stand still.
-const DEAD_ZONE: f32 = 0.25;
+pub const DEAD_ZONE: f32 = 0.25;
 
 /// With no way round, a unit that must get through presses on at this speed until others yield.
 const ELBOWING_SPEED: f32 = 1.6;
-
-/// A unit this near to its place in the line, in metres, faces the way that the line does.
-const DRESSING_RANGE: f32 = 2.5;
 
 /// With an enemy this near, in metres, men in the ranks no longer pass between their friends.
 const RANKS_CLOSE: f32 = 10.0;

@@ -7,5 +7,5 @@ mod succession;
 
 pub use command_holders::current_holders;
 pub use opening_orders::give_opening_orders;
-pub use reporting::{report, status_of};
+pub use reporting::{IN_PLACE, LATELY, report, status_of};
 pub use succession::succeed_dead_commander;

@@ -30,13 +30,24 @@ fn brief_side(rules: &Rules, army: &[NewUnit], world: &mut World) {
     }
     let bulletin = board.latest().clone();
 
-    let mut units =
-        world.query::<(&Identity, &Body, &mut Superiors, &mut Orders, &mut Mind, &mut Posture)>();
+    let mut units = world.query::<(
+        &Identity,
+        &Body,
+        &mut Superiors,
+        &mut Posture,
+        Option<(&mut Orders, &mut Mind)>,
+    )>();
     let mut situation = SituationMap::new(clock);
     for (index, deployed_unit) in deployed.units.iter().enumerate() {
         let entity = world.resource::<Roster>().entity(deployed.id(index));
-        let (unit, body, mut superiors, mut orders, mut mind, mut posture) =
+        let (unit, body, mut superiors, mut posture, agent) =
             units.get_mut(world, entity).expect("both armies are on the field");
+        // A dormant man is briefed like the rest, for the sake of his officers' lists.
+        let (mut spare_orders, mut spare_mind) = (Orders::default(), Mind::default());
+        let (orders, mind) = match agent {
+            Some((orders, mind)) => (orders.into_inner(), mind.into_inner()),
+            None => (&mut spare_orders, &mut spare_mind),
+        };
         superiors.captain = deployed_unit.captain.filter(|_| has_ranks).map(|id| Superior {
             id,
             position: army[(id.0 - deployed.first_id) as usize].position,
@@ -48,7 +59,7 @@ fn brief_side(rules: &Rules, army: &[NewUnit], world: &mut World) {
             let details = Some(Box::new(OrderDetails { slot, ..default() }));
             orders.held = Some(order);
             mind.start_order(IncomingOrder { order, details }, clock);
-            *posture = mind.posture(&orders);
+            *posture = mind.posture(orders);
         }
         let led = deployed_unit.group.map(|group| &deployed.groups[usize::from(group)]);
         let plans_battle = rules.doctrine(unit.side).is_some()
@@ -58,7 +69,7 @@ fn brief_side(rules: &Rules, army: &[NewUnit], world: &mut World) {
             orders.take_task(in_reserve(led.facing), clock);
         }
         orders.guard = deployed.guard.iter().position(|&it| it == unit.id).map(|it| it as u8);
-        let status = status_of(rules, clock, unit, body, &superiors, &orders, &mind);
+        let status = status_of(rules, clock, unit, body, &superiors, orders, mind);
         situation.subordinates.note(status, None, clock.now);
         if let Some(mut captain) = deployed_unit.captain.and_then(|id| officer(world, id)) {
             captain.squad.note(status, None, clock.now);
@@ -111,5 +122,13 @@ fn opening_line<T>(rules: &Rules, army: &[NewUnit], plans: &[Option<T>]) -> Batt
     let best = (0..army.len()).map(claim).max();
     let in_front =
         (0..army.len()).filter(|&index| Some(claim(index)) == best).map(|index| stand_of(index).0);
-    line_as_deployed(rules.army(army[0].identity.side), deployed.facing, &stands, in_front)
+    let in_ranks = (0..army.len()).filter(|&index| deployed.units[index].place.is_some());
+    let in_ranks = in_ranks.map(|index| (deployed.units[index].group, stand_of(index).0));
+    line_as_deployed(
+        rules.army(army[0].identity.side),
+        deployed.facing,
+        &stands,
+        in_ranks,
+        in_front,
+    )
 }

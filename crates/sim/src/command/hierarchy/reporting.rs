@@ -12,13 +12,13 @@ use crate::{
 };
 
 /// A unit this near to its place in the line, in metres, reports that it is in place.
-const IN_PLACE: f32 = 3.0;
+pub const IN_PLACE: f32 = 3.0;
 
 /// An officer gathers the reports of those under him for this share of an interval.
 const GATHERS: f32 = 0.2;
 
 /// A unit reports a blow or a missile for this many seconds.
-const LATELY: f32 = 5.0;
+pub const LATELY: f32 = 5.0;
 
 pub fn status_of(
     rules: &Rules,
@@ -166,7 +166,11 @@ pub fn report(
                     }
                     let people = officer.squad.everyone().copied().chain([status]).collect();
                     // The commander sends his own to himself, and so writes himself into his situation map.
-                    summed(SquadReport { people, enemies, fallen, enemy_base }, officer, superiors)
+                    summed(
+                        SquadReport { people, enemies, fallen, enemy_base, ..default() },
+                        officer,
+                        superiors,
+                    )
                 }
             };
             if let Some(superior) = superiors.superior() {

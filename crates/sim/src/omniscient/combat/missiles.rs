@@ -64,19 +64,20 @@ pub fn launch_missiles(
 
 impl Missile {
     /// Of the bodies that cover the point where it comes down, the nearest.
-    fn strikes(&self, rules: &Rules, truth: &TrueState) -> Option<UnitId> {
-        let under = Side::BOTH.into_iter().flat_map(|side| {
-            truth.living[side].nearest::<1>(
-                self.to,
-                rules.widest_radius,
-                rules.widest_radius,
-                |it| {
-                    it.id != self.shooter.id
-                        && it.position.distance(self.to) <= truth.appearance(it.id).radius
-                },
-            )
-        });
-        under.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, body)| body.id)
+    pub fn strikes(&self, rules: &Rules, truth: &TrueState) -> Option<UnitId> {
+        let mut nearest = None;
+        for side in Side::BOTH {
+            truth.living[side].within(self.to, rules.widest_radius + truth.drift[side], |point| {
+                let it = truth.appearance(point.id);
+                let distance = it.position.distance(self.to);
+                let is_under =
+                    point.id != self.shooter.id && it.fell.is_none() && distance <= it.radius;
+                if is_under && nearest.is_none_or(|(least, _)| distance < least) {
+                    nearest = Some((distance, point.id));
+                }
+            });
+        }
+        nearest.map(|(_, id)| id)
     }
 }
 

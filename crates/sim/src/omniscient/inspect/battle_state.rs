@@ -4,10 +4,8 @@ use bevy::prelude::*;
 use warhive_scenario::{Look, OrderKind, Phase, Rank, Scenario, Side, State, UnitId};
 
 use crate::{
-    agent::Mind,
-    core::{Body, Clock, Identity, Roster, Rules, Strain, Terrain},
-    formation::{Formations, Member},
-    knowledge::{Orders, SharedBlackboards},
+    core::{Clock, Identity, Roster, Strain, Terrain},
+    knowledge::SharedBlackboards,
     omniscient::{
         runtime::{Battle, Referee, Tally},
         world::{Economy, Site, TrueState},
@@ -38,6 +36,8 @@ pub struct Unit<'a> {
     pub commands_side: bool,
     /// Whether a person is driving it.
     pub is_driven: bool,
+    /// Whether it has nothing to decide for now, and is moved by its body and not by a mind of its own.
+    pub is_dormant: bool,
     /// Whether it is carrying an order, or riding back from that.
     pub is_courier: bool,
     /// The name of its role.
@@ -123,6 +123,8 @@ pub struct SideStatus {
     pub routed: u32,
     /// Living fighters that are under a plan, and not the standing order.
     pub detached: u32,
+    /// Living units that are [dormant](Unit::is_dormant). The rest are full agents.
+    pub dormant: u32,
     /// Resources at its base.
     pub stock: f32,
     /// The last order that its highest officer gave to everyone.
@@ -154,7 +156,7 @@ impl Battle {
         f64::from(self.tick()) / f64::from(self.tick_rate())
     }
 
-    /// Living units, summed over the ticks so far.
+    /// Living units, dormant or not, summed over the ticks so far.
     pub fn agent_steps(&self) -> u64 {
         self.world.resource::<Referee>().agent_steps
     }
@@ -187,9 +189,10 @@ impl Battle {
 
     /// One unit. Panics if the id is not from this battle.
     pub fn unit(&self, id: UnitId) -> Unit<'_> {
-        let entity = self.world.entity(self.world.resource::<Roster>().entity(id));
-        let (identity, body, mind, orders, member) =
-            entity.components::<(&Identity, &Body, &Mind, &Orders, &Member)>();
+        let (identity, body) = (self.own::<Identity>(id), self.body_of(id));
+        let (mind, orders) =
+            (self.agent_part(id, |it| &it.mind), self.agent_part(id, |it| &it.orders));
+        let (state, place) = (self.state_of(id), self.place_of(id));
         let rules = self.rules();
         let kind = rules.kind(identity);
         let deployed = &rules.scenario.orders_of_battle[identity.side];
@@ -211,7 +214,8 @@ impl Battle {
             role: &kind.role,
             look: kind.look,
             fights: kind.fights,
-            state: mind.state,
+            state,
+            is_dormant: self.dormant().contains(id),
             added_state: mind
                 .added_state
                 .map(|index| &*rules.scenario.library.network.states[usize::from(index)].name),
@@ -232,9 +236,9 @@ impl Battle {
             ammunition: body.ammunition,
             last_strike: body.last_strike,
             last_wound: body.wounds.last().copied(),
-            fell: body.fell.filter(|_| mind.state != State::Fled),
-            place: member.place.map(|place| place.position(self.clock())),
-            cohesion: self.world.resource::<Formations>().of(member).map(|it| it.cohesion),
+            fell: body.fell.filter(|_| state != State::Fled),
+            place: place.map(|(_, place)| place),
+            cohesion: place.and_then(|(formation, _)| formation).map(|it| it.cohesion),
         }
     }
 
@@ -261,6 +265,10 @@ impl Battle {
             withdrawn: strength.withdrawn,
             routed: strength.routed,
             detached: strength.detached,
+            dormant: (self.dormant().lists.iter())
+                .filter(|it| it.side == side)
+                .map(|it| it.men.len() as u32)
+                .sum(),
             stock: self.world.resource::<Economy>().stores[side].stock,
             standing_order: board.standing_order().kind,
             retreating: board.retreat_ordered().or(record.leaderless_retreat).is_some(),
@@ -272,21 +280,5 @@ impl Battle {
     #[doc(hidden)]
     pub fn full_health(&self, id: UnitId) -> f32 {
         self.rules().kind(self.own(id)).health
-    }
-
-    pub(super) fn entity(&self, id: UnitId) -> EntityRef<'_> {
-        self.world.entity(self.world.resource::<Roster>().entity(id))
-    }
-
-    pub(super) fn own<T: Component>(&self, id: UnitId) -> &T {
-        self.entity(id).get().expect("a unit has all of its components")
-    }
-
-    pub(super) fn clock(&self) -> Clock {
-        *self.world.resource()
-    }
-
-    pub(super) fn rules(&self) -> &Rules {
-        self.world.resource()
     }
 }

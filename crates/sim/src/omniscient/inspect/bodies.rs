@@ -1,5 +1,7 @@
 //! Each body of troops as it truly is, summed up for a map.
 
+use crate::formation::Formation;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
@@ -8,10 +10,9 @@ use warhive_tactics::{BodyTask, Goal, KnownBody, KnownMan, NearbyBodies, TaskSte
 use warhive_terrain::centre_of;
 
 use crate::{
-    agent::Mind,
-    core::{Body, Identity, Roster, Rules},
-    formation::{FormationRequest, Formations, Member},
-    knowledge::{Orders, SharedBlackboards},
+    core::{Body, Identity, Rules},
+    formation::{FormationRequest, Member},
+    knowledge::SharedBlackboards,
     omniscient::runtime::Battle,
 };
 
@@ -31,12 +32,13 @@ pub struct Stray {
     pub is_running: bool,
 }
 
-#[derive(Clone, Copy)]
 struct StandingMan<'a> {
     unit: &'a Identity,
-    body: &'a Body,
-    mind: &'a Mind,
+    body: Cow<'a, Body>,
+    state: State,
     member: &'a Member,
+    /// The one in whose ranks he stands.
+    formation: Option<&'a Formation>,
 }
 
 /// What a body has been told that it is for, where that cannot be seen from how it moves.
@@ -88,14 +90,14 @@ fn shape_of(rules: &Rules, side: Side, group: Option<u8>, members: &BodyMembers)
     }
     // Men in the ranks turn to fight, and the body does not.
     let ranks: Vec2 =
-        men.iter().filter(|it| it.member.place.is_some()).map(|it| it.member.facing).sum();
-    let as_seen = |&StandingMan { unit, body, mind, .. }: &StandingMan| KnownMan {
+        men.iter().filter(|it| it.formation.is_some()).map(|it| it.member.facing).sum();
+    let as_seen = |StandingMan { unit, body, state, .. }: &StandingMan| KnownMan {
         position: body.position,
         velocity: (body.position - body.last_position) * rules.settings.tick_rate as f32,
         facing: ranks.try_normalize().unwrap_or(body.facing),
         kind: unit.kind,
         is_injured: false,
-        is_fighting: matches!(mind.state, State::Attack | State::Defend),
+        is_fighting: matches!(state, State::Attack | State::Defend),
         age: 0.0,
     };
     let men: Vec<_> = men.iter().map(as_seen).collect();
@@ -154,22 +156,23 @@ impl Battle {
     pub fn bodies(&self) -> (Vec<BodyOfTroops>, Vec<UnitId>) {
         let (rules, clock) = (self.rules(), self.clock());
         let (mut by_body, mut couriers) = (BTreeMap::<_, BodyMembers>::new(), Vec::new());
-        for &entity in &self.world.resource::<Roster>().0 {
-            let (unit, body, mind, orders, member) =
-                self.world
-                    .entity(entity)
-                    .components::<(&Identity, &Body, &Mind, &Orders, &Member)>();
+        for id in (0..self.units().len() as u32).map(UnitId) {
+            let (unit, body, state) =
+                (self.own::<Identity>(id), self.body_of(id), self.state_of(id));
+            let (orders, member) =
+                (self.agent_part(id, |it| &it.orders), self.agent_part(id, |it| &it.member));
+            let formation = self.place_of(id).and_then(|(formation, _)| formation);
             couriers
                 .extend(orders.errand.as_ref().filter(|_| body.fell.is_none()).map(|_| unit.id));
-            if orders.guard.is_some() || (unit.rank == Rank::General && member.place.is_none()) {
+            if orders.guard.is_some() || (unit.rank == Rank::General && formation.is_none()) {
                 continue;
             }
             let members = by_body.entry((unit.side, unit.group)).or_default();
             members.mustered += 1;
-            match mind.state {
+            match state {
                 state if state.has_fallen() || orders.errand.is_some() => continue,
                 State::Routed => members.routed.push(body.position),
-                _ => members.standing.push(StandingMan { unit, body, mind, member }),
+                _ => members.standing.push(StandingMan { unit, body, state, member, formation }),
             }
             let task = orders.task.as_ref().map(|it| &it.task);
             let is_newer = task.map(|it| it.issued) > members.task.map(|it| it.issued);
@@ -194,8 +197,7 @@ impl Battle {
         let body = |(members, &(side, shape)): (&BodyMembers, &(Side, KnownBody))| {
             let men = &members.standing;
             let room = shape.count * rules.spacing[side] * rules.spacing[side];
-            let in_ranks =
-                men.iter().filter_map(|it| self.world.resource::<Formations>().of(it.member));
+            let in_ranks = men.iter().filter_map(|it| it.formation);
             let ranked = in_ranks.clone().count();
             let is_compact = men.len() >= 3.max(members.routed.len())
                 && (2 * ranked > men.len()
@@ -210,7 +212,7 @@ impl Battle {
                 .chain(members.routed.iter().map(|&at| Stray { at, is_running: true }))
                 .collect();
             let mut states = BTreeMap::new();
-            men.iter().for_each(|it| *states.entry(it.mind.state).or_insert(0) += 1);
+            men.iter().for_each(|it| *states.entry(it.state).or_insert(0) += 1);
             let has_shot = |it: &&StandingMan| {
                 rules.kind(it.unit).shoots()
                     && it.body.last_strike.is_some_and(|then| clock.since(then) < SHOOTING)

@@ -7,7 +7,7 @@ use warhive_tactics::{BodyTask, KnownBody, NearbyBodies, TacticalPicture};
 use crate::{
     command::{as_known_to, commands},
     core::Identity,
-    knowledge::{Officer, Orders},
+    knowledge::Officer,
     omniscient::runtime::Battle,
 };
 
@@ -61,7 +61,7 @@ impl Battle {
 
     #[doc(hidden)]
     pub fn field_known_to(&self, id: UnitId) -> Option<KnownField> {
-        let (unit, orders) = (self.own::<Identity>(id), self.own::<Orders>(id));
+        let (unit, orders) = (self.own::<Identity>(id), self.agent_part(id, |it| &it.orders));
         let (rules, officer) = (self.rules(), self.entity(id).get::<Officer>()?);
         let picture = orders.picture.as_deref();
         let [friends, enemies] = as_known_to(rules, self.clock(), unit, officer, picture);
@@ -90,7 +90,7 @@ impl Battle {
 
     #[doc(hidden)]
     pub fn briefing(&self, id: UnitId) -> Briefing {
-        let (orders, planning) = (self.own::<Orders>(id), self.planning(id));
+        let (orders, planning) = (self.agent_part(id, |it| &it.orders), self.planning(id));
         let (task, told) = (orders.task.as_deref(), planning.and_then(|it| it.told));
         let candidates = planning.iter().flat_map(|it| &it.latest).flat_map(|it| &it.candidates);
         let fresh = candidates.filter(|it| !it.is_in_hand);

@@ -8,6 +8,7 @@ mod observation;
 mod retreat_check;
 mod samples;
 mod sensed_state;
+mod unit_parts;
 
 pub use battle_state::{SideStatus, Unit};
 pub use bodies::{BodyAssignment, BodyOfTroops, Stray};

@@ -7,7 +7,7 @@ use warhive_scenario::{Rank, Side, State, UnitId};
 use crate::{
     command::{Planning, Staff},
     core::{Beliefs, Identity, WeighedOption},
-    knowledge::{Blackboard, Officer, Superiors},
+    knowledge::{Officer, Superiors},
     omniscient::runtime::Battle,
 };
 
@@ -73,7 +73,7 @@ impl Battle {
     pub fn observe(&self, id: UnitId) -> Option<Observation> {
         let own = (id.index() < self.units().len()).then(|| self.unit(id))?;
         let (rules, clock) = (self.rules(), self.clock());
-        let blackboard = self.own::<Blackboard>(id);
+        let blackboard = self.agent_part(id, |it| &it.blackboard);
         let officer = self.entity(id).get::<Officer>();
         let situation = officer.and_then(|officer| officer.situation.as_deref());
 

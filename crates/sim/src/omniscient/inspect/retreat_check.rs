@@ -93,7 +93,7 @@ impl Headcount {
         let eyes = Vision {
             sight: f32::INFINITY,
             clear_range: f32::INFINITY,
-            ..Vision::of(rules, truth, *world.resource(), unit, body)
+            ..Vision::of(rules, truth, *world.resource(), unit, body.position)
         };
         let stands =
             |enemy: Point| truth.appearance(enemy.id).fights && !truth.appearance(enemy.id).fleeing;

@@ -1,13 +1,15 @@
 //! Each unit's situation, read once a tick for the paper's measures.
 
+use crate::omniscient::dormancy::{AgentParts, stand_in_parts};
 use bevy::prelude::*;
+use std::borrow::Cow;
 use warhive_scenario::{OrderKind, Rank, Side, State, UnitId};
 
 use super::retreat_check::{Headcount, RetreatCheck};
 use crate::{
     agent::{Intent, Mind},
     command::retreat_condition,
-    core::{Beliefs, Body, Identity, Roster, Rules},
+    core::{Beliefs, Body, Identity, Rules},
     knowledge::{Blackboard, Officer, Orders, SharedBlackboards, Superiors},
     omniscient::{runtime::Battle, world::TrueState},
 };
@@ -38,7 +40,7 @@ pub struct UnitSample {
 }
 
 type UnitComponents<'a> =
-    (&'a Identity, &'a Body, &'a Mind, &'a Blackboard, &'a Orders, &'a Intent);
+    (&'a Identity, &'a Body, Option<(&'a Mind, &'a Blackboard, &'a Orders, &'a Intent)>);
 type OfficerComponents<'a> = (&'a Identity, &'a Body, &'a Orders, &'a Mind, &'a Officer);
 
 /// Reads the one battle that it was made for.
@@ -63,13 +65,27 @@ impl Sampler {
     /// Every unit, living or dead, in no particular order.
     pub fn samples(&mut self, battle: &Battle) -> impl Iterator<Item = UnitSample> {
         let (rules, now) = (battle.world.resource::<Rules>(), battle.tick());
-        self.units.iter(&battle.world).map(move |(unit, body, mind, blackboard, orders, intent)| {
+        self.units.iter(&battle.world).map(move |(unit, body, agent)| {
+            let id = unit.id;
+            let (body, state, (mind, blackboard, orders, intent)) = match agent {
+                Some(agent) => (Cow::Borrowed(body), agent.0.state, agent),
+                None => {
+                    let AgentParts { mind, blackboard, orders, intent, .. } =
+                        stand_in_parts(&battle.world, id);
+                    (battle.body_of(id), battle.state_of(id), (mind, blackboard, orders, intent))
+                }
+            };
+            let place = match intent {
+                Intent::KeepPlace { place, .. } => Some(*place),
+                _ if agent.is_none() => battle.place_of(id).map(|(_, place)| place),
+                _ => None,
+            };
             let base = rules.terrain.base(unit.side);
             let has_place = orders.course().is_some() || mind.task.is_some();
             UnitSample {
-                id: unit.id,
+                id,
                 side: unit.side,
-                state: mind.state,
+                state,
                 position: body.position,
                 health: body.health,
                 is_injured: rules.is_injured(unit, body.health),
@@ -79,12 +95,7 @@ impl Sampler {
                 to_site: blackboard
                     .working_site()
                     .map(|site| site.position.distance(body.position)),
-                to_place: match intent {
-                    Intent::KeepPlace { place, .. } if has_place => {
-                        Some(place.distance(body.position))
-                    }
-                    _ => None,
-                },
+                to_place: place.filter(|_| has_place).map(|place| place.distance(body.position)),
                 read_dances: blackboard.read_dances,
                 sees_enemy: blackboard.nearest_in_sight().is_some(),
                 knows_threat: blackboard.threat().is_some(),
@@ -107,9 +118,13 @@ impl Sampler {
 }
 
 impl Battle {
-    fn parts(&self, id: UnitId) -> (&Identity, &Body, &Superiors, &Orders, Option<&Officer>) {
-        let entity = self.world.entity(self.world.resource::<Roster>().entity(id));
-        entity.components::<(&Identity, &Body, &Superiors, &Orders, Option<&Officer>)>()
+    fn parts(
+        &self,
+        id: UnitId,
+    ) -> (&Identity, Cow<'_, Body>, &Superiors, &Orders, Option<&Officer>) {
+        let (unit, superiors, officer) =
+            self.entity(id).components::<(&Identity, &Superiors, Option<&Officer>)>();
+        (unit, self.body_of(id), superiors, self.agent_part(id, |it| &it.orders), officer)
     }
 
     /// How far beyond its reach a unit's nearest living enemy truly is, in metres.
@@ -120,8 +135,8 @@ impl Battle {
         let (kind, limit) = (rules.kind(unit), rules.terrain.size().length());
         let nearest =
             truth.living[unit.side.enemy()].nearest::<1>(body.position, 0.0, limit, |_| true);
-        let (squared, enemy) = nearest.first()?;
-        Some(squared.sqrt() - truth.appearance(enemy.id).radius - kind.radius - kind.reach)
+        let enemy = truth.appearance(nearest.first()?.1.id);
+        Some(enemy.position.distance(body.position) - enemy.radius - kind.radius - kind.reach)
     }
 
     /// Whether an officer's blackboard shows a cause to retreat. A captain who has come into the
@@ -134,7 +149,7 @@ impl Battle {
             retreat_condition(&beliefs, &rules.army(unit.side).retreat).is_some()
         };
         officer.is_some_and(|officer| {
-            holds(officer.beliefs(rules, *self.world.resource(), (unit, body, superiors)))
+            holds(officer.beliefs(rules, *self.world.resource(), (unit, &body, superiors)))
                 || (officer.situation.is_some()
                     && officer.cause.is_some_and(|(_, beliefs)| holds(beliefs)))
         })

@@ -1,6 +1,7 @@
 //! What one unit feels of its own body, and has on its blackboard.
 
 use bevy::prelude::*;
+use std::borrow::Cow;
 use warhive_scenario::{UnitId, UnitKind};
 
 use crate::{
@@ -11,7 +12,7 @@ use crate::{
 
 pub struct SensedState<'a> {
     pub kind: &'a UnitKind,
-    pub body: &'a Body,
+    pub body: Cow<'a, Body>,
     pub blackboard: &'a Blackboard,
     /// Where its commander has lately said that the enemy is.
     pub told_of_enemy: Option<Vec2>,
@@ -28,21 +29,29 @@ impl SenseReader {
         Self(battle.world.try_query().expect("every battle has units"))
     }
 
-    /// It knows only those who were on the field when it was made.
     pub fn of<'a>(&'a self, battle: &'a Battle) -> impl Fn(UnitId) -> SensedState<'a> {
         let (rules, clock, roster) =
             (battle.rules(), battle.clock(), battle.world.resource::<Roster>());
         move |id| {
-            let (unit, body, blackboard, orders) = self
-                .0
-                .get_manual(&battle.world, roster.entity(id))
-                .expect("a unit has all of its components");
+            let (unit, body, blackboard, orders) =
+                match self.0.get_manual(&battle.world, roster.entity(id)) {
+                    Ok((unit, body, blackboard, orders)) => {
+                        (unit, Cow::Borrowed(body), blackboard, orders)
+                    }
+                    // He is not a full agent, or is stored where none was when this was made.
+                    Err(_) => (
+                        battle.own(id),
+                        battle.body_of(id),
+                        battle.agent_part(id, |it| &it.blackboard),
+                        battle.agent_part(id, |it| &it.orders),
+                    ),
+                };
             SensedState {
                 kind: rules.kind(unit),
-                body,
                 blackboard,
                 told_of_enemy: orders.told_of_enemy(rules, clock, unit),
                 is_home: rules.terrain.base(unit.side).contains(body.position),
+                body,
             }
         }
     }

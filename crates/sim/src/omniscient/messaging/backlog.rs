@@ -122,7 +122,10 @@ impl Backlog {
             // It stands for a later report, and an officer sets aside one that he has had before.
             let people = match &mut again.message {
                 Message::Report(report) => std::slice::from_mut(&mut report.status),
-                Message::SquadReport(report) => &mut report.people,
+                Message::SquadReport(report) => {
+                    report.rolls.iter_mut().for_each(|it| it.common.dated += every);
+                    &mut report.people
+                }
                 _ => &mut [],
             };
             people.iter_mut().for_each(|status| status.dated += every);

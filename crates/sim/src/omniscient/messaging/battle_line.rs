@@ -1,6 +1,8 @@
 //! A line of battle as an order describes it: who stands where, and how it moves.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use warhive_terrain::centre_of;
 
 use bevy::prelude::*;
 use serde::Serialize;
@@ -19,9 +21,26 @@ pub struct BattleLine {
     pub size: Vec2,
     /// By id: where each unit stands from the middle of the front rank, and the way that it faces.
     pub places: Arc<[(UnitId, Vec2, Vec2)]>,
+    /// By group: the middle of its places, from the same point.
+    pub middles: Arc<BTreeMap<Option<u8>, Vec2>>,
 }
 
 impl BattleLine {
+    /// The middle of each group's places.
+    pub fn middles_of(
+        places: impl Iterator<Item = (Option<u8>, Vec2)>,
+    ) -> Arc<BTreeMap<Option<u8>, Vec2>> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        places.for_each(|(group, offset)| groups.entry(group).or_default().push(offset));
+        let middle = |(group, offsets)| Some((group, centre_of(offsets)?));
+        Arc::new(groups.into_iter().filter_map(middle).collect())
+    }
+
+    /// From a unit's own `course` to that of the middle of his body.
+    pub fn to_middle(&self, group: Option<u8>, course: Course) -> Vec2 {
+        self.middles.get(&group).map_or(Vec2::ZERO, |middle| self.front.to + middle - course.to)
+    }
+
     /// The same line, setting off now from where it is to go so many metres forward and left.
     pub fn moving(&self, clock: Clock, metres: Vec2, speed: f32) -> Self {
         let from = self.front.position(clock);

@@ -55,12 +55,14 @@ pub struct Bulletin {
 impl Bulletin {
     /// Its standing order, as one unit takes it.
     pub fn order_for(&self, rules: &Rules, unit: &Identity) -> Order {
+        // A line is dressed by eye, so a place in it is not blurred.
+        let line = self.order.line.as_ref().map(|line| (line, line.course_of(unit.id)));
         Order {
             sender: self.sender,
             rank: Rank::General,
             is_standing: true,
-            // A line is dressed by eye, so a place in it is not blurred.
-            course: self.order.line.as_ref().map(|line| line.course_of(unit.id)),
+            course: line.map(|(_, course)| course),
+            to_middle: line.map_or(Vec2::ZERO, |(line, course)| line.to_middle(unit.group, course)),
             ..Order::new(rules, unit, self.order.kind, self.order.issued, self.order.number)
         }
     }

@@ -15,11 +15,22 @@ use super::{
     message_queue::MessageQueue,
     order::{IncomingOrder, Order, OrderDetails, RegisterValue},
 };
-use crate::core::{Body, Clock, Event, EventKind, Identity, Loss, OrderNote, Rules};
+use crate::core::{Clock, Event, EventKind, Identity, Loss, OrderNote, Rules};
 
 pub enum DispatchContent {
     Order(Order, Vec<(Register, RegisterValue)>),
     Signal(OrderNote, u8),
+}
+
+/// One whom a dispatch may be for.
+#[derive(Clone, Copy)]
+pub struct Addressee<'a> {
+    pub unit: &'a Identity,
+    pub position: Vec2,
+    pub has_fallen: bool,
+    pub is_dormant: bool,
+    /// Whom he follows.
+    pub captain: Option<UnitId>,
 }
 
 pub struct Dispatch {
@@ -33,17 +44,17 @@ pub struct Dispatch {
 
 impl Dispatch {
     /// Sends it off. It finds the living wherever they truly are: that is physics.
-    /// `find` gives a unit, and the captain whom it follows.
+
     pub fn carry<'a>(
         self,
         rules: &Rules,
         clock: Clock,
         sender: &Identity,
-        find: impl Fn(UnitId) -> Option<(&'a Identity, &'a Body, Option<UnitId>)>,
+        find: impl Fn(UnitId) -> Option<Addressee<'a>>,
         message_queue: &mut MessageQueue,
         events: &mut Vec<Event>,
     ) {
-        let Some((_, &Body { position: origin, .. }, _)) = find(sender.id) else { return };
+        let Some(Addressee { position: origin, .. }) = find(sender.id) else { return };
         let candidates: Vec<_> = match (&self.named, self.to) {
             (Some(named), Address::Group(_)) => {
                 // A call is also for those who have joined the body since it was drawn up.
@@ -54,23 +65,23 @@ impl Dispatch {
                     .iter()
                     .filter_map(|&id| find(id))
                     .chain(joined)
-                    .filter(|(_, body, _)| body.fell.is_none())
+                    .filter(|it| !it.has_fallen)
                     .collect()
             }
             (Some(named), _) => named.iter().filter_map(|&id| find(id)).collect(),
             (None, Address::Unit(id)) => find(id).into_iter().collect(),
-            (None, _) => (0..)
-                .map_while(|id| find(UnitId(id)))
-                .filter(|(_, body, _)| body.fell.is_none())
-                .collect(),
+            (None, _) => {
+                (0..).map_while(|id| find(UnitId(id))).filter(|it| !it.has_fallen).collect()
+            }
         };
-        let receivers = candidates.into_iter().filter(|(unit, body, captain)| {
-            unit.side == sender.side
-                && (self.to != Address::Earshot
-                    || body.position.distance(origin) <= rules.settings.senses.shout)
-                && unit.id != sender.id
-                && self.to.means(unit.id, unit.group, *captain)
-        });
+        let receivers =
+            candidates.into_iter().filter(|Addressee { unit, position, captain, .. }| {
+                unit.side == sender.side
+                    && (self.to != Address::Earshot
+                        || position.distance(origin) <= rules.settings.senses.shout)
+                    && unit.id != sender.id
+                    && self.to.means(unit.id, unit.group, *captain)
+            });
 
         let (order, priority) = match &self.content {
             DispatchContent::Order(order, _) => (order.note(rules), Some(order.priority)),
@@ -82,11 +93,14 @@ impl Dispatch {
             EventKind::OrderSent { order: order.clone(), to, priority, receivers: receivers_count };
         events.push(Event::by_unit(clock.now, sender, sent));
 
-        for (unit, body, _) in receivers {
-            let channel = Channel::new(&rules.army(sender.side).messages, origin, body.position);
-            let range = origin.distance(body.position);
+        for Addressee { unit, position, is_dormant, .. } in receivers {
+            let channel = Channel::new(&rules.army(sender.side).messages, origin, position);
+            let range = origin.distance(position);
             let blur = channel.transmit(rules.rng, RngPurpose::Order, [sender.id.0, order.number]);
             let is_on_its_way = blur.is_some_and(|blur| {
+                if is_dormant && self.passes_along_the_ranks(unit.id) {
+                    return true;
+                }
                 let message = self.message_for(unit.id, range, blur);
                 message_queue.sides[sender.side]
                     .put(clock, &channel, sender.id, unit.id, blur, message)
@@ -97,6 +111,13 @@ impl Dispatch {
                 events.push(Event::by_unit(clock.now, unit, lost));
             }
         }
+    }
+
+    /// A dormant man takes an order to his whole body from its leader, unless he is to speak for it.
+    fn passes_along_the_ranks(&self, id: UnitId) -> bool {
+        let listed = self.slots.binary_search_by_key(&id, |(id, _)| *id);
+        matches!((self.to, &self.content), (Address::Group(_), DispatchContent::Order(..)))
+            && !listed.is_ok_and(|index| self.slots[index].1.leads)
     }
 
     fn is_call(&self) -> bool {

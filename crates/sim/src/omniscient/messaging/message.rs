@@ -1,5 +1,6 @@
 //! Everything that one unit can say to another.
 
+use crate::core::{EventKind, Loss, Rules};
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::UnitId;
@@ -48,6 +49,16 @@ pub enum Message {
 }
 
 impl Message {
+    /// What to record if it never arrives.
+    pub fn lost(self, rules: &Rules, why: Loss) -> Option<EventKind> {
+        let (order, range) = match self {
+            Self::Order(offer) => (offer.order.note(rules), offer.order.range),
+            Self::Signal { note, range, .. } => (*note, range),
+            _ => return None,
+        };
+        Some(EventKind::OrderLost { order, why, range })
+    }
+
     /// The deaths that it reports.
     pub(super) fn fallen(&self) -> &[UnitId] {
         match self {

@@ -61,6 +61,10 @@ impl SideQueue {
         self.arrivals.values().map(Vec::len).sum()
     }
 
+    pub fn arriving(&self, clock: Clock) -> &[Envelope] {
+        self.arrivals.get(&clock.now).map_or(&[], Vec::as_slice)
+    }
+
     pub fn take_arrivals(&mut self, clock: Clock) -> Vec<Envelope> {
         let arrived = self.arrivals.remove(&clock.now).unwrap_or_default();
         for (arrival, again) in self.backlog.repeats_of(&arrived, clock) {

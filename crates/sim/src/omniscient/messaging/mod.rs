@@ -20,7 +20,7 @@ pub use battle_line::BattleLine;
 pub use bulletin::{Bulletin, GroupNews, HEIRS, StandingOrder};
 pub use channel::Channel;
 pub use course::Course;
-pub use dispatch::{Dispatch, DispatchContent};
+pub use dispatch::{Addressee, Dispatch, DispatchContent};
 pub(super) use envelope::Envelope;
 pub use formation_slot::FormationSlot;
 pub use message::Message;
@@ -29,7 +29,9 @@ pub use order::{IncomingOrder, Order, OrderDetails, RegisterValue};
 pub(super) use outbox::{Deferred, PendingOutputs};
 pub use outbox::{Outbox, Outputs};
 use posting::post_messages;
-pub use report::{ATTENDED, Contact, Report, ReportContents, SiteNote, SquadReport, Status};
+pub use report::{
+    ATTENDED, BodyRoll, Contact, Report, ReportContents, RollEntry, SiteNote, SquadReport, Status,
+};
 
 use crate::core::{Registry, Stage};
 

@@ -27,6 +27,8 @@ pub struct Order {
     pub is_call: bool,
     /// Where it sends the unit.
     pub course: Option<Course>,
+    /// From there to where it sends the middle of his body.
+    pub to_middle: Vec2,
     /// How far it came, and how far out its places are. For the record; no unit knows them.
     pub range: f32,
     pub error: f32,
@@ -65,6 +67,7 @@ impl Order {
             is_standing: false,
             is_call: false,
             course: None,
+            to_middle: Vec2::ZERO,
             range: 0.0,
             error: 0.0,
         }

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
+use std::sync::Arc;
 use warhive_scenario::{Rank, UnitId};
 use warhive_tactics::Tick;
 
@@ -107,10 +108,42 @@ pub struct Report {
     pub enemy_base: Option<Vec2>,
 }
 
+/// One report of all the dormant men in a body's ranks.
+#[derive(Clone, Debug, Serialize)]
+pub struct BodyRoll {
+    /// What is true of them all.
+    pub common: Status,
+    /// Shared, since it is copied at each step up the chain.
+    pub men: Arc<[RollEntry]>,
+    pub blur: Vec2,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct RollEntry {
+    pub id: UnitId,
+    pub position: Vec2,
+    pub rank: Rank,
+    pub injured: bool,
+    pub in_place: bool,
+    pub ammunition: u8,
+}
+
+impl BodyRoll {
+    /// It does not say who each man's captain is.
+    pub fn statuses(&self) -> impl Iterator<Item = Status> {
+        self.men.iter().map(|&RollEntry { id, position, rank, injured, in_place, ammunition }| {
+            let position = position + self.blur;
+            Status { id, position, rank, injured, in_place, ammunition, ..self.common }
+        })
+    }
+}
+
 /// A captain's report. It names each unit, so that one who changes captain, or an enemy seen by two, counts once.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct SquadReport {
     pub people: Vec<Status>,
+    /// The dormant men of whole bodies.
+    pub rolls: Vec<BodyRoll>,
     pub enemies: Vec<Contact>,
     pub fallen: Vec<UnitId>,
     pub enemy_base: Option<Vec2>,
@@ -119,6 +152,7 @@ pub struct SquadReport {
 /// What an officer takes from either kind of report.
 pub struct ReportContents<'a> {
     pub people: &'a [Status],
+    pub rolls: &'a [BodyRoll],
     pub enemies: &'a [Contact],
     pub fallen: &'a [UnitId],
     pub enemy_base: Option<Vec2>,
@@ -128,6 +162,7 @@ impl Report {
     pub fn contents(&self) -> ReportContents<'_> {
         ReportContents {
             people: std::slice::from_ref(&self.status),
+            rolls: &[],
             enemies: &self.enemies,
             fallen: &self.fallen,
             enemy_base: self.enemy_base,
@@ -136,31 +171,51 @@ impl Report {
 }
 
 impl SquadReport {
+    /// Adds the error that it has picked up on its way.
+    pub fn blur(&mut self, blur: Vec2) {
+        self.people.iter_mut().for_each(|it| it.position += blur);
+        self.rolls.iter_mut().for_each(|it| it.blur += blur);
+        self.enemies.iter_mut().for_each(|it| it.position += blur);
+        self.enemy_base.iter_mut().for_each(|it| *it += blur);
+    }
+
     /// Adds what others have reported, each with the error that it came with. The latest word of
     /// an enemy stands for all the rest.
     pub fn sum(&mut self, others: Vec<(Box<Self>, Vec2)>) {
-        let mut is_named = Vec::new();
+        let mut named = Vec::<u64>::new();
         let mut is_new = |id: UnitId| {
-            is_named.resize(is_named.len().max(id.index() + 1), false);
-            !std::mem::replace(&mut is_named[id.index()], true)
+            let (word, bit) = (id.index() / 64, 1 << (id.index() % 64));
+            named.resize(named.len().max(word + 1), 0);
+            let is_new = named[word] & bit == 0;
+            named[word] |= bit;
+            is_new
         };
         self.enemies.retain(|it| is_new(it.id));
-        for (other, blur) in others.into_iter().rev() {
-            let people = other.people.iter();
-            self.people.extend(people.map(|it| Status { position: it.position + blur, ..*it }));
-            let enemies = other.enemies.iter().filter(|it| is_new(it.id));
-            self.enemies.extend(enemies.map(|it| Contact { position: it.position + blur, ..*it }));
+        for (mut other, blur) in others.into_iter().rev() {
+            other.enemies.retain(|it| is_new(it.id));
+            other.blur(blur);
+            self.people.extend(other.people);
+            self.rolls.extend(other.rolls);
+            self.enemies.extend(other.enemies);
             self.fallen.extend(other.fallen);
-            self.enemy_base = self.enemy_base.or(other.enemy_base.map(|it| it + blur));
+            self.enemy_base = self.enemy_base.or(other.enemy_base);
         }
     }
 
     pub fn contents(&self) -> ReportContents<'_> {
         ReportContents {
             people: &self.people,
+            rolls: &self.rolls,
             enemies: &self.enemies,
             fallen: &self.fallen,
             enemy_base: self.enemy_base,
         }
+    }
+}
+
+impl From<Report> for SquadReport {
+    fn from(Report { status, enemies, fallen, enemy_base }: Report) -> Self {
+        let (enemies, fallen) = (enemies.to_vec(), fallen.to_vec());
+        Self { people: vec![status], rolls: Vec::new(), enemies, fallen, enemy_base }
     }
 }

@@ -1,5 +1,6 @@
 //! A battle as a value: start it, step it, give it inputs, save it and restore it.
 
+use crate::omniscient::dormancy::stand_in_parts;
 use std::time::Duration;
 
 use bevy::{platform::time::Instant, prelude::*};
@@ -156,7 +157,9 @@ impl Battle {
         let id = input.unit();
         let entity = self.world.resource::<Roster>().0.get(id.index());
         let entity = self.world.entity(*entity.ok_or("there is no such unit")?);
-        let (unit, body, orders) = entity.components::<(&Identity, &Body, &Orders)>();
+        let (unit, body) = entity.components::<(&Identity, &Body)>();
+        let orders =
+            entity.get::<Orders>().unwrap_or_else(|| &stand_in_parts(&self.world, id).orders);
         let (rules, officer) = (self.world.resource::<Rules>(), entity.get::<Officer>());
         if body.fell.is_some() {
             return Err("that unit has fallen");
@@ -178,8 +181,8 @@ impl Battle {
         self.may_input(input)?;
         let id = input.unit();
         let entity = self.world.entity(self.world.resource::<Roster>().entity(id));
-        let (mind, officer) = entity.components::<(&Mind, Option<&Officer>)>();
-        let is_driven = mind.pad.is_some();
+        let (mind, officer) = entity.components::<(Option<&Mind>, Option<&Officer>)>();
+        let is_driven = mind.is_some_and(|it| it.pad.is_some());
         let is_taken = is_driven || officer.is_some_and(|it| it.is_played);
         let waiting = &mut self.world.resource_mut::<Inputs>().into_inner().0;
         // To take a unit over and hand it back within one tick is to do nothing, and so is the reverse.

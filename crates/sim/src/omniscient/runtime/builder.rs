@@ -1,5 +1,6 @@
 //! Starts a battle with another program's state, systems, axioms and conditions in it.
 
+use crate::omniscient::dormancy::register_mirroring;
 use std::{collections::BTreeSet, fmt, sync::Arc};
 
 use bevy::{
@@ -160,6 +161,9 @@ impl BattleBuilder {
         let mut registry = built_in(behaviour.clone());
         registry.shared.extend(added.shared);
         registry.units.extend(added.units);
+        if !added.added_systems.is_empty() {
+            register_mirroring(&mut registry);
+        }
         registry.added_systems = added.added_systems;
         let mut battle = Battle::start(registry, &scenario, seed);
         check_systems(&mut battle, &built_in(behaviour)).map_err(BuildError::System)?;

@@ -1,10 +1,14 @@
 //! Carries out the outputs that wait for the end of the tick: dispatches and waggle dances.
 
+use crate::omniscient::{
+    messaging::Addressee,
+    world::{Appearance, TrueState},
+};
 use bevy::prelude::*;
 use warhive_scenario::UnitId;
 
 use crate::{
-    core::{Body, Clock, EventKind, Events, Identity, Roster, Rules},
+    core::{Clock, EventKind, Events, Identity, Roster, Rules},
     knowledge::{SharedBlackboards, Superiors},
     omniscient::messaging::{Deferred, MessageQueue, PendingOutputs},
 };
@@ -18,13 +22,16 @@ pub fn carry_out_deferred(
     mut message_queue: ResMut<MessageQueue>,
     mut boards: ResMut<SharedBlackboards>,
     mut events: ResMut<Events>,
-    units: Query<(&Identity, &Body, &Superiors)>,
+    truth: Res<TrueState>,
+    units: Query<(&Identity, &Superiors)>,
 ) {
     let Some(&(mut merged, ..)) = pending.deferred.first() else { return };
     let mut later = events.list.split_off(merged).into_iter();
     let find = |id: UnitId| {
-        let (unit, body, superiors) = units.get(*roster.0.get(id.index())?).ok()?;
-        Some((unit, body, superiors.captain.map(|captain| captain.id)))
+        let (unit, superiors) = units.get(*roster.0.get(id.index())?).ok()?;
+        let Appearance { position, fell, is_dormant, .. } = truth.appearance(id);
+        let captain = superiors.captain.map(|captain| captain.id);
+        Some(Addressee { unit, position, has_fallen: fell.is_some(), is_dormant, captain })
     };
     for (place, unit, output) in pending.deferred.drain(..) {
         events.list.extend(later.by_ref().take(place - merged));

@@ -1,5 +1,6 @@
 //! Puts both armies on the field.
 
+use crate::omniscient::dormancy::starts_dormant;
 use std::f32::consts::PI;
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
@@ -61,7 +62,7 @@ fn army(rules: &Rules, side: Side) -> Vec<NewUnit> {
             }
             None => (identity.home_spot, rules.terrain.base(side).forward),
         };
-        NewUnit { identity, position, facing }
+        NewUnit { identity, position, facing, is_dormant: starts_dormant(rules, &identity) }
     });
     units.collect()
 }

@@ -5,7 +5,7 @@ use crate::{
     baselines, command,
     core::{self, Registry},
     formation, knowledge,
-    omniscient::{combat, messaging, sensing, world},
+    omniscient::{combat, dormancy, messaging, sensing, world},
 };
 
 /// Within a stage, the folders' systems run in this order.
@@ -21,6 +21,7 @@ pub fn built_in(added: Option<AddedBehaviour>) -> Registry {
     agent::register(&mut registry, added);
     command::register(&mut registry);
     baselines::register(&mut registry);
+    dormancy::register(&mut registry);
     super::register(&mut registry);
     registry
 }

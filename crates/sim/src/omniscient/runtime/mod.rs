@@ -19,6 +19,7 @@ pub use builder::{BattleBuilder, BuildError, ScenarioInput};
 use deferred::carry_out_deferred;
 use input::{Inputs, apply_inputs};
 use intervention::intervene;
+use intervention::wake_for_inputs;
 pub use plugin::{BattleClock, BattleEvent, StepBattle, WarhivePlugin};
 use recruitment::{Recruitment, recruit};
 pub(super) use referee::Referee;
@@ -33,6 +34,7 @@ fn register(registry: &mut Registry) {
     registry.shared_state(|start| Referee::new(&start.rules));
     registry.shared_state(|_| Inputs::default());
 
+    registry.system_if(|rules| rules.any_dormancy(), Stage::Input, wake_for_inputs);
     registry.system(Stage::Input, intervene);
     registry.system(Stage::Input, apply_inputs);
     registry.system(Stage::Supply, recruit);

@@ -95,7 +95,11 @@ pub fn recruit(world: &mut World) {
         let spot = if is_promised { identity.home_spot } else { base.gate() + base.forward * 2.0 };
         let position = spot + in_disc(&mut rng, 1.0);
         let registry = world.resource::<SharedRegistry>().clone();
-        spawn_unit(&registry, &NewUnit { identity, position, facing: base.forward }, world);
+        spawn_unit(
+            &registry,
+            &NewUnit { identity, position, facing: base.forward, is_dormant: false },
+            world,
+        );
         world.resource_mut::<Events>().record(&identity, EventKind::Recruit);
     }
 }

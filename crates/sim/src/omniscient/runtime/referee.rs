@@ -1,5 +1,6 @@
 //! Keeps the score and ends the battle. The referee sees the truth, and is no unit.
 
+use crate::core::DormantTroops;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use warhive_scenario::{Army, Mode, PerSide, Side, State};
@@ -174,6 +175,7 @@ pub fn conclude(
     boards: Res<SharedBlackboards>,
     mut referee: ResMut<Referee>,
     mut events: ResMut<Events>,
+    mut dormant: ResMut<DormantTroops>,
     mut units: Query<(&Identity, &mut Mind)>,
 ) {
     for event in &events.list {
@@ -204,6 +206,9 @@ pub fn conclude(
         for side in Side::BOTH.into_iter().filter(|&side| lost[side]) {
             referee.records[side].surrendered = true;
             announce(Some(side), EventKind::Surrender);
+        }
+        for men in dormant.lists.iter_mut().filter(|men| lost[men.side]) {
+            men.posture.state = State::Surrendered;
         }
         for (unit, mut mind) in &mut units {
             if lost[unit.side] && !mind.state.has_fallen() {

@@ -5,14 +5,13 @@ use std::{
     sync::Arc,
 };
 
-use bevy::{ecs::system::RunSystemOnce, prelude::*};
+use bevy::prelude::*;
 use warhive_scenario::UnitId;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::shared_registry::SharedRegistry;
-use crate::{
-    core::{Body, Encoded, Identity, Roster, Rules, SavedColumn, SavedResource, ThinkSchedule},
-    omniscient::world::publish,
+use crate::core::{
+    Body, Encoded, Identity, Roster, Rules, SavedColumn, SavedResource, ThinkSchedule,
 };
 
 /// The side of a square of ground whose units are stored together, in metres.
@@ -75,7 +74,7 @@ impl Snapshot {
             roster[id.index()] = entity.id();
         }
         world.insert_resource(Roster(roster));
-        world.run_system_once(publish).expect("its resources were just inserted");
+
         world
     }
 }

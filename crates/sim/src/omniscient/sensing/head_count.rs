@@ -28,13 +28,14 @@ impl Vision<'_> {
         mut visit: impl FnMut(UnitId, &Appearance),
     ) {
         self.truth.living[side].within(centre, radius, |point| {
-            if self.sees(point.position) {
-                visit(point.id, self.truth.appearance(point.id));
+            let appearance = self.truth.appearance(point.id);
+            if appearance.fell.is_none() && self.sees(point.position) {
+                visit(point.id, &appearance);
             }
         });
     }
 
-    fn each_enemy(&self, mut visit: impl FnMut(Contact)) {
+    pub fn each_enemy(&self, mut visit: impl FnMut(Contact)) {
         self.each_in_sight(self.unit.side.enemy(), self.position, self.sight, |id, appearance| {
             visit(Contact::of(id, appearance, self.clock.now));
         });
@@ -120,7 +121,8 @@ impl Vision<'_> {
             .tracked
             .retain(|enemy| self.clock.since(enemy.seen) <= self.rules.settings.senses.memory);
         // Otherwise each of a deep army's captains would send word of the same thousand enemies.
-        let nearest = blackboard.nearest_in_sight().filter(|_| report_is_due);
+        let counts = report_is_due && self.clock.now >= officer.is_counted_for_until;
+        let nearest = blackboard.nearest_in_sight().filter(|_| counts);
         if nearest.is_some_and(|enemy| !self.is_behind_a_captain(enemy.position)) {
             self.each_enemy(|enemy| officer.census.push(enemy));
         }
@@ -151,7 +153,7 @@ pub fn count_heads(
         &mut officers,
         |it| it.0.looks,
         |(_, unit, body, blackboard, superiors, officer), _| {
-            let vision = Vision::of(&rules, &truth, *clock, unit, body);
+            let vision = Vision::of(&rules, &truth, *clock, unit, body.position);
             if unit.rank == Rank::Captain {
                 vision.count_for_captain(
                     officer,

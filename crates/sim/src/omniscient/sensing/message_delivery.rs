@@ -31,6 +31,10 @@ pub struct Inboxes {
     owners: Vec<UnitId>,
 }
 
+/// This tick's arrivals for those who are not full agents. It is empty between ticks.
+#[derive(Resource, Default)]
+pub struct Undelivered(pub Vec<Envelope>);
+
 impl Inboxes {
     fn sort_by_receiver(&mut self, units: usize, envelopes: impl Iterator<Item = Envelope>) {
         self.owners.drain(..).for_each(|id| self.numbers[id.index()] = 0);
@@ -59,9 +63,14 @@ pub fn deliver(
     mut message_queue: ResMut<MessageQueue>,
     mut outbox: Outbox,
     mut units: Units<Receiver>,
+    mut undelivered: ResMut<Undelivered>,
     mut post: Local<Inboxes>,
 ) {
-    let arrivals = Side::BOTH.map(|side| message_queue.sides[side].take_arrivals(*clock));
+    let mut arrivals = Side::BOTH.map(|side| message_queue.sides[side].take_arrivals(*clock));
+    if rules.any_dormancy() {
+        let has_no_mind = |it: &mut Envelope| !units.contains(roster.entity(it.to));
+        arrivals.iter_mut().for_each(|all| undelivered.0.extend(all.extract_if(.., has_no_mind)));
+    }
     post.sort_by_receiver(roster.0.len(), arrivals.into_iter().flatten());
     let (Inboxes { numbers, inboxes, .. }, message_queue) = (&*post, &*message_queue);
     outbox.each_unit(
@@ -88,12 +97,7 @@ fn hand_out(
     for Envelope { from, to, blur, message, .. } in envelopes {
         if !schedule.is_alive() || message_queue.is_cut(from, to) {
             let why = if schedule.is_alive() { Loss::CutOff } else { Loss::Dead };
-            let (order, range) = match message {
-                Message::Order(offer) => (offer.order.note(rules), offer.order.range),
-                Message::Signal { note, range, .. } => (*note, range),
-                _ => continue,
-            };
-            outputs.record(unit, EventKind::OrderLost { order, why, range });
+            message.lost(rules, why).into_iter().for_each(|event| outputs.record(unit, event));
             continue;
         }
         if matches!(message, Message::ReportToPassOn(_)) {

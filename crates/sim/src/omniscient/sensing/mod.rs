@@ -8,6 +8,7 @@ mod vision;
 mod work_targets;
 
 use head_count::count_heads;
+pub(super) use message_delivery::Undelivered;
 use message_delivery::{deliver, hear_bulletins};
 use sightings::look;
 pub(super) use vision::Vision;
@@ -15,6 +16,8 @@ pub(super) use vision::Vision;
 use crate::core::{Registry, Stage};
 
 pub fn register(registry: &mut Registry) {
+    registry.scratch::<Undelivered>();
+
     registry.system(Stage::Sense, look);
     registry.system(Stage::Sense, count_heads);
     registry.system(Stage::Communicate, deliver);

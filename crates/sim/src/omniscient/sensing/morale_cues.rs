@@ -11,7 +11,7 @@ use crate::{
 
 impl Vision<'_> {
     /// The share of a side's units in range that are routed, and whether one of the rest leads.
-    fn routed_share(&self, side: Side, range: f32) -> (f32, bool) {
+    pub fn routed_share(&self, side: Side, range: f32) -> (f32, bool) {
         if range <= self.clear_range {
             let ask =
                 |it: FourFlags| [it.everyone(), it.stands(Flags::ROUTED), it.stands(Flags::LEADS)];
@@ -19,9 +19,9 @@ impl Vision<'_> {
             let own = (side == self.unit.side)
                 .then(|| self.truth.appearance(self.unit.id).point(self.unit.id));
             let own_bit = |bit| u32::from(own.is_some_and(|it| it.flags.stands & bit != 0));
-            let others = all - u32::from(own.is_some());
+            let others = all.saturating_sub(own.is_some().into());
             return (
-                (routed - own_bit(Flags::ROUTED)) as f32 / others.max(1) as f32,
+                routed.saturating_sub(own_bit(Flags::ROUTED)) as f32 / others.max(1) as f32,
                 leaders > own_bit(Flags::LEADS),
             );
         }
@@ -34,6 +34,14 @@ impl Vision<'_> {
             }
         });
         (routed as f32 / all.max(1) as f32, flags & Flags::LEADS != 0)
+    }
+
+    pub fn has_general_near(&self, settings: &MoraleSettings, superiors: &Superiors) -> bool {
+        superiors.living_commander().and_then(|id| self.find(id)).is_some_and(|it| {
+            it.rank == Rank::General
+                && !it.fleeing
+                && it.position.distance(self.position) <= settings.general_range
+        })
     }
 
     pub(super) fn surroundings(
@@ -60,7 +68,7 @@ impl Vision<'_> {
             if is_known { (0.0, true) } else { self.routed_share(side, range) };
         let is_close =
             blackboard.nearest_in_sight().is_some_and(|it| is_within(it.position, range));
-        let commander = superiors.living_commander().and_then(|id| self.find(id));
+
         let mut surroundings = Surroundings {
             friends_routed,
             enemies_routed: if is_close && has_routed(side.enemy()) {
@@ -69,11 +77,7 @@ impl Vision<'_> {
                 0.0
             },
             has_officer: has_officer || self.unit.rank != Rank::Private,
-            has_general: commander.is_some_and(|it| {
-                it.rank == Rank::General
-                    && !it.fleeing
-                    && is_within(it.position, settings.general_range)
-            }),
+            has_general: self.has_general_near(settings, superiors),
             has_lost_captain: (last.captain.and_then(|id| self.find(id)))
                 .is_some_and(|it| it.fell.is_some()),
             is_in_danger: blackboard.is_pressed(self.position, settings.danger_range),

@@ -30,12 +30,21 @@ impl Vision<'_> {
             self.sight <= self.clear_range || self.sees(enemy.position)
         });
         let mut contacts = ArrayVec::<_, ATTENDED>::new();
-        for (squared, enemy) in &seen {
+        let distance = |it: &Contact| it.position.distance_squared(self.position);
+        for (_, enemy) in &seen {
             let appearance = self.truth.appearance(enemy.id);
+            if appearance.fell.is_some() {
+                continue;
+            }
+            let contact = Contact::of(enemy.id, &appearance, self.clock.now);
             let towards_us = appearance.facing.dot(self.position - appearance.position);
-            let is_turned = towards_us < self.rules.front * squared.sqrt();
-            contacts
-                .push(Contact { is_turned, ..Contact::of(enemy.id, appearance, self.clock.now) });
+            let is_turned = towards_us < self.rules.front * distance(&contact).sqrt();
+            contacts.push(Contact { is_turned, ..contact });
+            // They may have changed places since the grid was made.
+            let last = contacts.len() - 1;
+            if distance(&contacts[last]) < distance(&contacts[0]) {
+                contacts.swap(0, last);
+            }
         }
 
         if let (Some(nearest), true) = (contacts.first(), blackboard.enemies.is_empty()) {
@@ -71,6 +80,7 @@ impl Vision<'_> {
             friend.id != self.unit.id && (range <= self.clear_range || self.sees(friend.position))
         });
         let near = near.iter().map(|(_, friend)| (friend.id, self.truth.appearance(friend.id)));
+        let near = near.filter(|(_, appearance)| appearance.fell.is_none());
         blackboard.neighbours.clear();
         for (_, appearance) in near.clone() {
             blackboard.neighbours.push(Neighbour {
@@ -182,7 +192,7 @@ pub fn look(
         &mut units,
         |it| it.0.looks,
         |(_, unit, body, orders, blackboard, superiors, surroundings), outputs| {
-            let vision = Vision::of(&rules, &truth, *clock, unit, body);
+            let vision = Vision::of(&rules, &truth, *clock, unit, body.position);
             vision.look_for_enemies(blackboard, outputs);
             let met = vision.look_at_neighbours(blackboard);
             vision.look_for_superiors(superiors, blackboard);

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use warhive_scenario::UnitId;
 
 use crate::{
-    core::{Body, Clock, Identity, Rules},
+    core::{Clock, Identity, Rules},
     omniscient::world::{Appearance, TrueState},
 };
 
@@ -25,11 +25,11 @@ impl<'a> Vision<'a> {
         truth: &'a TrueState,
         clock: Clock,
         unit: &'a Identity,
-        body: &Body,
+        position: Vec2,
     ) -> Self {
-        let sight = rules.terrain.land.sight_from(body.position, rules.kind(unit).sight);
-        let clear_range = rules.terrain.land.clear_range(body.position, sight);
-        Self { rules, truth, clock, unit, position: body.position, sight, clear_range }
+        let sight = rules.terrain.land.sight_from(position, rules.kind(unit).sight);
+        let clear_range = rules.terrain.land.clear_range(position, sight);
+        Self { rules, truth, clock, unit, position, sight, clear_range }
     }
 
     #[inline(always)]
@@ -50,7 +50,8 @@ impl<'a> Vision<'a> {
     }
 
     /// A unit, living or dead, if it is in sight.
-    pub fn find(&self, id: UnitId) -> Option<&'a Appearance> {
+    #[inline]
+    pub fn find(&self, id: UnitId) -> Option<Appearance> {
         Some(self.truth.appearance(id)).filter(|appearance| self.sees(appearance.position))
     }
 }

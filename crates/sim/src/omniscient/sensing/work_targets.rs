@@ -64,7 +64,7 @@ impl Vision<'_> {
         };
         let is_good =
             |appearance: &Appearance| appearance.fell.is_none() && will_do(appearance.position);
-        let kept = last.map(|it| it.id).filter(|&id| is_good(self.truth.appearance(id)));
+        let kept = last.map(|it| it.id).filter(|&id| is_good(&self.truth.appearance(id)));
         let id = kept.or_else(|| {
             let enemies = &self.truth.living[side.enemy()];
             let nearest = enemies
@@ -75,7 +75,7 @@ impl Vision<'_> {
             let (_, target) = nearest[(lot % marks as u64) as usize];
             Some(target.id)
         })?;
-        Some(Contact::of(id, self.truth.appearance(id), self.clock.now))
+        Some(Contact::of(id, &self.truth.appearance(id), self.clock.now))
     }
 
     /// Her own while he is in her care, or else the nearest who is injured and in nobody's.
@@ -89,16 +89,17 @@ impl Vision<'_> {
         let still_needs = |appearance: &Appearance| {
             appearance.fell.is_none() && (is_waiting(appearance) || is_hers(appearance))
         };
-        let kept = last.map(|it| it.id).filter(|&id| self.find(id).is_some_and(still_needs));
+        let kept =
+            last.map(|it| it.id).filter(|&id| self.find(id).is_some_and(|it| still_needs(&it)));
         let id = kept.or_else(|| {
             let friends = &self.truth.living[self.unit.side];
             let nearest = friends.nearest::<1>(self.position, 0.0, self.sight, |it| {
                 it.flags.injured
                     && it.id != self.unit.id
-                    && self.find(it.id).is_some_and(is_waiting)
+                    && self.find(it.id).is_some_and(|it| is_waiting(&it))
             });
             nearest.first().map(|(_, friend)| friend.id)
         })?;
-        Some(Contact::of(id, self.truth.appearance(id), self.clock.now))
+        Some(Contact::of(id, &self.truth.appearance(id), self.clock.now))
     }
 }

@@ -30,6 +30,10 @@ impl Battle {
         self.units().filter(belongs).map(|unit| unit.id).collect()
     }
 
+    pub(crate) fn resource<T: Resource>(&self) -> &T {
+        self.world.resource()
+    }
+
     pub(crate) fn part<T: Component>(&self, id: UnitId) -> &T {
         self.world.get(self.world.resource::<Roster>().entity(id)).unwrap()
     }
@@ -39,6 +43,7 @@ impl Battle {
         id: UnitId,
         change: impl FnOnce(&mut T),
     ) {
+        super::dormancy::wake(&mut self.world, [id]);
         let entity = self.world.resource::<Roster>().entity(id);
         change(&mut self.world.get_mut(entity).unwrap());
         self.world.run_system_once(publish).unwrap();

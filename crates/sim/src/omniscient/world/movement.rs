@@ -1,12 +1,10 @@
 //! Turns each controller's stick into motion. Nothing else moves a unit.
 
+use crate::core::turned;
 use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
-use bevy::{
-    math::{FloatPow, ops},
-    prelude::*,
-};
+use bevy::{math::FloatPow, prelude::*};
 use warhive_scenario::{BodySettings, Side, UnitId, UnitKind};
 use warhive_terrain::Land;
 
@@ -58,7 +56,7 @@ pub fn move_bodies(
 ) {
     let bodies = &rules.settings.bodies;
     let step = clock.step();
-    let widest_turn = Vec2::from_angle((bodies.turn_rate * step).min(180.0).to_radians());
+
     // Other programs' systems may watch for bodies that have changed.
     units
         .contiguous_iter_mut()
@@ -73,12 +71,15 @@ pub fn move_bodies(
         for ((unit, controller), body) in units.iter().zip(controllers).zip(run) {
             (body.last_position, body.last_facing) = (body.position, body.facing);
             let speed_factor = std::mem::replace(&mut body.speed_factor, body.mount);
+            body.was_scaled = speed_factor != body.mount;
             if body.fell.is_none() {
                 debug_assert_eq!(body.slips, truth.appearance(unit.id).slips);
                 let kind = rules.kind(unit);
                 let ground_speed = land.speed_factor_along(body.position, controller.stick);
-                let wanted =
-                    controller.stick * top_speed(bodies, kind, body) * ground_speed * speed_factor;
+                let wanted = controller.stick
+                    * top_speed(bodies, kind, body.stamina, body.health)
+                    * ground_speed
+                    * speed_factor;
                 movers.push(Mover {
                     unit,
                     kind,
@@ -103,12 +104,14 @@ pub fn move_bodies(
                 select_unpredictable(body.slips, closer, touching) + strides;
         }
         for side in Side::BOTH {
-            let grid = &truth.living[side];
+            let (grid, drift) = (&truth.living[side], truth.drift[side]);
             movers.iter_mut().for_each(|it| {
-                it.near[side as usize] = grid.probe(it.body.position, it.ranges[side as usize])
+                it.near[side as usize] =
+                    grid.probe(it.body.position, it.ranges[side as usize] + drift)
             });
             movers.iter_mut().for_each(|it| {
-                grid.narrow(&mut it.near[side as usize], it.body.position, it.ranges[side as usize])
+                let range = it.ranges[side as usize] + drift;
+                grid.narrow(&mut it.near[side as usize], it.body.position, range)
             });
         }
         let (mut pressed, mut count) = ([0; RUN], 0);
@@ -131,7 +134,7 @@ pub fn move_bodies(
                     .then(|| wanted.normalize())
             };
             if let Some(aim) = controller.aim.or_else(heading) {
-                body.facing = turned(body.facing, aim, widest_turn);
+                body.facing = turned(body.facing, aim, rules.widest_turn);
             }
             let is_running =
                 body.velocity.length_squared() > (1.1 * kind.walk_speed * ground_speed).squared();
@@ -155,14 +158,14 @@ fn towards(from: Vec2, to: Vec2, most: f32) -> Vec2 {
     select_unpredictable((length <= most) | (length <= 1e-4), to, from + way / length * most)
 }
 
-fn gather_impetus(kind: &UnitKind, body: &mut Body, step: f32) {
+pub fn gather_impetus(kind: &UnitKind, body: &mut Body, step: f32) {
     let gallop =
         (body.velocity.length() - kind.walk_speed) / (kind.run_speed - kind.walk_speed).max(0.1);
     body.impetus = gallop.max(body.impetus - step / IMPETUS_LASTS).clamp(0.0, 1.0);
 }
 
-fn top_speed(bodies: &BodySettings, kind: &UnitKind, body: &Body) -> f32 {
-    let vigour = f32::min(body.stamina / kind.stamina, body.health / kind.health);
+pub fn top_speed(bodies: &BodySettings, kind: &UnitKind, stamina: f32, health: f32) -> f32 {
+    let vigour = f32::min(stamina / kind.stamina, health / kind.health);
     kind.run_speed * bodies.spent_speed.lerp(1.0, (vigour / TIRED_SHARE).min(1.0))
 }
 
@@ -171,24 +174,18 @@ impl Mover<'_> {
     fn resolve_collisions(&mut self, truth: &TrueState, step: f32) {
         let (unit, body, id, radius) = (self.unit, &mut *self.body, self.unit.id, self.kind.radius);
         // Each is a squared distance above an id, which sorts as one number.
-        let (mut near, mut met) = (ArrayVec::<u64, MOST_TOUCHED>::new(), 0);
+        let mut near = ArrayVec::<u64, MOST_TOUCHED>::new();
         for side in Side::BOTH {
-            let grid = &truth.living[side];
-            grid.visit(
-                self.near[side as usize],
-                body.position,
-                self.ranges[side as usize],
-                |place| {
-                    let other = grid.point(place);
-                    let squared = other.position.distance_squared(body.position);
-                    met += 1;
-                    if met <= MOST_TOUCHED {
-                        near.push(u64::from(squared.to_bits()) << 32 | u64::from(other.id.0));
-                        // He finds himself too, and is dropped without a branch.
-                        near.truncate(near.len() - usize::from(other.id == id));
-                    }
-                },
-            );
+            let (grid, range) = (&truth.living[side], self.ranges[side as usize]);
+            let searched = range + truth.drift[side];
+            grid.visit(self.near[side as usize], body.position, searched, |place| {
+                let other = grid.point(place).id;
+                let appearance = truth.appearance(other);
+                let squared = appearance.position.distance_squared(body.position);
+                if other != id && squared <= range * range && appearance.fell.is_none() {
+                    _ = near.try_push(u64::from(squared.to_bits()) << 32 | u64::from(other.0));
+                }
+            });
         }
         // Farthest first, so that the nearest has the last word, and no side or bearing is favoured.
         for sorted in 1..near.len() {
@@ -232,13 +229,4 @@ fn step_over(land: &Land, body: &mut Body, radius: f32, stride: Vec2, step: f32)
     }
     let made_good = (body.position - body.last_position) / step;
     body.velocity = made_good.clamp_length_max(body.velocity.length());
-}
-
-/// Turns `facing` towards `aim` by at most the rotation `widest`.
-fn turned(facing: Vec2, aim: Vec2, widest: Vec2) -> Vec2 {
-    if facing.dot(aim) >= widest.x {
-        return aim;
-    }
-    let turn = vec2(widest.x, ops::copysign(widest.y, facing.perp_dot(aim)));
-    turn.rotate(facing).normalize()
 }

@@ -102,10 +102,8 @@ impl<'a> Actor<'a> {
             return;
         }
         let (mind, kind) = (&*self.mind, rules.kind(unit));
-        let has_duty =
-            matches!(mind.duty, State::Flock | State::Charge | State::Manoeuvre | State::Ambush);
-        let has_business =
-            mind.state.is_flight() || matches!(mind.state, State::Tend | State::Scavenge);
+
+        let has_business = mind.has_own_business();
         let slot = mind.task.as_ref().and_then(|task| task.registers.slot());
         let course = self.orders.course().filter(|_| !self.orders.is_detached());
         let stands = |enemy: &&Contact| enemy.fights && !enemy.fleeing;
@@ -114,7 +112,8 @@ impl<'a> Actor<'a> {
             .filter(|it| rules.terrain.land.is_clear(body.position, it.position, 0.0));
 
         let member = &mut *self.member;
-        member.is_away = !has_duty || has_business || self.strays || mind.pad.is_some();
+        member.is_away =
+            !mind.duty.keeps_ranks() || has_business || self.strays || mind.pad.is_some();
         member.place.take_if(|_| member.is_away);
         (member.is_shooting, member.is_wavering) =
             (mind.state == State::Shoot, mind.state == State::Waver);
@@ -137,7 +136,11 @@ impl<'a> Actor<'a> {
                     body,
                     self.blackboard,
                 )),
-                _ => course.map_or(FormationRequest::Halt, FormationRequest::KeepLine),
+                _ => course
+                    .zip(self.orders.held)
+                    .map_or(FormationRequest::Halt, |(course, order)| {
+                        FormationRequest::KeepLine(course.shifted(order.to_middle))
+                    }),
             };
         }
     }

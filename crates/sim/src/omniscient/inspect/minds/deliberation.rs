@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use warhive_scenario::UnitId;
 use warhive_tactics::KnownBody;
 
-use crate::{core::Trigger, knowledge::Orders, omniscient::runtime::Battle};
+use crate::{core::Trigger, omniscient::runtime::Battle};
 
 #[derive(Clone, Copy)]
 pub struct CourierErrand {
@@ -76,7 +76,7 @@ impl Battle {
     /// Who sent a courier, whom he seeks, and where he believes that officer to be.
     #[doc(hidden)]
     pub fn errand_of(&self, courier: UnitId) -> Option<CourierErrand> {
-        self.own::<Orders>(courier).errand.as_ref().map(|it| CourierErrand {
+        self.agent_part(courier, |it| &it.orders).errand.as_ref().map(|it| CourierErrand {
             sender: it.sender,
             to: it.to,
             place: it.place,

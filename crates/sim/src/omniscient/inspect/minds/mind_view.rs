@@ -7,9 +7,9 @@ use warhive_scenario::{Action, Exchange, Library, Phase, StepId, Stimulus, UnitI
 use warhive_tactics::{EnemyGuard, MdpState};
 
 use crate::{
-    agent::{Mind, Plan, Policies, Proposals},
-    core::{Body, Controller, Identity, Rules},
-    knowledge::{Blackboard, Orders, SharedBlackboards, Superiors},
+    agent::{Plan, Policies, Proposals},
+    core::{Identity, Rules},
+    knowledge::{Blackboard, SharedBlackboards, Superiors},
     omniscient::{
         combat::Exchanges,
         messaging::{Bulletin, Order, SiteNote},
@@ -67,12 +67,15 @@ impl Battle {
     #[doc(hidden)]
     pub fn thoughts(&self, id: UnitId) -> MindView<'_> {
         let rules = self.world.resource::<Rules>();
-        let (unit, mind, orders) =
-            (self.own::<Identity>(id), self.own::<Mind>(id), self.own::<Orders>(id));
+        let (unit, mind, orders) = (
+            self.own::<Identity>(id),
+            self.agent_part(id, |it| &it.mind),
+            self.agent_part(id, |it| &it.orders),
+        );
         let choice = mind.reaction.zip(mind.cause).filter(|_| mind.plan.is_some()).map(
             |(chosen, stimulus)| {
                 let phase = rules.reactions[usize::from(chosen)].0.phase;
-                let stamina = self.own::<Body>(id).stamina;
+                let stamina = self.body_of(id).stamina;
                 let state =
                     MdpState::of(rules.kind(unit), phase, stamina, stimulus, mind.enemy_guard);
                 let weights = self.world.resource::<Policies>().of(unit).weights(state, stamina);
@@ -95,12 +98,13 @@ impl Battle {
             plan.inspect(|plan| open(&rules.scenario.library, plan.root, plan.at, 0, &mut rows));
             rows
         };
-        let Proposals { pathfinder, attacker, flocker, .. } = *self.own(id);
+        let Proposals { pathfinder, attacker, flocker, .. } =
+            *self.agent_part(id, |it| &it.proposals);
         let total: f32 =
             [pathfinder, attacker, flocker].iter().flatten().map(|it| it.confidence).sum();
         let [pathfinder, attacker, flocker] = [pathfinder, attacker, flocker]
             .map(|it| it.map(|it| (it.velocity, it.confidence / total)));
-        let stick = self.own::<Controller>(id).stick * rules.kind(unit).run_speed;
+        let stick = self.agent_part(id, |it| &it.controller).stick * rules.kind(unit).run_speed;
         let board = &self.world.resource::<SharedBlackboards>()[unit.side];
         MindView {
             choice,
@@ -113,7 +117,7 @@ impl Battle {
             ],
             orders: [orders.held, orders.standing]
                 .map(|order| order.map(|order| (&**order.label(rules), order))),
-            blackboard: self.own(id),
+            blackboard: self.agent_part(id, |it| &it.blackboard),
             superiors: self.own(id),
             sites: board.sites(),
             bulletin: board.latest(),

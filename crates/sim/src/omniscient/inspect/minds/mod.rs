@@ -16,7 +16,7 @@ pub use retreat_judgement::RetreatJudgement;
 use super::battle_state::Unit;
 use crate::{
     agent::{Intent, Morale, courage},
-    core::{Body, Identity, Rules},
+    core::{Identity, Rules},
     knowledge::SharedBlackboards,
     omniscient::{
         combat::{Missile, Missiles},
@@ -71,12 +71,15 @@ impl Battle {
     #[doc(hidden)]
     pub fn sight_of(&self, id: UnitId) -> f32 {
         let rules = self.world.resource::<Rules>();
-        rules.terrain.land.sight_from(self.own::<Body>(id).position, rules.kind(self.own(id)).sight)
+        rules.terrain.land.sight_from(self.body_of(id).position, rules.kind(self.own(id)).sight)
     }
 
     #[doc(hidden)]
     pub fn aim_of(&self, id: UnitId) -> Option<Aim> {
-        match *self.own::<Intent>(id) {
+        if self.dormant().contains(id) {
+            return self.place_of(id).map(|(_, place)| Aim::Place(place));
+        }
+        match *self.agent_part(id, |it| &it.intent) {
             Intent::Walk { to, .. } => Some(Aim::Waypoint(to)),
             Intent::KeepPlace { place, .. } => Some(Aim::Place(place)),
             _ => None,

@@ -6,7 +6,7 @@ use warhive_scenario::{Rank, UnitId};
 
 use crate::{
     core::{Beliefs, Body, Identity, Rules},
-    knowledge::{Blackboard, Officer, Superiors},
+    knowledge::{Officer, Superiors},
     omniscient::{inspect::retreat_check::Headcount, runtime::Battle},
 };
 
@@ -38,7 +38,7 @@ impl Battle {
         let (officer, clock, rules) =
             (self.entity(id).get::<Officer>()?, self.clock(), self.world.resource::<Rules>());
         let (unit, body, superiors) =
-            (self.own::<Identity>(id), self.own::<Body>(id), self.own::<Superiors>(id));
+            (self.own::<Identity>(id), &*self.body_of(id), self.own::<Superiors>(id));
         let army = rules.army(unit.side);
         let situation = officer.situation.as_deref().filter(|_| unit.rank == Rank::General);
 
@@ -68,8 +68,9 @@ impl Battle {
                     .for_each(|(enemy, sender)| note(sender, enemy.seen, false));
             }
             None => {
-                (0..officer.conflict.enemy_troops)
-                    .for_each(|_| note(None, self.own::<Blackboard>(id).looked, false));
+                (0..officer.conflict.enemy_troops).for_each(|_| {
+                    note(None, self.agent_part(id, |it| &it.blackboard).looked, false)
+                });
             }
         }
         let commander_heard =

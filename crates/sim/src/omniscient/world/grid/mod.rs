@@ -95,7 +95,7 @@ impl GridLayout {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Grid {
     layout: GridLayout,
     /// Where each cell's points start, row by row, so that a run of cells is one slice.

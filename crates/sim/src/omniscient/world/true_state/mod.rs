@@ -41,6 +41,8 @@ pub struct Appearance {
     pub fled: bool,
     /// A nurse has it in hand.
     pub tended: bool,
+    /// It is dormant, and was at `position` when the dormant were last published.
+    pub is_dormant: bool,
     /// These two cannot be seen. They are for counting the side's strength.
     withdrawn: bool,
     detached: bool,
@@ -61,36 +63,51 @@ pub struct Strength {
 }
 
 /// The true state of everyone. It is for senses and physics only: nothing may decide from it.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub struct TrueState {
     appearances: Vec<Appearance>,
+    /// While anyone is dormant, these are made afresh only once in a think period. A point may then
+    /// be `drift` metres from its man, who may have fallen since.
     pub living: PerSide<Grid>,
+    pub drift: PerSide<f32>,
     /// Those of both sides that fell too lately for everyone near to have noticed.
     pub fallen: Grid,
+    lately_fallen: Vec<UnitId>,
     pub strength: PerSide<Strength>,
+    /// When the grids and the dormant were last published, and the seconds since.
+    published: Tick,
+    lag: f32,
+    /// As they were then, less any who have woken.
+    dormant_strength: PerSide<Strength>,
+    /// The greatest speed on each side.
+    pub fastest: PerSide<f32>,
 }
 
 impl Strength {
-    fn and(self, other: Self) -> Self {
+    #[inline]
+    fn of(it: &Appearance) -> Self {
         Self {
-            living: self.living + other.living,
-            officers: self.officers + other.officers,
-            fighters: self.fighters + other.fighters,
-            injured: self.injured + other.injured,
-            withdrawn: self.withdrawn + other.withdrawn,
-            routed: self.routed + other.routed,
-            detached: self.detached + other.detached,
+            living: 1,
+            officers: u32::from(it.rank != Rank::Private),
+            fighters: u32::from(it.fights),
+            injured: u32::from(it.injured),
+            withdrawn: u32::from(it.fights & it.withdrawn & !it.routed),
+            routed: u32::from(it.fights & it.routed),
+            detached: u32::from(it.fights & it.detached),
         }
     }
 
-    fn add(&mut self, appearance: &Appearance) {
-        self.living += 1;
-        self.officers += u32::from(appearance.rank != Rank::Private);
-        self.fighters += u32::from(appearance.fights);
-        self.injured += u32::from(appearance.injured);
-        self.withdrawn += u32::from(appearance.fights & appearance.withdrawn & !appearance.routed);
-        self.routed += u32::from(appearance.fights & appearance.routed);
-        self.detached += u32::from(appearance.fights & appearance.detached);
+    #[inline]
+    fn combine(&mut self, other: Self, by: impl Fn(u32, u32) -> u32) {
+        *self = Self {
+            living: by(self.living, other.living),
+            officers: by(self.officers, other.officers),
+            fighters: by(self.fighters, other.fighters),
+            injured: by(self.injured, other.injured),
+            withdrawn: by(self.withdrawn, other.withdrawn),
+            routed: by(self.routed, other.routed),
+            detached: by(self.detached, other.detached),
+        };
     }
 }
 
@@ -116,6 +133,7 @@ impl Appearance {
         routed: false,
         fled: false,
         tended: false,
+        is_dormant: false,
         withdrawn: false,
         detached: false,
     };
@@ -139,7 +157,11 @@ impl TrueState {
         &self.appearances
     }
 
-    pub fn appearance(&self, id: UnitId) -> &Appearance {
-        &self.appearances[id.index()]
+    #[inline(always)]
+    pub fn appearance(&self, id: UnitId) -> Appearance {
+        let it = &self.appearances[id.index()];
+        let position =
+            if it.is_dormant { it.position + it.velocity * self.lag } else { it.position };
+        Appearance { position, ..*it }
     }
 }

@@ -1,0 +1,244 @@
+//! Lets a full agent who has nothing to decide become dormant, and wakes those whom an enemy reaches.
+
+use bevy::{ecs::query::QueryData, prelude::*};
+use warhive_scenario::{OrderKind, Rank, Side, State, UnitKind};
+
+use super::{
+    agent_parts::WholeAgent,
+    alertness::{
+        HYSTERESIS, PURSUED, WARNING, answers_generals_death, mourns_general, range_of_concern,
+        within_arms_length,
+    },
+    body_minds::{BodyMind, BodyMinds, is_for_the_body},
+};
+use crate::{
+    agent::{Intent, Mind, MoraleState},
+    command::{LATELY, Staff},
+    core::{Body, Clock, DormantTroops, Identity, Roster, Rules, ThinkSchedule},
+    formation::{FormationId, Formations, Member},
+    knowledge::{Blackboard, Officer, Orders, SharedBlackboards, Superiors},
+    omniscient::{messaging::MessageQueue, world::top_speed},
+};
+
+/// A smaller body has too few men inside it to be worth the trouble.
+const FEWEST: u32 = 12;
+/// A man in the ranks who is woken stays so for at least this many seconds.
+const STAYS_AWAKE: f32 = 1.0;
+/// The seconds for which a fugitive keeps on his way without a thought, at a run and at a walk.
+const RUNS_ON: f32 = 4.0;
+const WALKS_ON: f32 = 12.0;
+/// The fallen keep their minds this many seconds, so that what they were doing is wound up.
+const WOUND_UP: f32 = 1.0;
+
+/// Whether a role does nothing in the ranks but keep its place, fight and shoot.
+fn is_plain_soldier(kind: &UnitKind) -> bool {
+    kind.fights && !(kind.scouts || kind.nurses || kind.scavenges)
+}
+
+/// Whether a man is put on the field dormant. His body's leader never is, and has the plan for all.
+pub fn starts_dormant(rules: &Rules, unit: &Identity) -> bool {
+    let order = &rules.scenario.orders_of_battle[unit.side];
+    let has_place = |id| {
+        !order.plans.contains_key(&id)
+            && order.deployed_unit(id).is_some_and(|it| it.stand.and(it.place).is_some())
+    };
+    let is_led = order.body(unit.group).is_some_and(|body| {
+        body.block.count >= FEWEST && body.leader != unit.id && has_place(body.leader)
+    });
+    rules.has_dormancy[unit.side]
+        && is_led
+        && has_place(unit.id)
+        && is_plain_soldier(rules.kind(unit))
+        && !has_command(rules, unit)
+}
+
+fn has_command(rules: &Rules, unit: &Identity) -> bool {
+    let commands = &rules.scenario.orders_of_battle[unit.side].chain.commands;
+    unit.rank == Rank::General
+        || (unit.rank == Rank::Captain && commands.iter().any(|it| it.officer == unit.id))
+}
+
+#[derive(QueryData)]
+pub struct FullAgent {
+    schedule: &'static ThinkSchedule,
+    unit: &'static Identity,
+    body: &'static Body,
+    mind: &'static Mind,
+    member: &'static Member,
+    intent: &'static Intent,
+    orders: &'static Orders,
+    blackboard: &'static Blackboard,
+    superiors: &'static Superiors,
+    officer: Option<(&'static Officer, &'static Staff)>,
+}
+
+impl FullAgentItem<'_, '_> {
+    /// Whether he has, or had when he fell, more than a captain's usual business.
+    fn is_in_charge(&self) -> bool {
+        self.orders.task.is_some()
+            || self.officer.is_some_and(|(officer, staff)| {
+                officer.situation.is_some() || officer.is_played || staff.0.is_some()
+            })
+    }
+
+    fn is_idle(&self, rules: &Rules, clock: Clock) -> bool {
+        let Self { unit, body, mind, orders, blackboard, .. } = *self;
+        let is_lately = |then: Option<u32>| then.is_some_and(|then| clock.since(then) <= LATELY);
+        let has_paperwork = self.officer.is_some_and(|(it, _)| {
+            !it.to_pass_on.is_empty() || !it.directives.is_empty() || it.requested_order.is_some()
+        });
+        self.member.formation == Some(FormationId::Deployed(unit.side, unit.group))
+            && is_plain_soldier(rules.kind(unit))
+            && is_for_the_body(orders)
+            && mind.pad.is_none()
+            && mind.shelved.is_none()
+            && mind.added_state.is_none()
+            && !(orders.has_own_business() || self.is_in_charge() || has_paperwork)
+            && !(body.was_scaled || body.load > 0.0 || blackboard.has_news)
+            && !is_lately(blackboard.cared_for)
+            && !is_lately(mind.shot_from.map(|(_, when)| when))
+            && !has_command(rules, unit)
+    }
+
+    /// Whether an enemy whom he sees is within this range, or soon will be.
+    fn is_concerned(&self, range: f32) -> bool {
+        self.blackboard.in_sight().any(|enemy| {
+            let offset = enemy.position - self.body.position;
+            let closing = (self.body.velocity - enemy.velocity).dot(offset.normalize_or_zero());
+            offset.length() <= range + HYSTERESIS + WARNING * closing.max(0.0)
+        })
+    }
+
+    fn only_keeps_his_place(&self, rules: &Rules, clock: Clock, shared: &BodyMind) -> bool {
+        let Self { unit, body, mind, orders, .. } = *self;
+        let Some(place) = self.member.place.filter(|it| !it.is_lookout) else { return false };
+        let (kind, land) = (rules.kind(unit), &rules.terrain.land);
+        let range = range_of_concern(rules, unit, place.exposure, body.ammunition > 0);
+        let is_at_arms_length = self.blackboard.nearest_in_sight().is_some_and(|enemy| {
+            enemy.gap(body.position, kind.radius) <= within_arms_length(kind) + 0.3
+        });
+        let issued =
+            |orders: &Orders| orders.held.map(|it| (it.issued, it.kind == OrderKind::Plan));
+        let ahead = place.position(clock) + place.velocity * 2.0 * WARNING;
+        let speaks =
+            mind.task.as_ref().and_then(|it| it.registers.slot()).is_some_and(|it| it.leads);
+        clock.since(self.schedule.woke) >= STAYS_AWAKE
+            && mind.state == mind.duty
+            && mind.morale_state == MoraleState::Steady
+            && !is_at_arms_length
+            && !(range > 0.0 && self.is_concerned(range))
+            && !speaks
+            && issued(orders) <= issued(&shared.parts.orders)
+            && shared.unweighed.is_none()
+            && (shared.reporter.is_some() || !rules.settings.has_officers(unit.side))
+            && shared.reporter != Some(unit.id)
+            && !(answers_generals_death(rules, unit)
+                && mourns_general(rules, clock, unit, self.superiors))
+            && land.is_open(ahead, kind.radius)
+            && land.is_clear(body.position, ahead, kind.radius)
+    }
+
+    /// The velocity at which a fugitive can go on without a thought.
+    fn free_run(&self, rules: &Rules, to: Vec2, speed: f32) -> Option<Vec2> {
+        let (body, kind, land) = (self.body, rules.kind(self.unit), &rules.terrain.land);
+        let vigour =
+            top_speed(&rules.settings.bodies, kind, body.stamina, body.health) / kind.run_speed;
+        let way = (to - body.position).try_normalize()?;
+        let velocity = way * speed * vigour * land.speed_factor_along(body.position, way);
+        let is_clear =
+            land.is_clear(body.position, body.position + velocity * 2.0 * WARNING, kind.radius);
+        (is_clear && !self.is_concerned(PURSUED)).then_some(velocity)
+    }
+}
+
+enum Change {
+    JoinsRanks,
+    Flees(Vec2),
+    HasFallen,
+}
+
+pub fn settle_agents(world: &mut World, agents: &mut QueryState<FullAgent>) {
+    let (rules, clock) = (world.resource::<Rules>().clone(), *world.resource::<Clock>());
+    if !clock.now.is_multiple_of(rules.think_period) {
+        return;
+    }
+    let (minds, formations) = (world.resource::<BodyMinds>(), world.resource::<Formations>());
+    let (dormant, boards) =
+        (world.resource::<DormantTroops>(), world.resource::<SharedBlackboards>());
+    let cut_off = &world.resource::<MessageQueue>().cut_off;
+    let heirs = Side::BOTH.map(|side| &boards[side].latest().heirs);
+    let mut to_wake: Vec<_> = heirs.into_iter().flatten().copied().collect();
+    let mut changes = Vec::new();
+    for it in agents.iter(world) {
+        let (unit, body) = (it.unit, it.body);
+        if let Some(fell) = body.fell {
+            let is_done =
+                clock.since(fell) > WOUND_UP && !it.is_in_charge() && rules.has_dormancy[unit.side];
+            changes.extend(is_done.then_some((unit.id, Change::HasFallen)));
+            continue;
+        }
+        // Whoever stands this near to him cannot but notice him.
+        for enemy in it.blackboard.in_sight() {
+            let kind = &rules.kinds[unit.side.enemy()][usize::from(enemy.kind)];
+            let reach = within_arms_length(kind).max(within_arms_length(rules.kind(unit)));
+            if enemy.gap(body.position, rules.kind(unit).radius) > reach {
+                break;
+            }
+            to_wake.extend(Some(enemy.id).filter(|&id| dormant.contains(id)));
+        }
+
+        let shared = || minds.get(&(unit.side, unit.group));
+        let change = match *it.intent {
+            Intent::KeepPlace { .. } => {
+                let leads = || formations.of(it.member).is_none_or(|it| it.leader == Some(unit.id));
+                shared()
+                    .filter(|shared| it.only_keeps_his_place(&rules, clock, shared) && !leads())
+                    .map(|_| Change::JoinsRanks)
+            }
+            Intent::Walk { to, speed, .. } if it.mind.state == State::Routed => {
+                shared().and_then(|_| it.free_run(&rules, to, speed)).map(Change::Flees)
+            }
+            _ => None,
+        };
+        let is_free = |_: &Change| {
+            it.is_idle(&rules, clock)
+                && !heirs[unit.side as usize].contains(&unit.id)
+                && !cut_off.contains(&unit.id)
+        };
+        changes.extend(change.filter(is_free).map(|change| (unit.id, change)));
+    }
+
+    changes.sort_unstable_by_key(|(id, _)| *id);
+    world.resource_scope(|world, mut dormant: Mut<DormantTroops>| {
+        dormant.wake_soon(to_wake);
+        for (id, change) in changes {
+            let mut entity = world.entity_mut(world.resource::<Roster>().entity(id));
+            let (_, parts) = entity.take::<WholeAgent>().expect("he was a full agent");
+            let (unit, body) = entity.components::<(&Identity, &Body)>();
+            let mut add = |is_fugitive| {
+                dormant.add(&rules, clock.previous(), unit, body, is_fugitive);
+            };
+            match (change, parts.member.place) {
+                (Change::JoinsRanks, Some(place)) => {
+                    add(false);
+                    let (men, row) = dormant.find_mut(id).expect("he was just added");
+                    men.set_place(row, place.position, place.velocity);
+                    let man = &mut men.men[row];
+                    (man.front, man.depth) = (place.ranks.front, place.ranks.depth);
+                    (man.exposure, man.index) = (place.exposure, parts.member.index);
+                }
+                (Change::Flees(velocity), _) => {
+                    add(true);
+                    let (men, row) = dormant.find_mut(id).expect("he was just added");
+                    men.motion[row / 4].wanted.set(row % 4, velocity);
+                    let is_running = velocity.length() > rules.kind(unit).walk_speed;
+                    let man = &mut men.men[row];
+                    man.wakes = clock.after(if is_running { RUNS_ON } else { WALKS_ON });
+                    (man.routed, man.index) =
+                        (parts.mind.routed.unwrap_or(clock.now), parts.member.index);
+                }
+                _ => entity.get_mut::<Officer>().into_iter().for_each(|mut it| *it = default()),
+            }
+        }
+    });
+}
