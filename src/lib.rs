@@ -24,7 +24,7 @@ pub use warhive_scenario::{
     ScenarioSource, ScenarioWarning, Side, State, UnitId,
 };
 pub use warhive_sim::{
-    Battle, BattleClock, BattleEvent, BlowResult, Ending, Event, EventKind, KnownUnit, Loss,
+    Battle, BattleClock, BattleEvent, BlowResult, Ending, Event, EventKind, HaltCause,  KnownUnit, Loss,
     Mishap, Observation, OrderNote, Outcome, Refusal, Response, RetreatScope, SideStatus, Site,
     Snapshot, StepBattle, Strain, Tally, Terrain, Trigger, Unit, WarhivePlugin, WeighedOption,
 };

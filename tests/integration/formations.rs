@@ -122,7 +122,7 @@ fn a_body_that_halts_in_a_lane_narrows_to_fit_it() {
 }
 
 #[test]
-fn a_body_passes_through_friends_and_both_keep_their_ranks() {
+fn a_body_gets_past_friends_and_both_keep_their_ranks() {
     let friends = "(name: Friends, units: [(role: Militia, count: 80)], at: (125, 100), facing: East, plan: KeepPlace)";
     let mut battle = parade("", "[MoveTo((160, 100), Walk), KeepPlace]", friends);
     run_for(&mut battle, 90.0);

@@ -39,6 +39,7 @@ mod scenario_reference;
 mod scenarios;
 mod slopes;
 mod soldier_mistakes;
+mod solid_bodies;
 mod source_tree;
 mod staff_map;
 mod state_network;

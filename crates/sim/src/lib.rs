@@ -14,7 +14,7 @@ mod omniscient;
 
 pub use agent::{Agent, AxiomResult};
 pub use core::{
-    BattleInfo, Beliefs, BlowResult, Body, BodyAim, Ending, Event, EventKind, Identity, LazyPool,
+    BattleInfo, Beliefs, BlowResult, Body, BodyAim, Ending, Event, EventKind, HaltCause, Identity, LazyPool,
     Loss, Mishap, OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Stage, Strain,
     Terrain, Trigger, WeighedOption,
 };

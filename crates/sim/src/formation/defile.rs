@@ -1,6 +1,8 @@
 //! A body on ground that will not take its front. Its men file off, as many abreast as there is
 //! room for, and take their places again on the far side.
 
+use std::cmp::Reverse;
+use super::footprint::Footprint;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{SHOULDERS, UnitId};
@@ -11,6 +13,13 @@ use super::{
     living_members::LivingMembers,
     ranks::{Files, places_of},
 };
+
+/// A way that passes this near to the narrowest place of another, in metres, uses the same crossing.
+const SAME_CROSSING: f32 = 4.0;
+/// A column waits this many metres inside the far end for friends to clear it, and at most [`LONGEST_WAIT`].
+const WAITS_INSIDE: f32 = 6.0;
+/// In seconds.
+const LONGEST_WAIT: f32 = 60.0;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 struct Walker {
@@ -28,8 +37,48 @@ pub struct Defile {
     /// In the order of their ids.
     walkers: Vec<Walker>,
     /// How far the head has gone along the path, and will have when the last man is in place.
-    gone: f32,
-    end: f32,
+    gone: f32, end: f32,
+    /// The same when it set off, and when its last man will have gone in.
+    start: f32,
+    all_in: f32,
+    /// The place on its path that is narrowest.
+    throat: usize,
+    /// Where the body stood before.
+    pub origin: Vec2,
+    is_backing: bool,
+    waited: f32,
+}
+
+/// What friends can see of a body's crossing.
+#[derive(Clone, Copy, Debug)]
+pub struct Passage {
+    throat: Vec2,
+    heading: Vec2,
+    /// The metres that its head has gone past the throat, which are negative before it.
+    lead: f32,
+    is_all_in: bool,
+    is_backing: bool,
+}
+
+pub enum RightOfWay {
+    Go,
+    Wait,
+    BackOut,
+}
+
+impl Passage {
+    /// Whether one who takes this way would use the same crossing, and if so, whether against it.
+    fn is_met_head_on(&self, way: impl Iterator<Item = Vec2> + Clone) -> Option<bool> {
+        let mut strides = way.clone().zip(way.skip(1));
+        let (from, to) = strides.find(|(from, _)| from.distance(self.throat) <= SAME_CROSSING)?;
+        Some((to - from).dot(self.heading) < 0.0)
+    }
+
+    /// Whether a body must wait before it takes this way. It can follow on the heels of one.
+    pub fn bars(&self, way: &[Vec2]) -> bool {
+        let is_head_on = self.is_met_head_on(way.iter().copied());
+        is_head_on.is_some_and(|is_head_on| is_head_on != self.is_backing || !self.is_all_in)
+    }
 }
 
 /// The order in which those at these points pass a mouth, a row at a time from right to left.
@@ -104,8 +153,13 @@ impl Defile {
         let apart = spacing.min(room / (abreast - 1).max(1) as f32);
         let width = (abreast - 1) as f32 * apart;
         let path = centred(crossings, width).into_iter().zip(crossings.iter().map(|it| it.left));
-        let mut defile =
-            Self { path: path.collect(), walkers: Vec::new(), gone: f32::MAX, end: 0.0 };
+        let is_narrowest = |it: &usize| crossings[*it].width() <= room + 0.1;
+        let narrowest: Vec<_> = (0..crossings.len()).filter(is_narrowest).collect();
+        let mut defile = Self {
+            path: path.collect(), walkers: Vec::new(), gone: f32::MAX, end: 0.0, start: 0.0, all_in: 0.0,
+            throat: narrowest.get(narrowest.len() / 2).copied().unwrap_or(crossings.len() / 2),
+            origin: files.centre, is_backing: false, waited: 0.0,
+        };
 
         let block = narrowed_to_fit(living, wanted, centre, facing);
         let (ids, starts): (Vec<_>, Vec<_>) =
@@ -125,6 +179,8 @@ impl Defile {
             by_place[place] = ids[man];
         }
         defile.walkers.sort_by_key(|walker| walker.id);
+        defile.start = defile.gone;
+        defile.all_in = (ids.len().div_ceil(abreast) + 1) as f32 * spacing;
         (defile, block, centre, by_place)
     }
 
@@ -152,6 +208,50 @@ impl Defile {
             along if along < self.length() => self.point(along, lane),
             along => self.point(self.length(), lane).move_towards(beyond, along - self.length()),
         }
+    }
+
+    pub fn passage(&self) -> Passage {
+        let (throat, left) = self.path[self.throat];
+        Passage {
+            throat,
+            heading: -left.perp(),
+            lead: self.gone - self.throat as f32 * STRIDE,
+            is_all_in: self.gone >= self.all_in,
+            is_backing: self.is_backing,
+        }
+    }
+
+    /// Of two that meet, the one that has got less far backs out. `beyond` is where it will form.
+    pub fn right_of_way(&mut self, living: &LivingMembers, beyond: Footprint) -> RightOfWay {
+        let claim = |passage: &Passage, id| ((passage.lead / 2.0).round() as i32, Reverse(id));
+        let mut is_held_up = false;
+        for friend in &living.friends {
+            let Some(theirs) = &friend.passage else {
+                is_held_up |= friend.is_hindered && friend.footprint.overlaps(&beyond);
+                continue;
+            };
+            let Some(is_head_on) = theirs.is_met_head_on(self.path.iter().map(|it| it.0)) else { continue };
+            // Both judge by where the two were after their last moves, and so agree.
+            let own = living.own.passage.unwrap_or(self.passage());
+            let is_behind = claim(&own, living.own.id) < claim(theirs, friend.id);
+            self.is_backing |= is_behind && !theirs.is_backing && (is_head_on || !theirs.is_all_in);
+            is_held_up |= is_head_on && theirs.is_backing;
+        }
+        let is_at_the_end = (self.length() - WAITS_INSIDE..self.length()).contains(&self.gone);
+        match () {
+            _ if self.is_backing => RightOfWay::BackOut,
+            _ if is_held_up && is_at_the_end && self.waited < LONGEST_WAIT => {
+                self.waited += living.seconds();
+                RightOfWay::Wait
+            }
+            _ => RightOfWay::Go,
+        }
+    }
+
+    /// Returns whether all are back where they set off from.
+    pub fn retire(&mut self, metres: f32) -> bool {
+        self.gone -= metres;
+        self.gone <= self.start
     }
 
     /// Returns whether all are through.

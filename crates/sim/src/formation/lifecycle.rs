@@ -1,6 +1,7 @@
 //! A formation from one move to the next: who leads it, when it forms and breaks up, and the
 //! places that it hands out.
 
+use super::{footprint::Footprint, friends::Friend, traffic::{SAME_GOAL, Traffic}};
 use super::rhythm::Rhythm;
 use std::collections::BTreeMap;
 use warhive_scenario::Side;
@@ -65,7 +66,11 @@ pub struct Formation {
     pub(super) formed: Tick,
     ready_since: Option<Tick>,
     pub(super) jam: Jam,
-    pub(super) rhythm: Rhythm,
+    pub(super) rhythm: Rhythm, pub(super) traffic: Traffic,
+/// That of its widest man.
+ pub(super) radius: f32,
+/// Most of its men shoot.
+ pub(super) is_light: bool,
     pub leader: Option<UnitId>,
     /// Its leader's step, and its last few with when and whether each succeeded. They follow from
     /// the plans, which are hashed.
@@ -113,7 +118,7 @@ impl Formation {
             formed: 0,
             ready_since: None,
             jam: default(),
-            rhythm: default(),
+            rhythm: default(), traffic: Traffic { settled: Some(0), ..default() }, radius: 0.0, is_light: false,
             leader: None,
             step: None,
             finished: default(),
@@ -156,6 +161,32 @@ impl Formation {
 
     pub fn facing(&self) -> Vec2 {
         self.files.facing
+    }
+
+    pub(super) fn footprint(&self) -> Footprint {
+        self.files.footprint(self.radius)
+    }
+
+    /// How it looks to the other bodies of its side, if it is in its ranks.
+    pub(super) fn as_friend(&self, id: FormationId) -> Option<Friend> {
+        let footprint = self.has_ranks().then(|| self.footprint())?;
+        let bounds = match self.defile {
+            Some(_) => self.sample().fold(Rect::EMPTY, |all, (_, place)| all.union_point(place)),
+            None => Rect::from_center_half_size(footprint.centre, vec2(footprint.extent(Vec2::X), footprint.extent(Vec2::Y))),
+        };
+        let Traffic { velocity, settled, waiting_since, aside, .. } = self.traffic;
+        Some(Friend {
+            id, footprint, bounds, passage: self.defile.as_ref().map(|it| it.passage()), velocity, settled,
+            is_hindered: waiting_since.is_some() || aside.is_some(),
+            is_engaged: self.is_engaged,
+            is_light: self.is_light,
+        })
+    }
+
+    /// Where it goes if it is sent to a place, which friends may hold.
+    pub fn goal_for(&self, place: Vec2) -> Vec2 {
+        let substitute = self.traffic.substitute.filter(|it| it.goal.distance(place) <= SAME_GOAL);
+        substitute.map_or(place, |it| it.place)
     }
 
     pub fn is_filing(&self) -> bool {
@@ -246,7 +277,7 @@ impl Formation {
 
     pub(super) fn break_up(&mut self, living: &mut LivingMembers) {
         self.files.files.clear();
-        (self.defile, self.ready_since) = (None, None);
+        (self.defile, self.ready_since) = (None, None); self.traffic = default();
         living.men.iter_mut().for_each(|man| man.member.place = None);
     }
 

@@ -1,5 +1,6 @@
 //! A formation's living members at one moment, and what they make of the enemy between them.
 
+use super::friends::Friend;
 use crate::core::{DormantMen, DormantRows};
 use bevy::{math::FloatPow, prelude::*};
 use warhive_scenario::{FormationSettings, Rank, Side, UnitId, UnitKind};
@@ -63,6 +64,9 @@ pub struct LivingMembers<'a, 'b> {
     /// The full agents, in the order of their ids.
     pub men: Vec<LivingMember<'b>>,
     pub dormant: Option<DormantMembers<'a>>,
+    /// How its friends see it, and those of them whom it sees.
+    pub own: &'a Friend,
+    pub friends: Vec<&'a Friend>,
     /// The ticks from this move of the formation to the next.
     pub period: u32,
     /// For each id from the first man's on, his place among them. It is empty if their ids are far apart.
@@ -111,8 +115,7 @@ impl<'a, 'b> LivingMembers<'a, 'b> {
             }
         }
         let period = rules.think_period;
-        let living =
-            Self { rules, clock, side, men, dormant, period, places, first_id, radius: 0.0 };
+        let living = Self { own: &Friend::UNSEEN, friends: Vec::new(), rules, clock, side, men, dormant, period, places, first_id, radius: 0.0 };
         let kinds = living.men.iter().map(|man| man.kind).chain(living.dormant_kinds());
         Self { radius: kinds.map(|kind| kind.radius).fold(0.0, f32::max), ..living }
     }
@@ -131,6 +134,11 @@ impl<'a, 'b> LivingMembers<'a, 'b> {
 
     pub fn radius(&self) -> f32 {
         self.radius
+    }
+
+    /// How far its men see on the level, at most.
+    pub fn sight(&self) -> f32 {
+        self.men.iter().map(|man| man.kind.sight).fold(0.0, f32::max)
     }
 
     /// Between one move of a formation and the next.
@@ -161,6 +169,11 @@ impl<'a, 'b> LivingMembers<'a, 'b> {
 
     pub fn dormant_count(&self) -> usize {
         self.dormant.as_ref().map_or(0, |it| it.men.men.len())
+    }
+
+    pub fn dormant_shooters(&self) -> usize {
+        let counts = self.dormant.iter().flat_map(|it| &it.men.kinds);
+        self.rules.kinds[self.side].iter().zip(counts).filter(|it| it.0.shoots()).map(|it| *it.1 as usize).sum()
     }
 
     pub fn dormant_kinds(&self) -> impl Iterator<Item = &'a UnitKind> {

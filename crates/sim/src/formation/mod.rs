@@ -5,18 +5,23 @@
 mod clearance;
 mod cohesion;
 mod defile;
+mod footprint;
+mod friends;
 mod jam;
 mod lifecycle;
 mod line;
 mod living_members;
+mod making_way;
 mod melee;
 mod member;
+mod move_in_hand;
 mod movement;
 mod places;
 mod ranks;
 mod rhythm;
 mod slots;
 mod systems;
+mod traffic;
 mod update;
 
 use warhive_scenario::Side;

@@ -1,6 +1,9 @@
 //! How a formation does what its leader wishes: it marches, wheels, turns about, changes shape
 //! and attacks.
 
+use super::defile::RightOfWay;
+use super::move_in_hand::{FormationMove, MoveProgress};
+use crate::core::HaltCause;
 use crate::omniscient::messaging::Course;
 use std::f32::consts::PI;
 
@@ -54,6 +57,8 @@ const GOAL_DRIFT: f32 = 5.0;
 /// It marches up to this many metres from an obstacle before it files off.
 const FILES_OFF: f32 = 6.0;
 
+/// It looks this often, in seconds, to see whether friends have done with a crossing.
+const LOOKS_AGAIN: f32 = 1.0;
 /// It does not set off for its place in the General's line from this near, in metres.
 const IN_LINE: f32 = 2.5;
 
@@ -63,24 +68,7 @@ const TOO_NEAR_TO_FACE: f32 = 4.0;
 /// A body that is fought only in the flank or rear turns that way after this many seconds.
 const TURNS_UNBIDDEN: f32 = 20.0;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum MoveProgress {
-    Underway,
-    Done,
-    NoWay,
-}
 
-/// A formation that is in its ranks, for one move.
-pub struct FormationMove<'r, 'a, 'b> {
-    pub formation: &'r mut Formation,
-    pub living: &'r mut LivingMembers<'a, 'b>,
-    pub sighting: EnemySighting,
-    pub wear: CohesionLoss,
-    /// The whole body has gone one way, at one speed.
-    pub is_in_step: bool,
-    pub is_wheeling: bool,
-    pub is_in_line: bool,
-}
 
 impl FormationMove<'_, '_, '_> {
     pub fn carry_out(&mut self, request: FormationRequest) -> MoveProgress {
@@ -89,16 +77,20 @@ impl FormationMove<'_, '_, '_> {
         }
         let is_shooting = 2 * self.living.in_ranks().filter(|man| man.member.is_shooting).count()
             > self.files().count();
+        let is_marching = matches!(request, FormationRequest::March(..) | FormationRequest::Follow(_));
         match request {
+            // Whatever it is told, it does not stop in the middle of a crossing.
+            FormationRequest::Halt | FormationRequest::Face(_) | FormationRequest::Form(_)
+                if self.formation.defile.is_some() => self.file_on(self.speed(Pace::Walk)),
             FormationRequest::Halt => {
-                self.turn_on_foe(true);
+                if !self.turn_on_foe(true) && !is_shooting {
+                    self.stand_aside();
+                }
                 MoveProgress::Underway
             }
-            _ if is_shooting => MoveProgress::Underway,
-            FormationRequest::Face(_) | FormationRequest::Form(_)
-                if self.formation.defile.is_some() =>
-            {
-                self.file_on(self.speed(Pace::Walk))
+            _ if is_shooting && self.formation.defile.is_none() => {
+                self.halt = is_marching.then_some(HaltCause::Shooting);
+                MoveProgress::Underway
             }
             FormationRequest::March(to, pace) => match self.march(to, self.speed(pace)) {
                 MoveProgress::Done => self.dress(WAIT_TO_DRESS),
@@ -118,9 +110,7 @@ impl FormationMove<'_, '_, '_> {
         }
     }
 
-    fn files(&self) -> &Files {
-        &self.formation.files
-    }
+    
 
     /// That of its slowest man.
     fn speed(&self, pace: Pace) -> f32 {
@@ -204,12 +194,36 @@ impl FormationMove<'_, '_, '_> {
     }
 
     fn file_on(&mut self, speed: f32) -> MoveProgress {
-        let stride = self.stride(speed);
-        self.formation.defile.take_if(|defile| defile.advance(stride));
+        let Some(defile) = &mut self.formation.defile else { return MoveProgress::Underway };
+        match defile.right_of_way(self.living, self.formation.files.footprint(self.living.radius())) {
+            RightOfWay::Go => {
+                let stride = self.stride(speed);
+                self.formation.defile.take_if(|defile| defile.advance(stride));
+            }
+            RightOfWay::Wait => self.wait(HaltCause::CrossingTaken, false),
+            RightOfWay::BackOut => {
+                self.wait(HaltCause::CrossingTaken, false);
+                let stride = self.stride(speed);
+                if let Some(defile) = self.formation.defile.take_if(|it| it.retire(stride)) {
+                    let (centre, facing) = (defile.origin, self.files().facing);
+                    self.formation.files.block = Block::ALONE;
+                    self.formation.form_again(self.living, centre, facing);
+                }
+            }
+        }
         MoveProgress::Underway
     }
 
-    /// Where to march straight to now. With `None` it has begun to file off, or has no way.
+    /// It leaves ground that friends have a better claim to, through their ranks if need be.
+    fn stand_aside(&mut self) {
+        if let Some(place) = self.place_aside() {
+            let stride = self.stride(self.speed(Pace::Walk));
+            self.formation.files.shift((place - self.files().centre).clamp_length_max(stride));
+            (self.is_in_step, self.is_hindered, self.formation.leg) = (true, true, None);
+        }
+    }
+
+    /// Where to march straight to now. With `None` it has begun to file off, waits to, or has no way.
     fn next_point(&mut self, goal: Vec2) -> Option<Vec2> {
         let (land, centre) = (self.living.land(), self.files().centre);
         match self.formation.leg.filter(|(planned, _)| planned.distance(goal) <= GOAL_DRIFT) {
@@ -228,7 +242,18 @@ impl FormationMove<'_, '_, '_> {
         {
             end = leg;
         } else if centre.distance(goal) > FILES_OFF && !lanes.are_clear(land, centre, goal) {
+            let clock = self.living.clock;
+            if clock.now < self.formation.traffic.crossing_taken_until {
+                self.wait(HaltCause::CrossingTaken, false);
+                return None;
+            }
             let way = one_mans_way(land, centre, goal, self.living.radius())?;
+            let mut passages = self.living.friends.iter().filter_map(|it| it.passage.as_ref());
+            if passages.any(|it| it.bars(&way)) {
+                self.formation.traffic.crossing_taken_until = clock.after(LOOKS_AGAIN);
+                self.wait(HaltCause::CrossingTaken, false);
+                return None;
+            }
             let is_clear = |point: &&Vec2| {
                 land.is_clear(way[0], **point, 0.0) && lanes.are_clear(land, centre, **point)
             };
@@ -251,15 +276,24 @@ impl FormationMove<'_, '_, '_> {
         let is_backwards = way.normalize_or_zero().dot(self.files().facing) < -0.5
             && !self.files().block.shape.is_closed();
         let stride = self.stride(speed * if is_backwards { BACKWARDS } else { 1.0 });
-        self.formation.files.shift(way.clamp_length_max(stride));
-        self.is_in_step = true;
+        let stride = self.allowed(way.clamp_length_max(stride));
+ self.formation.files.shift(stride); self.is_in_step = true;
     }
 
+    /// To the goal, or to the nearest ground that friends leave it.
     fn march(&mut self, goal: Vec2, speed: f32) -> MoveProgress {
         if self.formation.defile.is_some() {
             return self.file_on(speed);
         }
-        let goal = self.living.land().nearest_open(goal, self.living.radius() + 0.1);
+        let free = self.free_goal(goal, &self.beside_or_behind());
+        let progress = self.march_to(free, speed);
+        if progress == MoveProgress::Done && free != goal {
+            self.halt = Some(HaltCause::GoalTaken);
+        }
+        progress
+    }
+
+    fn march_to(&mut self, goal: Vec2, speed: f32) -> MoveProgress { let goal = self.living.land().nearest_open(goal, self.living.radius() + 0.1);
         let (block, centre, facing) =
             (self.files().block, self.files().centre, self.files().facing);
         if goal.distance(centre) < 0.1 {
@@ -268,11 +302,10 @@ impl FormationMove<'_, '_, '_> {
             }
             return MoveProgress::Done;
         }
-        if self.is_fighting() && (goal - centre).normalize().dot(self.sighting.bearing) > -0.3 {
-            return self.fight();
-        }
+        if self.is_fighting() && (goal - centre).normalize().dot(self.sighting.bearing) > -0.3 { self.halt = Some(HaltCause::Enemy); return self.fight(); }
         match self.next_point(goal) {
-            Some(point) => self.go(point - centre, speed),
+            Some(point) => { let point = self.way_past_friends(point); self.go(point - centre, speed) }
+ None if self.is_hindered => self.stand_aside(),
             None if self.formation.defile.is_none() => return MoveProgress::NoWay,
             None => {}
         }
@@ -353,8 +386,9 @@ impl FormationMove<'_, '_, '_> {
             return self.fight();
         }
         let (centre, facing) = (self.files().centre, self.files().facing);
-        if self.sighting.nearest <= ABOUT_TO_BE_STRUCK {
-            match facing.angle_to(self.sighting.bearing).abs() > ABOUT {
+        let to_foe = self.sighting.bearing * self.sighting.nearest;
+        let is_upon_it = self.sighting.nearest <= ABOUT_TO_BE_STRUCK;
+        if is_upon_it && self.neighbourhood().first_in_the_way(to_foe / 2.0).is_none() { match facing.angle_to(self.sighting.bearing).abs() > ABOUT {
                 true => self.turn_about(),
                 false => self.go(self.sighting.bearing * speed, speed),
             }
@@ -376,7 +410,10 @@ impl FormationMove<'_, '_, '_> {
             }
         }
         let speed = if self.is_wheeling { speed / 2.0 } else { speed };
-        match self.march(goal, speed) {
+        // Where friends are fighting that enemy already, it comes up beside them.
+        let free = self.free_goal(goal, &self.beside_or_behind()[..2]);
+        match self.march_to(free, speed) {
+            MoveProgress::Done if free != goal => { self.go(way, speed); MoveProgress::Underway }
             MoveProgress::Underway => MoveProgress::Underway,
             _ => MoveProgress::NoWay,
         }

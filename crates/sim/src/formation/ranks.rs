@@ -1,5 +1,6 @@
 //! Who stands where. Every shape is a row of files, each with a head and men behind him.
 
+use super::footprint::Footprint;
 use crate::core::Exposure;
 use bevy::prelude::*;
 use serde::Serialize;
@@ -109,6 +110,17 @@ impl Files {
         self.files.iter().flat_map(move |file| {
             file.men.iter().enumerate().map(move |(rank, &id)| (id, self.place(file, rank)))
         })
+    }
+
+    /// The ground that it covers. A fight bends its wings round the enemy, whose ground that is not.
+    pub fn footprint(&self, radius: f32) -> Footprint {
+        let manned = self.files.iter().filter(|file| !file.men.is_empty());
+        let ends = manned.flat_map(|file| {
+            let front = if file.bend == 0.0 { file.front } else { self.facing };
+            let head = self.centre + self.facing.rotate(file.home);
+            [head, head - front * self.step * (file.men.len() - 1) as f32]
+        });
+        Footprint::round(ends, self.facing).grown(radius)
     }
 
     /// The middle of its places.

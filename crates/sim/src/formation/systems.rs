@@ -1,5 +1,7 @@
 //! Forms each body as it is deployed, and gives it its turn.
 
+use crate::core::{EventKind, Events};
+use warhive_scenario::PerSide;
 use super::{lifecycle::NOBODY, living_members::DormantMembers};
 use crate::core::DormantTroops;
 use std::collections::BTreeMap;
@@ -59,7 +61,7 @@ pub fn move_formations(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut formations: ResMut<Formations>,
-    mut dormant: ResMut<DormantTroops>,
+    mut dormant: ResMut<DormantTroops>, mut events: ResMut<Events>, roster: Res<Roster>, identities: Query<&Identity>,
     threads: Res<TickThreads>,
     mut units: Units<(&Identity, &Body, &mut Member)>,
 ) {
@@ -73,14 +75,17 @@ pub fn move_formations(
         let units = units.iter().zip(bodies).zip(members);
         add_members(found, &rules, units.map(|((unit, body), member)| (unit, body, member)));
     });
+    let seen = formations.0.iter().filter_map(|(&id, it)| Some((id, it.as_friend(id)?)));
+    let seen: BTreeMap<_, _> = seen.collect();
     let mut turns = BTreeMap::new();
     for (id, (side, men)) in found.into_iter().flatten() {
         turns.entry(id).or_insert_with(|| (side, formations.0.remove(&id), Vec::new())).2.push(men);
     }
+    let mut friends = PerSide::<Vec<_>>::default();
+    turns.iter().for_each(|(id, (side, ..))| friends[*side].extend(seen.get(id)));
     let mut dormant_members = dormant_members(&mut dormant);
     let jobs = turns.iter_mut().map(|it| (it.1.0, (dormant_members.remove(it.0), it)));
-    let mut to_wake = vec![Vec::new(); threads.size()];
-    threads.share(jobs, &mut to_wake, |(dormant, (id, (side, formation, parts))), to_wake| {
+    let mut outputs = vec![(Vec::new(), Vec::new()); threads.size()]; threads.share(jobs, &mut outputs, |(dormant, (id, (side, formation, parts))), (to_wake, halts)| {
         let mut men = parts.pop().unwrap_or_default();
         parts.drain(..).for_each(|part| men.extend(part));
         let mut living = LivingMembers::collect(&rules, *clock, *side, men, dormant);
@@ -96,10 +101,23 @@ pub fn move_formations(
                 living.men[0].member.block.or(deployed.map(|it| it.block)).unwrap_or(line),
             )
         });
-        formation.update_formation(&mut living);
+        if let Some(own) = seen.get(id) {
+            let sight = living.sight();
+            let in_sight = friends[*side].iter().filter(|it| it.id != *id && own.is_within(sight, it));
+            (living.own, living.friends) = (own, in_sight.copied().collect());
+        }
+        let halt = formation.update_formation(&mut living);
+        halts.extend(formation.leader.zip(halt));
         to_wake.extend(living.dormant.into_iter().flat_map(|it| it.to_wake));
     });
-    dormant.wake_soon(to_wake.into_iter().flatten());
+    let (to_wake, halts): (Vec<_>, Vec<_>) = outputs.into_iter().unzip();
+    dormant.wake_soon(to_wake.concat());
+    let mut halts = halts.concat();
+    halts.sort_unstable_by_key(|(leader, _)| *leader);
+    for (leader, why) in halts {
+        let unit = identities.get(roster.entity(leader)).expect("every unit has one");
+        events.record(unit, EventKind::Halted { why });
+    }
     formations.0 =
         turns.into_iter().filter_map(|(id, (_, formation, _))| Some((id, formation?))).collect();
 }

@@ -3,6 +3,7 @@
 mod orders;
 mod routs;
 
+use warhive_sim::HaltCause;
 use std::{collections::BTreeSet, fmt, sync::Arc};
 
 use warhive_scenario::{Deed, Named, PerSide, Rank, Scenario, Side};
@@ -235,6 +236,17 @@ fn describe(battle: &Battle, event: &Event) -> Option<(String, bool)> {
         }
         EventKind::PlanFailed { ref step, why, .. } => {
             key(format!("{} gives up his plan at {step}: {why}", name()))
+        }
+        EventKind::Halted { why } => {
+            let troops = event.unit.and_then(|id| battle.unit(id).group).unwrap_or("The line");
+            let why = match why {
+                HaltCause::GoalTaken => "friends hold the place, so it forms next to them",
+                HaltCause::FriendsInTheWay => "friends bar the way",
+                HaltCause::CrossingTaken => "friends are using the crossing",
+                HaltCause::Shooting => "the enemy is in range",
+                _ => "the enemy bars the way",
+            };
+            (format!("{troops} stops short of its goal: {why}"), false)
         }
         EventKind::PlanCutOff { ref action } => key(plan_cut_off_in_words(action)),
         _ => return None,

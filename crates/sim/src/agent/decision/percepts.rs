@@ -1,5 +1,6 @@
 //! How strongly a unit perceives each thing that an arc of the state network can ask of it.
 
+use bevy::prelude::*;
 use warhive_scenario::{ParentState, Percept, Sense, SenseSet, State, Stimulus};
 
 use crate::{
@@ -9,6 +10,11 @@ use crate::{
 
 /// A patient whose nurse has said nothing for this many seconds goes back to his duty.
 const CARE_LAPSES: f32 = 3.0;
+
+/// The cosine of the widest angle from a man's way at which an enemy is still on it.
+const ON_THE_WAY: f32 = 0.5;
+/// A man this near to his place in the General's line, in metres, is going nowhere.
+const IN_LINE: f32 = 10.0;
 
 impl Actor<'_> {
     /// Which it lacks of the senses that few units ever have. That rules out most arcs at once.
@@ -41,6 +47,15 @@ impl Actor<'_> {
                 if most < 1.0 { most.max(self.perceives(part, stimulus)) } else { most }
             }),
         }
+    }
+
+    /// A man who has been sent somewhere stops to shoot only at an enemy who is on the way.
+    fn may_stop_for(&self, mark: Vec2) -> bool {
+        let position = self.body.position;
+        let line = self.orders.course().filter(|_| self.mind.task.is_none() && self.mind.duty == State::Flock);
+        let to_line = line.filter(|_| !self.mind.is_dressed).map(|course| course.to - position);
+        let heading = self.mind.heading.or(to_line.filter(|it| it.length() > IN_LINE).map(Vec2::normalize));
+        heading.is_none_or(|heading| heading.dot((mark - position).normalize_or_zero()) >= ON_THE_WAY)
     }
 
     fn share_of_friends(&self, is_so: fn(&Neighbour) -> bool) -> f32 {
@@ -105,8 +120,8 @@ impl Actor<'_> {
                 blackboard.site.as_ref().is_some_and(|it| it.threatened > blackboard.read_dances)
             }
             Sense::HasMark => {
-                blackboard.missile_target().is_some()
-                    && !self.formations.of(self.member).is_some_and(|it| it.is_engaged)
+                blackboard.missile_target().is_some_and(|mark| self.may_stop_for(mark.position))
+                    && !self.formations.of(self.member).is_some_and(|it| it.is_engaged || it.is_filing())
             }
             Sense::TooClose => {
                 kind.missile.keeps_off > 0.0

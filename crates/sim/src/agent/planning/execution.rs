@@ -75,7 +75,8 @@ impl Actor<'_> {
     /// between plans. After one that ended as soon as it began it waits, lest it spin.
     fn think(&mut self) -> bool {
         (self.member.request, self.member.step) = (FormationRequest::Halt, None);
-        let has_ended = self.run_plans();
+        self.mind.heading = None;
+let has_ended = self.run_plans();
         self.report_to_formation();
         has_ended
     }

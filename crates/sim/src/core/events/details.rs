@@ -60,6 +60,23 @@ pub enum Refusal {
     Driven,
 }
 
+/// Why a body has stopped short of its goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum HaltCause {
+    /// Friends stand there, and it has formed beside or behind them.
+    GoalTaken,
+    /// Friends bar its way, and it has found none round them.
+    FriendsInTheWay,
+    /// Friends are using a bridge or a gap that it needs.
+    CrossingTaken,
+    /// It is fighting an enemy who stands in its way.
+    Enemy,
+    /// It has an enemy in range, in the direction that it is going.
+    Shooting,
+}
+
 /// What a captain does about a sighting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -7,7 +7,7 @@ use serde::Serialize;
 use warhive_scenario::{Deed, Phase, Side, State, UnitId};
 
 use super::details::{
-    Beliefs, BlowResult, BodyAim, Ending, Loss, Mishap, OrderNote, Refusal, Response,
+    Beliefs, BlowResult, BodyAim, Ending, HaltCause, Loss, Mishap, OrderNote, Refusal, Response,
     RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
 };
 
@@ -117,6 +117,11 @@ pub enum EventKind {
         step: Arc<str>,
         /// The cause, in words.
         why: &'static str,
+    },
+    /// A body of troops stops short of its goal. The unit is its leader.
+    Halted {
+        /// What stops it.
+        why: HaltCause,
     },
     /// A unit's plan went round and round without waiting for anything, and was stopped.
     PlanCutOff {

@@ -11,7 +11,7 @@ use warhive_scenario::{Rank, Side, UnitId};
 use warhive_tactics::Tick;
 
 pub use details::{
-    Beliefs, BlowResult, BodyAim, Ending, Loss, Mishap, OrderNote, Refusal, Response,
+    Beliefs, BlowResult, BodyAim, Ending, HaltCause, Loss, Mishap, OrderNote, Refusal, Response,
     RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
 };
 pub use kind::EventKind;

@@ -3,6 +3,7 @@
 mod added_words;
 mod axioms;
 mod conditions;
+mod evading;
 mod fleeing;
 mod foraging;
 mod formation_keeping;
@@ -84,6 +85,7 @@ impl PlanExecutor for Actor<'_> {
         if self.is_on_task && matches!(axiom, Axiom::GoTo(..) | Axiom::MoveTo(..)) {
             self.mind.has_arrived = progress == Progress::Done;
         }
+ if self.is_on_task && progress == Progress::Running { self.mind.heading = self.heading_of(axiom); }
         progress
     }
 

@@ -1,5 +1,6 @@
 //! The effectors that take a unit somewhere, alone or in formation.
 
+use warhive_scenario::Axiom;
 use bevy::prelude::*;
 use warhive_scenario::{Pace, Place, State};
 use warhive_terrain::Shape;
@@ -122,6 +123,20 @@ impl Actor<'_> {
         };
         let speed = speed * slot.pace.unwrap_or(self.rules.pace(self.unit));
         self.intend(Intent::Walk { to, speed, is_last: to == goal })
+    }
+
+    /// The way that an axiom which is under way takes or turns him, unless it is against the enemy.
+    pub(super) fn heading_of(&mut self, axiom: Axiom) -> Option<Vec2> {
+        let goal = match axiom {
+            Axiom::GoTo(Place::Objective | Place::Enemy, _) => return None,
+            Axiom::GoTo(place, _) | Axiom::Face(place) | Axiom::Follow(place) => self.locate(place)?,
+            Axiom::MoveTo(..) => self.slot().bound_for,
+            Axiom::Form(_) => return Some(Vec2::ZERO),
+            _ => return None,
+        };
+        let from = self.formation().map_or_else(|| self.post(), |it| it.post);
+        let goal = self.formation().map_or(goal, |it| it.goal_for(goal));
+        Some(goal - from).filter(|it| it.length() > TOO_NEAR_TO_FACE).map(Vec2::normalize)
     }
 
     pub(super) fn follow(&mut self, place: Place) -> Option<Progress> {
