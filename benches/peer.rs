@@ -46,6 +46,12 @@ fn compare(script: &str, count: usize) -> Result<(), String> {
         "The peer, on whichever of 1 and 2 threads was faster: {}",
         spread(rounds.iter().map(|it| it.0))
     );
+    let phases = rounds[0].1[0];
+    for (name, timing) in
+        PHASES.into_iter().zip(phases).chain([("whole battle", Timing::sum(phases))])
+    {
+        println!("Full agents in the {name}: {:.0}%", timing.share_of_agents());
+    }
     for (place, threads) in THREADS.into_iter().enumerate() {
         let whole = rounds.iter().map(|(theirs, ours)| (Timing::sum(ours[place]).rate(), theirs));
         println!("Warhive on {threads}: {}", spread(whole.clone().map(|it| it.0)));

@@ -24,9 +24,10 @@ pub use warhive_scenario::{
     ScenarioSource, ScenarioWarning, Side, State, UnitId,
 };
 pub use warhive_sim::{
-    Battle, BattleClock, BattleEvent, BlowResult, Ending, Event, EventKind, HaltCause,  KnownUnit, Loss,
-    Mishap, Observation, OrderNote, Outcome, Refusal, Response, RetreatScope, SideStatus, Site,
-    Snapshot, StepBattle, Strain, Tally, Terrain, Trigger, Unit, WarhivePlugin, WeighedOption,
+    Battle, BattleClock, BattleEvent, BlowResult, Ending, Event, EventKind, HaltCause, KnownUnit,
+    Loss, Mishap, Observation, OrderNote, Outcome, Refusal, Response, RetreatScope, SideStatus,
+    Site, Snapshot, StepBattle, Strain, Tally, Terrain, Trigger, Unit, WarhivePlugin,
+    WeighedOption,
 };
 pub use warhive_sim::{Beliefs, RetreatCondition};
 pub use warhive_story::{GroupTally, Line, Narrator, RunResult};

@@ -9,6 +9,8 @@ pub const PHASES: [&str; 3] = ["march", "melee", "rout"];
 #[derive(Clone, Copy, Default)]
 pub struct Timing {
     pub steps: u64,
+    /// Those of them that were a full agent's.
+    pub full_steps: u64,
     pub spent: Duration,
 }
 
@@ -18,9 +20,15 @@ impl Timing {
         self.steps as f64 / self.spent.as_secs_f64() / 1e6
     }
 
+    /// The percentage of the living who were full agents.
+    pub fn share_of_agents(self) -> f64 {
+        100.0 * self.full_steps as f64 / self.steps as f64
+    }
+
     pub fn sum(all: [Self; 3]) -> Self {
         Self {
             steps: all.iter().map(|it| it.steps).sum(),
+            full_steps: all.iter().map(|it| it.full_steps).sum(),
             spent: all.iter().map(|it| it.spent).sum(),
         }
     }
@@ -34,10 +42,13 @@ pub fn fight(battle: &mut Battle, last_second: f64) -> [Timing; 3] {
         let (started, steps) = (Instant::now(), battle.agent_steps());
         battle.step();
         timings[phase].spent += started.elapsed();
-        timings[phase].steps += battle.agent_steps() - steps;
+        let (living, sides) =
+            (battle.agent_steps() - steps, Side::BOTH.map(|side| battle.side(side)));
+        timings[phase].steps += living;
+        timings[phase].full_steps +=
+            living - sides.iter().map(|it| u64::from(it.dormant)).sum::<u64>();
 
-        let breaks = Side::BOTH
-            .map(|side| battle.side(side))
+        let breaks = sides
             .iter()
             .any(|it| it.retreating || 3 * (it.routed + it.tally.fled) >= it.tally.deployed);
         let bleeds = battle.events().iter().any(|it| it.kind == EventKind::FirstBlood);

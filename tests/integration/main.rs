@@ -8,6 +8,7 @@ mod cluster_batches;
 mod command;
 mod command_under_fog;
 mod determinism;
+mod dormancy;
 mod editor;
 mod elevation;
 mod elevation_encodings;

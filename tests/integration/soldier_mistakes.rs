@@ -172,7 +172,7 @@ fn men_who_are_shot_at_from_out_of_sight_close_or_get_away() {
         parse(&format!(
             "(opening: Pitched, time_limit: 120, map: (size: (260, 160)),
               defenders: (assaults: false, groups: [(name: Foot, units: [{foot}], at: (100, 80), facing: East)]),
-              aggressors: (groups: [(name: Bows, units: [(role: Archer, count: 20)], {bows}, plan: KeepPlace)]))"
+              aggressors: (retreat: (c1: false), groups: [(name: Bows, units: [(role: Archer, count: 20)], {bows}, plan: KeepPlace)]))"
         ))
     };
     let scenarios = [

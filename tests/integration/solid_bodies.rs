@@ -71,14 +71,35 @@ fn has_halted(events: &[warhive::Event], cause: HaltCause) -> bool {
 fn the_later_of_two_bodies_forms_beside_a_place_that_is_held_and_says_so() {
     let sent = |station: &str, facing: &str, first: (u32, &str), second: (&str, u32, &str)| {
         let plan = format!("Hold(Station, {facing})");
-        let groups = body("First", "Infantry", first.0, first.1, &plan) + &body("Second", second.0, second.1, second.2, &plan);
+        let groups = body("First", "Infantry", first.0, first.1, &plan)
+            + &body("Second", second.0, second.1, second.2, &plan);
         at_peace(200, &format!("places: {{ Station: {station} }}"), &groups)
     };
     let scenarios = [
-        sent("(130, 100)", "East", (40, "at: (110, 100), facing: East"), ("Spearman", 40, "at: (70, 140), facing: East")),
-        sent("(160, 110)", "North", (150, "at: (160, 80), facing: North"), ("Militia", 90, "at: (80, 110), facing: East")),
-        sent("(150, 90)", "West", (24, "at: (110, 90), facing: East"), ("Infantry", 60, "at: (192, 90), facing: West")),
-        sent("(130, 120)", "South", (60, "at: (130, 130), facing: South"), ("Archer", 30, "at: (200, 80), facing: West")),
+        sent(
+            "(130, 100)",
+            "East",
+            (40, "at: (110, 100), facing: East"),
+            ("Spearman", 40, "at: (70, 140), facing: East"),
+        ),
+        sent(
+            "(160, 110)",
+            "North",
+            (150, "at: (160, 80), facing: North"),
+            ("Militia", 90, "at: (80, 110), facing: East"),
+        ),
+        sent(
+            "(150, 90)",
+            "West",
+            (24, "at: (110, 90), facing: East"),
+            ("Infantry", 60, "at: (192, 90), facing: West"),
+        ),
+        sent(
+            "(130, 120)",
+            "South",
+            (60, "at: (130, 130), facing: South"),
+            ("Archer", 30, "at: (200, 80), facing: West"),
+        ),
     ];
     let outcome = |mut battle: Battle| {
         let events = run_for(&mut battle, 150.0);
@@ -86,7 +107,12 @@ fn the_later_of_two_bodies_forms_beside_a_place_that_is_held_and_says_so() {
         run_for(&mut battle, 20.0);
         let from_station = |name| middle(&group(&battle, name)).distance(place(&battle, "Station"));
         let farthest = from_station("First").max(from_station("Second"));
-        (share_mingled(&battle), farthest, middle(&both(&battle)).distance(before), has_halted(&events, HaltCause::GoalTaken))
+        (
+            share_mingled(&battle),
+            farthest,
+            middle(&both(&battle)).distance(before),
+            has_halted(&events, HaltCause::GoalTaken),
+        )
     };
     holds(&scenarios, outcome, |&(mingled, farthest, shuffle, says_why)| {
         mingled <= 0.25 && farthest <= 40.0 && shuffle < 0.5 && says_why
@@ -103,7 +129,8 @@ fn passing(mut battle: Battle) -> (f32, f32, f32) {
         let overlaps = with_nearest(&units).filter(|(a, b)| a.position.distance(b.position) < 0.8);
         overlapping = overlapping.max(overlaps.count() as f32 / units.len() as f32);
         mingled = mingled.max(share_mingled(&battle));
-        let from_goal = |name| middle(&group(&battle, name)).distance(place(&battle, &format!("{name}Goal")));
+        let from_goal =
+            |name| middle(&group(&battle, name)).distance(place(&battle, &format!("{name}Goal")));
         short = from_goal("First").max(from_goal("Second"));
     }
     (overlapping, mingled, short)
@@ -112,24 +139,45 @@ fn passing(mut battle: Battle) -> (f32, f32, f32) {
 fn travellers(first: (u32, &str, &str), second: (u32, &str, &str), terrain: &str) -> Scenario {
     let groups = body("First", "Infantry", first.0, first.1, "[March(FirstGoal), KeepPlace]")
         + &body("Second", "Infantry", second.0, second.1, "[March(SecondGoal), KeepPlace]");
-    let map = format!("places: {{ FirstGoal: {}, SecondGoal: {} }}, terrain: [{terrain}]", first.2, second.2);
+    let map = format!(
+        "places: {{ FirstGoal: {}, SecondGoal: {} }}, terrain: [{terrain}]",
+        first.2, second.2
+    );
     at_peace(500, &map, &groups)
 }
 
 fn river(width: u32, y: u32, bridge: u32) -> String {
     let (west, east) = (146 - width / 2, 154 + width / 2);
-    format!("Water(Strip([(150, -10), (150, 210)], {width})), Bridge(Strip([({west}, {y}), ({east}, {y})], {bridge}))")
+    format!(
+        "Water(Strip([(150, -10), (150, 210)], {width})), Bridge(Strip([({west}, {y}), ({east}, {y})], {bridge}))"
+    )
 }
 
 #[test]
 fn two_bodies_take_turns_at_a_bridge() {
     let scenarios = [
-        travellers((60, "at: (100, 80), facing: East", "(210, 80)"), (60, "at: (200, 80), facing: West", "(90, 80)"), &river(30, 80, 5)),
+        travellers(
+            (60, "at: (100, 80), facing: East", "(210, 80)"),
+            (60, "at: (200, 80), facing: West", "(90, 80)"),
+            &river(30, 80, 5),
+        ),
         // They are both on it before either can see the other.
-        travellers((40, "at: (90, 110), facing: East", "(225, 110)"), (90, "at: (214, 110), facing: West", "(75, 110)"), &river(70, 110, 3)),
-        travellers((120, "at: (110, 100), facing: East", "(230, 70)"), (50, "at: (230, 130), facing: West", "(80, 140)"), &river(20, 100, 8)),
+        travellers(
+            (40, "at: (90, 110), facing: East", "(225, 110)"),
+            (90, "at: (214, 110), facing: West", "(75, 110)"),
+            &river(70, 110, 3),
+        ),
+        travellers(
+            (120, "at: (110, 100), facing: East", "(230, 70)"),
+            (50, "at: (230, 130), facing: West", "(80, 140)"),
+            &river(20, 100, 8),
+        ),
         // Both from the same bank.
-        travellers((60, "at: (105, 75), facing: East", "(230, 70)"), (60, "at: (105, 125), facing: East", "(230, 130)"), &river(30, 100, 5)),
+        travellers(
+            (60, "at: (105, 75), facing: East", "(230, 70)"),
+            (60, "at: (105, 125), facing: East", "(230, 130)"),
+            &river(30, 100, 5),
+        ),
     ];
     holds(&scenarios, passing, |&(overlapping, _, short)| overlapping <= 0.1 && short <= 3.0);
 }
@@ -147,9 +195,15 @@ fn bodies_in_the_open_go_round_each_other() {
 
 #[test]
 fn light_troops_pass_through_their_friends() {
-    let groups = body("First", "Skirmisher", 60, "at: (110, 100), facing: East", "[March(FirstGoal), KeepPlace]")
-        + &body("Second", "Infantry", 80, "at: (140, 100), facing: East", "KeepPlace");
-    let scenario = at_peace(100, "places: { FirstGoal: (180, 100), SecondGoal: (140, 100) }", &groups);
+    let groups = body(
+        "First",
+        "Skirmisher",
+        60,
+        "at: (110, 100), facing: East",
+        "[March(FirstGoal), KeepPlace]",
+    ) + &body("Second", "Infantry", 80, "at: (140, 100), facing: East", "KeepPlace");
+    let scenario =
+        at_peace(100, "places: { FirstGoal: (180, 100), SecondGoal: (140, 100) }", &groups);
     let (_, mingled, short) = passing(Battle::new(&scenario, 1));
     assert!(mingled > 0.3 && short <= 3.0, "{mingled} {short}");
 }
@@ -157,7 +211,11 @@ fn light_troops_pass_through_their_friends() {
 #[test]
 fn a_body_with_no_way_round_says_why_it_waits_and_is_let_through_in_the_end() {
     let lane = "Wall(Strip([(120, 82), (200, 82)], 2)), Wall(Strip([(120, 118), (200, 118)], 2))";
-    let scenario = travellers((40, "at: (130, 100), facing: East", "(190, 100)"), (40, "at: (160, 100), facing: East", "(160, 100)"), lane);
+    let scenario = travellers(
+        (40, "at: (130, 100), facing: East", "(190, 100)"),
+        (40, "at: (160, 100), facing: East", "(160, 100)"),
+        lane,
+    );
     let mut battle = Battle::new(&scenario, 1);
     assert!(has_halted(&run_for(&mut battle, 30.0), HaltCause::FriendsInTheWay));
     assert!(share_mingled(&battle) <= 0.2 && middle(&group(&battle, "First")).x < 157.0);
@@ -168,8 +226,11 @@ fn a_body_with_no_way_round_says_why_it_waits_and_is_let_through_in_the_end() {
 fn a_body_that_is_halted_on_a_bridge_gets_off_it_first() {
     let plan = "[For(35, March((220, 80))), KeepPlace]";
     let first = body("First", "Infantry", 60, "at: (110, 80), facing: East", plan);
-    let mut battle = Battle::new(&at_peace(200, &format!("terrain: [{}]", river(30, 80, 5)), &first), 1);
-    let on_the_bridge = |battle: &Battle| group(battle, "First").iter().filter(|it| (it.position.x - 150.0).abs() < 15.0).count();
+    let mut battle =
+        Battle::new(&at_peace(200, &format!("terrain: [{}]", river(30, 80, 5)), &first), 1);
+    let on_the_bridge = |battle: &Battle| {
+        group(battle, "First").iter().filter(|it| (it.position.x - 150.0).abs() < 15.0).count()
+    };
     run_for(&mut battle, 35.0);
     assert!(on_the_bridge(&battle) > 20);
     run_for(&mut battle, 90.0);
@@ -181,8 +242,8 @@ fn a_body_that_is_sent_against_an_enemy_whom_friends_are_fighting_comes_up_besid
     let fight = |count: u32, reserve: u32| {
         parse(&format!(
             "(opening: Pitched, time_limit: 90, map: (size: (300, 200)), retreat: (c1: false, c2: false), unit: (health: 999),
-              defenders: (base: (35, 100), general: (at: (50, 140), plan: KeepPlace), groups: [{}{}]),
-              aggressors: (base: (265, 100), general: (at: (250, 140), plan: KeepPlace), groups: [{}]))",
+              defenders: (base: (40, 100), general: (at: (50, 140), plan: KeepPlace), groups: [{}{}]),
+              aggressors: (base: (260, 100), general: (at: (250, 140), plan: KeepPlace), groups: [{}]))",
             body("First", "Militia", count, "at: (140, 100), facing: East", "Become(Charge)"),
             body("Second", "Militia", reserve, "at: (105, 100), facing: East", "Become(Charge)"),
             body("Foe", "Attacker", count, "at: (165, 100), facing: West", "KeepPlace"),
@@ -190,9 +251,14 @@ fn a_body_that_is_sent_against_an_enemy_whom_friends_are_fighting_comes_up_besid
     };
     let joining = |mut battle: Battle| {
         battle.finish();
-        (group(&battle, "Second").iter().filter(|it| it.last_strike.is_some()).count(), share_mingled(&battle))
+        (
+            group(&battle, "Second").iter().filter(|it| it.last_strike.is_some()).count(),
+            share_mingled(&battle),
+        )
     };
-    holds(&[fight(60, 60), fight(200, 40)], joining, |&(strikers, mingled)| strikers >= 4 && mingled <= 0.15);
+    holds(&[fight(60, 60), fight(200, 40)], joining, |&(strikers, mingled)| {
+        strikers >= 4 && mingled <= 0.15
+    });
 }
 
 #[test]
@@ -211,16 +277,25 @@ fn shooters_go_when_they_are_told() {
     let scenarios = [
         recalled("Archer", 31, "(60, 140)", "MoveTo(Refuge, Run)", ""),
         recalled("Archer", 90, "(130, 160)", "March(Refuge)", ""),
-        recalled("HorseArcher, missile: (range: 70), sight: 70", 24, "(110, 30)", "MoveTo(Refuge, Run)", "formation: (drilled: false),"),
+        recalled(
+            "HorseArcher, missile: (range: 70), sight: 70",
+            24,
+            "(110, 30)",
+            "MoveTo(Refuge, Run)",
+            "formation: (drilled: false),",
+        ),
     ];
     let shots_and_end = |mut battle: Battle| {
         let is_shot = |it: &warhive::Event| matches!(it.kind, EventKind::Shot { .. });
         assert!(run_for(&mut battle, 10.0).iter().any(is_shot));
-        let mut men: BTreeMap<_, _> = group(&battle, "Bows").iter().map(|it| (it.id, (it.position, 0))).collect();
+        let mut men: BTreeMap<_, _> =
+            group(&battle, "Bows").iter().map(|it| (it.id, (it.position, 0))).collect();
         while battle.outcome().is_none() {
             battle.step();
             for id in battle.events().iter().filter(|it| is_shot(it)).filter_map(|it| it.unit) {
-                men.entry(id).and_modify(|(from, shots)| *shots += u32::from(battle.unit(id).position.distance(*from) < 10.0));
+                men.entry(id).and_modify(|(from, shots)| {
+                    *shots += u32::from(battle.unit(id).position.distance(*from) < 10.0)
+                });
             }
         }
         let mut shots: Vec<_> = men.into_values().map(|(_, shots)| shots).collect();
@@ -244,15 +319,32 @@ fn riders_go_round_foot_into_the_open_and_keep_shooting() {
         ))
     };
     let scenarios = [
-        chased("(300, 300)", (20, "at: (70, 100), facing: East"), (30, "at: (115, 100), facing: West")),
-        chased("(400, 300)", (40, "at: (130, 50), facing: North"), (50, "at: (130, 92), facing: South")),
-        chased("(300, 400)", (12, "at: (50, 50), facing: East"), (20, "at: (80, 75), facing: West")),
+        chased(
+            "(300, 300)",
+            (20, "at: (70, 100), facing: East"),
+            (30, "at: (115, 100), facing: West"),
+        ),
+        chased(
+            "(400, 300)",
+            (40, "at: (130, 50), facing: North"),
+            (50, "at: (130, 92), facing: South"),
+        ),
+        chased(
+            "(300, 400)",
+            (12, "at: (50, 50), facing: East"),
+            (20, "at: (80, 75), facing: West"),
+        ),
     ];
     let struck_and_shots = |mut battle: Battle| {
         let riders: Vec<_> = group(&battle, "Riders").iter().map(|it| it.id).collect();
         let events = run_for(&mut battle, f64::INFINITY);
-        let is_struck = |id| events.iter().any(|it| matches!(it.kind, EventKind::Blow { target, .. } if target == id));
-        let late_shots = events.iter().filter(|it| it.tick > 2_000 && matches!(it.kind, EventKind::Shot { .. }));
+        let is_struck = |id| {
+            events
+                .iter()
+                .any(|it| matches!(it.kind, EventKind::Blow { target, .. } if target == id))
+        };
+        let late_shots =
+            events.iter().filter(|it| it.tick > 2_000 && matches!(it.kind, EventKind::Shot { .. }));
         let each = |count: usize| count as f32 / riders.len() as f32;
         (each(riders.iter().filter(|&&id| is_struck(id)).count()), each(late_shots.count()))
     };

@@ -71,7 +71,8 @@ fn two_crowds_that_meet_on_a_bridge_both_get_over() {
             let mut battle = Battle::new(&scenario, seed);
             let is_over = |unit: warhive::Unit| match unit.group {
                 Some("Out") => unit.position.x > 155.0,
-                _ => unit.position.x < 125.0,
+                Some(_) => unit.position.x < 125.0,
+                None => true,
             };
             while !defenders(&battle).all(is_over) && battle.seconds() < 300.0 {
                 battle.step();

@@ -14,9 +14,9 @@ mod omniscient;
 
 pub use agent::{Agent, AxiomResult};
 pub use core::{
-    BattleInfo, Beliefs, BlowResult, Body, BodyAim, Ending, Event, EventKind, HaltCause, Identity, LazyPool,
-    Loss, Mishap, OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Stage, Strain,
-    Terrain, Trigger, WeighedOption,
+    BattleInfo, Beliefs, BlowResult, Body, BodyAim, Ending, Event, EventKind, HaltCause, Identity,
+    LazyPool, Loss, Mishap, OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Stage,
+    Strain, Terrain, Trigger, WeighedOption,
 };
 pub use omniscient::{
     combat::{Pair, Request, SyncManager},

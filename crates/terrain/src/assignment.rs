@@ -7,6 +7,9 @@ use wide::f32x4;
 /// The exact method takes cubic time, so a larger crowd is solved in parts of at most this many.
 const MOST_SOLVED_EXACTLY: usize = 96;
 
+/// A crowd of more than this many is solved in parts of [`SMALL_PART`], and has no sweeps.
+const LARGE_CROWD: usize = 1_000;
+const SMALL_PART: usize = 12;
 /// Parts are cut afresh this many times, so that units can change places across the old cuts.
 const PASSES: u32 = 4;
 
@@ -41,10 +44,11 @@ pub fn assign(points: &[Vec2], places: &[Vec2]) -> Vec<u32> {
     let [points, places] = [points, places]
         .map(|all| all.iter().map(scaled).zip(0..).map(|(at, index)| IndexedPoint { at, index }));
     let mut pairs: Vec<Match> = points.zip(places).map(Match::from).collect();
+    let part = if pairs.len() > LARGE_CROWD { SMALL_PART } else { MOST_SOLVED_EXACTLY };
     for pass in 0..if pairs.len() <= MOST_SOLVED_EXACTLY { 1 } else { PASSES } {
-        improve(&mut pairs, pass);
+        improve(&mut pairs, pass, part);
     }
-    if pairs.len() > MOST_SOLVED_EXACTLY {
+    if (MOST_SOLVED_EXACTLY + 1..=LARGE_CROWD).contains(&pairs.len()) {
         (0..SWEEPS).for_each(|_| swap_ends(&mut pairs));
     }
     pairs.sort_by_key(|[point, _]| point.index);
@@ -93,10 +97,10 @@ fn swap_ends(pairs: &mut [Match]) {
     }
 }
 
-fn improve(pairs: &mut [Match], pass: u32) {
+fn improve(pairs: &mut [Match], pass: u32, part: usize) {
     let count = pairs.len();
     let mut places: Vec<_> = pairs.iter().map(|[_, place]| *place).collect();
-    if count <= MOST_SOLVED_EXACTLY {
+    if count <= part {
         let cost = |(row, column): (usize, usize)| {
             (cost(pairs[row][0].at, places[column].at) * 1e6) as i64
         };
@@ -124,6 +128,6 @@ fn improve(pairs: &mut [Match], pass: u32) {
         pairs.sort_by(|a, b| spot(a)[longer].total_cmp(&spot(b)[longer]));
     }
     let (first, second) = pairs.split_at_mut(count * (3 + pass as usize % 4) / 9);
-    improve(first, pass);
-    improve(second, pass);
+    improve(first, pass, part);
+    improve(second, pass, part);
 }

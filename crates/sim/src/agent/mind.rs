@@ -38,8 +38,8 @@ pub struct Mind {
     /// Its plan has brought it to a place, and has not yet sent it on.
     pub has_arrived: bool,
     /// The way that the plan of its order is taking or turning it. It is zero while it changes shape.
- pub heading: Option<Vec2>,
- /// Where the last missile that struck it seemed to come from, and when.
+    pub heading: Option<Vec2>,
+    /// Where the last missile that struck it seemed to come from, and when.
     pub shot_from: Option<(Vec2, Tick)>,
     /// A plan that its captain has called it away from for a time, with its order and duty.
     pub shelved: Option<Box<(Order, State, Box<Task>)>>,
@@ -63,7 +63,8 @@ impl Default for Mind {
             pad: None,
             was_cut_off: false,
             is_dressed: false,
-            has_arrived: false, heading: None,
+            has_arrived: false,
+            heading: None,
             shot_from: None,
             shelved: None,
             morale_state: MoraleState::Steady,
@@ -98,7 +99,8 @@ impl Mind {
             let registers = Registers { details: task.registers.details.clone(), ..default() };
             Box::new(Task { registers, ..**task })
         });
-        let Self { duty, is_dressed, has_arrived, heading, .. } = *self; Self { state: duty, duty, task, is_dressed, has_arrived, heading, ..default() }
+        let Self { duty, is_dressed, has_arrived, heading, .. } = *self;
+        Self { state: duty, duty, task, is_dressed, has_arrived, heading, ..default() }
     }
 
     /// Whether he is in flight, or about some trade of his own.

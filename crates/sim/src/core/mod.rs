@@ -33,8 +33,9 @@ pub use controller::{Controller, DRESSING_RANGE, Guard, Push, RankSupport, Work}
 pub use dormant_men::{DormantMan, DormantMen, Exposure, FourMen};
 pub use dormant_troops::{DormantRows, DormantTroops};
 pub use events::{
-    Beliefs, BlowResult, BodyAim, Ending, Event, EventKind, Events, HaltCause, KEPT_ROOM, Loss, Mishap,
-    OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Strain, Trigger, WeighedOption,
+    Beliefs, BlowResult, BodyAim, Ending, Event, EventKind, Events, HaltCause, KEPT_ROOM, Loss,
+    Mishap, OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Strain, Trigger,
+    WeighedOption,
 };
 use events::{forget_events, place_events};
 pub use four_vectors::least;

@@ -1,10 +1,10 @@
 //! A body on ground that will not take its front. Its men file off, as many abreast as there is
 //! room for, and take their places again on the far side.
 
-use std::cmp::Reverse;
 use super::footprint::Footprint;
 use bevy::prelude::*;
 use serde::Serialize;
+use std::cmp::Reverse;
 use warhive_scenario::{SHOULDERS, UnitId};
 use warhive_terrain::{Block, STRIDE, centred, measure};
 
@@ -37,7 +37,8 @@ pub struct Defile {
     /// In the order of their ids.
     walkers: Vec<Walker>,
     /// How far the head has gone along the path, and will have when the last man is in place.
-    gone: f32, end: f32,
+    gone: f32,
+    end: f32,
     /// The same when it set off, and when its last man will have gone in.
     start: f32,
     all_in: f32,
@@ -156,9 +157,16 @@ impl Defile {
         let is_narrowest = |it: &usize| crossings[*it].width() <= room + 0.1;
         let narrowest: Vec<_> = (0..crossings.len()).filter(is_narrowest).collect();
         let mut defile = Self {
-            path: path.collect(), walkers: Vec::new(), gone: f32::MAX, end: 0.0, start: 0.0, all_in: 0.0,
+            path: path.collect(),
+            walkers: Vec::new(),
+            gone: f32::MAX,
+            end: 0.0,
+            start: 0.0,
+            all_in: 0.0,
             throat: narrowest.get(narrowest.len() / 2).copied().unwrap_or(crossings.len() / 2),
-            origin: files.centre, is_backing: false, waited: 0.0,
+            origin: files.centre,
+            is_backing: false,
+            waited: 0.0,
         };
 
         let block = narrowed_to_fit(living, wanted, centre, facing);
@@ -230,7 +238,9 @@ impl Defile {
                 is_held_up |= friend.is_hindered && friend.footprint.overlaps(&beyond);
                 continue;
             };
-            let Some(is_head_on) = theirs.is_met_head_on(self.path.iter().map(|it| it.0)) else { continue };
+            let Some(is_head_on) = theirs.is_met_head_on(self.path.iter().map(|it| it.0)) else {
+                continue;
+            };
             // Both judge by where the two were after their last moves, and so agree.
             let own = living.own.passage.unwrap_or(self.passage());
             let is_behind = claim(&own, living.own.id) < claim(theirs, friend.id);
@@ -258,5 +268,34 @@ impl Defile {
     pub fn advance(&mut self, metres: f32) -> bool {
         self.gone += metres;
         self.gone >= self.end
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crossing_bars_those_who_meet_it_and_lets_others_follow_once_all_are_in() {
+        let east: Vec<_> = (0..40).map(|x| vec2(x as f32, 1.0)).collect();
+        let west: Vec<_> = east.iter().rev().copied().collect();
+        let elsewhere: Vec<_> = west.iter().map(|it| it + Vec2::Y * 30.0).collect();
+        let bars = |is_all_in| {
+            let passage = Passage {
+                throat: Vec2::X * 20.0,
+                heading: Vec2::X,
+                lead: 0.0,
+                is_all_in,
+                is_backing: false,
+            };
+            [&east, &west, &elsewhere].map(|way| passage.bars(way))
+        };
+        assert_eq!([bars(false), bars(true)], [[true, true, false], [false, true, false]]);
+    }
+
+    #[test]
+    fn those_nearest_to_a_mouth_go_first_and_abreast_from_right_to_left() {
+        let points = [vec2(-9.0, 0.0), vec2(-2.0, 1.0), vec2(-2.0, -1.0), vec2(-2.0, 20.0)];
+        assert_eq!(queue(&points, (Vec2::ZERO, Vec2::Y), 2, 2.0, 1.0), [2, 1, 0, 3]);
     }
 }

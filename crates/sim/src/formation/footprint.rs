@@ -47,7 +47,9 @@ impl Footprint {
 
     /// About the metres between the two, negative if they overlap, and the way across that gap.
     pub fn gap(&self, other: &Self) -> (f32, Vec2) {
-        let gaps = self.axes(other).map(|(axis, along, apart)| (along.abs() - apart, axis * along.signum()));
+        let gaps = self
+            .axes(other)
+            .map(|(axis, along, apart)| (along.abs() - apart, axis * along.signum()));
         gaps.into_iter().reduce(|a, b| if b.0 > a.0 { b } else { a }).expect("there are four")
     }
 
@@ -71,7 +73,10 @@ impl Footprint {
                 }
                 continue;
             }
-            let (near, far) = ((along - apart * speed.signum()) / speed, (along + apart * speed.signum()) / speed);
+            let (near, far) = (
+                (along - apart * speed.signum()) / speed,
+                (along + apart * speed.signum()) / speed,
+            );
             if near > enters.0 {
                 enters = (near, axis * speed.signum());
             }
@@ -95,9 +100,13 @@ mod tests {
     use super::*;
 
     fn footprint() -> impl Strategy<Value = Footprint> {
-        (-30f32..30.0, -30f32..30.0, 0f32..7.0, 1f32..8.0, 1f32..20.0).prop_map(|(x, y, angle, depth, width)| {
-            Footprint { centre: vec2(x, y), facing: Vec2::from_angle(angle), half: vec2(depth, width) }
-        })
+        (-30f32..30.0, -30f32..30.0, 0f32..7.0, 1f32..8.0, 1f32..20.0).prop_map(
+            |(x, y, angle, depth, width)| Footprint {
+                centre: vec2(x, y),
+                facing: Vec2::from_angle(angle),
+                half: vec2(depth, width),
+            },
+        )
     }
 
     proptest! {

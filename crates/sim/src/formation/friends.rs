@@ -1,20 +1,20 @@
 //! Bodies are solid. This is what a body sees of the friendly ones round it, and where that leaves
 //! it room to go and to stand.
 
-use warhive_scenario::UnitId;
 use bevy::prelude::*;
 use pathfinding::prelude::dijkstra;
+use warhive_scenario::UnitId;
 use warhive_tactics::Tick;
 
 use super::{defile::Passage, footprint::Footprint, member::FormationId};
 
 /// The outer files of two bodies may brush past each other by this share of a body's width, and by
 /// no more than [`MOST_BRUSH`].
-const BRUSH: f32 = 0.12;
+const BRUSH: f32 = 0.08;
 /// In metres.
 const MOST_BRUSH: f32 = 1.5;
 /// The room that a body leaves between itself and one that it goes round or forms beside, in metres.
-const INTERVAL: f32 = 1.0;
+const INTERVAL: f32 = 0.5;
 /// It looks for a place to stand at steps of this many metres, up to [`FARTHEST_ASIDE`].
 const SEARCH_STEP: f32 = 1.5;
 /// In metres beyond its own width.
@@ -27,8 +27,8 @@ pub struct Friend {
     /// For one that is crossing, the ground on which it will form again.
     pub footprint: Footprint,
     /// Where its men are now.
- pub bounds: Rect,
- pub passage: Option<Passage>,
+    pub bounds: Rect,
+    pub passage: Option<Passage>,
     pub velocity: Vec2,
     /// When it came to rest, if it means to stay.
     pub settled: Option<Tick>,
@@ -62,7 +62,10 @@ impl Friend {
 
 /// The part of a body that no friend may enter.
 fn core(footprint: Footprint) -> Footprint {
-    Footprint { half: footprint.half - (footprint.half * BRUSH).min(Vec2::splat(MOST_BRUSH)), ..footprint }
+    Footprint {
+        half: footprint.half - (footprint.half * BRUSH).min(Vec2::splat(MOST_BRUSH)),
+        ..footprint
+    }
 }
 
 /// One body among its friends.
@@ -106,7 +109,9 @@ impl<'a> Neighbourhood<'a> {
     /// Whether it is for this body to go round the other. Of two that meet, only one does.
     fn goes_round(&self, friend: &Friend, way: Vec2) -> bool {
         let is_oncoming = friend.is_hindered || friend.velocity.dot(way) < 0.0;
-        friend.settled.is_some() || friend.passage.is_some() || (is_oncoming && friend.id < self.own.id)
+        friend.settled.is_some()
+            || friend.passage.is_some()
+            || (is_oncoming && friend.id < self.own.id)
     }
 
     /// The first leg of the shortest way round those who will not be moving on, which is `way`
@@ -120,7 +125,9 @@ impl<'a> Neighbourhood<'a> {
         if is_free(Vec2::ZERO, way) {
             return Some(way);
         }
-        let corners = standing.clone().flat_map(|it| self.footprint.places_round(it.footprint.grown(INTERVAL)));
+        let corners = standing
+            .clone()
+            .flat_map(|it| self.footprint.places_round(it.footprint.grown(INTERVAL)));
         let corners = corners.map(|it| it - self.footprint.centre).filter(|it| it.length() > 0.5);
         let mut points = vec![Vec2::ZERO, way];
         corners.for_each(|corner| {
@@ -141,7 +148,9 @@ impl<'a> Neighbourhood<'a> {
     fn holders(&self) -> impl Iterator<Item = &'a Friend> + Clone {
         let claim = |it: &Friend| (it.settled.unwrap_or(Tick::MAX), it.id);
         let friends = self.friends.iter().copied();
-        friends.filter(move |it| it.passage.is_some() || (it.settled.is_some() && claim(it) < claim(self.own)))
+        friends.filter(move |it| {
+            it.passage.is_some() || (it.settled.is_some() && claim(it) < claim(self.own))
+        })
     }
 
     /// Whether friends hold the ground at this offset.
@@ -150,12 +159,18 @@ impl<'a> Neighbourhood<'a> {
     }
 
     /// The nearest free ground to an offset, along one of these directions.
-    pub fn free_ground(&self, offset: Vec2, directions: &[Vec2], fits: impl Fn(Vec2) -> bool) -> Option<Vec2> {
+    pub fn free_ground(
+        &self,
+        offset: Vec2,
+        directions: &[Vec2],
+        fits: impl Fn(Vec2) -> bool,
+    ) -> Option<Vec2> {
         let others = self.friends.iter().filter(|it| it.settled.is_some() || it.passage.is_some());
         let is_free = |at: &Vec2| {
             others.clone().all(|it| self.footprint.moved(*at).gap(&it.footprint).0 >= INTERVAL)
         };
-        let steps = ((2.0 * self.footprint.half.max_element() + FARTHEST_ASIDE) / SEARCH_STEP) as u32;
+        let steps =
+            ((2.0 * self.footprint.half.max_element() + FARTHEST_ASIDE) / SEARCH_STEP) as u32;
         let nearest = directions.iter().filter_map(|&direction| {
             let mut places = (1..=steps).map(|step| offset + direction * step as f32 * SEARCH_STEP);
             places.find(is_free).filter(|&it| fits(it))
@@ -177,7 +192,8 @@ mod tests {
         Friend {
             id: FormationId::Deployed(Side::Defenders, Some(number)),
             footprint: Footprint { centre: vec2(x, y), facing: Vec2::X, half: vec2(4.0, 10.0) },
-            settled: Some(number.into()), ..Friend::UNSEEN
+            settled: Some(number.into()),
+            ..Friend::UNSEEN
         }
     }
 
@@ -191,7 +207,7 @@ mod tests {
         let leg = |y, is_open: fn(Vec2, Vec2) -> bool| {
             among(&body(9, 0.0, y), &line, |it| it.way_round(Vec2::X * 60.0, is_open))
         };
-        assert!((leg(5.0, |_, _| true).unwrap().y + 5.0 - 42.0).abs() < 0.1);
+        assert!((leg(5.0, |_, _| true).unwrap().y + 5.0 - 41.5).abs() < 0.1);
         assert!(leg(-5.0, |_, _| true).unwrap().y < -30.0);
         assert!(leg(5.0, |_, to| to.y < 10.0).unwrap().y < -30.0);
         assert_eq!(leg(5.0, |_, to| to.y.abs() < 10.0), None);
@@ -221,7 +237,10 @@ mod tests {
         assert!(!among(&first, std::slice::from_ref(&second), |it| it.is_taken(Vec2::ZERO)));
         among(&second, &[first], |it| {
             assert!(it.is_taken(Vec2::ZERO));
-            assert_eq!(it.free_ground(Vec2::ZERO, &[Vec2::Y, Vec2::NEG_Y], |_| true), Some(Vec2::Y * 15.0));
+            assert_eq!(
+                it.free_ground(Vec2::ZERO, &[Vec2::Y, Vec2::NEG_Y], |_| true),
+                Some(Vec2::Y * 15.0)
+            );
         });
     }
 }

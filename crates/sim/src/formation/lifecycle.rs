@@ -1,8 +1,12 @@
 //! A formation from one move to the next: who leads it, when it forms and breaks up, and the
 //! places that it hands out.
 
-use super::{footprint::Footprint, friends::Friend, traffic::{SAME_GOAL, Traffic}};
 use super::rhythm::Rhythm;
+use super::{
+    footprint::Footprint,
+    friends::Friend,
+    traffic::{SAME_GOAL, Traffic},
+};
 use std::collections::BTreeMap;
 use warhive_scenario::Side;
 
@@ -66,11 +70,12 @@ pub struct Formation {
     pub(super) formed: Tick,
     ready_since: Option<Tick>,
     pub(super) jam: Jam,
-    pub(super) rhythm: Rhythm, pub(super) traffic: Traffic,
-/// That of its widest man.
- pub(super) radius: f32,
-/// Most of its men shoot.
- pub(super) is_light: bool,
+    pub(super) rhythm: Rhythm,
+    pub(super) traffic: Traffic,
+    /// Between its places.
+    pub(super) spacing: f32,
+    /// Most of its men shoot.
+    pub(super) is_light: bool,
     pub leader: Option<UnitId>,
     /// Its leader's step, and its last few with when and whether each succeeded. They follow from
     /// the plans, which are hashed.
@@ -118,7 +123,10 @@ impl Formation {
             formed: 0,
             ready_since: None,
             jam: default(),
-            rhythm: default(), traffic: Traffic { settled: Some(0), ..default() }, radius: 0.0, is_light: false,
+            rhythm: default(),
+            traffic: Traffic { settled: Some(0), ..default() },
+            spacing: 0.0,
+            is_light: false,
             leader: None,
             step: None,
             finished: default(),
@@ -164,7 +172,7 @@ impl Formation {
     }
 
     pub(super) fn footprint(&self) -> Footprint {
-        self.files.footprint(self.radius)
+        self.files.footprint(self.spacing)
     }
 
     /// How it looks to the other bodies of its side, if it is in its ranks.
@@ -172,11 +180,19 @@ impl Formation {
         let footprint = self.has_ranks().then(|| self.footprint())?;
         let bounds = match self.defile {
             Some(_) => self.sample().fold(Rect::EMPTY, |all, (_, place)| all.union_point(place)),
-            None => Rect::from_center_half_size(footprint.centre, vec2(footprint.extent(Vec2::X), footprint.extent(Vec2::Y))),
+            None => Rect::from_center_half_size(
+                footprint.centre,
+                vec2(footprint.extent(Vec2::X), footprint.extent(Vec2::Y)),
+            ),
         };
         let Traffic { velocity, settled, waiting_since, aside, .. } = self.traffic;
         Some(Friend {
-            id, footprint, bounds, passage: self.defile.as_ref().map(|it| it.passage()), velocity, settled,
+            id,
+            footprint,
+            bounds,
+            passage: self.defile.as_ref().map(|it| it.passage()),
+            velocity,
+            settled,
             is_hindered: waiting_since.is_some() || aside.is_some(),
             is_engaged: self.is_engaged,
             is_light: self.is_light,
@@ -277,7 +293,8 @@ impl Formation {
 
     pub(super) fn break_up(&mut self, living: &mut LivingMembers) {
         self.files.files.clear();
-        (self.defile, self.ready_since) = (None, None); self.traffic = default();
+        (self.defile, self.ready_since) = (None, None);
+        self.traffic = default();
         living.men.iter_mut().for_each(|man| man.member.place = None);
     }
 

@@ -115,7 +115,19 @@ impl<'a, 'b> LivingMembers<'a, 'b> {
             }
         }
         let period = rules.think_period;
-        let living = Self { own: &Friend::UNSEEN, friends: Vec::new(), rules, clock, side, men, dormant, period, places, first_id, radius: 0.0 };
+        let living = Self {
+            own: &Friend::UNSEEN,
+            friends: Vec::new(),
+            rules,
+            clock,
+            side,
+            men,
+            dormant,
+            period,
+            places,
+            first_id,
+            radius: 0.0,
+        };
         let kinds = living.men.iter().map(|man| man.kind).chain(living.dormant_kinds());
         Self { radius: kinds.map(|kind| kind.radius).fold(0.0, f32::max), ..living }
     }
@@ -173,7 +185,12 @@ impl<'a, 'b> LivingMembers<'a, 'b> {
 
     pub fn dormant_shooters(&self) -> usize {
         let counts = self.dormant.iter().flat_map(|it| &it.men.kinds);
-        self.rules.kinds[self.side].iter().zip(counts).filter(|it| it.0.shoots()).map(|it| *it.1 as usize).sum()
+        self.rules.kinds[self.side]
+            .iter()
+            .zip(counts)
+            .filter(|it| it.0.shoots())
+            .map(|it| *it.1 as usize)
+            .sum()
     }
 
     pub fn dormant_kinds(&self) -> impl Iterator<Item = &'a UnitKind> {

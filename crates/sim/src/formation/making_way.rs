@@ -27,7 +27,11 @@ const RECONSIDERS: f32 = 1.0;
 
 impl FormationMove<'_, '_, '_> {
     pub(super) fn neighbourhood(&self) -> Neighbourhood<'_> {
-        Neighbourhood { own: self.living.own, footprint: self.formation.footprint(), friends: &self.living.friends }
+        Neighbourhood {
+            own: self.living.own,
+            footprint: self.formation.footprint(),
+            friends: &self.living.friends,
+        }
     }
 
     /// Whether it has waited so long, for friends who are in no fight, that they open their ranks to it.
@@ -36,31 +40,32 @@ impl FormationMove<'_, '_, '_> {
     }
 
     /// Notes that it cannot get on.
-    pub(super) fn wait(&mut self, cause: HaltCause, is_behind_a_fight: bool) {
+    pub(super) fn wait(&mut self, cause: HaltCause) {
         let (clock, traffic) = (self.living.clock, &mut self.formation.traffic);
         let since = *traffic.waiting_since.get_or_insert(clock.now);
         self.is_hindered = true;
         if clock.since(since) >= SAYS_WHY {
             self.halt = Some(cause);
         }
-        if cause == HaltCause::FriendsInTheWay && !is_behind_a_fight && clock.since(since) >= LONGEST_WAIT {
-            traffic.let_through_until = clock.after(PASSAGE);
-        }
     }
 
     /// Where to stand in place of a goal that friends hold, which is the goal itself if they do not.
     pub(super) fn free_goal(&mut self, goal: Vec2, directions: &[Vec2]) -> Vec2 {
         let (around, files) = (self.neighbourhood(), self.files());
-        let kept = self.formation.traffic.substitute.filter(|it| it.goal.distance(goal) <= SAME_GOAL);
+        let kept =
+            self.formation.traffic.substitute.filter(|it| it.goal.distance(goal) <= SAME_GOAL);
         let free = match kept {
             _ if !around.is_taken(goal - files.centre) => None,
             Some(kept) if !around.is_taken(kept.place - files.centre) => Some(kept.place),
             _ => {
                 let is_fit = |offset: Vec2| {
                     let place = files.centre + offset;
-                    self.living.land().is_clear(goal, place, 0.0) && fits(self.living, files.block, place, files.facing)
+                    self.living.land().is_clear(goal, place, 0.0)
+                        && fits(self.living, files.block, place, files.facing)
                 };
-                around.free_ground(goal - files.centre, directions, is_fit).map(|it| files.centre + it)
+                around
+                    .free_ground(goal - files.centre, directions, is_fit)
+                    .map(|it| files.centre + it)
             }
         };
         self.formation.traffic.substitute = free.map(|place| Substitute { goal, place });
@@ -78,7 +83,8 @@ impl FormationMove<'_, '_, '_> {
         if self.living.friends.is_empty() || self.is_let_through() {
             return point;
         }
-        let is_good = |&(end, until): &(Vec2, Tick)| clock.now < until && end.distance(centre) > 0.1;
+        let is_good =
+            |&(end, until): &(Vec2, Tick)| clock.now < until && end.distance(centre) > 0.1;
         if let Some((end, _)) = self.formation.traffic.detour.filter(is_good) {
             return end;
         }
@@ -104,8 +110,20 @@ impl FormationMove<'_, '_, '_> {
         let around = self.neighbourhood();
         let allowed = around.allowed(stride);
         if allowed.length() < HEADWAY * stride.length() {
-            let is_behind_a_fight = around.first_in_the_way(stride).is_some_and(|it| it.0.is_engaged);
-            self.wait(HaltCause::FriendsInTheWay, is_behind_a_fight);
+            let friend = around.first_in_the_way(stride).map(|(friend, ..)| friend);
+            let is_crossing = friend.is_some_and(|it| it.passage.is_some());
+            let can_open_ranks = friend.is_some_and(|it| !is_crossing && !it.is_engaged);
+            self.wait(if is_crossing {
+                HaltCause::CrossingTaken
+            } else {
+                HaltCause::FriendsInTheWay
+            });
+            let (clock, traffic) = (self.living.clock, &mut self.formation.traffic);
+            let since = traffic.blocked_since.take().unwrap_or(clock.now);
+            traffic.blocked_since = can_open_ranks.then_some(since);
+            if clock.since(since) >= LONGEST_WAIT {
+                traffic.let_through_until = clock.after(PASSAGE);
+            }
         }
         allowed
     }
@@ -127,7 +145,9 @@ impl FormationMove<'_, '_, '_> {
             let is_crossing = self.living.friends.iter().any(|it| it.passage.is_some());
             // Behind a body that has crossed is the way that it will be going.
             let directions = &self.beside_or_behind()[..if is_crossing { 2 } else { 3 }];
-            let free = around.is_taken(Vec2::ZERO).then(|| around.free_ground(Vec2::ZERO, directions, is_fit));
+            let free = around
+                .is_taken(Vec2::ZERO)
+                .then(|| around.free_ground(Vec2::ZERO, directions, is_fit));
             free.flatten().map(|it| centre + it)
         });
         self.formation.traffic.aside = aside;

@@ -1,6 +1,11 @@
 //! A formation in the middle of one move.
 
-use super::{cohesion::CohesionLoss, lifecycle::Formation, living_members::{EnemySighting, LivingMembers}, ranks::Files};
+use super::{
+    cohesion::CohesionLoss,
+    lifecycle::Formation,
+    living_members::{EnemySighting, LivingMembers},
+    ranks::Files,
+};
 use crate::core::HaltCause;
 
 #[derive(Clone, Copy, PartialEq)]

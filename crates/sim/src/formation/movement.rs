@@ -13,10 +13,8 @@ use warhive_terrain::{Block, Shape, one_mans_way, quantile};
 
 use super::{
     clearance::{Lanes, fits},
-    cohesion::CohesionLoss,
     defile::Defile,
-    lifecycle::Formation,
-    living_members::{ABOUT_TO_BE_STRUCK, EnemySighting, FEW, LivingMembers},
+    living_members::{ABOUT_TO_BE_STRUCK, FEW},
     member::FormationRequest,
     ranks::Files,
 };
@@ -68,8 +66,6 @@ const TOO_NEAR_TO_FACE: f32 = 4.0;
 /// A body that is fought only in the flank or rear turns that way after this many seconds.
 const TURNS_UNBIDDEN: f32 = 20.0;
 
-
-
 impl FormationMove<'_, '_, '_> {
     pub fn carry_out(&mut self, request: FormationRequest) -> MoveProgress {
         if self.living.clock.now < self.formation.turning_until {
@@ -77,11 +73,15 @@ impl FormationMove<'_, '_, '_> {
         }
         let is_shooting = 2 * self.living.in_ranks().filter(|man| man.member.is_shooting).count()
             > self.files().count();
-        let is_marching = matches!(request, FormationRequest::March(..) | FormationRequest::Follow(_));
+        let is_marching =
+            matches!(request, FormationRequest::March(..) | FormationRequest::Follow(_));
         match request {
             // Whatever it is told, it does not stop in the middle of a crossing.
             FormationRequest::Halt | FormationRequest::Face(_) | FormationRequest::Form(_)
-                if self.formation.defile.is_some() => self.file_on(self.speed(Pace::Walk)),
+                if self.formation.defile.is_some() =>
+            {
+                self.file_on(self.speed(Pace::Walk))
+            }
             FormationRequest::Halt => {
                 if !self.turn_on_foe(true) && !is_shooting {
                     self.stand_aside();
@@ -109,8 +109,6 @@ impl FormationMove<'_, '_, '_> {
             FormationRequest::Attack(objective) => self.attack(objective),
         }
     }
-
-    
 
     /// That of its slowest man.
     fn speed(&self, pace: Pace) -> f32 {
@@ -195,14 +193,16 @@ impl FormationMove<'_, '_, '_> {
 
     fn file_on(&mut self, speed: f32) -> MoveProgress {
         let Some(defile) = &mut self.formation.defile else { return MoveProgress::Underway };
-        match defile.right_of_way(self.living, self.formation.files.footprint(self.living.radius())) {
+        match defile
+            .right_of_way(self.living, self.formation.files.footprint(self.living.spacing()))
+        {
             RightOfWay::Go => {
                 let stride = self.stride(speed);
                 self.formation.defile.take_if(|defile| defile.advance(stride));
             }
-            RightOfWay::Wait => self.wait(HaltCause::CrossingTaken, false),
+            RightOfWay::Wait => self.wait(HaltCause::CrossingTaken),
             RightOfWay::BackOut => {
-                self.wait(HaltCause::CrossingTaken, false);
+                self.wait(HaltCause::CrossingTaken);
                 let stride = self.stride(speed);
                 if let Some(defile) = self.formation.defile.take_if(|it| it.retire(stride)) {
                     let (centre, facing) = (defile.origin, self.files().facing);
@@ -226,10 +226,14 @@ impl FormationMove<'_, '_, '_> {
     /// Where to march straight to now. With `None` it has begun to file off, waits to, or has no way.
     fn next_point(&mut self, goal: Vec2) -> Option<Vec2> {
         let (land, centre) = (self.living.land(), self.files().centre);
+        // On its way to a crossing, it keeps an eye on any friends who are using one.
+        let watches = self.living.friends.iter().any(|it| it.passage.is_some())
+            && self.living.clock.now % self.living.clock.ticks(LOOKS_AGAIN).max(1)
+                < self.living.period;
         match self.formation.leg.filter(|(planned, _)| planned.distance(goal) <= GOAL_DRIFT) {
             Some((planned, end)) if planned == end => return Some(goal),
-            Some((_, end)) if end.distance(centre) > 0.1 => return Some(end),
-            _ => {}
+            Some((_, end)) if end.distance(centre) > 0.1 && !watches => return Some(end),
+            _ => self.formation.leg = None,
         }
         let lanes = Lanes::of(self.files().outline());
         let mut end = goal;
@@ -244,14 +248,14 @@ impl FormationMove<'_, '_, '_> {
         } else if centre.distance(goal) > FILES_OFF && !lanes.are_clear(land, centre, goal) {
             let clock = self.living.clock;
             if clock.now < self.formation.traffic.crossing_taken_until {
-                self.wait(HaltCause::CrossingTaken, false);
+                self.wait(HaltCause::CrossingTaken);
                 return None;
             }
             let way = one_mans_way(land, centre, goal, self.living.radius())?;
             let mut passages = self.living.friends.iter().filter_map(|it| it.passage.as_ref());
             if passages.any(|it| it.bars(&way)) {
                 self.formation.traffic.crossing_taken_until = clock.after(LOOKS_AGAIN);
-                self.wait(HaltCause::CrossingTaken, false);
+                self.wait(HaltCause::CrossingTaken);
                 return None;
             }
             let is_clear = |point: &&Vec2| {
@@ -277,7 +281,8 @@ impl FormationMove<'_, '_, '_> {
             && !self.files().block.shape.is_closed();
         let stride = self.stride(speed * if is_backwards { BACKWARDS } else { 1.0 });
         let stride = self.allowed(way.clamp_length_max(stride));
- self.formation.files.shift(stride); self.is_in_step = true;
+        self.formation.files.shift(stride);
+        self.is_in_step = true;
     }
 
     /// To the goal, or to the nearest ground that friends leave it.
@@ -293,7 +298,8 @@ impl FormationMove<'_, '_, '_> {
         progress
     }
 
-    fn march_to(&mut self, goal: Vec2, speed: f32) -> MoveProgress { let goal = self.living.land().nearest_open(goal, self.living.radius() + 0.1);
+    fn march_to(&mut self, goal: Vec2, speed: f32) -> MoveProgress {
+        let goal = self.living.land().nearest_open(goal, self.living.radius() + 0.1);
         let (block, centre, facing) =
             (self.files().block, self.files().centre, self.files().facing);
         if goal.distance(centre) < 0.1 {
@@ -302,10 +308,16 @@ impl FormationMove<'_, '_, '_> {
             }
             return MoveProgress::Done;
         }
-        if self.is_fighting() && (goal - centre).normalize().dot(self.sighting.bearing) > -0.3 { self.halt = Some(HaltCause::Enemy); return self.fight(); }
+        if self.is_fighting() && (goal - centre).normalize().dot(self.sighting.bearing) > -0.3 {
+            self.halt = Some(HaltCause::Enemy);
+            return self.fight();
+        }
         match self.next_point(goal) {
-            Some(point) => { let point = self.way_past_friends(point); self.go(point - centre, speed) }
- None if self.is_hindered => self.stand_aside(),
+            Some(point) => {
+                let point = self.way_past_friends(point);
+                self.go(point - centre, speed)
+            }
+            None if self.is_hindered => self.stand_aside(),
             None if self.formation.defile.is_none() => return MoveProgress::NoWay,
             None => {}
         }
@@ -388,7 +400,8 @@ impl FormationMove<'_, '_, '_> {
         let (centre, facing) = (self.files().centre, self.files().facing);
         let to_foe = self.sighting.bearing * self.sighting.nearest;
         let is_upon_it = self.sighting.nearest <= ABOUT_TO_BE_STRUCK;
-        if is_upon_it && self.neighbourhood().first_in_the_way(to_foe / 2.0).is_none() { match facing.angle_to(self.sighting.bearing).abs() > ABOUT {
+        if is_upon_it && self.neighbourhood().first_in_the_way(to_foe / 2.0).is_none() {
+            match facing.angle_to(self.sighting.bearing).abs() > ABOUT {
                 true => self.turn_about(),
                 false => self.go(self.sighting.bearing * speed, speed),
             }
@@ -413,7 +426,10 @@ impl FormationMove<'_, '_, '_> {
         // Where friends are fighting that enemy already, it comes up beside them.
         let free = self.free_goal(goal, &self.beside_or_behind()[..2]);
         match self.march_to(free, speed) {
-            MoveProgress::Done if free != goal => { self.go(way, speed); MoveProgress::Underway }
+            MoveProgress::Done if free != goal => {
+                self.go(way, speed);
+                MoveProgress::Underway
+            }
             MoveProgress::Underway => MoveProgress::Underway,
             _ => MoveProgress::NoWay,
         }

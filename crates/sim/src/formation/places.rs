@@ -22,8 +22,9 @@ impl Formation {
     ) {
         self.nearest_enemy =
             living.in_ranks().filter_map(|man| man.member.nearest_enemy).reduce(f32::min);
-        let shooters = living.in_ranks().filter(|man| man.kind.shoots()).count() + living.dormant_shooters();
-        (self.radius, self.is_light) = (living.radius(), 2 * shooters > self.files.count());
+        let shooters =
+            living.in_ranks().filter(|man| man.kind.shoots()).count() + living.dormant_shooters();
+        (self.spacing, self.is_light) = (living.spacing(), 2 * shooters > self.files.count());
         let (files, per_second, dated) = (&self.files, living.seconds().recip(), living.clock.now);
         let order = order * self.cohesion;
         // With no enemy near, nothing hangs on the ranks behind.

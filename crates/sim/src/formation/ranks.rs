@@ -16,6 +16,8 @@ const LEFT_BEHIND: f32 = 4.0;
 /// A man falls in at the back of a file from this near, in metres.
 const FALLS_IN: f32 = 15.0;
 
+/// Up to this many men are matched with new places so that they walk the least.
+const MOST_MATCHED: usize = 400;
 /// The places from one lookout to the next along the front. Elsewhere there are twice as many.
 const LOOKOUTS_APART: usize = 8;
 
@@ -71,7 +73,8 @@ impl Files {
         Self { block, centre, facing, files, step: block.shape.step() * spacing, is_bent: false }
     }
 
-    /// Who takes each of a block's places. Those who stand roughly so already need only be sorted.
+    /// Who takes each of a block's places. Those who stand roughly so already need only be sorted,
+    /// and a large body always is.
     pub fn assign_places(
         block: Block,
         centre: Vec2,
@@ -81,7 +84,7 @@ impl Files {
         is_much_the_same: bool,
     ) -> Vec<UnitId> {
         let mut by_place = vec![UnitId(0); men.len()];
-        if !is_much_the_same || block.shape.is_closed() {
+        if block.shape.is_closed() || (!is_much_the_same && men.len() <= MOST_MATCHED) {
             let positions: Vec<_> = men.iter().map(|man| man.1).collect();
             let places = assign(&positions, &places_of(block, centre, facing, spacing));
             men.iter().zip(places).for_each(|(man, place)| by_place[place as usize] = man.0);
@@ -113,14 +116,14 @@ impl Files {
     }
 
     /// The ground that it covers. A fight bends its wings round the enemy, whose ground that is not.
-    pub fn footprint(&self, radius: f32) -> Footprint {
+    pub fn footprint(&self, spacing: f32) -> Footprint {
         let manned = self.files.iter().filter(|file| !file.men.is_empty());
         let ends = manned.flat_map(|file| {
             let front = if file.bend == 0.0 { file.front } else { self.facing };
             let head = self.centre + self.facing.rotate(file.home);
             [head, head - front * self.step * (file.men.len() - 1) as f32]
         });
-        Footprint::round(ends, self.facing).grown(radius)
+        Footprint::round(ends, self.facing).grown(spacing / 2.0)
     }
 
     /// The middle of its places.
@@ -217,5 +220,68 @@ impl Files {
                 b.men.extend(a.men.pop());
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use warhive_terrain::{Shape, centre_of};
+
+    use super::*;
+
+    fn drawn_up(shape: Shape, count: u32, files: u32) -> Files {
+        let men: Vec<_> = (0..count).map(UnitId).collect();
+        Files::new(
+            Block { shape, count, files },
+            vec2(50.0, 70.0),
+            Vec2::from_angle(0.4),
+            2.0,
+            &men,
+        )
+    }
+
+    #[test]
+    fn the_middle_and_the_footprint_agree_with_the_places() {
+        for shape in
+            [Shape::Line, Shape::Column, Shape::Wedge, Shape::Ring, Shape::Square, Shape::Open]
+        {
+            let files = drawn_up(shape, 203, 17);
+            let places = files.places().map(|(_, place)| place);
+            assert!(
+                files.middle().distance(centre_of(places.clone()).unwrap()) < 1e-3,
+                "{shape:?}"
+            );
+            let (footprint, expected) =
+                (files.footprint(2.0), Footprint::round(places, files.facing));
+            assert!(footprint.centre.distance(expected.centre) < 1e-3, "{shape:?}");
+            assert!(footprint.half.distance(expected.half + 1.0) < 1e-3, "{shape:?}");
+        }
+    }
+
+    #[test]
+    fn every_outer_man_is_near_a_lookout_and_few_men_are_lookouts() {
+        let files = drawn_up(Shape::Line, 2_000, 50);
+        let outer = (0..50).flat_map(|file| (0..40).map(move |rank| (file, rank)));
+        let outer = outer.filter(|&(file, rank)| files.exposure(file, rank) != Exposure::Inside);
+        let lookouts: Vec<_> =
+            outer.clone().filter(|&(file, rank)| files.has_lookout(file, rank)).collect();
+        assert!(outer.clone().count() == 176 && lookouts.len() < 25);
+        for (file, rank) in outer {
+            let is_near =
+                |it: &(usize, usize)| it.0.abs_diff(file) + it.1.abs_diff(rank) <= LOOKOUTS_APART;
+            assert!(lookouts.iter().any(is_near), "{file} {rank}");
+        }
+    }
+
+    #[test]
+    fn a_file_that_has_lost_its_men_takes_from_its_neighbours() {
+        let mut files = drawn_up(Shape::Line, 30, 5);
+        files.files[2].men.clear();
+        (0..10).for_each(|_| files.close_up());
+        let depths: Vec<_> = files.files.iter().map(|file| file.men.len()).collect();
+        assert!(
+            files.count() == 24 && depths.windows(2).all(|it| it[0].abs_diff(it[1]) <= 1),
+            "{depths:?}"
+        );
     }
 }

@@ -1,10 +1,10 @@
 //! Forms each body as it is deployed, and gives it its turn.
 
-use crate::core::{EventKind, Events};
-use warhive_scenario::PerSide;
 use super::{lifecycle::NOBODY, living_members::DormantMembers};
 use crate::core::DormantTroops;
+use crate::core::{EventKind, Events};
 use std::collections::BTreeMap;
+use warhive_scenario::PerSide;
 
 use bevy::prelude::*;
 use warhive_scenario::Side;
@@ -61,7 +61,10 @@ pub fn move_formations(
     rules: Res<Rules>,
     clock: Res<Clock>,
     mut formations: ResMut<Formations>,
-    mut dormant: ResMut<DormantTroops>, mut events: ResMut<Events>, roster: Res<Roster>, identities: Query<&Identity>,
+    mut dormant: ResMut<DormantTroops>,
+    mut events: ResMut<Events>,
+    roster: Res<Roster>,
+    identities: Query<&Identity>,
     threads: Res<TickThreads>,
     mut units: Units<(&Identity, &Body, &mut Member)>,
 ) {
@@ -85,31 +88,38 @@ pub fn move_formations(
     turns.iter().for_each(|(id, (side, ..))| friends[*side].extend(seen.get(id)));
     let mut dormant_members = dormant_members(&mut dormant);
     let jobs = turns.iter_mut().map(|it| (it.1.0, (dormant_members.remove(it.0), it)));
-    let mut outputs = vec![(Vec::new(), Vec::new()); threads.size()]; threads.share(jobs, &mut outputs, |(dormant, (id, (side, formation, parts))), (to_wake, halts)| {
-        let mut men = parts.pop().unwrap_or_default();
-        parts.drain(..).for_each(|part| men.extend(part));
-        let mut living = LivingMembers::collect(&rules, *clock, *side, men, dormant);
-        let formation = formation.get_or_insert_with(|| {
-            let line = rules.army(living.side).block(Shape::Line, living.men.len() as u32, None);
-            let deployed = match *id {
-                FormationId::Deployed(side, group) => {
-                    rules.scenario.orders_of_battle[side].body(group)
-                }
-                FormationId::Party(..) => None,
-            };
-            Formation::loose(
-                living.men[0].member.block.or(deployed.map(|it| it.block)).unwrap_or(line),
-            )
-        });
-        if let Some(own) = seen.get(id) {
-            let sight = living.sight();
-            let in_sight = friends[*side].iter().filter(|it| it.id != *id && own.is_within(sight, it));
-            (living.own, living.friends) = (own, in_sight.copied().collect());
-        }
-        let halt = formation.update_formation(&mut living);
-        halts.extend(formation.leader.zip(halt));
-        to_wake.extend(living.dormant.into_iter().flat_map(|it| it.to_wake));
-    });
+    let mut outputs = vec![(Vec::new(), Vec::new()); threads.size()];
+    threads.share(
+        jobs,
+        &mut outputs,
+        |(dormant, (id, (side, formation, parts))), (to_wake, halts)| {
+            let mut men = parts.pop().unwrap_or_default();
+            parts.drain(..).for_each(|part| men.extend(part));
+            let mut living = LivingMembers::collect(&rules, *clock, *side, men, dormant);
+            let formation = formation.get_or_insert_with(|| {
+                let line =
+                    rules.army(living.side).block(Shape::Line, living.men.len() as u32, None);
+                let deployed = match *id {
+                    FormationId::Deployed(side, group) => {
+                        rules.scenario.orders_of_battle[side].body(group)
+                    }
+                    FormationId::Party(..) => None,
+                };
+                Formation::loose(
+                    living.men[0].member.block.or(deployed.map(|it| it.block)).unwrap_or(line),
+                )
+            });
+            if let Some(own) = seen.get(id) {
+                let sight = living.sight();
+                let in_sight =
+                    friends[*side].iter().filter(|it| it.id != *id && own.is_within(sight, it));
+                (living.own, living.friends) = (own, in_sight.copied().collect());
+            }
+            let halt = formation.update_formation(&mut living);
+            halts.extend(formation.leader.zip(halt));
+            to_wake.extend(living.dormant.into_iter().flat_map(|it| it.to_wake));
+        },
+    );
     let (to_wake, halts): (Vec<_>, Vec<_>) = outputs.into_iter().unzip();
     dormant.wake_soon(to_wake.concat());
     let mut halts = halts.concat();

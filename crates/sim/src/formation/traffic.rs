@@ -24,6 +24,8 @@ pub struct Traffic {
     /// When it came to rest, if it means to stay.
     pub settled: Option<Tick>,
     pub waiting_since: Option<Tick>,
+    /// Since when friends who could let it through have barred its way, and until when they do let it.
+    pub blocked_since: Option<Tick>,
     pub let_through_until: Tick,
     /// The end of a leg round friends, and when it will think again.
     pub detour: Option<(Vec2, Tick)>,
@@ -48,9 +50,50 @@ impl Traffic {
     ) -> Option<HaltCause> {
         self.velocity = velocity;
         self.settled = (!is_moving && !is_hindered).then(|| self.settled.unwrap_or(clock.now));
-        self.waiting_since.take_if(|_| !is_hindered);
+        if !is_hindered {
+            (self.waiting_since, self.blocked_since) = (None, None);
+        }
         let cause = halt?;
         let before = self.said.replace((cause, clock.now));
-        before.is_none_or(|(said, when)| said != cause || clock.since(when) > SAYS_AGAIN).then_some(cause)
+        before
+            .is_none_or(|(said, when)| said != cause || clock.since(when) > SAYS_AGAIN)
+            .then_some(cause)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cause_is_given_once_while_it_lasts_and_again_after_a_while() {
+        let mut traffic = Traffic::default();
+        let mut says = |second: u32, cause| {
+            traffic
+                .end_move(Clock { now: second, rate: 1 }, Vec2::ZERO, false, true, Some(cause))
+                .is_some()
+        };
+        assert_eq!((0..100).filter(|&second| says(second, HaltCause::CrossingTaken)).count(), 1);
+        assert!(
+            says(100, HaltCause::Enemy)
+                && !says(120, HaltCause::Enemy)
+                && says(160, HaltCause::Enemy)
+        );
+    }
+
+    #[test]
+    fn a_body_has_settled_only_if_it_neither_moves_nor_waits() {
+        let mut traffic = Traffic::default();
+        let mut settled = |now, is_moving, is_hindered| {
+            traffic.end_move(Clock { now, rate: 1 }, Vec2::ZERO, is_moving, is_hindered, None);
+            traffic.settled
+        };
+        let found = [
+            settled(1, true, false),
+            settled(2, false, true),
+            settled(3, false, false),
+            settled(4, false, false),
+        ];
+        assert_eq!(found, [None, None, Some(3), Some(3)]);
     }
 }

@@ -17,7 +17,8 @@ impl Formation {
     /// Returns why it has stopped short of its goal, if that is news.
     pub(super) fn update_formation(&mut self, living: &mut LivingMembers) -> Option<HaltCause> {
         if !self.has_ranks() {
-            self.form_if_ready(living); return None;
+            self.form_if_ready(living);
+            return None;
         }
         let step = self.leader.and_then(|id| living.agent(id)?.member.step);
         let undone = self.rhythm.begin_move(living, step.map(|(_, began)| began))?;
@@ -25,19 +26,23 @@ impl Formation {
         let lost = self.files.step_up(living);
         let sighting = EnemySighting::of(living.in_ranks());
         let Some(leader) = self.choose_leader(living.in_ranks()) else {
-            self.break_up(living); return None;
+            self.break_up(living);
+            return None;
         };
         let Member { request, step, files, .. } = *leader.member;
         let has_few_to_fight = usize::from(sighting.standing) < FEW
             && (sighting.sees_flight || sighting.nearest <= ABOUT_TO_BE_STRUCK);
-        let is_pursuit = matches!(request, FormationRequest::Attack(_)) && has_few_to_fight && self.can_all_see(living);
+        let is_pursuit = matches!(request, FormationRequest::Attack(_))
+            && has_few_to_fight
+            && self.can_all_see(living);
         let is_caught = self.defile.is_some() && sighting.engaged >= FEW;
         if self.files.count() < FEW
             || is_pursuit
             || is_caught
             || self.jam.must_break_ranks(living, sighting.nearest)
         {
-            self.break_up(living); return None;
+            self.break_up(living);
+            return None;
         }
         if self.defile.is_none() {
             self.files.fall_in(living);
@@ -47,7 +52,8 @@ impl Formation {
         self.repair_ranks(living, sighting, request);
 
         if std::mem::replace(&mut self.step, step.map(|it| it.0)) != self.step {
-            (self.leg, self.dressing_since) = (None, None); (self.traffic.detour, self.traffic.aside) = (None, None);
+            (self.leg, self.dressing_since) = (None, None);
+            (self.traffic.detour, self.traffic.aside) = (None, None);
         }
         let is_over =
             step.is_some_and(|(it, began)| self.outcome(it, began, living.clock).is_some());
@@ -64,7 +70,9 @@ impl Formation {
             sighting,
             wear,
             is_in_step: false,
-            is_wheeling: false, is_hindered: false, halt: None,
+            is_wheeling: false,
+            is_hindered: false,
+            halt: None,
             is_in_line: matches!(request, FormationRequest::KeepLine(_)),
         };
         let progress = manoeuvre.carry_out(if is_over { FormationRequest::Halt } else { request });
@@ -78,15 +86,26 @@ impl Formation {
                 self.dressing_since = None;
             }
             // Each man may yet find a way of his own.
-            None if progress == MoveProgress::NoWay => { self.break_up(living); return None; }
+            None if progress == MoveProgress::NoWay => {
+                self.break_up(living);
+                return None;
+            }
             None => {}
         }
         // A body that forms on other ground has not marched there.
         let has_formed = self.formed == living.clock.now;
-        let velocity = if has_formed { Vec2::ZERO } else { (self.files.centre - centre) / living.seconds() };
+        let velocity =
+            if has_formed { Vec2::ZERO } else { (self.files.centre - centre) / living.seconds() };
         let is_halted = matches!(request, FormationRequest::Halt) || progress == MoveProgress::Done;
         let steady_for = match self.leg {
-            _ if is_hindered || self.traffic.detour.is_some() || is_wheeling || self.is_filing() || has_formed => 0.0,
+            _ if is_hindered
+                || self.traffic.detour.is_some()
+                || is_wheeling
+                || self.is_filing()
+                || has_formed =>
+            {
+                0.0
+            }
             Some((_, end)) if is_in_step => {
                 end.distance(self.files.centre) / velocity.length().max(0.1)
             }

@@ -3,8 +3,8 @@
 mod orders;
 mod routs;
 
-use warhive_sim::HaltCause;
 use std::{collections::BTreeSet, fmt, sync::Arc};
+use warhive_sim::HaltCause;
 
 use warhive_scenario::{Deed, Named, PerSide, Rank, Scenario, Side};
 use warhive_sim::{

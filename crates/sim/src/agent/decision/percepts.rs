@@ -52,10 +52,15 @@ impl Actor<'_> {
     /// A man who has been sent somewhere stops to shoot only at an enemy who is on the way.
     fn may_stop_for(&self, mark: Vec2) -> bool {
         let position = self.body.position;
-        let line = self.orders.course().filter(|_| self.mind.task.is_none() && self.mind.duty == State::Flock);
+        let line = self
+            .orders
+            .course()
+            .filter(|_| self.mind.task.is_none() && self.mind.duty == State::Flock);
         let to_line = line.filter(|_| !self.mind.is_dressed).map(|course| course.to - position);
-        let heading = self.mind.heading.or(to_line.filter(|it| it.length() > IN_LINE).map(Vec2::normalize));
-        heading.is_none_or(|heading| heading.dot((mark - position).normalize_or_zero()) >= ON_THE_WAY)
+        let heading =
+            self.mind.heading.or(to_line.filter(|it| it.length() > IN_LINE).map(Vec2::normalize));
+        heading
+            .is_none_or(|heading| heading.dot((mark - position).normalize_or_zero()) >= ON_THE_WAY)
     }
 
     fn share_of_friends(&self, is_so: fn(&Neighbour) -> bool) -> f32 {
@@ -121,7 +126,10 @@ impl Actor<'_> {
             }
             Sense::HasMark => {
                 blackboard.missile_target().is_some_and(|mark| self.may_stop_for(mark.position))
-                    && !self.formations.of(self.member).is_some_and(|it| it.is_engaged || it.is_filing())
+                    && !self
+                        .formations
+                        .of(self.member)
+                        .is_some_and(|it| it.is_engaged || it.is_filing())
             }
             Sense::TooClose => {
                 kind.missile.keeps_off > 0.0

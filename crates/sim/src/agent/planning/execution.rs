@@ -76,7 +76,7 @@ impl Actor<'_> {
     fn think(&mut self) -> bool {
         (self.member.request, self.member.step) = (FormationRequest::Halt, None);
         self.mind.heading = None;
-let has_ended = self.run_plans();
+        let has_ended = self.run_plans();
         self.report_to_formation();
         has_ended
     }

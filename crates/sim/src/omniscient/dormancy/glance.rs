@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// This many men with ids in a row glance at once, since they mostly stand together.
-const TOGETHER: u32 = 16;
+const TOGETHER: u32 = 64;
 
 struct Glance<'a> {
     vision: Vision<'a>,
@@ -153,7 +153,8 @@ pub fn glance(
     threads.each_unit(
         &mut units,
         &mut to_wake,
-        |it| it.0.id.0 / TOGETHER % turns == turn,
+        // At the start, everyone does.
+        |it| it.0.id.0 / TOGETHER % turns == turn || clock.now == rules.think_period,
         |(unit, superiors, morale), to_wake| {
             let Some(found) = dormant.rows.get(unit.id) else { return };
             let (men, row) = (&dormant.lists[found.list as usize], found.row as usize);

@@ -33,6 +33,7 @@ pub fn wake_for_messages(
     };
     let arriving =
         Side::BOTH.into_iter().flat_map(|side| message_queue.sides[side].arriving(*clock));
+    let arriving = arriving.filter(|it| !message_queue.is_cut(it.from, it.to));
     let to_wake: Vec<_> = arriving.filter(needs_thought).map(|it| it.to).collect();
     dormant.wake_soon(to_wake);
 }
@@ -68,18 +69,16 @@ pub fn relay_messages(
             let Ok((unit, mut superiors, officer)) = units.get_mut(roster.entity(to)) else {
                 continue;
             };
-            let Some((men, _)) = dormant.find(to) else {
-                message
-                    .lost(&rules, Loss::Dead)
-                    .into_iter()
-                    .for_each(|it| outputs.record(unit, it));
+            let Some((men, _)) = dormant.find(to).filter(|_| !message_queue.is_cut(from, to))
+            else {
+                let why = if dormant.contains(to) { Loss::CutOff } else { Loss::Dead };
+                message.lost(&rules, why).into_iter().for_each(|it| outputs.record(unit, it));
                 continue;
             };
             if matches!(message, Message::ReportToPassOn(_)) {
                 outputs.send(unit, from, Message::Heard);
             }
             let mut report: Box<SquadReport> = match (message, officer) {
-                _ if message_queue.is_cut(from, to) => continue,
                 (Message::Report(own), Some(mut officer)) => {
                     if own.status.captain == Some(to) {
                         officer.squad.note(own.status, Some(from), clock.now);

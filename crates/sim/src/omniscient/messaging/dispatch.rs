@@ -98,7 +98,10 @@ impl Dispatch {
             let range = origin.distance(position);
             let blur = channel.transmit(rules.rng, RngPurpose::Order, [sender.id.0, order.number]);
             let is_on_its_way = blur.is_some_and(|blur| {
-                if is_dormant && self.passes_along_the_ranks(unit.id) {
+                if is_dormant
+                    && !message_queue.is_cut(sender.id, unit.id)
+                    && self.passes_along_the_ranks(unit.id)
+                {
                     return true;
                 }
                 let message = self.message_for(unit.id, range, blur);

@@ -23,7 +23,9 @@ pub fn opening(registry: SharedRegistry, scenario: &Scenario, seed: u64) -> Worl
     let mut world = registry.empty_world();
     registry.shared.iter().for_each(|state| (state.create)(&start, &mut world));
     let mut units: Vec<_> = Side::BOTH.into_iter().flat_map(|side| &start.armies[side]).collect();
-    units.sort_by_cached_key(|it| storage_key(&start.rules, it.identity.id, it.position));
+    units.sort_by_cached_key(|it| {
+        storage_key(&start.rules, it.identity.id, it.position, !it.is_dormant)
+    });
     world.insert_resource(Roster(vec![Entity::PLACEHOLDER; units.len()]));
     units.into_iter().for_each(|unit| spawn_unit(&registry, unit, &mut world));
     registry.preparations.iter().for_each(|prepare| prepare(&start, &mut world));

@@ -14,12 +14,21 @@ use crate::core::{
     Body, Encoded, Identity, Roster, Rules, SavedColumn, SavedResource, ThinkSchedule,
 };
 
+/// The least that a unit takes up outside its own components.
+const SHARED_BYTES: usize = 200;
 /// The side of a square of ground whose units are stored together, in metres.
 const STORED_TOGETHER: f32 = 24.0;
 
 /// Those who think together and stand together are stored so, and a tick reads memory in runs.
-pub(super) fn storage_key(rules: &Rules, id: UnitId, position: Vec2) -> (u32, [u32; 2]) {
-    (ThinkSchedule::turn_of(rules, id), (position / STORED_TOGETHER).as_uvec2().to_array())
+/// Those who are not full agents keep the order of their ids, which is that of their body's arrays.
+pub(super) fn storage_key(
+    rules: &Rules,
+    id: UnitId,
+    position: Vec2,
+    is_agent: bool,
+) -> (u32, [u32; 2]) {
+    let place = (position / STORED_TOGETHER).as_uvec2().to_array();
+    if is_agent { (ThinkSchedule::turn_of(rules, id), place) } else { default() }
 }
 
 /// A battle at one tick. See [`Battle::snapshot`](crate::Battle::snapshot).
@@ -42,8 +51,9 @@ impl Snapshot {
     pub(super) fn of(world: &World) -> Self {
         let (registry, rules) = (world.resource::<SharedRegistry>(), world.resource::<Rules>());
         let key = |&entity: &Entity| {
-            let (unit, body) = world.entity(entity).components::<(&Identity, &Body)>();
-            storage_key(rules, unit.id, body.position)
+            let (unit, body, is_agent) =
+                world.entity(entity).components::<(&Identity, &Body, Has<ThinkSchedule>)>();
+            storage_key(rules, unit.id, body.position, is_agent)
         };
         Self(Arc::new(SnapshotData {
             registry: registry.clone(),
@@ -53,11 +63,12 @@ impl Snapshot {
         }))
     }
 
-    /// About how many bytes it holds, erring high. A unit's share of the officers' lists and of
-    /// the messages in flight is put at its own size again.
+    /// About how many bytes it holds, erring high. A unit's share of the officers' lists, the true state
+    /// and the messages in flight is put at its own size again, and [`SHARED_BYTES`].
     #[doc(hidden)]
     pub fn rough_size(&self) -> usize {
         2 * self.0.units.iter().map(|column| column.bytes()).sum::<usize>()
+            + SHARED_BYTES * self.0.storage_keys.len()
     }
 
     pub(super) fn to_world(&self) -> World {

@@ -66,7 +66,8 @@ impl Actor<'_> {
             Condition::Arrived(place) => self.locate(place).is_some_and(|place| {
                 if let Some(formation) = self.formation() {
                     return !formation.is_filing()
-                        && self.open_ground(formation.goal_for(place)).distance(formation.post) <= ARRIVED;
+                        && self.open_ground(formation.goal_for(place)).distance(formation.post)
+                            <= ARRIVED;
                 }
                 let spacing = self.rules.spacing[self.unit.side];
                 let offset = self.registers.slot().map_or(Vec2::ZERO, |it| it.offset(spacing));

@@ -64,7 +64,9 @@ impl Actor<'_> {
         if is_at_the_edge && self.mind.state == State::Routed {
             return self.stand(Some(Work::Leave), None);
         }
-        if self.mind.state != State::Routed && let Some(to) = self.way_to_evade() {
+        if self.mind.state != State::Routed
+            && let Some(to) = self.way_to_evade()
+        {
             return self.walk(to, Pace::Run, false);
         }
         let is_past_home = (position - base.yard).dot(base.forward) <= 2.0 * base.radius;

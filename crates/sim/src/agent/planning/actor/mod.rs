@@ -85,7 +85,9 @@ impl PlanExecutor for Actor<'_> {
         if self.is_on_task && matches!(axiom, Axiom::GoTo(..) | Axiom::MoveTo(..)) {
             self.mind.has_arrived = progress == Progress::Done;
         }
- if self.is_on_task && progress == Progress::Running { self.mind.heading = self.heading_of(axiom); }
+        if self.is_on_task && progress == Progress::Running {
+            self.mind.heading = self.heading_of(axiom);
+        }
         progress
     }
 

@@ -1,7 +1,7 @@
 //! The effectors that take a unit somewhere, alone or in formation.
 
-use warhive_scenario::Axiom;
 use bevy::prelude::*;
+use warhive_scenario::Axiom;
 use warhive_scenario::{Pace, Place, State};
 use warhive_terrain::Shape;
 
@@ -129,7 +129,9 @@ impl Actor<'_> {
     pub(super) fn heading_of(&mut self, axiom: Axiom) -> Option<Vec2> {
         let goal = match axiom {
             Axiom::GoTo(Place::Objective | Place::Enemy, _) => return None,
-            Axiom::GoTo(place, _) | Axiom::Face(place) | Axiom::Follow(place) => self.locate(place)?,
+            Axiom::GoTo(place, _) | Axiom::Face(place) | Axiom::Follow(place) => {
+                self.locate(place)?
+            }
             Axiom::MoveTo(..) => self.slot().bound_for,
             Axiom::Form(_) => return Some(Vec2::ZERO),
             _ => return None,
