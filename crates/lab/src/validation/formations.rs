@@ -100,7 +100,7 @@ fn reserves(runner: &mut Runner, rules: (&str, &[&str])) -> Findings {
     let above =
         Finding::new("the rear, above the flank", rear.less(flank), Reference::at_least(0.0));
     Ok(vec![
-        Finding::new("a reserve that joins the front wins", front, Reference::remark("half")),
+        Finding::new("a line with no reserve wins", front, Reference::remark("half")),
         Finding::new("striking the flank adds", flank.less(front), Reference::an_effect_of(0.25)),
         Finding::new("striking the rear adds", rear.less(front), Reference::an_effect_of(0.25)),
         Finding { cause: Some(WHY_THE_REAR_IS_NO_BETTER), ..above },

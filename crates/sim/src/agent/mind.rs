@@ -1,12 +1,11 @@
 //! A unit's state, and the plans that it is running.
 
-use super::plan_state::Registers;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{Pad, State, Stimulus};
 use warhive_tactics::{EnemyGuard, Tick};
 
-use super::plan_state::{Plan, Task};
+use super::plan_state::{Plan, Registers, Task};
 use crate::{
     core::{Clock, Posture},
     knowledge::Orders,

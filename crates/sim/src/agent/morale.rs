@@ -2,8 +2,7 @@
 
 use bevy::{math::ops, prelude::*};
 use serde::Serialize;
-use warhive_scenario::UnitKind;
-use warhive_scenario::{Mode, MoraleSettings, PerSide, Side};
+use warhive_scenario::{Mode, MoraleSettings, PerSide, Side, UnitKind};
 use warhive_tactics::RngPurpose;
 
 use super::mind::{Mind, MoraleState};

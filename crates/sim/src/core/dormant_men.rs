@@ -78,6 +78,8 @@ pub struct DormantMan {
     pub index: u32,
     /// From 0 to 1: how well those behind back him.
     pub depth: f32,
+    /// How many orders he has given, so that his next has its own number.
+    pub orders_given: u32,
     /// For a fugitive, when his rout began, and when he will next choose his way.
     pub routed: Tick,
     pub wakes: Tick,
@@ -98,6 +100,7 @@ impl DormantMan {
             exposure: Exposure::Inside,
             index: 0,
             depth: 0.0,
+            orders_given: 0,
             routed: 0,
             wakes: 0,
         }

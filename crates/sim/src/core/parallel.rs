@@ -6,14 +6,13 @@
 //! helpers stay awake through a tick, half of the threads keep to each side, and each run of units goes
 //! to the same one, and so to one core's cache, until another has nothing to do.
 
-use bevy::ecs::query::ArchetypeFilter;
 use std::{
     collections::VecDeque,
     sync::{Arc, Mutex, PoisonError},
     time::Duration,
 };
 
-use bevy::{platform::time::Instant, prelude::*};
+use bevy::{ecs::query::ArchetypeFilter, platform::time::Instant, prelude::*};
 use rayon::Yield;
 use warhive_scenario::Side;
 

@@ -82,7 +82,7 @@ impl Rules {
             has_dormancy: PerSide::from_fn(|side| {
                 settings.army(side).formation.dormancy
                     && settings.is_drilled(side)
-                    && !settings.has_mode(Mode::Random)
+                    && settings.army(side).command.mode != Mode::Random
                     && scenario.library.allows_dormancy
             }),
             front: bevy::math::ops::cos(settings.bodies.front_arc.to_radians() / 2.0),

@@ -3,8 +3,7 @@
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::UnitId;
-use warhive_tactics::RngPurpose;
-use warhive_tactics::Tick;
+use warhive_tactics::{RngPurpose, Tick};
 
 use super::{
     clock::Clock,

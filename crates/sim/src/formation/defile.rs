@@ -1,15 +1,16 @@
 //! A body on ground that will not take its front. Its men file off, as many abreast as there is
 //! room for, and take their places again on the far side.
 
-use super::footprint::Footprint;
+use std::cmp::Reverse;
+
 use bevy::prelude::*;
 use serde::Serialize;
-use std::cmp::Reverse;
 use warhive_scenario::{SHOULDERS, UnitId};
 use warhive_terrain::{Block, STRIDE, centred, measure};
 
 use super::{
     clearance::{Lanes, fits, narrowed_to_fit},
+    footprint::Footprint,
     living_members::LivingMembers,
     ranks::{Files, places_of},
 };

@@ -1,31 +1,28 @@
 //! A formation from one move to the next: who leads it, when it forms and breaks up, and the
 //! places that it hands out.
 
-use super::rhythm::Rhythm;
-use super::{
-    footprint::Footprint,
-    friends::Friend,
-    traffic::{SAME_GOAL, Traffic},
-};
 use std::collections::BTreeMap;
-use warhive_scenario::Side;
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
-use warhive_scenario::{Axiom, Rank, UnitId};
+use warhive_scenario::{Axiom, Rank, Side, UnitId};
 use warhive_tactics::Tick;
 use warhive_terrain::Block;
 
 use super::{
     clearance::narrowed_to_fit,
     defile::Defile,
+    footprint::Footprint,
+    friends::Friend,
     jam::Jam,
     living_members::{
         ABOUT_TO_BE_STRUCK, EnemySighting, FEW, LivingMember, LivingMembers, middle_of,
     },
     member::{FormationId, FormationRequest, Member},
     ranks::Files,
+    rhythm::Rhythm,
+    traffic::{SAME_GOAL, Traffic},
 };
 use crate::core::Clock;
 

@@ -1,13 +1,11 @@
 //! A formation's living members at one moment, and what they make of the enemy between them.
 
-use super::friends::Friend;
-use crate::core::{DormantMen, DormantRows};
 use bevy::{math::FloatPow, prelude::*};
 use warhive_scenario::{FormationSettings, Rank, Side, UnitId, UnitKind};
 use warhive_terrain::{Land, TrimmedBox, centre_of};
 
-use super::member::Member;
-use crate::core::{Clock, Rules};
+use super::{friends::Friend, member::Member};
+use crate::core::{Clock, DormantMen, DormantRows, Rules};
 
 /// A foe this little beyond reach, in metres, is being fought.
 const ENGAGED: f32 = 1.0;

@@ -1,9 +1,7 @@
 //! What a body does about friends in its way: it goes round, waits, stands aside or forms beside
 //! them, and says why.
 
-use super::traffic::{SAME_GOAL, Substitute};
 use bevy::prelude::*;
-
 use warhive_tactics::Tick;
 
 use super::{
@@ -11,6 +9,7 @@ use super::{
     friends::Neighbourhood,
     living_members::ABOUT_TO_BE_STRUCK,
     move_in_hand::FormationMove,
+    traffic::{SAME_GOAL, Substitute},
 };
 use crate::core::HaltCause;
 

@@ -1,11 +1,10 @@
 //! A body in a fight. Files with a foe before them press on him. The rest go forward, each held
 //! by its inner neighbour, and so a wing that overlaps the enemy folds in on his flank.
 
-use super::living_members::LivingMember;
 use bevy::prelude::*;
 
 use super::{
-    living_members::LivingMembers,
+    living_members::{LivingMember, LivingMembers},
     ranks::{File, Files},
 };
 

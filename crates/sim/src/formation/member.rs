@@ -1,6 +1,5 @@
 //! What passes between one soldier and his formation.
 
-use crate::core::Exposure;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{Axiom, OrderKind, Pace, Rank, Side, UnitId};
@@ -8,7 +7,7 @@ use warhive_tactics::Tick;
 use warhive_terrain::{Block, Shape};
 
 use crate::{
-    core::{Clock, Identity, RankSupport, Rules},
+    core::{Clock, Exposure, Identity, RankSupport, Rules},
     omniscient::messaging::{Course, FormationSlot, Order},
 };
 

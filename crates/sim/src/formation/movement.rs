@@ -1,10 +1,6 @@
 //! How a formation does what its leader wishes: it marches, wheels, turns about, changes shape
 //! and attacks.
 
-use super::defile::RightOfWay;
-use super::move_in_hand::{FormationMove, MoveProgress};
-use crate::core::HaltCause;
-use crate::omniscient::messaging::Course;
 use std::f32::consts::PI;
 
 use bevy::prelude::*;
@@ -13,11 +9,13 @@ use warhive_terrain::{Block, Shape, one_mans_way, quantile};
 
 use super::{
     clearance::{Lanes, fits},
-    defile::Defile,
+    defile::{Defile, RightOfWay},
     living_members::{ABOUT_TO_BE_STRUCK, FEW},
     member::FormationRequest,
+    move_in_hand::{FormationMove, MoveProgress},
     ranks::Files,
 };
+use crate::{core::HaltCause, omniscient::messaging::Course};
 
 /// A body slows when half of its men are this far from their places.
 const LAG_TO_SLOW: f32 = 1.5;

@@ -1,14 +1,13 @@
 //! Who stands where. Every shape is a row of files, each with a head and men behind him.
 
-use super::footprint::Footprint;
-use crate::core::Exposure;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::UnitId;
 use warhive_tactics::Tick;
 use warhive_terrain::{Block, assign};
 
-use super::living_members::LivingMembers;
+use super::{footprint::Footprint, living_members::LivingMembers};
+use crate::core::Exposure;
 
 /// A man who is held this far from his place, in metres, has been left behind.
 const LEFT_BEHIND: f32 = 4.0;

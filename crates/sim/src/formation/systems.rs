@@ -1,23 +1,20 @@
 //! Forms each body as it is deployed, and gives it its turn.
 
-use super::{lifecycle::NOBODY, living_members::DormantMembers};
-use crate::core::DormantTroops;
-use crate::core::{EventKind, Events};
 use std::collections::BTreeMap;
-use warhive_scenario::PerSide;
 
 use bevy::prelude::*;
-use warhive_scenario::Side;
+use warhive_scenario::{PerSide, Side};
 use warhive_terrain::Shape;
 
 use super::{
-    lifecycle::{Formation, Formations},
-    living_members::{LivingMember, LivingMembers},
+    lifecycle::{Formation, Formations, NOBODY},
+    living_members::{DormantMembers, LivingMember, LivingMembers},
     member::{FormationId, Member},
     ranks::Files,
 };
 use crate::core::{
-    BattleStart, Body, Clock, Identity, RUN, Roster, Rules, TickThreads, Units, runs,
+    BattleStart, Body, Clock, DormantTroops, EventKind, Events, Identity, RUN, Roster, Rules,
+    TickThreads, Units, runs,
 };
 
 /// The living members of each formation that has any, in no order.

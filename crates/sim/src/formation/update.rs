@@ -1,6 +1,5 @@
 //! One move of a formation: it mends its ranks, manoeuvres, and hands out places.
 
-use crate::core::HaltCause;
 use bevy::prelude::*;
 use warhive_terrain::quantile;
 
@@ -11,7 +10,7 @@ use super::{
     member::{FormationRequest, Member},
     move_in_hand::{FormationMove, MoveProgress},
 };
-use crate::core::remember;
+use crate::core::{HaltCause, remember};
 
 impl Formation {
     /// Returns why it has stopped short of its goal, if that is news.

@@ -1,6 +1,5 @@
 //! The part of the private blackboard that only officers have.
 
-use crate::omniscient::messaging::BodyRoll;
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::{Army, OrderKind, Post, UnitId};
@@ -12,7 +11,7 @@ use super::{
 };
 use crate::{
     core::{Beliefs, Clock, Identity, LazyList, Response, RetreatCondition, remember},
-    omniscient::messaging::{Contact, ReportContents, SquadReport, Status},
+    omniscient::messaging::{BodyRoll, Contact, ReportContents, SquadReport, Status},
 };
 
 #[derive(Component, Clone, Debug, Default, Serialize)]

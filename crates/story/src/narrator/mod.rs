@@ -4,16 +4,17 @@ mod orders;
 mod routs;
 
 use std::{collections::BTreeSet, fmt, sync::Arc};
-use warhive_sim::HaltCause;
 
 use warhive_scenario::{Deed, Named, PerSide, Rank, Scenario, Side};
 use warhive_sim::{
-    Battle, Beliefs, Ending, Event, EventKind, Mishap, Response, RetreatCondition, RetreatScope,
+    Battle, Beliefs, Ending, Event, EventKind, HaltCause, Mishap, Response, RetreatCondition,
+    RetreatScope,
 };
 
 use orders::OrderNarrator;
-pub use orders::note_of;
 use routs::RoutNarrator;
+
+pub use orders::note_of;
 pub use routs::{causes_in_words, strain_in_words};
 
 /// With more units than this, single squads no longer make the news.

@@ -189,6 +189,9 @@ pub fn show(
         if let Some(cohesion) = unit.cohesion {
             share(ui, "his body's cohesion", cohesion, theme::QUIET);
         }
+        if unit.is_dormant {
+            note(ui, "He has nothing to decide just now, and goes where his body goes.");
+        }
         if unit.ammunition > 0 {
             note(ui, &format!("Missiles left: {}", unit.ammunition));
         }

@@ -118,7 +118,7 @@ const MECHANISMS: [Mechanism; 35] = {
         row("The enemy's loss of cohesion", FLANKING, &["aggressors.formation.cohesion=(running: 0, loss: 0, side_blow: 0)"], DEAD, 50),
         row("Brace", on("spears", &["defenders.groups.Foot.units.0.role=Militia", "time_limit=25"]), &["formation.brace=0"], DEAD, 50),
         row("Ranks at a man's back", DEEP, &["defenders.morale.ranks_behind=0"], ROUTS, 100),
-        row("Keeping off", on("pitched", &[SMALL[0], SMALL[1], PAPER, "defenders.units.0.role=HorseArcher"]), &["defenders.units.0.missile.keeps_off=0"], DEAD, 50),
+        row("Keeping off", on("pitched", &[SMALL[0], SMALL[1], PAPER, "defenders.units.0.role=HorseArcher", "retreat.c1=false"]), &["defenders.units.0.missile.keeps_off=0"], KILLS, 50),
         row("Blows on a slope", on("slope", &[]), &["ground.hill_edge=0"], DEAD, 20),
         row("A slow climb", UNDER_FIRE, &["ground.climb=0"], DEAD, 20),
         row("A tiring climb", UNDER_FIRE, &["ground.climb_fatigue=0"], DEAD, 50),
@@ -129,7 +129,7 @@ const MECHANISMS: [Mechanism; 35] = {
         row("Scavengers", on("field-hospital", &[]), &["what_if=no_scavengers"], WINS, 40),
         row("The chain of command", on("pitched", &[]), &["defenders.command.mode=Leaderless"], WINS, 50),
         row("A doctrine", on("pitched", &[]), &["defenders.command.doctrine=Paper"], WINS, 50),
-        row("Choosing a manoeuvre", on("pitched", &["aggressors.command.doctrine=Paper"]), &["doctrines.Balanced.manoeuvres=[FrontalAttack]"], WINS, 50),
+        row("Choosing a manoeuvre", on("pitched", &["aggressors.command.doctrine=Paper"]), &["doctrines.Balanced.manoeuvres=[FrontalAttack]"], DEAD, 50),
     ]
 };
 

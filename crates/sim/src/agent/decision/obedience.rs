@@ -2,11 +2,10 @@
 
 use warhive_scenario::{CommandSettings, OrderKind, State};
 
-use crate::knowledge::WeighedOrder;
 use crate::{
     agent::mind::Mind,
     core::{Clock, EventKind, Identity, Refusal, Rules},
-    knowledge::Orders,
+    knowledge::{Orders, WeighedOrder},
     omniscient::messaging::{IncomingOrder, Order, Outputs},
 };
 

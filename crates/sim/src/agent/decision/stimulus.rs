@@ -1,11 +1,10 @@
 //! How much a unit is disturbed by what it knows. That depends on what it has been told to do.
 
-use crate::core::Exposure;
 use warhive_scenario::{ForagingTask, ParentState, State, Stimulus};
 
 use crate::{
     agent::planning::LUNGE,
-    core::{Body, Clock, Identity, Rules},
+    core::{Body, Clock, Exposure, Identity, Rules},
     formation::RankPlace,
     knowledge::{Blackboard, Orders},
 };

@@ -2,8 +2,7 @@
 
 use bevy::{math::FloatPow, prelude::*};
 use serde::Serialize;
-use warhive_scenario::UnitId;
-use warhive_scenario::{Flocking, UnitKind};
+use warhive_scenario::{Flocking, UnitId, UnitKind};
 use warhive_tactics::RngPurpose;
 use warhive_terrain::centre_of;
 

@@ -1,6 +1,5 @@
 //! The unifier: it blends the experts' proposals, and sets the virtual controller.
 
-use crate::core::DRESSING_RANGE;
 use bevy::prelude::*;
 use warhive_scenario::Flocking;
 
@@ -12,7 +11,10 @@ use super::{
 };
 use crate::{
     agent::{mind::Mind, planning::Intent},
-    core::{Body, Controller, Guard, Identity, Push, RankSupport, Rules, ThinkSchedule, Units},
+    core::{
+        Body, Controller, DRESSING_RANGE, Guard, Identity, Push, RankSupport, Rules, ThinkSchedule,
+        Units,
+    },
     formation::Member,
     knowledge::Blackboard,
     omniscient::messaging::Outbox,

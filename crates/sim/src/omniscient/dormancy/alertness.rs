@@ -4,8 +4,7 @@ use warhive_scenario::{Rank, UnitKind};
 
 use crate::{
     agent::LUNGE,
-    core::Clock,
-    core::{Exposure, Identity, Rules},
+    core::{Clock, Exposure, Identity, Rules},
     knowledge::Superiors,
 };
 

@@ -215,29 +215,23 @@ pub fn settle_agents(world: &mut World, agents: &mut QueryState<FullAgent>) {
             let mut entity = world.entity_mut(world.resource::<Roster>().entity(id));
             let (_, parts) = entity.take::<WholeAgent>().expect("he was a full agent");
             let (unit, body) = entity.components::<(&Identity, &Body)>();
-            let mut add = |is_fugitive| {
-                dormant.add(&rules, clock.previous(), unit, body, is_fugitive);
-            };
-            match (change, parts.member.place) {
-                (Change::JoinsRanks, Some(place)) => {
-                    add(false);
-                    let (men, row) = dormant.find_mut(id).expect("he was just added");
-                    men.set_place(row, place.position, place.velocity);
-                    let man = &mut men.men[row];
-                    (man.front, man.depth) = (place.ranks.front, place.ranks.depth);
-                    (man.exposure, man.index) = (place.exposure, parts.member.index);
-                }
-                (Change::Flees(velocity), _) => {
-                    add(true);
-                    let (men, row) = dormant.find_mut(id).expect("he was just added");
-                    men.motion[row / 4].wanted.set(row % 4, velocity);
-                    let is_running = velocity.length() > rules.kind(unit).walk_speed;
-                    let man = &mut men.men[row];
-                    man.wakes = clock.after(if is_running { RUNS_ON } else { WALKS_ON });
-                    (man.routed, man.index) =
-                        (parts.mind.routed.unwrap_or(clock.now), parts.member.index);
-                }
-                _ => entity.get_mut::<Officer>().into_iter().for_each(|mut it| *it = default()),
+            if matches!(change, Change::HasFallen) {
+                entity.get_mut::<Officer>().into_iter().for_each(|mut it| *it = default());
+                continue;
+            }
+            let is_fugitive = matches!(change, Change::Flees(_));
+            let (men, row) = dormant.add(&rules, clock.previous(), unit, body, is_fugitive);
+            let man = &mut men.men[row];
+            (man.index, man.orders_given) = (parts.member.index, parts.orders.given);
+            if let Change::Flees(velocity) = change {
+                let is_running = velocity.length() > rules.kind(unit).walk_speed;
+                man.wakes = clock.after(if is_running { RUNS_ON } else { WALKS_ON });
+                man.routed = parts.mind.routed.unwrap_or(clock.now);
+                men.motion[row / 4].wanted.set(row % 4, velocity);
+            } else if let Some(place) = parts.member.place {
+                (man.front, man.depth, man.exposure) =
+                    (place.ranks.front, place.ranks.depth, place.exposure);
+                men.set_place(row, place.position, place.velocity);
             }
         }
     });

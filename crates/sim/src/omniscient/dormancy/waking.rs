@@ -1,7 +1,7 @@
 //! Makes a dormant man a full agent again, where he is and as he is moving.
 
 use bevy::prelude::*;
-use warhive_scenario::{Rank, State, UnitId};
+use warhive_scenario::{State, UnitId};
 use warhive_tactics::RngPurpose;
 
 use super::{
@@ -45,7 +45,7 @@ fn parts_for(
     let (mut parts, man, (position, velocity)) = (mind.parts.clone(), men.men[row], men.place(row));
     let kind = &rules.kinds[men.side][usize::from(man.kind)];
     parts.blackboard.work_targets = WorkTargets::of(kind);
-    parts.member.index = man.index;
+    (parts.member.index, parts.orders.given) = (man.index, man.orders_given);
     let details = parts.mind.task.iter_mut().flat_map(|task| &mut task.registers.details);
     details.for_each(|it| address_to(it, man.index));
 
@@ -92,9 +92,8 @@ pub fn wake(world: &mut World, ids: impl IntoIterator<Item = UnitId>) {
 
         let mind = &world.resource::<BodyMinds>()[&(unit.side, unit.group)];
         let formation = world.resource::<Formations>().in_ranks(unit.side, unit.group);
-        let mut parts = parts_for(&rules, mind, formation, found);
-        // Any orders that he gives must not be taken for those that he gave before.
-        parts.orders.given = if unit.rank == Rank::Private { 0 } else { clock.now };
+        let parts = parts_for(&rules, mind, formation, found);
+
         let wait = rules.rng.share(RngPurpose::Stagger, [id.0, 1, 0]);
         let next_report = clock.after(wait * rules.army(unit.side).messages.interval);
         superiors.catch_up(&mind.superiors, next_report, clock);

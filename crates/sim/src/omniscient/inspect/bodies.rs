@@ -1,8 +1,6 @@
 //! Each body of troops as it truly is, summed up for a map.
 
-use crate::formation::Formation;
-use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use bevy::prelude::*;
 use warhive_scenario::{Arm, Rank, Side, State, TaskPurpose, UnitId};
@@ -11,7 +9,7 @@ use warhive_terrain::centre_of;
 
 use crate::{
     core::{Body, Identity, Rules},
-    formation::{FormationRequest, Member},
+    formation::{Formation, FormationRequest, Member},
     knowledge::SharedBlackboards,
     omniscient::runtime::Battle,
 };

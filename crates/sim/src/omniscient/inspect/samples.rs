@@ -1,8 +1,8 @@
 //! Each unit's situation, read once a tick for the paper's measures.
 
-use crate::omniscient::dormancy::{AgentParts, stand_in_parts};
-use bevy::prelude::*;
 use std::borrow::Cow;
+
+use bevy::prelude::*;
 use warhive_scenario::{OrderKind, Rank, Side, State, UnitId};
 
 use super::retreat_check::{Headcount, RetreatCheck};
@@ -11,7 +11,11 @@ use crate::{
     command::retreat_condition,
     core::{Beliefs, Body, Identity, Rules},
     knowledge::{Blackboard, Officer, Orders, SharedBlackboards, Superiors},
-    omniscient::{runtime::Battle, world::TrueState},
+    omniscient::{
+        dormancy::{AgentParts, stand_in_parts},
+        runtime::Battle,
+        world::TrueState,
+    },
 };
 
 /// One unit at the end of a tick. Distances are in metres.

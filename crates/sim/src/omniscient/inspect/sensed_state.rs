@@ -1,7 +1,8 @@
 //! What one unit feels of its own body, and has on its blackboard.
 
-use bevy::prelude::*;
 use std::borrow::Cow;
+
+use bevy::prelude::*;
 use warhive_scenario::{UnitId, UnitKind};
 
 use crate::{

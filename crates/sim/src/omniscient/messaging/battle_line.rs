@@ -1,13 +1,11 @@
 //! A line of battle as an order describes it: who stands where, and how it moves.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-use warhive_terrain::centre_of;
+use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::UnitId;
-use warhive_terrain::nearest_on_segment;
+use warhive_terrain::{centre_of, nearest_on_segment};
 
 use super::course::Course;
 use crate::core::Clock;

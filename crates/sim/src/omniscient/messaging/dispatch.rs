@@ -44,7 +44,6 @@ pub struct Dispatch {
 
 impl Dispatch {
     /// Sends it off. It finds the living wherever they truly are: that is physics.
-
     pub fn carry<'a>(
         self,
         rules: &Rules,

@@ -1,6 +1,5 @@
 //! Everything that one unit can say to another.
 
-use crate::core::{EventKind, Loss, Rules};
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::UnitId;
@@ -10,7 +9,7 @@ use super::{
     order::{IncomingOrder, Order},
     report::{Report, SquadReport},
 };
-use crate::core::OrderNote;
+use crate::core::{EventKind, Loss, OrderNote, Rules};
 
 #[derive(Clone, Debug, Serialize)]
 pub enum Message {

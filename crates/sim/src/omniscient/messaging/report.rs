@@ -1,9 +1,10 @@
 //! What goes up the chain of command: sightings, and word of how each unit stands.
 
+use std::sync::Arc;
+
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use serde::Serialize;
-use std::sync::Arc;
 use warhive_scenario::{Rank, UnitId};
 use warhive_tactics::Tick;
 

@@ -1,6 +1,5 @@
 //! A battle as a value: start it, step it, give it inputs, save it and restore it.
 
-use crate::omniscient::dormancy::stand_in_parts;
 use std::time::Duration;
 
 use bevy::{platform::time::Instant, prelude::*};
@@ -20,6 +19,7 @@ use crate::{
     command::may_place,
     core::{Body, Clock, Event, Events, Identity, Registry, Roster, Rules, Stage, TickThreads},
     knowledge::{Officer, Orders},
+    omniscient::dormancy::stand_in_parts,
 };
 
 /// One battle. The same scenario and seed always give the same one.

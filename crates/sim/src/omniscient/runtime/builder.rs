@@ -1,6 +1,5 @@
 //! Starts a battle with another program's state, systems, axioms and conditions in it.
 
-use crate::omniscient::dormancy::register_mirroring;
 use std::{collections::BTreeSet, fmt, sync::Arc};
 
 use bevy::{
@@ -14,6 +13,7 @@ use super::{battle::Battle, mechanisms::built_in, snapshot::state_hash, tick::ti
 use crate::{
     agent::{AddedBehaviour, Agent, AxiomResult},
     core::{Identity, Registry, Stage},
+    omniscient::dormancy::register_mirroring,
 };
 
 /// What [`Battle::builder`] takes: a `&Scenario` or a `&ScenarioSource`. A file that uses added

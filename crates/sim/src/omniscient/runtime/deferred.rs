@@ -1,16 +1,15 @@
 //! Carries out the outputs that wait for the end of the tick: dispatches and waggle dances.
 
-use crate::omniscient::{
-    messaging::Addressee,
-    world::{Appearance, TrueState},
-};
 use bevy::prelude::*;
 use warhive_scenario::UnitId;
 
 use crate::{
     core::{Clock, EventKind, Events, Identity, Roster, Rules},
     knowledge::{SharedBlackboards, Superiors},
-    omniscient::messaging::{Deferred, MessageQueue, PendingOutputs},
+    omniscient::{
+        messaging::{Addressee, Deferred, MessageQueue, PendingOutputs},
+        world::{Appearance, TrueState},
+    },
 };
 
 /// Their events take the places in the tick at which the outputs were left.

@@ -1,6 +1,5 @@
 //! Puts both armies on the field.
 
-use crate::omniscient::dormancy::starts_dormant;
 use std::f32::consts::PI;
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
@@ -10,7 +9,10 @@ use warhive_tactics::{RandomStreams, RngPurpose, in_disc};
 use super::{shared_registry::SharedRegistry, snapshot::storage_key};
 use crate::{
     core::{BattleStart, Identity, NewUnit, Registry, Roster, Rules},
-    omniscient::world::{generate_map, publish},
+    omniscient::{
+        dormancy::starts_dormant,
+        world::{generate_map, publish},
+    },
 };
 
 /// The state before the first tick.

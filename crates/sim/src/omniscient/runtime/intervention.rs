@@ -1,16 +1,16 @@
 //! Carries out what a scenario, or a person asking "what if", does to a unit from outside.
 
-use crate::Identity;
-use crate::omniscient::dormancy::wake;
 use bevy::{ecs::system::SystemParam, prelude::*};
 use warhive_scenario::{Deed, Input, UnitId};
 
 use super::{input::Inputs, recruitment::Recruitment};
 use crate::{
+    Identity,
     core::{Clock, EventKind, Roster, Rules},
     knowledge::Officer,
     omniscient::{
         combat::{DamageDealer, Victim},
+        dormancy::wake,
         messaging::MessageQueue,
     },
 };

@@ -1,6 +1,5 @@
 //! Keeps the score and ends the battle. The referee sees the truth, and is no unit.
 
-use crate::core::DormantTroops;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use warhive_scenario::{Army, Mode, PerSide, Side, State};
@@ -8,7 +7,7 @@ use warhive_tactics::Tick;
 
 use crate::{
     agent::Mind,
-    core::{Clock, Ending, Event, EventKind, Events, Identity, Rules, Strain},
+    core::{Clock, DormantTroops, Ending, Event, EventKind, Events, Identity, Rules, Strain},
     knowledge::{SharedBlackboard, SharedBlackboards},
     omniscient::world::{Strength, TrueState},
 };

@@ -1,12 +1,13 @@
 //! Moves the dormant, by the rules that `movement` has for full agents, but several ticks at a time.
 
-use crate::core::DRESSING_RANGE;
 use bevy::prelude::*;
 use warhive_scenario::{Side, UnitId};
 use wide::f32x4;
 
 use super::{movement::top_speed, true_state::TrueState};
-use crate::core::{Clock, DormantMan, DormantTroops, FourMen, RUN, Rules, TickThreads, least};
+use crate::core::{
+    Clock, DRESSING_RANGE, DormantMan, DormantTroops, FourMen, RUN, Rules, TickThreads, least,
+};
 
 /// A man this many metres from his place may be in someone's way.
 const OUT_OF_PLACE: f32 = 1.5;

@@ -1,6 +1,5 @@
 //! Turns each controller's stick into motion. Nothing else moves a unit.
 
-use crate::core::turned;
 use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
@@ -10,7 +9,7 @@ use warhive_terrain::Land;
 
 use super::{grid::SearchCandidates, true_state::TrueState};
 use crate::core::{
-    Body, Clock, Controller, Identity, RUN, RankSupport, Rules, TickThreads, Units, runs,
+    Body, Clock, Controller, Identity, RUN, RankSupport, Rules, TickThreads, Units, runs, turned,
 };
 
 /// Below this share of its stamina or health, a unit begins to slow.

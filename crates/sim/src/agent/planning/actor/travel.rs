@@ -1,8 +1,7 @@
 //! The effectors that take a unit somewhere, alone or in formation.
 
 use bevy::prelude::*;
-use warhive_scenario::Axiom;
-use warhive_scenario::{Pace, Place, State};
+use warhive_scenario::{Axiom, Pace, Place, State};
 use warhive_terrain::Shape;
 
 use super::Actor;

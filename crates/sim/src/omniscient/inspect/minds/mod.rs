@@ -9,10 +9,6 @@ use std::f64::consts::GOLDEN_RATIO;
 use bevy::prelude::*;
 use warhive_scenario::{Side, UnitId};
 
-pub use deliberation::{Deliberation, RehearsedPlan};
-pub use mind_view::{MindView, PlanRow};
-pub use retreat_judgement::RetreatJudgement;
-
 use super::battle_state::Unit;
 use crate::{
     agent::{Intent, Morale, courage},
@@ -25,6 +21,10 @@ use crate::{
         world::{Appearance, TrueState},
     },
 };
+
+pub use deliberation::{Deliberation, RehearsedPlan};
+pub use mind_view::{MindView, PlanRow};
+pub use retreat_judgement::RetreatJudgement;
 
 /// Where a unit is heading.
 #[derive(Clone, Copy, Debug)]

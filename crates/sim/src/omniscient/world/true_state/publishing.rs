@@ -79,6 +79,8 @@ impl Appearance {
             rough_facing: Flags::scaled(facing),
             off_place: (!men.are_fugitives).then(|| men.off_place(row, clock)),
             injured: rules.is_kind_injured(men.side, man.kind, man.health),
+            // He cannot be shoved aside, so he always lets a friend by.
+            slips: true,
             is_dormant: true,
             ..Self::UNKNOWN
         };
