@@ -12,14 +12,14 @@ use crate::support::{built_in, defenders, each_seed, group, parse, run_for, stag
 fn deep(plan: &str, foes: &str, more: &str) -> Scenario {
     parse(&format!(
         "(opening: Pitched, time_limit: 200, retreat: (c1: false, c2: false), map: (size: (340, 200)), {more}
-          defenders: (base: (40, 30), general: (at: (60, 30), plan: KeepPlace), groups: [
+          defenders: (base: (60, 45), general: (at: (60, 45), plan: KeepPlace), groups: [
               (name: Deep, units: [(role: Militia, health: 999, count: 901)], at: (140, 100), files: 30, facing: East, plan: {plan})]),
-          aggressors: (base: (300, 170), general: (at: (320, 190), plan: KeepPlace),
+          aggressors: (base: (280, 155), general: (at: (320, 190), plan: KeepPlace),
               groups: [(name: Foes, units: [(role: Attacker, health: 999, count: 61)], {foes})]))"
     ))
 }
 
-const FAR_OFF: &str = "at: (310, 60), plan: KeepPlace";
+const FAR_OFF: &str = "at: (310, 40), plan: KeepPlace";
 
 fn share_dormant(units: &[Unit]) -> f32 {
     units.iter().filter(|it| it.is_dormant).count() as f32 / units.len() as f32

@@ -203,8 +203,15 @@ fn horse_do_not_follow_bows_on_to_spears() {
             (name: Spears, units: [(role: Spearman, count: 80)], at: (240, 120), files: 26, facing: West, plan: KeepPlace)]))",
     );
     let before_the_points = each_seed(1..=4, |seed| {
-        let mut most = 0;
+        let (mut most, mut met) = (0, f64::INFINITY);
         fight(&scenario, seed, |battle| {
+            // Once they have struck a flank, some come round to the front.
+            if group(battle, "Spears").iter().any(|it| it.last_strike.is_some()) {
+                met = met.min(battle.seconds());
+            }
+            if battle.seconds() > met + 4.0 {
+                return;
+            }
             let is_there = |it: &&Unit| {
                 (it.position - Vec2::new(236.0, 120.0)).abs().cmplt(Vec2::new(3.0, 14.0)).all()
             };

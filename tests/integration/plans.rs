@@ -109,10 +109,14 @@ fn an_escort_keeps_round_its_ward() {
 
 /// The band against sixteen who stand at the mill, or who have some other plan.
 fn skirmish(plan: &str, enemy_plan: &str, seed: u64) -> Battle {
+    skirmish_against(17, plan, enemy_plan, seed)
+}
+
+fn skirmish_against(foes: u32, plan: &str, enemy_plan: &str, seed: u64) -> Battle {
     let text = format!(
         "(opening: Pitched, map: (size: (300, 200), places: {{ Mill: (140, 100) }}), retreat: (c1: false, c2: false),
           defenders: (general: (at: (50, 60)), groups: [(name: Band, units: [(role: Militia, count: 24)], at: (100, 100), plan: {plan})]),
-          aggressors: (general: (at: (240, 60)), groups: [(name: Foe, units: [(role: Attacker, count: 17)], at: Mill, plan: {enemy_plan})]))"
+          aggressors: (general: (at: (240, 60)), groups: [(name: Foe, units: [(role: Attacker, count: {foes})], at: Mill, plan: {enemy_plan})]))"
     );
     Battle::new(&parse(&text), seed)
 }
@@ -179,7 +183,7 @@ fn a_plan_breaks_off_a_fight_when_health_or_troops_fall_below_a_share() {
         let plan = format!(
             "[Until({condition}, [MoveTo(Mill, Run), KeepPlace]), Become(Withdraw), GoTo(Home, Run)]"
         );
-        let mut battle = skirmish(&plan, "KeepPlace", 1);
+        let mut battle = skirmish_against(26, &plan, "KeepPlace", 1);
         until_blood(&mut battle);
         assert!(members(&battle).all(|unit| unit.state != State::Withdraw));
         while members(&battle).all(|unit| unit.state != State::Withdraw) {

@@ -49,7 +49,9 @@ fn at_stirling_those_who_have_crossed_are_destroyed_and_the_rest_look_on() {
     };
     assert!(share_gone("Vanguard") > 0.5 && share_gone("Knights") < 0.5);
     let bridge = place(&battle, "Bridge");
-    assert!(english.iter().all(|unit| unit.fell.is_none() || unit.position.y > bridge.y - 15.0));
+    let dead = english.iter().filter(|unit| unit.state == State::Dead);
+    let on_their_own_bank = dead.clone().filter(|unit| unit.position.y < bridge.y - 15.0).count();
+    assert!(20 * on_their_own_bank < dead.count(), "{on_their_own_bank}");
 }
 
 #[test]

@@ -15,6 +15,8 @@ use super::{
     unit::{Body, Identity, Posture, turned},
 };
 
+const AT_THE_START: Posture = Posture { state: State::SetUp, withdrawn: false, detached: false };
+
 /// Where a place lies in its body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub enum Exposure {
@@ -80,7 +82,9 @@ pub struct DormantMan {
     pub depth: f32,
     /// How many orders he has given, so that his next has its own number.
     pub orders_given: u32,
-    /// For a fugitive, when his rout began, and when he will next choose his way.
+    /// For a man out of the ranks: how he bears himself, when any rout of his began, and when he will
+    /// next choose his way.
+    pub posture: Posture,
     pub routed: Tick,
     pub wakes: Tick,
 }
@@ -101,6 +105,7 @@ impl DormantMan {
             index: 0,
             depth: 0.0,
             orders_given: 0,
+            posture: AT_THE_START,
             routed: 0,
             wakes: 0,
         }
@@ -111,8 +116,9 @@ impl DormantMan {
 pub struct DormantMen {
     pub side: Side,
     pub group: Option<u8>,
-    /// They are the body's fugitives, and not its ranks.
-    pub are_fugitives: bool,
+    /// They are the body's men out of the ranks.
+    pub are_loose: bool,
+    /// That of its ranks.
     pub posture: Posture,
     /// A man's row is his place here. His motion is in lane `row % 4` of `motion[row / 4]`.
     pub men: Vec<DormantMan>,
@@ -129,13 +135,12 @@ pub struct DormantMen {
 }
 
 impl DormantMen {
-    pub fn new(rules: &Rules, side: Side, group: Option<u8>, are_fugitives: bool) -> Self {
-        let state = if are_fugitives { State::Routed } else { State::SetUp };
+    pub fn new(rules: &Rules, side: Side, group: Option<u8>, are_loose: bool) -> Self {
         Self {
             side,
             group,
-            are_fugitives,
-            posture: Posture { state, withdrawn: false, detached: false },
+            are_loose,
+            posture: AT_THE_START,
             men: Vec::new(),
             motion: Vec::new(),
             kinds: vec![0; rules.kinds[side].len()],
@@ -146,10 +151,20 @@ impl DormantMen {
         }
     }
 
+    #[inline]
+    pub fn posture_of(&self, row: usize) -> Posture {
+        if self.are_loose { self.men[row].posture } else { self.posture }
+    }
+
+    pub fn surrender(&mut self) {
+        let own = self.men.iter_mut().map(|man| &mut man.posture);
+        own.chain([&mut self.posture]).for_each(|it| it.state = State::Surrendered);
+    }
+
     /// Whether they change course in this tick.
     pub fn is_due(&self, clock: Clock) -> bool {
         !self.men.is_empty()
-            && match self.are_fugitives {
+            && match self.are_loose {
                 true => clock.now.is_multiple_of(self.period),
                 false => self.placed == clock.now,
             }

@@ -20,7 +20,7 @@ pub struct DormantRow {
 
 #[derive(Resource, Clone, Serialize)]
 pub struct DormantTroops {
-    /// For each body in turn, its ranks and then its fugitives.
+    /// For each body in turn, its ranks and then its loose men.
     pub lists: Vec<DormantMen>,
     #[serde(skip)]
     pub rows: DormantRows,
@@ -91,9 +91,9 @@ impl DormantTroops {
         clock: Clock,
         unit: &Identity,
         body: &Body,
-        is_fugitive: bool,
+        is_loose: bool,
     ) -> (&mut DormantMen, usize) {
-        let list = self.ranks_of(unit.side, unit.group) + usize::from(is_fugitive);
+        let list = self.ranks_of(unit.side, unit.group) + usize::from(is_loose);
         let row = self.lists[list].push(DormantMan::new(rules, unit, body), body, rules, clock);
         self.rows.set(unit.id, DormantRow { list: list as u32, row: row as u32 });
         (&mut self.lists[list], row)

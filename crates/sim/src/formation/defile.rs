@@ -12,11 +12,10 @@ use super::{
     clearance::{Lanes, fits, narrowed_to_fit},
     footprint::Footprint,
     living_members::LivingMembers,
+    passage::Passage,
     ranks::{Files, places_of},
 };
 
-/// A way that passes this near to the narrowest place of another, in metres, uses the same crossing.
-const SAME_CROSSING: f32 = 4.0;
 /// A column waits this many metres inside the far end for friends to clear it, and at most [`LONGEST_WAIT`].
 const WAITS_INSIDE: f32 = 6.0;
 /// In seconds.
@@ -51,36 +50,10 @@ pub struct Defile {
     waited: f32,
 }
 
-/// What friends can see of a body's crossing.
-#[derive(Clone, Copy, Debug)]
-pub struct Passage {
-    throat: Vec2,
-    heading: Vec2,
-    /// The metres that its head has gone past the throat, which are negative before it.
-    lead: f32,
-    is_all_in: bool,
-    is_backing: bool,
-}
-
 pub enum RightOfWay {
     Go,
     Wait,
     BackOut,
-}
-
-impl Passage {
-    /// Whether one who takes this way would use the same crossing, and if so, whether against it.
-    fn is_met_head_on(&self, way: impl Iterator<Item = Vec2> + Clone) -> Option<bool> {
-        let mut strides = way.clone().zip(way.skip(1));
-        let (from, to) = strides.find(|(from, _)| from.distance(self.throat) <= SAME_CROSSING)?;
-        Some((to - from).dot(self.heading) < 0.0)
-    }
-
-    /// Whether a body must wait before it takes this way. It can follow on the heels of one.
-    pub fn bars(&self, way: &[Vec2]) -> bool {
-        let is_head_on = self.is_met_head_on(way.iter().copied());
-        is_head_on.is_some_and(|is_head_on| is_head_on != self.is_backing || !self.is_all_in)
-    }
 }
 
 /// The order in which those at these points pass a mouth, a row at a time from right to left.
@@ -275,24 +248,6 @@ impl Defile {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_crossing_bars_those_who_meet_it_and_lets_others_follow_once_all_are_in() {
-        let east: Vec<_> = (0..40).map(|x| vec2(x as f32, 1.0)).collect();
-        let west: Vec<_> = east.iter().rev().copied().collect();
-        let elsewhere: Vec<_> = west.iter().map(|it| it + Vec2::Y * 30.0).collect();
-        let bars = |is_all_in| {
-            let passage = Passage {
-                throat: Vec2::X * 20.0,
-                heading: Vec2::X,
-                lead: 0.0,
-                is_all_in,
-                is_backing: false,
-            };
-            [&east, &west, &elsewhere].map(|way| passage.bars(way))
-        };
-        assert_eq!([bars(false), bars(true)], [[true, true, false], [false, true, false]]);
-    }
 
     #[test]
     fn those_nearest_to_a_mouth_go_first_and_abreast_from_right_to_left() {

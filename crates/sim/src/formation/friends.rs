@@ -6,13 +6,15 @@ use pathfinding::prelude::dijkstra;
 use warhive_scenario::UnitId;
 use warhive_tactics::Tick;
 
-use super::{defile::Passage, footprint::Footprint, member::FormationId};
+use super::{footprint::Footprint, member::FormationId, passage::Passage};
 
 /// The outer files of two bodies may brush past each other by this share of a body's width, and by
 /// no more than [`MOST_BRUSH`].
 const BRUSH: f32 = 0.08;
 /// In metres.
 const MOST_BRUSH: f32 = 1.5;
+/// The cosine of the angle within which two bodies lie alike.
+const ALIKE: f32 = 0.8;
 /// The room that a body leaves between itself and one that it goes round or forms beside, in metres.
 const INTERVAL: f32 = 0.5;
 /// It looks for a place to stand at steps of this many metres, up to [`FARTHEST_ASIDE`].
@@ -60,12 +62,23 @@ impl Friend {
     }
 }
 
-/// The part of a body that no friend may enter.
+/// The part of a body on which no friend may stand.
 fn core(footprint: Footprint) -> Footprint {
     Footprint {
         half: footprint.half - (footprint.half * BRUSH).min(Vec2::splat(MOST_BRUSH)),
         ..footprint
     }
+}
+
+/// The parts of two bodies that neither may march into. Only files that lie alike can brush past
+/// each other.
+fn hard_parts(a: Footprint, b: Footprint) -> (Footprint, Footprint) {
+    let lie_alike = a.facing.dot(b.facing).abs() >= ALIKE;
+    let part = |it: Footprint| match lie_alike {
+        true => Footprint { half: it.half.with_y(core(it).half.y), ..it },
+        false => it,
+    };
+    (part(a), part(b))
 }
 
 /// One body among its friends.
@@ -90,7 +103,8 @@ impl<'a> Neighbourhood<'a> {
     /// The first friend in the way of a move, with the share of it that is free, and the way into him.
     pub fn first_in_the_way(&self, way: Vec2) -> Option<(&'a Friend, f32, Vec2)> {
         let met = self.solid().filter_map(|it| {
-            let (share, inwards) = core(self.footprint).meeting(way, &core(it.footprint))?;
+            let (own, other) = hard_parts(self.footprint, it.footprint);
+            let (share, inwards) = own.meeting(way, &other)?;
             Some((it, share, inwards))
         });
         met.min_by(|a, b| a.1.total_cmp(&b.1))
@@ -119,8 +133,8 @@ impl<'a> Neighbourhood<'a> {
     pub fn way_round(&self, way: Vec2, is_open: impl Fn(Vec2, Vec2) -> bool) -> Option<Vec2> {
         let standing = self.solid().filter(|it| self.goes_round(it, way));
         let is_free = |from: Vec2, to: Vec2| {
-            let own = core(self.footprint).moved(from);
-            standing.clone().all(|it| own.meeting(to - from, &core(it.footprint)).is_none())
+            let mut parts = standing.clone().map(|it| hard_parts(self.footprint, it.footprint));
+            parts.all(|(own, other)| own.moved(from).meeting(to - from, &other).is_none())
         };
         if is_free(Vec2::ZERO, way) {
             return Some(way);
@@ -144,12 +158,19 @@ impl<'a> Neighbourhood<'a> {
         dijkstra(&0, legs, |&it| it == 1).map(|(path, _)| points[path[1]])
     }
 
+    /// Of two that wait for each other, the senior keeps his ground, or neither would ever get on.
+    fn waits_ahead(&self, friend: &Friend) -> bool {
+        friend.is_hindered && friend.id < self.own.id
+    }
+
     /// Those who have a better claim to the ground that they cover.
     fn holders(&self) -> impl Iterator<Item = &'a Friend> + Clone {
         let claim = |it: &Friend| (it.settled.unwrap_or(Tick::MAX), it.id);
         let friends = self.friends.iter().copied();
         friends.filter(move |it| {
-            it.passage.is_some() || (it.settled.is_some() && claim(it) < claim(self.own))
+            it.passage.is_some()
+                || self.waits_ahead(it)
+                || (it.settled.is_some() && claim(it) < claim(self.own))
         })
     }
 
@@ -165,7 +186,10 @@ impl<'a> Neighbourhood<'a> {
         directions: &[Vec2],
         fits: impl Fn(Vec2) -> bool,
     ) -> Option<Vec2> {
-        let others = self.friends.iter().filter(|it| it.settled.is_some() || it.passage.is_some());
+        let others = self
+            .friends
+            .iter()
+            .filter(|it| it.settled.is_some() || it.passage.is_some() || self.waits_ahead(it));
         let is_free = |at: &Vec2| {
             others.clone().all(|it| self.footprint.moved(*at).gap(&it.footprint).0 >= INTERVAL)
         };
@@ -217,7 +241,7 @@ mod tests {
     #[test]
     fn it_stops_at_a_friend_slides_along_him_and_can_always_leave() {
         let allowed = |x, way| among(&body(9, x, 0.0), &[body(1, 10.0, 0.0)], |it| it.allowed(way));
-        assert!((2.0..3.0).contains(&allowed(0.0, Vec2::X * 6.0).x));
+        assert!((1.9..2.1).contains(&allowed(0.0, Vec2::X * 6.0).x));
         assert!(allowed(3.0, vec2(1.0, 1.0)).abs_diff_eq(Vec2::Y, 0.01));
         assert_eq!(allowed(4.0, Vec2::NEG_X), Vec2::NEG_X);
     }

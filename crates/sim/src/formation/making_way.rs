@@ -17,8 +17,10 @@ use crate::core::HaltCause;
 const HEADWAY: f32 = 0.2;
 /// It says why once it has waited this many seconds.
 const SAYS_WHY: f32 = 2.0;
-/// After this many with no way round, friends who are not fighting let it through, for [`PASSAGE`].
+/// After this many with no way round, friends who stand idle let it through, for [`PASSAGE`].
 const LONGEST_WAIT: f32 = 20.0;
+/// One that is slower than this, in metres a second, will not be out of the way by itself.
+const STANDING: f32 = 0.1;
 /// In seconds.
 const PASSAGE: f32 = 10.0;
 /// The seconds for which it keeps to a way round.
@@ -111,7 +113,9 @@ impl FormationMove<'_, '_, '_> {
         if allowed.length() < HEADWAY * stride.length() {
             let friend = around.first_in_the_way(stride).map(|(friend, ..)| friend);
             let is_crossing = friend.is_some_and(|it| it.passage.is_some());
-            let can_open_ranks = friend.is_some_and(|it| !is_crossing && !it.is_engaged);
+            let can_open_ranks = friend.is_some_and(|it| {
+                !is_crossing && !it.is_engaged && it.velocity.length() < STANDING
+            });
             self.wait(if is_crossing {
                 HaltCause::CrossingTaken
             } else {

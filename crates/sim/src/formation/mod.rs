@@ -16,6 +16,7 @@ mod melee;
 mod member;
 mod move_in_hand;
 mod movement;
+mod passage;
 mod places;
 mod ranks;
 mod rhythm;

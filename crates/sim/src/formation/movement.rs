@@ -61,6 +61,9 @@ const IN_LINE: f32 = 2.5;
 /// It does not turn to face a point nearer than this to its middle, in metres.
 const TOO_NEAR_TO_FACE: f32 = 4.0;
 
+/// It need only get this near to an enemy, in metres, and its files will close on him.
+const TO_GRIPS: f32 = 2.5;
+
 /// A body that is fought only in the flank or rear turns that way after this many seconds.
 const TURNS_UNBIDDEN: f32 = 20.0;
 
@@ -228,9 +231,12 @@ impl FormationMove<'_, '_, '_> {
         let watches = self.living.friends.iter().any(|it| it.passage.is_some())
             && self.living.clock.now % self.living.clock.ticks(LOOKS_AGAIN).max(1)
                 < self.living.period;
+        let is_blocked = self.formation.traffic.blocked_since.is_some();
         match self.formation.leg.filter(|(planned, _)| planned.distance(goal) <= GOAL_DRIFT) {
             Some((planned, end)) if planned == end => return Some(goal),
-            Some((_, end)) if end.distance(centre) > 0.1 && !watches => return Some(end),
+            Some((_, end)) if end.distance(centre) > 0.1 && !watches && !is_blocked => {
+                return Some(end);
+            }
             _ => self.formation.leg = None,
         }
         let lanes = Lanes::of(self.files().outline());
@@ -261,7 +267,9 @@ impl FormationMove<'_, '_, '_> {
             };
             let farthest = way.iter().step_by(3).take_while(is_clear).last().unwrap_or(&centre);
             end = farthest.move_towards(centre, FILES_OFF);
-            if end.distance(centre) < FILES_OFF {
+            // Where friends leave no room for its whole front, it files off from beside them.
+            let beside = if is_blocked { lanes.extent(self.files().facing.perp()) } else { 0.0 };
+            if end.distance(centre) < FILES_OFF + beside {
                 let wanted = self.formation.block_for(self.files().count());
                 let (defile, block, centre, men) =
                     Defile::plan(self.living, self.files(), wanted, &way);
@@ -396,9 +404,9 @@ impl FormationMove<'_, '_, '_> {
             return self.fight();
         }
         let (centre, facing) = (self.files().centre, self.files().facing);
-        let to_foe = self.sighting.bearing * self.sighting.nearest;
+        let to_foe = self.sighting.bearing * (self.sighting.nearest - TO_GRIPS).max(0.1);
         let is_upon_it = self.sighting.nearest <= ABOUT_TO_BE_STRUCK;
-        if is_upon_it && self.neighbourhood().first_in_the_way(to_foe / 2.0).is_none() {
+        if is_upon_it && self.neighbourhood().first_in_the_way(to_foe).is_none() {
             match facing.angle_to(self.sighting.bearing).abs() > ABOUT {
                 true => self.turn_about(),
                 false => self.go(self.sighting.bearing * speed, speed),
@@ -421,7 +429,8 @@ impl FormationMove<'_, '_, '_> {
             }
         }
         let speed = if self.is_wheeling { speed / 2.0 } else { speed };
-        // Where friends are fighting that enemy already, it comes up beside them.
+        // Where friends are fighting that enemy already, it comes up beside them, as it now faces.
+        self.formation.traffic.substitute = None;
         let free = self.free_goal(goal, &self.beside_or_behind()[..2]);
         match self.march_to(free, speed) {
             MoveProgress::Done if free != goal => {

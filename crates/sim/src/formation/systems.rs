@@ -45,7 +45,7 @@ fn add_members<'a>(
 
 fn dormant_members(dormant: &mut DormantTroops) -> BTreeMap<FormationId, DormantMembers<'_>> {
     let DormantTroops { lists, rows, .. } = dormant;
-    let ranks = lists.iter_mut().enumerate().filter(|(_, men)| !men.are_fugitives);
+    let ranks = lists.iter_mut().enumerate().filter(|(_, men)| !men.are_loose);
     let rows = &*rows;
     let members = ranks.map(|(list, men)| {
         let id = FormationId::Deployed(men.side, men.group);

@@ -101,6 +101,9 @@ impl Officer {
                 let status = Status { position: status.position + blur, ..status };
                 situation.subordinates.note_from_roll(status, sender, clock.now);
             }
+            for &id in news.rolls.iter().flat_map(|it| &it.full_agents) {
+                situation.subordinates.note_presence(id, clock.now);
+            }
         }
         for enemy in news.enemies {
             superiors.last_contact = Some(clock.now);

@@ -60,6 +60,13 @@ impl Subordinates {
         self.note(Status { captain, ..status }, Some(sender), now);
     }
 
+    /// Word that he is still with his body, and no more.
+    pub fn note_presence(&mut self, id: UnitId, now: Tick) {
+        if let Ok(place) = self.place(id) {
+            self.0[place].heard = now;
+        }
+    }
+
     /// Updates a subordinate from the officer's own sight of it.
     pub fn update_seen(&mut self, id: UnitId, appearance: &Appearance, now: Tick) {
         if let Ok(place) = self.place(id) {

@@ -146,6 +146,10 @@ impl Superiors {
         nearest.or(self.living_commander()).or(self.heir)
     }
 
+    pub fn note_answer(&mut self, from: UnitId, clock: Clock) {
+        self.over.iter_mut().filter(|it| it.id == from).for_each(|it| it.answered = clock.now);
+    }
+
     /// Reports to the next officer up, once the one over him has stopped answering.
     pub fn pass_over_the_silent(&mut self, rules: &Rules, clock: Clock, unit: &Identity) {
         let patience = UNANSWERED * rules.army(unit.side).messages.interval;

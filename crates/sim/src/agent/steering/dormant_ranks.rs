@@ -54,7 +54,7 @@ pub fn steer_dormant_ranks(
     if !clock.now.is_multiple_of(rules.think_period) {
         return;
     }
-    let due = dormant.lists.iter_mut().filter(|it| !it.are_fugitives && it.is_due(*clock));
+    let due = dormant.lists.iter_mut().filter(|it| !it.are_loose && it.is_due(*clock));
     let runs = due.flat_map(|list| {
         let steering = Steering {
             weights: &rules.settings.flocking,

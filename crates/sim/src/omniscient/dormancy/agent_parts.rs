@@ -1,7 +1,10 @@
 //! The components that a unit has only while it is a full agent.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 use serde::Serialize;
+use warhive_scenario::UnitId;
 
 use crate::{
     agent::{Intent, Mind, Proposals, Registers},
@@ -24,3 +27,7 @@ pub struct AgentParts {
 }
 
 pub type WholeAgent = (ThinkSchedule, AgentParts);
+
+/// The minds of those who retreat or pursue. A routed man has no orders to remember, and needs none.
+#[derive(Resource, Clone, Default, Serialize, Deref, DerefMut)]
+pub struct MindsSetAside(BTreeMap<UnitId, Box<AgentParts>>);

@@ -13,8 +13,8 @@ pub const HYSTERESIS: f32 = 2.0;
 /// The gap beyond his reach at which a man in front, and one on another edge, must be ready, in metres.
 const FRONT_GAP: f32 = 8.0;
 const EDGE_GAP: f32 = 3.0;
-/// A fugitive thinks for himself while an enemy is this near, in metres.
-pub const PURSUED: f32 = 12.0;
+/// A man out of the ranks thinks for himself while an enemy is this near, in metres.
+const PURSUED: f32 = 12.0;
 /// The seconds from one of a dormant man's glances to the next, with some to spare.
 pub const WARNING: f32 = 1.2;
 
@@ -48,6 +48,14 @@ pub fn range_of_concern(
     } else {
         0.0
     })
+}
+
+/// The same for a man out of the ranks.
+pub fn range_when_loose(rules: &Rules, unit: &Identity, is_routed: bool, can_shoot: bool) -> f32 {
+    match is_routed {
+        true => PURSUED,
+        false => PURSUED.max(range_of_concern(rules, unit, Exposure::Front, can_shoot)),
+    }
 }
 
 /// Under a General who plans, a captain leaves that to him.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use warhive_scenario::{OrderKind, Rank, Side, State, UnitId};
 use warhive_tactics::Tick;
 
-use super::agent_parts::AgentParts;
+use super::agent_parts::{AgentParts, MindsSetAside};
 use crate::{
     agent::{Mind, judge_order, order_event},
     core::{
@@ -39,7 +39,10 @@ pub struct BodyMinds(BTreeMap<(Side, Option<u8>), BodyMind>);
 /// What to show of the mind of a unit who is not a full agent.
 pub fn stand_in_parts(world: &World, id: UnitId) -> &AgentParts {
     static NONE: LazyLock<AgentParts> = LazyLock::new(default);
-    let ranks = world.resource::<DormantTroops>().find(id).filter(|(men, _)| !men.are_fugitives);
+    if let Some(own) = world.resource::<MindsSetAside>().get(&id) {
+        return own;
+    }
+    let ranks = world.resource::<DormantTroops>().find(id).filter(|(men, _)| !men.are_loose);
     let mind = ranks.and_then(|(men, _)| world.resource::<BodyMinds>().get(&(men.side, men.group)));
     mind.map_or(&NONE, |it| &it.parts)
 }
@@ -216,7 +219,7 @@ pub fn follow_leaders(
     }
 
     let (mut to_wake, mut offers) = (Vec::new(), Vec::new());
-    for (men, soldiers) in dormant.lists.iter_mut().zip(&bodies).filter(|it| !it.0.are_fugitives) {
+    for (men, soldiers) in dormant.lists.iter_mut().zip(&bodies).filter(|it| !it.0.are_loose) {
         let (key, everyone) = ((men.side, men.group), men.men.iter().map(|man| man.id));
         let chosen = formations.in_ranks(men.side, men.group).and_then(|it| it.leader);
         let in_ranks = soldiers.iter().filter(|it| it.member.place.is_some());

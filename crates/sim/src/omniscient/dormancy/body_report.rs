@@ -2,7 +2,7 @@
 //! with the own report of one of its captains.
 
 use bevy::prelude::*;
-use warhive_scenario::Rank;
+use warhive_scenario::{Rank, UnitId};
 
 use super::body_minds::BodyMinds;
 use crate::{
@@ -30,6 +30,7 @@ fn roll_of(
     men: &DormantMen,
     reporter: Status,
     facing: Vec2,
+    full_agents: Vec<UnitId>,
 ) -> BodyRoll {
     let clock = clock.previous();
     let entries = men.men.iter().enumerate().map(|(row, man)| RollEntry {
@@ -51,7 +52,7 @@ fn roll_of(
         task: None,
         ..reporter
     };
-    BodyRoll { common, men: entries.collect(), blur: Vec2::ZERO }
+    BodyRoll { full_agents, common, men: entries.collect(), blur: Vec2::ZERO }
 }
 
 /// One of a body's full agents who has an enemy in sight, so many metres off.
@@ -127,15 +128,15 @@ pub fn report_for_bodies(
     }
 
     threads.each(due.iter_mut().map(|it| (it.0.side, it)), |(men, status, formation, report)| {
-        let agents = formation.men().filter(|&id| !dormant.contains(id));
-        let watchers = members.iter_many(agents.map(|id| roster.entity(id))).filter_map(
+        let agents: Vec<_> = formation.men().filter(|&id| !dormant.contains(id)).collect();
+        let watchers = members.iter_many(agents.iter().map(|&id| roster.entity(id))).filter_map(
             |(unit, body, member)| {
                 let metres = member.nearest_enemy.filter(|_| body.fell.is_none())?;
                 Some(Watcher { unit, position: body.position, metres })
             },
         );
         report.enemies = census(&rules, &truth, clock, watchers.collect());
-        report.rolls.push(roll_of(&rules, clock, men, *status, formation.facing()));
+        report.rolls.push(roll_of(&rules, clock, men, *status, formation.facing(), agents));
     });
 
     for (men, status, formation, report) in due {

@@ -2,10 +2,12 @@
 //! Anything that calls for a decision wakes him.
 
 use bevy::prelude::*;
-use warhive_scenario::{PerSide, Rank, Side, UnitId};
+use warhive_scenario::{PerSide, Rank, Side, State, UnitId};
 
 use super::{
-    alertness::{PURSUED, WARNING, answers_generals_death, mourns_general, range_of_concern},
+    alertness::{
+        WARNING, answers_generals_death, mourns_general, range_of_concern, range_when_loose,
+    },
     body_minds::BodyMinds,
 };
 use crate::{
@@ -21,8 +23,8 @@ use crate::{
     },
 };
 
-/// This many men with ids in a row glance at once, since they mostly stand together.
-const TOGETHER: u32 = 64;
+/// This many men with ids in a row glance at once, since they are stored and mostly stand together.
+const TOGETHER: u32 = 1_024;
 
 struct Glance<'a> {
     vision: Vision<'a>,
@@ -34,6 +36,10 @@ struct Glance<'a> {
 }
 
 impl Glance<'_> {
+    fn is_routed(&self) -> bool {
+        self.men.posture_of(self.row).state == State::Routed
+    }
+
     /// Whether he sees an enemy within this range, or one who soon will be.
     fn is_concerned(&self, range: f32) -> bool {
         let Vision { truth, unit, position, sight, .. } = self.vision;
@@ -69,11 +75,16 @@ impl Glance<'_> {
         let Vision { rules, clock, unit, position, sight, .. } = self.vision;
         let (man, kind) = (&self.men.men[self.row], rules.kind(unit));
         let velocity = self.men.velocity(self.row);
-        let (ahead, range) = match self.men.are_fugitives {
+        let (ahead, range) = match self.men.are_loose {
             true if clock.now >= man.wakes => return true,
             // One who has slowed to a walk runs again at the sight of the enemy.
-            true if velocity.length() <= kind.walk_speed => (position + velocity * WARNING, sight),
-            true => (position + velocity * WARNING, PURSUED),
+            true if self.is_routed() && velocity.length() <= kind.walk_speed => {
+                (position + velocity * WARNING, sight)
+            }
+            true => (
+                position + velocity * WARNING,
+                range_when_loose(rules, unit, self.is_routed(), man.ammunition > 0),
+            ),
             false => {
                 let (place, pace) = self.men.place(self.row);
                 let range = range_of_concern(rules, unit, man.exposure, man.ammunition > 0);
@@ -82,13 +93,13 @@ impl Glance<'_> {
         };
         let has_lost_captain = || {
             let captain = self.superiors.captain.and_then(|it| self.vision.find(it.id));
-            !self.men.are_fugitives && captain.is_some_and(|it| it.fell.is_some())
+            !self.is_routed() && captain.is_some_and(|it| it.fell.is_some())
         };
         (range > 0.0 && self.is_concerned(range))
             || !rules.terrain.land.is_clear(position, ahead, kind.radius)
             || has_lost_captain()
             || (answers_generals_death(rules, unit)
-                && !self.men.are_fugitives
+                && !self.is_routed()
                 && mourns_general(rules, clock, unit, self.heard))
     }
 
@@ -120,7 +131,7 @@ impl Glance<'_> {
     fn update_morale(&self, morale: &mut Morale, rates: MoraleRates) -> bool {
         let Vision { rules, clock, unit, .. } = self.vision;
         let (settings, man) = (&rules.army(unit.side).morale, &self.men.men[self.row]);
-        let state = if self.men.are_fugitives { MoraleState::Routed } else { MoraleState::Steady };
+        let state = if self.is_routed() { MoraleState::Routed } else { MoraleState::Steady };
         let surroundings = self.surroundings();
         morale.apply_surroundings(settings, &surroundings, state, man.depth, rates);
         let (stamina, mourns) =
@@ -160,7 +171,10 @@ pub fn glance(
             let (men, row) = (&dormant.lists[found.list as usize], found.row as usize);
             let vision =
                 Vision::of(&rules, &truth, *clock, unit, men.position(row, clock.previous()));
-            let heard = heard[found.list as usize].map_or(superiors, |it| &it.superiors);
+            let is_on_his_own = men.are_loose && men.posture_of(row).state != State::Routed;
+            let heard = heard[found.list as usize]
+                .filter(|_| !is_on_his_own)
+                .map_or(superiors, |it| &it.superiors);
             let glance = Glance { vision, men, row, superiors, heard };
             let is_moved = rules.army(unit.side).morale.enabled
                 && glance.update_morale(morale, rates[unit.side]);

@@ -9,7 +9,9 @@ mod agent_parts;
 mod alertness;
 mod body_minds;
 mod body_report;
+mod full_agent;
 mod glance;
+mod loose_men;
 mod relay;
 mod settling;
 #[cfg(test)]
@@ -18,10 +20,12 @@ mod waking;
 
 pub use added_systems::register_mirroring;
 pub(super) use agent_parts::AgentParts;
+use agent_parts::MindsSetAside;
 pub(super) use body_minds::stand_in_parts;
 use body_minds::{BodyMinds, follow_leaders};
 use body_report::report_for_bodies;
 use glance::{feel_deaths, glance};
+use loose_men::wake_for_standing_orders;
 use relay::{relay_messages, wake_for_messages};
 use settling::settle_agents;
 pub(super) use settling::starts_dormant;
@@ -34,6 +38,7 @@ use bevy::ecs::system::RunSystemOnce;
 pub fn register(registry: &mut Registry) {
     let is_needed = |rules: &Rules| rules.any_dormancy();
     registry.shared_state(|_| BodyMinds::default());
+    registry.shared_state(|_| MindsSetAside::default());
     registry.before_first_tick(|_, world| {
         world.run_system_once(follow_leaders).expect("its resources were just inserted")
     });
@@ -42,6 +47,7 @@ pub fn register(registry: &mut Registry) {
     registry.system_if(is_needed, Stage::Input, settle_agents);
     registry.system_if(is_needed, Stage::Input, wake_for_messages);
     registry.system_if(is_needed, Stage::Input, wake_for_missiles);
+    registry.system_if(is_needed, Stage::Input, wake_for_standing_orders);
     registry.system_if(is_needed, Stage::Input, wake_those_due);
     registry.system_if(is_needed, Stage::Sense, glance);
     registry.system_if(is_needed, Stage::Sense, report_for_bodies);

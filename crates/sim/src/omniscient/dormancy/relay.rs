@@ -2,7 +2,7 @@
 //! passes a report straight up the chain.
 
 use bevy::prelude::*;
-use warhive_scenario::{Side, UnitId};
+use warhive_scenario::{Side, State, UnitId};
 
 use super::body_minds::BodyMinds;
 use crate::{
@@ -21,12 +21,14 @@ pub fn wake_for_messages(
     mut dormant: ResMut<DormantTroops>,
 ) {
     let needs_thought = |envelope: &&Envelope| {
-        dormant.find(envelope.to).is_some_and(|(men, _)| match &envelope.message {
+        dormant.find(envelope.to).is_some_and(|(men, row)| match &envelope.message {
             Message::Order(_) | Message::Mission(_) | Message::Errand(_) => true,
             Message::Signal { .. } | Message::Care => true,
-            Message::RollCall { order, .. } => order.is_some() && !men.are_fugitives,
+            Message::RollCall { order, .. } => {
+                order.is_some() && men.posture_of(row).state != State::Routed
+            }
             // In the ranks, only a scenario's plan listens for a shout.
-            Message::Alarm(_) => men.posture.detached,
+            Message::Alarm(_) => men.posture_of(row).detached,
             Message::Report(_) | Message::SquadReport(_) | Message::ReportToPassOn(_) => false,
             Message::Heard | Message::Leaving => false,
         })
@@ -90,13 +92,19 @@ pub fn relay_messages(
                     officer.squad.release(from);
                     continue;
                 }
-                (Message::RollCall { troops_left, .. }, _) => {
+                (Message::Heard, _) => {
+                    superiors.note_answer(from, *clock);
+                    continue;
+                }
+                (Message::RollCall { position, troops_left, .. }, _) => {
+                    superiors.hear_from(from, position + blur, *clock);
                     superiors.troops_left = troops_left;
                     continue;
                 }
                 _ => continue,
             };
             report.blur(blur);
+            report.author.get_or_insert(from);
             let commander =
                 minds.get(&(men.side, men.group)).and_then(|it| it.superiors.living_commander());
             match (next_up(&rules, &truth, unit), commander) {

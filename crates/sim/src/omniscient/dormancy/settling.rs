@@ -1,39 +1,32 @@
 //! Lets a full agent who has nothing to decide become dormant, and wakes those whom an enemy reaches.
 
-use bevy::{ecs::query::QueryData, prelude::*};
-use warhive_scenario::{OrderKind, Rank, Side, State, UnitKind};
+use bevy::prelude::*;
+use warhive_scenario::{OrderKind, Side, State};
 
 use super::{
-    agent_parts::WholeAgent,
+    agent_parts::{MindsSetAside, WholeAgent},
     alertness::{
-        HYSTERESIS, PURSUED, WARNING, answers_generals_death, mourns_general, range_of_concern,
-        within_arms_length,
+        WARNING, answers_generals_death, mourns_general, range_of_concern, within_arms_length,
     },
-    body_minds::{BodyMind, BodyMinds, is_for_the_body},
+    body_minds::{BodyMind, BodyMinds},
+    full_agent::{FullAgent, FullAgentItem, has_command, is_plain_soldier},
+    loose_men::FreeRun,
 };
 use crate::{
-    agent::{Intent, Mind, MoraleState},
-    command::{LATELY, Staff},
-    core::{Body, Clock, DormantTroops, Identity, Roster, Rules, ThinkSchedule},
-    formation::{FormationId, Formations, Member},
-    knowledge::{Blackboard, Officer, Orders, SharedBlackboards, Superiors},
-    omniscient::{messaging::MessageQueue, world::top_speed},
+    agent::{Intent, MoraleState},
+    core::{Body, Clock, DormantTroops, Identity, Roster, Rules},
+    formation::Formations,
+    knowledge::{Officer, Orders, SharedBlackboards},
+    omniscient::messaging::MessageQueue,
 };
 
 /// A smaller body has too few men inside it to be worth the trouble.
 const FEWEST: u32 = 12;
 /// A man in the ranks who is woken stays so for at least this many seconds.
 const STAYS_AWAKE: f32 = 1.0;
-/// The seconds for which a fugitive keeps on his way without a thought, at a run and at a walk.
-const RUNS_ON: f32 = 4.0;
-const WALKS_ON: f32 = 12.0;
+
 /// The fallen keep their minds this many seconds, so that what they were doing is wound up.
 const WOUND_UP: f32 = 1.0;
-
-/// Whether a role does nothing in the ranks but keep its place, fight and shoot.
-fn is_plain_soldier(kind: &UnitKind) -> bool {
-    kind.fights && !(kind.scouts || kind.nurses || kind.scavenges)
-}
 
 /// Whether a man is put on the field dormant. His body's leader never is, and has the plan for all.
 pub fn starts_dormant(rules: &Rules, unit: &Identity) -> bool {
@@ -52,63 +45,7 @@ pub fn starts_dormant(rules: &Rules, unit: &Identity) -> bool {
         && !has_command(rules, unit)
 }
 
-fn has_command(rules: &Rules, unit: &Identity) -> bool {
-    let commands = &rules.scenario.orders_of_battle[unit.side].chain.commands;
-    unit.rank == Rank::General
-        || (unit.rank == Rank::Captain && commands.iter().any(|it| it.officer == unit.id))
-}
-
-#[derive(QueryData)]
-pub struct FullAgent {
-    schedule: &'static ThinkSchedule,
-    unit: &'static Identity,
-    body: &'static Body,
-    mind: &'static Mind,
-    member: &'static Member,
-    intent: &'static Intent,
-    orders: &'static Orders,
-    blackboard: &'static Blackboard,
-    superiors: &'static Superiors,
-    officer: Option<(&'static Officer, &'static Staff)>,
-}
-
 impl FullAgentItem<'_, '_> {
-    /// Whether he has, or had when he fell, more than a captain's usual business.
-    fn is_in_charge(&self) -> bool {
-        self.orders.task.is_some()
-            || self.officer.is_some_and(|(officer, staff)| {
-                officer.situation.is_some() || officer.is_played || staff.0.is_some()
-            })
-    }
-
-    fn is_idle(&self, rules: &Rules, clock: Clock) -> bool {
-        let Self { unit, body, mind, orders, blackboard, .. } = *self;
-        let is_lately = |then: Option<u32>| then.is_some_and(|then| clock.since(then) <= LATELY);
-        let has_paperwork = self.officer.is_some_and(|(it, _)| {
-            !it.to_pass_on.is_empty() || !it.directives.is_empty() || it.requested_order.is_some()
-        });
-        self.member.formation == Some(FormationId::Deployed(unit.side, unit.group))
-            && is_plain_soldier(rules.kind(unit))
-            && is_for_the_body(orders)
-            && mind.pad.is_none()
-            && mind.shelved.is_none()
-            && mind.added_state.is_none()
-            && !(orders.has_own_business() || self.is_in_charge() || has_paperwork)
-            && !(body.was_scaled || body.load > 0.0 || blackboard.has_news)
-            && !is_lately(blackboard.cared_for)
-            && !is_lately(mind.shot_from.map(|(_, when)| when))
-            && !has_command(rules, unit)
-    }
-
-    /// Whether an enemy whom he sees is within this range, or soon will be.
-    fn is_concerned(&self, range: f32) -> bool {
-        self.blackboard.in_sight().any(|enemy| {
-            let offset = enemy.position - self.body.position;
-            let closing = (self.body.velocity - enemy.velocity).dot(offset.normalize_or_zero());
-            offset.length() <= range + HYSTERESIS + WARNING * closing.max(0.0)
-        })
-    }
-
     fn only_keeps_his_place(&self, rules: &Rules, clock: Clock, shared: &BodyMind) -> bool {
         let Self { unit, body, mind, orders, .. } = *self;
         let Some(place) = self.member.place.filter(|it| !it.is_lookout) else { return false };
@@ -136,24 +73,14 @@ impl FullAgentItem<'_, '_> {
                 && mourns_general(rules, clock, unit, self.superiors))
             && land.is_open(ahead, kind.radius)
             && land.is_clear(body.position, ahead, kind.radius)
-    }
-
-    /// The velocity at which a fugitive can go on without a thought.
-    fn free_run(&self, rules: &Rules, to: Vec2, speed: f32) -> Option<Vec2> {
-        let (body, kind, land) = (self.body, rules.kind(self.unit), &rules.terrain.land);
-        let vigour =
-            top_speed(&rules.settings.bodies, kind, body.stamina, body.health) / kind.run_speed;
-        let way = (to - body.position).try_normalize()?;
-        let velocity = way * speed * vigour * land.speed_factor_along(body.position, way);
-        let is_clear =
-            land.is_clear(body.position, body.position + velocity * 2.0 * WARNING, kind.radius);
-        (is_clear && !self.is_concerned(PURSUED)).then_some(velocity)
+// He may have to keep on as he is going until his body next moves.
+&& land.is_clear(body.position, body.position + body.velocity * WARNING, kind.radius)
     }
 }
 
 enum Change {
     JoinsRanks,
-    Flees(Vec2),
+    RunsOn(FreeRun),
     HasFallen,
 }
 
@@ -195,10 +122,7 @@ pub fn settle_agents(world: &mut World, agents: &mut QueryState<FullAgent>) {
                     .filter(|shared| it.only_keeps_his_place(&rules, clock, shared) && !leads())
                     .map(|_| Change::JoinsRanks)
             }
-            Intent::Walk { to, speed, .. } if it.mind.state == State::Routed => {
-                shared().and_then(|_| it.free_run(&rules, to, speed)).map(Change::Flees)
-            }
-            _ => None,
+            _ => shared().and_then(|_| it.free_run(&rules, clock, boards)).map(Change::RunsOn),
         };
         let is_free = |_: &Change| {
             it.is_idle(&rules, clock)
@@ -219,15 +143,17 @@ pub fn settle_agents(world: &mut World, agents: &mut QueryState<FullAgent>) {
                 entity.get_mut::<Officer>().into_iter().for_each(|mut it| *it = default());
                 continue;
             }
-            let is_fugitive = matches!(change, Change::Flees(_));
-            let (men, row) = dormant.add(&rules, clock.previous(), unit, body, is_fugitive);
+            let is_loose = matches!(change, Change::RunsOn(_));
+            let (men, row) = dormant.add(&rules, clock.previous(), unit, body, is_loose);
             let man = &mut men.men[row];
             (man.index, man.orders_given) = (parts.member.index, parts.orders.given);
-            if let Change::Flees(velocity) = change {
-                let is_running = velocity.length() > rules.kind(unit).walk_speed;
-                man.wakes = clock.after(if is_running { RUNS_ON } else { WALKS_ON });
+            if let Change::RunsOn(FreeRun { velocity, until }) = change {
+                (man.wakes, man.posture) = (until, parts.mind.posture(&parts.orders));
                 man.routed = parts.mind.routed.unwrap_or(clock.now);
                 men.motion[row / 4].wanted.set(row % 4, velocity);
+                if parts.mind.state != State::Routed {
+                    world.resource_mut::<MindsSetAside>().insert(id, Box::new(parts));
+                }
             } else if let Some(place) = parts.member.place {
                 (man.front, man.depth, man.exposure) =
                     (place.ranks.front, place.ranks.depth, place.exposure);

@@ -8,7 +8,9 @@ use crate::{core::Roster, omniscient::tests::battle};
 
 #[test]
 fn a_man_who_wakes_has_every_component_of_one_who_never_slept() {
-    let mut battle = battle("(opening: Pitched, command: (doctrine: Paper))");
+    let mut battle = battle(
+        "(opening: Pitched, command: (doctrine: Paper), defenders: (units: [(role: Militia, count: 200)]))",
+    );
     let captains = |is_dormant| {
         battle.ids(|it| {
             (it.side, it.rank, it.is_dormant) == (Side::Defenders, Rank::Captain, is_dormant)

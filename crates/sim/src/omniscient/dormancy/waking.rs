@@ -5,7 +5,7 @@ use warhive_scenario::{State, UnitId};
 use warhive_tactics::RngPurpose;
 
 use super::{
-    agent_parts::AgentParts,
+    agent_parts::{AgentParts, MindsSetAside},
     body_minds::{BodyMind, BodyMinds, address_to},
 };
 use crate::{
@@ -49,7 +49,7 @@ fn parts_for(
     let details = parts.mind.task.iter_mut().flat_map(|task| &mut task.registers.details);
     details.for_each(|it| address_to(it, man.index));
 
-    let (orders, formation) = (&mut parts.orders, formation.filter(|_| !men.are_fugitives));
+    let (orders, formation) = (&mut parts.orders, formation.filter(|_| !men.are_loose));
     if let Some(mut offer) = mind.unweighed.clone() {
         offer.details.iter_mut().for_each(|it| address_to(it, man.index));
         match offer.order.is_standing {
@@ -70,7 +70,7 @@ fn parts_for(
         is_lookout: false,
         ranks: RankSupport { front: man.front, depth: man.depth, ..default() },
     });
-    if men.are_fugitives {
+    if men.are_loose {
         (parts.mind.state, parts.mind.morale_state) = (State::Routed, MoraleState::Routed);
         (parts.mind.routed, parts.member.is_away) = (Some(man.routed), true);
     }
@@ -81,6 +81,7 @@ fn parts_for(
 pub fn wake(world: &mut World, ids: impl IntoIterator<Item = UnitId>) {
     let (rules, clock) = (world.resource::<Rules>().clone(), *world.resource::<Clock>());
     for id in ids {
+        let own_parts = world.resource_mut::<MindsSetAside>().remove(&id);
         let Some(found @ (men, row)) = world.resource::<DormantTroops>().find(id) else { continue };
         let entity = world.resource::<Roster>().entity(id);
         let (unit, body, superiors) =
@@ -90,13 +91,22 @@ pub fn wake(world: &mut World, ids: impl IntoIterator<Item = UnitId>) {
         gather_impetus(rules.kind(unit), &mut body, f32::INFINITY);
         body.slips = world.resource::<TrueState>().appearance(id).slips;
 
-        let mind = &world.resource::<BodyMinds>()[&(unit.side, unit.group)];
-        let formation = world.resource::<Formations>().in_ranks(unit.side, unit.group);
-        let parts = parts_for(&rules, mind, formation, found);
-
-        let wait = rules.rng.share(RngPurpose::Stagger, [id.0, 1, 0]);
-        let next_report = clock.after(wait * rules.army(unit.side).messages.interval);
-        superiors.catch_up(&mind.superiors, next_report, clock);
+        let mut parts = own_parts.map_or_else(
+            || {
+                let mind = &world.resource::<BodyMinds>()[&(unit.side, unit.group)];
+                let wait = rules.rng.share(RngPurpose::Stagger, [id.0, 1, 0]);
+                let next_report = clock.after(wait * rules.army(unit.side).messages.interval);
+                superiors.catch_up(&mind.superiors, next_report, clock);
+                parts_for(
+                    &rules,
+                    mind,
+                    world.resource::<Formations>().in_ranks(unit.side, unit.group),
+                    found,
+                )
+            },
+            |it| *it,
+        );
+        parts.controller.slips = body.slips;
         let surroundings = Surroundings { captain: superiors.captain.map(|it| it.id), ..default() };
         let posture: Posture = parts.mind.posture(&parts.orders);
 
@@ -110,9 +120,7 @@ pub fn wake_those_due(world: &mut World) {
     let mut ids = world.resource_mut::<DormantTroops>().take_those_to_wake();
     let formations = world.resource::<Formations>();
     let has_broken_up = |men: &&DormantMen| {
-        !men.are_fugitives
-            && !men.men.is_empty()
-            && formations.in_ranks(men.side, men.group).is_none()
+        !men.are_loose && !men.men.is_empty() && formations.in_ranks(men.side, men.group).is_none()
     };
     let loose = world.resource::<DormantTroops>().lists.iter().filter(has_broken_up);
     ids.extend(loose.flat_map(|it| &it.men).map(|man| man.id));

@@ -40,8 +40,9 @@ impl Battle {
 
     pub(super) fn state_of(&self, id: UnitId) -> State {
         let (mind, posture) = self.entity(id).components::<(Option<&Mind>, &Posture)>();
-        let dormant =
-            || self.dormant().find(id).map_or(posture.state, |(men, _)| men.posture.state);
+        let dormant = || {
+            self.dormant().find(id).map_or(posture.state, |(men, row)| men.posture_of(row).state)
+        };
         mind.map_or_else(dormant, |mind| mind.state)
     }
 
@@ -49,7 +50,7 @@ impl Battle {
     pub(super) fn place_of(&self, id: UnitId) -> Option<(Option<&Formation>, Vec2)> {
         let (formations, clock) = (self.world.resource::<Formations>(), self.clock());
         match self.dormant().find(id) {
-            Some((men, _)) if men.are_fugitives => None,
+            Some((men, _)) if men.are_loose => None,
             Some((men, row)) => {
                 let (place, pace) = men.place(row);
                 Some((

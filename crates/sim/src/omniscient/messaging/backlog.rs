@@ -58,8 +58,9 @@ fn route_of(&Envelope { from, to, ref message, .. }: &Envelope) -> Option<Messag
         Message::Order(_) | Message::Mission(_) | Message::Errand(_) | Message::Signal { .. } => {
             return None;
         }
-        Message::Report(_) | Message::SquadReport(_) | Message::ReportToPassOn(_) => {
-            (Some(from), to, 0)
+        Message::Report(_) => (Some(from), to, 0),
+        Message::SquadReport(report) | Message::ReportToPassOn(report) => {
+            (report.author.or(Some(from)), to, 0)
         }
         Message::Heard => (Some(from), to, 5),
         Message::RollCall { .. } => (Some(from), to, 1),

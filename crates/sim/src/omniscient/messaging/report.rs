@@ -112,6 +112,8 @@ pub struct Report {
 /// One report of all the dormant men in a body's ranks.
 #[derive(Clone, Debug, Serialize)]
 pub struct BodyRoll {
+    /// The others in its ranks. They report for themselves, but may be dormant before the next roll.
+    pub full_agents: Vec<UnitId>,
     /// What is true of them all.
     pub common: Status,
     /// Shared, since it is copied at each step up the chain.
@@ -143,6 +145,8 @@ impl BodyRoll {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct SquadReport {
     pub people: Vec<Status>,
+    /// Whose it is, if a dormant captain has only passed it on.
+    pub author: Option<UnitId>,
     /// The dormant men of whole bodies.
     pub rolls: Vec<BodyRoll>,
     pub enemies: Vec<Contact>,
@@ -217,6 +221,6 @@ impl SquadReport {
 impl From<Report> for SquadReport {
     fn from(Report { status, enemies, fallen, enemy_base }: Report) -> Self {
         let (enemies, fallen) = (enemies.to_vec(), fallen.to_vec());
-        Self { people: vec![status], rolls: Vec::new(), enemies, fallen, enemy_base }
+        Self { people: vec![status], enemies, fallen, enemy_base, ..default() }
     }
 }

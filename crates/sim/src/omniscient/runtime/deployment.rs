@@ -11,6 +11,7 @@ use crate::{
     core::{BattleStart, Identity, NewUnit, Registry, Roster, Rules},
     omniscient::{
         dormancy::starts_dormant,
+        messaging::HEIRS,
         world::{generate_map, publish},
     },
 };
@@ -68,7 +69,11 @@ fn army(rules: &Rules, side: Side) -> Vec<NewUnit> {
         };
         NewUnit { identity, position, facing, is_dormant: starts_dormant(rules, &identity) }
     });
-    units.collect()
+    let mut units: Vec<_> = units.collect();
+    // Those who are next in command must be ready to take it.
+    let captains = units.iter_mut().filter(|it| it.identity.rank == Rank::Captain);
+    captains.take(HEIRS).for_each(|it| it.is_dormant = false);
+    units
 }
 
 /// A sunflower's spiral fills the yard evenly. Recruits start again from its centre.

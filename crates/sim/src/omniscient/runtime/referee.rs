@@ -207,7 +207,7 @@ pub fn conclude(
             announce(Some(side), EventKind::Surrender);
         }
         for men in dormant.lists.iter_mut().filter(|men| lost[men.side]) {
-            men.posture.state = State::Surrendered;
+            men.surrender();
         }
         for (unit, mut mind) in &mut units {
             if lost[unit.side] && !mind.state.has_fallen() {

@@ -107,11 +107,7 @@ fn hand_out(
             (Message::ReportToPassOn(report), Some(officer)) if officer.situation.is_none() => {
                 officer.hold_to_pass_on(report, blur, *clock)
             }
-            (Message::Heard, _) => superiors
-                .over
-                .iter_mut()
-                .filter(|it| it.id == from)
-                .for_each(|it| it.answered = clock.now),
+            (Message::Heard, _) => superiors.note_answer(from, *clock),
             (Message::Report(report), Some(officer)) => {
                 officer.hear(unit, *clock, from, report.contents(), blur, blackboard, superiors);
             }

@@ -22,7 +22,7 @@ struct Stride<'a> {
     rules: &'a Rules,
     truth: &'a TrueState,
     side: Side,
-    are_fugitives: bool,
+    are_loose: bool,
     /// The ticks and the seconds since the last move, and the seconds until the next.
     ticks: u32,
     elapsed: f32,
@@ -97,12 +97,12 @@ impl Stride<'_> {
         }
         let radius = self.rules.kinds[self.side][usize::from(man.kind)].radius;
         let off_place = four.place.get(lane).distance_squared(position);
-        if self.are_fugitives || off_place > OUT_OF_PLACE * OUT_OF_PLACE {
+        if self.are_loose || off_place > OUT_OF_PLACE * OUT_OF_PLACE {
             velocity += self.sidestep(man.id, radius, position, velocity);
         }
         let (land, end) = (&self.rules.terrain.land, position + velocity * self.seconds);
         let is_clear = land
-            .is_far_from_obstacles(position, velocity.abs().max_element() * self.seconds)
+            .is_far_from_obstacles(position, radius + velocity.abs().max_element() * self.seconds)
             || (land.is_open(end, radius) && land.is_clear(position, end, radius));
         four.velocity.set(lane, if is_clear { velocity } else { Vec2::ZERO });
         is_clear
@@ -126,7 +126,7 @@ pub fn move_dormant_men(
             rules: &rules,
             truth: &truth,
             side: list.side,
-            are_fugitives: list.are_fugitives,
+            are_loose: list.are_loose,
             ticks: list.moved - last,
             elapsed: clock.previous().since(last),
             seconds: list.period as f32 * clock.step(),
@@ -141,7 +141,7 @@ pub fn move_dormant_men(
         for (row, man) in men.iter_mut().enumerate() {
             let four = &mut motion[row / 4];
             man.facing = man.facing_after(stride.ticks, stride.rules);
-            man.aim = aim(man, four, row % 4, stride.are_fugitives);
+            man.aim = aim(man, four, row % 4, stride.are_loose);
             if !stride.step(man, four, row % 4) {
                 blocked.push(man.id);
             }
@@ -152,9 +152,9 @@ pub fn move_dormant_men(
 
 /// In his place he faces as his file does, and elsewhere the way that he is going.
 #[inline]
-fn aim(man: &DormantMan, four: &FourMen, lane: usize, is_fugitive: bool) -> Vec2 {
+fn aim(man: &DormantMan, four: &FourMen, lane: usize, is_loose: bool) -> Vec2 {
     let off_place = four.place.get(lane).distance_squared(four.position.get(lane));
-    match is_fugitive || off_place > DRESSING_RANGE * DRESSING_RANGE {
+    match is_loose || off_place > DRESSING_RANGE * DRESSING_RANGE {
         true => four.wanted.get(lane).normalize_or(man.facing),
         false => man.front,
     }

@@ -15,6 +15,9 @@ const ROOM_WANTED: f32 = 10.0;
 /// What a metre of that room is worth to him, and holding his course, in metres from the enemy.
 const ROOM: f32 = 0.45;
 const STEADINESS: f32 = 1.5;
+/// Each metre nearer than this to an enemy counts [`CLOSE_CALL`] times more.
+const TOO_CLOSE: f32 = 15.0;
+const CLOSE_CALL: f32 = 2.0;
 
 impl Actor<'_> {
     /// A point to run for, if he sees an enemy to keep from and has anywhere to go.
@@ -39,7 +42,8 @@ impl Actor<'_> {
             // A corner has two edges.
             let room = to_edge.min(Vec2::splat(wanted)).element_sum()
                 - if is_dead_end { run } else { 0.0 };
-            gaps.fold(f32::MAX, f32::min)
+            let gap = gaps.fold(f32::MAX, f32::min);
+            gap - CLOSE_CALL * (TOO_CLOSE - gap).max(0.0)
                 + ROOM * room
                 + STEADINESS * way.dot(self.body.velocity) / kind.run_speed
         };

@@ -77,14 +77,14 @@ impl Appearance {
             velocity: men.velocity(row),
             facing,
             rough_facing: Flags::scaled(facing),
-            off_place: (!men.are_fugitives).then(|| men.off_place(row, clock)),
+            off_place: (!men.are_loose).then(|| men.off_place(row, clock)),
             injured: rules.is_kind_injured(men.side, man.kind, man.health),
             // He cannot be shoved aside, so he always lets a friend by.
             slips: true,
             is_dormant: true,
             ..Self::UNKNOWN
         };
-        motion.with_bearing(rules, men.side, man.rank, man.kind, men.posture)
+        motion.with_bearing(rules, men.side, man.rank, man.kind, men.posture_of(row))
     }
 }
 
