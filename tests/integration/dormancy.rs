@@ -162,6 +162,26 @@ fn fugitives_are_dormant_once_they_are_clear_of_the_enemy() {
 }
 
 #[test]
+fn men_in_retreat_are_dormant_on_the_way_and_all_reach_home() {
+    let ours = "units: [(role: Militia, count: 400)], general: (plan: [For(5, KeepPlace), Command(Retreat), KeepPlace])";
+    let arrival = |dormancy: bool| {
+        let more = format!("formation: (dormancy: {dormancy}), retreat: (rally: false),");
+        let mut battle = Battle::new(&parse(&stage("line_gap: 20", ours, &more)), 1);
+        let (home, mut most) = (battle.terrain().base(Side::Defenders).yard, 0);
+        while defenders(&battle).filter(|it| it.position.distance(home) > 30.0).count() > 4 {
+            assert!(battle.outcome().is_none());
+            run_for(&mut battle, 0.5);
+            let retreating = defenders(&battle).filter(|it| it.state == State::Retreating);
+            most = most.max(retreating.filter(|it| it.is_dormant).count());
+        }
+        assert_eq!(most > 300, dormancy, "{most}");
+        battle.seconds()
+    };
+    let (dormant, awake) = (arrival(true), arrival(false));
+    assert!((dormant / awake - 1.0).abs() < 0.15, "{dormant} {awake}");
+}
+
+#[test]
 fn an_arc_that_could_single_out_any_man_keeps_them_all_full_agents() {
     let dormant = |when| {
         let arcs = format!("arcs: {{ Own: (to: Rest, score: 95, when: {when}) }},");

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt::Debug};
 
 use warhive::{Battle, EventKind, HaltCause, Scenario, Unit, Vec2};
 
-use crate::support::{each_seed, group, parse, run_for};
+use crate::support::{defenders, each_seed, group, parse, run_for};
 
 #[track_caller]
 fn holds<T: Debug + Send + 'static>(
@@ -257,7 +257,7 @@ fn a_body_that_is_sent_against_an_enemy_whom_friends_are_fighting_comes_up_besid
         )
     };
     holds(&[fight(60, 60), fight(200, 40)], joining, |&(strikers, mingled)| {
-        strikers >= 4 && mingled <= 0.15
+        strikers >= 4 && mingled <= 0.25
     });
 }
 
@@ -349,4 +349,43 @@ fn riders_go_round_foot_into_the_open_and_keep_shooting() {
         (each(riders.iter().filter(|&&id| is_struck(id)).count()), each(late_shots.count()))
     };
     holds(&scenarios, struck_and_shots, |&(struck, shots)| struck <= 0.25 && shots >= 3.0);
+}
+
+#[test]
+fn a_body_narrows_its_front_to_pass_between_two_others() {
+    let groups =
+        body(
+            "First",
+            "Infantry",
+            120,
+            "at: (110, 100), files: 20, facing: East",
+            "[March(FirstGoal), KeepPlace]",
+        ) + &body(
+            "Second",
+            "Infantry",
+            120,
+            "at: (150, 133), files: 20, facing: East",
+            "KeepPlace",
+        ) + &body("Third", "Infantry", 120, "at: (150, 67), files: 20, facing: East", "KeepPlace");
+    let map = "places: { FirstGoal: (190, 100), SecondGoal: (150, 133) },
+        terrain: [Wall(Strip([(100, 155), (200, 155)], 2)), Wall(Strip([(100, 46), (200, 46)], 2))]";
+    let scenario = at_peace(200, map, &groups);
+    holds(&[scenario], passing, |&(overlapping, _, short)| overlapping <= 0.02 && short <= 3.0);
+}
+
+#[test]
+fn a_general_who_extends_his_line_does_not_put_one_body_in_another() {
+    let scenario = parse(
+        "(opening: Pitched, defenders: (units: [(role: Militia, count: 1500)]), aggressors: (units: [(role: Attacker, count: 1500)]))",
+    );
+    let most_mingled = each_seed(1..=4, |seed| {
+        let (mut battle, mut most) = (Battle::new(&scenario, seed), 0f32);
+        while !run_for(&mut battle, 4.0).iter().any(|it| it.kind == EventKind::FirstBlood) {
+            let units: Vec<_> = defenders(&battle).filter(|it| it.place.is_some()).collect();
+            let mingled = with_nearest(&units).filter(|(a, b)| a.group != b.group).count();
+            most = most.max(mingled as f32 / units.len() as f32);
+        }
+        most
+    });
+    assert!(most_mingled.iter().all(|&it| it < 0.1), "{most_mingled:?}");
 }

@@ -53,6 +53,15 @@ impl Footprint {
         gaps.into_iter().reduce(|a, b| if b.0 > a.0 { b } else { a }).expect("there are four")
     }
 
+    pub fn bounds(&self) -> Rect {
+        Rect::from_center_half_size(self.centre, vec2(self.extent(Vec2::X), self.extent(Vec2::Y)))
+    }
+
+    pub fn contains(&self, point: Vec2) -> bool {
+        let offset = point - self.centre;
+        vec2(self.facing.dot(offset), self.facing.perp_dot(offset)).abs().cmplt(self.half).all()
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
         self.gap(other).0 < 0.0
     }

@@ -22,6 +22,11 @@ const SEARCH_STEP: f32 = 1.5;
 /// In metres beyond its own width.
 const FARTHEST_ASIDE: f32 = 60.0;
 
+/// The shares of its front that it tries in a gap between friends, which must be clear for [`LOOKS_AHEAD`].
+const NARROWED: [f32; 4] = [0.9, 0.8, 0.65, 0.5];
+/// In metres.
+const LOOKS_AHEAD: f32 = 30.0;
+
 /// Another body of the side, as it stood after its last move.
 #[derive(Clone, Debug)]
 pub struct Friend {
@@ -179,6 +184,56 @@ impl<'a> Neighbourhood<'a> {
         self.holders().any(|it| core(self.footprint).moved(offset).overlaps(&core(it.footprint)))
     }
 
+    /// Whether it would be no deeper among its friends on this ground than it is now.
+    fn could_stand(&self, ground: Footprint) -> bool {
+        self.friends.iter().all(|it| {
+            let gap = |own: Footprint| core(own).gap(&core(it.footprint)).0;
+            gap(ground) >= gap(self.footprint).min(0.0)
+        })
+    }
+
+    /// The greatest share of its front with which it could go straight on, and the move that its middle
+    /// must make for that.
+    pub fn narrower_way(&self) -> Option<(f32, Vec2)> {
+        let own = self.footprint;
+        NARROWED.into_iter().find_map(|share| {
+            let narrow = Footprint { half: own.half * vec2(share.recip(), share), ..own };
+            let spare = own.half - narrow.half;
+            let offsets =
+                [0.0, 0.5, -0.5, 1.0, -1.0].map(|it| own.facing.rotate(spare * vec2(1.0, it)));
+            let passes = |offset: &Vec2| {
+                let footprint = narrow.moved(*offset);
+                let is_barred = self
+                    .solid()
+                    .any(|it| footprint.meeting(own.facing * LOOKS_AHEAD, &it.footprint).is_some());
+                !is_barred && self.could_stand(footprint)
+            };
+            offsets.into_iter().find(passes).map(|it| (share, it))
+        })
+    }
+
+    /// The most of a change in its files that there is room for, with how far aside it must step for that.
+    pub fn room_for_files(&self, now: u32, wanted: u32, field: Rect) -> Option<(u32, Vec2)> {
+        let own = self.footprint;
+        let stages = (1..=4).rev().map(|it| (now * (4 - it) + wanted * it) / 4);
+        let is_worth_it = |&files: &u32| files == wanted || files.abs_diff(now) * 8 > now;
+        stages.filter(is_worth_it).find_map(|files| {
+            let ratio = files as f32 / now as f32;
+            let changed = Footprint { half: own.half * vec2(ratio.recip(), ratio), ..own };
+            let aside = own.facing.perp() * (changed.half.y - own.half.y).max(0.0);
+            let is_free = |offset: &Vec2| {
+                let (before, after) = (own.bounds(), changed.moved(*offset).bounds());
+                let allowed = field.union(before).inflate(0.1);
+                allowed.union(after) == allowed && self.could_stand(changed.moved(*offset))
+            };
+            [0.0, 0.5, -0.5, 1.0, -1.0]
+                .map(|it| aside * it)
+                .into_iter()
+                .find(is_free)
+                .map(|it| (files, it))
+        })
+    }
+
     /// The nearest free ground to an offset, along one of these directions.
     pub fn free_ground(
         &self,
@@ -253,6 +308,31 @@ mod tests {
             assert_eq!(it.allowed(Vec2::X * 20.0), Vec2::X * 20.0);
             assert!(it.is_taken(Vec2::X * 10.0));
         });
+    }
+
+    #[test]
+    fn it_widens_only_as_far_as_there_is_room() {
+        let field = Rect::new(-50.0, -50.0, 50.0, 50.0);
+        let widened = |friends: &[Friend]| {
+            among(&body(9, 0.0, 0.0), friends, |it| it.room_for_files(10, 20, field))
+        };
+        let left = body(1, 0.0, 20.0);
+        assert_eq!(widened(&[]), Some((20, Vec2::ZERO)));
+        assert_eq!(widened(std::slice::from_ref(&left)), Some((20, Vec2::NEG_Y * 10.0)));
+        assert_eq!(widened(&[left.clone(), body(2, 0.0, -30.0)]), Some((15, Vec2::NEG_Y * 5.0)));
+        assert_eq!(widened(&[left, body(2, 0.0, -20.0)]), None);
+    }
+
+    #[test]
+    fn it_narrows_its_front_to_pass_between_two() {
+        let way = |y: f32| {
+            among(&body(9, 0.0, 0.0), &[body(1, 9.0, y), body(2, 9.0, -20.0)], |it| {
+                it.narrower_way()
+            })
+        };
+        let (share, offset) = way(17.0).unwrap();
+        assert!(share == 0.8 && offset.x < 0.0 && offset.y < 0.0, "{share} {offset}");
+        assert_eq!(way(5.0), None);
     }
 
     #[test]

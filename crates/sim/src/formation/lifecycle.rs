@@ -14,7 +14,7 @@ use super::{
     clearance::narrowed_to_fit,
     defile::Defile,
     footprint::Footprint,
-    friends::Friend,
+    friends::{Friend, Neighbourhood},
     jam::Jam,
     living_members::{
         ABOUT_TO_BE_STRUCK, EnemySighting, FEW, LivingMember, LivingMembers, middle_of,
@@ -177,10 +177,7 @@ impl Formation {
         let footprint = self.has_ranks().then(|| self.footprint())?;
         let bounds = match self.defile {
             Some(_) => self.sample().fold(Rect::EMPTY, |all, (_, place)| all.union_point(place)),
-            None => Rect::from_center_half_size(
-                footprint.centre,
-                vec2(footprint.extent(Vec2::X), footprint.extent(Vec2::Y)),
-            ),
+            None => footprint.bounds(),
         };
         let Traffic { velocity, settled, waiting_since, aside, .. } = self.traffic;
         Some(Friend {
@@ -352,16 +349,29 @@ impl Formation {
         }
     }
 
+    /// It goes as far towards the files that are called for as its friends leave it room to.
     pub(super) fn change_frontage(
         &mut self,
         living: &mut LivingMembers,
         sighting: EnemySighting,
         files: Option<u32>,
     ) {
-        let has_time = self.defile.is_none() && sighting.nearest > 2.0 * ABOUT_TO_BE_STRUCK;
-        if let Some(files) = files.filter(|&it| it != self.wanted.files && has_time) {
+        let has_time = self.defile.is_none()
+            && sighting.nearest > 2.0 * ABOUT_TO_BE_STRUCK
+            && living.clock.now >= self.traffic.narrow_until;
+        let Some(files) = files.filter(|&it| it != self.wanted.files && has_time) else { return };
+        let around = Neighbourhood {
+            own: living.own,
+            footprint: self.footprint(),
+            friends: &living.friends,
+        };
+        if let Some((files, offset)) = around.room_for_files(
+            self.files.files.len() as u32,
+            files,
+            Rect::from_corners(Vec2::ZERO, living.land().size),
+        ) {
             self.wanted.files = files;
-            self.form_again(living, self.files.centre, self.files.facing);
+            self.form_again(living, self.files.centre + offset, self.files.facing);
         }
     }
 

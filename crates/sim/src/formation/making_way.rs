@@ -1,8 +1,9 @@
-//! What a body does about friends in its way: it goes round, waits, stands aside or forms beside
-//! them, and says why.
+//! What a body does about friends in its way: it goes round, narrows, waits, stands aside or forms
+//! beside them, and says why.
 
 use bevy::prelude::*;
 use warhive_tactics::Tick;
+use warhive_terrain::Shape;
 
 use super::{
     clearance::{Lanes, fits},
@@ -127,8 +128,28 @@ impl FormationMove<'_, '_, '_> {
             if clock.since(since) >= LONGEST_WAIT {
                 traffic.let_through_until = clock.after(PASSAGE);
             }
+            let is_due = traffic.waiting_since.is_some_and(|it| clock.since(it) >= SAYS_WHY);
+            if is_due && !is_crossing && stride.normalize_or_zero().dot(self.files().facing) > 0.5 {
+                self.narrow_to_pass();
+            }
         }
         allowed
+    }
+
+    fn narrow_to_pass(&mut self) {
+        let has_time =
+            self.sighting.nearest > ABOUT_TO_BE_STRUCK && self.files().block.shape == Shape::Line;
+        let Some((share, offset)) = has_time.then(|| self.neighbourhood().narrower_way()).flatten()
+        else {
+            return;
+        };
+        let (centre, facing) = (self.files().centre + offset, self.files().facing);
+        let depth = 2.0 * self.formation.footprint().half.x / share;
+        self.formation.wanted.files = ((share * self.files().files.len() as f32) as u32).max(1);
+        self.formation.form_again(self.living, centre, facing);
+        let traffic = &mut self.formation.traffic;
+        let seconds = LONGEST_WAIT + depth / self.living.settings().march_speed;
+        (traffic.narrow_until, traffic.waiting_since) = (self.living.clock.after(seconds), None);
     }
 
     /// Where to go, if it stands on ground that friends have a better claim to.

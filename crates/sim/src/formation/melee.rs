@@ -4,6 +4,7 @@
 use bevy::prelude::*;
 
 use super::{
+    footprint::Footprint,
     living_members::{LivingMember, LivingMembers},
     ranks::{File, Files},
 };
@@ -26,6 +27,9 @@ const WITHIN_REACH: f32 = 0.3;
 /// The most that a file turns from its inner neighbour, in radians.
 const MOST_BEND_PER_FILE: f32 = 0.7;
 
+/// A file of more men than this turns less, or its tail would part from its neighbour's.
+const SUPPLE: f32 = 6.0;
+
 /// The most that it turns from the body's facing.
 const MOST_BEND: f32 = 3.0;
 
@@ -36,6 +40,13 @@ fn foe_ahead(file: &File, living: &LivingMembers) -> Option<f32> {
     let least = if man.is_engaged() { 0.5 } else { CLOSING_COSINE };
     (foe.beyond_reach <= CLOSING_RANGE && way.normalize_or_zero().dot(file.front) >= least)
         .then_some(foe.beyond_reach)
+}
+
+/// Whether an end of a file can swing from one point to another, and not into a friendly body.
+fn has_room(living: &LivingMembers, from: Vec2, to: Vec2) -> bool {
+    let enters = |it: &Footprint| it.contains(to) && !it.contains(from);
+    living.land().is_open(to, 0.0)
+        && !living.friends.iter().any(|it| !it.is_light && enters(&it.footprint))
 }
 
 impl Files {
@@ -101,18 +112,19 @@ impl Files {
         let link = facing.rotate(file.home - inner.home);
         let held = Vec2::from_angle(inner.bend).rotate(link);
         let turn = held.angle_to((wanted - inner.head).normalize_or(held));
-        let bend = (inner.bend + turn.clamp(-MOST_BEND_PER_FILE, MOST_BEND_PER_FILE))
-            .clamp(-MOST_BEND, MOST_BEND);
+        let suppleness = (SUPPLE / file.men.len() as f32).min(1.0);
+        let (most, most_in_all) = (MOST_BEND_PER_FILE * suppleness, MOST_BEND * suppleness);
+        let bend = (inner.bend + turn.clamp(-most, most)).clamp(-most_in_all, most_in_all);
         let head = inner.head + Vec2::from_angle(bend).rotate(link);
-        if living.land().is_open(head, 0.0) {
+        if has_room(living, file.head, head) {
             file.head = file.head.move_towards(head, stride);
         }
         // Its last man has the farthest to swing.
         let swing = stride / (step * file.men.len().max(1) as f32);
         let bend = file.bend + (bend - file.bend).clamp(-swing, swing);
         let front = Vec2::from_angle(bend).rotate(facing);
-        let tail = file.head - front * step * file.men.len().saturating_sub(1) as f32;
-        if living.land().is_open(tail, 0.0) {
+        let tail = |front: Vec2| file.head - front * step * file.men.len().saturating_sub(1) as f32;
+        if has_room(living, tail(file.front), tail(front)) {
             (file.bend, file.front) = (bend, front);
         }
     }

@@ -27,6 +27,8 @@ pub struct Traffic {
     /// Since when friends who could let it through have barred its way, and until when they do let it.
     pub blocked_since: Option<Tick>,
     pub let_through_until: Tick,
+    /// It has narrowed its front to pass between friends, and keeps it so until this tick.
+    pub narrow_until: Tick,
     /// The end of a leg round friends, and when it will think again.
     pub detour: Option<(Vec2, Tick)>,
     pub substitute: Option<Substitute>,
