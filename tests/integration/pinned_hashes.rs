@@ -8,26 +8,26 @@ use warhive::{Battle, Scenario, ScenarioSource, Side};
 use crate::support::built_in;
 
 const BUILT_INS: &[(&str, &str)] = &[
-    ("raid", "33c3537d9048ee09"),
-    ("pitched", "55cd5ed8e0a58bec"),
-    ("generals", "dc7d800dc8e7bb52"),
-    ("last-stand", "3d1a8c30fc0b14e5"),
-    ("ambush", "4fcf8acae7086d66"),
-    ("bridge", "3dbde67558b0767d"),
-    ("ridge", "ec3dd3b50329f2c5"),
-    ("fog-of-war", "941c84a39b40bffc"),
-    ("field-hospital", "13fc9a87b0e54e9e"),
-    ("trasimene", "0babacb9b6cde121"),
-    ("stirling-bridge", "246f6c2ee6079ef6"),
-    ("hastings", "f061a0713312de07"),
-    ("horde", "d77ad556110a7752"),
+    ("raid", "9f4f845ab51ea2aa"),
+    ("pitched", "d4ed2d7db1bc293f"),
+    ("generals", "7aff4e292a7782a8"),
+    ("last-stand", "155629e48ad3c83b"),
+    ("ambush", "1de2de7e30db5281"),
+    ("bridge", "dbed5e6961ac5bf2"),
+    ("ridge", "3db93fa39ea88727"),
+    ("fog-of-war", "835a55e8e2a437d4"),
+    ("field-hospital", "9a8786db8ac7f7a3"),
+    ("trasimene", "8087382a01c20a24"),
+    ("stirling-bridge", "28d1ad3a08fbb494"),
+    ("hastings", "b0d9339805163fdb"),
+    ("horde", "64e04bff413931c8"),
 ];
 
 /// Each is a scenario, and the aggressors' `command.mode`.
 const CONTROLS: &[(&str, &str)] = &[
-    ("pitched Leaderless", "2547d5f52bfa5ef0"),
-    ("raid Leaderless", "5488091289837d54"),
-    ("raid Random", "61834f14a5e3097a"),
+    ("pitched Leaderless", "0f9afa94530b103c"),
+    ("raid Leaderless", "c141099c436070b6"),
+    ("raid Random", "2c2e3472a270a50b"),
 ];
 
 /// A battle of more than this many a side is slow, and is hashed after `OPENING_TICKS`.

@@ -80,7 +80,8 @@ const MECHANISMS: [Mechanism; 35] = {
         "defenders.groups.Foot.units.0.role=Cavalry", "defenders.groups.Foot.plan=Assault(Horse)",
         "aggressors.groups.Riders.units.0.role=Spearman", "aggressors.groups.Riders.plan=KeepPlace", "aggressors.groups.Riders.facing=TheirBase",
     ]);
-    const DEEP: TestBattle = on("pitched", &["formation.aspect=2", "morale.enabled=true", "morale.death=0.25", "time_limit=80", PAPER]);
+    // Flight does not spread here, or one early panic would outweigh all else.
+    const DEEP: TestBattle = on("pitched", &["formation.aspect=2", "morale.enabled=true", "morale.death=0.4", "morale.flight=0", "time_limit=70", PAPER]);
     const WITH_MORALE: TestBattle = on("pitched", &[SMALL[0], SMALL[1], PAPER, "morale.enabled=true"]);
     const VOLLEYS: TestBattle = on("slope", &[
         "defenders.groups.Foot=(plan: KeepPlace, units: [(role: Archer, count: 30, sight: 120)])",
@@ -95,7 +96,7 @@ const MECHANISMS: [Mechanism; 35] = {
     ]);
     const NO_RETREAT: &[&str] = &["retreat.c1=false", "retreat.c2=false", "retreat.c3=false", "retreat.c4=false"];
     [
-        row("The MDP's foresight", on("pitched", &SMALL), &["defenders.units.0.policy=Greedy"], WINS, 100),
+        row("The MDP's foresight", on("pitched", &SMALL), &["defenders.units.0.policy=Greedy"], WINS, 400),
         row("Absconding", OUTNUMBERED, &["mdp.absconding.enabled=false"], SURVIVAL, 200),
         row("The unifier's blend", on("march", &[]), &["flocking.blend=false"], FRAYING, 10),
         row("Alignment", on("march", &[]), &["flocking.alignment=0"], FRAYING, 10),

@@ -1,10 +1,14 @@
 //! What only the inside of a battle can show. The rest is in the integration tests.
 
 use bevy::prelude::*;
-use warhive_scenario::{Rank, Side};
+use warhive_scenario::{Deed, Input, Rank, Side};
 
 use super::wake;
-use crate::{core::Roster, omniscient::tests::battle};
+use crate::{
+    agent::Morale,
+    core::{DormantTroops, EventKind, Roster, Strain},
+    omniscient::{inspect::Unit, tests::battle},
+};
 
 #[test]
 fn a_man_who_wakes_has_every_component_of_one_who_never_slept() {
@@ -22,4 +26,25 @@ fn a_man_who_wakes_has_every_component_of_one_who_never_slept() {
     assert_ne!(archetype(&battle.world, dormant), archetype(&battle.world, agent));
     wake(&mut battle.world, [dormant]);
     assert_eq!(archetype(&battle.world, dormant), archetype(&battle.world, agent));
+}
+
+#[test]
+fn a_man_who_wakes_does_not_feel_a_death_again() {
+    let mut battle = battle(
+        "(opening: Pitched, morale: (enabled: true), command: (doctrine: Paper),
+          defenders: (units: [(role: Militia, count: 200)]))",
+    );
+    battle.run_for(2.0);
+    let private =
+        |it: &Unit| it.is_dormant && it.side == Side::Defenders && it.rank == Rank::Private;
+    let victim = battle.ids(private)[50];
+    let place = battle.unit(victim).position;
+    let witness =
+        battle.ids(|it| private(it) && it.id != victim && it.position.distance(place) < 3.0)[0];
+    battle.input(Input::Intervene(victim, Deed::Kill)).unwrap();
+    battle.run_until(1.0, |it| matches!(it, EventKind::Death { .. }));
+    battle.world.resource_mut::<DormantTroops>().wake_soon([witness]);
+    battle.run_for(0.5);
+    let shock = battle.part::<Morale>(witness).strains[Strain::Losses as usize];
+    assert!((shock / 0.14 - 1.0).abs() < 0.05, "{shock}");
 }

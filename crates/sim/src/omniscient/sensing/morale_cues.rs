@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use warhive_scenario::{MoraleSettings, Rank, Side};
+use warhive_tactics::Tick;
 
 use super::vision::Vision;
 use crate::{
@@ -50,6 +51,7 @@ impl Vision<'_> {
         last: &Surroundings,
         blackboard: &Blackboard,
         superiors: &Superiors,
+        woke: Tick,
     ) -> Surroundings {
         let (side, range) = (self.unit.side, settings.range.min(self.sight));
         let is_within = |point: Vec2, range: f32| point.distance(self.position) <= range;
@@ -84,7 +86,8 @@ impl Vision<'_> {
             captain: superiors.captain.map(|captain| captain.id),
             ..default()
         };
-        let last_look = self.clock.now.saturating_sub(self.rules.think_period);
+        // While he was dormant, he felt each death as it happened.
+        let last_look = self.clock.now.saturating_sub(self.rules.think_period).max(woke);
         self.truth.fallen.within(self.position, range, |fallen| {
             let appearance = self.truth.appearance(fallen.id);
             if appearance.fell >= Some(last_look) && self.sees(fallen.position) {

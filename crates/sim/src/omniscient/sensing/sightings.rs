@@ -191,7 +191,7 @@ pub fn look(
     outbox.each_unit(
         &mut units,
         |it| it.0.looks,
-        |(_, unit, body, orders, blackboard, superiors, surroundings), outputs| {
+        |(schedule, unit, body, orders, blackboard, superiors, surroundings), outputs| {
             let vision = Vision::of(&rules, &truth, *clock, unit, body.position);
             vision.look_for_enemies(blackboard, outputs);
             let met = vision.look_at_neighbours(blackboard);
@@ -239,7 +239,8 @@ pub fn look(
                 .take_if(|(_, heard)| clock.since(*heard) > rules.settings.senses.memory / 2.0);
             let morale = &rules.army(unit.side).morale;
             if morale.enabled {
-                *surroundings = vision.surroundings(morale, surroundings, blackboard, superiors);
+                *surroundings =
+                    vision.surroundings(morale, surroundings, blackboard, superiors, schedule.woke);
             }
         },
     );
