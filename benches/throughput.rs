@@ -39,7 +39,12 @@ fn main() {
 
     let phases = fight(&mut battle, seconds.into());
     for (name, phase) in PHASES.iter().zip(phases).filter(|it| it.1.steps > 0) {
-        println!("{name}: {:.2} M agent-steps a second, for {:.1?}", phase.rate(), phase.spent);
+        println!(
+            "{name}: {:.2} M agent-steps a second, for {:.1?}. Full agents: {:.1}%",
+            phase.rate(),
+            phase.spent,
+            phase.share_of_agents()
+        );
     }
     let all = Timing::sum(phases);
     let each = |&stage| {

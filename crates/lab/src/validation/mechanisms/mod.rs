@@ -80,8 +80,8 @@ const MECHANISMS: [Mechanism; 35] = {
         "defenders.groups.Foot.units.0.role=Cavalry", "defenders.groups.Foot.plan=Assault(Horse)",
         "aggressors.groups.Riders.units.0.role=Spearman", "aggressors.groups.Riders.plan=KeepPlace", "aggressors.groups.Riders.facing=TheirBase",
     ]);
-    // Flight does not spread here, or one early panic would outweigh all else.
-    const DEEP: TestBattle = on("pitched", &["formation.aspect=2", "morale.enabled=true", "morale.death=0.4", "morale.flight=0", "time_limit=70", PAPER]);
+    // Ranks in good order put off the first panic, so the battle is stopped at about that time.
+    const DEEP: TestBattle = on("pitched", &["formation.aspect=2", "morale.enabled=true", "morale.death=0.4", "time_limit=50", PAPER]);
     const WITH_MORALE: TestBattle = on("pitched", &[SMALL[0], SMALL[1], PAPER, "morale.enabled=true"]);
     const VOLLEYS: TestBattle = on("slope", &[
         "defenders.groups.Foot=(plan: KeepPlace, units: [(role: Archer, count: 30, sight: 120)])",
@@ -118,7 +118,7 @@ const MECHANISMS: [Mechanism; 35] = {
         row("The enemy's cramp", FROM_BEHIND, &["formation.cramp=0"], WINS, 50),
         row("The enemy's loss of cohesion", FLANKING, &["aggressors.formation.cohesion=(running: 0, loss: 0, side_blow: 0)"], DEAD, 50),
         row("Brace", on("spears", &["defenders.groups.Foot.units.0.role=Militia", "time_limit=25"]), &["formation.brace=0"], DEAD, 50),
-        row("Ranks at a man's back", DEEP, &["defenders.morale.ranks_behind=0"], ROUTS, 100),
+        row("Ranks at a man's back", DEEP, &["defenders.morale.ranks_behind=0"], ROUTS, 400),
         row("Keeping off", on("pitched", &[SMALL[0], SMALL[1], PAPER, "defenders.units.0.role=HorseArcher", "retreat.c1=false"]), &["defenders.units.0.missile.keeps_off=0"], KILLS, 50),
         row("Blows on a slope", on("slope", &[]), &["ground.hill_edge=0"], DEAD, 20),
         row("A slow climb", UNDER_FIRE, &["ground.climb=0"], DEAD, 20),
