@@ -31,6 +31,7 @@ mod overwriting;
 mod own_names;
 mod pinned_hashes;
 mod plans;
+mod random_officers;
 mod re_enactments;
 mod release_9566022;
 mod release_bf6b555;

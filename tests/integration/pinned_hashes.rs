@@ -8,26 +8,26 @@ use warhive::{Battle, Scenario, ScenarioSource, Side};
 use crate::support::built_in;
 
 const BUILT_INS: &[(&str, &str)] = &[
-    ("raid", "9f4f845ab51ea2aa"),
-    ("pitched", "d4ed2d7db1bc293f"),
-    ("generals", "7aff4e292a7782a8"),
-    ("last-stand", "155629e48ad3c83b"),
-    ("ambush", "1de2de7e30db5281"),
-    ("bridge", "dbed5e6961ac5bf2"),
-    ("ridge", "3db93fa39ea88727"),
-    ("fog-of-war", "835a55e8e2a437d4"),
-    ("field-hospital", "9a8786db8ac7f7a3"),
-    ("trasimene", "8087382a01c20a24"),
-    ("stirling-bridge", "28d1ad3a08fbb494"),
-    ("hastings", "b0d9339805163fdb"),
-    ("horde", "64e04bff413931c8"),
+    ("raid", "9eea72eefebe98df"),
+    ("pitched", "16051119279f7020"),
+    ("generals", "00b57748406bae2b"),
+    ("last-stand", "1e8266524f191573"),
+    ("ambush", "baef90a94f4a9f1d"),
+    ("bridge", "cef6b462342265b9"),
+    ("ridge", "4fb1384cac7a54dc"),
+    ("fog-of-war", "7141f537eb75e901"),
+    ("field-hospital", "872d5af40a8d718e"),
+    ("trasimene", "90f9b3ab7a85c2ef"),
+    ("stirling-bridge", "b20289bfe40c4c77"),
+    ("hastings", "2325892dabea83c6"),
+    ("horde", "2f41c7027b7a84ac"),
 ];
 
 /// Each is a scenario, and the aggressors' `command.mode`.
 const CONTROLS: &[(&str, &str)] = &[
-    ("pitched Leaderless", "0f9afa94530b103c"),
-    ("raid Leaderless", "c141099c436070b6"),
-    ("raid Random", "2c2e3472a270a50b"),
+    ("pitched Leaderless", "72dbe15012750eb3"),
+    ("raid Leaderless", "9188d7791dd29071"),
+    ("raid Random", "84b064d48bbabfa1"),
 ];
 
 /// A battle of more than this many a side is slow, and is hashed after `OPENING_TICKS`.

@@ -9,8 +9,8 @@ use crate::{
     formation::{slot_as_deployed, slots_for_party},
     knowledge::{Officer, Orders},
     omniscient::messaging::{
-        Course, Dispatch, DispatchContent, FormationSlot, IncomingOrder, Order, OrderDetails,
-        Outputs, RegisterValue, Status,
+        Course, Destination, Dispatch, DispatchContent, FormationSlot, IncomingOrder, Order,
+        OrderDetails, Outputs, RegisterValue, Status,
     },
 };
 
@@ -57,7 +57,7 @@ impl Sender<'_> {
             Order::new(self.rules, self.unit, kind, self.clock.now, self.orders.next_number());
         // A captain who commands the side speaks with a General's rank.
         let rank = if self.officer.situation.is_some() { Rank::General } else { order.rank };
-        Order { rank, course: place.map(|place| Course::standing(place, Vec2::ZERO)), ..order }
+        Order { rank, destination: place.map(Destination::Point), ..order }
     }
 
     /// Sends an action from the library, with a copy of the sender's registers.
@@ -120,7 +120,10 @@ impl Sender<'_> {
             true => (deployed.units.iter().enumerate())
                 .filter(|(_, deployed_unit)| deployed_unit.group == group)
                 .filter_map(|(index, _)| {
-                    Some((deployed.id(index), slot_as_deployed(deployed, deployed.id(index))?))
+                    Some((
+                        deployed.id(index),
+                        slot_as_deployed(self.rules, side, deployed.id(index))?,
+                    ))
                 })
                 .collect(),
             false => slots_for_party(self.rules, self.clock, side, party, group, None),
@@ -152,10 +155,10 @@ impl Sender<'_> {
             Some((
                 id,
                 FormationSlot {
-                    centre: body.centre,
+                    centre: Course::standing(body.centre),
                     facing: body.facing,
                     files,
-                    ..slot_as_deployed(deployed, id)?
+                    ..slot_as_deployed(rules, unit.side, id)?
                 },
             ))
         };

@@ -5,7 +5,7 @@ use warhive_scenario::Arm;
 use warhive_tactics::{KnownBody, TacticalPicture};
 use warhive_terrain::Land;
 
-use crate::omniscient::messaging::Course;
+use crate::omniscient::messaging::Destination;
 
 /// He is safe this many seconds from the nearest enemy who is free to come for him.
 const SAFE: f32 = 12.0;
@@ -42,7 +42,7 @@ pub fn command_post(
     picture: &TacticalPicture,
     position: Vec2,
     behind: f32,
-) -> Option<Course> {
+) -> Option<Destination> {
     let count: f32 = picture.friends.iter().map(|it| it.count).sum();
     let middle = picture.friends.iter().map(|it| it.centre * it.count).sum::<Vec2>() / count;
     let posts = picture.friends.iter().flat_map(|body| {
@@ -66,5 +66,5 @@ pub fn command_post(
         .filter(|it| is_free(it.0))
         .map(|it| (merit(it.0), it))
         .max_by(|a, b| a.0.total_cmp(&b.0));
-    best.map(|(_, (post, facing))| Course::standing(post, facing))
+    best.map(|(_, (post, facing))| Destination::post(post, facing))
 }

@@ -10,7 +10,7 @@ use crate::{
     core::{Clock, EventKind, Identity, RetreatScope, Rules},
     formation::draw_up_line,
     knowledge::SituationMap,
-    omniscient::messaging::{BattleLine, Contact, Course, StandingOrder, Status},
+    omniscient::messaging::{BattleLine, Contact, Destination, StandingOrder, Status},
 };
 
 /// Enemy troops this near to their own centre, in metres, count as one host, however few we are.
@@ -248,7 +248,7 @@ impl Commander<'_> {
             (OrderKind::Advance, Some(place)) => {
                 let line = line();
                 let way = place - line.front.position(self.clock);
-                self.march(&line, vec2(way.dot(line.front.facing), line.front.facing.perp_dot(way)))
+                self.march(&line, vec2(way.dot(line.facing), line.facing.perp_dot(way)))
             }
             (OrderKind::Advance, None) => {
                 self.march_on(&line(), self.target().unwrap_or(self.likely_enemy_position()))
@@ -286,7 +286,7 @@ impl Commander<'_> {
     fn charge(&self, line: &BattleLine, gap: f32) -> Decision {
         // It slants towards the enemy's middle, or the two lines would only clip each other.
         let to_host = self.enemy_army_centre().map(|host| host - line.front.position(self.clock));
-        let aside = to_host.map_or(0.0, |offset| line.front.facing.perp_dot(offset));
+        let aside = to_host.map_or(0.0, |offset| line.facing.perp_dot(offset));
         let metres = CHARGE_IN_LINE * vec2(gap, aside.clamp(-gap, gap));
         let line = line.moving(self.clock, metres, self.army.formation.charge_speed);
         Decision { kind: OrderKind::Charge, line: Some(line), event: EventKind::Charge }
@@ -299,7 +299,7 @@ impl Commander<'_> {
 
     /// Straight ahead, to within a charge of the target.
     fn march_on(&self, line: &BattleLine, target: Vec2) -> Decision {
-        let ahead = (target - line.front.position(self.clock)).dot(line.front.facing);
+        let ahead = (target - line.front.position(self.clock)).dot(line.facing);
         self.march(line, Vec2::X * (ahead - self.army.command.charge_range).max(0.0))
     }
 
@@ -316,7 +316,7 @@ impl Commander<'_> {
             .filter(|_| elapsed >= REFACE_SECONDS && self.standing.number > 0)?;
         // Rocks may have turned the line aside, and would do so again.
         let (_, facing) = self.ground_for_line(host, None);
-        let is_askew = facing.dot(line.front.facing) < ops::cos(REFACE_DEGREES.to_radians());
+        let is_askew = facing.dot(line.facing) < ops::cos(REFACE_DEGREES.to_radians());
         let has_time = line.distance(self.clock, host) > 1.2 * self.army.command.charge_range;
         (is_askew && has_time).then(|| self.muster(host))
     }
@@ -427,7 +427,7 @@ impl Commander<'_> {
 
     /// Where a General follows his troops from, when the line gives him no place: behind their
     /// charge, or well behind the group that he came with while everyone is under a plan.
-    pub fn command_post(&self, is_charging: bool) -> Option<Course> {
+    pub fn command_post(&self, is_charging: bool) -> Option<Destination> {
         let line = self.standing.line.as_ref()?;
         let behind = line.depth() / 2.0 + self.army.command.general_behind;
         let (centre, behind) = match centre_of(self.troops_in_line().map(|status| status.position))
@@ -440,6 +440,6 @@ impl Commander<'_> {
                 (centre_of(group.map(|status| status.position))?, 2.0 * behind)
             }
         };
-        Some(Course::standing(centre - line.front.facing * behind, line.front.facing))
+        Some(Destination::post(centre - line.facing * behind, line.facing))
     }
 }

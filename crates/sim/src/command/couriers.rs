@@ -10,7 +10,7 @@ use crate::{
     agent::Mind,
     core::{Body, Clock, EventKind, Identity, Mishap, Rules, ThinkSchedule, Units},
     knowledge::{Blackboard, Orders, Superiors, WatchedOfficer},
-    omniscient::messaging::{Course, Message, Order, Outbox, Outputs},
+    omniscient::messaging::{Destination, Message, Order, Outbox, Outputs},
 };
 
 /// An errand comes before his body's calls, and after a retreat.
@@ -87,7 +87,7 @@ impl Courier<'_> {
                 sought.position += SEARCH_LEGS * errand.mission.tasks.first()?.1.axis;
             }
         }
-        self.orders.command_post = Some(Box::new(Course::standing(sought.position, Vec2::ZERO)));
+        self.orders.command_post = Some(Box::new(Destination::Point(sought.position)));
         None
     }
 
@@ -127,7 +127,7 @@ impl Courier<'_> {
         let facing = self.rules.scenario.orders_of_battle[self.unit.side].facing;
         let is_on_duty = !self.orders.is_withdrawn();
         self.orders.keeps_back = true;
-        self.orders.command_post = is_on_duty.then(|| Box::new(Course::standing(post, facing)));
+        self.orders.command_post = is_on_duty.then(|| Box::new(Destination::post(post, facing)));
         if !is_on_duty || post.distance(self.body.position) <= DISMOUNTS {
             self.body.mount = 1.0;
         }

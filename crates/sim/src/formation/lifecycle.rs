@@ -338,7 +338,7 @@ impl Formation {
         if men.len() >= FEW && men.len() as f32 >= READY_SHARE * count as f32 {
             let facing = match (request, sighting.middle) {
                 (FormationRequest::Attack(_), Some(foes)) => (foes - centre).normalize_or(facing),
-                (FormationRequest::KeepLine(course), _) => course.facing,
+                (FormationRequest::KeepLine { facing, .. }, _) => facing,
                 _ => facing,
             };
             self.files.block = Block::ALONE;

@@ -28,8 +28,11 @@ pub enum FormationRequest {
     Follow(Vec2),
     Face(Vec2),
     Form(Shape),
-    /// The course of its middle in the General's line.
-    KeepLine(Course),
+    /// The place of its block in the General's line.
+    KeepLine {
+        centre: Course,
+        facing: Vec2,
+    },
     /// With where he believes the enemy to be.
     Attack(Option<Vec2>),
 }

@@ -1,6 +1,6 @@
-//! Bodies of troops. A [`Formation`] is steered as one by its leader, and gives each [`Member`] a
-//! place to steer to. It knows only what its members see. Troops who are not drilled have no more
-//! than a slot from their order. The geometry of shapes is in the `terrain` crate.
+//! Bodies of troops. An order places a soldier by a slot in a block. A drilled block is a
+//! [`Formation`], which is steered as one by its leader and moves the place of each [`Member`]. It
+//! knows only what its members see. The geometry of blocks is in the `terrain` crate.
 
 mod clearance;
 mod cohesion;

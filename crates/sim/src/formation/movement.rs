@@ -106,7 +106,7 @@ impl FormationMove<'_, '_, '_> {
                 way => self.face(way.normalize(), self.speed(Pace::Walk)),
             },
             FormationRequest::Form(shape) => self.form(shape),
-            FormationRequest::KeepLine(course) => self.keep_line(course),
+            FormationRequest::KeepLine { centre, facing } => self.keep_line(centre, facing),
             FormationRequest::Attack(objective) => self.attack(objective),
         }
     }
@@ -330,19 +330,18 @@ impl FormationMove<'_, '_, '_> {
         MoveProgress::Underway
     }
 
-    /// It makes for the middle of the places that the General gave its men.
-    fn keep_line(&mut self, Course { to, facing, speed, .. }: Course) -> MoveProgress {
+    fn keep_line(&mut self, Course { to, speed, .. }: Course, facing: Vec2) -> MoveProgress {
         if self.is_fighting() {
             return self.fight();
         }
-        let way = to - self.files().middle();
+        let way = to - self.files().centre;
         let speed = if speed > 0.0 { speed } else { self.speed(Pace::Run) };
         if self.formation.defile.is_some() {
             return self.file_on(speed);
         }
         match self.face(facing, speed) {
             MoveProgress::Done if way.length() > IN_LINE || self.formation.leg.is_some() => {
-                self.march(self.files().centre + way, speed)
+                self.march(to, speed)
             }
             progress => progress,
         }

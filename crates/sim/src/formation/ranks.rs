@@ -125,15 +125,6 @@ impl Files {
         Footprint::round(ends, self.facing).grown(spacing / 2.0)
     }
 
-    /// The middle of its places.
-    pub fn middle(&self) -> Vec2 {
-        let sum = |file: &File| {
-            let count = file.men.len() as f32;
-            (file.head - self.centre - file.front * self.step * (count - 1.0) / 2.0) * count
-        };
-        self.centre + self.files.iter().map(sum).sum::<Vec2>() / self.count().max(1) as f32
-    }
-
     pub fn exposure(&self, file: usize, rank: usize) -> Exposure {
         let is_at_an_end = file == 0 || file + 1 == self.files.len();
         match rank {
@@ -224,7 +215,7 @@ impl Files {
 
 #[cfg(test)]
 mod tests {
-    use warhive_terrain::{Shape, centre_of};
+    use warhive_terrain::Shape;
 
     use super::*;
 
@@ -240,16 +231,12 @@ mod tests {
     }
 
     #[test]
-    fn the_middle_and_the_footprint_agree_with_the_places() {
+    fn the_footprint_agrees_with_the_places() {
         for shape in
             [Shape::Line, Shape::Column, Shape::Wedge, Shape::Ring, Shape::Square, Shape::Open]
         {
             let files = drawn_up(shape, 203, 17);
             let places = files.places().map(|(_, place)| place);
-            assert!(
-                files.middle().distance(centre_of(places.clone()).unwrap()) < 1e-3,
-                "{shape:?}"
-            );
             let (footprint, expected) =
                 (files.footprint(2.0), Footprint::round(places, files.facing));
             assert!(footprint.centre.distance(expected.centre) < 1e-3, "{shape:?}");

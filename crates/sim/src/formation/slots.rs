@@ -1,7 +1,7 @@
 //! Gives units their slots in a formation, and changes them when it wheels or changes shape.
 
 use bevy::prelude::*;
-use warhive_scenario::{OrderOfBattle, Rank, Side, UnitId};
+use warhive_scenario::{Rank, Side, UnitId};
 use warhive_terrain::{Block, Shape, assign, centre_of};
 
 use crate::{
@@ -21,12 +21,14 @@ fn seconds_to_go(rules: &Rules, side: Side, metres: f32) -> f32 {
 }
 
 /// A unit's place as its group was first drawn up.
-pub fn slot_as_deployed(order: &OrderOfBattle, id: UnitId) -> Option<FormationSlot> {
+pub fn slot_as_deployed(rules: &Rules, side: Side, id: UnitId) -> Option<FormationSlot> {
+    let order = &rules.scenario.orders_of_battle[side];
     let deployed_unit = order.deployed_unit(id)?;
     let deployed_group = &order.groups[usize::from(deployed_unit.group?)];
     Some(FormationSlot {
         block: deployed_group.block,
         place: deployed_unit.place?,
+        spacing: rules.spacing[side],
         leads: id == deployed_group.leader,
         group: deployed_unit.group,
         ..FormationSlot::alone(deployed_group.centre, deployed_group.facing)
@@ -79,6 +81,7 @@ pub fn slots_for_party(
             FormationSlot {
                 block,
                 place,
+                spacing: rules.spacing[side],
                 ready,
                 leads: Some(status.id) == leader,
                 group,

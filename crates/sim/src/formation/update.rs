@@ -72,7 +72,7 @@ impl Formation {
             is_wheeling: false,
             is_hindered: false,
             halt: None,
-            is_in_line: matches!(request, FormationRequest::KeepLine(_)),
+            is_in_line: matches!(request, FormationRequest::KeepLine { .. }),
         };
         let progress = manoeuvre.carry_out(if is_over { FormationRequest::Halt } else { request });
         let FormationMove { wear, is_in_step, is_wheeling, is_hindered, halt, .. } = manoeuvre;

@@ -10,7 +10,9 @@ use warhive_tactics::{BodyCommand, BodyTask, Errand, Mission, TacticalPicture, T
 use super::blackboard::Blackboard;
 use crate::{
     core::{Body, Clock, Identity, Rules},
-    omniscient::messaging::{Bulletin, Course, GroupNews, IncomingOrder, Order},
+    omniscient::messaging::{
+        Bulletin, Course, Destination, FormationSlot, GroupNews, IncomingOrder, Order,
+    },
 };
 
 /// Until the objective is this near, in metres ahead, a charging unit goes straight on.
@@ -49,7 +51,7 @@ pub struct Orders {
     objective: Option<(Vec2, Tick)>,
     /// A General who stays out of the fight, and where he follows a charge from.
     pub keeps_back: bool,
-    pub command_post: Option<Box<Course>>,
+    pub command_post: Option<Box<Destination>>,
     /// What the commander last said of each group.
     groups: Option<Arc<[GroupNews]>>,
     /// For an officer, his commander's last picture. The bulletin that brought it is hashed.
@@ -219,8 +221,17 @@ impl Orders {
         self.held.is_some_and(|order| order.kind == OrderKind::Plan)
     }
 
+    pub fn destination(&self) -> Option<&Destination> {
+        self.command_post.as_deref().or_else(|| self.held.as_ref()?.destination.as_ref())
+    }
+
     pub fn course(&self) -> Option<Course> {
-        self.command_post.as_deref().copied().or(self.held?.course)
+        self.destination().map(Destination::course)
+    }
+
+    /// Its place in the line, or its post.
+    pub fn slot(&self) -> Option<&FormationSlot> {
+        self.destination()?.slot()
     }
 
     /// Where its commander has lately said that the enemy is.
@@ -243,7 +254,7 @@ impl Orders {
         // Those who stand come before those who run.
         let enemy = blackboard.enemies.iter().min_by_key(|enemy| enemy.fleeing);
         let straight_on = |objective: Vec2| {
-            let facing = self.course().map_or(Vec2::ZERO, |course| course.facing);
+            let Some(facing) = self.slot().map(FormationSlot::front) else { return objective };
             let ahead = (objective - body.position).dot(facing);
             let point = body.position + facing * ahead;
             if ahead > TURN_IN && rules.terrain.land.is_clear(body.position, point, 0.0) {

@@ -96,7 +96,7 @@ fn plans(rules: &Rules, side: Side) -> Vec<Option<(StepId, Option<FormationSlot>
             Some(own) => Some((action(own), None)),
             None => Some((
                 (*groups.get(usize::from(deployed.units[index].group?))?)?,
-                slot_as_deployed(deployed, id),
+                slot_as_deployed(rules, side, id),
             )),
         }
     };
@@ -108,9 +108,7 @@ fn opening_line<T>(rules: &Rules, army: &[NewUnit], plans: &[Option<T>]) -> Batt
     let stand_of = |index: usize| {
         deployed.units[index].stand.unwrap_or((army[index].identity.home_spot, deployed.facing))
     };
-    let stands: Vec<_> = (0..army.len())
-        .map(|index| (army[index].identity.id, stand_of(index).0, stand_of(index).1))
-        .collect();
+
     // Its front is that of the fighters who wait for the General's orders, if there are any.
     let claim = |index: usize| {
         (
@@ -122,13 +120,5 @@ fn opening_line<T>(rules: &Rules, army: &[NewUnit], plans: &[Option<T>]) -> Batt
     let best = (0..army.len()).map(claim).max();
     let in_front =
         (0..army.len()).filter(|&index| Some(claim(index)) == best).map(|index| stand_of(index).0);
-    let in_ranks = (0..army.len()).filter(|&index| deployed.units[index].place.is_some());
-    let in_ranks = in_ranks.map(|index| (deployed.units[index].group, stand_of(index).0));
-    line_as_deployed(
-        rules.army(army[0].identity.side),
-        deployed.facing,
-        &stands,
-        in_ranks,
-        in_front,
-    )
+    line_as_deployed(rules.army(army[0].identity.side), deployed, stand_of, in_front)
 }

@@ -71,7 +71,7 @@ pub fn is_for_the_body(orders: &Orders) -> bool {
 /// The order that a member is carrying out, as it would reach another.
 fn as_offer(rules: &Rules, unit: &Identity, orders: &Orders, mind: &Mind) -> Option<IncomingOrder> {
     let as_deployed = || {
-        let slot = slot_as_deployed(&rules.scenario.orders_of_battle[unit.side], unit.id);
+        let slot = slot_as_deployed(rules, unit.side, unit.id);
         Box::new(OrderDetails { slot, ..default() })
     };
     let details = mind.task.as_ref().and_then(|task| task.registers.details.clone());
@@ -81,7 +81,7 @@ fn as_offer(rules: &Rules, unit: &Identity, orders: &Orders, mind: &Mind) -> Opt
 /// Makes one man's details of an order another's, who has this place in the block.
 pub fn address_to(details: &mut OrderDetails, index: u32) {
     if let Some(slot) = &mut details.slot {
-        (slot.place, slot.leads) = (index.min(slot.block.count - 1), false);
+        slot.hand_to(index.min(slot.block.count - 1));
     }
 }
 

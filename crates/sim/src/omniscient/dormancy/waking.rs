@@ -18,22 +18,10 @@ use crate::{
     knowledge::{Superiors, Surroundings, WorkTargets},
     omniscient::{
         combat::Missiles,
-        messaging::Order,
+        messaging::Destination,
         world::{TrueState, gather_impetus},
     },
 };
-
-/// An order that names the middle of a body, for the man who stands at this offset from it.
-fn at_offset(order: Order, offset: Vec2) -> Order {
-    match order.course.filter(|_| order.is_standing) {
-        Some(course) => Order {
-            course: Some(course.shifted(order.to_middle + offset)),
-            to_middle: -offset,
-            ..order
-        },
-        None => order,
-    }
-}
 
 /// His body's mind, made his own.
 fn parts_for(
@@ -57,9 +45,11 @@ fn parts_for(
             false => orders.offer(offer),
         }
     }
-    let offset = formation.map_or(Vec2::ZERO, |it| position - it.post);
-    (orders.held, orders.standing) =
-        [orders.held, orders.standing].map(|it| it.map(|it| at_offset(it, offset))).into();
+    for order in [&mut orders.held, &mut orders.standing].into_iter().flatten() {
+        if let Some(Destination::Slot(slot)) = &mut order.destination {
+            slot.hand_to(man.index);
+        }
+    }
 
     parts.member.place = formation.map(|_| RankPlace {
         position,

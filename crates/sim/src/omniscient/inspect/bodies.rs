@@ -110,7 +110,7 @@ fn shape_of(rules: &Rules, side: Side, group: Option<u8>, members: &BodyMembers)
 fn destination(members: &BodyMembers) -> Option<Vec2> {
     let places = members.standing.iter().filter_map(|it| match it.member.request {
         FormationRequest::March(place, _) | FormationRequest::Attack(Some(place)) => Some(place),
-        FormationRequest::KeepLine(course) => Some(course.to),
+        FormationRequest::KeepLine { centre, .. } => Some(centre.to),
         _ => None,
     });
     centre_of(places.clone()).filter(|_| 2 * places.count() > members.standing.len())

@@ -85,7 +85,7 @@ impl Sampler {
                 _ => None,
             };
             let base = rules.terrain.base(unit.side);
-            let has_place = orders.course().is_some() || mind.task.is_some();
+            let has_place = orders.destination().is_some() || mind.task.is_some();
             UnitSample {
                 id,
                 side: unit.side,

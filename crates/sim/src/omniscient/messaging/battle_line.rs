@@ -1,57 +1,51 @@
-//! A line of battle as an order describes it: who stands where, and how it moves.
+//! A line of battle as an order describes it: its blocks, who stands in each, and how it moves.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive_scenario::UnitId;
-use warhive_terrain::{centre_of, nearest_on_segment};
+use warhive_terrain::{Block, Shape, nearest_on_segment};
 
-use super::course::Course;
+use super::{course::Course, formation_slot::FormationSlot};
 use crate::core::Clock;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct BattleLine {
     /// The middle of the front rank.
     pub front: Course,
+    pub facing: Vec2,
     pub spacing: f32,
     /// Its depth and its width.
     pub size: Vec2,
-    /// By id: where each unit stands from the middle of the front rank, and the way that it faces.
-    pub places: Arc<[(UnitId, Vec2, Vec2)]>,
-    /// By group: the middle of its places, from the same point.
-    pub middles: Arc<BTreeMap<Option<u8>, Vec2>>,
+    pub blocks: Arc<[BlockInLine]>,
+    /// In the order of their ids.
+    pub men: Arc<[ManInLine]>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct BlockInLine {
+    pub block: Block,
+    /// To its centre, from the middle of the line's front rank.
+    pub offset: Vec2,
+    pub facing: Vec2,
+    /// The group that it is, with `None` for the main body. A man who stands alone is no body.
+    pub body: Option<Option<u8>>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct ManInLine {
+    pub id: UnitId,
+    pub block: u32,
+    pub place: u32,
 }
 
 impl BattleLine {
-    /// The middle of each group's places.
-    pub fn middles_of(
-        places: impl Iterator<Item = (Option<u8>, Vec2)>,
-    ) -> Arc<BTreeMap<Option<u8>, Vec2>> {
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        places.for_each(|(group, offset)| groups.entry(group).or_default().push(offset));
-        let middle = |(group, offsets)| Some((group, centre_of(offsets)?));
-        Arc::new(groups.into_iter().filter_map(middle).collect())
-    }
-
-    /// From a unit's own `course` to that of the middle of his body.
-    pub fn to_middle(&self, group: Option<u8>, course: Course) -> Vec2 {
-        self.middles.get(&group).map_or(Vec2::ZERO, |middle| self.front.to + middle - course.to)
-    }
-
     /// The same line, setting off now from where it is to go so many metres forward and left.
     pub fn moving(&self, clock: Clock, metres: Vec2, speed: f32) -> Self {
         let from = self.front.position(clock);
-        Self {
-            front: Course {
-                from,
-                to: from + self.front.facing.rotate(metres),
-                start: clock.now,
-                speed,
-                facing: self.front.facing,
-            },
-            ..self.clone()
-        }
+        let to = from + self.facing.rotate(metres);
+        Self { front: Course { from, to, start: clock.now, speed }, ..self.clone() }
     }
 
     pub fn depth(&self) -> f32 {
@@ -60,20 +54,33 @@ impl BattleLine {
 
     /// Metres from the front rank to a point.
     pub fn distance(&self, clock: Clock, point: Vec2) -> f32 {
-        let (middle, wing) =
-            (self.front.position(clock), self.front.facing.perp() * self.size.y / 2.0);
+        let (middle, wing) = (self.front.position(clock), self.facing.perp() * self.size.y / 2.0);
         nearest_on_segment(middle - wing, middle + wing, point).distance(point)
     }
 
-    /// The course of one unit's place. Someone who was given none falls in behind.
-    pub fn course_of(&self, id: UnitId) -> Course {
-        if let Ok(index) = self.places.binary_search_by_key(&id, |(id, ..)| *id) {
-            let (_, offset, facing) = self.places[index];
-            return Course { facing, ..self.front.shifted(offset) };
-        }
+    /// Someone who was given none falls in behind his body, or if that is not in the line, behind the line.
+    pub fn slot_of(&self, id: UnitId, group: Option<u8>) -> FormationSlot {
+        let (BlockInLine { block, offset, facing, .. }, place) =
+            match self.men.binary_search_by_key(&id, |man| man.id).map(|it| self.men[it]) {
+                Ok(man) => (self.blocks[man.block as usize], man.place),
+                Err(_) => match self.blocks.iter().find(|it| it.body == Some(group)) {
+                    Some(own) => (*own, own.block.count + id.0),
+                    None => (self.rear(), id.0),
+                },
+            };
+        let centre = self.front.shifted(offset);
+        let alone = FormationSlot::alone(centre.to, facing);
+        FormationSlot { block, place, spacing: self.spacing, centre, ..alone }
+    }
+
+    /// One rank, just behind it.
+    fn rear(&self) -> BlockInLine {
         let files = (self.size.y / self.spacing) as u32 + 1;
-        let back = self.size.x + (1 + id.0 / files % 2) as f32 * self.spacing;
-        let left = (id.0 % files) as f32 * self.spacing - self.size.y / 2.0;
-        self.front.shifted(self.front.facing.rotate(vec2(-back, left)))
+        BlockInLine {
+            block: Block { shape: Shape::Line, count: files, files },
+            offset: -self.facing * (self.depth() + self.spacing),
+            facing: self.facing,
+            body: None,
+        }
     }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use warhive_scenario::{OrderKind, Rank, UnitId};
 use warhive_tactics::{TacticalPicture, Tick};
 
-use super::{battle_line::BattleLine, order::Order};
+use super::{battle_line::BattleLine, destination::Destination, order::Order};
 use crate::core::{Identity, Rules};
 
 /// How many captains a bulletin names as next in command.
@@ -56,13 +56,12 @@ impl Bulletin {
     /// Its standing order, as one unit takes it.
     pub fn order_for(&self, rules: &Rules, unit: &Identity) -> Order {
         // A line is dressed by eye, so a place in it is not blurred.
-        let line = self.order.line.as_ref().map(|line| (line, line.course_of(unit.id)));
+        let slot = self.order.line.as_ref().map(|line| line.slot_of(unit.id, unit.group));
         Order {
             sender: self.sender,
             rank: Rank::General,
             is_standing: true,
-            course: line.map(|(_, course)| course),
-            to_middle: line.map_or(Vec2::ZERO, |(line, course)| line.to_middle(unit.group, course)),
+            destination: slot.map(Destination::Slot),
             ..Order::new(rules, unit, self.order.kind, self.order.issued, self.order.number)
         }
     }

@@ -1,4 +1,4 @@
-//! Where an order sends a unit.
+//! A point on the move.
 
 use bevy::prelude::*;
 use serde::Serialize;
@@ -14,12 +14,11 @@ pub struct Course {
     pub to: Vec2,
     pub start: Tick,
     pub speed: f32,
-    pub facing: Vec2,
 }
 
 impl Course {
-    pub fn standing(position: Vec2, facing: Vec2) -> Self {
-        Self { from: position, to: position, start: 0, speed: 0.0, facing }
+    pub fn standing(position: Vec2) -> Self {
+        Self { from: position, to: position, start: 0, speed: 0.0 }
     }
 
     pub fn position(&self, clock: Clock) -> Vec2 {

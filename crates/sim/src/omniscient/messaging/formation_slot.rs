@@ -1,4 +1,5 @@
-//! A unit's place in a formation that is under a plan, and so moves without further orders.
+//! Where a soldier belongs: a numbered place in a block. The General's line, a plan and an
+//! officer's post all place him by one, and drilled ranks keep his up to date.
 
 use bevy::prelude::*;
 use serde::Serialize;
@@ -10,9 +11,11 @@ use super::course::Course;
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct FormationSlot {
     pub block: Block,
+    /// One that the block does not have is in the two ranks behind it.
     pub place: u32,
-    /// Where the unit believes the block's middle to be, and where that is going.
-    pub centre: Vec2,
+    pub spacing: f32,
+    /// Where the unit believes the block's centre to be, and where his plan is taking that.
+    pub centre: Course,
     pub bound_for: Vec2,
     pub facing: Vec2,
     /// When the last change of formation should be over.
@@ -32,7 +35,8 @@ impl FormationSlot {
         Self {
             block: Block::ALONE,
             place: 0,
-            centre,
+            spacing: 0.0,
+            centre: Course::standing(centre),
             bound_for: centre,
             facing,
             ready: 0,
@@ -43,18 +47,64 @@ impl FormationSlot {
         }
     }
 
-    pub fn offset(&self, spacing: f32) -> Vec2 {
-        self.facing.rotate(self.block.place(self.place).0) * spacing
+    /// From the block's centre.
+    pub fn offset(&self) -> Vec2 {
+        self.facing.rotate(self.in_block().0) * self.spacing
     }
 
-    pub fn course(&self, spacing: f32) -> Course {
-        let (_, turn) = self.block.place(self.place);
-        let facing = self.facing.rotate(turn);
-        Course::standing(self.centre + self.offset(spacing), facing)
+    /// The way that he should face, which in a ring is not the block's.
+    pub fn front(&self) -> Vec2 {
+        self.facing.rotate(self.in_block().1)
+    }
+
+    fn in_block(&self) -> (Vec2, Vec2) {
+        let Some(extra) = self.place.checked_sub(self.block.count) else {
+            return self.block.place(self.place);
+        };
+        let files = self.block.files.clamp(1, self.block.count);
+        let rear = (self.block.count.div_ceil(files) - 1) as f32 / 2.0;
+        let back = rear + (1 + extra / files % 2) as f32;
+        let left = (extra % files) as f32 - (files - 1) as f32 / 2.0;
+        (vec2(-back, left) * self.block.shape.step(), Vec2::X)
+    }
+
+    pub fn course(&self) -> Course {
+        self.centre.shifted(self.offset())
+    }
+
+    pub fn stand_at(&mut self, centre: Vec2) {
+        self.centre = Course::standing(centre);
     }
 
     /// On the move, a unit takes the block to be around it. So a halt finds it in place.
-    pub fn move_with(&mut self, position: Vec2, spacing: f32) {
-        self.centre = position - self.offset(spacing);
+    pub fn move_with(&mut self, position: Vec2) {
+        self.stand_at(position - self.offset());
+    }
+
+    /// Makes it that of another man of the block.
+    pub fn hand_to(&mut self, place: u32) {
+        (self.place, self.leads) = (place, false);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use warhive_terrain::Shape;
+
+    use super::*;
+
+    #[test]
+    fn those_for_whom_a_block_has_no_place_stand_apart_behind_it() {
+        let block = Block { shape: Shape::Line, count: 12, files: 4 };
+        let first =
+            FormationSlot { block, spacing: 2.0, ..FormationSlot::alone(Vec2::ZERO, Vec2::Y) };
+        let offsets: Vec<_> =
+            (0..20).map(|place| FormationSlot { place, ..first }.offset()).collect();
+        let (inside, behind) = offsets.split_at(12);
+        assert!(inside.iter().all(|it| it.y >= -2.0));
+        assert!(behind.iter().all(|it| (-6.0..=-4.0).contains(&it.y) && it.x.abs() <= 3.0));
+        for (index, offset) in offsets.iter().enumerate() {
+            assert!(offsets[..index].iter().all(|it| it.distance(*offset) >= 2.0));
+        }
     }
 }

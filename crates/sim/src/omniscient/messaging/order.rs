@@ -7,7 +7,7 @@ use serde::Serialize;
 use warhive_scenario::{CommandSettings, OrderKind, Rank, Register, StepId, UnitId};
 use warhive_tactics::Tick;
 
-use super::{course::Course, formation_slot::FormationSlot, report::Status};
+use super::{destination::Destination, formation_slot::FormationSlot, report::Status};
 use crate::core::{Identity, OrderNote, Rules};
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -25,10 +25,7 @@ pub struct Order {
     pub is_standing: bool,
     /// Whether it is a movement that the officer of a body calls, or a courier's ride.
     pub is_call: bool,
-    /// Where it sends the unit.
-    pub course: Option<Course>,
-    /// From there to where it sends the middle of his body.
-    pub to_middle: Vec2,
+    pub destination: Option<Destination>,
     /// How far it came, and how far out its places are. For the record; no unit knows them.
     pub range: f32,
     pub error: f32,
@@ -66,8 +63,7 @@ impl Order {
             number,
             is_standing: false,
             is_call: false,
-            course: None,
-            to_middle: Vec2::ZERO,
+            destination: None,
             range: 0.0,
             error: 0.0,
         }
@@ -75,7 +71,7 @@ impl Order {
 
     pub fn as_heard(&self, range: f32, blur: Vec2) -> Self {
         Self {
-            course: self.course.map(|course| course.shifted(blur)),
+            destination: self.destination.map(|it| it.shifted(blur)),
             range,
             error: blur.length(),
             ..*self

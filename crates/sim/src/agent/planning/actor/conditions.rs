@@ -69,8 +69,7 @@ impl Actor<'_> {
                         && self.open_ground(formation.goal_for(place)).distance(formation.post)
                             <= ARRIVED;
                 }
-                let spacing = self.rules.spacing[self.unit.side];
-                let offset = self.registers.slot().map_or(Vec2::ZERO, |it| it.offset(spacing));
+                let offset = self.registers.slot().map_or(Vec2::ZERO, |it| it.offset());
                 self.open_ground(place + offset).distance(position) <= ARRIVED
             }),
             Condition::Near(place, metres) => {
@@ -121,7 +120,7 @@ impl Actor<'_> {
 
     /// The middle of its formation, or with none, where it stands.
     pub(super) fn post(&self) -> Vec2 {
-        self.registers.slot().map_or(self.body.position, |slot| slot.centre)
+        self.registers.slot().map_or(self.body.position, |slot| slot.centre.to)
     }
 
     pub(super) fn locate(&mut self, place: Place) -> Option<Vec2> {

@@ -27,7 +27,8 @@ impl<'a> Actor<'a> {
         if let Some((slot, formation)) = slot.zip(formation) {
             let block = formation.block();
             (slot.block, slot.place) = (block, self.member.index.min(block.count - 1));
-            (slot.centre, slot.facing) = (formation.post, formation.facing());
+            slot.stand_at(formation.post);
+            slot.facing = formation.facing();
         }
     }
 
@@ -105,7 +106,7 @@ impl<'a> Actor<'a> {
 
         let has_business = mind.has_own_business();
         let slot = mind.task.as_ref().and_then(|task| task.registers.slot());
-        let course = self.orders.course().filter(|_| !self.orders.is_detached());
+        let in_line = self.orders.slot().filter(|_| !self.orders.is_detached());
         let stands = |enemy: &&Contact| enemy.fights && !enemy.fleeing;
         let standing = self.blackboard.in_sight().filter(stands);
         let foe = (standing.clone().next())
@@ -117,8 +118,7 @@ impl<'a> Actor<'a> {
         member.place.take_if(|_| member.is_away);
         (member.is_shooting, member.is_wavering) =
             (mind.state == State::Shoot, mind.state == State::Waver);
-        member.facing =
-            slot.map(|it| it.facing).or(course.map(|it| it.facing)).unwrap_or(body.facing);
+        member.facing = slot.or(in_line).map_or(body.facing, |it| it.facing);
         member.foe = foe.map(|it| Foe {
             position: it.position,
             beyond_reach: it.gap(body.position, kind.radius) - kind.reach,
@@ -136,11 +136,10 @@ impl<'a> Actor<'a> {
                     body,
                     self.blackboard,
                 )),
-                _ => course
-                    .zip(self.orders.held)
-                    .map_or(FormationRequest::Halt, |(course, order)| {
-                        FormationRequest::KeepLine(course.shifted(order.to_middle))
-                    }),
+                _ => in_line.map_or(FormationRequest::Halt, |it| FormationRequest::KeepLine {
+                    centre: it.centre,
+                    facing: it.facing,
+                }),
             };
         }
     }

@@ -8,7 +8,10 @@ use super::Actor;
 use crate::{
     agent::{plan_state::Progress, planning::intent::Intent},
     formation::change_formation,
-    omniscient::{messaging::FormationSlot, world::Site},
+    omniscient::{
+        messaging::{Destination, FormationSlot},
+        world::Site,
+    },
 };
 
 /// A unit this near to a goal, in metres, has reached it.
@@ -72,11 +75,10 @@ impl Actor<'_> {
             Place::Spot => is_stalled || self.has_reached(goal, 0),
             _ => self.has_reached(goal, self.registers.slot().map_or(1, |it| it.block.count)),
         };
-        let spacing = self.rules.spacing[self.unit.side];
         if let Some(slot) =
             self.registers.details.as_mut().and_then(|details| details.slot.as_mut())
         {
-            slot.move_with(position, spacing);
+            slot.move_with(position);
         }
         if is_there {
             return Some(Progress::Done);
@@ -94,6 +96,7 @@ impl Actor<'_> {
     pub(super) fn slot(&mut self) -> &mut FormationSlot {
         let alone = FormationSlot {
             leads: self.leads(),
+            spacing: self.rules.spacing[self.unit.side],
             ..FormationSlot::alone(self.body.position, self.body.facing)
         };
         self.registers.details.get_or_insert_default().slot.get_or_insert(alone)
@@ -105,14 +108,13 @@ impl Actor<'_> {
         if is_new {
             self.slot().bound_for = self.locate(place)?;
         }
-        let (position, spacing) = (self.body.position, self.rules.spacing[self.unit.side]);
-        let slot = *self.slot();
-        let goal = self.open_ground(slot.bound_for + slot.offset(spacing));
+        let (position, slot) = (self.body.position, *self.slot());
+        let goal = self.open_ground(slot.bound_for + slot.offset());
         if self.has_reached(goal, slot.block.count) {
-            self.slot().centre = slot.bound_for;
+            self.slot().stand_at(slot.bound_for);
             return Some(Progress::Done);
         }
-        self.slot().move_with(position, spacing);
+        self.slot().move_with(position);
         let to = self.next_point(goal, false)?;
         let formation = &self.rules.army(self.unit.side).formation;
         let speed = match pace {
@@ -141,7 +143,8 @@ impl Actor<'_> {
     }
 
     pub(super) fn follow(&mut self, place: Place) -> Option<Progress> {
-        self.slot().centre = self.locate(place)?;
+        let centre = self.locate(place)?;
+        self.slot().stand_at(centre);
         self.keep_place()
     }
 
@@ -174,16 +177,16 @@ impl Actor<'_> {
 
     pub(super) fn keep_place(&mut self) -> Option<Progress> {
         let in_line = self.registers.slot().is_none() && !self.orders.is_detached();
-        let spacing = self.rules.spacing[self.unit.side];
-        let course = self.orders.course().filter(|_| in_line);
-        let course = course.unwrap_or_else(|| self.slot().course(spacing));
+        let ordered = self.orders.destination().filter(|_| in_line).copied();
+        let destination = ordered.unwrap_or_else(|| Destination::Slot(*self.slot()));
+        let course = destination.course();
         let place = self.open_ground(course.position(self.clock));
         match self.next_point(place, false)? {
             to if to != place => self.walk(to, Pace::Run, false),
             _ => self.intend(Intent::KeepPlace {
                 place,
                 velocity: course.velocity(self.clock),
-                facing: course.facing,
+                facing: destination.slot().map_or(self.body.facing, FormationSlot::front),
             }),
         }
     }

@@ -1,0 +1,36 @@
+//! Whatever their officers order, troops stay on the field.
+
+use std::time::Duration;
+
+use rand::{SeedableRng, seq::IteratorRandom};
+use rand_chacha::ChaCha8Rng;
+use warhive::Scenario;
+use warhive_learn::{Actions, Arena, Control, Game, Setup};
+
+use crate::support::built_in;
+
+/// Of five seconds each.
+const STEPS: u32 = 60;
+
+fn play_at_random(scenario: Scenario, seed: u64) {
+    let control = Control::Officers { levels: u8::MAX };
+    let game = Game::new(Setup { scenario, control, side: None, seconds: None, shaping: 0.0 });
+    let (mut arena, mut rng) = (Arena::new(game.unwrap(), 1, 1), ChaCha8Rng::seed_from_u64(seed));
+    arena.begin(&[Some(seed)], None).unwrap();
+    for _ in 0..STEPS {
+        while !arena.advance(Duration::from_secs(1)) {}
+        let episode = arena.episodes().unwrap()[0];
+        assert!(episode.battle.units().all(|it| it.position.is_finite()), "seed {seed}");
+        let masks = episode.masks.chunks(arena.game.action_names.len());
+        let open = |mask: &[i8]| (0..mask.len()).filter(|&it| mask[it] == 1).choose(&mut rng);
+        let choices: Vec<_> = masks.map(open).map(|it| it.unwrap_or(0) as i64).collect();
+        arena.begin(&[None], Some(Actions::Choices(&choices))).unwrap();
+    }
+}
+
+#[test]
+fn officers_who_choose_at_random_break_nothing() {
+    for name in ["pitched", "generals"] {
+        (1..=8).for_each(|seed| play_at_random(built_in(name, &["morale.enabled=true"]), seed));
+    }
+}
