@@ -1,6 +1,8 @@
 //! An [`Area`] with its edges filed by square, so that a question about one spot is quick however
 //! long the area's outline is.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 use bevy_math::{Rect, UVec2, Vec2, uvec2, vec2};
 
@@ -16,6 +18,9 @@ const MARGIN: f32 = 2.0;
 
 const SMALLEST_SQUARE: f32 = 6.0;
 const MOST_SQUARES: f32 = 65_536.0;
+
+/// The rows of squares that a line is tested against at once.
+const BAND: u32 = 12;
 
 /// The point of each square that is known to be inside or out. It is off centre so that no edge
 /// drawn along round numbers runs through it.
@@ -162,6 +167,12 @@ impl Region {
             a.max(b) * self.squares_per_metre,
             self.counts,
         );
+        self.has_nothing_filed(low, high)
+    }
+
+    /// In the box of squares with these corners.
+    #[inline(always)]
+    fn has_nothing_filed(&self, low: UVec2, high: UVec2) -> bool {
         let high = high + 1;
         let below = |x: u32, y: u32| self.filed_below[(y * (self.counts.x + 1) + x) as usize];
         below(high.x, high.y) + below(low.x, low.y) == below(low.x, high.y) + below(high.x, low.y)
@@ -218,12 +229,23 @@ impl Region {
         };
         let is_one_row = rows.len() == 1;
         let slope = (high.x - low.x) / (high.y - low.y);
-        rows.flat_map(move |row| {
+        let columns = move |rows: Range<u32>| {
             let x_at = |row: u32| {
                 low.x + ((row as f32 * self.square).clamp(low.y, high.y) - low.y) * slope
             };
-            let (a, b) = if is_one_row { (low.x, high.x) } else { (x_at(row), x_at(row + 1)) };
-            let [first, last] = [a.min(b), a.max(b)].map(|x| self.square_of(vec2(x, 0.0)).x);
+            let (a, b) =
+                if is_one_row { (low.x, high.x) } else { (x_at(rows.start), x_at(rows.end)) };
+            [a.min(b), a.max(b)].map(|x| self.square_of(vec2(x, 0.0)).x)
+        };
+        // Most of a long line is over open ground, and is passed a band of rows at a time.
+        let bands =
+            rows.clone().step_by(BAND as usize).map(move |row| row..rows.end.min(row + BAND));
+        let bands = bands.filter(move |band| {
+            let [first, last] = columns(band.clone());
+            !self.has_nothing_filed(uvec2(first, band.start), uvec2(last, band.end - 1))
+        });
+        bands.flatten().flat_map(move |row| {
+            let [first, last] = columns(row..row + 1);
             self.filed_under(uvec2(first, row), last)
         })
     }
@@ -385,6 +407,20 @@ mod tests {
             let samples = (0..1_000).filter(|&step| is_inside(from.lerp(to, (step as f32 + 0.5) / 1e3)));
             let sampled = samples.count() as f32 / 1e3 * from.distance(to);
             prop_assert!((region.length_inside(from, to) - sampled).abs() < 0.5);
+        }
+
+        #[test]
+        fn a_long_line_misses_no_edge_of_a_small_area(
+            corners in prop::collection::vec(point(), 3..9),
+            through in point(),
+            way in (-400f32..400.0, -400f32..400.0).prop_map(Vec2::from),
+        ) {
+            let corners: Vec<_> = corners.iter().map(|it| it + 450.0).collect();
+            let region = Region::new(&Area::polygon(&corners), Vec2::splat(1_000.0));
+            let (from, to) = (through + 450.0 - way, through + 450.0 + way);
+            for edge in region.edges.iter().filter(|it| it.crossing(from, to).is_some()) {
+                prop_assert!(region.edges_along(from, to).any(|it| (it.a, it.b) == (edge.a, edge.b)));
+            }
         }
     }
 }

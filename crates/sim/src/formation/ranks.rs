@@ -186,12 +186,30 @@ impl Files {
 
     /// Takes in those who have come up, each at the back of the nearest file.
     pub fn fall_in(&mut self, living: &LivingMembers) {
-        for man in living.present().filter(|man| man.member.place.is_none() && !man.is_held()) {
-            let distance = |file: &File| self.place(file, file.men.len()).distance(man.position);
-            let nearest =
-                self.files.iter().map(distance).zip(0..).min_by(|a, b| a.0.total_cmp(&b.0));
+        let loose = living.present().filter(|man| man.member.place.is_none() && !man.is_held());
+        self.take_in(loose.map(|man| (man.id, man.position)));
+    }
+
+    fn take_in(&mut self, men: impl Iterator<Item = (UnitId, Vec2)>) {
+        let mut men = men.peekable();
+        if men.peek().is_none() {
+            return;
+        }
+        // A wide body has thousands of files, so each man is offered only those that are abreast of him.
+        let (facing, mut tails) = (self.facing, Vec::with_capacity(self.files.len()));
+        for (index, file) in self.files.iter().enumerate() {
+            tails.push((facing.perp_dot(self.place(file, file.men.len())), index));
+        }
+        tails.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (id, position) in men {
+            let left = facing.perp_dot(position);
+            let first = tails.partition_point(|&(tail, _)| tail < left - FALLS_IN);
+            let abreast = tails[first..].iter().take_while(|&&(tail, _)| tail <= left + FALLS_IN);
+            let distance = |file: &File| self.place(file, file.men.len()).distance(position);
+            let distances = abreast.map(|&(_, index)| (distance(&self.files[index]), index));
+            let nearest = distances.min_by(|a, b| a.0.total_cmp(&b.0));
             if let Some((_, file)) = nearest.filter(|(distance, _)| *distance <= FALLS_IN) {
-                self.files[file].men.push(man.id);
+                self.files[file].men.push(id);
             }
         }
     }
@@ -257,6 +275,20 @@ mod tests {
                 |it: &(usize, usize)| it.0.abs_diff(file) + it.1.abs_diff(rank) <= LOOKOUTS_APART;
             assert!(lookouts.iter().any(is_near), "{file} {rank}");
         }
+    }
+
+    #[test]
+    fn a_man_falls_in_behind_the_nearest_file_if_that_is_near() {
+        let mut files = drawn_up(Shape::Line, 400, 100);
+        let behind = |file: usize, rank| files.place(&files.files[file], rank);
+        let men = [
+            (UnitId(400), behind(70, 8)),
+            (UnitId(401), behind(0, 5)),
+            (UnitId(402), behind(30, 13)),
+        ];
+        files.take_in(men.into_iter());
+        let last = |file: usize| files.files[file].men[4];
+        assert_eq!((last(70), last(0), files.count()), (UnitId(400), UnitId(401), 402));
     }
 
     #[test]

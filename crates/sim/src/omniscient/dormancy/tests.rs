@@ -48,3 +48,18 @@ fn a_man_who_wakes_does_not_feel_a_death_again() {
     let shock = battle.part::<Morale>(witness).strains[Strain::Losses as usize];
     assert!((shock / 0.14 - 1.0).abs() < 0.05, "{shock}");
 }
+
+#[test]
+fn going_dormant_leaves_nothing_behind() {
+    let mut battle = battle(
+        "(opening: Pitched, command: (doctrine: Paper), defenders: (units: [(role: Militia, count: 200)]))",
+    );
+    let sleepers = battle.ids(|it| it.is_dormant);
+    battle.world.resource_mut::<DormantTroops>().wake_soon(sleepers.iter().copied());
+    battle.run_for(1.0);
+    assert!(battle.ids(|it| it.is_dormant).is_empty());
+    battle.run_for(9.0);
+    assert!(battle.ids(|it| it.is_dormant).len() > 100);
+    let on_record: usize = battle.world.removed_components().iter().map(|(_, it)| it.len()).sum();
+    assert!(on_record < 100, "{on_record}");
+}

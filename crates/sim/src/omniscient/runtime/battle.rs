@@ -71,6 +71,8 @@ impl Battle {
             let units = self.world.resource::<Roster>().0.len();
             let _awake = self.world.resource_mut::<TickThreads>().wake(units);
             self.schedule.run(&mut self.world);
+            // Bevy notes every component that is removed, until it is told to forget.
+            self.world.clear_trackers();
         }
     }
 
