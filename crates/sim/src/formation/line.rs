@@ -106,7 +106,7 @@ mod tests {
     fn bodies_stand_side_by_side_in_a_line_however_their_men_were_mingled() {
         let scenario = Scenario::parse("test.ron", "()", &[]).unwrap();
         let army = scenario.settings.army(Side::Defenders);
-        let group = |id: u32| (id % 3 == 0 || id > 60).then_some(0);
+        let group = |id: u32| (id.is_multiple_of(3) || id > 60).then_some(0);
         let fighters = (0..100).map(|id| (UnitId(id), group(id))).collect();
         let line = draw_up_line(army, Vec2::ZERO, Vec2::X, fighters, None);
         let place = |id| line.slot_of(UnitId(id), group(id)).course().to;
