@@ -51,7 +51,7 @@ fn snapshots_play_on(scenario: &Scenario) {
 /// Fights on from a battle with so many threads, and returns its hash and its events.
 fn on_threads(start: &Battle, threads: usize, seconds: f64) -> (u64, Vec<Event>) {
     let mut battle = Battle::from(&start.snapshot());
-    battle.use_threads(threads);
+    battle.insist_on_threads(threads);
     let events = run_for(&mut battle, seconds);
     // A small battle stays on one thread whatever is asked, and so would prove nothing.
     assert_eq!(battle.threads_in_use(), threads);

@@ -77,6 +77,17 @@ fn nobody_jumps_or_spins_as_he_changes_kind() {
 }
 
 #[test]
+fn dormant_men_begin_in_the_state_that_the_others_do() {
+    let mut battle = Battle::new(&deep("KeepPlace", FAR_OFF, ""), 1);
+    assert!(battle.units().any(|it| it.is_dormant));
+    assert!(battle.units().all(|it| it.state == State::SetUp));
+    for _ in 0..20 {
+        battle.step();
+        assert!(battle.units().all(|it| it.state != State::Search));
+    }
+}
+
+#[test]
 fn dormant_men_march_as_raggedly_as_full_agents() {
     let straggle = |dormancy| {
         let more = format!("formation: (dormancy: {dormancy}),");

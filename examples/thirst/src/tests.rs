@@ -87,7 +87,7 @@ fn the_number_of_threads_changes_nothing() {
     ]);
     let hashes = [1, 2, 5].map(|threads| {
         let mut battle = thirsty(&large);
-        battle.use_threads(threads);
+        battle.insist_on_threads(threads);
         run_to(&mut battle, 15.0, |_| {});
         let lacking = battle.units().map(|it| battle.unit_state::<Thirst>(it.id).unwrap().litres);
         let lost = battle.shared_state::<Sweat>().unwrap().0 as f32;

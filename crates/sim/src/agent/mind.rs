@@ -99,7 +99,8 @@ impl Mind {
             Box::new(Task { registers, ..**task })
         });
         let Self { duty, is_dressed, has_arrived, heading, .. } = *self;
-        Self { state: duty, duty, task, is_dressed, has_arrived, heading, ..default() }
+        let state = if self.state == State::SetUp { State::SetUp } else { duty };
+        Self { state, duty, task, is_dressed, has_arrived, heading, ..default() }
     }
 
     /// Whether he is in flight, or about some trade of his own.

@@ -10,6 +10,7 @@ mod dormant_men;
 mod dormant_troops;
 mod events;
 mod four_vectors;
+mod late_helpers;
 mod lazy_list;
 mod parallel;
 mod registry;

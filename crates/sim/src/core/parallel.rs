@@ -8,7 +8,10 @@
 
 use std::{
     collections::VecDeque,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
@@ -18,6 +21,7 @@ use warhive_scenario::Side;
 
 use super::{
     columns::{Columns, Units, runs},
+    late_helpers::LateHelpers,
     thread_pool::LazyPool,
 };
 
@@ -42,27 +46,34 @@ pub struct TickThreads {
     /// The most threads to use, the calling one included.
     pub threads: usize,
     helpers: LazyPool,
+    pub lateness: LateHelpers,
     /// For benchmarks on one thread: the time in passes so far, less each one's longest job.
     pub divisible: Option<Mutex<Duration>>,
 }
 
 impl Default for TickThreads {
     fn default() -> Self {
-        Self { threads: 1, helpers: default(), divisible: None }
+        Self { threads: 1, helpers: default(), lateness: default(), divisible: None }
     }
 }
 
 impl TickThreads {
     /// The threads at work in this tick.
     pub fn size(&self) -> usize {
-        1 + self.helpers.get().map_or(0, rayon::ThreadPool::current_num_threads)
+        1 + self.helpers_at_work().map_or(0, rayon::ThreadPool::current_num_threads)
+    }
+
+    fn helpers_at_work(&self) -> Option<&rayon::ThreadPool> {
+        self.helpers.get().filter(|_| !self.lateness.are_left_out())
     }
 
     /// Wakes as many helpers as these units need. They stay awake until the result is dropped.
     pub fn wake(&mut self, units: usize) -> Option<Arc<()>> {
         let wanted = self.threads.min(units / FEWEST_UNITS_EACH).max(1);
         self.helpers.resize(wanted - 1);
-        let (helpers, awake) = (self.helpers.get()?, Arc::new(()));
+        self.helpers.get()?;
+        self.lateness.begin_tick(Instant::now());
+        let (helpers, awake) = (self.helpers_at_work()?, Arc::new(()));
         let keeps_awake = Arc::downgrade(&awake);
         helpers.spawn_broadcast(move |_| {
             while keeps_awake.strong_count() > 0 {
@@ -87,7 +98,7 @@ impl TickThreads {
         let ([own, others @ ..], jobs) = (&mut scratches[..self.size()], jobs.into_iter()) else {
             return;
         };
-        let Some(helpers) = self.helpers.get() else {
+        let Some(helpers) = self.helpers_at_work() else {
             return self.work_alone(jobs.map(|(_, job)| job), own, work);
         };
 
@@ -106,16 +117,25 @@ impl TickThreads {
                     .for_each(|job| work(job, scratch));
             }
         };
+        let started = &AtomicUsize::new(0);
         helpers.in_place_scope(|scope| {
             let busy = Arc::new(());
             for (scratch, thread) in others.iter_mut().zip(1..=helping) {
                 let busy = busy.clone();
                 scope.spawn(move |_| {
+                    started.fetch_add(1, Relaxed);
                     take_part(thread, scratch);
                     drop(busy);
                 });
             }
             take_part(0, own);
+            if started.load(Relaxed) < helping {
+                let since = Instant::now();
+                while started.load(Relaxed) < helping {
+                    std::thread::yield_now();
+                }
+                self.lateness.note_wait(since.elapsed());
+            }
             // The scope would wait too, but by sleeping, and waking takes longer than a job.
             while Arc::strong_count(&busy) > 1 {
                 std::thread::yield_now();

@@ -55,6 +55,13 @@ impl Battle {
         self.world.resource_mut::<TickThreads>().threads = count;
     }
 
+    /// As [`use_threads`](Self::use_threads), even where a busy machine makes that slower.
+    #[doc(hidden)]
+    pub fn insist_on_threads(&mut self, count: usize) {
+        self.use_threads(count);
+        self.world.resource_mut::<TickThreads>().lateness.is_forgiven = true;
+    }
+
     /// How many threads shared the last tick.
     #[doc(hidden)]
     pub fn threads_in_use(&self) -> usize {
