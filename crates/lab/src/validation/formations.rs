@@ -26,7 +26,7 @@ pub const RULES: [(&str, &[&str]); 2] = [
 ];
 
 const WHY_THE_REAR_IS_NO_BETTER: &str =
-    "Both nearly always win. The way to the rear is longer, so now and then the line breaks first.";
+    "Both mostly win. The way to the rear is longer, so now and then the line breaks first.";
 
 /// The drill books' seconds for a right angle, for each file: 18 for 16.
 const WHEEL: f64 = 18.0 / 16.0;
