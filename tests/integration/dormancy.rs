@@ -78,7 +78,7 @@ fn nobody_jumps_or_spins_as_he_changes_kind() {
 
 #[test]
 fn dormant_men_begin_in_the_state_that_the_others_do() {
-    let mut battle = Battle::new(&deep("KeepPlace", FAR_OFF, ""), 1);
+    let mut battle = Battle::new(&built_in("pitched", &["defenders.units.0.count=300"]), 1);
     assert!(battle.units().any(|it| it.is_dormant));
     assert!(battle.units().all(|it| it.state == State::SetUp));
     for _ in 0..20 {
