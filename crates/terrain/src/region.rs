@@ -22,6 +22,9 @@ const MOST_SQUARES: f32 = 65_536.0;
 /// The rows of squares that a line is tested against at once.
 const BAND: u32 = 12;
 
+/// With no more edges than this in a line's box, it is quicker to ask them all than to follow the line.
+const QUICKER_TO_ASK: u32 = 24;
+
 /// The point of each square that is known to be inside or out. It is off centre so that no edge
 /// drawn along round numbers runs through it.
 const PROBE: Vec2 = vec2(0.487_13, 0.516_37);
@@ -162,20 +165,21 @@ impl Region {
         if self.is_empty() {
             return true;
         }
-        let (low, high) = cells_of(
-            a.min(b) * self.squares_per_metre,
-            a.max(b) * self.squares_per_metre,
-            self.counts,
-        );
-        self.has_nothing_filed(low, high)
+        let (low, high) = self.squares_round(a, b);
+        self.count_filed(low, high) == 0
+    }
+
+    #[inline(always)]
+    fn squares_round(&self, a: Vec2, b: Vec2) -> (UVec2, UVec2) {
+        cells_of(a.min(b) * self.squares_per_metre, a.max(b) * self.squares_per_metre, self.counts)
     }
 
     /// In the box of squares with these corners.
     #[inline(always)]
-    fn has_nothing_filed(&self, low: UVec2, high: UVec2) -> bool {
+    fn count_filed(&self, low: UVec2, high: UVec2) -> u32 {
         let high = high + 1;
         let below = |x: u32, y: u32| self.filed_below[(y * (self.counts.x + 1) + x) as usize];
-        below(high.x, high.y) + below(low.x, low.y) == below(low.x, high.y) + below(high.x, low.y)
+        below(high.x, high.y) + below(low.x, low.y) - below(low.x, high.y) - below(high.x, low.y)
     }
 
     fn probe_squares(&mut self) {
@@ -242,7 +246,7 @@ impl Region {
             rows.clone().step_by(BAND as usize).map(move |row| row..rows.end.min(row + BAND));
         let bands = bands.filter(move |band| {
             let [first, last] = columns(band.clone());
-            !self.has_nothing_filed(uvec2(first, band.start), uvec2(last, band.end - 1))
+            self.count_filed(uvec2(first, band.start), uvec2(last, band.end - 1)) > 0
         });
         bands.flatten().flat_map(move |row| {
             let [first, last] = columns(row..row + 1);
@@ -344,7 +348,15 @@ impl Region {
     /// Whether a line neither crosses the outline nor passes within `clearance` of a corner.
     #[inline]
     pub fn is_clear(&self, from: Vec2, to: Vec2, clearance: f32) -> bool {
-        self.is_far_from(from, to) || self.is_clear_of_edges(from, to, clearance)
+        if self.is_empty() {
+            return true;
+        }
+        let (low, high) = self.squares_round(from, to);
+        match self.count_filed(low, high) {
+            0 => true,
+            ..=QUICKER_TO_ASK if clearance == 0.0 => self.crosses_none_filed(low, high, from, to),
+            _ => self.is_clear_of_edges(from, to, clearance),
+        }
     }
 
     fn is_clear_of_edges(&self, from: Vec2, to: Vec2, clearance: f32) -> bool {
@@ -352,6 +364,14 @@ impl Region {
             true => self.edges_along(from, to).all(|it| it.meeting(from, to, clearance).is_none()),
             false => self.edges_along(from, to).all(|it| it.crossing(from, to).is_none()),
         }
+    }
+
+    fn crosses_none_filed(&self, low: UVec2, high: UVec2, from: Vec2, to: Vec2) -> bool {
+        (low.y..=high.y).all(|row| {
+            self.filed_under(low.with_y(row), high.x)
+                .iter()
+                .all(|it| it.crossing(from, to).is_none())
+        })
     }
 
     /// What a line first meets, if that is a boulder.
@@ -402,6 +422,8 @@ mod tests {
             prop_assert_eq!(region.contains(from), is_inside(from));
             let is_clear = region.edges.iter().all(|it| it.meeting(from, to, clearance).is_none());
             prop_assert_eq!(region.is_clear(from, to, clearance), is_clear);
+            let crosses = region.edges.iter().any(|it| it.crossing(from, to).is_some());
+            prop_assert_eq!(region.is_clear(from, to, 0.0), !crosses);
             prop_assert_eq!(region.holds(from, clearance), region.depth(from) >= clearance);
 
             let samples = (0..1_000).filter(|&step| is_inside(from.lerp(to, (step as f32 + 0.5) / 1e3)));

@@ -139,6 +139,7 @@ impl RulesData {
         self.settings.assaults(side)
     }
 
+    #[inline]
     pub fn kind(&self, unit: &Identity) -> &UnitKind {
         &self.kinds[unit.side][usize::from(unit.kind)]
     }
@@ -174,10 +175,12 @@ impl RulesData {
         kind.range + kind.range_growth * clock.since(0) + wider_yard
     }
 
+    #[inline]
     pub fn is_injured(&self, unit: &Identity, health: f32) -> bool {
         self.is_kind_injured(unit.side, unit.kind, health)
     }
 
+    #[inline]
     pub fn is_kind_injured(&self, side: Side, kind: u8, health: f32) -> bool {
         health < self.army(side).retreat.injured_below * self.kinds[side][usize::from(kind)].health
     }

@@ -103,6 +103,7 @@ impl Blackboard {
         self.enemies.iter().take_while(|enemy| enemy.seen == self.looked)
     }
 
+    #[inline]
     pub fn nearest_in_sight(&self) -> Option<&Contact> {
         self.in_sight().next()
     }
@@ -127,6 +128,7 @@ impl Blackboard {
     }
 
     /// Where the danger is, as far as it knows.
+    #[inline]
     pub fn threat(&self) -> Option<Vec2> {
         let seen = self.nearest_in_sight().map(|enemy| enemy.position);
         seen.or(self.alarm.map(|(position, _)| position))
@@ -137,6 +139,7 @@ impl Blackboard {
     }
 
     /// The site that it believes still has something in it.
+    #[inline]
     pub fn working_site(&self) -> Option<SiteNote> {
         self.site.as_deref().copied().filter(|note| note.amount > 0.0)
     }

@@ -41,15 +41,32 @@ struct ArmyCount {
 }
 
 /// Everyone, counted once for all officers.
-#[derive(Default)]
-pub struct Headcount {
+pub struct Headcount<'a> {
+    rules: &'a Rules,
+    truth: &'a TrueState,
+    boards: &'a SharedBlackboards,
+    clock: Clock,
     armies: PerSide<ArmyCount>,
     /// By their captain's id.
     squads: Vec<Fighters>,
 }
 
-impl Headcount {
-    pub fn add(&mut self, rules: &Rules, unit: &Identity, body: &Body, superiors: &Superiors) {
+impl<'a> Headcount<'a> {
+    /// With nobody counted yet.
+    pub fn new(world: &'a World) -> Self {
+        Self {
+            rules: world.resource(),
+            truth: world.resource(),
+            boards: world.resource(),
+            clock: *world.resource(),
+            armies: default(),
+            squads: Vec::with_capacity(128),
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, unit: &Identity, body: &Body, superiors: &Superiors) {
+        let rules = self.rules;
         let (kind, army, lives) =
             (rules.kind(unit), &mut self.armies[unit.side], body.fell.is_none());
         army.general_is_dead |= unit.rank == Rank::General && !lives;
@@ -60,7 +77,9 @@ impl Headcount {
             *army.harvesters.get_or_insert(0) += u32::from(lives);
         }
         let squad = superiors.captain.map(|captain| {
-            self.squads.resize(self.squads.len().max(captain.id.index() + 1), default());
+            if self.squads.len() <= captain.id.index() {
+                self.squads.resize(captain.id.index() + 1, default());
+            }
             &mut self.squads[captain.id.index()]
         });
         for fighters in
@@ -72,8 +91,8 @@ impl Headcount {
     }
 
     /// What an officer would believe if he saw everything.
-    pub fn counts_for(&self, world: &World, unit: &Identity, body: &Body) -> Beliefs {
-        let (rules, truth) = (world.resource::<Rules>(), world.resource::<TrueState>());
+    pub fn counts_for(&self, unit: &Identity, body: &Body) -> Beliefs {
+        let Self { rules, truth, clock, .. } = *self;
         let (ours, theirs) = (&self.armies[unit.side], self.armies[unit.side.enemy()].fighters);
         if unit.rank == Rank::General {
             let himself = body.fell.is_none() && rules.kind(unit).fights;
@@ -90,11 +109,7 @@ impl Headcount {
                 harvesters: ours.harvesters,
             };
         }
-        let eyes = Vision {
-            sight: f32::INFINITY,
-            clear_range: f32::INFINITY,
-            ..Vision::of(rules, truth, *world.resource(), unit, body.position)
-        };
+        let eyes = Vision::perfect(rules, truth, clock, unit, body.position);
         let stands =
             |enemy: Point| truth.appearance(enemy.id).fights && !truth.appearance(enemy.id).fleeing;
         let range = rules.army(unit.side).retreat.conflict_range;
@@ -112,16 +127,12 @@ impl Headcount {
 
     pub(super) fn retreat_check(
         &self,
-        world: &World,
         (unit, body, orders, mind, officer): (&Identity, &Body, &Orders, &Mind, &Officer),
     ) -> RetreatCheck {
-        let (rules, clock) = (world.resource::<Rules>(), *world.resource::<Clock>());
-        let counts = self.counts_for(world, unit, body);
+        let Self { rules, boards, clock, .. } = *self;
+        let counts = self.counts_for(unit, body);
         let (may_retreat, counts) = match officer.situation {
-            Some(_) => (
-                world.resource::<SharedBlackboards>()[unit.side].retreat_ordered().is_none(),
-                counts,
-            ),
+            Some(_) => (boards[unit.side].retreat_ordered().is_none(), counts),
             None => (
                 retreat_order(officer, rules, clock, unit, orders, mind).is_some(),
                 beliefs_on_duty(counts, mind.duty),

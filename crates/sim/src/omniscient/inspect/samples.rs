@@ -111,13 +111,12 @@ impl Sampler {
 
     /// Every living officer, in no particular order.
     pub fn retreat_checks(&mut self, battle: &Battle) -> impl Iterator<Item = RetreatCheck> {
-        let (world, mut headcount) = (&battle.world, Headcount::default());
-        let rules = world.resource();
+        let (world, mut headcount) = (&battle.world, Headcount::new(&battle.world));
         self.heads
             .iter(world)
-            .for_each(|(unit, body, superiors)| headcount.add(rules, unit, body, superiors));
+            .for_each(|(unit, body, superiors)| headcount.add(unit, body, superiors));
         let officers = self.officers.iter_mut().flat_map(|officers| officers.iter(world));
-        officers.filter(|it| it.1.fell.is_none()).map(move |it| headcount.retreat_check(world, it))
+        officers.filter(|it| it.1.fell.is_none()).map(move |it| headcount.retreat_check(it))
     }
 }
 

@@ -77,7 +77,7 @@ impl Vision<'_> {
         let farthest = blackboard.neighbours.get(ATTENDED - 1);
         let guess = farthest.map_or(range, |it| it.position.distance(self.position) + DRIFT);
         let near = friends.nearest::<ATTENDED>(self.position, guess, range, |friend| {
-            friend.id != self.unit.id && (range <= self.clear_range || self.sees(friend.position))
+            friend.id != self.unit.id && (range <= self.near_range || self.sees(friend.position))
         });
         let near = near.iter().map(|(_, friend)| (friend.id, self.truth.appearance(friend.id)));
         let near = near.filter(|(_, appearance)| appearance.fell.is_none());

@@ -17,6 +17,8 @@ pub struct Vision<'a> {
     pub sight: f32,
     /// Nothing hides anything from him within this many metres.
     pub clear_range: f32,
+    /// The same, or among rocks and woods, as far as his neighbours if none of those is so near.
+    pub near_range: f32,
 }
 
 impl<'a> Vision<'a> {
@@ -27,15 +29,32 @@ impl<'a> Vision<'a> {
         unit: &'a Identity,
         position: Vec2,
     ) -> Self {
-        let sight = rules.terrain.land.sight_from(position, rules.kind(unit).sight);
-        let clear_range = rules.terrain.land.clear_range(position, sight);
-        Self { rules, truth, clock, unit, position, sight, clear_range }
+        let land = &rules.terrain.land;
+        let sight = land.sight_from(position, rules.kind(unit).sight);
+        let clear_range = land.clear_range(position, sight);
+        let near_range = match clear_range > 0.0 {
+            true => clear_range,
+            false => land.clear_range(position, rules.settings.senses.neighbourhood.min(sight)),
+        };
+        Self { rules, truth, clock, unit, position, sight, clear_range, near_range }
+    }
+
+    /// That of an assessor, from whom nothing is hidden.
+    pub fn perfect(
+        rules: &'a Rules,
+        truth: &'a TrueState,
+        clock: Clock,
+        unit: &'a Identity,
+        position: Vec2,
+    ) -> Self {
+        let [sight, clear_range, near_range] = [f32::INFINITY; 3];
+        Self { rules, truth, clock, unit, position, sight, clear_range, near_range }
     }
 
     #[inline(always)]
     pub fn sees(&self, point: Vec2) -> bool {
         let squared = self.position.distance_squared(point);
-        squared <= self.clear_range * self.clear_range
+        squared <= self.near_range * self.near_range
             || (squared <= self.sight * self.sight && self.sees_afar(point))
     }
 

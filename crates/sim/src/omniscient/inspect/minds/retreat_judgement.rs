@@ -84,11 +84,11 @@ impl Battle {
     }
 
     fn true_counts(&self, officer: &Identity, body: &Body) -> Beliefs {
-        let mut headcount = Headcount::default();
+        let mut headcount = Headcount::new(&self.world);
         for id in (0..self.units().len() as u32).map(UnitId) {
-            headcount.add(self.world.resource(), self.own(id), self.own(id), self.own(id));
+            headcount.add(self.own(id), self.own(id), self.own(id));
         }
-        headcount.counts_for(&self.world, officer, body)
+        headcount.counts_for(officer, body)
     }
 }
 
