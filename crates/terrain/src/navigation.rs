@@ -169,15 +169,18 @@ impl Navigation {
     fn field(&self, land: &impl Walkable, grid: &[NavCell], goal: usize) -> Vec<u32> {
         let mut costs = vec![u32::MAX; grid.len()];
         costs[goal] = 0;
-        let mut frontier = BinaryHeap::from([Reverse((0, goal as u32))]);
-        while let Some(Reverse((cost, index))) = frontier.pop() {
+        // As one number, a cost and a cell are compared with no branch.
+        let entry = |cost: u32, cell: usize| Reverse(u64::from(cost) << 32 | cell as u64);
+        let mut frontier = BinaryHeap::from([entry(0, goal)]);
+        while let Some(Reverse(first)) = frontier.pop() {
+            let (cost, index) = ((first >> 32) as u32, first as u32);
             if cost > costs[index as usize] {
                 continue;
             }
             for (next, step) in self.steps_from(land, grid, index as usize, true) {
                 if cost + step < costs[next] {
                     costs[next] = cost + step;
-                    frontier.push(Reverse((cost + step, next as u32)));
+                    frontier.push(entry(cost + step, next));
                 }
             }
         }

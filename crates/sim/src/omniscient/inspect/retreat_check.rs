@@ -22,6 +22,7 @@ pub struct RetreatCheck {
     pub rank: Rank,
     /// He has not already left, and nothing else keeps him from ordering a retreat.
     pub may_retreat: bool,
+    /// Asked only of one who may.
     pub has_true_cause: bool,
 }
 
@@ -130,15 +131,16 @@ impl<'a> Headcount<'a> {
         (unit, body, orders, mind, officer): (&Identity, &Body, &Orders, &Mind, &Officer),
     ) -> RetreatCheck {
         let Self { rules, boards, clock, .. } = *self;
-        let counts = self.counts_for(unit, body);
-        let (may_retreat, counts) = match officer.situation {
-            Some(_) => (boards[unit.side].retreat_ordered().is_none(), counts),
-            None => (
-                retreat_order(officer, rules, clock, unit, orders, mind).is_some(),
-                beliefs_on_duty(counts, mind.duty),
-            ),
+        let counts = || match officer.situation {
+            Some(_) => self.counts_for(unit, body),
+            None => beliefs_on_duty(self.counts_for(unit, body), mind.duty),
         };
-        let has_true_cause = retreat_condition(&counts, &rules.army(unit.side).retreat).is_some();
+        let may_retreat = match officer.situation {
+            Some(_) => boards[unit.side].retreat_ordered().is_none(),
+            None => retreat_order(officer, rules, clock, unit, orders, mind).is_some(),
+        };
+        let has_true_cause =
+            may_retreat && retreat_condition(&counts(), &rules.army(unit.side).retreat).is_some();
         RetreatCheck { id: unit.id, side: unit.side, rank: unit.rank, may_retreat, has_true_cause }
     }
 }

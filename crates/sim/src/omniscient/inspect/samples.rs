@@ -66,10 +66,13 @@ impl Sampler {
         }
     }
 
-    /// Every unit, living or dead, in no particular order.
+    /// Every unit but those who fell over a second ago, in no particular order.
     pub fn samples(&mut self, battle: &Battle) -> impl Iterator<Item = UnitSample> {
         let (rules, now) = (battle.world.resource::<Rules>(), battle.tick());
-        self.units.iter(&battle.world).map(move |(unit, body, agent)| {
+        let lately = now.saturating_sub(battle.tick_rate());
+        let units = self.units.iter(&battle.world);
+        let units = units.filter(move |(_, body, _)| body.fell.is_none_or(|fell| fell >= lately));
+        units.map(move |(unit, body, agent)| {
             let id = unit.id;
             let (body, state, (mind, blackboard, orders, intent)) = match agent {
                 Some(agent) => (Cow::Borrowed(body), agent.0.state, agent),
