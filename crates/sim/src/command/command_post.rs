@@ -2,12 +2,11 @@
 
 use bevy::prelude::*;
 use warhive_scenario::Arm;
-use warhive_tactics::{KnownBody, TacticalPicture};
-use warhive_terrain::Land;
+use warhive_tactics::{KnownBody, TRUE_SCALE, TacticalPicture};
 
-use crate::omniscient::messaging::Destination;
+use crate::{core::Rules, omniscient::messaging::Destination};
 
-/// He is safe this many seconds from the nearest enemy who is free to come for him.
+/// In a miniature, he is safe this many seconds from the nearest enemy who is free to come for him.
 const SAFE: f32 = 12.0;
 
 /// What each thing is worth to him, in metres from the middle of his army: a second of safety, a
@@ -19,7 +18,7 @@ const STAYING: f32 = 0.3;
 /// The speed at which he supposes an enemy to come, in metres a second for each unit of pace.
 const CHARGE: f32 = 3.4;
 
-fn seconds_of_safety(point: Vec2, picture: &TacticalPicture) -> f32 {
+fn seconds_of_safety(point: Vec2, picture: &TacticalPicture, safe: f32) -> f32 {
     let seconds = |enemy: &KnownBody| {
         let from = enemy.nearest_point(point);
         let is_between = |it: &KnownBody| {
@@ -38,16 +37,17 @@ fn seconds_of_safety(point: Vec2, picture: &TacticalPicture) -> f32 {
         .iter()
         .filter(|it| !it.is_guess || it.age > 0.0)
         .map(seconds)
-        .fold(SAFE, f32::min)
+        .fold(safe, f32::min)
 }
 
 /// `None` if he has no body to stand by. `behind` is the room that he likes to leave.
 pub fn command_post(
-    land: &Land,
+    rules: &Rules,
     picture: &TacticalPicture,
     position: Vec2,
     behind: f32,
 ) -> Option<Destination> {
+    let (land, safe) = (&rules.terrain.land, SAFE * if rules.has_bouts { TRUE_SCALE } else { 1.0 });
     let count: f32 = picture.friends.iter().map(|it| it.count).sum();
     let middle = picture.friends.iter().map(|it| it.centre * it.count).sum::<Vec2>() / count;
     let posts = picture.friends.iter().flat_map(|body| {
@@ -61,8 +61,8 @@ pub fn command_post(
             && picture.friends.iter().all(|it| it.nearest_point(point).distance(point) > 2.0)
     };
     let merit = |point: Vec2| {
-        let safety = seconds_of_safety(point, picture)
-            .min(seconds_of_safety(position.midpoint(point), picture) + 2.0);
+        let safety = seconds_of_safety(point, picture, safe)
+            .min(seconds_of_safety(position.midpoint(point), picture, safe) + safe / 6.0);
         SAFETY * safety + HEIGHT * land.height(point)
             - point.distance(middle)
             - STAYING * point.distance(position)

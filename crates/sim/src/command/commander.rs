@@ -121,6 +121,15 @@ impl Commander<'_> {
         })
     }
 
+    /// Whether he has a body to send after an enemy who has run. One who guards his ground supposes that
+    /// more are to come, until he has seen off an army that was a match for his own.
+    pub fn may_let_loose(&self, picture: &TacticalPicture) -> bool {
+        let has_seen_them_off = picture.enemies_gone as f32
+            >= warhive_tactics::A_MATCH * warhive_tactics::men_in(&picture.friends);
+        !picture.friends.is_empty()
+            && (self.assaults() || has_seen_them_off || !picture.enemies.is_empty())
+    }
+
     /// A General who can no longer plan sends those whom he has left to find the enemy.
     pub fn release_bodies(&self, picture: &TacticalPicture) -> Option<Decision> {
         let mut tasks = picture.holders.iter().filter_map(|it| it.as_ref()?.task);
@@ -313,12 +322,12 @@ impl Commander<'_> {
         nearest.filter(|_| !is_distraction).map(|enemy| enemy.position).or_else(|| self.shooters())
     }
 
-    /// He does until he has nobody left but his guard.
+    /// In blows, he does only until he has nobody left but his guard.
     pub fn keeps_back(&self) -> bool {
         let guard = &self.rules.scenario.orders_of_battle[self.unit.side].guard;
         self.unit.rank == Rank::General
             && !self.army.command.general_leads
-            && self.troops_in_field().any(|it| !guard.contains(&it.id))
+            && (self.rules.has_bouts || self.troops_in_field().any(|it| !guard.contains(&it.id)))
     }
 
     /// Where a General follows his troops from, when the line gives him no place: behind their

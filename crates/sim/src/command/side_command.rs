@@ -246,6 +246,7 @@ pub fn command_side(
             .or(requested)
             .or_else(|| match &orders.picture {
                 _ if has_own_plan => None,
+                Some(picture) if rules.has_bouts && !commander.may_let_loose(picture) => None,
                 Some(picture) if is_pitched && rules.assaults(side) => {
                     commander.release_bodies(picture)
                 }
@@ -260,9 +261,7 @@ pub fn command_side(
         let post = match orders.picture.as_ref().filter(|_| plans && !is_retreating) {
             _ if !orders.keeps_back => None,
             Some(picture) if picture.dated < clock.now => last_post,
-            Some(picture) => {
-                command_post(&rules.terrain.land, picture, body.position, behind).or(last_post)
-            }
+            Some(picture) => command_post(&rules, picture, body.position, behind).or(last_post),
             None => commander.command_post(is_charging),
         };
         orders.command_post = post.map(Box::new);

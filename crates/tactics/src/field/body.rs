@@ -119,6 +119,16 @@ pub struct Engagement {
     pub foe: Option<(u16, u8)>,
 }
 
+/// An enemy body that has been on a body's flank or rear.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Flanker {
+    pub body: u16,
+    pub is_behind: bool,
+    /// For how many steps, and the second of the last.
+    pub steps: u32,
+    pub last: f32,
+}
+
 /// A stretch of a body's front, with the men behind it. In a rout, it is a crowd of them.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Section {
@@ -140,6 +150,8 @@ pub struct Section {
     pub(super) luck: f32,
     /// The metres that it has lately been driven back.
     pub(super) driven: f32,
+    /// Those that it has given in the whole of this fight.
+    pub(super) ground_lost: f32,
     /// The face that its men have turned to, and the seconds for which they have had cause to turn.
     pub(super) guarded: Face,
     pub(super) beset: f32,
@@ -286,10 +298,8 @@ pub struct FieldBody {
     pub(super) flight_seen: [f32; 2],
     /// Each friendly body that was running when it last saw it.
     pub(super) seen_to_run: Vec<u16>,
-    /// The metres that its whole front has given in this fight.
-    pub(super) ground_lost: f32,
-    /// Each body that has been on its flank, or if `true` its rear, for how many steps, and when last.
-    pub(super) outflanked_by: Vec<((u16, bool), u32, f32)>,
+
+    pub(super) outflanked_by: Vec<Flanker>,
 }
 
 impl FieldBody {

@@ -4,7 +4,7 @@
 use bevy_math::FloatExt;
 
 use super::{
-    body::{BodyState, Engagement, Face, FieldBody, Section},
+    body::{BodyState, Engagement, Face, FieldBody, Flanker, Section},
     contact::{Contact, ContactEnd, REACH},
     state::{Field, FieldEvent, FieldRules},
 };
@@ -105,16 +105,17 @@ impl Section {
 impl FieldBody {
     /// Whether that has ever been news.
     pub(super) fn is_outflanked(&self) -> bool {
-        self.outflanked_by.iter().any(|it| it.1 >= NO_MERE_BRUSH)
+        self.outflanked_by.iter().any(|it| it.steps >= NO_MERE_BRUSH)
     }
 
     /// Counts each step in which an enemy is on its flank or rear. Returns whether that has just become news.
-    fn note_flank(&mut self, blow: (u16, bool), now: f32) -> bool {
-        let known = self.outflanked_by.iter().position(|it| it.0 == blow).unwrap_or_else(|| {
-            self.outflanked_by.push((blow, 0, f32::MIN));
+    fn note_flank(&mut self, (body, is_behind): (u16, bool), now: f32) -> bool {
+        let is_he = |it: &Flanker| it.body == body && it.is_behind == is_behind;
+        let known = self.outflanked_by.iter().position(is_he).unwrap_or_else(|| {
+            self.outflanked_by.push(Flanker { body, is_behind, steps: 0, last: f32::MIN });
             self.outflanked_by.len() - 1
         });
-        let (_, steps, last) = &mut self.outflanked_by[known];
+        let Flanker { steps, last, .. } = &mut self.outflanked_by[known];
         let is_new = std::mem::replace(last, now) < now;
         *steps += u32::from(is_new);
         is_new && *steps == NO_MERE_BRUSH
@@ -235,7 +236,8 @@ impl Field {
         {
             if body.is_engaged() && body.last_fought + APART < self.seconds - seconds {
                 self.events.push((index, FieldEvent::Clashed));
-                body.ground_lost = 0.0;
+
+                body.sections.iter_mut().for_each(|it| it.ground_lost = 0.0);
             }
             if body.is_engaged() {
                 body.last_fought = self.seconds;

@@ -16,6 +16,9 @@ pub const FACED: f32 = 0.3;
 pub const BEHIND: f32 = 1.3;
 /// What a gap in its line counts for, against as much of it outflanked.
 pub const PIERCED: f32 = 3.2;
+/// Two stretches have lost all touch when they are this many metres clear of each other. That counts for so many gaps.
+const TORN_APART: f32 = 40.0;
+const TORN: f32 = 1.5;
 /// In a body of more ranks than this, many are too far from a flank to feel it.
 pub const FEELS_A_FLANK: f32 = 8.0;
 /// The seconds for which a body has no officer after one has fallen.
@@ -52,6 +55,19 @@ impl Section {
 }
 
 impl FieldBody {
+    /// The share of its line that has been driven clean out of touch with the stretch beside it.
+    fn torn(&self) -> f32 {
+        let tear = |pair: &[Section]| {
+            let (a, b) = (&pair[0], &pair[1]);
+            let apart =
+                (a.ground_lost - b.ground_lost).abs() - a.stretch.depth.max(b.stretch.depth);
+            f32::from(a.is_manned() && b.is_manned())
+                * a.share
+                * (apart / TORN_APART).clamp(0.0, 1.0)
+        };
+        self.sections.windows(2).map(tear).sum()
+    }
+
     fn ordeal(&self, rules: FieldRules, is_in_danger: bool) -> Ordeal {
         let (toll, front) = (self.toll(), self.layout.spacing().y);
         let lasting = Ordeal {
@@ -77,7 +93,7 @@ impl FieldBody {
             outflanked: match self.is_engaged() {
                 true => {
                     self.mean(|it| it.outflanking(it.ranks(front))).max(struck_in_the_back)
-                        + PIERCED * gaps
+                        + PIERCED * (gaps + TORN * self.torn())
                 }
                 false => 0.0,
             },

@@ -82,15 +82,16 @@ impl Field {
     fn wear(&mut self, rules: FieldRules) {
         let fight = &rules.settings.fight;
         for (body, index) in self.bodies.iter_mut().zip(0..).filter(|it| it.0.is_on_field()) {
-            let before = body.ground_lost;
-            body.ground_lost += body.mean(|it| it.exertion.given);
-            if before < WELL_BACK && body.ground_lost >= WELL_BACK {
+            let (before, given) =
+                (body.mean(|it| it.ground_lost), body.mean(|it| it.exertion.given));
+            if before < WELL_BACK && before + given >= WELL_BACK {
                 self.events.push((index, FieldEvent::GaveGround));
             }
             let (formation, spacing) =
                 (&rules.settings.army(body.side).formation, body.layout.spacing());
             for section in body.sections.iter_mut().filter(|it| it.is_manned()) {
                 let exertion = &section.exertion;
+                section.ground_lost += exertion.given;
                 section.fatigue = next_fatigue(fight, &body.troops, section.fatigue, exertion);
                 section.order = next_order(
                     fight,

@@ -1,5 +1,7 @@
 //! What missiles do to the body that they are aimed at.
 
+use bevy_math::FloatExt;
+
 use super::{melee::Fighter, troops::Missiles};
 
 /// The share of missiles that come down on a man in close, deep ranks, from close by, if they
@@ -11,6 +13,8 @@ const FALLING_OFF: f32 = 0.6;
 const DENSE: f32 = 5.0;
 /// The share of its damage that tells, since most wounds leave a man in the ranks.
 const DISABLING: f32 = 0.6;
+/// The share of the missiles that strike a rider's mount, which has no shield and half his armour.
+const ON_THE_MOUNT: f32 = 0.6;
 /// No armour or shield stops a missile of this much damage.
 const SHOT: f32 = 200.0;
 
@@ -32,8 +36,12 @@ pub fn volley(missiles: &Missiles, shots: f32, reach: f32, target: &Fighter) -> 
     // A ball goes on through the ranks behind.
     let kills = match missiles.damage >= SHOT {
         true => wounds.min(target.ranks.max(1.0)),
-        false => (DISABLING * wounds * (1.0 - arms.armour) * (1.0 - arms.armour) * (1.0 - shield))
-            .min(1.0),
+        false => {
+            let bare = 1.0 - arms.armour;
+
+            let on_the_mount = f32::from(target.troops.is_mounted()) * ON_THE_MOUNT;
+            (DISABLING * wounds * bare * (bare * (1.0 - shield)).lerp(1.0, on_the_mount)).min(1.0)
+        }
     };
     Volley { hits: hits * kills.max(1.0), kills: hits * kills }
 }
@@ -64,5 +72,7 @@ mod tests {
         assert!(kills("Pikeman", 0.2, false) > 5.0 * kills("ManAtArms", 0.2, false));
         assert!(kills("Pikeman", 0.2, false) > 2.0 * kills("Pikeman", 1.0, false));
         assert!(kills("Hoplite", 0.5, true) > 3.0 * kills("Hoplite", 0.5, false));
+        // They have the same armour, but one has a horse to be hit.
+        assert!(kills("Knight", 0.5, false) > 2.0 * kills("ManAtArms", 0.5, false));
     }
 }

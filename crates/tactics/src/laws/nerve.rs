@@ -15,7 +15,9 @@ const GIVEN: f32 = 0.008;
 const FLANKED: f32 = 0.01;
 const SURROUNDED: f32 = 1.3;
 /// It sinks in this many times more slowly than other things.
-const DAWNING: f32 = 15.0;
+const DAWNING: f32 = 65.0;
+/// Men who have an enemy before them take this many times as long to heed their friends' flight.
+const PREOCCUPIED: f32 = 12.0;
 /// The strain of one missile for each man.
 const SHOT_AT: f32 = 0.18;
 
@@ -136,7 +138,8 @@ impl Strains {
         let flanked = FLANKED * f32::from(it.outflanked > 0.0) + SURROUNDED * it.outflanked;
         sink_in(Strain::Disorder, DISORDER * it.disorder + thin, morale.reaction);
         sink_in(Strain::Flank, fight.flank * flanked, DAWNING * morale.reaction);
-        sink_in(Strain::Flight, morale.flight * it.flight, morale.reaction);
+        let heeding = morale.reaction * 1f32.lerp(PREOCCUPIED, it.engaged);
+        sink_in(Strain::Flight, morale.flight * it.flight, heeding);
 
         *self.of(Strain::Losses) = fight.losses * it.lost;
         *self.of(Strain::Fatigue) = morale.fatigue * it.fatigue;

@@ -5,7 +5,7 @@ use warhive_scenario::FightSettings;
 use super::troops::Troops;
 
 /// The share of the fugitives who are caught in a second, if as many pursuers are at their heels.
-const CAUGHT: f32 = 0.004;
+const CAUGHT: f32 = 0.0056;
 /// Against men on foot, a rider keeps at the heels of this many, and catches them this many times as fast.
 const RIDER: f32 = 14.0;
 const RIDDEN_DOWN: f32 = 4.0;

@@ -94,9 +94,10 @@ impl Turn<'_> {
             });
         // An army that has yet to be drawn up costs nothing to spread.
         let spread = |it: Scheme| {
-            [self.study.open.contains(&true).then(|| spread_out(&self.layout, &it)), Some(it)]
+            let spread = self.study.open.contains(&true).then(|| spread_out(&self.layout, &it));
+            spread.filter(|it| self.plan(it.clone()).is_some()).unwrap_or(it)
         };
-        let mut schemes: Vec<_> = schemes.flat_map(spread).flatten().collect();
+        let mut schemes: Vec<_> = schemes.map(spread).collect();
         // He may not have the time for them all, so he begins with another at each decision.
         let first = self
             .situation

@@ -35,6 +35,12 @@ pub fn judge_order(
             OrderKind::Forage => false,
             // The commander has taken the army out of its officers' hands.
             _ if held.is_call && order.is_standing && order.issued > held.issued => false,
+            // He has since given it back to them, with a new plan.
+            OrderKind::Charge
+                if held.is_standing && order.is_call && order.issued > held.issued =>
+            {
+                false
+            }
             _ if held.rank > order.rank => weight <= bar,
             OrderKind::Plan | OrderKind::Retreat => weight < bar,
             _ => false,

@@ -7,6 +7,7 @@ mod flight;
 mod marching;
 mod mover;
 mod orders;
+mod second_line;
 
 pub use attacking::{ABREAST, BAULKED, CHARGING, CLOSING, DRAWS_OFF, RESTS};
 pub use closing::ORDER_TO_WHEEL;

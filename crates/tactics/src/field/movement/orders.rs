@@ -2,10 +2,11 @@
 
 use bevy_math::Vec2;
 use warhive_scenario::Pace;
+use warhive_terrain::Shape;
 
 use super::mover::Mover;
 use crate::field::{
-    body::{BodyOrder, BodyState, HaltCause, Impulse, Progress},
+    body::{BodyOrder, BodyState, Face, HaltCause, Impulse, Progress},
     state::FieldEvent,
 };
 
@@ -16,8 +17,6 @@ const AWAY: f32 = -0.3;
 /// Shooters on the march stop for a mark whose bearing from their way has at least this cosine.
 const ON_THE_WAY: f32 = 0.5;
 
-use crate::field::body::Face;
-use warhive_terrain::Shape;
 impl Mover<'_> {
     pub fn go(mut self) {
         for section in &mut self.body.sections {
