@@ -150,3 +150,31 @@ impl Strains {
             *self.of(Strain::Missiles) * kept + fight.harassment * SHOT_AT * it.hits;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use warhive_scenario::Scenario;
+
+    use super::*;
+
+    fn after(seconds: u32, ordeal: Ordeal, strain: Strain) -> f32 {
+        let text = "(opening: Pitched, combat: Bouts)";
+        let settings = Scenario::parse("a test", text, &[]).unwrap().settings;
+        let (morale, mut strains) = (&settings.defenders.morale, Strains::default());
+        (0..seconds).for_each(|_| strains.endure(&settings.fight, morale, &ordeal, 1.0));
+        *strains.of(strain)
+    }
+
+    #[test]
+    fn men_who_are_fighting_are_slow_to_heed_flight_but_heed_it_as_much_in_the_end() {
+        let [idle, busy] = [0.0, 1.0].map(|engaged| Ordeal { engaged, flight: 1.0, ..Default::default() });
+        assert!(after(60, idle, Strain::Flight) > 4.0 * after(60, busy, Strain::Flight));
+        assert!(after(1_800, busy, Strain::Flight) > 0.95 * after(1_800, idle, Strain::Flight));
+    }
+
+    #[test]
+    fn a_flank_tells_over_about_half_an_hour() {
+        let felt = |minutes: u32| after(60 * minutes, Ordeal { outflanked: 1.0, ..Default::default() }, Strain::Flank);
+        assert!(felt(5) < 0.2 * felt(240) && felt(30) > 0.5 * felt(240));
+    }
+}

@@ -25,7 +25,7 @@ const RUSHING: f32 = 1.4;
 /// An enemy whom he has not seen may stand between these multiples of the width that he supposes.
 const UNSEEN_WIDTH: (f32, f32) = (0.85, 1.7);
 /// In blows no day is luckier than another, and this much temper stands for the chances of the fight.
-const CHANCES: f32 = 0.3;
+const CHANCES: f32 = 0.45;
 
 /// One way that things might be.
 pub struct Draw {
