@@ -10,8 +10,8 @@ use super::{
 use crate::{laws::Troops, rng::RngPurpose};
 
 /// The standard deviations of the temper that a whole army shares, and of each body's own.
-pub const ARMY_TEMPER: f32 = 0.11;
-pub const BODY_TEMPER: f32 = 0.06;
+pub const ARMY_TEMPER: f32 = 0.12;
+pub const BODY_TEMPER: f32 = 0.045;
 /// An officer is this many times as likely to fall as one of his men.
 const OFFICERS_RISK: f32 = 2.0;
 

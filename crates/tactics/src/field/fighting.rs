@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The standard deviation of what one bout adds to a stretch's edge.
-pub const BOUT_LUCK: f32 = 0.12;
+pub const BOUT_LUCK: f32 = 0.08;
 /// Men with this much of an edge give the enemy no time to draw breath.
 const UPPER_HAND: f32 = 0.9;
 /// A charge strikes with at least this much impetus.

@@ -12,8 +12,8 @@ const STEADYING: f32 = 2.5;
 /// The strain of each metre that the whole front has given.
 const GIVEN: f32 = 0.008;
 /// The strain of being fought in a flank at all, and of having the whole body so.
-const FLANKED: f32 = 0.01;
-const SURROUNDED: f32 = 1.3;
+const FLANKED: f32 = 0.015;
+const SURROUNDED: f32 = 1.95;
 /// It sinks in this many times more slowly than other things.
 const DAWNING: f32 = 65.0;
 /// Men who have an enemy before them take this many times as long to heed their friends' flight.
@@ -167,14 +167,17 @@ mod tests {
 
     #[test]
     fn men_who_are_fighting_are_slow_to_heed_flight_but_heed_it_as_much_in_the_end() {
-        let [idle, busy] = [0.0, 1.0].map(|engaged| Ordeal { engaged, flight: 1.0, ..Default::default() });
+        let [idle, busy] =
+            [0.0, 1.0].map(|engaged| Ordeal { engaged, flight: 1.0, ..Default::default() });
         assert!(after(60, idle, Strain::Flight) > 4.0 * after(60, busy, Strain::Flight));
         assert!(after(1_800, busy, Strain::Flight) > 0.95 * after(1_800, idle, Strain::Flight));
     }
 
     #[test]
     fn a_flank_tells_over_about_half_an_hour() {
-        let felt = |minutes: u32| after(60 * minutes, Ordeal { outflanked: 1.0, ..Default::default() }, Strain::Flank);
+        let felt = |minutes: u32| {
+            after(60 * minutes, Ordeal { outflanked: 1.0, ..Default::default() }, Strain::Flank)
+        };
         assert!(felt(5) < 0.2 * felt(240) && felt(30) > 0.5 * felt(240));
     }
 }

@@ -28,7 +28,7 @@ const PRESSING_ON: f32 = 0.0004;
 /// What each metre of such a weapon adds to the disorder of bad ground.
 const LONG_WEAPON: f32 = 0.12;
 /// The order lost in a second of being fought in the flank or rear.
-const OUTFLANKED: f32 = 0.0007;
+const OUTFLANKED: f32 = 0.00105;
 
 /// What a stretch of a body has been through in one step.
 #[derive(Clone, Copy, Debug, Default)]
