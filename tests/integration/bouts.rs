@@ -28,13 +28,22 @@ const CHARGING: &str = "units: [(role: Hoplite, count: 800)], plan: Become(Charg
 
 #[test]
 fn the_simplest_pitched_file_ends_with_most_men_alive() {
-    let battle = fight(&parse(&equal("Infantry", 300)), 1, |_| ());
-    let winner = battle.outcome().unwrap().winner.unwrap();
-    let [won, lost] = [winner, winner.enemy()].map(|it| battle.side(it).tally);
-    assert!(won.loss() < 0.15 && won.loss() < lost.loss() && lost.loss() < 0.4, "{won:?} {lost:?}");
-    assert!(lost.dead_when_decided.unwrap() < lost.dead);
-    let (contact, decided) = (battle.contact_seconds().unwrap(), battle.decided_seconds().unwrap());
-    assert!(contact + 300.0 < decided && decided < battle.seconds(), "{contact} {decided}");
+    let mut losses = each_seed(1..=5, |seed| {
+        let battle = fight(&parse(&equal("Infantry", 300)), seed, |_| ());
+        let winner = battle.outcome().unwrap().winner.unwrap();
+        let [won, lost] = [winner, winner.enemy()].map(|it| battle.side(it).tally);
+        assert!(
+            won.loss() < 0.15 && won.loss() < lost.loss() && lost.loss() < 0.5,
+            "{won:?} {lost:?}"
+        );
+        assert!(lost.dead_when_decided.unwrap() < lost.dead);
+        let (contact, decided) =
+            (battle.contact_seconds().unwrap(), battle.decided_seconds().unwrap());
+        assert!(contact + 300.0 < decided && decided < battle.seconds(), "{contact} {decided}");
+        lost.loss()
+    });
+    losses.sort_by(f64::total_cmp);
+    assert!(losses[2] < 0.4, "{losses:?}");
 }
 
 #[test]

@@ -257,3 +257,37 @@ fn an_outnumbered_general_behind_a_bridge_holds_it() {
     let holds_it = |it: &Event| matches!(&it.kind, EventKind::Decision { chosen, .. } if &**chosen == "HoldDefile");
     assert_eq!(each_seed(1..=3, |seed| events_of(&scenario, seed).iter().any(holds_it)), [true; 3]);
 }
+
+/// A small vanguard breaks on the line. The army behind it, which a wood hides, comes up at 2,400 s.
+fn after_a_vanguard(assaults: bool) -> Battle {
+    let text = format!(
+        "(opening: Pitched, resolution: 32, map: (size: (4000, 900), terrain: [Forest(Rectangle((2400, 450), (300, 900)))]),
+          defenders: (assaults: {assaults}, command: (doctrine: Strict, opens_with: Stand), groups: [
+              (name: Line, units: [(role: Hoplite, count: 1000)], ranks: 8, at: (500, 380), facing: East),
+              (name: Wing, units: [(role: Hoplite, count: 1000)], ranks: 8, at: (500, 520), facing: East)]),
+          aggressors: (general: (at: (3950, 850), plan: KeepPlace), groups: [
+              (name: Van, units: [(role: Warrior, count: 200, quality: Levy)], at: (700, 450), facing: West, plan: Become(Charge)),
+              (name: Host, units: [(role: Warrior, count: 2000)], at: (3800, 450), facing: West, arrives: 2400, plan: Become(Charge))]))"
+    );
+    let mut battle = Battle::new(&parse(&text), 1);
+    let events = run_for(&mut battle, 2390.0);
+    assert!(events.iter().any(|it| matches!(it.kind, EventKind::Rout { .. })));
+    battle
+}
+
+#[test]
+fn a_general_who_guards_his_ground_does_not_leave_it_for_a_beaten_vanguard() {
+    let [guarding, assaulting] =
+        [false, true].map(|it| middle(group(&after_a_vanguard(it), "Line")).x);
+    assert!(guarding < 700.0 && assaulting > 1_500.0, "{guarding} {assaulting}");
+}
+
+#[test]
+fn an_army_that_was_let_loose_takes_a_new_plan_when_another_enemy_comes() {
+    let mut battle = after_a_vanguard(true);
+    let [soon, later] = [200.0, 400.0].map(|seconds| {
+        run_for(&mut battle, seconds);
+        middle(group(&battle, "Line"))
+    });
+    assert!(soon.distance(later) < 20.0, "it was told to stand, and went from {soon} to {later}");
+}

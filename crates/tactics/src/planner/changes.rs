@@ -1,10 +1,10 @@
 //! The changes that a General tries in a plan: a body's part, frontage, place, timing and route.
 
 use bevy_math::prelude::*;
-use warhive_scenario::{Arm, Manoeuvre};
+use warhive_scenario::{Arm, Manoeuvre, ManoeuvreStep};
 
 use crate::{
-    manoeuvres::{BattleGeometry, Part, Scheme},
+    manoeuvres::{BattleGeometry, Part, Passage, Scheme},
     tactical_picture::KnownBody,
 };
 
@@ -17,6 +17,8 @@ const STEP_BACK: f32 = 20.0;
 const DELAY: f32 = 20.0;
 /// It moves a whole part aside by this share of the army's width.
 const ASIDE: f32 = 0.15;
+/// An enemy holds a passage if he is within this many metres of its narrowest place.
+const HOLDS: f32 = 30.0;
 
 #[derive(Clone, Copy, Debug)]
 enum What {
@@ -60,6 +62,35 @@ fn foot_of(layout: &BattleGeometry) -> Vec<usize> {
 
 pub fn spread_out(layout: &BattleGeometry, scheme: &Scheme) -> Scheme {
     Change { bodies: foot_of(layout), what: What::Frontage(SPREAD) }.applied_to(scheme)
+}
+
+/// While the enemy holds a passage, each body that is to get round him takes the nearest that he does not.
+pub fn round_the_held(
+    layout: &BattleGeometry,
+    manoeuvre: &Manoeuvre,
+    mut scheme: Scheme,
+) -> Scheme {
+    let is_held = |Passage { throat, .. }: &Passage| {
+        layout
+            .enemies
+            .iter()
+            .any(|it| !it.is_guess && it.nearest_point(*throat).distance(*throat) < HOLDS)
+    };
+    if !layout.passages.iter().any(is_held) {
+        return scheme;
+    }
+    for (part, body) in scheme.parts.iter_mut().zip(layout.friends) {
+        if !body.is_engaged
+            && part
+                .index
+                .is_some_and(|it| manoeuvre.parts[it].steps.contains(&ManoeuvreStep::Envelop))
+        {
+            let open = layout.passages.iter().enumerate().filter(|it| !is_held(it.1));
+            part.passage =
+                open.min_by_key(|it| it.1.ends[0].distance(body.centre) as u32).map(|it| it.0);
+        }
+    }
+    scheme
 }
 
 /// Those that could be made, with the largest first. A body that is `open` has yet to be deployed.

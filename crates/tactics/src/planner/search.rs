@@ -2,7 +2,7 @@
 //! against the enemy's best reply, and then sets it beside the plan in hand on fresh draws.
 
 use super::{
-    changes::{changes, spread_out},
+    changes::{changes, round_the_held, spread_out},
     draws::Draw,
     outlook::{closing_speed, won},
     study::{Plan, Turn},
@@ -82,7 +82,7 @@ impl Turn<'_> {
             || situation.enemies.iter().any(is_in_reach)
     }
 
-    /// Each manoeuvre that applies, as it is written.
+    /// Each manoeuvre that applies, with the changes that hardly need a rehearsal.
     fn starting_points(&self) -> Vec<Plan> {
         let manoeuvres = self.situation.notes.settings.manoeuvres.values().enumerate();
         let schemes =
@@ -91,6 +91,10 @@ impl Turn<'_> {
                     .into_iter()
                     .take(1 + usize::from(it.1.has_wings()))
                     .filter_map(move |near| self.layout.cast(it, near))
+                    .map(move |scheme| match self.study.searches {
+                        true => round_the_held(&self.layout, it.1, scheme),
+                        false => scheme,
+                    })
             });
         // An army that has yet to be drawn up costs nothing to spread.
         let spread = |it: Scheme| {
