@@ -65,6 +65,7 @@ const MISCOUNT: Measure = Measure {
 };
 
 const KNIGHTS: Line = Line { multiple: 0.25, ranks: 4, roles: &["Knight"], ..LINE };
+const ARMOURED: Line = Line { roles: &["ManAtArms"], ..LINE };
 const BOWS: Line = Line { roles: &["Longbowman"], plan: Some(STAY), ..LINE };
 const BACKS_TO_WATER: Matchup = Matchup {
     ours: Line { quality: "Veteran", ..LINE },
@@ -86,7 +87,7 @@ const LAWS: [(&str, Matchup, &str, Measure); 22] = [
     ("Wheeling in", against_ranks(48), "fight.wheel_in=86400", WINS),
     ("Flanks", outnumbering(1.0, 0.5), "fight.flank=0", SOONER),
     ("Crowding", BACKS_TO_WATER, "fight.crowding=0", SOONER),
-    ("Fatigue", EVEN, "fight.fatigue=0", SOONER),
+    ("Fatigue", Matchup { ours: Line { plan: Some(STAY), ..ARMOURED }, theirs: ARMOURED, ..behind("Mud", 15.0, 190.0) }, "fight.fatigue=0", WINS),
     ("Quality", VETERANS, "fight.quality=0", WINS),
     ("The day's luck", outnumbering(1.0, 1.1), "fight.luck=0", WINS),
     ("A neighbour's flight", EVEN, "morale.flight=0", SOONER),
