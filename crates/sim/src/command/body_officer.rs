@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 use warhive_scenario::{Movement, OrderKind, State};
 use warhive_tactics::{
-    BodyCommand, KnownBody, NearbyBodies, TRUE_SCALE, TacticalPicture, next_call,
+    BodyCommand, KnownBody, NearbyBodies,  TacticalPicture, next_call,
 };
 
 use super::tactical_picture;
@@ -107,7 +107,7 @@ pub fn lead_bodies(
         &mut Officer,
     )>,
 ) {
-    let (clock, scale) = (*clock, if rules.has_bouts { TRUE_SCALE } else { 1.0 });
+    let (clock, scale) = (*clock, rules.scale());
     outbox.each_unit(
         &mut officers,
         |it| {

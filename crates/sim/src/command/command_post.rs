@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use warhive_scenario::Arm;
-use warhive_tactics::{KnownBody, TRUE_SCALE, TacticalPicture};
+use warhive_tactics::{KnownBody,  TacticalPicture};
 
 use crate::{core::Rules, omniscient::messaging::Destination};
 
@@ -47,7 +47,7 @@ pub fn command_post(
     position: Vec2,
     behind: f32,
 ) -> Option<Destination> {
-    let (land, safe) = (&rules.terrain.land, SAFE * if rules.has_bouts { TRUE_SCALE } else { 1.0 });
+    let (land, safe) = (&rules.terrain.land, SAFE * rules.scale());
     let count: f32 = picture.friends.iter().map(|it| it.count).sum();
     let middle = picture.friends.iter().map(|it| it.centre * it.count).sum::<Vec2>() / count;
     let posts = picture.friends.iter().flat_map(|body| {

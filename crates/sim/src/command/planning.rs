@@ -174,6 +174,7 @@ impl Planning {
             (self.manoeuvre, self.is_as_written) =
                 (chosen.choice.manoeuvre(), chosen.is_as_written);
         }
+        let seen = weighing.picture.enemies.iter().filter(|it| !it.is_guess);
         let event = (!weighing.is_advice).then(|| EventKind::Decision {
             level: self.wing.map_or(0, |it| sender.chain().level(it)),
             chosen: options[0].name.clone(),
@@ -182,6 +183,7 @@ impl Planning {
             chance: chosen.chance,
             is_new,
             reason: reason.as_str().into(),
+            enemies: seen.map(|it| it.count).sum::<f32>().round() as u32,
         });
         // A person's choice is weighed alone, and he still needs the advice on the rest.
         let is_alone = weighing.trigger == Trigger::Person && self.latest.is_some();

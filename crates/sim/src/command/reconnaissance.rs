@@ -131,7 +131,7 @@ impl Reconnaissance {
             self.milestone = (from, clock.now);
         }
         let is_stuck = clock.since(self.milestone.1)
-            > HEADWAY.1 * if rules.has_bouts { warhive_tactics::TRUE_SCALE } else { 1.0 };
+            > HEADWAY.1 * rules.scale();
         let is_done = |&mut (place, until): &mut (Vec2, Tick)| {
             rules.assaults(eyes.side)
                 && (is_stuck || clock.now > until || eyes.would_see(place, SOUGHT))

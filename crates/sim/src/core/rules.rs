@@ -125,6 +125,11 @@ impl RulesData {
         self.settings.army(side)
     }
 
+    /// What a distance or a time that suits a miniature is multiplied by.
+    pub fn scale(&self) -> f32 {
+        if self.has_bouts { warhive_tactics::TRUE_SCALE } else { 1.0 }
+    }
+
     pub fn any_dormancy(&self) -> bool {
         Side::BOTH.into_iter().any(|side| self.has_dormancy[side])
     }

@@ -298,7 +298,7 @@ pub struct FieldBody {
     pub(super) flight_seen: [f32; 2],
     /// Each friendly body that was running when it last saw it.
     pub(super) seen_to_run: Vec<u16>,
-
+    /// Each body that has been on its flank or its rear.
     pub(super) outflanked_by: Vec<Flanker>,
 }
 

@@ -86,7 +86,6 @@ fn bodies_of(rules: FieldRules, side: Side, deployed: &OrderOfBattle) -> Vec<Fie
             nearest_enemy: None,
             flight_seen: [0.0; 2],
             seen_to_run: Vec::new(),
-
             outflanked_by: Vec::new(),
         };
         if men > 0.0 {

@@ -236,7 +236,6 @@ impl Field {
         {
             if body.is_engaged() && body.last_fought + APART < self.seconds - seconds {
                 self.events.push((index, FieldEvent::Clashed));
-
                 body.sections.iter_mut().for_each(|it| it.ground_lost = 0.0);
             }
             if body.is_engaged() {

@@ -16,8 +16,9 @@ pub const FACED: f32 = 0.3;
 pub const BEHIND: f32 = 1.3;
 /// What a gap in its line counts for, against as much of it outflanked.
 pub const PIERCED: f32 = 3.2;
-/// Two stretches have lost all touch when they are this many metres clear of each other. That counts for so many gaps.
+/// Two stretches have lost all touch when they are this many metres clear of each other.
 const TORN_APART: f32 = 40.0;
+/// That counts for so many gaps.
 const TORN: f32 = 1.5;
 /// In a body of more ranks than this, many are too far from a flank to feel it.
 pub const FEELS_A_FLANK: f32 = 8.0;
@@ -262,5 +263,30 @@ impl FieldBody {
     pub fn lose_officer(&mut self, strain: f32, until: f32) {
         *self.strains.of(Strain::CaptainLost) += strain;
         self.leaderless_until = self.leaderless_until.max(until);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use warhive_scenario::Scenario;
+
+    use super::*;
+    use crate::rng::RandomStreams;
+
+    #[test]
+    fn a_line_is_torn_only_where_a_stretch_is_driven_clear_of_its_neighbours() {
+        let army = "(groups: [(name: Line, units: [(role: Hoplite, count: 4000)], ranks: 8)])";
+        let text = format!("(opening: Pitched, defenders: {army}, aggressors: {army})");
+        let scenario = Scenario::parse("a test", &text, &[]).unwrap();
+        let (settings, land, rng) =
+            (&*scenario.settings, &scenario.field.land, RandomStreams { seed: 1 });
+        let rules = FieldRules { settings, land, rng, homes: Default::default() };
+        let mut body = Field::deploy(&scenario, rules).bodies.remove(0);
+        body.sections.iter_mut().for_each(|it| it.ground_lost = 100.0);
+        assert_eq!(body.torn(), 0.0);
+        body.sections[1].ground_lost += body.sections[1].stretch.depth - 1.0;
+        assert_eq!(body.torn(), 0.0);
+        body.sections[1].ground_lost += 100.0;
+        assert_eq!(body.torn(), body.sections[0].share + body.sections[1].share);
     }
 }

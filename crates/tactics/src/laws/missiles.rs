@@ -38,7 +38,6 @@ pub fn volley(missiles: &Missiles, shots: f32, reach: f32, target: &Fighter) -> 
         true => wounds.min(target.ranks.max(1.0)),
         false => {
             let bare = 1.0 - arms.armour;
-
             let on_the_mount = f32::from(target.troops.is_mounted()) * ON_THE_MOUNT;
             (DISABLING * wounds * bare * (bare * (1.0 - shield)).lerp(1.0, on_the_mount)).min(1.0)
         }

@@ -12,6 +12,8 @@ use crate::{
 const WIDER: f32 = 1.3;
 /// What a line that is spread out from the first has its frontage multiplied by.
 const SPREAD: f32 = 1.5;
+/// It gains no more than this many metres: a wing that reaches further would come round too late.
+const MOST_SPREAD: f32 = 400.0;
 /// The metres by which it moves a place forward or back, and the seconds that it adds to a wait, in a miniature.
 const STEP_BACK: f32 = 20.0;
 const DELAY: f32 = 20.0;
@@ -61,7 +63,10 @@ fn foot_of(layout: &BattleGeometry) -> Vec<usize> {
 }
 
 pub fn spread_out(layout: &BattleGeometry, scheme: &Scheme) -> Scheme {
-    Change { bodies: foot_of(layout), what: What::Frontage(SPREAD) }.applied_to(scheme)
+    let bodies = foot_of(layout);
+    let line: f32 = bodies.iter().map(|&it| layout.friends[it].frontage()).sum();
+    let what = What::Frontage(SPREAD.min(1.0 + MOST_SPREAD / line));
+    Change { bodies, what }.applied_to(scheme)
 }
 
 /// While the enemy holds a passage, each body that is to get round him takes the nearest that he does not.
@@ -172,4 +177,32 @@ pub fn changes(
         add(&[body], &mut shapes.into_iter().chain(moves(friends[body].half.y)));
     }
     all
+}
+
+#[cfg(test)]
+mod tests {
+    use warhive_scenario::Scenario;
+
+    use super::*;
+
+    #[test]
+    fn a_short_line_spreads_by_half_and_a_long_one_by_no_more_than_its_wings_can_use() {
+        let settings = Scenario::parse("a test", "(opening: Pitched)", &[]).unwrap().settings;
+        let gained = |frontage: f32| {
+            let [own, enemy] = [1.0, -1.0].map(|way| {
+                [KnownBody {
+                    group: Some(0),
+                    centre: Vec2::NEG_X * way * 200.0,
+                    facing: Vec2::X * way,
+                    half: vec2(4.0, frontage / 2.0),
+                    count: 8.0 * frontage,
+                    ..Default::default()
+                }]
+            });
+            let layout = BattleGeometry::of(&own, &enemy).unwrap();
+            let scheme = layout.cast((0, &settings.manoeuvres["FrontalAttack"]), 1.0).unwrap();
+            ((spread_out(&layout, &scheme).parts[0].frontage - 1.0) * frontage).round()
+        };
+        assert_eq!([200.0, 4_000.0].map(gained), [100.0, 400.0]);
+    }
 }

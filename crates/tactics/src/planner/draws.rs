@@ -24,8 +24,8 @@ const RUSHING: f32 = 1.4;
 
 /// An enemy whom he has not seen may stand between these multiples of the width that he supposes.
 const UNSEEN_WIDTH: (f32, f32) = (0.85, 1.7);
-/// In blows no day is luckier than another, and this much temper stands for the chances of the fight.
-const CHANCES: f32 = 0.45;
+/// In blows no day is luckier than another, and these tempers of an army and of a body stand for the chances of the fight.
+const CHANCES: [f32; 2] = [0.054, 0.02];
 
 /// One way that things might be.
 pub struct Draw {
@@ -155,12 +155,15 @@ impl Unknowns<'_> {
         let luck = 0.57
             * ops::ln(share / (1.0 - share))
             * if number.is_multiple_of(2) { 1.0 } else { -1.0 };
-        let scale = if settings.has_bouts() { settings.fight.luck } else { CHANCES };
+        let [of_army, of_body] = match settings.has_bouts() {
+            true => [ARMY_TEMPER, BODY_TEMPER].map(|it| it * settings.fight.luck),
+            false => CHANCES,
+        };
         let tempers = [(1.0, self.situation.friends.len(), 100), (-1.0, enemies.len(), 400)].map(
             |(sign, bodies, key)| {
-                let army = sign * luck * ARMY_TEMPER / std::f32::consts::SQRT_2;
+                let army = sign * luck * of_army / std::f32::consts::SQRT_2;
                 (0..bodies)
-                    .map(|it| scale * (army + BODY_TEMPER * self.paired(number, key + it)))
+                    .map(|it| army + of_body * self.paired(number, key + it))
                     .collect()
             },
         );

@@ -97,21 +97,21 @@ impl Turn<'_> {
                     })
             });
         // An army that has yet to be drawn up costs nothing to spread.
-        let spread = |it: Scheme| {
+        let plan = |it: Scheme| {
             let spread = self.study.open.contains(&true).then(|| spread_out(&self.layout, &it));
-            spread.filter(|it| self.plan(it.clone()).is_some()).unwrap_or(it)
+            spread.and_then(|it| self.plan(it)).or_else(|| self.plan(it))
         };
-        let mut schemes: Vec<_> = schemes.map(spread).collect();
+        let mut plans: Vec<_> = schemes.map(plan).collect();
         // He may not have the time for them all, so he begins with another at each decision.
         let first = self
             .situation
             .notes
             .rng
             .share(RngPurpose::ScoreNoise, [self.situation.side as u32, self.study.number, 1]);
-        let first = (first * schemes.len() as f32) as usize;
-        schemes.rotate_left(first);
-        let schemes = self.study.prepared.clone().into_iter().chain(schemes);
-        schemes.filter_map(|it| self.plan(it)).filter(|it| self.is_allowed(it)).collect()
+        let first = (first * plans.len() as f32) as usize;
+        plans.rotate_left(first);
+        let prepared = self.study.prepared.clone().map(|it| self.plan(it));
+        prepared.into_iter().chain(plans).flatten().filter(|it| self.is_allowed(it)).collect()
     }
 
     /// Whether the bodies that are free to move would do the same under both.

@@ -231,6 +231,8 @@ pub enum EventKind {
         is_new: bool,
         /// Why, in one sentence.
         reason: Arc<str>,
+        /// The enemy's men that he has word of.
+        enemies: u32,
     },
     /// Another program's General gives new orders.
     NewOrders {

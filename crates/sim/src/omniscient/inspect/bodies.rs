@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::BTreeMap};
 use bevy::prelude::*;
 use warhive_scenario::{Arm, Rank, Side, State, TaskPurpose, UnitId};
 use warhive_tactics::{BodyTask, Goal, KnownBody, KnownMan, NearbyBodies, TaskStep};
-use warhive_terrain::centre_of;
+use warhive_terrain::{Footprint, centre_of};
 
 use crate::{
     core::{Body, Identity, Rules},
@@ -54,6 +54,8 @@ pub struct BodyOfTroops {
     pub shape: KnownBody,
     /// Whether they stand near enough together to be drawn as a block.
     pub is_compact: bool,
+    /// In a battle of bouts, the ground of each stretch of its line, which a fight may have bent.
+    pub stretches: Vec<Footprint>,
     /// The square metres that they would take up in their ranks.
     pub room: f32,
     pub mustered: u32,
@@ -230,6 +232,7 @@ impl Battle {
                 side,
                 shape,
                 is_compact,
+                stretches: Vec::new(),
                 room,
                 mustered: members.mustered,
                 routed: members.routed.len() as u32,

@@ -71,6 +71,9 @@ impl Battle {
                 side: body.side,
                 shape,
                 is_compact: is_formed,
+                stretches: (body.manned().filter(|_| is_formed))
+                    .map(|it| it.stretch.footprint())
+                    .collect(),
                 room: men * body.layout.spacing().element_product(),
                 mustered: body.mustered as u32,
                 routed: if is_formed { 0 } else { men as u32 },
