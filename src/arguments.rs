@@ -55,15 +55,21 @@ pub enum Command {
   warhive shot raid --at 160 --out clash.png
   warhive shot bridge --at 0 --grid --out map.png")]
     Shot(ShotArguments),
-    /// Save a recording of a battle, as a GIF
+    /// Save a recording of a battle with its captions, as a GIF or an MP4
     #[command(after_help = "Examples:
-  warhive record last-stand --out last-stand.gif")]
+  warhive record last-stand --out last-stand.gif
+  warhive record cannae --out cannae.mp4")]
     Record(RecordArguments),
-    /// Draw a battle as a few numbered phases with captions, as SVG or PNG
+    /// Draw a battle as a page of an atlas, in SVG or PNG
     #[command(after_help = "Examples:
   warhive plate hastings --out hastings.svg
   warhive plate generals --seed 3 --phases 6 --out generals.png")]
     Plate(PlateArguments),
+    /// Tell a battle as an animated lesson, in one HTML file that works offline
+    #[command(after_help = "Examples:
+  warhive story cannae --out cannae.html
+  warhive story cannae --what-if equal_horse --out horse.html")]
+    Story(StoryArguments),
     /// Fight many battles into a folder. The same command resumes or extends it
     #[command(after_help = "Examples:
   warhive batch raid --seeds 1..200 --out study
@@ -288,9 +294,23 @@ pub struct PlateArguments {
     /// Where to save the plate
     #[arg(long, value_name = "FILE.svg|FILE.png")]
     pub out: PathBuf,
-    /// How many phases to show, from 2 to 8
+    /// The most phases to show, the deployment among them, from 2 to 8
     #[arg(long, value_name = "N", default_value_t = USUAL_PHASES, value_parser = clap::value_parser!(u8).range(2..=8))]
     pub phases: u8,
+    #[command(flatten)]
+    pub force: Force,
+}
+
+#[derive(Args)]
+pub struct StoryArguments {
+    #[command(flatten)]
+    pub choice: ScenarioChoice,
+    /// Where to save the lesson
+    #[arg(long, value_name = "FILE.html")]
+    pub out: PathBuf,
+    /// How many seeds to fight for the odds, from 0 to 1000 [default: 20 with a what-if, and otherwise 0]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=1_000))]
+    pub odds: Option<u32>,
     #[command(flatten)]
     pub force: Force,
 }
@@ -300,9 +320,9 @@ pub struct RecordArguments {
     #[command(flatten)]
     pub choice: ScenarioChoice,
     /// Where to save the recording
-    #[arg(long, value_name = "FILE.gif")]
+    #[arg(long, value_name = "FILE.gif|FILE.mp4")]
     pub out: PathBuf,
-    /// Simulated seconds for each second of the recording, from 0.25 to 256 [default: 8, or paced for a battle of bouts]
+    /// Simulated seconds for each second of the recording, from 0.25 to 256 [default: 8 for a GIF and 2 for an MP4, or paced for a battle of bouts]
     #[arg(long, value_name = "X", value_parser = speed, allow_negative_numbers = true)]
     pub speed: Option<f32>,
     #[command(flatten)]

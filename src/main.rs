@@ -5,6 +5,8 @@ mod batch;
 mod elevation_starter;
 mod estimate;
 mod failure;
+mod ffmpeg;
+mod fighting;
 mod league;
 mod loading;
 #[cfg(not(feature = "window"))]
@@ -16,6 +18,7 @@ mod report;
 mod run;
 mod run_files;
 mod scenarios;
+mod story;
 mod typed_point;
 mod validate;
 mod watch;
@@ -67,6 +70,7 @@ fn run_command(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure
         Some(Command::Shot(shot)) => watch::shot(&shot),
         Some(Command::Record(record)) => watch::record(&record),
         Some(Command::Plate(plate)) => plate::plate(&plate),
+        Some(Command::Story(story)) => story::story(&story),
         Some(Command::Batch(batch)) => batch::batch(&batch, out),
         Some(Command::Report(report)) => report::report(&report, out),
         Some(Command::Survey(survey)) => watch::survey(&survey),

@@ -72,7 +72,21 @@ pub fn take_picture(
     refuse()
 }
 
-pub fn record(
+pub const VIDEO_SIZE: [u32; 2] = [2, 2];
+pub const VIDEO_RATE: u16 = 1;
+
+pub fn record_video(
+    _: ScenarioSource,
+    _: &Scenario,
+    _seed: u64,
+    _speed: Option<f32>,
+    _progress: impl FnMut(f64),
+    _add: impl FnMut(&[u8]) -> Result<(), String>,
+) -> Result<bool, String> {
+    refuse()
+}
+
+pub fn record_gif(
     _: ScenarioSource,
     _: &Scenario,
     _seed: u64,

@@ -14,8 +14,8 @@ use warhive_lab::{batch::RunOutput, machine, measures::Measurer};
 use warhive_scenario::{Scenario, Side};
 use warhive_sim::{Battle, EventKind, RetreatScope, Tally};
 use warhive_story::{
-    GroupTally, Narrator, Recording, RunResult, clock_time, closing_notes, plan_cut_off_in_words,
-    replay_mismatch_warning, result_in_words, side_title,
+    Armies, GroupTally, LogEntry, Narrator, Recording, RunResult, StaffRecord, Story, clock_time,
+    closing_notes, plan_cut_off_in_words, replay_mismatch_warning, result_in_words, side_title,
 };
 
 use crate::{
@@ -29,6 +29,7 @@ use crate::{
 
 /// A large battle has hundreds of captains' retreats; the account gives this many for each side.
 const MOST_RETREATS_PRINTED: u32 = 6;
+const CHAPTERS: usize = 5;
 
 pub fn run(arguments: &RunArguments, out: &mut impl Write) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load_or_recording()?;
@@ -76,6 +77,7 @@ pub fn fight(
         progress.show(None, || standing(&battle));
     }
     files.finish(&battle)?;
+    account.iter_mut().for_each(|account| account.conclude(&battle));
     account.iter_mut().try_for_each(|account| account.print(&progress, out))?;
     drop(progress);
 
@@ -156,7 +158,7 @@ fn print_summary(battle: &Battle, result: &RunResult, out: &mut impl Write) -> i
     let width = names.map(|name| name.chars().count()).max().unwrap_or(0);
     writeln!(
         out,
-        "{:width$}  deployed  recruited    dead  captured  standing  retreats    fled",
+        "{:width$}  deployed  recruited    dead  captured     alive  retreats    fled",
         ""
     )?;
     for (side, title) in Side::BOTH.into_iter().zip(&titles) {
@@ -182,9 +184,11 @@ fn print_summary(battle: &Battle, result: &RunResult, out: &mut impl Write) -> i
     writeln!(out, "\nState hash {}", result.state_hash)
 }
 
-/// The turning points of the battle, printed as they come.
+/// The key events of the battle, printed as they come, and at last its story.
 struct LiveLog {
     narrator: Narrator,
+    staff: StaffRecord,
+    log: Vec<LogEntry>,
     retreats: [u32; 2],
     unprinted: String,
 }
@@ -195,7 +199,13 @@ impl LiveLog {
         let what_if =
             scenario.what_if().map_or(String::new(), |(_, title)| format!("What if: {title}\n"));
         let unprinted = format!("{}, seed {}\n{what_if}\n", scenario.name(), battle.seed());
-        Self { narrator: Narrator::default(), retreats: [0; 2], unprinted }
+        Self {
+            narrator: Narrator::default(),
+            staff: StaffRecord::new(battle),
+            log: Vec::new(),
+            retreats: [0; 2],
+            unprinted,
+        }
     }
 
     fn print(&mut self, progress: &ProgressDisplay, out: &mut impl Write) -> io::Result<()> {
@@ -205,12 +215,22 @@ impl LiveLog {
         }
     }
 
+    fn conclude(&mut self, battle: &Battle) {
+        let armies = Armies::of(battle.scenario());
+        for chapter in Story::of(battle, &armies, &self.log).chapters(CHAPTERS) {
+            let time = clock_time(f64::from(chapter.tick / battle.tick_rate()));
+            self.unprinted += &format!("\n{} ({time})\n{}\n", chapter.title, chapter.text());
+        }
+    }
+
     fn follow(&mut self, battle: &Battle) {
+        self.log.extend(self.staff.follow(battle));
         for event in battle.events() {
-            let Some(mut line) = self.narrator.narrate(battle, event).filter(|line| line.is_key)
-            else {
+            let Some(mut line) = self.narrator.narrate(battle, event) else { continue };
+            self.log.push(LogEntry::new(line.clone(), event.clone()));
+            if !line.is_key {
                 continue;
-            };
+            }
             match (&event.kind, event.side) {
                 (EventKind::End { .. } | EventKind::PlanCutOff { .. }, _) => continue,
                 (EventKind::Retreat { scope, .. }, Some(side)) if *scope != RetreatScope::Side => {

@@ -15,6 +15,7 @@ use crate::no_window as view;
 use crate::{
     arguments::{RecordArguments, RunArguments, ShotArguments, SurveyArguments, WatchArguments},
     failure::Failure,
+    ffmpeg::Ffmpeg,
     loading::load,
     output::{print_json, print_to_stderr, warn},
     progress::ProgressDisplay,
@@ -112,23 +113,35 @@ pub fn shot(arguments: &ShotArguments) -> Result<(), Failure> {
     Ok(file.finish_with(&png)?)
 }
 
+/// The film, and whether it reaches the battle's end.
+fn film(
+    arguments: &RecordArguments,
+    scenario: &Scenario,
+    seed: u64,
+) -> Result<(Vec<u8>, bool), String> {
+    let (source, speed, mut progress) =
+        (arguments.choice.source(), arguments.speed, ProgressDisplay::start());
+    let progress = |seconds| {
+        progress.show(None, || format!("{} recorded", warhive_story::clock_time(seconds)))
+    };
+    if !arguments.out.extension().is_some_and(|it| it.eq_ignore_ascii_case("mp4")) {
+        return view::record_gif(source, scenario, seed, speed, progress);
+    }
+    let mut ffmpeg = Ffmpeg::start(view::VIDEO_SIZE, view::VIDEO_RATE)?;
+    let is_whole =
+        view::record_video(source, scenario, seed, speed, progress, |it| ffmpeg.add(it))?;
+    Ok((ffmpeg.finish()?, is_whole))
+}
+
 pub fn record(arguments: &RecordArguments) -> Result<(), Failure> {
     let (scenario, seed) = arguments.choice.load()?;
     let file = arguments.force.open(&arguments.out, FileKind::Picture(Picture::Recording))?;
-
-    let film = {
-        let mut progress = ProgressDisplay::start();
-        view::record(arguments.choice.source(), &scenario, seed, arguments.speed, |seconds| {
-            progress.show(None, || format!("{} recorded", warhive_story::clock_time(seconds)))
-        })
-    };
-
-    let (gif, is_whole) =
-        film.map_err(|reason| Failure::Other(format!("no recording: {reason}")))?;
+    let (film, is_whole) = film(arguments, &scenario, seed)
+        .map_err(|reason| Failure::Other(format!("no recording: {reason}")))?;
     if !is_whole {
         warn("the recording stops at four minutes; a higher --speed fits more in");
     }
-    Ok(file.finish_with(&gif)?)
+    Ok(file.finish_with(&film)?)
 }
 
 pub fn survey(arguments: &SurveyArguments) -> Result<(), Failure> {

@@ -87,12 +87,13 @@ fn a_scenario_too_broken_to_know_is_kept_for_its_name_but_earlier_output_is_repl
 }
 
 /// Commands that need no graphics, each with a file that it writes.
-const OUTPUTS: [(&str, &str); 8] = [
+const OUTPUTS: [(&str, &str); 9] = [
     ("run s.ron --ticks 9 --events", "out.jsonl"),
     ("run s.ron --ticks 9 --track", "out.csv"),
     ("run s.ron --ticks 9 --map", "out.svg"),
     ("plate s.ron --set time_limit=2 --out", "out.svg"),
     ("plate s.ron --set time_limit=2 --out", "out.png"),
+    ("story s.ron --set time_limit=2 --out", "out.html"),
     ("report a --csv", "out.csv"),
     ("report a --html", "out.html"),
     ("report a --plot surrender --svg", "plot.svg"),

@@ -40,7 +40,7 @@ fn a_plate_has_numbered_phases_with_captions_and_keeps_names_as_text() {
     assert_eq!(svg.matches("class=\"phase\"").count(), 3);
     assert_mentions(
         &svg,
-        &["&lt;script&gt;&amp;", "3. At ", " chooses ", " win, after ", " lost:", "Centre, "],
+        &["&lt;script&gt;&amp;", "1. The deployment", "3. The ", " chose ", "The losses", "Centre"],
     );
     assert!(!svg.contains("<script") && !svg.contains("<b>"));
 
@@ -48,10 +48,11 @@ fn a_plate_has_numbered_phases_with_captions_and_keeps_names_as_text() {
     let png = image::load_from_memory(&std::fs::read(sandbox.0.path().join("p.PNG")).unwrap())
         .unwrap()
         .into_rgb8();
-    let is_blue = |pixel: &&image::Rgb<u8>| pixel.0[0] < 100 && pixel.0[2] > 200;
+    let is_blue = |pixel: &&image::Rgb<u8>| pixel.0[0] < 60 && pixel.0[2] > 120;
+    assert_eq!(png.dimensions(), (2_480, 3_507), "A4, at 300 pixels to the inch");
     assert!(png.pixels().filter(is_blue).count() > 2_000);
     // The title is all that is dark in the top rows, so this is text.
-    assert!(png.pixels().take(80 * png.width() as usize).filter(|it| it.0[0] < 90).count() > 300);
+    assert!(png.pixels().take(130 * png.width() as usize).filter(|it| it.0[0] < 90).count() > 300);
 
     sandbox.refuses("plate s.ron --out p.pdf", "must end in .svg or .png");
     sandbox.refuses("plate s.ron --phases 9 --out p.svg", "2..=8");
@@ -68,7 +69,8 @@ fn any_battle_can_be_drawn() {
     ] {
         sandbox.run(&format!("plate {battle} --out p.svg"));
         assert!(
-            sandbox.read("p.svg").contains("1. At ") && !sandbox.read("p.svg").contains("NaN"),
+            sandbox.read("p.svg").contains("1. The deployment")
+                && !sandbox.read("p.svg").contains("NaN"),
             "{battle}"
         );
     }

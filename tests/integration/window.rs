@@ -240,6 +240,23 @@ fn a_recording_is_a_gif_that_runs_to_the_end_at_the_speed_asked_for() {
 }
 
 #[test]
+#[ignore = "needs a Vulkan driver and ffmpeg"]
+fn an_mp4_has_every_frame_whatever_it_is_called_and_replaces_an_earlier_one() {
+    let (folder, name) = (tempfile::tempdir().unwrap(), "-i a: $(b).MP4");
+    for _ in 0..2 {
+        let out = format!("--out={name}");
+        let line = ["record", "last-stand", "--set", "time_limit=8", "--speed", "32", &out];
+        warhive(&line).current_dir(&folder).assert().success();
+    }
+    let probe = std::process::Command::new("ffprobe")
+        .args(["-v", "error", "-show_entries", "stream=width,height,nb_frames", "-of", "csv=p=0"])
+        .arg(folder.path().join(name))
+        .output();
+    // Five frames of the battle, and five seconds of its result.
+    assert_eq!(String::from_utf8_lossy(&probe.unwrap().stdout).trim(), "1280,720,105");
+}
+
+#[test]
 #[ignore = "needs Xvfb"]
 fn the_window_fights_the_same_battle_as_run_at_any_speed() {
     let desktop = Desktop::start();

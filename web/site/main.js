@@ -140,7 +140,11 @@ function connect() {
     event.preventDefault();
     files.takeIn([...(event.dataTransfer?.files ?? [])], openFile);
   };
-  onClick("#open", () => chosen.click());
+  onClick("#open", () => {
+    // Or Space, which pauses the battle, would press this button again.
+    find("#field", HTMLCanvasElement).focus();
+    chosen.click();
+  });
   onClick("#files", () => files.list(openFile));
   onClick("#share", () => textPanel.send("share"));
   // A link that differs only in its fragment does not load the page again.

@@ -15,10 +15,40 @@ pub const PRECISION: f64 = 0.05;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Wins {
     pub battles: u32,
-    by_side: [u32; 2],
+    pub by_side: [u32; 2],
 }
 
 impl Wins {
+    /// Of the seeds from 1 to `seeds`. `progress` is told of each.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn of_seeds(
+        scenario: &Scenario,
+        seeds: u32,
+        threads: usize,
+        mut progress: impl FnMut(),
+    ) -> Self {
+        let fight = |seed| {
+            let mut battle = Battle::new(scenario, seed);
+            while battle.outcome().is_none() {
+                battle.step();
+            }
+            battle.outcome().and_then(|it| it.winner)
+        };
+        let mut wins = Self::default();
+        let Ok(()) =
+            crate::workers::run_in_parallel(1..=u64::from(seeds), threads, fight, |winner| {
+                wins.count(winner);
+                progress();
+                Ok::<_, std::convert::Infallible>(())
+            });
+        wins
+    }
+
+    fn count(&mut self, winner: Option<Side>) {
+        self.battles += 1;
+        winner.into_iter().for_each(|side| self.by_side[side as usize] += 1);
+    }
+
     /// A side's share of the wins, and the two ends of its 95% Wilson interval.
     pub fn chance(&self, side: Side) -> [f64; 3] {
         if self.battles == 0 {
@@ -52,8 +82,7 @@ impl BattleSeries {
     fn step(&mut self) {
         self.battle.step();
         if let Some(outcome) = self.battle.outcome() {
-            self.wins.battles += 1;
-            outcome.winner.into_iter().for_each(|side| self.wins.by_side[side as usize] += 1);
+            self.wins.count(outcome.winner);
             self.battle = Battle::new(self.battle.scenario(), self.battle.seed() + 1);
         }
     }

@@ -8,7 +8,10 @@ use warhive_story::UnitMarker;
 use warhive_story::{RecordedBody, RecordedFrame, body_name, capitalised, importance, title};
 use warhive_tactics::KnownBody;
 
-use crate::sheet::{Label, Mark, Rgba, Sheet};
+use crate::{
+    sheet::{Label, Mark, Rgba, Sheet},
+    text_column::shortened,
+};
 
 /// The least half depth and half width of a block, in pixels.
 const LEAST_HALF_SIZE: Vec2 = vec2(4.5, 7.0);
@@ -53,8 +56,13 @@ impl Footprint {
         Self { middle, facing, half }
     }
 
-    fn point(self, share: Vec2) -> Vec2 {
+    pub fn point(self, share: Vec2) -> Vec2 {
         self.middle + self.facing.rotate(share * self.half)
+    }
+
+    pub fn nearest_point(self, to: Vec2) -> Vec2 {
+        let local = vec2(self.facing.dot(to - self.middle), self.facing.perp_dot(to - self.middle));
+        self.middle + self.facing.rotate(local.clamp(-self.half, self.half))
     }
 
     pub fn corners(self) -> Vec<Vec2> {
@@ -70,7 +78,7 @@ impl Sheet {
     pub fn footprint(&self, shape: &KnownBody) -> Footprint {
         Footprint::new(
             self.at(shape.centre),
-            shape.facing * vec2(1.0, -1.0),
+            self.way(shape.facing),
             (shape.half * self.scale).max(LEAST_HALF_SIZE),
         )
     }
@@ -163,6 +171,21 @@ impl Sheet {
         }
     }
 
+    /// A commander, where there is little room.
+    pub(super) fn star(&mut self, at: Vec2, fill: Rgba) {
+        let point = |step: u8| {
+            let turn = (f32::from(step) / 10.0 - 0.25) * std::f32::consts::TAU;
+            at + Vec2::from_angle(turn) * if step.is_multiple_of(2) { 6.0 } else { 2.6 }
+        };
+        self.marks.push(Mark::Shape {
+            corners: (0..10).map(point).collect(),
+            fill,
+            outline_width: 0.8,
+            outline: Rgba::BLACK,
+        });
+        self.keep_clear(Rect::from_center_half_size(at, Vec2::splat(4.0)));
+    }
+
     pub fn courier(&mut self, at: Vec2, rgba: Rgba) {
         let corners = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|it| at + it * 5.5);
         self.marks.push(Mark::Shape {
@@ -175,10 +198,14 @@ impl Sheet {
 
     pub fn base(&mut self, battle: &Battle, side: Side) {
         let (at, rgba) = (self.at(battle.terrain().base(side).building()), side_rgba(battle, side));
+        self.house(at, rgba.towards(Rgba::WHITE, 0.4));
+    }
+
+    pub(super) fn house(&mut self, at: Vec2, fill: Rgba) {
         let walls = [(-7.0, 6.0), (-7.0, -2.0), (0.0, -8.0), (7.0, -2.0), (7.0, 6.0)];
         self.marks.push(Mark::Shape {
             corners: walls.map(|it| at + Vec2::from(it)).into(),
-            fill: rgba.towards(Rgba::WHITE, 0.4),
+            fill,
             outline_width: 1.2,
             outline: Rgba::BLACK,
         });
@@ -365,8 +392,8 @@ impl Sheet {
                 (3, index),
                 self.at(at),
                 0.0,
-                (name.clone(), 12.0, Rgba::GREY),
-                (Rgba::NONE, Rgba::NONE),
+                (shortened(name, 12.0, 200.0), 12.0, Rgba::GREY),
+                (Rgba::WHITE.faded(0.7), Rgba::NONE),
             ));
         }
     }

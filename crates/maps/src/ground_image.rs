@@ -4,20 +4,41 @@ use bevy_math::{Vec2, vec2};
 use maud::{Markup, html};
 use warhive_terrain::{Ground, Land};
 
+use crate::{sheet::Rgba, svg::paint};
+
+pub const CONTOUR: Rgba = Rgba::of(0xC9B98A);
+
+pub struct GroundStyle {
+    pub ground: Ground,
+    pub name: &'static str,
+    colour: &'static str,
+    /// A path within a square of 12, which tells it from the others in grey.
+    pattern: &'static str,
+}
+
+const fn style(
+    ground: Ground,
+    name: &'static str,
+    colour: &'static str,
+    pattern: &'static str,
+) -> GroundStyle {
+    GroundStyle { ground, name, colour, pattern }
+}
+
 /// In the order in which they are painted.
-const GROUNDS: [(Ground, &str); 12] = [
-    (Ground::Rough, "#d6d0b0"),
-    (Ground::Mud, "#cdb99c"),
-    (Ground::Ditch, "#96805f"),
-    (Ground::Stakes, "#b5925f"),
-    (Ground::Cliff, "#b5a58c"),
-    (Ground::Marsh, "#b9d1bd"),
-    (Ground::Forest, "#9dbf8e"),
-    (Ground::Water, "#a5c8e4"),
-    (Ground::Ford, "#cfe2ef"),
-    (Ground::Bridge, "#b99b6b"),
-    (Ground::Rock, "#8f8f8f"),
-    (Ground::Wall, "#6f6a62"),
+pub const GROUNDS: [GroundStyle; 12] = [
+    style(Ground::Rough, "rough ground", "#d6d0b0", "M1 4l2-2l2 2M7 10l2-2l2 2"),
+    style(Ground::Mud, "mud", "#cdb99c", "M2 3h1M8 5h1M4 9h1M10 11h1"),
+    style(Ground::Ditch, "ditch", "#96805f", "M0 6h12"),
+    style(Ground::Stakes, "stakes", "#b5925f", "M1 1l4 4m0-4l-4 4M7 7l4 4m0-4l-4 4"),
+    style(Ground::Cliff, "cliff", "#b5a58c", "M0 12L12 0M0 6L6 0M6 12l6-6"),
+    style(Ground::Marsh, "marsh", "#b9d1bd", "M2 8h8M6 8V4M4 8L3 5M8 8l1-3"),
+    style(Ground::Forest, "forest", "#9dbf8e", "M3.5 6a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0"),
+    style(Ground::Water, "water", "#a5c8e4", "M0 6q3-3 6 0t6 0"),
+    style(Ground::Ford, "ford", "#cfe2ef", "M2 3h2M8 9h2"),
+    style(Ground::Bridge, "bridge", "#b99b6b", "M3 0v12M9 0v12"),
+    style(Ground::Rock, "rock", "#8f8f8f", "M0 0l12 12M0 12L12 0"),
+    style(Ground::Wall, "wall", "#6f6a62", ""),
 ];
 
 /// The tint of all the hills together, at their highest.
@@ -26,6 +47,32 @@ const TINT: f32 = 0.55;
 /// From the north-west corner, at so many pixels a metre. It has no buildings, so that it shows
 /// nothing that a side has yet to find.
 pub fn ground_svg(land: &Land, scale: f32) -> Markup {
+    ground(
+        land,
+        scale,
+        |style, outline| html! { path d=(outline) fill=(style.colour) fill-rule="evenodd" {} },
+    )
+}
+
+/// It uses the patterns that [`printed_ground`] defines.
+pub fn printed_area(style: &GroundStyle, outline: &str) -> Markup {
+    html! { path d=(outline) fill=(format!("url(#{:?})", style.ground)) fill-rule="evenodd" {} }
+}
+
+/// As [`ground_svg`], with a pattern on each kind of ground.
+pub fn printed_ground(land: &Land, scale: f32) -> Markup {
+    html! {
+        @for style in &GROUNDS {
+            pattern id=(format!("{:?}", style.ground)) width="12" height="12" patternUnits="userSpaceOnUse" {
+                rect x="-1" y="-1" width="14" height="14" fill=(style.colour) {}
+                path d=(style.pattern) fill="none" stroke="#000" stroke-opacity="0.3" stroke-width="0.8" {}
+            }
+        }
+        (ground(land, scale, printed_area))
+    }
+}
+
+fn ground(land: &Land, scale: f32, area: impl Fn(&GroundStyle, &str) -> Markup) -> Markup {
     let path = |points: &mut dyn Iterator<Item = Vec2>| {
         let points =
             points.map(|it| (vec2(it.x, land.size.y - it.y) * scale * 10.0).round() / 10.0);
@@ -49,11 +96,11 @@ pub fn ground_svg(land: &Land, scale: f32) -> Markup {
             rect width=(size.x) height=(size.y) fill="#eef0dc" {}
             @for (relief, (height, contours)) in &levels {
                 path d=(lines(&relief.heights.contours(height + 0.01 * relief.contour_interval()))) fill="#c2a36b" fill-opacity=(tint) fill-rule="evenodd" {}
-                path d=(lines(contours)) fill="none" stroke="#c9b98a" {}
+                path d=(lines(contours)) fill="none" stroke=(paint(CONTOUR)) {}
             }
-            @for (ground, colour) in GROUNDS {
-                @for feature in land.features.iter().filter(|it| it.ground == ground) {
-                    path d={ @for ring in feature.area.rings() { (path(&mut ring.into_iter())) "Z" } } fill=(colour) fill-rule="evenodd" {}
+            @for style in &GROUNDS {
+                @for feature in land.features.iter().filter(|it| it.ground == style.ground) {
+                    (area(style, &feature.area.rings().map(|ring| path(&mut ring.into_iter()) + "Z").collect::<String>()))
                 }
             }
         }

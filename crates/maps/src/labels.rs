@@ -19,7 +19,7 @@ const COVERING_COST: f32 = 14.0;
 /// The same for not being where the label was a moment ago.
 const MOVING_COST: f32 = 36.0;
 
-const PADDING: Vec2 = vec2(5.0, 2.0);
+const PADDING: Vec2 = vec2(3.5, 0.5);
 
 /// The height of a line of text, for each pixel of its size.
 pub const LEADING: f32 = 1.2;
@@ -85,7 +85,7 @@ impl Sheet {
             if best.is_some_and(|it| it.0 <= cost) {
                 break;
             }
-            if self.taken.iter().all(|it| it.intersect(room.inflate(1.5)).is_empty()) {
+            if self.is_clear(room.inflate(1.5)) {
                 let cost = cost
                     + COVERING_COST
                         * self.crossed.iter().filter(|it| room.contains(**it)).count() as f32;
@@ -121,9 +121,7 @@ impl Sheet {
                 let points = vec![edge, edge.clamp(room.min, room.max)];
                 leaders.push(Mark::Line { points, width: 1.0, rgba: outline, is_dashed: false });
             }
-            let corners =
-                [room.min, vec2(room.max.x, room.min.y), room.max, vec2(room.min.x, room.max.y)];
-            marks.push(Mark::Shape { corners: corners.into(), fill, outline_width: 1.0, outline });
+            marks.push(Mark::rectangle(room, fill, outline));
             let mut at = room.min + PADDING;
             for (words, size, rgba) in label.lines.into_iter().take(count) {
                 marks.push(Mark::Text { at, words, size, rgba });

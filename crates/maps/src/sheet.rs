@@ -36,7 +36,7 @@ impl Rgba {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
-    /// It is convex.
+    /// For egui it must be convex.
     Shape {
         corners: Vec<Vec2>,
         fill: Rgba,
@@ -64,16 +64,32 @@ pub enum Mark {
     },
 }
 
+impl Mark {
+    pub fn rectangle(room: Rect, fill: Rgba, outline: Rgba) -> Self {
+        let corners =
+            [room.min, vec2(room.max.x, room.min.y), room.max, vec2(room.min.x, room.max.y)];
+        Self::Shape { corners: corners.into(), fill, outline_width: 1.0, outline }
+    }
+}
+
 pub struct Sheet {
     pub marks: Vec<Mark>,
     pub bounds: Rect,
     /// Pixels for each metre, and where the map's south-west corner is.
     pub scale: f32,
     origin: Vec2,
+    /// The way that east points, before the sheet is flipped.
+    turn: Vec2,
+    /// The metres of real ground in each metre of the map.
+    pub(super) shrink: f32,
     /// What no label may cover, and what one had better not.
     pub(super) taken: Vec<Rect>,
     pub(super) crossed: Vec<Vec2>,
     pub(super) labels: Vec<Label>,
+}
+
+pub fn shrink_of(scenario: &Scenario) -> f32 {
+    scenario.settings.map.elevation.as_ref().and_then(|it| it.shrink).unwrap_or(1.0)
 }
 
 /// Cuts each corner twice, and keeps the ends.
@@ -90,8 +106,14 @@ fn rounded(mut points: Vec<Vec2>) -> Vec<Vec2> {
 impl Sheet {
     /// `centre` is the ground at the middle of `bounds`.
     pub fn new(bounds: Rect, centre: Vec2, scale: f32) -> Self {
-        let origin = bounds.center() - centre * vec2(scale, -scale);
+        Self::turned(bounds, centre, scale, Vec2::X)
+    }
+
+    pub(super) fn turned(bounds: Rect, centre: Vec2, scale: f32, turn: Vec2) -> Self {
+        let origin = bounds.center() - turn.rotate(centre) * vec2(scale, -scale);
         Self {
+            turn,
+            shrink: 1.0,
             marks: Vec::new(),
             bounds,
             scale,
@@ -102,8 +124,22 @@ impl Sheet {
         }
     }
 
+    /// Its scale bar and heights are then those of the real ground.
+    pub fn of_ground(self, scenario: &Scenario) -> Self {
+        Self { shrink: shrink_of(scenario), ..self }
+    }
+
+    /// A direction on the ground, as it lies on the sheet.
+    pub(super) fn way(&self, way: Vec2) -> Vec2 {
+        self.turn.rotate(way) * vec2(1.0, -1.0)
+    }
+
     pub fn at(&self, ground: Vec2) -> Vec2 {
-        self.origin + ground * vec2(self.scale, -self.scale)
+        self.origin + self.way(ground) * self.scale
+    }
+
+    pub(super) fn is_clear(&self, room: Rect) -> bool {
+        self.taken.iter().all(|it| it.intersect(room).is_empty())
     }
 
     pub fn keep_clear(&mut self, room: Rect) {
@@ -123,14 +159,47 @@ impl Sheet {
 
     /// In the bottom left corner.
     pub fn scale_bar(&mut self) {
-        let fits = |metres: &f32| metres * self.scale <= 240.0;
-        let metres = [2_000.0, 500.0, 200.0, 50.0].into_iter().find(fits).unwrap_or(20.0);
-        let corner = vec2(self.bounds.min.x + 12.0, self.bounds.max.y - 30.0);
-        let bar = Rect::from_corners(corner, corner + vec2(metres * self.scale, 20.0));
-        self.line(vec![vec2(bar.min.x, bar.max.y), bar.max], 2.0, Rgba::BLACK, false);
-        let words = format!("{metres} m");
-        self.marks.push(Mark::Text { at: bar.min, words, size: 12.0, rgba: Rgba::BLACK });
-        self.keep_clear(bar);
+        let (scale, longest) = (self.scale / self.shrink, (0.25 * self.bounds.width()).min(240.0));
+        let round = (0..7).flat_map(|power| [1, 2, 5].map(|it| it * 10u32.pow(power)));
+        let metres = round.rev().find(|&it| it as f32 * scale <= longest).unwrap_or(1);
+        let words =
+            if metres < 1_000 { format!("{metres} m") } else { format!("{} km", metres / 1_000) };
+        let corner = vec2(self.bounds.min.x + 8.0, self.bounds.max.y - 26.0);
+        let bar = Rect::from_corners(corner, corner + vec2(metres as f32 * scale, 18.0));
+        self.marks.push(Mark::rectangle(bar.inflate(3.0), Rgba::WHITE.faded(0.7), Rgba::NONE));
+        let ends = [bar.min.x, bar.max.x].map(|x| [vec2(x, bar.max.y - 4.0), vec2(x, bar.max.y)]);
+        self.line(vec![ends[0][0], ends[0][1], ends[1][1], ends[1][0]], 1.6, Rgba::BLACK, false);
+        self.marks.push(Mark::Text {
+            at: bar.min + Vec2::X * 3.0,
+            words,
+            size: 12.0,
+            rgba: Rgba::BLACK,
+        });
+        self.keep_clear(bar.inflate(3.0));
+    }
+
+    /// In the top right corner.
+    pub(super) fn north(&mut self) {
+        let (middle, way) =
+            (vec2(self.bounds.max.x - 24.0, self.bounds.min.y + 24.0), self.way(Vec2::Y));
+        self.dot(middle, 20.0, Rgba::WHITE.faded(0.7), Rgba::NONE);
+        self.arrow(vec![middle - way * 17.0, middle + way * 4.0], 1.4, Rgba::BLACK, false);
+        let at = middle + way * 11.0 - vec2(4.0, 7.0);
+        self.marks.push(Mark::Text { at, words: "N".into(), size: 12.0, rgba: Rgba::BLACK });
+    }
+
+    /// Fills the shaft and the head of the arrow that has just been drawn, and leaves it a rim.
+    pub(super) fn fill_arrow(&mut self, before: usize, core: Rgba) {
+        let [
+            Mark::Line { points, width, rgba, .. },
+            Mark::Shape { fill, outline, outline_width, .. },
+        ] = &mut self.marks[before..]
+        else {
+            return;
+        };
+        (*fill, *outline, *outline_width) = (core, *rgba, 0.8);
+        let (points, width) = (points.clone(), *width - 1.6);
+        self.line(points, width, core, false);
     }
 
     /// Through some pixels. One too short for its head is left out.

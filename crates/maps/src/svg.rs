@@ -1,5 +1,6 @@
 //! Marks as SVG, and SVG as pixels. Maud escapes every name.
 
+use bevy_math::Vec2;
 use maud::{Markup, html};
 use resvg::{tiny_skia, usvg};
 use warhive_story::xml_text;
@@ -29,7 +30,7 @@ pub fn paint(Rgba([red, green, blue, opacity]): Rgba) -> String {
 }
 
 pub fn markup(marks: &[Mark]) -> Markup {
-    let list = |points: &[bevy_math::Vec2]| {
+    let list = |points: &[Vec2]| {
         points.iter().map(|it| format!("{:.1},{:.1} ", it.x, it.y)).collect::<String>()
     };
     let tenths = |value: f32| format!("{value:.1}");
@@ -55,9 +56,23 @@ pub fn markup(marks: &[Mark]) -> Markup {
 }
 
 /// A whole SVG file, on white.
-pub fn document(title: &str, size: bevy_math::Vec2, content: Markup) -> String {
+pub fn document(title: &str, size: Vec2, content: Markup) -> String {
+    file(title, size, size.to_array().map(|it| it.to_string()), content)
+}
+
+/// The same, to be printed so many millimetres wide.
+pub fn page(title: &str, size: Vec2, millimetres: f32, content: Markup) -> String {
+    file(
+        title,
+        size,
+        size.to_array().map(|it| format!("{:.0}mm", it * millimetres / size.x)),
+        content,
+    )
+}
+
+fn file(title: &str, size: Vec2, [width, height]: [String; 2], content: Markup) -> String {
     let svg = html! {
-        svg xmlns="http://www.w3.org/2000/svg" width=(size.x) height=(size.y) viewBox={ "0 0 " (size.x) " " (size.y) } font-family=(FONT) {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (size.x) " " (size.y) } font-family=(FONT) {
             title { (xml_text(title)) }
             rect width=(size.x) height=(size.y) fill="white" {}
             (content)
@@ -88,11 +103,14 @@ impl usvg::FontResolver for OneFont {
     }
 }
 
+pub fn parsed(svg: &str) -> Result<usvg::Tree, String> {
+    let resolvers = usvg::Resolvers { font: &OneFont, ..Default::default() };
+    usvg::Tree::from_str(svg, &Default::default(), &resolvers).map_err(|error| error.to_string())
+}
+
 /// With no graphics adapter, and no font from the system.
 pub fn pixels(svg: &str, scale: f32) -> Result<tiny_skia::Pixmap, String> {
-    let resolvers = usvg::Resolvers { font: &OneFont, ..Default::default() };
-    let tree = usvg::Tree::from_str(svg, &Default::default(), &resolvers)
-        .map_err(|error| error.to_string())?;
+    let tree = parsed(svg)?;
     let [width, height] = [tree.size().width(), tree.size().height()].map(|it| (it * scale) as u32);
     let mut pixels = tiny_skia::Pixmap::new(width, height).ok_or("the picture has no size")?;
     resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixels.as_mut());

@@ -69,7 +69,8 @@ impl TrackMap {
         let fits = |every: &u32| battle.seconds() as u32 / every <= MOST_FRONTS;
         let every = FRONTS_EVERY.into_iter().find(fits).unwrap_or(86_400);
 
-        let mut sheet = Sheet::new(Rect::from_corners(Vec2::ZERO, map), ground / 2.0, scale);
+        let mut sheet = Sheet::new(Rect::from_corners(Vec2::ZERO, map), ground / 2.0, scale)
+            .of_ground(battle.scenario());
         Side::BOTH.into_iter().for_each(|side| sheet.base(battle, side));
         let fallen = battle.units().filter(|it| matches!(it.state, State::Dead | State::Captured));
         for unit in fallen {

@@ -86,6 +86,14 @@ impl ScenarioSource {
         self.with([assignment])
     }
 
+    /// The same, less the overrides of some paths.
+    #[doc(hidden)]
+    pub fn without(mut self, is_dropped: impl Fn(&str) -> bool) -> Self {
+        self.overrides
+            .retain(|it| !it.split('=').next().is_some_and(|path| is_dropped(path.trim())));
+        self
+    }
+
     /// The path, unless this can only be a built-in.
     #[doc(hidden)]
     pub fn file(&self) -> Option<&Path> {

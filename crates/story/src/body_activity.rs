@@ -69,7 +69,8 @@ pub fn infer_activity(body: &BodyOfTroops, all: &[BodyOfTroops]) -> Activity {
         .min_by_key(claim)
         .filter(|it| standing.is_none_or(|other| gap(&other) > gap(it).min(FIGHTING_RANGE)));
     let at_hand = standing.filter(|it| !own.is_engaged || gap(it) <= 2.0 * FIGHTING_RANGE);
-    let foe = chased.or(at_hand).or(enemies.min_by_key(claim));
+    let touched = enemies.clone().find(|it| body.foe.is_some() && it.shape.group == body.foe);
+    let foe = chased.or(touched).or(at_hand).or(enemies.min_by_key(claim));
     let is_near = foe.is_some_and(|it| gap(&it) <= CHASING_RANGE);
     let speed = own.velocity.length();
     let closing = foe.map_or(0.0, |it| {
@@ -80,7 +81,13 @@ pub fn infer_activity(body: &BodyOfTroops, all: &[BodyOfTroops]) -> Activity {
         _ if body.routed as f32 > own.count => Routs,
         State::Surrendered => Surrendered,
         State::Retreating => Retreats,
-        State::Withdraw if body.arm() == Arm::Bows => DrawsBack,
+        // Horse who draw off for another charge deceive nobody.
+        State::Withdraw
+            if body.arm() == Arm::Bows
+                || body.part.is_some_and(|it| it != BodyAssignment::Feigning) =>
+        {
+            DrawsBack
+        }
         State::Withdraw => FeignsFlight,
         State::Ambush => LiesInWait,
         State::SetUp if !body.is_compact => Forages,
@@ -137,14 +144,14 @@ pub fn arm_in_words(arm: Arm) -> &'static str {
         Arm::Foot => "foot",
         Arm::Spears => "spears",
         Arm::Horse => "horse",
-        Arm::Bows => "bows",
+        Arm::Bows => "missile troops",
     }
 }
 
-/// As in "Centre, 64 spears". The arm is left out if the name says it.
+/// As in "Centre, 64 spears". The arm is left out if the name says it, or it takes more than a word.
 pub fn title(name: &str, strength: &str, arm: Arm) -> String {
     let arm = arm_in_words(arm);
-    if name.to_lowercase().contains(arm) {
+    if arm.contains(' ') || name.to_lowercase().contains(arm) {
         format!("{name}, {strength} men")
     } else {
         format!("{name}, {strength} {arm}")

@@ -13,3 +13,10 @@ pub struct LogEntry {
     /// The event.
     pub event: Event,
 }
+
+impl LogEntry {
+    #[doc(hidden)]
+    pub fn new(line: Line, event: Event) -> Self {
+        Self { line, event }
+    }
+}

@@ -3,6 +3,7 @@
 use bevy_math::Vec2;
 use warhive_scenario::{Scenario, Side, UnitId};
 use warhive_sim::{Battle, BodyAim, BodyOfTroops, Event, EventKind};
+use warhive_tactics::KnownBody;
 
 use crate::{
     body_activity::{Activity, aim_in_words, body_name, importance, infer_activity},
@@ -16,8 +17,14 @@ const SETTLING_SECONDS: u8 = 4;
 /// One that is news, as a rout is, must last this many.
 const NEWS_SETTLING_SECONDS: u8 = 2;
 
+/// A new foe, with the same aim, must last this many.
+const FOE_SETTLING_SECONDS: u8 = 15;
+
 /// With this many bodies in all its frames, every other frame is dropped.
 const MOST_RECORDED: usize = 40_000;
+
+/// What the commanders believe is noted every so many seconds.
+const BELIEF_SECONDS: u32 = 4;
 
 /// A body that has broken stays so until this share of it stands again.
 const RALLIED: f32 = 0.45;
@@ -34,6 +41,8 @@ pub struct UnitMarker {
 #[derive(Clone, Copy, Debug, Default)]
 struct PendingAim {
     aim: BodyAim,
+    /// It counts only if the aim is the one that the body has.
+    foe: Option<Option<u8>>,
     /// For how long it has.
     seconds: u8,
 }
@@ -52,6 +61,8 @@ pub struct RecordedFrame {
     /// Each side's, while he is on the field.
     pub commanders: Vec<UnitMarker>,
     pub couriers: Vec<UnitMarker>,
+    /// The enemy as each side's commander believes it to be.
+    pub believed: [Vec<KnownBody>; 2],
 }
 
 impl RecordedFrame {
@@ -75,6 +86,17 @@ impl RecordedFrame {
             bodies: bodies.iter().map(plot).collect(),
             commanders: placed(Side::BOTH.map(|side| battle.commander(side)).into()),
             couriers: placed(couriers),
+            believed: Side::BOTH.map(|side| match last {
+                // His picture costs more to draw up than the truth does.
+                Some(last)
+                    if !battle.tick().is_multiple_of(BELIEF_SECONDS * battle.tick_rate()) =>
+                {
+                    last.believed[side as usize].clone()
+                }
+                _ => battle
+                    .field_known_to(battle.commander(side))
+                    .map_or(Vec::new(), |it| it.enemies),
+            }),
         }
     }
 
@@ -84,21 +106,27 @@ impl RecordedFrame {
 }
 
 impl RecordedBody {
-    /// Returns whether its aim has changed.
+    /// Returns whether its aim or its foe has changed.
     fn follow(&mut self, seen: Activity) -> bool {
         let BodyOfTroops { shape, mustered, .. } = self.troops;
         let is_still_broken =
             self.activity.aim == BodyAim::Routs && shape.count < RALLIED * mustered as f32;
-        if is_still_broken || seen.aim == self.activity.aim {
-            self.activity = if is_still_broken { self.activity } else { seen };
+        if is_still_broken || seen == self.activity {
             self.next.seconds = 0;
             return false;
         }
-        let seconds = if self.next.aim == seen.aim { self.next.seconds + 1 } else { 1 };
-        self.next = PendingAim { aim: seen.aim, seconds };
+        let is_new_aim = seen.aim != self.activity.aim;
+        let lasts = self.next.aim == seen.aim && (is_new_aim || self.next.foe == seen.foe);
+        let seconds = if lasts { self.next.seconds + 1 } else { 1 };
+        self.next = PendingAim { aim: seen.aim, foe: seen.foe, seconds };
+
         let is_settled = seen.aim == BodyAim::Surrendered
-            || self.next.seconds
-                >= if importance(seen.aim) >= 2 { NEWS_SETTLING_SECONDS } else { SETTLING_SECONDS };
+            || seconds
+                >= match (is_new_aim, importance(seen.aim) >= 2) {
+                    (true, true) => NEWS_SETTLING_SECONDS,
+                    (true, false) => SETTLING_SECONDS,
+                    (false, _) => FOE_SETTLING_SECONDS,
+                };
         if is_settled {
             (self.activity, self.next.seconds) = (seen, 0);
         }

@@ -1,4 +1,4 @@
-//! The camera. It follows the action until the user takes it over.
+//! The camera. It follows the action and its turning points until the user takes it over.
 
 use bevy::{math::StableInterpolate, prelude::*};
 use warhive_scenario::{BUILDING_SIZE, Opening, OrderKind, Side, State, UnitId};
@@ -19,6 +19,9 @@ const STRAGGLER_SHARE: f32 = 0.04;
 
 /// It leaves out at most this many.
 const MOST_STRAGGLERS: usize = 3;
+
+/// A turning point is shown with at least this share of the whole action round it.
+const CLOSE_UP: f32 = 0.6;
 
 /// In a larger battle, following goes by a sample of this many units.
 const MOST_FOLLOWED: usize = 1_500;
@@ -254,7 +257,16 @@ fn aim(
     let wanted = match viewport.framing {
         Framing::Action => Some(match session.fog() {
             Some(fog) => known_action(fog, &session.battle).intersect(whole_field),
-            None => action(&session.battle).unwrap_or(whole_field),
+            None => {
+                let action = action(&session.battle).unwrap_or(whole_field);
+                let about = |it: Rect| {
+                    it.union(Rect::from_center_size(it.center(), CLOSE_UP * action.size()))
+                };
+                session
+                    .caption
+                    .scene(&session.bodies)
+                    .map_or(action, |it| about(it).inflate(MARGIN))
+            }
         }),
         Framing::WholeField => Some(whole_field),
         Framing::Unit(id) => {

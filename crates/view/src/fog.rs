@@ -33,7 +33,10 @@ pub struct Fog {
     pub knows_enemy_base: bool,
     /// Row by row from the south-west, whether he or one of his bodies has it in sight.
     pub in_sight: (UVec2, Vec<bool>),
-    /// The second that it was last drawn up in.
+    /// The groups that he has commanded, and of which he has word no more.
+    pub lost: Vec<u8>,
+    /// The seconds in which his word was last taken, and in which it was last drawn up.
+    followed: Option<u32>,
     dated: Option<u32>,
 }
 
@@ -50,10 +53,36 @@ impl Fog {
             men: Vec::new(),
             knows_enemy_base: false,
             in_sight: (UVec2::splat(2), vec![false; 4]),
+            lost: Vec::new(),
+            followed: None,
             dated: None,
         };
         fog.refresh(battle);
         fog
+    }
+
+    /// What he knows that would make him look up: the enemy's bodies, his own, and those of them that are fighting.
+    fn counts(&self) -> [usize; 3] {
+        let own = self.field.friends.iter().filter(|it| it.is_under_his_command);
+        let enemies = self.field.enemies.iter().filter(|it| is_block(it) && !it.is_guess);
+        [enemies.count().min(1), own.clone().count(), own.filter(|it| it.shape.is_engaged).count()]
+    }
+
+    /// Takes in his latest word. Returns whether there is news in it.
+    pub fn follow(&mut self, battle: &Battle) -> bool {
+        let second = battle.tick() / battle.tick_rate();
+        let is_due = battle.unit(self.officer).is_on_field()
+            && self.followed.replace(second) != Some(second);
+        let Some(field) = is_due.then(|| battle.field_known_to(self.officer)).flatten() else {
+            return false;
+        };
+        let (before, own) =
+            (self.counts(), self.field.friends.iter().filter(|it| it.is_under_his_command));
+        self.lost.extend(own.filter_map(|it| it.shape.group));
+        self.lost.retain(|&group| field.friends.iter().all(|it| it.shape.group != Some(group)));
+        self.field = field;
+        let now = self.counts();
+        now[0] > before[0] || now[1] != before[1] || now[2] > before[2]
     }
 
     pub fn refresh(&mut self, battle: &Battle) {
@@ -62,11 +91,8 @@ impl Fog {
         if self.has_fallen || self.dated.replace(second) == Some(second) {
             return;
         }
-        let (Some(field), Some(seen)) =
-            (battle.field_known_to(self.officer), battle.observe(self.officer))
-        else {
-            return;
-        };
+        self.follow(battle);
+        let (Some(seen), field) = (battle.observe(self.officer), &self.field) else { return };
         let friends: Vec<_> = field.friends.iter().map(|it| it.shape).collect();
         self.men.clear();
         for (units, bodies, side) in [
@@ -98,7 +124,7 @@ impl Fog {
             })
         };
         self.in_sight = (counts, (0..counts.element_product()).map(is_seen).collect());
-        (self.field, self.knows_enemy_base) = (field, seen.enemy_base.is_some());
+        self.knows_enemy_base = seen.enemy_base.is_some();
     }
 
     /// Only his own doings are in his log.

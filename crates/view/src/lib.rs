@@ -10,11 +10,14 @@ mod branches;
 pub mod browser;
 pub mod browser_tab;
 mod camera;
+mod caption;
 mod draft;
 mod edit;
 mod effects;
 #[cfg(not(target_family = "wasm"))]
 mod file_watcher;
+#[cfg(not(target_family = "wasm"))]
+mod film;
 mod fog;
 mod frame_order;
 mod frame_timer;
@@ -46,7 +49,10 @@ pub use playback::Playback;
 use session::Session;
 
 #[cfg(not(target_family = "wasm"))]
-pub use offscreen::{ShotOptions, record, take_picture};
+pub use {
+    film::{VIDEO_RATE, VIDEO_SIZE, record_gif, record_video},
+    offscreen::{ShotOptions, take_picture},
+};
 
 /// The paper showed its recordings at this speed.
 const SURVEY_SPEED: f32 = 6.0;

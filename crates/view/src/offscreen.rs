@@ -1,4 +1,4 @@
-//! `warhive shot` and `warhive record`: the window, drawn off screen. They need no display.
+//! The window, drawn off screen, and `warhive shot`. It needs no display.
 
 use std::{sync::mpsc, time::Duration};
 
@@ -23,8 +23,7 @@ use crate::{
     engine,
     graphics::Adapter,
     playback::Playback,
-    screen::{encode_png, pixels},
-    screen_requests::Screen,
+    screen::encode_png,
     session::Session,
 };
 
@@ -34,30 +33,13 @@ const FRAMES_TO_SETTLE: u32 = 12;
 /// Frames to wait for the picture to come back from the adapter.
 const FRAMES_TO_WAIT: u32 = 600;
 
-/// A recording's size.
-const FILM_SIZE: UVec2 = uvec2(800, 450);
-
-/// Its frames a second.
-const FILM_RATE: u16 = 10;
-
-/// The seconds for which it rests on the result.
-const FILM_REST: u16 = 3;
-
-/// A recording may last this many seconds, at a megabyte or two each.
-const LONGEST_FILM: u16 = 240;
-
-/// With no speed given: that of men who fight blow by blow, and how many times the window's pace a
-/// battle of bouts has.
-const FILM_SPEED: f32 = 8.0;
-const FILM_HURRY: f32 = 4.0;
-
-struct OffscreenApp {
-    app: App,
+pub struct OffscreenApp {
+    pub app: App,
     canvas: Handle<Image>,
 }
 
 impl OffscreenApp {
-    fn new(
+    pub fn new(
         session: Session,
         size: UVec2,
         arrange: impl FnOnce(&mut World),
@@ -89,7 +71,7 @@ impl OffscreenApp {
     }
 
     /// Draws a frame in which this much time passes.
-    fn capture(&mut self, passing: Duration) -> Result<Image, String> {
+    pub fn capture(&mut self, passing: Duration) -> Result<Image, String> {
         let (sender, captures) = mpsc::channel();
         let keep = move |capture: On<ScreenshotCaptured>| drop(sender.send(capture.image.clone()));
         self.app.world_mut().spawn(Screenshot::image(self.canvas.clone())).observe(keep);
@@ -138,47 +120,4 @@ pub fn take_picture(
         }
     };
     encode_png(OffscreenApp::new(session, SIZE, arrange)?.capture(Duration::ZERO)?)
-}
-
-/// A GIF of the field, and whether that reaches the battle's end. `progress` is given its clock.
-pub fn record(
-    source: ScenarioSource,
-    scenario: &Scenario,
-    seed: u64,
-    speed: Option<f32>,
-    mut progress: impl FnMut(f64),
-) -> Result<(Vec<u8>, bool), String> {
-    let (size, rate, rest) = (FILM_SIZE, FILM_RATE, FILM_REST);
-    let session = Session::new(source, scenario, seed);
-    let mut offscreen = OffscreenApp::new(session, size, |world| {
-        world.resource_mut::<Screen>().is_presenting = true
-    })?;
-    let failure = |error: gif::EncodingError| error.to_string();
-    let mut film =
-        gif::Encoder::new(Vec::new(), size.x as u16, size.y as u16, &[]).map_err(failure)?;
-    film.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
-    let speed = speed.or((!scenario.settings.has_bouts()).then_some(FILM_SPEED));
-    let (mut is_over, mut pace, mut seconds) = (false, warhive_story::Pace::default(), 0.0);
-    for _ in 0..LONGEST_FILM * rate {
-        let mut session = offscreen.app.world_mut().resource_mut::<Session>();
-        let paced = || FILM_HURRY * pace.speed(&session.battle, FILM_HURRY / f32::from(rate));
-        let speed = speed.unwrap_or_else(paced);
-        // Calls are cut short at speed, or they would be stale long before they faded.
-        session.age(speed.sqrt() / f32::from(rate));
-        while session.battle.outcome().is_none() && session.battle.seconds() < seconds {
-            session.step();
-            pace.follow(&session.battle);
-        }
-        seconds += f64::from(speed) / f64::from(rate);
-        is_over = session.battle.outcome().is_some();
-        progress(session.battle.seconds());
-        let picture = pixels(offscreen.capture(Duration::from_secs(1) / rate.into())?)?;
-        let mut frame = gif::Frame::from_rgb_speed(size.x as u16, size.y as u16, &picture, 20);
-        frame.delay = if is_over { 100 * rest } else { 100 / rate };
-        film.write_frame(&frame).map_err(failure)?;
-        if is_over {
-            break;
-        }
-    }
-    Ok((film.into_inner().map_err(failure)?, is_over))
 }

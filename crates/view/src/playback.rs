@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::{platform::time::Instant, prelude::*};
-use warhive_scenario::ScenarioSource;
+use warhive_scenario::{ScenarioSource, Side};
 use warhive_story::{LogEntry, Pace};
 
 use crate::{frame_order::FrameSet, session::Session, speed_meter::SpeedMeter};
@@ -30,9 +30,11 @@ pub enum PlaybackRequest {
     NextSeed,
     /// The scenario as it was loaded, on this seed.
     Seed(u64),
-    /// Start over with this override.
-    Tune(String),
+    /// Start over with the same scenario under other overrides.
+    Tune(ScenarioSource),
     Open(ScenarioSource),
+    /// Open it paused, as the General of one side, with nothing shown that he does not know.
+    Command(ScenarioSource, Side),
     /// Exchange the battle for this one of its branches.
     Branch(usize),
 }
@@ -108,10 +110,18 @@ impl Playback {
             // What is on show is about to be old news.
             PlaybackRequest::SkipToKeyEvent => session.age(f32::INFINITY),
             PlaybackRequest::Rerun => session.rerun(),
-            PlaybackRequest::Tune(assignment) => session.reload(Some(assignment)),
+            PlaybackRequest::Tune(source) => session.reload(Some(source)),
             PlaybackRequest::NextSeed => session.next_seed(),
             PlaybackRequest::Seed(seed) => session.replay(seed),
             PlaybackRequest::Open(source) => session.open(source),
+            PlaybackRequest::Command(source, side) => {
+                session.open(source);
+                if session.number != before {
+                    let refusal = session.take_command(session.battle.commander(side)).err();
+                    (session.notice, self.is_paused) =
+                        (refusal.map(|why| format!("Not done: {why}")), true);
+                }
+            }
             PlaybackRequest::Branch(index) => {
                 if let Some(tick) = session.switch_to(index) {
                     self.seek(tick, session);
@@ -255,5 +265,25 @@ mod tests {
         playback.play(&mut session, 0.2, || true);
         let first_key = &session.history.log().iter().find(|it| it.line.is_key).unwrap().line;
         assert!(!playback.is_skipping && first_key.seconds == session.battle.seconds());
+    }
+
+    #[test]
+    fn under_fog_a_skip_stops_at_each_piece_of_news_and_not_only_at_the_defeat() {
+        let (mut playback, mut session) = (Playback::new(Some(1.0), false), session());
+        playback.request =
+            Some(PlaybackRequest::Command(ScenarioSource::built_in("generals"), Side::Defenders));
+        playback.play(&mut session, 0.2, || true);
+        assert!(playback.is_paused && session.battle.tick() == 0 && session.fog().is_some());
+
+        let (mut engaged, mut lost) = (Vec::new(), 0);
+        while session.fog().is_some() && !session.battle.side(Side::Defenders).retreating {
+            playback.request = Some(PlaybackRequest::SkipToKeyEvent);
+            playback.play(&mut session, 0.2, || true);
+            let Some(fog) = session.fog() else { break };
+            engaged.push(fog.field.friends.iter().filter(|it| it.shape.is_engaged).count());
+            lost = lost.max(fog.lost.len());
+        }
+        assert!(engaged.iter().filter(|&&it| it > 0).count() >= 3, "{engaged:?}");
+        assert!(lost > 0, "a body that broke is still accounted for");
     }
 }

@@ -12,6 +12,7 @@ use crate::{
     camera::SIZE,
     idle_sleep::{drop_unchanged_modifiers, sleep_when_idle},
     screen_requests::Screen,
+    session::Session,
 };
 
 pub fn plugin(app: &mut App) {
@@ -68,9 +69,11 @@ fn present(
     });
     if std::mem::take(&mut screen.wants_picture) {
         commands.spawn(Screenshot::primary_window()).observe(
-            |capture: On<ScreenshotCaptured>, mut screen: ResMut<Screen>| {
-                let saved = encode_png(capture.image.clone())
-                    .and_then(|png| save_as_new("png", &png).map_err(|error| error.to_string()));
+            |capture: On<ScreenshotCaptured>, mut screen: ResMut<Screen>, session: Res<Session>| {
+                let name = session.battle.scenario().name();
+                let saved = encode_png(capture.image.clone()).and_then(|png| {
+                    save_as_new(name, "png", &png).map_err(|error| error.to_string())
+                });
                 screen.message =
                     Some((saved.unwrap_or_else(|error| format!("No picture: {error}")), 4.0));
             },
@@ -90,15 +93,19 @@ pub fn encode_png(picture: Image) -> Result<Vec<u8>, String> {
     Ok(png.into_inner())
 }
 
+/// A download is named for its battle.
 #[cfg(target_family = "wasm")]
-pub fn save_as_new(extension: &str, bytes: &[u8]) -> io::Result<String> {
-    warhive_disk::download(&format!("warhive.{extension}"), bytes);
+pub fn save_as_new(battle: &str, extension: &str, bytes: &[u8]) -> io::Result<String> {
+    let words = battle.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
+    let stem: String = Vec::from_iter(words).join("-").to_lowercase().chars().take(60).collect();
+    let stem = if stem.is_empty() { "warhive" } else { &stem };
+    warhive_disk::download(&format!("{stem}.{extension}"), bytes);
     Ok("It is in your downloads".into())
 }
 
 /// Under the first name that is free.
 #[cfg(not(target_family = "wasm"))]
-pub fn save_as_new(extension: &str, bytes: &[u8]) -> io::Result<String> {
+pub fn save_as_new(_battle: &str, extension: &str, bytes: &[u8]) -> io::Result<String> {
     for name in (1..10_000).map(|number| format!("warhive-{number}.{extension}")) {
         match warhive_lab::files::create(name.as_ref(), bytes) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}

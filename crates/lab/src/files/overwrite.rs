@@ -145,6 +145,7 @@ impl FileKind {
             Self::Picture(Picture::Plate) => "a plate",
             Self::Picture(Picture::TrackMap) => "a map of tracks",
             Self::Picture(Picture::Plot) => "a plot",
+            Self::Picture(Picture::Lesson) => "a lesson",
         }
     }
 

@@ -13,10 +13,17 @@ pub enum Picture {
     Plate,
     TrackMap,
     Plot,
+    Lesson,
 }
 
-const PICTURES: [Picture; 5] =
-    [Picture::Shot, Picture::Recording, Picture::Plate, Picture::TrackMap, Picture::Plot];
+const PICTURES: [Picture; 6] = [
+    Picture::Shot,
+    Picture::Recording,
+    Picture::Plate,
+    Picture::TrackMap,
+    Picture::Plot,
+    Picture::Lesson,
+];
 
 /// In bytes. No picture of ours is larger.
 const LARGEST: u64 = 1 << 30;
@@ -26,7 +33,11 @@ fn ending(bytes: &[u8]) -> Option<usize> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => Some(12),
         [b'G', b'I', b'F', ..] => Some(1),
-        _ => bytes.ends_with(b"</svg>\n").then_some(7),
+        [_, _, _, _, b'f', b't', b'y', b'p', ..] => Some(0),
+        _ => ["</svg>\n", "</html>\n"]
+            .iter()
+            .find(|it| bytes.ends_with(it.as_bytes()))
+            .map(|it| it.len()),
     }
 }
 
@@ -40,11 +51,14 @@ fn signature(picture: Picture, opening: &[u8], hash: u64) -> Vec<u8> {
             [&length.to_be_bytes(), &chunk[..], &check.to_be_bytes()].concat()
         }
         [b'G', ..] => [&[0x21, 0xFE, words.len() as u8], words.as_bytes(), &[0]].concat(),
+        [_, _, _, _, b'f', b't', b'y', b'p', ..] => {
+            [&(words.len() as u32 + 8).to_be_bytes(), b"free", words.as_bytes()].concat()
+        }
         _ => format!("<!-- {words} -->").into(),
     }
 }
 
-/// A PNG, a GIF or an SVG, with its signature.
+/// A PNG, a GIF, an MP4, an SVG or a page, with its signature.
 pub fn signed(picture: Picture, bytes: &[u8]) -> Vec<u8> {
     let Some(ending) = ending(bytes) else { return bytes.into() };
     let (content, ending) = bytes.split_at(bytes.len() - ending);

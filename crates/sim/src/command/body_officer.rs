@@ -3,9 +3,7 @@
 
 use bevy::prelude::*;
 use warhive_scenario::{Movement, OrderKind, State};
-use warhive_tactics::{
-    BodyCommand, KnownBody, NearbyBodies,  TacticalPicture, next_call,
-};
+use warhive_tactics::{BodyCommand, KnownBody, NearbyBodies, TacticalPicture, next_call};
 
 use super::tactical_picture;
 use crate::{

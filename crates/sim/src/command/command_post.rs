@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use warhive_scenario::Arm;
-use warhive_tactics::{KnownBody,  TacticalPicture};
+use warhive_tactics::{KnownBody, TacticalPicture};
 
 use crate::{core::Rules, omniscient::messaging::Destination};
 

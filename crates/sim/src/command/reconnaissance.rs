@@ -130,8 +130,7 @@ impl Reconnaissance {
         if self.milestone.0.distance(from) > HEADWAY.0 {
             self.milestone = (from, clock.now);
         }
-        let is_stuck = clock.since(self.milestone.1)
-            > HEADWAY.1 * rules.scale();
+        let is_stuck = clock.since(self.milestone.1) > HEADWAY.1 * rules.scale();
         let is_done = |&mut (place, until): &mut (Vec2, Tick)| {
             rules.assaults(eyes.side)
                 && (is_stuck || clock.now > until || eyes.would_see(place, SOUGHT))

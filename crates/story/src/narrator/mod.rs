@@ -63,6 +63,7 @@ pub fn clock_time(seconds: f64) -> String {
 #[derive(Clone, Debug, Default)]
 pub struct Narrator {
     has_found_base: PerSide<bool>,
+    has_raised_alarm: PerSide<bool>,
     has_retreated: PerSide<bool>,
     orders: OrderNarrator,
     routs: RoutNarrator,
@@ -76,6 +77,7 @@ impl Narrator {
         // Many units do the same thing, and the first speaks for all.
         let is_news = match &event.kind {
             EventKind::BaseFound => !std::mem::replace(&mut self.has_found_base[event.side?], true),
+            EventKind::Alarm => !std::mem::replace(&mut self.has_raised_alarm[event.side?], true),
             EventKind::PlanFailed { action, .. } => {
                 self.faulty_plans.insert((event.side?, action.clone(), false))
             }
@@ -141,6 +143,7 @@ fn describe(battle: &Battle, event: &Event) -> Option<(String, bool)> {
             true => aside(format!("{} dances the way to a new site", name())),
             false => aside(format!("{} strikes off an empty site", name())),
         },
+        EventKind::Alarm => aside(format!("{} raises the alarm", name())),
         EventKind::Recruit => aside(format!("{} is recruited", name())),
         EventKind::CallToArms => key(format!("{} calls the {side} to form a line", name())),
         EventKind::Advance => key(format!("{} orders the advance", name())),
@@ -301,7 +304,7 @@ pub fn plan_cut_off_in_words(action: &str) -> String {
 }
 
 fn count(number: u32, one: &str, many: &str) -> String {
-    format!("{number} {}", if number == 1 { one } else { many })
+    crate::wording::counted(number.into(), one, many)
 }
 
 fn reason(

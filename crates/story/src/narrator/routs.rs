@@ -30,13 +30,10 @@ pub fn strain_in_words(strain: Strain) -> &'static str {
 
 /// The commonest causes of some routs, as in "others running (31) and wounds (4)".
 pub fn causes_in_words(ranked: &[(Strain, u32)]) -> String {
-    let mut causes: Vec<_> = ranked
-        .iter()
-        .take(3)
-        .map(|(cause, count)| format!("{} ({count})", strain_in_words(*cause)))
-        .collect();
-    let last = causes.pop().unwrap_or_default();
-    if causes.is_empty() { last } else { format!("{} and {last}", causes.join(", ")) }
+    let causes = ranked.iter().take(3);
+    crate::wording::list(&Vec::from_iter(
+        causes.map(|(cause, count)| format!("{} ({count})", strain_in_words(*cause))),
+    ))
 }
 
 #[derive(Clone, Debug, Default)]

@@ -162,9 +162,7 @@ impl Unknowns<'_> {
         let tempers = [(1.0, self.situation.friends.len(), 100), (-1.0, enemies.len(), 400)].map(
             |(sign, bodies, key)| {
                 let army = sign * luck * of_army / std::f32::consts::SQRT_2;
-                (0..bodies)
-                    .map(|it| army + of_body * self.paired(number, key + it))
-                    .collect()
+                (0..bodies).map(|it| army + of_body * self.paired(number, key + it)).collect()
             },
         );
         let counts = [&enemies, self.situation.enemies].map(crate::tactical_picture::men_in);

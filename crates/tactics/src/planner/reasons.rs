@@ -117,6 +117,11 @@ impl Turn<'_> {
             _ if 2 * undecided > count && is_at_the_narrows => {
                 "Only a few of them can get at us in the narrows.".into()
             }
+            _ if 2 * undecided > count
+                && chosen.tasks.iter().any(|it| it.attacks_without_cue()) =>
+            {
+                "It will be a long fight, and I cannot see how it ends.".into()
+            }
             _ if 2 * undecided > count => {
                 "We lose less by waiting for them than by going to them.".into()
             }
@@ -129,6 +134,9 @@ impl Turn<'_> {
             }
             _ if candidates[0].chance >= 0.5 => {
                 "We should wear them down faster than they do us.".into()
+            }
+            _ if self.study.manoeuvres.len() == 1 => {
+                "The odds are against us, but this is the plan that we came with.".into()
             }
             _ => {
                 "The odds are against us, and this costs the enemy more than any other plan.".into()

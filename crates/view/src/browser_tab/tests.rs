@@ -218,7 +218,8 @@ fn handing_back_in_the_past_or_moving_a_slider_leaves_a_branch_that_a_saved_batt
     let hash = tab.session.battle.state_hash();
     tab.play(PlaybackRequest::Seek(30));
     tab.session.hand_back();
-    tab.play(PlaybackRequest::Tune("messages.delay=9".into()));
+    let tuned = tab.session.source.clone().tuned("messages.delay=9".into());
+    tab.play(PlaybackRequest::Tune(tuned));
     assert_eq!(tab.session.branches.all().len(), 2);
 
     let saved = folder.path().join("saved.ron");

@@ -19,6 +19,10 @@ const HOW: &str = "Click one of your bodies. Then drag along the line that its f
 
 const LINES_OF_LOG: usize = 6;
 
+/// The height of a row, in logical pixels: for a mouse, and for a finger.
+const ROW: f32 = 24.0;
+const FINGERS_ROW: f32 = 44.0;
+
 #[derive(Default)]
 pub struct CommandPanel {
     pub placing: PostPlacement,
@@ -140,7 +144,14 @@ impl CommandPanel {
                 *selected = Some(shape.group).filter(|it| Some(*it) != *selected);
             }
         }
-        if fog.field.friends.iter().all(|it| !it.is_under_his_command) {
+        for &group in &fog.lost {
+            let words = format!(
+                "{} has broken, or is lost to you",
+                body_name(battle.scenario(), fog.side, Some(group))
+            );
+            ui.add(Label::new(RichText::new(words).color(theme::ALERT)).truncate());
+        }
+        if fog.lost.is_empty() && fog.field.friends.iter().all(|it| !it.is_under_his_command) {
             note(ui, "No report has come in from your troops. Play on.");
         }
     }
@@ -157,12 +168,7 @@ impl CommandPanel {
             ui.label(RichText::new(format!("Not sent: {complaint}.")).color(theme::ALERT));
         }
         self.bodies(ui, session, fog);
-        let chosen = manoeuvres(ui, &session.battle, fog, hover);
-        chosen.or(ui
-            .button("Sound the retreat")
-            .clicked()
-            .then(|| retreat(&session.battle, fog))
-            .flatten())
+        manoeuvres(ui, &session.battle, fog, hover)
     }
 
     pub fn give(&mut self, session: &mut Session, order: Option<Input>) {
@@ -187,16 +193,20 @@ impl CommandPanel {
                 .on_hover_text("He decides for himself again, and the fog lifts")
                 .clicked()
         };
-        let (hands_back, mut order, mut succeeds) = (ui.horizontal(buttons).inner, None, false);
+        let (hands_back, mut succeeds) = (ui.horizontal(buttons).inner, false);
+        // Above the list, so that it never moves.
+        let retreats = ui.add_enabled(!fog.has_fallen, Button::new("Sound the retreat")).clicked();
+        let mut order = retreats.then(|| retreat(battle, fog)).flatten();
+        let row = if ui.input(|it| it.has_touch_screen()) { FINGERS_ROW } else { ROW };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (18.0, 2.0);
+            (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (row, 2.0);
             ui.spacing_mut().button_padding = [5.0, 1.0].into();
             match fog.has_fallen {
                 true => {
                     prose(ui, "You have fallen. This is the last that you knew.");
                     succeeds = ui.button("Go on as whoever commands your side").clicked();
                 }
-                false => order = self.orders(ui, session, fog, hover),
+                false => order = self.orders(ui, session, fog, hover).or(order),
             }
             CollapsingHeader::new("Save this battle")
                 .show_unindented(ui, |ui| self.files.show(ui, session, playback));

@@ -1,7 +1,7 @@
 //! The bar along the top, and the keys that do the same things.
 
 use bevy_egui::egui::{self, Align, Button, Event, Key, Layout, RichText, Ui};
-use warhive_maps::{Plate, PlateFormat, USUAL_PHASES};
+use warhive_maps::{LessonVersion, Plate, PlateFormat, USUAL_PHASES, lesson};
 use warhive_scenario::Side;
 use warhive_story::clock_time;
 
@@ -67,15 +67,26 @@ pub fn read_keys(
 
 fn save_battle(session: &Session) -> String {
     let text = session.as_saved_battle("battle.ron".as_ref());
-    let saved =
-        text.and_then(|it| save_as_new("ron", it.as_bytes()).map_err(|error| error.to_string()));
+    let saved = text.and_then(|it| {
+        save_as_new(session.battle.scenario().name(), "ron", it.as_bytes())
+            .map_err(|error| error.to_string())
+    });
     saved.unwrap_or_else(|error| format!("Not saved: {error}"))
 }
 
 fn save_plate(session: &Session, format: PlateFormat, extension: &str) -> String {
     let bytes = Plate::new(&session.battle, &session.history, USUAL_PHASES).bytes(format);
-    let saved = bytes.and_then(|it| save_as_new(extension, &it).map_err(|error| error.to_string()));
+    let saved = bytes.and_then(|it| {
+        save_as_new(session.battle.scenario().name(), extension, &it)
+            .map_err(|error| error.to_string())
+    });
     saved.unwrap_or_else(|error| format!("No plate: {error}"))
+}
+
+fn save_lesson(session: &Session) -> String {
+    let page = lesson(&[LessonVersion::new(&session.battle, &session.history, None)]);
+    let saved = save_as_new(session.battle.scenario().name(), "html", page.as_bytes());
+    saved.unwrap_or_else(|error| format!("No lesson: {error}"))
 }
 
 pub fn classroom(ui: &mut Ui, session: &Session, screen: &mut Screen) {
@@ -87,14 +98,20 @@ pub fn classroom(ui: &mut Ui, session: &Session, screen: &mut Screen) {
         screen.wants_picture |= ui.button("Save a picture").on_hover_text("P").clicked();
     });
     ui.horizontal(|ui| {
-        ui.label("Save a plate")
-            .on_hover_text("The battle so far, as numbered phases with captions");
+        ui.label("Save a plate").on_hover_text("The battle so far, as a page of an atlas");
         for (format, extension) in [(PlateFormat::Svg, "svg"), (PlateFormat::Png, "png")] {
             if ui.button(extension.to_uppercase()).clicked() {
                 screen.message = Some((save_plate(session, format, extension), 4.0));
             }
         }
     });
+    if ui
+        .button("Save a lesson")
+        .on_hover_text("The battle so far, as an animated map in one HTML file")
+        .clicked()
+    {
+        screen.message = Some((save_lesson(session), 4.0));
+    }
     ui.horizontal(|ui| {
         ui.label("Scale");
         let now = ui.ctx().zoom_factor();
@@ -147,79 +164,102 @@ pub(super) fn show(
     shows_help: &mut bool,
 ) -> bool {
     let mut wants_the_editor = false;
-    ui.horizontal(|ui| {
-        (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (7.0, 4.0);
-        ui.spacing_mut().slider_width = 62.0;
-        if ui.add(Button::new("Battles").selected(*tab == Tab::Gallery)).clicked() {
-            *tab = if *tab == Tab::Gallery { Tab::Battle } else { Tab::Gallery };
-        }
-        if ui.button("Rerun").on_hover_text("Read the scenario again and start over (R)").clicked()
-        {
-            playback.request = Some(PlaybackRequest::Rerun);
-        }
-        if ui.button("New seed").on_hover_text("Start over with the next seed (Shift+R)").clicked()
-        {
-            playback.request = Some(PlaybackRequest::NextSeed);
-        }
-        ui.separator();
-        ui.add_enabled_ui(session.battle.outcome().is_none(), |ui| transport(ui, playback));
-        speed(ui, playback);
-        ui.separator();
-        let follow = Button::new("Follow").selected(viewport.framing == Framing::Action);
-        if ui.add(follow).on_hover_text(CAMERA_HELP).clicked() {
-            toggle_following(viewport);
-        }
-        let map = Button::new("Map").selected(viewport.map > 0.5);
-        if ui
-            .add(map)
-            .on_hover_text("Blocks and arrows, or soldiers, whatever the zoom (M)")
-            .clicked()
-        {
-            viewport.switch_map();
-        }
-        let grid = Button::new("Grid").selected(viewport.shows_grid);
-        viewport.shows_grid ^= ui.add(grid).on_hover_text(GRID_HELP).clicked();
-        command(ui, session, tab);
-        wants_the_editor =
-            ui.button("Edit").on_hover_text("Change this battle with the mouse (B)").clicked();
-        *shows_help ^= ui
-            .add(Button::new("?").selected(*shows_help))
-            .on_hover_text("Keys and legend (H)")
-            .clicked();
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.label(RichText::new(clock_time(session.battle.seconds())).monospace().size(18.0));
-            let progress = |tick: u32| {
-                let done = 100 * u64::from(session.battle.tick()) / u64::from(tick.max(1));
-                ("seeking, ", format!("{done}%"), theme::ACCENT)
-            };
-            let lag = |reached: f32| ("reaching ", format!("{reached:.1}×"), theme::QUIET);
-            let is_playing = !playback.is_paused && session.battle.outcome().is_none();
-            let report = playback.meter.report.as_ref().filter(|it| is_playing && it.has_lagged);
-            let lagging_at = report.map(|report| report.speed);
-            if let Some((words, figure, colour)) =
-                playback.seeking.map(progress).or(lagging_at.map(lag))
-            {
-                let words = if ui.available_width() > 100.0 { words } else { "" };
-                ui.add(
-                    egui::Label::new(RichText::new(words.to_owned() + &figure).color(colour))
-                        .truncate(),
-                );
+    let is_narrow = ui.ctx().viewport_rect().width() < LEAST_WIDTH - 1.0;
+    let row = Layout::left_to_right(Align::Center).with_main_wrap(is_narrow);
+    ui.allocate_ui_with_layout(
+        egui::vec2(ui.available_width(), ui.spacing().interact_size.y),
+        row,
+        |ui| {
+            (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (7.0, 4.0);
+            ui.spacing_mut().slider_width = 62.0;
+            if ui.add(Button::new("Battles").selected(*tab == Tab::Gallery)).clicked() {
+                *tab = if *tab == Tab::Gallery { Tab::Battle } else { Tab::Gallery };
             }
-        });
-    });
+            if ui
+                .button("Rerun")
+                .on_hover_text("Read the scenario again and start over (R)")
+                .clicked()
+            {
+                playback.request = Some(PlaybackRequest::Rerun);
+            }
+            if ui
+                .button("New seed")
+                .on_hover_text("Start over with the next seed (Shift+R)")
+                .clicked()
+            {
+                playback.request = Some(PlaybackRequest::NextSeed);
+            }
+            ui.separator();
+            transport(ui, playback, session.battle.outcome().is_none());
+            speed(ui, playback);
+            ui.separator();
+            let follow = Button::new("Follow").selected(viewport.framing == Framing::Action);
+            if ui.add(follow).on_hover_text(CAMERA_HELP).clicked() {
+                toggle_following(viewport);
+            }
+            let map = Button::new("Map").selected(viewport.map > 0.5);
+            if ui
+                .add(map)
+                .on_hover_text("Blocks and arrows, or soldiers, whatever the zoom (M)")
+                .clicked()
+            {
+                viewport.switch_map();
+            }
+            let grid = Button::new("Grid").selected(viewport.shows_grid);
+            viewport.shows_grid ^= ui.add(grid).on_hover_text(GRID_HELP).clicked();
+            command(ui, session, tab);
+            wants_the_editor =
+                ui.button("Edit").on_hover_text("Change this battle with the mouse (B)").clicked();
+            *shows_help ^= ui
+                .add(Button::new("?").selected(*shows_help))
+                .on_hover_text("Keys and legend (H)")
+                .clicked();
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.label(
+                    RichText::new(clock_time(session.battle.seconds())).monospace().size(18.0),
+                );
+                let progress = |tick: u32| {
+                    let done = 100 * u64::from(session.battle.tick()) / u64::from(tick.max(1));
+                    ("seeking, ", format!("{done}%"), theme::ACCENT)
+                };
+                let lag = |reached: f32| ("reaching ", format!("{reached:.1}×"), theme::QUIET);
+                let is_playing = !playback.is_paused && session.battle.outcome().is_none();
+                let report =
+                    playback.meter.report.as_ref().filter(|it| is_playing && it.has_lagged);
+                let lagging_at = report.map(|report| report.speed);
+                if let Some((words, figure, colour)) =
+                    playback.seeking.map(progress).or(lagging_at.map(lag))
+                {
+                    let words = if ui.available_width() > 100.0 { words } else { "" };
+                    ui.add(
+                        egui::Label::new(RichText::new(words.to_owned() + &figure).color(colour))
+                            .truncate(),
+                    );
+                }
+            });
+        },
+    );
     wants_the_editor
 }
 
-fn transport(ui: &mut Ui, playback: &mut Playback) {
+fn transport(ui: &mut Ui, playback: &mut Playback, is_on: bool) {
     let label = if playback.is_paused { "▶ Play" } else { "⏸ Pause" };
-    if ui.add(Button::new(label).min_size(egui::vec2(76.0, 0.0))).on_hover_text("Space").clicked() {
+    if ui
+        .add_enabled(is_on, Button::new(label).min_size(egui::vec2(76.0, 0.0)))
+        .on_hover_text("Space")
+        .clicked()
+    {
         playback.is_paused ^= true;
     }
-    if ui.button("Step").on_hover_text("Pause, and run one tick (.)").clicked() {
+    if ui
+        .add_enabled(is_on, Button::new("Step"))
+        .on_hover_text("Pause, and run one tick (.)")
+        .clicked()
+    {
         playback.request = Some(PlaybackRequest::Step);
     }
     let skip = Button::new("⏭ Next event").selected(playback.is_skipping);
-    if ui.add(skip).on_hover_text("Skip to the next key event (N)").clicked() {
+    if ui.add_enabled(is_on, skip).on_hover_text("Skip to the next key event (N)").clicked() {
         playback.request = Some(PlaybackRequest::SkipToKeyEvent);
     }
 }

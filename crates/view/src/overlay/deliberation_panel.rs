@@ -1,6 +1,6 @@
 //! The mind of an officer who plans: what he weighed, why he thought again, and what came of it.
 
-use bevy_egui::egui::{self, Sense, Ui};
+use bevy_egui::egui::{self, RichText, Sense, Ui};
 use warhive_maps::{Label, Rgba, Sheet};
 use warhive_scenario::UnitId;
 use warhive_sim::{Battle, Deliberation, EventKind, RehearsedPlan, Trigger};
@@ -12,9 +12,6 @@ use super::{
     theme::{self, note, prose},
 };
 use crate::session::Session;
-
-/// Besides the chosen one, so many manoeuvres are drawn.
-const RIVALS: usize = 3;
 
 const CHOSEN: Rgba = Rgba::of(0x1B1B1B);
 const OTHER: Rgba = Rgba::of(0x7A3FA8);
@@ -65,7 +62,7 @@ fn expected_and_happened(ui: &mut Ui, session: &Session, id: UnitId, adopted: &D
             cause(adopted.trigger)
         ),
     );
-    prose(ui, &format!("“{}”", adopted.reason));
+
     let result = battle
         .outcome()
         .map_or("not yet", |it| if it.winner == Some(side) { "won" } else { "not won" });
@@ -89,10 +86,42 @@ fn expected_and_happened(ui: &mut Ui, session: &Session, id: UnitId, adopted: &D
     });
 }
 
+/// A plan's name, and the chance of winning that he gives it.
+fn rated(battle: &Battle, rehearsed: &RehearsedPlan) -> String {
+    match rehearsed.choice {
+        Choice::LeaveTheField => name_of(battle, rehearsed),
+        _ => format!("{}, {:.0}%", name_of(battle, rehearsed), 100.0 * rehearsed.chance),
+    }
+}
+
+fn next_best(latest: &Deliberation) -> Option<&RehearsedPlan> {
+    latest.rehearsed_plans.iter().find(|it| it.choice != latest.rehearsed_plans[0].choice)
+}
+
+/// His choice, his reason and his next best, and the rest on request.
 pub fn show(ui: &mut Ui, session: &Session, id: UnitId, hover: &mut Hover) {
     let battle = &session.battle;
     let [Some(latest), adopted] = battle.deliberations(id) else { return };
-    adopted.iter().for_each(|it| expected_and_happened(ui, session, id, it));
+    let choice = RichText::new(rated(battle, &latest.rehearsed_plans[0]) + " to win");
+    ui.label(choice.size(16.0).color(theme::colour_of(battle, Some(battle.unit(id).side))));
+    prose(ui, &format!("“{}”", adopted.as_ref().unwrap_or(&latest).reason));
+    next_best(&latest)
+        .into_iter()
+        .for_each(|it| prose(ui, &format!("Next best: {}", rated(battle, it))));
+    egui::CollapsingHeader::new("All that he weighed").show_unindented(ui, |ui| {
+        adopted.iter().for_each(|it| expected_and_happened(ui, session, id, it));
+        all_options(ui, session, id, &latest, hover);
+    });
+}
+
+fn all_options(
+    ui: &mut Ui,
+    session: &Session,
+    id: UnitId,
+    latest: &Deliberation,
+    hover: &mut Hover,
+) {
+    let battle = &session.battle;
     prose(
         ui,
         &format!(
@@ -103,23 +132,13 @@ pub fn show(ui: &mut Ui, session: &Session, id: UnitId, hover: &mut Hover) {
     );
     note(
         ui,
-        "A score is his chance of winning, less what the losses and the time cost. He keeps the plan in hand unless another is much better. Point at one to see it drawn.",
+        "Beside each plan is his chance of winning by it. He weighs its losses and its time too, and keeps the plan in hand unless another is much better. Point at one to see it drawn.",
     );
     let colour = theme::colour_of(battle, Some(battle.unit(id).side));
     for (rehearsed, place) in latest.rehearsed_plans.iter().zip(0..) {
-        let words = format!(
-            "{:.2}  {}{}",
-            rehearsed.score,
-            name_of(battle, rehearsed),
-            if place == 0 { " (chosen)" } else { "" }
-        );
+        let words = rated(battle, rehearsed) + if place == 0 { " (chosen)" } else { "" };
         let row = ui.scope(|ui| {
-            theme::bar(
-                ui,
-                &words,
-                rehearsed.score.max(0.0),
-                if place == 0 { colour } else { theme::QUIET },
-            )
+            theme::bar(ui, &words, rehearsed.chance, if place == 0 { colour } else { theme::QUIET })
         });
         if row.response.interact(Sense::hover()).contains_pointer() {
             *hover = Some(rehearsed.choice);
@@ -164,12 +183,7 @@ fn draw_rehearsed_plan(
             !is_whole,
         );
     }
-    let words = format!(
-        "{}  {:.2}{}",
-        name_of(battle, rehearsed),
-        rehearsed.score,
-        if rgba == CHOSEN { ", chosen" } else { "" }
-    );
+    let words = rated(battle, rehearsed) + if rgba == CHOSEN { " (chosen)" } else { "" };
     let (key, at) = (
         (8, rehearsed.choice.manoeuvre().map_or(u32::MAX, |it| it as u32)),
         sheet.at(longest[longest.len() / 2]),
@@ -198,9 +212,10 @@ pub fn draw(sheet: &mut Sheet, session: &Session, hover: Hover) {
             ));
         }
     }
-    for (it, place) in latest.rehearsed_plans.iter().zip(0..).take(1 + RIVALS) {
-        draw_rehearsed_plan(sheet, battle, it, if place == 0 { CHOSEN } else { OTHER }, place == 0);
-    }
+    draw_rehearsed_plan(sheet, battle, &latest.rehearsed_plans[0], CHOSEN, true);
+    next_best(&latest)
+        .into_iter()
+        .for_each(|it| draw_rehearsed_plan(sheet, battle, it, OTHER, false));
     for (courier, to, _) in couriers(session, id) {
         let places = [battle.unit(courier).position]
             .into_iter()

@@ -33,6 +33,10 @@ impl Editing {
         self.0 = editor.ok();
     }
 
+    pub fn is_open(&self) -> bool {
+        self.0.as_ref().is_some_and(|it| it.is_open)
+    }
+
     /// Returns whether the editor has the window.
     pub fn show(
         &mut self,

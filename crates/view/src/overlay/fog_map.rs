@@ -4,12 +4,14 @@ use bevy::math::{Vec2, uvec2};
 use bevy_egui::egui::{Color32, Mesh, Painter};
 use warhive_maps::{BlockStyle, Label, Rgba, Sheet, side_rgba};
 use warhive_scenario::Side;
-use warhive_sim::Battle;
-use warhive_story::{arm_in_words, body_name, title};
+use warhive_sim::{Battle, EventKind};
+use warhive_story::{LogEntry, arm_in_words, body_name, title};
 use warhive_tactics::KnownBody;
 
-use crate::fog::LoneMan;
-use crate::fog::{Fog, is_block};
+use crate::{
+    fog::{Fog, LoneMan, is_block},
+    session::Session,
+};
 
 const UNSEEN: Color32 = Color32::from_rgba_premultiplied(14, 16, 24, 105);
 
@@ -74,7 +76,28 @@ pub fn name_of(battle: &Battle, side: Side, shape: &KnownBody) -> String {
     shape.group.map_or("Your troops".into(), |_| body_name(battle.scenario(), side, shape.group))
 }
 
-pub fn draw(painter: &Painter, sheet: &mut Sheet, battle: &Battle, fog: &Fog) {
+/// Each of his couriers, where he would be by now if he rode straight. The officer cannot know more.
+fn couriers(sheet: &mut Sheet, session: &Session, fog: &Fog) {
+    let battle = &session.battle;
+    let speed = battle.scenario().settings.army(fog.side).messages.courier_speed;
+    let reach = battle.terrain().size().length();
+    let ridden = |it: &LogEntry| speed * (battle.seconds() - it.line.seconds) as f32;
+    for entry in session.known_log().rev().take_while(|it| ridden(it) < reach) {
+        let EventKind::CourierSent { to, .. } = entry.event.kind else { continue };
+        let group =
+            battle.scenario().orders_of_battle[fog.side].deployed_unit(to).and_then(|it| it.group);
+        let goal =
+            fog.field.friends.iter().find(|it| it.shape.group == group).map(|it| it.shape.centre);
+        if let Some(goal) = goal.filter(|it| ridden(entry) < it.distance(fog.position)) {
+            let at = sheet.at(fog.position.move_towards(goal, ridden(entry)));
+            sheet.line(vec![at, sheet.at(goal)], 1.2, Rgba::BLACK, true);
+            sheet.courier(at, side_rgba(battle, fog.side));
+        }
+    }
+}
+
+pub fn draw(painter: &Painter, sheet: &mut Sheet, session: &Session, fog: &Fog) {
+    let battle = &session.battle;
     let (side, [ours, theirs]) =
         (fog.side, [fog.side, fog.side.enemy()].map(|it| side_rgba(battle, it)));
     dim_unseen(painter, sheet, battle.terrain().size(), fog);
@@ -123,5 +146,6 @@ pub fn draw(painter: &Painter, sheet: &mut Sheet, battle: &Battle, fog: &Fog) {
         let lines = [format!("About {}", men_in_words(battle, shape)), age_in_words(shape.age)];
         sheet.label_block((1, index), sheet.footprint(shape), theirs, lines, false);
     }
+    couriers(sheet, session, fog);
     sheet.commander(at, ours);
 }

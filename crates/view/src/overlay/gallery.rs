@@ -1,12 +1,13 @@
 //! The built-in battles, each with a picture, and a hint for someone who is new.
 
 use bevy_egui::egui::{self, Button, ColorImage, Image, RichText, ScrollArea, TextureHandle, Ui};
-use warhive_scenario::ScenarioSource;
+use warhive_scenario::{ScenarioSource, Side};
 
 use super::{
     picker::Picker,
     theme::{self, note, prose},
 };
+use crate::playback::PlaybackRequest;
 
 macro_rules! pictures {
     ($($name:literal $title:literal),*) => {
@@ -43,8 +44,22 @@ pub struct Gallery {
     pub greets: bool,
 }
 
+/// Offers the command of each side of a built-in battle.
+fn sides(ui: &mut Ui, name: &str) -> Option<PlaybackRequest> {
+    let source = ScenarioSource::built_in(name);
+    let load = || {
+        let scenario = source.load().expect("it is built in");
+        Side::BOTH.map(|side| (side, format!("Command the {}", scenario.side_name(side))))
+    };
+    let offers = ui.data_mut(|data| {
+        data.get_temp_mut_or_insert_with(egui::Id::new(("sides", name)), load).clone()
+    });
+    let [first, second] = offers.map(|(side, words)| ui.button(words).clicked().then_some(side));
+    Some(PlaybackRequest::Command(source, first.or(second)?))
+}
+
 /// Two to a row. Returns the one that was clicked, if any was.
-fn shelf(ui: &mut Ui, battles: &[Entry], pictures: &[TextureHandle]) -> Option<ScenarioSource> {
+fn shelf(ui: &mut Ui, battles: &[Entry], pictures: &[TextureHandle]) -> Option<PlaybackRequest> {
     let mut picked = None;
     for (battles, pictures) in battles.chunks(2).zip(pictures.chunks(2)) {
         ui.columns(2, |columns| {
@@ -55,9 +70,12 @@ fn shelf(ui: &mut Ui, battles: &[Entry], pictures: &[TextureHandle]) -> Option<S
                     .on_hover_cursor(egui::CursorIcon::PointingHand)
                     .clicked()
                 {
-                    picked = Some(ScenarioSource::built_in(name));
+                    picked = Some(PlaybackRequest::Open(ScenarioSource::built_in(name)));
                 }
                 note(ui, title);
+                let menu =
+                    ui.menu_button(RichText::new("Command a side").small(), |ui| sides(ui, name));
+                picked = menu.inner.flatten().or(picked.take());
             }
         });
         ui.add_space(4.0);
@@ -71,7 +89,7 @@ impl Gallery {
     }
 
     /// Returns what was picked, if anything was.
-    pub fn show(&mut self, ui: &mut Ui, current: &ScenarioSource) -> Option<ScenarioSource> {
+    pub fn show(&mut self, ui: &mut Ui, current: &ScenarioSource) -> Option<PlaybackRequest> {
         for (name, _, png) in INVENTED.iter().chain(&REAL).skip(self.pictures.len()) {
             let picture =
                 image::load_from_memory(png).expect("the embedded picture is valid").into_rgb8();
@@ -87,7 +105,7 @@ impl Gallery {
         let mut picked = ui
             .horizontal(|ui| {
                 ui.label(RichText::new("Other battles").size(16.0).color(theme::ACCENT));
-                self.picker.show(ui, current)
+                self.picker.show(ui, current).map(PlaybackRequest::Open)
             })
             .inner;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

@@ -1,10 +1,10 @@
-//! The strip above the field: what each side is trying to do, and the latest news. It has room of
+//! The strip above the field: what each side is trying to do, and the latest turning point. It has room of
 //! its own, so that it covers no troops.
 
 use bevy_egui::egui::{self, Label, RichText, Ui};
 use warhive_scenario::Side;
-use warhive_sim::{EventKind, Outcome};
-use warhive_story::{LogEntry, clock_time, result_in_words, side_title};
+use warhive_sim::Outcome;
+use warhive_story::{Chapter, LogEntry, clock_time, number, result_in_words, side_title};
 
 use super::{retreat_panel, sides::current_aim, theme};
 use crate::{
@@ -12,7 +12,17 @@ use crate::{
     session::Session,
 };
 
-pub const HEIGHT: f32 = 52.0;
+const TEXT: f32 = 14.5;
+const LINE: f32 = 17.0;
+
+/// A narrow window gives its caption more lines.
+fn lines(ui: &Ui) -> usize {
+    if ui.available_width() < 600.0 { 4 } else { 2 }
+}
+
+pub fn height(ui: &Ui) -> f32 {
+    34.0 + LINE * lines(ui) as f32
+}
 
 /// Its strength, and its plan.
 fn standing(session: &Session, side: Side) -> (String, String) {
@@ -25,29 +35,40 @@ fn standing(session: &Session, side: Side) -> (String, String) {
         );
     }
     let status = battle.side(side);
-    let standing = (status.tally.standing - status.tally.fled).saturating_sub(status.routed);
-    let [standing, served] = [standing, status.tally.served()].map(|it| men * u64::from(it));
-    (format!(": {standing} of {served} stand."), current_aim(session, side))
+    let [standing, served] = [warhive_story::standing(&status), status.tally.served()]
+        .map(|it| number(men * u64::from(it)));
+    (format!(": {standing} of {served} standing."), current_aim(session, side))
 }
 
 fn why(ui: &mut Ui, session: &Session, entry: &LogEntry, playback: &mut Playback) {
-    if retreat_panel::is_explained(&entry.event)
-        && session.fog().is_none()
-        && ui.button("Why?").clicked()
-    {
+    if retreat_panel::is_explained(&entry.event) && ui.button("Why?").clicked() {
         let decisive = retreat_panel::decisive(session.history.log(), entry);
         playback.request = Some(PlaybackRequest::Explain(Box::new(decisive.clone())));
     }
 }
 
-fn result(ui: &mut Ui, session: &Session, outcome: Outcome, playback: &mut Playback) {
+/// Its lead and that lead's side, its words, and the entry that can be explained, if there is one.
+fn news(session: &Session) -> Option<(String, Option<Side>, String, Option<&LogEntry>)> {
     let battle = &session.battle;
-    let words = result_in_words(battle.scenario(), outcome.winner, outcome.ending);
-    let ending = session.known_log().rfind(|entry| entry.event.kind.is_giving_up());
-    ending.into_iter().for_each(|entry| why(ui, session, entry, playback));
-    ui.label(RichText::new(words + ".").size(17.0).color(theme::colour_of(battle, outcome.winner)));
-    let how = ending.map_or("The battle ends", |it| &it.line.text);
-    ui.add(Label::new(format!("{how} after {}.", clock_time(battle.seconds()))).truncate());
+    if session.fog().is_some() {
+        let line = &session.known_log().rfind(|it| it.line.is_key)?.line;
+        return Some((clock_time(line.seconds), line.side, line.text.clone(), None));
+    }
+    let chapter = session.caption.chapter.as_ref();
+    let told = chapter.and_then(|it| it.sentences.last()?.events.first());
+    let entry = session.known_log().rfind(|it| Some(&it.event) == told);
+    let words = chapter.map_or(String::new(), Chapter::text);
+    Some(match battle.outcome() {
+        Some(Outcome { winner, ending, .. }) => {
+            (result_in_words(battle.scenario(), winner, ending) + ".", winner, words, entry)
+        }
+        None => (
+            clock_time(f64::from(chapter?.tick / battle.tick_rate())),
+            entry.and_then(|it| it.line.side),
+            words,
+            entry,
+        ),
+    })
 }
 
 pub fn show(ui: &mut Ui, session: &Session, playback: &mut Playback) {
@@ -66,24 +87,14 @@ pub fn show(ui: &mut Ui, session: &Session, playback: &mut Playback) {
             });
         }
     });
-    ui.horizontal(|ui| {
-        if let Some(outcome) = battle.outcome() {
-            return result(ui, session, outcome, playback);
-        }
-        // The retreat of a whole side is not pushed aside by lesser news.
-        let retreat = session
-            .known_log()
-            .rfind(|it| it.event.kind.takes_the_side() || it.event.kind == EventKind::Rally);
-        let retreat = retreat.filter(|it| it.event.kind.takes_the_side());
-        let Some(entry) = retreat.or(session.known_log().rfind(|it| it.line.is_key)) else {
-            return;
-        };
-        why(ui, session, entry, playback);
+    let (Some((lead, side, words, entry)), lines) = (news(session), lines(ui)) else { return };
+    ui.horizontal_top(|ui| {
+        entry.into_iter().for_each(|entry| why(ui, session, entry, playback));
         let mut text = egui::text::LayoutJob::default();
-        let format = |colour| egui::TextFormat::simple(egui::FontId::proportional(13.5), colour);
-        text.append(&clock_time(entry.line.seconds), 0.0, format(theme::QUIET));
-        text.append(&entry.line.side_title, 8.0, format(theme::colour_of(battle, entry.line.side)));
-        text.append(&entry.line.text, 8.0, format(theme::TEXT));
-        ui.add(Label::new(text).truncate());
+        let format = |colour| egui::TextFormat::simple(egui::FontId::proportional(TEXT), colour);
+        text.append(&lead, 0.0, format(theme::colour_of(battle, side)));
+        text.append(&words, 8.0, format(theme::TEXT));
+        (text.wrap.max_rows, text.wrap.max_width) = (lines, ui.available_width());
+        ui.label(ui.painter().layout_job(text));
     });
 }

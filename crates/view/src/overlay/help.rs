@@ -36,6 +36,19 @@ const MARKS: [(&str, &str); 6] = [
     ("Crossed ring", "He does not know that one is dead"),
 ];
 
+/// Those that the strip under the staff map has no room for.
+const ON_THE_MAP: [(&str, &str); 9] = [
+    ("Star", "A General"),
+    ("Diamond", "A courier"),
+    ("Dashed black line", "Where a courier is bound"),
+    ("Dashed block", "A body in disorder"),
+    ("Black arrows", "The picked General's plan"),
+    ("Violet arrow", "His next best plan"),
+    ("Dashed violet outline", "Where he believes an enemy is"),
+    ("Violet ground", "Hidden from him, though near"),
+    ("Dim ground", "Beyond his sight"),
+];
+
 #[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
 fn mark_of(look: Look) -> &'static str {
     match look {
@@ -88,6 +101,7 @@ fn legend(battle: &Battle) -> Vec<(&'static str, String)> {
     ];
     let others = MARKS
         .into_iter()
+        .chain(ON_THE_MAP)
         .chain(others.into_iter().filter(|(is_shown, _)| *is_shown).map(|(_, mark)| mark));
     roles.chain(others.map(|(mark, meaning)| (mark, meaning.into()))).collect()
 }
@@ -106,7 +120,13 @@ pub fn show(ui: &Ui, field: Rect, battle: &Battle, is_open: &mut bool) {
         theme::card(theme::ACCENT).fill(theme::PANEL).show(ui, |ui| {
             ui.spacing_mut().interact_size.y = 16.0;
             ScrollArea::vertical().max_height(field.height() - 80.0).show(ui, |ui| {
-                ui.horizontal_top(|ui| {
+                let is_narrow = field.width() < 700.0;
+                let way = if is_narrow {
+                    egui::Layout::top_down(egui::Align::Min)
+                } else {
+                    egui::Layout::left_to_right(egui::Align::Min)
+                };
+                ui.with_layout(way, |ui| {
                     let keys = KEYS.map(|(key, meaning)| (key, meaning.into())).into();
                     for (title, rows) in [("Keys", keys), ("On the field", legend(battle))] {
                         egui::Grid::new(title).spacing([14.0, 4.0]).show(ui, |ui| {

@@ -33,11 +33,12 @@ pub fn before_the_log(ui: &mut egui::Ui, show: impl FnOnce(&mut egui::Ui)) -> eg
     within(ui, right)
 }
 
-/// Draws everything smaller if the top bar would not fit, and grows back to the usual scale.
-pub fn fit_the_width(context: &egui::Context) {
+/// Draws everything smaller if the top bar would not fit, and grows back to the usual scale. The editor's
+/// bar must fit. A battle's may take more rows instead, so that its text can still be read.
+pub fn fit_the_width(context: &egui::Context, is_editing: bool) {
     let now = context.zoom_factor();
     let fitting = context.viewport_rect().width() * now / LEAST_WIDTH;
-    let wanted = fitting.min(now.max(1.0)).max(0.4);
+    let wanted = fitting.min(now.max(1.0)).max(if is_editing { 0.4 } else { 0.85 });
     if (wanted - now).abs() > 0.01 {
         context.set_zoom_factor(wanted);
     }

@@ -40,6 +40,7 @@ mod theme;
 mod timeline;
 mod viewshed;
 mod what_if_panel;
+mod what_if_sliders;
 
 use bevy::{asset::AssetEventSystems, prelude::*};
 use bevy_egui::{
@@ -128,7 +129,7 @@ fn show(
     if !std::mem::replace(&mut overlay.is_styled, true) {
         theme::apply(context);
     }
-    fit_the_width(context);
+    fit_the_width(context, editing.is_open());
     let whole = egui::UiBuilder::new()
         .layer_id(egui::LayerId::background())
         .max_rect(context.viewport_rect());
@@ -174,7 +175,7 @@ fn show(
             .frame(theme::panel(10, 3))
             .show(root, |ui| timeline::show(ui, session, playback));
     }
-    let strip = egui::Panel::top("headline").resizable(false).exact_size(headline::HEIGHT);
+    let strip = egui::Panel::top("headline").resizable(false).exact_size(headline::height(root));
     strip.frame(theme::panel(10, 4)).show(root, |ui| headline::show(ui, session, playback));
     if context.text_edit_focused() {
         // What is typed into a box is no short cut.
@@ -306,9 +307,8 @@ impl Overlay {
                 }
             }
             Tab::Gallery => {
-                if let Some(source) = self.gallery.show(ui, &session.source) {
-                    (playback.request, self.tab) =
-                        (Some(PlaybackRequest::Open(source)), Tab::Battle);
+                if let Some(request) = self.gallery.show(ui, &session.source) {
+                    (playback.request, self.tab) = (Some(request), Tab::Battle);
                 }
             }
             Tab::Orders => self.command_panel.show(ui, session, playback, hover),

@@ -4,7 +4,7 @@ use bevy_egui::egui::{RichText, Ui};
 use egui_plot::{Line, LineStyle, Plot, Points, VLine};
 use warhive_scenario::Side;
 use warhive_sim::SideStatus;
-use warhive_story::clock_time;
+use warhive_story::{clock_time, standing};
 
 use super::{retreat_panel::is_explained, theme};
 use crate::session::Session;
@@ -12,14 +12,15 @@ use crate::session::Session;
 pub fn show(ui: &mut Ui, session: &Session) {
     let seconds = |tick: u32| f64::from(tick) / f64::from(session.battle.tick_rate());
     let samples = session.history.samples();
-    let measures: [(&str, fn(&SideStatus) -> f64); 4] = [
-        ("Standing", |side| side.tally.standing.into()),
-        ("Injured", |side| side.injured.into()),
-        ("Routed", |side| side.routed.into()),
-        ("Stock", |side| side.stock.floor().into()),
+    let men = f64::from(session.battle.scenario().men_per_unit());
+    let measures: [(&str, &dyn Fn(&SideStatus) -> f64); 4] = [
+        ("Standing", &|side| men * f64::from(standing(side))),
+        ("Injured", &|side| men * f64::from(side.injured)),
+        ("Running", &|side| men * f64::from(side.routed)),
+        ("Stock", &|side| side.stock.floor().into()),
     ];
     // Only the first two are shown while they are still empty.
-    let has_any = |measure: fn(&SideStatus) -> f64| {
+    let has_any = |measure: &dyn Fn(&SideStatus) -> f64| {
         samples.iter().flat_map(|(_, sides)| sides).any(|side| measure(side) > 0.0)
     };
     let measures: Vec<_> = measures

@@ -90,14 +90,21 @@ impl PostPlacement {
         fog: &Fog,
         viewport: &Viewport,
     ) -> Option<Input> {
-        let (pointer, is_pressed, turns_about) = field.ctx.input(|it| {
-            (it.pointer.latest_pos(), it.pointer.primary_pressed(), it.modifiers.shift)
+        // A finger is gone in the frame in which it lifts, and may have moved in the one in which it lands.
+        let (pointer, pressed_at, turns_about) = field.ctx.input(|it| {
+            let pointer = it.pointer.interact_pos();
+            (
+                pointer,
+                it.pointer.press_origin().or(pointer).filter(|_| it.pointer.primary_pressed()),
+                it.modifiers.shift,
+            )
         });
         let ground = viewport.to_ground(pointer.map(|it| vec2(it.x, it.y))?);
-        if is_pressed && field.contains_pointer() {
-            let gripped = block_at(commanded_body(fog), ground, viewport.zoom);
+        if let Some(at) = pressed_at.filter(|_| field.contains_pointer()) {
+            let at = viewport.to_ground(vec2(at.x, at.y));
+            let gripped = block_at(commanded_body(fog), at, viewport.zoom);
             self.selected = gripped.map(|it| it.group).or(self.selected);
-            self.grip = Some((ground, gripped.is_some()));
+            self.grip = Some((at, gripped.is_some()));
         }
         self.selected.take_if(|group| {
             field.secondary_clicked() || commanded_body(fog).all(|it| it.group != *group)
@@ -180,5 +187,52 @@ impl PostPlacement {
                 ));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy_egui::egui::{self, Event, Sense};
+    use warhive_scenario::{ScenarioSource, Side};
+
+    use super::*;
+
+    #[test]
+    fn a_finger_that_drags_a_body_and_lifts_sends_the_order() {
+        let source = ScenarioSource::built_in("generals");
+        let mut session = Session::new(source.clone(), &source.load().unwrap(), 3);
+        (0..40).for_each(|_| _ = session.step());
+        session.take_command(session.battle.commander(Side::Defenders)).unwrap();
+        let (fog, mut viewport) = (session.fog().unwrap(), Viewport::default());
+        let body = commanded_body(fog).next().unwrap();
+        viewport.look_at(body.centre);
+        let goal = body.centre - body.facing * 100.0;
+        let [from, to] =
+            [body.centre, goal].map(|it| egui::Pos2::from(viewport.to_screen(it).to_array()));
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Default::default(),
+        };
+        let frames = [
+            vec![],
+            vec![Event::PointerMoved(from), button(from, true)],
+            vec![Event::PointerMoved(to)],
+            vec![button(to, false), Event::PointerGone],
+        ];
+        let (context, mut placing, mut order) =
+            (egui::Context::default(), PostPlacement::default(), None);
+        for events in frames {
+            let mut output =
+                context.run_ui(egui::RawInput { events, ..Default::default() }, |ui| {
+                    let field =
+                        ui.interact(ui.max_rect(), "field".into(), Sense::CLICK | Sense::DRAG);
+                    order = order.or(placing.follow(&field, &session.battle, fog, &viewport));
+                });
+            output.textures_delta.clear();
+        }
+        let Some(Input::Place { group, post, .. }) = order else { panic!("no order was sent") };
+        assert!(group == body.group && post.at.distance(goal) < 1.0);
     }
 }

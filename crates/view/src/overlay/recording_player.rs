@@ -136,7 +136,7 @@ impl RecordingPlayer {
         self.ground
             .iter()
             .for_each(|it| marks::paint_texture(&painter, it, map, &self.viewport, Color32::WHITE));
-        let mut sheet = marks::sheet_over(field, &self.viewport);
+        let mut sheet = marks::sheet_over(field, &self.viewport).of_ground(battle.scenario());
         self.units(&mut sheet, recording, battle);
         sheet.scale_bar();
         let labels = sheet.place_labels(&mut self.label_positions, &|words, size| {

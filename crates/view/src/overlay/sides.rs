@@ -3,7 +3,9 @@
 use bevy_egui::egui::{self, Color32, Label, RichText, Sense, Ui};
 use warhive_scenario::{Opening, OrderKind, Side};
 use warhive_sim::{Battle, SideStatus};
-use warhive_story::{body_name, importance, side_title};
+use warhive_story::{
+    body_name, capitalised, importance, in_plain_words, number, side_title, standing,
+};
 
 use super::theme;
 use crate::session::Session;
@@ -56,26 +58,26 @@ fn card(ui: &mut Ui, battle: &Battle, side: Side) {
     ui.label(RichText::new(side_title(battle.scenario(), side)).size(16.0).color(colour));
     strength_bar(ui, status, colour);
 
-    let tally = status.tally;
+    let (tally, scenario) = (status.tally, battle.scenario());
     let mut figures = vec![
-        ("on the field", (tally.standing - tally.fled).to_string()),
-        ("injured", status.injured.to_string()),
-        ("dead", tally.dead.to_string()),
-        ("ordered home", status.withdrawn.to_string()),
+        ("standing", standing(status)),
+        ("injured", status.injured),
+        ("dead", tally.dead),
+        ("ordered home", status.withdrawn),
     ];
-    if battle.scenario().settings.army(side).morale.enabled {
+    if scenario.settings.army(side).morale.enabled {
         figures.extend([
-            ("running", status.routed.to_string()),
-            ("captured", tally.captured.to_string()),
-            ("fled", tally.fled.to_string()),
+            ("running", status.routed),
+            ("captured", tally.captured),
+            ("fled", tally.fled),
         ]);
     }
-    if battle.scenario().settings.opening == Opening::Forage {
-        figures.extend([
-            ("stock", format!("{:.0}", status.stock.floor())),
-            ("recruited", tally.recruited.to_string()),
-        ]);
-    }
+    let is_foraging = scenario.settings.opening == Opening::Forage;
+    figures.extend(is_foraging.then_some(("recruited", tally.recruited)));
+    let in_men =
+        |(name, count)| (name, number(u64::from(count) * u64::from(scenario.men_per_unit())));
+    let stock = is_foraging.then(|| ("stock", number(status.stock as u64)));
+    let figures: Vec<_> = figures.into_iter().map(in_men).chain(stock).collect();
     for row in figures.chunks(2) {
         ui.columns(2, |columns| {
             for (column, (name, value)) in columns.iter_mut().zip(row) {
@@ -90,12 +92,7 @@ fn card(ui: &mut Ui, battle: &Battle, side: Side) {
 
 /// `FlankAttack` as "Flank attack".
 pub fn in_words(name: &str) -> String {
-    let spaced =
-        name.char_indices().flat_map(|(at, letter)| match at > 0 && letter.is_uppercase() {
-            true => [' '].into_iter().chain(letter.to_lowercase()).collect(),
-            false => vec![letter],
-        });
-    spaced.collect()
+    capitalised(in_plain_words(name))
 }
 
 /// What a side is trying to do: its commander's manoeuvre, or else what most of its men are at.
@@ -135,8 +132,8 @@ fn strength_bar(ui: &mut Ui, status: &SideStatus, colour: Color32) {
     let (bar, response) =
         ui.allocate_exact_size(egui::vec2(ui.available_width(), 9.0), Sense::hover());
     let served = status.tally.served() as f32;
-    let standing = status.tally.standing - status.tally.fled;
-    let fit = standing - status.injured;
+    let standing = standing(status);
+    let fit = standing.saturating_sub(status.injured);
     ui.painter().rect_filled(bar, 3, theme::PANEL);
     for (count, colour) in [(standing, colour.gamma_multiply(0.45)), (fit, colour)] {
         ui.painter().rect_filled(
@@ -145,5 +142,5 @@ fn strength_bar(ui: &mut Ui, status: &SideStatus, colour: Color32) {
             colour,
         );
     }
-    response.on_hover_text("Bright: fit. Dim: injured. Dark: dead, captured or fled.");
+    response.on_hover_text("Bright: fit. Dim: injured. Dark: running, fled, captured or dead.");
 }

@@ -121,7 +121,7 @@ impl StaffMap {
         });
         cards.into_iter().chain([key]).for_each(|it| sheet.keep_clear(marks::from_egui(it)));
         match session.fog() {
-            Some(fog) => fog_map::draw(&painter, &mut sheet, battle, fog),
+            Some(fog) => fog_map::draw(&painter, &mut sheet, session, fog),
             None if viewport.map > 0.0 => {
                 sheet.draw(battle, session.history.staff().up_to(battle.tick()), now);
                 sheet.label_bodies(battle, now);

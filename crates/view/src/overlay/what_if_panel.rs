@@ -1,10 +1,15 @@
 //! The "What if" tab: sliders for the main settings, the odds, and saving what has been changed.
 
 use bevy_egui::egui::{self, RichText, ScrollArea, Slider, Ui};
-use warhive_scenario::{Army, Opening, Scenario, Side};
+use warhive_scenario::ScenarioSource;
 use warhive_story::side_title;
 
-use super::{files_panel::FilesPanel, odds::OddsPanel, theme};
+use super::{
+    files_panel::FilesPanel,
+    odds::OddsPanel,
+    theme,
+    what_if_sliders::{self, Setting},
+};
 use crate::{
     playback::{Playback, PlaybackRequest},
     session::Session,
@@ -15,59 +20,32 @@ pub struct WhatIfPanel {
     odds: OddsPanel,
     /// The slider in hand, by its path, and where it has got to.
     dragged: Option<(String, f64)>,
+    /// With the number of the battle that they were found for.
+    offered: Option<(u32, Vec<Setting>)>,
     files: FilesPanel,
 }
 
-/// A setting's title, its path within a side, its value, and its slider's end and step.
-fn settings(army: &Army) -> [(&str, &'static str, f64, f64, f64); 6] {
-    let (path, first) = match (army.units.first(), army.groups.first()) {
-        (None, Some(group)) => ("groups.0.units.0.count", group.units.first()),
-        (first, _) => ("units.0.count", first),
-    };
-    let count = first.map_or(0.0, |kind| kind.count.into());
-    [
-        (
-            first.map_or("Troops", |kind| &kind.role),
-            path,
-            count,
-            (count / 200.0).ceil().max(1.0) * 200.0,
-            1.0,
-        ),
-        ("Delay, s per 100 m", "messages.delay", army.messages.delay.into(), 20.0, 0.5),
-        ("Loss per 100 m", "messages.loss", army.messages.loss.into(), 1.0, 0.01),
-        (
-            "Retreat below odds of",
-            "retreat.outnumbered_share",
-            army.retreat.outnumbered_share.into(),
-            1.0,
-            0.01,
-        ),
-        (
-            "Retreat if share injured",
-            "retreat.injured_share",
-            army.retreat.injured_share.into(),
-            1.0,
-            0.01,
-        ),
-        (
-            "Troops a captain",
-            "command.troops_per_captain",
-            army.command.troops_per_captain.into(),
-            20.0,
-            1.0,
-        ),
-    ]
+/// The scenario with no slider moved.
+fn untuned(session: &Session) -> ScenarioSource {
+    let settings = what_if_sliders::all(session.battle.scenario());
+    session.source.clone().without(|path| settings.iter().any(|it| it.path == path))
 }
 
-fn named_what_ifs(ui: &mut Ui, scenario: &Scenario, playback: &mut Playback) {
-    if scenario.what_ifs().len() == 0 {
-        return;
-    }
-    let chosen = scenario.what_if().map_or("None", |(name, _)| name);
+/// Choosing one puts the sliders back.
+fn named_what_ifs(ui: &mut Ui, session: &Session, playback: &mut Playback) {
+    let (scenario, untuned) = (session.battle.scenario(), untuned(session));
+    let chosen =
+        (untuned == session.source).then(|| scenario.what_if().map_or("None", |(name, _)| name));
     for (name, title) in [("None", "As written")].into_iter().chain(scenario.what_ifs()) {
-        if ui.radio(name == chosen, title).clicked() && name != chosen {
-            playback.request = Some(PlaybackRequest::Tune(format!("what_if={name:?}")));
+        if ui.radio(Some(name) == chosen, title).clicked() && Some(name) != chosen {
+            let source = untuned.clone();
+            let source =
+                if scenario.what_ifs().len() > 0 { source.with_what_if(name) } else { source };
+            playback.request = Some(PlaybackRequest::Tune(source));
         }
+    }
+    if chosen.is_none() {
+        theme::note(ui, "You have moved a slider. Choose one of these to put it back.");
     }
     ui.separator();
 }
@@ -88,60 +66,47 @@ impl WhatIfPanel {
             (ui.spacing_mut().interact_size.y, ui.spacing_mut().slider_width) = (18.0, 76.0);
             (ui.spacing_mut().item_spacing.y, ui.spacing_mut().button_padding.y) = (3.0, 1.0);
             let battle = &session.battle;
-            named_what_ifs(ui, battle.scenario(), playback);
+            named_what_ifs(ui, session, playback);
             self.odds.show(ui, battle.scenario());
-            let scenario = &battle.scenario().settings;
-            for side in Side::BOTH {
-                ui.colored_label(
-                    theme::colour_of(battle, Some(side)),
-                    side_title(battle.scenario(), side),
-                );
-                for (title, path, value, most, step) in settings(scenario.army(side)) {
-                    self.slider(
-                        ui,
-                        title,
-                        format!("{}.{path}", side.key()),
-                        (value, most, step),
-                        playback,
+            let offered = self.offered.take().filter(|it| it.0 == session.number);
+            let offered = offered.unwrap_or_else(|| {
+                (session.number, what_if_sliders::offered(&session.source, battle.scenario()))
+            });
+            for settings in offered.1.chunk_by(|a, b| a.side == b.side) {
+                if let Some(side) = settings[0].side {
+                    ui.colored_label(
+                        theme::colour_of(battle, Some(side)),
+                        side_title(battle.scenario(), side),
                     );
                 }
+                for setting in settings {
+                    let tuned =
+                        self.slider(ui, setting).map(|it| setting.set_to(it, &session.source));
+                    playback.request = tuned.map(PlaybackRequest::Tune).or(playback.request.take());
+                }
             }
-            if scenario.opening == Opening::Forage {
-                let cost = (scenario.economy.recruit_cost.into(), 100.0, 1.0);
-                self.slider(ui, "Cost of a recruit", "economy.recruit_cost".into(), cost, playback);
-            }
+            self.offered = Some(offered);
             ui.separator();
             self.files.show(ui, session, playback);
         });
     }
 
-    /// The battle restarts when the slider is let go.
-    fn slider(
-        &mut self,
-        ui: &mut Ui,
-        title: &str,
-        path: String,
-        (set, most, step): (f64, f64, f64),
-        playback: &mut Playback,
-    ) {
-        let mut value = self
-            .dragged
-            .as_ref()
-            .filter(|(dragged, _)| *dragged == path)
-            .map_or(set, |&(_, value)| value);
-        let (least, decimals) = if step == 1.0 { (1.0, 0) } else { (0.0, 2) };
-        let slider = Slider::new(&mut value, least..=most)
+    /// Returns its new value once it is let go.
+    fn slider(&mut self, ui: &mut Ui, setting: &Setting) -> Option<f64> {
+        let is_it = |it: &(String, f64)| it.0 == setting.path;
+        let mut value =
+            self.dragged.as_ref().filter(|it| is_it(it)).map_or(setting.value, |it| it.1);
+        let slider = Slider::new(&mut value, setting.range.clone())
             .clamping(egui::SliderClamping::Edits)
-            .update_while_editing(false);
-        let response = ui
-            .add(slider.step_by(step).fixed_decimals(decimals).text(RichText::new(title).small()));
+            .update_while_editing(false)
+            .step_by(setting.step)
+            .fixed_decimals(setting.decimals());
+        let response = ui.add(slider.text(RichText::new(&setting.title).small()));
         if response.is_pointer_button_down_on() || response.dragged() {
-            self.dragged = Some((path, value));
-        } else if self.dragged.take_if(|(dragged, _)| *dragged == path).is_some()
-            || response.changed()
-        {
-            playback.request = ((value - set).abs() > 1e-4)
-                .then(|| PlaybackRequest::Tune(format!("{path}={value:.decimals$}")));
+            self.dragged = Some((setting.path.clone(), value));
+            return None;
         }
+        let is_let_go = self.dragged.take_if(|it| is_it(it)).is_some() || response.changed();
+        (is_let_go && (value - setting.value).abs() > 1e-4).then_some(value)
     }
 }

@@ -14,7 +14,9 @@ use warhive_story::{
     fought_anew_warning, replay_mismatch_warning,
 };
 
-use crate::{branches::Branches, effects::Effects, fog::Fog, order_log::OrderLog};
+use crate::{
+    branches::Branches, caption::Caption, effects::Effects, fog::Fog, order_log::OrderLog,
+};
 
 /// Real seconds for which each stays up.
 const BUBBLE_SECONDS: f32 = 2.5;
@@ -56,6 +58,7 @@ pub struct Session {
     pub explained: Option<LogEntry>,
     /// The bodies of troops, as they stand now or did a moment ago.
     pub bodies: RecordedFrame,
+    pub caption: Caption,
     fog: Option<Fog>,
     /// Something to tell the user, once.
     pub notice: Option<String>,
@@ -92,6 +95,7 @@ impl Session {
             requests: None,
             pairs: VecDeque::new(),
             explained: None,
+            caption: Caption::default(),
             fog: None,
             calls: Vec::new(),
             effects: Effects::default(),
@@ -168,6 +172,7 @@ impl Session {
         let (battle, every) =
             (&self.battle, self.battle.units().len().div_ceil(UNITS_A_TICK) as u32);
         self.fog.iter_mut().for_each(|fog| fog.refresh(battle));
+        self.caption.refresh(battle, self.history.log());
         if self.bodies.tick / every != battle.tick() / every {
             let last = self.history.staff().up_to(battle.tick()).last();
             let recorded = last.filter(|it| it.tick / every == battle.tick() / every);
@@ -214,12 +219,14 @@ impl Session {
                 self.calls.drain(..self.calls.len().saturating_sub(MOST_BUBBLES));
             }
         }
-        entries
-            .iter()
-            .any(|entry| entry.line.is_key && self.fog().is_none_or(|fog| fog.knows(entry)))
+        let has_word = self.fog.as_mut().is_some_and(|fog| fog.follow(&self.battle));
+        match self.fog() {
+            Some(fog) => has_word || entries.iter().any(|it| it.line.is_key && fog.knows(it)),
+            None => entries.iter().any(|it| it.line.is_key),
+        }
     }
 
-    /// Lets real time pass for the calls and the briefing.
+    /// Lets real time pass for the calls, the caption and the briefing.
     pub fn age(&mut self, seconds: f32) {
         let stays = |seconds_left: &mut f32| {
             *seconds_left -= seconds;
@@ -227,6 +234,7 @@ impl Session {
         };
         self.calls.retain_mut(|call| stays(&mut call.seconds_left));
         self.briefing_seconds_left -= seconds;
+        self.caption.age(seconds);
     }
 
     pub fn result(&self) -> RunResult {

@@ -118,11 +118,11 @@ impl Session {
         self.start(source, |new| if new.seed() == seed_in_file { seed } else { new.seed() });
     }
 
-    /// Restarts after an edit: to the file, or by one more override.
-    pub fn reload(&mut self, tuning: Option<String>) {
+    /// Restarts after an edit: to the file, or to its overrides.
+    pub fn reload(&mut self, tuning: Option<ScenarioSource>) {
         let (before, is_file) = (self.number, tuning.is_none());
         let last = self.as_branch();
-        self.restart(tuning.into_iter().fold(self.source.clone(), ScenarioSource::tuned));
+        self.restart(tuning.unwrap_or(self.source.clone()));
         if self.number != before {
             // A file is the user's own record of what it was. A slider has no other.
             if !is_file {

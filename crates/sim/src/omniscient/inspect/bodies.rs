@@ -3,7 +3,7 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use bevy::prelude::*;
-use warhive_scenario::{Arm, Rank, Side, State, TaskPurpose, UnitId};
+use warhive_scenario::{Arm, Movement, Rank, Side, State, TaskPurpose, UnitId};
 use warhive_tactics::{BodyTask, Goal, KnownBody, KnownMan, NearbyBodies, TaskStep};
 use warhive_terrain::{Footprint, centre_of};
 
@@ -45,6 +45,9 @@ pub enum BodyAssignment {
     Reserve,
     WaitingToStrike,
     GoingRound,
+    Feigning,
+    /// Any other task.
+    Other,
 }
 
 #[derive(Clone, Debug)]
@@ -56,6 +59,8 @@ pub struct BodyOfTroops {
     pub is_compact: bool,
     /// In a battle of bouts, the ground of each stretch of its line, which a fight may have bent.
     pub stretches: Vec<Footprint>,
+    /// In such a battle, the group of the enemy that it touches along the most ground.
+    pub foe: Option<u8>,
     /// The square metres that they would take up in their ranks.
     pub room: f32,
     pub mustered: u32,
@@ -121,11 +126,12 @@ fn destination(members: &BodyMembers) -> Option<Vec2> {
 pub(super) fn assignment_of(task: &BodyTask) -> Option<BodyAssignment> {
     match (task.steps.get(usize::from(task.step))?, task.purpose) {
         (TaskStep::Go(_, Goal::Flank(_)), _) => Some(BodyAssignment::GoingRound),
+        (TaskStep::Go(Movement::Flee, _), _) => Some(BodyAssignment::Feigning),
         (TaskStep::Escort(_), _) | (TaskStep::Hold(_), TaskPurpose::Strike) => {
             Some(BodyAssignment::WaitingToStrike)
         }
         (TaskStep::Hold(_), TaskPurpose::Reserve) => Some(BodyAssignment::Reserve),
-        _ => None,
+        _ => Some(BodyAssignment::Other),
     }
 }
 
@@ -233,6 +239,7 @@ impl Battle {
                 shape,
                 is_compact,
                 stretches: Vec::new(),
+                foe: None,
                 room,
                 mustered: members.mustered,
                 routed: members.routed.len() as u32,

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use warhive_scenario::{Side, UnitId};
-use warhive_tactics::{BodyState, FieldBody, FieldEvent, KnownBody, NearbyBodies};
+use warhive_tactics::{BodyState, FieldBody, KnownBody, NearbyBodies};
 
 use super::bodies::{BodyOfTroops, Stray, assignment_of};
 use crate::{
@@ -15,6 +15,15 @@ use crate::{
 
 /// A crowd of fugitives is shown by about this many of them.
 const STRAYS_SHOWN: usize = 80;
+
+/// By its place among the field's bodies.
+fn chief_foe(body: &FieldBody) -> Option<u16> {
+    let touches = body.manned().filter(|it| it.is_in_contact());
+    let touches = touches
+        .filter_map(|it| Some((it.engagement.foe?.0, it.engagement.touching.iter().sum::<f32>())));
+    let metres = |foe: &u16| touches.clone().filter(|it| it.0 == *foe).map(|it| it.1).sum::<f32>();
+    touches.clone().map(|it| it.0).max_by(|a, b| metres(a).total_cmp(&metres(b)))
+}
 
 impl Battle {
     /// The share of the stretches of front that touch an enemy which are in a bout, and not in a lull.
@@ -64,8 +73,7 @@ impl Battle {
                 enemies,
                 is_true_scale: true,
             };
-            let has_shot =
-                field.events.iter().any(|it| it.0 == index && matches!(it.1, FieldEvent::Shot(..)));
+
             let dormant = self.dormant();
             Some(BodyOfTroops {
                 side: body.side,
@@ -74,12 +82,13 @@ impl Battle {
                 stretches: (body.manned().filter(|_| is_formed))
                     .map(|it| it.stretch.footprint())
                     .collect(),
+                foe: chief_foe(body).map(|it| field.bodies[usize::from(it)].group),
                 room: men * body.layout.spacing().element_product(),
                 mustered: body.mustered as u32,
                 routed: if is_formed { 0 } else { men as u32 },
                 cohesion: is_formed.then(|| body.mean(|it| it.order)),
                 state: dormant.lists[dormant.ranks_of(body.side, Some(body.group))].posture.state,
-                shooting: has_shot.into(),
+                shooting: body.mark.is_some().into(),
                 part: task.and_then(assignment_of),
                 route: match (task, self.agent_part(officer, |it| &it.member).request) {
                     _ if !is_formed => Vec::new(),

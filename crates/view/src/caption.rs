@@ -1,0 +1,85 @@
+//! The turning point that the window is telling of.
+
+use bevy::math::Rect;
+use warhive_sim::Battle;
+use warhive_story::{Armies, Chapter, LogEntry, RecordedFrame, Story};
+
+/// The real seconds for which a caption is left to be read, and the camera stays on what it tells.
+const READING: f32 = 4.0;
+const LOOKING: f32 = 7.0;
+/// The camera does not go to what is this many simulated seconds old.
+const STALE: u32 = 90;
+
+#[derive(Default)]
+pub struct Caption {
+    pub chapter: Option<Chapter>,
+    /// The real seconds until another may take its place, and until the camera leaves it.
+    stays: f32,
+    looks: f32,
+    /// How many entries of the log it was made from.
+    entries: usize,
+}
+
+impl Caption {
+    pub fn age(&mut self, seconds: f32) {
+        (self.stays, self.looks) = (self.stays - seconds, self.looks - seconds);
+    }
+
+    pub fn refresh(&mut self, battle: &Battle, log: &[LogEntry]) {
+        let entries = log.partition_point(|it| it.event.tick <= battle.tick());
+        let is_urgent = battle.outcome().is_some()
+            || log[self.entries.min(entries)..entries]
+                .iter()
+                .any(|it| it.event.kind.takes_the_side());
+        if entries == self.entries || (self.stays > 0.0 && !is_urgent) {
+            return;
+        }
+        let latest = Story::of(battle, &Armies::of(battle.scenario()), log).latest();
+        if let Some(new) =
+            latest.as_ref().filter(|new| self.chapter.as_ref().is_none_or(|it| it.tick != new.tick))
+        {
+            let is_fresh = battle.tick() - new.tick <= STALE * battle.tick_rate();
+            (self.stays, self.looks) = (READING, if is_fresh { LOOKING } else { 0.0 });
+        }
+        (self.chapter, self.entries) = (latest, entries);
+    }
+
+    /// The ground of the bodies that it tells of, while it is news.
+    pub fn scene(&self, now: &RecordedFrame) -> Option<Rect> {
+        let chief = self.chapter.as_ref().filter(|_| self.looks > 0.0)?.chief_bodies();
+        let shapes =
+            chief.into_iter().filter_map(|(side, group)| Some(now.body(side, group)?.troops.shape));
+        shapes
+            .map(|it| {
+                Rect::from_center_half_size(
+                    it.centre,
+                    bevy::math::Vec2::AXES.map(|way| it.extent(way)).into(),
+                )
+            })
+            .reduce(|a, b| a.union(b))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use warhive_scenario::ScenarioSource;
+    use warhive_story::History;
+
+    use super::*;
+
+    #[test]
+    fn a_caption_waits_to_be_read_but_a_retreat_is_told_at_once_with_who_ordered_it_and_why() {
+        let mut battle = Battle::new(&ScenarioSource::built_in("generals").load().unwrap(), 3);
+        let (mut history, mut caption, mut told) =
+            (History::new(&battle), Caption::default(), Vec::new());
+        while !history.log().iter().any(|it| it.event.kind.takes_the_side()) {
+            history.step(&mut battle);
+            caption.refresh(&battle, history.log());
+            told.extend(caption.chapter.as_ref().map(Chapter::text));
+        }
+        told.dedup();
+        assert_eq!(told.len(), 2, "no time has passed for the reader: {told:?}");
+        assert!(told[1].starts_with("Aldith ") || told[1].starts_with("Corvin "), "{told:?}");
+        assert!(told[1].contains("a full retreat, because he believed"), "{told:?}");
+    }
+}
