@@ -159,9 +159,10 @@ class BattleMap {
       const dots = shoots ? Math.ceil(width / 8) : 0;
       for (let it = 0; it < dots; it++) this.dot(-depth / 2, width * ((it + 0.5) / dots - 0.5), 0.8, onFill, onFill);
       this.line([corner, [0, width / 2]], BLACK, 2);
+      const toCanvas = new DOMMatrix().scale(1 / devicePixelRatio).multiply(this.pen.getTransform());
+      const { p1, p2, p3, p4 } = DOMQuad.fromRect({ x: -depth, y: -width / 2, width: depth, height: width });
+      this.taken.push(new DOMQuad(...[p1, p2, p3, p4].map((it) => toCanvas.transformPoint(it))).getBounds());
     });
-    const { x, y } = this.at(block[0], block[1]);
-    this.taken.push(new DOMRect(x - 3, y - 3, 6, 6));
   }
 
   /**
@@ -171,7 +172,7 @@ class BattleMap {
   label(words, from, behind, [fill, onFill, line]) {
     const { pen, em, canvas } = this;
     const [width, height] = [Math.min(pen.measureText(words).width, 12 * em) + em / 2, 1.3 * em];
-    const rooms = [1, 2.4, 4].flatMap((far) =>
+    const rooms = [0.8, 1.6, 2.6, 4, 6].flatMap((far) =>
       [0, 1, -1, 2, -2, 3, -3, 4].map((it) => {
         const [east, down] = [Math.cos(behind + (it * Math.PI) / 4), Math.sin(behind + (it * Math.PI) / 4)];
         const [x, y] = [from.x + east * (far * em + width / 2), from.y + down * (far * em + height / 2)];
@@ -253,7 +254,9 @@ class BattleMap {
         const [fill, , line] = film.inks[side];
         this.dot(this.at(x, y).x, this.at(x, y).y, em / 5, runs ? "white" : fill, line);
       }
+      pen.globalAlpha = named.includes(body) || seconds === 0 || !film.bodies[body].shoots ? 1 : 0.45;
       blocks.forEach((it) => this.block(it, film.bodies[body]));
+      pen.globalAlpha = 1;
     }
     const believed = believer === null ? [] : now.believed[believer];
     const enemy = 1 - (believer ?? 0);

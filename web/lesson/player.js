@@ -32,12 +32,11 @@ function clock(seconds) {
 
 /**
  * The camera comes to a chapter's ground sooner than the clock does, so that what it tells is seen to happen.
- * @type {(index: number, seconds: number) => void}
+ * @type {(index: number, seconds: number, nextStop: number) => void}
  */
-function showStage(index, seconds) {
+function showStage(index, seconds, nextStop) {
   const { chapters } = films[index];
-  const coming = chapters.findIndex((it) => it.seconds >= seconds);
-  const at = coming < 0 ? chapters.length - 1 : coming;
+  const at = chapters.findLastIndex((it) => it.seconds <= nextStop);
   const [before, chapter] = [chapters[Math.max(at - 1, 0)], chapters[at]];
   const gone = Math.min((2 * (seconds - before.seconds)) / (chapter.seconds - before.seconds || 1), 1);
   const share = matchMedia("(prefers-reduced-motion)").matches ? 1 : gone * gone * (3 - 2 * gone);
@@ -65,7 +64,7 @@ function show() {
   [element("armies").hidden, element("reckoning").hidden] = [!isBefore, !isAfter];
   element("stages").classList.toggle("away", isBefore || isAfter);
   stages.slice(1).forEach((it) => (it.hidden = parting !== null && seconds <= parting && parting > 0));
-  stages.forEach((it, index) => it.hidden || isBefore || isAfter || showStage(index, seconds));
+  stages.forEach((it, index) => it.hidden || isBefore || isAfter || showStage(index, seconds, stops[Math.ceil(stop)]));
   scrubber.value = String(place);
   scrubber.ariaValueText = element("clock").textContent = clock(seconds);
   element("play").textContent = playing ? "Pause" : "Play";

@@ -26,7 +26,14 @@ pub const LEADING: f32 = 1.2;
 
 /// Where each label was last put, so that it does not hop about.
 #[derive(Default)]
-pub struct LabelPositions(BTreeMap<(u8, u32), usize>);
+pub struct LabelPositions(BTreeMap<(u8, u32), (usize, Rect)>);
+
+impl LabelPositions {
+    /// The key of the label that covers a pixel.
+    pub fn key_at(&self, pixel: Vec2) -> Option<(u8, u32)> {
+        self.0.iter().find(|(_, (_, room))| room.contains(pixel)).map(|it| *it.0)
+    }
+}
 
 impl Label {
     /// It goes below the point if it can.
@@ -111,11 +118,15 @@ impl Sheet {
                     .map(|(words, size, _)| vec2(width(words, *size), LEADING * size));
                 let size = sizes.fold(Vec2::ZERO, |all, it| vec2(all.x.max(it.x), all.y + it.y))
                     + 2.0 * PADDING;
-                Some((count, size, self.best_place(&label, size, last.get(&label.key).copied())?))
+                Some((
+                    count,
+                    size,
+                    self.best_place(&label, size, last.get(&label.key).map(|it| it.0))?,
+                ))
             });
             let Some((count, size, index)) = found else { continue };
             let ((room, edge, _), (fill, outline)) = (label.place(index, size), label.plate);
-            label_positions.0.insert(label.key, index);
+            label_positions.0.insert(label.key, (index, room));
             self.taken.push(room);
             if outline != Rgba::NONE {
                 let points = vec![edge, edge.clamp(room.min, room.max)];

@@ -1,24 +1,34 @@
 //! Marks as SVG, and SVG as pixels. Maud escapes every name.
 
+use std::sync::LazyLock;
+
 use bevy_math::Vec2;
 use maud::{Markup, html};
 use resvg::{tiny_skia, usvg};
+use skrifa::{
+    FontRef, MetadataProvider,
+    instance::{LocationRef, Size},
+};
 use warhive_story::xml_text;
 
 use crate::sheet::{Mark, Rgba};
 
 const FONT: &str = "Ubuntu, Helvetica, Arial, sans-serif";
 
-/// A little more than most fonts need.
+/// A reader without the font sees Helvetica or Arial, which may be this much wider.
+const OTHER_FONTS: f32 = 1.05;
+
+static FACE: LazyLock<FontRef> = LazyLock::new(|| {
+    FontRef::new(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is valid")
+});
+
+/// A letter that the font lacks is taken to be square.
 pub fn width_of(words: &str, size: f32) -> f32 {
-    let width = |letter: char| match letter {
-        'i' | 'j' | 'l' | 't' | 'f' | 'r' | ' ' | ',' | '.' | ':' | '\'' => 0.32,
-        'm' | 'w' | 'M' | 'W' => 0.87,
-        'A'..='Z' => 0.68,
-        _ if letter.len_utf8() > 2 => 1.0,
-        _ => 0.575,
-    };
-    size * words.chars().map(width).sum::<f32>()
+    let (letters, metrics) =
+        (FACE.charmap(), FACE.glyph_metrics(Size::new(size), LocationRef::default()));
+    let width =
+        |letter| letters.map(letter).and_then(|it| metrics.advance_width(it)).unwrap_or(size);
+    OTHER_FONTS * words.chars().map(width).sum::<f32>()
 }
 
 pub fn paint(Rgba([red, green, blue, opacity]): Rgba) -> String {

@@ -265,6 +265,7 @@ fn aim(
                 session
                     .caption
                     .scene(&session.bodies)
+                    .filter(|_| session.picked().is_none())
                     .map_or(action, |it| about(it).inflate(MARGIN))
             }
         }),

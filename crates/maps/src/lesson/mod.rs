@@ -140,7 +140,7 @@ fn key(versions: &[LessonVersion]) -> Markup {
     html! {
         h3 { "The map" }
         p {
-            "A block is a body of troops, to scale, with a heavy line for its front. Horse have a slash, and missile troops have dots. "
+            "A block is a body of troops, to scale, with a heavy line for its front. Horse have a slash, and missile troops have dots, and are pale unless the caption names them.  "
             "Hollow dots are men running, and a star is a General. Dashed outlines show where those in the caption stood before. "
             "When you see what a General believed, the enemy is where he thinks, and is fainter as his word of it is older."
         }

@@ -18,17 +18,20 @@ fn fought(scenario: &Scenario, seed: u64) -> (Battle, History) {
 /// Two to six bodies a side, whose names may be long, of wide letters or of one word.
 fn drawn(seed: usize) -> Scenario {
     let name = |number: usize| match (seed + number) % 4 {
-        0 => format!("{}{number}", "W".repeat(36)),
+        0 => format!("{}{number}", ["W", "Ш", "O"][seed % 3].repeat(36)),
         1 => format!("The second of the King's own guard {number}"),
         _ => format!("No {number}"),
     };
     let army = |first: usize, plan: &str| {
+        let (east, facing) = if first == 0 { (600, "East") } else { (1_000, "West") };
         let group = |it: usize| {
             let role = ["Hoplite", "Cavalry", "Warrior", "Archer", "Legionary"][(it + seed) % 5];
             format!(
-                "(name: {:?}, units: [(role: {role}, count: {})])",
+                "(name: {:?}, units: [(role: {role}, count: {})], ranks: 8, at: ({}, {}), facing: {facing})",
                 name(first + it),
-                120 * (1 + (it * 7 + seed) % 9)
+                120 * (1 + (it * 7 + seed) % 9),
+                east,
+                600 + 330 * it
             )
         };
         let groups = Vec::from_iter((0..2 + (seed + first) % 5).map(group)).join(", ");
@@ -40,7 +43,7 @@ fn drawn(seed: usize) -> Scenario {
     };
     let plans = ["FlankAttack", "FrontalAttack", "DoubleEnvelopment"];
     let text = format!(
-        "(name: {:?}, opening: Pitched, resolution: 64, defenders: {}, aggressors: {}, map: (size: (1600, 2400), \
+        "(name: {:?}, opening: Pitched, resolution: 64, defenders: {}, aggressors: {}, map: (size: (1600, 2900), \
          labels: {{ {:?}: (800, 1200) }}, terrain: [Hill(Oval((900, 1100), (300, 500)), 30), Forest(Oval((700, 1500), (90, 90)))]))",
         name(30),
         army(0, plans[seed % 3]),

@@ -275,7 +275,7 @@ mod tests {
 
     #[test]
     fn a_line_is_torn_only_where_a_stretch_is_driven_clear_of_its_neighbours() {
-        let army = "(groups: [(name: Line, units: [(role: Hoplite, count: 4000)], ranks: 8)])";
+        let army = "(units: [(role: Hoplite, count: 9000)])";
         let text = format!("(opening: Pitched, defenders: {army}, aggressors: {army})");
         let scenario = Scenario::parse("a test", &text, &[]).unwrap();
         let (settings, land, rng) =

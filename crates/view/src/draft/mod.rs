@@ -67,7 +67,7 @@ pub fn with_ron_ending(file: &Path) -> PathBuf {
 }
 
 /// `name.ron`, `name-2.ron`, and so on.
-fn free_name(stem: &Path) -> PathBuf {
+fn free_name(stem: &Path, is_wanted: impl Fn(&Path) -> bool) -> PathBuf {
     let name = |number| {
         if number == 1 {
             format!("{}.ron", stem.display())
@@ -75,14 +75,18 @@ fn free_name(stem: &Path) -> PathBuf {
             format!("{}-{number}.ron", stem.display())
         }
     };
-    (1..).map(|it| PathBuf::from(name(it))).find(|it| !disk::is_file(it)).unwrap_or_default()
+    (1..)
+        .map(|it| PathBuf::from(name(it)))
+        .find(|it| !disk::is_file(it) && is_wanted(it))
+        .unwrap_or_default()
 }
 
 impl Draft {
     /// A file that is not there begins as an empty field, and a built-in as a copy under a free name.
     pub fn open(source: &ScenarioSource) -> Result<Self, ScenarioError> {
         let built_in = source.built_in_text().map(|_| source.location().to_owned());
-        let file = built_in.as_deref().map_or(source.location().into(), free_name);
+        let file =
+            built_in.as_deref().map_or(source.location().into(), |it| free_name(it, |_| true));
         let base = read(&file)?;
         let template = match base.clone().map_or_else(|| source.text(), Ok) {
             Ok(text) => text,
@@ -132,6 +136,13 @@ impl Draft {
         draft.check_for_outside_change();
         draft.write_recovery_copy();
         draft
+    }
+
+    /// A file that is not there yet and has no unsaved work, and so opens as an empty field.
+    pub fn empty_field(&self) -> ScenarioSource {
+        let is_wanted =
+            |it: &Path| it != self.file && RecoveryCopy::find(it, |_| true).work().is_none();
+        ScenarioSource::new(free_name("battle".as_ref(), is_wanted))
     }
 
     /// Whether it is the one to edit for a battle.

@@ -35,7 +35,7 @@ impl Draft {
     pub fn save_as_typed(&mut self) -> Result<(), String> {
         self.check_for_outside_change();
         match self.has_conflict() {
-            true => self.save_as(&free_name(&self.file.with_extension(""))),
+            true => self.save_as(&free_name(&self.file.with_extension(""), |_| true)),
             false => self.replace_the_file(),
         }
     }

@@ -3,6 +3,7 @@
 
 mod bodies;
 mod drawn_plan;
+mod drawn_up_units;
 mod edited_scenario;
 mod elevation_overview;
 mod handles;

@@ -8,8 +8,21 @@ use super::{
 };
 
 /// A word under one of these keys, however far down, may be such a name.
-const REFERRING: [&str; 8] =
-    ["at", "base", "facing", "terrain", "plan", "over", "captain", "actions"];
+const REFERRING: [&str; 10] =
+    ["at", "base", "facing", "terrain", "plan", "over", "captain", "actions", "shown_by", "remove"];
+
+/// In a what-if's path, a part that follows one of these is such a name.
+const NAMING: [&str; 4] = ["groups", "places", "labels", "wings"];
+
+/// A dotted path with one name changed, if it has that name.
+fn path_renamed(path: &str, old: &str, new: &str) -> Option<String> {
+    let mut parts: Vec<_> = path.split('.').collect();
+    let is_it =
+        |it: &[&str]| NAMING.iter().any(|key| is_same_name(key, it[0])) && is_same_name(it[1], old);
+    let place = parts.windows(2).position(is_it)?;
+    parts[place + 1] = new;
+    Some(quoted(&parts.join(".")))
+}
 
 impl EditedScenario {
     /// Bare if it is plainly a word, as a role's name mostly is.
@@ -82,8 +95,26 @@ impl EditedScenario {
     /// A name that is taken is written all the same, so that the mistake is shown. Its uses then stay.
     fn rename_uses(&mut self, old: &str, new: &str) {
         if self.times_given(new) == 0 {
+            self.rename_in_what_ifs(old, new);
             self.replace_uses(old, &quoted(new));
         }
+    }
+
+    fn rename_in_what_ifs(&mut self, old: &str, new: &str) {
+        let what_ifs = self.ron.get(&keys!(["what_ifs"])).filter(|_| self.times_given(old) == 1);
+        let mut changes = Vec::new();
+        for change in what_ifs.iter().flat_map(|it| it.fields()).flat_map(|it| it.node.fields()) {
+            let keys = change
+                .node
+                .fields()
+                .iter()
+                .map(|it| (Some(it.key.as_str()), it.key_origin.bytes.clone()));
+            let listed = change.node.items().iter().map(|it| (it.word(), it.origin.bytes.clone()));
+            let renamed =
+                |(path, bytes): (Option<&str>, _)| Some((bytes, path_renamed(path?, old, new)?));
+            changes.extend(keys.chain(listed).filter_map(renamed));
+        }
+        self.ron.splice(&changes);
     }
 
     /// Gives the name at a path to a group, a wing or an officer. An empty one takes an officer's away.

@@ -181,3 +181,51 @@ fn an_ambush_moves_with_its_body_and_is_known_to_be_blind_deep_in_a_wood() {
         (Some(true), vec2(128.0, 60.0))
     );
 }
+
+#[test]
+fn a_new_name_reaches_the_what_ifs_and_the_turning_points() {
+    let mut document = sketch_of(&ScenarioSource::built_in("cannae").text().unwrap());
+    document.set_name(&["defenders", "groups", "0", "name"].map(String::from), "Equites");
+    assert!(
+        document.text().contains("\"defenders.groups.Equites\"")
+            && document.text().contains("Breaks(\"Equites\")")
+    );
+    let scenario = Scenario::parse("", document.text(), &["what_if=equal_horse".into()]);
+    assert_eq!(scenario.unwrap().groups(Side::Defenders).next(), Some("Equites"));
+
+    let mut document = sketch_of(&ScenarioSource::built_in("adrianople").text().unwrap());
+    let mut bodies =
+        Side::BOTH.into_iter().flat_map(|side| document.bodies(side).collect::<Vec<_>>());
+    let alans = bodies.find(|it| document.name(it).as_deref() == Some("Alans")).unwrap();
+    document.set_name(&[alans.path(), vec!["name".into()]].concat(), "Riders");
+    assert!(Scenario::parse("", document.text(), &["what_if=no_horse".into()]).is_ok());
+}
+
+#[test]
+fn a_sides_units_become_groups_of_the_same_men_when_one_is_dragged() {
+    let own = "(opening: Pitched, defenders: (units: [(role: Hoplite, count: 900, quality: Elite), (role: Cavalry, count: 90)]))";
+    let paper = "(opening: Pitched, command: (doctrine: Paper))";
+    for text in [
+        &ScenarioSource::built_in("generals").text().unwrap(),
+        &ScenarioSource::built_in("pitched").text().unwrap(),
+        own,
+        paper,
+    ] {
+        let mut document = sketch_of(text);
+        let from = document.drawn_up_by_the_general(Side::Defenders)[0].centre;
+        let body = document.take_from_the_general(from, 1.0).expect(text);
+        document.shift(&body, vec2(-30.0, 0.0));
+        assert!(document.position(&body).unwrap().distance(from - vec2(30.0, 0.0)) < 1.0, "{text}");
+        let men = |scenario: &Scenario| {
+            let mut men = std::collections::BTreeMap::<_, u32>::new();
+            for kind in scenario.settings.defenders.kinds() {
+                *men.entry(format!("{} {:?}", kind.role, kind.quality)).or_default() += kind.count;
+            }
+            men
+        };
+        let after =
+            Scenario::parse("", document.text(), &[]).unwrap_or_else(|error| panic!("{error}"));
+        assert!(after.settings.defenders.units.is_empty());
+        assert_eq!(men(&after), men(&document.known), "{text}");
+    }
+}

@@ -37,13 +37,11 @@ fn heading(ui: &mut Ui, title: &str) {
 }
 
 fn report(friend: &KnownFriend, is_waiting: bool) -> String {
-    let order = match friend.order {
-        _ if is_waiting => "order waits for Play",
-        Some((_, false)) => "order unanswered",
-        _ => "",
-    };
-    let parts = [order.into(), age_in_words(friend.shape.age)];
-    parts.into_iter().filter(|it: &String| !it.is_empty()).collect::<Vec<_>>().join(", ")
+    match friend.order {
+        _ if is_waiting => "waits for Play".into(),
+        Some((_, false)) => "no answer yet".into(),
+        _ => age_in_words(friend.shape.age),
+    }
 }
 
 fn manoeuvres(ui: &mut Ui, battle: &Battle, fog: &Fog, hover: &mut Hover) -> Option<Input> {

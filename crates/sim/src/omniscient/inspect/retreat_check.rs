@@ -83,11 +83,12 @@ impl<'a> Headcount<'a> {
             }
             &mut self.squads[captain.id.index()]
         });
-        for fighters in
-            squad.into_iter().chain([&mut army.fighters]).filter(|_| lives && kind.fights)
-        {
-            fighters.living += 1;
-            fighters.injured += u32::from(rules.is_injured(unit, body.health));
+        // A General counts men, and a captain the units that answer to him.
+        let counts =
+            squad.map(|it| (it, 1)).into_iter().chain([(&mut army.fighters, u32::from(body.men))]);
+        for (fighters, count) in counts.filter(|_| lives && kind.fights) {
+            fighters.living += count;
+            fighters.injured += count * u32::from(rules.is_injured(unit, body.health));
         }
     }
 

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Event, PointerButton, Pos2, Response};
 use warhive_maps::{Label, Rgba, Sheet};
 
 use super::{
-    map_drawing::{outline_area, side_rgba},
+    map_drawing::{EditorMap, outline_area, side_rgba},
     tools::{REACH, Tool, Tools},
     tracing,
 };
@@ -28,6 +28,7 @@ pub struct GestureContext<'a> {
     pub picked: &'a mut Option<MapItem>,
     pub tools: &'a mut Tools,
     pub viewport: &'a Viewport,
+    pub canvas: &'a EditorMap,
 }
 
 enum DragTarget {
@@ -66,6 +67,12 @@ impl GestureContext<'_> {
         self.tools.snapped(point, document, self.viewport)
     }
 
+    /// A label lies over everything.
+    fn item_at(&self, point: Vec2) -> Option<MapItem> {
+        let labelled = self.canvas.labelled(self.document, self.viewport.to_screen(point));
+        labelled.or_else(|| self.document.item_at(point, self.reach()))
+    }
+
     fn handle_at(&self, point: Vec2) -> Option<Handle> {
         let picked = self
             .picked
@@ -89,22 +96,18 @@ impl GestureContext<'_> {
         // Ground moves only once it is picked, so that a map that is covered with it can be panned.
         let is_loose =
             |it: &MapItem| !matches!(it, MapItem::Shape(_)) || self.picked.as_ref() == Some(it);
-        let item =
-            || self.document.item_at(point, self.reach()).filter(is_loose).map(DragTarget::Thing);
+        let item = || self.item_at(point).filter(is_loose).map(DragTarget::Thing);
         self.handle_at(point).map(DragTarget::Handle).or_else(item)
     }
 
     fn begin_drag(&self, point: Vec2) -> Option<Drag> {
-        let hold = self.drag_target_at(point)?;
+        let mut before = self.document.clone();
+        let hold = self
+            .drag_target_at(point)
+            .or_else(|| before.take_from_the_general(point, self.reach()).map(DragTarget::Thing))?;
         let snaps = matches!(hold, DragTarget::Tool) && self.tools.tool != Tool::Scale;
         let first = if snaps { self.snapped(point, self.document) } else { point };
-        Some(Drag {
-            hold,
-            before: self.document.clone(),
-            pressed: point,
-            trail: vec![first],
-            now: None,
-        })
+        Some(Drag { hold, before, pressed: point, trail: vec![first], now: None })
     }
 
     fn add(&mut self, add: impl FnOnce(&mut EditedScenario) -> MapItem) {
@@ -116,7 +119,7 @@ impl GestureContext<'_> {
         let (at, item) =
             (self.snapped(point, self.document), self.document.item_at(point, self.reach()));
         match (self.tools.tool, self.picked.clone()) {
-            (Tool::Select, _) => *self.picked = item,
+            (Tool::Select, _) => *self.picked = self.item_at(point),
             (Tool::Place, _) => self.add(|it| it.add_place(None, true, at)),
             (Tool::Site, _) => self.add(|it| it.add_site(at)),
             (Tool::Troops(_), _) => self.finish(&[at]),

@@ -172,6 +172,12 @@ impl EditorMapView<'_> {
 }
 
 impl EditorMap {
+    /// The thing whose label was last drawn over a pixel.
+    pub fn labelled(&self, document: &EditedScenario, pixel: Vec2) -> Option<MapItem> {
+        let (_, index) = self.label_positions.key_at(pixel).filter(|it| it.0 == 0)?;
+        document.map_items().into_iter().nth(index as usize)
+    }
+
     /// It is not drawn afresh during a drag.
     pub fn ground_texture(
         &mut self,

@@ -151,6 +151,7 @@ impl Editor {
             picked: &mut self.picked,
             tools: &mut self.tools,
             viewport: &self.viewport,
+            canvas: &self.canvas,
         };
         self.gestures.follow(&response, &mut context);
         if self.picked.is_some() && self.picked != before {

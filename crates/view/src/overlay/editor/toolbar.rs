@@ -4,7 +4,7 @@ use bevy::math::Vec2;
 use bevy_egui::egui::{self, Align, Button, Event, Key, Layout, RichText, Ui};
 
 use super::{
-    state::{Dialog, Editor, EditorRequest},
+    state::{Dialog, Editor, EditorRequest, LeaveReason},
     tools::Tool,
 };
 use crate::{camera::Framing, overlay::theme};
@@ -12,6 +12,7 @@ use crate::{camera::Framing, overlay::theme};
 #[derive(Clone, Copy)]
 pub enum ToolbarCommand {
     Fight,
+    New,
     Save,
     SaveAs,
     Undo,
@@ -78,6 +79,9 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) -> Option<ToolbarCommand> {
         }
         ui.checkbox(&mut editor.tools.snaps, "Snap")
             .on_hover_text("To every fifth metre, and to named places");
+        if ui.button("New battle").on_hover_text("Begin on an empty field").clicked() {
+            chosen = Some(ToolbarCommand::New);
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if editor.draft.is_unsaved() {
                 ui.colored_label(theme::ACCENT, "not saved");
@@ -116,6 +120,10 @@ impl Editor {
                         Some("Mend the mistakes that are listed in red first".into())
                 }
             },
+            ToolbarCommand::New => {
+                let leaving = LeaveReason::ToEdit(self.draft.empty_field());
+                return self.may_leave(leaving.clone()).then_some(EditorRequest::Leave(leaving));
+            }
             ToolbarCommand::Save => _ = self.save(),
             ToolbarCommand::SaveAs => {
                 self.dialog = Some(Dialog::SaveAs(self.draft.file().display().to_string(), None))

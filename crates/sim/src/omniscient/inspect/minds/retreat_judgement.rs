@@ -122,4 +122,14 @@ mod tests {
         assert!(battle.observe(general).unwrap().subordinates.iter().any(|it| it.id == far[0]));
         assert!(battle.judgement(battle.id(Side::Defenders, 2)).is_none());
     }
+
+    #[test]
+    fn the_truth_beside_a_generals_belief_is_in_men_whatever_a_unit_stands_for() {
+        let army = "(units: [(role: Hoplite, count: 800)])";
+        let battle = battle(&format!(
+            "(opening: Pitched, resolution: 16, defenders: {army}, aggressors: {army})"
+        ));
+        let truth = battle.judgement(battle.id(Side::Defenders, 1)).unwrap().truth;
+        assert_eq!((truth.troops, truth.enemy_troops), (800, 800));
+    }
 }
