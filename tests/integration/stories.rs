@@ -222,6 +222,15 @@ fn the_raids_story_is_of_foraging_the_alarm_the_retreat_and_the_surrender() {
 }
 
 #[test]
+fn a_story_says_when_history_went_the_other_way() {
+    let says_so = |winner: &str| {
+        let history = format!("history=(year: 1000, winner: {winner})");
+        told(built_in("last-stand", &[&history], 1), 2).text().contains(", though in history the ")
+    };
+    assert_eq!(["Defenders", "Aggressors"].map(says_so), [true, false]);
+}
+
+#[test]
 fn a_battle_in_which_nothing_happens_has_an_honest_short_story() {
     let told = told(built_in("raid", &["time_limit=3"], 3), 9);
     assert_eq!(told.chapters.len(), 2);

@@ -41,7 +41,7 @@ impl Scene<'_> {
         &self.frames[self.frames.len() - 1]
     }
 
-    /// At first, the ground of everyone. Later, that of the thick of the fight and of the chief bodies of
+    /// At first, the ground of everyone. Later, that of the thick of the fight and of the subjects of
     /// the caption. Fugitives may run out of it.
     pub fn extent(&self) -> Rect {
         let room = |body: &RecordedBody| {
@@ -66,7 +66,7 @@ impl Scene<'_> {
                     .rev()
                     .find_map(|it| room(it.body(body.troops.side, shape.group)?))
             };
-            match self.chapter.chief_bodies().contains(&id_of(body)) {
+            match self.chapter.chief_bodies(1).contains(&id_of(body)) {
                 true => stood(),
                 false => room(body).filter(|_| is_in_the_thick || self.chapter.tick == 0),
             }

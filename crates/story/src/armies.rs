@@ -131,7 +131,7 @@ impl<'a> Armies<'a> {
         format!("the {}", self.scenario.side_name(side))
     }
 
-    /// As in "the Romans' Left and Centre", "the English Left" or "the Roman horse".
+    /// As in "the Romans' Left and Centre", "the English Left" "the Roman horse" or "Pompey's horse".
     /// Those of a side that `is_known` need not be called by it, unless the enemy has bodies of the same names.
     pub(crate) fn names(&self, ids: &[BodyId], is_known: bool) -> String {
         let Some(&(side, _)) = ids.first() else { return "the enemy".into() };
@@ -155,6 +155,10 @@ impl<'a> Armies<'a> {
             let name = self.body(*id).map(|it| &it.name);
             self.bodies.iter().any(|it| it.id.0 != side && Some(&it.name) == name)
         };
+        let officers = self.scenario.orders_of_battle[side].names.values();
+        if officers.into_iter().any(|it| names[0].starts_with(&format!("{}'s ", it.text))) {
+            return list(&names);
+        }
         let whose = match () {
             _ if is_known && !ids.iter().any(has_a_twin) => String::new(),
             _ if names[0].starts_with(stem) => String::new(),

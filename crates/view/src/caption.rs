@@ -46,7 +46,7 @@ impl Caption {
 
     /// The ground of the bodies that it tells of, while it is news.
     pub fn scene(&self, now: &RecordedFrame) -> Option<Rect> {
-        let chief = self.chapter.as_ref().filter(|_| self.looks > 0.0)?.chief_bodies();
+        let chief = self.chapter.as_ref().filter(|_| self.looks > 0.0)?.chief_bodies(2);
         let shapes =
             chief.into_iter().filter_map(|(side, group)| Some(now.body(side, group)?.troops.shape));
         shapes

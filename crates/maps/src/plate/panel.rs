@@ -241,7 +241,7 @@ impl Panel<'_> {
         self.sheet.scale_bar();
         self.sheet.north();
         let chapter = &self.scene.chapter;
-        let chief = chapter.chief_bodies();
+        let chief = chapter.chief_bodies(2);
         let named: Vec<_> = chief.iter().take(MOST_NAMED).collect();
         let mut listed = self.listed.to_vec();
         listed.retain(|it| self.has_a_part(it.id));

@@ -85,7 +85,10 @@ fn incident<'a>(armies: &Armies, entry: &'a LogEntry) -> Option<Incident<'a>> {
     let act = match event.kind {
         Aim { body, foe, aim } => {
             let (act, foe) = (act_of_aim(aim, has_bouts)?, foe.map(|it| (side.enemy(), it)));
-            return Some(Incident { act, body: (side, body), foe, entry });
+            // A weapon or two thrown while closing is no story.
+            let counts =
+                act != Act::Shoots || armies.body((side, body)).is_some_and(|it| it.shoots);
+            return counts.then_some(Incident { act, body: (side, body), foe, entry });
         }
         Outflanked { ref by, from_behind } => {
             let (act, striker) =

@@ -55,10 +55,10 @@ impl Chapter {
         self.sentences.iter().any(|it| it.bodies.contains(&body))
     }
 
-    /// The first two that each sentence names. The deployment has none.
-    pub fn chief_bodies(&self) -> Vec<BodyId> {
+    /// The first so many that each sentence names. The deployment has none.
+    pub fn chief_bodies(&self, each: usize) -> Vec<BodyId> {
         let sentences = self.sentences.iter().filter(|_| self.tick > 0);
-        sentences.flat_map(|it| it.bodies.iter().take(2).copied()).collect()
+        sentences.flat_map(|it| it.bodies.iter().take(each).copied()).collect()
     }
 
     pub fn text(&self) -> String {
@@ -238,7 +238,18 @@ impl<'a> Story<'a> {
         let text = match battle.outcome() {
             None => format!("After {time}, the battle is not yet decided."),
             Some(outcome) => match outcome.winner {
-                Some(winner) => format!("{quiet}The day went to {}.", self.armies.side(winner)),
+                Some(winner) => {
+                    let history = battle
+                        .scenario()
+                        .settings
+                        .history
+                        .as_ref()
+                        .filter(|it| it.winner != winner);
+                    let unlike = history.map_or(String::new(), |it| {
+                        format!(", though in history {} won", self.armies.side(it.winner))
+                    });
+                    format!("{quiet}The day went to {}{unlike}.", self.armies.side(winner))
+                }
                 None => {
                     format!("{quiet}{}.", result_in_words(battle.scenario(), None, outcome.ending))
                 }
