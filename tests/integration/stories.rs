@@ -116,8 +116,7 @@ impl Told {
                 (figure - 100.0 * f64::from(*chance)).abs() <= 0.501
             }
             (_, Some(EventKind::Decision { enemies, .. })) => is_about(*enemies),
-            ("of", Some(EventKind::Collapse { troops, .. })) => is_about(*troops),
-            (_, Some(EventKind::Collapse { mustered, .. })) => is_about(*mustered),
+            (_, Some(EventKind::Collapse { troops, .. })) => is_about(*troops),
             (_, Some(EventKind::Retreat { beliefs: it, .. })) => {
                 let counts = [it.troops, it.enemy_troops, it.subordinates, it.subordinates_injured];
                 counts.iter().any(|&it| figure == men * f64::from(it))
@@ -137,9 +136,50 @@ impl Told {
                     .groups
                     .iter()
                     .filter(|it| groups.contains(&(it.side, Some(it.name.clone()))));
-                let deployed = men * f64::from(tallies.map(|it| it.deployed).sum::<u32>());
-                // A General and his guard may have been taken out of it, and a side may have no groups.
-                (deployed..=deployed + 7.0 * men).contains(&figure) || deployed == 0.0
+                let side = sentence.side.expect("someone did it");
+                let grouped: u32 =
+                    result.groups.iter().filter(|it| it.side == side).map(|it| it.deployed).sum();
+                let rest = u32::from(groups.contains(&(side, None)))
+                    * (result.tally(side).deployed - grouped);
+                let deployed = men * f64::from(rest + tallies.map(|it| it.deployed).sum::<u32>());
+                // A General and his guard of six are in one count, and not in the other.
+                (figure - deployed).abs() <= 7.0 * men
+            }
+        }
+    }
+
+    /// Against all of the battle's events, and not only those that it cites.
+    fn check_causes(&self, sentence: &Sentence, place: &str) {
+        let first = sentence.events.first();
+        if let Some((figure, unit)) =
+            self.figures(&sentence.text).pop().filter(|_| sentence.text.contains(" of retreat, "))
+        {
+            let seconds = f64::from(first.unwrap().tick) / f64::from(self.battle.tick_rate())
+                - self.battle.decided_seconds().unwrap();
+            let (told, slack) =
+                if unit.starts_with("second") { (figure, 2.0) } else { (60.0 * figure, 62.0) };
+            assert!(seconds >= 7_200.0 || (seconds - told).abs() <= slack, "{seconds} s: {place}");
+        }
+        let named = |side| {
+            sentence
+                .bodies
+                .iter()
+                .filter(move |it| it.0 == side)
+                .filter_map(|it| self.group_of(it.0, it.1))
+        };
+        let is_rout = matches!(first.map(|it| &it.kind), Some(EventKind::Rout { .. }));
+        if let Some(first) =
+            first.filter(|_| is_rout && sentence.text.contains("having been struck"))
+        {
+            let side = first.side.unwrap();
+            for event in
+                self.events.iter().filter(|it| it.tick <= first.tick && it.side == Some(side))
+            {
+                if let EventKind::Outflanked { by, .. } = &event.kind
+                    && named(side).any(|it| event.group.as_deref() == Some(&it))
+                {
+                    assert!(named(side.enemy()).any(|it| it == **by), "{by} is left out: {place}");
+                }
             }
         }
     }
@@ -156,6 +196,7 @@ impl Told {
             assert!(sentence.events.iter().all(|it| self.events.contains(it)), "{place}");
             let tick = sentence.events.first().map_or(last, |it| it.tick);
             assert!(tick >= std::mem::replace(&mut last, tick), "out of order: {place}");
+            self.check_causes(sentence, &place);
             let cited: Vec<_> = sentence.events.iter().flat_map(|it| self.groups_in(it)).collect();
             for &(side, group) in &sentence.bodies {
                 assert!(
@@ -219,6 +260,14 @@ fn the_raids_story_is_of_foraging_the_alarm_the_retreat_and_the_surrender() {
     let places = ["foraged", "raised the alarm", "out of the fight, because", "surrendered"]
         .map(|it| text.find(it));
     assert!(places[0].is_some() && places.is_sorted(), "{text}");
+}
+
+#[test]
+fn cannaes_story_follows_its_events_and_nurses_beat_nobody() {
+    told(built_in("cannae", &[], 1), 9).check("cannae");
+    let hospital = ScenarioSource::built_in("field-hospital").load().unwrap();
+    let text = told(Battle::new(&hospital, hospital.seed()), 9).text();
+    assert!(text.contains("broke and ran") && !text.contains("by the defenders' Nurses"), "{text}");
 }
 
 #[test]

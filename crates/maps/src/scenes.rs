@@ -16,6 +16,7 @@ pub struct Scene<'a> {
     pub chapter: Chapter,
     /// From the last scene's to its own.
     pub frames: &'a [RecordedFrame],
+    map: Rect,
 }
 
 pub fn id_of(body: &RecordedBody) -> BodyId {
@@ -71,7 +72,7 @@ impl Scene<'_> {
                 false => room(body).filter(|_| is_in_the_thick || self.chapter.tick == 0),
             }
         });
-        shown.reduce(|a, b| a.union(b)).unwrap_or_default()
+        shown.reduce(|a, b| a.union(b)).unwrap_or(self.map)
     }
 }
 
@@ -82,7 +83,11 @@ pub fn scenes<'a>(battle: &Battle, history: &'a History, chapters: Vec<Chapter>)
     let scene = |(index, (chapter, limit)): (usize, (Chapter, u32))| {
         let frames =
             history.staff().up_to(if index == 0 { 0 } else { (chapter.tick + after).min(limit) });
-        Scene { chapter, frames: &frames[std::mem::replace(&mut from, frames.len() - 1)..] }
+        Scene {
+            chapter,
+            map: Rect::from_corners(Vec2::ZERO, battle.terrain().size()),
+            frames: &frames[std::mem::replace(&mut from, frames.len() - 1)..],
+        }
     };
     chapters.into_iter().zip(limits).enumerate().map(scene).collect()
 }

@@ -23,6 +23,7 @@ pub struct ListedBody {
     pub role: String,
     pub shoots: bool,
     pub rides: bool,
+    pub fights: bool,
 }
 
 #[derive(Clone)]
@@ -80,6 +81,7 @@ fn bodies_of(scenario: &Scenario, side: Side) -> Vec<ListedBody> {
             role: in_plain_words(&kind.role),
             shoots: kind.is_shooter(),
             rides: kind.is_mounted(),
+            fights: kind.fights,
         })
     };
     counts.into_iter().enumerate().filter_map(body).collect()

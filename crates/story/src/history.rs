@@ -22,6 +22,20 @@ const LONGEST_LOG: usize = 5_000;
 /// When there are this many samples, every other one is dropped.
 const MOST_SAMPLES: usize = 2_000;
 
+/// Of the asides, these go last.
+fn is_part_of_the_story(entry: &LogEntry) -> bool {
+    use EventKind::*;
+    matches!(
+        entry.event.kind,
+        Aim { .. }
+            | WaggleDance { .. }
+            | Alarm
+            | CourierSent { .. }
+            | CourierArrived { .. }
+            | CourierLost { .. }
+    )
+}
+
 struct Checkpoint {
     tick: u32,
     snapshot: Snapshot,
@@ -144,7 +158,11 @@ impl History {
         self.recorder.follow(battle);
         for entry in entries {
             if self.log.len() >= LONGEST_LOG {
-                self.log.remove(self.log.iter().position(|old| !old.line.is_key).unwrap_or(0));
+                let oldest =
+                    |is_kept: fn(&LogEntry) -> bool| self.log.iter().position(|it| !is_kept(it));
+                let aside = oldest(|it| it.line.is_key || is_part_of_the_story(it))
+                    .or_else(|| oldest(|it| it.line.is_key));
+                self.log.remove(aside.unwrap_or(0));
             }
             self.log.push(entry.clone());
         }

@@ -16,8 +16,8 @@ pub struct Caption {
     /// The real seconds until another may take its place, and until the camera leaves it.
     stays: f32,
     looks: f32,
-    /// How many entries of the log it was made from.
-    entries: usize,
+    /// That of the last entry of the log that it was made from.
+    tick: Option<u32>,
 }
 
 impl Caption {
@@ -26,12 +26,13 @@ impl Caption {
     }
 
     pub fn refresh(&mut self, battle: &Battle, log: &[LogEntry]) {
-        let entries = log.partition_point(|it| it.event.tick <= battle.tick());
-        let is_urgent = battle.outcome().is_some()
-            || log[self.entries.min(entries)..entries]
-                .iter()
-                .any(|it| it.event.kind.takes_the_side());
-        if entries == self.entries || (self.stays > 0.0 && !is_urgent) {
+        let past = &log[..log.partition_point(|it| it.event.tick <= battle.tick())];
+        let (tick, mut new) = (
+            past.last().map(|it| it.event.tick),
+            past.iter().rev().take_while(|it| Some(it.event.tick) > self.tick),
+        );
+        let is_urgent = battle.outcome().is_some() || new.any(|it| it.event.kind.takes_the_side());
+        if tick == self.tick || (self.stays > 0.0 && !is_urgent) {
             return;
         }
         let latest = Story::of(battle, &Armies::of(battle.scenario()), log).latest();
@@ -41,7 +42,7 @@ impl Caption {
             let is_fresh = battle.tick() - new.tick <= STALE * battle.tick_rate();
             (self.stays, self.looks) = (READING, if is_fresh { LOOKING } else { 0.0 });
         }
-        (self.chapter, self.entries) = (latest, entries);
+        (self.chapter, self.tick) = (latest, tick);
     }
 
     /// The ground of the bodies that it tells of, while it is news.

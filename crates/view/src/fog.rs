@@ -33,8 +33,8 @@ pub struct Fog {
     pub knows_enemy_base: bool,
     /// Row by row from the south-west, whether he or one of his bodies has it in sight.
     pub in_sight: (UVec2, Vec<bool>),
-    /// The groups that he has commanded, and of which he has word no more.
-    pub lost: Vec<u8>,
+    /// The groups that he has commanded, and of which he has had no word since some second.
+    pub lost: Vec<(u8, u32)>,
     /// The seconds in which his word was last taken, and in which it was last drawn up.
     followed: Option<u32>,
     dated: Option<u32>,
@@ -71,6 +71,7 @@ impl Fog {
     /// Takes in his latest word. Returns whether there is news in it.
     pub fn follow(&mut self, battle: &Battle) -> bool {
         let second = battle.tick() / battle.tick_rate();
+        let is_later = self.followed < Some(second);
         let is_due = battle.unit(self.officer).is_on_field()
             && self.followed.replace(second) != Some(second);
         let Some(field) = is_due.then(|| battle.field_known_to(self.officer)).flatten() else {
@@ -78,8 +79,10 @@ impl Fog {
         };
         let (before, own) =
             (self.counts(), self.field.friends.iter().filter(|it| it.is_under_his_command));
-        self.lost.extend(own.filter_map(|it| it.shape.group));
-        self.lost.retain(|&group| field.friends.iter().all(|it| it.shape.group != Some(group)));
+        self.lost.extend(own.filter(|_| is_later).filter_map(|it| Some((it.shape.group?, second))));
+        self.lost.retain(|&(group, since)| {
+            since <= second && field.friends.iter().all(|it| it.shape.group != Some(group))
+        });
         self.field = field;
         let now = self.counts();
         now[0] > before[0] || now[1] != before[1] || now[2] > before[2]

@@ -285,5 +285,8 @@ mod tests {
         }
         assert!(engaged.iter().filter(|&&it| it > 0).count() >= 3, "{engaged:?}");
         assert!(lost > 0, "a body that broke is still accounted for");
+        session.jump_towards(0);
+        session.refresh();
+        assert!(session.command().unwrap().lost.is_empty());
     }
 }

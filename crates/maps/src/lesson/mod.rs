@@ -4,7 +4,7 @@ mod film;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde::Serialize;
-use warhive_scenario::Side;
+use warhive_scenario::{Side, State};
 use warhive_sim::Battle;
 use warhive_story::{Armies, History, Losses, Story, capitalised, number, span};
 
@@ -68,9 +68,14 @@ impl<'a> LessonVersion<'a> {
 
     fn general(&self, side: Side) -> String {
         let general = self.battle.unit(self.battle.scenario().orders_of_battle[side].id(0));
-        general
+        let name = general
             .given_name
-            .map_or(format!("the General of {}", self.armies.side(side)), String::from)
+            .map_or(format!("the General of {}", self.armies.side(side)), String::from);
+        name + if general.is_on_field() || general.state == State::Fled {
+            ""
+        } else {
+            " or his successor"
+        }
     }
 
     fn inks(&self, side: Side) -> String {

@@ -19,8 +19,8 @@ const IN_LINE: (f32, f32) = (3.0, 0.97);
 const CLEARANCE: f32 = 1.2;
 const NUDGES: usize = 200;
 
-/// How far towards white a body is that has no part in a panel.
-const FAINT: f32 = 0.4;
+/// How far towards white a body is that has no part in a panel. Any more, and the dark side would pass for the light.
+const FAINT: f32 = 0.22;
 
 #[derive(Clone, Copy, Default)]
 pub struct Symbol {

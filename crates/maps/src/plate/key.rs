@@ -46,13 +46,13 @@ pub fn key(battle: &Battle, width: f32) -> (Markup, f32) {
         ("foot, with a heavy line for the front", foot, grey, false),
         ("horse", Symbol { rides: true, ..foot }, grey, false),
         ("missile troops", Symbol { shoots: true, ..foot }, grey, false),
-        ("pale: no part in this phase", foot, grey, true),
+        ("paler: not in the caption", foot, grey, true),
     ];
     for (words, symbol, inks, is_faint) in sides.into_iter().chain(arms) {
         let at = entry(&mut sheet, words);
         sheet.printed_block(block(at), symbol, inks, is_faint);
     }
-    let at = entry(&mut sheet, "General");
+    let at = entry(&mut sheet, "commander");
     sheet.star(at, grey.fill);
     let at = entry(&mut sheet, "earlier place");
     sheet.outline(block(at), 0.8, grey.line, true);
@@ -62,7 +62,7 @@ pub fn key(battle: &Battle, width: f32) -> (Markup, f32) {
         sheet.move_arrow(across(at), grey, 3.0, is_flight);
     }
     let at = entry(&mut sheet, "blow in flank or rear");
-    sheet.arrow(across(at), 2.6, Rgba::BLACK, false);
+    sheet.blow(at + Vec2::X * 13.0, Vec2::X);
     let has_blows = !scenario.settings.has_bouts();
     for (words, is_running) in
         [("men running", true)].into_iter().chain(has_blows.then_some(("men out of ranks", false)))

@@ -53,6 +53,12 @@ impl Sheet {
         }
     }
 
+    /// With a white rim, so that it shows on a dark block.
+    pub(super) fn blow(&mut self, tip: Vec2, way: Vec2) {
+        self.arrow(vec![tip - way * 27.5, tip + way * 2.5], 4.6, Rgba::WHITE, false);
+        self.arrow(vec![tip - way * 26.0, tip], 2.6, Rgba::BLACK, false);
+    }
+
     pub(super) fn man(&mut self, at: Vec2, inks: Inks, is_running: bool) {
         let fill = if is_running { Rgba::WHITE } else { inks.fill };
         self.marks.push(Mark::Dot {
@@ -136,12 +142,7 @@ impl Panel<'_> {
                 .min_by(|a, b| a.0.middle.distance(a.1).total_cmp(&b.0.middle.distance(b.1)));
             if let Some((own, mark)) = nearest {
                 let way = (mark - own.middle).normalize_or(own.facing);
-                self.sheet.arrow(
-                    vec![mark - way * 26.0, mark + way * 3.0],
-                    2.6,
-                    Rgba::BLACK,
-                    false,
-                );
+                self.sheet.blow(mark + way * 3.0, way);
             }
         }
     }
@@ -240,6 +241,8 @@ impl Panel<'_> {
         self.troops();
         self.sheet.scale_bar();
         self.sheet.north();
+        // First, so that nothing pushes a place's name from its place.
+        self.sheet.label_ground(self.battle);
         let chapter = &self.scene.chapter;
         let chief = chapter.chief_bodies(2);
         let named: Vec<_> = chief.iter().take(MOST_NAMED).collect();
@@ -251,7 +254,7 @@ impl Panel<'_> {
         {
             self.sheet.label(label);
         }
-        self.sheet.label_ground(self.battle);
+
         let labels = self.sheet.place_labels(places, &width_of);
         let heights = self.heights();
         [self.sheet.marks, heights, labels].concat()

@@ -6,6 +6,7 @@ use warhive_sim::{Beliefs, EventKind, Mishap, RetreatCondition};
 use super::{episodes::Episode, incidents::Act, teller::Teller};
 use crate::{
     log_entry::LogEntry,
+    narrator::capitalised,
     wording::{counted, men, number, roughly, span},
 };
 
@@ -70,7 +71,7 @@ impl<'a> Teller<'a> {
         let text = match &self.now.entry.event.kind {
             EventKind::Decision { chosen, chance, reason, enemies, .. } => {
                 let known = match self.armies.in_men(*enemies) {
-                    0 => "with no enemy yet in sight".into(),
+                    0 => "with no word yet of the enemy".into(),
                     count => format!("seeing about {} against him", men(roughly(count))),
                 };
                 let manoeuvre = self.armies.scenario.settings.manoeuvres.get(&**chosen);
@@ -132,10 +133,9 @@ impl<'a> Teller<'a> {
                     self.grounds(*condition, beliefs)
                 )
             }
-            &EventKind::Collapse { troops, mustered } => format!(
-                "{who} ordered a full retreat, because he believed that only about {} of his {} still stood",
-                number(roughly(self.armies.in_men(troops))),
-                men(roughly(self.armies.in_men(mustered)))
+            &EventKind::Collapse { troops, .. } => format!(
+                "{who} ordered a full retreat, because he believed that only about {} of his men still stood",
+                number(roughly(self.armies.in_men(troops)))
             ),
             EventKind::Withdrawal => format!("{side} had no one left who would stand and fight"),
             _ => {
@@ -161,9 +161,16 @@ impl<'a> Teller<'a> {
             EventKind::Repulse => ("the withdrawal", "drew off in order"),
             _ => ("the flight", "had fled the field"),
         };
-        let retreat = self.ever(|it| (it.act, it.side()) == (Act::GivesUp, side));
-        let when = retreat
-            .map_or(String::new(), |it| format!("after {} of retreat, ", self.since(it.entry)));
+        // An heir may order it again, long after it has begun.
+        let decided = self.battle.decided_seconds().unwrap_or(0.0) - 1.0;
+        let retreat = self
+            .incidents
+            .iter()
+            .find(|it| (it.act, it.side()) == (Act::GivesUp, side) && it.seconds() >= decided);
+        let retreat =
+            retreat.filter(|it| it.tick() <= self.now.tick()).map(|it| self.cite(it.entry));
+        let when =
+            retreat.map_or(String::new(), |it| format!("after {} of retreat, ", self.since(it)));
         (format!("{title} of {name}"), format!("{when}{name} {deed}"))
     }
 
@@ -229,7 +236,17 @@ impl<'a> Teller<'a> {
             (Act::GivesUp, _) => {
                 let is_heir =
                     event.unit.is_some_and(|id| self.battle.unit(id).rank != Rank::General);
-                let who = if is_heir { format!("{who}, who had taken command,") } else { who };
+                let side_now = self.now.side();
+                let fallen =
+                    self.ever(|it| is_heir && (it.act, it.side()) == (Act::LosesGeneral, side_now));
+                let who = match fallen {
+                    Some(it) => format!(
+                        "{} had fallen. {}",
+                        self.person(it.entry.event.unit),
+                        capitalised(who + ", who took his place,")
+                    ),
+                    None => who,
+                };
                 (format!("{side} give way"), self.gives_up(&who))
             }
             (Act::Ends, _) => self.ends(),

@@ -52,7 +52,7 @@ impl<'a> Teller<'a> {
     }
 
     /// How many seconds ago a cause may have been.
-    fn lately(&self) -> f64 {
+    pub fn lately(&self) -> f64 {
         if self.armies.scenario.settings.has_bouts() { 1_200.0 } else { 45.0 }
     }
 
@@ -99,10 +99,10 @@ impl<'a> Teller<'a> {
             let is_close =
                 matches!(aim, BodyAim::Fights | BodyAim::StrikesFlank | BodyAim::StrikesRear);
             match foe.filter(|_| is_close).map(|it| (side.enemy(), it)) {
-                Some(foe) if (side, *body) == own && !self.has_run(foe, tick) => {
+                Some(foe) if (side, *body) == own && !self.is_out_of_it(foe, tick) => {
                     return Some((foe, entry));
                 }
-                Some(foe) if foe == own && !self.has_run((side, *body), tick) => {
+                Some(foe) if foe == own && !self.is_out_of_it((side, *body), tick) => {
                     from_the_enemy.get_or_insert(((side, *body), entry));
                 }
                 _ => {}
@@ -111,10 +111,11 @@ impl<'a> Teller<'a> {
         from_the_enemy
     }
 
-    fn has_run(&self, body: BodyId, tick: u32) -> bool {
+    fn is_out_of_it(&self, body: BodyId, tick: u32) -> bool {
         let own = self.incidents.iter().filter(|it| it.body == body && it.tick() < tick);
         let last = own.rev().find(|it| matches!(it.act, Act::Breaks(_) | Act::Rallies));
         last.is_some_and(|it| it.act != Act::Rallies)
+            || self.armies.body(body).is_some_and(|it| !it.fights)
     }
 
     /// Those with whom some bodies are at grips, by name, if anyone is.

@@ -7,7 +7,7 @@ use super::{
     incidents::{Act, Incident},
     teller::Teller,
 };
-use crate::wording::number;
+use crate::{armies::BodyId, wording::number};
 
 fn face(from_behind: bool) -> &'static str {
     if from_behind { "from behind" } else { "in the flank" }
@@ -23,7 +23,17 @@ impl Teller<'_> {
                 && Some(it.body) != foe
                 && self.at_grips(it.body, it.tick()).is_some_and(|it| it.0 == body)
         };
-        if let Some(beaten) = self.incidents.iter().rfind(is_beaten_by_it) {
+        let is_told = |beaten: &Incident| {
+            let since = self
+                .incidents
+                .iter()
+                .filter(|it| (beaten.tick()..self.now.tick()).contains(&it.tick()));
+            since
+                .into_iter()
+                .any(|it| it.body == body && matches!(it.act, Act::Strikes { from_behind: true }))
+        };
+        if let Some(beaten) = self.incidents.iter().rfind(is_beaten_by_it).filter(|it| !is_told(it))
+        {
             self.cite(beaten.entry);
             self.cite(self.at_grips(beaten.body, beaten.tick())?.1);
             return Some(format!("having driven off {}", self.names(&[beaten.body])));
@@ -69,11 +79,7 @@ impl Teller<'_> {
     }
 
     fn why_it_ran(&mut self, episode: &Episode, cause: Option<Strain>) -> Option<String> {
-        let (bodies, side) = (episode.bodies(), episode.side());
-        let is_stroke = |it: &Incident| {
-            matches!(it.act, Act::Strikes { .. }) && it.foe.is_some_and(|it| bodies.contains(&it))
-        };
-
+        let side = episode.side();
         Some(match cause {
             Some(Strain::Losses | Strain::Wounds) => match self.opponents(&episode.incidents) {
                 Some(foes) => format!("after heavy losses to {foes}"),
@@ -91,34 +97,61 @@ impl Teller<'_> {
             Some(Strain::CaptainLost) => "after their officer had fallen".into(),
             Some(Strain::GeneralLost) => "believing their General dead".into(),
             Some(Strain::Shaken) => "still shaken from having run before".into(),
-            Some(Strain::Flight) => {
-                let runs = |it: &Incident| {
-                    matches!(it.act, Act::Breaks(_))
-                        && it.side() == side
-                        && !bodies.contains(&it.body)
-                };
-                match self.ever(runs) {
-                    Some(it) => format!("on seeing {} run", self.names(&[it.body])),
-                    None => "on seeing their friends run".into(),
-                }
-            }
-            Some(Strain::Flank) => match self.ever(is_stroke) {
-                Some(it) => self.after_a_stroke(it),
+            Some(Strain::Flight) => match self.nearest_runner(episode) {
+                Some(body) => format!("on seeing {} run", self.names(&[body])),
+                None => "on seeing their friends run".into(),
+            },
+            Some(Strain::Flank) => match self.after_strokes(episode, f64::MAX) {
+                Some(words) => words,
                 None => self.against(episode, "their line torn open", "by"),
             },
-            _ => match self.recent(is_stroke) {
-                Some(it) => self.after_a_stroke(it),
+            _ => match self.after_strokes(episode, self.lately()) {
+                Some(words) => words,
                 None => format!("beaten by {}", self.opponents(&episode.incidents)?),
             },
         })
     }
 
-    fn after_a_stroke(&mut self, stroke: Incident) -> String {
-        let from_behind = stroke.act == Act::Strikes { from_behind: true };
-        format!("having been struck {} by {}", face(from_behind), self.names(&[stroke.body]))
+    /// Of the friends who have lately broken.
+    fn nearest_runner(&mut self, episode: &Episode) -> Option<BodyId> {
+        let (now, bodies) = (self.now, episode.bodies());
+        let has_run = |it: &&Incident| {
+            matches!(it.act, Act::Breaks(_))
+                && it.side() == now.side()
+                && !bodies.contains(&it.body)
+                && (0.0..=self.lately()).contains(&(now.seconds() - it.seconds()))
+        };
+        let metres = |it: &&Incident| {
+            Some(it.entry.event.position?.distance(now.entry.event.position?) as u32)
+        };
+        let nearest = self.incidents.iter().filter(has_run).min_by_key(metres)?;
+        self.cite(nearest.entry);
+        Some(nearest.body)
     }
 
-    fn pursues(&mut self, who: &str) -> String {
+    /// Everyone who has struck one of these bodies in flank or rear, within so many seconds.
+    fn after_strokes(&mut self, episode: &Episode, within: f64) -> Option<String> {
+        let struck = |it: &&Incident| {
+            let broke = episode.incidents.iter().find(|broke| it.foe == Some(broke.body));
+            matches!(it.act, Act::Strikes { .. })
+                && broke
+                    .is_some_and(|broke| (0.0..=within).contains(&(broke.seconds() - it.seconds())))
+        };
+        let strokes =
+            Episode { incidents: self.incidents.iter().filter(struck).copied().collect() };
+        let faces = [false, true].map(|from_behind| {
+            strokes.incidents.iter().any(|it| it.act == Act::Strikes { from_behind })
+        });
+        let face = match faces {
+            [false, false] => return None,
+            [true, true] => "in flank and rear",
+            [_, from_behind] => face(from_behind),
+        };
+        strokes.incidents.iter().for_each(|it| _ = self.cite(it.entry));
+        Some(format!("having been struck {face} by {}", self.names(&strokes.bodies())))
+    }
+
+    fn pursues(&mut self, episode: &Episode, who: &str) -> String {
         let (foe, side) = (self.now.foe, self.now.side());
         let runs = |it: &Incident| {
             matches!(it.act, Act::Breaks(_) | Act::Feigns)
@@ -126,22 +159,16 @@ impl Teller<'_> {
                 && foe.is_none_or(|foe| foe == it.body)
         };
         let runner = self.recent(runs);
-        let fought = self.at_grips(self.now.body, self.now.tick());
-        let (whom, why) = match (runner, foe, fought) {
-            (Some(it), ..) if it.act == Act::Feigns => {
-                (Some(it.body), ", whose flight was a trick")
+        let whom = match (runner, foe) {
+            (Some(it), _) if it.act == Act::Feigns => {
+                self.names(&[it.body]) + ", whose flight was a trick"
             }
-            (Some(it), ..) => (Some(it.body), ""),
-            (None, None, Some((foe, entry))) => {
-                self.cite(entry);
-                (Some(foe), ", who had drawn back")
-            }
-            _ => (foe, ""),
+            (Some(Incident { body, .. }), _) | (None, Some(body)) => self.names(&[body]),
+            (None, None) => self
+                .opponents(&episode.incidents)
+                .map_or("the enemy".into(), |it| it + ", who had drawn back"),
         };
-        format!(
-            "{who} could not be held, and left their place to chase {}{why}",
-            self.names(whom.as_slice())
-        )
+        format!("{who} would not stay in their ranks, and left their place to chase {whom}")
     }
 
     /// As in ", as Hannibal's plan asked".
@@ -202,7 +229,7 @@ impl Teller<'_> {
                     format!("{who}, {strength} strong, broke and ran{why}"),
                 )
             }
-            Act::Pursues => (format!("{chief} in pursuit"), self.pursues(&who)),
+            Act::Pursues => (format!("{chief} in pursuit"), self.pursues(episode, &who)),
             _ => (
                 format!("the rally of {chief}"),
                 format!("{who} rallied, and formed their ranks again"),

@@ -68,7 +68,7 @@ impl Turn<'_> {
             _ if self.width_under(plan) > LONGER * layout.enemy_width => {
                 "Our line will be longer than theirs, so more of us can fight".into()
             }
-            _ => "We should have the better of a plain fight".into(),
+            _ => "Our best hope is to outfight them".into(),
         }
     }
 

@@ -58,6 +58,13 @@ impl EditedScenario {
             .into_iter()
             .find(is_there)
             .filter(|_| self.known.settings.opening == Opening::Pitched)?;
+        // Those could then not be loaded.
+        let what_ifs = self.written(&keys!(["what_ifs"])).unwrap_or_default().to_lowercase();
+        if self.count(&keys!([side.key(), "captains"])) > 0
+            || what_ifs.contains(&format!("{}.units", side.key()))
+        {
+            return None;
+        }
         let (known, mut groups) = (self.known.clone(), Vec::new());
         for (group, kinds) in self.shares(side) {
             let body = known.orders_of_battle[side].body(group)?;

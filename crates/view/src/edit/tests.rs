@@ -229,3 +229,15 @@ fn a_sides_units_become_groups_of_the_same_men_when_one_is_dragged() {
         assert_eq!(men(&after), men(&document.known), "{text}");
     }
 }
+
+#[test]
+fn units_that_a_captain_or_a_what_if_depends_on_stay_as_they_are() {
+    for rest in [
+        r#"defenders: (units: [(role: Militia, count: 40)], captains: ["Ann"])"#,
+        r#"what_ifs: { more: (title: "More", set: { "defenders.units.0.count": 90 }) }"#,
+    ] {
+        let mut document = sketch_of(&format!("(opening: Pitched, {rest})"));
+        let from = document.drawn_up_by_the_general(Side::Defenders)[0].centre;
+        assert_eq!(document.take_from_the_general(from, 1.0), None);
+    }
+}

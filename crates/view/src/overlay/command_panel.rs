@@ -142,7 +142,7 @@ impl CommandPanel {
                 *selected = Some(shape.group).filter(|it| Some(*it) != *selected);
             }
         }
-        for &group in &fog.lost {
+        for &(group, _) in &fog.lost {
             let words = format!(
                 "{} has broken, or is lost to you",
                 body_name(battle.scenario(), fog.side, Some(group))

@@ -45,7 +45,7 @@ fn named_what_ifs(ui: &mut Ui, session: &Session, playback: &mut Playback) {
         }
     }
     if chosen.is_none() {
-        theme::note(ui, "You have moved a slider. Choose one of these to put it back.");
+        theme::note(ui, "A slider differs from the file. Choose one of these to put it back.");
     }
     ui.separator();
 }
