@@ -219,7 +219,7 @@ impl LiveLog {
         let armies = Armies::of(battle.scenario());
         for chapter in Story::of(battle, &armies, &self.log).chapters(CHAPTERS) {
             let time = clock_time(f64::from(chapter.tick / battle.tick_rate()));
-            self.unprinted += &format!("\n{} ({time})\n{}\n", chapter.title, chapter.text());
+            self.unprinted += &format!("\n{} ({time}). {}\n", chapter.title, chapter.text());
         }
     }
 

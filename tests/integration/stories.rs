@@ -154,8 +154,10 @@ impl Told {
         if let Some((figure, unit)) =
             self.figures(&sentence.text).pop().filter(|_| sentence.text.contains(" of retreat, "))
         {
-            let seconds = f64::from(first.unwrap().tick) / f64::from(self.battle.tick_rate())
-                - self.battle.decided_seconds().unwrap();
+            let own = self.events.iter().filter(|it| it.side == sentence.side);
+            let since_a_rally = own.rev().take_while(|it| it.kind != EventKind::Rally);
+            let began = since_a_rally.filter(|it| it.kind.takes_the_side()).last().unwrap().tick;
+            let seconds = f64::from((first.unwrap().tick - began) / self.battle.tick_rate());
             let (told, slack) =
                 if unit.starts_with("second") { (figure, 2.0) } else { (60.0 * figure, 62.0) };
             assert!(seconds >= 7_200.0 || (seconds - told).abs() <= slack, "{seconds} s: {place}");

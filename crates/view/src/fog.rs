@@ -91,10 +91,10 @@ impl Fog {
     pub fn refresh(&mut self, battle: &Battle) {
         let (own, second) = (battle.unit(self.officer), battle.tick() / battle.tick_rate());
         (self.has_fallen, self.position) = (!own.is_on_field(), own.position);
+        self.follow(battle);
         if self.has_fallen || self.dated.replace(second) == Some(second) {
             return;
         }
-        self.follow(battle);
         let (Some(seen), field) = (battle.observe(self.officer), &self.field) else { return };
         let friends: Vec<_> = field.friends.iter().map(|it| it.shape).collect();
         self.men.clear();
