@@ -1,7 +1,7 @@
 //! The turning point that the window is telling of.
 
 use bevy::math::Rect;
-use warhive_sim::Battle;
+use warhive_sim::{Battle, Event, EventKind};
 use warhive_story::{Armies, Chapter, LogEntry, RecordedFrame, Story};
 
 /// The real seconds for which a caption is left to be read, and the camera stays on what it tells.
@@ -39,7 +39,12 @@ impl Caption {
         if let Some(new) =
             latest.as_ref().filter(|new| self.chapter.as_ref().is_none_or(|it| it.tick != new.tick))
         {
-            let is_fresh = battle.tick() - new.tick <= STALE * battle.tick_rate();
+            // A plan is about the whole field.
+            let is_a_plan = |it: &Event| {
+                matches!(it.kind, EventKind::Decision { .. } | EventKind::NewOrders { .. })
+            };
+            let is_fresh = battle.tick() - new.tick <= STALE * battle.tick_rate()
+                && !new.sentences[0].events.first().is_some_and(is_a_plan);
             (self.stays, self.looks) = (READING, if is_fresh { LOOKING } else { 0.0 });
         }
         (self.chapter, self.tick) = (latest, tick);

@@ -109,6 +109,9 @@ pub fn take_picture(
         session.step();
         session.age(1.0 / session.battle.tick_rate() as f32);
     }
+    // A still picture has all of the action, and no close-up.
+    session.refresh();
+    session.caption.age(f32::INFINITY);
     session.pick(pick);
     fog.into_iter().for_each(|officer| session.look_as(officer));
     let arrange = |world: &mut World| {

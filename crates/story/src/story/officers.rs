@@ -58,7 +58,7 @@ impl<'a> Teller<'a> {
                     Mishap::NotFound => "could not find their officer",
                     _ => "gave up",
                 };
-                format!(". His order did not reach {whom}, because the courier {mishap}")
+                format!(". The first courier who carried his order to {whom} {mishap}")
             }
             _ => format!(
                 ". His order took {} to reach {whom}, because a courier had to carry it",
