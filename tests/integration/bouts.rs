@@ -6,7 +6,7 @@ use warhive::{Battle, Deed, Ending, EventKind, Input, Post, Side, UnitId};
 use warhive_story::Pace;
 
 use crate::support::{
-    BOUTS, assert_mentions, built_in, each_seed, error, fight, group, parse, run_for, seeded,
+    BOUTS, assert_mentions, built_in, each_seed, error, fight, group, parse, run_for, slow_cases,
     stdout, warhive, with,
 };
 
@@ -340,7 +340,7 @@ const ROLES: [&str; 12] = [
 ];
 
 proptest! {
-    #![proptest_config(seeded(8))]
+    #![proptest_config(slow_cases(8))]
 
     #[test]
     fn every_man_is_accounted_for(

@@ -15,7 +15,7 @@ use tiff::{
 };
 use warhive::{Battle, Scenario, ScenarioError};
 
-use crate::support::{assert_mentions, seeded};
+use crate::support::{assert_mentions, slow_cases};
 
 /// The made-up ground has this many columns and rows of 10 m. Its south-west corner is at (5000, 8000).
 pub const COUNTS: (u32, u32) = (83, 61);
@@ -252,7 +252,7 @@ fn a_bad_file_is_refused_with_the_cause_and_the_remedy() {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(slow_cases(150))]
 
     #[test]
     fn no_damage_to_a_file_makes_it_panic(

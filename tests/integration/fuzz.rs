@@ -6,7 +6,7 @@ use crate::scenario_reference;
 use proptest::{prelude::*, sample::select};
 use warhive::{Battle, Narrator, Scenario, Side};
 
-use crate::support::{EVERYTHING, seeded};
+use crate::support::{EVERYTHING, slow_cases};
 
 const SAMPLES: [&str; 9] = [
     EVERYTHING,
@@ -130,7 +130,7 @@ fn argument(name: &str, depth: u32) -> BoxedStrategy<String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(slow_cases(200))]
 
     #[test]
     fn damaged_text(

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 use warhive::{Battle, EventKind, Scenario, Side, State};
 
-use crate::support::{fight, parse, seeded};
+use crate::support::{fight, parse, slow_cases};
 
 fn army() -> impl Strategy<Value = String> {
     let role = prop::sample::select(
@@ -142,7 +142,7 @@ fn no_unit_is_in_two_pairs(battle: &Battle) {
 }
 
 proptest! {
-    #![proptest_config(seeded(64))]
+    #![proptest_config(slow_cases(64))]
 
     #[test]
     fn any_battle_keeps_its_invariants(text in scenario(), seed in any::<u64>()) {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use assert_cmd::{Command, assert::Assert};
 use bevy::tasks::{ComputeTaskPool, TaskPool};
-use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
+use proptest::prelude::ProptestConfig;
 use warhive::{Battle, Event, Scenario, ScenarioSource, Side, Unit};
 
 pub const EVERYTHING: &str = include_str!("../fixtures/everything.ron");
@@ -12,15 +12,9 @@ pub const EVERYTHING: &str = include_str!("../fixtures/everything.ron");
 /// It has the fields that only a battle of bouts may.
 pub const BOUTS: &str = include_str!("../fixtures/bouts.ron");
 
-/// The same cases on every run. `PROPTEST_CASES` asks for more of them.
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases: std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap()),
-        rng_seed: RngSeed::Fixed(1),
-        max_shrink_iters: 64,
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
+/// For a property whose cases are too slow to shrink for long.
+pub fn slow_cases(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, max_shrink_iters: 64, ..ProptestConfig::default() }
 }
 
 pub fn parse(text: &str) -> Scenario {

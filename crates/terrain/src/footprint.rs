@@ -143,9 +143,6 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { failure_persistence: None,
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
-
         #[test]
         fn a_move_meets_a_box_where_small_steps_first_overlap_it(
             own in footprint(), other in footprint(), way in (-60f32..60.0, -60f32..60.0),

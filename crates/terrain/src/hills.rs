@@ -1,6 +1,6 @@
 //! Raises the ground under `Hill` shapes. Each rises evenly from its outline.
 
-use bevy_math::{IVec2, UVec2, Vec2, ivec2, uvec2};
+use bevy_math::{IVec2, Rect, UVec2, Vec2, ivec2, uvec2};
 
 use crate::{area::Area, height_grid::HeightGrid, region::nearest_on_segment};
 
@@ -66,6 +66,14 @@ fn depths(grid: &HeightGrid, area: &Area) -> Vec<(usize, f32)> {
         }
     }
     let nodes = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| uvec2(x, y)));
+    // An edge that leaves the map has no nodes beside it there, and may be the nearest to any on the border.
+    let map = Rect::from_corners(grid.origin, grid.position(grid.counts - 1));
+    let leaves = |&edge: &usize| !map.contains(edges[edge].0) || !map.contains(edges[edge].1);
+    let leaving: Vec<_> = (0..edges.len()).filter(leaves).collect();
+    for node in nodes.clone().filter(|it| it.min_element() == 0 || it.cmpeq(grid.counts - 1).any())
+    {
+        leaving.iter().for_each(|&edge| offer(&mut nearest[place(node)], node, edge));
+    }
     let mut take_from_behind = |node: UVec2, way: i32| {
         for step in [IVec2::X, ivec2(-1, 1), IVec2::Y, IVec2::ONE] {
             let behind = node.saturating_add_signed(-way * step).clamp(low, high);
@@ -108,17 +116,28 @@ mod tests {
     use super::*;
     use crate::region::Region;
 
+    /// The most metres by which a hill of this outline is too high or too low.
+    fn worst_error(corners: &[Vec2]) -> f32 {
+        let (size, area) = (vec2(100.0, 60.0), Area::polygon(corners));
+        let (mut ground, region) = (HeightGrid::flat(size), Region::new(&area, size));
+        raise(&mut ground, &[Hill { area, height: None }], 0.2);
+        let exact = ground.map(|node| 0.2 * region.depth(ground.position(node)).max(0.0));
+        ground.values.iter().zip(exact.values).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
+    }
+
     proptest! {
         #[test]
         fn a_hill_is_as_high_as_its_depth_times_the_slope(
             corners in prop::collection::vec((-30f32..130.0, -30f32..90.0).prop_map(Vec2::from), 3..7),
         ) {
-            let (size, area) = (vec2(100.0, 60.0), Area::polygon(&corners));
-            let (mut ground, region) = (HeightGrid::flat(size), Region::new(&area, size));
-            raise(&mut ground, &[Hill { area, height: None }], 0.2);
-            let exact = ground.map(|node| 0.2 * region.depth(ground.position(node)).max(0.0));
-            prop_assert!(ground.values.iter().zip(exact.values).all(|(a, b)| (a - b).abs() < 0.4));
+            prop_assert!(worst_error(&corners) < 0.4);
         }
+    }
+
+    #[test]
+    fn a_notch_beyond_the_map_lowers_the_hill_within_it() {
+        let corners = [(31.5, 86.1), (127.1, 0.0), (73.4, -28.4), (35.8, 69.7), (44.2, 64.5)];
+        assert!(worst_error(&corners.map(Vec2::from)) < 0.4);
     }
 
     #[test]

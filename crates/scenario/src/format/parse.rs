@@ -266,7 +266,7 @@ fn in_plain_words(text: &str, error: &ron::error::SpannedError) -> (Range<usize>
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+    use proptest::{prelude::*, sample::select};
 
     use super::*;
 
@@ -310,12 +310,7 @@ mod tests {
     ];
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 20_000,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(ProptestConfig::with_cases(20_000))]
 
         #[test]
         fn it_takes_what_ron_takes(pieces in prop::collection::vec(select(PIECES), 0..7)) {

@@ -134,8 +134,7 @@ mod tests {
     use crate::{core::Roster, omniscient::tests::battle};
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 16, failure_persistence: None,
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..default() })]
+        #![proptest_config(ProptestConfig::with_cases(16))]
 
         #[test]
         fn a_man_keeps_his_own_motion_whoever_else_comes_and_goes(

@@ -318,7 +318,7 @@ fn act(tab: &mut Tab, model: &mut Model, action: Action, step: u32) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 12, rng_seed: prop::test_runner::RngSeed::Fixed(30), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig::with_cases(12))]
 
     #[test]
     fn in_two_tabs_nothing_that_was_done_is_lost_and_saved_is_always_true(

@@ -107,7 +107,7 @@ fn edit(document: &mut EditedScenario, (kind, pick, a, b): (usize, usize, Vec2, 
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 40, rng_seed: prop::test_runner::RngSeed::Fixed(19), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig::with_cases(40))]
 
     #[test]
     fn any_edits_undone_give_the_first_file_back_and_every_saved_file_loads(
