@@ -1,6 +1,6 @@
 //! Dijkstra fields over a grid of the ground, shared by all who are going to about the same place.
 //!
-//! A field depends only on the ground, the goal and the body's radius. So making one late, or
+//! A field depends only on the ground, the goal and the body's radius. So making one late or in part, or
 //! forgetting it and making it again, cannot change a battle.
 
 use std::{
@@ -64,10 +64,10 @@ struct NavCell {
 
 /// Values that are made once, when first asked for, without holding up those who ask for others.
 #[derive(Debug)]
-struct Cache<K, V>(Mutex<BTreeMap<K, Arc<OnceLock<Arc<[V]>>>>>);
+struct Cache<K, V>(Mutex<BTreeMap<K, Arc<OnceLock<Arc<V>>>>>);
 
 impl<K: Ord, V> Cache<K, V> {
-    fn get(&self, key: K, most: usize, make: impl FnOnce() -> Vec<V>) -> Arc<[V]> {
+    fn get(&self, key: K, most: usize, make: impl FnOnce() -> V) -> Arc<V> {
         let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if entries.len() > most {
             entries.clear();
@@ -78,14 +78,57 @@ impl<K: Ord, V> Cache<K, V> {
     }
 }
 
+/// Each cell's cost to a goal, worked out only as far from it as anyone has asked.
+/// The `pathfinding` crate keeps its costs in a hash map, which is slow for a whole grid.
+#[derive(Debug)]
+struct CostField {
+    /// Those up to the least in the frontier are final, and the rest may be too high.
+    costs: Vec<u32>,
+    /// As one number, a cost and a cell are compared with no branch.
+    frontier: BinaryHeap<Reverse<u64>>,
+}
+
+impl CostField {
+    fn new(cells: usize, goal: usize) -> Self {
+        let mut field = Self { costs: vec![u32::MAX; cells], frontier: BinaryHeap::new() };
+        field.offer(goal, 0);
+        field
+    }
+
+    fn offer(&mut self, cell: usize, cost: u32) {
+        if cost < self.costs[cell] {
+            self.costs[cell] = cost;
+            self.frontier.push(Reverse(u64::from(cost) << 32 | cell as u64));
+        }
+    }
+
+    /// Goes on until a cell's cost is final, and so every lower one. Returns whether it has a way to the goal.
+    fn reach<I>(&mut self, cell: usize, steps_to: impl Fn(usize) -> I) -> bool
+    where
+        I: Iterator<Item = (usize, u32)>,
+    {
+        while let Some(&Reverse(first)) = self.frontier.peek() {
+            let (cost, index) = ((first >> 32) as u32, first as u32 as usize);
+            if cost >= self.costs[cell] {
+                return true;
+            }
+            self.frontier.pop();
+            if cost == self.costs[index] {
+                steps_to(index).for_each(|(next, step)| self.offer(next, cost + step));
+            }
+        }
+        self.costs[cell] != u32::MAX
+    }
+}
+
 #[derive(Debug)]
 pub struct Navigation {
     pub cell: f32,
     counts: IVec2,
     /// By the body's radius, in twentieths of a metre.
-    grids: Cache<u32, NavCell>,
-    /// Each cell's cost to a goal, by radius and goal.
-    fields: Cache<(u32, usize), u32>,
+    grids: Cache<u32, Vec<NavCell>>,
+    /// By radius and goal.
+    fields: Cache<(u32, usize), Mutex<CostField>>,
 }
 
 impl Navigation {
@@ -165,34 +208,12 @@ impl Navigation {
         })
     }
 
-    /// The `pathfinding` crate keeps its costs in a hash map, which is slow for a whole grid.
-    fn field(&self, land: &impl Walkable, grid: &[NavCell], goal: usize) -> Vec<u32> {
-        let mut costs = vec![u32::MAX; grid.len()];
-        costs[goal] = 0;
-        // As one number, a cost and a cell are compared with no branch.
-        let entry = |cost: u32, cell: usize| Reverse(u64::from(cost) << 32 | cell as u64);
-        let mut frontier = BinaryHeap::from([entry(0, goal)]);
-        while let Some(Reverse(first)) = frontier.pop() {
-            let (cost, index) = ((first >> 32) as u32, first as u32);
-            if cost > costs[index as usize] {
-                continue;
-            }
-            for (next, step) in self.steps_from(land, grid, index as usize, true) {
-                if cost + step < costs[next] {
-                    costs[next] = cost + step;
-                    frontier.push(entry(cost + step, next));
-                }
-            }
-        }
-        costs
-    }
-
     /// The nearest cell that can be walked to from a point, which may be tight against an obstacle.
     fn cell_near(
         &self,
         land: &impl Walkable,
         point: Vec2,
-        is_usable: impl Fn(usize) -> bool,
+        mut is_usable: impl FnMut(usize) -> bool,
     ) -> Option<usize> {
         let own = (point / self.cell).as_ivec2();
         let within = |reach: i32| {
@@ -200,7 +221,7 @@ impl Navigation {
                 (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| own + ivec2(x, y)));
             let usable = cells.filter_map(|cell| Some((self.index(cell)?, self.centre(cell))));
             usable
-                .filter(|&(index, centre)| is_usable(index) && land.is_clear(point, centre, 0.0))
+                .filter(|&(index, centre)| land.is_clear(point, centre, 0.0) && is_usable(index))
                 .min_by(|(_, a), (_, b)| {
                     a.distance_squared(point).total_cmp(&b.distance_squared(point))
                 })
@@ -224,10 +245,12 @@ impl Navigation {
                 .filter(|&it| is_open(it) && land.is_clear(self.centre(cell), goal, radius))
         });
         let end = shared.or_else(|| self.cell_near(land, goal, is_open))?;
-        let field = self
-            .fields
-            .get((girth, end), MOST_CELLS_KEPT / grid.len(), || self.field(land, &grid, end));
-        let start = self.cell_near(land, from, |index| field[index] != u32::MAX)?;
+        let new = || Mutex::new(CostField::new(grid.len(), end));
+        let field = self.fields.get((girth, end), MOST_CELLS_KEPT / grid.len(), new);
+        let mut field = field.lock().unwrap_or_else(PoisonError::into_inner);
+        let steps_to = |index| self.steps_from(land, &grid, index, true);
+        let start = self.cell_near(land, from, |it| is_open(it) && field.reach(it, steps_to))?;
+        let field = &field.costs;
 
         let point = |index: usize| self.centre(self.cell_at(index));
         let metres = |cost: u32| cost as f32 / (10 * GRASS) as f32 * self.cell;
@@ -251,5 +274,31 @@ impl Navigation {
         let leg = legs.find(|&to| is_short_cut(point(to), metres(field[start] - field[to])));
         let is_at_start = from.distance(point(start)) < 0.3;
         Some(point(leg.unwrap_or(if is_at_start { second } else { start })))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_field_worked_out_in_parts_agrees_with_a_whole_search(
+            steps in prop::collection::vec(prop::collection::vec((0..40usize, 1..9u32), 0..4), 40),
+            asked in prop::collection::vec(0..40usize, 1..6),
+        ) {
+            let whole = pathfinding::prelude::dijkstra_all(&0, |&it: &usize| steps[it].clone());
+            let truth = |cell: usize| if cell == 0 { Some(0) } else { whole.get(&cell).map(|it| it.1) };
+            let mut field = CostField::new(steps.len(), 0);
+            for cell in asked {
+                let has_a_way = field.reach(cell, |it| steps[it].iter().copied());
+                prop_assert_eq!(has_a_way.then_some(field.costs[cell]), truth(cell));
+                for nearer in (0..steps.len()).filter(|&it| truth(it).is_some_and(|it| it < field.costs[cell])) {
+                    prop_assert_eq!(Some(field.costs[nearer]), truth(nearer));
+                }
+            }
+        }
     }
 }

@@ -19,7 +19,7 @@ const STAYING: f32 = 0.3;
 const CHARGE: f32 = 3.4;
 
 fn seconds_of_safety(point: Vec2, picture: &TacticalPicture, safe: f32) -> f32 {
-    let seconds = |enemy: &KnownBody| {
+    let sooner = |least: f32, enemy: &KnownBody| {
         let from = enemy.nearest_point(point);
         let is_between = |it: &KnownBody| {
             it.arm() != Arm::Bows
@@ -27,17 +27,17 @@ fn seconds_of_safety(point: Vec2, picture: &TacticalPicture, safe: f32) -> f32 {
                     it.local(from.lerp(point, share)).abs().cmple(it.half + 2.0).all()
                 })
         };
-        let is_held_up = enemy.is_engaged || picture.friends.iter().any(is_between);
-        let reach = if enemy.shoots() && !is_held_up { 0.6 * enemy.quality.range } else { 0.0 };
-        (from.distance(point) - reach) / (CHARGE * enemy.quality.pace)
-            * if is_held_up { 3.0 } else { 1.0 }
+        let (metres, speed) = (from.distance(point), CHARGE * enemy.quality.pace);
+        let if_free = (metres - f32::from(enemy.shoots()) * 0.6 * enemy.quality.range) / speed;
+        match () {
+            _ if if_free >= least => least,
+            _ if enemy.is_engaged || picture.friends.iter().any(is_between) => {
+                least.min(metres / speed * 3.0)
+            }
+            _ => if_free,
+        }
     };
-    picture
-        .enemies
-        .iter()
-        .filter(|it| !it.is_guess || it.age > 0.0)
-        .map(seconds)
-        .fold(safe, f32::min)
+    picture.enemies.iter().filter(|it| !it.is_guess || it.age > 0.0).fold(safe, sooner)
 }
 
 /// `None` if he has no body to stand by. `behind` is the room that he likes to leave.

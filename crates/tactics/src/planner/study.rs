@@ -15,6 +15,9 @@ use crate::{
     task::BodyTask,
 };
 
+/// Each block heeds every other, so with more than these a step takes longer, and fewer fit in a turn.
+const FEW_BLOCKS: f32 = 32.0;
+
 /// All that the decision goes by, as it was when he began.
 #[derive(Clone)]
 pub struct Study {
@@ -163,7 +166,8 @@ impl<'a> Turn<'a> {
                 return None;
             }
             let outcome = self.play(plan, draw);
-            self.left = self.left.saturating_sub(outcome.work);
+            let crowding = ((plan.tasks.len() + draw.enemies.len()) as f32 / FEW_BLOCKS).max(1.0);
+            self.left = self.left.saturating_sub((outcome.work as f32 * crowding) as u32);
             self.rehearsed.push(outcome);
         }
         let outcome = self.rehearsed[self.reached];
