@@ -1,5 +1,6 @@
 // Starts the program at the battle that the link names, and keeps the tab's place in it.
 
+import { shareClipboard } from "./clipboard.js";
 import * as files from "./files.js";
 import { BadLink, readLink } from "./links.js";
 import { hasWebGl2, loadProgram } from "./loading.js";
@@ -28,6 +29,7 @@ import * as warhive from "./warhive.js";
  * @property {boolean} paused
  * @property {boolean} editing
  * @property {boolean} is_under_fog
+ * @property {{ battles: number, by_side: number[] } | null} odds While they are being worked out, or on show.
  * @property {string} place All that a reload must bring back, as JSON that only the program reads.
  */
 
@@ -132,6 +134,7 @@ function connect() {
   });
   listen("share", (json) => share(JSON.parse(json), report));
   textPanel.start();
+  shareClipboard();
   addEventListener("beforeunload", notePlace);
   const chosen = find("#chosen", HTMLInputElement);
   chosen.onchange = () => files.takeIn([...(chosen.files ?? [])], openFile).then(() => (chosen.value = ""));

@@ -1,30 +1,19 @@
 // Plays the page that `warhive story` writes, from a file, with the network off.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { statSync } from "node:fs";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { launch } from "./support.js";
+import { launch, story } from "./support.js";
 
 const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
 const DESKTOP = { viewport: { width: 1600, height: 900 } };
 
-const folder = mkdtempSync(join(tmpdir(), "lesson-"));
 const browser = await launch();
-after(() => browser.close().then(() => rmSync(folder, { recursive: true })));
+after(browser.close);
 
-/** @param {string} name @param {string[]} words */
-function story(name, ...words) {
-  const path = join(folder, name);
-  execFileSync(process.env.WARHIVE ?? "warhive", ["story", ...words, "--out", path], { stdio: "ignore" });
-  return path;
-}
-
-const cannae = story("cannae.html", "cannae");
+const cannae = story("cannae");
 
 /** @param {string} path @param {import("playwright-core").BrowserContextOptions} options */
 async function open(path, options) {
@@ -88,7 +77,7 @@ test("a finger can scrub", async () => {
 test("a what-if is one battle until the two part, and then two side by side", async () => {
   const whatIf =
     'what_ifs={fall: (title: "<b>He falls", set: {"interventions": [(at: 20, side: defenders, unit: 1, deed: Kill)]})}';
-  const path = story("pitched.html", "pitched", "--set", whatIf, "--what-if", "fall", "--odds", "2");
+  const path = story("pitched", "--set", whatIf, "--what-if", "fall", "--odds", "2");
   const { page, titles, faults } = await open(path, DESKTOP);
   await page.keyboard.press("ArrowRight");
   assert.deepEqual(await titles(), ["The deployment"]);

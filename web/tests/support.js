@@ -2,9 +2,11 @@
 
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname } from "node:path";
+import { tmpdir } from "node:os";
+import { extname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { chromium } from "playwright-core";
@@ -17,8 +19,7 @@ const PATIENCE = 60_000;
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
-/** @param {string[]} flags */
-export async function launch(...flags) {
+export async function serve() {
   const server = createServer(async (request, response) => {
     const path = /^\/sub\/folder\/([\w.-]*)$/.exec(request.url.split("?")[0]);
     const name = path && (path[1] || "index.html");
@@ -29,7 +30,12 @@ export async function launch(...flags) {
     response.end(content);
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
-  const site = `http://127.0.0.1:${server.address().port}/sub/folder/`;
+  return { site: `http://127.0.0.1:${server.address().port}/sub/folder/`, server };
+}
+
+/** @param {string[]} flags */
+export async function launch(...flags) {
+  const { site, server } = await serve();
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   const browser = await chromium.launch({
     executablePath,
@@ -87,6 +93,36 @@ export function runNatively(...words) {
     stdio: ["ignore", "pipe", "ignore"],
   });
   return JSON.parse(output);
+}
+
+/**
+ * Returns the path of a lesson, which lasts as long as this process.
+ * @param {string[]} words The arguments of `warhive story`.
+ */
+export function story(...words) {
+  const folder = mkdtempSync(join(tmpdir(), "lesson-"));
+  process.on("exit", () => rmSync(folder, { recursive: true }));
+  const path = join(folder, "lesson.html");
+  execFileSync(process.env.WARHIVE ?? "warhive", ["story", ...words, "--out", path], { stdio: "ignore" });
+  return path;
+}
+
+/**
+ * One finger lands on the first point, goes through the rest, and lifts. With only one, it is a tap.
+ * @param {import("playwright-core").Page} page
+ * @param {[number, number][]} points
+ */
+export async function touch(page, ...points) {
+  const session = await page.context().newCDPSession(page);
+  const sent = [];
+  for (const [index, point] of [...points, null].entries()) {
+    const type = index === 0 ? "touchStart" : point ? "touchMove" : "touchEnd";
+    sent.push(
+      session.send("Input.dispatchTouchEvent", { type, touchPoints: point ? [{ x: point[0], y: point[1] }] : [] }),
+    );
+    // A finger that rests for a slow frame would be a long press.
+    if (index > 0) await Promise.all(sent).then(() => frames(page));
+  }
 }
 
 /**

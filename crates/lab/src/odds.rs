@@ -12,7 +12,7 @@ use crate::statistics::wilson;
 /// Battles go on until each side's 95% interval is within this share either way.
 pub const PRECISION: f64 = 0.05;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Wins {
     pub battles: u32,
     pub by_side: [u32; 2],

@@ -5,8 +5,11 @@ use warhive_scenario::{Arm, Side};
 use warhive_sim::Stray;
 use warhive_sim::{Battle, BodyAim, BodyAssignment};
 use warhive_story::UnitMarker;
-use warhive_story::{RecordedBody, RecordedFrame, body_name, capitalised, importance, title};
+use warhive_story::{
+    RecordedBody, RecordedFrame, body_name, capitalised, importance, number, title,
+};
 use warhive_tactics::KnownBody;
+use warhive_terrain::Footprint;
 
 use crate::{
     sheet::{Label, Mark, Rgba, Sheet},
@@ -25,8 +28,8 @@ const MOST_TRAIL_POINTS: usize = 240;
 /// The least pixels between the points of a trail.
 const TRAIL_SPACING: f32 = 7.0;
 
-/// With more bodies than this, only the largest are named.
-const MOST_NAMED: usize = 40;
+/// The largest bodies are named, one for each so many square pixels of the sheet.
+const ROOM_FOR_A_NAME: f32 = 16_000.0;
 
 pub fn side_rgba(battle: &Battle, side: Side) -> Rgba {
     Rgba::of_side(battle.scenario(), side)
@@ -40,38 +43,6 @@ pub struct BlockStyle {
     pub arm: Arm,
     pub cohesion: f32,
     pub opacity: f32,
-}
-
-/// A block on the sheet.
-#[derive(Clone, Copy)]
-pub struct Footprint {
-    pub middle: Vec2,
-    pub facing: Vec2,
-    /// Half its depth and half its width.
-    pub half: Vec2,
-}
-
-impl Footprint {
-    pub fn new(middle: Vec2, facing: Vec2, half: Vec2) -> Self {
-        Self { middle, facing, half }
-    }
-
-    pub fn point(self, share: Vec2) -> Vec2 {
-        self.middle + self.facing.rotate(share * self.half)
-    }
-
-    pub fn nearest_point(self, to: Vec2) -> Vec2 {
-        let local = vec2(self.facing.dot(to - self.middle), self.facing.perp_dot(to - self.middle));
-        self.middle + self.facing.rotate(local.clamp(-self.half, self.half))
-    }
-
-    pub fn corners(self) -> Vec<Vec2> {
-        [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)].map(|it| self.point(it.into())).into()
-    }
-
-    fn outline(self) -> Vec<Vec2> {
-        [self.corners(), vec![self.point(Vec2::ONE)]].concat()
-    }
 }
 
 impl Sheet {
@@ -88,27 +59,23 @@ impl Sheet {
         let pieces = (block.half.y / 8.0).ceil().min(24.0);
         for piece in 0..pieces as u32 {
             let middle = block.point(vec2(0.0, (2 * piece + 1) as f32 / pieces - 1.0));
-            let corners = Footprint::new(
-                middle,
-                block.facing,
-                vec2(block.half.x + 3.0, block.half.y / pieces),
-            )
-            .corners();
-            self.keep_clear(corners.into_iter().fold(Rect::EMPTY, |room, it| room.union_point(it)));
+            let half = vec2(block.half.x + 3.0, block.half.y / pieces);
+            self.keep_clear(Footprint::new(middle, block.facing, half).bounds());
         }
     }
 
     pub fn outline(&mut self, block: Footprint, width: f32, rgba: Rgba, is_dashed: bool) {
-        self.line(block.outline(), width, rgba, is_dashed);
+        let corners = block.corners();
+        self.line([&corners[..], &corners[..1]].concat(), width, rgba, is_dashed);
     }
 
     pub fn block(&mut self, block: Footprint, style: BlockStyle) {
         let [black, white] = [Rgba::BLACK, Rgba::WHITE].map(|it| it.faded(style.opacity));
         let fill =
             style.rgba.towards(Rgba::WHITE, 0.6 * (1.0 - style.cohesion)).faded(style.opacity);
-        let Footprint { middle, facing, half } = block;
+        let Footprint { centre: middle, facing, half } = block;
         self.marks.push(Mark::Shape {
-            corners: block.corners(),
+            corners: block.corners().into(),
             fill,
             outline_width: 0.0,
             outline: Rgba::NONE,
@@ -340,7 +307,7 @@ impl Sheet {
         let lines = lines.into_iter().filter(|it| !it.0.is_empty()).collect();
         self.label(Label {
             key,
-            anchor: block.middle,
+            anchor: block.centre,
             facing: block.facing,
             half: block.half + 3.0,
             lines,
@@ -365,15 +332,20 @@ impl Sheet {
         }
         let (scenario, mut bodies) = (battle.scenario(), Vec::from_iter(&now.bodies));
         bodies.sort_by_key(|it| std::cmp::Reverse(it.troops.mustered));
-        for body in bodies.into_iter().take(MOST_NAMED) {
+        bodies.truncate((self.bounds.size().element_product() / ROOM_FOR_A_NAME) as usize);
+        for body in bodies {
             let (troops, men) = (&body.troops, u64::from(scenario.men_per_unit()));
             let name = body_name(scenario, troops.side, troops.shape.group);
             let [count, mustered] =
                 [troops.shape.count as u64, troops.mustered.into()].map(|it| it * men);
             let title = match count {
                 0 => name,
-                _ if count == mustered => title(&name, &count.to_string(), troops.arm()),
-                _ => title(&name, &format!("{count} of {mustered}"), troops.arm()),
+                _ if count == mustered => title(&name, &number(count), troops.arm()),
+                _ => title(
+                    &name,
+                    &format!("{} of {}", number(count), number(mustered)),
+                    troops.arm(),
+                ),
             };
             let mut block = self.footprint(&troops.block());
             block.half = if troops.is_compact { block.half } else { LEAST_HALF_SIZE };

@@ -79,24 +79,15 @@ fn ground(land: &Land, scale: f32, area: impl Fn(&GroundStyle, &str) -> Markup) 
         format!("M{}", points.map(|it| format!("{} {}", it.x, it.y)).collect::<Vec<_>>().join("L"))
     };
     // Every third point is enough at this size.
-    let lines = |lines: &[Vec<Vec2>]| -> String {
-        lines
-            .iter()
-            .map(|line| path(&mut line.iter().step_by(3).chain(line.last()).copied()))
-            .collect()
-    };
-    let levels: Vec<_> = land
-        .relief
-        .iter()
-        .flat_map(|it| it.contour_lines(land.size).map(move |level| (it, level)))
-        .collect();
+    let line = |line: &[Vec2]| path(&mut line.iter().step_by(3).chain(line.last()).copied());
+    let levels = land.relief.as_ref().map_or(&[][..], |it| it.contours());
     let (size, tint) = ((land.size * scale).round(), (TINT / levels.len() as f32).min(0.11));
     html! {
         svg width=(size.x) height=(size.y) {
             rect width=(size.x) height=(size.y) fill="#eef0dc" {}
-            @for (relief, (height, contours)) in &levels {
-                path d=(lines(&relief.heights.contours(height + 0.01 * relief.contour_interval()))) fill="#c2a36b" fill-opacity=(tint) fill-rule="evenodd" {}
-                path d=(lines(contours)) fill="none" stroke=(paint(CONTOUR)) {}
+            @for contour in levels {
+                path d=(contour.rings.iter().map(|it| line(it)).collect::<String>()) fill="#c2a36b" fill-opacity=(tint) fill-rule="evenodd" {}
+                path d=(contour.lines(land.size).map(line).collect::<String>()) fill="none" stroke=(paint(CONTOUR)) {}
             }
             @for style in &GROUNDS {
                 @for feature in land.features.iter().filter(|it| it.ground == style.ground) {

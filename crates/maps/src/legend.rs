@@ -3,9 +3,10 @@
 use bevy_math::{Rect, Vec2, vec2};
 use warhive_scenario::{Arm, Named, Side};
 use warhive_story::arm_in_words;
+use warhive_terrain::Footprint;
 
 use crate::{
-    drawing::{BlockStyle, Footprint},
+    drawing::BlockStyle,
     sheet::{Mark, Rgba, Sheet},
 };
 

@@ -188,29 +188,33 @@ impl Sheet {
         self.marks.push(Mark::Text { at, words: "N".into(), size: 12.0, rgba: Rgba::BLACK });
     }
 
-    /// Fills the shaft and the head of the arrow that has just been drawn, and leaves it a rim.
-    pub(super) fn fill_arrow(&mut self, before: usize, core: Rgba) {
-        let [
-            Mark::Line { points, width, rgba, .. },
-            Mark::Shape { fill, outline, outline_width, .. },
-        ] = &mut self.marks[before..]
-        else {
-            return;
-        };
-        (*fill, *outline, *outline_width) = (core, *rgba, 0.8);
-        let (points, width) = (points.clone(), *width - 1.6);
-        self.line(points, width, core, false);
+    /// Through some pixels. One too short for its head is left out.
+    pub fn arrow(&mut self, points: Vec<Vec2>, width: f32, rgba: Rgba, is_dashed: bool) {
+        let Some((shaft, corners)) = self.lay_arrow(points, width) else { return };
+        self.line(shaft, width, rgba, is_dashed);
+        self.marks.push(Mark::Shape {
+            corners,
+            fill: rgba,
+            outline_width: 0.0,
+            outline: Rgba::NONE,
+        });
     }
 
-    /// Through some pixels. One too short for its head is left out.
-    pub fn arrow(&mut self, mut points: Vec<Vec2>, width: f32, rgba: Rgba, is_dashed: bool) {
+    pub(super) fn rimmed_arrow(&mut self, points: Vec<Vec2>, width: f32, fill: Rgba, rim: Rgba) {
+        let Some((shaft, corners)) = self.lay_arrow(points, width) else { return };
+        self.line(shaft.clone(), width, rim, false);
+        self.marks.push(Mark::Shape { corners, fill, outline_width: 0.8, outline: rim });
+        self.line(shaft, width - 1.6, fill, false);
+    }
+
+    /// The points of an arrow's shaft, which labels then avoid, and the corners of its head.
+    fn lay_arrow(&mut self, mut points: Vec<Vec2>, width: f32) -> Option<(Vec<Vec2>, Vec<Vec2>)> {
         let head = 3.0 * width + 3.0;
         points.dedup_by(|next, kept| next.distance(*kept) < head);
         let mut points = rounded(points);
-        let Some(&tip) = points.last() else { return };
+        let tip = *points.last()?;
         while points.pop_if(|it| it.distance(tip) < head).is_some() {}
-        let Some(&last) = points.last() else { return };
-        let way = (tip - last).normalize();
+        let way = (tip - *points.last()?).normalize();
         let neck = tip - way * head;
         points.push(neck);
         for pair in points.windows(2) {
@@ -218,14 +222,8 @@ impl Sheet {
             self.crossed
                 .extend((0..=steps as u32).map(|it| pair[0].lerp(pair[1], it as f32 / steps)));
         }
-        self.line(points, width, rgba, is_dashed);
         let barb = way.perp() * 0.55 * head;
-        self.marks.push(Mark::Shape {
-            corners: vec![tip, neck + barb, neck - barb],
-            fill: rgba,
-            outline_width: 0.0,
-            outline: Rgba::NONE,
-        });
+        Some((points, vec![tip, neck + barb, neck - barb]))
     }
 }
 

@@ -12,6 +12,10 @@ pub struct Footprint {
 }
 
 impl Footprint {
+    pub fn new(centre: Vec2, facing: Vec2, half: Vec2) -> Self {
+        Self { centre, facing, half }
+    }
+
     /// The least box with this facing that holds the points.
     pub fn round(points: impl Iterator<Item = Vec2>, facing: Vec2) -> Self {
         let local = points.map(|point| vec2(facing.dot(point), facing.perp_dot(point)));
@@ -33,7 +37,17 @@ impl Footprint {
         self.half.x * self.facing.dot(way).abs() + self.half.y * self.facing.perp_dot(way).abs()
     }
 
-    fn corners(self) -> [Vec2; 4] {
+    /// The point that is these shares of the way to its front and to its left side.
+    pub fn point(self, shares: Vec2) -> Vec2 {
+        self.centre + self.facing.rotate(shares * self.half)
+    }
+
+    /// In order round it.
+    pub fn corners(self) -> [Vec2; 4] {
+        [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)].map(|it| self.point(it.into()))
+    }
+
+    fn corner_offsets(self) -> [Vec2; 4] {
         [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)]
             .map(|signs| self.facing.rotate(signs * self.half))
     }
@@ -120,7 +134,10 @@ impl Footprint {
 
     /// The centres at which it would touch a corner of the other with one of its own.
     pub fn places_round(self, other: Self) -> impl Iterator<Item = Vec2> {
-        let pairs = other.corners().into_iter().flat_map(move |a| self.corners().map(|b| a + b));
+        let pairs = other
+            .corner_offsets()
+            .into_iter()
+            .flat_map(move |a| self.corner_offsets().map(|b| a + b));
         let centres = pairs.map(move |offset| other.centre + offset);
         centres.filter(move |&centre| Self { centre, ..self }.gap(&other).0 > -0.01)
     }

@@ -39,4 +39,4 @@ pub use land::{Feature, Going, Ground, GroundEffects, Land};
 pub use layout::{Layout, MOST_STRETCHES, Stretch, stretches_in_a_line};
 pub use passage::{STRIDE, centred, measure, narrowest_on_the_way, one_mans_way};
 pub use region::{Boulder, nearest_on_segment};
-pub use relief::{Relief, Slopes};
+pub use relief::{Contour, Relief, Slopes};

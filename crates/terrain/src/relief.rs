@@ -1,7 +1,7 @@
 //! The height of the ground, and what its slopes do to those who cross it, look over it and fight
 //! on it.
 
-use std::fmt;
+use std::{fmt, sync::OnceLock};
 
 use bevy_math::{FloatExt, FloatPow, Rect, Vec2};
 
@@ -60,12 +60,29 @@ struct ReliefSample {
     vantage: f32,
 }
 
+pub struct Contour {
+    pub height: f32,
+    /// Round the ground that is above it. Those that meet the map's edge are closed just beyond it.
+    pub rings: Vec<Vec<Vec2>>,
+}
+
+impl Contour {
+    /// The parts of it that lie on a map of this size.
+    pub fn lines(&self, size: Vec2) -> impl Iterator<Item = &[Vec2]> {
+        let map = Rect::from_corners(Vec2::ZERO, size);
+        let parts =
+            self.rings.iter().flat_map(move |ring| ring.split(move |&it| !map.contains(it)));
+        parts.filter(|part| part.len() > 1)
+    }
+}
+
 pub struct Relief {
     pub heights: HeightGrid,
     pub slopes: Slopes,
     /// For each node.
     spots: Vec<ReliefSample>,
     line_of_sight: LineOfSight,
+    contours: OnceLock<Vec<Contour>>,
 }
 
 impl fmt::Debug for Relief {
@@ -100,6 +117,7 @@ impl Relief {
             heights,
             slopes,
             spots,
+            contours: OnceLock::new(),
         }
     }
 
@@ -118,15 +136,18 @@ impl Relief {
         intervals.find(|interval| (high - low) / interval <= MOST_CONTOURS).unwrap_or(high - low)
     }
 
-    /// Each contour's height, with the parts of it that lie on the map.
-    pub fn contour_lines(&self, size: Vec2) -> impl Iterator<Item = (f32, Vec<Vec<Vec2>>)> {
-        let ((low, high), interval) = (self.heights.range(), self.contour_interval());
-        let map = Rect::from_corners(Vec2::ZERO, size);
-        ((low / interval).floor() as i32 + 1..=(high / interval).floor() as i32).map(move |step| {
-            // A little above, or a plain at a round height would be drawn as a maze.
-            let rings = self.heights.contours((step as f32 + 0.01) * interval);
-            let parts = rings.iter().flat_map(|ring| ring.split(|&point| !map.contains(point)));
-            (step as f32 * interval, parts.filter(|part| part.len() > 1).map(Vec::from).collect())
+    /// From the lowest.
+    pub fn contours(&self) -> &[Contour] {
+        self.contours.get_or_init(|| {
+            let ((low, high), interval) = (self.heights.range(), self.contour_interval());
+            let contour = |step| Contour {
+                height: step as f32 * interval,
+                // A little above, or a plain at a round height would be drawn as a maze.
+                rings: self.heights.contours((step as f32 + 0.01) * interval),
+            };
+            ((low / interval).floor() as i32 + 1..=(high / interval).floor() as i32)
+                .map(contour)
+                .collect()
         })
     }
 

@@ -3,6 +3,7 @@
 use bevy::math::Rect;
 use warhive_sim::{Battle, Event, EventKind};
 use warhive_story::{Armies, Chapter, LogEntry, RecordedFrame, Story};
+use warhive_terrain::Footprint;
 
 /// The real seconds for which a caption is left to be read, and the camera stays on what it tells.
 const READING: f32 = 4.0;
@@ -56,12 +57,7 @@ impl Caption {
         let shapes =
             chief.into_iter().filter_map(|(side, group)| Some(now.body(side, group)?.troops.shape));
         shapes
-            .map(|it| {
-                Rect::from_center_half_size(
-                    it.centre,
-                    bevy::math::Vec2::AXES.map(|way| it.extent(way)).into(),
-                )
-            })
+            .map(|it| Footprint::new(it.centre, it.facing, it.half).bounds())
             .reduce(|a, b| a.union(b))
     }
 }

@@ -14,4 +14,6 @@ pub struct Screen {
     /// Set in each frame by whatever will change without any input.
     pub is_awaiting: bool,
     pub never_rests: bool,
+    /// Those of the "What if" tab, for a web page to read.
+    pub odds: Option<warhive_lab::Wins>,
 }

@@ -25,37 +25,49 @@ const SEARCH: u64 = 2_000;
 /// Those of one manoeuvre whom a quick run fights.
 const QUICK_RIVALS: [&str; 2] = ["ExtendLine", "Stand"];
 
-/// The rivals whom he does not beat as often as he should, and why. A quick run leaves them out.
-const KNOWN_MISSES: [(&str, &str); 3] = [
-    (
-        "Leaderless",
-        "the day's luck outweighs a longer line in about a third of battles, and this rival never gives up",
-    ),
-    ("TenthBudget", "most of what he gains is in how he deploys, and a few rehearsals find that"),
-    (
-        "SlowOrders",
-        "the deployment needs no orders, and a body that has none still joins the fight",
-    ),
-];
+/// Rivals whom he does not beat as often as he should.
+struct KnownMiss {
+    rivals: &'static [&'static str],
+    cause: &'static str,
+    /// Whether a few battles could show it, so that a quick run must leave them out.
+    is_wide: bool,
+}
 
-/// Those against whom he falls short for one reason. A quick run still fights the scripts among them.
-const SHORT_WHEN_LARGE: ([&str; 12], &str) = (
-    [
-        "Ambush",
-        "CommitReserve",
-        "Counterstroke",
-        "FeignedFlight",
-        "FightingWithdrawal",
-        "HoldDefile",
-        "HoldGoodGround",
-        "RefusedWing",
-        "Skirmish",
-        "DeepColumn",
-        "HorseFirst",
-        "StandStill",
-    ],
-    "with over 10,000 men his wings have too far to wheel, and he wins only about half",
-);
+const KNOWN_MISSES: [KnownMiss; 4] = [
+    KnownMiss {
+        rivals: &["Leaderless"],
+        cause: "the day's luck outweighs a longer line in about a third of battles, and this rival never gives up",
+        is_wide: true,
+    },
+    KnownMiss {
+        rivals: &["TenthBudget"],
+        cause: "most of what he gains is in how he deploys, and a few rehearsals find that",
+        is_wide: true,
+    },
+    KnownMiss {
+        rivals: &["SlowOrders"],
+        cause: "the deployment needs no orders, and a body that has none still joins the fight",
+        is_wide: true,
+    },
+    KnownMiss {
+        rivals: &[
+            "Ambush",
+            "CommitReserve",
+            "Counterstroke",
+            "FeignedFlight",
+            "FightingWithdrawal",
+            "HoldDefile",
+            "HoldGoodGround",
+            "RefusedWing",
+            "Skirmish",
+            "DeepColumn",
+            "HorseFirst",
+            "StandStill",
+        ],
+        cause: "with over 10,000 men his wings have too far to wheel, and he wins only about half",
+        is_wide: false,
+    },
+];
 
 fn built_in(name: &str) -> Entrant {
     Entrant::built_in(name).expect("it is built in")
@@ -255,12 +267,11 @@ fn in_blows(runner: &mut Runner) -> Vec<Finding> {
 pub fn check(runner: &mut Runner) -> Findings {
     let (balanced, mut findings, mut all) = (built_in("Balanced"), Vec::new(), Vec::new());
     for (rival, multiple, reference) in rivals(runner, &balanced) {
-        let cause = KNOWN_MISSES.iter().find(|it| it.0 == rival.name()).map(|it| it.1);
-        if runner.quick && cause.is_some() {
+        let miss = KNOWN_MISSES.iter().find(|it| it.rivals.contains(&rival.name()));
+        if runner.quick && miss.is_some_and(|it| it.is_wide) {
             continue;
         }
-        let cause =
-            cause.or(SHORT_WHEN_LARGE.0.contains(&rival.name()).then_some(SHORT_WHEN_LARGE.1));
+        let cause = miss.map(|it| it.cause);
         let odds = if multiple == 1.0 { "" } else { ", outnumbered four to five" };
         let subject = format!("Balanced against {}{odds}", rival.name());
         let battles = play(runner, &subject, [&balanced, &rival], Armies::Alike(multiple), ROW);

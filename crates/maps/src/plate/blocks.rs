@@ -1,11 +1,10 @@
 //! Bodies as a printed atlas draws them: to scale, bent as their lines are, and never through each other.
 
 use bevy_math::{Vec2, vec2};
-
 use warhive_story::{BodyId, RecordedBody, RecordedFrame};
+use warhive_terrain::Footprint;
 
 use crate::{
-    drawing::Footprint,
     inks::Inks,
     scenes::{id_of, stretches},
     sheet::{Mark, Rgba, Sheet},
@@ -32,12 +31,12 @@ impl Sheet {
     /// One that is too shallow to see grows backwards, so that its front stays true.
     pub(super) fn pieces(&self, body: &RecordedBody) -> Vec<Footprint> {
         let stretches = stretches(body);
-        let is_in_line = |a: &warhive_terrain::Footprint, b: &warhive_terrain::Footprint| {
+        let is_in_line = |a: &Footprint, b: &Footprint| {
             a.facing.dot(b.facing) > IN_LINE.1
                 && self.scale * a.facing.dot(b.centre - a.centre).abs() < IN_LINE.0
                 && a.centre.distance(b.centre) < 1.3 * (a.half.y + b.half.y)
         };
-        let piece = |run: &[warhive_terrain::Footprint]| {
+        let piece = |run: &[Footprint]| {
             let (first, last, count) = (run[0], run[run.len() - 1], run.len() as f32);
             let facing =
                 self.way(run.iter().map(|it| it.facing).sum::<Vec2>().normalize_or(first.facing));
@@ -61,12 +60,13 @@ impl Sheet {
                 let (earlier, later) = blocks.split_at_mut(second);
                 let (id, own) = &mut later[0];
                 for (_, other) in earlier.iter_mut().filter(|it| it.0 != *id) {
-                    let Some(way_out) = way_out(*own, *other, CLEARANCE) else { continue };
+                    let (gap, away) = other.gap(own);
+                    let way_out = (CLEARANCE - gap).max(0.0) * away;
                     // The smaller gives more way.
                     let areas = [own.half, other.half].map(Vec2::element_product);
                     let share = areas[1] / (areas[0] + areas[1]);
-                    own.middle += 1.05 * share * way_out;
-                    other.middle -= 1.05 * (1.0 - share) * way_out;
+                    own.centre += 1.05 * share * way_out;
+                    other.centre -= 1.05 * (1.0 - share) * way_out;
                     is_settled &= way_out.length() < 0.1;
                 }
             }
@@ -87,7 +87,7 @@ impl Sheet {
         let ink = |it: Rgba| if is_faint { it.towards(Rgba::WHITE, FAINT) } else { it };
         let (fill, outline) = (ink(inks.fill), ink(Rgba::BLACK));
         self.marks.push(Mark::Shape {
-            corners: block.corners(),
+            corners: block.corners().into(),
             fill,
             outline_width: 0.7,
             outline,
@@ -113,18 +113,4 @@ impl Sheet {
         self.line(vec![block.point(vec2(1.0, -1.0)), block.point(Vec2::ONE)], 1.8, outline, false);
         self.keep_labels_off(block);
     }
-}
-
-/// The shortest move that takes one block so many pixels clear of another, unless it is already.
-pub fn way_out(own: Footprint, other: Footprint, clearance: f32) -> Option<Vec2> {
-    let reach = |block: Footprint, way: Vec2| {
-        block.half.dot(vec2(block.facing.dot(way), block.facing.perp_dot(way)).abs())
-    };
-    let along = |way: Vec2| {
-        let apart = way.dot(own.middle - other.middle);
-        (reach(own, way) + reach(other, way) + clearance - apart.abs(), way * apart.signum())
-    };
-    let ways = [own.facing, own.facing.perp(), other.facing, other.facing.perp()];
-    let (depth, way) = ways.map(along).into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-    (depth > 0.0).then_some(depth * way)
 }

@@ -6,8 +6,9 @@ use warhive_scenario::Side;
 use warhive_sim::Battle;
 
 use super::{blocks::Symbol, text_sizes::LABEL};
+use warhive_terrain::Footprint;
+
 use crate::{
-    drawing::Footprint,
     ground_image::{CONTOUR, GROUNDS, printed_area},
     inks::Inks,
     sheet::{Mark, Rgba, Sheet},

@@ -4,10 +4,10 @@ use bevy_math::{Rect, Vec2, vec2};
 use warhive_scenario::Side;
 use warhive_sim::{Battle, BodyAim, EventKind};
 use warhive_story::{Armies, BodyId, ListedBody, RecordedBody};
+use warhive_terrain::{Contour, Footprint};
 
 use super::{blocks::Symbol, text_sizes::LABEL};
 use crate::{
-    drawing::Footprint,
     inks::Inks,
     labels::{LEADING, LabelPositions},
     scenes::{Scene, id_of, is_formed},
@@ -46,10 +46,9 @@ impl Sheet {
         width: f32,
         is_flight: bool,
     ) {
-        let before = self.marks.len();
-        self.arrow(points, if is_flight { 1.6 } else { width + 1.0 }, inks.line, is_flight);
-        if !is_flight {
-            self.fill_arrow(before, inks.fill);
+        match is_flight {
+            true => self.arrow(points, 1.6, inks.line, true),
+            false => self.rimmed_arrow(points, width + 1.0, inks.fill, inks.line),
         }
     }
 
@@ -136,12 +135,12 @@ impl Panel<'_> {
             );
             let ([striker, victim, ..], true) = (&sentence.bodies[..], is_blow) else { continue };
             let reaches = self.pieces(*striker).flat_map(|own| {
-                self.pieces(*victim).map(move |it| (own, it.nearest_point(own.middle)))
+                self.pieces(*victim).map(move |it| (own, it.nearest_point(own.centre)))
             });
             let nearest = reaches
-                .min_by(|a, b| a.0.middle.distance(a.1).total_cmp(&b.0.middle.distance(b.1)));
+                .min_by(|a, b| a.0.centre.distance(a.1).total_cmp(&b.0.centre.distance(b.1)));
             if let Some((own, mark)) = nearest {
-                let way = (mark - own.middle).normalize_or(own.facing);
+                let way = (mark - own.centre).normalize_or(own.facing);
                 self.sheet.blow(mark + way * 3.0, way);
             }
         }
@@ -185,7 +184,7 @@ impl Panel<'_> {
         let words = if has_name { format!("{} {name}", body.tag) } else { body.tag.clone() };
         Some(Label {
             key: (body.id.0 as u8, body.id.1.map_or(u32::MAX, u32::from)),
-            anchor: block.middle,
+            anchor: block.centre,
             facing: block.facing,
             half: block.half + 1.0,
             lines: vec![(words, LABEL, inks.on_fill)],
@@ -197,17 +196,13 @@ impl Panel<'_> {
     fn heights(&mut self) -> Vec<Mark> {
         let (land, mut marks) = (&self.battle.terrain().land, Vec::new());
         let inner = self.sheet.bounds.inflate(-16.0);
-        let in_view = |(height, lines): (f32, Vec<Vec<Vec2>>)| {
-            let points = lines.iter().flatten().map(|&it| self.sheet.at(it));
-            Some((height, points.filter(|&it| inner.contains(it)).collect::<Vec<_>>()))
+        let in_view = |contour: &Contour| {
+            let points = contour.lines(land.size).flatten().map(|&it| self.sheet.at(it));
+            Some((contour.height, points.filter(|&it| inner.contains(it)).collect::<Vec<_>>()))
                 .filter(|it| it.1.len() > 3)
         };
-        let levels: Vec<_> = land
-            .relief
-            .iter()
-            .flat_map(|it| it.contour_lines(land.size))
-            .filter_map(in_view)
-            .collect();
+        let levels: Vec<_> =
+            land.relief.iter().flat_map(|it| it.contours()).filter_map(in_view).collect();
         for (height, points) in
             levels.iter().rev().step_by(levels.len().div_ceil(MOST_HEIGHTS).max(1))
         {

@@ -3,7 +3,7 @@
 use resvg::usvg;
 use warhive_scenario::{Scenario, ScenarioSource};
 
-use super::{blocks::way_out, *};
+use super::*;
 use crate::{sheet::Mark, svg::parsed};
 
 fn fought(scenario: &Scenario, seed: u64) -> (Battle, History) {
@@ -91,7 +91,7 @@ fn assert_legible(plate: &Plate, name: &str) {
         for (index, (id, block)) in blocks.iter().enumerate() {
             let mut others = blocks[..index].iter().filter(|it| it.0 != *id);
             assert!(
-                others.all(|it| way_out(*block, it.1, -0.5).is_none()),
+                others.all(|it| block.gap(&it.1).0 >= -0.5),
                 "{name}: {id:?} is drawn through another"
             );
         }

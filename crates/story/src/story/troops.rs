@@ -171,7 +171,7 @@ impl Teller<'_> {
         format!("{who} would not stay in their ranks, and left their place to chase {whom}")
     }
 
-    /// As in ", as Hannibal's plan asked".
+    /// As in ", on the orders of Hannibal".
     fn by_plan(&mut self) -> String {
         let side = self.now.side();
         let plan = self.ever(|it| (it.act, it.side()) == (Act::Plans, side));

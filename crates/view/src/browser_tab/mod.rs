@@ -309,6 +309,7 @@ impl BrowserTab<'_> {
             "paused": self.playback.is_paused,
             "editing": self.open_editor().is_some(),
             "is_under_fog": self.session.fog().is_some(),
+            "odds": self.screen.odds,
             // As text, since JavaScript's numbers have too few bits.
             "place": serde_json::to_string(&self.place()).ok(),
         })

@@ -49,22 +49,36 @@ impl EditedScenario {
         Some(entry.text().into())
     }
 
-    /// If a body that a General draws up is at a point, all of his become groups, and that one is returned.
-    pub fn take_from_the_general(&mut self, point: Vec2, reach: f32) -> Option<MapItem> {
+    /// The side whose General draws up a body at a point.
+    fn drawn_up_at(&self, point: Vec2, reach: f32) -> Option<Side> {
         let is_there = |side: &Side| {
             self.drawn_up_by_the_general(*side).iter().any(|it| it.is_within(point, reach))
         };
-        let side = Side::BOTH
+        Side::BOTH
             .into_iter()
             .find(is_there)
-            .filter(|_| self.known.settings.opening == Opening::Pitched)?;
-        // Those could then not be loaded.
+            .filter(|_| self.known.settings.opening == Opening::Pitched)
+    }
+
+    /// Why the body at a point must stay among its side's `units`: the file could not be loaded without them.
+    pub fn why_left_to_the_general(&self, point: Vec2, reach: f32) -> Option<&'static str> {
+        let side = self.drawn_up_at(point, reach)?.key();
         let what_ifs = self.written(&keys!(["what_ifs"])).unwrap_or_default().to_lowercase();
-        if self.count(&keys!([side.key(), "captains"])) > 0
-            || what_ifs.contains(&format!("{}.units", side.key()))
-        {
-            return None;
+        if self.count(&keys!([side, "captains"])) > 0 {
+            return Some(
+                "The side's `captains` lead these `units`. To move them, take those out of the file",
+            );
         }
+        what_ifs
+            .contains(&format!("{side}.units"))
+            .then_some("A what-if changes these `units`. To move them, take it out of the file")
+    }
+
+    /// If a body that a General draws up is at a point, all of his become groups, and that one is returned.
+    pub fn take_from_the_general(&mut self, point: Vec2, reach: f32) -> Option<MapItem> {
+        let side = self
+            .drawn_up_at(point, reach)
+            .filter(|_| self.why_left_to_the_general(point, reach).is_none())?;
         let (known, mut groups) = (self.known.clone(), Vec::new());
         for (group, kinds) in self.shares(side) {
             let body = known.orders_of_battle[side].body(group)?;

@@ -93,9 +93,13 @@ impl EditedScenario {
     }
 
     /// A name that is taken is written all the same, so that the mistake is shown. Its uses then stay.
-    fn rename_uses(&mut self, old: &str, new: &str) {
+    /// A what-if's path cannot hold a name with a dot, and has its `place` in its list instead.
+    fn rename_uses(&mut self, old: &str, new: &str, place: Option<&str>) {
         if self.times_given(new) == 0 {
-            self.rename_in_what_ifs(old, new);
+            self.rename_in_what_ifs(
+                old,
+                place.filter(|_| !path_parts(new).eq([new.trim()])).unwrap_or(new),
+            );
             self.replace_uses(old, &quoted(new));
         }
     }
@@ -123,7 +127,7 @@ impl EditedScenario {
             return self.unset(path);
         }
         if let Some(old) = self.word(path).map(str::to_owned) {
-            self.rename_uses(&old, new);
+            self.rename_uses(&old, new, path.iter().nth_back(1).map(String::as_str));
         }
         self.set(path, &quoted(new));
     }
@@ -151,7 +155,7 @@ impl EditedScenario {
         if !is_same_name(name, new) && self.ron.get(&renamed.path()).is_some() {
             return None;
         }
-        self.rename_uses(name, new);
+        self.rename_uses(name, new, None);
         self.ron.rename_key(&path[..2], name, new);
         Some(renamed)
     }

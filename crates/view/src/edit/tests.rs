@@ -192,6 +192,9 @@ fn a_new_name_reaches_the_what_ifs_and_the_turning_points() {
     );
     let scenario = Scenario::parse("", document.text(), &["what_if=equal_horse".into()]);
     assert_eq!(scenario.unwrap().groups(Side::Defenders).next(), Some("Equites"));
+    document.set_name(&["defenders", "groups", "0", "name"].map(String::from), "L. Paullus");
+    let scenario = Scenario::parse("", document.text(), &["what_if=equal_horse".into()]);
+    assert_eq!(scenario.unwrap().groups(Side::Defenders).next(), Some("L. Paullus"));
 
     let mut document = sketch_of(&ScenarioSource::built_in("adrianople").text().unwrap());
     let mut bodies =
@@ -239,5 +242,6 @@ fn units_that_a_captain_or_a_what_if_depends_on_stay_as_they_are() {
         let mut document = sketch_of(&format!("(opening: Pitched, {rest})"));
         let from = document.drawn_up_by_the_general(Side::Defenders)[0].centre;
         assert_eq!(document.take_from_the_general(from, 1.0), None);
+        assert!(document.why_left_to_the_general(from, 1.0).is_some());
     }
 }

@@ -5,7 +5,11 @@ use warhive_maps::{LessonVersion, Plate, PlateFormat, USUAL_PHASES, lesson};
 use warhive_scenario::Side;
 use warhive_story::clock_time;
 
-use super::{layout::LEAST_WIDTH, tab::Tab, theme};
+use super::{
+    layout::{LEAST_WIDTH, is_phone},
+    tab::Tab,
+    theme,
+};
 use crate::{
     camera::{Framing, Viewport},
     playback::{Playback, PlaybackRequest, SPEEDS},
@@ -191,6 +195,10 @@ pub(super) fn show(
             }
             ui.separator();
             transport(ui, playback, session.battle.outcome().is_none());
+            // A slider does not wrap by itself.
+            if is_narrow && ui.available_size_before_wrap().x < 2.0 * ui.spacing().slider_width {
+                ui.end_row();
+            }
             speed(ui, playback);
             ui.separator();
             let follow = Button::new("Follow").selected(viewport.framing == Framing::Action);
@@ -205,11 +213,15 @@ pub(super) fn show(
             {
                 viewport.switch_map();
             }
+            let has_room = !is_phone(ui);
             let grid = Button::new("Grid").selected(viewport.shows_grid);
-            viewport.shows_grid ^= ui.add(grid).on_hover_text(GRID_HELP).clicked();
+            viewport.shows_grid ^= has_room && ui.add(grid).on_hover_text(GRID_HELP).clicked();
             command(ui, session, tab);
-            wants_the_editor =
-                ui.button("Edit").on_hover_text("Change this battle with the mouse (B)").clicked();
+            wants_the_editor = has_room
+                && ui
+                    .button("Edit")
+                    .on_hover_text("Change this battle with the mouse (B)")
+                    .clicked();
             *shows_help ^= ui
                 .add(Button::new("?").selected(*shows_help))
                 .on_hover_text("Keys and legend (H)")

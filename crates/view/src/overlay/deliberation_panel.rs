@@ -90,7 +90,7 @@ fn expected_and_happened(ui: &mut Ui, session: &Session, id: UnitId, adopted: &D
 fn rated(battle: &Battle, rehearsed: &RehearsedPlan) -> String {
     match rehearsed.choice {
         Choice::LeaveTheField => name_of(battle, rehearsed),
-        _ => format!("{}, {:.0}%", name_of(battle, rehearsed), 100.0 * rehearsed.chance),
+        _ => format!("{}, {:.0}% to win", name_of(battle, rehearsed), 100.0 * rehearsed.chance),
     }
 }
 
@@ -102,7 +102,7 @@ fn next_best(latest: &Deliberation) -> Option<&RehearsedPlan> {
 pub fn show(ui: &mut Ui, session: &Session, id: UnitId, hover: &mut Hover) {
     let battle = &session.battle;
     let [Some(latest), adopted] = battle.deliberations(id) else { return };
-    let choice = RichText::new(rated(battle, &latest.rehearsed_plans[0]) + " to win");
+    let choice = RichText::new(rated(battle, &latest.rehearsed_plans[0]));
     ui.label(choice.size(16.0).color(theme::colour_of(battle, Some(battle.unit(id).side))));
     prose(ui, &format!("“{}”", adopted.as_ref().unwrap_or(&latest).reason));
     next_best(&latest)
@@ -205,7 +205,7 @@ pub fn draw(sheet: &mut Sheet, session: &Session, hover: Hover) {
         if enemy.is_guess {
             sheet.label(Label::at_point(
                 (9, index),
-                block.middle,
+                block.centre,
                 2.0,
                 ("He supposes an enemy here".into(), 12.0, OTHER),
                 (Rgba::WHITE, OTHER),

@@ -61,13 +61,13 @@ fn block(sheet: &mut Sheet, battle: &Battle, side: Side, shape: &KnownBody) {
 
 pub fn title_of(battle: &Battle, side: Side, shape: &KnownBody) -> String {
     let men = shape.count as u64 * u64::from(battle.scenario().men_per_unit());
-    title(&name_of(battle, side, shape), &men.to_string(), shape.arm())
+    title(&name_of(battle, side, shape), &warhive_story::number(men), shape.arm())
 }
 
 fn men_in_words(battle: &Battle, shape: &KnownBody) -> String {
     format!(
         "{} {}",
-        shape.count as u64 * u64::from(battle.scenario().men_per_unit()),
+        warhive_story::number(shape.count as u64 * u64::from(battle.scenario().men_per_unit())),
         arm_in_words(shape.arm())
     )
 }

@@ -6,7 +6,7 @@ use warhive_scenario::Side;
 use warhive_sim::Outcome;
 use warhive_story::{Chapter, LogEntry, clock_time, number, result_in_words, side_title};
 
-use super::{retreat_panel, sides::current_aim, theme};
+use super::{layout::is_phone, retreat_panel, sides::current_aim, theme};
 use crate::{
     playback::{Playback, PlaybackRequest},
     session::Session,
@@ -17,11 +17,11 @@ const LINE: f32 = 17.0;
 
 /// A narrow window gives its caption more lines.
 fn lines(ui: &Ui) -> usize {
-    if ui.available_width() < 600.0 { 4 } else { 2 }
+    if is_phone(ui) { 4 } else { 2 }
 }
 
 pub fn height(ui: &Ui) -> f32 {
-    34.0 + LINE * lines(ui) as f32
+    34.0 + LINE * lines(ui) as f32 + f32::from(is_phone(ui)) * 21.0
 }
 
 /// Its strength, and its plan.
@@ -29,10 +29,12 @@ fn standing(session: &Session, side: Side) -> (String, String) {
     let (battle, men) = (&session.battle, u64::from(session.battle.scenario().men_per_unit()));
     if let Some(fog) = session.fog() {
         let count = men * u64::from(fog.strengths()[usize::from(side != fog.side)]);
-        return (
-            String::new(),
-            format!("{count} {}", if side == fog.side { "believed to stand" } else { "reported" }),
-        );
+        let words = match (side == fog.side, count) {
+            (true, 0) => "No word of them".into(),
+            (true, _) => format!("{} believed to stand", number(count)),
+            (false, _) => format!("{} reported", number(count)),
+        };
+        return (String::new(), words);
     }
     let status = battle.side(side);
     let [standing, served] = [warhive_story::standing(&status), status.tally.served()]
@@ -75,18 +77,22 @@ pub fn show(ui: &mut Ui, session: &Session, playback: &mut Playback) {
     let battle = &session.battle;
     (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (19.0, 2.0);
     ui.spacing_mut().button_padding.y = 1.0;
-    ui.columns(2, |columns| {
-        for (ui, side) in columns.iter_mut().zip(Side::BOTH) {
-            let (strength, plan) = standing(session, side);
-            ui.horizontal(|ui| {
-                let title = side_title(battle.scenario(), side) + &strength;
-                ui.label(
-                    RichText::new(title).size(15.0).color(theme::colour_of(battle, Some(side))),
-                );
-                ui.add(Label::new(plan).truncate());
-            });
-        }
-    });
+    let side_row = |ui: &mut Ui, side| {
+        let (strength, plan) = standing(session, side);
+        ui.horizontal(|ui| {
+            let title = RichText::new(side_title(battle.scenario(), side) + &strength);
+            ui.add(
+                Label::new(title.size(15.0).color(theme::colour_of(battle, Some(side)))).truncate(),
+            );
+            ui.add(Label::new(plan).truncate());
+        });
+    };
+    match is_phone(ui) {
+        true => Side::BOTH.into_iter().for_each(|side| side_row(ui, side)),
+        false => ui.columns(2, |columns| {
+            columns.iter_mut().zip(Side::BOTH).for_each(|(ui, side)| side_row(ui, side))
+        }),
+    }
     let (Some((lead, side, words, entry)), lines) = (news(session), lines(ui)) else { return };
     ui.horizontal_top(|ui| {
         entry.into_iter().for_each(|entry| why(ui, session, entry, playback));

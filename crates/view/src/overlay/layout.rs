@@ -9,6 +9,10 @@ const SIDE_PANEL_WIDTH: f32 = 300.0;
 /// What the top bar needs.
 pub const LEAST_WIDTH: f32 = 950.0;
 
+pub fn is_phone(ui: &egui::Ui) -> bool {
+    ui.ctx().viewport_rect().width() < 600.0
+}
+
 /// On an upright screen it goes at the foot.
 pub fn side_panel(root: &egui::Ui, name: &'static str) -> egui::Panel {
     let size = root.ctx().viewport_rect().size();

@@ -152,6 +152,7 @@ fn show(
         return Ok(());
     }
     screen.is_awaiting |= overlay.what_if_panel.refresh(session) && overlay.tab == Tab::WhatIf;
+    screen.odds = overlay.what_if_panel.odds.wins();
     screen.message = session.notice.take().map(|words| (words, 8.0)).or(screen.message.take());
     let (mut hover, mut wants_the_editor) = (None, false);
     if !screen.is_presenting {

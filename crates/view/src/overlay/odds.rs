@@ -33,7 +33,11 @@ impl OddsPanel {
         if let Some(scenario) = wanted.filter(|_| self.odds.is_none()) {
             self.odds = Some((scenario.hash(), Odds::start(scenario)));
         }
-        self.odds.as_ref().is_some_and(|(_, odds)| !odds.wins().is_precise())
+        self.wins().is_some_and(|it| !it.is_precise())
+    }
+
+    pub fn wins(&self) -> Option<Wins> {
+        self.odds.as_ref().map(|(_, odds)| odds.wins())
     }
 
     pub fn show(&mut self, ui: &mut Ui, scenario: &Scenario) {
@@ -45,7 +49,7 @@ impl OddsPanel {
         if self.odds.as_mut().is_some_and(|(_, odds)| odds.work()) {
             ui.ctx().request_repaint();
         }
-        let Some(wins) = self.odds.as_ref().map(|(_, odds)| odds.wins()) else { return };
+        let Some(wins) = self.wins() else { return };
         for side in Side::BOTH {
             let name = side_title(scenario, side);
             let rows = [

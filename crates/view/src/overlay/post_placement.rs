@@ -169,7 +169,7 @@ impl PostPlacement {
             let block = sheet.footprint(&shape_at(body, post));
             sheet.outline(block, 2.0, rgba, true);
             sheet.arrow(
-                vec![block.middle, block.middle + block.facing * (block.half.x + 18.0)],
+                vec![block.centre, block.centre + block.facing * (block.half.x + 18.0)],
                 2.5,
                 rgba,
                 false,
@@ -180,7 +180,7 @@ impl PostPlacement {
                 sheet.keep_labels_off(block);
                 sheet.label(Label::at_point(
                     (11, index),
-                    block.middle,
+                    block.centre,
                     block.half.x,
                     (words, 12.0, Rgba::BLACK),
                     (Rgba::WHITE, rgba),

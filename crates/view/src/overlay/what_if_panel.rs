@@ -17,7 +17,7 @@ use crate::{
 
 #[derive(Default)]
 pub struct WhatIfPanel {
-    odds: OddsPanel,
+    pub odds: OddsPanel,
     /// The slider in hand, by its path, and where it has got to.
     dragged: Option<(String, f64)>,
     /// With the number of the battle that they were found for.

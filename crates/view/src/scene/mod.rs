@@ -177,14 +177,16 @@ fn draw(
     let battle = &session.battle;
     let armies = Side::BOTH.map(|side| battle.scenario().settings.army(side));
     let looks = armies.map(|army| (army.building, army.colour));
-    if layers.looks.replace(looks) != Some(looks) {
+    // What the staff map covers takes long to paint, so it waits until it can be seen.
+    let is_covered = viewport.map >= 1.0;
+    if !is_covered && layers.looks.replace(looks) != Some(looks) {
         layers.sheet.replace(
             atlas::texture(looks, device.limits().max_texture_dimension_2d),
             &mut images,
             &mut materials,
         )?;
     }
-    if layers.drawn_for.replace(session.number) != Some(session.number) {
+    if !is_covered && layers.drawn_for.replace(session.number) != Some(session.number) {
         meshes.insert(&layers.grass.mesh, grass::paint(battle).into_mesh())?;
         meshes.insert(&layers.tufts.mesh, scenery::tufts(battle).into_mesh())?;
         meshes.insert(&layers.scenery.mesh, scenery::paint(battle).into_mesh())?;
@@ -213,7 +215,7 @@ fn draw(
     {
         material.color.set_alpha(viewport.map);
     }
-    let (has_specks, is_covered) = (distant_units::are_used(battle, &context), viewport.map >= 1.0);
+    let has_specks = distant_units::are_used(battle, &context);
     let below = [
         (&layers.grass, true),
         (&layers.scenery, true),

@@ -47,6 +47,7 @@ pub fn shading(land: &Land) -> Image {
         .as_uvec2();
     let (light, (low, high)) =
         (heights.map(|node| -heights.gradient(node).dot(SUN)), heights.range());
+    let [sunlit, shaded] = [SUNLIT, SHADOW].map(LinearRgba::from);
     let pixel = |index: u32| {
         let point = (uvec2(index % counts.x, index / counts.x).as_vec2() + 0.5) / counts.as_vec2()
             * land.size;
@@ -54,8 +55,7 @@ pub fn shading(land: &Land) -> Image {
         let height = (heights.value(point) - low) / (high - low).max(FULL_TINT_HEIGHT);
         // Blending is linear, in which a little light shows far more than a little shade.
         let (sun, shadow) = (0.3 * light.max(0.0) + HEIGHT_TINT * height, -0.95 * light.min(0.0));
-        let colour =
-            LinearRgba::from(SUNLIT).mix(&SHADOW.into(), shadow / (sun + shadow).max(1e-3));
+        let colour = sunlit.mix(&shaded, shadow / (sun + shadow).max(1e-3));
         Srgba::from(colour.with_alpha((sun + shadow).min(0.9))).to_u8_array()
     };
     let pixels = (0..counts.element_product()).flat_map(pixel).collect();
@@ -67,9 +67,9 @@ pub fn contours(land: &Land) -> Option<Mesh> {
     let relief = land.relief.as_deref()?;
     let (mut positions, mut colours) = (Vec::new(), Vec::new());
     let interval = relief.contour_interval();
-    for (height, lines) in relief.contour_lines(land.size) {
-        let is_index = (height / interval).round() % INDEX_CONTOUR == 0.0;
-        let ends = lines.iter().flat_map(|line| line.windows(2).flatten());
+    for contour in relief.contours() {
+        let is_index = (contour.height / interval).round() % INDEX_CONTOUR == 0.0;
+        let ends = contour.lines(land.size).flat_map(|line| line.windows(2).flatten());
         positions.extend(ends.map(|end| end.extend(0.0).to_array()));
         let colour = LinearRgba::from(CONTOUR.with_alpha(if is_index { 0.9 } else { 0.6 }));
         colours.resize(positions.len(), colour.to_f32_array());

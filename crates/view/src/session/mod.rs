@@ -172,7 +172,9 @@ impl Session {
         let (battle, every) =
             (&self.battle, self.battle.units().len().div_ceil(UNITS_A_TICK) as u32);
         self.fog.iter_mut().for_each(|fog| fog.refresh(battle));
-        self.caption.refresh(battle, self.history.log());
+        if self.fog().is_none() {
+            self.caption.refresh(battle, self.history.log());
+        }
         if self.bodies.tick / every != battle.tick() / every {
             let last = self.history.staff().up_to(battle.tick()).last();
             let recorded = last.filter(|it| it.tick / every == battle.tick() / every);

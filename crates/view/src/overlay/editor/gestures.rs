@@ -29,6 +29,7 @@ pub struct GestureContext<'a> {
     pub tools: &'a mut Tools,
     pub viewport: &'a Viewport,
     pub canvas: &'a EditorMap,
+    pub notice: &'a mut Option<String>,
 }
 
 enum DragTarget {
@@ -100,11 +101,16 @@ impl GestureContext<'_> {
         self.handle_at(point).map(DragTarget::Handle).or_else(item)
     }
 
-    fn begin_drag(&self, point: Vec2) -> Option<Drag> {
+    fn begin_drag(&mut self, point: Vec2) -> Option<Drag> {
         let mut before = self.document.clone();
         let hold = self
             .drag_target_at(point)
-            .or_else(|| before.take_from_the_general(point, self.reach()).map(DragTarget::Thing))?;
+            .or_else(|| before.take_from_the_general(point, self.reach()).map(DragTarget::Thing));
+        let Some(hold) = hold else {
+            let why = before.why_left_to_the_general(point, self.reach());
+            *self.notice = why.map(Into::into).or(self.notice.take());
+            return None;
+        };
         let snaps = matches!(hold, DragTarget::Tool) && self.tools.tool != Tool::Scale;
         let first = if snaps { self.snapped(point, self.document) } else { point };
         Some(Drag { hold, before, pressed: point, trail: vec![first], now: None })

@@ -152,6 +152,7 @@ impl Editor {
             tools: &mut self.tools,
             viewport: &self.viewport,
             canvas: &self.canvas,
+            notice: &mut self.draft.notice,
         };
         self.gestures.follow(&response, &mut context);
         if self.picked.is_some() && self.picked != before {

@@ -27,9 +27,15 @@ pub enum ToolbarCommand {
 pub fn read_keys(context: &egui::Context) -> Option<ToolbarCommand> {
     let is_typing = context.text_edit_focused();
     let command = |event: &Event| {
+        // A browser keeps the clipboard's keys to itself.
+        match event {
+            _ if is_typing => return None,
+            Event::Copy => return Some(ToolbarCommand::Copy),
+            Event::Paste(_) => return Some(ToolbarCommand::Paste),
+            _ => {}
+        }
         let &Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
         Some(match (key, modifiers.command) {
-            _ if is_typing => return None,
             (Key::S, true) if modifiers.shift => ToolbarCommand::SaveAs,
             (Key::S, true) => ToolbarCommand::Save,
             (Key::Z, true) if !modifiers.shift => ToolbarCommand::Undo,
