@@ -11,7 +11,7 @@ use super::{
     runner::Runner,
 };
 
-/// The battles that the laws and roles were fitted on. The others were written before any of them was fought.
+/// The battles that the laws and roles were first fitted on. The others have been in view since.
 const FITTED: [&str; 9] = [
     "marathon",
     "thermopylae",
@@ -72,8 +72,8 @@ fn over_battles(trials: &[Trial]) -> Vec<Finding> {
     let changed: String =
         trials.iter().filter(|it| changes(it)).flat_map(|it| [". It does in ", it.name]).collect();
     vec![
-        winners("fitted on", &fitted, 8).tuned(true),
-        winners("not fitted on", &tested, 7),
+        winners("fitted on", &fitted, 8),
+        winners("added later", &tested, 7),
         Finding::new(
             "Turning points that come about in most seeds",
             usual,
@@ -106,9 +106,7 @@ pub fn history(runner: &mut Runner) -> Findings {
     let mut findings = Vec::new();
     // Two seeds say nothing of one battle, but all of them together can show a gross fault.
     if !runner.quick {
-        findings.extend(trials.iter().flat_map(|trial| {
-            trial.findings().into_iter().map(|it| it.tuned(FITTED.contains(&trial.name)))
-        }));
+        findings.extend(trials.iter().flat_map(Trial::findings));
         findings.extend(over_battles(&trials));
     }
     let won: Vec<_> = trials
@@ -133,8 +131,7 @@ pub fn history(runner: &mut Runner) -> Findings {
             "With no opening plan, Hannibal envelops the Romans at Cannae",
             Measurement::share(&freed, |it| it.has_enveloped),
             Reference::at_least(0.5),
-        )
-        .tuned(true),
+        ),
     ]);
-    Ok(findings)
+    Ok(findings.into_iter().map(|it| it.tuned(true)).collect())
 }
