@@ -1,11 +1,12 @@
 //! Episodes for learning agents, as arrays with a row for each battle.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use numpy::{Element, PyArray1, PyArray3, PyArrayDyn, PyArrayMethods, PyReadonlyArray1};
 use pyo3::{
     exceptions::{PyIndexError, PyRuntimeError, PyValueError},
     prelude::*,
+    types::PyDict,
 };
 use warhive_learn::{Actions, Control, Episode, Game, Setup};
 
@@ -14,7 +15,15 @@ use crate::{
     json::from_json,
     scenario::{Source, exception},
     signals::{BETWEEN_SIGNALS, in_turns},
+    tables,
 };
+
+/// An arena's rules of play, in one scenario.
+#[pyclass(frozen, module = "warhive._native")]
+pub struct Variant(Arc<Game>);
+
+#[pyclass(frozen, module = "warhive._native")]
+pub struct ArenaSnapshot(warhive_learn::ArenaSnapshot);
 
 #[pyclass(module = "warhive._native")]
 pub struct Arena(warhive_learn::Arena);
@@ -69,9 +78,9 @@ impl Arena {
         Ok(Self(warhive_learn::Arena::new(game, count, warhive_lab::machine::threads(threads))))
     }
 
-    /// Each one's name, title and unit.
+    /// Each one's name, title and unit, in the first battle.
     fn agents(&self) -> Vec<(&str, &str, u32)> {
-        self.0.game.agents.iter().map(|it| (&*it.name, &*it.title, it.id.0)).collect()
+        self.0.games()[0].agents.iter().map(|it| (&*it.name, &*it.title, it.id.0)).collect()
     }
 
     /// Of the numbers in an observation, the actions, and the numbers in a state.
@@ -82,6 +91,36 @@ impl Arena {
 
     fn seconds(&self) -> f32 {
         self.0.game.seconds()
+    }
+
+    /// With no `source`, it is the arena's own.
+    fn variant(&self, py: Python, source: Option<&Source>) -> PyResult<Variant> {
+        let Some(source) = source else { return Ok(Variant(self.0.game.clone())) };
+        let scenario = source.load(py)?;
+        let game =
+            py.detach(|| self.0.game.with_scenario(scenario)).map_err(PyValueError::new_err)?;
+        Ok(Variant(game.into()))
+    }
+
+    /// That battle must then begin afresh.
+    fn set_variant(&mut self, index: usize, variant: &Variant) {
+        self.0.set_game(index, variant.0.clone());
+    }
+
+    fn snapshot(&self, py: Python) -> PyResult<ArenaSnapshot> {
+        py.detach(|| self.0.snapshot()).map(ArenaSnapshot).map_err(PyRuntimeError::new_err)
+    }
+
+    fn restore(&mut self, py: Python, snapshot: &ArenaSnapshot) -> PyResult<()> {
+        py.detach(|| self.0.restore(&snapshot.0)).map_err(PyValueError::new_err)
+    }
+
+    fn units<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Bound<'py, PyDict>> {
+        tables::units(py, &self.episode(index)?.battle)
+    }
+
+    fn events<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Bound<'py, PyDict>> {
+        tables::events(py, &self.episode(index)?.events)
     }
 
     /// A battle with a seed begins afresh, and the others take the choices or the controls.
@@ -124,9 +163,9 @@ impl Arena {
     }
 
     fn state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<f32>>> {
-        let (episodes, mut values) = (self.episodes()?, Vec::new());
-        py.detach(|| episodes.iter().for_each(|it| it.state(&self.0.game, &mut values)));
-        PyArray1::from_vec(py, values).reshape(vec![episodes.len(), self.0.game.state_names.len()])
+        let values = py.detach(|| self.0.state()).map_err(PyRuntimeError::new_err)?;
+        PyArray1::from_vec(py, values)
+            .reshape(vec![self.0.games().len(), self.0.game.state_names.len()])
     }
 
     fn result<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Bound<'py, PyAny>> {

@@ -14,6 +14,7 @@ use pyo3::{
 use warhive::{Event, RunResult, UnitId};
 
 use crate::{
+    inputs::{InputLog, NamedInput},
     json::from_json,
     scenario::{self, Source},
     signals::{BETWEEN_SIGNALS, in_turns},
@@ -31,19 +32,27 @@ pub fn picture<'py>(
 }
 
 #[pyclass(frozen, module = "warhive._native")]
-pub struct Snapshot(warhive::Snapshot);
+pub struct Snapshot(warhive::Snapshot, InputLog);
 
 #[pyclass(module = "warhive._native")]
 pub struct Battle {
     battle: warhive::Battle,
     /// Those of the last call to `step`.
     events: Vec<Event>,
+    log: InputLog,
     stepping: Duration,
 }
 
 impl From<warhive::Battle> for Battle {
     fn from(battle: warhive::Battle) -> Self {
-        Self { battle, events: Vec::new(), stepping: Duration::ZERO }
+        Self { battle, events: Vec::new(), log: InputLog::default(), stepping: Duration::ZERO }
+    }
+}
+
+impl Battle {
+    fn id_of(&self, unit: i64) -> PyResult<UnitId> {
+        let id = u32::try_from(unit).ok().filter(|&it| (it as usize) < self.battle.units().len());
+        id.map(UnitId).ok_or_else(|| PyIndexError::new_err(format!("there is no unit {unit}")))
     }
 }
 
@@ -78,11 +87,11 @@ impl Battle {
 
     #[staticmethod]
     fn from_snapshot(py: Python, snapshot: &Snapshot) -> Self {
-        py.detach(|| warhive::Battle::from(&snapshot.0)).into()
+        Self { log: snapshot.1.clone(), ..py.detach(|| warhive::Battle::from(&snapshot.0)).into() }
     }
 
     fn as_saved_battle(&self) -> ((PathBuf, String), u64) {
-        (as_saved_battle(&self.battle), self.battle.seed())
+        (as_saved_battle(&self.battle, &self.log), self.battle.seed())
     }
 
     fn use_threads(&mut self, threads: Option<u16>) {
@@ -110,6 +119,14 @@ impl Battle {
         })
     }
 
+    fn input(&mut self, unit: i64, input: NamedInput) -> PyResult<()> {
+        if self.is_over() {
+            return Err(PyRuntimeError::new_err("the battle is over"));
+        }
+        let input = input.resolve(&self.battle, self.id_of(unit)?)?;
+        self.log.give(&mut self.battle, input).map_err(PyValueError::new_err)
+    }
+
     fn is_over(&self) -> bool {
         self.battle.outcome().is_some()
     }
@@ -127,7 +144,7 @@ impl Battle {
     }
 
     fn snapshot(&self, py: Python) -> Snapshot {
-        Snapshot(py.detach(|| self.battle.snapshot()))
+        Snapshot(py.detach(|| self.battle.snapshot()), self.log.clone())
     }
 
     fn result<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -138,9 +155,7 @@ impl Battle {
     }
 
     fn observe<'py>(&self, py: Python<'py>, unit: i64) -> PyResult<Bound<'py, PyAny>> {
-        let beliefs = u32::try_from(unit).ok().and_then(|id| self.battle.observe(UnitId(id)));
-        let beliefs =
-            beliefs.ok_or_else(|| PyIndexError::new_err(format!("there is no unit {unit}")))?;
+        let beliefs = self.battle.observe(self.id_of(unit)?);
         from_json(py, serde_json::to_string(&beliefs))
     }
 
@@ -161,15 +176,16 @@ impl Battle {
     }
 }
 
-/// A battle that has had no inputs but its scenario's, as a saved battle's path and text. That
-/// keeps the scenario's own seed, and so its hash.
-fn as_saved_battle(battle: &warhive::Battle) -> (PathBuf, String) {
+/// A saved battle's path and text. With no inputs it keeps the scenario's own seed, and so its hash.
+fn as_saved_battle(battle: &warhive::Battle, log: &InputLog) -> (PathBuf, String) {
     let scenario = battle.scenario();
     let path = std::path::absolute(scenario.folder.join("pickled.ron")).unwrap_or_default();
-    let inputs = scenario.saved.as_ref().map_or(Vec::new(), |it| it.inputs.clone());
-    let reached = (battle.tick(), format!("{:016x}", battle.state_hash()));
-    let text = scenario.as_played(&path, scenario.seed(), inputs, battle.tick()).to_file(
-        Some(reached),
+    let seed = if log.inputs.is_empty() { scenario.seed() } else { battle.seed() };
+    let mut inputs = scenario.saved_on(seed).map_or(Vec::new(), |it| it.inputs.clone());
+    inputs.extend(&log.inputs);
+    inputs.sort_by_key(|it| it.0);
+    let text = scenario.as_played(&path, seed, inputs, battle.tick()).to_file(
+        Some(log.reached(battle)),
         Vec::new(),
         None,
     );

@@ -3,6 +3,7 @@
 mod arena;
 mod batch;
 mod battle;
+mod inputs;
 mod json;
 mod league;
 mod scenario;
@@ -15,7 +16,7 @@ use pyo3::prelude::*;
 mod _native {
     #[pymodule_export]
     use super::{
-        arena::Arena,
+        arena::{Arena, ArenaSnapshot, Variant},
         batch::batch,
         battle::{Battle, Snapshot},
         league::league,

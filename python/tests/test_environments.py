@@ -29,6 +29,7 @@ def seen(env: warhive.ArrayEnv, observation: np.ndarray, ending: str) -> dict[st
     return {name: value for name, value in named if name.endswith(ending)}
 
 
+@pytest.mark.filterwarnings("ignore:reset has no option 'options'")
 @pytest.mark.parametrize("options", KINDS)
 def test_pettingzoos_own_tests_pass(options: dict[str, Any]) -> None:
     parallel_api_test(warhive.parallel_env(**options), num_cycles=1000)
@@ -106,6 +107,33 @@ def test_a_subordinate_learns_his_order_and_may_disobey() -> None:
     assert seen(env, observations[0, 1], "obeys") == {"self_0.obeys": 1}
 
 
+@pytest.mark.parametrize("delay", [3, 100])
+def test_a_captain_can_move_his_body_before_he_has_word_from_his_general(delay: int) -> None:
+    env = warhive.ArrayEnv(1, side="defenders", set={"map.line_gap": 300, "messages.delay": delay})
+    observations = env.reset(seed=1)
+    (left,) = [at for at, it in enumerate(env.agents) if env.titles[it].endswith("of the Left")]
+    open_to_him = np.array(env.action_names)[env.action_masks()[0, left] == 1]
+    assert [it for it in open_to_him if it.endswith(".left")] == ["body_1.left"]
+    assert seen(env, observations[0, left], "body_1.count") == {"body_1.count": pytest.approx(0.28)}
+
+    before = env.units()
+    actions = np.zeros((1, 4), int)
+    actions[0, left] = env.action_names.index("body_1.left")
+    for _ in range(3):
+        env.step(actions)
+        actions[0, left] = 0
+    is_his = (before["group"] == "Left") & (before["side"] == "defenders")
+    assert np.count_nonzero((env.units()["y"] - before["y"])[is_his] > 3) == 14
+
+
+def test_a_body_in_sight_has_no_age_however_slow_its_reports() -> None:
+    env = warhive.GeneralEnv(set={"map.line_gap": 300, "messages.delay": 100})
+    env.reset(seed=1)
+    env.step(0)
+    ages = seen(env.arrays, env.step(0)[0], "body_0.age")
+    assert 30 * ages["body_0.age"] < 1
+
+
 def test_a_masked_action_is_to_carry_on() -> None:
     hashes = set()
     for name in ["carry_on", "call.Rally", "obey", "manoeuvre.CommitReserve"]:
@@ -126,9 +154,23 @@ def test_an_officers_rewards_add_up_to_the_result() -> None:
         _, reward, terminated, truncated, info = env.step(action)
         total, action = total + reward, 0
     result = info["result"]
-    lead = (result["defenders"]["standing"] - result["aggressors"]["standing"]) / 50
+    won = 1 + 0.5 * result[result["winner"]]["standing"] / 50
     assert (terminated, truncated) == (True, False)
-    assert total == pytest.approx(0.5 * lead + (1 if result["winner"] == "defenders" else -1))
+    assert total == pytest.approx(won if result["winner"] == "defenders" else -won)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_quitting_at_once_earns_less_than_standing_to_fight(seed: int) -> None:
+    def earned(first: str) -> float:
+        env = warhive.GeneralEnv()
+        _, info = env.reset(seed=seed)
+        total, action = 0.0, env.arrays.action_names.index(first)
+        while "result" not in info:
+            _, reward, _, _, info = env.step(action)
+            total, action = total + reward, 0
+        return total
+
+    assert earned("call.Retreat") < earned("carry_on")
 
 
 def test_the_time_limit_truncates() -> None:

@@ -185,6 +185,25 @@ fn what_a_snapshot_could_not_hold_is_refused_and_named() {
 }
 
 #[test]
+fn an_added_system_reads_each_event_once_in_the_next_tick_even_after_a_rewind() {
+    #[derive(Resource, Clone, Serialize)]
+    struct Heard(usize);
+    fn listen(mut events: MessageReader<BattleEvent>, mut heard: ResMut<Heard>) {
+        heard.0 += events.read().count();
+    }
+    let listening = builder().shared_state(Heard(0)).add_systems(Stage::Act, || listen);
+    let (mut battle, mut events) = (listening.build().unwrap(), 0);
+    while events < 100 {
+        events += battle.events().len();
+        if battle.tick() % 3 == 0 {
+            battle.restore(&battle.snapshot());
+        }
+        battle.step();
+        assert_eq!(battle.shared_state::<Heard>().unwrap().0, events);
+    }
+}
+
+#[test]
 fn added_state_is_in_the_hash() {
     let hash = |mud| builder().unit_state(move |_| Mud(mud)).build().unwrap().state_hash();
     assert_ne!(hash(0), hash(1));

@@ -9,7 +9,7 @@ use crate::support::built_in;
 
 const BUILT_INS: &[(&str, &str)] = &[
     ("raid", "f421972948bc92c5"),
-    ("pitched", "47ce904e4a620dbd"),
+    ("pitched", "70bfc282c3181499"),
     ("generals", "d822a1bd42d33f9f"),
     ("last-stand", "2b85d68c333e43d8"),
     ("ambush", "4665564bc06803d1"),
@@ -40,7 +40,7 @@ const BUILT_INS: &[(&str, &str)] = &[
 
 /// Each is a scenario, and the aggressors' `command.mode`.
 const CONTROLS: &[(&str, &str)] = &[
-    ("pitched Leaderless", "532329d88dc917aa"),
+    ("pitched Leaderless", "775b8dc76e266958"),
     ("raid Leaderless", "45a44ad221b6d649"),
     ("raid Random", "08d523f94df23266"),
 ];

@@ -36,9 +36,8 @@ fn the_true_state_of_a_coarse_battle_has_a_place_for_each_unit() {
     let mut arena = Arena::new(game.unwrap(), 1, 1);
     arena.begin(&[Some(1)], None).unwrap();
     while !arena.advance(Duration::from_secs(1)) {}
-    let (episode, mut values) = (arena.episodes().unwrap()[0], Vec::new());
-    episode.state(&arena.game, &mut values);
-    assert_eq!(values.len(), 11 + 8 * episode.battle.units().len());
+    let units = arena.episodes().unwrap()[0].battle.units().len();
+    assert_eq!(arena.state().unwrap().len(), 11 + 8 * units);
 }
 
 #[test]

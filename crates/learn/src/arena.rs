@@ -1,6 +1,6 @@
 //! Many episodes of one game, stepped together on threads.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use bevy_platform::time::Instant;
 use rayon::prelude::*;
@@ -17,10 +17,18 @@ pub enum Actions<'a> {
     Controls(&'a [f32]),
 }
 
+/// Every episode of an [`Arena`], as it was.
+pub struct ArenaSnapshot {
+    games: Vec<Arc<Game>>,
+    episodes: Vec<Episode>,
+}
+
 /// A game, and some battles of it.
 pub struct Arena {
     /// The rules of play.
-    pub game: Game,
+    pub game: Arc<Game>,
+    /// Those of each episode, which may differ in their scenario.
+    games: Vec<Arc<Game>>,
     /// There are none until the first [`begin`](Self::begin).
     episodes: Vec<Option<Episode>>,
     threads: usize,
@@ -31,7 +39,9 @@ pub struct Arena {
 impl Arena {
     /// With room for `count` episodes.
     pub fn new(game: Game, count: usize, threads: usize) -> Self {
+        let game = Arc::new(game);
         Self {
+            games: vec![game.clone(); count],
             game,
             episodes: (0..count).map(|_| None).collect(),
             threads,
@@ -42,6 +52,49 @@ impl Arena {
     /// An error if they have yet to begin.
     pub fn episodes(&self) -> Result<Vec<&Episode>, &'static str> {
         self.episodes.iter().map(Option::as_ref).collect::<Option<_>>().ok_or("call reset() first")
+    }
+
+    /// The rules of each episode.
+    pub fn games(&self) -> &[Arc<Game>] {
+        &self.games
+    }
+
+    /// Ends the episode in one place. Later ones there are of a game from [`Game::with_scenario`].
+    pub fn set_game(&mut self, place: usize, game: Arc<Game>) {
+        (self.games[place], self.episodes[place]) = (game, None);
+    }
+
+    /// The true state of each episode in turn.
+    pub fn state(&self) -> Result<Vec<f32>, &'static str> {
+        let mut values = Vec::new();
+        for (episode, game) in self.episodes()?.into_iter().zip(&self.games) {
+            episode.state(game, &mut values);
+        }
+        Ok(values)
+    }
+
+    /// Copies every episode.
+    pub fn snapshot(&self) -> Result<ArenaSnapshot, &'static str> {
+        let episodes = self.episodes()?.into_iter().cloned().collect();
+        Ok(ArenaSnapshot { games: self.games.clone(), episodes })
+    }
+
+    /// After an error, nothing has changed.
+    pub fn restore(&mut self, snapshot: &ArenaSnapshot) -> Result<(), String> {
+        let (count, threads) = (snapshot.episodes.len(), self.threads_of_a_battle());
+        if count != self.episodes.len() {
+            return Err(format!("the snapshot is of {count} battles, not {}", self.episodes.len()));
+        }
+        snapshot.games.iter().try_for_each(|it| self.game.check_same_shape(it))?;
+        self.games.clone_from(&snapshot.games);
+        for (place, episode) in self.episodes.iter_mut().zip(&snapshot.episodes) {
+            place.insert(episode.clone()).battle.use_threads(threads);
+        }
+        Ok(())
+    }
+
+    fn threads_of_a_battle(&self) -> usize {
+        if self.episodes.len() == 1 { self.threads } else { 1 }
     }
 
     fn check(&self, actions: Actions) -> Result<(), String> {
@@ -77,7 +130,7 @@ impl Arena {
     fn each(&mut self, work: impl Fn(&Game, usize, &mut Option<Episode>) -> bool + Sync) -> bool {
         let threads = self.threads.min(self.episodes.len());
         self.pool.resize(if threads > 1 { threads } else { 0 });
-        let work = |(place, episode)| work(&self.game, place, episode);
+        let work = |(place, episode): (usize, _)| work(&self.games[place], place, episode);
         match self.pool.get() {
             Some(pool) => pool.install(|| {
                 let all = self.episodes.par_iter_mut().enumerate().with_max_len(1);
@@ -94,7 +147,7 @@ impl Arena {
             return Err("there must be one seed for each battle".into());
         }
         actions.map_or(Ok(()), |it| self.check(it))?;
-        let threads = if seeds.len() == 1 { self.threads } else { 1 };
+        let threads = self.threads_of_a_battle();
         let agents = self.game.agents.len();
         self.each(|game, place, episode| {
             let controls = agents * game.action_names.len();
@@ -102,7 +155,7 @@ impl Arena {
                 (Some(seed), episode, _) => {
                     episode.insert(Episode::new(game, seed)).battle.use_threads(threads)
                 }
-                (None, Some(episode), _) if episode.is_over() => episode.rewards.fill(0.0),
+                (None, Some(episode), Some(_)) if episode.is_over() => episode.clear_step(),
                 (None, Some(episode), Some(Actions::Choices(all))) => {
                     episode.choose(game, &all[place * agents..])
                 }

@@ -8,7 +8,7 @@ use warhive_lab::{
     files::{FileKind, replace},
 };
 use warhive_scenario::{Input, Pad, Scenario, Side, UnitId};
-use warhive_sim::{Battle, Ending, EventKind, SenseReader};
+use warhive_sim::{Battle, Ending, Event, EventKind, SenseReader};
 use warhive_story::History;
 use warhive_story::RunResult;
 
@@ -39,6 +39,8 @@ pub struct Episode {
     pub terminations: Vec<bool>,
     /// Whether each is out only because the battle has run out of time.
     pub truncations: Vec<bool>,
+    /// What happened in the last step.
+    pub events: Vec<Event>,
     senses: SenseReader,
     /// What each unit's hands were last told.
     pads: Vec<Option<Pad>>,
@@ -47,6 +49,26 @@ pub struct Episode {
     inputs: Vec<(u32, Input)>,
     /// The tick at which the step in hand ends, if one is in hand.
     until: Option<u32>,
+}
+
+impl Clone for Episode {
+    fn clone(&self) -> Self {
+        let mut battle = Battle::from(&self.battle.snapshot());
+        battle.replay(Vec::new());
+        Self {
+            senses: SenseReader::new(&battle),
+            battle,
+            observations: self.observations.clone(),
+            masks: self.masks.clone(),
+            rewards: self.rewards.clone(),
+            terminations: self.terminations.clone(),
+            truncations: self.truncations.clone(),
+            events: self.events.clone(),
+            pads: self.pads.clone(),
+            inputs: self.inputs.clone(),
+            ..*self
+        }
+    }
 }
 
 impl Episode {
@@ -72,6 +94,7 @@ impl Episode {
             rewards: vec![0.0; count],
             terminations: vec![false; count],
             truncations: vec![false; count],
+            events: Vec::new(),
             pads: vec![None; count],
             lead: 0.0,
             inputs: Vec::new(),
@@ -105,8 +128,13 @@ impl Episode {
     fn begin_step(&mut self, game: &Game) {
         // A step that was interrupted keeps what it had earned.
         if self.until.replace(self.battle.tick() + game.ticks).is_none() {
-            self.rewards.fill(0.0);
+            self.clear_step();
         }
+    }
+
+    pub(super) fn clear_step(&mut self) {
+        self.rewards.fill(0.0);
+        self.events.clear();
     }
 
     pub(super) fn choose(&mut self, game: &Game, actions: &[i64]) {
@@ -140,6 +168,7 @@ impl Episode {
                 return false;
             }
             self.battle.step();
+            self.events.extend_from_slice(self.battle.events());
             if matches!(game.setup.control, Control::Units { .. }) {
                 self.reward_blows(game);
             }
@@ -169,10 +198,14 @@ impl Episode {
     fn conclude(&mut self, game: &Game) {
         let (battle, is_of_units) =
             (&self.battle, matches!(game.setup.control, Control::Units { .. }));
-        let [ours, theirs] = Side::BOTH.map(|side| battle.side(side).tally.loss() as f32);
+        let winner = battle.outcome().and_then(|it| it.winner);
+        // A beaten army is wholly lost, or a side that is losing would be paid to quit.
+        let [ours, theirs] = Side::BOTH.map(|side| match winner == Some(side.enemy()) {
+            true => 1.0,
+            false => battle.side(side).tally.loss() as f32,
+        });
         let gained = theirs - ours - std::mem::replace(&mut self.lead, theirs - ours);
         let gained = if is_of_units { 0.0 } else { game.setup.shaping * gained };
-        let winner = battle.outcome().and_then(|it| it.winner);
         let is_late = battle.outcome().is_some_and(|it| it.ending == Ending::TimeLimit);
         let is_decided = battle.outcome().is_some() && !is_late;
 
@@ -215,7 +248,7 @@ impl Episode {
     }
 
     /// Adds the true state to `values`.
-    pub fn state(&self, game: &Game, values: &mut Vec<f32>) {
+    pub(super) fn state(&self, game: &Game, values: &mut Vec<f32>) {
         state::write(&self.battle, game.setup.control, &mut Features::new(values));
     }
 

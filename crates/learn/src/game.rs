@@ -11,6 +11,7 @@ use crate::{
 };
 
 /// What a [`Game`] is made from.
+#[derive(Clone)]
 pub struct Setup {
     /// The battle.
     pub scenario: Scenario,
@@ -95,6 +96,32 @@ impl Game {
             )
         });
         Ok(game)
+    }
+
+    /// The same rules of play in another battle.
+    pub fn with_scenario(&self, scenario: Scenario) -> Result<Self, String> {
+        let other = Self::new(Setup { scenario, ..self.setup.clone() })?;
+        self.check_same_shape(&other)?;
+        Ok(other)
+    }
+
+    /// An error names what keeps the two from sharing one set of arrays.
+    pub(super) fn check_same_shape(&self, other: &Self) -> Result<(), String> {
+        let names = |it: &Self| Vec::from_iter(it.agents.iter().map(|it| it.name.clone()));
+        let parts = [
+            ("agents", &names(self), &names(other)),
+            ("observations", &self.observation_names, &other.observation_names),
+            ("actions", &self.action_names, &other.action_names),
+            ("states", &self.state_names, &other.state_names),
+        ];
+        match parts.into_iter().find(|(_, own, others)| own != others) {
+            Some((part, own, others)) => Err(format!(
+                "that battle has other {part} than this environment ({} against {}), so it needs one of its own",
+                others.len(),
+                own.len()
+            )),
+            None => Ok(()),
+        }
     }
 
     /// The simulated seconds of one step.

@@ -10,6 +10,6 @@ mod state;
 mod units;
 
 pub use agents::Control;
-pub use arena::{Actions, Arena};
+pub use arena::{Actions, Arena, ArenaSnapshot};
 pub use episode::Episode;
 pub use game::{Game, Setup};

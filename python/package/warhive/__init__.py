@@ -3,7 +3,7 @@
 import gymnasium
 
 from ._native import VERSION, ScenarioError, ScenarioWarning, scenarios
-from .array_env import ArrayEnv
+from .array_env import ArrayEnv, EnvSnapshot
 from .batches import batch
 from .battle import Battle, Snapshot, run
 from .general_env import GeneralEnv, GeneralVectorEnv
@@ -14,6 +14,7 @@ __all__ = [
     "ArrayEnv",
     "Battle",
     "BattleParallelEnv",
+    "EnvSnapshot",
     "GeneralEnv",
     "GeneralVectorEnv",
     "ScenarioError",

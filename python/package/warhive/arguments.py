@@ -57,6 +57,16 @@ def whole(name: str, value: SupportsIndex, least: int, most: int) -> int:
     return operator.index(value)
 
 
+def pair(name: str, value: Any) -> list[float]:
+    if np.shape(value) != (2,):
+        raise ValueError(f"{name} is two numbers, east and north, not {value!r}")
+    return [float(it) for it in value]
+
+
+def name(value: str | None) -> str | None:
+    return None if value is None else str(value)
+
+
 def seed(value: SupportsIndex) -> int:
     return whole("a seed", value, 0, LARGEST_SEED)
 

@@ -1,6 +1,9 @@
 """Many battles stepped at once, with every agent in one array. The other environments wrap it."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -10,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native, arguments
 from .arguments import Location, Overrides
+from .tables import as_table
 
 SIDES = ("defenders", "aggressors")
 MOST_BATTLES = 4096
@@ -23,6 +27,17 @@ Step: TypeAlias = tuple[
 
 def draw_seed(rng: np.random.Generator) -> int:
     return int(rng.integers(FIRST_DRAWN_SEED, 2**63))
+
+
+@dataclass(frozen=True)
+class EnvSnapshot:
+    """Every battle of an environment at one step, from its `snapshot`."""
+
+    _native: _native.ArenaSnapshot
+    _rng: np.random.Generator
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "EnvSnapshot":
+        return self
 
 
 class ArrayEnv(EzPickle):
@@ -75,6 +90,7 @@ class ArrayEnv(EzPickle):
         self.num_envs = arguments.whole("num_envs", num_envs, 1, MOST_BATTLES)
         self.continuous = continuous
         self.autoreset = autoreset
+        self._source = scenario, set or {}, what_if
         self._arena = _native.Arena(
             arguments.source(scenario, set, what_if),
             levels,
@@ -85,13 +101,16 @@ class ArrayEnv(EzPickle):
             self.num_envs,
             arguments.threads(threads),
         )
+        self._name_agents()
+        self.observation_names, self.action_names, self.state_names = self._arena.names()
+        self.seconds = self._arena.seconds()
+        self.rng = np.random.default_rng()
+
+    def _name_agents(self) -> None:
         agents = self._arena.agents()
         self.agents = [name for name, _, _ in agents]
         self.titles = {name: title for name, title, _ in agents}
         self.unit_ids = {name: unit for name, _, unit in agents}
-        self.observation_names, self.action_names, self.state_names = self._arena.names()
-        self.seconds = self._arena.seconds()
-        self.rng = np.random.default_rng()
 
     def observation_space(self) -> spaces.Space[Any]:
         """That of one agent."""
@@ -106,18 +125,89 @@ class ArrayEnv(EzPickle):
         """That of one battle."""
         return _box(len(self.state_names), _native.Arena.BOUND)
 
-    def reset(self, seed: int | Sequence[int | None] | None = None) -> NDArray[np.float32]:
-        """Begins every battle, and returns the observations. One seed counts up for the others."""
-        given: list[Any]
-        if isinstance(seed, Sequence | np.ndarray):
-            given = list(seed)
-        else:
-            given = [None if seed is None else seed + it for it in range(self.num_envs)]
-        seeds = [None if it is None else arguments.seed(it) for it in given]
-        if known := [it for it in seeds if it is not None]:
-            self.rng = np.random.default_rng(known)
-        self._arena.step([draw_seed(self.rng) if it is None else it for it in seeds], None, None)
+    def _for_each(self, name: str, value: Any) -> list[Any]:
+        if not isinstance(value, Sequence | np.ndarray) or isinstance(value, str):
+            return [value] * self.num_envs
+        if len(value) != self.num_envs:
+            raise ValueError(f"there must be one {name} for each battle, not {len(value)}")
+        return list(value)
+
+    def _variant(
+        self, scenario: Location | None, overrides: Overrides | None, what_if: str | None
+    ) -> _native.Variant:
+        if (scenario, overrides, what_if) == (None, None, None):
+            return self._arena.variant(None)
+        own_scenario, own_overrides, own_what_if = self._source
+        both = {**own_overrides, **overrides} if isinstance(overrides, Mapping) else overrides
+        if scenario is None:
+            scenario, what_if = own_scenario, what_if or own_what_if
+        return self._arena.variant(
+            arguments.source(scenario, own_overrides if both is None else both, what_if)
+        )
+
+    def reset(
+        self,
+        seed: int | Sequence[int | None] | None = None,
+        *,
+        mask: ArrayLike | None = None,
+        scenario: Location | Sequence[Location | None] | None = None,
+        set: Overrides | Sequence[Overrides | None] | None = None,
+        what_if: str | Sequence[str | None] | None = None,
+    ) -> NDArray[np.float32]:
+        """Begins every battle, or those in `mask`, and returns the observations of all.
+
+        One seed counts up for the others. `scenario`, `set` and `what_if` are for all, or a list
+        with one for each. They hold until that battle's next `reset`, and `set` adds to the
+        environment's own.
+        """
+        wanted = np.ones(self.num_envs, bool) if mask is None else np.asarray(mask)
+        if wanted.shape != (self.num_envs,) or wanted.dtype != np.bool_:
+            raise ValueError(f"a mask has a truth for each of the {self.num_envs} battles")
+        if not wanted.all():
+            self.is_over()  # It raises if the rest have yet to begin.
+        places = np.flatnonzero(wanted).tolist()
+        given = self._for_each("seed", seed)
+        if not isinstance(seed, Sequence | np.ndarray | None):
+            given = [first + it for it, first in enumerate(given)]
+        known = {it: arguments.seed(given[it]) for it in places if given[it] is not None}
+
+        named = {"scenario": scenario, "set": set, "what_if": what_if}
+        choices = list(zip(*(self._for_each(*it) for it in named.items()), strict=True))
+        # Loading is slow, so battles that are alike share it.
+        keys = {it: tuple(map(id, choices[it])) for it in places}
+        distinct = {key: choices[it] for it, key in keys.items()}
+        variants = {key: self._variant(*choice) for key, choice in distinct.items()}
+
+        for it, key in keys.items():
+            self._arena.set_variant(it, variants[key])
+        self._name_agents()
+        if known:
+            self.rng = np.random.default_rng(list(known.values()))
+        return self._begin(wanted.tolist(), known)
+
+    def _begin(self, wanted: Sequence[bool], known: Mapping[int, int]) -> NDArray[np.float32]:
+        def seed(index: int) -> int:
+            return known[index] if index in known else draw_seed(self.rng)
+
+        self._arena.step([seed(at) if it else None for at, it in enumerate(wanted)], None, None)
         return self._arena.observations()
+
+    def restart_finished(self) -> NDArray[np.float32]:
+        """Begins again each battle that has ended, as it was set. Returns all the observations."""
+        return self._begin(self.is_over(), {})
+
+    def snapshot(self) -> EnvSnapshot:
+        """Copies every battle, and the random state that later seeds are drawn with."""
+        return EnvSnapshot(self._arena.snapshot(), deepcopy(self.rng))
+
+    def restore(self, snapshot: EnvSnapshot) -> Step:
+        """Goes back, or on, to a snapshot. Returns what the step before it did."""
+        if not isinstance(snapshot, EnvSnapshot):
+            raise TypeError(f"expected an environment's snapshot, not {snapshot!r}")
+        self._arena.restore(snapshot._native)
+        self.rng = deepcopy(snapshot._rng)
+        self._name_agents()
+        return self._outcomes()
 
     def step(self, actions: ArrayLike) -> Step:
         """Returns the observations, rewards, terminations and truncations."""
@@ -136,6 +226,9 @@ class ArrayEnv(EzPickle):
             self._arena.step(seeds, None, array.astype(np.float32).ravel())
         else:
             self._arena.step(seeds, array.astype(np.int64, copy=False).ravel(), None)
+        return self._outcomes()
+
+    def _outcomes(self) -> Step:
         observations, rewards, terminations, truncations = self._arena.outcomes()
         return observations, rewards, terminations, truncations
 
@@ -160,6 +253,14 @@ class ArrayEnv(EzPickle):
         del result["wall_seconds"]
         return result
 
+    def units(self, index: int = 0) -> NDArray[np.void]:
+        """Every unit of one battle as it truly is, as `Battle.units` gives them."""
+        return as_table(self._arena.units(self._index(index)))
+
+    def events(self, index: int = 0) -> NDArray[np.void]:
+        """What happened in one battle's last step, as `Battle.events` gives it."""
+        return as_table(self._arena.events(self._index(index)))
+
     def render(self, index: int = 0, size: int = 640) -> NDArray[np.uint8]:
         """One battle's whole map as rows of RGB pixels, with `size` along its longer side."""
         return self._arena.picture(self._index(index), arguments.picture_size(size))
@@ -177,6 +278,42 @@ def checked_render_mode(mode: str | None) -> str | None:
     if mode not in (None, "rgb_array"):
         raise ValueError(f'render_mode is "rgb_array" or None, not {mode!r}')
     return mode
+
+
+def reset_arguments(options: Mapping[str, Any] | None, *more: str) -> dict[str, Any]:
+    """Those of a reset's `options` that it knows."""
+    known = ("scenario", "set", "what_if", *more)
+    for name in (options or {}).keys() - known:
+        # Not an error, since wrappers and PettingZoo's own test pass options of their own.
+        words = f"reset has no option {name!r}. It takes {', '.join(known)}"
+        warnings.warn(words, _native.ScenarioWarning, stacklevel=3)
+    return {name: it for name, it in (options or {}).items() if name in known}
+
+
+class OneBattle:
+    """What the environments of one battle have in common."""
+
+    arrays: ArrayEnv
+    render_mode: str | None
+
+    def state(self) -> NDArray[np.float32]:
+        """The true state, for a centralised critic."""
+        return self.arrays.state().ravel()
+
+    def units(self) -> NDArray[np.void]:
+        """Every unit as it truly is, as a structured array."""
+        return self.arrays.units()
+
+    def events(self) -> NDArray[np.void]:
+        """What happened in the last step, as a structured array."""
+        return self.arrays.events()
+
+    def snapshot(self) -> EnvSnapshot:
+        """Copies the episode, for `restore`."""
+        return self.arrays.snapshot()
+
+    def render(self) -> Any:
+        return self.arrays.render() if self.render_mode else None
 
 
 def wrapped(scenario: Location, options: dict[str, Any], **fixed: Any) -> ArrayEnv:

@@ -3,29 +3,17 @@
 import pickle
 import warnings
 import zlib
-from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any, TypeAlias, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native, arguments
 from .arguments import Location, Overrides
+from .tables import as_table
 
 MOST_TICKS = 2**32 - 1
-
-
-def _table(columns: Mapping[str, Any]) -> NDArray[np.void]:
-    arrays = {
-        name: np.array(column[0], dtype=str)[column[1]] if isinstance(column, tuple) else column
-        for name, column in columns.items()
-    }
-    rows = len(next(iter(arrays.values())))
-    table = np.empty(rows, dtype=[(name, array.dtype) for name, array in arrays.items()])
-    for name, array in arrays.items():
-        table[name] = array
-    return table
 
 
 class _Recorded:
@@ -118,8 +106,8 @@ class Battle:
     `scenario` is a RON file or the name of a built-in. `set` overrides its fields, as `--set` does.
     The same release, scenario and seed give the same battle on any number of `threads`.
 
-    A pickle holds the scenario and the tick, and is fought again as it is loaded. If it then goes
-    differently, the battle is given as it was pickled, and cannot be stepped.
+    A pickle holds the scenario, the inputs and the tick, and is fought again as it is loaded. If
+    it then goes differently, the battle is given as it was pickled, and cannot be stepped.
     """
 
     def __init__(
@@ -181,11 +169,11 @@ class Battle:
 
     def units(self) -> NDArray[np.void]:
         """Every unit as it truly is, living or dead, as a structured array in the order of ids."""
-        return _table(self._native.units())
+        return as_table(self._native.units())
 
     def events(self) -> NDArray[np.void]:
         """What happened in the last `step` or `finish`, as a structured array."""
-        return _table(self._native.events())
+        return as_table(self._native.events())
 
     def event_details(self) -> list[dict[str, Any]]:
         """The same events, with every key that `--events` gives them."""
@@ -194,6 +182,70 @@ class Battle:
     def observe(self, unit: int) -> dict[str, Any]:
         """What an officer, or any other unit, believes."""
         return self._native.observe(unit)
+
+    def take_command(self, officer: int) -> None:
+        """Makes an officer's decisions yours, from the next tick until he is released."""
+        self._native.input(officer, {"is_taken": True})
+
+    def release(self, unit: int) -> None:
+        """Hands a unit back to its own mind."""
+        self._native.input(unit, {"is_taken": False})
+
+    def place(
+        self,
+        officer: int,
+        group: str | None,
+        at: ArrayLike,
+        facing: ArrayLike,
+        *,
+        frontage: float | None = None,
+        gait: str = "march",
+    ) -> None:
+        """Has an officer send a body to a place. With no group, it is his troops in none."""
+        post = {
+            "at": arguments.pair("at", at),
+            "facing": arguments.pair("facing", facing),
+            "frontage": None if frontage is None else float(frontage),
+            "gait": str(gait),
+        }
+        self._native.input(officer, {"group": arguments.name(group), **post})
+
+    def manoeuvre(self, officer: int, name: str) -> None:
+        """Has an officer's staff carry out a manoeuvre."""
+        self._native.input(officer, {"manoeuvre": str(name)})
+
+    def order(
+        self,
+        officer: int,
+        name: str,
+        *,
+        group: str | None = None,
+        place: ArrayLike | None = None,
+        priority: float = 5.0,
+    ) -> None:
+        """Has an officer send an order, such as "Retreat". A plan can go to one group alone."""
+        where = None if place is None else arguments.pair("place", place)
+        details = {"group": arguments.name(group), "place": where, "priority": float(priority)}
+        self._native.input(officer, {"order": str(name), **details})
+
+    def intervene(self, unit: int, deed: str, count: int = 1) -> None:
+        """`deed` is Kill, Wound, CutMessages, RestoreMessages, or Reinforce by `count` more."""
+        count = arguments.whole("count", count, 1, 1000)
+        self._native.input(unit, {"deed": str(deed), "count": count})
+
+    def drive(
+        self,
+        unit: int,
+        stick: ArrayLike = (0, 0),
+        *,
+        strike: bool = False,
+        strike_hard: bool = False,
+        guard: bool = False,
+        work: bool = False,
+    ) -> None:
+        """Takes a unit over, and holds its controls so. At length 1 the stick is a run."""
+        buttons = [bool(it) for it in (strike, strike_hard, guard, work)]
+        self._native.input(unit, {"stick": arguments.pair("stick", stick), "buttons": buttons})
 
     def render(self, size: int = 640) -> NDArray[np.uint8]:
         """The whole map as rows of RGB pixels, with `size` along its longer side."""

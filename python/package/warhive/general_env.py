@@ -1,6 +1,6 @@
 """The Gymnasium environments, in which one General fights a built-in one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 import gymnasium
@@ -12,7 +12,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import arguments
 from .arguments import Location
-from .array_env import ArrayEnv, checked_render_mode, draw_seed, wrapped
+from .array_env import (
+    ArrayEnv,
+    EnvSnapshot,
+    OneBattle,
+    checked_render_mode,
+    draw_seed,
+    reset_arguments,
+    wrapped,
+)
 
 Observation: TypeAlias = NDArray[np.float32]
 Info: TypeAlias = dict[str, Any]
@@ -26,7 +34,7 @@ def _generals(scenario: Location, side: str, options: dict[str, Any], **fixed: A
     return wrapped(scenario, options, control="officers", side=side, levels=1, **fixed)
 
 
-class GeneralEnv(gymnasium.Env[Observation, int], EzPickle):
+class GeneralEnv(OneBattle, gymnasium.Env[Observation, int], EzPickle):
     """One side's General. It takes the options of `ArrayEnv`.
 
     The info has his `action_mask`, and at the end the battle's `result`.
@@ -57,24 +65,23 @@ class GeneralEnv(gymnasium.Env[Observation, int], EzPickle):
     ) -> tuple[Observation, Info]:
         seed = None if seed is None else arguments.seed(seed)
         super().reset(seed=seed)
-        observations = self.arrays.reset(draw_seed(self.np_random) if seed is None else seed)
-        return observations.ravel(), {"action_mask": self.action_masks()}
+        seed = draw_seed(self.np_random) if seed is None else seed
+        return self.arrays.reset(seed, **reset_arguments(options)).ravel(), self._info()
+
+    def restore(self, snapshot: EnvSnapshot) -> tuple[Observation, Info]:
+        """Goes back, or on, to a snapshot, and returns the observation and the info there."""
+        return self.arrays.restore(snapshot)[0].ravel(), self._info()
+
+    def _info(self) -> Info:
+        ending = {"result": self.arrays.result()} if self.arrays.is_over()[0] else {}
+        return {"action_mask": self.action_masks(), **ending}
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, Info]:
         if np.shape(action) != ():
             raise ValueError(f"an action is one whole number, not of shape {np.shape(action)}")
         observations, reward, terminated, truncated = self.arrays.step([[action]])
-        info: Info = {"action_mask": self.action_masks()}
-        if self.arrays.is_over()[0]:
-            info["result"] = self.arrays.result()
+        info = self._info()
         return observations.ravel(), reward.item(), terminated.item(), truncated.item(), info
-
-    def state(self) -> NDArray[np.float32]:
-        """The true state, for a centralised critic."""
-        return self.arrays.state().ravel()
-
-    def render(self) -> Any:
-        return self.arrays.render() if self.render_mode else None
 
 
 class GeneralVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]], EzPickle):
@@ -87,12 +94,16 @@ class GeneralVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]], EzPickle
         *,
         side: str = "defenders",
         render_mode: str | None = None,
+        autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
         **options: Any,
     ) -> None:
-        EzPickle.__init__(self, num_envs, scenario, side=side, render_mode=render_mode, **options)
-        self.metadata = {**RENDERING, "autoreset_mode": AutoresetMode.NEXT_STEP}
+        own = {"side": side, "render_mode": render_mode, "autoreset_mode": autoreset_mode}
+        EzPickle.__init__(self, num_envs, scenario, **own, **options)
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.metadata = {**RENDERING, "autoreset_mode": self.autoreset_mode}
+        autoreset = self.autoreset_mode == AutoresetMode.NEXT_STEP
         self.render_mode = checked_render_mode(render_mode)
-        self.arrays = _generals(scenario, side, options, num_envs=num_envs, autoreset=True)
+        self.arrays = _generals(scenario, side, options, num_envs=num_envs, autoreset=autoreset)
         self.num_envs = self.arrays.num_envs
         self.single_observation_space = self.arrays.observation_space()
         self.single_action_space = self.arrays.action_space()
@@ -103,20 +114,52 @@ class GeneralVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]], EzPickle
         """For each battle, a 1 for each action that is open."""
         return self.arrays.action_masks()[:, 0]
 
-    def _info(self) -> Info:
-        info: Info = {}
+    def _infos(self) -> Iterator[Info]:
         masks = self.action_masks()
         for index, is_over in enumerate(self.arrays.is_over()):
             ending = {"result": self.arrays.result(index)} if is_over else {}
-            self._add_info(info, {"action_mask": masks[index], **ending}, index)
+            yield {"action_mask": masks[index], **ending}
+
+    def _info(self) -> Info:
+        info: Info = {}
+        for index, own in enumerate(self._infos()):
+            self._add_info(info, own, index)
         return info
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
-        if options and "reset_mask" in options:
-            raise ValueError("reset_mask is not supported: each battle begins again when it ends")
-        return self.arrays.reset(seed)[:, 0], self._info()
+        given = reset_arguments(options, "reset_mask")
+        mask = given.pop("reset_mask", None)
+        return self.arrays.reset(seed, mask=mask, **given)[:, 0], self._info()
+
+    def snapshot(self) -> EnvSnapshot:
+        """Copies every battle, for `restore`."""
+        return self.arrays.snapshot()
+
+    def restore(self, snapshot: EnvSnapshot) -> tuple[Observation, Info]:
+        """Goes back, or on, to a snapshot, and returns the observations and the infos there."""
+        return self.arrays.restore(snapshot)[0][:, 0], self._info()
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """For each battle, what that method or attribute of a `GeneralEnv` would give."""
+        battles = range(self.num_envs)
+        match name:
+            case "action_masks" | "state":
+                return tuple(getattr(self, name)(*args, **kwargs))
+            case "units" | "events" | "result":
+                return tuple(getattr(self.arrays, name)(it, *args, **kwargs) for it in battles)
+            case "render":
+                return self.render() or (None,) * self.num_envs
+            case "observation_space" | "action_space":
+                return (getattr(self, f"single_{name}"),) * self.num_envs
+            case "render_mode" | "metadata" | "spec":
+                return (getattr(self, name),) * self.num_envs
+        raise AttributeError(f"a battle of this environment has no {name!r} to call")
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """The same as `call`."""
+        return self.call(name)
 
     def step(
         self, actions: ArrayLike
@@ -126,7 +169,16 @@ class GeneralVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]], EzPickle
                 f"expected actions of shape {(self.num_envs,)}, not {np.shape(actions)}"
             )
         observations, rewards, terminated, truncated = self.arrays.step(np.expand_dims(actions, 1))
-        return observations[:, 0], rewards[:, 0], terminated[:, 0], truncated[:, 0], self._info()
+        finals: dict[int, Info] = {}
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and any(self.arrays.is_over()):
+            for it, info in enumerate(self._infos()):
+                if "result" in info:
+                    finals[it] = {"final_obs": observations[it, 0], "final_info": info}
+            observations = self.arrays.restart_finished()
+        info = self._info()
+        for it, final in finals.items():
+            self._add_info(info, final, it)
+        return observations[:, 0], rewards[:, 0], terminated[:, 0], truncated[:, 0], info
 
     def state(self) -> NDArray[np.float32]:
         """For each battle the true state, for a centralised critic."""

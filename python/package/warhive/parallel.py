@@ -13,14 +13,14 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from .arguments import Location
-from .array_env import checked_render_mode, wrapped
+from .array_env import EnvSnapshot, OneBattle, checked_render_mode, reset_arguments, wrapped
 
 T = TypeVar("T")
 Observations: TypeAlias = dict[str, NDArray[np.float32]]
 Infos: TypeAlias = dict[str, dict[str, Any]]
 
 
-class BattleParallelEnv(ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
+class BattleParallelEnv(OneBattle, ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
     """One battle, with an agent for each officer or each unit. It takes the options of `ArrayEnv`.
 
     Each agent's info has its `action_mask`, unless actions are continuous, and at the end the
@@ -94,9 +94,15 @@ class BattleParallelEnv(ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
-        observations = self.arrays.reset(seed)
+        observations = self.arrays.reset(seed, **reset_arguments(options))
         self._enter([True] * len(self.possible_agents))
         return self._by_agent(observations[0]), self._infos()
+
+    def restore(self, snapshot: EnvSnapshot) -> tuple[Observations, Infos]:
+        """Goes back, or on, to a snapshot, and returns the observations and the infos there."""
+        observations, _, terminations, truncations = self.arrays.restore(snapshot)
+        self._enter((~(terminations[0] | truncations[0])).tolist())
+        return self._by_agent(observations[0, self._rows]), self._infos()
 
     def _listed(self, actions: Mapping[str, Any]) -> list[Any]:
         if not isinstance(actions, Mapping):
@@ -151,9 +157,3 @@ class BattleParallelEnv(ParallelEnv[str, NDArray[np.float32], Any], EzPickle):
             for info in infos.values():
                 info["result"] = result
         return step
-
-    def state(self) -> NDArray[np.float32]:
-        return self.arrays.state().ravel()
-
-    def render(self) -> NDArray[np.uint8] | None:
-        return self.arrays.render() if self.render_mode else None

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use warhive_scenario::{Address, Gait, Movement, Post};
 use warhive_tactics::{BodyCommand, Directive, TacticalPicture, Task};
 
-use super::own_groups::is_ordered_through_staff;
+use super::{own_groups::is_ordered_through_staff, tactical_picture::as_known_to};
 use crate::{
     agent::Sender,
     core::{Body, Clock, Identity, Rules, ThinkSchedule, Units},
@@ -85,8 +85,13 @@ pub fn send_player_directives(
         &mut officers,
         |it| !it.4.directives.is_empty() && it.0.looks,
         |(_, unit, body, orders, officer, staff), outputs| {
-            // His staff need the first reports before they can act.
+            // His staff need the first reports before they can act, but his own body needs no staff.
+            let has_a_task = unit.group.is_some() && orders.task.is_some();
+            let is_for_his_own = |it: &Directive| {
+                has_a_task && matches!(it, Directive::Place(group, _) if *group == unit.group)
+            };
             if rules.doctrine(unit.side).is_some()
+                && !officer.directives.iter().all(is_for_his_own)
                 && orders.picture.is_none()
                 && orders.is_called_to_arms()
             {
@@ -99,9 +104,12 @@ pub fn send_player_directives(
                 {
                     continue;
                 }
-                if group.is_some() && group == unit.group && orders.task.is_some() {
+                if is_for_his_own(&directive) {
                     orders.take_task(Task::from(post).issued_at(clock.now), *clock);
-                    continue;
+                    // He carries out a task by his General's picture, and cannot wait for that.
+                    if orders.picture.is_some() {
+                        continue;
+                    }
                 }
                 let movement = match post.gait {
                     Gait::March => Movement::March,
@@ -114,9 +122,17 @@ pub fn send_player_directives(
                     place: post.at,
                     target: post.at + 200.0 * post.facing.normalize(),
                 };
+                let own = is_for_his_own(&directive).then(|| {
+                    let [friends, _] = as_known_to(&rules, *clock, unit, officer, None);
+                    friends.into_iter().find(|it| it.group == group)
+                });
                 let to = group.map_or(Address::Troops, Address::Group);
-                Sender { rules: &rules, clock: *clock, unit, body, officer, orders, outputs }
-                    .send_movement(to, call, post.frontage);
+                let mut sender =
+                    Sender { rules: &rules, clock: *clock, unit, body, officer, orders, outputs };
+                match own.flatten() {
+                    Some(own) => sender.call_to_body(call, &own, post.frontage),
+                    None => sender.send_movement(to, call, post.frontage),
+                }
             }
         },
     );

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     core::{Clock, Rules},
-    knowledge::SituationMap,
+    knowledge::{SituationMap, Subordinates},
     omniscient::messaging::{Contact, Status},
 };
 
@@ -64,7 +64,13 @@ const TRUE_SIGHT: f32 = 300.0;
 /// He supposes that those who shoot from out of sight are this share of his own number.
 const UNSEEN_BOWS: f32 = 0.3;
 
-fn reported(rules: &Rules, clock: Clock, side: Side, status: &Status) -> KnownMan {
+fn reported(
+    rules: &Rules,
+    clock: Clock,
+    side: Side,
+    people: &Subordinates,
+    status: &Status,
+) -> KnownMan {
     let deployed = &rules.scenario.orders_of_battle[side];
     KnownMan {
         position: status.position,
@@ -73,7 +79,7 @@ fn reported(rules: &Rules, clock: Clock, side: Side, status: &Status) -> KnownMa
         kind: deployed.deployed_unit(status.id).map_or(0, |it| it.kind),
         is_injured: status.injured,
         is_fighting: status.is_fighting,
-        age: clock.since(status.dated),
+        age: clock.since(people.dated(status)),
     }
 }
 
@@ -104,7 +110,7 @@ fn friends(
         status.group.into_iter().for_each(|group| groups.entry(group).or_default().push(status));
     }
     let body = |(group, statuses): (u8, Vec<&Status>)| {
-        let man = |status: &&Status| reported(rules, clock, side, status);
+        let man = |status: &&Status| reported(rules, clock, side, &situation.subordinates, status);
         let mut body = body_of(rules, side, &statuses.iter().map(man).collect::<Vec<_>>());
         let left = statuses.iter().map(|it| f32::from(it.ammunition)).sum::<f32>() / 100.0;
         let share = left / (body.quality.shooters * body.count).max(1.0);
@@ -319,8 +325,10 @@ pub fn as_known_to(
     told: Option<&TacticalPicture>,
 ) -> [Vec<KnownBody>; 2] {
     let (side, army) = (unit.side, rules.army(unit.side));
+    let people = officer.situation.as_ref().map_or(&officer.squad, |it| &it.subordinates);
     let in_no_group = |statuses: Vec<&Status>| {
-        let men: Vec<_> = statuses.iter().map(|it| reported(rules, clock, side, it)).collect();
+        let men: Vec<_> =
+            statuses.iter().map(|it| reported(rules, clock, side, people, it)).collect();
         (!men.is_empty()).then(|| body_of(rules, side, &men))
     };
     if let Some(situation) = &officer.situation {
@@ -340,7 +348,16 @@ pub fn as_known_to(
     };
     let [mut friends, mut known] =
         told.map_or(default(), |it| [aged(&it.friends, it.dated), aged(&it.enemies, it.dated)]);
-    friends.extend(in_no_group(officer.squad_troops(clock, army).collect()));
+    let squad = in_no_group(officer.squad_troops(clock, army).collect());
+    // Until he is told more, a body's officer takes it to be whole, and to stand where his squad does.
+    let own = unit.group.filter(|_| told.is_none()).and_then(|group| {
+        let deployed = &rules.scenario.orders_of_battle[side].groups[usize::from(group)];
+        let (squad, count) =
+            (squad.filter(|_| deployed.leader == unit.id)?, deployed.block.count as f32);
+        let whole = KnownBody { group: Some(group), count, ..squad };
+        Some(whole.with_frontage(deployed.block.files as f32 * rules.spacing[side]))
+    });
+    friends.extend(own.or(squad));
     let seen = enemies(
         rules,
         clock,

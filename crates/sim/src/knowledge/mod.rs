@@ -20,6 +20,7 @@ pub use officer::Officer;
 pub use orders::{Orders, WeighedOrder};
 pub use shared_blackboard::{SharedBlackboard, SharedBlackboards};
 pub use situation_map::SituationMap;
+pub use subordinates::Subordinates;
 pub use superiors::{Superior, Superiors};
 pub use surroundings::Surroundings;
 

@@ -15,6 +15,9 @@ struct SubordinateRecord {
     status: Status,
     /// When the officer last had fresh word or sight of it.
     heard: Tick,
+    /// When he last saw it himself. It is only shown.
+    #[serde(skip)]
+    seen: Tick,
     /// Who gave that word, unless it was sight. Nothing decides by it, so it is not hashed.
     #[serde(skip)]
     sender: Option<UnitId>,
@@ -25,6 +28,7 @@ struct SubordinateRecord {
 impl SubordinateRecord {
     fn update_seen(&mut self, appearance: &Appearance, now: Tick) {
         (self.heard, self.sender, self.is_dead) = (now, None, appearance.fell.is_some());
+        self.seen = now;
         (self.status.position, self.status.injured) = (appearance.position, appearance.injured);
         self.status.withdrawn |= appearance.routed;
     }
@@ -46,7 +50,7 @@ impl Subordinates {
     }
 
     pub fn note(&mut self, status: Status, sender: Option<UnitId>, now: Tick) {
-        let fresh = SubordinateRecord { status, heard: now, sender, is_dead: false };
+        let fresh = SubordinateRecord { status, heard: now, seen: 0, sender, is_dead: false };
         match self.place(status.id).map(|place| &mut self.0[place]) {
             Ok(entry) if status.dated > entry.status.dated && !entry.is_dead => *entry = fresh,
             Ok(_) => {}
@@ -135,6 +139,11 @@ impl Subordinates {
                 (status, *sender, if sender.is_some() { status.dated } else { *heard })
             },
         )
+    }
+
+    /// When a man was where he is believed to be: at his report, or at a later sight of him.
+    pub fn dated(&self, status: &Status) -> Tick {
+        self.place(status.id).map_or(0, |place| self.0[place].seen).max(status.dated)
     }
 
     pub fn get(&self, id: UnitId) -> Option<&Status> {

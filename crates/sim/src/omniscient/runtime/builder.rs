@@ -10,7 +10,10 @@ use serde::Serialize;
 use warhive_scenario::{AddedWords, Scenario, ScenarioError, ScenarioSource, Side};
 use warhive_tactics::{AnyGeneral, General};
 
-use super::{battle::Battle, mechanisms::built_in, snapshot::state_hash, tick::tick_schedule};
+use super::{
+    battle::Battle, mechanisms::built_in, plugin::register_event_messages, snapshot::state_hash,
+    tick::tick_schedule,
+};
 use crate::{
     agent::{AddedBehaviour, Agent, AxiomResult},
     core::{Identity, Registry, Stage},
@@ -196,6 +199,7 @@ impl BattleBuilder {
         if !added.added_systems.is_empty() {
             register_mirroring(&mut registry);
             register_effects_on_bodies(&mut registry);
+            register_event_messages(&mut registry);
         }
         registry.added_systems = added.added_systems;
         registry.generals = added.generals;

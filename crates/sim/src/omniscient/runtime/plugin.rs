@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::battle::Battle;
-use crate::core::Event;
+use crate::core::{Event, Events, Registry, Stage};
 
 /// Steps the [`Battle`] resource in `Update`, in time with the app's `Time`, and sends each of its
 /// events as a [`BattleEvent`]. It waits until you insert a battle, and it draws nothing.
@@ -17,7 +17,8 @@ pub struct WarhivePlugin;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StepBattle;
 
-/// Something that happened in one of this frame's ticks.
+/// Something that happened in one of this frame's ticks. A system that was added to the battle itself
+/// reads those of the last tick.
 #[derive(Message, Clone, Debug, Deref)]
 pub struct BattleEvent(pub Event);
 
@@ -71,4 +72,14 @@ fn step(
         battle.step();
         events.write_batch(battle.events().iter().cloned().map(BattleEvent));
     }
+}
+
+/// A snapshot holds the last tick's events and no reader's place, so each tick has those and no others.
+pub(super) fn register_event_messages(registry: &mut Registry) {
+    fn send(events: Res<Events>, mut messages: ResMut<Messages<BattleEvent>>) {
+        messages.clear();
+        messages.write_batch(events.list.iter().cloned().map(BattleEvent));
+    }
+    registry.scratch::<Messages<BattleEvent>>();
+    registry.first_system_if(|_| true, Stage::Input, send);
 }
