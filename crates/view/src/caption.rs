@@ -1,7 +1,7 @@
 //! The turning point that the window is telling of.
 
 use bevy::math::Rect;
-use warhive_sim::{Battle, Event, EventKind};
+use warhive_sim::{Battle, BodyAim, Event, EventKind};
 use warhive_story::{Armies, Chapter, LogEntry, RecordedFrame, Story};
 use warhive_terrain::Footprint;
 
@@ -51,11 +51,12 @@ impl Caption {
         (self.chapter, self.tick) = (latest, tick);
     }
 
-    /// The ground of the bodies that it tells of, while it is news.
+    /// The ground of the bodies that it tells of, while it is news. Fugitives would lead the camera from the fight.
     pub fn scene(&self, now: &RecordedFrame) -> Option<Rect> {
         let chief = self.chapter.as_ref().filter(|_| self.looks > 0.0)?.chief_bodies(2);
+        let bodies = chief.into_iter().filter_map(|(side, group)| now.body(side, group));
         let shapes =
-            chief.into_iter().filter_map(|(side, group)| Some(now.body(side, group)?.troops.shape));
+            bodies.filter(|it| it.activity.aim != BodyAim::Routs).map(|it| it.troops.shape);
         shapes
             .map(|it| Footprint::new(it.centre, it.facing, it.half).bounds())
             .reduce(|a, b| a.union(b))
@@ -68,6 +69,24 @@ mod tests {
     use warhive_story::History;
 
     use super::*;
+
+    #[test]
+    fn the_camera_leaves_bodies_that_have_fled() {
+        let mut battle = Battle::new(&ScenarioSource::built_in("generals").load().unwrap(), 3);
+        let (mut history, mut caption) = (History::new(&battle), Caption::default());
+        let mut now = loop {
+            assert!(battle.outcome().is_none(), "no caption had a scene");
+            history.step(&mut battle);
+            caption.age(1.0);
+            caption.refresh(&battle, history.log());
+            let now = history.staff().up_to(battle.tick()).last();
+            if let Some(now) = now.filter(|it| caption.scene(it).is_some()) {
+                break now.clone();
+            }
+        };
+        now.bodies.iter_mut().for_each(|it| it.activity.aim = BodyAim::Routs);
+        assert_eq!(caption.scene(&now), None);
+    }
 
     #[test]
     fn a_caption_waits_to_be_read_but_a_retreat_is_told_at_once_with_who_ordered_it_and_why() {
