@@ -21,16 +21,17 @@
 pub use bevy_math::Vec2;
 pub use warhive_scenario::{
     Address, Base, Deed, Gait, Input, OrderKind, Pad, Phase, Post, Rank, Scenario, ScenarioError,
-    ScenarioSource, ScenarioWarning, Side, State, UnitId,
+    ScenarioSource, ScenarioWarning, Side, State, TaskKind, TaskOrder, UnitId,
 };
 pub use warhive_sim::{
     Battle, BattleClock, BattleEvent, BlowResult, Ending, Event, EventKind, HaltCause, KnownUnit,
-    Loss, Mishap, Observation, OrderNote, Outcome, Refusal, Response, RetreatScope, SideStatus,
-    Site, Snapshot, StepBattle, Strain, Tally, Terrain, Trigger, Unit, WarhivePlugin,
+    Loss, Mishap, Missile, Observation, OrderNote, Outcome, Refusal, Response, RetreatScope,
+    SideStatus, Site, Snapshot, StepBattle, Strain, Tally, Terrain, Trigger, Unit, WarhivePlugin,
     WeighedOption,
 };
 pub use warhive_sim::{Beliefs, RetreatCondition};
-pub use warhive_story::{GroupTally, Line, Narrator, RunResult};
+pub use warhive_story::{GroupTally, Line, Narrator, RunResult, saved_battle};
+pub use warhive_terrain::Ground;
 
 pub use warhive_tactics::General;
 
@@ -49,11 +50,20 @@ pub mod league {
     };
 }
 
-/// Add your own state, systems, axioms and conditions to a battle. Start at [`Battle::builder`].
+/// Add your own state, systems, axioms, conditions and experts to a battle. Start at [`Battle::builder`].
 pub mod extend {
     pub use warhive_sim::{
-        Agent, AxiomResult, BattleBuilder, BattleInfo, Body, BuildError, Identity, ScenarioInput,
-        Stage,
+        Agent, AxiomResult, BattleBuilder, BattleInfo, Body, BuildError, Effects, EventLog,
+        Identity, Mechanism, MessageInFlight, MessageKind, MessagesInFlight, Proposal,
+        ScenarioInput, Stage, UnitQuery, UnitStatus,
+    };
+}
+
+/// Draw a battle in your own Bevy app, from entities that follow it. Start at [`MirrorPlugin`](mirror::MirrorPlugin).
+pub mod mirror {
+    pub use warhive_sim::mirror::{
+        Aggressor, Defender, Fallen, MirrorBattle, MirrorPlugin, MirroredBody, MirroredMissile,
+        MirroredUnit, Officer, Plane,
     };
 }
 
@@ -70,6 +80,10 @@ struct TheManualsExample;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/how-to/extend-a-battle.md")]
 struct TheManualsExtension;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/how-to/use-in-your-game.md")]
+struct UseInYourGame;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/how-to/write-a-general.md")]

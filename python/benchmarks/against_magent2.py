@@ -1,7 +1,7 @@
 """Agent-steps a second through PettingZoo, observations included, beside MAgent2's `battle`.
 
 pip install magent2==0.3.4
-python against_magent2.py [--rounds 5] [--steps 200]
+python against_magent2.py [--rounds 5] [--steps 200] [--seconds 0.2] [--set PATH=VALUE]
 
 Every agent acts at random, and only `step` is timed. Both may use every core. A step of ours is one
 tick, unless --seconds makes it longer.
@@ -47,14 +47,16 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--steps", type=int, default=200)
     parser.add_argument("--seconds", type=float)
+    parser.add_argument("--set", action="append", default=[], metavar="PATH=VALUE")
     arguments = parser.parse_args()
+    settings = {"map.line_gap": 10, **dict(it.split("=", 1) for it in arguments.set)}
     for size in MAP_SIZES:
         peer = battle_v4.parallel_env(map_size=size)
         agents = len(peer.possible_agents)
         # Near enough to see and strike each other from the start.
         armies = {f"{side}.units.0.count": agents // 2 for side in ("defenders", "aggressors")}
         ours = warhive.parallel_env(
-            "pitched", "units", set={**armies, "map.line_gap": 10}, seconds=arguments.seconds
+            "pitched", "units", set=armies | settings, seconds=arguments.seconds
         )
         rounds = [
             (rate(peer, arguments.steps, seed), rate(ours, arguments.steps, seed))

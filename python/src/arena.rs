@@ -8,12 +8,13 @@ use pyo3::{
     prelude::*,
     types::PyDict,
 };
-use warhive_learn::{Actions, Control, Episode, Game, Setup};
+use warhive_learn::{Actions, Control, Episode, Game, Setup, played_sides};
 
 use crate::{
     battle::picture,
+    fought::Fought,
     json::from_json,
-    scenario::{Source, exception},
+    scenario::exception,
     signals::{BETWEEN_SIGNALS, in_turns},
     tables,
 };
@@ -57,13 +58,14 @@ impl Arena {
     #[classattr]
     const BOUND: f32 = Game::BOUND;
 
-    /// With no `levels`, the agents are units.
+    /// `control` is `officers`, `bodies` or `units`.
     #[new]
     #[expect(clippy::too_many_arguments, reason = "they are the environment's options")]
     fn new(
         py: Python,
-        source: &Source,
-        levels: Option<u8>,
+        fought: Fought,
+        control: &str,
+        levels: u8,
         is_continuous: bool,
         side: Option<String>,
         seconds: Option<f32>,
@@ -71,16 +73,28 @@ impl Arena {
         count: usize,
         threads: Option<u16>,
     ) -> PyResult<Self> {
-        let control =
-            levels.map_or(Control::Units { is_continuous }, |levels| Control::Officers { levels });
-        let setup = Setup { scenario: source.load(py)?, control, side, seconds, shaping };
+        let control = match control {
+            "officers" => Control::Officers { levels },
+            "bodies" => Control::Bodies,
+            _ => Control::Units { is_continuous },
+        };
+        let sides = played_sides(side.as_deref()).map_err(PyValueError::new_err)?;
+        let setup = Setup { battles: fought.load(py, &sides)?, control, sides, seconds, shaping };
         let game = py.detach(|| Game::new(setup)).map_err(PyValueError::new_err)?;
         Ok(Self(warhive_learn::Arena::new(game, count, warhive_lab::machine::threads(threads))))
     }
 
     /// Each one's name, title and unit, in the first battle.
-    fn agents(&self) -> Vec<(&str, &str, u32)> {
-        self.0.games()[0].agents.iter().map(|it| (&*it.name, &*it.title, it.id.0)).collect()
+    fn agents(&self) -> Vec<(String, String, u32)> {
+        let game = &self.0.games()[0];
+        let agents =
+            self.0.episodes().map_or_else(|_| game.agents.clone(), |all| all[0].agents(game));
+        agents.into_iter().map(|it| (it.name, it.title, it.id.0)).collect()
+    }
+
+    /// How many each part of an action has to choose from.
+    fn choices(&self) -> Vec<usize> {
+        self.0.game.choices.clone()
     }
 
     /// Of the numbers in an observation, the actions, and the numbers in a state.
@@ -90,15 +104,15 @@ impl Arena {
     }
 
     fn seconds(&self) -> f32 {
-        self.0.game.seconds()
+        self.0.game.seconds
     }
 
-    /// With no `source`, it is the arena's own.
-    fn variant(&self, py: Python, source: Option<&Source>) -> PyResult<Variant> {
-        let Some(source) = source else { return Ok(Variant(self.0.game.clone())) };
-        let scenario = source.load(py)?;
+    /// With nothing `fought`, it is the arena's own.
+    fn variant(&self, py: Python, fought: Option<Fought>) -> PyResult<Variant> {
+        let Some(fought) = fought else { return Ok(Variant(self.0.game.clone())) };
+        let battles = fought.load(py, self.0.game.sides())?;
         let game =
-            py.detach(|| self.0.game.with_scenario(scenario)).map_err(PyValueError::new_err)?;
+            py.detach(|| self.0.game.with_battles(battles)).map_err(PyValueError::new_err)?;
         Ok(Variant(game.into()))
     }
 

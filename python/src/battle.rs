@@ -14,7 +14,7 @@ use pyo3::{
 use warhive::{Event, RunResult, UnitId};
 
 use crate::{
-    inputs::{InputLog, NamedInput},
+    inputs::{NamedInput, Settled},
     json::from_json,
     scenario::{self, Source},
     signals::{BETWEEN_SIGNALS, in_turns},
@@ -32,20 +32,20 @@ pub fn picture<'py>(
 }
 
 #[pyclass(frozen, module = "warhive._native")]
-pub struct Snapshot(warhive::Snapshot, InputLog);
+pub struct Snapshot(warhive::Snapshot, Settled);
 
 #[pyclass(module = "warhive._native")]
 pub struct Battle {
     battle: warhive::Battle,
     /// Those of the last call to `step`.
     events: Vec<Event>,
-    log: InputLog,
+    settled: Settled,
     stepping: Duration,
 }
 
 impl From<warhive::Battle> for Battle {
     fn from(battle: warhive::Battle) -> Self {
-        Self { battle, events: Vec::new(), log: InputLog::default(), stepping: Duration::ZERO }
+        Self { battle, events: Vec::new(), settled: Settled::default(), stepping: Duration::ZERO }
     }
 }
 
@@ -87,11 +87,14 @@ impl Battle {
 
     #[staticmethod]
     fn from_snapshot(py: Python, snapshot: &Snapshot) -> Self {
-        Self { log: snapshot.1.clone(), ..py.detach(|| warhive::Battle::from(&snapshot.0)).into() }
+        Self {
+            settled: snapshot.1.clone(),
+            ..py.detach(|| warhive::Battle::from(&snapshot.0)).into()
+        }
     }
 
     fn as_saved_battle(&self) -> ((PathBuf, String), u64) {
-        (as_saved_battle(&self.battle, &self.log), self.battle.seed())
+        (as_saved_battle(&self.battle, &self.settled), self.battle.seed())
     }
 
     fn use_threads(&mut self, threads: Option<u16>) {
@@ -124,7 +127,7 @@ impl Battle {
             return Err(PyRuntimeError::new_err("the battle is over"));
         }
         let input = input.resolve(&self.battle, self.id_of(unit)?)?;
-        self.log.give(&mut self.battle, input).map_err(PyValueError::new_err)
+        self.settled.give(&mut self.battle, input).map_err(PyValueError::new_err)
     }
 
     fn is_over(&self) -> bool {
@@ -144,7 +147,7 @@ impl Battle {
     }
 
     fn snapshot(&self, py: Python) -> Snapshot {
-        Snapshot(py.detach(|| self.battle.snapshot()), self.log.clone())
+        Snapshot(py.detach(|| self.battle.snapshot()), self.settled.clone())
     }
 
     fn result<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -177,15 +180,17 @@ impl Battle {
 }
 
 /// A saved battle's path and text. With no inputs it keeps the scenario's own seed, and so its hash.
-fn as_saved_battle(battle: &warhive::Battle, log: &InputLog) -> (PathBuf, String) {
+fn as_saved_battle(battle: &warhive::Battle, settled: &Settled) -> (PathBuf, String) {
     let scenario = battle.scenario();
     let path = std::path::absolute(scenario.folder.join("pickled.ron")).unwrap_or_default();
-    let seed = if log.inputs.is_empty() { scenario.seed() } else { battle.seed() };
-    let mut inputs = scenario.saved_on(seed).map_or(Vec::new(), |it| it.inputs.clone());
-    inputs.extend(&log.inputs);
+    let given = battle.given_so_far().map_or(&[][..], |it| it.0);
+    let seed = if given.is_empty() { scenario.seed() } else { battle.seed() };
+    // Those of a saved battle that it has yet to give itself come first in their tick.
+    let saved = scenario.saved_on(seed).into_iter().flat_map(|it| &it.inputs);
+    let mut inputs = Vec::from_iter(saved.filter(|it| it.0 >= battle.tick()).chain(given).copied());
     inputs.sort_by_key(|it| it.0);
     let text = scenario.as_played(&path, seed, inputs, battle.tick()).to_file(
-        Some(log.reached(battle)),
+        Some(settled.reached(battle)),
         Vec::new(),
         None,
     );

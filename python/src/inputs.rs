@@ -1,7 +1,7 @@
 //! What a person does to a battle, with groups, orders and manoeuvres by name.
 
 use pyo3::{exceptions::PyValueError, prelude::*};
-use warhive::{Address, Battle, Deed, Gait, Input, Pad, Post, UnitId};
+use warhive::{Address, Battle, Deed, Gait, Input, Pad, Post, TaskKind, TaskOrder, UnitId};
 use warhive_scenario::choose;
 
 /// Python's side gives a dict, which is the first of these whose keys it has.
@@ -17,6 +17,8 @@ pub enum NamedInput {
     },
     #[pyo3(from_item_all)]
     Order { order: String, group: Option<String>, place: Option<[f32; 2]>, priority: f32 },
+    #[pyo3(from_item_all)]
+    Task { task: String, group: String, facing: [f32; 2], frontage: Option<f32> },
     #[pyo3(from_item_all)]
     Manoeuvre { manoeuvre: String },
     #[pyo3(from_item_all)]
@@ -63,6 +65,23 @@ impl NamedInput {
                 priority,
                 place: place.map(Into::into),
             },
+            Self::Task { task, group, facing, frontage } => {
+                let kinds = [
+                    ("stand", TaskKind::Stand),
+                    ("attack", TaskKind::Attack),
+                    ("rush", TaskKind::Rush),
+                    ("await_clash", TaskKind::AwaitClash),
+                    ("envelop_left", TaskKind::EnvelopLeft),
+                    ("envelop_right", TaskKind::EnvelopRight),
+                ];
+                let mut task = TaskOrder::new(value_among(&task, &kinds, "task")?, facing.into());
+                task.frontage = frontage;
+                Input::Task {
+                    officer,
+                    group: place_among(&group, scenario.groups(side), "group")? as u8,
+                    task,
+                }
+            }
             Self::Manoeuvre { manoeuvre } => Input::Manoeuvre {
                 officer,
                 manoeuvre: place_among(&manoeuvre, scenario.manoeuvres(), "manoeuvre")?,
@@ -88,24 +107,18 @@ impl NamedInput {
     }
 }
 
-/// The inputs that a battle has been given from Python, so that a pickle can give them again.
+/// The tick and the hash before that tick's inputs, which is what a replay comes to.
 #[derive(Clone, Default)]
-pub struct InputLog {
-    pub inputs: Vec<(u32, Input)>,
-    /// The hash before the latest tick's inputs, which is what a replay comes to.
-    settled: Option<(u32, String)>,
-}
+pub struct Settled(Option<(u32, String)>);
 
-impl InputLog {
+impl Settled {
     pub fn give(&mut self, battle: &mut Battle, input: Input) -> Result<(), &'static str> {
-        self.settled = Some(self.reached(battle));
-        battle.input(input)?;
-        self.inputs.push((battle.tick(), input));
-        Ok(())
+        self.0 = Some(self.reached(battle));
+        battle.input(input)
     }
 
     pub fn reached(&self, battle: &Battle) -> (u32, String) {
-        let settled = self.settled.clone().filter(|it| it.0 == battle.tick());
+        let settled = self.0.clone().filter(|it| it.0 == battle.tick());
         settled.unwrap_or_else(|| (battle.tick(), format!("{:016x}", battle.state_hash())))
     }
 }

@@ -10,6 +10,7 @@ use std::{
     thread,
 };
 
+use numpy::PyArray1;
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 use warhive::{
@@ -21,6 +22,8 @@ use warhive_lab::{
     machine::battles_at_once,
     validation::MOST_UNITS,
 };
+
+use warhive_learn::PolicyGeneral;
 
 use crate::{
     json::from_json,
@@ -113,21 +116,36 @@ impl General for Policy {
     }
 }
 
-/// An entrant with no function is a built-in one. Returns the ratings.
+/// A function from an observation and a mask to an action, which is asked once in so many seconds.
+fn of_arrays(name: String, function: Py<PyAny>, seconds: f32) -> Entrant {
+    let function = Arc::new(function);
+    let ask = move |observation: &[f32], mask: &[i8]| {
+        Python::attach(|py| {
+            let arrays = (PyArray1::from_slice(py, observation), PyArray1::from_slice(py, mask));
+            let action = function.call1(py, arrays).and_then(|it| it.extract::<Vec<i64>>(py));
+            action.map_err(|error| format!("he raised {error}"))
+        })
+    };
+    Entrant::new(name, PolicyGeneral::new(ask, seconds))
+}
+
+/// An entrant with no function is a built-in one, and one with seconds takes arrays. Returns the ratings.
 #[pyfunction]
 pub fn league<'py>(
     py: Python<'py>,
-    entrants: Vec<(String, Option<Py<PyAny>>)>,
+    entrants: Vec<(String, Option<Py<PyAny>>, Option<f32>)>,
     battles: u64,
     out: Option<PathBuf>,
     threads: Option<u16>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let entrant = |(name, function): (String, Option<Py<PyAny>>)| match function {
-        Some(function) => {
-            Ok(Entrant::new(name, Policy { function: function.into(), malformed: Vec::new() }))
-        }
-        None => Entrant::built_in(&name),
-    };
+    let entrant =
+        |(name, function, seconds): (String, Option<Py<PyAny>>, _)| match (function, seconds) {
+            (Some(function), Some(seconds)) => Ok(of_arrays(name, function, seconds)),
+            (Some(function), None) => {
+                Ok(Entrant::new(name, Policy { function: function.into(), malformed: Vec::new() }))
+            }
+            (None, _) => Entrant::built_in(&name),
+        };
     let mut league = League::new(
         entrants.into_iter().map(entrant).collect::<Result<Vec<_>, _>>().map_err(exception)?,
     );

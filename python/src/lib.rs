@@ -3,6 +3,7 @@
 mod arena;
 mod batch;
 mod battle;
+mod fought;
 mod inputs;
 mod json;
 mod league;
@@ -19,6 +20,7 @@ mod _native {
         arena::{Arena, ArenaSnapshot, Variant},
         batch::batch,
         battle::{Battle, Snapshot},
+        fought::{task_scenario, tasks},
         league::league,
         scenario::{ScenarioError, ScenarioWarning, Source, scenarios},
     };

@@ -57,8 +57,17 @@ impl Source {
 
 impl Source {
     pub fn load(&self, py: Python) -> PyResult<Scenario> {
+        self.load_warning_of(py, |_| true)
+    }
+
+    pub fn load_warning_of(
+        &self,
+        py: Python,
+        is_given: impl Fn(&str) -> bool,
+    ) -> PyResult<Scenario> {
         let loaded = py.detach(|| load_with_warnings(&self.0));
-        let (scenario, warnings) = loaded.map_err(|error| exception(error.into()))?;
+        let (scenario, mut warnings) = loaded.map_err(|error| exception(error.into()))?;
+        warnings.retain(|it| is_given(it));
         warn(py, &warnings)?;
         Ok(scenario)
     }

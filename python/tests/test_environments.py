@@ -228,7 +228,8 @@ def test_a_saved_episode_is_fought_again_by_the_command_line(
         )
     env.arrays.save(tmp_path / "episode.ron")
     printed = json.loads(command_line("run", str(tmp_path / "episode.ron"), "--json").stdout)
-    assert printed["state_hash"] == infos["defenders_0"]["result"]["state_hash"]
+    for key in ("state_hash", "scenario_hash"):
+        assert printed[key] == infos["defenders_0"]["result"][key]
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,13 @@ def test_the_notebook_runs_and_draws() -> None:
 
 
 @pytest.mark.parametrize(
-    "page", ["docs/how-to/use-python.md", "docs/how-to/write-a-general.md", "python/README.md"]
+    "page",
+    [
+        "docs/reference/benchmark.md",
+        "docs/how-to/use-python.md",
+        "docs/how-to/write-a-general.md",
+        "python/README.md",
+    ],
 )
 def test_the_manuals_code_runs(page: str, tmp_path: Path) -> None:
     text = (EXAMPLES.parents[1] / page).read_text()

@@ -73,7 +73,7 @@ fn a_system_that_moves_units_in_storage_does_not_change_the_battle() {
     }
 
     let marking = builder().add_systems(Stage::Act, || mark_another);
-    let [plain, marked] = [builder(), marking].map(|builder| {
+    let [plain, marked] = [builder().add_systems(Stage::Act, || || {}), marking].map(|builder| {
         let mut battle = builder.build().unwrap();
         (battle.finish(), battle.state_hash())
     });

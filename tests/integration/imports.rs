@@ -11,7 +11,7 @@ use syn::{Attribute, ImplItem, Item, ItemImpl, Type, Visibility};
 use crate::source_tree::{Module, Names, SourceTree, files, has, root};
 
 /// Each may use only those before it.
-const SIM_FOLDERS: [&str; 14] = [
+const SIM_FOLDERS: [&str; 15] = [
     "core",
     "world",
     "messaging",
@@ -26,6 +26,7 @@ const SIM_FOLDERS: [&str; 14] = [
     "bouts",
     "runtime",
     "inspect",
+    "mirror",
 ];
 
 /// Each import that is part of a circle among the files and folders of one folder.

@@ -4,18 +4,23 @@ use std::time::Duration;
 
 use rand::{SeedableRng, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
-use warhive::Scenario;
-use warhive_learn::{Actions, Arena, Control, Game, Setup};
+use warhive::{Scenario, Side};
+use warhive_learn::{Actions, Arena, Battles, Control, Game, Setup};
 
 use crate::support::{built_in, miniature};
 
 /// Of five seconds each.
 const STEPS: u32 = 60;
 
+fn game(scenario: Scenario, control: Control) -> Game {
+    let (battles, sides) = (Battles::One(scenario), Side::BOTH.into());
+    Game::new(Setup { battles, control, sides, seconds: None, shaping: 0.0 }).unwrap()
+}
+
 fn play_at_random(scenario: Scenario, seed: u64) {
     let control = Control::Officers { levels: u8::MAX };
-    let game = Game::new(Setup { scenario, control, side: None, seconds: None, shaping: 0.0 });
-    let (mut arena, mut rng) = (Arena::new(game.unwrap(), 1, 1), ChaCha8Rng::seed_from_u64(seed));
+    let game = game(scenario, control);
+    let (mut arena, mut rng) = (Arena::new(game, 1, 1), ChaCha8Rng::seed_from_u64(seed));
     arena.begin(&[Some(seed)], None).unwrap();
     for _ in 0..STEPS {
         while !arena.advance(Duration::from_secs(1)) {}
@@ -32,8 +37,8 @@ fn play_at_random(scenario: Scenario, seed: u64) {
 fn the_true_state_of_a_coarse_battle_has_a_place_for_each_unit() {
     let (scenario, control) =
         (built_in("generals", &["resolution=64"]), Control::Units { is_continuous: false });
-    let game = Game::new(Setup { scenario, control, side: None, seconds: None, shaping: 0.0 });
-    let mut arena = Arena::new(game.unwrap(), 1, 1);
+    let game = game(scenario, control);
+    let mut arena = Arena::new(game, 1, 1);
     arena.begin(&[Some(1)], None).unwrap();
     while !arena.advance(Duration::from_secs(1)) {}
     let units = arena.episodes().unwrap()[0].battle.units().len();

@@ -11,6 +11,8 @@ pub enum Control {
         /// With 1, only Generals are played.
         levels: u8,
     },
+    /// Whoever commands the side, who gives each body a task.
+    Bodies,
     /// Every unit that is deployed.
     Units {
         /// Whether an action is a stick and buttons, and not one of a list.
@@ -45,6 +47,7 @@ pub fn agents(battle: &Battle, side: Side, control: Control) -> impl Iterator<It
                 (unit.rank == Rank::General || command.is_some())
                     && unit.level.is_some_and(|it| it < levels)
             }
+            Control::Bodies => unit.rank == Rank::General,
             Control::Units { .. } => true,
         };
         is_played.then(|| PlayedUnit {

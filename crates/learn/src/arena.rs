@@ -11,7 +11,7 @@ use crate::{episode::Episode, game::Game};
 /// What every agent of every episode does, episode by episode.
 #[derive(Clone, Copy)]
 pub enum Actions<'a> {
-    /// The number of one action for each.
+    /// For each, the number of one choice for each part of its action.
     Choices(&'a [i64]),
     /// A row of controls for each.
     Controls(&'a [f32]),
@@ -59,7 +59,7 @@ impl Arena {
         &self.games
     }
 
-    /// Ends the episode in one place. Later ones there are of a game from [`Game::with_scenario`].
+    /// Ends the episode in one place. Later ones there are of a game from [`Game::with_battles`].
     pub fn set_game(&mut self, place: usize, game: Arc<Game>) {
         (self.games[place], self.episodes[place]) = (game, None);
     }
@@ -100,7 +100,9 @@ impl Arena {
     fn check(&self, actions: Actions) -> Result<(), String> {
         let (agents, width) = (&self.game.agents, self.game.action_names.len());
         let (given, each) = match actions {
-            Actions::Choices(all) if !self.game.is_continuous() => (all.len(), 1),
+            Actions::Choices(all) if !self.game.is_continuous() => {
+                (all.len(), self.game.choices.len())
+            }
             Actions::Controls(all) if self.game.is_continuous() => (all.len(), width),
             _ => return Err("these actions are of the wrong kind".into()),
         };
@@ -110,12 +112,15 @@ impl Arena {
         let name = |place: usize| &agents[place / each % agents.len()].name;
         let fault = match actions {
             Actions::Choices(all) => {
-                all.iter().position(|it| !(0..width as i64).contains(it)).map(|place| {
+                let mut counts = all.iter().zip(self.game.choices.iter().cycle());
+                counts.position(|(it, &count)| !(0..count as i64).contains(it)).map(|place| {
+                    let part =
+                        if each > 1 { format!("part {} of ", place % each) } else { String::new() };
+                    let last = self.game.choices[place % each] - 1;
                     format!(
-                        "the action of {} is {}, and actions run from 0 to {}",
+                        "{part}the action of {} is {}, and actions run from 0 to {last}",
                         name(place),
-                        all[place],
-                        width - 1
+                        all[place]
                     )
                 })
             }
@@ -127,16 +132,19 @@ impl Arena {
         fault.map_or(Ok(()), Err)
     }
 
-    fn each(&mut self, work: impl Fn(&Game, usize, &mut Option<Episode>) -> bool + Sync) -> bool {
+    /// The results are in the order of the episodes.
+    fn each<T: Send>(
+        &mut self,
+        work: impl Fn(&Game, usize, &mut Option<Episode>) -> T + Sync,
+    ) -> Vec<T> {
         let threads = self.threads.min(self.episodes.len());
         self.pool.resize(if threads > 1 { threads } else { 0 });
         let work = |(place, episode): (usize, _)| work(&self.games[place], place, episode);
         match self.pool.get() {
             Some(pool) => pool.install(|| {
-                let all = self.episodes.par_iter_mut().enumerate().with_max_len(1);
-                all.map(work).reduce(|| true, |a, b| a & b)
+                self.episodes.par_iter_mut().enumerate().with_max_len(1).map(work).collect()
             }),
-            None => self.episodes.iter_mut().enumerate().map(work).fold(true, |a, b| a & b),
+            None => self.episodes.iter_mut().enumerate().map(work).collect(),
         }
     }
 
@@ -147,24 +155,31 @@ impl Arena {
             return Err("there must be one seed for each battle".into());
         }
         actions.map_or(Ok(()), |it| self.check(it))?;
-        let threads = self.threads_of_a_battle();
-        let agents = self.game.agents.len();
+        let (threads, agents) = (self.threads_of_a_battle(), self.game.agents.len());
+        let load = |game: &Game, place: usize, _: &mut _| {
+            seeds[place]
+                .map(|seed| game.setup.battles.scenario(seed).map(|it| (it, seed)))
+                .transpose()
+        };
+        let drawn = if seeds.iter().any(Option::is_some) { self.each(load) } else { Vec::new() };
+        let drawn =
+            drawn.into_iter().collect::<Result<Vec<_>, _>>().map_err(|it| it.to_string())?;
         self.each(|game, place, episode| {
-            let controls = agents * game.action_names.len();
-            match (seeds[place], episode, actions) {
-                (Some(seed), episode, _) => {
-                    episode.insert(Episode::new(game, seed)).battle.use_threads(threads)
+            let (choices, controls) =
+                (agents * game.choices.len(), agents * game.action_names.len());
+            match (drawn.get(place), episode, actions) {
+                (Some(Some((scenario, seed))), episode, _) => {
+                    episode.insert(Episode::new(game, scenario, *seed)).battle.use_threads(threads)
                 }
-                (None, Some(episode), Some(_)) if episode.is_over() => episode.clear_step(),
-                (None, Some(episode), Some(Actions::Choices(all))) => {
-                    episode.choose(game, &all[place * agents..])
+                (_, Some(episode), Some(_)) if episode.is_over() => episode.clear_step(),
+                (_, Some(episode), Some(Actions::Choices(all))) => {
+                    episode.choose(game, &all[place * choices..])
                 }
-                (None, Some(episode), Some(Actions::Controls(all))) => {
+                (_, Some(episode), Some(Actions::Controls(all))) => {
                     episode.steer(game, &all[place * controls..])
                 }
                 _ => {}
             }
-            true
         });
         Ok(())
     }
@@ -172,6 +187,8 @@ impl Arena {
     /// Fights on for about this long at most. Returns whether every episode has finished its step.
     pub fn advance(&mut self, longest: Duration) -> bool {
         let deadline = Instant::now() + longest;
-        self.each(|game, _, episode| episode.as_mut().is_none_or(|it| it.advance(game, deadline)))
+        !self
+            .each(|game, _, episode| episode.as_mut().is_none_or(|it| it.advance(game, deadline)))
+            .contains(&false)
     }
 }

@@ -7,13 +7,13 @@ use warhive_lab::{
     StudyError,
     files::{FileKind, replace},
 };
-use warhive_scenario::{Input, Pad, Scenario, Side, UnitId};
+use warhive_scenario::{Pad, Scenario, Side, UnitId};
 use warhive_sim::{Battle, Ending, Event, EventKind, SenseReader};
-use warhive_story::History;
-use warhive_story::RunResult;
+use warhive_story::{RunResult, saved_battle};
 
 use crate::{
-    agents::Control,
+    agents::{Control, PlayedUnit, agents},
+    bodies::{self, Memory},
     features::{Features, SideFrame},
     game::Game,
     state, units,
@@ -22,8 +22,6 @@ use crate::{
 /// An episode of officers opens after this many seconds, when the first reports are in.
 const BRIEFED: u32 = 3;
 const BRIEFED_IN_BOUTS: u32 = 16;
-/// More inputs than this could not fit in a saved battle, and are not kept.
-const MOST_INPUTS: usize = 1 << 16;
 
 /// A battle, and what its agents made of the last step.
 pub struct Episode {
@@ -46,7 +44,9 @@ pub struct Episode {
     pads: Vec<Option<Pad>>,
     /// The share that the aggressors had lost, less the defenders', at the last reward.
     lead: f32,
-    inputs: Vec<(u32, Input)>,
+    memories: [Memory; 2],
+    /// Where bodies are played, the side that first turned to leave, and when. As in a league, that ends it.
+    beaten: Option<(Side, f64)>,
     /// The tick at which the step in hand ends, if one is in hand.
     until: Option<u32>,
 }
@@ -65,22 +65,22 @@ impl Clone for Episode {
             truncations: self.truncations.clone(),
             events: self.events.clone(),
             pads: self.pads.clone(),
-            inputs: self.inputs.clone(),
+
             ..*self
         }
     }
 }
 
 impl Episode {
-    pub(super) fn new(game: &Game, seed: u64) -> Self {
-        let mut battle = Battle::new(&game.setup.scenario, seed);
+    pub(super) fn new(game: &Game, scenario: &Scenario, seed: u64) -> Self {
+        let mut battle = Battle::new(scenario, seed);
         battle.replay(Vec::new());
         let count = game.agents.len();
         let opening = match game.setup.control {
-            Control::Officers { .. } if battle.scenario().settings.has_bouts() => {
+            Control::Officers { .. } | Control::Bodies if scenario.settings.has_bouts() => {
                 BRIEFED_IN_BOUTS * battle.tick_rate()
             }
-            Control::Officers { .. } => BRIEFED * battle.tick_rate(),
+            Control::Officers { .. } | Control::Bodies => BRIEFED * battle.tick_rate(),
             // Everyone has then had a turn to look.
             Control::Units { .. } => {
                 (battle.tick_rate() as f32 / battle.scenario().settings.senses.think_rate) as u32
@@ -97,10 +97,11 @@ impl Episode {
             events: Vec::new(),
             pads: vec![None; count],
             lead: 0.0,
-            inputs: Vec::new(),
+            memories: Default::default(),
+            beaten: None,
             until: None,
         };
-        episode.choose(game, &vec![0; count]);
+        episode.choose(game, &vec![0; count * game.choices.len()]);
         // It is not left ended before anyone has acted.
         let last = (episode.battle.scenario().settings.time_limit
             * episode.battle.tick_rate() as f32) as u32;
@@ -108,9 +109,12 @@ impl Episode {
         episode
     }
 
-    fn keep(&mut self, inputs: impl Iterator<Item = Input>) {
-        let (now, room) = (self.battle.tick(), (MOST_INPUTS + 1).saturating_sub(self.inputs.len()));
-        self.inputs.extend(inputs.take(room).map(|it| (now, it)));
+    /// Its agents as they are in this battle. In a task their units differ from one to the next.
+    pub fn agents(&self, game: &Game) -> Vec<PlayedUnit> {
+        game.sides()
+            .iter()
+            .flat_map(|&side| agents(&self.battle, side, game.setup.control))
+            .collect()
     }
 
     fn drive(&mut self, game: &Game, pad_of: impl Fn(SideFrame, usize) -> Pad) {
@@ -120,14 +124,13 @@ impl Episode {
             (!self.terminations[index] && self.pads[index].replace(pad) != Some(pad))
                 .then_some((agent.id, pad))
         });
-        let changed: Vec<_> = changed.collect();
-        self.battle.drive(changed.iter().copied());
-        self.keep(changed.into_iter().map(|(id, pad)| Input::Drive(id, pad)));
+        self.battle.drive(changed);
     }
 
     fn begin_step(&mut self, game: &Game) {
         // A step that was interrupted keeps what it had earned.
-        if self.until.replace(self.battle.tick() + game.ticks).is_none() {
+        let ticks = (game.seconds * self.battle.tick_rate() as f32).round() as u32;
+        if self.until.replace(self.battle.tick() + ticks).is_none() {
             self.clear_step();
         }
     }
@@ -146,9 +149,18 @@ impl Episode {
                 for (agent, &action) in game.agents.iter().zip(actions) {
                     let inputs = game.officers.act(&self.battle, agent, action as usize);
                     // The fallen are refused.
-                    let given: Vec<_> =
-                        inputs.filter(|&it| self.battle.input(it).is_ok()).collect();
-                    self.keep(given.into_iter());
+                    inputs.for_each(|it| _ = self.battle.input(it));
+                }
+            }
+            Control::Bodies => {
+                for (agent, choices) in game.agents.iter().zip(actions.chunks(game.choices.len())) {
+                    let inputs = bodies::act(
+                        &self.battle,
+                        agent.side,
+                        &mut self.memories[agent.side as usize],
+                        choices,
+                    );
+                    inputs.into_iter().for_each(|it| _ = self.battle.input(it));
                 }
             }
         }
@@ -163,14 +175,19 @@ impl Episode {
     /// Fights on until the step in hand is over, or else the deadline. Returns whether it is over.
     pub(super) fn advance(&mut self, game: &Game, deadline: Instant) -> bool {
         let Some(until) = self.until else { return true };
-        while self.battle.tick() < until && self.battle.outcome().is_none() {
+        while self.battle.tick() < until && !self.has_ended() {
             if Instant::now() > deadline {
                 return false;
             }
             self.battle.step();
             self.events.extend_from_slice(self.battle.events());
-            if matches!(game.setup.control, Control::Units { .. }) {
-                self.reward_blows(game);
+            match game.setup.control {
+                Control::Units { .. } => self.reward_blows(game),
+                Control::Bodies => {
+                    let leaving = self.battle.events().iter().find(|it| it.kind.takes_the_side());
+                    self.beaten = leaving.and_then(|it| Some((it.side?, self.battle.seconds())));
+                }
+                Control::Officers { .. } => {}
             }
         }
         self.until = None;
@@ -198,7 +215,7 @@ impl Episode {
     fn conclude(&mut self, game: &Game) {
         let (battle, is_of_units) =
             (&self.battle, matches!(game.setup.control, Control::Units { .. }));
-        let winner = battle.outcome().and_then(|it| it.winner);
+        let winner = self.winner();
         // A beaten army is wholly lost, or a side that is losing would be paid to quit.
         let [ours, theirs] = Side::BOTH.map(|side| match winner == Some(side.enemy()) {
             true => 1.0,
@@ -206,8 +223,9 @@ impl Episode {
         });
         let gained = theirs - ours - std::mem::replace(&mut self.lead, theirs - ours);
         let gained = if is_of_units { 0.0 } else { game.setup.shaping * gained };
-        let is_late = battle.outcome().is_some_and(|it| it.ending == Ending::TimeLimit);
-        let is_decided = battle.outcome().is_some() && !is_late;
+        let is_late =
+            winner.is_none() && battle.outcome().is_some_and(|it| it.ending == Ending::TimeLimit);
+        let is_decided = self.has_ended() && !is_late;
 
         self.observations.clear();
         self.masks.clear();
@@ -215,6 +233,7 @@ impl Episode {
             battle,
             &self.senses,
             &game.agents,
+            &mut self.memories,
             &mut Features::new(&mut self.observations),
             &mut self.masks,
         );
@@ -237,14 +256,25 @@ impl Episode {
         }
     }
 
+    fn has_ended(&self) -> bool {
+        self.battle.outcome().is_some() || self.beaten.is_some()
+    }
+
+    fn winner(&self) -> Option<Side> {
+        self.beaten.map(|(side, _)| side.enemy()).or_else(|| self.battle.outcome()?.winner)
+    }
+
     /// Whether nobody is left to act.
     pub fn is_over(&self) -> bool {
-        self.battle.outcome().is_some() || self.terminations.iter().all(|&it| it)
+        self.has_ended() || self.terminations.iter().all(|&it| it)
     }
 
     /// The result so far, with no real time in it.
     pub fn result(&self) -> RunResult {
-        RunResult::of(&self.battle, Duration::ZERO)
+        let mut result = RunResult::of(&self.battle, Duration::ZERO);
+        result.winner = self.winner();
+        result.decided_seconds = result.decided_seconds.or(self.beaten.map(|(_, seconds)| seconds));
+        result
     }
 
     /// Adds the true state to `values`.
@@ -254,22 +284,7 @@ impl Episode {
 
     /// Writes a saved battle. It is fought again to record it, which spares every other episode that cost.
     pub fn save(&self, path: &Path) -> Result<(), StudyError> {
-        if self.inputs.len() > MOST_INPUTS {
-            return Err(StudyError::Refused(format!(
-                "a saved episode may have {MOST_INPUTS} actions; use longer steps, or fewer agents"
-            )));
-        }
-        let (seed, tick) = (self.battle.seed(), self.battle.tick());
-        let played = self.battle.scenario().as_played(path, seed, self.inputs.clone(), tick);
-        let scenario =
-            Scenario::parse(&path.to_string_lossy(), &played.to_file(None, Vec::new(), None), &[])?;
-        let mut again = Battle::new(&scenario, seed);
-        let mut history = History::new(&again);
-        while again.tick() < tick && again.outcome().is_none() {
-            history.step(&mut again);
-        }
-        let text =
-            history.as_saved_battle(&again, path, Vec::new()).map_err(StudyError::Refused)?;
+        let text = saved_battle(&self.battle, path).map_err(StudyError::Refused)?;
         replace(path, FileKind::Scenario, |file| file.write_all(text.as_bytes()))
     }
 }

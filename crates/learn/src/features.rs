@@ -76,8 +76,12 @@ impl<'a> Features<'a> {
 
     /// A 1 for the one that it is, and a 0 for each other.
     pub fn one_of<T: Named>(&mut self, name: &str, value: Option<T>) {
-        for (index, variant) in T::NAMES.iter().enumerate() {
-            self.put([name, variant], f32::from(value.is_some_and(|it| it.index() == index)));
+        self.one_among(name, T::NAMES, value.map(|it| it.index()));
+    }
+
+    pub fn one_among(&mut self, name: &str, variants: &[&str], chosen: Option<usize>) {
+        for (index, variant) in variants.iter().enumerate() {
+            self.put([name, variant], f32::from(chosen == Some(index)));
         }
     }
 

@@ -1,24 +1,53 @@
 //! What is the same in every episode: what the agents see, and what they can do.
 
-use warhive_scenario::{Scenario, Side, choose};
+use warhive_scenario::{Scenario, ScenarioError, Side, choose};
 use warhive_sim::{Battle, SenseReader};
 
 use crate::{
     agents::{Control, PlayedUnit, agents},
+    bodies::{self, Memory},
     features::{BOUND, Features},
     officers::Officers,
-    state, units,
+    state,
+    tasks::TaskBattles,
+    units,
 };
+
+/// What each seed is fought in.
+#[derive(Clone)]
+pub enum Battles {
+    /// Always the same scenario.
+    One(Scenario),
+    /// One that the seed draws.
+    Drawn(TaskBattles),
+}
+
+impl Battles {
+    pub(super) fn scenario(&self, seed: u64) -> Result<Scenario, ScenarioError> {
+        match self {
+            Self::One(scenario) => Ok(scenario.clone()),
+            Self::Drawn(battles) => battles.scenario(seed),
+        }
+    }
+}
+
+/// The side of this name, or with none, both.
+pub fn played_sides(name: Option<&str>) -> Result<Vec<Side>, String> {
+    match name {
+        Some(name) => Ok(vec![Side::BOTH[choose(name, &Side::BOTH.map(Side::key), "side")?]]),
+        None => Ok(Side::BOTH.into()),
+    }
+}
 
 /// What a [`Game`] is made from.
 #[derive(Clone)]
 pub struct Setup {
-    /// The battle.
-    pub scenario: Scenario,
+    /// What is fought.
+    pub battles: Battles,
     /// Whom the agents play.
     pub control: Control,
-    /// The name of the only side that they play, unless they play both.
-    pub side: Option<String>,
+    /// Those that they play.
+    pub sides: Vec<Side>,
     /// The simulated seconds of one step, or else the usual for the control.
     pub seconds: Option<f32>,
     /// The weight of harm done and suffered, beside the 1 of a victory.
@@ -36,8 +65,10 @@ pub struct Game {
     pub action_names: Vec<String>,
     /// The name of each number in the true state.
     pub state_names: Vec<String>,
-    /// In one step.
-    pub(super) ticks: u32,
+    /// How many each part of an action has to choose from. Their names follow one another.
+    pub choices: Vec<usize>,
+    /// Those of one step.
+    pub seconds: f32,
     pub(super) officers: Officers,
 }
 
@@ -50,13 +81,19 @@ impl Game {
 
     /// An error says what is wrong with the setup.
     pub fn new(setup: Setup) -> Result<Self, String> {
-        let scenario = &setup.scenario;
-        let sides = match &setup.side {
-            Some(name) => vec![Side::BOTH[choose(name, &Side::BOTH.map(Side::key), "side")?]],
-            None => Side::BOTH.into(),
-        };
+        let (scenario, sides) =
+            (&setup.battles.scenario(0).map_err(|it| it.to_string())?, &setup.sides);
+        if setup.control == Control::Bodies {
+            sides.iter().try_for_each(|&side| bodies::check(scenario, side))?;
+        } else if matches!(setup.battles, Battles::Drawn(_)) {
+            return Err(
+                "a task needs control=\"bodies\", since its armies differ from battle to battle"
+                    .into(),
+            );
+        }
         let seconds = setup.seconds.unwrap_or(match setup.control {
             Control::Officers { .. } => OFFICERS_STEP,
+            Control::Bodies => bodies::STEP,
             Control::Units { .. } => 1.0 / scenario.settings.tick_rate as f32,
         });
         if !(seconds > 0.0 && seconds <= 3_600.0) {
@@ -73,15 +110,22 @@ impl Game {
         if let Some(side) = sides.iter().find(|&&side| agents.iter().all(|it| it.side != side)) {
             return Err(format!("the {} have no officer to play", side.key()));
         }
-        let officers = Officers::of(scenario, &sides);
+        let (officers, rate) = (Officers::of(scenario, sides), battle.tick_rate() as f32);
+        let action_names = match setup.control {
+            Control::Officers { .. } => officers.action_names(scenario),
+            Control::Bodies => bodies::action_names(),
+            Control::Units { is_continuous } => units::action_names(is_continuous),
+        };
         let mut game = Self {
-            action_names: match setup.control {
-                Control::Officers { .. } => officers.action_names(scenario),
-                Control::Units { is_continuous } => units::action_names(is_continuous),
+            choices: if setup.control == Control::Bodies {
+                bodies::choices()
+            } else {
+                vec![action_names.len()]
             },
+            action_names,
             observation_names: Vec::new(),
             state_names: Features::names_of(|it| state::write(&battle, setup.control, it)),
-            ticks: ((seconds * battle.tick_rate() as f32).round() as u32).max(1),
+            seconds: (seconds * rate).round().max(1.0) / rate,
             agents,
             officers,
             setup,
@@ -91,6 +135,7 @@ impl Game {
                 &battle,
                 &SenseReader::new(&battle),
                 &game.agents[..1],
+                &mut Default::default(),
                 it,
                 &mut Vec::new(),
             )
@@ -98,9 +143,14 @@ impl Game {
         Ok(game)
     }
 
-    /// The same rules of play in another battle.
-    pub fn with_scenario(&self, scenario: Scenario) -> Result<Self, String> {
-        let other = Self::new(Setup { scenario, ..self.setup.clone() })?;
+    /// The sides that are played.
+    pub fn sides(&self) -> &[Side] {
+        &self.setup.sides
+    }
+
+    /// The same rules of play in other battles.
+    pub fn with_battles(&self, battles: Battles) -> Result<Self, String> {
+        let other = Self::new(Setup { battles, ..self.setup.clone() })?;
         self.check_same_shape(&other)?;
         Ok(other)
     }
@@ -124,11 +174,6 @@ impl Game {
         }
     }
 
-    /// The simulated seconds of one step.
-    pub fn seconds(&self) -> f32 {
-        self.ticks as f32 / self.setup.scenario.settings.tick_rate as f32
-    }
-
     /// Whether an action is a row of numbers, and not the number of one in a list.
     pub fn is_continuous(&self) -> bool {
         self.setup.control == Control::Units { is_continuous: true }
@@ -140,6 +185,7 @@ impl Game {
         battle: &Battle,
         senses: &SenseReader,
         agents: &[PlayedUnit],
+        memories: &mut [Memory; 2],
         features: &mut Features,
         masks: &mut Vec<i8>,
     ) {
@@ -147,6 +193,9 @@ impl Game {
             Control::Officers { .. } => {
                 agents.iter().for_each(|it| self.officers.observe(battle, it, features, masks))
             }
+            Control::Bodies => agents.iter().for_each(|it| {
+                bodies::observe(battle, it.side, &mut memories[it.side as usize], features, masks)
+            }),
             Control::Units { is_continuous } => {
                 units::observe(battle, senses, agents, is_continuous, features, masks)
             }

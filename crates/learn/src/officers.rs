@@ -56,6 +56,14 @@ pub struct Officers {
     actions: Vec<OfficerAction>,
 }
 
+pub fn call_to_the_side(battle: &Battle, officer: UnitId, kind: OrderKind) -> Option<Input> {
+    let menu = &battle.scenario().library.menus[battle.unit(officer).side];
+    let order = menu
+        .iter()
+        .position(|it| matches!(it.instruction, Instruction::Command(it) if it == kind))?;
+    Some(Input::Order { officer, order, to: Address::Troops, priority: 0.0, place: None })
+}
+
 /// All that one officer goes by.
 struct OfficerView<'a> {
     battle: &'a Battle,
@@ -85,17 +93,8 @@ impl<'a> OfficerView<'a> {
 
     fn call(&self, kind: OrderKind) -> Option<Input> {
         let is_in_retreat = self.briefing.standing == Some(OrderKind::Retreat);
-        let menu = &self.battle.scenario().library.menus[self.side];
-        let order = menu
-            .iter()
-            .position(|it| matches!(it.instruction, Instruction::Command(it) if it == kind))?;
-        (self.is_commander && is_in_retreat == (kind == OrderKind::Rally)).then_some(Input::Order {
-            officer: self.id,
-            order,
-            to: Address::Troops,
-            priority: 0.0,
-            place: None,
-        })
+        call_to_the_side(self.battle, self.id, kind)
+            .filter(|_| self.is_commander && is_in_retreat == (kind == OrderKind::Rally))
     }
 
     fn send(&self, body: &KnownBody, (_, gait, way): (&str, Gait, Vec2)) -> Option<Input> {

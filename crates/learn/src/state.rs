@@ -5,6 +5,7 @@ use warhive_sim::Battle;
 
 use crate::{
     agents::Control,
+    bodies::MOST_BODIES,
     features::{Features, SideFrame},
 };
 
@@ -12,7 +13,7 @@ use crate::{
 pub fn write(battle: &Battle, control: Control, features: &mut Features) {
     let (scenario, bearings) = (battle.scenario(), SideFrame::of(battle, Side::Defenders));
     features.number("time", battle.seconds() as f32 / scenario.settings.time_limit);
-    let bodies = matches!(control, Control::Officers { .. }).then(|| battle.bodies().0);
+    let bodies = (!matches!(control, Control::Units { .. })).then(|| battle.bodies().0);
     for side in Side::BOTH {
         let (status, army) = (battle.side(side), scenario.army_size(side) as f32);
         features.slot(("side", side as usize), Some(()), |features, ()| {
@@ -38,8 +39,11 @@ pub fn write(battle: &Battle, control: Control, features: &mut Features) {
             }
             continue;
         };
-        let groups = (0..scenario.groups(side).len() as u8).map(Some).chain([None]);
-        for (slot, group) in groups.enumerate() {
+        let groups: Vec<_> = match control {
+            Control::Bodies => (0..MOST_BODIES as u8).map(Some).collect(),
+            _ => (0..scenario.groups(side).len() as u8).map(Some).chain([None]).collect(),
+        };
+        for (slot, group) in groups.into_iter().enumerate() {
             let body = bodies.iter().find(|it| (it.side, it.shape.group) == (side, group));
             let body = body.map(|it| (it.shape, it.routed, it.cohesion));
             features.slot(

@@ -11,34 +11,35 @@ pub const CONTOUR: Rgba = Rgba::of(0xC9B98A);
 pub struct GroundStyle {
     pub ground: Ground,
     pub name: &'static str,
-    colour: &'static str,
     /// A path within a square of 12, which tells it from the others in grey.
     pattern: &'static str,
 }
 
-const fn style(
-    ground: Ground,
-    name: &'static str,
-    colour: &'static str,
-    pattern: &'static str,
-) -> GroundStyle {
-    GroundStyle { ground, name, colour, pattern }
+const fn style(ground: Ground, name: &'static str, pattern: &'static str) -> GroundStyle {
+    GroundStyle { ground, name, pattern }
+}
+
+impl GroundStyle {
+    fn colour(&self) -> String {
+        let [red, green, blue] = self.ground.colour();
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
 }
 
 /// In the order in which they are painted.
 pub const GROUNDS: [GroundStyle; 12] = [
-    style(Ground::Rough, "rough ground", "#d6d0b0", "M1 4l2-2l2 2M7 10l2-2l2 2"),
-    style(Ground::Mud, "mud", "#cdb99c", "M2 3h1M8 5h1M4 9h1M10 11h1"),
-    style(Ground::Ditch, "ditch", "#96805f", "M0 6h12"),
-    style(Ground::Stakes, "stakes", "#b5925f", "M1 1l4 4m0-4l-4 4M7 7l4 4m0-4l-4 4"),
-    style(Ground::Cliff, "cliff", "#b5a58c", "M0 12L12 0M0 6L6 0M6 12l6-6"),
-    style(Ground::Marsh, "marsh", "#b9d1bd", "M2 8h8M6 8V4M4 8L3 5M8 8l1-3"),
-    style(Ground::Forest, "forest", "#9dbf8e", "M3.5 6a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0"),
-    style(Ground::Water, "water", "#a5c8e4", "M0 6q3-3 6 0t6 0"),
-    style(Ground::Ford, "ford", "#cfe2ef", "M2 3h2M8 9h2"),
-    style(Ground::Bridge, "bridge", "#b99b6b", "M3 0v12M9 0v12"),
-    style(Ground::Rock, "rock", "#8f8f8f", "M0 0l12 12M0 12L12 0"),
-    style(Ground::Wall, "wall", "#6f6a62", ""),
+    style(Ground::Rough, "rough ground", "M1 4l2-2l2 2M7 10l2-2l2 2"),
+    style(Ground::Mud, "mud", "M2 3h1M8 5h1M4 9h1M10 11h1"),
+    style(Ground::Ditch, "ditch", "M0 6h12"),
+    style(Ground::Stakes, "stakes", "M1 1l4 4m0-4l-4 4M7 7l4 4m0-4l-4 4"),
+    style(Ground::Cliff, "cliff", "M0 12L12 0M0 6L6 0M6 12l6-6"),
+    style(Ground::Marsh, "marsh", "M2 8h8M6 8V4M4 8L3 5M8 8l1-3"),
+    style(Ground::Forest, "forest", "M3.5 6a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0"),
+    style(Ground::Water, "water", "M0 6q3-3 6 0t6 0"),
+    style(Ground::Ford, "ford", "M2 3h2M8 9h2"),
+    style(Ground::Bridge, "bridge", "M3 0v12M9 0v12"),
+    style(Ground::Rock, "rock", "M0 0l12 12M0 12L12 0"),
+    style(Ground::Wall, "wall", ""),
 ];
 
 /// The tint of all the hills together, at their highest.
@@ -50,7 +51,7 @@ pub fn ground_svg(land: &Land, scale: f32) -> Markup {
     ground(
         land,
         scale,
-        |style, outline| html! { path d=(outline) fill=(style.colour) fill-rule="evenodd" {} },
+        |style, outline| html! { path d=(outline) fill=(style.colour()) fill-rule="evenodd" {} },
     )
 }
 
@@ -64,7 +65,7 @@ pub fn printed_ground(land: &Land, scale: f32) -> Markup {
     html! {
         @for style in &GROUNDS {
             pattern id=(format!("{:?}", style.ground)) width="12" height="12" patternUnits="userSpaceOnUse" {
-                rect x="-1" y="-1" width="14" height="14" fill=(style.colour) {}
+                rect x="-1" y="-1" width="14" height="14" fill=(style.colour()) {}
                 path d=(style.pattern) fill="none" stroke="#000" stroke-opacity="0.3" stroke-width="0.8" {}
             }
         }

@@ -42,6 +42,15 @@ pub enum Input {
         /// Where it is to stand.
         post: Post,
     },
+    /// Has an officer who plans give a body a task that names no place. It takes command of him.
+    Task {
+        /// Who sends it.
+        officer: UnitId,
+        /// The body's place in [`Scenario::groups`](crate::Scenario::groups).
+        group: u8,
+        /// What it is to do.
+        task: TaskOrder,
+    },
     /// Has an officer who plans carry out a manoeuvre, and leaves the details to his staff. It takes
     /// command of him.
     Manoeuvre {
@@ -97,6 +106,44 @@ pub enum Gait {
     Attack,
 }
 
+/// A task for a body, wherever it is when the order reaches it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TaskOrder {
+    /// What it is to do.
+    pub kind: TaskKind,
+    /// The way that its army faces.
+    pub facing: Vec2,
+    /// The metres of front that it is to form on first, if it has the time and the room.
+    pub frontage: Option<f32>,
+}
+
+/// What a [`TaskOrder`] asks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum TaskKind {
+    /// Stay, and fight whoever comes.
+    Stand,
+    /// Pick an enemy, and keep level with friends on the way to him.
+    Attack,
+    /// Go for the nearest enemy at once.
+    Rush,
+    /// Stand until about half of the enemy are fighting, and then attack.
+    AwaitClash,
+    /// Get round the end of the enemy's line that is on our left.
+    EnvelopLeft,
+    /// The same, on our right.
+    EnvelopRight,
+}
+
+impl TaskOrder {
+    /// On the frontage that the body has.
+    pub fn new(kind: TaskKind, facing: Vec2) -> Self {
+        Self { kind, facing, frontage: None }
+    }
+}
+
 impl Pad {
     /// One with no button pressed.
     pub fn steering(stick: Vec2) -> Self {
@@ -125,6 +172,7 @@ impl Input {
         | Self::TakeCommand(id)
         | Self::Order { officer: id, .. }
         | Self::Place { officer: id, .. }
+        | Self::Task { officer: id, .. }
         | Self::Manoeuvre { officer: id, .. }) = *self;
         id
     }

@@ -34,7 +34,7 @@ pub use ground::{
     BUILDING_SIZE, Base, COMPASS, Elevation, LEAST_YARD, MOST_POINTS, Places, SITE_RADIUS, Shapes,
     bearing, compass_point, read_terrain, relief_of,
 };
-pub use input::{Gait, Input, Pad, Post};
+pub use input::{Gait, Input, Pad, Post, TaskKind, TaskOrder};
 pub use library::{
     Action, AddedWordCall, AddedWords, ArcTarget, Argument, Axiom, COUNTERS, Condition,
     Instruction, Library, MOST_ARGUMENTS, MenuItem, News, Pace, Percept, Place, Register, Sense,
@@ -46,7 +46,7 @@ pub use order_of_battle::{
 };
 pub use overrides::{canonical_value, is_a_path, paths_overlap};
 pub use ranks::{Rank, UnitId};
-pub use saved_battle::{LARGEST_SAVED_BYTES, PlayedBattle, scenario_part};
+pub use saved_battle::{LARGEST_SAVED_BYTES, PlayedBattle, StateChange, scenario_part};
 pub use scenario::Scenario;
 pub use settings::{
     Anchor, AnchoredPoint, Arm, Army, BodyCount, BodySettings, Building, Colour, Combat,

@@ -32,6 +32,7 @@ pub static DEFAULTS: LazyLock<Node> = LazyLock::new(|| {
 const MOST_DIAGNOSTICS_RESET: usize = 100;
 
 /// A scenario's text, parsed once for every battle that is made from it.
+#[derive(Clone)]
 pub struct ScenarioFile {
     pub name: String,
     pub text: String,

@@ -33,12 +33,25 @@ pub struct SavedBattle {
     pub reached: Option<(u32, String)>,
     /// Each with the tick that it was given after.
     pub inputs: Vec<(u32, Input)>,
+    #[serde(default)]
+    pub changes: Vec<StateChange>,
     /// The other ways that it was played.
     #[serde(default)]
     pub branches: Vec<PlayedBattle>,
     /// As `warhive_story` packed it.
     #[serde(skip)]
     pub recording: Option<Arc<str>>,
+}
+
+/// A new value that another program gave to some state of its own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StateChange {
+    /// The one that it was given after.
+    pub tick: u32,
+    pub name: String,
+    /// In RON.
+    pub value: String,
 }
 
 /// One way that a battle was played.
@@ -49,6 +62,8 @@ pub struct PlayedBattle {
     pub tick: u32,
     pub set: Vec<String>,
     pub inputs: Vec<(u32, Input)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<StateChange>,
     /// The scenario's text. In a file, it is left out where it is the file's own.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub scenario: String,
@@ -91,6 +106,7 @@ impl PlayedBattle {
             set,
             reached,
             inputs,
+            changes: self.changes.clone(),
             branches,
             recording: None,
         };
@@ -161,12 +177,16 @@ impl SavedBattle {
             let one_line = ron::ser::PrettyConfig::new().depth_limit(0);
             ron::ser::to_string_pretty(value, one_line).expect("it is plain data")
         }
-        let Self { format, release, set, reached, inputs, branches, .. } = self;
+        let Self { format, release, set, reached, inputs, changes, branches, .. } = self;
         let [release, set, reached] = [ron_of(release), ron_of(set), ron_of(reached)];
         let mut text = format!(
             "{DIVIDER}\n(\n    format: {format},\n    release: {release},\n    set: {set},\n    reached: {reached},\n    inputs: [\n"
         );
         inputs.iter().for_each(|input| _ = writeln!(text, "        {},", ron_of(input)));
+        if !changes.is_empty() {
+            text += "    ],\n    changes: [\n";
+            changes.iter().for_each(|change| _ = writeln!(text, "        {},", ron_of(change)));
+        }
         if !branches.is_empty() {
             text += "    ],\n    branches: [\n";
             branches.iter().for_each(|branch| _ = writeln!(text, "        {},", ron_of(branch)));

@@ -46,6 +46,8 @@ pub struct Scenario {
     #[doc(hidden)]
     pub library: Arc<Library>,
     hash: u64,
+    /// The same, without the seed and the inputs that saving a battle adds.
+    hash_before_saving: u64,
     /// The file and its overrides, as one file.
     pub text: Arc<str>,
     /// The one that its file is in.
@@ -74,6 +76,10 @@ impl Scenario {
         let all = saved.iter().flat_map(|it| &it.set).chain(overrides).cloned().collect();
         let written = Arc::new((saved_battle::scenario_part(&file.text).into(), all));
         let Some(saved) = saved else { return Ok(Self { written, ..scenario }) };
+        let mut unsaved = file.clone();
+        unsaved.saved.iter_mut().for_each(|it| it.set.retain(|it| !it.starts_with("seed=")));
+        let hash_before_saving = Self::without_inputs(&unsaved, overrides, words)?.hash;
+        let scenario = Self { hash_before_saving, ..scenario };
         // Its overrides are now part of the text, and its inputs are for its own seed alone.
         let own_seed = saved.set.iter().rev().find_map(|it| it.strip_prefix("seed=")?.parse().ok());
         if own_seed.is_some_and(|it: u64| it != scenario.seed()) {
@@ -160,6 +166,7 @@ impl Scenario {
             orders_of_battle: Arc::new(orders_of_battle),
             library: Arc::new(library),
             hash,
+            hash_before_saving: hash,
             text,
             folder: Path::new("").into(),
             written: Arc::default(),
@@ -217,6 +224,7 @@ impl Scenario {
             tick,
             set: set.chain([format!("seed={seed}")]).collect(),
             inputs,
+            changes: Vec::new(),
             scenario: text,
         }
     }
@@ -260,6 +268,12 @@ impl Scenario {
     /// What a side is called after "the": `defenders`, say, or `Romans`.
     pub fn side_name(&self, side: Side) -> &str {
         &self.settings.army(side).name.text
+    }
+
+    /// The red, green and blue of a side, in sRGB.
+    pub fn colour(&self, side: Side) -> [u8; 3] {
+        let [_, rgb @ ..] = self.settings.army(side).colour.0.to_be_bytes();
+        rgb
     }
 
     /// The seed to use when none is given.
@@ -317,10 +331,16 @@ impl Scenario {
         self.hash
     }
 
-    /// The hash as results and files give it.
+    /// The hash as files give it.
     #[doc(hidden)]
     pub fn hash_text(&self) -> String {
         format!("{:016x}", self.hash)
+    }
+
+    /// The hash as a result gives it. A saved battle has that of the scenario that it was played in.
+    #[doc(hidden)]
+    pub fn hash_in_results(&self) -> String {
+        format!("{:016x}", self.hash_before_saving)
     }
 }
 
@@ -332,6 +352,13 @@ impl Input {
         let on_the_map = |place: Vec2| {
             let map = Rect::from_corners(Vec2::ZERO, scenario.field.land.size);
             require(map.contains(place), "that place is off the map")
+        };
+        let for_a_body = |group: Option<u8>, facing: Vec2, frontage: Option<f32>| {
+            let is_known = |it: u8| usize::from(it) < scenario.groups(side).len();
+            require(group.is_none_or(is_known), "there is no such body of troops")?;
+            require(facing.try_normalize().is_some(), "it has no way to face")?;
+            let fits = |it: f32| (1.0..=scenario.field.land.size.max_element()).contains(&it);
+            require(frontage.is_none_or(fits), "a frontage runs from 1 m to the width of the map")
         };
         match *self {
             Self::Drive(_, pad) => require(pad.stick.is_finite(), "the stick is not a number"),
@@ -346,16 +373,10 @@ impl Input {
                 place.map_or(Ok(()), on_the_map)
             }
             Self::Place { group, post, .. } => {
-                let is_known = |it: u8| usize::from(it) < scenario.groups(side).len();
-                require(group.is_none_or(is_known), "there is no such body of troops")?;
-                require(post.facing.try_normalize().is_some(), "it has no way to face")?;
-                let fits = |it: f32| (1.0..=scenario.field.land.size.max_element()).contains(&it);
-                require(
-                    post.frontage.is_none_or(fits),
-                    "a frontage runs from 1 m to the width of the map",
-                )?;
+                for_a_body(group, post.facing, post.frontage)?;
                 on_the_map(post.at)
             }
+            Self::Task { group, task, .. } => for_a_body(Some(group), task.facing, task.frontage),
             Self::Manoeuvre { manoeuvre, .. } => {
                 require(manoeuvre < scenario.manoeuvres().len(), "there is no such manoeuvre")?;
                 require(

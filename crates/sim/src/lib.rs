@@ -10,22 +10,24 @@ mod command;
 mod core;
 mod formation;
 mod knowledge;
+pub mod mirror;
 mod omniscient;
 
-pub use agent::{Agent, AxiomResult};
+pub use agent::{Agent, AxiomResult, Proposal};
 pub use core::{
-    BattleInfo, Beliefs, BlowResult, Body, BodyAim, Ending, Event, EventKind, HaltCause, Identity,
-    LazyPool, Loss, Mishap, OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Stage,
-    Strain, Terrain, Trigger, WeighedOption,
+    BattleInfo, Beliefs, BlowResult, Body, BodyAim, Effects, Ending, Event, EventKind, EventLog,
+    HaltCause, Identity, LazyPool, Loss, Mechanism, Mishap, OrderNote, Refusal, Response,
+    RetreatCondition, RetreatScope, Stage, Strain, Terrain, Trigger, UnitQuery, UnitStatus,
+    WeighedOption,
 };
 pub use omniscient::{
-    combat::{Pair, Request, SyncManager},
+    combat::{Missile, Pair, Request, SyncManager},
     inspect::{
         Aim, BodyAssignment, BodyOfTroops, Briefing, Deliberation, KnownField, KnownFriend,
         KnownUnit, MindView, Observation, PlanRow, RehearsedPlan, RetreatCheck, RetreatJudgement,
         Sampler, SenseReader, SensedState, SideStatus, Stray, Unit, UnitSample,
     },
-    messaging::ATTENDED,
+    messaging::{ATTENDED, MessageInFlight, MessageKind, MessagesInFlight},
     runtime::{
         Battle, BattleBuilder, BattleClock, BattleEvent, BuildError, Outcome, ScenarioInput,
         Snapshot, StepBattle, Tally, WarhivePlugin,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use warhive_scenario::{Input, LARGEST_SAVED_BYTES, PlayedBattle, Side};
+use warhive_scenario::{Input, LARGEST_SAVED_BYTES, PlayedBattle, Side, StateChange};
 use warhive_sim::{Battle, Event, EventKind, SideStatus, Snapshot};
 
 use crate::{
@@ -52,7 +52,8 @@ pub struct History {
     most_bytes: usize,
     /// Each with the tick that it was given after.
     inputs: Vec<(u32, Input)>,
-    /// How many of them the battle has been given.
+    changes: Vec<StateChange>,
+    /// How many of the inputs the battle has been given.
     given: usize,
     log: Vec<LogEntry>,
     samples: Vec<(u32, [SideStatus; 2])>,
@@ -87,6 +88,10 @@ impl History {
                 .scenario()
                 .saved_on(battle.seed())
                 .map_or(Vec::new(), |it| it.inputs.clone()),
+            changes: battle
+                .scenario()
+                .saved_on(battle.seed())
+                .map_or(Vec::new(), |it| it.changes.clone()),
             staff: StaffRecord::new(battle),
             recorder: Recorder::new(battle),
             given: 0,
@@ -224,7 +229,9 @@ impl History {
 
     /// With all its inputs, even those after the tick that it has been taken back to, for a file at `path`.
     pub fn as_played(&self, battle: &Battle, path: &Path) -> PlayedBattle {
-        battle.scenario().as_played(path, battle.seed(), self.inputs.clone(), self.last_tick())
+        let played =
+            battle.scenario().as_played(path, battle.seed(), self.inputs.clone(), self.last_tick());
+        PlayedBattle { changes: self.changes.clone(), ..played }
     }
 
     /// The text of a file at `path` that holds this battle, its recording, and other ways that it was played.
@@ -291,6 +298,23 @@ impl History {
         (self.furthest, self.played_to, self.end) = (now, now, None);
         Ok(())
     }
+}
+
+/// The text of a file at `path` that holds a battle as it stands. [`Battle::resume`] goes on with it, and
+/// `warhive FILE` shows it. The battle is fought again to record it, which takes as long as it did at first.
+pub fn saved_battle(battle: &Battle, path: impl AsRef<Path>) -> Result<String, String> {
+    let (inputs, changes) = battle.given_so_far()?;
+    let mut again = battle.restarted();
+    let mut history = History {
+        inputs: inputs.into(),
+        changes: changes.into(),
+        played_to: 0,
+        ..History::new(&again)
+    };
+    while again.tick() < battle.tick() && again.outcome().is_none() {
+        history.step(&mut again);
+    }
+    history.as_saved_battle(&again, path.as_ref(), Vec::new())
 }
 
 #[cfg(test)]

@@ -20,7 +20,7 @@ mod xml_text;
 pub use armies::{Armies, BodyId, ListedBody, in_plain_words};
 pub use body_activity::{arm_in_words, body_name, importance, title};
 pub use defeat_causes::why_it_broke;
-pub use history::History;
+pub use history::{History, saved_battle};
 pub use log_entry::LogEntry;
 pub use losses::{Losses, standing};
 pub use narrator::{

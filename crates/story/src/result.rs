@@ -140,7 +140,7 @@ impl RunResult {
             release: RELEASE.into(),
             rules: Some(RULES.into()),
             scenario: battle.scenario().name().into(),
-            scenario_hash: battle.scenario().hash_text(),
+            scenario_hash: battle.scenario().hash_in_results(),
             seed: battle.seed(),
             what_if: battle.scenario().what_if().map(|(name, _)| name.into()),
             winner: outcome.and_then(|outcome| outcome.winner),

@@ -84,6 +84,14 @@ impl Area {
         })
     }
 
+    /// It goes through every edge. A `Region` is quicker to ask often.
+    pub fn contains(&self, point: Vec2) -> bool {
+        let is_crossed = |&(a, b): &(Vec2, Vec2)| {
+            (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
+        };
+        self.edges().filter(is_crossed).count() % 2 == 1
+    }
+
     /// Whether a point is in it, or this near to its edge.
     pub fn comes_within(&self, point: Vec2, metres: f32) -> bool {
         !self

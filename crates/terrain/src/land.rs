@@ -6,6 +6,7 @@ use bevy_math::{Rect, Vec2};
 
 use crate::{
     area::Area,
+    ground::Ground,
     navigation::{Navigation, Walkable},
     region::{Boulder, Region},
     relief::Relief,
@@ -13,25 +14,6 @@ use crate::{
 
 /// The share of its radius that a body keeps from corners as it picks its way.
 const CLEARANCE: f32 = 0.97;
-
-/// A kind of ground other than open grass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ground {
-    Rock,
-    Wall,
-    Building,
-    Water,
-    Bridge,
-    Ford,
-    Marsh,
-    Forest,
-    Mud,
-    Rough,
-    Ditch,
-    Stakes,
-    /// Ground that is too steep to cross.
-    Cliff,
-}
 
 #[derive(Clone, Debug)]
 pub struct Feature {

@@ -4,7 +4,7 @@
 
 use bevy::prelude::*;
 use serde::Serialize;
-use warhive::extend::{Agent, AxiomResult, BattleBuilder, BattleInfo, Body, Identity, Stage};
+use warhive::extend::{Agent, AxiomResult, BattleBuilder, BattleInfo, Body, Stage, UnitQuery};
 
 /// What a unit loses for each metre that it goes, on average.
 const LITRES_A_METRE: f32 = 0.005;
@@ -42,13 +42,9 @@ fn slow_the_thirsty(mut units: Query<(&Thirst, &mut Body)>) {
     }
 }
 
-fn sweat(
-    battle: BattleInfo,
-    mut total: ResMut<Sweat>,
-    mut units: Query<(&Identity, &Body, &mut Thirst)>,
-) {
-    // A query's order changes when a battle is restored, and a sum of floats depends on its order.
-    for (unit, body, mut thirst) in units.iter_mut().sort_by_key::<&Identity, _>(|unit| unit.id) {
+fn sweat(battle: BattleInfo, mut total: ResMut<Sweat>, mut units: UnitQuery<(&Body, &mut Thirst)>) {
+    // A sum of floats depends on its order, and that of a plain `Query` changes when a battle is restored.
+    for (unit, (body, mut thirst)) in units.iter_mut() {
         let metres = body.velocity().length() * battle.delta_secs();
         let lost = metres * LITRES_A_METRE * (0.5 + battle.random(unit.id, 0));
         thirst.litres += lost;

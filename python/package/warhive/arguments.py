@@ -42,11 +42,14 @@ def _nested(value: Any) -> str:
     raise TypeError(f"a scenario has no place for a {type(value).__name__}: {value!r}")
 
 
-def source(scenario: Location, overrides: Overrides | None, what_if: str | None) -> _native.Source:
+def assignments(overrides: Overrides | None) -> list[str]:
     if not isinstance(overrides, Mapping | None):
         raise TypeError('set maps each path to its value, as in {"morale.enabled": True}')
-    assignments = [f"{path}={ron(value)}" for path, value in (overrides or {}).items()]
-    return _native.Source(scenario, None, assignments, what_if)
+    return [f"{path}={ron(value)}" for path, value in (overrides or {}).items()]
+
+
+def source(scenario: Location, overrides: Overrides | None, what_if: str | None) -> _native.Source:
+    return _native.Source(scenario, None, assignments(overrides), what_if)
 
 
 def whole(name: str, value: SupportsIndex, least: int, most: int) -> int:

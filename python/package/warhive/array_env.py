@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 from gymnasium import spaces
@@ -13,13 +13,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native, arguments
 from .arguments import Location, Overrides
+from .battle_choice import CHOICES, SIDES, BattleChoice, Dial
 from .tables import as_table
 
-SIDES = ("defenders", "aggressors")
 MOST_BATTLES = 4096
 # Seeds that are drawn start here, so that those below it are never trained on by chance.
 FIRST_DRAWN_SEED = 2**32
 
+Control: TypeAlias = Literal["officers", "bodies", "units"]
 Step: TypeAlias = tuple[
     NDArray[np.float32], NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_]
 ]
@@ -41,14 +42,19 @@ class EnvSnapshot:
 
 
 class ArrayEnv(EzPickle):
-    """`num_envs` battles of one scenario. Each array has a row for each, and then for each agent.
+    """`num_envs` battles. Each array has a row for each, and then for each agent.
 
-    control: "officers" plays Generals and the officers of wings and bodies. "units" plays everyone.
+    scenario: a file or a built-in. It is "pitched" unless a task is given.
+    task: one of `warhive.tasks()`, whose battles are drawn by their seeds from the `split` "train"
+        or "test". `delay` and `loss` are its dials, for each 100 m that a message goes. Each is a
+        number for the sides that are played, or a dict with one for each side.
+    control: "officers" plays Generals and the officers of wings and bodies. "bodies" plays Generals
+        who give each body a task, and is a task's. "units" plays everyone.
     side: the only side to play, "defenders" or "aggressors". Both are played by default.
     opponent: the doctrine of the side that is not played. It makes `side` default to "defenders".
     levels: how many levels of officers to play. With 1, only Generals are.
     continuous: with "units", an action is a stick and four buttons, and not one of a list.
-    seconds: the simulated length of a step. It is 5 for officers, and one tick for units.
+    seconds: the simulated length of a step. It is 5, 60 and one tick for the three controls.
     shaping: the weight of harm done and suffered, beside the 1 of a victory.
     autoreset: a battle that has ended begins again at its next step, which ignores its actions.
         Without this it waits for the others, and earns nothing.
@@ -57,9 +63,13 @@ class ArrayEnv(EzPickle):
     def __init__(
         self,
         num_envs: int = 1,
-        scenario: Location = "pitched",
-        control: Literal["officers", "units"] = "officers",
+        scenario: Location | None = None,
+        control: Control | None = None,
         *,
+        task: str | None = None,
+        split: str | None = None,
+        delay: Dial | None = None,
+        loss: Dial | None = None,
         side: str | None = None,
         opponent: str | None = None,
         levels: int | None = None,
@@ -73,11 +83,12 @@ class ArrayEnv(EzPickle):
     ) -> None:
         given = {name: it for name, it in locals().items() if name != "self"}
         EzPickle.__init__(self, **given)
-        if control not in ("officers", "units"):
-            raise ValueError(f'control is "officers" or "units", not {control!r}')
-        if continuous and control == "officers":
+        control = control or ("officers" if task is None else "bodies")
+        if control not in get_args(Control):
+            raise ValueError(f'control is "officers", "bodies" or "units", not {control!r}')
+        if continuous and control != "units":
             raise ValueError('continuous actions need control="units"')
-        if levels is not None and control == "units":
+        if levels is not None and control != "officers":
             raise ValueError('levels needs control="officers"')
         if not isinstance(side, str | None):
             raise TypeError(f'side is "defenders" or "aggressors", not {side!r}')
@@ -85,15 +96,15 @@ class ArrayEnv(EzPickle):
             side = side or SIDES[0]
             other = SIDES[side.lower() == SIDES[0]]
             set = {**(set or {}), f"{other}.command.doctrine": opponent}
-        if control == "officers":
-            levels = 255 if levels is None else arguments.whole("levels", levels, 1, 255)
         self.num_envs = arguments.whole("num_envs", num_envs, 1, MOST_BATTLES)
         self.continuous = continuous
         self.autoreset = autoreset
-        self._source = scenario, set or {}, what_if
+        self._played = [it for it in SIDES if side is None or it == side.lower()]
+        self._choice = BattleChoice(scenario, what_if, set, task, split, delay, loss)
         self._arena = _native.Arena(
-            arguments.source(scenario, set, what_if),
-            levels,
+            self._choice.native(self._played),
+            control,
+            255 if levels is None else arguments.whole("levels", levels, 1, 255),
             continuous,
             side,
             seconds,
@@ -101,16 +112,22 @@ class ArrayEnv(EzPickle):
             self.num_envs,
             arguments.threads(threads),
         )
-        self._name_agents()
+        self.agents = [name for name, _, _ in self._arena.agents()]
+        self.choices = self._arena.choices()
         self.observation_names, self.action_names, self.state_names = self._arena.names()
         self.seconds = self._arena.seconds()
+        self.action_shape = self.action_space().shape or ()
         self.rng = np.random.default_rng()
 
-    def _name_agents(self) -> None:
-        agents = self._arena.agents()
-        self.agents = [name for name, _, _ in agents]
-        self.titles = {name: title for name, title, _ in agents}
-        self.unit_ids = {name: unit for name, _, unit in agents}
+    @property
+    def titles(self) -> dict[str, str]:
+        """What each agent is, in the first battle."""
+        return {name: title for name, title, _ in self._arena.agents()}
+
+    @property
+    def unit_ids(self) -> dict[str, int]:
+        """Each agent's unit, in the first battle."""
+        return {name: unit for name, _, unit in self._arena.agents()}
 
     def observation_space(self) -> spaces.Space[Any]:
         """That of one agent."""
@@ -118,8 +135,17 @@ class ArrayEnv(EzPickle):
 
     def action_space(self) -> spaces.Space[Any]:
         """That of one agent."""
-        count = len(self.action_names)
-        return _box(count, 1.0) if self.continuous else spaces.Discrete(count)
+        if self.continuous:
+            return _box(len(self.action_names), 1.0)
+        if len(self.choices) > 1:
+            return spaces.MultiDiscrete(self.choices)
+        return spaces.Discrete(self.choices[0])
+
+    def mask_to_sample(self, mask: NDArray[np.int8]) -> Any:
+        """One agent's mask, as `sample` of its space takes it."""
+        if len(self.choices) > 1:
+            return tuple(np.split(mask, np.cumsum(self.choices)[:-1]))
+        return mask
 
     def state_space(self) -> spaces.Space[Any]:
         """That of one battle."""
@@ -132,17 +158,10 @@ class ArrayEnv(EzPickle):
             raise ValueError(f"there must be one {name} for each battle, not {len(value)}")
         return list(value)
 
-    def _variant(
-        self, scenario: Location | None, overrides: Overrides | None, what_if: str | None
-    ) -> _native.Variant:
-        if (scenario, overrides, what_if) == (None, None, None):
-            return self._arena.variant(None)
-        own_scenario, own_overrides, own_what_if = self._source
-        both = {**own_overrides, **overrides} if isinstance(overrides, Mapping) else overrides
-        if scenario is None:
-            scenario, what_if = own_scenario, what_if or own_what_if
+    def _variant(self, choice: BattleChoice) -> _native.Variant:
+        is_own = all(it is None for it in vars(choice).values())
         return self._arena.variant(
-            arguments.source(scenario, own_overrides if both is None else both, what_if)
+            None if is_own else choice.over(self._choice).native(self._played)
         )
 
     def reset(
@@ -153,12 +172,16 @@ class ArrayEnv(EzPickle):
         scenario: Location | Sequence[Location | None] | None = None,
         set: Overrides | Sequence[Overrides | None] | None = None,
         what_if: str | Sequence[str | None] | None = None,
+        task: str | Sequence[str | None] | None = None,
+        split: str | Sequence[str | None] | None = None,
+        delay: Dial | Sequence[Dial | None] | None = None,
+        loss: Dial | Sequence[Dial | None] | None = None,
     ) -> NDArray[np.float32]:
         """Begins every battle, or those in `mask`, and returns the observations of all.
 
-        One seed counts up for the others. `scenario`, `set` and `what_if` are for all, or a list
-        with one for each. They hold until that battle's next `reset`, and `set` adds to the
-        environment's own.
+        One seed counts up for the others. Each of the other options is for all, or a list with one
+        for each. They hold until that battle's next `reset`, and `set` adds to the environment's
+        own.
         """
         wanted = np.ones(self.num_envs, bool) if mask is None else np.asarray(mask)
         if wanted.shape != (self.num_envs,) or wanted.dtype != np.bool_:
@@ -171,16 +194,15 @@ class ArrayEnv(EzPickle):
             given = [first + it for it, first in enumerate(given)]
         known = {it: arguments.seed(given[it]) for it in places if given[it] is not None}
 
-        named = {"scenario": scenario, "set": set, "what_if": what_if}
-        choices = list(zip(*(self._for_each(*it) for it in named.items()), strict=True))
+        named = zip(CHOICES, (scenario, what_if, set, task, split, delay, loss), strict=True)
+        each = zip(*(self._for_each(*it) for it in named), strict=True)
+        choices = [BattleChoice(*it) for it in each]
         # Loading is slow, so battles that are alike share it.
-        keys = {it: tuple(map(id, choices[it])) for it in places}
-        distinct = {key: choices[it] for it, key in keys.items()}
-        variants = {key: self._variant(*choice) for key, choice in distinct.items()}
+        distinct = {repr(choices[it]): choices[it] for it in places}
+        variants = {key: self._variant(choice) for key, choice in distinct.items()}
 
-        for it, key in keys.items():
-            self._arena.set_variant(it, variants[key])
-        self._name_agents()
+        for it in places:
+            self._arena.set_variant(it, variants[repr(choices[it])])
         if known:
             self.rng = np.random.default_rng(list(known.values()))
         return self._begin(wanted.tolist(), known)
@@ -206,13 +228,12 @@ class ArrayEnv(EzPickle):
             raise TypeError(f"expected an environment's snapshot, not {snapshot!r}")
         self._arena.restore(snapshot._native)
         self.rng = deepcopy(snapshot._rng)
-        self._name_agents()
         return self._outcomes()
 
     def step(self, actions: ArrayLike) -> Step:
         """Returns the observations, rewards, terminations and truncations."""
         array = np.asarray(actions)
-        shape = (self.num_envs, len(self.agents), *[len(self.action_names)] * self.continuous)
+        shape = (self.num_envs, len(self.agents), *self.action_shape)
         if array.shape != shape:
             raise ValueError(f"expected actions of shape {shape}, not {array.shape}")
         if array.dtype.kind not in ("biuf" if self.continuous else "iu"):
@@ -282,7 +303,7 @@ def checked_render_mode(mode: str | None) -> str | None:
 
 def reset_arguments(options: Mapping[str, Any] | None, *more: str) -> dict[str, Any]:
     """Those of a reset's `options` that it knows."""
-    known = ("scenario", "set", "what_if", *more)
+    known = (*CHOICES, *more)
     for name in (options or {}).keys() - known:
         # Not an error, since wrappers and PettingZoo's own test pass options of their own.
         words = f"reset has no option {name!r}. It takes {', '.join(known)}"
@@ -316,7 +337,7 @@ class OneBattle:
         return self.arrays.render() if self.render_mode else None
 
 
-def wrapped(scenario: Location, options: dict[str, Any], **fixed: Any) -> ArrayEnv:
+def wrapped(scenario: Location | None, options: dict[str, Any], **fixed: Any) -> ArrayEnv:
     """The `ArrayEnv` of an environment that decides some of the options itself."""
     if taken := options.keys() & fixed.keys():
         raise TypeError(f"this environment has no option {taken.pop()!r}; use ArrayEnv")

@@ -210,6 +210,13 @@ class Battle:
         }
         self._native.input(officer, {"group": arguments.name(group), **post})
 
+    def task(
+        self, officer: int, group: str, name: str, facing: ArrayLike, frontage: float | None = None
+    ) -> None:
+        """Has an officer give a body a task, such as "attack". `facing` is his army's."""
+        task = {"task": str(name), "group": str(group), "frontage": frontage}
+        self._native.input(officer, task | {"facing": arguments.pair("facing", facing)})
+
     def manoeuvre(self, officer: int, name: str) -> None:
         """Has an officer's staff carry out a manoeuvre."""
         self._native.input(officer, {"manoeuvre": str(name)})

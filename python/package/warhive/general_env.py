@@ -1,6 +1,6 @@
 """The Gymnasium environments, in which one General fights a built-in one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import gymnasium
@@ -28,13 +28,17 @@ Info: TypeAlias = dict[str, Any]
 RENDERING = {"render_modes": ["rgb_array"], "render_fps": 10}
 
 
-def _generals(scenario: Location, side: str, options: dict[str, Any], **fixed: Any) -> ArrayEnv:
+def _generals(
+    scenario: Location | None, side: str, options: dict[str, Any], **fixed: Any
+) -> ArrayEnv:
     if side is None:
         raise TypeError('side is "defenders" or "aggressors"; parallel_env plays both')
-    return wrapped(scenario, options, control="officers", side=side, levels=1, **fixed)
+    if options.get("task") is None and options.get("control") != "bodies":
+        fixed |= {"control": "officers", "levels": 1}
+    return wrapped(scenario, options, side=side, **fixed)
 
 
-class GeneralEnv(OneBattle, gymnasium.Env[Observation, int], EzPickle):
+class GeneralEnv(OneBattle, gymnasium.Env[Observation, Any], EzPickle):
     """One side's General. It takes the options of `ArrayEnv`.
 
     The info has his `action_mask`, and at the end the battle's `result`.
@@ -44,7 +48,7 @@ class GeneralEnv(OneBattle, gymnasium.Env[Observation, int], EzPickle):
 
     def __init__(
         self,
-        scenario: Location = "pitched",
+        scenario: Location | None = None,
         *,
         side: str = "defenders",
         render_mode: str | None = None,
@@ -74,11 +78,12 @@ class GeneralEnv(OneBattle, gymnasium.Env[Observation, int], EzPickle):
 
     def _info(self) -> Info:
         ending = {"result": self.arrays.result()} if self.arrays.is_over()[0] else {}
-        return {"action_mask": self.action_masks(), **ending}
+        return {"action_mask": self.arrays.mask_to_sample(self.action_masks()), **ending}
 
-    def step(self, action: int) -> tuple[Observation, float, bool, bool, Info]:
-        if np.shape(action) != ():
-            raise ValueError(f"an action is one whole number, not of shape {np.shape(action)}")
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
+        if np.shape(action) != (shape := self.arrays.action_shape):
+            wanted = f"of shape {shape}" if shape else "one whole number"
+            raise ValueError(f"an action is {wanted}, not of shape {np.shape(action)}")
         observations, reward, terminated, truncated = self.arrays.step([[action]])
         info = self._info()
         return observations.ravel(), reward.item(), terminated.item(), truncated.item(), info
@@ -90,7 +95,7 @@ class GeneralVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]], EzPickle
     def __init__(
         self,
         num_envs: int = 1,
-        scenario: Location = "pitched",
+        scenario: Location | None = None,
         *,
         side: str = "defenders",
         render_mode: str | None = None,
@@ -114,16 +119,15 @@ class GeneralVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]], EzPickle
         """For each battle, a 1 for each action that is open."""
         return self.arrays.action_masks()[:, 0]
 
-    def _infos(self) -> Iterator[Info]:
-        masks = self.action_masks()
-        for index, is_over in enumerate(self.arrays.is_over()):
-            ending = {"result": self.arrays.result(index)} if is_over else {}
-            yield {"action_mask": masks[index], **ending}
+    def _own_info(self, index: int, masks: NDArray[np.int8], is_over: bool) -> Info:
+        ending = {"result": self.arrays.result(index)} if is_over else {}
+        return {"action_mask": self.arrays.mask_to_sample(masks[index]), **ending}
 
     def _info(self) -> Info:
         info: Info = {}
-        for index, own in enumerate(self._infos()):
-            self._add_info(info, own, index)
+        masks = self.action_masks()
+        for index, is_over in enumerate(self.arrays.is_over()):
+            self._add_info(info, self._own_info(index, masks, is_over), index)
         return info
 
     def reset(
@@ -164,16 +168,15 @@ class GeneralVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]], EzPickle
     def step(
         self, actions: ArrayLike
     ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
-        if np.shape(actions) != (self.num_envs,):
-            raise ValueError(
-                f"expected actions of shape {(self.num_envs,)}, not {np.shape(actions)}"
-            )
+        if np.shape(actions) != (shape := (self.num_envs, *self.arrays.action_shape)):
+            raise ValueError(f"expected actions of shape {shape}, not {np.shape(actions)}")
         observations, rewards, terminated, truncated = self.arrays.step(np.expand_dims(actions, 1))
         finals: dict[int, Info] = {}
         if self.autoreset_mode == AutoresetMode.SAME_STEP and any(self.arrays.is_over()):
-            for it, info in enumerate(self._infos()):
-                if "result" in info:
-                    finals[it] = {"final_obs": observations[it, 0], "final_info": info}
+            masks = self.action_masks()
+            for it in np.flatnonzero(self.arrays.is_over()).tolist():
+                final = self._own_info(it, masks, is_over=True)
+                finals[it] = {"final_obs": observations[it, 0], "final_info": final}
             observations = self.arrays.restart_finished()
         info = self._info()
         for it, final in finals.items():

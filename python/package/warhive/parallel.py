@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import compress
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from gymnasium import spaces
@@ -13,7 +13,14 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from .arguments import Location
-from .array_env import EnvSnapshot, OneBattle, checked_render_mode, reset_arguments, wrapped
+from .array_env import (
+    Control,
+    EnvSnapshot,
+    OneBattle,
+    checked_render_mode,
+    reset_arguments,
+    wrapped,
+)
 
 T = TypeVar("T")
 Observations: TypeAlias = dict[str, NDArray[np.float32]]
@@ -29,8 +36,8 @@ class BattleParallelEnv(OneBattle, ParallelEnv[str, NDArray[np.float32], Any], E
 
     def __init__(
         self,
-        scenario: Location = "pitched",
-        control: Literal["officers", "units"] = "officers",
+        scenario: Location | None = None,
+        control: Control | None = None,
         *,
         render_mode: str | None = None,
         **options: Any,
@@ -55,13 +62,18 @@ class BattleParallelEnv(OneBattle, ParallelEnv[str, NDArray[np.float32], Any], E
 
     def _enter(self, is_in: list[bool]) -> None:
         self.agents = list(compress(self.possible_agents, is_in))
-        # A slice spares each step a copy, for as long as nobody has fallen.
-        self._rows = slice(None) if all(is_in) else np.flatnonzero(is_in)
+        self._is_in, self._rows = is_in, np.flatnonzero(is_in)
         # Most values are the same from step to step, and a dict is copied much sooner than built.
         self._falses = dict.fromkeys(self.agents, False)
         self._zeros = dict.fromkeys(self.agents, 0.0)
-        self._masks = np.full((len(self.agents), len(self.arrays.action_names)), -1, np.int8)
-        self._last_infos: list[dict[str, Any]] = [{}] * len(self.agents)
+        self._masks = np.full((len(is_in), len(self.arrays.action_names)), -1, np.int8)
+        self._last_infos: Infos = {agent: {} for agent in self.agents}
+
+    def _let_go(self, rows: list[int]) -> None:
+        for row in rows:
+            agent, self._is_in[row] = self.possible_agents[row], False
+            del self._falses[agent], self._zeros[agent], self._last_infos[agent]
+        self.agents, self._rows = list(self._falses), np.flatnonzero(self._is_in)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -74,21 +86,29 @@ class BattleParallelEnv(OneBattle, ParallelEnv[str, NDArray[np.float32], Any], E
         by_agent.update(zip(self.agents, values, strict=True))
         return by_agent
 
+    def _observations(self, observations: NDArray[np.float32]) -> Observations:
+        """Each is a view of its row."""
+        return self._by_agent(compress(observations[0], self._is_in))
+
     def _infos(self) -> Infos:
         if not self.arrays.continuous:
-            masks = self.arrays.action_masks()[0, self._rows]
+            masks = self.arrays.action_masks()[0]
             masks.flags.writeable = False
-            if masks.tobytes() != self._masks.tobytes():
-                for row in np.flatnonzero((masks != self._masks).any(axis=1)).tolist():
-                    self._last_infos[row] = {"action_mask": masks[row]}
-                self._masks = masks
-        return self._by_agent(map(dict.copy, self._last_infos))
+            # As one item to a row, which is compared several times as soon.
+            whole = f"V{masks.shape[1]}"
+            changed = (masks.view(whole) != self._masks.view(whole)).nonzero()[0]
+            for row in changed.tolist():
+                if self._is_in[row]:
+                    mask = self.arrays.mask_to_sample(masks[row])
+                    self._last_infos[self.possible_agents[row]]["action_mask"] = mask
+            self._masks = masks
+        return self._by_agent(map(dict.copy, self._last_infos.values()))
 
     def _sparse(self, values: NDArray[Any], usual: dict[str, T]) -> dict[str, T]:
         by_agent = usual.copy()
         for row in values.nonzero()[1].tolist():
-            if (agent := self.possible_agents[row]) in by_agent:
-                by_agent[agent] = values.item(row)
+            if self._is_in[row]:
+                by_agent[self.possible_agents[row]] = values.item(row)
         return by_agent
 
     def reset(
@@ -96,13 +116,13 @@ class BattleParallelEnv(OneBattle, ParallelEnv[str, NDArray[np.float32], Any], E
     ) -> tuple[Observations, Infos]:
         observations = self.arrays.reset(seed, **reset_arguments(options))
         self._enter([True] * len(self.possible_agents))
-        return self._by_agent(observations[0]), self._infos()
+        return self._observations(observations), self._infos()
 
     def restore(self, snapshot: EnvSnapshot) -> tuple[Observations, Infos]:
         """Goes back, or on, to a snapshot, and returns the observations and the infos there."""
         observations, _, terminations, truncations = self.arrays.restore(snapshot)
         self._enter((~(terminations[0] | truncations[0])).tolist())
-        return self._by_agent(observations[0, self._rows]), self._infos()
+        return self._observations(observations), self._infos()
 
     def _listed(self, actions: Mapping[str, Any]) -> list[Any]:
         if not isinstance(actions, Mapping):
@@ -115,11 +135,11 @@ class BattleParallelEnv(OneBattle, ParallelEnv[str, NDArray[np.float32], Any], E
             raise ValueError(f"there is no action for {missing.args[0]}") from None
 
     def _stacked(self, listed: list[Any]) -> NDArray[Any]:
-        if not self.arrays.continuous:
+        shape = self.arrays.action_shape
+        if not shape:
             # Several times as quick as NumPy, and it takes nothing but whole numbers.
             with suppress(TypeError, OverflowError):
                 return np.frombuffer(array("q", listed), np.int64)
-        shape = self.action_spaces[self.agents[0]].shape
         with suppress(ValueError):
             if (given := np.array(listed)).shape[1:] == shape:
                 return given
@@ -129,7 +149,7 @@ class BattleParallelEnv(OneBattle, ParallelEnv[str, NDArray[np.float32], Any], E
 
     def _as_array(self, actions: Mapping[str, Any]) -> NDArray[Any]:
         given = self._stacked(self._listed(actions))
-        if isinstance(self._rows, slice):
+        if len(given) == len(self.possible_agents):
             return given[np.newaxis]
         everyone = np.zeros((1, len(self.possible_agents), *given.shape[1:]), given.dtype)
         everyone[0, self._rows] = given
@@ -143,15 +163,15 @@ class BattleParallelEnv(OneBattle, ParallelEnv[str, NDArray[np.float32], Any], E
         observations, rewards, terminations, truncations = self.arrays.step(self._as_array(actions))
         infos = self._infos()
         step = (
-            self._by_agent(observations[0, self._rows]),
+            self._observations(observations),
             self._sparse(rewards, self._zeros),
             self._sparse(terminations, self._falses),
             self._sparse(truncations, self._falses),
             infos,
         )
-        out = np.count_nonzero(terminations) + np.count_nonzero(truncations)
-        if len(self.possible_agents) - out < len(self.agents):
-            self._enter((~(terminations[0] | truncations[0])).tolist())
+        is_out = (terminations | truncations)[0, self._rows]
+        if is_out.any():
+            self._let_go(self._rows[is_out].tolist())
         if not self.agents:
             result = self.arrays.result()
             for info in infos.values():

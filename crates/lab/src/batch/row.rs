@@ -212,7 +212,7 @@ impl Row {
             release: RELEASE.into(),
             rules: Some(RULES.into()),
             scenario: scenario.name().into(),
-            scenario_hash: scenario.hash_text(),
+            scenario_hash: scenario.hash_in_results(),
             seed,
             experiment: spec.scenario.hash_text(),
             sweep: sweep.clone(),

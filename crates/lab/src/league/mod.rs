@@ -11,7 +11,7 @@ mod refit;
 mod scripts;
 mod tournament;
 
-pub use drawn_battle::{Armies, DrawnBattle};
+pub use drawn_battle::{Armies, Arms, DrawnBattle, Recipe, coarsest};
 pub use entrant::Entrant;
 pub(crate) use exploiters::exploiter_of;
 pub use game::{Game, Played};

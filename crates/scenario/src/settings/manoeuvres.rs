@@ -36,7 +36,7 @@ settings! {
         rethink: f32 = 2.0..=3_600.0,
         leaves_below: f32 = 0.0..=1.0,
         restraint: f32 = 0.0..=1_000.0,
-        budget: u32 = 1..=100_000,
+        budget: u32 = 0..=100_000,
         searches: bool,
         chance_curve: (f32, f32) = -10.0..=10.0,
         manoeuvres: Option<Vec<Node>>,

@@ -17,13 +17,13 @@ use morale::update_morale;
 pub use morale::{Morale, MoraleRates, courage};
 pub use plan_state::Plan;
 pub use plan_state::Registers;
-pub use planning::{AddedBehaviour, Agent, AxiomResult, Intent, LUNGE};
+pub use planning::{AddedBehaviour, Agent, AxiomResult, Intent, LUNGE, Proposal};
 use planning::{run_plans, run_plans_with_added_words};
 pub use sender::Sender;
 pub use steering::Proposals;
-use steering::{propose_steering, steer_dormant_ranks, unify};
+use steering::{consult_added_experts, propose_steering, steer_dormant_ranks, unify};
 
-use crate::core::{Registry, Stage};
+use crate::core::{Mechanism, Registry, Stage};
 
 pub fn register(registry: &mut Registry, added: Option<AddedBehaviour>) {
     registry.unhashed(|start| Policies::solve(&start.rules.settings));
@@ -35,6 +35,7 @@ pub fn register(registry: &mut Registry, added: Option<AddedBehaviour>) {
         Stage::Sense,
         update_morale,
     );
+    let has_experts = added.as_ref().is_some_and(|it| !it.experts.is_empty());
     match added {
         None => {
             registry.system(Stage::Direct, direct);
@@ -46,7 +47,10 @@ pub fn register(registry: &mut Registry, added: Option<AddedBehaviour>) {
             registry.system(Stage::Plan, run_plans_with_added_words);
         }
     }
-    registry.system(Stage::Advise, propose_steering);
+    registry.system_if(|rules| rules.has(Mechanism::Steering), Stage::Advise, propose_steering);
+    if has_experts {
+        registry.system(Stage::Advise, consult_added_experts);
+    }
     registry.system(Stage::Unify, unify);
     registry.system_if(|rules| rules.any_dormancy(), Stage::Unify, steer_dormant_ranks);
     registry.system(Stage::Act, notice_hits);

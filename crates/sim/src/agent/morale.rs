@@ -3,11 +3,14 @@
 use bevy::{math::ops, prelude::*};
 use serde::Serialize;
 use warhive_scenario::{Mode, MoraleSettings, PerSide, Side, UnitKind};
-use warhive_tactics::RngPurpose;
+use warhive_tactics::{RngPurpose, Strains};
 
 use super::mind::{Mind, MoraleState};
 use crate::{
-    core::{Body, Clock, EventKind, Identity, Rules, Strain, ThinkSchedule, Units},
+    core::{
+        Body, Clock, EventKind, FactorsInForce, Identity, Mechanism, Rules, Strain, ThinkSchedule,
+        Units,
+    },
     formation::Member,
     knowledge::{Superiors, Surroundings},
     omniscient::messaging::Outbox,
@@ -41,14 +44,30 @@ impl MoraleRates {
 }
 
 /// A unit's own courage, which differs a little from its role's.
-pub fn courage(rules: &Rules, unit: &Identity) -> f32 {
+pub fn courage(rules: &Rules, factors: &FactorsInForce, unit: &Identity) -> f32 {
     let luck = 2.0 * rules.rng.share(RngPurpose::Courage, [unit.id.0, 0, 0]) - 1.0;
-    rules.kind(unit).courage * (1.0 + rules.army(unit.side).morale.spread * luck)
+    rules.kind(unit).courage
+        * (1.0 + rules.army(unit.side).morale.spread * luck)
+        * factors.of(unit.id).courage
 }
 
 impl Morale {
     pub fn level(&self, courage: f32) -> f32 {
         courage + self.support - self.strains.iter().sum::<f32>()
+    }
+
+    /// What he goes by. With the battle's own morale switched off, he forgets all but shocks first.
+    pub fn review(&mut self, rules: &Rules, factors: &FactorsInForce, unit: &Identity) -> f32 {
+        if !rules.has(Mechanism::Morale) {
+            let mut strains = Strains(self.strains);
+            strains.keep_only_shocks();
+            *self = Self { strains: strains.0, support: 0.0 };
+        }
+        self.level(courage(rules, factors, unit))
+    }
+
+    pub fn feel_shock(&mut self, amount: f32) {
+        *self.of(Strain::Shock) += amount;
     }
 
     fn worst(&self) -> Strain {
@@ -100,7 +119,7 @@ impl Morale {
         depth: f32,
         MoraleRates { kept, sinks_in }: MoraleRates,
     ) {
-        for shock in [Strain::Losses, Strain::Flank, Strain::CaptainLost] {
+        for shock in [Strain::Losses, Strain::Flank, Strain::CaptainLost, Strain::Shock] {
             *self.of(shock) *= kept;
         }
         self.feel_deaths(settings, surroundings.friends_fallen, surroundings.enemies_fallen);
@@ -143,7 +162,7 @@ impl MoraleState {
 pub fn update_morale(
     rules: Res<Rules>,
     clock: Res<Clock>,
-
+    factors: Res<FactorsInForce>,
     mut outbox: Outbox,
     mut units: Units<(
         &ThinkSchedule,
@@ -179,7 +198,7 @@ pub fn update_morale(
 
             // A commander does not run. He orders a retreat.
             let is_exempt = mind.pad.is_some() || (has_ranks && superiors.commander.id == unit.id);
-            let level = morale.level(courage(&rules, unit));
+            let level = morale.review(&rules, &factors, unit);
             let morale_state = if is_exempt {
                 MoraleState::Steady
             } else {

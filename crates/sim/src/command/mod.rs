@@ -27,7 +27,7 @@ use hierarchy::{give_opening_orders, report, succeed_dead_commander};
 pub use own_groups::may_move_group;
 pub use planning::Planning;
 use player_commands::send_player_directives;
-pub use player_commands::{commands, may_place};
+pub use player_commands::{commands, may_direct};
 use side_command::command_side;
 pub use staff::Staff;
 use staff::plan_the_battle;

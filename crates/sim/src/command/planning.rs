@@ -220,7 +220,7 @@ impl Planning {
                     Directive::Place(group, _) => {
                         group.is_some_and(|it| is_ordered_through_staff(rules, unit, officer, it))
                     }
-                    Directive::Manoeuvre(_) => true,
+                    Directive::Task(..) | Directive::Manoeuvre(_) => true,
                 };
                 let directives: Vec<_> =
                     officer.directives.iter().copied().filter(is_for_staff).collect();

@@ -2,7 +2,7 @@
 //! staff if he plans, and otherwise as any order does.
 
 use bevy::prelude::*;
-use warhive_scenario::{Address, Gait, Movement, Post};
+use warhive_scenario::{Address, Gait, Input, Movement};
 use warhive_tactics::{BodyCommand, Directive, TacticalPicture, Task};
 
 use super::{own_groups::is_ordered_through_staff, tactical_picture::as_known_to};
@@ -43,14 +43,13 @@ pub fn commands(
             .any(|wing| deployed.chain.groups_in(wing).any(|it| it == group))
 }
 
-/// Why a body cannot be sent to a post, by what the officer knows.
-pub fn may_place(
+/// Why an officer cannot order a body, by what he knows.
+fn may_order(
     rules: &Rules,
     unit: &Identity,
     officer: &Officer,
     orders: &Orders,
     group: Option<u8>,
-    post: Post,
 ) -> Result<(), &'static str> {
     let is_known = |it: &TacticalPicture| it.friends.iter().any(|it| it.group == group);
     match () {
@@ -58,12 +57,32 @@ pub fn may_place(
             Err("that body is not under his command")
         }
         _ if orders.is_withdrawn() => Err("he is in retreat"),
-        _ if !rules.terrain.land.is_open(post.at, 0.5) => Err("nobody can stand there"),
         _ if group.is_some() && orders.picture.as_deref().is_some_and(|it| !is_known(it)) => {
             Err("he has no word of that body")
         }
         _ => Ok(()),
     }
+}
+
+/// Why he cannot send the order for one body that an input holds, if it holds one.
+pub fn may_direct(
+    rules: &Rules,
+    unit: &Identity,
+    officer: &Officer,
+    orders: &Orders,
+    input: Input,
+) -> Result<(), &'static str> {
+    let (group, fault) = match input {
+        Input::Place { group, post, .. } => {
+            (group, (!rules.terrain.land.is_open(post.at, 0.5)).then_some("nobody can stand there"))
+        }
+        Input::Task { group, .. } => {
+            let has_no_staff = !is_ordered_through_staff(rules, unit, officer, group);
+            (Some(group), has_no_staff.then_some("he has no staff to send that body a task"))
+        }
+        _ => return Ok(()),
+    };
+    may_order(rules, unit, officer, orders, group).and(fault.map_or(Ok(()), Err))
 }
 
 /// Sends what his staff have not, and forgets the rest.

@@ -4,7 +4,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use warhive_scenario::{Scenario, UnitId};
 use warhive_tactics::RngPurpose;
 
-use super::{clock::Clock, rules::Rules, terrain::Terrain};
+use super::{clock::Clock, rules::Rules, terrain::Terrain, unit::Identity};
 
 /// The time, the ground and the battle's random numbers: a parameter for your systems.
 #[derive(SystemParam)]
@@ -22,6 +22,21 @@ impl BattleInfo<'_> {
     /// The length of a tick, in simulated seconds.
     pub fn delta_secs(&self) -> f32 {
         self.clock.step()
+    }
+
+    /// Simulated seconds so far.
+    pub fn seconds(&self) -> f32 {
+        self.clock.since(0)
+    }
+
+    /// The name of a unit's role.
+    pub fn role(&self, unit: &Identity) -> &str {
+        &self.rules.kind(unit).role
+    }
+
+    /// The name of a unit's group, if it is in one.
+    pub fn group_name(&self, unit: &Identity) -> Option<&str> {
+        unit.group.map(|it| &*self.rules.group_names[unit.side][usize::from(it)])
     }
 
     /// The scenario that the battle was started from.

@@ -8,11 +8,13 @@ mod columns;
 mod controller;
 mod dormant_men;
 mod dormant_troops;
+mod effects;
 mod events;
 mod four_vectors;
 mod generals;
 mod late_helpers;
 mod lazy_list;
+mod mechanism;
 mod parallel;
 mod registry;
 mod rules;
@@ -22,6 +24,7 @@ mod terrain;
 mod think_schedule;
 mod thread_pool;
 mod unit;
+mod unit_query;
 
 use warhive_scenario::Side;
 
@@ -34,17 +37,19 @@ pub use columns::{Columns, Units, runs};
 pub use controller::{Controller, DRESSING_RANGE, Guard, Push, RankSupport, Work};
 pub use dormant_men::{DormantMan, DormantMen, Exposure, FourMen};
 pub use dormant_troops::{DormantRows, DormantTroops};
+pub use effects::{Effects, Factors, FactorsInForce, UnitStatus};
 pub use events::{
-    Beliefs, BlowResult, BodyAim, Ending, Event, EventKind, Events, HaltCause, KEPT_ROOM, Loss,
-    Mishap, OrderNote, Refusal, Response, RetreatCondition, RetreatScope, Strain, Trigger,
-    WeighedOption, count_men,
+    Beliefs, BlowResult, BodyAim, CustomEvents, Ending, Event, EventKind, EventLog, Events,
+    HaltCause, KEPT_ROOM, Loss, Mishap, OrderNote, Refusal, Response, RetreatCondition,
+    RetreatScope, Strain, Trigger, WeighedOption, count_men, list_custom_events,
 };
 use events::{forget_events, place_events};
 pub use four_vectors::least;
 pub use generals::{FirstThoughts, Generals};
 pub use lazy_list::LazyList;
+pub use mechanism::Mechanism;
 pub use parallel::{RUN, TickThreads};
-pub use registry::{BattleStart, Registry};
+pub use registry::{BattleStart, Registry, SettableEntry};
 pub use rules::Rules;
 pub use saved_state::{Encoded, SavedColumn, SavedResource};
 pub use stage::Stage;
@@ -54,10 +59,12 @@ use think_schedule::take_turns;
 pub use thread_pool::LazyPool;
 use unit::Aggressor;
 pub use unit::{Body, Identity, NewUnit, Posture, Roster, remember, turned};
+pub use unit_query::UnitQuery;
 
 pub fn register(registry: &mut Registry) {
     registry.unhashed(|start| start.rules.clone());
     registry.unhashed(|_| Events::default());
+    registry.unhashed(|_| FactorsInForce::default());
     registry.shared_state(|start| Clock { now: 0, rate: start.rules.settings.tick_rate });
     registry.scratch::<Roster>();
     registry.scratch::<ActingUnits>();

@@ -4,7 +4,7 @@
 //! missing from the first tick, and cannot be left out of snapshots unnoticed.
 
 use std::{
-    any::type_name,
+    any::{TypeId, type_name},
     panic::{RefUnwindSafe, UnwindSafe},
 };
 
@@ -16,6 +16,7 @@ use serde::Serialize;
 use warhive_scenario::PerSide;
 
 use super::{
+    mechanism::RuleChanges,
     rules::Rules,
     saved_state::{Encoded, SavedColumn, SavedResource, UnitState, save_column},
     stage::Stage,
@@ -57,6 +58,13 @@ pub struct UnitEntry {
     pub encode: fn(EntityRef, Vec<u8>) -> Encoded,
 }
 
+/// A resource that another program may set from outside, by way of its text in RON.
+pub struct SettableEntry {
+    pub name: String,
+    pub type_id: TypeId,
+    pub set: fn(&mut World, &str) -> Result<(), String>,
+}
+
 pub type SystemFactory = Box<dyn Fn() -> ScheduleConfigs<ScheduleSystem> + Send + Sync>;
 
 #[derive(Default)]
@@ -69,6 +77,12 @@ pub struct Registry {
     pub systems: Vec<BuiltInSystem>,
     /// Other programs'. They follow those above, and have only the order that they were given.
     pub added_systems: Vec<(Stage, SystemFactory)>,
+    /// These follow everything, added systems included.
+    pub closing_systems: Vec<SystemFactory>,
+    pub settable: Vec<SettableEntry>,
+    pub changes: RuleChanges,
+    /// Whether another program has added anything, or switched anything off.
+    pub has_additions: bool,
     pub generals: PerSide<Option<warhive_tactics::AnyGeneral>>,
 }
 

@@ -10,7 +10,12 @@ use warhive_scenario::{
 use warhive_tactics::{BodyTask, FieldRules, RandomStreams, StaffNotes, TacticalPicture};
 use warhive_terrain::Drill;
 
-use super::{clock::Clock, terrain::Terrain, unit::Identity};
+use super::{
+    clock::Clock,
+    mechanism::{Mechanism, RuleChanges},
+    terrain::Terrain,
+    unit::Identity,
+};
 
 /// The ground is common knowledge, so any system may read this. Resource sites are not here.
 #[derive(Resource, Clone)]
@@ -41,6 +46,7 @@ pub struct RulesData {
     pub has_dormancy: PerSide<bool>,
     /// Whether bodies fight in bouts. Their men are then dormant throughout, and by other rules.
     pub has_bouts: bool,
+    switched_off: Vec<Mechanism>,
     doctrines: PerSide<Option<Doctrine>>,
     /// That of the slowest in each group.
     paces: PerSide<Vec<f32>>,
@@ -59,7 +65,12 @@ impl Deref for Rules {
 }
 
 impl Rules {
-    pub fn new(scenario: &Scenario, rng: RandomStreams, terrain: Terrain) -> Self {
+    pub fn new(
+        scenario: &Scenario,
+        rng: RandomStreams,
+        terrain: Terrain,
+        changes: &RuleChanges,
+    ) -> Self {
         let settings = scenario.settings.clone();
         let action = |plan| scenario.library.plan(None, plan);
 
@@ -87,8 +98,10 @@ impl Rules {
                     && settings.is_drilled(side)
                     && settings.army(side).command.mode != Mode::Random
                     && scenario.library.allows_dormancy
+                    && changes.allow_dormancy()
             }),
             has_bouts: settings.has_bouts(),
+            switched_off: changes.switched_off.clone(),
             front: bevy::math::ops::cos(settings.bodies.front_arc.to_radians() / 2.0),
             doctrines: PerSide::from_fn(|side| settings.doctrine(side).cloned()),
             paces: PerSide::from_fn(|side| {
@@ -123,6 +136,11 @@ impl Rules {
 impl RulesData {
     pub fn army(&self, side: Side) -> &Army {
         self.settings.army(side)
+    }
+
+    #[inline]
+    pub fn has(&self, mechanism: Mechanism) -> bool {
+        !self.switched_off.contains(&mechanism)
     }
 
     /// What a distance or a time that suits a miniature is multiplied by.

@@ -25,6 +25,13 @@ pub struct Identity {
     pub(crate) home_spot: Vec2,
 }
 
+impl Identity {
+    /// Its group's place in [`Scenario::groups`](warhive_scenario::Scenario::groups), if it is in one.
+    pub fn group(&self) -> Option<u8> {
+        self.group
+    }
+}
+
 /// Flags the aggressors' units, so that each side is stored together.
 #[derive(Component, Clone, Copy, Serialize)]
 pub struct Aggressor;

@@ -188,6 +188,7 @@ fn describe(battle: &Battle, event: &Event) -> Option<(String, bool)> {
             key(format!("{} gives new orders: \"{reason}\"", name()))
         }
         EventKind::OrderImpossible { ref why } => key(format!("{} is told that {why}", name())),
+        EventKind::Custom { ref text, .. } => key(text.to_string()),
         EventKind::Forfeit { ref why } => key(format!("{} forfeits the battle: {why}", name())),
         EventKind::ManoeuvreDeclined { ref manoeuvre } => {
             let title = &battle.scenario().settings.manoeuvres.get(&**manoeuvre)?.title.0;

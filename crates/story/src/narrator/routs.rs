@@ -24,6 +24,7 @@ pub fn strain_in_words(strain: Strain) -> &'static str {
         Strain::Disorder => "thin or disordered ranks",
         Strain::GivingGround => "being driven back",
         Strain::Missiles => "missiles",
+        Strain::Shock => "a shock",
         _ => unreachable!(),
     }
 }

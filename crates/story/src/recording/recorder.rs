@@ -130,7 +130,8 @@ impl Recorder {
         let time = clock_time(result.seconds);
         Recording {
             release: RELEASE.into(),
-            rules: RULES.into(),
+            // So that the window, which lacks what was added, shows the recording.
+            rules: format!("{RULES}{}", if battle.has_additions() { "+added" } else { "" }),
             verdict: match self.result {
                 Some(_) => format!(
                     "{}, after {time}",

@@ -94,6 +94,7 @@ impl Teller<'_> {
             }
             Some(Strain::Fatigue) => self.against(episode, "worn out", "by the fight with"),
             Some(Strain::Missiles) => "unable to bear being shot at any longer".into(),
+            Some(Strain::Shock) => "after a shock".into(),
             Some(Strain::CaptainLost) => "after their officer had fallen".into(),
             Some(Strain::GeneralLost) => "believing their General dead".into(),
             Some(Strain::Shaken) => "still shaken from having run before".into(),

@@ -431,9 +431,15 @@ impl FieldBody {
         });
     }
 
-    /// Tires all of its men by this share of their strength.
+    /// Kills so many of its men, evenly along its front.
+    pub fn kill(&mut self, men: f32) {
+        let share = (men / self.men().max(1e-3)).min(1.0);
+        self.sections.iter_mut().for_each(|it| _ = it.lose(share * it.men, 0.0));
+    }
+
+    /// Tires all of its men by this share of their strength, or rests them if it is negative.
     pub fn tire(&mut self, share: f32) {
-        self.sections.iter_mut().for_each(|it| it.fatigue = (it.fatigue + share).min(1.0));
+        self.sections.iter_mut().for_each(|it| it.fatigue = (it.fatigue + share).clamp(0.0, 1.0));
     }
 
     /// Gives its men new places, round its centre and with its facing. Each new stretch sets out from

@@ -122,7 +122,7 @@ impl FieldBody {
     }
 
     /// Opens a gap where a stretch has been driven too far for its depth. Returns whether one has.
-    fn give_way(&mut self, rules: FieldRules) -> bool {
+    fn give_way(&mut self, rules: FieldRules, cut_down: f32) -> bool {
         let front = self.layout.spacing().y;
         let is_through = |it: &Section| {
             it.is_manned()
@@ -134,7 +134,7 @@ impl FieldBody {
             (0..self.sections.len()).filter(|&it| it != gap && self.sections[it].is_manned());
         let Some(beside) = others.min_by_key(|it| it.abs_diff(gap)) else { return false };
         let section = &mut self.sections[gap];
-        section.lose(CUT_THROUGH * section.men, 0.0);
+        section.lose(cut_down * section.men, 0.0);
         section.engagement = Engagement::default();
         let (men, beside) = (std::mem::take(&mut section.men), &mut self.sections[beside]);
         beside.order *= beside.men / (beside.men + men);
@@ -188,10 +188,11 @@ impl Field {
         for (own, other) in [(0, 1), (1, 0)] {
             let rate = result.kills[other] * if is_at_bay { AT_BAY } else { 1.0 };
             let deaths = seconds * if is_bout { rate } else { lull_kills(rate) };
+            let lethal = f32::from(!self.has_no_wounds) * length;
             let section = self.section_mut(ends[own]);
             let struck = (length / section.length_of(ends[own].face)).min(1.0);
             section.lose(
-                (length * (deaths + impacts[other].map_or(0.0, |it| it.kills))).min(section.men),
+                (lethal * (deaths + impacts[other].map_or(0.0, |it| it.kills))).min(section.men),
                 0.0,
             );
             section.order =
@@ -252,7 +253,7 @@ impl Field {
                     section.impetus = 0.0;
                 }
             }
-            if body.give_way(rules) {
+            if body.give_way(rules, f32::from(!self.has_no_wounds) * CUT_THROUGH) {
                 self.events.push((index, FieldEvent::Pierced));
             }
         }

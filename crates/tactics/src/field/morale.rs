@@ -212,6 +212,10 @@ impl Field {
                     + morale.enemy_flight * body.flight_seen[1];
                 body.support = body.support.lerp(support, seconds / (seconds + morale.reaction));
             }
+            if self.has_no_strain {
+                body.strains.keep_only_shocks();
+                body.support = 0.0;
+            }
 
             let (nerve, cause) = (body.nerve(), body.strains.worst());
             // However worn they are, men do not run with nothing to run from.

@@ -37,7 +37,7 @@ impl Field {
     }
 
     pub(super) fn shoot(&mut self, rules: FieldRules, seconds: f32) {
-        let Self { bodies, outlines, events, .. } = self;
+        let Self { bodies, outlines, events, has_no_wounds, .. } = self;
         for own in outlines.iter().filter(|it| it.state == BodyState::Formed) {
             let Some(mark) = bodies[usize::from(own.friend.id)].mark else { continue };
             let [body, target] = bodies
@@ -88,7 +88,7 @@ impl Field {
                     let flinch = rules.settings.fight.harassment * FLINCHING * result.hits
                         / (struck.men * target.troops.arms.health / 100.0).max(1.0);
                     struck.order = (struck.order - flinch).max(0.0);
-                    struck.lose(result.kills.min(struck.men), 0.0);
+                    struck.lose(f32::from(!*has_no_wounds) * result.kills.min(struck.men), 0.0);
                     target.hits += result.hits;
                 }
             }

@@ -62,6 +62,11 @@ pub struct Field {
     pub seconds: f32,
     /// Where each side's General is, while he lives and stands.
     pub generals: PerSide<Option<Vec2>>,
+    /// Whether another program has switched off what wears men's nerve, and what kills them.
+    #[serde(skip)]
+    pub has_no_strain: bool,
+    #[serde(skip)]
+    pub has_no_wounds: bool,
     /// The missiles that each side has handed out from its baggage.
     pub(super) handed_out: PerSide<f32>,
     /// Those of the last step, each with its body.

@@ -35,7 +35,9 @@ impl Field {
         self.look(rules);
         find_contacts(&self.outlines, &mut self.contacts);
         self.fight(rules, STEP);
-        self.catch_fugitives(rules, STEP);
+        if !self.has_no_wounds {
+            self.catch_fugitives(rules, STEP);
+        }
         self.shoot(rules, STEP);
         self.resupply(rules, STEP);
         let Self { bodies, outlines, events, seconds, steps, .. } = self;

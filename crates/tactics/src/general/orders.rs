@@ -1,7 +1,7 @@
 //! What a General can order.
 
 use bevy_math::prelude::*;
-use warhive_scenario::{Cues, Gait, Movement, Post, TaskPurpose};
+use warhive_scenario::{Cues, Gait, Movement, Post, TaskKind, TaskOrder, TaskPurpose};
 
 use crate::{
     manoeuvres::in_reserve,
@@ -80,6 +80,23 @@ impl From<Post> for Task {
             Gait::March => task.march_to(post.at).stand(),
             Gait::Run => task.run_to(post.at).stand(),
             Gait::Attack => task.march_to(post.at).attack(),
+            _ => unreachable!(),
+        }
+    }
+}
+
+impl From<TaskOrder> for Task {
+    #[warn(clippy::wildcard_enum_match_arm, reason = "to find a new variant")]
+    fn from(order: TaskOrder) -> Self {
+        let mut task = Self::new().facing(order.facing);
+        task.task.frontage = order.frontage;
+        match order.kind {
+            TaskKind::Stand => task.stand(),
+            TaskKind::Attack => task.attack(),
+            TaskKind::Rush => task.rush(),
+            TaskKind::AwaitClash => task.wait_for_the_clash(),
+            TaskKind::EnvelopLeft => task.envelop(Flank::Left),
+            TaskKind::EnvelopRight => task.envelop(Flank::Right),
             _ => unreachable!(),
         }
     }

@@ -70,7 +70,8 @@ pub struct Situation<'a> {
     pub enemies: &'a [KnownBody],
     /// Why each of his last orders that could not be given was not.
     pub refusals: &'a [String],
-    pub(crate) notes: StaffNotes<'a>,
+    #[doc(hidden)]
+    pub notes: StaffNotes<'a>,
 }
 
 impl<'a> Situation<'a> {

@@ -48,11 +48,13 @@ pub enum Strain {
     GivingGround,
     /// In a battle of bouts: being shot at.
     Missiles,
+    /// What a system that was added to the battle has done to it.
+    Shock,
 }
 
 impl Strain {
     #[doc(hidden)]
-    pub const ALL: [Self; 11] = {
+    pub const ALL: [Self; 12] = {
         use Strain::*;
         [
             Losses,
@@ -66,6 +68,7 @@ impl Strain {
             Disorder,
             GivingGround,
             Missiles,
+            Shock,
         ]
     };
 
@@ -113,6 +116,13 @@ impl Strains {
         self.0.iter().sum()
     }
 
+    /// For a battle whose own morale has been switched off.
+    pub fn keep_only_shocks(&mut self) {
+        let shock = *self.of(Strain::Shock);
+        *self = Self::default();
+        *self.of(Strain::Shock) = shock;
+    }
+
     /// Of equals, the first.
     pub fn worst(&self) -> Strain {
         let size = |strain: &Strain| self.0[*strain as usize];
@@ -145,6 +155,7 @@ impl Strains {
         *self.of(Strain::Fatigue) = morale.fatigue * it.fatigue;
         *self.of(Strain::GeneralLost) = f32::from(it.mourns_general) * morale.general_death;
         *self.of(Strain::CaptainLost) *= kept;
+        *self.of(Strain::Shock) *= kept;
         *self.of(Strain::GivingGround) = *self.of(Strain::GivingGround) * kept + GIVEN * it.given;
         *self.of(Strain::Missiles) =
             *self.of(Strain::Missiles) * kept + fight.harassment * SHOT_AT * it.hits;

@@ -2,7 +2,7 @@
 //! for him, and choose none.
 
 use serde::Serialize;
-use warhive_scenario::Post;
+use warhive_scenario::{Post, TaskOrder};
 
 use super::thinking::Planner;
 use crate::general::{Decision, General, Order, Situation};
@@ -11,6 +11,7 @@ use crate::general::{Decision, General, Order, Situation};
 #[derive(Clone, Copy, Debug, Serialize)]
 pub enum Directive {
     Place(Option<u8>, Post),
+    Task(u8, TaskOrder),
     Manoeuvre(usize),
 }
 
@@ -25,7 +26,7 @@ impl General for Person<'_> {
         let manoeuvres = &situation.notes.settings.manoeuvres;
         let asked = self.directives.iter().rev().find_map(|it| match *it {
             Directive::Manoeuvre(index) => Some(index),
-            Directive::Place(..) => None,
+            Directive::Place(..) | Directive::Task(..) => None,
         });
         let mut decision = match asked {
             // One that does not apply is left for the staff to refuse, as any General's would be.
@@ -36,6 +37,7 @@ impl General for Person<'_> {
         };
         decision.orders.extend(self.directives.iter().filter_map(|it| match *it {
             Directive::Place(group, post) => Some(Order::Body(group?, post.into())),
+            Directive::Task(group, task) => Some(Order::Body(group, task.into())),
             Directive::Manoeuvre(_) => None,
         }));
         decision

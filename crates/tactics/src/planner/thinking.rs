@@ -198,7 +198,9 @@ impl Planner {
     }
 
     fn think(&mut self, situation: &Situation, is_for_a_person: bool) -> Decision {
-        let Some(doctrine) = doctrine(situation) else { return Decision::default() };
+        let Some(doctrine) = doctrine(situation).filter(|it| it.budget > 0) else {
+            return Decision::default();
+        };
         self.outlook.update(situation);
         // A person who takes over, or hands back, has the staff begin again.
         if self.study.take_if(|it| it.is_for_a_person != is_for_a_person).is_some()
@@ -256,7 +258,7 @@ impl General for Planner {
 
     /// He supposes an army like his own, at the usual distance, and draws up for his best plan against it.
     fn deploy(&mut self, situation: &Situation) -> Vec<(u8, Post)> {
-        let Some(doctrine) = doctrine(situation).filter(|it| it.searches) else {
+        let Some(doctrine) = doctrine(situation).filter(|it| it.searches && it.budget > 0) else {
             return Vec::new();
         };
         let is_open = |body: &KnownBody| body.group.is_some_and(|it| situation.may_deploy(it));

@@ -6,7 +6,7 @@ mod intent;
 mod queries;
 
 pub(super) use actor::Actor;
-pub use actor::{AddedBehaviour, Agent, AxiomResult, LUNGE};
+pub use actor::{AddedBehaviour, Agent, AxiomResult, LUNGE, Proposal};
 pub(super) use execution::CommonKnowledge;
 pub use execution::{run_plans, run_plans_with_added_words};
 pub use intent::Intent;

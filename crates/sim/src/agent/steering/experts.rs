@@ -7,7 +7,7 @@ use warhive_tactics::RngPurpose;
 use warhive_terrain::centre_of;
 
 use crate::{
-    agent::planning::Intent,
+    agent::planning::{Intent, Proposal},
     core::{Body, Clock, Identity, Rules, ThinkSchedule, Units},
     formation::{Member, RankPlace},
     knowledge::{Blackboard, Neighbour},
@@ -35,15 +35,6 @@ const CLOSING_TOGETHER: f32 = 0.2;
 /// How far a man in the ranks will go from his place to reach an enemy, in metres.
 const STEP_OUT: f32 = 1.5;
 
-/// What one expert would have the unit do.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Proposal {
-    /// In metres a second.
-    pub velocity: Vec2,
-    /// Its weight in the blend.
-    pub confidence: f32,
-}
-
 /// An expert that the intent did not wake proposes nothing.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize)]
 pub struct Proposals {
@@ -51,6 +42,8 @@ pub struct Proposals {
     pub attacker: Option<Proposal>,
     /// Its neighbours' velocity.
     pub flocker: Option<Proposal>,
+    /// The mean of those of other programs' experts, with the sum of their confidence.
+    pub added: Option<Proposal>,
     /// The flocker's two corrections, which are added to any blend.
     pub cohesion: Vec2,
     pub separation: Vec2,

@@ -4,13 +4,13 @@ use bevy::prelude::*;
 use warhive_scenario::Flocking;
 
 use super::{
-    avoidance::give_way,
-    experts::{Proposal, Proposals},
-    player_input::player_controls,
-    right_of_way::make_way,
+    avoidance::give_way, experts::Proposals, player_input::player_controls, right_of_way::make_way,
 };
 use crate::{
-    agent::{mind::Mind, planning::Intent},
+    agent::{
+        mind::Mind,
+        planning::{Intent, Proposal},
+    },
     core::{
         Body, Controller, DRESSING_RANGE, Guard, Identity, Push, RankSupport, Rules, ThinkSchedule,
         Units,
@@ -31,15 +31,16 @@ const RANKS_CLOSE: f32 = 10.0;
 
 /// The mean of the proposals, each weighted by its expert's confidence.
 fn blend(proposals: &Proposals, settings: &Flocking) -> Vec2 {
-    let Proposals { pathfinder, attacker, flocker, cohesion, .. } = *proposals;
+    let Proposals { pathfinder, attacker, flocker, added, cohesion, .. } = *proposals;
     if !settings.blend {
-        return pathfinder.or(attacker).or(flocker).map_or(Vec2::ZERO, |it| it.velocity);
+        return added.or(pathfinder).or(attacker).or(flocker).map_or(Vec2::ZERO, |it| it.velocity);
     }
     let confidence = |it: Option<Proposal>| it.map_or(0.0, |it| it.confidence);
-    let total = confidence(pathfinder) + confidence(attacker) + confidence(flocker);
+    let total =
+        confidence(pathfinder) + confidence(attacker) + confidence(flocker) + confidence(added);
     let part =
         |it: Option<Proposal>| it.map_or(Vec2::ZERO, |it| it.velocity * it.confidence / total);
-    part(pathfinder) + part(attacker) + part(flocker) + cohesion
+    part(pathfinder) + part(attacker) + part(flocker) + part(added) + cohesion
 }
 
 fn velocity(

@@ -344,6 +344,13 @@ pub enum EventKind {
     },
     /// A body goes after a beaten enemy, whatever its orders.
     Pursuit,
+    /// What a system that was added to the battle has [recorded](crate::EventLog).
+    Custom {
+        /// What it calls this kind of event.
+        name: Arc<str>,
+        /// Its line of the log.
+        text: Arc<str>,
+    },
     /// The battle is over.
     End {
         /// The side that won, if one did.

@@ -8,7 +8,7 @@ use warhive_tactics::{BodyState, FieldBody, Section};
 
 use super::roll::{Rolls, TheField};
 use crate::{
-    core::{Body, Clock, EventKind, Events, Identity, Rules, ThinkSchedule},
+    core::{Body, Clock, EventKind, Events, FactorsInForce, Identity, Rules, ThinkSchedule},
     knowledge::{Blackboard, Officer, Orders, Superiors},
     omniscient::{
         messaging::{ATTENDED, BodyNews, Contact, SquadReport},
@@ -104,6 +104,7 @@ impl Eyes<'_> {
 
 pub fn see_bodies(
     rules: Res<Rules>,
+    factors: Res<FactorsInForce>,
     clock: Res<Clock>,
     field: Res<TheField>,
     rolls: Res<Rolls>,
@@ -142,7 +143,11 @@ pub fn see_bodies(
         let is_commander = officer.as_ref().is_some_and(|it| it.situation.is_some());
         let by_himself: Vec<_> = match own.is_none() && is_commander && surveys {
             true => field
-                .seen_from(rules.for_the_field(), body.position, rules.kind(unit).sight)
+                .seen_from(
+                    rules.for_the_field(),
+                    body.position,
+                    rules.kind(unit).sight * factors.of(unit.id).sight,
+                )
                 .collect(),
             false => Vec::new(),
         };

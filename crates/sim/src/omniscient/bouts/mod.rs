@@ -29,7 +29,7 @@ use self::{
     strays::{face_the_ranks, seek_the_ranks, shorten_strides},
     turn::{is_step_due, step_field},
 };
-use crate::core::{Registry, Rules, Stage};
+use crate::core::{Mechanism, Registry, Rules, Stage};
 
 pub fn register(registry: &mut Registry) {
     let is_needed = |rules: &Rules| rules.has_bouts;
@@ -47,7 +47,8 @@ pub fn register(registry: &mut Registry) {
     registry.system_if(is_needed, Stage::Unify, shorten_strides);
     registry.system_if(is_needed, Stage::Sync, exchange_blows);
     registry.system_when(is_needed, is_step_due, Stage::Sync, take_losses);
-    registry.system_when(is_needed, is_step_due, Stage::Sync, face_the_ranks);
+    let has_wounds = |rules: &Rules| rules.has_bouts && rules.has(Mechanism::Wounds);
+    registry.system_when(has_wounds, is_step_due, Stage::Sync, face_the_ranks);
     registry.system_when(is_needed, is_step_due, Stage::Move, hand_out_places);
     registry.system_if(is_needed, Stage::Move, walk_to_places);
     registry.system_if(is_needed, Stage::Move, carry_agents);

@@ -6,7 +6,9 @@ use warhive_tactics::STEP;
 use super::roll::{Rolls, TheField};
 use crate::{
     agent::Intent,
-    core::{Body, Clock, Controller, DormantTroops, Identity, Rules, ThinkSchedule},
+    core::{
+        Body, Clock, Controller, DormantTroops, FactorsInForce, Identity, Rules, ThinkSchedule,
+    },
     knowledge::{Officer, Orders},
     omniscient::{
         combat::{DamageDealer, Victim},
@@ -42,6 +44,7 @@ pub fn shorten_strides(
 /// One who belongs to a body makes for it when he sees it, wherever it was drawn up.
 pub fn seek_the_ranks(
     rules: Res<Rules>,
+    factors: Res<FactorsInForce>,
     field: Res<TheField>,
     mut agents: Query<(&ThinkSchedule, &Identity, &Body, &mut Orders, Option<&Officer>)>,
 ) {
@@ -53,7 +56,11 @@ pub fn seek_the_ranks(
         let index = field.index_of(unit.side, group) as u16;
         let is_in_sight = || {
             field
-                .seen_from(rules.for_the_field(), body.position, rules.kind(unit).sight)
+                .seen_from(
+                    rules.for_the_field(),
+                    body.position,
+                    rules.kind(unit).sight * factors.of(unit.id).sight,
+                )
                 .any(|it| it == index)
         };
         orders.command_post = (!schedule.is_carried && !orders.is_withdrawn() && is_in_sight())
@@ -63,6 +70,7 @@ pub fn seek_the_ranks(
 
 pub fn face_the_ranks(
     rules: Res<Rules>,
+    factors: Res<FactorsInForce>,
     field: Res<TheField>,
     rolls: Res<Rolls>,
     mut dealer: DamageDealer,
@@ -80,6 +88,7 @@ pub fn face_the_ranks(
             * STEP
             * field.bodies[index].troops.arms.strength
             * (1.0 - rules.kind(stray.unit).armour)
+            * factors.of(stray.unit.id).damage_taken
             / f32::from(stray.body.men);
         let damage = damage.min(stray.body.health);
         dealer.wound(&mut stray, damage, None);

@@ -8,18 +8,24 @@ use warhive_tactics::{RngPurpose, Tick, in_disc};
 use super::damage::{DamageDealer, Victim};
 use crate::{
     core::{
-        ActingUnits, BlowResult, Body, Clock, Controller, EventKind, Events, Identity, Roster,
-        Rules,
+        ActingUnits, BlowResult, Body, Clock, Controller, EventKind, Events, FactorsInForce,
+        Identity, Mechanism, Roster, Rules,
     },
     omniscient::{messaging::Contact, world::TrueState},
 };
 
+/// A missile in the air.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Missile {
-    shooter: Identity,
+    /// Who shot it.
+    pub shooter: Identity,
+    /// Where he stood.
     pub from: Vec2,
+    /// Where it will come down.
     pub to: Vec2,
+    /// The tick at which it was shot.
     pub loosed: Tick,
+    /// The tick at which it will come down.
     pub lands: Tick,
     /// It is only to be seen. The field has reckoned what its whole volley does.
     is_of_a_volley: bool,
@@ -72,12 +78,22 @@ pub fn launch_missiles(
 }
 
 impl Missile {
-    pub fn of_a_volley(shooter: Identity, from: Vec2, to: Vec2, loosed: Tick, lands: Tick) -> Self {
+    pub(in crate::omniscient) fn of_a_volley(
+        shooter: Identity,
+        from: Vec2,
+        to: Vec2,
+        loosed: Tick,
+        lands: Tick,
+    ) -> Self {
         Self { shooter, from, to, loosed, lands, is_of_a_volley: true }
     }
 
     /// Of the bodies that cover the point where it comes down, the nearest.
-    pub fn strikes(&self, rules: &Rules, truth: &TrueState) -> Option<UnitId> {
+    pub(in crate::omniscient) fn strikes(
+        &self,
+        rules: &Rules,
+        truth: &TrueState,
+    ) -> Option<UnitId> {
         if self.is_of_a_volley {
             return None;
         }
@@ -99,6 +115,7 @@ impl Missile {
 
 pub fn land_missiles(
     rules: Res<Rules>,
+    factors: Res<FactorsInForce>,
     clock: Res<Clock>,
     truth: Res<TrueState>,
     roster: Res<Roster>,
@@ -122,7 +139,10 @@ pub fn land_missiles(
         let throw = rules.rng.share(RngPurpose::Missile, [shooter.id.0, missile.loosed, 0]);
         let damage = rules.kind(shooter).missile.damage
             * rules.terrain.land.height_damage_factor(missile.from, missile.to)
-            * (1.0 - kind.armour);
+            * (1.0 - kind.armour)
+            * factors.of(shooter.id).missiles
+            * factors.of(victim.unit.id).damage_taken
+            * f32::from(rules.has(Mechanism::Wounds));
         let (result, damage) = match victim.body.health {
             _ if bearing >= rules.front && throw < kind.shield => (BlowResult::Parried, 0.0),
             health if damage >= health => (BlowResult::Killed, health),

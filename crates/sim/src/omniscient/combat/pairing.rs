@@ -9,7 +9,8 @@ use warhive_tactics::RngPurpose;
 use super::sync_manager::{Request, SyncManager};
 use crate::{
     core::{
-        ActingUnits, Body, Clock, Controller, Guard, Identity, Posture, RankSupport, Roster, Rules,
+        ActingUnits, Body, Clock, Controller, FactorsInForce, Guard, Identity, Mechanism, Posture,
+        RankSupport, Roster, Rules,
     },
     omniscient::world::TrueState,
 };
@@ -54,6 +55,7 @@ fn impact(rules: &Rules, (kind, body): (&UnitKind, &Body), other: &UnitKind) -> 
 
 pub fn pair_up(
     rules: Res<Rules>,
+    factors: Res<FactorsInForce>,
     clock: Res<Clock>,
     roster: Res<Roster>,
     acting: Res<ActingUnits>,
@@ -124,6 +126,9 @@ pub fn pair_up(
                     * (1.0 + charge + received)
                     * (1.0 - victim_kind.armour)
                     * if is_pursuit { morale.pursuit_damage } else { 1.0 }
+                    * factors.of(unit.id).blows
+                    * factors.of(target).damage_taken
+                    * f32::from(rules.has(Mechanism::Wounds))
             }
             false => 0.0,
         };

@@ -9,7 +9,8 @@ use crate::{
     agent::Mind,
     command::{IN_PLACE, status_of},
     core::{
-        Body, Clock, DormantMen, DormantTroops, Identity, Roster, Rules, ThinkSchedule, TickThreads,
+        Body, Clock, DormantMen, DormantTroops, FactorsInForce, Identity, Roster, Rules,
+        ThinkSchedule, TickThreads,
     },
     formation::{Formations, Member},
     knowledge::{Blackboard, Officer, Orders, Superiors},
@@ -65,6 +66,7 @@ struct Watcher<'a> {
 /// Those nearest to the enemy look first. An enemy whom several see is named by each.
 fn census(
     rules: &Rules,
+    factors: &FactorsInForce,
     truth: &TrueState,
     clock: Clock,
     mut watchers: Vec<Watcher>,
@@ -72,7 +74,7 @@ fn census(
     watchers.sort_by(|a, b| a.metres.total_cmp(&b.metres).then(a.unit.id.cmp(&b.unit.id)));
     let (mut views, mut enemies) = (Vec::<Vec2>::new(), Vec::new());
     for Watcher { unit, position, .. } in watchers {
-        let vision = Vision::of(rules, truth, clock, unit, position);
+        let vision = Vision::of(rules, factors, truth, clock, unit, position);
         // Where the ground may hide something, a few paces change the view.
         let apart =
             SAME_VIEW * if vision.clear_range < vision.sight { 0.5 } else { 1.0 } * vision.sight;
@@ -86,6 +88,7 @@ fn census(
 
 pub fn report_for_bodies(
     rules: Res<Rules>,
+    factors: Res<FactorsInForce>,
     clock: Res<Clock>,
     roster: Res<Roster>,
     truth: Res<TrueState>,
@@ -135,7 +138,7 @@ pub fn report_for_bodies(
                 Some(Watcher { unit, position: body.position, metres })
             },
         );
-        report.enemies = census(&rules, &truth, clock, watchers.collect());
+        report.enemies = census(&rules, &factors, &truth, clock, watchers.collect());
         report.rolls.push(roll_of(&rules, clock, men, *status, formation.facing(), agents));
     });
 

@@ -11,10 +11,10 @@ use super::{
     body_minds::BodyMinds,
 };
 use crate::{
-    agent::{Morale, MoraleRates, MoraleState, courage},
+    agent::{Morale, MoraleRates, MoraleState},
     core::{
-        Clock, DormantMen, DormantTroops, EventKind, Events, Identity, Roster, Rules,
-        ThinkSchedule, TickThreads, Units,
+        Clock, DormantMen, DormantTroops, EventKind, Events, FactorsInForce, Identity, Roster,
+        Rules, ThinkSchedule, TickThreads, Units,
     },
     knowledge::{Superiors, Surroundings},
     omniscient::{
@@ -128,7 +128,12 @@ impl Glance<'_> {
     }
 
     /// Returns whether he would now waver, run or rally.
-    fn update_morale(&self, morale: &mut Morale, rates: MoraleRates) -> bool {
+    fn update_morale(
+        &self,
+        morale: &mut Morale,
+        rates: MoraleRates,
+        factors: &FactorsInForce,
+    ) -> bool {
         let Vision { rules, clock, unit, .. } = self.vision;
         let (settings, man) = (&rules.army(unit.side).morale, &self.men.men[self.row]);
         let state = if self.is_routed() { MoraleState::Routed } else { MoraleState::Steady };
@@ -137,12 +142,13 @@ impl Glance<'_> {
         let (stamina, mourns) =
             (self.men.stamina(self.row), mourns_general(rules, clock, unit, self.heard));
         morale.feel_condition(settings, rules.kind(unit), man.health, stamina, mourns);
-        state.next(settings, morale.level(courage(rules, unit)), &surroundings) != state
+        state.next(settings, morale.review(rules, factors, unit), &surroundings) != state
     }
 }
 
 pub fn glance(
     rules: Res<Rules>,
+    factors: Res<FactorsInForce>,
     clock: Res<Clock>,
     truth: Res<TrueState>,
     minds: Res<BodyMinds>,
@@ -169,15 +175,21 @@ pub fn glance(
         |(unit, superiors, morale), to_wake| {
             let Some(found) = dormant.rows.get(unit.id) else { return };
             let (men, row) = (&dormant.lists[found.list as usize], found.row as usize);
-            let vision =
-                Vision::of(&rules, &truth, *clock, unit, men.position(row, clock.previous()));
+            let vision = Vision::of(
+                &rules,
+                &factors,
+                &truth,
+                *clock,
+                unit,
+                men.position(row, clock.previous()),
+            );
             let is_on_his_own = men.are_loose && men.posture_of(row).state != State::Routed;
             let heard = heard[found.list as usize]
                 .filter(|_| !is_on_his_own)
                 .map_or(superiors, |it| &it.superiors);
             let glance = Glance { vision, men, row, superiors, heard };
             let is_moved = rules.army(unit.side).morale.enabled
-                && glance.update_morale(morale, rates[unit.side]);
+                && glance.update_morale(morale, rates[unit.side], &factors);
             if is_moved || glance.has_something_to_decide() {
                 to_wake.push(unit.id);
             }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use warhive_scenario::{OrderKind, TaskPurpose, UnitId};
-use warhive_tactics::{BodyTask, KnownBody, NearbyBodies, TacticalPicture};
+use warhive_tactics::{BodyTask, KnownBody, NearbyBodies, Situation, TacticalPicture};
 
 use crate::{
     command::{as_known_to, commands},
@@ -93,6 +93,20 @@ impl Battle {
             friends.iter().any(|it| it.is_under_his_command && it.shape.group.is_some());
         friends.retain(|it| it.shape.group.is_some() || officer.situation.is_some() || !has_a_body);
         Some(KnownField { friends, enemies })
+    }
+
+    /// Shows what a General of another program's would be given in this commander's place, if he has a picture.
+    #[doc(hidden)]
+    pub fn with_situation<T>(&self, id: UnitId, read: impl FnOnce(Option<&Situation>) -> T) -> T {
+        let (side, tasks) = (self.own::<Identity>(id).side, default());
+        let orders = self.agent_part(id, |it| &it.orders);
+        let is_there = self.body_of(id).fell.is_none() && !orders.is_withdrawn();
+        let notes = orders
+            .picture
+            .as_deref()
+            .filter(|_| is_there)
+            .map(|it| self.rules().staff_notes(side, it, &tasks));
+        read(notes.map(|it| Situation::new(side, self.clock().since(0), &[], it)).as_ref())
     }
 
     #[doc(hidden)]

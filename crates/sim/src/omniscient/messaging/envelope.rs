@@ -16,6 +16,15 @@ pub struct Envelope {
     pub blur: Vec2,
     pub message: Message,
     pub(super) repeat: Option<Repeat>,
+    pub(super) interference: Option<Interference>,
+}
+
+/// What another program has done to a message. It takes effect when the message would have arrived, since the
+/// backlog knows messages by their places in the queue.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Interference {
+    Lost,
+    Delayed(Tick),
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]

@@ -10,7 +10,7 @@ use warhive_tactics::Tick;
 use super::{
     backlog::{Admission, Backlog},
     channel::Channel,
-    envelope::{Envelope, Repeat},
+    envelope::{Envelope, Interference, Repeat},
     message::Message,
 };
 use crate::core::Clock;
@@ -18,7 +18,7 @@ use crate::core::Clock;
 /// One side's messages, by the tick of arrival and then in the order of sending.
 #[derive(Clone, Default, Serialize)]
 pub struct SideQueue {
-    arrivals: BTreeMap<Tick, Vec<Envelope>>,
+    pub(super) arrivals: BTreeMap<Tick, Vec<Envelope>>,
     backlog: Backlog,
 }
 
@@ -66,9 +66,15 @@ impl SideQueue {
     }
 
     pub fn take_arrivals(&mut self, clock: Clock) -> Vec<Envelope> {
-        let arrived = self.arrivals.remove(&clock.now).unwrap_or_default();
+        let mut arrived = self.arrivals.remove(&clock.now).unwrap_or_default();
         for (arrival, again) in self.backlog.repeats_of(&arrived, clock) {
             self.arrivals.entry(arrival).or_default().push(again);
+        }
+        for mut held in arrived.extract_if(.., |it| it.interference.is_some()) {
+            if let Some(Interference::Delayed(ticks)) = held.interference.take() {
+                let later = self.arrivals.entry(clock.now.saturating_add(ticks)).or_default();
+                later.push(Envelope { repeat: None, ..held });
+            }
         }
         arrived
     }
@@ -84,7 +90,8 @@ impl SideQueue {
         message: Message,
     ) -> bool {
         let arrival = clock.after(channel.delay()).max(clock.now + 1);
-        let mut envelope = Envelope { from, to, sent: clock.now, blur, message, repeat: None };
+        let mut envelope =
+            Envelope { from, to, sent: clock.now, blur, message, repeat: None, interference: None };
         if channel.is_slow() {
             let index = self.arrivals.get(&arrival).map_or(0, Vec::len);
             match self.backlog.admit(&mut envelope, clock, (arrival, index)) {

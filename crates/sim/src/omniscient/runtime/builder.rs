@@ -1,23 +1,22 @@
-//! Starts a battle with another program's state, systems, axioms and conditions in it.
+//! Starts a battle with another program's state, systems, words and experts in it.
 
-use std::{collections::BTreeSet, fmt, sync::Arc};
+use std::{any::TypeId, collections::BTreeSet, fmt, sync::Arc};
 
 use bevy::{
     ecs::{schedule::NodeId, system::ScheduleSystem},
     prelude::*,
 };
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use warhive_scenario::{AddedWords, Scenario, ScenarioError, ScenarioSource, Side};
 use warhive_tactics::{AnyGeneral, General};
 
 use super::{
-    battle::Battle, mechanisms::built_in, plugin::register_event_messages, snapshot::state_hash,
-    tick::tick_schedule,
+    battle::Battle, effects::register_effects, mechanisms::built_in,
+    plugin::register_event_messages, snapshot::state_hash, tick::tick_schedule,
 };
 use crate::{
-    agent::{AddedBehaviour, Agent, AxiomResult},
-    core::{Identity, Registry, Stage},
-    omniscient::bouts::register_effects_on_bodies,
+    agent::{AddedBehaviour, Agent, AxiomResult, Proposal},
+    core::{Identity, Mechanism, Registry, SettableEntry, Stage},
     omniscient::dormancy::register_mirroring,
 };
 
@@ -58,6 +57,8 @@ pub enum BuildError {
     General(String),
     /// The scenario does not load.
     Scenario(ScenarioError),
+    /// A battle that was to be resumed is no saved battle, or now goes differently.
+    Saved(String),
 }
 
 impl fmt::Display for BuildError {
@@ -66,7 +67,8 @@ impl fmt::Display for BuildError {
             Self::Word(message)
             | Self::System(message)
             | Self::State(message)
-            | Self::General(message) => out.write_str(message),
+            | Self::General(message)
+            | Self::Saved(message) => out.write_str(message),
             Self::Scenario(error) => error.fmt(out),
         }
     }
@@ -78,28 +80,31 @@ impl std::error::Error for BuildError {}
 #[must_use]
 pub struct BattleBuilder {
     scenario: ScenarioInput,
-    seed: u64,
+    /// With none, it is a saved battle, which has its own.
+    seed: Option<u64>,
     added: Registry,
-
     words: AddedWords,
     behaviour: AddedBehaviour,
 }
 
 impl Battle {
-    /// Like [`Battle::new`], but takes your own state, systems, axioms and conditions first.
+    /// Like [`Battle::new`], but takes your own state, systems, axioms, conditions and experts first.
     pub fn builder(scenario: impl Into<ScenarioInput>, seed: u64) -> BattleBuilder {
-        BattleBuilder {
-            scenario: scenario.into(),
-            seed,
-            added: default(),
+        BattleBuilder::new(scenario.into(), Some(seed))
+    }
 
-            words: default(),
-            behaviour: default(),
-        }
+    /// The same, for a saved battle. Add what it had when it was saved, and `build` fights it again as far as it
+    /// had gone.
+    pub fn resume(saved: &ScenarioSource) -> BattleBuilder {
+        BattleBuilder::new(saved.into(), None)
     }
 }
 
 impl BattleBuilder {
+    fn new(scenario: ScenarioInput, seed: Option<u64>) -> Self {
+        Self { scenario, seed, added: default(), words: default(), behaviour: default() }
+    }
+
     /// Gives every unit a component, recruits included. It is in snapshots and in the state hash,
     /// so it must serialise in a fixed order: use a `BTreeMap`, and not a `HashMap`.
     pub fn unit_state<C: Component + Clone + Serialize>(
@@ -113,6 +118,42 @@ impl BattleBuilder {
     /// Adds a resource, which is in snapshots and in the state hash too.
     pub fn shared_state<R: Resource + Clone + Serialize>(mut self, initial: R) -> Self {
         self.added.shared_state(move |_| initial.clone());
+        self
+    }
+
+    /// The same, for state that you will change from outside with [`Battle::set_shared_state`]. A saved battle
+    /// knows it by this name.
+    pub fn settable_state<R: Resource + Clone + Serialize + DeserializeOwned>(
+        mut self,
+        name: &str,
+        initial: R,
+    ) -> Self {
+        let set = |world: &mut World, text: &str| {
+            world.insert_resource(ron::from_str::<R>(text).map_err(|why| why.to_string())?);
+            Ok(())
+        };
+        self.added.settable.push(SettableEntry {
+            name: name.into(),
+            type_id: TypeId::of::<R>(),
+            set,
+        });
+        self.shared_state(initial)
+    }
+
+    /// Switches a built-in mechanism off.
+    pub fn without(mut self, mechanism: Mechanism) -> Self {
+        self.added.changes.switched_off.push(mechanism);
+        self
+    }
+
+    /// Adds an expert, whom a unit consults at each thought, beside its pathfinder, its attacker and its flocker.
+    /// The unifier blends what they propose. In a battle of bouts, men in a body's ranks consult none.
+    pub fn expert(
+        mut self,
+        propose: impl Fn(&Agent) -> Option<Proposal> + Send + Sync + 'static,
+    ) -> Self {
+        self.added.changes.has_experts = true;
+        self.behaviour.experts.push(Arc::new(propose));
         self
     }
 
@@ -192,20 +233,30 @@ impl BattleBuilder {
         }
         refuse_repeats(&added)?;
 
-        let behaviour = (!words.is_empty()).then_some(behaviour);
+        let behaviour = (!words.is_empty() || added.changes.has_experts).then_some(behaviour);
         let mut registry = built_in(behaviour.clone());
+        registry.has_additions = behaviour.is_some()
+            || !(added.shared.is_empty()
+                && added.units.is_empty()
+                && added.added_systems.is_empty())
+            || !added.changes.switched_off.is_empty()
+            || added.generals.iter().any(Option::is_some);
+        (registry.settable, registry.changes) = (added.settable, added.changes);
         registry.shared.extend(added.shared);
         registry.units.extend(added.units);
         if !added.added_systems.is_empty() {
             register_mirroring(&mut registry);
-            register_effects_on_bodies(&mut registry);
+            register_effects(&mut registry);
             register_event_messages(&mut registry);
         }
         registry.added_systems = added.added_systems;
         registry.generals = added.generals;
-        let mut battle = Battle::start(registry, &scenario, seed);
+        let mut battle = Battle::start(registry, &scenario, seed.unwrap_or(scenario.seed()));
         check_systems(&mut battle, &built_in(behaviour)).map_err(BuildError::System)?;
         state_hash(&battle.world).map_err(BuildError::State)?;
+        if seed.is_none() {
+            battle.catch_up().map_err(BuildError::Saved)?;
+        }
         Ok(battle)
     }
 }
@@ -213,7 +264,12 @@ impl BattleBuilder {
 fn refuse_repeats(added: &Registry) -> Result<(), BuildError> {
     let mut seen = BTreeSet::new();
     let shared = added.shared.iter().map(|it| it.name);
-    match shared.chain(added.units.iter().map(|it| it.name)).find(|name| !seen.insert(*name)) {
+    let settable = added.settable.iter().map(|it| it.name.as_str());
+    match shared
+        .chain(added.units.iter().map(|it| it.name))
+        .chain(settable)
+        .find(|name| !seen.insert(*name))
+    {
         Some(name) => Err(BuildError::State(format!("`{name}` is registered twice"))),
         None => Ok(()),
     }

@@ -21,7 +21,7 @@ use crate::{
 pub fn opening(registry: SharedRegistry, scenario: &Scenario, seed: u64) -> World {
     let rng = RandomStreams { seed };
     let (terrain, sites) = generate_map(scenario, rng);
-    let rules = Rules::new(scenario, rng, terrain);
+    let rules = Rules::new(scenario, rng, terrain, &registry.changes);
     let (field, generals) = draw_up(&rules, &registry.generals);
     let armies = PerSide::from_fn(|side| army(&rules, side, &field));
     let start = BattleStart { armies, rules, sites, field, generals };

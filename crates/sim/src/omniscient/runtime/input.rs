@@ -64,6 +64,9 @@ pub fn apply_inputs(
             (Input::Place { group, post, .. }, Some(mut officer)) => {
                 officer.take_command(Some(Directive::Place(group, post)))
             }
+            (Input::Task { group, task, .. }, Some(mut officer)) => {
+                officer.take_command(Some(Directive::Task(group, task)))
+            }
             (Input::Manoeuvre { manoeuvre, .. }, Some(mut officer)) => {
                 officer.take_command(Some(Directive::Manoeuvre(manoeuvre)))
             }

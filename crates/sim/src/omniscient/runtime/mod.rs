@@ -4,13 +4,17 @@ mod battle;
 mod builder;
 mod deferred;
 mod deployment;
+mod determinism;
+mod effects;
 mod ending;
+mod given;
 mod input;
 mod intervention;
 mod mechanisms;
 mod plugin;
 mod recruitment;
 mod referee;
+mod replay;
 mod shared_registry;
 mod snapshot;
 mod stations;
@@ -37,6 +41,7 @@ fn register(registry: &mut Registry) {
     registry.shared_state(|start| Recruitment::new(&start.rules));
     registry.shared_state(|start| Referee::new(&start.rules));
     registry.shared_state(|_| Inputs::default());
+    registry.unhashed(|_| given::Given::default());
 
     registry.system_if(|rules| rules.has_dormant_men(), Stage::Input, wake_for_inputs);
     registry.system(Stage::Input, intervene);

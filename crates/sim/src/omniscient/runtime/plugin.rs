@@ -6,10 +6,10 @@ use super::battle::Battle;
 use crate::core::{Event, Events, Registry, Stage};
 
 /// Steps the [`Battle`] resource in `Update`, in time with the app's `Time`, and sends each of its
-/// events as a [`BattleEvent`]. It waits until you insert a battle, and it draws nothing.
+/// events as a [`BattleEvent`]. It waits until you insert a battle, and it draws nothing: [`MirrorPlugin`](crate::mirror::MirrorPlugin) gives you entities to draw.
 ///
 /// The battle keeps a world of its own, so nothing in your app can change how it goes except
-/// through [`Battle::input`].
+/// through [`Battle::input`] and [`Battle::set_shared_state`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WarhivePlugin;
 

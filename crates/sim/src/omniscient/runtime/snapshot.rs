@@ -6,10 +6,10 @@ use std::{
 };
 
 use bevy::prelude::*;
-use warhive_scenario::UnitId;
+use warhive_scenario::{Input, UnitId};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::shared_registry::SharedRegistry;
+use super::{given::Given, shared_registry::SharedRegistry};
 use crate::core::{
     Body, Encoded, Identity, Roster, Rules, SavedColumn, SavedResource, ThinkSchedule,
 };
@@ -41,6 +41,8 @@ struct SnapshotData {
     units: Vec<Box<dyn SavedColumn>>,
     /// By id.
     storage_keys: Vec<(u32, [u32; 2])>,
+    /// How many it has been given.
+    inputs: usize,
 }
 
 // It is never changed, so a panic cannot leave it half changed.
@@ -60,6 +62,7 @@ impl Snapshot {
             shared: registry.shared.iter().map(|state| (state.save)(world)).collect(),
             units: registry.units.iter().map(|state| (state.save)(world)).collect(),
             storage_keys: world.resource::<Roster>().0.iter().map(key).collect(),
+            inputs: world.resource::<Given>().inputs.len(),
         }))
     }
 
@@ -69,15 +72,24 @@ impl Snapshot {
     pub fn rough_size(&self) -> usize {
         2 * self.0.units.iter().map(|column| column.bytes()).sum::<usize>()
             + SHARED_BYTES * self.0.storage_keys.len()
+            + size_of::<(u32, Input)>() * self.0.inputs
     }
 
     pub(super) fn to_world(&self) -> World {
-        let SnapshotData { registry, shared, units, storage_keys } = &*self.0;
+        self.stored(false)
+    }
+
+    /// No result depends on the order in which units are stored.
+    pub(super) fn stored(&self, is_reversed: bool) -> World {
+        let SnapshotData { registry, shared, units, storage_keys, .. } = &*self.0;
         let mut world = registry.empty_world();
         shared.iter().for_each(|state| state.restore(&mut world));
 
         let mut ids: Vec<_> = (0..storage_keys.len() as u32).map(UnitId).collect();
         ids.sort_by_key(|id| storage_keys[id.index()]);
+        if is_reversed {
+            ids.reverse();
+        }
         let mut roster = vec![Entity::PLACEHOLDER; ids.len()];
         for id in ids {
             let mut entity = world.spawn_empty();

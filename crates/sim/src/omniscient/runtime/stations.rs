@@ -9,7 +9,7 @@ use warhive_tactics::{
 
 use crate::{
     command::may_move_group,
-    core::{FirstThoughts, Generals, Rules},
+    core::{FirstThoughts, Generals, Mechanism, Rules},
 };
 
 /// The posts that can be taken, if together they leave no body standing in another.
@@ -91,6 +91,8 @@ pub fn draw_up(rules: &Rules, own: &PerSide<Option<AnyGeneral>>) -> (Field, Gene
         return (Field::default(), Generals(thoughts));
     }
     let mut field = Field::deploy(&rules.scenario, rules.for_the_field());
+    (field.has_no_strain, field.has_no_wounds) =
+        (!rules.has(Mechanism::Morale), !rules.has(Mechanism::Wounds));
     for side in Side::BOTH.into_iter().filter(|&it| rules.doctrine(it).is_some()) {
         deploy(rules, side, &mut field, &mut thoughts[side]);
     }

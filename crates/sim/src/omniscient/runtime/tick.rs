@@ -72,5 +72,6 @@ pub fn tick_schedule(registry: &Registry, world: &World) -> Schedule {
             add_entry(vec![(move |mut watch: ResMut<Stopwatch>| watch.lap(stage)).into_configs()]);
         }
     }
+    registry.closing_systems.iter().for_each(|make| add_entry(vec![make()]));
     schedule
 }

@@ -5,7 +5,7 @@ use warhive_scenario::{Rank, Side, UnitId};
 
 use super::vision::Vision;
 use crate::{
-    core::{Beliefs, Body, Clock, Identity, Rules, ThinkSchedule, Units},
+    core::{Beliefs, Body, Clock, FactorsInForce, Identity, Rules, ThinkSchedule, Units},
     knowledge::{Blackboard, Officer, SituationMap, Superiors},
     omniscient::{
         messaging::{Contact, Outbox},
@@ -144,6 +144,7 @@ impl Vision<'_> {
 
 pub fn count_heads(
     rules: Res<Rules>,
+    factors: Res<FactorsInForce>,
     clock: Res<Clock>,
     truth: Res<TrueState>,
     mut outbox: Outbox,
@@ -153,7 +154,7 @@ pub fn count_heads(
         &mut officers,
         |it| it.0.looks,
         |(_, unit, body, blackboard, superiors, officer), _| {
-            let vision = Vision::of(&rules, &truth, *clock, unit, body.position);
+            let vision = Vision::of(&rules, &factors, &truth, *clock, unit, body.position);
             if unit.rank == Rank::Captain {
                 vision.count_for_captain(
                     officer,

@@ -6,7 +6,7 @@ use warhive_scenario::{BUILDING_SIZE, Rank};
 
 use super::vision::Vision;
 use crate::{
-    core::{Body, Clock, EventKind, Identity, Rules, ThinkSchedule, Units},
+    core::{Body, Clock, EventKind, FactorsInForce, Identity, Rules, ThinkSchedule, Units},
     knowledge::{Blackboard, Neighbour, Orders, Superior, Superiors, Surroundings, WatchedOfficer},
     omniscient::{
         messaging::{ATTENDED, Contact, Outbox, Outputs, SiteNote},
@@ -181,6 +181,7 @@ impl Vision<'_> {
 
 pub fn look(
     rules: Res<Rules>,
+    factors: Res<FactorsInForce>,
     clock: Res<Clock>,
     truth: Res<TrueState>,
     economy: Res<Economy>,
@@ -199,7 +200,7 @@ pub fn look(
         &mut units,
         |it| it.0.looks,
         |(schedule, unit, body, orders, blackboard, superiors, surroundings), outputs| {
-            let vision = Vision::of(&rules, &truth, *clock, unit, body.position);
+            let vision = Vision::of(&rules, &factors, &truth, *clock, unit, body.position);
             // His body sees the enemy for him.
             let met = (!schedule.is_carried)
                 .then(|| {

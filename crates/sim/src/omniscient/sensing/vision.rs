@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use warhive_scenario::UnitId;
 
 use crate::{
-    core::{Clock, Identity, Rules},
+    core::{Clock, FactorsInForce, Identity, Rules},
     omniscient::world::{Appearance, TrueState},
 };
 
@@ -24,13 +24,14 @@ pub struct Vision<'a> {
 impl<'a> Vision<'a> {
     pub fn of(
         rules: &'a Rules,
+        factors: &FactorsInForce,
         truth: &'a TrueState,
         clock: Clock,
         unit: &'a Identity,
         position: Vec2,
     ) -> Self {
         let land = &rules.terrain.land;
-        let sight = land.sight_from(position, rules.kind(unit).sight);
+        let sight = land.sight_from(position, rules.kind(unit).sight * factors.of(unit.id).sight);
         let clear_range = land.clear_range(position, sight);
         let near_range = match clear_range > 0.0 {
             true => clear_range,

@@ -18,7 +18,7 @@ pub(super) use movement::{gather_impetus, top_speed};
 pub use true_state::Appearance;
 pub(super) use true_state::{Strength, TrueState, publish};
 
-use crate::core::{Registry, Stage};
+use crate::core::{Mechanism, Registry, Stage};
 
 pub fn register(registry: &mut Registry) {
     registry.shared_state(|start| Economy::new(&start.rules.settings, &start.sites));
@@ -27,7 +27,7 @@ pub fn register(registry: &mut Registry) {
 
     registry.system(Stage::Move, move_bodies);
     registry.system_if(|rules| rules.any_dormancy(), Stage::Move, move_dormant_men);
-    registry.system(Stage::Supply, do_work);
+    registry.system_if(|rules| rules.has(Mechanism::Work), Stage::Supply, do_work);
     registry.system(Stage::Conclude, publish);
     registry.system_if(|rules| rules.settings.has_scavengers(), Stage::Conclude, heap_remains);
 }

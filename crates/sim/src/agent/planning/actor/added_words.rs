@@ -1,14 +1,17 @@
-//! Runs the axioms and conditions that other programs add, and gives them their view of a unit.
+//! Runs the axioms, conditions and experts that other programs add, and gives them their view of a unit.
 
 use bevy::{ecs::component::Mutable, prelude::*};
 use warhive_scenario::{AddedWordCall, Argument, Pace};
 use warhive_tactics::{RngPurpose, Tick};
 
-use super::{Actor, Agent, ArgumentValue, AxiomResult};
+use super::{Actor, Agent, ArgumentValue, AxiomResult, Proposal};
 use crate::{
     agent::{plan_state::Progress, planning::intent::Intent},
     core::{Body, Identity, Terrain},
 };
+
+/// More confidence than this counts for no more.
+const SUREST: f32 = 1_000.0;
 
 impl<'unit> Actor<'unit> {
     /// `None` if the unit does not know where one of the call's places is.
@@ -23,6 +26,22 @@ impl<'unit> Actor<'unit> {
     pub(super) fn believes_added(&mut self, call: &AddedWordCall) -> Option<bool> {
         let holds = &self.added.as_ref()?.0.conditions[call.word];
         Some(holds(&self.as_agent(call, self.clock.now)?))
+    }
+
+    /// A proposal that is not finite, or has no confidence, is left out.
+    pub fn consult_added_experts(&mut self) -> Option<Proposal> {
+        let (experts, began) = (&self.added.as_ref()?.0.experts, self.clock.now);
+        let fastest = self.rules.kind(self.unit).run_speed;
+        let agent = Agent { arguments: default(), actor: self, began };
+        let (mut sum, mut confidence) = (Vec2::ZERO, 0.0);
+        for proposal in experts.iter().filter_map(|expert| expert(&agent)) {
+            if proposal.velocity.length().is_finite() && proposal.confidence > 0.0 {
+                let weight = proposal.confidence.min(SUREST);
+                sum += proposal.velocity.clamp_length_max(fastest) * weight;
+                confidence += weight;
+            }
+        }
+        (confidence > 0.0).then(|| Proposal { velocity: sum / confidence, confidence })
     }
 
     pub(super) fn execute_added(&mut self, call: &AddedWordCall, began: Tick) -> Option<Progress> {
@@ -111,6 +130,11 @@ impl Agent<'_, '_> {
     /// Where the enemies are that it saw at its last look, nearest first. It keeps six in mind.
     pub fn enemies_in_sight(&self) -> impl Iterator<Item = Vec2> {
         self.actor.blackboard.in_sight().map(|enemy| enemy.position)
+    }
+
+    /// Where the friends are that it saw close by at its last look, nearest first. It keeps six in mind.
+    pub fn friends_nearby(&self) -> impl Iterator<Item = Vec2> {
+        self.actor.blackboard.neighbours.iter().map(|friend| friend.position)
     }
 
     /// The same numbers as [`BattleInfo::random`](crate::BattleInfo::random), for this unit.

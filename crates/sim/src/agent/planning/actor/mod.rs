@@ -128,11 +128,21 @@ pub enum AxiomResult {
     Failed,
 }
 
-/// What each added word does, in the order of the scenario's `AddedWords`.
+/// How one expert would have a unit move.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Proposal {
+    /// In metres a second.
+    pub velocity: Vec2,
+    /// Its weight in the blend. That of the built-in expert who has the lead is 1.
+    pub confidence: f32,
+}
+
+/// What each added word does, in the order of the scenario's `AddedWords`, and the added experts.
 #[derive(Resource, Clone, Default)]
 pub struct AddedBehaviour {
     pub axioms: Vec<Arc<dyn Fn(&mut Agent) -> AxiomResult + Send + Sync>>,
     pub conditions: Vec<Arc<dyn Fn(&Agent) -> bool + Send + Sync>>,
+    pub experts: Vec<Arc<dyn Fn(&Agent) -> Option<Proposal> + Send + Sync>>,
 }
 
 #[derive(Clone, Copy)]
@@ -141,8 +151,8 @@ pub enum ArgumentValue {
     Place(Vec2),
 }
 
-/// The unit that is running an added axiom or testing an added condition. It offers only what that
-/// unit knows.
+/// The unit that is running an added axiom, testing an added condition or consulting an added expert. It
+/// offers only what that unit knows.
 pub struct Agent<'a, 'unit> {
     actor: &'a mut Actor<'unit>,
     arguments: ArrayVec<ArgumentValue, MOST_ARGUMENTS>,

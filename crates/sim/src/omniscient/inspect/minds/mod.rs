@@ -13,7 +13,7 @@ use warhive_tactics::seen_from;
 use super::battle_state::Unit;
 use crate::{
     agent::{Intent, Morale, courage},
-    core::{Identity, Rules},
+    core::{FactorsInForce, Identity, Rules},
     knowledge::SharedBlackboards,
     omniscient::{
         combat::{Missile, Missiles},
@@ -56,9 +56,16 @@ impl Battle {
         ids.into_iter().filter(is_kept).map(|id| self.unit(id))
     }
 
-    #[doc(hidden)]
+    /// The missiles in the air, oldest first. In a battle of bouts they are a sample of each volley.
     pub fn missiles(&self) -> &[Missile] {
         &self.world.resource::<Missiles>().0
+    }
+
+    /// A unit's morale, or in a battle of bouts its body's. He wavers as it nears 0, and runs there. It is `None` on a
+    /// side with no morale. Panics if the id is not from this battle.
+    pub fn morale(&self, id: UnitId) -> Option<f32> {
+        let (courage, morale) = self.morale_of(id)?;
+        Some(self.massed_body_of(self.own(id)).map_or(morale.level(courage), |it| it.0.nerve()))
     }
 
     /// A unit's own courage and what bears on it, if its side has morale.
@@ -67,7 +74,7 @@ impl Battle {
         let (rules, unit) = (self.world.resource::<Rules>(), self.own::<Identity>(id));
         let own = match self.massed_body_of(unit) {
             Some((body, roll)) => (body.courage(), self.own(roll.leader.unwrap_or(id))),
-            None => (courage(rules, unit), self.own(id)),
+            None => (courage(rules, self.world.resource(), unit), self.own(id)),
         };
         rules.army(unit.side).morale.enabled.then_some(own)
     }
@@ -76,7 +83,8 @@ impl Battle {
     #[doc(hidden)]
     pub fn sight_of(&self, id: UnitId) -> f32 {
         let rules = self.world.resource::<Rules>();
-        let sight = rules.kind(self.own(id)).sight;
+        let sight =
+            rules.kind(self.own(id)).sight * self.world.resource::<FactorsInForce>().of(id).sight;
         // In a battle of bouts, what matters is how far he sees a body like his own.
         let body = self
             .massed_body_of(self.own(id))
