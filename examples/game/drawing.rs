@@ -50,7 +50,7 @@ pub fn ground(
     }
 }
 
-/// Men pale as their morale sinks.
+/// Men turn grey as their morale sinks.
 pub fn units(
     battle: Res<Battle>,
     mut commands: Commands,
@@ -60,8 +60,9 @@ pub fn units(
     >,
 ) {
     for (entity, unit, mut transform, is_officer, is_fallen) in &mut units {
-        let heart = unit.morale.unwrap_or(1.0).clamp(0.3, 1.0);
-        let own = Color::WHITE.mix(&colour(battle.scenario().colour(unit.side)), heart);
+        let heart = unit.morale.unwrap_or(1.0).clamp(0.4, 1.0);
+        let own =
+            Color::srgb(0.5, 0.5, 0.5).mix(&colour(battle.scenario().colour(unit.side)), heart);
         let (colour, layer) = match (is_fallen, is_officer) {
             (true, _) => (Color::srgb(0.5, 0.45, 0.4), 0.0),
             (_, true) => (own.darker(0.2), 3.0),

@@ -4,7 +4,7 @@ use pyo3::{exceptions::PyValueError, prelude::*};
 use warhive::Side;
 use warhive_learn::{Battles, Dials, TASKS, TaskBattles};
 
-use crate::scenario::Source;
+use crate::scenario::{Source, exception};
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -42,8 +42,7 @@ impl Fought<'_> {
         };
         let battles = chosen.battles(played)?;
         // The task's own settings include some that it has no use for in this battle.
-        let is_given = |warning: &str| chosen.overrides.iter().any(|it| warning.contains(it));
-        Source(battles.source(0)).load_warning_of(py, is_given)?;
+        Source(battles.source(0)).load_warning_of(py, |it| it.is_about(&chosen.overrides))?;
         Ok(Battles::Drawn(battles))
     }
 }
@@ -57,5 +56,6 @@ pub fn tasks() -> Vec<&'static str> {
 /// The text of the scenario that a seed draws, with nobody played.
 #[pyfunction]
 pub fn task_scenario(py: Python, task: ChosenTask, seed: u64) -> PyResult<String> {
-    Ok(Source(task.battles(&[])?.source(seed)).load_warning_of(py, |_| false)?.to_ron().into())
+    let source = task.battles(&[])?.source(seed);
+    Ok(py.detach(|| source.load()).map_err(|it| exception(it.into()))?.to_ron().into())
 }

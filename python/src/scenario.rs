@@ -63,11 +63,10 @@ impl Source {
     pub fn load_warning_of(
         &self,
         py: Python,
-        is_given: impl Fn(&str) -> bool,
+        is_wanted: impl Fn(&warhive::ScenarioWarning) -> bool + Send,
     ) -> PyResult<Scenario> {
-        let loaded = py.detach(|| load_with_warnings(&self.0));
-        let (scenario, mut warnings) = loaded.map_err(|error| exception(error.into()))?;
-        warnings.retain(|it| is_given(it));
+        let loaded = py.detach(|| load_with_warnings(&self.0, is_wanted));
+        let (scenario, warnings) = loaded.map_err(|error| exception(error.into()))?;
         warn(py, &warnings)?;
         Ok(scenario)
     }
@@ -76,12 +75,13 @@ impl Source {
 /// A scenario, and what in it can have no effect.
 fn load_with_warnings(
     source: &ScenarioSource,
+    is_wanted: impl Fn(&warhive::ScenarioWarning) -> bool,
 ) -> Result<(Scenario, Vec<String>), warhive::ScenarioError> {
     let source = source.open()?;
     let scenario = source.load()?;
     let cautions = warhive_story::recording_ignored_warning(&scenario);
-    let warnings = source.warnings().iter().map(ToString::to_string).chain(cautions).collect();
-    Ok((scenario, warnings))
+    let warnings = source.warnings().into_iter().filter(is_wanted).map(|it| it.to_string());
+    Ok((scenario, warnings.chain(cautions).collect()))
 }
 
 /// The names of the built-in scenarios.

@@ -128,6 +128,13 @@ def test_a_bad_option_is_named(options: dict[str, Any], words: str) -> None:
         warhive.parallel_env(**options)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_setting_goes_over_the_tasks_own_and_is_warned_of_only_if_it_is_idle() -> None:
+    warhive.ArrayEnv(task="duel-v1", set={"fight.luck": 0})
+    with pytest.warns(warhive.ScenarioWarning, match="economy.load"):
+        warhive.ArrayEnv(task="duel-v1", set={"economy.load": 3})
+
+
 def test_a_bad_action_changes_nothing_and_a_masked_one_is_to_carry_on() -> None:
     env, other = (warhive.GeneralEnv(task="duel-v1") for _ in range(2))
     for it in (env, other):
@@ -188,7 +195,9 @@ def test_training_is_repeatable_and_its_file_is_read_back(tmp_path: Path) -> Non
 
 def test_a_table_gives_each_order_once_and_mirrors_it_for_the_right_wing() -> None:
     table = [0] * len(CASES)
-    table[CASES.index("Horse, far from the enemy")] = layout().body_actions.index("envelop_left")
+    for enemy in ("stands", "moves"):
+        case = CASES.index(f"Horse, far from an enemy who {enemy}")
+        table[case] = layout().body_actions.index("envelop_left")
     env, general = warhive.GeneralEnv(task="wings-v1"), benchmark.Baseline(tuple(table))
     observation, _ = env.reset(seed=1)
     given = []

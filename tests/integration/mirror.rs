@@ -89,6 +89,25 @@ fn units_and_bodies_move_in_every_frame_and_keep_to_the_battle() {
 }
 
 #[test]
+fn a_body_stays_with_its_men_through_a_fight() {
+    let field = ScenarioSource::from_text("a test", include_str!("../../examples/game/field.ron"));
+    let mut battle = Battle::new(&field.load().unwrap(), 1);
+    battle.input(Input::TakeCommand(UnitId(0))).unwrap();
+    let mut app = app(battle, Plane::Xy);
+    for minute in 1..15 {
+        jump(&mut app, 60.0 * f64::from(minute));
+        for (body, transform) in all::<MirroredBody>(&mut app).iter().filter(|it| it.0.is_engaged) {
+            let men = app.world().resource::<Battle>().units().filter(|it| {
+                (it.side, it.group) == (body.side, body.name.as_deref()) && !it.state.has_fallen()
+            });
+            let gaps = men.map(|it| it.position.distance(transform.translation.truncate()));
+            let nearest = gaps.fold(f32::MAX, f32::min);
+            assert!(nearest < 20.0, "{:?} is {nearest} m off in minute {minute}", body.name);
+        }
+    }
+}
+
+#[test]
 fn in_three_dimensions_men_stand_on_the_ground_and_missiles_fly_over_it() {
     let mut app = app(battle("Blows"), Plane::Xz);
     while all::<MirroredMissile>(&mut app).is_empty() {

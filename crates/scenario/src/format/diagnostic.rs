@@ -184,6 +184,13 @@ impl ScenarioWarning {
         self.diagnostic.remark()
     }
 
+    /// Whether it points at one of these overrides.
+    #[doc(hidden)]
+    pub fn is_about(&self, overrides: &[String]) -> bool {
+        let origin = &self.diagnostic.origin;
+        origin.is_override() && overrides.contains(&origin.document.text)
+    }
+
     /// The same warnings as an error, for those who will have none.
     #[doc(hidden)]
     pub fn as_error(warnings: Vec<Self>) -> ScenarioError {

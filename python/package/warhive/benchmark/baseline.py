@@ -16,6 +16,9 @@ FORMAT = 1
 # A body is on a wing beyond this share of the way out. An enemy is near within this many 500 m.
 WING = 0.4
 NEAR = 0.3
+# The enemy moves if any body of his does so at this share of 3 m/s.
+MOVING = 0.1
+
 
 ARMIES = ("of one body", "of foot", "of several arms")
 ARMY_CASES = (
@@ -24,7 +27,13 @@ ARMY_CASES = (
     "An army with something in its way",
 )
 BODIES = ("A lone body", "Foot in the centre", "Foot on a wing", "Horse", "Bows")
-PHASES = ("far from the enemy", "near him", "free while others fight", "fighting")
+PHASES = (
+    "far from an enemy who stands",
+    "far from an enemy who moves",
+    "near him",
+    "free while others fight",
+    "fighting",
+)
 CASES = (*ARMY_CASES, *(f"{body}, {phase}" for body in BODIES for phase in PHASES))
 # A table's orders are for a body on the left, and are mirrored for one on the right.
 MIRRORED = {"left": "right", "envelop_left": "envelop_right"}
@@ -56,7 +65,9 @@ def cases_of(observations: Observations) -> NDArray[np.int64]:
     )
     is_on_a_wing = abs(of_body("wing")) > WING
     body = np.select([is_alone[:, None], is_horse, is_bows, is_on_a_wing], [0, 3, 4, 2], 1)
-    phase = np.select([is_fighting, has_begun[:, None], of_body("foe_gap") < NEAR], [3, 2, 1], 0)
+    velocity = (enemies[..., features.enemies.index(it)] for it in ("velocity_x", "velocity_y"))
+    is_moving, is_near = (np.hypot(*velocity) > MOVING).any(1), of_body("foe_gap") < NEAR
+    phase = np.select([is_fighting, has_begun[:, None], is_near, is_moving[:, None]], [4, 3, 2, 1])
     each = np.where(is_known, len(ARMY_CASES) + len(PHASES) * body + phase, -1)
     return np.column_stack([own, each])
 

@@ -140,9 +140,21 @@ impl BodyOfTroops {
     pub fn block(&self) -> KnownBody {
         let half = self.shape.half;
         KnownBody {
+            centre: self.middle_of_the_line().unwrap_or(self.shape.centre),
             half: half.with_x(half.x.min(self.room / (3.0 * half.y.max(1.0)))),
             ..self.shape
         }
+    }
+
+    /// A fight can take every stretch far from the ground that the body holds. Wings that have wheeled in do not
+    /// move the median.
+    fn middle_of_the_line(&self) -> Option<Vec2> {
+        let mean = centre_of(self.stretches.iter().map(|it| it.centre))?;
+        let mut ahead = Vec::from_iter(
+            self.stretches.iter().map(|it| (it.centre - mean).dot(self.shape.facing)),
+        );
+        ahead.sort_by(f32::total_cmp);
+        Some(mean + self.shape.facing * ahead[(ahead.len() - 1) / 2])
     }
 
     pub fn arm(&self) -> Arm {
