@@ -116,9 +116,12 @@ impl Arena {
         Ok(Variant(game.into()))
     }
 
-    /// That battle must then begin afresh.
-    fn set_variant(&mut self, index: usize, variant: &Variant) {
-        self.0.set_game(index, variant.0.clone());
+    /// Each battle that has a variant and a seed begins afresh.
+    fn reset(&mut self, py: Python, starts: Vec<Option<(PyRef<Variant>, u64)>>) -> PyResult<()> {
+        let starts =
+            Vec::from_iter(starts.into_iter().map(|it| it.map(|(it, seed)| (it.0.clone(), seed))));
+        py.detach(|| self.0.reset(&starts)).map_err(PyValueError::new_err)?;
+        in_turns(py, || self.0.advance(BETWEEN_SIGNALS))
     }
 
     fn snapshot(&self, py: Python) -> PyResult<ArenaSnapshot> {

@@ -61,6 +61,44 @@ def test_an_action_moves_the_body_that_it_names_and_no_other() -> None:
     assert [bool(it > 0.05) for it in moved] == [False, True, False]
 
 
+def test_a_manoeuvre_that_does_not_apply_is_masked_and_is_not_taken_for_the_one_in_hand() -> None:
+    env, harass = (
+        warhive.GeneralEnv(task="line-v1"),
+        layout().army_actions.index("manoeuvre.Harass"),
+    )
+    _, info = env.reset(seed=1)
+    assert info["action_mask"][0][[harass, 2]].tolist() == [0, 1]
+    observation, *_ = env.step([harass, *[0] * 16])
+    assert observation[env.arrays.observation_names.index("army_0.manoeuvre_Harass")] == 0
+
+
+def test_a_reset_that_fails_on_its_seed_leaves_the_battle_as_it_was() -> None:
+    env = warhive.ArrayEnv(task="duel-v1")
+    env.reset(1)
+    before = env.result()
+    # This is too coarse for the small armies of some seeds only.
+    with pytest.raises(ValueError, match="resolution"):
+        env.reset(2, set={"resolution": 100})
+    assert env.result() == before
+
+
+def test_a_snapshot_holds_the_seeds_that_later_resets_draw() -> None:
+    env, seeds = warhive.GeneralEnv(task="duel-v1"), []
+    env.reset(seed=1)
+    snapshot = env.snapshot()
+    for _ in range(2):
+        env.reset()
+        seeds.append(env.arrays.result()["seed"])
+        env.restore(snapshot)
+    assert seeds[0] == seeds[1] != 1
+
+
+@pytest.mark.parametrize("general", [None, warhive.ArrayPolicy(benchmark.scripted), Path("a.json")])
+def test_only_a_function_or_a_name_is_scored(general: Any) -> None:
+    with pytest.raises(TypeError, match="a General is a function"):
+        benchmark.score(general, None, "duel-v1", 1)
+
+
 def test_the_dials_slow_an_order_and_lose_it() -> None:
     env = warhive.ArrayEnv(3, task="duel-v1")
     env.reset([1, 1, 1], delay=[0, 600, 0], loss=[0, 0, 1])
@@ -195,9 +233,7 @@ def test_training_is_repeatable_and_its_file_is_read_back(tmp_path: Path) -> Non
 
 def test_a_table_gives_each_order_once_and_mirrors_it_for_the_right_wing() -> None:
     table = [0] * len(CASES)
-    for enemy in ("stands", "moves"):
-        case = CASES.index(f"Horse, far from an enemy who {enemy}")
-        table[case] = layout().body_actions.index("envelop_left")
+    table[CASES.index("Horse, far from the enemy")] = layout().body_actions.index("envelop_left")
     env, general = warhive.GeneralEnv(task="wings-v1"), benchmark.Baseline(tuple(table))
     observation, _ = env.reset(seed=1)
     given = []

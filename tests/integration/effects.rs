@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 use serde::Serialize;
 use warhive::{
-    Battle, EventKind, Input, Post, ScenarioSource, Side, Strain, UnitId,
+    Battle, BattleEvent, Deed, EventKind, Input, Post, ScenarioSource, Side, Strain, UnitId,
     extend::{
         BattleBuilder, BattleInfo, Effects, EventLog, Identity, Mechanism, MessageKind,
         MessagesInFlight, Proposal, Stage, UnitQuery, UnitStatus,
@@ -199,6 +199,23 @@ fn with_wounds_off_blows_are_struck_and_nobody_dies() {
 }
 
 #[test]
+fn with_wounds_off_a_system_can_deal_the_damage_that_the_events_give() {
+    fn deal(mut events: MessageReader<BattleEvent>, mut units: UnitQuery<&mut Effects>) {
+        for event in events.read() {
+            if let EventKind::Blow { target, damage, .. }
+            | EventKind::MissileHit { target, damage, .. } = event.kind
+            {
+                units.get_mut(target).unwrap().1.wound(damage);
+            }
+        }
+    }
+    let harmless = builder("Blows").without(Mechanism::Wounds);
+    let mut battle = harmless.add_systems(Stage::Act, || deal).build().unwrap();
+    run_for(&mut battle, 600.0);
+    assert!(dead(&battle).iter().sum::<u32>() > 5, "{:?}", dead(&battle));
+}
+
+#[test]
 fn with_work_off_nothing_is_gathered() {
     let loads = [None, Some(Mechanism::Work)].map(|off| {
         let builder = Battle::builder(&ScenarioSource::built_in("raid"), 1);
@@ -372,5 +389,27 @@ fn a_saved_battle_resumes_only_with_what_was_added_to_it() {
         (Battle::resume(&armies("Blows", &[])), "no saved battle"),
     ] {
         assert_mentions(&builder.build().err().unwrap().to_string(), &[words]);
+    }
+}
+
+#[test]
+fn an_input_that_waited_is_given_once_to_a_resumed_battle_and_to_its_copy() {
+    let mut battle = builder("Blows").build().unwrap();
+    let mut history = warhive_story::History::new(&battle);
+    (0..50).for_each(|_| history.step(&mut battle));
+    history.input(&mut battle, Input::Intervene(UnitId(5), Deed::Reinforce(5))).unwrap();
+    // As the window saves it, and as a program does.
+    let texts = [
+        history.as_saved_battle(&battle, "saved.ron".as_ref(), Vec::new()),
+        saved_battle(&battle, "saved.ron"),
+    ];
+    battle.step();
+    for text in texts {
+        let saved = ScenarioSource::from_text("saved.ron", text.unwrap());
+        let resumed = Battle::resume(&saved).build().unwrap();
+        for mut other in [Battle::from(&resumed.snapshot()), resumed] {
+            other.step();
+            assert_eq!(other.state_hash(), battle.state_hash());
+        }
     }
 }

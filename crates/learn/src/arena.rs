@@ -59,9 +59,15 @@ impl Arena {
         &self.games
     }
 
-    /// Ends the episode in one place. Later ones there are of a game from [`Game::with_battles`].
-    pub fn set_game(&mut self, place: usize, game: Arc<Game>) {
-        (self.games[place], self.episodes[place]) = (game, None);
+    /// Begins afresh each episode that has a seed, in a game from [`Game::with_battles`], which later ones there
+    /// keep. After an error, nothing has changed.
+    pub fn reset(&mut self, starts: &[Option<(Arc<Game>, u64)>]) -> Result<(), String> {
+        let before = self.games.clone();
+        for (game, start) in self.games.iter_mut().zip(starts) {
+            start.iter().for_each(|it| *game = it.0.clone());
+        }
+        let seeds = Vec::from_iter(starts.iter().map(|it| Some(it.as_ref()?.1)));
+        self.begin(&seeds, None).inspect_err(|_| self.games = before)
     }
 
     /// The true state of each episode in turn.

@@ -182,7 +182,7 @@ mod tests {
             for (index, plate) in plates.iter().enumerate() {
                 assert!(plates[..index].iter().all(|it| it.intersect(*plate).is_empty()));
                 for shape in
-                    now.bodies.iter().filter(|it| it.troops.is_compact).map(|it| it.troops.shape)
+                    now.bodies.iter().filter(|it| it.troops.is_compact).map(|it| it.troops.block())
                 {
                     let along = (-10..=10).map(|it| {
                         shape.centre + shape.facing.perp() * shape.half.y * it as f32 / 10.0

@@ -201,22 +201,19 @@ class ArrayEnv(EzPickle):
         distinct = {repr(choices[it]): choices[it] for it in places}
         variants = {key: self._variant(choice) for key, choice in distinct.items()}
 
-        for it in places:
-            self._arena.set_variant(it, variants[repr(choices[it])])
-        if known:
-            self.rng = np.random.default_rng(list(known.values()))
-        return self._begin(wanted.tolist(), known)
-
-    def _begin(self, wanted: Sequence[bool], known: Mapping[int, int]) -> NDArray[np.float32]:
-        def seed(index: int) -> int:
-            return known[index] if index in known else draw_seed(self.rng)
-
-        self._arena.step([seed(at) if it else None for at, it in enumerate(wanted)], None, None)
+        rng = np.random.default_rng(list(known.values())) if known else self.rng
+        starts = {
+            it: (variants[repr(choices[it])], known[it] if it in known else draw_seed(rng))
+            for it in places
+        }
+        self._arena.reset([starts.get(it) for it in range(self.num_envs)])
+        self.rng = rng
         return self._arena.observations()
 
     def restart_finished(self) -> NDArray[np.float32]:
         """Begins again each battle that has ended, as it was set. Returns all the observations."""
-        return self._begin(self.is_over(), {})
+        self._arena.step([draw_seed(self.rng) if it else None for it in self.is_over()], None, None)
+        return self._arena.observations()
 
     def snapshot(self) -> EnvSnapshot:
         """Copies every battle, and the random state that later seeds are drawn with."""

@@ -70,11 +70,16 @@ class GeneralEnv(OneBattle, gymnasium.Env[Observation, Any], EzPickle):
         seed = None if seed is None else arguments.seed(seed)
         super().reset(seed=seed)
         seed = draw_seed(self.np_random) if seed is None else seed
-        return self.arrays.reset(seed, **reset_arguments(options)).ravel(), self._info()
+        observation = self.arrays.reset(seed, **reset_arguments(options)).ravel()
+        # So that a snapshot holds what later seeds are drawn with.
+        self.arrays.rng = self.np_random
+        return observation, self._info()
 
     def restore(self, snapshot: EnvSnapshot) -> tuple[Observation, Info]:
         """Goes back, or on, to a snapshot, and returns the observation and the info there."""
-        return self.arrays.restore(snapshot)[0].ravel(), self._info()
+        observation = self.arrays.restore(snapshot)[0].ravel()
+        self.np_random = self.arrays.rng
+        return observation, self._info()
 
     def _info(self) -> Info:
         ending = {"result": self.arrays.result()} if self.arrays.is_over()[0] else {}

@@ -127,8 +127,11 @@ fn for_a_body(
 impl Memory {
     /// Adds a 1 for each choice that is open. With no picture he can only carry on.
     pub(super) fn write_mask(&mut self, situation: Option<&Situation>, mask: &mut Vec<i8>) {
-        let is_open =
-            |choice| choice == 0 || situation.is_some_and(|it| for_the_army(it, choice).is_some());
+        let applying = situation.map(Situation::manoeuvres_that_apply).unwrap_or_default();
+        let is_open = |choice| match situation.and_then(|it| for_the_army(it, choice)) {
+            Some(Command::Manoeuvre(it)) => applying.contains(&it),
+            command => choice == 0 || command.is_some(),
+        };
         mask.extend((0..2 + MANOEUVRES.len()).map(is_open).map(i8::from));
         for slot in 0..MOST_BODIES {
             let known = situation.and_then(|it| Some((it, self.forward(it), friend(it, slot)?)));
@@ -145,7 +148,11 @@ impl Memory {
         let (forward, army) = (self.forward(situation), choices[0] as usize);
         let is_in_hand =
             army >= 2 && self.manoeuvre == Some(army - 2) && self.tasks == [None; MOST_BODIES];
-        let mut commands = Vec::from_iter(for_the_army(situation, army).filter(|_| !is_in_hand));
+        let command = for_the_army(situation, army).filter(|command| match *command {
+            Command::Manoeuvre(it) => !is_in_hand && situation.tasks_for(it).is_some(),
+            _ => true,
+        });
+        let mut commands = Vec::from_iter(command);
         match commands.first() {
             Some(Command::Retreat) => return commands,
             Some(_) => (self.manoeuvre, self.tasks) = (Some(army - 2), [None; MOST_BODIES]),

@@ -100,6 +100,7 @@ impl Effects {
     }
 
     /// Takes these points of health, or gives them back if negative. With none left, he dies.
+    /// In a battle of bouts, a man in the ranks is whole or fallen, and cannot be healed.
     pub fn wound(&mut self, damage: f32) {
         add(&mut self.damage, damage, f32::MAX);
     }

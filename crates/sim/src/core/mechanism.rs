@@ -8,7 +8,7 @@ pub enum Mechanism {
     /// All that wears morale down or holds it up. Men still waver, run and rally, by your
     /// [`Effects`](crate::Effects) alone.
     Morale,
-    /// The harm of blows and missiles. They are still struck, shot and reported.
+    /// The harm of blows and missiles. In a battle of blows, their events still give the damage that they would do.
     Wounds,
     /// The pathfinder, the attacker and the flocker. Only your experts then steer.
     Steering,

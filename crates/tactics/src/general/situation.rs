@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy_math::Vec2;
-use warhive_scenario::{Army, Gait, OrderKind, OrderOfBattle, Post, Settings, Side};
+use warhive_scenario::{Army, Gait, Manoeuvre, OrderKind, OrderOfBattle, Post, Settings, Side};
 use warhive_terrain::Land;
 
 use super::orders::Task;
@@ -72,6 +72,10 @@ pub struct Situation<'a> {
     pub refusals: &'a [String],
     #[doc(hidden)]
     pub notes: StaffNotes<'a>,
+}
+
+fn on_either_wing(layout: &BattleGeometry, manoeuvre: &Manoeuvre) -> Option<Vec<BodyTask>> {
+    layout.as_written(manoeuvre, 1.0).or_else(|| layout.as_written(manoeuvre, -1.0))
 }
 
 impl<'a> Situation<'a> {
@@ -170,17 +174,30 @@ impl<'a> Situation<'a> {
     /// A task for each friend under a manoeuvre as it is written, if it applies.
     #[doc(hidden)]
     pub fn tasks_for(&self, manoeuvre: usize) -> Option<Vec<BodyTask>> {
+        let manoeuvre = self.notes.settings.manoeuvres.values().nth(manoeuvre)?;
+        let mut tasks = self.with_geometry(|it| on_either_wing(it, manoeuvre))??;
+        tasks.iter_mut().for_each(|it| it.keep_to_open_ground(self.notes.land));
+        Some(tasks)
+    }
+
+    /// The manoeuvres that apply, by their places among the scenario's.
+    #[doc(hidden)]
+    pub fn manoeuvres_that_apply(&self) -> Vec<usize> {
+        let all = self.notes.settings.manoeuvres.values().enumerate();
+        self.with_geometry(|layout| {
+            all.filter(|it| on_either_wing(layout, it.1).is_some()).map(|it| it.0).collect()
+        })
+        .unwrap_or_default()
+    }
+
+    fn with_geometry<T>(&self, read: impl FnOnce(&BattleGeometry) -> T) -> Option<T> {
         let (layout, frontages) =
             (BattleGeometry::of(self.friends, self.enemies)?, self.frontages());
         let passages = layout.find_passages(self.notes.land);
         let mut layout =
             BattleGeometry { passages: &passages.all, ..layout.on(self.notes.land, &frontages) };
         layout.ground = KeyTerrain::find(self.notes.land, &layout, self.scale());
-        let manoeuvre = self.notes.settings.manoeuvres.values().nth(manoeuvre)?;
-        let mut tasks =
-            layout.as_written(manoeuvre, 1.0).or_else(|| layout.as_written(manoeuvre, -1.0))?;
-        tasks.iter_mut().for_each(|it| it.keep_to_open_ground(self.notes.land));
-        Some(tasks)
+        Some(read(&layout))
     }
 
     pub(crate) fn army(&self) -> &'a Army {

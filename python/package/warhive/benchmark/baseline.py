@@ -16,8 +16,6 @@ FORMAT = 1
 # A body is on a wing beyond this share of the way out. An enemy is near within this many 500 m.
 WING = 0.4
 NEAR = 0.3
-# The enemy moves if any body of his does so at this share of 3 m/s.
-MOVING = 0.1
 
 
 ARMIES = ("of one body", "of foot", "of several arms")
@@ -27,13 +25,7 @@ ARMY_CASES = (
     "An army with something in its way",
 )
 BODIES = ("A lone body", "Foot in the centre", "Foot on a wing", "Horse", "Bows")
-PHASES = (
-    "far from an enemy who stands",
-    "far from an enemy who moves",
-    "near him",
-    "free while others fight",
-    "fighting",
-)
+PHASES = ("far from the enemy", "near him", "free while others fight", "fighting")
 CASES = (*ARMY_CASES, *(f"{body}, {phase}" for body in BODIES for phase in PHASES))
 # A table's orders are for a body on the left, and are mirrored for one on the right.
 MIRRORED = {"left": "right", "envelop_left": "envelop_right"}
@@ -65,15 +57,13 @@ def cases_of(observations: Observations) -> NDArray[np.int64]:
     )
     is_on_a_wing = abs(of_body("wing")) > WING
     body = np.select([is_alone[:, None], is_horse, is_bows, is_on_a_wing], [0, 3, 4, 2], 1)
-    velocity = (enemies[..., features.enemies.index(it)] for it in ("velocity_x", "velocity_y"))
-    is_moving, is_near = (np.hypot(*velocity) > MOVING).any(1), of_body("foe_gap") < NEAR
-    phase = np.select([is_fighting, has_begun[:, None], is_near, is_moving[:, None]], [4, 3, 2, 1])
+    phase = np.select([is_fighting, has_begun[:, None], of_body("foe_gap") < NEAR], [3, 2, 1], 0)
     each = np.where(is_known, len(ARMY_CASES) + len(PHASES) * body + phase, -1)
     return np.column_stack([own, each])
 
 
-def orders_by(tables: NDArray[np.int64], observations: Observations) -> Actions:
-    """Each row goes by its own table, and gives no order again that is in hand."""
+def orders_by(tables: NDArray[np.int64], observations: Observations, masks: Masks) -> Actions:
+    """Each row goes by its own table, and gives no order that is in hand or is not open."""
     (army, bodies, _), (features, _, _, names) = as_sets(observations), layout()
     cases = cases_of(observations)
     actions = np.where(cases < 0, 0, np.take_along_axis(tables, cases, axis=1))
@@ -85,7 +75,8 @@ def orders_by(tables: NDArray[np.int64], observations: Observations) -> Actions:
 
     # The manoeuvres end the army's numbers and its choices alike.
     from_the_end = actions[:, 0] - len(layout().army_actions)
-    actions[army[np.arange(len(army)), from_the_end] == 1, 0] = 0
+    rows = np.arange(len(army))
+    actions[(army[rows, from_the_end] == 1) | (masks[rows, actions[:, 0]] == 0), 0] = 0
     tasks = bodies[..., features.bodies.index("task_carry_on") :]
     is_in_hand = np.take_along_axis(tasks, actions[:, 1:, None], axis=2)[..., 0] == 1
     actions[:, 1:][is_in_hand & (actions[:, :1] == 0)] = 0
@@ -99,7 +90,7 @@ class Baseline:
     table: tuple[int, ...]
 
     def __call__(self, observations: Observations, masks: Masks) -> Actions:
-        return orders_by(np.tile(self.table, (len(observations), 1)), observations)
+        return orders_by(np.tile(self.table, (len(observations), 1)), observations, masks)
 
     def save(self, path: str | PathLike[str]) -> None:
         orders = {CASES[case]: choices_in(case)[it] for case, it in enumerate(self.table)}

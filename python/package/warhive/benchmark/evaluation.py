@@ -90,6 +90,9 @@ def score(
     task's own. `delay` and `loss` are for the first alone.
     """
     battles, total = arguments.whole("battles", battles, 1, 1_000_000), Score()
+    for it in (general, "" if opponent is None else opponent):
+        if not callable(it) and not isinstance(it, str):
+            raise TypeError(f"a General is a function or the name of a doctrine, not {it!r}")
     for first, sides in enumerate([SIDES, SIDES[::-1]]):
         both = dict(zip(sides, (general, opponent), strict=True))
         policies = {side: it for side, it in both.items() if callable(it)}

@@ -13,52 +13,32 @@ from numpy.typing import NDArray
 from .. import ArrayEnv, tasks
 from ..array_env import FIRST_DRAWN_SEED
 from .baseline import ARMY_CASES, CASES, Baseline, cases_of, choices_in, orders_by
-from .policies import RandomOrders
 
-ROUNDS = 64
+ROUNDS = 48
 BATTLES = 64
 # The chance that a side tries another order, in each of the army's cases and in each of a body's.
 TRYING = (0.5, 0.12)
-# The chance that a side gives random orders, so that he meets more than his own way of fighting.
-UNTRAINED = 0.2
 # The share of what he has learned that he keeps from round to round, as his opponent changes.
-KEPT = 0.98
-# A long fight is decided by luck. So a result counts for half after so many steps of fighting, and
-# a battle is given up after LONGEST steps.
-HALF_LIFE = 45
-LONGEST = 110
+KEPT = 0.97
 # An order that has not been tried counts as so many average results. One result varies by SPREAD.
 PRIOR = 6.0
-SPREAD = 0.6
-# What a side has for a battle that is given up, where a defeat is at worst -1.
-UNDECIDED = -0.3
+SPREAD = 0.5
 
 
 def _fight(
-    env: ArrayEnv,
-    observations: NDArray[np.float32],
-    tables: NDArray[np.int64],
-    rng: np.random.Generator,
-) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    """For each side of each battle: its result, and the cases in which it went by its table."""
-    rows, untrained = np.arange(len(tables)), RandomOrders(int(rng.integers(2**62)))
-    is_untrained = rng.random(len(rows)) < UNTRAINED
+    env: ArrayEnv, observations: NDArray[np.float32], tables: NDArray[np.int64]
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """For each side of each battle: whether it won, and which cases it met."""
+    rows = np.arange(len(tables))
     # The last column takes the -1 of what is not there.
-    has_met = np.zeros((len(rows), len(CASES) + 1), bool)
-    results, fought = np.full(len(rows), UNDECIDED), np.zeros(len(rows))
-    is_a_fight = np.array([it.endswith("in the fight") for it in CASES] + [False])
-    for _ in range(LONGEST):
-        seen, is_playing = observations.reshape(len(rows), -1), ~np.repeat(env.is_over(), 2)
-        if not is_playing.any():
-            break
+    has_met, has_won = np.zeros((len(rows), len(CASES) + 1), bool), np.zeros(len(rows), bool)
+    while not all(is_over := env.is_over()):
+        seen, is_playing = observations.reshape(len(rows), -1), ~np.repeat(is_over, 2)
         has_met[rows[is_playing, None], cases_of(seen)[is_playing]] = True
-        fought += has_met[:, is_a_fight].any(1)
-        at_random = untrained(seen, env.action_masks().reshape(len(rows), -1))
-        actions = np.where(is_untrained[:, None], at_random, orders_by(tables, seen))
+        actions = orders_by(tables, seen, env.action_masks().reshape(len(rows), -1))
         observations, rewards, *_ = env.step(actions.reshape(env.num_envs, 2, -1))
-        verdicts = rewards.ravel()
-        results = np.where(verdicts == 0, results, verdicts * 0.5 ** (fought / HALF_LIFE))
-    return results, has_met[:, :-1] & ~is_untrained[:, None]
+        has_won |= rewards.ravel() > 0
+    return has_won, has_met[:, :-1]
 
 
 class _Tallies:
@@ -83,14 +63,14 @@ class _Tallies:
         return best
 
     def add(
-        self, tables: NDArray[np.int64], results: NDArray[np.float64], met: NDArray[np.bool_]
+        self, tables: NDArray[np.int64], won: NDArray[np.bool_], met: NDArray[np.bool_]
     ) -> None:
         rows, cases = met.nonzero()
-        usual = results @ met.astype(float) / np.maximum(met.sum(0), 1)
+        usual = won @ met.astype(float) / np.maximum(met.sum(0), 1)
         self.trials *= KEPT
         self.gains *= KEPT
         np.add.at(self.trials, (cases, tables[rows, cases]), 1)
-        np.add.at(self.gains, (cases, tables[rows, cases]), results[rows] - usual[cases])
+        np.add.at(self.gains, (cases, tables[rows, cases]), won[rows] - usual[cases])
 
 
 def train(
@@ -111,7 +91,7 @@ def train(
         tables = np.where(rng.random(trials.shape) < trying, trials, best)
         first = int(rng.integers(FIRST_DRAWN_SEED, 2**62))
         observations = env.reset(first, task=np.resize(tasks(), battles).tolist())
-        tallies.add(tables, *_fight(env, observations, tables, rng))
+        tallies.add(tables, *_fight(env, observations, tables))
         # An order must be better by more than chance to take the place of one that is well tried.
         best = tallies.choose(-1.5)
         if report:

@@ -7,7 +7,7 @@ use super::{
     damage::{DamageDealer, Victim},
     pairing::{Exchanges, strike_of},
 };
-use crate::core::{BlowResult, Clock, EventKind, Roster, Rules};
+use crate::core::{BlowResult, Clock, EventKind, Mechanism, Roster, Rules};
 
 /// The share of its health that a blow leaves when Attack–Death is not a listed pair.
 const LAST_GASP: f32 = 0.01;
@@ -20,6 +20,7 @@ pub fn land_blows(
     mut dealer: DamageDealer,
     mut units: Query<Victim>,
 ) {
+    let has_wounds = rules.has(Mechanism::Wounds);
     for pair in exchanges.pairs() {
         let (attack, answer) = match pair.first.action {
             Exchange::Attack => (pair.first, pair.second),
@@ -48,13 +49,13 @@ pub fn land_blows(
             _ if blow.takes_prisoner => (BlowResult::Captured, 0.0),
             Exchange::Death => (BlowResult::Killed, body.health),
             _ if !blow.is_on_target => (BlowResult::Missed, 0.0),
-            _ if blow.damage < body.health => (BlowResult::Hit, blow.damage),
+            _ if blow.damage < body.health || !has_wounds => (BlowResult::Hit, blow.damage),
             _ => (BlowResult::Hit, (body.health - LAST_GASP * kind.health).max(0.0)),
         };
         dealer
             .events
             .record(attacker.unit, EventKind::Blow { target: victim.unit.id, result, damage });
-        if damage > 0.0 {
+        if damage > 0.0 && has_wounds {
             (body.velocity, body.impetus) = (body.velocity + towards * blow.knock, 0.0);
             dealer.wound(&mut victim, damage, Some(attacker.unit));
         }

@@ -141,17 +141,17 @@ pub fn land_missiles(
             * rules.terrain.land.height_damage_factor(missile.from, missile.to)
             * (1.0 - kind.armour)
             * factors.of(shooter.id).missiles
-            * factors.of(victim.unit.id).damage_taken
-            * f32::from(rules.has(Mechanism::Wounds));
+            * factors.of(victim.unit.id).damage_taken;
+        let has_wounds = rules.has(Mechanism::Wounds);
         let (result, damage) = match victim.body.health {
             _ if bearing >= rules.front && throw < kind.shield => (BlowResult::Parried, 0.0),
-            health if damage >= health => (BlowResult::Killed, health),
+            health if damage >= health && has_wounds => (BlowResult::Killed, health),
             _ => (BlowResult::Hit, damage),
         };
         dealer
             .events
             .record(shooter, EventKind::MissileHit { target: victim.unit.id, result, damage });
-        if damage > 0.0 {
+        if damage > 0.0 && has_wounds {
             dealer.wound(&mut victim, damage, Some(shooter));
         }
         if result == BlowResult::Killed {

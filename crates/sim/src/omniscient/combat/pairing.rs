@@ -128,7 +128,6 @@ pub fn pair_up(
                     * if is_pursuit { morale.pursuit_damage } else { 1.0 }
                     * factors.of(unit.id).blows
                     * factors.of(target).damage_taken
-                    * f32::from(rules.has(Mechanism::Wounds))
             }
             false => 0.0,
         };
@@ -152,7 +151,7 @@ pub fn pair_up(
         if is_on_target && can_parry && throw(1) < parry_chance / (1.0 + charge) {
             submit(target, Exchange::Defend, unit.id, DEFEND_SCORE);
         }
-        if damage >= victim_body.health {
+        if damage >= victim_body.health && rules.has(Mechanism::Wounds) {
             submit(target, Exchange::Death, unit.id, DEATH_SCORE);
         }
         submit(target, Exchange::Hit, unit.id, HIT_SCORE);

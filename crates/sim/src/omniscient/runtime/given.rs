@@ -12,4 +12,6 @@ pub struct Given {
     pub inputs: Vec<(u32, Input)>,
     pub changes: Vec<StateChange>,
     pub is_incomplete: bool,
+    /// It was resumed, and has had all that its file holds.
+    pub has_caught_up: bool,
 }

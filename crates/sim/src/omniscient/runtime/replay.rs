@@ -106,7 +106,11 @@ impl Battle {
     /// Gives it what it replays at this tick, ahead of any new input. An error is of a change that it could not make.
     pub(super) fn replay_inputs(&mut self) -> Result<(), String> {
         let (rules, now) = (self.world.resource::<Rules>(), self.now());
-        let saved = || rules.scenario.saved_on(rules.rng.seed).map(|it| (&it.inputs, &it.changes));
+        let is_due = !self.world.resource::<Given>().has_caught_up;
+        let saved = || {
+            let saved = rules.scenario.saved_on(rules.rng.seed).filter(|_| is_due);
+            saved.map(|it| (&it.inputs, &it.changes))
+        };
         let replayed = self.replayed.as_ref().map(|it| (&it.inputs, &it.changes));
         let Some((inputs, changes)) = replayed.or_else(saved) else { return Ok(()) };
         let later = &inputs[inputs.partition_point(|it| it.0 < now)..];
@@ -128,17 +132,21 @@ impl Battle {
     /// Fights a saved battle as far as it had gone, and leaves the rest to whoever plays it now.
     pub(super) fn catch_up(&mut self) -> Result<(), String> {
         let rules = self.world.resource::<Rules>();
-        let saved = rules.scenario.saved_on(rules.rng.seed).and_then(|it| it.reached.clone());
-        let reached = saved.ok_or("this is no saved battle")?;
-        while self.now() < reached.0 && self.outcome().is_none() {
+        let saved = rules.scenario.saved_on(rules.rng.seed);
+        let reached = saved.and_then(|it| it.reached.clone());
+        // One that was saved while an input waited has no hash, and had gone as far as that input.
+        let last_input = saved.and_then(|it| Some(it.inputs.last()?.0));
+        let until =
+            reached.as_ref().map(|it| it.0).or(last_input).ok_or("this is no saved battle")?;
+        while self.now() < until && self.outcome().is_none() {
             self.replay_inputs()?;
             self.run_tick();
         }
-        if self.reached() != Some(reached) {
+        if reached.is_some() && self.reached() != reached {
             return Err("the battle no longer goes as it did: another release saved it, or it had other additions".into());
         }
         self.replay_inputs()?;
-        self.replayed = Some(default());
+        self.world.resource_mut::<Given>().has_caught_up = true;
         Ok(())
     }
 
