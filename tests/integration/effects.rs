@@ -396,7 +396,7 @@ fn a_saved_battle_resumes_only_with_what_was_added_to_it() {
 fn an_input_that_waited_is_given_once_to_a_resumed_battle_and_to_its_copy() {
     let mut battle = builder("Blows").build().unwrap();
     let mut history = warhive_story::History::new(&battle);
-    (0..50).for_each(|_| history.step(&mut battle));
+    (0..50).for_each(|_| drop(history.step(&mut battle)));
     history.input(&mut battle, Input::Intervene(UnitId(5), Deed::Reinforce(5))).unwrap();
     // As the window saves it, and as a program does.
     let texts = [
