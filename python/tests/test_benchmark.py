@@ -233,7 +233,7 @@ def test_training_is_repeatable_and_its_file_is_read_back(tmp_path: Path) -> Non
 
 def test_a_table_gives_each_order_once_and_mirrors_it_for_the_right_wing() -> None:
     table = [0] * len(CASES)
-    table[CASES.index("Horse, far from the enemy")] = layout().body_actions.index("envelop_left")
+    table[CASES.index("Horse, before the fight")] = layout().body_actions.index("envelop_left")
     env, general = warhive.GeneralEnv(task="wings-v1"), benchmark.Baseline(tuple(table))
     observation, _ = env.reset(seed=1)
     given = []

@@ -13,19 +13,16 @@ from .policies import Actions, Masks, Observations
 
 # That of its file.
 FORMAT = 1
-# A body is on a wing beyond this share of the way out. An enemy is near within this many 500 m.
+# A body is on a wing beyond this share of the way out.
 WING = 0.4
-NEAR = 0.3
 
-
+# Few, since each order of each case takes some hundreds of battles to tell from luck.
 ARMIES = ("of one body", "of foot", "of several arms")
-ARMY_CASES = (
-    *(f"An army {it}, {phase}" for it in ARMIES for phase in ("before the fight", "in the fight")),
-    "An army that has yet to see the enemy",
-    "An army with something in its way",
+ARMY_CASES = tuple(
+    f"An army {it}, {phase}" for it in ARMIES for phase in ("before the fight", "in the fight")
 )
 BODIES = ("A lone body", "Foot in the centre", "Foot on a wing", "Horse", "Bows")
-PHASES = ("far from the enemy", "near him", "free while others fight", "fighting")
+PHASES = ("before the fight", "free while others fight", "fighting")
 CASES = (*ARMY_CASES, *(f"{body}, {phase}" for body in BODIES for phase in PHASES))
 # A table's orders are for a body on the left, and are mirrored for one on the right.
 MIRRORED = {"left": "right", "envelop_left": "envelop_right"}
@@ -37,27 +34,21 @@ def choices_in(case: int) -> list[str]:
 
 def cases_of(observations: Observations) -> NDArray[np.int64]:
     """The case of the army and of each body, as an action has them. What is not there has -1."""
-    (army, bodies, enemies), features = as_sets(observations), layout().features
+    (army, bodies, _), features = as_sets(observations), layout().features
 
     def of_body(name: str) -> NDArray[np.float32]:
         return bodies[..., features.bodies.index(name)]
 
-    is_known, is_horse, is_bows, is_fighting, is_barred = (
-        of_body(it) == 1 for it in ("known", "arm_Horse", "arm_Bows", "engaged", "foe_barred")
+    is_known, is_horse, is_bows, is_fighting = (
+        of_body(it) == 1 for it in ("known", "arm_Horse", "arm_Bows", "engaged")
     )
     is_alone, has_begun = is_known.sum(1) == 1, is_fighting.any(1)
-    is_seen = (enemies[..., 0] == 1) & (enemies[..., features.enemies.index("guess")] == 0)
 
     kind = np.select([is_alone, ~(is_horse | is_bows).any(1)], [0, 1], 2)
-    is_mostly_barred = 2 * is_barred.sum(1) > is_known.sum(1)
-    own = np.select(
-        [army[:, 0] == 0, has_begun, ~is_seen.any(1), is_mostly_barred],
-        [-1, 2 * kind + 1, len(ARMY_CASES) - 2, len(ARMY_CASES) - 1],
-        2 * kind,
-    )
+    own = np.where(army[:, 0] == 0, -1, 2 * kind + has_begun)
     is_on_a_wing = abs(of_body("wing")) > WING
     body = np.select([is_alone[:, None], is_horse, is_bows, is_on_a_wing], [0, 3, 4, 2], 1)
-    phase = np.select([is_fighting, has_begun[:, None], of_body("foe_gap") < NEAR], [3, 2, 1], 0)
+    phase = np.select([is_fighting, has_begun[:, None]], [2, 1], 0)
     each = np.where(is_known, len(ARMY_CASES) + len(PHASES) * body + phase, -1)
     return np.column_stack([own, each])
 

@@ -14,15 +14,19 @@ from .. import ArrayEnv, tasks
 from ..array_env import FIRST_DRAWN_SEED
 from .baseline import ARMY_CASES, CASES, Baseline, cases_of, choices_in, orders_by
 
-ROUNDS = 48
-BATTLES = 64
+ROUNDS = 80
+BATTLES = 65
+# He trains on so many of the simplest tasks, whose battles take half as long as the rest.
+TASKS = 5
 # The chance that a side tries another order, in each of the army's cases and in each of a body's.
-TRYING = (0.5, 0.12)
+TRYING = (0.4, 0.15)
 # The share of what he has learned that he keeps from round to round, as his opponent changes.
-KEPT = 0.97
+KEPT = 0.99
 # An order that has not been tried counts as so many average results. One result varies by SPREAD.
-PRIOR = 6.0
+PRIOR = 25.0
 SPREAD = 0.5
+# Hundreds of orders are tried, so one must gain so many standard errors to be taken up.
+PROOF = 3.0
 
 
 def _fight(
@@ -90,10 +94,9 @@ def train(
         trials = tallies.choose(rng.standard_normal((2 * battles, *tallies.gains.shape)))
         tables = np.where(rng.random(trials.shape) < trying, trials, best)
         first = int(rng.integers(FIRST_DRAWN_SEED, 2**62))
-        observations = env.reset(first, task=np.resize(tasks(), battles).tolist())
+        observations = env.reset(first, task=np.resize(tasks()[:TASKS], battles).tolist())
         tallies.add(tables, *_fight(env, observations, tables))
-        # An order must be better by more than chance to take the place of one that is well tried.
-        best = tallies.choose(-1.5)
+        best = tallies.choose(-PROOF)
         if report:
             report(done, Baseline(tuple(best.tolist())))
     return Baseline(tuple(best.tolist()))
