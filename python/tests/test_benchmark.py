@@ -15,7 +15,7 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import warhive
 from warhive import benchmark
-from warhive.benchmark.baseline import CASES
+from warhive.benchmark.baseline import CHOICES, MOVES_OUT, WAITS, WIDENS
 from warhive.benchmark.layout import layout
 
 SHORT = {"time_limit": 600}
@@ -216,7 +216,7 @@ def test_the_commands_train_report_plot_and_enter_a_league(tmp_path: Path) -> No
         ("", "not a trained baseline"),
         ("[1]", "not a trained baseline"),
         ('{"format": 2}', "needs a newer Warhive"),
-        ('{"format": 1, "orders": {}}', '"An army of one body, before the fight" needs one of'),
+        ('{"format": 1, "answers": {}}', 'so many metres" needs one of 75, 150, 300'),
     ],
 )
 def test_a_file_that_is_no_baseline_is_refused(text: str, words: str, tmp_path: Path) -> None:
@@ -231,14 +231,23 @@ def test_training_is_repeatable_and_its_file_is_read_back(tmp_path: Path) -> Non
     assert benchmark.Baseline.load(tmp_path / "mine.json") == one == other
 
 
-def test_a_table_gives_each_order_once_and_mirrors_it_for_the_right_wing() -> None:
-    table = [0] * len(CASES)
-    table[CASES.index("Horse, before the fight")] = layout().body_actions.index("envelop_left")
-    env, general = warhive.GeneralEnv(task="wings-v1"), benchmark.Baseline(tuple(table))
+def test_the_baselines_bodies_move_out_widen_wait_and_then_take_their_tasks() -> None:
+    answers = {f"Horse: {MOVES_OUT}": 0.5, f"Horse: {WIDENS}": 4, WAITS: 8}
+    answers["Horse: then takes the task"] = "envelop"
+    picks = [it.index(answers.get(name, it[0])) for name, it in CHOICES.items()]
+    env = warhive.GeneralEnv(task="wings-v1")
     observation, _ = env.reset(seed=1)
-    given = []
-    for _ in range(2):
-        (action,) = general(observation[np.newaxis], env.action_masks()[np.newaxis])
-        given.append(sorted(layout().body_actions[it] for it in action if it))
-        observation, *_ = env.step(action)
-    assert given == [["envelop_left", "envelop_right"], []]
+    bodies = benchmark.as_sets(observation).bodies
+    horse, wing, ranks = map(layout().features.bodies.index, ("arm_Horse", "wing", "ranks"))
+    left, right = sorted(np.flatnonzero(bodies[:, horse]), key=lambda it: -bodies[it, wing])
+
+    def orders(minute: int, deep: float) -> list[str]:
+        observation[env.arrays.observation_names.index("army_0.time")] = minute / 60
+        bodies[:, ranks] = deep / 16
+        (action,) = benchmark.Baseline(tuple(picks))(observation[None], env.action_masks()[None])
+        return [layout().body_actions[action[1 + it]] for it in (left, right)]
+
+    assert orders(0, 6) == ["left", "right"]
+    assert orders(5, 6) == ["attack_wider", "attack_wider"]
+    assert orders(5, 4) == ["stand", "stand"]
+    assert orders(8, 4) == ["envelop_left", "envelop_right"]

@@ -40,7 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     delay = commands.add_parser("delay", help="plot the baseline's score as delay rises")
     delay.add_argument("baseline")
     delay.add_argument("--out", type=_new_file, default="delay.png")
-    for it, battles in ((report, 40), (delay, 16)):
+    for it, battles in ((report, 40), (delay, 32)):
         it.add_argument("--battles", type=_count, default=battles, help="for each task")
         it.add_argument("--tasks", nargs="+", choices=tasks(), default=tasks(), metavar="TASK")
     enter = commands.add_parser("league", help="enter the baseline in a league")

@@ -1,4 +1,4 @@
-"""The baseline: a table with one order for each of the cases that an army or a body can be in."""
+"""The baseline: each body moves out, widens, waits and takes a task, as far as he has learned."""
 
 import json
 from dataclasses import dataclass
@@ -9,94 +9,106 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .layout import as_sets, layout
-from .policies import Actions, Masks, Observations
+from .policies import Actions, Masks, Observations, do_nothing
 
 # That of its file.
 FORMAT = 1
+# An observation's units.
+METRES, RANKS, MINUTES = 500, 16, 60
 # A body is on a wing beyond this share of the way out.
 WING = 0.4
+# One that is farther from the middle than this moves out no longer for it, in metres.
+FARTHEST = 500
 
-# Few, since each order of each case takes some hundreds of battles to tell from luck.
-ARMIES = ("of one body", "of foot", "of several arms")
-ARMY_CASES = tuple(
-    f"An army {it}, {phase}" for it in ARMIES for phase in ("before the fight", "in the fight")
-)
-BODIES = ("A lone body", "Foot in the centre", "Foot on a wing", "Horse", "Bows")
-PHASES = ("before the fight", "free while others fight", "fighting")
-CASES = (*ARMY_CASES, *(f"{body}, {phase}" for body in BODIES for phase in PHASES))
-# A table's orders are for a body on the left, and are mirrored for one on the right.
-MIRRORED = {"left": "right", "envelop_left": "envelop_right"}
+KINDS = ("A lone body", "Foot in the centre", "Foot on a wing", "Horse", "Bows")
+TASKS = ("attack", "rush", "await_clash", "envelop")
+MOVES_OUT = "moves out for so many minutes for each 100 m from the middle"
+WIDENS = "widens until it has at most so many ranks"
+FORMS_UP = "Each body forms up until an enemy is within so many metres"
+WAITS = "Each body waits for him until this minute"
+WAITS_IF_BARRED = "Or until this one, if the way to him is barred"
+# All that he learns: one answer to each of these.
+CHOICES: dict[str, tuple[float, ...] | tuple[str, ...]] = {
+    FORMS_UP: (75, 150, 300),
+    WAITS: (0, 8, 16),
+    WAITS_IF_BARRED: (0, 20, 40),
+    **{
+        f"{kind}: {question}": answers
+        for kind in KINDS
+        for question, answers in (
+            (MOVES_OUT, (0, 0.25, 0.5, 0.75)),
+            (WIDENS, (100, 6.5, 5, 4)),
+            ("then takes the task", TASKS),
+        )
+    },
+}
+# A task counts as its place in `TASKS`.
+_NUMBERS = [np.arange(len(it)) if it is TASKS else np.array(it) for it in CHOICES.values()]
 
 
-def choices_in(case: int) -> list[str]:
-    return layout().army_actions if case < len(ARMY_CASES) else layout().body_actions
-
-
-def cases_of(observations: Observations) -> NDArray[np.int64]:
-    """The case of the army and of each body, as an action has them. What is not there has -1."""
-    (army, bodies, _), features = as_sets(observations), layout().features
+def orders_by(picks: NDArray[np.int64], observations: Observations, masks: Masks) -> Actions:
+    """Each row has its own answers, as their places in `CHOICES`."""
+    (army, bodies, _), (features, _, _, names) = as_sets(observations), layout()
 
     def of_body(name: str) -> NDArray[np.float32]:
         return bodies[..., features.bodies.index(name)]
 
-    is_known, is_horse, is_bows, is_fighting = (
-        of_body(it) == 1 for it in ("known", "arm_Horse", "arm_Bows", "engaged")
+    def outwards(name: str) -> NDArray[np.int64]:
+        left, right = (names.index(name + it) for it in ("left", "right"))
+        return np.where(of_body("wing") > 0, left, right)
+
+    is_known, is_horse, is_bows, is_fighting, is_barred = (
+        of_body(it) == 1 for it in ("known", "arm_Horse", "arm_Bows", "engaged", "foe_barred")
     )
-    is_alone, has_begun = is_known.sum(1) == 1, is_fighting.any(1)
+    is_alone, is_on_a_wing = is_known.sum(1, keepdims=True) == 1, abs(of_body("wing")) > WING
+    kind = np.select([is_alone, is_horse, is_bows, is_on_a_wing], [0, 3, 4, 2], 1)
+    answers = np.column_stack([it[picks[:, at]] for at, it in enumerate(_NUMBERS)])
+    near, waits, waits_if_barred = answers[:, :3].T[..., None]
+    by_kind = answers[:, 3:].reshape(len(answers), len(KINDS), -1)
+    moves_out, ranks, task = np.moveaxis(np.take_along_axis(by_kind, kind[..., None], 1), -1, 0)
 
-    kind = np.select([is_alone, ~(is_horse | is_bows).any(1)], [0, 1], 2)
-    own = np.where(army[:, 0] == 0, -1, 2 * kind + has_begun)
-    is_on_a_wing = abs(of_body("wing")) > WING
-    body = np.select([is_alone[:, None], is_horse, is_bows, is_on_a_wing], [0, 3, 4, 2], 1)
-    phase = np.select([is_fighting, has_begun[:, None]], [2, 1], 0)
-    each = np.where(is_known, len(ARMY_CASES) + len(PHASES) * body + phase, -1)
-    return np.column_stack([own, each])
-
-
-def orders_by(tables: NDArray[np.int64], observations: Observations, masks: Masks) -> Actions:
-    """Each row goes by its own table, and gives no order that is in hand or is not open."""
-    (army, bodies, _), (features, _, _, names) = as_sets(observations), layout()
-    cases = cases_of(observations)
-    actions = np.where(cases < 0, 0, np.take_along_axis(tables, cases, axis=1))
-
-    swapped = MIRRORED | {right: left for left, right in MIRRORED.items()}
-    mirror = np.array([names.index(swapped.get(it, it)) for it in names])
-    is_on_the_right = bodies[..., features.bodies.index("wing")] < 0
-    actions[:, 1:] = np.where(is_on_the_right, mirror[actions[:, 1:]], actions[:, 1:])
-
-    # The manoeuvres end the army's numbers and its choices alike.
-    from_the_end = actions[:, 0] - len(layout().army_actions)
-    rows = np.arange(len(army))
-    actions[(army[rows, from_the_end] == 1) | (masks[rows, actions[:, 0]] == 0), 0] = 0
-    tasks = bodies[..., features.bodies.index("task_carry_on") :]
-    is_in_hand = np.take_along_axis(tasks, actions[:, 1:, None], axis=2)[..., 0] == 1
-    actions[:, 1:][is_in_hand & (actions[:, :1] == 0)] = 0
+    minutes = np.round(MINUTES * army[:, [features.army.index("time")]])
+    out = np.minimum(METRES * abs(of_body("place_y")), FARTHEST)
+    is_free = ~is_fighting & (METRES * of_body("foe_gap") > near)
+    is_due = [
+        minutes + 0.5 < moves_out * out / 100,
+        RANKS * of_body("ranks") > ranks,
+        minutes < np.where(is_barred, waits_if_barred, waits),
+    ]
+    steps = np.broadcast_arrays(outwards(""), names.index("attack_wider"), names.index("stand"))
+    tasks = np.broadcast_arrays(
+        *(outwards("envelop_") if it == "envelop" else names.index(it) for it in TASKS)
+    )
+    actions = do_nothing(observations, masks)
+    actions[:, 1:] = is_known * np.select(
+        [is_free & it for it in is_due], steps, np.choose(task.astype(int), tasks)
+    )
     return actions
 
 
 @dataclass(frozen=True)
 class Baseline:
-    """A trained General. He is a policy, and his file is a table that can be read."""
+    """A trained General. He is a policy, and his file gives his answers in words."""
 
-    table: tuple[int, ...]
+    picks: tuple[int, ...]
 
     def __call__(self, observations: Observations, masks: Masks) -> Actions:
-        return orders_by(np.tile(self.table, (len(observations), 1)), observations, masks)
+        return orders_by(np.tile(self.picks, (len(observations), 1)), observations, masks)
 
     def save(self, path: str | PathLike[str]) -> None:
-        orders = {CASES[case]: choices_in(case)[it] for case, it in enumerate(self.table)}
-        Path(path).write_text(json.dumps({"format": FORMAT, "orders": orders}, indent=2) + "\n")
+        answers = {it: CHOICES[it][pick] for it, pick in zip(CHOICES, self.picks, strict=True)}
+        Path(path).write_text(json.dumps({"format": FORMAT, "answers": answers}, indent=2) + "\n")
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Baseline":
         try:
             kept = json.loads(Path(path).read_bytes())
-            is_newer, orders = kept["format"] > FORMAT, dict(kept.get("orders", {}))
+            is_newer, answers = kept["format"] > FORMAT, dict(kept.get("answers", {}))
         except (ValueError, LookupError, TypeError) as error:
             raise ValueError(f"{path} is not a trained baseline: {error}") from error
         if is_newer:
             raise ValueError(f"{path} needs a newer Warhive; this one reads format {FORMAT}")
-        for case, name in enumerate(CASES):
-            if orders.get(name) not in choices_in(case):
-                raise ValueError(f'{path}: "{name}" needs one of {", ".join(choices_in(case))}')
-        return cls(tuple(choices_in(case).index(orders[it]) for case, it in enumerate(CASES)))
+        for name, choices in CHOICES.items():
+            if answers.get(name) not in choices:
+                raise ValueError(f'{path}: "{name}" needs one of {", ".join(map(str, choices))}')
+        return cls(tuple(choices.index(answers[it]) for it, choices in CHOICES.items()))
