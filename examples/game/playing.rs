@@ -1,6 +1,6 @@
 //! Turns the mouse and the keys into the battle's inputs.
 
-use bevy::prelude::*;
+use bevy::{input::keyboard::KeyboardInput, prelude::*};
 use warhive::{
     Battle, BattleClock, Input, Post, ScenarioSource, TaskKind, TaskOrder,
     mirror::{Defender, MirroredBody},
@@ -59,13 +59,14 @@ fn save(battle: &Battle) -> Result {
 }
 
 pub fn press_keys(
-    keys: Res<ButtonInput<KeyCode>>,
+    mut keys: MessageReader<KeyboardInput>,
     selected: Res<Selected>,
     mut battle: ResMut<Battle>,
     mut clock: ResMut<BattleClock>,
 ) -> Result {
-    for key in keys.get_just_pressed() {
-        match (key, selected.0) {
+    // `ButtonInput` would lose the order of keys that fall in one frame.
+    for key in keys.read().filter(|it| it.state.is_pressed() && !it.repeat) {
+        match (key.key_code, selected.0) {
             (KeyCode::KeyA, Some(group)) => order(&mut battle, |officer| Input::Task {
                 officer,
                 group,
