@@ -2,7 +2,7 @@
 
 use bevy::{asset::RenderAssetUsages, camera::ScalingMode, mesh::PrimitiveTopology, prelude::*};
 use warhive::{
-    Battle, Ground, Side,
+    Battle, BattleClock, Ground, Side,
     mirror::{Fallen, MirroredBody, MirroredMissile, MirroredUnit, Officer},
 };
 
@@ -101,13 +101,14 @@ pub fn missiles(
     }
 }
 
-pub fn title(battle: Res<Battle>, mut window: Single<&mut Window>) {
+pub fn title(battle: Res<Battle>, clock: Res<BattleClock>, mut window: Single<&mut Window>) {
     let [ours, theirs] = Side::BOTH.map(|it| battle.side(it)).map(|it| it.fighters - it.routed);
     let is_raining = battle.shared_state::<IsRaining>().is_some_and(|it| it.0);
     let title = match battle.outcome().map(|it| it.winner) {
         Some(Some(PLAYER)) => "Victory".into(),
         Some(Some(_)) => "Defeat".into(),
         Some(None) => "Night falls".into(),
+        None if clock.speed == 0.0 => "give your orders, and press Space".into(),
         None => format!("{ours} against {theirs}{}", if is_raining { ", in the rain" } else { "" }),
     };
     let title = format!("A game on Warhive: {title}");

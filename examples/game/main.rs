@@ -1,7 +1,7 @@
 //! A small game that draws a battle its own way: `cargo run --example game`. You command the blue army.
 //!
-//! Click one of your bodies, and right-click to send it there. A has it attack. R makes it rain, Space pauses,
-//! S saves the battle as `game.ron` and L loads that.
+//! Click one of your bodies, and right-click to send it there. A has it attack. Space starts and pauses the
+//! battle, R makes it rain, S saves the battle as `game.ron` and L loads that.
 
 mod drawing;
 mod playing;
@@ -34,10 +34,7 @@ fn main() -> Result {
         .add_plugins((DefaultPlugins, WarhivePlugin, MirrorPlugin::default()))
         .insert_resource(battle)
         .init_resource::<playing::Selected>()
-        .add_systems(
-            Startup,
-            (drawing::ground, |mut clock: ResMut<BattleClock>| clock.speed = playing::SPEED),
-        )
+        .add_systems(Startup, (drawing::ground, |mut clock: ResMut<BattleClock>| clock.speed = 0.0))
         .add_systems(Update, (playing::click, playing::press_keys).before(StepBattle))
         .add_systems(
             Update,

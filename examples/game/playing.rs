@@ -10,7 +10,7 @@ use warhive::{
 use crate::{IsRaining, PLAYER, with_weather};
 
 /// Simulated seconds in each real one.
-pub const SPEED: f32 = 12.0;
+const SPEED: f32 = 12.0;
 const SAVED: &str = "game.ron";
 
 /// The group that orders go to.

@@ -22,14 +22,16 @@ fn the_game_draws_takes_an_order_saves_and_loads() {
     );
     let start = blue_front(&desktop.wait_for("the blue army", |it| blue_front(it) > 0));
     desktop.focus();
+    // It begins paused, so the battle does not depend on how soon the orders are given.
     desktop.click(start, 360);
-    desktop.xdotool("key r s");
+    desktop.xdotool(&format!("mousemove {} 300 sleep 0.6 click 3 sleep 0.6 key r s", start + 150));
     desktop.wait_for("a saved battle", |_| folder.path().join("game.ron").exists());
 
-    desktop.xdotool(&format!("mousemove {} 300 sleep 0.6 click 3", start + 150));
+    desktop.xdotool("key space");
     desktop.wait_for("a body on the march", |it| blue_front(it) > start + 40);
     desktop.xdotool("key space l");
     desktop.wait_for("the battle as it was saved", |it| (1..start + 20).contains(&blue_front(it)));
     let saved = std::fs::read_to_string(folder.path().join("game.ron")).unwrap();
     assert!(saved.contains(r#"name: "is_raining", value: "(true)""#), "{saved:.2000}");
+    assert!(saved.contains("Place(officer: 0"), "{saved:.2000}");
 }
