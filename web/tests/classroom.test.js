@@ -3,6 +3,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { makeLink } from "../site/links.js";
 import { frames, launch, loaded, runInPage, runNatively, stateWhen, touch } from "./support.js";
@@ -12,6 +13,9 @@ after(close);
 
 const TABLET = { viewport: { width: 1000, height: 600 }, hasTouch: true };
 const ENEMYS_HALF = { x: 350, y: 82, width: 350, height: 460 };
+
+/** In milliseconds. The camera glides by the wall clock, however slow the frames are. */
+const GLIDE = 3_000;
 
 const BAR = { battles: [35, 64], play: [260, 64], step: [318, 64], command: [765, 64], firstSide: [800, 97] };
 const GALLERY = { commandFirstBattle: [770, 270], firstSide: [790, 300] };
@@ -64,14 +68,13 @@ test("under fog an unseen enemy leaves no mark, until the truth is asked for", a
     const { page, tap } = await visit(context, { name: "far", text });
     await tap(BAR.command, BAR.firstSide);
     await stateWhen(page, (it) => it.is_under_fog);
-    // The camera glides, and Home brings it to rest.
     await page.locator("canvas").press("Home");
+    // Two like pictures would not show that the camera is at rest, since it ends by creeping less than a pixel.
     const atRest = async () => {
-      for (let last = Buffer.of(); ; await frames(page)) {
-        const now = await page.screenshot({ clip: ENEMYS_HALF });
-        if (now.equals(last)) return now;
-        last = now;
-      }
+      await frames(page);
+      await sleep(GLIDE);
+      await frames(page);
+      return page.screenshot({ clip: ENEMYS_HALF });
     };
     const believed = await atRest();
     await tap(ORDERS.truth);
