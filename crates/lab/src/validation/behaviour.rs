@@ -9,6 +9,9 @@ use super::{
     runner::{Runner, SeedCounts},
 };
 
+const WHY_MEN_WALK_TO_AND_FRO: &str =
+    "Men jostle in a melee, and a body may turn about and back within a second.";
+
 /// For how many ticks each unit has been in some plight without a break, and the most there has been.
 #[derive(Clone, Default)]
 struct Streaks {
@@ -140,6 +143,9 @@ pub fn check(runner: &mut Runner) -> Findings {
         };
         Finding::new(name, Measurement::greatest(&values), reference).in_unit(unit)
     };
+    let to_and_fro = worst("Time spent walking to and fro", 0.02, FigureUnit::Share, &|it| {
+        f64::from(it.jittery_seconds) / f64::from(it.unit_seconds)
+    });
     let mut findings = vec![
         // The slowest strike takes 1.6 s, and a battered unit may brace for a moment or two.
         worst("A rested fighter ignores an enemy in reach", 5.0, FigureUnit::Seconds, &|it| {
@@ -149,9 +155,7 @@ pub fn check(runner: &mut Runner) -> Findings {
             f64::from(it.stuck.longest) * tick
         }),
         worst("Two bodies overlap", 0.4, FigureUnit::Metres, &|it| it.deepest_overlap.into()),
-        worst("Time spent walking to and fro", 0.02, FigureUnit::Share, &|it| {
-            f64::from(it.jittery_seconds) / f64::from(it.unit_seconds)
-        }),
+        Finding { cause: Some(WHY_MEN_WALK_TO_AND_FRO), ..to_and_fro },
     ];
     findings.extend(Side::BOTH.map(|side| {
         let in_line = Measurement::share(&raids, |it| it.charged_in_line[side as usize]);
